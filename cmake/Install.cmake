@@ -1,0 +1,23 @@
+include(CMakePackageConfigHelpers)
+
+set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/ferry)
+
+install(TARGETS ferry ferry_shared ferry_static EXPORT ferry-targets)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ferry TYPE INCLUDE)
+if(TARGET ferry_cli)
+    install(TARGETS ferry_cli)
+endif()
+
+install(EXPORT ferry-targets NAMESPACE ferry:: DESTINATION ${package_directory})
+configure_file(${CMAKE_CURRENT_LIST_DIR}/ferry-config.cmake.in ferry-config.cmake @ONLY)
+write_basic_package_version_file(ferry-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/ferry-config.cmake
+              ${PROJECT_BINARY_DIR}/ferry-config-version.cmake
+        DESTINATION ${package_directory})
+
+# Paths relative to the .pc file keep an installed tree movable.
+file(RELATIVE_PATH include_from_pkgconfig
+     ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+list(JOIN ferry_link_flags " " private_libraries)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/ferry.pc.in ferry.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/ferry.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -1,0 +1,78 @@
+# The library: one set of objects, linked as ferry_shared and ferry_static.
+
+find_package(Threads REQUIRED)
+
+add_library(ferry_warnings INTERFACE)
+if(NOT MSVC)
+    target_compile_options(ferry_warnings INTERFACE
+        -Wall -Wextra -Wpedantic -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes
+        -Wno-missing-field-initializers $<$<BOOL:${FERRY_WERROR}>:-Werror>)
+endif()
+
+# For code that includes the library's own headers.
+add_library(ferry_internal INTERFACE)
+target_link_libraries(ferry_internal INTERFACE ferry_warnings)
+target_include_directories(ferry_internal INTERFACE
+    ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/kernels
+    ${PROJECT_SOURCE_DIR}/backends)
+target_compile_definitions(ferry_internal INTERFACE
+    _GNU_SOURCE _DARWIN_C_SOURCE _FILE_OFFSET_BITS=64)
+if(NOT MSVC)
+    # Fused and unfused results must agree bit for bit, so nothing may be contracted.
+    target_compile_options(ferry_internal INTERFACE -ffp-contract=off)
+endif()
+
+# What a program that links the static library must link too, for CMake and for pkg-config.
+set(ferry_libraries Threads::Threads ${CMAKE_DL_LIBS} $<$<NOT:$<BOOL:${MSVC}>>:m>)
+set(ferry_link_flags -pthread -lm)
+if(CMAKE_DL_LIBS)
+    list(APPEND ferry_link_flags -l${CMAKE_DL_LIBS})
+endif()
+
+set(ferry_object_libraries "")
+macro(ferry_add_objects name)
+    add_library(${name} OBJECT ${ARGN})
+    set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+    target_link_libraries(${name} PRIVATE ferry_internal)
+    target_compile_definitions(${name} PRIVATE FY_BUILDING_SHARED)
+    list(APPEND ferry_object_libraries ${name})
+endmacro()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c backends/opencl/*.c)
+list(FILTER sources EXCLUDE REGEX "/src/cli/")
+file(GLOB host_sources CONFIGURE_DEPENDS backends/host/*.c)
+if(FERRY_CUDA)
+    file(GLOB cuda_sources CONFIGURE_DEPENDS backends/cuda/*.c)
+    if(cuda_sources)
+        target_compile_definitions(ferry_internal INTERFACE FERRY_CUDA)
+    endif()
+endif()
+ferry_add_objects(ferry_core ${sources} ${host_sources} ${cuda_sources})
+
+include(${CMAKE_CURRENT_LIST_DIR}/Kernels.cmake)
+
+add_library(ferry_shared SHARED)
+add_library(ferry_static STATIC)
+foreach(library ferry_shared ferry_static)
+    foreach(objects ${ferry_object_libraries})
+        target_sources(${library} PRIVATE $<TARGET_OBJECTS:${objects}>)
+    endforeach()
+    target_include_directories(${library} INTERFACE
+        $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+        $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+    target_link_libraries(${library} PRIVATE ${ferry_libraries})
+    set_target_properties(${library} PROPERTIES OUTPUT_NAME ferry)
+endforeach()
+set_target_properties(ferry_shared PROPERTIES
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} EXPORT_NAME shared)
+set_target_properties(ferry_static PROPERTIES EXPORT_NAME static)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    # Worker threads and drivers outlive a dlclose, so the library stays loaded.
+    target_link_options(ferry_shared PRIVATE LINKER:-z,nodelete)
+endif()
+
+add_library(ferry INTERFACE)
+target_link_libraries(ferry INTERFACE $<IF:$<BOOL:${BUILD_SHARED_LIBS}>,ferry_shared,ferry_static>)
+add_library(ferry::ferry ALIAS ferry)
+add_library(ferry::shared ALIAS ferry_shared)
+add_library(ferry::static ALIAS ferry_static)

@@ -1,0 +1,106 @@
+/* The version, errors, handles, and lists of dimensions. */
+#ifndef FERRY_BASE_H
+#define FERRY_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define FY_VERSION_MAJOR 0
+#define FY_VERSION_MINOR 1
+#define FY_VERSION_PATCH 0
+
+#if defined(_WIN32) && defined(FY_BUILDING_SHARED)
+#define FY_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define FY_API __attribute__((visibility("default")))
+#else
+#define FY_API
+#endif
+
+#ifdef __cplusplus
+#define FY_BEGIN_DECLARATIONS extern "C" {
+#define FY_END_DECLARATIONS }
+#else
+#define FY_BEGIN_DECLARATIONS
+#define FY_END_DECLARATIONS
+#endif
+
+FY_BEGIN_DECLARATIONS
+
+typedef struct fy_device fy_device;
+typedef struct fy_tensor fy_tensor;
+
+/* The version of the library in use, as "major.minor.patch". */
+FY_API const char *fy_version(void);
+
+typedef enum fy_status {
+    FY_OK = 0,
+    FY_ERR_ARGUMENT = 1,     /* a value that the function does not take */
+    FY_ERR_SHAPE = 2,        /* shapes that do not fit together */
+    FY_ERR_TYPE = 3,         /* a type that the operation or the device does not take */
+    FY_ERR_INDEX = 4,        /* an index or an axis out of range */
+    FY_ERR_OVERFLOW = 5,     /* a number that does not fit its type */
+    FY_ERR_DEVICE = 6,       /* no such device, or operands on different devices */
+    FY_ERR_MEMORY = 7,       /* out of host or device memory */
+    FY_ERR_COMPILE = 8,      /* a kernel did not compile */
+    FY_ERR_DRIVER = 9,       /* the driver failed */
+    FY_ERR_UNAVAILABLE = 10, /* an optional library or driver is not installed */
+    FY_ERR_IO = 11,          /* a file could not be read or written */
+    FY_ERR_FORMAT = 12       /* a file is damaged or holds something unsupported */
+} fy_status;
+
+/* The calling thread's last failure. Every fresh failure replaces it, and success leaves it. The
+ * message is "" before any failure, and is valid until the thread's next one. */
+FY_API fy_status fy_error_code(void);
+FY_API const char *fy_error_message(void);
+FY_API void fy_error_clear(void);
+
+/* The enumerator's name, such as "FY_ERR_SHAPE". */
+FY_API const char *fy_status_name(fy_status status);
+
+#define FY_MAX_RANK 16
+
+/* A shape or a list of axes, passed by value. Write one with FY_DIMS(3, 2). */
+typedef struct fy_dims {
+    int64_t count;
+    int64_t values[FY_MAX_RANK];
+} fy_dims;
+
+/* A list whose length is known at run time. If it is too long, or `values` is NULL with a count
+ * above zero, the call that receives it fails. */
+FY_API fy_dims fy_dims_from(size_t count, const int64_t *values);
+
+/* Use FY_ALL_AXES. */
+FY_API fy_dims fy_all_axes(void);
+
+/* The empty list: the shape of a 0-d tensor, or no axes. */
+#define FY_NO_DIMS fy_dims_from(0, NULL)
+
+/* Every axis, whatever the rank. */
+#define FY_ALL_AXES fy_all_axes()
+
+FY_END_DECLARATIONS
+
+/* FY_LIST(a, b, c) expands to the two arguments `count, tensors` that functions such as fy_eval
+ * take. */
+#ifdef __cplusplus
+#include <initializer_list>
+
+template <typename... Values> inline fy_dims fy_dims_of_values(Values... values) {
+    const int64_t list[] = {static_cast<int64_t>(values)...};
+    return fy_dims_from(sizeof...(values), list);
+}
+template <typename... Values> char (&fy_count_of_values(Values...))[sizeof...(Values)];
+
+#define FY_DIMS(...) fy_dims_of_values(__VA_ARGS__)
+#define FY_LIST(...) \
+    sizeof(fy_count_of_values(__VA_ARGS__)), std::initializer_list<fy_tensor *>{__VA_ARGS__}.begin()
+#else
+#define FY_DIMS(...) \
+    fy_dims_from(sizeof((int64_t[]){__VA_ARGS__}) / sizeof(int64_t), (int64_t[]){__VA_ARGS__})
+#define FY_LIST(...) \
+    sizeof((fy_tensor *[]){__VA_ARGS__}) / sizeof(fy_tensor *), ((fy_tensor *[]){__VA_ARGS__})
+#endif
+
+#endif

@@ -1,0 +1,38 @@
+/* Settings for the whole process. */
+#ifndef FERRY_CONFIG_H
+#define FERRY_CONFIG_H
+
+#include <ferry/base.h>
+
+FY_BEGIN_DECLARATIONS
+
+typedef enum fy_kernel_shape {
+    FY_KERNEL_SHAPE_DEFAULT = 0, /* the shape that suits each device */
+    FY_KERNEL_SHAPE_GPU = 1      /* GPU-shaped kernels and CLBlast on every OpenCL device */
+} fy_kernel_shape;
+
+/* A zero field means the default, which the variable named beside it sets if it is present. */
+typedef struct fy_config {
+    size_t size;
+    bool ignore_environment;      /* read no FERRY_* variable */
+    bool no_fusion;               /* FERRY_FUSION=0: run each call at once */
+    int thread_count;             /* FERRY_THREADS: threads for "cpu"; one a core by default */
+    fy_kernel_shape kernel_shape; /* FERRY_KERNEL_SHAPE=gpu */
+    const char *device;           /* FERRY_DEVICE: the default device; "auto" by default */
+    const char *cache_directory;  /* FERRY_CACHE_DIR: where compiled kernels are kept */
+    const char *opencl_library;   /* FERRY_OPENCL_LIBRARY */
+    const char *clblast_library;  /* FERRY_CLBLAST_LIBRARY */
+    const char *blas_library;     /* FERRY_BLAS_LIBRARY */
+    const char *sleef_library;    /* FERRY_SLEEF_LIBRARY */
+    const char *cuda_library;     /* FERRY_CUDA_LIBRARY */
+    const char *nvrtc_library;    /* FERRY_NVRTC_LIBRARY */
+    const char *cublas_library;   /* FERRY_CUBLAS_LIBRARY */
+} fy_config;
+
+/* Replaces the settings; the strings are copied. Call it before anything that uses a device: after
+ * that the settings are fixed and it fails. */
+FY_API fy_status fy_configure(const fy_config *config);
+
+FY_END_DECLARATIONS
+
+#endif

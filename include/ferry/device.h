@@ -1,0 +1,67 @@
+/* Finding devices, and the current device. */
+#ifndef FERRY_DEVICE_H
+#define FERRY_DEVICE_H
+
+#include <ferry/base.h>
+
+FY_BEGIN_DECLARATIONS
+
+/* The device that a string names, opened and ready: "cpu", "cuda:0", "mps", "gpu", "auto", or a
+ * list such as "cuda,mps,cpu" for the first that exists and opens. docs/devices.md has them all.
+ * One device always has the same handle, which is never freed. */
+FY_API fy_device *fy_device_get(const char *name);
+
+/* Every device of the machine, for a picker. Index 0 is "cpu". Counting loads the drivers but opens
+ * no device. */
+FY_API size_t fy_device_count(void);
+FY_API fy_device *fy_device_at(size_t index);
+
+/* The string that selects the device and stands for it in messages, such as "cuda:0". */
+FY_API const char *fy_device_name(const fy_device *device);
+
+/* The strings live as long as the process. */
+typedef struct fy_device_properties {
+    size_t size;
+    const char *name; /* the product, such as "Apple M1" */
+    const char *vendor;
+    const char *backend; /* "host", "opencl" or "cuda" */
+    const char *platform;
+    const char *driver_version;
+    const char *architecture;    /* such as "avx2", "sm_90" or "gfx1035"; "" if unknown */
+    const char *id;              /* an "id:..." string that selects this device in later runs */
+    const char *selectors;       /* every string that selects it, separated by spaces */
+    const char *matmul_provider; /* such as "OpenBLAS", "CLBlast" or "built-in" */
+    uint64_t memory_bytes;
+    uint64_t max_allocation_bytes;
+    int compute_units;
+    bool is_gpu;
+    bool has_fp64;
+} fy_device_properties;
+
+FY_API fy_status fy_device_info(fy_device *device, fy_device_properties *properties);
+
+/* The calling thread's current device: the one that it set, else the default. Operations run where
+ * their operands live; this only decides where new tensors go when no device is named. */
+FY_API fy_device *fy_device_current(void);
+
+/* Waits for all the work queued on the device. Pending tensors stay pending. */
+FY_API fy_status fy_synchronize(fy_device *device);
+
+/* Totals since the process began. */
+typedef struct fy_counters {
+    size_t size;
+    uint64_t launches;     /* kernels and library calls */
+    uint64_t compilations; /* kernels compiled from source */
+    uint64_t uploads;      /* transfers from host memory or another device */
+    uint64_t uploaded_bytes;
+    uint64_t downloads; /* transfers to host memory or another device */
+    uint64_t downloaded_bytes;
+    uint64_t computed_bytes; /* written by elementwise kernels, copies and reductions */
+    uint64_t allocations;    /* requests for memory that reached the driver */
+} fy_counters;
+
+FY_API fy_status fy_device_counters(const fy_device *device, fy_counters *counters);
+
+FY_END_DECLARATIONS
+
+#endif

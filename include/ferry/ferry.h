@@ -1,0 +1,31 @@
+/* Ferry: N-dimensional tensors on whatever device the machine has.
+ *
+ * These rules hold for every function unless its comment says otherwise.
+ *
+ * - A call that makes a value returns a new handle, or NULL. A call with an effect returns a
+ *   fy_status. Arguments are borrowed, and a failed call leaves every tensor as it was.
+ * - A NULL tensor or device fails the call and keeps the error that made it, so one check serves a
+ *   chain of calls. A NULL pointer to an option struct means all the defaults.
+ * - Option and info structs begin with their size: set it to sizeof the struct, and zero the rest.
+ * - A negative axis counts from the last.
+ * - Any thread may call anything. Only a write that races another use of the same elements is the
+ *   caller's to prevent. */
+#ifndef FERRY_FERRY_H
+#define FERRY_FERRY_H
+
+#include <ferry/base.h>
+#include <ferry/config.h>
+#include <ferry/create.h>
+#include <ferry/device.h>
+#include <ferry/dtype.h>
+#include <ferry/elementwise.h>
+#include <ferry/io.h>
+#include <ferry/matmul.h>
+#include <ferry/memory.h>
+#include <ferry/random.h>
+#include <ferry/reduce.h>
+#include <ferry/tensor.h>
+#include <ferry/transfer.h>
+#include <ferry/view.h>
+
+#endif

@@ -1,0 +1,48 @@
+/* Device memory: what is in use, and the cache of freed blocks. */
+#ifndef FERRY_MEMORY_H
+#define FERRY_MEMORY_H
+
+#include <ferry/base.h>
+
+FY_BEGIN_DECLARATIONS
+
+#define FY_UNKNOWN_BYTES UINT64_MAX
+
+/* All in bytes. */
+typedef struct fy_memory_stats {
+    size_t size;
+    uint64_t total;
+    uint64_t free;     /* as the driver sees it; FY_UNKNOWN_BYTES where it cannot say */
+    uint64_t used;     /* by live tensors, and by the inputs that pending ones keep */
+    uint64_t reserved; /* used, and the freed blocks kept for reuse */
+    uint64_t peak_used;
+    uint64_t peak_reserved;
+    uint64_t limit; /* 0 for none */
+} fy_memory_stats;
+
+FY_API fy_status fy_memory_info(fy_device *device, fy_memory_stats *stats);
+
+/* Starts both peaks again from the present figures. */
+FY_API fy_status fy_memory_reset_peaks(fy_device *device);
+
+/* Gives the cached blocks back to the driver. */
+FY_API fy_status fy_memory_empty_cache(fy_device *device);
+
+/* Caching is on at first. Turning it off empties the cache, and frees each block with its tensor.
+ */
+FY_API fy_status fy_memory_set_caching(fy_device *device, bool enabled);
+
+/* The most that may be reserved; 0 for no limit. A request beyond it fails with FY_ERR_MEMORY. */
+FY_API fy_status fy_memory_set_limit(fy_device *device, uint64_t bytes);
+
+/* A table of the blocks by size, as text. Like snprintf, it writes at most `capacity` bytes, ends
+ * them with a zero, and returns the length of the whole text; -1 on failure. */
+FY_API int64_t fy_memory_summary(fy_device *device, char *text, size_t capacity);
+
+/* Releases all that Ferry caches for the device: blocks, compiled kernels and the workspaces of
+ * libraries. Tensors stay valid. */
+FY_API fy_status fy_release_caches(fy_device *device);
+
+FY_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,40 @@
+/* Reductions over any axes. */
+#ifndef FERRY_REDUCE_H
+#define FERRY_REDUCE_H
+
+#include <ferry/base.h>
+
+FY_BEGIN_DECLARATIONS
+
+/* Each takes FY_DIMS(...) or FY_ALL_AXES; `keepdims` leaves the reduced axes in place with
+ * length 1. A pending input is computed inside the reduction, without being stored, so fy_astype on
+ * the input chooses the accumulator at no cost in memory. The order of the arithmetic depends only
+ * on the shape and the axes. */
+
+/* Bools and integers are accumulated in 64 bits and give i64 or u64. f16 and bf16 are accumulated
+ * in f32. No elements give 0 and 1. */
+FY_API fy_tensor *fy_sum(const fy_tensor *x, fy_dims axes, bool keepdims);
+FY_API fy_tensor *fy_prod(const fy_tensor *x, fy_dims axes, bool keepdims);
+
+/* A NaN wins. Reducing no elements is an error. */
+FY_API fy_tensor *fy_min(const fy_tensor *x, fy_dims axes, bool keepdims);
+FY_API fy_tensor *fy_max(const fy_tensor *x, fy_dims axes, bool keepdims);
+
+/* The i64 position of the first extreme value or NaN, counted in row-major order over the axes. */
+FY_API fy_tensor *fy_argmin(const fy_tensor *x, fy_dims axes, bool keepdims);
+FY_API fy_tensor *fy_argmax(const fy_tensor *x, fy_dims axes, bool keepdims);
+
+/* Bools and integers give the default float. The variance divides by the count less `correction`:
+ * 0 for a population, 1 for a sample. No elements, or a divisor of 0 or less, give NaN. */
+FY_API fy_tensor *fy_mean(const fy_tensor *x, fy_dims axes, bool keepdims);
+FY_API fy_tensor *fy_var(const fy_tensor *x, fy_dims axes, double correction, bool keepdims);
+FY_API fy_tensor *fy_std(const fy_tensor *x, fy_dims axes, double correction, bool keepdims);
+
+/* Whether any or every element is non-zero, and how many are, as i64. */
+FY_API fy_tensor *fy_any(const fy_tensor *x, fy_dims axes, bool keepdims);
+FY_API fy_tensor *fy_all(const fy_tensor *x, fy_dims axes, bool keepdims);
+FY_API fy_tensor *fy_count_nonzero(const fy_tensor *x, fy_dims axes, bool keepdims);
+
+FY_END_DECLARATIONS
+
+#endif

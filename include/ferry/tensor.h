@@ -1,0 +1,66 @@
+/* Tensors: their lifetime, properties and evaluation. */
+#ifndef FERRY_TENSOR_H
+#define FERRY_TENSOR_H
+
+#include <ferry/dtype.h>
+
+FY_BEGIN_DECLARATIONS
+
+/* A new handle belongs to the calling thread's innermost scope, or to the caller when none is open.
+ * The fields are private. */
+typedef struct fy_scope {
+    uint64_t depth;
+    uint64_t serial;
+} fy_scope;
+
+FY_API fy_scope fy_scope_begin(void);
+
+/* Ends the scope and any still open inside it, and frees their handles except `keep`, which passes
+ * to the enclosing scope and is returned. `keep` may be NULL. Ending a scope that has ended already
+ * frees nothing and fails. */
+FY_API fy_tensor *fy_scope_end(fy_scope scope, fy_tensor *keep);
+
+/* Frees a handle now; NULL is ignored. Views and pending results keep the memory that they need.
+ * A handle that a scope owns must be freed on that scope's thread. */
+FY_API void fy_free(fy_tensor *x);
+
+/* A second handle to the same tensor that no scope owns, to store or pass to another thread. */
+FY_API fy_tensor *fy_retain(const fy_tensor *x);
+
+/* Weak scalars. They take the device and the width of the tensor that they meet; an integer that
+ * does not fit that type is an error. On their own they act as 0-d tensors on the current device,
+ * of type bool, i64, u64, the default float or its complex type. */
+FY_API fy_tensor *fy_bool(bool value);
+FY_API fy_tensor *fy_int(int64_t value);
+FY_API fy_tensor *fy_uint(uint64_t value);
+FY_API fy_tensor *fy_float(double value);
+FY_API fy_tensor *fy_complex(double real, double imaginary);
+
+/* Properties, which never evaluate anything. On failure the numbers are -1, the type is
+ * FY_DEFAULT_TYPE, and a list fails the call that receives it. */
+FY_API fy_device *fy_device_of(const fy_tensor *x);
+FY_API fy_dtype fy_dtype_of(const fy_tensor *x);
+FY_API int fy_ndim(const fy_tensor *x);
+FY_API fy_dims fy_shape(const fy_tensor *x);
+FY_API fy_dims fy_strides(const fy_tensor *x); /* in elements */
+FY_API int64_t fy_dim(const fy_tensor *x, int axis);
+FY_API int64_t fy_size(const fy_tensor *x); /* the number of elements */
+FY_API int64_t fy_nbytes(const fy_tensor *x);
+
+/* Whether the elements lie in row-major order with no gaps. */
+FY_API bool fy_is_contiguous(const fy_tensor *x);
+
+/* The type that an elementwise operation combines these operands in, weak scalars included. */
+FY_API fy_status fy_result_type(size_t count, fy_tensor *const *tensors, fy_dtype *result);
+
+/* Queues the work that pending tensors need, computing those of one shape together, and returns
+ * without waiting: fy_eval(FY_LIST(a, b)) or fy_eval(1, &a). No program needs it to be right, as
+ * reading evaluates. After a failure the tensors stay pending and can be tried again. */
+FY_API fy_status fy_eval(size_t count, fy_tensor *const *tensors);
+
+/* Whether the tensor has been evaluated and the device has finished computing it. Never waits. */
+FY_API bool fy_is_ready(const fy_tensor *x);
+
+FY_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,58 @@
+/* Moving values: to and from host memory, between devices, and into existing tensors. */
+#ifndef FERRY_TRANSFER_H
+#define FERRY_TRANSFER_H
+
+#include <ferry/dtype.h>
+
+FY_BEGIN_DECLARATIONS
+
+/* A tensor that holds a copy of row-major host data. Any non-zero byte is a true bool. */
+FY_API fy_tensor *fy_from_host(fy_device *device, fy_dtype dtype, fy_dims shape, const void *data);
+
+/* Row-major host data of type `dtype` on the current device, floats in the default float type and
+ * complex numbers in its complex type. Other types are kept. */
+FY_API fy_tensor *fy_from_host_default(fy_dtype dtype, fy_dims shape, const void *data);
+
+/* Copies a tensor or view to row-major host memory, and waits. `bytes` must be fy_nbytes(x). */
+FY_API fy_status fy_read(const fy_tensor *x, void *data, size_t bytes);
+
+/* Fills a tensor or view from row-major host memory, which is free for reuse on return. `bytes`
+ * must be fy_nbytes(x). */
+FY_API fy_status fy_write(fy_tensor *x, const void *data, size_t bytes);
+
+/* The same for host memory with its own strides, counted in elements, one for each axis. `data` is
+ * the lowest address that the strides reach, which is the first element unless one is negative.
+ * The `bytes` from there must cover every element. */
+FY_API fy_status fy_read_strided(const fy_tensor *x, void *data, size_t bytes, fy_dims strides);
+FY_API fy_status fy_write_strided(fy_tensor *x, const void *data, size_t bytes, fy_dims strides);
+
+/* The value of a tensor with one element, converted as fy_astype would. These wait. */
+FY_API fy_status fy_item_float(const fy_tensor *x, double *value);
+FY_API fy_status fy_item_int(const fy_tensor *x, int64_t *value);
+
+/* destination[...] = source, broadcast and cast to fit, in one pass with a pending source. The two
+ * may overlap. Tensors computed from the old values keep them. A broadcast view cannot be written.
+ */
+FY_API fy_status fy_assign(fy_tensor *destination, const fy_tensor *source);
+
+/* The value of `x` on a device. Later writes to either side never change the other, also on the
+ * same device, where nothing is copied until one of them needs it. */
+FY_API fy_tensor *fy_to(const fy_tensor *x, fy_device *device);
+
+/* The same with a cast, which runs on a side that has both types. FY_DEFAULT_TYPE keeps the type.
+ */
+FY_API fy_tensor *fy_to_as(const fy_tensor *x, fy_device *device, fy_dtype dtype);
+
+/* The value on the current device, with the type that fy_from_host_default would give. */
+FY_API fy_tensor *fy_to_default(const fy_tensor *x);
+
+/* The value of `x` as a contiguous tensor of its own, on the same device. */
+FY_API fy_tensor *fy_copy(const fy_tensor *x);
+
+/* The value in another type. Floats become integers by truncation and saturate, NaN giving 0;
+ * integers wrap. A complex number converts only to complex or bool: use fy_real or fy_abs. */
+FY_API fy_tensor *fy_astype(const fy_tensor *x, fy_dtype dtype);
+
+FY_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,52 @@
+/* Views: tensors that share the elements of another, so that a write shows in both. */
+#ifndef FERRY_VIEW_H
+#define FERRY_VIEW_H
+
+#include <ferry/base.h>
+
+FY_BEGIN_DECLARATIONS
+
+/* One dimension may be -1, to take what is left. Where no strides can express the new shape, the
+ * result is a copy, as in NumPy. */
+FY_API fy_tensor *fy_reshape(const fy_tensor *x, fy_dims shape);
+
+/* A start or stop that is left out, as in x[:5] or x[::-1]. */
+#define FY_OPEN INT64_MIN
+
+/* start:stop:step along one axis, by Python's rules: negative bounds count from the end, bounds out
+ * of range are clipped, and the step is anything but 0. */
+FY_API fy_tensor *fy_slice(const fy_tensor *x, int axis, int64_t start, int64_t stop, int64_t step);
+
+/* One position along an axis, which the result lacks. A negative index counts from the end. */
+FY_API fy_tensor *fy_select(const fy_tensor *x, int axis, int64_t index);
+
+/* A NumPy subscript of integers, slices, None and "...": fy_view(x, "1:-1, ::2, None"). */
+FY_API fy_tensor *fy_view(const fy_tensor *x, const char *subscript);
+
+/* Axis i of the result is axis axes[i] of `x`. */
+FY_API fy_tensor *fy_permute_dims(const fy_tensor *x, fy_dims axes);
+
+/* Swaps the last two axes: the transpose of a matrix, or of each in a stack. */
+FY_API fy_tensor *fy_transpose(const fy_tensor *x);
+
+/* Moves each axis of `source` to the position in `destination`; the others keep their order. */
+FY_API fy_tensor *fy_moveaxis(const fy_tensor *x, fy_dims source, fy_dims destination);
+
+/* Reverses the order of the elements along the axes. */
+FY_API fy_tensor *fy_flip(const fy_tensor *x, fy_dims axes);
+
+/* Repeats the elements without storing them again. A view that repeats any cannot be written. */
+FY_API fy_tensor *fy_broadcast_to(const fy_tensor *x, fy_dims shape);
+
+/* The shape that two shapes broadcast to. */
+FY_API fy_status fy_broadcast_shapes(fy_dims a, fy_dims b, fy_dims *result);
+
+/* Removes axes of length 1; FY_ALL_AXES removes every such axis. */
+FY_API fy_tensor *fy_squeeze(const fy_tensor *x, fy_dims axes);
+
+/* Adds axes of length 1, at these positions of the result. */
+FY_API fy_tensor *fy_expand_dims(const fy_tensor *x, fy_dims axes);
+
+FY_END_DECLARATIONS
+
+#endif

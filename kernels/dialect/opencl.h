@@ -1,0 +1,51 @@
+/* Ferry's kernel dialect in OpenCL C 1.2. docs/architecture.md describes the dialect. */
+#pragma OPENCL FP_CONTRACT OFF
+#if FY_FP64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#define FY_OPENCL 1
+#define int8_t char
+#define int16_t short
+#define int32_t int
+#define int64_t long
+#define uint8_t uchar
+#define uint16_t ushort
+#define uint32_t uint
+#define uint64_t ulong
+
+#define FY_KERNEL __kernel void
+#define FY_FUNCTION static inline __attribute__((always_inline))
+#define FY_SLOW_FUNCTION static __attribute__((noinline))
+#define FY_GLOBAL __global
+#define FY_LOCAL __local
+#define FY_SHARED __local
+#define FY_RESTRICT restrict
+#define FY_ALIGNED(bytes) __attribute__((aligned(bytes)))
+#define FY_UNROLL _Pragma("unroll")
+#define FY_INDEPENDENT
+
+#define fy_barrier() barrier(CLK_LOCAL_MEM_FENCE)
+#define fy_group_id(axis) get_group_id(axis)
+#define fy_group_count(axis) get_num_groups(axis)
+#define fy_local_id(axis) get_local_id(axis)
+#define fy_local_size(axis) get_local_size(axis)
+
+#define FY_MATH_f32(name) name
+#define FY_MATH_f64(name) name
+#define fy_bits_of_f32(value) as_uint(value)
+#define fy_f32_of_bits(bits) as_float((uint)(bits))
+#define fy_bits_of_f64(value) as_ulong(value)
+#define fy_f64_of_bits(bits) as_double((ulong)(bits))
+#define fy_multiply_high_u64(a, b) mul_hi((ulong)(a), (ulong)(b))
+
+/* a * b + c, fused where the processor has the instruction. */
+#if defined(__x86_64__) && defined(__clang__)
+#define fy_multiply_add_f32(a, b, c) fy_contracted_f32(a, b, c)
+FY_FUNCTION float fy_contracted_f32(float a, float b, float c) {
+#pragma OPENCL FP_CONTRACT ON
+    return a * b + c;
+}
+#else
+#define fy_multiply_add_f32(a, b, c) fma((float)(a), (float)(b), (float)(c))
+#endif

@@ -1,0 +1,136 @@
+#include "base/config.h"
+
+#include "base/base.h"
+#include "platform/platform.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_THREADS 1024
+
+static const struct {
+    size_t offset;
+    const char *variable;
+} strings[] = {
+    {offsetof(fy_config, device), "FERRY_DEVICE"},
+    {offsetof(fy_config, cache_directory), "FERRY_CACHE_DIR"},
+    {offsetof(fy_config, opencl_library), "FERRY_OPENCL_LIBRARY"},
+    {offsetof(fy_config, clblast_library), "FERRY_CLBLAST_LIBRARY"},
+    {offsetof(fy_config, blas_library), "FERRY_BLAS_LIBRARY"},
+    {offsetof(fy_config, sleef_library), "FERRY_SLEEF_LIBRARY"},
+    {offsetof(fy_config, cuda_library), "FERRY_CUDA_LIBRARY"},
+    {offsetof(fy_config, nvrtc_library), "FERRY_NVRTC_LIBRARY"},
+    {offsetof(fy_config, cublas_library), "FERRY_CUBLAS_LIBRARY"},
+};
+
+static fyi_mutex mutex = FYI_MUTEX_INIT;
+static fy_config settings;
+static atomic_bool fixed;
+static char complaint[256];
+
+static char **string_field(fy_config *config, size_t index) {
+    return (char **)((char *)config + strings[index].offset);
+}
+
+static void free_strings(fy_config *config, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        free(*string_field(config, i));
+}
+
+static fy_status own_strings(fy_config *config) {
+    for (size_t i = 0; i < FYI_COUNT(strings); i++) {
+        char **field = string_field(config, i);
+        if (!*field)
+            continue;
+        *field = fyi_duplicate(*field);
+        if (!*field) {
+            free_strings(config, i);
+            return FY_ERR_MEMORY;
+        }
+    }
+    return FY_OK;
+}
+
+fy_status fy_configure(const fy_config *config) {
+    fy_config wanted;
+    FYI_TRY(fyi_options_read("configure", config, &wanted, sizeof wanted));
+    if (wanted.thread_count < 0 || wanted.thread_count > MAX_THREADS)
+        return fyi_fail(FY_ERR_ARGUMENT, "configure: the thread count %d is not in 0 to %d",
+                        wanted.thread_count, MAX_THREADS);
+    if ((unsigned)wanted.kernel_shape > FY_KERNEL_SHAPE_GPU)
+        return fyi_fail(FY_ERR_ARGUMENT, "configure: %d is not a kernel shape",
+                        (int)wanted.kernel_shape);
+    FYI_TRY(own_strings(&wanted));
+    fyi_lock(&mutex);
+    bool late = fixed;
+    free_strings(late ? &wanted : &settings, FYI_COUNT(strings));
+    if (!late)
+        settings = wanted;
+    fyi_unlock(&mutex);
+    if (late)
+        return fyi_fail(FY_ERR_ARGUMENT, "configure: the settings are in use already; call it "
+                                         "before anything that uses a device");
+    return FY_OK;
+}
+
+static const char *variable(const char *name) {
+    const char *value = settings.ignore_environment ? NULL : getenv(name);
+    return value && *value ? value : NULL;
+}
+
+static void complain(const char *name, const char *expected) {
+    snprintf(complaint, sizeof complaint, "%s is \"%.64s\"; it takes %s", name, variable(name),
+             expected);
+}
+
+static void read_environment(void) {
+    for (size_t i = 0; i < FYI_COUNT(strings); i++) {
+        const char *value = variable(strings[i].variable);
+        if (value && !*string_field(&settings, i))
+            *string_field(&settings, i) = fyi_duplicate(value);
+    }
+    const char *fusion = variable("FERRY_FUSION");
+    if (fusion && strcmp(fusion, "0") == 0)
+        settings.no_fusion = true;
+    else if (fusion && strcmp(fusion, "1") != 0)
+        complain("FERRY_FUSION", "0 or 1");
+
+    const char *shape = variable("FERRY_KERNEL_SHAPE");
+    if (shape && strcmp(shape, "gpu") == 0)
+        settings.kernel_shape = FY_KERNEL_SHAPE_GPU;
+    else if (shape && strcmp(shape, "default") != 0)
+        complain("FERRY_KERNEL_SHAPE", "gpu or default");
+
+    const char *threads = variable("FERRY_THREADS");
+    if (threads && settings.thread_count == 0) {
+        char *end;
+        long count = strtol(threads, &end, 10);
+        if (*end || count < 0 || count > MAX_THREADS)
+            complain("FERRY_THREADS", "a number from 0 to 1024");
+        else
+            settings.thread_count = (int)count;
+    }
+}
+
+const fy_config *fyi_config(void) {
+    if (!atomic_load_explicit(&fixed, memory_order_acquire)) {
+        fyi_lock(&mutex);
+        if (!fixed)
+            read_environment();
+        fixed = true;
+        fyi_unlock(&mutex);
+    }
+    return &settings;
+}
+
+fy_status fyi_config_check(void) {
+    fyi_config();
+    return complaint[0] ? fyi_fail(FY_ERR_ARGUMENT, "%s", complaint) : FY_OK;
+}
+
+const char *fyi_environment(const char *name) {
+    fyi_config();
+    return variable(name);
+}

@@ -1,0 +1,15 @@
+#ifndef FYI_CONFIG_H
+#define FYI_CONFIG_H
+
+#include <ferry/config.h>
+
+/* The settings, with the environment's filled in. The first call fixes them. */
+const fy_config *fyi_config(void);
+
+/* Fails if a FERRY_* variable holds something that it cannot take. Finding a device checks this. */
+fy_status fyi_config_check(void);
+
+/* A FERRY_* variable; NULL if it is unset, empty or shut out. */
+const char *fyi_environment(const char *name);
+
+#endif

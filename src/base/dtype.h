@@ -1,0 +1,61 @@
+/* Facts about element types, and single values of them on the host. */
+#ifndef FYI_DTYPE_H
+#define FYI_DTYPE_H
+
+#include <ferry/dtype.h>
+
+#define FYI_DTYPE_COUNT 16
+
+/* In promotion order; the two kinds of integer rank alike. */
+typedef enum fyi_kind {
+    FYI_KIND_BOOL,
+    FYI_KIND_SIGNED,
+    FYI_KIND_UNSIGNED,
+    FYI_KIND_REAL,
+    FYI_KIND_COMPLEX
+} fyi_kind;
+
+/* These take one of the 15 types. */
+fyi_kind fyi_kind_of(fy_dtype dtype);
+bool fyi_is_integer(fy_dtype dtype);
+bool fyi_is_inexact(fy_dtype dtype); /* real or complex */
+bool fyi_is_half(fy_dtype dtype);    /* f16 or bf16 */
+bool fyi_needs_fp64(fy_dtype dtype);
+fy_dtype fyi_compute_type(fy_dtype dtype); /* f32 for f16 and bf16, else itself */
+fy_dtype fyi_real_type(fy_dtype dtype);    /* the type of a complex number's parts, else itself */
+fy_dtype fyi_complex_type(fy_dtype real);  /* c128 for f64 and c128, else c64 */
+fy_dtype fyi_unsigned_type(size_t bytes);  /* of 1, 2, 4 or 8 bytes */
+
+/* Checks a caller's type, and replaces FY_DEFAULT_TYPE with the default float. */
+fy_status fyi_dtype_resolve(const char *operation, fy_dtype *dtype);
+
+/* fy_promote_types with the operation's name in the error. */
+fy_status fyi_promote(const char *operation, fy_dtype a, fy_dtype b, fy_dtype *result);
+
+/* The bytes of one element of any type. */
+typedef union fyi_element {
+    unsigned char bytes[16];
+    uint64_t words[2];
+} fyi_element;
+
+/* A number of any kind at full width, as a weak scalar holds it. */
+typedef struct fyi_number {
+    fyi_kind kind;
+    uint64_t integer; /* bool, signed (in two's complement) and unsigned */
+    double real;
+    double imaginary;
+} fyi_number;
+
+fyi_number fyi_number_from(fy_dtype dtype, const void *element);
+
+/* Converts by the rules of fy_astype; a complex number gives its real part to a real type. */
+fyi_element fyi_number_as(const fyi_number *number, fy_dtype dtype);
+
+/* Fails if an integer is outside the range of an integer type. */
+fy_status fyi_number_check_fits(const char *operation, const fyi_number *number, fy_dtype dtype);
+
+/* The least and the greatest value of a bool, integer or real type; infinite for a real one. */
+fyi_number fyi_number_lowest(fy_dtype dtype);
+fyi_number fyi_number_highest(fy_dtype dtype);
+
+#endif

@@ -1,0 +1,102 @@
+/* A device as the rest of the library sees it. */
+#ifndef FYI_DEVICE_H
+#define FYI_DEVICE_H
+
+#include "device/backend.h"
+#include "platform/platform.h"
+
+#include <ferry/device.h>
+
+#include <stdatomic.h>
+
+/* All that code under src/ may base a decision on. The backend fills it when listing. */
+typedef struct fyi_capabilities {
+    bool host_memory; /* memory handles are pointers that the host may use at once */
+    bool gpu_shaped;  /* takes the GPU shape of each kernel */
+    bool fp64;
+    int compute_units;
+    int vector_bytes;      /* of a CPU's widest registers; 16 on a GPU */
+    size_t max_group_size; /* a kernel's own limit may be lower */
+    size_t local_bytes;
+    size_t argument_bytes; /* for all the arguments of one kernel */
+    uint64_t memory_bytes;
+    uint64_t max_allocation;
+} fyi_capabilities;
+
+typedef enum fyi_family {
+    FYI_FAMILY_OTHER,
+    FYI_FAMILY_HOST,
+    FYI_FAMILY_NVIDIA,
+    FYI_FAMILY_AMD,
+    FYI_FAMILY_INTEL,
+    FYI_FAMILY_APPLE,
+    FYI_FAMILY_POCL
+} fyi_family;
+
+/* What the device is, for selection and display. The backend fills it when listing. */
+typedef struct fyi_identity {
+    char name[128];
+    char vendor[64];
+    char platform[64];
+    char platform_version[128];
+    char driver_version[64];
+    char architecture[32];
+    char uuid[40];        /* 32 lower-case hex digits; "" if unknown */
+    char pci_address[16]; /* "0000:65:00.0"; "" if unknown */
+    /* Why a listed device cannot be opened, such as a compiler too new for it; "" if it can. */
+    char unusable[256];
+    fyi_family family;
+    bool is_gpu;
+    bool is_cpu;
+    bool is_integrated;
+    int platform_index;
+    int index;         /* in its platform, or in the driver's order */
+    int compute_major; /* NVIDIA's compute capability; 0 elsewhere */
+    int compute_minor;
+} fyi_identity;
+
+typedef struct fyi_counters {
+    atomic_uint_least64_t launches;
+    atomic_uint_least64_t compilations;
+    atomic_uint_least64_t uploads;
+    atomic_uint_least64_t uploaded_bytes;
+    atomic_uint_least64_t downloads;
+    atomic_uint_least64_t downloaded_bytes;
+    atomic_uint_least64_t computed_bytes;
+    atomic_uint_least64_t allocations;
+} fyi_counters;
+
+struct fy_device {
+    const fyi_backend *backend;
+    void *state; /* the backend's own */
+    fyi_capabilities capabilities;
+    fyi_identity identity;
+
+    /* Filled by the registry. */
+    char name[32];
+    char id[160];
+    char selectors[256];
+
+    fyi_mutex open_mutex;
+    atomic_bool opened;
+    fyi_counters counters;
+    struct fyi_queue *queue;
+    struct fyi_pool *pool;
+    struct fyi_kernel_cache *kernels;
+    struct fyi_graph *graph;
+};
+
+/* A closed device with empty capabilities and identity, which lives as long as the process. */
+fy_device *fyi_device_new(const fyi_backend *backend);
+
+/* Opens the device if it is not open yet; cheap when it is. Fails for a driver's device in a child
+ * forked after the driver was loaded. */
+fy_status fyi_device_ready(fy_device *device);
+
+/* Whether the device's driver was loaded before a fork, and so must not be called. */
+bool fyi_device_is_inherited(const fy_device *device);
+
+/* Fails, naming the cast to make, if the device cannot hold the type. */
+fy_status fyi_device_check_type(const char *operation, const fy_device *device, fy_dtype dtype);
+
+#endif

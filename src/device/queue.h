@@ -1,0 +1,24 @@
+/* Work on a device's queue: counted, bounded, and tried again after emptying the cache when the
+ * device runs out of memory. Use these, and not the backend, to launch and to transfer. */
+#ifndef FYI_QUEUE_H
+#define FYI_QUEUE_H
+
+#include "device/device.h"
+
+struct fyi_queue *fyi_queue_new(void);
+
+/* Runs `start`, which puts one piece of work on the queue through the backend or a library. */
+fy_status fyi_queue_submit(fy_device *device, const char *label, fy_status (*start)(void *context),
+                           void *context);
+
+/* These take a size of zero. */
+fy_status fyi_queue_write(fy_device *device, fyi_address to, const void *data, size_t bytes);
+fy_status fyi_queue_read(fy_device *device, fyi_address from, void *data, size_t bytes);
+fy_status fyi_queue_move(fy_device *device, fyi_address to, fy_device *source, fyi_address from,
+                         size_t bytes);
+
+/* A number for all the work submitted so far, and whether the device has done that much. */
+uint64_t fyi_queue_position(fy_device *device);
+bool fyi_queue_reached(fy_device *device, uint64_t position);
+
+#endif

@@ -1,0 +1,31 @@
+/* A device's compiled kernels, found by a key that stands for their source. */
+#ifndef FYI_KERNEL_CACHE_H
+#define FYI_KERNEL_CACHE_H
+
+#include "base/text.h"
+#include "device/device.h"
+
+typedef struct fyi_kernel fyi_kernel;
+
+typedef struct fyi_kernel_request {
+    const char *label;
+    const void *key; /* equal keys must give equal source; begin it with a tag for the generator */
+    size_t key_bytes;
+    void (*write_source)(fyi_text *source, const fy_device *device, const void *context);
+    const void *context;
+} fyi_kernel_request;
+
+struct fyi_kernel_cache *fyi_kernel_cache_new(void);
+
+/* Finds or compiles a kernel, holding no lock while it compiles. Release it after the launch. */
+fyi_kernel *fyi_kernel_acquire(fy_device *device, const fyi_kernel_request *request);
+void fyi_kernel_release(fyi_kernel *kernel);
+
+/* The largest power of two up to `wanted`, itself one, that the kernel can run with. */
+size_t fyi_kernel_fit_group(const fyi_kernel *kernel, size_t wanted);
+
+fy_status fyi_kernel_launch(fyi_kernel *kernel, const fyi_launch *launch);
+
+void fyi_kernel_cache_clear(fy_device *device);
+
+#endif

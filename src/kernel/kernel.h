@@ -1,0 +1,39 @@
+/* Running an entry point of a file under kernels/ on any device. */
+#ifndef FYI_KERNEL_H
+#define FYI_KERNEL_H
+
+#include "base/text.h"
+#include "device/device.h"
+
+#define FYI_MAX_KERNEL_ADDRESSES 8
+
+typedef struct fyi_kernel_call {
+    const char *file;    /* such as "random.cl" */
+    const char *entry;   /* the name in FY_ENTRY */
+    fy_dtype dtype;      /* the file's T */
+    const char *defines; /* optional lines before the file, which the host does not see */
+
+    /* Set these three with FYI_ARGUMENTS. The struct is declared in a header under kernels/, and
+     * has only fields of 4 and 8 bytes, the wider first. */
+    const char *argument_type;
+    const void *arguments;
+    size_t argument_bytes;
+
+    /* One for each pointer parameter. The list ends at the first without memory. */
+    fyi_address addresses[FYI_MAX_KERNEL_ADDRESSES];
+
+    int64_t groups; /* 0 runs nothing */
+    /* 0 for the CPU shape. Otherwise a power of two, halved until the device takes it. */
+    size_t group_size;
+    size_t local_bytes;
+} fyi_kernel_call;
+
+#define FYI_ARGUMENTS(type, value) \
+    .argument_type = #type, .arguments = (const type *){value}, .argument_bytes = sizeof(type)
+
+fy_status fyi_kernel_run(fy_device *device, const fyi_kernel_call *call);
+
+/* The group size that the call would run with, for kernels whose grid depends on it. */
+fy_status fyi_kernel_group_size(fy_device *device, const fyi_kernel_call *call, size_t *size);
+
+#endif

@@ -1,0 +1,51 @@
+/* What Ferry needs from the operating system. Nothing here sets an error. */
+#ifndef FYI_PLATFORM_H
+#define FYI_PLATFORM_H
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef pthread_mutex_t fyi_mutex;
+typedef pthread_cond_t fyi_condition;
+typedef pthread_once_t fyi_once;
+#define FYI_MUTEX_INIT PTHREAD_MUTEX_INITIALIZER
+#define FYI_CONDITION_INIT PTHREAD_COND_INITIALIZER
+#define FYI_ONCE_INIT PTHREAD_ONCE_INIT
+
+void fyi_mutex_init(fyi_mutex *mutex);
+void fyi_lock(fyi_mutex *mutex);
+bool fyi_try_lock(fyi_mutex *mutex);
+void fyi_unlock(fyi_mutex *mutex);
+void fyi_condition_init(fyi_condition *condition);
+void fyi_wait(fyi_condition *condition, fyi_mutex *mutex);
+void fyi_wake_all(fyi_condition *condition);
+void fyi_call_once(fyi_once *once, void (*function)(void));
+
+/* Starts a detached thread that receives no signals. */
+bool fyi_thread_start(void *(*run)(void *), void *argument);
+
+/* Registers functions to run before a fork, and after it on either side. Any may be NULL. */
+void fyi_at_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void));
+
+/* The processors that this process may run on. */
+int fyi_processor_count(void);
+uint64_t fyi_physical_memory(void);
+/* UINT64_MAX where the system cannot say. */
+uint64_t fyi_available_memory(void);
+/* A monotonic clock. */
+uint64_t fyi_nanoseconds(void);
+
+/* Memory aligned to 64 bytes; large blocks are page-aligned and ask for huge pages. */
+void *fyi_pages_allocate(size_t bytes);
+void fyi_pages_free(void *memory, size_t bytes);
+
+typedef void (*fyi_function)(void);
+
+/* Loads `path` if it is not NULL, else the first of `names` (ended by NULL) that loads. On failure
+ * `reason` holds the loader's words. A library is never unloaded. */
+void *fyi_library_open(const char *path, const char *const *names, char *reason, size_t capacity);
+fyi_function fyi_library_symbol(void *library, const char *name);
+
+#endif

@@ -1,0 +1,84 @@
+/* Tensors as operations see them.
+ *
+ * An operation that needs more than other public calls follows one pattern: open a scope, take its
+ * inputs with fyi_stored or fyi_contiguous, make its result with fyi_empty, run kernels on their
+ * addresses, and end the scope with fyi_finish. */
+#ifndef FYI_TENSOR_H
+#define FYI_TENSOR_H
+
+#include "base/dims.h"
+#include "base/dtype.h"
+#include "device/device.h"
+
+#include <ferry/ferry.h>
+
+/* A handle. Its type and layout never change. */
+struct fy_tensor {
+    struct fyi_storage *storage; /* shared with its views; NULL for a weak scalar */
+    fy_device *device;           /* NULL for a weak scalar */
+    fy_dtype dtype;              /* for a weak scalar, the type that it has on its own */
+    uint32_t scope_depth;        /* 0 if no scope owns it */
+    fy_tensor *older;            /* the list of the handles that the thread's scopes own */
+    fy_tensor *newer;
+    fyi_number number; /* a weak scalar's value */
+    fyi_layout layout;
+};
+
+static inline const fy_dims *fyi_shape_of(const fy_tensor *x) {
+    return &x->layout.shape;
+}
+
+/* fy_scope_end for the library's own scopes. */
+fy_tensor *fyi_finish(fy_scope scope, fy_tensor *result);
+
+/* Ends the scope, keeping nothing, and passes the status on. */
+fy_status fyi_finish_status(fy_scope scope, fy_status status);
+
+/* The device that all the operands are on, which is the current one if they are all weak scalars.
+ * Fails for a NULL operand, or for two devices. */
+fy_device *fyi_common_device(const char *operation, size_t count, const fy_tensor *const *operands);
+
+/* fy_result_type with the operation's name in the error. */
+fy_status fyi_common_type(const char *operation, size_t count, const fy_tensor *const *operands,
+                          fy_dtype *result);
+
+/* Checks the arguments of a call that makes a tensor, resolves FY_DEFAULT_TYPE, and opens the
+ * device. */
+fy_status fyi_check_new(const char *operation, fy_device *device, fy_dtype *dtype,
+                        const fy_dims *shape);
+
+/* fy_empty with the operation's name in errors. */
+fy_tensor *fyi_empty(const char *operation, fy_device *device, fy_dtype dtype,
+                     const fy_dims *shape);
+
+/* A view of the same storage. The layout must stay within what the layout of `x` reaches. */
+fy_tensor *fyi_view(const fy_tensor *x, const fyi_layout *layout);
+
+/* The value of `x` in memory: evaluated, with its strides, and safe from later writes to `x`. It
+ * copies nothing that is stored already. */
+fy_tensor *fyi_stored(const fy_tensor *x);
+
+/* The same in row-major order and in the type given (FY_DEFAULT_TYPE keeps it), copied if needed.
+ */
+fy_tensor *fyi_contiguous(const fy_tensor *x, fy_dtype dtype);
+
+/* Where the first element is, for a result of fyi_stored, fyi_contiguous or fyi_empty, a view of
+ * one, or a tensor between fyi_write_begin and fyi_write_end. Tensors without elements may have no
+ * memory. */
+fyi_address fyi_address_of(const fy_tensor *x);
+
+/* Bracket a kernel that writes into a caller's tensor. Begin refuses a tensor that cannot be
+ * written, evaluates it, and protects whatever still needs the old values; take the inputs before
+ * it. With `overwrites`, every element of the view will be written and none read. End takes the
+ * kernel's status and returns it; call it only if begin succeeded. */
+fy_status fyi_write_begin(const char *operation, fy_tensor *x, bool overwrites);
+fy_status fyi_write_end(fy_tensor *x, fy_status status);
+
+/* A pending i64 tensor whose element (i, j, ...) is the offset plus i, j, ... times the strides. It
+ * fuses into whatever uses it. */
+fy_tensor *fyi_indices(fy_device *device, const fyi_layout *layout);
+
+/* A pending tensor with the bits of `x` as another type of the same width; not bool or c128. */
+fy_tensor *fyi_reinterpret(const fy_tensor *x, fy_dtype dtype);
+
+#endif
