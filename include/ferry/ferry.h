@@ -19,6 +19,7 @@
 #include <ferry/device.h>
 #include <ferry/dtype.h>
 #include <ferry/elementwise.h>
+#include <ferry/interop.h>
 #include <ferry/io.h>
 #include <ferry/matmul.h>
 #include <ferry/memory.h>

@@ -1,24 +1,88 @@
-/* Text and files. Paths are UTF-8. */
+/* Text and files. Paths and names are UTF-8. docs/files.md has the formats and their limits. */
 #ifndef FERRY_IO_H
 #define FERRY_IO_H
 
-#include <ferry/base.h>
+#include <ferry/dtype.h>
 
 FY_BEGIN_DECLARATIONS
 
-/* The tensor as NumPy's str() would show it, whatever the locale. Like snprintf, it writes at most
- * `capacity` bytes, ends them with a zero, and returns the length of the whole text; -1 on failure.
- */
+/* The tensor as NumPy's str() would show it, whatever the locale. Of a tensor with more than 1000
+ * elements only the edges are shown, and fetched. Like snprintf, it writes at most `capacity`
+ * bytes, ends them with a zero, and returns the length of the whole text; -1 on failure. */
 FY_API int64_t fy_format(const fy_tensor *x, char *text, size_t capacity);
 
 /* Writes that text and a newline to standard output. */
 FY_API fy_status fy_print(const fy_tensor *x);
 
-/* The tensor in a file, on a device. */
+/* The tensor in a .npy file, or in a .npz or .safetensors file that holds only one. The format is
+ * told from the content. A tensor stored in Fortran order keeps those strides. */
 FY_API fy_tensor *fy_load(fy_device *device, const char *path);
 
-/* Writes a .npy file. A failure leaves any old file at `path` whole. */
+/* One member of a .npz or .safetensors file. The data of the others is not read. */
+FY_API fy_tensor *fy_load_member(fy_device *device, const char *path, const char *name);
+
+/* Writes a .npy file, or, if the path ends in ".npz" or ".safetensors", such a file with one member
+ * named "arr_0". A failure leaves any old file at `path` whole. */
 FY_API fy_status fy_save(const char *path, const fy_tensor *x);
+
+typedef enum fy_file_format {
+    FY_FILE_DEFAULT = 0,    /* by the ending of the path */
+    FY_FILE_NPY = 1,        /* one tensor; no bf16 */
+    FY_FILE_NPZ = 2,        /* no bf16; needs zlib */
+    FY_FILE_SAFETENSORS = 3 /* no c128; reading needs Jansson */
+} fy_file_format;
+
+typedef struct fy_save_options {
+    size_t size;
+    fy_file_format format;
+    bool compress; /* deflate the members; .npz only */
+    /* Pairs of strings to store beside the tensors; .safetensors only. */
+    size_t metadata_count;
+    const char *const *metadata_keys;
+    const char *const *metadata_values;
+} fy_save_options;
+
+/* Writes tensors, from any devices, under distinct names: fy_save_members(path, names,
+ * FY_LIST(a, b), NULL). A path with none of the three endings needs a format in the options. A
+ * failure leaves any old file at `path` whole. */
+FY_API fy_status fy_save_members(const char *path, const char *const *names, size_t count,
+                                 fy_tensor *const *tensors, const fy_save_options *options);
+
+/* An open file, whose headers have been read and checked. No scope owns it. Threads may use one at
+ * once. A NULL file fails a call and keeps the error that made it. */
+typedef struct fy_file fy_file;
+
+FY_API fy_file *fy_file_open(const char *path);
+
+/* NULL is ignored. Tensors read from the file stay valid. */
+FY_API void fy_file_close(fy_file *file);
+
+/* The strings and lists in these two structs live until the file is closed. */
+typedef struct fy_file_properties {
+    size_t size;
+    fy_file_format format;
+    size_t member_count;
+    size_t metadata_count;
+    const char *const *metadata_keys;
+    const char *const *metadata_values;
+} fy_file_properties;
+
+typedef struct fy_member_properties {
+    size_t size;
+    const char *name;        /* "" in a .npy file */
+    const char *unsupported; /* what stops Ferry reading it, such as "type F8_E5M2"; else NULL */
+    fy_dtype dtype;          /* FY_DEFAULT_TYPE if it is unsupported */
+    fy_dims shape;           /* the empty list if it is unsupported and the shape is unknown */
+} fy_member_properties;
+
+FY_API fy_status fy_file_info(const fy_file *file, fy_file_properties *properties);
+
+/* Members are numbered from 0, in the order that the file lists them. */
+FY_API fy_status fy_file_member_info(const fy_file *file, size_t index,
+                                     fy_member_properties *properties);
+
+/* Reads the member with this name onto a device. FY_ERR_INDEX if there is none. */
+FY_API fy_tensor *fy_file_read(const fy_file *file, fy_device *device, const char *name);
 
 FY_END_DECLARATIONS
 

@@ -1,0 +1,177 @@
+#include "platform/file.h"
+
+#ifndef _WIN32
+
+#include "base/text.h"
+#include "platform/platform.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* macOS refuses a single transfer of 2 GiB. */
+#define MAX_TRANSFER ((size_t)1 << 30)
+#define MAX_LINKS 40
+#define MAX_LINK_BYTES 4096
+#define NAME_ATTEMPTS 100
+
+static fy_status system_failure(const char *action) {
+    return fyi_fail(FY_ERR_IO, "cannot %s: %s", action, strerror(errno));
+}
+
+static fy_status check_regular(const struct stat *facts) {
+    if (S_ISREG(facts->st_mode))
+        return FY_OK;
+    return fyi_fail(FY_ERR_IO, "it is a %s, not a regular file",
+                    S_ISDIR(facts->st_mode) ? "directory" : "pipe, socket or device");
+}
+
+fy_status fyi_input_open(const char *path, fyi_input *input) {
+    /* Without O_NONBLOCK, opening a pipe would wait for a writer. */
+    int handle = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (handle < 0)
+        return system_failure("open it");
+    struct stat facts;
+    fy_status status = fstat(handle, &facts) ? system_failure("examine it") : check_regular(&facts);
+    if (status != FY_OK) {
+        close(handle);
+        return status;
+    }
+    *input = (fyi_input){handle, (uint64_t)facts.st_size};
+    return FY_OK;
+}
+
+fy_status fyi_input_read(const fyi_input *input, uint64_t offset, void *data, size_t bytes) {
+    for (size_t done = 0; done < bytes;) {
+        size_t wanted = bytes - done < MAX_TRANSFER ? bytes - done : MAX_TRANSFER;
+        ssize_t got =
+            pread((int)input->handle, (char *)data + done, wanted, (off_t)(offset + done));
+        if (got == 0)
+            return fyi_fail(FY_ERR_IO, "it ends before byte %" PRIu64, offset + bytes);
+        if (got < 0 && errno != EINTR)
+            return system_failure("read it");
+        done += got > 0 ? (size_t)got : 0;
+    }
+    return FY_OK;
+}
+
+void fyi_input_close(fyi_input *input) {
+    close((int)input->handle);
+}
+
+/* The path of `name` in the directory that holds `path`. */
+static char *beside(const char *path, const char *name) {
+    const char *slash = strrchr(path, '/');
+    fyi_text text = {0};
+    fyi_text_append(&text, path, slash && name[0] != '/' ? (size_t)(slash + 1 - path) : 0);
+    fyi_text_append(&text, name, strlen(name));
+    if (text.failed)
+        fyi_text_free(&text);
+    return text.data;
+}
+
+/* Unlike realpath, this also finds a target that does not exist yet. */
+static char *follow_links(const char *path) {
+    char *current = fyi_duplicate(path);
+    for (int i = 0; current && i < MAX_LINKS; i++) {
+        char link[MAX_LINK_BYTES];
+        ssize_t length = readlink(current, link, sizeof link - 1);
+        if (length < 0)
+            break;
+        link[length] = '\0';
+        char *next = beside(current, link);
+        free(current);
+        current = next;
+    }
+    return current;
+}
+
+static fy_status create_temporary(fyi_output *output, mode_t mode) {
+    for (int attempt = 0; attempt < NAME_ATTEMPTS; attempt++) {
+        char name[64];
+        snprintf(name, sizeof name, ".ferry-%ld-%" PRIx64 ".tmp", (long)getpid(),
+                 fyi_nanoseconds() + (uint64_t)attempt);
+        free(output->temporary);
+        output->temporary = beside(output->target, name);
+        if (!output->temporary)
+            return FY_ERR_MEMORY;
+        output->handle = open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        if (output->handle >= 0)
+            return FY_OK;
+        if (errno != EEXIST)
+            break;
+    }
+    return system_failure("create a file in its directory");
+}
+
+/* Only root may give a file away, and some file systems have no modes, so neither is a failure. A
+ * group that cannot be kept must not pass its rights to another. */
+static void copy_permissions(int handle, const struct stat *old) {
+    bool same_group = fchown(handle, old->st_uid, old->st_gid) == 0 ||
+                      fchown(handle, (uid_t)-1, old->st_gid) == 0;
+    fchmod(handle, old->st_mode & (same_group ? 0777 : 0707));
+}
+
+static void free_paths(fyi_output *output) {
+    free(output->target);
+    free(output->temporary);
+}
+
+fy_status fyi_output_open(const char *path, fyi_output *output) {
+    struct stat old;
+    bool exists = stat(path, &old) == 0;
+    if (!exists && (errno != ENOENT || path[0] == '\0'))
+        return system_failure("create it");
+    if (exists)
+        FYI_TRY(check_regular(&old));
+    if (exists && access(path, W_OK) != 0)
+        return system_failure("replace it");
+
+    *output = (fyi_output){.target = follow_links(path)};
+    fy_status status =
+        output->target ? create_temporary(output, exists ? 0600 : 0666) : FY_ERR_MEMORY;
+    if (status != FY_OK)
+        free_paths(output);
+    else if (exists)
+        copy_permissions((int)output->handle, &old);
+    return status;
+}
+
+fy_status fyi_output_patch(fyi_output *output, uint64_t offset, const void *data, size_t bytes) {
+    for (size_t done = 0; done < bytes;) {
+        size_t wanted = bytes - done < MAX_TRANSFER ? bytes - done : MAX_TRANSFER;
+        ssize_t put =
+            pwrite((int)output->handle, (const char *)data + done, wanted, (off_t)(offset + done));
+        if (put < 0 && errno != EINTR)
+            return system_failure("write it");
+        done += put > 0 ? (size_t)put : 0;
+    }
+    return FY_OK;
+}
+
+fy_status fyi_output_append(fyi_output *output, const void *data, size_t bytes) {
+    FYI_TRY(fyi_output_patch(output, output->size, data, bytes));
+    output->size += bytes;
+    return FY_OK;
+}
+
+fy_status fyi_output_close(fyi_output *output, fy_status status, bool durable) {
+    int handle = (int)output->handle;
+    if (status == FY_OK && durable && fsync(handle) != 0 && errno != EINVAL)
+        status = system_failure("write it");
+    if (close(handle) != 0 && status == FY_OK)
+        status = system_failure("write it");
+    if (status == FY_OK && rename(output->temporary, output->target) != 0)
+        status = system_failure("replace it");
+    if (status != FY_OK)
+        unlink(output->temporary);
+    free_paths(output);
+    return status;
+}
+
+#endif

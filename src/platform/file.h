@@ -1,0 +1,37 @@
+/* Regular files, named by UTF-8 paths. A failure sets FY_ERR_IO with the system's reason and
+ * without the path, which the caller adds. */
+#ifndef FYI_PLATFORM_FILE_H
+#define FYI_PLATFORM_FILE_H
+
+#include "base/base.h"
+
+/* A file open for reading. Threads may read it at once. */
+typedef struct fyi_input {
+    intptr_t handle;
+    uint64_t size; /* when it was opened */
+} fyi_input;
+
+fy_status fyi_input_open(const char *path, fyi_input *input);
+/* Reads exactly `bytes`, or fails. */
+fy_status fyi_input_read(const fyi_input *input, uint64_t offset, void *data, size_t bytes);
+void fyi_input_close(fyi_input *input);
+
+/* The next contents of a file, written beside it under another name until they are whole. The
+ * replacement keeps the old file's permissions, and a symbolic link stays one. */
+typedef struct fyi_output {
+    intptr_t handle;
+    uint64_t size; /* written so far */
+    char *target;
+    char *temporary;
+} fyi_output;
+
+fy_status fyi_output_open(const char *path, fyi_output *output);
+fy_status fyi_output_append(fyi_output *output, const void *data, size_t bytes);
+/* Overwrites bytes that were appended earlier. */
+fy_status fyi_output_patch(fyi_output *output, uint64_t offset, const void *data, size_t bytes);
+
+/* Ends an output that opened. If `status` is FY_OK the new file takes the old one's place, after
+ * reaching the disk if `durable`; otherwise it is removed. Returns the first failure. */
+fy_status fyi_output_close(fyi_output *output, fy_status status, bool durable);
+
+#endif
