@@ -1,0 +1,73 @@
+# docs/testing.md describes the layout, the labels and the variables.
+
+find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(test_support SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
+target_link_libraries(test_support PUBLIC ferry_static ferry_internal ${CMOCKA_LIBRARY})
+target_compile_definitions(test_support PUBLIC
+    FERRY_SOURCE_DIR="${PROJECT_SOURCE_DIR}" FERRY_BUILD_DIR="${PROJECT_BINARY_DIR}")
+
+# Two PoCL devices allow moves between drivers' devices, and hiding the other platforms keeps the
+# results the same on every machine.
+set(ferry_test_environment
+    "POCL_DEVICES=pthread pthread" "FERRY_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
+if(EXISTS /etc/OpenCL/vendors/pocl.icd)
+    list(APPEND ferry_test_environment OCL_ICD_VENDORS=pocl.icd)
+endif()
+
+# ferry_add_test(<name> <label> COMMAND <word>... [ENVIRONMENT <NAME=value>...])
+# The environment adds to the common one, and wins over it. Exit status 77 is a skip.
+function(ferry_add_test name label)
+    cmake_parse_arguments(PARSE_ARGV 2 test "" "" "COMMAND;ENVIRONMENT")
+    add_test(NAME ${name} COMMAND ${test_COMMAND})
+    set(environment ${ferry_test_environment} ${test_ENVIRONMENT})
+    set_tests_properties(${name} PROPERTIES
+        LABELS "${label}" ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77)
+endfunction()
+
+# Builds each C file in the folder, and each folder of C files, as the program <prefix>_<name>, and
+# lists the names in `result`.
+function(ferry_add_test_programs folder prefix result)
+    file(GLOB entries CONFIGURE_DEPENDS ${folder}/*)
+    set(names "")
+    foreach(entry ${entries})
+        file(GLOB sources CONFIGURE_DEPENDS ${entry} ${entry}/*.c)
+        list(FILTER sources INCLUDE REGEX "\\.c$")
+        if(sources)
+            get_filename_component(name ${entry} NAME_WE)
+            add_executable(${prefix}_${name} ${sources})
+            target_link_libraries(${prefix}_${name} PRIVATE test_support)
+            list(APPEND names ${name})
+        endif()
+    endforeach()
+    set(${result} ${names} PARENT_SCOPE)
+endfunction()
+
+# ferry_add_device_suites(<name> <label> <NAME=value>...)
+# Runs every suite of each_device/ as <name>.<suite>. The variables include FERRY_TEST_DEVICE.
+function(ferry_add_device_suites name label)
+    foreach(suite ${ferry_device_suites})
+        ferry_add_test(${name}.${suite} "${label}" COMMAND each_${suite} ENVIRONMENT ${ARGN})
+    endforeach()
+endfunction()
+
+ferry_add_test_programs(each_device each ferry_device_suites)
+ferry_add_device_suites(cpu core FERRY_TEST_DEVICE=cpu FERRY_TEST_SECOND_DEVICE=pocl:0)
+ferry_add_device_suites(pocl core FERRY_TEST_DEVICE=pocl:0 FERRY_TEST_SECOND_DEVICE=pocl:1)
+ferry_add_device_suites(pocl-gpu-shape core
+    FERRY_TEST_DEVICE=pocl:0 FERRY_TEST_SECOND_DEVICE=pocl:1 FERRY_KERNEL_SHAPE=gpu)
+
+ferry_add_test_programs(once once single_suites)
+foreach(suite ${single_suites})
+    ferry_add_test(once.${suite} core COMMAND once_${suite} ENVIRONMENT FERRY_TEST_DEVICE=cpu)
+endforeach()
+
+file(GLOB further_lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list_file ${further_lists})
+    get_filename_component(folder ${list_file} DIRECTORY)
+    add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,85 @@
+/* The devices under test, and their counters. */
+#include "support/support.h"
+
+static fy_device *required_device(const char *name) {
+    fy_device *device = fy_device_get(name && *name ? name : "cpu");
+    if (!device)
+        FAIL("a device that the tests need is absent: %s", fy_error_message());
+    return device;
+}
+
+fy_device *test_device(void) {
+    return required_device(getenv("FERRY_TEST_DEVICE"));
+}
+
+fy_device *test_second_device(void) {
+    return required_device(getenv("FERRY_TEST_SECOND_DEVICE"));
+}
+
+fy_device *test_cpu(void) {
+    return required_device("cpu");
+}
+
+fy_device_properties test_properties(fy_device *device) {
+    fy_device_properties properties = {.size = sizeof properties};
+    assert_ok(fy_device_info(device, &properties));
+    return properties;
+}
+
+bool test_on_cpu(void) {
+    return test_device() == test_cpu();
+}
+
+bool test_exhaustive(void) {
+    return test_on_cpu() || test_full();
+}
+
+bool test_has_type(fy_dtype dtype) {
+    static int has_fp64 = -1;
+    if (type_of_part(dtype) != FY_F64)
+        return true;
+    if (has_fp64 < 0) {
+        has_fp64 = test_properties(test_device()).has_fp64;
+        if (!has_fp64)
+            test_note_skip("f64 and c128, as %s has no fp64", fy_device_name(test_device()));
+    }
+    return has_fp64;
+}
+
+bool test_flushes_denormals(void) {
+    static int flushes = -1;
+    if (test_on_cpu())
+        return false;
+    if (flushes < 0) {
+        fy_tensor *x = VECTOR(FY_F32, 0x1p-70, 0x1p-70);
+        flushes = values_of(fy_mul(x, x))[0] == 0;
+        if (flushes)
+            test_note_skip("denormals, which %s flushes", fy_device_name(test_device()));
+    }
+    return flushes;
+}
+
+fy_counters test_counters(fy_device *device) {
+    fy_counters counters = {.size = sizeof counters};
+    assert_ok(fy_device_counters(device, &counters));
+    return counters;
+}
+
+fy_counters test_counters_since(fy_device *device, fy_counters before) {
+    fy_counters rise = test_counters(device);
+    rise.launches -= before.launches;
+    rise.compilations -= before.compilations;
+    rise.uploads -= before.uploads;
+    rise.uploaded_bytes -= before.uploaded_bytes;
+    rise.downloads -= before.downloads;
+    rise.downloaded_bytes -= before.downloaded_bytes;
+    rise.computed_bytes -= before.computed_bytes;
+    rise.allocations -= before.allocations;
+    return rise;
+}
+
+fy_memory_stats test_memory_stats(fy_device *device) {
+    fy_memory_stats stats = {.size = sizeof stats};
+    assert_ok(fy_memory_info(device, &stats));
+    return stats;
+}
