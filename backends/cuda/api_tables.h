@@ -1,0 +1,157 @@
+/* The part of NVIDIA's interfaces that Ferry uses, as tables. api.h expands them into declarations
+ * and the loader; tests/cuda holds every row against the toolkit's headers. */
+#ifndef FYI_CUDA_API_TABLES_H
+#define FYI_CUDA_API_TABLES_H
+
+/* clang-format off */
+
+/* X(name, the type that stands for it) */
+#define FYI_CUDA_TYPES(X)                       \
+    X(CUresult, int)                            \
+    X(CUdevice, int)                            \
+    X(CUdevice_attribute, int)                  \
+    X(CUfunction_attribute, int)                \
+    X(CUdeviceptr, unsigned long long)          \
+    X(CUuuid, struct { char bytes[16]; })       \
+    X(CUcontext, struct CUctx_st *)             \
+    X(CUmodule, struct CUmod_st *)              \
+    X(CUfunction, struct CUfunc_st *)           \
+    X(CUstream, struct CUstream_st *)           \
+    X(CUevent, struct CUevent_st *)             \
+    X(nvrtcResult, int)                         \
+    X(nvrtcProgram, struct nvrtc_program *)     \
+    X(cudaDataType, int)                        \
+    X(cublasStatus_t, int)                      \
+    X(cublasOperation_t, int)                   \
+    X(cublasMath_t, int)                        \
+    X(cublasComputeType_t, int)                 \
+    X(cublasGemmAlgo_t, int)                    \
+    X(cublasHandle_t, struct cublasContext *)
+
+/* X(name, value) */
+#define FYI_CUDA_CONSTANTS(X)                                \
+    X(CUDA_SUCCESS, 0)                                       \
+    X(CUDA_ERROR_OUT_OF_MEMORY, 2)                           \
+    X(CUDA_ERROR_NO_DEVICE, 100)                             \
+    X(CUDA_ERROR_ECC_UNCORRECTABLE, 214)                     \
+    X(CUDA_ERROR_NOT_READY, 600)                             \
+    X(CUDA_ERROR_ILLEGAL_ADDRESS, 700)                       \
+    X(CUDA_ERROR_LAUNCH_TIMEOUT, 702)                        \
+    X(CUDA_ERROR_ASSERT, 710)                                \
+    X(CUDA_ERROR_HARDWARE_STACK_ERROR, 714)                  \
+    X(CUDA_ERROR_LAUNCH_FAILED, 719)                         \
+    X(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1)          \
+    X(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK, 8)    \
+    X(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)          \
+    X(CU_DEVICE_ATTRIBUTE_INTEGRATED, 18)                    \
+    X(CU_DEVICE_ATTRIBUTE_PCI_BUS_ID, 33)                    \
+    X(CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID, 34)                 \
+    X(CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID, 50)                 \
+    X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)      \
+    X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)      \
+    X(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)            \
+    X(CU_STREAM_DEFAULT, 0)                                  \
+    X(CU_EVENT_DEFAULT, 0)                                   \
+    X(CU_EVENT_DISABLE_TIMING, 2)                            \
+    X(NVRTC_SUCCESS, 0)                                      \
+    X(NVRTC_ERROR_OUT_OF_MEMORY, 1)                          \
+    X(CUDA_R_32F, 0)                                         \
+    X(CUDA_R_64F, 1)                                         \
+    X(CUDA_R_16F, 2)                                         \
+    X(CUDA_C_32F, 4)                                         \
+    X(CUDA_C_64F, 5)                                         \
+    X(CUDA_R_16BF, 14)                                       \
+    X(CUBLAS_STATUS_SUCCESS, 0)                              \
+    X(CUBLAS_STATUS_ALLOC_FAILED, 3)                         \
+    X(CUBLAS_STATUS_ARCH_MISMATCH, 8)                        \
+    X(CUBLAS_STATUS_NOT_SUPPORTED, 15)                       \
+    X(CUBLAS_OP_N, 0)                                        \
+    X(CUBLAS_OP_T, 1)                                        \
+    X(CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION, 16)  \
+    X(CUBLAS_COMPUTE_32F, 68)                                \
+    X(CUBLAS_COMPUTE_64F, 70)                                \
+    X(CUBLAS_COMPUTE_32F_FAST_TF32, 77)                      \
+    X(CUBLAS_GEMM_DEFAULT, -1)
+
+/* X(result, name, the suffix of its symbol, parameters). A suffix names one version of a function's
+ * ABI, so it is never guessed at run time. All of these are in driver 11.4; cuEventElapsedTime
+ * stays bare because its _v2 came with 12.8. */
+#define FYI_DRIVER_FUNCTIONS(X)                                                                   \
+    X(CUresult, cuInit, , (unsigned))                                                             \
+    X(CUresult, cuDriverGetVersion, , (int *))                                                    \
+    X(CUresult, cuGetErrorName, , (CUresult, const char **))                                      \
+    X(CUresult, cuGetErrorString, , (CUresult, const char **))                                    \
+    X(CUresult, cuDeviceGetCount, , (int *))                                                      \
+    X(CUresult, cuDeviceGet, , (CUdevice *, int))                                                 \
+    X(CUresult, cuDeviceGetName, , (char *, int, CUdevice))                                       \
+    X(CUresult, cuDeviceGetUuid, _v2, (CUuuid *, CUdevice))                                       \
+    X(CUresult, cuDeviceGetAttribute, , (int *, CUdevice_attribute, CUdevice))                    \
+    X(CUresult, cuDeviceTotalMem, _v2, (size_t *, CUdevice))                                      \
+    X(CUresult, cuDeviceCanAccessPeer, , (int *, CUdevice, CUdevice))                             \
+    X(CUresult, cuDevicePrimaryCtxRetain, , (CUcontext *, CUdevice))                              \
+    X(CUresult, cuCtxGetCurrent, , (CUcontext *))                                                 \
+    X(CUresult, cuCtxPushCurrent, _v2, (CUcontext))                                               \
+    X(CUresult, cuCtxPopCurrent, _v2, (CUcontext *))                                              \
+    X(CUresult, cuCtxEnablePeerAccess, , (CUcontext, unsigned))                                   \
+    X(CUresult, cuMemGetInfo, _v2, (size_t *, size_t *))                                          \
+    X(CUresult, cuMemAlloc, _v2, (CUdeviceptr *, size_t))                                         \
+    X(CUresult, cuMemFree, _v2, (CUdeviceptr))                                                    \
+    X(CUresult, cuMemHostAlloc, , (void **, size_t, unsigned))                                    \
+    X(CUresult, cuMemFreeHost, , (void *))                                                        \
+    X(CUresult, cuMemcpyHtoDAsync, _v2, (CUdeviceptr, const void *, size_t, CUstream))            \
+    X(CUresult, cuMemcpyDtoHAsync, _v2, (void *, CUdeviceptr, size_t, CUstream))                  \
+    X(CUresult, cuMemcpyPeerAsync, ,                                                              \
+      (CUdeviceptr, CUcontext, CUdeviceptr, CUcontext, size_t, CUstream))                         \
+    X(CUresult, cuModuleLoadData, , (CUmodule *, const void *))                                   \
+    X(CUresult, cuModuleUnload, , (CUmodule))                                                     \
+    X(CUresult, cuModuleGetFunction, , (CUfunction *, CUmodule, const char *))                    \
+    X(CUresult, cuFuncGetAttribute, , (int *, CUfunction_attribute, CUfunction))                  \
+    X(CUresult, cuLaunchKernel, ,                                                                 \
+      (CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,          \
+       CUstream, void **, void **))                                                               \
+    X(CUresult, cuStreamCreate, , (CUstream *, unsigned))                                         \
+    X(CUresult, cuStreamSynchronize, , (CUstream))                                                \
+    X(CUresult, cuStreamWaitEvent, , (CUstream, CUevent, unsigned))                               \
+    X(CUresult, cuEventCreate, , (CUevent *, unsigned))                                           \
+    X(CUresult, cuEventDestroy, _v2, (CUevent))                                                   \
+    X(CUresult, cuEventRecord, , (CUevent, CUstream))                                             \
+    X(CUresult, cuEventQuery, , (CUevent))                                                        \
+    X(CUresult, cuEventSynchronize, , (CUevent))                                                  \
+    X(CUresult, cuEventElapsedTime, , (float *, CUevent, CUevent))
+
+#define FYI_NVRTC_FUNCTIONS(X)                                                                    \
+    X(nvrtcResult, nvrtcVersion, , (int *, int *))                                                \
+    X(const char *, nvrtcGetErrorString, , (nvrtcResult))                                         \
+    X(nvrtcResult, nvrtcGetNumSupportedArchs, , (int *))                                          \
+    X(nvrtcResult, nvrtcGetSupportedArchs, , (int *))                                             \
+    X(nvrtcResult, nvrtcCreateProgram, ,                                                          \
+      (nvrtcProgram *, const char *, const char *, int, const char *const *,                      \
+       const char *const *))                                                                      \
+    X(nvrtcResult, nvrtcDestroyProgram, , (nvrtcProgram *))                                       \
+    X(nvrtcResult, nvrtcCompileProgram, , (nvrtcProgram, int, const char *const *))               \
+    X(nvrtcResult, nvrtcGetProgramLogSize, , (nvrtcProgram, size_t *))                            \
+    X(nvrtcResult, nvrtcGetProgramLog, , (nvrtcProgram, char *))                                  \
+    X(nvrtcResult, nvrtcGetCUBINSize, , (nvrtcProgram, size_t *))                                 \
+    X(nvrtcResult, nvrtcGetCUBIN, , (nvrtcProgram, char *))                                       \
+    X(nvrtcResult, nvrtcGetPTXSize, , (nvrtcProgram, size_t *))                                   \
+    X(nvrtcResult, nvrtcGetPTX, , (nvrtcProgram, char *))
+
+#define FYI_CUBLAS_FUNCTIONS(X)                                                                   \
+    X(cublasStatus_t, cublasCreate, _v2, (cublasHandle_t *))                                      \
+    X(cublasStatus_t, cublasDestroy, _v2, (cublasHandle_t))                                       \
+    X(cublasStatus_t, cublasSetStream, _v2, (cublasHandle_t, CUstream))                           \
+    X(cublasStatus_t, cublasSetMathMode, , (cublasHandle_t, cublasMath_t))                        \
+    X(const char *, cublasGetStatusName, , (cublasStatus_t))                                      \
+    X(cublasStatus_t, cublasGemmEx, ,                                                             \
+      (cublasHandle_t, cublasOperation_t, cublasOperation_t, int, int, int, const void *,         \
+       const void *, cudaDataType, int, const void *, cudaDataType, int, const void *,            \
+       void *, cudaDataType, int, cublasComputeType_t, cublasGemmAlgo_t))                         \
+    X(cublasStatus_t, cublasGemmStridedBatchedEx, ,                                               \
+      (cublasHandle_t, cublasOperation_t, cublasOperation_t, int, int, int, const void *,         \
+       const void *, cudaDataType, int, long long, const void *, cudaDataType, int, long long,    \
+       const void *, void *, cudaDataType, int, long long, int, cublasComputeType_t,              \
+       cublasGemmAlgo_t))
+
+/* clang-format on */
+
+#endif

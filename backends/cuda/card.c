@@ -1,0 +1,55 @@
+/* Contexts and errors. */
+#include "cuda/card.h"
+
+#include <stdio.h>
+
+fyi_driver_api fyi_driver;
+
+fyi_visit fyi_cuda_enter(const fyi_card *card) {
+    CUcontext current = NULL;
+    fyi_visit visit = {fyi_driver.cuCtxGetCurrent(&current), false};
+    if (visit.result == CUDA_SUCCESS && current != card->context) {
+        visit.result = fyi_driver.cuCtxPushCurrent(card->context);
+        visit.pushed = visit.result == CUDA_SUCCESS;
+    }
+    return visit;
+}
+
+CUresult fyi_cuda_leave(fyi_visit visit) {
+    CUcontext popped;
+    if (visit.pushed)
+        fyi_driver.cuCtxPopCurrent(&popped);
+    return visit.result;
+}
+
+fyi_reason fyi_cuda_describe(CUresult result) {
+    const char *name = NULL;
+    const char *meaning = NULL;
+    fyi_driver.cuGetErrorName(result, &name);
+    fyi_driver.cuGetErrorString(result, &meaning);
+    fyi_reason reason;
+    if (name && meaning)
+        snprintf(reason.text, sizeof reason.text, "%s: %s", name, meaning);
+    else
+        snprintf(reason.text, sizeof reason.text, "CUDA error %d", result);
+    return reason;
+}
+
+/* After one of these the driver answers every call on the context with it. */
+static bool is_sticky(CUresult result) {
+    return result == CUDA_ERROR_ILLEGAL_ADDRESS || result == CUDA_ERROR_LAUNCH_TIMEOUT ||
+           result == CUDA_ERROR_ASSERT || result == CUDA_ERROR_ECC_UNCORRECTABLE ||
+           (result >= CUDA_ERROR_HARDWARE_STACK_ERROR && result <= CUDA_ERROR_LAUNCH_FAILED);
+}
+
+fy_status fyi_cuda_check(const fy_device *device, const char *action, CUresult result) {
+    if (result == CUDA_SUCCESS)
+        return FY_OK;
+    fyi_reason reason = fyi_cuda_describe(result);
+    const char *outlook = is_sticky(result)
+                              ? "; an earlier kernel may be the cause, and the device "
+                                "is unusable until the process restarts"
+                              : "";
+    return fyi_fail(result == CUDA_ERROR_OUT_OF_MEMORY ? FY_ERR_MEMORY : FY_ERR_DRIVER,
+                    "%s on %s: %s%s", action, device->name, reason.text, outlook);
+}

@@ -1,0 +1,97 @@
+/* One NVIDIA GPU under the CUDA driver, and what the files of this backend share. */
+#ifndef FYI_CUDA_CARD_H
+#define FYI_CUDA_CARD_H
+
+#include "cuda/nvrtc.h"
+#include "device/device.h"
+
+/* What every CUDA release and architecture takes. */
+#define FYI_CUDA_ARGUMENT_BYTES 4096
+
+/* Pinned host memory in two halves, so that the host fills or empties one while the card uses the
+ * other. */
+typedef struct fyi_staging {
+    fyi_mutex mutex;
+    char *memory;    /* NULL until the first transfer */
+    CUevent idle[2]; /* follows the last copy through a half, except uploads in the current one */
+    int half;        /* where the next upload goes */
+    size_t used;     /* of that half, by uploads that may still be queued */
+} fyi_staging;
+
+typedef struct fyi_blas {
+    fyi_mutex mutex; /* a handle serves one thread at a time */
+    bool tried;
+    bool usable;
+    fyi_cublas_api api;
+    cublasHandle_t handle; /* NULL until the first product */
+} fyi_blas;
+
+typedef struct fyi_card {
+    CUdevice device;
+    CUcontext context;
+    CUstream stream;
+    fyi_cuda_target target;
+    atomic_uint_least64_t peers_tried; /* a bit for each card that direct access was asked for */
+    fyi_staging staging;
+    fyi_blas blas;
+} fyi_card;
+
+/* Filled before any card is listed. */
+extern fyi_driver_api fyi_driver;
+
+/* Returns a failure of the driver to the caller. */
+#define FYI_CUDA_TRY(call)                  \
+    do {                                    \
+        CUresult result_of_call = (call);   \
+        if (result_of_call != CUDA_SUCCESS) \
+            return result_of_call;          \
+    } while (0)
+
+/* Turns the driver's result into the thread's error. `action` reads "launching a kernel". */
+fy_status fyi_cuda_check(const fy_device *device, const char *action, CUresult result);
+
+/* "CUDA_ERROR_NO_DEVICE: no CUDA-capable device is detected". */
+fyi_reason fyi_cuda_describe(CUresult result);
+
+/* The card's context is current between these two, and the thread's own afterwards. Make calls only
+ * while `result` is CUDA_SUCCESS, and keep theirs in it; leaving returns it. */
+typedef struct fyi_visit {
+    CUresult result;
+    bool pushed;
+} fyi_visit;
+
+fyi_visit fyi_cuda_enter(const fyi_card *card);
+CUresult fyi_cuda_leave(fyi_visit visit);
+
+/* Evaluates a call in the card's context, and stores its result. */
+#define FYI_IN_CONTEXT(outcome, card, call)     \
+    do {                                        \
+        fyi_visit visit = fyi_cuda_enter(card); \
+        if (visit.result == CUDA_SUCCESS)       \
+            visit.result = (call);              \
+        (outcome) = fyi_cuda_leave(visit);      \
+    } while (0)
+
+static inline CUdeviceptr fyi_cuda_pointer(fyi_address address) {
+    return (uintptr_t)address.memory + address.offset;
+}
+
+/* The members of fyi_backend that have files of their own. */
+fy_status fyi_cuda_list(void (*add)(fy_device *device));
+
+fy_status fyi_cuda_write(fy_device *device, fyi_address to, const void *data, size_t bytes);
+fy_status fyi_cuda_read(fy_device *device, fyi_address from, void *data, size_t bytes);
+fy_status fyi_cuda_copy_from_peer(fy_device *device, fyi_address to, fy_device *peer,
+                                  fyi_address from, size_t bytes);
+void fyi_cuda_release_staging(fyi_card *card);
+
+fy_status fyi_cuda_compile(fy_device *device, const fyi_program *program, fyi_compiled *compiled);
+fy_status fyi_cuda_export_kernel(fy_device *device, void *handle, void **binary, size_t *bytes);
+void fyi_cuda_release_kernel(fy_device *device, void *handle);
+fy_status fyi_cuda_launch(fy_device *device, void *handle, const fyi_launch *launch);
+
+fy_status fyi_cuda_gemm(fy_device *device, const fyi_gemm *gemm, bool *done);
+const char *fyi_cuda_gemm_provider(fy_device *device);
+void fyi_cuda_release_blas(fyi_card *card);
+
+#endif

@@ -1,0 +1,108 @@
+/* Finding NVIDIA's libraries and their symbols. */
+#include "cuda/api.h"
+
+#include "platform/platform.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#ifdef _WIN32
+#define DRIVER_FILE "nvcuda.dll"
+#define NVRTC_FILE "nvrtc64_%d0_0.dll"
+#define NVRTC_11_FILE "nvrtc64_112_0.dll"
+#define BUILTINS_FILE "nvrtc-builtins64_%d%d.dll"
+#define CUBLAS_FILE "cublas64_%d.dll"
+#else
+#define DRIVER_FILE "libcuda.so.1"
+#define NVRTC_FILE "libnvrtc.so.%d"
+#define NVRTC_11_FILE "libnvrtc.so.11.2"
+#define BUILTINS_FILE "libnvrtc-builtins.so.%d.%d"
+#define CUBLAS_FILE "libcublas.so.%d"
+#endif
+
+enum {
+    PATH_BYTES = 1024
+};
+
+typedef struct symbol {
+    const char *name;
+    size_t offset;
+} symbol;
+
+#define DRIVER_SYMBOL(result, name, suffix, _) {#name #suffix, offsetof(fyi_driver_api, name)},
+#define NVRTC_SYMBOL(result, name, suffix, _) {#name #suffix, offsetof(fyi_nvrtc_api, name)},
+#define CUBLAS_SYMBOL(result, name, suffix, _) {#name #suffix, offsetof(fyi_cublas_api, name)},
+
+static const symbol driver_symbols[] = {FYI_DRIVER_FUNCTIONS(DRIVER_SYMBOL){0}};
+static const symbol nvrtc_symbols[] = {FYI_NVRTC_FUNCTIONS(NVRTC_SYMBOL){0}};
+static const symbol cublas_symbols[] = {FYI_CUBLAS_FUNCTIONS(CUBLAS_SYMBOL){0}};
+
+static bool load(void *api, const symbol *symbols, const char *path, fyi_reason *reason) {
+    void *library = fyi_library_open(path, NULL, reason->text, sizeof reason->text);
+    if (!library)
+        return false;
+    for (; symbols->name; symbols++) {
+        fyi_function function = fyi_library_symbol(library, symbols->name);
+        if (!function) {
+            snprintf(reason->text, sizeof reason->text, "%.120s lacks %s", path, symbols->name);
+            return false;
+        }
+        memcpy((char *)api + symbols->offset, &function, sizeof function);
+    }
+    return true;
+}
+
+/* Tries the system's search path, then the folders where NVIDIA's installer puts a toolkit without
+ * adding it to that path. `path` receives the one that loaded. */
+static bool load_from_toolkit(void *api, const symbol *symbols, const char *file, int toolkit,
+                              char path[PATH_BYTES], fyi_reason *reason) {
+    snprintf(path, PATH_BYTES, "%s", file);
+    if (load(api, symbols, path, reason))
+        return true;
+    fyi_reason less_telling;
+    snprintf(path, PATH_BYTES, "/usr/local/cuda/lib64/%s", file);
+    if (load(api, symbols, path, &less_telling))
+        return true;
+    snprintf(path, PATH_BYTES, "/usr/local/cuda-%d/lib64/%s", toolkit, file);
+    return load(api, symbols, path, &less_telling);
+}
+
+/* NVRTC opens its builtins by bare name at the first compilation, and so misses them in a folder
+ * off the search path, unless they are loaded already. */
+static void load_builtins_beside(const fyi_nvrtc_api *api, const char *path) {
+    int folder_length = (int)strlen(path);
+    while (folder_length > 0 && !strchr("/\\", path[folder_length - 1]))
+        folder_length--;
+    int major;
+    int minor;
+    if (folder_length == 0 || api->nvrtcVersion(&major, &minor) != NVRTC_SUCCESS)
+        return;
+    char builtins[PATH_BYTES];
+    snprintf(builtins, sizeof builtins, "%.*s" BUILTINS_FILE, folder_length, path, major, minor);
+    fyi_reason ignored;
+    fyi_library_open(builtins, NULL, ignored.text, sizeof ignored.text);
+}
+
+bool fyi_driver_load(fyi_driver_api *api, const char *path, fyi_reason *reason) {
+    return load(api, driver_symbols, path ? path : DRIVER_FILE, reason);
+}
+
+bool fyi_nvrtc_load(fyi_nvrtc_api *api, const char *path, int toolkit, fyi_reason *reason) {
+    char file[32] = NVRTC_11_FILE;
+    if (toolkit > 11)
+        snprintf(file, sizeof file, NVRTC_FILE, toolkit);
+    char found[PATH_BYTES];
+    bool loaded = path ? load(api, nvrtc_symbols, path, reason)
+                       : load_from_toolkit(api, nvrtc_symbols, file, toolkit, found, reason);
+    if (loaded)
+        load_builtins_beside(api, path ? path : found);
+    return loaded;
+}
+
+bool fyi_cublas_load(fyi_cublas_api *api, const char *path, int toolkit, fyi_reason *reason) {
+    char file[32];
+    snprintf(file, sizeof file, CUBLAS_FILE, toolkit);
+    char found[PATH_BYTES];
+    return path ? load(api, cublas_symbols, path, reason)
+                : load_from_toolkit(api, cublas_symbols, file, toolkit, found, reason);
+}
