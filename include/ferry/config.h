@@ -16,6 +16,7 @@ typedef struct fy_config {
     size_t size;
     bool ignore_environment;      /* read no FERRY_* variable */
     bool no_fusion;               /* FERRY_FUSION=0: run each call at once */
+    bool force_cpu;               /* FERRY_FORCE_CPU=1: see fy_set_force_cpu */
     int thread_count;             /* FERRY_THREADS: threads for "cpu"; one a core by default */
     fy_kernel_shape kernel_shape; /* FERRY_KERNEL_SHAPE=gpu */
     const char *device;           /* FERRY_DEVICE: the default device; "auto" by default */

@@ -12,7 +12,7 @@ FY_BEGIN_DECLARATIONS
 FY_API fy_device *fy_device_get(const char *name);
 
 /* Every device of the machine, for a picker. Index 0 is "cpu". Counting loads the drivers but opens
- * no device. */
+ * no device. While the CPU is forced, it is the only one. */
 FY_API size_t fy_device_count(void);
 FY_API fy_device *fy_device_at(size_t index);
 
@@ -36,13 +36,38 @@ typedef struct fy_device_properties {
     int compute_units;
     bool is_gpu;
     bool has_fp64;
+    const char *problem; /* why the device cannot be opened; "" if nothing is known against it */
+    const char *note;    /* such as why "cuda:1" runs through OpenCL; "" if there is none */
 } fy_device_properties;
 
 FY_API fy_status fy_device_info(fy_device *device, fy_device_properties *properties);
 
+/* Whether the backend "host", "opencl" or "cuda" (native) has a usable device. If not, it fails
+ * with FY_ERR_UNAVAILABLE, and the message says why and what to install. */
+FY_API fy_status fy_backend_check(const char *backend);
+
+/* The device of threads that have set none: the one named by fy_configure or FERRY_DEVICE, else
+ * "auto". */
+FY_API fy_device *fy_device_default(void);
+
 /* The calling thread's current device: the one that it set, else the default. Operations run where
  * their operands live; this only decides where new tensors go when no device is named. */
 FY_API fy_device *fy_device_current(void);
+
+/* Opens the device and makes it the calling thread's current one. A new thread starts with the
+ * default. On failure the current device stays. */
+FY_API fy_status fy_device_set_current(fy_device *device);
+
+/* The same, until the matching pop brings back what was current before the push. Pushes nest up to
+ * 128 deep. A push that fails needs no pop, and a pop with no push fails. */
+FY_API fy_status fy_device_push(fy_device *device);
+FY_API fy_status fy_device_pop(void);
+
+/* While the CPU is forced, "auto", the default and every thread's current device are "cpu", no
+ * driver is loaded, and asking for another device fails and says why. Handles and tensors from
+ * before keep working. The call overrides fy_configure and FERRY_FORCE_CPU, in either direction. */
+FY_API void fy_set_force_cpu(bool force);
+FY_API bool fy_is_cpu_forced(void);
 
 /* Waits for all the work queued on the device. Pending tensors stay pending. */
 FY_API fy_status fy_synchronize(fy_device *device);

@@ -16,6 +16,7 @@
 #include <ferry/base.h>
 #include <ferry/config.h>
 #include <ferry/create.h>
+#include <ferry/cuda.h>
 #include <ferry/device.h>
 #include <ferry/dtype.h>
 #include <ferry/elementwise.h>

@@ -97,6 +97,12 @@ static void read_environment(void) {
     else if (fusion && strcmp(fusion, "1") != 0)
         complain("FERRY_FUSION", "0 or 1");
 
+    const char *force_cpu = variable("FERRY_FORCE_CPU");
+    if (force_cpu && strcmp(force_cpu, "1") == 0)
+        settings.force_cpu = true;
+    else if (force_cpu && strcmp(force_cpu, "0") != 0)
+        complain("FERRY_FORCE_CPU", "0 or 1");
+
     const char *shape = variable("FERRY_KERNEL_SHAPE");
     if (shape && strcmp(shape, "gpu") == 0)
         settings.kernel_shape = FY_KERNEL_SHAPE_GPU;

@@ -120,6 +120,10 @@ typedef struct fyi_backend {
     const char *(*gemm_provider)(fy_device *device);
     /* Optional: drops what the backend and its libraries keep for reuse. */
     void (*release_caches)(fy_device *device);
+    /* Optional, and needs no driver or device: the compute capabilities (10 * major + minor) that
+     * the installed compilers can target, rising. Stores up to `capacity`, and counts them all.
+     * With no compiler it fails with FY_ERR_UNAVAILABLE and says what to install. */
+    fy_status (*architectures)(int *architectures, size_t capacity, size_t *count);
 } fyi_backend;
 
 extern const fyi_backend fyi_host_backend;

@@ -49,6 +49,7 @@ typedef struct fyi_identity {
     bool is_gpu;
     bool is_cpu;
     bool is_integrated;
+    bool has_generic_driver; /* Mesa or PoCL, which yield to the maker's driver for the same card */
     int platform_index;
     int index;         /* in its platform, or in the driver's order */
     int compute_major; /* NVIDIA's compute capability; 0 elsewhere */
