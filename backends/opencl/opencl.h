@@ -1,0 +1,82 @@
+/* What the files of the OpenCL backend share. device/backend.h has the functions' contracts. */
+#ifndef FYI_OPENCL_H
+#define FYI_OPENCL_H
+
+#include "base/dtype.h"
+#include "device/device.h"
+#include "opencl/api.h"
+
+#define FYI_CL_SEGMENTS 4
+
+/* Host memory that transfers pass through: a ring of segments, each filled front to back. */
+typedef struct fyi_cl_staging {
+    fyi_mutex mutex;
+    char *memory;  /* NULL until a transfer needs it */
+    cl_mem pinned; /* the mapped buffer behind `memory`, or NULL for ordinary pages */
+    size_t segment_bytes;
+    size_t segment;
+    size_t used;                      /* of the present segment */
+    cl_event in_use[FYI_CL_SEGMENTS]; /* completes when the device is done with the segment */
+} fyi_cl_staging;
+
+/* A device's dealings with CLBlast. */
+typedef struct fyi_cl_blas {
+    fyi_mutex mutex;
+    uint32_t checked[FYI_DTYPE_COUNT]; /* a bit for each route that gave the known answer */
+    atomic_bool distrusted[FYI_DTYPE_COUNT];
+    cl_mem workspace;
+    size_t workspace_bytes;
+    bool has_programs;
+} fyi_cl_blas;
+
+typedef struct fyi_cl_device {
+    cl_platform_id platform;
+    cl_device_id id;
+    cl_context context;
+    cl_command_queue queue;
+
+    char build_options[192];
+    uint64_t ordinary_allocation; /* the driver's limit; Intel's takes more with a flag */
+    double seconds_per_tick;      /* of event times */
+    bool runs_in_host_memory;     /* kernels work directly on pages that the host gives */
+    bool is_discrete;
+    bool has_usable_binaries;
+    bool reports_free_memory;
+
+    fyi_cl_staging staging;
+    fyi_cl_blas blas;
+    fy_device *next_to_drain;
+    bool drains_at_exit;
+} fyi_cl_device;
+
+static inline fyi_cl_device *fyi_cl_state(const fy_device *device) {
+    return device->state;
+}
+
+/* Turns a result of OpenCL into a status. `action` completes "pocl:0 failed to ...". */
+fy_status fyi_cl_check(const fy_device *device, const char *action, cl_int code);
+
+fy_status fyi_cl_list(void (*add)(fy_device *device));
+
+fy_status fyi_cl_allocate(fy_device *device, size_t bytes, void **memory);
+void fyi_cl_free(fy_device *device, void *memory, size_t bytes);
+uint64_t fyi_cl_free_memory(fy_device *device);
+
+fy_status fyi_cl_write(fy_device *device, fyi_address to, const void *data, size_t bytes);
+fy_status fyi_cl_read(fy_device *device, fyi_address from, void *data, size_t bytes);
+void fyi_cl_release_staging(fy_device *device);
+
+fy_status fyi_cl_compile(fy_device *device, const fyi_program *program, fyi_compiled *compiled);
+fy_status fyi_cl_export_kernel(fy_device *device, void *handle, void **binary, size_t *bytes);
+void fyi_cl_release_kernel(fy_device *device, void *handle);
+fy_status fyi_cl_launch(fy_device *device, void *handle, const fyi_launch *launch);
+
+fy_status fyi_cl_gemm(fy_device *device, const fyi_gemm *gemm, bool *done);
+const char *fyi_cl_gemm_provider(fy_device *device);
+void fyi_cl_release_blas(fy_device *device);
+
+/* Call after a build. PoCL finishes compiling on its own threads at the first launch, and crashes
+ * if the process runs LLVM's destructors meanwhile; so its queues are drained before those run. */
+void fyi_cl_drain_at_exit(fy_device *device);
+
+#endif

@@ -1,0 +1,133 @@
+/* Building and launching OpenCL kernels. */
+#include "opencl/opencl.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct built_kernel {
+    cl_program program;
+    cl_kernel kernel;
+    fyi_mutex mutex; /* held from the first argument to the enqueue */
+} built_kernel;
+
+static fy_status fail_with_log(fy_device *device, const fyi_program *program, cl_program built,
+                               cl_int code) {
+    if (code == FYI_CL_OUT_OF_HOST_MEMORY)
+        return fyi_cl_check(device, "compile a kernel", code);
+    cl_device_id id = fyi_cl_state(device)->id;
+    size_t bytes = 0;
+    if (built)
+        fyi_cl.GetProgramBuildInfo(built, id, FYI_CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
+    char *log = fyi_allocate_zeroed(bytes + 1, 1);
+    if (!log)
+        return FY_ERR_MEMORY;
+    if (built)
+        fyi_cl.GetProgramBuildInfo(built, id, FYI_CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
+    for (size_t end = strlen(log); end > 0 && log[end - 1] == '\n'; end--)
+        log[end - 1] = '\0';
+    fyi_set_error(FY_ERR_COMPILE, "%s: the kernel did not %s on %s: %s (%d)%s%s", program->label,
+                  program->binary ? "load" : "compile", device->name, fyi_cl_error_name(code),
+                  (int)code, log[0] ? "\n" : "", log);
+    free(log);
+    return FY_ERR_COMPILE;
+}
+
+static cl_program create_program(fyi_cl_device *state, const fyi_program *program, cl_int *code) {
+    if (!program->binary) {
+        const char *source = program->source;
+        return fyi_cl.CreateProgramWithSource(state->context, 1, &source, NULL, code);
+    }
+    if (!state->has_usable_binaries) {
+        *code = FYI_CL_INVALID_BINARY;
+        return NULL;
+    }
+    const unsigned char *binary = program->binary;
+    return fyi_cl.CreateProgramWithBinary(state->context, 1, &state->id, &program->binary_bytes,
+                                          &binary, NULL, code);
+}
+
+fy_status fyi_cl_compile(fy_device *device, const fyi_program *program, fyi_compiled *compiled) {
+    fyi_cl_device *state = fyi_cl_state(device);
+    built_kernel *built = fyi_allocate_zeroed(1, sizeof *built);
+    if (!built)
+        return FY_ERR_MEMORY;
+    fyi_mutex_init(&built->mutex);
+    cl_int code;
+    built->program = create_program(state, program, &code);
+    if (code == 0)
+        code = fyi_cl.BuildProgram(built->program, 1, &state->id, state->build_options, NULL, NULL);
+    /* Apple's driver translates to Metal here, so this too can be a compile error. */
+    if (code == 0)
+        built->kernel = fyi_cl.CreateKernel(built->program, FYI_KERNEL_SYMBOL, &code);
+    size_t limit = 0;
+    if (code == 0)
+        code = fyi_cl.GetKernelWorkGroupInfo(
+            built->kernel, state->id, FYI_CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL);
+    if (code != 0) {
+        fy_status status = fail_with_log(device, program, built->program, code);
+        fyi_cl_release_kernel(device, built);
+        return status;
+    }
+    fyi_cl_drain_at_exit(device);
+    compiled->handle = built;
+    compiled->max_group_size =
+        (size_t)fyi_max(1, fyi_min((int64_t)limit, (int64_t)device->capabilities.max_group_size));
+    return FY_OK;
+}
+
+fy_status fyi_cl_export_kernel(fy_device *device, void *handle, void **binary, size_t *bytes) {
+    const built_kernel *built = handle;
+    size_t size = 0;
+    if (fyi_cl_state(device)->has_usable_binaries)
+        FYI_TRY(fyi_cl_check(device, "export a kernel",
+                             fyi_cl.GetProgramInfo(built->program, FYI_CL_PROGRAM_BINARY_SIZES,
+                                                   sizeof size, &size, NULL)));
+    if (size == 0)
+        return fyi_fail(FY_ERR_UNAVAILABLE, "%s cannot save compiled kernels", device->name);
+    void *data = fyi_allocate(size);
+    if (!data)
+        return FY_ERR_MEMORY;
+    cl_int code = fyi_cl.GetProgramInfo(built->program, FYI_CL_PROGRAM_BINARIES, sizeof data,
+                                        (void *)&data, NULL);
+    if (code != 0) {
+        free(data);
+        return fyi_cl_check(device, "export a kernel", code);
+    }
+    *binary = data;
+    *bytes = size;
+    return FY_OK;
+}
+
+void fyi_cl_release_kernel(fy_device *device, void *handle) {
+    (void)device;
+    built_kernel *built = handle;
+    if (built->kernel)
+        fyi_cl.ReleaseKernel(built->kernel);
+    if (built->program)
+        fyi_cl.ReleaseProgram(built->program);
+    free(built);
+}
+
+fy_status fyi_cl_launch(fy_device *device, void *handle, const fyi_launch *launch) {
+    built_kernel *built = handle;
+    size_t items[3];
+    cl_uint axes = 1;
+    for (cl_uint axis = 0; axis < 3; axis++) {
+        items[axis] = launch->groups[axis] * launch->group_size[axis];
+        if (items[axis] > 1)
+            axes = axis + 1;
+    }
+    cl_uint count = (cl_uint)launch->memory_count;
+    cl_int code = 0;
+    fyi_lock(&built->mutex);
+    for (cl_uint i = 0; i < count && code == 0; i++)
+        code = fyi_cl.SetKernelArg(built->kernel, i, sizeof(cl_mem),
+                                   (const void *)&launch->memories[i]);
+    if (code == 0 && launch->argument_bytes > 0)
+        code = fyi_cl.SetKernelArg(built->kernel, count, launch->argument_bytes, launch->arguments);
+    if (code == 0)
+        code = fyi_cl.EnqueueNDRangeKernel(fyi_cl_state(device)->queue, built->kernel, axes, NULL,
+                                           items, launch->group_size, 0, NULL, NULL);
+    fyi_unlock(&built->mutex);
+    return fyi_cl_check(device, "launch a kernel", code);
+}
