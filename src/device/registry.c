@@ -1,0 +1,197 @@
+#include "device/registry.h"
+
+#include "base/config.h"
+#include "device/select.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct driver {
+    const fyi_backend *backend;
+    char absence[1024];
+} driver;
+
+static driver opencl = {&fyi_opencl_backend};
+#ifdef FERRY_CUDA
+static driver cuda = {&fyi_cuda_backend};
+#else
+static driver cuda = {NULL, "this build of Ferry has no native CUDA; build it with FERRY_CUDA=ON"};
+#endif
+
+static fyi_mutex host_mutex = FYI_MUTEX_INIT;
+static _Atomic(fy_device *) host;
+
+static fyi_once drivers_once = FYI_ONCE_INIT;
+static fyi_listing *listings;
+static size_t listing_count;
+
+static void add_host(fy_device *device) {
+    snprintf(device->name, sizeof device->name, "cpu");
+    snprintf(device->selectors, sizeof device->selectors, "cpu");
+    snprintf(device->id, sizeof device->id, "id:cpu");
+    host = device;
+}
+
+fy_device *fyi_host_device(void) {
+    if (!host) {
+        fyi_lock(&host_mutex);
+        if (!host)
+            fyi_host_backend.list(add_host);
+        fyi_unlock(&host_mutex);
+    }
+    return host;
+}
+
+static void add_listing(fy_device *device) {
+    fyi_listing *grown = fyi_reallocate(listings, (listing_count + 1) * sizeof *listings);
+    if (!grown)
+        return;
+    listings = grown;
+    listings[listing_count++] =
+        (fyi_listing){.device = device, .is_native_cuda = device->backend == cuda.backend};
+}
+
+static void list_driver(driver *source) {
+    size_t before = listing_count;
+    if (!source->backend)
+        return;
+    source->backend->list(add_listing);
+    if (listing_count == before)
+        snprintf(source->absence, sizeof source->absence, "%.1000s", fy_error_message());
+}
+
+/* A device's name depends on what the other driver has, so both are listed together. */
+static void list_drivers(void) {
+    fyi_error earlier;
+    fyi_error_save(&earlier);
+    list_driver(&cuda);
+    list_driver(&opencl);
+    fyi_number_devices(listings, listing_count);
+    fyi_error_restore(&earlier);
+}
+
+const fyi_listing *fyi_listings(size_t *count) {
+    fyi_call_once(&drivers_once, list_drivers);
+    *count = listing_count;
+    return listings;
+}
+
+size_t fyi_driver_device_count(void) {
+    fyi_call_once(&drivers_once, list_drivers);
+    return listing_count;
+}
+
+fy_device *fyi_driver_device_at(size_t index) {
+    return index < fyi_driver_device_count() ? listings[index].device : NULL;
+}
+
+fy_device *fyi_numbered_device(fyi_device_kind kind, int index) {
+    for (size_t i = 0; i < fyi_driver_device_count(); i++)
+        if (listings[i].index[kind] == index)
+            return listings[i].device;
+    return NULL;
+}
+
+static const char *absence_of(const driver *source) {
+    fyi_call_once(&drivers_once, list_drivers);
+    return source->absence[0] ? source->absence : NULL;
+}
+
+const char *fyi_opencl_absence(void) {
+    return absence_of(&opencl);
+}
+
+const char *fyi_cuda_absence(void) {
+    return absence_of(&cuda);
+}
+
+size_t fy_device_count(void) {
+    return fy_is_cpu_forced() ? 1 : 1 + fyi_driver_device_count();
+}
+
+fy_device *fy_device_at(size_t index) {
+    if (fyi_config_check() != FY_OK)
+        return NULL;
+    if (index == 0)
+        return fyi_host_device();
+    size_t count = fy_device_count();
+    if (index >= count)
+        return fyi_fail_null(FY_ERR_DEVICE, "device_at: index %zu is not below the count, %zu%s",
+                             index, count, fy_is_cpu_forced() ? "; " FYI_FORCED_CPU : "");
+    return fyi_driver_device_at(index - 1);
+}
+
+const char *fy_device_name(const fy_device *device) {
+    return fyi_present("device_name", device) ? device->name : NULL;
+}
+
+static const char *note_of(const fy_device *device) {
+    for (size_t i = 0; device != host && i < listing_count; i++)
+        if (listings[i].device == device)
+            return listings[i].note;
+    return "";
+}
+
+static const char *matmul_provider(fy_device *device) {
+    const char *library = NULL;
+    if (device->backend->gemm_provider && !device->identity.unusable[0] &&
+        !fyi_device_is_inherited(device))
+        library = device->backend->gemm_provider(device);
+    return library ? library : "built-in";
+}
+
+fy_status fy_device_info(fy_device *device, fy_device_properties *properties) {
+    if (!fyi_present("device_info", device))
+        return fyi_last_failure();
+    const fyi_identity *identity = &device->identity;
+    const fy_device_properties found = {
+        .name = identity->name,
+        .vendor = identity->vendor,
+        .backend = device->backend->name,
+        .platform = identity->platform,
+        .driver_version = identity->driver_version,
+        .architecture = identity->architecture,
+        .id = device->id,
+        .selectors = device->selectors,
+        .matmul_provider = matmul_provider(device),
+        .memory_bytes = device->capabilities.memory_bytes,
+        .max_allocation_bytes = device->capabilities.max_allocation,
+        .compute_units = device->capabilities.compute_units,
+        .is_gpu = identity->is_gpu,
+        .has_fp64 = device->capabilities.fp64,
+        .problem = identity->unusable,
+        .note = note_of(device),
+    };
+    return fyi_info_write("device_info", properties, &found, sizeof found);
+}
+
+static fy_status check_driver(const driver *source) {
+    if (fy_is_cpu_forced())
+        return fyi_fail(FY_ERR_UNAVAILABLE, FYI_FORCED_CPU);
+    if (absence_of(source))
+        return fyi_fail(FY_ERR_UNAVAILABLE, "%s", source->absence);
+    const char *problem = "";
+    for (size_t i = listing_count; i-- > 0;) {
+        const fy_device *device = listings[i].device;
+        if (device->backend != source->backend)
+            continue;
+        problem = device->identity.unusable;
+        if (!problem[0])
+            return FY_OK;
+    }
+    return fyi_fail(FY_ERR_UNAVAILABLE, "no device can be used: %s", problem);
+}
+
+fy_status fy_backend_check(const char *backend) {
+    if (!backend)
+        return fyi_fail(FY_ERR_ARGUMENT, "backend_check: the name is NULL");
+    FYI_TRY(fyi_config_check());
+    if (strcmp(backend, "host") == 0)
+        return FY_OK;
+    if (strcmp(backend, "opencl") == 0)
+        return check_driver(&opencl);
+    if (strcmp(backend, "cuda") == 0)
+        return check_driver(&cuda);
+    return fyi_fail(FY_ERR_ARGUMENT, "backend_check: \"%.64s\" is not host, opencl or cuda",
+                    backend);
+}
