@@ -28,6 +28,8 @@ typedef struct fy_config {
     const char *cuda_library;     /* FERRY_CUDA_LIBRARY */
     const char *nvrtc_library;    /* FERRY_NVRTC_LIBRARY */
     const char *cublas_library;   /* FERRY_CUBLAS_LIBRARY */
+    const char *zlib_library;     /* FERRY_ZLIB_LIBRARY */
+    const char *jansson_library;  /* FERRY_JANSSON_LIBRARY */
 } fy_config;
 
 /* Replaces the settings; the strings are copied. Call it before anything that uses a device: after

@@ -1,0 +1,88 @@
+#include "io/catalog.h"
+
+#include "base/dims.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* A list's capacity is the power of two at or above its count, so it is full at each of them. */
+static void *with_room(const fy_file *file, void *list, size_t count, size_t item_bytes) {
+    if (file->member_count + file->metadata_count >= FYI_MAX_ENTRIES)
+        return fyi_fail_null(FY_ERR_FORMAT, "it has more entries than the limit of %d",
+                             FYI_MAX_ENTRIES);
+    if ((count & (count - 1)) != 0)
+        return list;
+    return fyi_reallocate(list, (count > 0 ? 2 * count : 1) * item_bytes);
+}
+
+fyi_member *fyi_catalog_add_member(fy_file *file, const char *name) {
+    fyi_member *members = with_room(file, file->members, file->member_count, sizeof *members);
+    if (!members)
+        return NULL;
+    file->members = members;
+    fyi_member *member = &members[file->member_count++];
+    *member = (fyi_member){fyi_duplicate(name)};
+    return member->name ? member : NULL;
+}
+
+fy_status fyi_catalog_add_metadata(fy_file *file, const char *key, const char *value) {
+    size_t count = file->metadata_count;
+    char **keys = with_room(file, file->keys, count, sizeof *keys);
+    if (!keys)
+        return fyi_last_failure();
+    file->keys = keys;
+    char **values = with_room(file, file->values, count, sizeof *values);
+    if (!values)
+        return fyi_last_failure();
+    file->values = values;
+    keys[count] = fyi_duplicate(key);
+    values[count] = fyi_duplicate(value);
+    file->metadata_count++;
+    return keys[count] && values[count] ? FY_OK : FY_ERR_MEMORY;
+}
+
+void fyi_catalog_free(fy_file *file) {
+    for (size_t i = 0; i < file->member_count; i++) {
+        free(file->members[i].name);
+        free(file->members[i].unsupported);
+    }
+    for (size_t i = 0; i < file->metadata_count; i++) {
+        free(file->keys[i]);
+        free(file->values[i]);
+    }
+    free(file->members);
+    free(file->by_name);
+    free(file->keys);
+    free(file->values);
+}
+
+fy_status fyi_member_refuse(fyi_member *member, const char *format, ...) {
+    member->dtype = FY_DEFAULT_TYPE;
+    if (member->unsupported)
+        return FY_OK;
+    char reason[80];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason, sizeof reason, format, arguments);
+    va_end(arguments);
+    /* Part of it comes from the file, and it must be fit to show. */
+    for (char *next = reason; *next; next++)
+        if (*next < ' ' || *next > '~')
+            *next = '?';
+    member->unsupported = fyi_duplicate(reason);
+    return member->unsupported ? FY_OK : FY_ERR_MEMORY;
+}
+
+fy_status fyi_member_context(const char *name, fy_status status) {
+    if (status == FY_OK || name[0] == '\0')
+        return status;
+    return fyi_fail(status, "member '%.1000s': %s", name, fy_error_message());
+}
+
+fy_status fyi_member_bytes(const fyi_member *member, uint64_t *bytes) {
+    if (fyi_shape_check("the header", &member->shape, member->dtype) != FY_OK)
+        return fyi_fail(FY_ERR_FORMAT, "%s", fy_error_message());
+    *bytes = (uint64_t)fyi_shape_size(&member->shape) * fy_dtype_size(member->dtype);
+    return FY_OK;
+}

@@ -1,0 +1,123 @@
+#include "io/libraries.h"
+
+#include "base/config.h"
+#include "platform/platform.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct symbol {
+    const char *name;
+    size_t offset;
+} symbol;
+
+#define SYMBOL(table, name) \
+    { #name, offsetof(table, name) }
+
+typedef struct outcome {
+    bool loaded;
+    char reason[256];
+} outcome;
+
+static void load(outcome *result, const char *path, const char *const *names, const symbol *symbols,
+                 size_t count, void *table) {
+    void *library = fyi_library_open(path, names, result->reason, sizeof result->reason);
+    if (!library)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        fyi_function function = fyi_library_symbol(library, symbols[i].name);
+        if (!function) {
+            snprintf(result->reason, sizeof result->reason, "it lacks %s", symbols[i].name);
+            return;
+        }
+        memcpy((char *)table + symbols[i].offset, &function, sizeof function);
+    }
+    result->loaded = true;
+}
+
+static fyi_zlib zlib_table;
+static outcome zlib_outcome;
+
+static void load_zlib(void) {
+    static const char *const names[] = {"libz.so.1", "libz.so", "libz.1.dylib", "zlib1.dll", NULL};
+    static const symbol symbols[] = {
+        SYMBOL(fyi_zlib, crc32),      SYMBOL(fyi_zlib, inflateInit2_), SYMBOL(fyi_zlib, inflate),
+        SYMBOL(fyi_zlib, inflateEnd), SYMBOL(fyi_zlib, deflateInit2_), SYMBOL(fyi_zlib, deflate),
+        SYMBOL(fyi_zlib, deflateEnd),
+    };
+    load(&zlib_outcome, fyi_config()->zlib_library, names, symbols, FYI_COUNT(symbols),
+         &zlib_table);
+}
+
+const fyi_zlib *fyi_zlib_load(void) {
+    static fyi_once once = FYI_ONCE_INIT;
+    fyi_call_once(&once, load_zlib);
+    if (!zlib_outcome.loaded)
+        return fyi_fail_null(
+            FY_ERR_UNAVAILABLE,
+            ".npz needs zlib, which did not load (%s); install it (Debian: zlib1g) "
+            "or set FERRY_ZLIB_LIBRARY",
+            zlib_outcome.reason);
+    return &zlib_table;
+}
+
+/* zlib compares only the first digit of the version. A negative window means no wrapper. */
+#define ZLIB_VERSION "1"
+#define RAW_WINDOW (-15)
+
+static fy_status check_begun(int result) {
+    if (result == FYI_ZLIB_OK)
+        return FY_OK;
+    return fyi_fail(result == FYI_ZLIB_MEMORY_ERROR ? FY_ERR_MEMORY : FY_ERR_UNAVAILABLE,
+                    "zlib could not start a stream (error %d)", result);
+}
+
+fy_status fyi_zlib_begin_inflate(const fyi_zlib *zlib, fyi_zlib_stream *stream) {
+    return check_begun(zlib->inflateInit2_(stream, RAW_WINDOW, ZLIB_VERSION, (int)sizeof *stream));
+}
+
+fy_status fyi_zlib_begin_deflate(const fyi_zlib *zlib, fyi_zlib_stream *stream) {
+    enum {
+        DEFAULT_LEVEL = -1,
+        DEFLATED = 8,
+        DEFAULT_MEMORY_LEVEL = 8,
+        DEFAULT_STRATEGY = 0
+    };
+    return check_begun(zlib->deflateInit2_(stream, DEFAULT_LEVEL, DEFLATED, RAW_WINDOW,
+                                           DEFAULT_MEMORY_LEVEL, DEFAULT_STRATEGY, ZLIB_VERSION,
+                                           (int)sizeof *stream));
+}
+
+static fyi_jansson jansson_table;
+static outcome jansson_outcome;
+
+static void load_jansson(void) {
+    static const char *const names[] = {"libjansson.so.4",
+                                        "libjansson.4.dylib",
+                                        "/opt/homebrew/lib/libjansson.4.dylib",
+                                        "/usr/local/lib/libjansson.4.dylib",
+                                        "libjansson-4.dll",
+                                        "jansson.dll",
+                                        NULL};
+    static const symbol symbols[] = {
+        SYMBOL(fyi_jansson, json_loadb),         SYMBOL(fyi_jansson, json_delete),
+        SYMBOL(fyi_jansson, json_object_get),    SYMBOL(fyi_jansson, json_array_size),
+        SYMBOL(fyi_jansson, json_array_get),     SYMBOL(fyi_jansson, json_string_value),
+        SYMBOL(fyi_jansson, json_integer_value),
+    };
+    load(&jansson_outcome, fyi_config()->jansson_library, names, symbols, FYI_COUNT(symbols),
+         &jansson_table);
+}
+
+const fyi_jansson *fyi_jansson_load(void) {
+    static fyi_once once = FYI_ONCE_INIT;
+    fyi_call_once(&once, load_jansson);
+    if (!jansson_outcome.loaded)
+        return fyi_fail_null(
+            FY_ERR_UNAVAILABLE,
+            "reading .safetensors needs the JSON library Jansson, which did not "
+            "load (%s); install it (Debian: libjansson4, Homebrew: jansson) or set "
+            "FERRY_JANSSON_LIBRARY",
+            jansson_outcome.reason);
+    return &jansson_table;
+}

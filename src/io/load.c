@@ -1,0 +1,182 @@
+/* The public calls that read files. */
+#include "base/base.h"
+#include "io/formats.h"
+#include "io/zip.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SNIFFED_BYTES 32
+#define NAMES_SHOWN 8
+
+static void *failure_in(const char *operation, const char *path) {
+    return fyi_fail_null(fyi_last_failure(), "%s: %s: %s", operation, path, fy_error_message());
+}
+
+static bool begins(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static fy_status refuse_unknown(const char *start, uint64_t size) {
+    static const struct {
+        const char *prefix;
+        const char *hint;
+    } known[] = {
+        {"version https://git-lfs", "; it is a Git LFS pointer, which `git lfs pull` replaces"},
+        {"\x1f\x8b", "; it is compressed with gzip, so unpack it first"},
+        {"\x89HDF", "; it is HDF5"},
+        {"GGUF", "; it is GGUF"},
+    };
+    const char *hint = size == 0 ? "; it is empty" : "";
+    for (size_t i = 0; i < FYI_COUNT(known); i++)
+        if (begins(start, known[i].prefix))
+            hint = known[i].hint;
+    return fyi_fail(FY_ERR_FORMAT, "its %" PRIu64 " bytes are not .npy, .npz or .safetensors%s",
+                    size, hint);
+}
+
+static fy_status list_members(fy_file *file) {
+    char start[SNIFFED_BYTES + 1] = {0};
+    size_t sniffed = (size_t)fyi_min((int64_t)file->input.size, SNIFFED_BYTES);
+    FYI_TRY(fyi_input_read(&file->input, 0, start, sniffed));
+    if (begins(start, FYI_NPY_MAGIC)) {
+        file->format = FY_FILE_NPY;
+        return fyi_npy_list(file);
+    }
+    if (begins(start, FYI_ZIP_LOCAL_SIGNATURE) || begins(start, FYI_ZIP_END_SIGNATURE)) {
+        file->format = FY_FILE_NPZ;
+        return fyi_npz_list(file);
+    }
+    /* Safetensors has no magic: eight bytes of length, then a JSON object. */
+    if (start[8 + strspn(start + 8, " \t\r\n")] == '{') {
+        file->format = FY_FILE_SAFETENSORS;
+        return fyi_safetensors_list(file);
+    }
+    return refuse_unknown(start, file->input.size);
+}
+
+static fy_file *open_file(const char *operation, const char *path) {
+    if (!path)
+        return fyi_fail_null(FY_ERR_ARGUMENT, "%s: the path is NULL", operation);
+    fy_file *file = fyi_allocate_zeroed(1, sizeof *file);
+    if (!file || fyi_input_open(path, &file->input) != FY_OK) {
+        free(file);
+        return failure_in(operation, path);
+    }
+    file->path = fyi_duplicate(path);
+    if (file->path && list_members(file) == FY_OK)
+        file->by_name =
+            fyi_names_sort(file->members, sizeof *file->members, file->member_count, FY_ERR_FORMAT);
+    if (file->by_name)
+        return file;
+    fy_file_close(file);
+    return failure_in(operation, path);
+}
+
+fy_file *fy_file_open(const char *path) {
+    return open_file("file_open", path);
+}
+
+void fy_file_close(fy_file *file) {
+    if (!file)
+        return;
+    fyi_input_close(&file->input);
+    fyi_catalog_free(file);
+    free(file->path);
+    free(file);
+}
+
+fy_status fy_file_info(const fy_file *file, fy_file_properties *properties) {
+    if (!fyi_present("file_info", file))
+        return fyi_last_failure();
+    fy_file_properties info = {
+        .format = file->format,
+        .member_count = file->member_count,
+        .metadata_count = file->metadata_count,
+        .metadata_keys = (const char *const *)file->keys,
+        .metadata_values = (const char *const *)file->values,
+    };
+    return fyi_info_write("file_info", properties, &info, sizeof info);
+}
+
+fy_status fy_file_member_info(const fy_file *file, size_t index, fy_member_properties *properties) {
+    if (!fyi_present("file_member_info", file))
+        return fyi_last_failure();
+    if (index >= file->member_count)
+        return fyi_fail(FY_ERR_INDEX, "file_member_info: %s has %zu members, so none has index %zu",
+                        file->path, file->member_count, index);
+    const fyi_member *member = &file->members[index];
+    fy_member_properties info = {
+        .name = member->name,
+        .unsupported = member->unsupported,
+        .dtype = member->dtype,
+        .shape = member->shape,
+    };
+    return fyi_info_write("file_member_info", properties, &info, sizeof info);
+}
+
+/* Ends the thread's error with what the file does hold. */
+static void list_names_in_error(const fy_file *file) {
+    fyi_set_error(fy_error_code(), "%s; it has %zu member%s", fy_error_message(),
+                  file->member_count, file->member_count == 1 ? "" : "s");
+    for (size_t i = 0; i < file->member_count && i < NAMES_SHOWN; i++)
+        fyi_set_error(fy_error_code(), "%s%s '%s'", fy_error_message(), i == 0 ? ":" : ",",
+                      file->members[i].name);
+    if (file->member_count > NAMES_SHOWN)
+        fyi_set_error(fy_error_code(), "%s, ...", fy_error_message());
+}
+
+static const fyi_member *only_member(const fy_file *file) {
+    if (file->member_count == 1)
+        return file->members;
+    fyi_set_error(FY_ERR_ARGUMENT, "a member must be named, with fy_load_member");
+    list_names_in_error(file);
+    return NULL;
+}
+
+static const fyi_member *member_named(const fy_file *file, const char *name) {
+    if (!name)
+        return fyi_fail_null(FY_ERR_ARGUMENT, "the member's name is NULL");
+    fyi_name_slot slot = fyi_names_find(file->by_name, file->member_count, name);
+    if (!slot) {
+        fyi_set_error(FY_ERR_INDEX, "no member is named '%s'", name);
+        list_names_in_error(file);
+    }
+    return (const fyi_member *)slot;
+}
+
+/* A NULL member has set the error. */
+static fy_tensor *read_member(const char *operation, const fy_file *file, const fyi_member *member,
+                              fy_device *device) {
+    if (!member)
+        return failure_in(operation, file->path);
+    fy_tensor *x = member->unsupported ? fyi_fail_null(FY_ERR_FORMAT, "Ferry does not support %s",
+                                                       member->unsupported)
+                                       : fyi_member_read(file, member, device);
+    if (x)
+        return x;
+    fyi_member_context(member->name, fyi_last_failure());
+    return failure_in(operation, file->path);
+}
+
+fy_tensor *fy_file_read(const fy_file *file, fy_device *device, const char *name) {
+    if (!fyi_present("file_read", file) || !fyi_present("file_read", device))
+        return NULL;
+    return read_member("file_read", file, member_named(file, name), device);
+}
+
+fy_tensor *fy_load(fy_device *device, const char *path) {
+    fy_file *file = fyi_present("load", device) ? open_file("load", path) : NULL;
+    fy_tensor *x = file ? read_member("load", file, only_member(file), device) : NULL;
+    fy_file_close(file);
+    return x;
+}
+
+fy_tensor *fy_load_member(fy_device *device, const char *path, const char *name) {
+    const char *operation = "load_member";
+    fy_file *file = fyi_present(operation, device) ? open_file(operation, path) : NULL;
+    fy_tensor *x = file ? read_member(operation, file, member_named(file, name), device) : NULL;
+    fy_file_close(file);
+    return x;
+}

@@ -1,0 +1,242 @@
+/* .safetensors: the length of a JSON header, the header, then the elements of all the members.
+ *
+ * A parsed JSON tree can take a hundred times the memory of its text. So the two outer objects are
+ * walked here, and Jansson parses one key or one value of bounded size at a time. */
+#include "base/dims.h"
+#include "base/dtype.h"
+#include "io/bytes.h"
+#include "io/formats.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define LENGTH_BYTES 8
+#define MAX_ENTRY_BYTES 16384
+
+/* The text ends with a zero, at `end`. */
+typedef struct parser {
+    const fyi_jansson *json;
+    fy_file *file;
+    const char *start;
+    const char *next;
+    const char *end;
+    uint64_t data_offset;
+    bool has_metadata;
+} parser;
+
+static fy_status damaged(const parser *in, const char *what) {
+    return fyi_fail(FY_ERR_FORMAT, "the header is damaged at its byte %d: %s",
+                    (int)(in->next - in->start), what);
+}
+
+static char peek(parser *in) {
+    in->next += strspn(in->next, " \t\r\n");
+    return *in->next;
+}
+
+static bool accept(parser *in, char token) {
+    bool found = peek(in) == token;
+    in->next += found;
+    return found;
+}
+
+/* A string or an object, by its first character. Release it with json_delete. */
+static fy_status parse_value(parser *in, char opening, fyi_json **value) {
+    if (peek(in) != opening)
+        return damaged(in, opening == '"' ? "a string should begin" : "an object should begin");
+    size_t limit = opening == '"' ? FYI_MAX_JSON_STRING_BYTES : MAX_ENTRY_BYTES;
+    size_t left = (size_t)(in->end - in->next);
+    size_t flags = FYI_JSON_REJECT_DUPLICATES | FYI_JSON_DISABLE_EOF_CHECK | FYI_JSON_DECODE_ANY;
+    fyi_json_error error = {0};
+    *value = in->json->json_loadb(in->next, left < limit ? left : limit, flags, &error);
+    if (!*value && left > limit && (size_t)error.position >= limit)
+        return fyi_fail(FY_ERR_FORMAT, "a value in the header passes the limit of %zu bytes",
+                        limit);
+    in->next += fyi_min(fyi_max(error.position, 0), (int64_t)left);
+    if (*value)
+        return FY_OK;
+    return damaged(in, error.text[0] && fyi_is_utf8(error.text) ? error.text : "invalid JSON");
+}
+
+/* `parse` is called for each key, and reads its value. */
+static fy_status walk_object(parser *in, fy_status (*parse)(parser *in, const char *key)) {
+    if (!accept(in, '{'))
+        return damaged(in, "an object should begin");
+    if (accept(in, '}'))
+        return FY_OK;
+    do {
+        fyi_json *key;
+        FYI_TRY(parse_value(in, '"', &key));
+        fy_status status = accept(in, ':') ? parse(in, in->json->json_string_value(key))
+                                           : damaged(in, "':' should follow a key");
+        in->json->json_delete(key);
+        FYI_TRY(status);
+    } while (accept(in, ','));
+    return accept(in, '}') ? FY_OK : damaged(in, "',' or '}' should follow a value");
+}
+
+static fy_status parse_metadata_value(parser *in, const char *key) {
+    fyi_json *value;
+    FYI_TRY(parse_value(in, '"', &value));
+    fy_status status = fyi_catalog_add_metadata(in->file, key, in->json->json_string_value(value));
+    in->json->json_delete(value);
+    return status;
+}
+
+static fy_status parse_metadata(parser *in) {
+    if (in->has_metadata)
+        return damaged(in, FYI_SAFETENSORS_METADATA " appears twice");
+    in->has_metadata = true;
+    if (peek(in) == 'n' && strncmp(in->next, "null", strlen("null")) == 0) {
+        in->next += strlen("null");
+        return FY_OK;
+    }
+    FYI_TRY(walk_object(in, parse_metadata_value));
+    return fyi_names_check_distinct((const char *const *)in->file->keys, in->file->metadata_count,
+                                    FY_ERR_FORMAT);
+}
+
+/* The count may pass FY_MAX_RANK; the values beyond are checked and dropped. */
+static fy_status read_list(const parser *in, const fyi_json *entry, const char *key,
+                           fy_dims *list) {
+    const fyi_json *array = in->json->json_object_get(entry, key);
+    if (!array || array->type != FYI_JSON_ARRAY)
+        return fyi_fail(FY_ERR_FORMAT, "it has no list named \"%s\"", key);
+    *list = (fy_dims){(int64_t)in->json->json_array_size(array)};
+    for (int64_t i = 0; i < list->count; i++) {
+        const fyi_json *item = in->json->json_array_get(array, (size_t)i);
+        int64_t value = item->type == FYI_JSON_INTEGER ? in->json->json_integer_value(item) : -1;
+        if (value < 0)
+            return fyi_fail(FY_ERR_FORMAT, "item %d of \"%s\" is not a whole number of 0 or more",
+                            (int)i, key);
+        if (i < FY_MAX_RANK)
+            list->values[i] = value;
+    }
+    return FY_OK;
+}
+
+static fy_status read_extent(const parser *in, const fyi_json *entry, fyi_extent *extent) {
+    fy_dims offsets;
+    FYI_TRY(read_list(in, entry, "data_offsets", &offsets));
+    if (offsets.count != 2 || offsets.values[0] > offsets.values[1])
+        return fyi_fail(FY_ERR_FORMAT, "its data_offsets %s are not a start and an end",
+                        FYI_DIMS_TEXT(&offsets));
+    uint64_t present = in->file->input.size - in->data_offset;
+    if ((uint64_t)offsets.values[1] > present)
+        return fyi_fail(FY_ERR_FORMAT,
+                        "it is truncated: its data_offsets are %s, and %" PRIu64
+                        " bytes follow the header",
+                        FYI_DIMS_TEXT(&offsets), present);
+    uint64_t bytes = (uint64_t)(offsets.values[1] - offsets.values[0]);
+    *extent = (fyi_extent){in->data_offset + (uint64_t)offsets.values[0], bytes, bytes};
+    return FY_OK;
+}
+
+static fy_dtype type_named(const char *name) {
+    for (int dtype = 0; dtype < FYI_DTYPE_COUNT; dtype++) {
+        const char *known = fyi_safetensors_type((fy_dtype)dtype);
+        if (known && strcmp(name, known) == 0)
+            return (fy_dtype)dtype;
+    }
+    return FY_DEFAULT_TYPE;
+}
+
+static fy_status describe(const parser *in, const fyi_json *entry, fyi_member *member) {
+    const char *type = in->json->json_string_value(in->json->json_object_get(entry, "dtype"));
+    if (!type)
+        return fyi_fail(FY_ERR_FORMAT, "it has no string named \"dtype\"");
+    fy_dims shape;
+    FYI_TRY(read_list(in, entry, "shape", &shape));
+    FYI_TRY(read_extent(in, entry, &member->extent));
+    if (shape.count > FY_MAX_RANK)
+        return fyi_member_refuse(member, "%d axes (the limit is %d)", (int)shape.count,
+                                 FY_MAX_RANK);
+    member->shape = shape;
+    member->dtype = type_named(type);
+    if (member->dtype == FY_DEFAULT_TYPE)
+        return fyi_member_refuse(member, "type %.32s", type);
+    uint64_t needed;
+    FYI_TRY(fyi_member_bytes(member, &needed));
+    if (needed != member->extent.bytes)
+        return fyi_fail(FY_ERR_FORMAT,
+                        "shape %s of %s needs %" PRIu64
+                        " bytes, but its data_offsets span %" PRIu64,
+                        FYI_DIMS_TEXT(&shape), type, needed, member->extent.bytes);
+    return FY_OK;
+}
+
+static fy_status parse_member(parser *in, const char *name) {
+    if (strcmp(name, FYI_SAFETENSORS_METADATA) == 0)
+        return parse_metadata(in);
+    fyi_json *entry;
+    FYI_TRY(fyi_member_context(name, parse_value(in, '{', &entry)));
+    fyi_member *member = fyi_catalog_add_member(in->file, name);
+    fy_status status =
+        member ? fyi_member_context(name, describe(in, entry, member)) : fyi_last_failure();
+    in->json->json_delete(entry);
+    return status;
+}
+
+static int compare_places(const void *left, const void *right) {
+    const fyi_extent *a = &(*(const fyi_member *const *)left)->extent;
+    const fyi_extent *b = &(*(const fyi_member *const *)right)->extent;
+    if (a->offset != b->offset)
+        return a->offset < b->offset ? -1 : 1;
+    return (a->bytes > b->bytes) - (a->bytes < b->bytes);
+}
+
+/* The format forbids gaps and overlaps, so that a file can hide nothing. */
+static fy_status check_coverage(const fy_file *file, uint64_t data_offset) {
+    const fyi_member **placed = fyi_allocate_zeroed(file->member_count, sizeof(const fyi_member *));
+    if (!placed)
+        return FY_ERR_MEMORY;
+    for (size_t i = 0; i < file->member_count; i++)
+        placed[i] = &file->members[i];
+    qsort(placed, file->member_count, sizeof(const fyi_member *), compare_places);
+    fy_status status = FY_OK;
+    uint64_t end = data_offset;
+    for (size_t i = 0; status == FY_OK && i < file->member_count; i++) {
+        const fyi_extent *extent = &placed[i]->extent;
+        if (extent->offset != end)
+            status = fyi_fail(FY_ERR_FORMAT,
+                              "member '%s' starts at %" PRIu64
+                              ", but the data before it ends at %" PRIu64,
+                              placed[i]->name, extent->offset - data_offset, end - data_offset);
+        end += extent->bytes;
+    }
+    free(placed);
+    if (status == FY_OK && end != file->input.size)
+        return fyi_fail(FY_ERR_FORMAT, "its last %" PRIu64 " bytes belong to no member",
+                        file->input.size - end);
+    return status;
+}
+
+static fy_status parse_header(const fyi_jansson *json, fy_file *file, char *text, size_t length) {
+    FYI_TRY(fyi_input_read(&file->input, LENGTH_BYTES, text, length));
+    text[length] = '\0';
+    parser in = {json, file, text, text, text + length, LENGTH_BYTES + length};
+    FYI_TRY(walk_object(&in, parse_member));
+    peek(&in);
+    return in.next == in.end ? FY_OK : damaged(&in, "only spaces may follow the object");
+}
+
+fy_status fyi_safetensors_list(fy_file *file) {
+    unsigned char start[LENGTH_BYTES];
+    FYI_TRY(fyi_input_read(&file->input, 0, start, sizeof start));
+    uint64_t length = fyi_little_endian(start, sizeof start);
+    if (length > FYI_MAX_INDEX_BYTES)
+        return fyi_fail(FY_ERR_FORMAT, "the header claims %" PRIu64 " bytes; the limit is %" PRIu64,
+                        length, FYI_MAX_INDEX_BYTES);
+    if (LENGTH_BYTES + length > file->input.size)
+        return fyi_fail(FY_ERR_FORMAT,
+                        "it is truncated: the header claims %" PRIu64 " bytes of its %" PRIu64,
+                        length, file->input.size);
+    const fyi_jansson *json = fyi_jansson_load();
+    if (!json)
+        return fyi_last_failure();
+    char *text = fyi_allocate((size_t)length + 1);
+    fy_status status = text ? parse_header(json, file, text, (size_t)length) : FY_ERR_MEMORY;
+    free(text);
+    return status == FY_OK ? check_coverage(file, LENGTH_BYTES + length) : status;
+}
