@@ -13,9 +13,6 @@ enum {
     TRANSPOSED = 112
 };
 
-/* A BLAS barely uses a second thread on a product with fewer multiplications than this. */
-#define SMALL_PRODUCT (128.0 * 128.0 * 128.0)
-
 #define GEMM_PARAMETERS(Scalar)                                                                  \
     (int, int, int, int, int, int, Scalar, const void *, int, const void *, int, Scalar, void *, \
      int)
@@ -100,17 +97,12 @@ static int64_t leading_dimension(const fyi_matrices *x) {
     return x->column_stride == 1 ? x->row_stride : x->column_stride;
 }
 
-static bool suits_blas(const fy_device *device, const fyi_gemm *gemm) {
+static bool suits_blas(const fyi_gemm *gemm) {
     if (!fyi_is_inexact(gemm->dtype) || fyi_is_half(gemm->dtype))
         return false;
     int64_t length = fyi_max(gemm->m, fyi_max(gemm->n, gemm->k));
     int64_t stride = fyi_max(leading_dimension(&gemm->a), leading_dimension(&gemm->b));
-    if (length > INT_MAX || stride > INT_MAX || gemm->c.row_stride > INT_MAX)
-        return false;
-    /* The built-in kernel gives each thread whole matrices of a batch. */
-    int threads = device->capabilities.compute_units;
-    double product = (double)gemm->m * (double)gemm->n * (double)gemm->k;
-    return threads == 1 || gemm->batch < threads || product > SMALL_PRODUCT;
+    return length <= INT_MAX && stride <= INT_MAX && gemm->c.row_stride <= INT_MAX;
 }
 
 static void *matrix_at(const fyi_matrices *x, int64_t index, fy_dtype dtype) {
@@ -143,7 +135,7 @@ static void multiply(const fyi_gemm *gemm, int64_t index) {
 }
 
 fy_status fyi_blas_gemm(fy_device *device, const fyi_gemm *gemm, bool *done) {
-    *done = suits_blas(device, gemm) && fyi_blas_provider(device);
+    *done = suits_blas(gemm) && fyi_blas_provider(device);
     for (int64_t index = 0; *done && index < gemm->batch; index++)
         multiply(gemm, index);
     return FY_OK;

@@ -1,4 +1,5 @@
-/* Matrix products. */
+/* Matrix products. The operands are promoted to one type, which is also the result's. Integers wrap
+ * around, bools use "and" and "or", and f16 and bf16 are summed in f32 and rounded once. */
 #ifndef FERRY_MATMUL_H
 #define FERRY_MATMUL_H
 
@@ -7,8 +8,28 @@
 FY_BEGIN_DECLARATIONS
 
 /* The product over the last two axes, broadcasting the others. A vector acts as a row on the left
- * and as a column on the right. Transposed views are read where they lie. */
+ * and as a column on the right. Views are read where they lie. The work is queued at once. */
 FY_API fy_tensor *fy_matmul(const fy_tensor *a, const fy_tensor *b);
+
+typedef struct fy_matmul_options {
+    size_t size;
+    /* Lets an NVIDIA GPU with tensor cores round f32 operands to 11 significant bits, for speed.
+     * Other devices ignore it. */
+    bool allow_tf32;
+} fy_matmul_options;
+
+/* fy_matmul with options, which may be NULL for the defaults. */
+FY_API fy_tensor *fy_matmul_with(const fy_tensor *a, const fy_tensor *b,
+                                 const fy_matmul_options *options);
+
+/* Sums the products over pairs of axes, a_axes[i] with b_axes[i], whose lengths must be equal. The
+ * result has the other axes of `a`, then those of `b`. Empty lists give the outer product. */
+FY_API fy_tensor *fy_tensordot(const fy_tensor *a, const fy_tensor *b, fy_dims a_axes,
+                               fy_dims b_axes);
+
+/* The sum of conj(a) * b along an axis, broadcasting the others. The axis is found in each operand
+ * by itself, so a negative one suits operands of different ranks. Its lengths must be equal. */
+FY_API fy_tensor *fy_vecdot(const fy_tensor *a, const fy_tensor *b, int axis);
 
 FY_END_DECLARATIONS
 

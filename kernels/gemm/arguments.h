@@ -1,0 +1,53 @@
+/* What the matrix product kernels take, and the sizes that they and their launcher agree on. */
+#ifndef FY_GEMM_ARGUMENTS_H
+#define FY_GEMM_ARGUMENTS_H
+
+/* The packed kernel's register tile divides these on every processor. */
+#define GEMM_ROW_MULTIPLE 6
+#define GEMM_COLUMN_MULTIPLE 64
+/* It packs this much of the inner axis at a time... */
+#define GEMM_PACK_DEPTH 256
+/* ...of so many bytes of each row of b, which then stay in the second-level cache. */
+#define GEMM_PACK_ROW_BYTES 1024
+/* Room for one register tile of any type. */
+#define GEMM_SPILL_BYTES 2048
+
+/* The widest tile of the direct CPU kernel. */
+#define GEMM_DIRECT_COLUMNS 1024
+
+/* How much of the inner axis the tiled GPU kernel keeps in local memory. */
+#define GEMM_TILE_DEPTH 8
+/* Added to each line there: it spreads a transposing copy over the banks, and keeps alignment. */
+#define GEMM_TILE_PADDING 4
+
+/* In elements. */
+typedef struct {
+    int64_t batch;
+    int64_t row;
+    int64_t column;
+} gemm_strides;
+
+/* c = alpha * a @ b + beta * c. The inner axis is cut into `parts` of length `span`, whose results
+ * lie `part_stride` apart; a task is one tile of one part of one matrix. */
+typedef struct {
+    int64_t batch;
+    int64_t m;
+    int64_t n;
+    int64_t k;
+    gemm_strides a;
+    gemm_strides b;
+    gemm_strides c;
+    int64_t parts;
+    int64_t span;
+    int64_t part_stride;
+    int64_t tile_rows;
+    int64_t tile_columns;
+    int64_t tasks;
+    int64_t scratch_bytes; /* for each group of the packed kernel */
+    uint64_t alpha;        /* the bits of a double for f64 and c128, else of a float */
+    uint64_t beta;
+    int32_t staged; /* c holds partial sums in the type of the arithmetic */
+    int32_t team;   /* work-items that share one sum in the direct GPU kernel; a power of two */
+} gemm_arguments;
+
+#endif
