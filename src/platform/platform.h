@@ -36,6 +36,8 @@ uint64_t fyi_physical_memory(void);
 uint64_t fyi_available_memory(void);
 /* A monotonic clock. */
 uint64_t fyi_nanoseconds(void);
+/* Random bits from the system; from the clocks and the process id if it has none to give. */
+uint64_t fyi_entropy(void);
 
 /* Memory aligned to 64 bytes; large blocks are page-aligned and ask for huge pages. */
 void *fyi_pages_allocate(size_t bytes);
