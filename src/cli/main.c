@@ -15,6 +15,9 @@ typedef struct command {
 static const command commands[] = {
     {"devices", "[--json]", "List the devices and the strings that select them",
      fyi_command_devices},
+    {"info", "FILE",
+     "Show the names, types, shapes and ranges in a .npy, .npz or .safetensors file",
+     fyi_command_info},
 };
 
 static const command *find_command(const char *name) {
