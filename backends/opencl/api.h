@@ -63,54 +63,65 @@ typedef struct _cl_event *cl_event;
     X(INVALID_GLOBAL_WORK_SIZE, -63)                  \
     X(PLATFORM_NOT_FOUND_KHR, -1001)
 
-#define FYI_CL_CONSTANTS(X)                       \
-    X(COMPLETE, 0)                                \
-    X(PLATFORM_VERSION, 0x0901)                   \
-    X(PLATFORM_NAME, 0x0902)                      \
-    X(PLATFORM_VENDOR, 0x0903)                    \
-    X(DEVICE_TYPE_CPU, 1 << 1)                    \
-    X(DEVICE_TYPE_GPU, 1 << 2)                    \
-    X(DEVICE_TYPE, 0x1000)                        \
-    X(DEVICE_VENDOR_ID, 0x1001)                   \
-    X(DEVICE_MAX_COMPUTE_UNITS, 0x1002)           \
-    X(DEVICE_MAX_WORK_GROUP_SIZE, 0x1004)         \
-    X(DEVICE_MAX_WORK_ITEM_SIZES, 0x1005)         \
-    X(DEVICE_MAX_MEM_ALLOC_SIZE, 0x1010)          \
-    X(DEVICE_MAX_PARAMETER_SIZE, 0x1017)          \
-    X(DEVICE_SINGLE_FP_CONFIG, 0x101B)            \
-    X(DEVICE_GLOBAL_MEM_SIZE, 0x101F)             \
-    X(DEVICE_LOCAL_MEM_SIZE, 0x1023)              \
-    X(DEVICE_ENDIAN_LITTLE, 0x1026)               \
-    X(DEVICE_AVAILABLE, 0x1027)                   \
-    X(DEVICE_COMPILER_AVAILABLE, 0x1028)          \
-    X(DEVICE_NAME, 0x102B)                        \
-    X(DEVICE_VENDOR, 0x102C)                      \
-    X(DRIVER_VERSION, 0x102D)                     \
-    X(DEVICE_PROFILE, 0x102E)                     \
-    X(DEVICE_VERSION, 0x102F)                     \
-    X(DEVICE_EXTENSIONS, 0x1030)                  \
-    X(DEVICE_HOST_UNIFIED_MEMORY, 0x1035)         \
-    X(DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, 0x103A)   \
-    X(DEVICE_UUID_KHR, 0x106A)                    \
-    X(DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, 0x4000) \
-    X(DEVICE_COMPUTE_CAPABILITY_MINOR_NV, 0x4001) \
-    X(DEVICE_BOARD_NAME_AMD, 0x4038)              \
-    X(DEVICE_GLOBAL_FREE_MEMORY_AMD, 0x4039)      \
-    X(DEVICE_PCI_BUS_INFO_KHR, 0x410F)            \
-    X(FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, 1 << 7)   \
-    X(CONTEXT_PLATFORM, 0x1084)                   \
-    X(QUEUE_PROFILING_ENABLE, 1 << 1)             \
-    X(MEM_READ_WRITE, 1 << 0)                     \
-    X(MEM_USE_HOST_PTR, 1 << 3)                   \
-    X(MEM_ALLOC_HOST_PTR, 1 << 4)                 \
-    X(MEM_SIZE, 0x1102)                           \
-    X(MAP_READ, 1 << 0)                           \
-    X(MAP_WRITE, 1 << 1)                          \
-    X(PROGRAM_BINARY_SIZES, 0x1165)               \
-    X(PROGRAM_BINARIES, 0x1166)                   \
-    X(PROGRAM_BUILD_LOG, 0x1183)                  \
-    X(KERNEL_WORK_GROUP_SIZE, 0x11B0)             \
-    X(EVENT_COMMAND_EXECUTION_STATUS, 0x11D3)     \
+#define FYI_CL_CONSTANTS(X)                        \
+    X(COMPLETE, 0)                                 \
+    X(PLATFORM_VERSION, 0x0901)                    \
+    X(PLATFORM_NAME, 0x0902)                       \
+    X(PLATFORM_VENDOR, 0x0903)                     \
+    X(DEVICE_TYPE_CPU, 1 << 1)                     \
+    X(DEVICE_TYPE_GPU, 1 << 2)                     \
+    X(DEVICE_TYPE, 0x1000)                         \
+    X(DEVICE_VENDOR_ID, 0x1001)                    \
+    X(DEVICE_MAX_COMPUTE_UNITS, 0x1002)            \
+    X(DEVICE_MAX_WORK_GROUP_SIZE, 0x1004)          \
+    X(DEVICE_MAX_WORK_ITEM_SIZES, 0x1005)          \
+    X(DEVICE_MAX_MEM_ALLOC_SIZE, 0x1010)           \
+    X(DEVICE_MAX_PARAMETER_SIZE, 0x1017)           \
+    X(DEVICE_SINGLE_FP_CONFIG, 0x101B)             \
+    X(DEVICE_GLOBAL_MEM_SIZE, 0x101F)              \
+    X(DEVICE_LOCAL_MEM_SIZE, 0x1023)               \
+    X(DEVICE_ENDIAN_LITTLE, 0x1026)                \
+    X(DEVICE_AVAILABLE, 0x1027)                    \
+    X(DEVICE_COMPILER_AVAILABLE, 0x1028)           \
+    X(DEVICE_NAME, 0x102B)                         \
+    X(DEVICE_VENDOR, 0x102C)                       \
+    X(DRIVER_VERSION, 0x102D)                      \
+    X(DEVICE_PROFILE, 0x102E)                      \
+    X(DEVICE_VERSION, 0x102F)                      \
+    X(DEVICE_EXTENSIONS, 0x1030)                   \
+    X(DEVICE_PLATFORM, 0x1031)                     \
+    X(DEVICE_HOST_UNIFIED_MEMORY, 0x1035)          \
+    X(DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, 0x103A)    \
+    X(DEVICE_UUID_KHR, 0x106A)                     \
+    X(DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, 0x4000)  \
+    X(DEVICE_COMPUTE_CAPABILITY_MINOR_NV, 0x4001)  \
+    X(DEVICE_BOARD_NAME_AMD, 0x4038)               \
+    X(DEVICE_GLOBAL_FREE_MEMORY_AMD, 0x4039)       \
+    X(DEVICE_PCI_BUS_INFO_KHR, 0x410F)             \
+    X(FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, 1 << 7)    \
+    X(CONTEXT_PLATFORM, 0x1084)                    \
+    X(QUEUE_CONTEXT, 0x1090)                       \
+    X(QUEUE_DEVICE, 0x1091)                        \
+    X(QUEUE_PROPERTIES, 0x1093)                    \
+    X(QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 1 << 0) \
+    X(QUEUE_PROFILING_ENABLE, 1 << 1)              \
+    X(MEM_READ_WRITE, 1 << 0)                      \
+    X(MEM_WRITE_ONLY, 1 << 1)                      \
+    X(MEM_READ_ONLY, 1 << 2)                       \
+    X(MEM_USE_HOST_PTR, 1 << 3)                    \
+    X(MEM_ALLOC_HOST_PTR, 1 << 4)                  \
+    X(MEM_OBJECT_BUFFER, 0x10F0)                   \
+    X(MEM_TYPE, 0x1100)                            \
+    X(MEM_FLAGS, 0x1101)                           \
+    X(MEM_SIZE, 0x1102)                            \
+    X(MEM_CONTEXT, 0x1106)                         \
+    X(MAP_READ, 1 << 0)                            \
+    X(MAP_WRITE, 1 << 1)                           \
+    X(PROGRAM_BINARY_SIZES, 0x1165)                \
+    X(PROGRAM_BINARIES, 0x1166)                    \
+    X(PROGRAM_BUILD_LOG, 0x1183)                   \
+    X(KERNEL_WORK_GROUP_SIZE, 0x11B0)              \
+    X(EVENT_COMMAND_EXECUTION_STATUS, 0x11D3)      \
     X(PROFILING_COMMAND_END, 0x1283)
 
 #define FYI_CL_ENUMERATOR(name, value) FYI_CL_##name = (value),
@@ -141,12 +152,16 @@ enum {
     X(cl_int, GetDeviceInfo, (cl_device_id, cl_uint, FYI_CL_ANSWER)) \
     X(cl_context, CreateContext, (const intptr_t *, cl_uint, const cl_device_id *, \
         void (FYI_CL_CALL *)(const char *, const void *, size_t, void *), void *, cl_int *)) \
+    X(cl_int, RetainContext, (cl_context)) \
     X(cl_int, ReleaseContext, (cl_context)) \
     X(cl_command_queue, CreateCommandQueue, (cl_context, cl_device_id, cl_ulong, cl_int *)) \
+    X(cl_int, GetCommandQueueInfo, (cl_command_queue, cl_uint, FYI_CL_ANSWER)) \
+    X(cl_int, RetainCommandQueue, (cl_command_queue)) \
     X(cl_mem, CreateBuffer, (cl_context, cl_ulong, size_t, void *, cl_int *)) \
     X(cl_int, GetMemObjectInfo, (cl_mem, cl_uint, FYI_CL_ANSWER)) \
     X(cl_int, SetMemObjectDestructorCallback, \
         (cl_mem, void (FYI_CL_CALL *)(cl_mem, void *), void *)) \
+    X(cl_int, RetainMemObject, (cl_mem)) \
     X(cl_int, ReleaseMemObject, (cl_mem)) \
     X(cl_int, EnqueueWriteBuffer, \
         (cl_command_queue, cl_mem, cl_uint, size_t, size_t, const void *, FYI_CL_EVENTS)) \

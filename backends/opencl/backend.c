@@ -31,6 +31,8 @@ static fy_status open_device(fy_device *device) {
     if (device->identity.unusable[0])
         return fyi_fail(FY_ERR_UNAVAILABLE, "%s cannot be used: %s", device->name,
                         device->identity.unusable);
+    if (fyi_cl_state(device)->is_adopted)
+        return FY_OK;
     fyi_signals_save();
     fy_status status = create_queue(device);
     fyi_signals_restore();
@@ -142,4 +144,5 @@ const fyi_backend fyi_opencl_backend = {
     .gemm = fyi_cl_gemm,
     .gemm_provider = fyi_cl_gemm_provider,
     .release_caches = release_caches,
+    .sharing = &fyi_cl_sharing,
 };

@@ -287,7 +287,7 @@ static void describe(fy_device *device, const char *extensions) {
     snprintf(identity->unusable, sizeof identity->unusable, "%s", find_obstacle(&subject));
 }
 
-static fy_device *new_device(cl_platform_id platform, cl_device_id id) {
+fy_device *fyi_cl_new_device(cl_platform_id platform, cl_device_id id) {
     char *extensions = query_extensions(id);
     fyi_cl_device *state = extensions ? fyi_allocate_zeroed(1, sizeof *state) : NULL;
     fy_device *device = state ? fyi_device_new(&fyi_opencl_backend) : NULL;
@@ -326,7 +326,7 @@ static fy_status list_platforms(void (*add)(fy_device *device)) {
                                 &count) != 0)
             continue;
         for (cl_uint d = 0; d < count && d < MAX_PLATFORM_DEVICES; d++) {
-            fy_device *device = new_device(platforms[p], ids[d]);
+            fy_device *device = fyi_cl_new_device(platforms[p], ids[d]);
             if (!device)
                 return FY_ERR_MEMORY;
             device->identity.platform_index = (int)p;

@@ -34,6 +34,7 @@ typedef struct fyi_cl_device {
     cl_device_id id;
     cl_context context;
     cl_command_queue queue;
+    bool is_adopted; /* the context and the queue are the application's */
 
     char build_options[192];
     uint64_t ordinary_allocation; /* the driver's limit; Intel's takes more with a flag */
@@ -57,6 +58,10 @@ static inline fyi_cl_device *fyi_cl_state(const fy_device *device) {
 fy_status fyi_cl_check(const fy_device *device, const char *action, cl_int code);
 
 fy_status fyi_cl_list(void (*add)(fy_device *device));
+/* A closed device, described as the driver reports it. */
+fy_device *fyi_cl_new_device(cl_platform_id platform, cl_device_id id);
+
+extern const struct fyi_sharing fyi_cl_sharing;
 
 fy_status fyi_cl_allocate(fy_device *device, size_t bytes, void **memory);
 void fyi_cl_free(fy_device *device, void *memory, size_t bytes);

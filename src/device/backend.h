@@ -11,6 +11,7 @@
 
 struct fyi_job;
 struct fyi_kernel_call;
+struct fyi_sharing;
 
 /* A place in device memory. */
 typedef struct fyi_address {
@@ -124,6 +125,8 @@ typedef struct fyi_backend {
      * the installed compilers can target, rising. Stores up to `capacity`, and counts them all.
      * With no compiler it fails with FY_ERR_UNAVAILABLE and says what to install. */
     fy_status (*architectures)(int *architectures, size_t capacity, size_t *count);
+    /* See device/sharing.h. NULL if the device has host memory. */
+    const struct fyi_sharing *sharing;
 } fyi_backend;
 
 extern const fyi_backend fyi_host_backend;
