@@ -134,6 +134,9 @@ fy_tensor *vector_of(fy_dtype dtype, size_t count, const double *values);
 void *bytes_at(const char *file, int line, const fy_tensor *x);
 double *values_at(const char *file, int line, const fy_tensor *x);
 
+/* A hash of the elements' bits, NaN payloads aside, to compare results between processes. */
+uint64_t digest_of(const fy_tensor *x);
+
 /* ---- Checks. NaN equals NaN in all of them ---- */
 
 /* The call gave FY_OK, or a handle; else Ferry's message is shown. */

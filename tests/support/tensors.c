@@ -66,3 +66,17 @@ double *values_at(const char *file, int line, const fy_tensor *x) {
         values[i] = load_part(dtype, data, i);
     return values;
 }
+
+/* FNV-1a. */
+uint64_t digest_of(const fy_tensor *x) {
+    const uint8_t *data = bytes_of(x);
+    fy_dtype dtype = type_of_part(fy_dtype_of(x));
+    size_t width = fy_dtype_size(dtype);
+    size_t bytes = (size_t)fy_nbytes(x);
+    uint64_t digest = UINT64_C(0xcbf29ce484222325);
+    for (size_t i = 0; i < bytes; i++) {
+        uint8_t byte = isnan(load_part(dtype, data, i / width)) ? 0xff : data[i];
+        digest = (digest ^ byte) * UINT64_C(0x100000001b3);
+    }
+    return digest;
+}

@@ -1,0 +1,164 @@
+/* The lifetime of handles, and how errors travel. */
+#include "support/support.h"
+
+enum {
+    BYTES = 4096
+};
+
+static fy_tensor *block(void) {
+    return fy_empty(test_cpu(), FY_U8, FY_DIMS(BYTES));
+}
+
+static uint64_t live_blocks(void) {
+    return test_memory_stats(test_cpu()).used / BYTES;
+}
+
+static void a_scope_frees_all_but_what_it_keeps(void **state) {
+    fy_scope outer = fy_scope_begin();
+    fy_scope inner = fy_scope_begin();
+    block();
+    fy_tensor *kept = block();
+    fy_free(block());
+    assert_int_equal(live_blocks(), 2);
+    assert_ptr_equal(fy_scope_end(inner, kept), kept);
+    assert_int_equal(live_blocks(), 1);
+    assert_null(fy_scope_end(outer, NULL));
+    assert_int_equal(live_blocks(), 0);
+    assert_int_equal(fy_error_code(), FY_OK);
+}
+
+static void ending_a_scope_ends_those_inside_it(void **state) {
+    fy_scope outer = fy_scope_begin();
+    fy_scope inner = outer;
+    for (int depth = 0; depth < 1000; depth++) {
+        inner = fy_scope_begin();
+        block();
+    }
+    fy_tensor *kept = fy_scope_end(outer, block());
+    assert_int_equal(live_blocks(), 1);
+    assert_fails(fy_scope_end(inner, NULL), FY_ERR_ARGUMENT, "scope");
+    fy_free(kept);
+}
+
+static void an_ended_scope_cannot_end_its_successor(void **state) {
+    fy_scope first = fy_scope_begin();
+    fy_scope_end(first, NULL);
+    fy_scope_begin();
+    block();
+    assert_fails(fy_scope_end(first, NULL), FY_ERR_ARGUMENT, "scope");
+    assert_fails(fy_scope_end((fy_scope){0}, NULL), FY_ERR_ARGUMENT, "scope");
+    assert_int_equal(live_blocks(), 1);
+}
+
+static void keeping_an_outer_handle_leaves_its_owner(void **state) {
+    fy_tensor *outer = block();
+    fy_scope middle = fy_scope_begin();
+    assert_ptr_equal(fy_scope_end(fy_scope_begin(), outer), outer);
+    fy_scope_end(middle, NULL);
+    assert_int_equal(live_blocks(), 1);
+    fy_scope inner = fy_scope_begin();
+    fy_free(outer);
+    fy_scope_end(inner, NULL);
+    assert_int_equal(live_blocks(), 0);
+}
+
+static void a_retained_handle_outlives_its_scope(void **state) {
+    fy_scope scope = fy_scope_begin();
+    fy_tensor *x = VECTOR(FY_I32, 1, 2);
+    fy_tensor *retained = fy_retain(x);
+    fy_tensor *scalar = fy_retain(fy_int(3));
+    assert_ok(fy_assign(x, fy_add(x, x)));
+    fy_scope_end(scope, NULL);
+    assert_values(fy_mul(retained, scalar), 6, 12);
+    fy_free(retained);
+    fy_free(scalar);
+    fy_free(NULL);
+}
+
+static void without_a_scope_the_caller_frees(void **state) {
+    test_end(state);
+    fy_tensor *plain = block();
+    fy_scope scope = fy_scope_begin();
+    fy_tensor *kept = fy_scope_end(scope, block());
+    fy_scope_end(fy_scope_begin(), NULL);
+    test_begin(state);
+    assert_int_equal(live_blocks(), 2);
+    fy_free(plain);
+    fy_free(kept);
+    assert_int_equal(live_blocks(), 0);
+}
+
+static void one_check_serves_a_chain(void **state) {
+    float out[2];
+    fy_tensor *bad = fy_add(VECTOR(FY_F32, 1, 2), VECTOR(FY_F32, 1, 2, 3));
+    fy_tensor *like = fy_zeros(fy_device_of(bad), fy_dtype_of(bad), fy_shape(bad));
+    fy_tensor *end = fy_sum(fy_transpose(fy_to(fy_exp(like), test_cpu())), FY_DIMS(0), false);
+    assert_int_equal(fy_read(end, out, sizeof out), FY_ERR_SHAPE);
+    assert_int_equal(fy_eval(1, &end), FY_ERR_SHAPE);
+    assert_null(fy_reshape(VECTOR(FY_F32, 1), fy_shape(bad)));
+    assert_null(fy_retain(bad));
+    assert_string_equal(fy_error_message(), "add: shapes (2,) and (3,) do not broadcast");
+}
+
+static void success_leaves_the_error_and_failure_replaces_it(void **state) {
+    assert_string_equal(fy_error_message(), "");
+    fy_tensor *x = VECTOR(FY_F32, 1, 2);
+    assert_null(fy_select(x, 0, 7));
+    assert_values(fy_add(x, x), 2, 4);
+    assert_int_equal(fy_error_code(), FY_ERR_INDEX);
+    assert_null(fy_reshape(x, FY_DIMS(3)));
+    assert_string_equal(fy_status_name(fy_error_code()), "FY_ERR_SHAPE");
+    assert_fails(fy_exp(NULL), FY_ERR_ARGUMENT, "exp", "NULL");
+}
+
+static void properties_describe_a_tensor_or_fail(void **state) {
+    fy_tensor *x = fy_zeros(test_cpu(), FY_I16, FY_DIMS(2, 3, 4));
+    assert_int_equal(fy_ndim(x), 3);
+    assert_int_equal(fy_dim(x, -1), 4);
+    assert_int_equal(fy_size(x), 24);
+    assert_int_equal(fy_nbytes(x), 48);
+    assert_dims(fy_strides(x), FY_DIMS(12, 4, 1));
+    assert_true(fy_dim(x, 3) == -1 && fy_error_code() == FY_ERR_INDEX);
+    assert_true(fy_ndim(NULL) == -1 && fy_size(NULL) == -1 && fy_nbytes(NULL) == -1);
+    assert_true(fy_dtype_of(NULL) == FY_DEFAULT_TYPE && !fy_is_ready(NULL));
+    assert_false(fy_is_contiguous(NULL));
+    assert_refused(fy_eval(1, NULL), FY_ERR_ARGUMENT, "NULL");
+    assert_ok(fy_eval(0, NULL));
+}
+
+static void settings_are_checked_and_then_fixed(void **state) {
+    if (!test_is_child()) {
+        test_rerun(__func__, WORDS("FERRY_FUSION=1", "FERRY_THREADS=many"));
+        return;
+    }
+    fy_config config = {.size = sizeof config, .thread_count = -3};
+    assert_refused(fy_configure(&config), FY_ERR_ARGUMENT, "-3");
+    config = (fy_config){.size = sizeof config, .ignore_environment = true, .no_fusion = true};
+    assert_ok(fy_configure(&config));
+    assert_true(fy_is_ready(fy_exp(VECTOR(FY_F32, 1))));
+    assert_refused(fy_configure(&config), FY_ERR_ARGUMENT, "before");
+}
+
+static void a_bad_variable_is_reported(void **state) {
+    if (test_is_child())
+        assert_fails(fy_device_get("cpu"), FY_ERR_ARGUMENT, "FERRY_THREADS", "many");
+    else
+        test_rerun(__func__, WORDS("FERRY_THREADS=many"));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(a_scope_frees_all_but_what_it_keeps),
+        TEST(ending_a_scope_ends_those_inside_it),
+        TEST(an_ended_scope_cannot_end_its_successor),
+        TEST(keeping_an_outer_handle_leaves_its_owner),
+        TEST(a_retained_handle_outlives_its_scope),
+        TEST(without_a_scope_the_caller_frees),
+        TEST(one_check_serves_a_chain),
+        TEST(success_leaves_the_error_and_failure_replaces_it),
+        TEST(properties_describe_a_tensor_or_fail),
+        TEST(settings_are_checked_and_then_fixed),
+        TEST(a_bad_variable_is_reported),
+    };
+    return RUN_TESTS(tests);
+}

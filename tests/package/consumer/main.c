@@ -1,0 +1,17 @@
+/* An application that is both C11 and C++11. */
+#include <ferry/ferry.h>
+
+#include <stdio.h>
+
+int main(void) {
+    const float points[] = {1, 2, 3, 4, 5, 6};
+    float out[4] = {0};
+    fy_scope scope = fy_scope_begin();
+    fy_tensor *x = fy_from_host(fy_device_get("cpu"), FY_F32, FY_DIMS(3, 2), points);
+    fy_tensor *y = fy_add(fy_mul(x, fy_float(2)), x);
+    fy_tensor *gram = fy_matmul(fy_transpose(y), x);
+    if (fy_eval(FY_LIST(y, gram)) != FY_OK || fy_read(gram, out, sizeof out) != FY_OK)
+        fprintf(stderr, "%s\n", fy_error_message());
+    fy_scope_end(scope, NULL);
+    return !(out[0] == 105 && out[1] == 132 && out[2] == 132 && out[3] == 168);
+}
