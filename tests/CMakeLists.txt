@@ -8,8 +8,6 @@ add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(test_support SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
 target_link_libraries(test_support PUBLIC ferry_static ferry_internal ${CMOCKA_LIBRARY})
-# cmocka gives every test a state argument, which few of them need.
-target_compile_options(test_support INTERFACE $<$<NOT:$<BOOL:${MSVC}>>:-Wno-unused-parameter>)
 target_compile_definitions(test_support PUBLIC
     FERRY_SOURCE_DIR="${PROJECT_SOURCE_DIR}" FERRY_BUILD_DIR="${PROJECT_BINARY_DIR}")
 

@@ -71,7 +71,7 @@ def measure(
     dtype = np.dtype(workload["dtype"].replace("f", "float"))
     inputs = np.random.default_rng(1).random([2, *shape], dtype)
     functions = {peer: peer.function(name) for peer in peers}
-    times = defaultdict(list)
+    times: dict[str, list[float]] = defaultdict(list)
     for _ in range(options.rounds):
         for device in options.device:
             for line in run_ferry(options, "--device", device, "--runs", str(options.runs), name):

@@ -20,6 +20,11 @@
 
 #include <cmocka.h>
 
+/* cmocka gives every test a state argument, which few of them need. */
+#ifdef __GNUC__
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+#endif
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define HERE __FILE__, __LINE__
 

@@ -1,0 +1,73 @@
+/* Fails the Nth host allocation of a program, for every N. Each run must give the right result or
+ * FY_ERR_MEMORY, keep its tensors whole, and leave no device memory in use. */
+#include "support/support.h"
+
+void *__real_malloc(size_t bytes);
+void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *memory, size_t bytes);
+void *__wrap_malloc(size_t bytes);
+void *__wrap_calloc(size_t count, size_t size);
+void *__wrap_realloc(void *memory, size_t bytes);
+
+/* The allocation that brings this to zero fails. */
+static _Thread_local long countdown;
+
+static bool is_refused(void) {
+    return countdown > 0 && --countdown == 0;
+}
+
+void *__wrap_malloc(size_t bytes) {
+    return is_refused() ? NULL : __real_malloc(bytes);
+}
+
+void *__wrap_calloc(size_t count, size_t size) {
+    return is_refused() ? NULL : __real_calloc(count, size);
+}
+
+void *__wrap_realloc(void *memory, size_t bytes) {
+    return is_refused() ? NULL : __real_realloc(memory, bytes);
+}
+
+/* Returns whether the program was long enough to meet the failure. */
+static bool run_starved(long failing_allocation) {
+    fy_tensor *x = TENSOR(FY_F32, FY_DIMS(2, 2), 1, 2, 3, 4);
+    fy_tensor *reader = fy_mul(x, fy_int(2));
+    float total = 0;
+    fy_error_clear();
+    countdown = failing_allocation;
+    fy_scope scope = fy_scope_begin();
+    fy_tensor *sum = fy_add(fy_transpose(x), fy_eye(test_cpu(), FY_F32, 2, 2, 0));
+    fy_status written = fy_assign(fy_view(x, "0"), fy_view(sum, "1"));
+    fy_tensor *product = fy_matmul(fy_reshape(fy_transpose(reader), FY_DIMS(1, 4)),
+                                   fy_astype(fy_arange_int(test_cpu(), FY_I32, 0, 4, 1), FY_F32));
+    fy_tensor *spread = fy_var(fy_to(reader, test_cpu()), FY_ALL_AXES, 0, false);
+    fy_status read = fy_read(fy_add(product, spread), &total, sizeof total);
+    fy_scope_end(scope, NULL);
+    bool met = countdown == 0;
+    countdown = 0;
+
+    assert_true(written == FY_OK || written == FY_ERR_MEMORY);
+    assert_true(read == FY_OK ? total == 43 : read == FY_ERR_MEMORY);
+    assert_true(met || (written == FY_OK && read == FY_OK));
+    assert_values(x, written == FY_OK ? 2 : 1, written == FY_OK ? 5 : 2, 3, 4);
+    assert_values(reader, 2, 4, 6, 8);
+    return met;
+}
+
+static void any_allocation_may_fail(void **state) {
+    long failing = 0;
+    for (bool met = true; met;) {
+        test_context("allocation %ld", ++failing);
+        fy_scope scope = fy_scope_begin();
+        met = run_starved(failing);
+        fy_scope_end(scope, NULL);
+        assert_int_equal(test_memory_stats(test_cpu()).used, 0);
+        assert_ok(fy_release_caches(test_cpu()));
+    }
+    assert_true(failing > 20);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {TEST(any_allocation_may_fail)};
+    return RUN_TESTS(tests);
+}
