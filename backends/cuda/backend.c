@@ -9,9 +9,6 @@
  * ordered with the legacy default stream, so memory can be shared with PyTorch and CuPy. */
 static fy_status open_card(fy_device *device) {
     fyi_card *card = device->state;
-    if (device->identity.unusable[0])
-        return fyi_fail(FY_ERR_UNAVAILABLE, "opening %s: %s", device->name,
-                        device->identity.unusable);
     CUresult result = CUDA_SUCCESS;
     if (!card->context) {
         CUcontext context;
@@ -141,4 +138,5 @@ const fyi_backend fyi_cuda_backend = {
     .gemm = fyi_cuda_gemm,
     .gemm_provider = fyi_cuda_gemm_provider,
     .release_caches = release_caches,
+    .architectures = fyi_nvrtc_architectures,
 };

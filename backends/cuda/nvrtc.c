@@ -53,6 +53,14 @@ static const release *release_at(int index) {
     return nvrtc->architecture_count > 0 ? nvrtc : NULL;
 }
 
+static fyi_reason missing(void) {
+    fyi_reason reason;
+    snprintf(reason.text, sizeof reason.text,
+             "NVRTC is missing (%.110s); install the CUDA toolkit or set FERRY_NVRTC_LIBRARY",
+             releases[0].reason.text);
+    return reason;
+}
+
 /* 0 if there is none. */
 static int newest_up_to(const release *nvrtc, int architecture) {
     int newest = 0;
@@ -97,9 +105,7 @@ bool fyi_nvrtc_choose(int architecture, int driver_version, fyi_cuda_target *tar
         installed = installed || nvrtc;
     }
     if (!installed)
-        snprintf(reason->text, sizeof reason->text,
-                 "NVRTC is missing (%.110s); install the CUDA toolkit or set FERRY_NVRTC_LIBRARY",
-                 releases[0].reason.text);
+        *reason = missing();
     return false;
 }
 
@@ -117,14 +123,17 @@ static int next_architecture(int previous) {
     return next;
 }
 
-size_t fyi_nvrtc_architectures(int *architectures, size_t capacity) {
-    size_t count = 0;
+fy_status fyi_nvrtc_architectures(int *architectures, size_t capacity, size_t *count) {
+    *count = 0;
     for (int next = next_architecture(0); next != 0; next = next_architecture(next)) {
-        if (count < capacity)
-            architectures[count] = next;
-        count++;
+        if (*count < capacity)
+            architectures[*count] = next;
+        ++*count;
     }
-    return count;
+    if (*count > 0)
+        return FY_OK;
+    fyi_reason reason = missing();
+    return fyi_fail(FY_ERR_UNAVAILABLE, "%s", reason.text);
 }
 
 static fy_status fail(const fyi_nvrtc_api *nvrtc, const char *label, nvrtcResult result,

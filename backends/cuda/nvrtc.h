@@ -25,9 +25,8 @@ typedef struct fyi_cuda_image {
 bool fyi_nvrtc_choose(int architecture, int driver_version, fyi_cuda_target *target,
                       fyi_reason *reason);
 
-/* The architectures that some installed NVRTC compiles for, rising. Writes at most `capacity` and
- * returns how many there are. */
-size_t fyi_nvrtc_architectures(int *architectures, size_t capacity);
+/* fyi_backend's `architectures`: those of every installed NVRTC. */
+fy_status fyi_nvrtc_architectures(int *architectures, size_t capacity, size_t *count);
 
 fy_status fyi_nvrtc_compile(const fyi_cuda_target *target, const char *label, const char *source,
                             fyi_cuda_image *image);
