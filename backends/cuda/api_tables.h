@@ -11,6 +11,7 @@
     X(CUdevice, int)                            \
     X(CUdevice_attribute, int)                  \
     X(CUfunction_attribute, int)                \
+    X(CUpointer_attribute, int)                 \
     X(CUdeviceptr, unsigned long long)          \
     X(CUuuid, struct { char bytes[16]; })       \
     X(CUcontext, struct CUctx_st *)             \
@@ -31,6 +32,7 @@
 /* X(name, value) */
 #define FYI_CUDA_CONSTANTS(X)                                \
     X(CUDA_SUCCESS, 0)                                       \
+    X(CUDA_ERROR_INVALID_VALUE, 1)                           \
     X(CUDA_ERROR_OUT_OF_MEMORY, 2)                           \
     X(CUDA_ERROR_NO_DEVICE, 100)                             \
     X(CUDA_ERROR_ECC_UNCORRECTABLE, 214)                     \
@@ -50,6 +52,9 @@
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)      \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)      \
     X(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)            \
+    X(CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, 9)                \
+    X(CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, 11)             \
+    X(CU_POINTER_ATTRIBUTE_RANGE_SIZE, 12)                   \
     X(CU_STREAM_DEFAULT, 0)                                  \
     X(CU_EVENT_DEFAULT, 0)                                   \
     X(CU_EVENT_DISABLE_TIMING, 2)                            \
@@ -98,6 +103,7 @@
     X(CUresult, cuMemFree, _v2, (CUdeviceptr))                                                    \
     X(CUresult, cuMemHostAlloc, , (void **, size_t, unsigned))                                    \
     X(CUresult, cuMemFreeHost, , (void *))                                                        \
+    X(CUresult, cuPointerGetAttribute, , (void *, CUpointer_attribute, CUdeviceptr))              \
     X(CUresult, cuMemcpyHtoDAsync, _v2, (CUdeviceptr, const void *, size_t, CUstream))            \
     X(CUresult, cuMemcpyDtoHAsync, _v2, (void *, CUdeviceptr, size_t, CUstream))                  \
     X(CUresult, cuMemcpyPeerAsync, ,                                                              \

@@ -139,4 +139,5 @@ const fyi_backend fyi_cuda_backend = {
     .gemm_provider = fyi_cuda_gemm_provider,
     .release_caches = release_caches,
     .architectures = fyi_nvrtc_architectures,
+    .sharing = &fyi_cuda_sharing,
 };

@@ -94,4 +94,6 @@ fy_status fyi_cuda_gemm(fy_device *device, const fyi_gemm *gemm, bool *done);
 const char *fyi_cuda_gemm_provider(fy_device *device);
 void fyi_cuda_release_blas(fyi_card *card);
 
+extern const struct fyi_sharing fyi_cuda_sharing;
+
 #endif
