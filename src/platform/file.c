@@ -1,5 +1,12 @@
 #include "platform/file.h"
 
+fy_status fyi_output_append(fyi_output *output, const void *data, size_t bytes) {
+    FYI_TRY(fyi_output_patch(output, output->size, data, bytes));
+    output->size += bytes;
+    return FY_OK;
+}
+
+/* The rest is for POSIX; file_windows.c has its counterpart. */
 #ifndef _WIN32
 
 #include "base/text.h"
@@ -151,12 +158,6 @@ fy_status fyi_output_patch(fyi_output *output, uint64_t offset, const void *data
             return system_failure("write it");
         done += put > 0 ? (size_t)put : 0;
     }
-    return FY_OK;
-}
-
-fy_status fyi_output_append(fyi_output *output, const void *data, size_t bytes) {
-    FYI_TRY(fyi_output_patch(output, output->size, data, bytes));
-    output->size += bytes;
     return FY_OK;
 }
 

@@ -21,8 +21,8 @@ void fyi_input_close(fyi_input *input);
 typedef struct fyi_output {
     intptr_t handle;
     uint64_t size; /* written so far */
-    char *target;
-    char *temporary;
+    void *target;  /* both paths are in the system's own encoding */
+    void *temporary;
 } fyi_output;
 
 fy_status fyi_output_open(const char *path, fyi_output *output);

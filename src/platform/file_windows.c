@@ -1,0 +1,180 @@
+#include "platform/file.h"
+
+#ifdef _WIN32
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <wchar.h>
+
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+#define MAX_TRANSFER ((size_t)1 << 30)
+#define MAX_PATH_UNITS 32768
+#define NAME_ATTEMPTS 100
+#define SHARE_ALL (FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE)
+
+static fy_status system_failure(const char *action) {
+    DWORD code = GetLastError();
+    wchar_t wide[256] = L"";
+    char words[1024] = "";
+    FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS |
+                       FORMAT_MESSAGE_MAX_WIDTH_MASK,
+                   NULL, code, 0, wide, FYI_COUNT(wide), NULL);
+    WideCharToMultiByte(CP_UTF8, 0, wide, -1, words, sizeof words, NULL, NULL);
+    return fyi_fail(FY_ERR_IO, "cannot %s: %s(error %lu)", action, words, code);
+}
+
+/* The buffer has room for any path. */
+static wchar_t *widened(const char *path) {
+    wchar_t *wide = fyi_allocate(MAX_PATH_UNITS * sizeof *wide);
+    if (wide &&
+        !MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, MAX_PATH_UNITS)) {
+        free(wide);
+        return fyi_fail_null(FY_ERR_IO, "the path is too long, or is not UTF-8");
+    }
+    return wide;
+}
+
+static fy_status check_regular(HANDLE handle, uint64_t *size) {
+    BY_HANDLE_FILE_INFORMATION facts;
+    if (GetFileType(handle) != FILE_TYPE_DISK)
+        return fyi_fail(FY_ERR_IO, "it is a pipe or device, not a regular file");
+    if (!GetFileInformationByHandle(handle, &facts))
+        return system_failure("examine it");
+    if (facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY)
+        return fyi_fail(FY_ERR_IO, "it is a directory, not a regular file");
+    *size = (uint64_t)facts.nFileSizeHigh << 32 | facts.nFileSizeLow;
+    return FY_OK;
+}
+
+/* The flag lets a directory open too, so that the error can say what it is. */
+static HANDLE open_existing(const wchar_t *path, DWORD access) {
+    return CreateFileW(path, access, SHARE_ALL, NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS,
+                       NULL);
+}
+
+fy_status fyi_input_open(const char *path, fyi_input *input) {
+    wchar_t *wide = widened(path);
+    if (!wide)
+        return fyi_last_failure();
+    HANDLE handle = open_existing(wide, GENERIC_READ);
+    bool opened = handle != INVALID_HANDLE_VALUE;
+    fy_status status = opened ? check_regular(handle, &input->size) : system_failure("open it");
+    if (opened && status != FY_OK)
+        CloseHandle(handle);
+    free(wide);
+    input->handle = (intptr_t)handle;
+    return status;
+}
+
+static OVERLAPPED position(uint64_t offset) {
+    OVERLAPPED place = {0};
+    place.Offset = (DWORD)offset;
+    place.OffsetHigh = (DWORD)(offset >> 32);
+    return place;
+}
+
+fy_status fyi_input_read(const fyi_input *input, uint64_t offset, void *data, size_t bytes) {
+    for (size_t done = 0; done < bytes;) {
+        DWORD wanted = (DWORD)(bytes - done < MAX_TRANSFER ? bytes - done : MAX_TRANSFER);
+        DWORD got = 0;
+        OVERLAPPED place = position(offset + done);
+        if (!ReadFile((HANDLE)input->handle, (char *)data + done, wanted, &got, &place) &&
+            GetLastError() != ERROR_HANDLE_EOF)
+            return system_failure("read it");
+        if (got == 0)
+            return fyi_fail(FY_ERR_IO, "it ends before byte %" PRIu64, offset + bytes);
+        done += got;
+    }
+    return FY_OK;
+}
+
+void fyi_input_close(fyi_input *input) {
+    CloseHandle((HANDLE)input->handle);
+}
+
+/* If there is a file at `path`, checks that it may be replaced and follows any links to it. */
+static fy_status resolve_target(wchar_t *path) {
+    HANDLE old = open_existing(path, GENERIC_WRITE);
+    if (old == INVALID_HANDLE_VALUE)
+        return GetLastError() == ERROR_FILE_NOT_FOUND ? FY_OK : system_failure("create it");
+    uint64_t size;
+    fy_status status = check_regular(old, &size);
+    if (status == FY_OK)
+        GetFinalPathNameByHandleW(old, path, MAX_PATH_UNITS, 0);
+    CloseHandle(old);
+    return status;
+}
+
+static fy_status create_temporary(fyi_output *output) {
+    static LONG serial;
+    wchar_t *path = output->temporary;
+    size_t folder = wcslen(output->target);
+    wmemcpy(path, output->target, folder);
+    while (folder > 0 && !wcschr(L"/\\:", path[folder - 1]))
+        folder--;
+    for (int attempt = 0; attempt < NAME_ATTEMPTS; attempt++) {
+        if (swprintf(path + folder, MAX_PATH_UNITS - folder, L".ferry-%lu-%ld.tmp",
+                     GetCurrentProcessId(), InterlockedIncrement(&serial)) < 0)
+            return fyi_fail(FY_ERR_IO, "the path is too long");
+        HANDLE handle = CreateFileW(path, GENERIC_WRITE, 0, NULL, CREATE_NEW, 0, NULL);
+        output->handle = (intptr_t)handle;
+        if (handle != INVALID_HANDLE_VALUE)
+            return FY_OK;
+        if (GetLastError() != ERROR_FILE_EXISTS)
+            break;
+    }
+    return system_failure("create a file in its directory");
+}
+
+fy_status fyi_output_open(const char *path, fyi_output *output) {
+    *output = (fyi_output){.target = widened(path), .temporary = widened(path)};
+    fy_status status =
+        output->target && output->temporary ? resolve_target(output->target) : fyi_last_failure();
+    if (status == FY_OK)
+        status = create_temporary(output);
+    if (status != FY_OK) {
+        free(output->target);
+        free(output->temporary);
+    }
+    return status;
+}
+
+fy_status fyi_output_patch(fyi_output *output, uint64_t offset, const void *data, size_t bytes) {
+    for (size_t done = 0; done < bytes;) {
+        DWORD wanted = (DWORD)(bytes - done < MAX_TRANSFER ? bytes - done : MAX_TRANSFER);
+        DWORD put = 0;
+        OVERLAPPED place = position(offset + done);
+        if (!WriteFile((HANDLE)output->handle, (const char *)data + done, wanted, &put, &place))
+            return system_failure("write it");
+        done += put;
+    }
+    return FY_OK;
+}
+
+/* ReplaceFileW would keep the access list by itself, but it has a moment with no file in place. */
+static void copy_access_list(const wchar_t *from, const wchar_t *to) {
+    DWORD descriptor[16384];
+    DWORD needed;
+    if (GetFileSecurityW(from, DACL_SECURITY_INFORMATION, descriptor, sizeof descriptor, &needed))
+        SetFileSecurityW(to, DACL_SECURITY_INFORMATION, descriptor);
+}
+
+fy_status fyi_output_close(fyi_output *output, fy_status status, bool durable) {
+    if (status == FY_OK && durable && !FlushFileBuffers((HANDLE)output->handle))
+        status = system_failure("write it");
+    CloseHandle((HANDLE)output->handle);
+    if (status == FY_OK)
+        copy_access_list(output->target, output->temporary);
+    if (status == FY_OK &&
+        !MoveFileExW(output->temporary, output->target, MOVEFILE_REPLACE_EXISTING))
+        status = system_failure("replace it");
+    if (status != FY_OK)
+        DeleteFileW(output->temporary);
+    free(output->target);
+    free(output->temporary);
+    return status;
+}
+
+#endif
