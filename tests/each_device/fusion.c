@@ -192,6 +192,7 @@ static fy_tensor *count_up(int steps) {
 }
 
 static void an_expression_may_be_any_depth(void **state) {
+    test_needs_speed();
     uint64_t used = test_memory_stats(test_device()).used;
     fy_free(count_up(500000));
     assert_int_equal(test_memory_stats(test_device()).used, used);

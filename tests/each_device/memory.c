@@ -108,6 +108,7 @@ static void a_full_cache_makes_room_and_leaves_no_error(void **state) {
 }
 
 static void an_expression_does_not_hoard_its_inputs(void **state) {
+    test_needs_speed();
     enum {
         COUNT = 1 << 20
     };
@@ -127,6 +128,7 @@ static void an_expression_does_not_hoard_its_inputs(void **state) {
 }
 
 static void changing_sizes_keep_the_cache_small(void **state) {
+    test_needs_speed();
     fy_tensor *live[4] = {0};
     for (int step = 0; step < 400; step++) {
         fy_tensor **slot = &live[test_random_int(0, COUNT_OF(live))];

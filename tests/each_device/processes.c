@@ -104,6 +104,7 @@ static bool compute_or_release(fy_tensor *shared, int index) {
 }
 
 static void threads_compute_while_another_releases_the_caches(void **state) {
+    test_needs_speed();
     run_on_threads(compute_or_release, stored_ones(test_device(), COUNT));
 }
 
@@ -154,6 +155,7 @@ static void after_a_fork_cpu_works_and_a_driver_says_why_not(void **state) {
 }
 
 static void exit_is_clean_with_live_tensors_and_queued_work(void **state) {
+    test_needs_speed();
     if (!test_is_child()) {
         assert_string_equal(test_rerun(__func__, NULL).errors, "");
         return;

@@ -299,6 +299,7 @@ static void a_large_mean_does_not_swamp_the_variance(void **state) {
 }
 
 static void fifty_million_floats_sum_accurately(void **state) {
+    test_needs_speed();
     enum {
         COUNT = 50000000
     };
@@ -330,6 +331,7 @@ enum {
 };
 
 static void sums_have_the_same_bits_as_on_cpu_with_any_threads(void **state) {
+    test_needs_speed();
     const char *digests = "";
     for (size_t round = 0; round < ORDER_ROUNDS; round++) {
         fy_tensor *result = sums_and_means(test_device(), round);
@@ -346,6 +348,7 @@ static void sums_have_the_same_bits_as_on_cpu_with_any_threads(void **state) {
 }
 
 static void the_order_of_a_sum_ignores_the_layout(void **state) {
+    test_needs_speed();
     fy_tensor *turned = fy_transpose(tensor_random(FY_F32, FY_DIMS(301, 1031), -1, 2));
     fy_tensor *plain = tensor_of(FY_F32, fy_shape(turned), values_of(turned));
     assert_same_bits(fy_sum(turned, FY_DIMS(0), false), fy_sum(plain, FY_DIMS(0), false));
@@ -354,6 +357,7 @@ static void the_order_of_a_sum_ignores_the_layout(void **state) {
 }
 
 static void positions_pass_two_to_the_thirty_one(void **state) {
+    test_needs_speed();
     const int64_t count = (INT64_C(1) << 31) + 8;
     fy_device_properties properties = test_properties(test_device());
     if (!test_full())

@@ -32,9 +32,18 @@ int test_end(void **state) {
     return 0;
 }
 
+static bool is_on(const char *variable) {
+    const char *value = getenv(variable);
+    return value && strcmp(value, "1") == 0;
+}
+
 bool test_full(void) {
-    const char *full = getenv("FERRY_TEST_FULL");
-    return full && strcmp(full, "1") == 0;
+    return is_on("FERRY_TEST_FULL");
+}
+
+void test_needs_speed(void) {
+    if (is_on("FERRY_TEST_SMALL"))
+        SKIP("a test of large tensors, by FERRY_TEST_SMALL");
 }
 
 void test_note_skip(const char *format, ...) {

@@ -42,6 +42,9 @@ void test_prepare(void);
 /* Whether FERRY_TEST_FULL=1 asks for the slow and exhaustive cases. */
 bool test_full(void);
 
+/* Skips a test of millions of elements under FERRY_TEST_SMALL=1, which suits a simulator. */
+void test_needs_speed(void);
+
 /* SKIP ends the test; test_note_skip reports a part left out. ci/test lists the reasons. */
 #define SKIP(...) (test_note_skip(__VA_ARGS__), skip())
 void test_note_skip(const char *format, ...);
