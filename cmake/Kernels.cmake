@@ -66,7 +66,6 @@ macro(ferry_add_instruction_set name vector_bytes flags)
     endif()
 endmacro()
 
-if(loop_sources)
 ferry_add_instruction_set(baseline 16 "" ${loop_sources} ${host_kernel_sources})
 include(CheckSymbolExists)
 check_symbol_exists(__x86_64__ "" FERRY_X86_64)
@@ -77,5 +76,4 @@ if(FERRY_X86_64)
     ferry_add_instruction_set(avx512 64
         "${avx2};-mavx512f;-mavx512dq;-mavx512bw;-mavx512vl;-mprefer-vector-width=512"
         ${loop_sources})
-endif()
 endif()

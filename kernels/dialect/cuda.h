@@ -18,6 +18,8 @@ typedef unsigned long long uint64_t;
 #define FY_RESTRICT __restrict__
 #define FY_ALIGNED(bytes) __align__(bytes)
 #define FY_UNROLL _Pragma("unroll")
+#define FY_UNROLL_BY_4 _Pragma("unroll 4")
+#define FY_NO_UNROLL _Pragma("unroll 1")
 #define FY_INDEPENDENT
 
 #define FY_ON_AXIS(vector, axis) ((axis) == 0 ? vector.x : (axis) == 1 ? vector.y : vector.z)
@@ -35,3 +37,4 @@ typedef unsigned long long uint64_t;
 #define fy_f64_of_bits(bits) __longlong_as_double((int64_t)(bits))
 #define fy_multiply_high_u64(a, b) __umul64hi(a, b)
 #define fy_multiply_add_f32(a, b, c) fmaf(a, b, c)
+#define fy_multiply_add_f64(a, b, c) fma(a, b, c)

@@ -23,6 +23,8 @@
 #define FY_RESTRICT restrict
 #define FY_ALIGNED(bytes) __attribute__((aligned(bytes)))
 #define FY_UNROLL _Pragma("unroll")
+#define FY_UNROLL_BY_4 _Pragma("unroll 4")
+#define FY_NO_UNROLL _Pragma("unroll 1")
 #define FY_INDEPENDENT
 
 #define fy_barrier() barrier(CLK_LOCAL_MEM_FENCE)
@@ -40,12 +42,26 @@
 #define fy_multiply_high_u64(a, b) mul_hi((ulong)(a), (ulong)(b))
 
 /* a * b + c, fused where the processor has the instruction. */
-#if defined(__x86_64__) && defined(__clang__)
-#define fy_multiply_add_f32(a, b, c) fy_contracted_f32(a, b, c)
-FY_FUNCTION float fy_contracted_f32(float a, float b, float c) {
-#pragma OPENCL FP_CONTRACT ON
-    return a * b + c;
-}
+#if defined(__x86_64__) && !defined(__FMA__)
+#define fy_multiply_add_f32(a, b, c) ((a) * (b) + (c))
+#define fy_multiply_add_f64(a, b, c) ((a) * (b) + (c))
 #else
-#define fy_multiply_add_f32(a, b, c) fma((float)(a), (float)(b), (float)(c))
+#define fy_multiply_add_f32(a, b, c) FY_MATH_f32(fma)((float)(a), (float)(b), (float)(c))
+#define fy_multiply_add_f64(a, b, c) FY_MATH_f64(fma)((double)(a), (double)(b), (double)(c))
+#endif
+
+/* Copies FY_STREAM_BYTES to an aligned address, past the caches where the compiler can. */
+#define FY_STREAM_BYTES 32
+#ifdef __has_builtin
+#if __has_builtin(__builtin_nontemporal_store) && !FY_GPU_SHAPED
+typedef char fy_unaligned_bytes __attribute__((ext_vector_type(32), aligned(1), may_alias));
+typedef char fy_aligned_bytes __attribute__((ext_vector_type(32), may_alias));
+#define fy_stream_store(to, from)                                    \
+    __builtin_nontemporal_store(*(const fy_unaligned_bytes *)(from), \
+                                (__global fy_aligned_bytes *)(to))
+#endif
+#endif
+#ifndef fy_stream_store
+#define fy_stream_store(to, from) \
+    (vstore16(vload16(0, from), 0, to), vstore16(vload16(1, from), 1, to))
 #endif

@@ -102,7 +102,7 @@ typedef struct fyi_backend {
     fy_status (*launch)(fy_device *device, void *kernel, const fyi_launch *launch);
 
     /* ...or runs jobs and kernel files with code built into the library. */
-    fy_status (*run_job)(fy_device *device, const struct fyi_job *job);
+    fy_status (*run_job)(fy_device *device, struct fyi_job *job);
     fy_status (*run_kernel)(fy_device *device, const struct fyi_kernel_call *call);
 
     /* These are NULL if work is done by the time the call that starts it returns. A fence marks the

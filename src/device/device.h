@@ -74,12 +74,13 @@ struct fy_device {
     fyi_identity identity;
 
     /* Filled by the registry. */
-    char name[32];
+    char name[48];
     char id[160];
     char selectors[256];
 
     fyi_mutex open_mutex;
     atomic_bool opened;
+    unsigned generation; /* of the process that listed it */
     fyi_counters counters;
     struct fyi_queue *queue;
     struct fyi_pool *pool;

@@ -31,6 +31,7 @@ void fyi_at_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)
 
 /* The processors that this process may run on. */
 int fyi_processor_count(void);
+void fyi_processor_names(char *model, size_t model_capacity, char *vendor, size_t vendor_capacity);
 uint64_t fyi_physical_memory(void);
 /* UINT64_MAX where the system cannot say. */
 uint64_t fyi_available_memory(void);

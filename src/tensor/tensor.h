@@ -67,6 +67,10 @@ fy_tensor *fyi_contiguous(const fy_tensor *x, fy_dtype dtype);
  * memory. */
 fyi_address fyi_address_of(const fy_tensor *x);
 
+/* An input for a kernel that writes into `destination`: `x`, or a copy if both lie in memory shared
+ * with outside code, where fyi_write_begin cannot keep them apart. */
+fy_tensor *fyi_apart_from(const fy_tensor *x, const fy_tensor *destination);
+
 /* Bracket a kernel that writes into a caller's tensor. Begin refuses a tensor that cannot be
  * written, evaluates it, and protects whatever still needs the old values; take the inputs before
  * it. With `overwrites`, every element of the view will be written and none read. End takes the
@@ -77,6 +81,9 @@ fy_status fyi_write_end(fy_tensor *x, fy_status status);
 /* A pending i64 tensor whose element (i, j, ...) is the offset plus i, j, ... times the strides. It
  * fuses into whatever uses it. */
 fy_tensor *fyi_indices(fy_device *device, const fyi_layout *layout);
+
+/* The same as FY_I32 or FY_I64. */
+fy_tensor *fyi_indices_as(fy_device *device, fy_dtype dtype, const fyi_layout *layout);
 
 /* A pending tensor with the bits of `x` as another type of the same width; not bool or c128. */
 fy_tensor *fyi_reinterpret(const fy_tensor *x, fy_dtype dtype);

@@ -1,0 +1,158 @@
+/* The "cpu" device: host memory, and loops built into the library. */
+#include "fusion/graph.h"
+#include "host/blas.h"
+#include "host/program.h"
+#include "host/workers.h"
+#include "kernel/kernel.h"
+#include "memory/pool.h"
+
+#include <ferry/memory.h>
+
+#include <stdio.h>
+#include <string.h>
+
+#define COPY_TASK_BYTES ((size_t)1 << 20)
+
+static fy_device *host;
+
+/* No other thread may be halfway through the device's records when the process forks. */
+static void before_fork(void) {
+    fyi_lock(&host->graph->mutex);
+    fyi_lock(fyi_pool_mutex(host));
+}
+
+static void after_fork(void) {
+    fyi_unlock(fyi_pool_mutex(host));
+    fyi_unlock(&host->graph->mutex);
+}
+
+static void after_fork_in_child(void) {
+    after_fork();
+    fyi_condition_init(&host->graph->write_ended);
+    fyi_workers_reset_after_fork();
+}
+
+static fy_status list(void (*add)(fy_device *device)) {
+    host = fyi_device_new(&fyi_host_backend);
+    if (!host)
+        return FY_ERR_MEMORY;
+    const fyi_instruction_set *set = fyi_host_instruction_set();
+    uint64_t memory = fyi_physical_memory();
+    host->state = (void *)set;
+    host->capabilities =
+        (fyi_capabilities){.host_memory = true,
+                           .fp64 = true,
+                           .compute_units = fyi_worker_count(),
+                           .vector_bytes = set->vector_bytes,
+                           .max_group_size = 1,
+                           .argument_bytes = SIZE_MAX,
+                           .memory_bytes = memory,
+                           .max_allocation = memory < SIZE_MAX / 2 ? memory : SIZE_MAX / 2};
+    fyi_identity *identity = &host->identity;
+    identity->family = FYI_FAMILY_HOST;
+    identity->is_cpu = true;
+    fyi_processor_names(identity->name, sizeof identity->name, identity->vendor,
+                        sizeof identity->vendor);
+    snprintf(identity->platform, sizeof identity->platform, "Ferry");
+    snprintf(identity->driver_version, sizeof identity->driver_version, "%s", fy_version());
+    snprintf(identity->architecture, sizeof identity->architecture, "%s", set->name);
+    fyi_at_fork(before_fork, after_fork, after_fork_in_child);
+    add(host);
+    return FY_OK;
+}
+
+static fy_status open_device(fy_device *device) {
+    (void)device;
+    return FY_OK;
+}
+
+static fy_status allocate(fy_device *device, size_t bytes, void **memory) {
+    (void)device;
+    *memory = fyi_pages_allocate(bytes);
+    return *memory ? FY_OK : fyi_fail(FY_ERR_MEMORY, "the system refused %zu bytes", bytes);
+}
+
+static void release(fy_device *device, void *memory, size_t bytes) {
+    (void)device;
+    fyi_pages_free(memory, bytes);
+}
+
+static uint64_t free_memory(fy_device *device) {
+    (void)device;
+    return fyi_available_memory();
+}
+
+typedef struct copy {
+    char *to;
+    const char *from;
+    size_t bytes;
+    size_t piece;
+} copy;
+
+static void copy_piece(void *context, int64_t task, int worker) {
+    const copy *c = context;
+    size_t start = (size_t)task * c->piece;
+    (void)worker;
+    memmove(c->to + start, c->from + start,
+            c->bytes - start < c->piece ? c->bytes - start : c->piece);
+}
+
+/* The caller's memory may overlap a tensor that wraps it. */
+static fy_status copy_bytes(void *to, const void *from, size_t bytes) {
+    uintptr_t distance = (uintptr_t)to > (uintptr_t)from ? (uintptr_t)to - (uintptr_t)from
+                                                         : (uintptr_t)from - (uintptr_t)to;
+    size_t piece = bytes <= COPY_TASK_BYTES || distance < bytes
+                       ? bytes
+                       : bytes / (size_t)fyi_worker_count() + 1;
+    fyi_run_tasks((int64_t)((bytes + piece - 1) / piece), copy_piece,
+                  &(copy){to, from, bytes, piece});
+    return FY_OK;
+}
+
+static fy_status write_memory(fy_device *device, fyi_address to, const void *data, size_t bytes) {
+    (void)device;
+    return copy_bytes((char *)to.memory + to.offset, data, bytes);
+}
+
+static fy_status read_memory(fy_device *device, fyi_address from, void *data, size_t bytes) {
+    (void)device;
+    return copy_bytes(data, (char *)from.memory + from.offset, bytes);
+}
+
+typedef struct kernel_run {
+    const fyi_host_entry *entry;
+    const fyi_kernel_call *call;
+    void *pointers[FYI_MAX_KERNEL_ADDRESSES];
+} kernel_run;
+
+static void run_group(void *context, int64_t group, int worker) {
+    const kernel_run *r = context;
+    (void)worker;
+    r->entry->run(group, r->call->groups, r->call->arguments, r->pointers);
+}
+
+static fy_status run_kernel(fy_device *device, const fyi_kernel_call *call) {
+    kernel_run r = {fyi_host_find_entry(call->file, call->entry, call->dtype), call};
+    if (!r.entry)
+        return fyi_fail(FY_ERR_TYPE, "%s: %s has no such kernel for %s", call->entry, device->name,
+                        fy_dtype_name(call->dtype));
+    for (size_t i = 0; i < FYI_MAX_KERNEL_ADDRESSES && call->addresses[i].memory; i++)
+        r.pointers[i] = (char *)call->addresses[i].memory + call->addresses[i].offset;
+    fyi_run_tasks(call->groups, run_group, &r);
+    return FY_OK;
+}
+
+const fyi_backend fyi_host_backend = {
+    .name = "host",
+    .list = list,
+    .open = open_device,
+    .allocate = allocate,
+    .free = release,
+    .free_memory = free_memory,
+    .write = write_memory,
+    .read = read_memory,
+    .run_job = fyi_host_run_job,
+    .run_kernel = run_kernel,
+    .gemm = fyi_blas_gemm,
+    .gemm_provider = fyi_blas_provider,
+};

@@ -1,0 +1,62 @@
+/* One instruction set's loops together, with those that call the vector math library. */
+#include "host/isa/isa.h"
+
+#if defined(__GNUC__) && !defined(_WIN32) && (defined(__x86_64__) || defined(__aarch64__))
+
+/* The last vector is padded, so that every element goes through the same function. */
+#define LIBRARY_LOOP(name, Real, Parameters, arguments)                                          \
+    static void name(const fyi_loop_call *call, int count) {                                     \
+        typedef Real vector __attribute__((vector_size(FY_VECTOR_BYTES)));                       \
+        vector(*function) Parameters = (vector(*) Parameters)call->function;                     \
+        for (int done = 0; done < count; done += (int)(sizeof(vector) / sizeof(Real))) {         \
+            const Real *first = (const Real *)call->inputs[0] + (call->advances[0] ? done : 0);  \
+            const Real *second = (const Real *)call->inputs[1] + (call->advances[1] ? done : 0); \
+            size_t bytes = (size_t)(count - done) * sizeof(Real);                                \
+            vector a = {0};                                                                      \
+            vector b = {0};                                                                      \
+            copy_vector(&a, first, bytes);                                                       \
+            copy_vector(&b, second, bytes);                                                      \
+            vector result = function arguments;                                                  \
+            copy_vector((Real *)call->out + done, &result, bytes);                               \
+        }                                                                                        \
+    }
+
+FY_FUNCTION void copy_vector(void *to, const void *from, size_t bytes_left) {
+    if (bytes_left >= FY_VECTOR_BYTES)
+        memcpy(to, from, FY_VECTOR_BYTES);
+    else
+        memcpy(to, from, bytes_left);
+}
+
+LIBRARY_LOOP(unary_f32, float, (vector), (a))
+LIBRARY_LOOP(binary_f32, float, (vector, vector), (a, b))
+LIBRARY_LOOP(unary_f64, double, (vector), (a))
+LIBRARY_LOOP(binary_f64, double, (vector, vector), (a, b))
+
+static const fyi_loop library_loops[2][2] = {{unary_f32, binary_f32}, {unary_f64, binary_f64}};
+#define LIBRARY_LOOPS library_loops
+#else
+#define LIBRARY_LOOPS NULL
+#endif
+
+/* SLEEF's "finz" and "cinz" functions give a lane the same result whatever its neighbours hold. */
+#if defined(__AVX512F__)
+#define NAMES .name = "avx512", .library_prefix = "finz", .library_suffix = "avx512f"
+#elif defined(__AVX2__)
+#define NAMES .name = "avx2", .library_prefix = "finz", .library_suffix = "avx2"
+#elif defined(__x86_64__)
+#define NAMES .name = "sse2", .library_prefix = "cinz", .library_suffix = "sse2"
+#elif defined(__aarch64__)
+#define NAMES .name = "neon", .library_prefix = "finz", .library_suffix = "advsimd"
+#else
+#define NAMES .name = "generic"
+#endif
+
+const fyi_instruction_set FYI_FOR_ISA(fyi_instruction_set) = {
+    NAMES,
+    .vector_bytes = FY_VECTOR_BYTES,
+    .loops = FYI_FOR_ISA(fyi_loops),
+    .folds = FYI_FOR_ISA(fyi_folds),
+    .moves = FYI_FOR_ISA(fyi_moves),
+    .library_loops = LIBRARY_LOOPS,
+};

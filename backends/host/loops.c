@@ -1,0 +1,110 @@
+/* Choosing the host's code for this processor. */
+#include "host/loops.h"
+
+#include "base/base.h"
+#include "base/config.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#ifdef FYI_X86_64
+#include <cpuid.h>
+#define FOR_EACH_SET(X, name) X(name##_baseline) X(name##_avx2)
+extern const fyi_instruction_set fyi_instruction_set_avx2;
+extern const fyi_instruction_set fyi_instruction_set_avx512;
+#else
+#define FOR_EACH_SET(X, name) X(name##_baseline)
+#endif
+extern const fyi_instruction_set fyi_instruction_set_baseline;
+
+static const fyi_instruction_set *chosen;
+static fyi_function vector_functions[FYI_OPERATION_COUNT][2];
+
+#ifdef FYI_X86_64
+static bool has_all(unsigned bits, unsigned wanted) {
+    return (bits & wanted) == wanted;
+}
+
+/* 0 for SSE2, 1 for AVX2 and 2 for AVX-512. The system must save the registers too. */
+static int processor_level(void) {
+    unsigned a, b, c, d;
+    if (!__get_cpuid(1, &a, &b, &c, &d) || !has_all(c, bit_OSXSAVE | bit_AVX | bit_FMA | bit_F16C))
+        return 0;
+    unsigned saved;
+    __asm__ volatile("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
+    if (!has_all(saved, 0x6) || !__get_cpuid_count(7, 0, &a, &b, &c, &d) ||
+        !has_all(b, bit_AVX2 | bit_BMI2))
+        return 0;
+    unsigned avx512 = bit_AVX512F | bit_AVX512DQ | bit_AVX512BW | bit_AVX512VL;
+    return has_all(saved, 0xe6) && has_all(b, avx512) ? 2 : 1;
+}
+#endif
+
+static void choose(void) {
+    chosen = &fyi_instruction_set_baseline;
+#ifdef FYI_X86_64
+    const fyi_instruction_set *sets[] = {chosen, &fyi_instruction_set_avx2,
+                                         &fyi_instruction_set_avx512};
+    const char *limit = fyi_environment("FERRY_CPU_ISA");
+    for (int level = 1; level <= processor_level() && !(limit && strcmp(limit, chosen->name) == 0);
+         level++)
+        chosen = sets[level];
+#endif
+}
+
+const fyi_instruction_set *fyi_host_instruction_set(void) {
+    static fyi_once once = FYI_ONCE_INIT;
+    fyi_call_once(&once, choose);
+    return chosen;
+}
+
+static void load_vector_library(void) {
+    static const char *const names[] = {"libsleef.so.3", "libsleef.3.dylib",
+                                        "/opt/homebrew/lib/libsleef.3.dylib", NULL};
+    const fyi_instruction_set *set = fyi_host_instruction_set();
+    void *library =
+        set->library_loops ? fyi_library_open(fyi_config()->sleef_library, names, NULL, 0) : NULL;
+    for (int operation = 0; library && operation < FYI_OPERATION_COUNT; operation++) {
+        const fyi_operation_info *info = &fyi_operations[operation];
+        for (int wide = 0; wide < 2 && info->function && !info->fast; wide++) {
+            char name[64];
+            snprintf(name, sizeof name, "Sleef_%s_%s%c%d_u10%s", set->library_prefix,
+                     info->function, wide ? 'd' : 'f', set->vector_bytes / (wide ? 8 : 4),
+                     set->library_suffix);
+            vector_functions[operation][wide] = fyi_library_symbol(library, name);
+        }
+    }
+}
+
+fyi_function fyi_host_vector_function(fyi_operation operation, fy_dtype dtype) {
+    static fyi_once once = FYI_ONCE_INIT;
+    fyi_call_once(&once, load_vector_library);
+    return vector_functions[operation][dtype == FY_F64];
+}
+
+#define DECLARE(name) extern const fyi_host_entry name[];
+#define FYI_HOST_FILE(path, name) FOR_EACH_SET(DECLARE, name)
+#include "host_files.h"
+#undef FYI_HOST_FILE
+
+/* Kernel files are built for two sets; AVX-512 processors run the AVX2 one. */
+static const struct {
+    const char *path;
+    const fyi_host_entry *entries[2];
+} files[] = {
+#define LIST(name) name,
+#define FYI_HOST_FILE(path, name) {path, {FOR_EACH_SET(LIST, name)}},
+#include "host_files.h"
+    {NULL}};
+
+const fyi_host_entry *fyi_host_find_entry(const char *file, const char *name, fy_dtype dtype) {
+    int set = fyi_host_instruction_set() != &fyi_instruction_set_baseline;
+    for (size_t i = 0; files[i].path; i++) {
+        if (strcmp(files[i].path, file) != 0)
+            continue;
+        for (const fyi_host_entry *entry = files[i].entries[set]; entry->name; entry++)
+            if (entry->dtype == dtype && strcmp(entry->name, name) == 0)
+                return entry;
+    }
+    return NULL;
+}

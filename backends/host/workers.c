@@ -1,0 +1,124 @@
+#include "host/workers.h"
+
+#include "base/config.h"
+#include "platform/platform.h"
+
+#include <fenv.h>
+#include <stdatomic.h>
+
+/* Waking a thread takes longer than many jobs, so an idle one watches this long before it sleeps.
+ */
+#define SPIN_NANOSECONDS 50000
+
+typedef struct work {
+    void (*run)(void *context, int64_t task, int worker);
+    void *context;
+    int64_t count;
+    atomic_int_least64_t next;
+    fenv_t environment; /* the caller's, so that a result does not depend on who computed it */
+} work;
+
+static struct pool {
+    fyi_mutex mutex;
+    fyi_condition posted;
+    fyi_condition left;
+    bool busy;
+    int started;
+    int named; /* workers that have taken their number */
+    work *current;
+    atomic_uint round;
+    atomic_uint inside; /* workers that have joined the current work */
+} pool = {FYI_MUTEX_INIT, FYI_CONDITION_INIT, FYI_CONDITION_INIT};
+
+static int worker_count;
+
+static void count_workers(void) {
+    int wanted = fyi_config()->thread_count;
+    worker_count = wanted > 0 ? wanted : fyi_processor_count();
+}
+
+int fyi_worker_count(void) {
+    static fyi_once once = FYI_ONCE_INIT;
+    fyi_call_once(&once, count_workers);
+    return worker_count;
+}
+
+static void take_tasks(work *w, int worker) {
+    for (int64_t task; (task = w->next++) < w->count;)
+        w->run(w->context, task, worker);
+}
+
+static void spin_while(atomic_uint *value, unsigned other, bool equal) {
+    uint64_t deadline = fyi_nanoseconds() + SPIN_NANOSECONDS;
+    while ((*value == other) == equal && fyi_nanoseconds() < deadline)
+        continue;
+}
+
+static void *serve(void *unused) {
+    fyi_lock(&pool.mutex);
+    int worker = ++pool.named;
+    for (;;) {
+        unsigned round = pool.round;
+        work *w = pool.current;
+        pool.inside += w != NULL;
+        fyi_unlock(&pool.mutex);
+        if (w) {
+            fesetenv(&w->environment);
+            take_tasks(w, worker);
+            fyi_lock(&pool.mutex);
+            if (--pool.inside == 0)
+                fyi_wake_all(&pool.left);
+            fyi_unlock(&pool.mutex);
+        }
+        spin_while(&pool.round, round, true);
+        fyi_lock(&pool.mutex);
+        while (pool.round == round)
+            fyi_wait(&pool.posted, &pool.mutex);
+    }
+    return unused;
+}
+
+static bool post(work *w) {
+    fyi_lock(&pool.mutex);
+    bool available = !pool.busy;
+    if (available) {
+        while (pool.started < fyi_worker_count() - 1 && fyi_thread_start(serve, NULL))
+            pool.started++;
+        fegetenv(&w->environment);
+        pool.busy = true;
+        pool.current = w;
+    }
+    /* The round changes last, so that a spinning worker does not find the lock taken for long. */
+    pool.round += available;
+    fyi_unlock(&pool.mutex);
+    if (available)
+        fyi_wake_all(&pool.posted);
+    return available;
+}
+
+static void wait_for_workers(void) {
+    spin_while(&pool.inside, 0, false);
+    fyi_lock(&pool.mutex);
+    pool.current = NULL;
+    while (pool.inside > 0)
+        fyi_wait(&pool.left, &pool.mutex);
+    pool.busy = false;
+    fyi_unlock(&pool.mutex);
+}
+
+void fyi_run_tasks(int64_t count, void (*run)(void *context, int64_t task, int worker),
+                   void *context) {
+    if (count == 1) {
+        run(context, 0, 0);
+        return;
+    }
+    work w = {run, context, count};
+    bool shared = fyi_worker_count() > 1 && post(&w);
+    take_tasks(&w, 0);
+    if (shared)
+        wait_for_workers();
+}
+
+void fyi_workers_reset_after_fork(void) {
+    pool = (struct pool){FYI_MUTEX_INIT, FYI_CONDITION_INIT, FYI_CONDITION_INIT};
+}

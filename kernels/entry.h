@@ -1,0 +1,41 @@
+/* The kernel that calls FY_CALLED, an entry point of a kernel file, with each pointer moved on by
+ * its offset. */
+
+#ifdef FY_CUDA
+/* C++ does not convert a void pointer unasked. */
+struct fy_pointer {
+    char *address;
+    template <typename Element> __device__ operator Element *() const {
+        return (Element *)address;
+    }
+};
+#define FY_POINTER(address) \
+    fy_pointer {            \
+        address             \
+    }
+#else
+#define FY_POINTER(address) (FY_GLOBAL void *)(address)
+#endif
+
+typedef struct {
+    uint64_t offsets[FY_ADDRESS_COUNT];
+    FY_CALLED_ARGUMENTS given;
+} fy_entry_arguments;
+
+#define FY_MEMORY_PARAMETER(n) FY_GLOBAL char *memory##n,
+#define FY_ADDRESS_ARGUMENT(n) , FY_POINTER(memory##n + arguments.offsets[n])
+
+FY_KERNEL fy_main(FY_ADDRESSES(FY_MEMORY_PARAMETER) fy_entry_arguments arguments) {
+    fy_work work;
+    work.group = fy_group_id(0);
+    work.groups = fy_group_count(0);
+    work.item = fy_local_id(0);
+    work.items = fy_local_size(0);
+#if FY_SHARED_BYTES > 0
+    FY_SHARED uint64_t FY_ALIGNED(16) shared[(FY_SHARED_BYTES + 7) / 8];
+    work.shared = shared;
+#else
+    work.shared = 0;
+#endif
+    FY_NAME(FY_CALLED)(work, arguments.given FY_ADDRESSES(FY_ADDRESS_ARGUMENT));
+}

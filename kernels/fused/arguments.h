@@ -1,0 +1,52 @@
+/* What the generator defines for a fused kernel, and the arguments that follow from it.
+ *
+ *   FY_RANK, FY_OPERAND_COUNT
+ *   FY_LOADS(X), FY_INDICES(X), FY_OUTPUTS(X)   X(operand, type suffix, access) for each
+ *   FY_SCALARS(X)                               X(value, type suffix) for each
+ *   FY_COMBINE(a, b)                            in a reduction, whose type is T and whose output
+ *                                               is the last operand */
+
+#define FY_TYPE_OF(suffix) fy##suffix##_t
+/* A scalar fills whole words, so that no compiler pads the struct. */
+#define FY_SCALAR_FIELD(n, suffix) \
+    FY_TYPE_OF(suffix)             \
+    scalar##n[(sizeof(FY_TYPE_OF(suffix)) + 7) / 8 * 8 / sizeof(FY_TYPE_OF(suffix))];
+
+typedef struct {
+    int64_t offset;
+    int64_t strides[FY_RANK];
+} fy_operand;
+
+typedef struct {
+    int64_t plan[6];
+    int64_t shape[FY_RANK];
+    fy_operand operands[FY_OPERAND_COUNT];
+    FY_SCALARS(FY_SCALAR_FIELD)
+} fy_arguments;
+
+#define FY_LOAD_MEMORY(n, suffix, access) \
+    FY_GLOBAL const FY_TYPE_OF(suffix) * FY_RESTRICT memory##n,
+#define FY_OUTPUT_MEMORY(n, suffix, access) FY_GLOBAL FY_TYPE_OF(suffix) * FY_RESTRICT memory##n,
+#define FY_KERNEL_PARAMETERS FY_LOADS(FY_LOAD_MEMORY) FY_OUTPUTS(FY_OUTPUT_MEMORY) fy_arguments a
+
+#define FY_ROW_STRIDE(n) a.operands[n].strides[FY_RANK - 2]
+#define FY_COLUMN_STRIDE(n) a.operands[n].strides[FY_RANK - 1]
+
+/* fy_compute, which the generator writes, takes the inputs, the outputs, the scalars and a count.
+ */
+#define FY_SCALAR_PARAMETER(n, suffix) FY_TYPE_OF(suffix) scalar##n,
+#define FY_SCALAR_ARGUMENT(n, suffix) a.scalar##n[0],
+#define FY_OUTPUT_PARAMETER(n, suffix, access) FY_TYPE_OF(suffix) * FY_RESTRICT output##n,
+#define FY_COMPUTE_PARAMETERS                                      \
+    FY_LOADS(FY_INPUT_PARAMETER)                                   \
+    FY_INDICES(FY_INPUT_PARAMETER) FY_OUTPUTS(FY_OUTPUT_PARAMETER) \
+        FY_SCALARS(FY_SCALAR_PARAMETER) int count
+
+#if FY_GPU_SHAPED
+#define FY_INPUT_PARAMETER(n, suffix, access) FY_TYPE_OF(suffix) input##n,
+#else
+#define FY_INPUT_PARAMETER(n, suffix, access) FY_PARAMETER_##access(FY_TYPE_OF(suffix)) input##n,
+#define FY_PARAMETER_DIRECT(Type) FY_GLOBAL const Type *FY_RESTRICT
+#define FY_PARAMETER_UNIFORM(Type) Type
+#define FY_PARAMETER_STRIDED(Type) const Type *FY_RESTRICT
+#endif

@@ -1,0 +1,101 @@
+/* A fused kernel for a CPU: one work-item a task, with loops that the compiler vectorises.
+ * FY_WALK_MAP, FY_WALK_ALONG or FY_WALK_ACROSS is defined, as in src/codegen/tiling.h. */
+
+#define FY_DECLARE_BLOCK(n, suffix) FY_TYPE_OF(suffix) FY_ALIGNED(64) block##n[FY_BLOCK]
+#define FY_AT(n)                                                                       \
+    fy_tile_offset(origin, a.operands[n].offset, a.operands[n].strides, FY_RANK, -1) + \
+        row *FY_ROW_STRIDE(n)
+
+#define FY_FETCH_DIRECT(n, suffix) \
+    FY_GLOBAL const FY_TYPE_OF(suffix) *block##n = memory##n + FY_AT(n);
+#define FY_FETCH_UNIFORM(n, suffix) FY_TYPE_OF(suffix) block##n = memory##n[FY_AT(n)];
+#define FY_FETCH_STRIDED(n, suffix)                                                      \
+    FY_DECLARE_BLOCK(n, suffix);                                                         \
+    fy_gather##suffix(block##n, memory##n + FY_AT(n), height, columns, FY_ROW_STRIDE(n), \
+                      FY_COLUMN_STRIDE(n));
+#define FY_FETCH(n, suffix, access) FY_FETCH_##access(n, suffix)
+#define FY_COUNT(n, suffix, access) \
+    FY_DECLARE_BLOCK(n, suffix);    \
+    fy_count##suffix(block##n, FY_AT(n), height, columns, FY_ROW_STRIDE(n), FY_COLUMN_STRIDE(n));
+#define FY_RESULT(n, suffix, access) FY_DECLARE_BLOCK(n, suffix);
+#define FY_BLOCK_ARGUMENT(n, suffix, access) block##n,
+
+/* Computes `height` rows of the tile, from `row`, into the outputs' blocks. */
+#define FY_COMPUTE_BLOCK                                                 \
+    FY_LOADS(FY_FETCH)                                                   \
+    FY_INDICES(FY_COUNT)                                                 \
+    FY_OUTPUTS(FY_RESULT)                                                \
+    fy_compute(FY_LOADS(FY_BLOCK_ARGUMENT) FY_INDICES(FY_BLOCK_ARGUMENT) \
+                   FY_OUTPUTS(FY_BLOCK_ARGUMENT) FY_SCALARS(FY_SCALAR_ARGUMENT) height *columns)
+
+#define FY_STORE(n, suffix, access)                                                       \
+    fy_scatter##suffix(memory##n + FY_AT(n), block##n, height, columns, FY_ROW_STRIDE(n), \
+                       FY_COLUMN_STRIDE(n), streaming);
+
+#ifndef FY_WALK_MAP
+#define FY_FOLD fy_fold
+#include "fused/fold.h"
+
+#define FY_VALUES FY_JOIN(block, FY_REDUCED)
+#define FY_RESULTS(segmented)                                                              \
+    (FY_JOIN(memory, FY_REDUCED) + fy_tile_offset(origin, a.operands[FY_REDUCED].offset,   \
+                                                  a.operands[FY_REDUCED].strides, FY_RANK, \
+                                                  segmented))
+
+FY_SLOW_FUNCTION void fy_accumulate(T *FY_RESTRICT lanes, const T *FY_RESTRICT values, int count,
+                                    int first) {
+    if (first)
+        for (int i = 0; i < count; i++)
+            lanes[i] = values[i];
+    else
+        for (int i = 0; i < count; i++)
+            lanes[i] = FY_COMBINE(lanes[i], values[i]);
+}
+#endif
+
+FY_KERNEL fy_main(FY_KERNEL_PARAMETERS) {
+    const int tile_rows = (int)a.plan[0];
+    const int tile_columns = (int)a.plan[1];
+    const int block_rows = (int)a.plan[2];
+    const int streaming = (int)a.plan[3];
+    const int64_t first = fy_first_tile(fy_group_id(0), fy_group_count(0), a.plan[4]);
+    const int64_t end = fy_first_tile(fy_group_id(0) + 1, fy_group_count(0), a.plan[4]);
+    int64_t origin[FY_RANK];
+    fy_locate_tile(origin, a.shape, FY_RANK, tile_rows, tile_columns, first);
+
+    for (int64_t tile = first; tile < end; tile++) {
+        const int rows = (int)FY_MIN(tile_rows, a.shape[FY_RANK - 2] - origin[FY_RANK - 2]);
+        const int columns = (int)FY_MIN(tile_columns, a.shape[FY_RANK - 1] - origin[FY_RANK - 1]);
+#ifdef FY_WALK_ACROSS
+        T FY_ALIGNED(64) lanes[FY_LANE_BYTES / sizeof(T)];
+        /* One lane's rows are visited together, so that its running results stay in the cache. */
+        for (int lane = 0; lane < FY_LANES; lane += block_rows) {
+            for (int row = lane; row < rows; row += FY_MAX(block_rows, FY_LANES)) {
+                const int height = FY_MIN(block_rows, rows - row);
+                FY_COMPUTE_BLOCK;
+                for (int done = 0; done < height; done += FY_LANES)
+                    fy_accumulate(lanes + lane * columns, FY_VALUES + done * columns,
+                                  FY_MIN(height - done, FY_LANES) * columns, row + done < FY_LANES);
+            }
+        }
+        for (int reach = FY_LANES / 2; reach >= 1; reach /= 2)
+            if (rows > reach)
+                fy_accumulate(lanes, lanes + reach * columns, FY_MIN(rows - reach, reach) * columns,
+                              0);
+        FY_NAME(fy_scatter)
+        (FY_RESULTS(FY_RANK - 2), lanes, 1, columns, 0, FY_COLUMN_STRIDE(FY_REDUCED), 0);
+#else
+        const int row = 0;
+        const int height = rows;
+        FY_COMPUTE_BLOCK;
+#ifdef FY_WALK_ALONG
+        FY_GLOBAL T *results = FY_RESULTS(FY_RANK - 1);
+        for (int i = 0; i < rows; i++)
+            results[i * FY_ROW_STRIDE(FY_REDUCED)] = fy_fold(FY_VALUES + i * columns, columns);
+#else
+        FY_OUTPUTS(FY_STORE)
+#endif
+#endif
+        fy_next_tile(origin, a.shape, FY_RANK, tile_rows, tile_columns);
+    }
+}

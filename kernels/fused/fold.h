@@ -1,0 +1,33 @@
+/* One segment of a reduction on a CPU, in the order of order.h. A template over T, for the function
+ * FY_COMBINE(a, b), that defines FY_FOLD. */
+
+FY_FUNCTION T FY_FOLD(const T *FY_RESTRICT values, int count) {
+    T lanes[FY_LANES];
+    if (count < FY_LANES) {
+        int reach = FY_LANES / 2;
+        while (reach >= count && reach > 1)
+            reach /= 2;
+        lanes[0] = values[0];
+        for (int lane = 0; lane < count - reach; lane++)
+            lanes[lane] = FY_COMBINE(values[lane], values[lane + reach]);
+        for (int lane = count - reach; lane < reach; lane++)
+            lanes[lane] = values[lane];
+        for (reach /= 2; reach >= 1; reach /= 2)
+            for (int lane = 0; lane < reach; lane++)
+                lanes[lane] = FY_COMBINE(lanes[lane], lanes[lane + reach]);
+        return lanes[0];
+    }
+    for (int lane = 0; lane < FY_LANES; lane++)
+        lanes[lane] = values[lane];
+    int done = FY_LANES;
+    for (; done + FY_LANES <= count; done += FY_LANES)
+        for (int lane = 0; lane < FY_LANES; lane++)
+            lanes[lane] = FY_COMBINE(lanes[lane], values[done + lane]);
+    for (int lane = 0; lane < count - done; lane++)
+        lanes[lane] = FY_COMBINE(lanes[lane], values[done + lane]);
+    FY_UNROLL
+    for (int level = 5; level >= 0; level--)
+        for (int lane = 0; lane < 1 << level; lane++)
+            lanes[lane] = FY_COMBINE(lanes[lane], lanes[lane + (1 << level)]);
+    return lanes[0];
+}

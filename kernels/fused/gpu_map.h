@@ -1,0 +1,32 @@
+/* An elementwise kernel for a GPU. Neighbouring work-items take neighbouring vectors. When FY_WIDTH
+ * is above 1, every output has VECTOR access. */
+#include "fused/gpu.h"
+
+#define FY_STORE_VECTOR(n, suffix, access) \
+    *(FY_GLOBAL fy_vector##n *)(memory##n + FY_AT(n, column)) = vector##n;
+
+FY_KERNEL fy_main(FY_KERNEL_PARAMETERS) {
+    const fy_count_t vectors = (fy_count_t)a.plan[0];
+    const fy_count_t vectors_in_row = (fy_count_t)a.plan[1];
+    const fy_count_t columns = (fy_count_t)a.shape[FY_RANK - 1];
+    const fy_count_t step = (fy_count_t)fy_group_count(0) * (fy_count_t)fy_local_size(0);
+    fy_count_t vector =
+        (fy_count_t)fy_group_id(0) * (fy_count_t)fy_local_size(0) + (fy_count_t)fy_local_id(0);
+    for (; vector < vectors; vector += step) {
+        const fy_count_t row = vector < vectors_in_row ? 0 : vector / vectors_in_row;
+        fy_count_t column = (vector - row * vectors_in_row) * FY_WIDTH;
+        FY_PLACE_OPERANDS(row, FY_RANK - 1)
+#if FY_WIDTH > 1
+        if (column + FY_WIDTH > columns) {
+            FY_NO_UNROLL
+            for (; column < columns; column++) {
+                FY_COMPUTE_ONE(FY_ONE_LOAD);
+                FY_OUTPUTS(FY_STORE_ONE)
+            }
+            continue;
+        }
+#endif
+        FY_COMPUTE_VECTOR;
+        FY_OUTPUTS(FY_STORE_VECTOR)
+    }
+}

@@ -1,0 +1,207 @@
+/* Elementary functions with no branches, calls or tables, so that a compiler vectorises a loop over
+ * them and each lane's result depends on that lane alone. A template over f32 and f64. The
+ * polynomials are Taylor series, cut where the next term is below a quarter of the last place. */
+
+#undef FY_MAD
+#undef FY_FRACTION_BITS
+#undef FY_EXPONENT_BIAS
+#undef FY_PICK
+#if FY_BITS == 32
+#define FY_MAD(a, b, c) fy_multiply_add_f32(a, b, c)
+#define FY_FRACTION_BITS 23
+#define FY_EXPONENT_BIAS 127
+#define FY_PICK(single, wide) single##f
+#else
+#define FY_MAD(a, b, c) fy_multiply_add_f64(a, b, c)
+#define FY_FRACTION_BITS 52
+#define FY_EXPONENT_BIAS 1023
+#define FY_PICK(single, wide) wide
+#endif
+
+/* Adding this rounds to an integer, which then stands in the low bits of the sum. */
+#define FY_ROUNDER FY_PICK(0x1.8p23, 0x1.8p52)
+/* ln 2 in two parts; the first has so few bits that its product with an exponent is exact. */
+#define FY_LN2_HIGH FY_PICK(0x1.62e4p-1, 0x1.62e42feep-1)
+#define FY_LN2_LOW FY_PICK(0x1.7f7d1cp-20, 0x1.a39ef35793c76p-33)
+
+/* 2 to the power of the integer in the low bits. */
+FY_FUNCTION T FY_NAME(fy_two_to)(U exponent) {
+    return FY_NAME_OF_BITS((exponent + FY_EXPONENT_BIAS) << FY_FRACTION_BITS);
+}
+
+/* exp(x) / 2^k - 1, where `rounded` is FY_ROUNDER plus k, the integer nearest x / ln 2. */
+FY_FUNCTION T FY_NAME(fy_exp_fraction)(T x, T rounded) {
+    T k = rounded - FY_ROUNDER;
+    T r = FY_MAD(k, -FY_LN2_LOW, FY_MAD(k, -FY_LN2_HIGH, x));
+#if FY_BITS == 32
+    T p = K(1.0) / 5040;
+#else
+    T p = FY_MAD(K(1.0) / K(6227020800.0), r, K(1.0) / 479001600);
+    p = FY_MAD(p, r, K(1.0) / 39916800);
+    p = FY_MAD(p, r, K(1.0) / 3628800);
+    p = FY_MAD(p, r, K(1.0) / 362880);
+    p = FY_MAD(p, r, K(1.0) / 40320);
+    p = FY_MAD(p, r, K(1.0) / 5040);
+#endif
+    p = FY_MAD(p, r, K(1.0) / 720);
+    p = FY_MAD(p, r, K(1.0) / 120);
+    p = FY_MAD(p, r, K(1.0) / 24);
+    p = FY_MAD(p, r, K(1.0) / 6);
+    p = FY_MAD(p, r, K(0.5));
+    return FY_MAD(p, r * r, r);
+}
+
+FY_FUNCTION T FY_NAME(fy_fast_exp)(T x) {
+    T limit = FY_PICK(105.0, 746.0);
+    T capped = limit < x ? limit : x;
+    T clamped = -limit > capped ? -limit : capped;
+    T rounded = FY_MAD(clamped, FY_LOG2_E, FY_ROUNDER);
+    T fraction = FY_NAME(fy_exp_fraction)(clamped, rounded) + K(1.0);
+    /* Two factors reach the subnormals and the last binade, which one could not. */
+    U k = FY_NAME(fy_bits_of)(rounded);
+    U first = k >> 1;
+    return fraction * FY_NAME(fy_two_to)(first) * FY_NAME(fy_two_to)(k - first);
+}
+
+/* exp(x) - 1 for x from 0 to 80. */
+FY_FUNCTION T FY_NAME(fy_exp_less_one)(T x) {
+    T rounded = FY_MAD(x, FY_LOG2_E, FY_ROUNDER);
+    T scale = FY_NAME(fy_two_to)(FY_NAME(fy_bits_of)(rounded));
+    return FY_MAD(scale, FY_NAME(fy_exp_fraction)(x, rounded), scale - K(1.0));
+}
+
+FY_FUNCTION T FY_NAME(fy_fast_tanh)(T x) {
+    T twice = M(fabs)(x) * 2;
+    T grown = FY_NAME(fy_exp_less_one)(K(40.0) < twice ? K(40.0) : twice);
+    return M(copysign)(grown / (grown + 2), x);
+}
+
+FY_FUNCTION T FY_NAME(fy_fast_sinh)(T x) {
+    T grown = FY_NAME(fy_exp_less_one)(M(fabs)(x));
+    return M(copysign)(K(0.5) * (grown + grown / (grown + 1)), x);
+}
+
+FY_FUNCTION T FY_NAME(fy_fast_cosh)(T x) {
+    T grown = FY_NAME(fy_exp_less_one)(M(fabs)(x)) + 1;
+    return K(0.5) * grown + K(0.5) / grown;
+}
+
+FY_FUNCTION T FY_NAME(fy_fast_log)(T x) {
+    int subnormal = x < FY_PICK(0x1p-126, 0x1p-1022);
+    U bits = FY_NAME(fy_bits_of)(x * (subnormal ? K(0x1p60) : K(1.0)));
+    /* x is 2^k times a number between the square roots of a half and of 2. */
+    U root = FY_NAME(fy_bits_of)(K(0.70710678118654752));
+    U shifted = bits + (FY_NAME(fy_bits_of)(K(1.0)) - root);
+    T f = FY_NAME_OF_BITS((shifted & (((U)1 << FY_FRACTION_BITS) - 1)) + root) - 1;
+    T biased = FY_NAME_OF_BITS(FY_NAME(fy_bits_of)(FY_ROUNDER) + (shifted >> FY_FRACTION_BITS));
+    T k =
+        biased - (subnormal ? FY_ROUNDER + (FY_EXPONENT_BIAS + 60) : FY_ROUNDER + FY_EXPONENT_BIAS);
+    /* log(1 + f) is 2 atanh(s). */
+    T s = f / (f + 2);
+    T z = s * s;
+#if FY_BITS == 32
+    T p = K(2.0) / 9;
+#else
+    T p = FY_MAD(K(2.0) / 21, z, K(2.0) / 19);
+    p = FY_MAD(p, z, K(2.0) / 17);
+    p = FY_MAD(p, z, K(2.0) / 15);
+    p = FY_MAD(p, z, K(2.0) / 13);
+    p = FY_MAD(p, z, K(2.0) / 11);
+    p = FY_MAD(p, z, K(2.0) / 9);
+#endif
+    p = FY_MAD(p, z, K(2.0) / 7);
+    p = FY_MAD(p, z, K(2.0) / 5);
+    p = FY_MAD(p, z, K(2.0) / 3);
+    T small = FY_MAD(s, FY_MAD(p, z, -f), k * FY_LN2_LOW);
+    T result = FY_MAD(k, FY_LN2_HIGH, f + small);
+    T special = x == 0 ? -FY_INFINITY : x < 0 ? FY_NAN : x;
+    return (x > 0) & (x < FY_INFINITY) ? result : special;
+}
+
+/* log(1 + x) for finite x >= 0: the second term restores what rounding the sum lost. */
+FY_FUNCTION T FY_NAME(fy_log_one_plus)(T x) {
+    T sum = x + 1;
+    return FY_NAME(fy_fast_log)(sum) + (x - (sum - 1)) / sum;
+}
+
+FY_FUNCTION T FY_NAME(fy_fast_asinh)(T x) {
+    T size = M(fabs)(x);
+    int large = size > K(1e9);
+    T above_one = large ? size - 1 : size + size * size / (M(sqrt)(size * size + 1) + 1);
+    T result = FY_NAME(fy_log_one_plus)(above_one) + (large ? FY_LN2 : K(0.0));
+    return M(copysign)(size < FY_INFINITY ? result : size, x);
+}
+
+FY_FUNCTION T FY_NAME(fy_fast_acosh)(T x) {
+    int large = x > K(1e9);
+    T less = x - 1;
+    T above_one = large ? less : less + M(sqrt)(less * (x + 1));
+    T result = FY_NAME(fy_log_one_plus)(above_one) + (large ? FY_LN2 : K(0.0));
+    return x < 1 ? FY_NAN : x < FY_INFINITY ? result : x;
+}
+
+/* x less the multiple of pi/2 that `rounded` holds, for |x| up to 1e5. Pi/2 comes in three parts,
+ * and the products must be fused. */
+FY_FUNCTION T FY_NAME(fy_quarter_turn_rest)(T x, T rounded) {
+    T k = rounded - FY_ROUNDER;
+    T r = M(fma)(k, -FY_PICK(0x1.921fb6p0, 0x1.921fb54442d18p0), x);
+    r = M(fma)(k, -FY_PICK(-0x1.777a5cp-25, 0x1.1a62633145c07p-54), r);
+    return M(fma)(k, -FY_PICK(-0x1.ee59dap-50, -0x1.f1976b7ed8fbcp-110), r);
+}
+
+/* These two are for |r| up to pi/4. */
+FY_FUNCTION T FY_NAME(fy_sine_series)(T r) {
+    T z = r * r;
+#if FY_BITS == 32
+    T p = K(1.0) / 362880;
+#else
+    T p = FY_MAD(K(1.0) / K(355687428096000.0), z, K(-1.0) / K(1307674368000.0));
+    p = FY_MAD(p, z, K(1.0) / K(6227020800.0));
+    p = FY_MAD(p, z, K(-1.0) / 39916800);
+    p = FY_MAD(p, z, K(1.0) / 362880);
+#endif
+    p = FY_MAD(p, z, K(-1.0) / 5040);
+    p = FY_MAD(p, z, K(1.0) / 120);
+    p = FY_MAD(p, z, K(-1.0) / 6);
+    return FY_MAD(p * z, r, r);
+}
+
+FY_FUNCTION T FY_NAME(fy_cosine_series)(T r) {
+    T z = r * r;
+#if FY_BITS == 32
+    T p = K(-1.0) / 3628800;
+#else
+    T p = FY_MAD(K(1.0) / K(20922789888000.0), z, K(-1.0) / K(87178291200.0));
+    p = FY_MAD(p, z, K(1.0) / 479001600);
+    p = FY_MAD(p, z, K(-1.0) / 3628800);
+#endif
+    p = FY_MAD(p, z, K(1.0) / 40320);
+    p = FY_MAD(p, z, K(-1.0) / 720);
+    p = FY_MAD(p, z, K(1.0) / 24);
+    p = FY_MAD(p, z, K(-0.5));
+    return FY_MAD(p, z, K(1.0));
+}
+
+/* The bits of the sine of size + turns * pi/2, for size >= 0. */
+FY_FUNCTION U FY_NAME(fy_turned_sine)(T size, U turns) {
+    T rounded = FY_MAD(size, 1 / FY_HALF_PI, FY_ROUNDER);
+    T r = FY_NAME(fy_quarter_turn_rest)(size, rounded);
+    U quadrant = FY_NAME(fy_bits_of)(rounded) + turns;
+    U sine = FY_NAME(fy_bits_of)(FY_NAME(fy_sine_series)(r));
+    U cosine = FY_NAME(fy_bits_of)(FY_NAME(fy_cosine_series)(r));
+    U odd = 0 - (quadrant & 1);
+    return ((cosine & odd) | (sine & ~odd)) ^ (quadrant << (FY_BITS - 2) & FY_SIGN_BIT);
+}
+
+FY_FUNCTION T FY_NAME(fy_fast_sin)(T x) {
+    U sign = FY_NAME(fy_bits_of)(x) & FY_SIGN_BIT;
+    return FY_NAME_OF_BITS(FY_NAME(fy_turned_sine)(M(fabs)(x), 0) ^ sign);
+}
+
+FY_FUNCTION T FY_NAME(fy_fast_cos)(T x) {
+    return FY_NAME_OF_BITS(FY_NAME(fy_turned_sine)(M(fabs)(x), 1));
+}
+
+FY_FUNCTION T FY_NAME(fy_fast_tan)(T x) {
+    return FY_NAME(fy_fast_sin)(x) / FY_NAME(fy_fast_cos)(x);
+}

@@ -1,0 +1,36 @@
+/* Integer arithmetic that never traps, as a template over T. */
+
+FY_FUNCTION int FY_NAME(fy_is_negative)(T a) {
+    return FY_IS_SIGNED & (int)((U)a >> (FY_BITS - 1));
+}
+
+/* 0 would trap, and so would -1 under the least value; 1 stands in for both. */
+FY_FUNCTION T FY_NAME(fy_safe_divisor)(T b) {
+    return (b == 0) | (FY_IS_SIGNED & (b == (T)-1)) ? (T)1 : b;
+}
+
+FY_FUNCTION T FY_NAME(fy_floor_quotient)(T a, T b) {
+    T divisor = FY_NAME(fy_safe_divisor)(b);
+    T quotient = (T)(a / divisor);
+    int signs_differ = FY_NAME(fy_is_negative)((T)(a ^ divisor));
+    T floored = (T)(quotient - (signs_differ & ((T)(quotient * divisor) != a)));
+    return b == divisor ? floored : (T)((W)a * (W)b);
+}
+
+FY_FUNCTION T FY_NAME(fy_floor_remainder)(T a, T b) {
+    T divisor = FY_NAME(fy_safe_divisor)(b);
+    T rest = (T)(a % divisor);
+    return (rest != 0) & FY_NAME(fy_is_negative)((T)(rest ^ divisor)) ? (T)(rest + divisor) : rest;
+}
+
+FY_FUNCTION T FY_NAME(fy_power)(T a, T b) {
+    if (FY_NAME(fy_is_negative)(b))
+        return a == 1 || a == (T)-1 ? (b & 1 ? a : (T)1) : (T)0;
+    W result = 1;
+    W base = (W)a;
+    for (U rest = (U)b; rest != 0; rest >>= 1) {
+        result *= rest & 1 ? base : 1;
+        base *= base;
+    }
+    return (T)result;
+}

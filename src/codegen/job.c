@@ -1,0 +1,150 @@
+/* Choosing the order of a job's axes. */
+#include "codegen/job.h"
+
+bool fyi_job_fits(const fy_device *device, int64_t rank, int operands, int scalar_words) {
+    int64_t axes = fyi_max(rank, 2);
+    /* An operand takes a pointer, an offset and its strides. */
+    int64_t words = FYI_PLAN_WORDS + axes + operands * (2 + axes) + scalar_words;
+    return operands <= FYI_MAX_OPERANDS && scalar_words <= FYI_MAX_SCALAR_WORDS &&
+           (size_t)words * 8 <= device->capabilities.argument_bytes;
+}
+
+int64_t fyi_job_size(const fyi_job *job) {
+    int64_t size = 1;
+    for (int axis = 0; axis < job->rank; axis++)
+        size *= job->shape[axis];
+    return size;
+}
+
+static void swap(int64_t *values, int a, int b) {
+    int64_t kept = values[a];
+    values[a] = values[b];
+    values[b] = kept;
+}
+
+void fyi_job_swap_axes(fyi_job *job, int a, int b) {
+    swap(job->shape, a, b);
+    for (int i = 0; i < job->operand_count; i++)
+        swap(job->operands[i].strides, a, b);
+}
+
+static void move_axis(fyi_job *job, int from, int to) {
+    for (; from < to; from++)
+        fyi_job_swap_axes(job, from, from + 1);
+    for (; from > to; from--)
+        fyi_job_swap_axes(job, from, from - 1);
+}
+
+static void remove_axis(fyi_job *job, int axis) {
+    move_axis(job, axis, job->rank - 1);
+    job->rank--;
+}
+
+static void add_leading_axis(fyi_job *job, int64_t stride) {
+    job->shape[job->rank] = 1;
+    for (int i = 0; i < job->operand_count; i++)
+        job->operands[i].strides[job->rank] = stride;
+    move_axis(job, job->rank++, 0);
+}
+
+/* Merges an axis into the next, if the first `operands` step through the two as through one. */
+static bool merge(fyi_job *job, int axis, int operands) {
+    if (job->shape[axis + 1] == 1) {
+        for (int i = 0; i < operands; i++)
+            job->operands[i].strides[axis + 1] = job->operands[i].strides[axis];
+    } else if (job->shape[axis] > 1) {
+        for (int i = 0; i < operands; i++) {
+            const int64_t *strides = job->operands[i].strides;
+            if (strides[axis] != strides[axis + 1] * job->shape[axis + 1])
+                return false;
+        }
+    }
+    job->shape[axis + 1] *= job->shape[axis];
+    remove_axis(job, axis);
+    return true;
+}
+
+/* Sorts all but the last `fixed` axes by one operand's falling strides, and merges what it can. */
+static void arrange(fyi_job *job, int fixed, const fyi_operand *leader) {
+    const int64_t *strides = leader->strides;
+    for (int axis = job->rank - fixed - 1; axis >= 0; axis--)
+        if (job->shape[axis] == 1)
+            remove_axis(job, axis);
+    for (int axis = 1; axis < job->rank - fixed; axis++)
+        for (int at = axis; at > 0 && fyi_abs(strides[at - 1]) < fyi_abs(strides[at]); at--)
+            fyi_job_swap_axes(job, at - 1, at);
+    for (int axis = job->rank - fixed - 2; axis >= 0; axis--)
+        merge(job, axis, job->operand_count);
+}
+
+static void reverse_axis(fyi_job *job, int axis) {
+    for (int i = 0; i < job->operand_count; i++) {
+        fyi_operand *operand = &job->operands[i];
+        operand->offset += (job->shape[axis] - 1) * operand->strides[axis];
+        operand->strides[axis] = -operand->strides[axis];
+    }
+}
+
+/* The axis along which an operand moves in the smallest steps; the last if it stays still there. */
+static int fastest_axis(const fyi_job *job, const fyi_operand *operand) {
+    int fastest = job->rank - 1;
+    for (int axis = job->rank - 2; axis >= 0; axis--) {
+        int64_t stride = fyi_abs(operand->strides[axis]);
+        if (stride != 0 && stride < fyi_abs(operand->strides[fastest]))
+            fastest = axis;
+    }
+    return fastest;
+}
+
+bool fyi_operand_is_transposed(const fyi_job *job, const fyi_operand *operand) {
+    return operand->memory && fastest_axis(job, operand) == job->rank - 2;
+}
+
+void fyi_job_simplify(fyi_job *job) {
+    const fyi_operand *output = &job->operands[job->input_count];
+    for (int axis = 0; axis < job->rank; axis++)
+        if (output->strides[axis] < 0)
+            reverse_axis(job, axis);
+    arrange(job, 0, output);
+    /* A single element passes for a contiguous row, so that it needs no kernel of its own. */
+    if (job->rank == 0)
+        add_leading_axis(job, 1);
+    if (job->rank == 1) {
+        add_leading_axis(job, 0);
+        return;
+    }
+    for (int i = 0; i < job->input_count; i++) {
+        int fastest = fastest_axis(job, &job->operands[i]);
+        if (job->operands[i].memory && fastest != job->rank - 1) {
+            move_axis(job, fastest, job->rank - 2);
+            break;
+        }
+    }
+}
+
+/* The operand that spans the most memory, which a reduction should read in order. */
+static const fyi_operand *largest_operand(const fyi_job *job) {
+    const fyi_operand *largest = &job->operands[job->input_count];
+    int64_t most = 0;
+    for (int i = 0; i < job->input_count; i++) {
+        int64_t size = job->operands[i].memory ? 1 : 0;
+        for (int axis = 0; axis < job->rank; axis++)
+            size *= job->operands[i].strides[axis] != 0 ? job->shape[axis] : 1;
+        if (size > most) {
+            most = size;
+            largest = &job->operands[i];
+        }
+    }
+    return largest;
+}
+
+bool fyi_job_simplify_reduction(fyi_job *job, int first, int last) {
+    for (int axis = last - 1; axis >= first; axis--)
+        if (!merge(job, axis, job->input_count))
+            return false;
+    move_axis(job, first, job->rank - 1);
+    arrange(job, 1, largest_operand(job));
+    if (job->rank == 1)
+        add_leading_axis(job, 0);
+    return true;
+}

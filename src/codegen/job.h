@@ -1,0 +1,93 @@
+/* A job is one pass over a shape, in no backend's terms: a straight-line program, the strided
+ * operands that it reads and writes, and optionally a reduction of its one result. */
+#ifndef FYI_JOB_H
+#define FYI_JOB_H
+
+#include "base/text.h"
+#include "codegen/operation.h"
+#include "device/device.h"
+#include "fused/order.h"
+
+#define FYI_MAX_INSTRUCTIONS 320
+#define FYI_MAX_OPERANDS 40
+#define FYI_MAX_SCALAR_WORDS 128
+/* Numbers that a kernel's shape adds to its arguments. */
+#define FYI_PLAN_WORDS 6
+
+typedef enum fyi_action {
+    FYI_LOAD,   /* an element of an operand */
+    FYI_INDEX,  /* the position that a load would have read, as i32 or i64 */
+    FYI_SCALAR, /* an argument, the same for every element */
+    FYI_CAST,
+    FYI_REINTERPRET,
+    FYI_APPLY /* an operation of the table, on any type but f16 and bf16 */
+} fyi_action;
+
+/* Instruction i makes value i. It has no padding, as it is part of a kernel's key. */
+typedef struct fyi_instruction {
+    uint8_t action;
+    uint8_t operation;
+    uint8_t dtype;
+    uint8_t input_count;
+    /* Earlier values. With no inputs, the first is the operand, or the scalar's first word. */
+    uint16_t inputs[3];
+} fyi_instruction;
+
+typedef struct fyi_operand {
+    void *memory; /* NULL for FYI_INDEX */
+    fy_dtype dtype;
+    bool aligned; /* the memory begins on a multiple of 16 bytes */
+    int value;    /* what an output stores */
+    int64_t offset;
+    int64_t strides[FY_MAX_RANK];
+} fyi_operand;
+
+/* No output overlaps another operand, and no length is 0. */
+typedef struct fyi_job {
+    int rank;
+    int instruction_count;
+    int input_count; /* the outputs follow the inputs */
+    int operand_count;
+    int scalar_words;
+    /* A reduction combines along the last axis, in the order of kernels/fused/order.h. It writes
+     * one result a segment, which is what its output's last stride counts. */
+    bool reduces;
+    fyi_operation combine;
+    int64_t shape[FY_MAX_RANK];
+    fyi_instruction instructions[FYI_MAX_INSTRUCTIONS];
+    uint64_t scalars[FYI_MAX_SCALAR_WORDS];
+    fyi_operand operands[FYI_MAX_OPERANDS];
+} fyi_job;
+
+/* Whether a job of this size is within the limits of the device and of the struct. */
+bool fyi_job_fits(const fy_device *device, int64_t rank, int operands, int scalar_words);
+
+/* Brings an elementwise job to its fewest axes, at least two. The output moves fastest along the
+ * last, and the one before suits the inputs that do not. */
+void fyi_job_simplify(fyi_job *job);
+
+/* The same for a reduction over axes `first` to `last`, which become the last axis. The output's
+ * stride on axis `last` counts segments. Returns false if the inputs' strides keep those axes from
+ * being merged. */
+bool fyi_job_simplify_reduction(fyi_job *job, int first, int last);
+
+/* The number of elements that the job visits. */
+int64_t fyi_job_size(const fyi_job *job);
+
+/* Whether an input moves fastest along the last axis but one. */
+bool fyi_operand_is_transposed(const fyi_job *job, const fyi_operand *operand);
+
+void fyi_job_swap_axes(fyi_job *job, int a, int b);
+
+typedef enum fyi_job_use {
+    FYI_JOB_RUN,
+    FYI_JOB_COMPILE /* leave its kernel in the cache */
+} fyi_job_use;
+
+/* Takes a simplified job, whose axes it may reorder. */
+fy_status fyi_job_submit(fy_device *device, fyi_job *job, fyi_job_use use);
+
+/* Appends the source of a simplified job's kernel, for a device that compiles. */
+void fyi_job_write_source(fyi_text *source, const fy_device *device, fyi_job *job);
+
+#endif

@@ -1,0 +1,130 @@
+/* Choosing a kernel for a job. */
+#include "codegen/plan.h"
+
+#include "codegen/tiling.h"
+
+#define TILE_SIDE 32
+/* Enough groups to hide memory latency; a kernel loops over what they leave. */
+#define GROUPS_PER_UNIT 256
+
+static size_t widest_operand(const fyi_job *job) {
+    size_t widest = 1;
+    for (int i = 0; i < job->operand_count; i++)
+        if (job->operands[i].memory && fy_dtype_size(job->operands[i].dtype) > widest)
+            widest = fy_dtype_size(job->operands[i].dtype);
+    return widest;
+}
+
+void fyi_plan_cpu(const fy_device *device, fyi_job *job, fyi_plan *plan) {
+    static const uint8_t skeletons[] = {[FYI_WALK_MAP] = FYI_CPU_MAP,
+                                        [FYI_WALK_ALONG] = FYI_CPU_ALONG,
+                                        [FYI_WALK_ACROSS] = FYI_CPU_ACROSS};
+    static const uint8_t modes[] = {[FYI_ACCESS_DIRECT] = FYI_MODE_DIRECT,
+                                    [FYI_ACCESS_UNIFORM] = FYI_MODE_UNIFORM,
+                                    [FYI_ACCESS_STRIDED] = FYI_MODE_STRIDED};
+    /* Blocks live on a driver thread's stack. */
+    bool crowded = job->operand_count > 8 || job->instruction_count > 48;
+    fyi_tiling tiling = fyi_tile(device, job, crowded ? 256 : 1024);
+    *plan = (fyi_plan){
+        .variant = {.skeleton = skeletons[tiling.walk],
+                    .width = (uint16_t)tiling.block,
+                    .group_limit = 1},
+        .words = {tiling.tile_rows, tiling.tile_columns, tiling.block_rows, tiling.streaming,
+                  tiling.tiles},
+        .tasks = tiling.tasks,
+    };
+    for (int i = 0; i < job->input_count; i++)
+        if (job->operands[i].memory)
+            plan->variant.modes[i] = modes[fyi_tiled_access(job, &tiling, &job->operands[i])];
+}
+
+static bool needs_wide_indices(const fyi_job *job) {
+    /* Half the range is left for the overshoot of a loop's last step. */
+    bool wide = fyi_job_size(job) > INT32_MAX / 2;
+    for (int i = 0; i < job->operand_count; i++) {
+        int64_t reach = fyi_abs(job->operands[i].offset);
+        for (int axis = 0; axis < job->rank; axis++)
+            reach += (job->shape[axis] - 1) * fyi_abs(job->operands[i].strides[axis]);
+        wide |= reach > INT32_MAX / 2;
+    }
+    return wide;
+}
+
+static fyi_mode vector_mode(const fyi_job *job, const fyi_operand *operand, int width) {
+    int64_t stride = operand->strides[job->rank - 1];
+    if (!operand->memory || width == 1)
+        return FYI_MODE_STRIDED;
+    if (stride == 0)
+        return FYI_MODE_UNIFORM;
+    bool aligned = stride == 1 && operand->aligned && operand->offset % width == 0;
+    for (int axis = 0; axis < job->rank - 1; axis++)
+        aligned &= operand->strides[axis] % width == 0;
+    return aligned ? FYI_MODE_VECTOR : FYI_MODE_STRIDED;
+}
+
+static bool plan_gpu_tiles(const fy_device *device, const fyi_job *job, fyi_plan *plan) {
+    int64_t rows = job->shape[job->rank - 2];
+    int64_t columns = job->shape[job->rank - 1];
+    size_t room = device->capabilities.local_bytes * 3 / 4;
+    for (int i = 0; i < job->input_count && rows >= 8 && columns >= 8; i++) {
+        size_t bytes = (size_t)TILE_SIDE * (TILE_SIDE + 1) * fy_dtype_size(job->operands[i].dtype);
+        if (fyi_operand_is_transposed(job, &job->operands[i]) && bytes <= room) {
+            plan->variant.modes[i] = FYI_MODE_TILED;
+            plan->variant.skeleton = FYI_GPU_TILED;
+            room -= bytes;
+        }
+    }
+    plan->variant.width = 1;
+    plan->tasks = fyi_job_size(job) / (rows * columns) * fyi_divide_up(rows, TILE_SIDE) *
+                  fyi_divide_up(columns, TILE_SIDE);
+    return plan->variant.skeleton == FYI_GPU_TILED;
+}
+
+static void plan_gpu_map(const fy_device *device, const fyi_job *job, fyi_plan *plan) {
+    /* A long program is bound by its arithmetic, and would only take longer to compile. */
+    int width = job->instruction_count > 32 ? 1 : (int)(16 / widest_operand(job));
+    for (int i = job->input_count; i < job->operand_count; i++)
+        if (vector_mode(job, &job->operands[i], width) != FYI_MODE_VECTOR)
+            width = 1;
+    for (int i = 0; i < job->input_count; i++)
+        plan->variant.modes[i] = (uint8_t)vector_mode(job, &job->operands[i], width);
+    int64_t columns = job->shape[job->rank - 1];
+    int64_t vectors_in_row = fyi_divide_up(columns, width);
+    plan->variant.width = (uint16_t)width;
+    plan->tasks = fyi_job_size(job) / columns * vectors_in_row;
+    plan->team = 1;
+    plan->max_groups = (int64_t)device->capabilities.compute_units * GROUPS_PER_UNIT;
+    plan->words[0] = plan->tasks;
+    plan->words[1] = vectors_in_row;
+}
+
+static void plan_gpu_reduction(const fyi_job *job, fyi_plan *plan) {
+    int64_t length = job->shape[job->rank - 1];
+    /* One team must fit a group, so small groups hold more lanes a work-item. */
+    int width = (int)fyi_max(4, FY_LANES / plan->variant.group_limit);
+    bool across = false;
+    for (int i = 0; i < job->input_count; i++) {
+        plan->variant.modes[i] = (uint8_t)vector_mode(job, &job->operands[i], width);
+        across |= fyi_operand_is_transposed(job, &job->operands[i]);
+    }
+    plan->variant.skeleton = FYI_GPU_REDUCE;
+    plan->variant.width = (uint16_t)width;
+    plan->team = 1;
+    while ((int64_t)plan->team * width < fyi_min(length, FY_LANES))
+        plan->team *= 2;
+    plan->words[0] = fyi_job_size(job) / length;
+    plan->words[1] = fyi_divide_up(length, FY_SEGMENT);
+    plan->words[2] = plan->team;
+    plan->words[3] = across;
+    plan->tasks = plan->words[0] * plan->words[1];
+}
+
+void fyi_plan_gpu(const fy_device *device, const fyi_job *job, size_t group_limit, fyi_plan *plan) {
+    *plan = (fyi_plan){.variant = {.skeleton = FYI_GPU_MAP,
+                                   .wide_indices = needs_wide_indices(job),
+                                   .group_limit = (uint16_t)group_limit}};
+    if (job->reduces)
+        plan_gpu_reduction(job, plan);
+    else if (!plan_gpu_tiles(device, job, plan))
+        plan_gpu_map(device, job, plan);
+}

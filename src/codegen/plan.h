@@ -1,0 +1,50 @@
+/* A job as a compiled kernel: everything that its source depends on, and how to launch it. */
+#ifndef FYI_PLAN_H
+#define FYI_PLAN_H
+
+#include "codegen/job.h"
+
+typedef enum fyi_skeleton {
+    FYI_CPU_MAP,
+    FYI_CPU_ALONG,
+    FYI_CPU_ACROSS,
+    FYI_GPU_MAP,
+    FYI_GPU_TILED,
+    FYI_GPU_REDUCE
+} fyi_skeleton;
+
+/* The access of an operand, as the files under kernels/fused/ name it. */
+typedef enum fyi_mode {
+    FYI_MODE_STRIDED,
+    FYI_MODE_UNIFORM,
+    FYI_MODE_DIRECT,
+    FYI_MODE_VECTOR,
+    FYI_MODE_TILED
+} fyi_mode;
+
+/* With the job's instructions and outputs, this decides the source. It holds no size or stride. */
+typedef struct fyi_variant {
+    uint8_t skeleton;
+    uint8_t wide_indices;
+    uint16_t width; /* the block on a CPU; the columns of one work-item on a GPU */
+    uint16_t group_limit;
+    uint8_t modes[FYI_MAX_OPERANDS];
+} fyi_variant;
+
+typedef struct fyi_plan {
+    fyi_variant variant;
+    int64_t words[FYI_PLAN_WORDS];
+    int64_t tasks;
+    int team;           /* the work-items of one task; 0 for a whole group */
+    int64_t max_groups; /* for a kernel that loops over what its grid leaves; else 0 */
+} fyi_plan;
+
+void fyi_plan_cpu(const fy_device *device, fyi_job *job, fyi_plan *plan);
+
+/* `group_limit` is a power of two that the kernel's groups will not exceed. */
+void fyi_plan_gpu(const fy_device *device, const fyi_job *job, size_t group_limit, fyi_plan *plan);
+
+void fyi_generate(fyi_text *source, const fy_device *device, const fyi_job *job,
+                  const fyi_variant *variant);
+
+#endif

@@ -1,0 +1,156 @@
+/* From a job to a launch. */
+#include "codegen/plan.h"
+#include "device/queue.h"
+#include "kernel/cache.h"
+
+#include <string.h>
+
+#define GPU_GROUP_SIZE 256
+#define MAX_ARGUMENT_WORDS \
+    (FYI_PLAN_WORDS + FY_MAX_RANK + FYI_MAX_OPERANDS * (1 + FY_MAX_RANK) + FYI_MAX_SCALAR_WORDS)
+
+typedef struct kernel_key {
+    uint8_t tag;
+    uint8_t rank;
+    uint8_t combine;
+    uint8_t output_count;
+    fyi_variant variant;
+    uint16_t outputs[FYI_MAX_OPERANDS];
+    fyi_instruction instructions[FYI_MAX_INSTRUCTIONS];
+} kernel_key;
+
+typedef struct planned_job {
+    fy_device *device;
+    fyi_job *job;
+    fyi_plan plan;
+} planned_job;
+
+static size_t preferred_group_size(const fy_device *device) {
+    size_t size = GPU_GROUP_SIZE;
+    while (size > 1 && size > device->capabilities.max_group_size)
+        size /= 2;
+    return size;
+}
+
+static void make_plan(const fy_device *device, fyi_job *job, fyi_plan *plan) {
+    if (device->capabilities.gpu_shaped)
+        fyi_plan_gpu(device, job, preferred_group_size(device), plan);
+    else
+        fyi_plan_cpu(device, job, plan);
+}
+
+void fyi_job_write_source(fyi_text *source, const fy_device *device, fyi_job *job) {
+    fyi_plan plan;
+    make_plan(device, job, &plan);
+    fyi_generate(source, device, job, &plan.variant);
+}
+
+static void write_source(fyi_text *source, const fy_device *device, const void *context) {
+    const planned_job *planned = context;
+    fyi_generate(source, device, planned->job, &planned->plan.variant);
+}
+
+/* The last operation names the kernel in messages and traces. */
+static const char *label_of(const fyi_job *job) {
+    if (job->reduces)
+        return "reduce";
+    for (int i = job->instruction_count - 1; i >= 0; i--)
+        if (job->instructions[i].action == FYI_APPLY)
+            return fyi_operations[job->instructions[i].operation].name;
+    return job->input_count > 0 ? "copy" : "fill";
+}
+
+static fyi_kernel *acquire(const planned_job *planned) {
+    const fyi_job *job = planned->job;
+    kernel_key key;
+    memset(&key, 0, offsetof(kernel_key, instructions));
+    key.tag = 'J';
+    key.rank = (uint8_t)job->rank;
+    key.combine = (uint8_t)(job->reduces ? job->combine : 0);
+    key.variant = planned->plan.variant;
+    for (int i = job->input_count; i < job->operand_count; i++)
+        key.outputs[key.output_count++] = (uint16_t)job->operands[i].value;
+    size_t program_bytes = (size_t)job->instruction_count * sizeof *key.instructions;
+    memcpy(key.instructions, job->instructions, program_bytes);
+    fyi_kernel_request request = {label_of(job), &key,
+                                  offsetof(kernel_key, instructions) + program_bytes, write_source,
+                                  planned};
+    return fyi_kernel_acquire(planned->device, &request);
+}
+
+static size_t append(uint64_t *words, size_t count, const void *more, int more_count) {
+    memcpy(words + count, more, (size_t)more_count * sizeof *words);
+    return count + (size_t)more_count;
+}
+
+/* The arguments are laid out as in kernels/fused/arguments.h. */
+static fy_status launch(fyi_kernel *kernel, const fyi_job *job, const fyi_plan *plan) {
+    void *memories[FYI_MAX_OPERANDS];
+    uint64_t words[MAX_ARGUMENT_WORDS];
+    fyi_launch grid = {
+        .memories = memories, .arguments = words, .groups = {1, 1, 1}, .group_size = {1, 1, 1}};
+    size_t count = append(words, 0, plan->words, FYI_PLAN_WORDS);
+    count = append(words, count, job->shape, job->rank);
+    for (int i = 0; i < job->operand_count; i++) {
+        const fyi_operand *operand = &job->operands[i];
+        if (operand->memory)
+            memories[grid.memory_count++] = operand->memory;
+        count = append(words, count, &operand->offset, 1);
+        count = append(words, count, operand->strides, job->rank);
+    }
+    grid.argument_bytes = append(words, count, job->scalars, job->scalar_words) * sizeof *words;
+
+    int64_t group_size = (int64_t)fyi_kernel_fit_group(kernel, plan->variant.group_limit);
+    int64_t groups = plan->team ? fyi_divide_up(plan->tasks * plan->team, group_size) : plan->tasks;
+    grid.group_size[0] = (size_t)group_size;
+    grid.groups[0] = (size_t)(plan->max_groups ? fyi_min(groups, plan->max_groups) : groups);
+    return fyi_kernel_launch(kernel, &grid);
+}
+
+static fy_status submit_compiled(planned_job *planned, fyi_job_use use) {
+    fyi_plan *plan = &planned->plan;
+    make_plan(planned->device, planned->job, plan);
+    fyi_kernel *kernel = acquire(planned);
+    /* A kernel's own limit on its groups is known only once it is compiled. */
+    while (kernel && (int)fyi_kernel_fit_group(kernel, plan->variant.group_limit) < plan->team) {
+        size_t limit = fyi_kernel_fit_group(kernel, plan->variant.group_limit);
+        fyi_kernel_release(kernel);
+        fyi_plan_gpu(planned->device, planned->job, limit, plan);
+        kernel = acquire(planned);
+    }
+    if (!kernel)
+        return fyi_last_failure();
+    fy_status status = use == FYI_JOB_RUN ? launch(kernel, planned->job, plan) : FY_OK;
+    fyi_kernel_release(kernel);
+    return status;
+}
+
+static fy_status start_built_in(void *context) {
+    const planned_job *planned = context;
+    return planned->device->backend->run_job(planned->device, planned->job);
+}
+
+static uint64_t bytes_written(const fyi_job *job) {
+    int64_t count = fyi_job_size(job);
+    int64_t length = job->shape[job->rank - 1];
+    if (job->reduces)
+        count = count / length * fyi_divide_up(length, FY_SEGMENT);
+    uint64_t bytes = 0;
+    for (int i = job->input_count; i < job->operand_count; i++)
+        bytes += (uint64_t)count * fy_dtype_size(job->operands[i].dtype);
+    return bytes;
+}
+
+fy_status fyi_job_submit(fy_device *device, fyi_job *job, fyi_job_use use) {
+    uint64_t bytes = bytes_written(job);
+    planned_job planned;
+    planned.device = device;
+    planned.job = job;
+    if (!device->backend->run_job)
+        FYI_TRY(submit_compiled(&planned, use));
+    else if (use == FYI_JOB_RUN)
+        FYI_TRY(fyi_queue_submit(device, label_of(job), start_built_in, &planned));
+    if (use == FYI_JOB_RUN)
+        device->counters.computed_bytes += bytes;
+    return FY_OK;
+}

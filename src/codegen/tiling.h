@@ -1,0 +1,43 @@
+/* How a CPU walks a job, on the host and through OpenCL alike.
+ *
+ * The last two axes are rows and columns. They are cut into tiles, and a task is a run of tiles. A
+ * tile is computed a block of rows at a time, with the block's elements packed row after row. */
+#ifndef FYI_TILING_H
+#define FYI_TILING_H
+
+#include "codegen/job.h"
+
+typedef enum fyi_walk {
+    FYI_WALK_MAP,   /* no reduction; a tile is one block */
+    FYI_WALK_ALONG, /* each row of a tile, which is one block, is a segment */
+    FYI_WALK_ACROSS /* each column of a tile is a segment: the reduced axis has become the rows */
+} fyi_walk;
+
+/* How a block of an operand lies in memory. */
+typedef enum fyi_access {
+    FYI_ACCESS_DIRECT,  /* packed already */
+    FYI_ACCESS_UNIFORM, /* one element */
+    FYI_ACCESS_STRIDED
+} fyi_access;
+
+/* The memory that the lanes of FYI_WALK_ACROSS may take. */
+#define FYI_LANE_BYTES 262144
+
+typedef struct fyi_tiling {
+    fyi_walk walk;
+    int block; /* the most elements in a block */
+    int tile_rows;
+    int tile_columns;
+    int block_rows;
+    bool streaming; /* the outputs are too large to be worth caching */
+    int64_t tiles;
+    int64_t tasks;
+} fyi_tiling;
+
+/* `block` is a power of two, which only a job without a reduction follows. */
+fyi_tiling fyi_tile(const fy_device *device, fyi_job *job, int block);
+
+fyi_access fyi_tiled_access(const fyi_job *job, const fyi_tiling *tiling,
+                            const fyi_operand *operand);
+
+#endif

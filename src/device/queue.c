@@ -1,0 +1,207 @@
+#include "device/queue.h"
+
+#include "memory/pool.h"
+
+#include <stdlib.h>
+
+/* After this many submissions, the caller waits for those before the last such point. */
+#define SUBMISSIONS_PER_FENCE 256
+#define STAGING_BYTES ((size_t)16 << 20)
+
+typedef struct mark {
+    void *fence;
+    uint64_t position;
+} mark;
+
+struct fyi_queue {
+    atomic_uint_least64_t submitted;
+    atomic_uint_least64_t completed;
+    fyi_mutex mutex; /* guards the marks; never held while waiting */
+    mark throttle;
+    mark poll;
+};
+
+struct fyi_queue *fyi_queue_new(void) {
+    struct fyi_queue *queue = fyi_allocate_zeroed(1, sizeof *queue);
+    if (queue)
+        fyi_mutex_init(&queue->mutex);
+    return queue;
+}
+
+uint64_t fyi_queue_position(fy_device *device) {
+    return device->queue->submitted;
+}
+
+static void complete(struct fyi_queue *queue, uint64_t position) {
+    uint_least64_t known = queue->completed;
+    while (known < position && !atomic_compare_exchange_weak(&queue->completed, &known, position))
+        continue;
+}
+
+static fy_status place_mark(fy_device *device, mark *placed) {
+    *placed = (mark){.position = device->queue->submitted};
+    return device->backend->fence(device, &placed->fence);
+}
+
+/* Releases the mark's fence once it has been reached, or has failed. */
+static fy_status check_mark(fy_device *device, mark *placed, bool wait) {
+    bool reached = false;
+    fy_status status = device->backend->fence_reached(device, placed->fence, wait, &reached);
+    if (status == FY_OK && reached)
+        complete(device->queue, placed->position);
+    if (status != FY_OK || reached) {
+        device->backend->fence_release(device, placed->fence);
+        placed->fence = NULL;
+    }
+    return status;
+}
+
+static fy_status count_submission(fy_device *device) {
+    struct fyi_queue *queue = device->queue;
+    if (!device->backend->fence || ++queue->submitted % SUBMISSIONS_PER_FENCE != 0)
+        return FY_OK;
+    mark fresh;
+    FYI_TRY(place_mark(device, &fresh));
+    fyi_lock(&queue->mutex);
+    mark previous = queue->throttle;
+    queue->throttle = fresh;
+    fyi_unlock(&queue->mutex);
+    return previous.fence ? check_mark(device, &previous, true) : FY_OK;
+}
+
+bool fyi_queue_reached(fy_device *device, uint64_t position) {
+    struct fyi_queue *queue = device->queue;
+    if (queue->completed >= position)
+        return true;
+    if (fyi_device_ready(device) != FY_OK)
+        return false;
+    fyi_lock(&queue->mutex);
+    if (queue->poll.fence)
+        check_mark(device, &queue->poll, false);
+    if (!queue->poll.fence && queue->completed < position &&
+        place_mark(device, &queue->poll) == FY_OK)
+        check_mark(device, &queue->poll, false);
+    fyi_unlock(&queue->mutex);
+    return queue->completed >= position;
+}
+
+fy_status fy_synchronize(fy_device *device) {
+    if (!fyi_present("synchronize", device))
+        return fyi_last_failure();
+    if (!device->opened || !device->backend->synchronize)
+        return FY_OK;
+    FYI_TRY(fyi_device_ready(device));
+    uint64_t position = device->queue->submitted;
+    FYI_TRY(device->backend->synchronize(device));
+    complete(device->queue, position);
+    return FY_OK;
+}
+
+/* Some drivers find that memory is short only when it is first used. */
+static fy_status attempt(fy_device *device, fy_status (*start)(void *context), void *context) {
+    FYI_TRY(fyi_device_ready(device));
+    fyi_error before;
+    fyi_error_save(&before);
+    fy_status status = start(context);
+    if (status == FY_ERR_MEMORY && fyi_pool_empty(device) && fy_synchronize(device) == FY_OK) {
+        fyi_error_restore(&before);
+        status = start(context);
+    }
+    if (status == FY_ERR_MEMORY)
+        return fyi_pool_explain_failure(device);
+    return status == FY_OK ? count_submission(device) : status;
+}
+
+fy_status fyi_queue_submit(fy_device *device, const char *label, fy_status (*start)(void *context),
+                           void *context) {
+    (void)label;
+    FYI_TRY(attempt(device, start, context));
+    device->counters.launches++;
+    return FY_OK;
+}
+
+typedef struct transfer {
+    fy_device *device;
+    fyi_address address;
+    size_t bytes;
+    const void *source;
+    void *destination;
+    fy_device *peer;
+    fyi_address peer_address;
+} transfer;
+
+static fy_status start_transfer(void *context) {
+    const transfer *t = context;
+    const fyi_backend *backend = t->device->backend;
+    if (t->peer)
+        return backend->copy_from_peer(t->device, t->address, t->peer, t->peer_address, t->bytes);
+    if (t->source)
+        return backend->write(t->device, t->address, t->source, t->bytes);
+    return backend->read(t->device, t->address, t->destination, t->bytes);
+}
+
+static void count_upload(fy_device *device, size_t bytes) {
+    device->counters.uploads++;
+    device->counters.uploaded_bytes += bytes;
+}
+
+static void count_download(fy_device *device, size_t bytes) {
+    device->counters.downloads++;
+    device->counters.downloaded_bytes += bytes;
+}
+
+fy_status fyi_queue_write(fy_device *device, fyi_address to, const void *data, size_t bytes) {
+    if (bytes == 0)
+        return FY_OK;
+    FYI_TRY(attempt(device, start_transfer, &(transfer){device, to, bytes, .source = data}));
+    count_upload(device, bytes);
+    return FY_OK;
+}
+
+fy_status fyi_queue_read(fy_device *device, fyi_address from, void *data, size_t bytes) {
+    if (bytes == 0)
+        return FY_OK;
+    uint64_t position = device->queue->submitted;
+    FYI_TRY(attempt(device, start_transfer, &(transfer){device, from, bytes, .destination = data}));
+    complete(device->queue, position);
+    count_download(device, bytes);
+    return FY_OK;
+}
+
+static fy_status move_through_host(fy_device *device, fyi_address to, fy_device *source,
+                                   fyi_address from, size_t bytes) {
+    void *staging = fyi_allocate(bytes < STAGING_BYTES ? bytes : STAGING_BYTES);
+    fy_status status = staging ? FY_OK : FY_ERR_MEMORY;
+    while (status == FY_OK && bytes > 0) {
+        size_t piece = bytes < STAGING_BYTES ? bytes : STAGING_BYTES;
+        status = fyi_queue_read(source, from, staging, piece);
+        if (status == FY_OK)
+            status = fyi_queue_write(device, to, staging, piece);
+        from.offset += piece;
+        to.offset += piece;
+        bytes -= piece;
+    }
+    free(staging);
+    return status;
+}
+
+fy_status fyi_queue_move(fy_device *device, fyi_address to, fy_device *source, fyi_address from,
+                         size_t bytes) {
+    if (bytes == 0)
+        return FY_OK;
+    if (source->capabilities.host_memory) {
+        FYI_TRY(fyi_queue_write(device, to, (char *)from.memory + from.offset, bytes));
+        count_download(source, bytes);
+    } else if (device->capabilities.host_memory) {
+        FYI_TRY(fyi_queue_read(source, from, (char *)to.memory + to.offset, bytes));
+        count_upload(device, bytes);
+    } else if (source->backend == device->backend && device->backend->copy_from_peer) {
+        transfer copy = {device, to, bytes, .peer = source, .peer_address = from};
+        FYI_TRY(attempt(device, start_transfer, &copy));
+        count_download(source, bytes);
+        count_upload(device, bytes);
+    } else {
+        return move_through_host(device, to, source, from, bytes);
+    }
+    return FY_OK;
+}

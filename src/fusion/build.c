@@ -1,0 +1,132 @@
+#include "fusion/build.h"
+
+#include "fusion/evaluate.h"
+#include "fusion/walk.h"
+#include "memory/pool.h"
+
+/* An expression is cut when it passes this many nodes. */
+#define MAX_NODES 160
+/* A value that outlived its scope is cut sooner. That is between the steps of a loop, so each cut
+ * gives the same kernel. */
+#define MAX_LASTING_NODES 80
+/* A value at least this costly is stored before it is broadcast. */
+#define COSTLY_TO_REPEAT 10
+/* An expression may keep this much memory alive that nothing else needs, or four times its result.
+ */
+#define FREE_HOLDING ((uint64_t)64 << 20)
+
+static bool shares_work(const fyi_node_walk *walk, const fyi_node *node, const fy_device *device) {
+    fyi_node_walk other;
+    fyi_walk_begin(&other);
+    fyi_walk_add(&other, device, (fyi_node *)node, 0, 0);
+    for (int i = 0; i < walk->count; i++)
+        if (walk->nodes[i]->input_count > 0 && fyi_walk_has(&other, walk->nodes[i]))
+            return true;
+    return false;
+}
+
+/* Evaluates the nodes, and with them the lasting tensors that share their work. Otherwise each
+ * variable of a loop would compute the steps that they have in common again. */
+static fy_status cut(fy_device *device, int count, fyi_node *const *inputs) {
+    struct fyi_graph *graph = device->graph;
+    fyi_node *nodes[3 + FYI_LASTING_COUNT];
+    int total = 0;
+    fyi_node_walk walk;
+    fyi_walk_begin(&walk);
+    for (int i = 0; i < count; i++)
+        if (inputs[i]->input_count > 0) {
+            nodes[total++] = inputs[i];
+            fyi_walk_add(&walk, device, inputs[i], 0, 0);
+        }
+    for (int i = 0; i < graph->lasting_count && total > 0; i++) {
+        fyi_node *node = graph->lasting[i]->node;
+        if (fyi_dims_equal(&node->layout.shape, &nodes[0]->layout.shape) &&
+            shares_work(&walk, node, device))
+            nodes[total++] = node;
+    }
+    for (int i = 0; i < total; i++)
+        nodes[i]->references++;
+    fy_status status = fyi_evaluate(device, (size_t)total, nodes);
+    for (int i = 0; i < total; i++)
+        fyi_node_release(device, nodes[i]);
+    return status;
+}
+
+/* Replaces a node's bounds with exact counts, and returns the bytes that only expressions need. */
+static uint64_t measure(const fy_device *device, fyi_node *node) {
+    fyi_node_walk walk;
+    fyi_walk_begin(&walk);
+    if (!fyi_walk_add(&walk, device, node, 0, 0)) {
+        node->extent.instructions = FYI_MAX_INSTRUCTIONS;
+        return 0;
+    }
+    uint64_t held = 0;
+    node->extent.instructions = walk.count;
+    node->extent.operands = walk.operands;
+    node->extent.scalar_words = walk.scalar_words;
+    node->extent.leaf_bytes = 0;
+    for (int i = 0; i < walk.count; i++) {
+        const fyi_node *leaf = walk.nodes[i];
+        if (!leaf->buffer)
+            continue;
+        node->extent.leaf_bytes += leaf->buffer->bytes;
+        /* Each leaf answers for its share of a buffer that no tensor holds. */
+        if (leaf->buffer->owners == 0 && leaf->storages == 0)
+            held += leaf->buffer->bytes / (size_t)leaf->buffer->reader_count;
+    }
+    return held;
+}
+
+static bool fits(const fy_device *device, const fyi_node *node) {
+    const fyi_extent *extent = &node->extent;
+    return extent->instructions <= MAX_NODES &&
+           fyi_job_fits(device, node->layout.shape.count, extent->operands + 1,
+                        extent->scalar_words);
+}
+
+static bool within_limits(const fy_device *device, fyi_node *node) {
+    uint64_t result = (uint64_t)fyi_shape_size(&node->layout.shape) * fy_dtype_size(node->dtype);
+    uint64_t allowed = result > FREE_HOLDING / 4 ? 4 * result : FREE_HOLDING;
+    uint64_t share = fyi_pool_budget(device) / 4;
+    allowed = allowed < share ? allowed : share;
+    if (fits(device, node) && node->extent.leaf_bytes <= allowed)
+        return true;
+    return measure(device, node) <= allowed && fits(device, node);
+}
+
+fy_status fyi_trim_lasting(fy_device *device, fyi_node *node) {
+    if (node->extent.instructions > MAX_LASTING_NODES)
+        measure(device, node);
+    return node->extent.instructions > MAX_LASTING_NODES ? cut(device, 1, &node) : FY_OK;
+}
+
+fyi_node *fyi_build(fy_device *device, fyi_action action, fyi_operation operation, fy_dtype dtype,
+                    const fy_dims *shape, int input_count, fyi_node *const *inputs) {
+    for (int i = 0; i < input_count; i++)
+        if (inputs[i]->extent.cost >= COSTLY_TO_REPEAT &&
+            fyi_shape_size(&inputs[i]->layout.shape) < fyi_shape_size(shape) &&
+            fyi_evaluate(device, 1, &inputs[i]) != FY_OK)
+            return NULL;
+    fyi_node *node = fyi_node_compute(action, operation, dtype, shape, input_count, inputs);
+    if (!node || within_limits(device, node))
+        return node;
+    fyi_node_release(device, node);
+    if (cut(device, input_count, inputs) != FY_OK)
+        return NULL;
+    return fyi_node_compute(action, operation, dtype, shape, input_count, inputs);
+}
+
+fyi_node *fyi_build_cast(fy_device *device, fyi_node *node, fy_dtype dtype) {
+    if (!node || node->dtype == dtype)
+        return node;
+    fyi_node *cast;
+    fy_dims shape = node->layout.shape;
+    if (node->action == FYI_SCALAR) {
+        fyi_number number = fyi_number_from(node->dtype, node->element.bytes);
+        cast = fyi_node_scalar(dtype, fyi_number_as(&number, dtype), &shape);
+    } else {
+        cast = fyi_build(device, FYI_CAST, 0, dtype, &shape, 1, &node);
+    }
+    fyi_node_release(device, node);
+    return cast;
+}

@@ -1,0 +1,18 @@
+/* Growing expressions within their limits. Called with the graph's lock held, which is dropped if
+ * an input has to be evaluated. */
+#ifndef FYI_BUILD_H
+#define FYI_BUILD_H
+
+#include "fusion/graph.h"
+
+/* A node for one step, with a reference for the caller. The inputs broadcast to `shape`. */
+fyi_node *fyi_build(fy_device *device, fyi_action action, fyi_operation operation, fy_dtype dtype,
+                    const fy_dims *shape, int input_count, fyi_node *const *inputs);
+
+/* The node as another type; it takes over the caller's reference, which may be NULL. */
+fyi_node *fyi_build_cast(fy_device *device, fyi_node *node, fy_dtype dtype);
+
+/* Evaluates a loop's state, if it has grown long, before a new step uses it. */
+fy_status fyi_trim_lasting(fy_device *device, fyi_node *node);
+
+#endif

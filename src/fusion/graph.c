@@ -1,0 +1,265 @@
+#include "fusion/graph.h"
+
+#include "memory/pool.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* How many of a buffer's newest leaves are compared with a new one. */
+#define LEAVES_TO_SEARCH 12
+#define MAX_COST 100000
+
+struct fyi_graph *fyi_graph_new(void) {
+    struct fyi_graph *graph = fyi_allocate_zeroed(1, sizeof *graph);
+    if (graph) {
+        fyi_mutex_init(&graph->mutex);
+        fyi_condition_init(&graph->write_ended);
+    }
+    return graph;
+}
+
+void fyi_graph_lock(fy_device *device) {
+    fyi_lock(&device->graph->mutex);
+}
+
+void fyi_graph_unlock(fy_device *device) {
+    fyi_buffer *buffer = device->graph->released;
+    device->graph->released = NULL;
+    fyi_unlock(&device->graph->mutex);
+    /* The owner may free the memory, so queued work finishes first. It may also call back in. */
+    if (buffer && !fyi_device_is_inherited(device))
+        fy_synchronize(device);
+    while (buffer) {
+        fyi_buffer *next = buffer->next_released;
+        buffer->release(buffer->release_context);
+        free(buffer);
+        buffer = next;
+    }
+}
+
+fyi_buffer *fyi_buffer_wrap(void *memory, size_t bytes, bool aligned) {
+    fyi_buffer *buffer = fyi_allocate(sizeof *buffer);
+    if (buffer)
+        *buffer = (fyi_buffer){memory, bytes, aligned, .references = 1, .ready_at = UINT64_MAX};
+    return buffer;
+}
+
+fyi_buffer *fyi_buffer_new(fy_device *device, size_t bytes) {
+    fyi_block *block = fyi_pool_take(device, bytes);
+    if (!block)
+        return NULL;
+    fyi_buffer *buffer = fyi_buffer_wrap(block->memory, bytes, true);
+    if (buffer)
+        buffer->block = block;
+    else
+        fyi_pool_give_back(device, block);
+    return buffer;
+}
+
+void fyi_buffer_release(fy_device *device, fyi_buffer *buffer) {
+    if (!buffer || --buffer->references > 0)
+        return;
+    if (buffer->release) {
+        buffer->next_released = device->graph->released;
+        device->graph->released = buffer;
+        return;
+    }
+    if (buffer->block)
+        fyi_pool_give_back(device, buffer->block);
+    free(buffer);
+}
+
+static fyi_node *new_node(fyi_action action, fy_dtype dtype) {
+    fyi_node *node = fyi_allocate(sizeof *node);
+    if (!node)
+        return NULL;
+    memset(node, 0, offsetof(fyi_node, element));
+    node->action = action;
+    node->dtype = dtype;
+    node->references = 1;
+    node->extent.instructions = 1;
+    return node;
+}
+
+static void attach(fyi_node *node, fyi_buffer *buffer, const fyi_layout *layout) {
+    node->action = FYI_LOAD;
+    node->layout = *layout;
+    node->extent = (fyi_extent){.instructions = 1, .operands = 1, .leaf_bytes = buffer->bytes};
+    node->buffer = buffer;
+    node->previous_reader = NULL;
+    node->next_reader = buffer->readers;
+    if (buffer->readers)
+        buffer->readers->previous_reader = node;
+    buffer->readers = node;
+    buffer->reader_count++;
+    buffer->references++;
+}
+
+/* Lets go of what the node was computed from. Expressions are capped, which bounds the recursion.
+ */
+static void detach(fy_device *device, fyi_node *node) {
+    for (int i = 0; i < node->input_count; i++) {
+        node->inputs[i]->consumers--;
+        fyi_node_release(device, node->inputs[i]);
+    }
+    node->input_count = 0;
+    fyi_buffer *buffer = node->buffer;
+    if (!buffer)
+        return;
+    *(node->previous_reader ? &node->previous_reader->next_reader : &buffer->readers) =
+        node->next_reader;
+    if (node->next_reader)
+        node->next_reader->previous_reader = node->previous_reader;
+    buffer->reader_count--;
+    node->buffer = NULL;
+    fyi_buffer_release(device, buffer);
+}
+
+fyi_node *fyi_node_load(fyi_buffer *buffer, fy_dtype dtype, const fyi_layout *layout) {
+    fyi_node *node = buffer->readers;
+    for (int i = 0; node && i < LEAVES_TO_SEARCH; i++, node = node->next_reader)
+        if (node->dtype == dtype && fyi_layout_equal(&node->layout, layout)) {
+            node->references++;
+            return node;
+        }
+    node = new_node(FYI_LOAD, dtype);
+    if (node)
+        attach(node, buffer, layout);
+    return node;
+}
+
+fyi_node *fyi_node_index(fy_dtype dtype, const fyi_layout *layout) {
+    fyi_node *node = new_node(FYI_INDEX, dtype);
+    if (node) {
+        node->layout = *layout;
+        node->extent.operands = 1;
+    }
+    return node;
+}
+
+fyi_node *fyi_node_scalar(fy_dtype dtype, fyi_element element, const fy_dims *shape) {
+    fyi_node *node = new_node(FYI_SCALAR, dtype);
+    if (node) {
+        node->element = element;
+        node->layout.shape = *shape;
+        node->extent.scalar_words = dtype == FY_C128 ? 2 : 1;
+    }
+    return node;
+}
+
+int fyi_node_own_cost(const fyi_node *node) {
+    if (node->action != FYI_APPLY)
+        return node->action == FYI_CAST;
+    bool complex = fyi_kind_of(node->inputs[0]->dtype) == FYI_KIND_COMPLEX;
+    return fyi_operations[node->operation].cost * (complex ? 4 : 1);
+}
+
+fyi_node *fyi_node_compute(fyi_action action, fyi_operation operation, fy_dtype dtype,
+                           const fy_dims *shape, int input_count, fyi_node *const *inputs) {
+    fyi_node *node = new_node(action, dtype);
+    if (!node)
+        return NULL;
+    node->operation = operation;
+    node->layout.shape = *shape;
+    node->input_count = input_count;
+    fyi_extent *extent = &node->extent;
+    for (int i = 0; i < input_count; i++) {
+        node->inputs[i] = inputs[i];
+        inputs[i]->references++;
+        inputs[i]->consumers++;
+        extent->instructions += inputs[i]->extent.instructions;
+        extent->operands += inputs[i]->extent.operands;
+        extent->scalar_words += inputs[i]->extent.scalar_words;
+        extent->cost += inputs[i]->extent.cost;
+        extent->leaf_bytes += inputs[i]->extent.leaf_bytes;
+    }
+    extent->cost = (int)fyi_min(extent->cost + fyi_node_own_cost(node), MAX_COST);
+    return node;
+}
+
+void fyi_node_release(fy_device *device, fyi_node *node) {
+    if (!node || --node->references > 0)
+        return;
+    detach(device, node);
+    free(node);
+}
+
+void fyi_node_settle(fy_device *device, fyi_node *node, fyi_buffer *buffer,
+                     const fyi_layout *layout) {
+    detach(device, node);
+    attach(node, buffer, layout);
+}
+
+bool fyi_node_is_stored(const fyi_node *node) {
+    return node->action == FYI_LOAD && node->buffer->pins == 0 && node->layout.offset == 0 &&
+           (size_t)fyi_shape_size(&node->layout.shape) * fy_dtype_size(node->dtype) ==
+               node->buffer->bytes &&
+           fyi_layout_is_contiguous(&node->layout);
+}
+
+fyi_storage *fyi_storage_new(fyi_buffer *buffer, fyi_node *node) {
+    fyi_storage *storage = fyi_allocate(sizeof *storage);
+    if (!storage)
+        return NULL;
+    *storage = (fyi_storage){.references = 1, .buffer = buffer, .node = node};
+    if (buffer) {
+        buffer->references++;
+        buffer->owners++;
+    }
+    if (node) {
+        node->references++;
+        node->storages++;
+    }
+    return storage;
+}
+
+static void forget_lasting(struct fyi_graph *graph, const fyi_storage *storage) {
+    int kept = 0;
+    for (int i = 0; i < graph->lasting_count; i++)
+        if (graph->lasting[i] != storage)
+            graph->lasting[kept++] = graph->lasting[i];
+    graph->lasting_count = kept;
+}
+
+void fyi_storage_mark_lasting(fy_device *device, fyi_storage *storage) {
+    struct fyi_graph *graph = device->graph;
+    if (storage->lasting || !storage->node)
+        return;
+    storage->lasting = true;
+    graph->lasting_count = (int)fyi_min(graph->lasting_count + 1, FYI_LASTING_COUNT);
+    for (int i = graph->lasting_count - 1; i > 0; i--)
+        graph->lasting[i] = graph->lasting[i - 1];
+    graph->lasting[0] = storage;
+}
+
+void fyi_storage_hold(fy_device *device, fyi_storage *storage, fyi_buffer *buffer) {
+    if (buffer) {
+        buffer->references++;
+        buffer->owners++;
+    }
+    if (storage->node) {
+        if (storage->lasting)
+            forget_lasting(device->graph, storage);
+        storage->node->storages--;
+        fyi_node_release(device, storage->node);
+    }
+    if (storage->buffer) {
+        storage->buffer->owners--;
+        fyi_buffer_release(device, storage->buffer);
+    }
+    storage->node = NULL;
+    storage->buffer = buffer;
+}
+
+void fyi_storage_release(fy_device *device, fyi_storage *storage) {
+    if (--storage->references > 0)
+        return;
+    fyi_storage_hold(device, storage, NULL);
+    free(storage);
+}
+
+bool fyi_storage_is_stored(fy_device *device, fyi_storage *storage) {
+    if (storage->node && fyi_node_is_stored(storage->node))
+        fyi_storage_hold(device, storage, storage->node->buffer);
+    return !storage->node;
+}

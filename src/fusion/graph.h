@@ -1,0 +1,123 @@
+/* What lies behind tensors: buffers, the expressions that read them, and storages.
+ *
+ * A storage is what a tensor and its views share. It holds a buffer, or is pending and holds a
+ * node. A node is a value that never changes: a leaf that reads a buffer, or an operation on other
+ * nodes. Evaluating a node turns it into a leaf, in place, so everything that uses it gains.
+ *
+ * One lock a device guards all of these. It is never held while a kernel compiles or runs. Unless
+ * its comment says otherwise, a function here is called with the lock held. */
+#ifndef FYI_GRAPH_H
+#define FYI_GRAPH_H
+
+#include "base/dims.h"
+#include "codegen/job.h"
+
+typedef struct fyi_node fyi_node;
+
+typedef struct fyi_buffer {
+    void *memory;
+    size_t bytes;
+    bool aligned; /* to 16 bytes */
+    int references;
+    int owners;    /* storages */
+    int in_flight; /* jobs that have been planned to read it and are not queued yet */
+    int pins;      /* while above 0, outside code knows the memory and may change it */
+    int reader_count;
+    fyi_node *readers; /* the leaves on it, newest first */
+    uint64_t ready_at; /* the queue position that finishes its contents; UINT64_MAX if not noted */
+    struct fyi_block *block; /* NULL if the memory is someone else's */
+    void (*release)(void *context);
+    void *release_context;
+    struct fyi_buffer *next_released;
+} fyi_buffer;
+
+/* Upper bounds on what computing a node takes, which count a shared part once for each use. */
+typedef struct fyi_extent {
+    int instructions;
+    int operands;
+    int scalar_words;
+    int cost;
+    uint64_t leaf_bytes;
+} fyi_extent;
+
+struct fyi_node {
+    fyi_action action;
+    fyi_operation operation;
+    fy_dtype dtype;
+    int input_count;
+    fyi_node *inputs[3];
+    int references;
+    int consumers; /* nodes that have it as an input */
+    int storages;
+    int evaluations; /* times that it was computed and not kept */
+    int slot;        /* its place in the last walk that reached it */
+    fyi_extent extent;
+    fyi_buffer *buffer;
+    fyi_node *next_reader;
+    fyi_node *previous_reader;
+    fyi_element element; /* a scalar's value */
+    fyi_layout layout;   /* only the shape, except in a load or an index */
+};
+
+typedef struct fyi_storage {
+    int references;
+    bool read_only;
+    bool writing; /* a thread is between fyi_write_begin and fyi_write_end */
+    bool lasting; /* its handle has outlived a scope, so it is no mere temporary */
+    fyi_buffer *buffer;
+    fyi_node *node;          /* with elements laid out row-major in its shape */
+    fyi_buffer *destination; /* while writing: the buffer that it will hold afterwards */
+} fyi_storage;
+
+#define FYI_LASTING_COUNT 8
+
+struct fyi_graph {
+    fyi_mutex mutex;
+    fyi_condition write_ended;
+    fyi_buffer *released; /* of outside code, to be handed back once the lock is dropped */
+    /* The most recent lasting storages that are pending, newest first. They are not references. */
+    fyi_storage *lasting[FYI_LASTING_COUNT];
+    int lasting_count;
+};
+
+struct fyi_graph *fyi_graph_new(void);
+void fyi_graph_lock(fy_device *device);
+void fyi_graph_unlock(fy_device *device);
+
+/* Without the lock. Each returns one reference. */
+fyi_buffer *fyi_buffer_new(fy_device *device, size_t bytes);
+fyi_buffer *fyi_buffer_wrap(void *memory, size_t bytes, bool aligned);
+void fyi_buffer_release(fy_device *device, fyi_buffer *buffer);
+
+/* Each returns one reference, and takes its own to the buffer or the inputs. */
+fyi_node *fyi_node_load(fyi_buffer *buffer, fy_dtype dtype, const fyi_layout *layout);
+fyi_node *fyi_node_index(fy_dtype dtype, const fyi_layout *layout);
+fyi_node *fyi_node_scalar(fy_dtype dtype, fyi_element element, const fy_dims *shape);
+fyi_node *fyi_node_compute(fyi_action action, fyi_operation operation, fy_dtype dtype,
+                           const fy_dims *shape, int input_count, fyi_node *const *inputs);
+void fyi_node_release(fy_device *device, fyi_node *node);
+
+/* Turns a node into a leaf on a buffer that holds its value, with these strides. */
+void fyi_node_settle(fy_device *device, fyi_node *node, fyi_buffer *buffer,
+                     const fyi_layout *layout);
+
+/* Whether a node is the whole of a buffer in row-major order, so that a storage can take that. */
+bool fyi_node_is_stored(const fyi_node *node);
+
+/* The cost of a node's own step. */
+int fyi_node_own_cost(const fyi_node *node);
+
+/* One of `buffer` and `node` is given, or neither if there are no elements. Takes its own
+ * reference. */
+fyi_storage *fyi_storage_new(fyi_buffer *buffer, fyi_node *node);
+void fyi_storage_release(fy_device *device, fyi_storage *storage);
+
+/* Replaces what the storage holds; `buffer` may be NULL. */
+void fyi_storage_hold(fy_device *device, fyi_storage *storage, fyi_buffer *buffer);
+
+/* Whether the storage has its buffer, which it takes if its node has been evaluated. */
+bool fyi_storage_is_stored(fy_device *device, fyi_storage *storage);
+
+void fyi_storage_mark_lasting(fy_device *device, fyi_storage *storage);
+
+#endif

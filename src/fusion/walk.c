@@ -1,0 +1,119 @@
+#include "fusion/walk.h"
+
+void fyi_walk_begin(fyi_node_walk *walk) {
+    walk->count = 0;
+    walk->operands = 0;
+    walk->scalar_words = 0;
+}
+
+bool fyi_walk_has(const fyi_node_walk *walk, const fyi_node *node) {
+    return node->slot < walk->count && walk->nodes[node->slot] == node;
+}
+
+static bool visit(fyi_node_walk *walk, fyi_node *node) {
+    if (fyi_walk_has(walk, node))
+        return true;
+    for (int i = 0; i < node->input_count; i++)
+        if (!visit(walk, node->inputs[i]))
+            return false;
+    if (walk->count == FYI_MAX_INSTRUCTIONS)
+        return false;
+    if (node->input_count == 0) {
+        walk->operands += node->extent.operands;
+        walk->scalar_words += node->extent.scalar_words;
+    }
+    node->slot = walk->count;
+    walk->nodes[walk->count++] = node;
+    return true;
+}
+
+bool fyi_walk_add(fyi_node_walk *walk, const fy_device *device, fyi_node *root, int64_t rank,
+                  int outputs) {
+    int count = walk->count;
+    int operands = walk->operands;
+    int scalar_words = walk->scalar_words;
+    if (visit(walk, root) &&
+        fyi_job_fits(device, rank, walk->operands + outputs, walk->scalar_words))
+        return true;
+    walk->count = count;
+    walk->operands = operands;
+    walk->scalar_words = scalar_words;
+    return false;
+}
+
+void fyi_job_begin(fyi_job *job, const fy_dims *shape) {
+    job->rank = (int)shape->count;
+    for (int axis = 0; axis < job->rank; axis++)
+        job->shape[axis] = shape->values[axis];
+    job->instruction_count = 0;
+    job->input_count = 0;
+    job->operand_count = 0;
+    job->scalar_words = 0;
+    job->reduces = false;
+}
+
+static fyi_operand *add_operand(fyi_job *job, const fyi_buffer *buffer, fy_dtype dtype,
+                                const fyi_layout *layout) {
+    fyi_operand *operand = &job->operands[job->operand_count++];
+    operand->memory = buffer ? buffer->memory : NULL;
+    operand->aligned = buffer && buffer->aligned;
+    operand->dtype = dtype;
+    operand->offset = layout->offset;
+    fyi_layout_broadcast_strides(layout, job->rank, operand->strides);
+    return operand;
+}
+
+int fyi_job_add_load(fyi_job *job, const fyi_buffer *buffer, fy_dtype dtype,
+                     const fyi_layout *layout) {
+    job->instructions[job->instruction_count] =
+        (fyi_instruction){.action = buffer ? FYI_LOAD : FYI_INDEX,
+                          .dtype = (uint8_t)dtype,
+                          .inputs = {(uint16_t)job->input_count++}};
+    add_operand(job, buffer, dtype, layout);
+    return job->instruction_count++;
+}
+
+void fyi_job_add_output(fyi_job *job, int value, const fyi_buffer *buffer,
+                        const fyi_layout *layout) {
+    add_operand(job, buffer, job->instructions[value].dtype, layout)->value = value;
+}
+
+static void add_step(fyi_job *job, const fyi_node *node) {
+    fyi_instruction step = {(uint8_t)node->action, (uint8_t)node->operation, (uint8_t)node->dtype,
+                            (uint8_t)node->input_count};
+    for (int i = 0; i < node->input_count; i++)
+        step.inputs[i] = (uint16_t)node->inputs[i]->slot;
+    if (node->action == FYI_SCALAR) {
+        step.inputs[0] = (uint16_t)job->scalar_words;
+        for (int word = 0; word < node->extent.scalar_words; word++)
+            job->scalars[job->scalar_words++] = node->element.words[word];
+    }
+    job->instructions[job->instruction_count++] = step;
+}
+
+void fyi_walk_to_job(const fyi_node_walk *walk, const fy_dims *shape, fyi_job *job,
+                     fyi_claims *claims) {
+    fyi_job_begin(job, shape);
+    claims->count = 0;
+    for (int i = 0; i < walk->count; i++) {
+        fyi_node *node = walk->nodes[i];
+        if (node->action == FYI_LOAD || node->action == FYI_INDEX)
+            fyi_job_add_load(job, node->buffer, node->dtype, &node->layout);
+        else
+            add_step(job, node);
+        if (node->buffer) {
+            node->buffer->references++;
+            node->buffer->in_flight++;
+            claims->buffers[claims->count++] = node->buffer;
+        }
+        node->evaluations += node->evaluations < 2;
+    }
+}
+
+void fyi_claims_release(fy_device *device, fyi_claims *claims) {
+    for (int i = 0; i < claims->count; i++) {
+        claims->buffers[i]->in_flight--;
+        fyi_buffer_release(device, claims->buffers[i]);
+    }
+    claims->count = 0;
+}

@@ -1,0 +1,44 @@
+/* The distinct nodes of some expressions, inputs first, and the job that computes them. Everything
+ * here is called with the graph's lock held, and a walk is valid only until that is dropped. */
+#ifndef FYI_WALK_H
+#define FYI_WALK_H
+
+#include "fusion/graph.h"
+
+typedef struct fyi_node_walk {
+    int count;
+    int operands;
+    int scalar_words;
+    fyi_node *nodes[FYI_MAX_INSTRUCTIONS];
+} fyi_node_walk;
+
+void fyi_walk_begin(fyi_node_walk *walk);
+bool fyi_walk_has(const fyi_node_walk *walk, const fyi_node *node);
+
+/* Adds an expression if the job would then fit the device, with `outputs` more operands and `rank`
+ * axes. Otherwise it leaves the walk as it was and returns false. */
+bool fyi_walk_add(fyi_node_walk *walk, const fy_device *device, fyi_node *root, int64_t rank,
+                  int outputs);
+
+/* The buffers that a job reads. They count as in flight until the job is queued. */
+typedef struct fyi_claims {
+    int count;
+    fyi_buffer *buffers[FYI_MAX_OPERANDS];
+} fyi_claims;
+
+/* Fills in a job's shape, program and inputs, and claims the buffers. A node's value is its slot.
+ */
+void fyi_walk_to_job(const fyi_node_walk *walk, const fy_dims *shape, fyi_job *job,
+                     fyi_claims *claims);
+void fyi_claims_release(fy_device *device, fyi_claims *claims);
+
+/* These two need no lock. */
+void fyi_job_begin(fyi_job *job, const fy_dims *shape);
+void fyi_job_add_output(fyi_job *job, int value, const fyi_buffer *buffer,
+                        const fyi_layout *layout);
+
+/* Adds an instruction that loads an operand, and returns its value. */
+int fyi_job_add_load(fyi_job *job, const fyi_buffer *buffer, fy_dtype dtype,
+                     const fyi_layout *layout);
+
+#endif

@@ -1,0 +1,174 @@
+#include "kernel/cache.h"
+
+#include "device/queue.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BUCKET_COUNT 512
+/* Beyond this many kernels, the one unused for longest is dropped. */
+#define MAX_KERNELS 2048
+
+struct fyi_kernel {
+    fy_device *device;
+    fyi_compiled compiled; /* without a handle while it is being compiled */
+    atomic_int references; /* one is the cache's */
+    uint64_t last_use;
+    fyi_kernel *next;
+    char label[64];
+    size_t key_bytes;
+    unsigned char key[];
+};
+
+struct fyi_kernel_cache {
+    fyi_mutex mutex;
+    fyi_condition compiled;
+    uint64_t clock;
+    int count;
+    fyi_kernel *buckets[BUCKET_COUNT];
+};
+
+struct fyi_kernel_cache *fyi_kernel_cache_new(void) {
+    struct fyi_kernel_cache *cache = fyi_allocate_zeroed(1, sizeof *cache);
+    if (cache) {
+        fyi_mutex_init(&cache->mutex);
+        fyi_condition_init(&cache->compiled);
+    }
+    return cache;
+}
+
+/* The link that points to the key's kernel, or the one that ends its bucket. */
+static fyi_kernel **find(struct fyi_kernel_cache *cache, const void *key, size_t bytes) {
+    uint32_t hash = 0;
+    for (size_t i = 0; i < bytes; i++)
+        hash = hash * 33 + ((const unsigned char *)key)[i];
+    fyi_kernel **link = &cache->buckets[(hash ^ hash >> 16) % BUCKET_COUNT];
+    while (*link && ((*link)->key_bytes != bytes || memcmp((*link)->key, key, bytes) != 0))
+        link = &(*link)->next;
+    return link;
+}
+
+void fyi_kernel_release(fyi_kernel *kernel) {
+    if (!kernel || --kernel->references > 0)
+        return;
+    if (kernel->compiled.handle)
+        kernel->device->backend->release_kernel(kernel->device, kernel->compiled.handle);
+    free(kernel);
+}
+
+static void drop(struct fyi_kernel_cache *cache, fyi_kernel **link) {
+    fyi_kernel *kernel = *link;
+    *link = kernel->next;
+    cache->count--;
+    fyi_kernel_release(kernel);
+}
+
+static void drop_stalest(struct fyi_kernel_cache *cache) {
+    fyi_kernel **stalest = NULL;
+    for (int i = 0; i < BUCKET_COUNT; i++)
+        for (fyi_kernel **link = &cache->buckets[i]; *link; link = &(*link)->next)
+            if ((*link)->compiled.handle && (!stalest || (*link)->last_use < (*stalest)->last_use))
+                stalest = link;
+    if (stalest)
+        drop(cache, stalest);
+}
+
+static fy_status compile(fy_device *device, const fyi_kernel_request *request,
+                         fyi_compiled *compiled) {
+    fyi_text source = {0};
+    request->write_source(&source, device, request->context);
+    fyi_program program = {.label = request->label, .source = source.data};
+    fy_status status =
+        source.failed ? fyi_last_failure() : device->backend->compile(device, &program, compiled);
+    if (status == FY_OK)
+        device->counters.compilations++;
+    fyi_text_free(&source);
+    return status;
+}
+
+/* Enters the key at `link`, so that other threads wait for this compilation and do not repeat it.
+ */
+static fyi_kernel *add(fy_device *device, const fyi_kernel_request *request, fyi_kernel **link) {
+    struct fyi_kernel_cache *cache = device->kernels;
+    fyi_kernel *kernel = fyi_allocate_zeroed(1, sizeof *kernel + request->key_bytes);
+    if (!kernel)
+        return NULL;
+    kernel->device = device;
+    kernel->references = 1;
+    kernel->key_bytes = request->key_bytes;
+    memcpy(kernel->key, request->key, request->key_bytes);
+    snprintf(kernel->label, sizeof kernel->label, "%s", request->label);
+    *link = kernel;
+    if (++cache->count > MAX_KERNELS)
+        drop_stalest(cache);
+
+    fyi_unlock(&cache->mutex);
+    fyi_compiled compiled = {0};
+    fy_status status = compile(device, request, &compiled);
+    fyi_lock(&cache->mutex);
+
+    fyi_wake_all(&cache->compiled);
+    if (status != FY_OK) {
+        drop(cache, find(cache, request->key, request->key_bytes));
+        return NULL;
+    }
+    kernel->compiled = compiled;
+    return kernel;
+}
+
+fyi_kernel *fyi_kernel_acquire(fy_device *device, const fyi_kernel_request *request) {
+    struct fyi_kernel_cache *cache = device->kernels;
+    if (fyi_device_ready(device) != FY_OK)
+        return NULL;
+    fyi_lock(&cache->mutex);
+    fyi_kernel **link = find(cache, request->key, request->key_bytes);
+    while (*link && !(*link)->compiled.handle) {
+        fyi_wait(&cache->compiled, &cache->mutex);
+        link = find(cache, request->key, request->key_bytes);
+    }
+    fyi_kernel *kernel = *link ? *link : add(device, request, link);
+    if (kernel) {
+        kernel->references++;
+        kernel->last_use = ++cache->clock;
+    }
+    fyi_unlock(&cache->mutex);
+    return kernel;
+}
+
+size_t fyi_kernel_fit_group(const fyi_kernel *kernel, size_t wanted) {
+    while (wanted > 1 && (wanted > kernel->compiled.max_group_size ||
+                          wanted > kernel->device->capabilities.max_group_size))
+        wanted /= 2;
+    return wanted;
+}
+
+typedef struct submission {
+    const fyi_kernel *kernel;
+    const fyi_launch *launch;
+} submission;
+
+static fy_status start(void *context) {
+    const submission *s = context;
+    fy_device *device = s->kernel->device;
+    return device->backend->launch(device, s->kernel->compiled.handle, s->launch);
+}
+
+fy_status fyi_kernel_launch(fyi_kernel *kernel, const fyi_launch *launch) {
+    return fyi_queue_submit(kernel->device, kernel->label, start, &(submission){kernel, launch});
+}
+
+void fyi_kernel_cache_clear(fy_device *device) {
+    struct fyi_kernel_cache *cache = device->kernels;
+    fyi_lock(&cache->mutex);
+    for (int i = 0; i < BUCKET_COUNT; i++) {
+        fyi_kernel **link = &cache->buckets[i];
+        while (*link) {
+            if ((*link)->compiled.handle)
+                drop(cache, link);
+            else
+                link = &(*link)->next;
+        }
+    }
+    fyi_unlock(&cache->mutex);
+}

@@ -1,0 +1,101 @@
+#include "kernel/kernel.h"
+
+#include "device/queue.h"
+#include "kernel/cache.h"
+#include "kernel/source.h"
+
+#include <string.h>
+
+#define MAX_ARGUMENT_BYTES 768
+
+static size_t address_count(const fyi_kernel_call *call) {
+    size_t count = 0;
+    while (count < FYI_MAX_KERNEL_ADDRESSES && call->addresses[count].memory)
+        count++;
+    return count;
+}
+
+static void write_source(fyi_text *source, const fy_device *device, const void *context) {
+    const fyi_kernel_call *call = context;
+    fyi_source_begin(source, device, 1u << call->dtype);
+    fyi_source_select_type(source, call->dtype);
+    fyi_text_add(source, "%s\n", call->defines ? call->defines : "");
+    fyi_source_include(source, call->file);
+    fyi_text_add(source, "#define FY_CALLED %s\n#define FY_CALLED_ARGUMENTS %s\n", call->entry,
+                 call->argument_type);
+    fyi_text_add(source, "#define FY_SHARED_BYTES %zu\n#define FY_ADDRESSES(X)", call->local_bytes);
+    for (size_t i = 0; i < address_count(call); i++)
+        fyi_text_add(source, " X(%zu)", i);
+    fyi_text_add(source, "\n#define FY_ADDRESS_COUNT %zu\n", address_count(call));
+    fyi_source_include(source, "entry.h");
+}
+
+static fyi_kernel *acquire(fy_device *device, const fyi_kernel_call *call) {
+    size_t facts[] = {'F', call->dtype, call->local_bytes, address_count(call)};
+    fyi_text key = {0};
+    fyi_text_append(&key, (const char *)facts, sizeof facts);
+    fyi_text_append(&key, call->file, strlen(call->file) + 1);
+    fyi_text_append(&key, call->entry, strlen(call->entry) + 1);
+    if (call->defines)
+        fyi_text_append(&key, call->defines, strlen(call->defines));
+    fyi_kernel_request request = {call->entry, key.data, key.length, write_source, call};
+    fyi_kernel *kernel = key.failed ? NULL : fyi_kernel_acquire(device, &request);
+    fyi_text_free(&key);
+    return kernel;
+}
+
+fy_status fyi_kernel_group_size(fy_device *device, const fyi_kernel_call *call, size_t *size) {
+    *size = 1;
+    if (call->group_size <= 1)
+        return FY_OK;
+    fyi_kernel *kernel = acquire(device, call);
+    if (!kernel)
+        return fyi_last_failure();
+    *size = fyi_kernel_fit_group(kernel, call->group_size);
+    fyi_kernel_release(kernel);
+    return FY_OK;
+}
+
+static fy_status launch(fyi_kernel *kernel, const fyi_kernel_call *call) {
+    void *memories[FYI_MAX_KERNEL_ADDRESSES];
+    uint64_t words[FYI_MAX_KERNEL_ADDRESSES + MAX_ARGUMENT_BYTES / 8];
+    size_t count = address_count(call);
+    for (size_t i = 0; i < count; i++) {
+        memories[i] = call->addresses[i].memory;
+        words[i] = call->addresses[i].offset;
+    }
+    size_t word_count = count + (call->argument_bytes + 7) / 8;
+    words[word_count - 1] = 0;
+    memcpy(words + count, call->arguments, call->argument_bytes);
+    size_t group_size = fyi_kernel_fit_group(kernel, call->group_size > 0 ? call->group_size : 1);
+    fyi_launch grid = {
+        memories, count, words, word_count * 8, {(size_t)call->groups, 1, 1}, {group_size, 1, 1}};
+    return fyi_kernel_launch(kernel, &grid);
+}
+
+typedef struct built_in_call {
+    fy_device *device;
+    const fyi_kernel_call *call;
+} built_in_call;
+
+static fy_status start_built_in(void *context) {
+    const built_in_call *c = context;
+    return c->device->backend->run_kernel(c->device, c->call);
+}
+
+fy_status fyi_kernel_run(fy_device *device, const fyi_kernel_call *call) {
+    if (call->groups == 0)
+        return FY_OK;
+    if (call->argument_bytes > MAX_ARGUMENT_BYTES || address_count(call) == 0)
+        return fyi_fail(FY_ERR_ARGUMENT, "%s: a kernel takes some memory and up to %d bytes more",
+                        call->entry, MAX_ARGUMENT_BYTES);
+    if (device->backend->run_kernel)
+        return fyi_queue_submit(device, call->entry, start_built_in,
+                                &(built_in_call){device, call});
+    fyi_kernel *kernel = acquire(device, call);
+    if (!kernel)
+        return fyi_last_failure();
+    fy_status status = launch(kernel, call);
+    fyi_kernel_release(kernel);
+    return status;
+}

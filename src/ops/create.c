@@ -1,0 +1,151 @@
+#include "ops/elementwise.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+fy_tensor *fy_empty(fy_device *device, fy_dtype dtype, fy_dims shape) {
+    return fyi_empty("empty", device, dtype, &shape);
+}
+
+static fy_tensor *filled(const char *operation, fy_device *device, fy_dtype dtype,
+                         const fy_dims *shape, bool one) {
+    const fy_tensor value = {.dtype = FY_BOOL, .number = {FYI_KIND_BOOL, one}};
+    return fyi_convert(operation, &value, device, dtype, shape);
+}
+
+fy_tensor *fy_zeros(fy_device *device, fy_dtype dtype, fy_dims shape) {
+    return filled("zeros", device, dtype, &shape, false);
+}
+
+fy_tensor *fy_ones(fy_device *device, fy_dtype dtype, fy_dims shape) {
+    return filled("ones", device, dtype, &shape, true);
+}
+
+fy_tensor *fy_full(fy_device *device, fy_dtype dtype, fy_dims shape, const fy_tensor *value) {
+    if (!fyi_present("full", device) || !fyi_present("full", value) ||
+        fyi_dims_check("full", "shape", &shape) != FY_OK)
+        return NULL;
+    if (value->device && value->device != device)
+        return fyi_fail_null(FY_ERR_DEVICE, "full: the value is on %s, not %s; move it with fy_to",
+                             value->device->name, device->name);
+    if (!fyi_shape_broadcasts_to(fyi_shape_of(value), &shape))
+        return fyi_fail_null(FY_ERR_SHAPE, "full: shape %s does not broadcast to %s",
+                             FYI_DIMS_TEXT(fyi_shape_of(value)), FYI_DIMS_TEXT(&shape));
+    return fyi_convert("full", value, device, dtype == FY_DEFAULT_TYPE ? value->dtype : dtype,
+                       &shape);
+}
+
+fy_tensor *fy_empty_like(const fy_tensor *x) {
+    return fy_empty(fy_device_of(x), fy_dtype_of(x), fy_shape(x));
+}
+
+fy_tensor *fy_zeros_like(const fy_tensor *x) {
+    return fy_zeros(fy_device_of(x), fy_dtype_of(x), fy_shape(x));
+}
+
+fy_tensor *fy_ones_like(const fy_tensor *x) {
+    return fy_ones(fy_device_of(x), fy_dtype_of(x), fy_shape(x));
+}
+
+fy_tensor *fy_full_like(const fy_tensor *x, const fy_tensor *value) {
+    return fy_full(fy_device_of(x), fy_dtype_of(x), fy_shape(x), value);
+}
+
+/* 0 to count - 1 in a type; 32-bit indices convert faster. */
+static fy_tensor *counting(fy_device *device, fy_dtype dtype, int64_t count) {
+    fyi_layout layout = {{1, {count}}, {1}, 0};
+    return fy_astype(fyi_indices_as(device, count <= INT32_MAX ? FY_I32 : FY_I64, &layout), dtype);
+}
+
+static fy_status check_range(fy_device *device, fy_dtype *dtype, uint64_t count) {
+    if (count > INT64_MAX)
+        return fyi_fail(FY_ERR_OVERFLOW, "arange: the range has too many values to address");
+    FYI_TRY(fyi_check_new("arange", device, dtype, &(fy_dims){1, {(int64_t)count}}));
+    if (*dtype == FY_BOOL)
+        return fyi_fail(FY_ERR_TYPE, "arange: it does not take bool");
+    return FY_OK;
+}
+
+fy_tensor *fy_arange_int(fy_device *device, fy_dtype dtype, int64_t start, int64_t stop,
+                         int64_t step) {
+    if (step == 0)
+        return fyi_fail_null(FY_ERR_ARGUMENT, "arange: the step is 0");
+    uint64_t distance =
+        step > 0 ? (uint64_t)stop - (uint64_t)start : (uint64_t)start - (uint64_t)stop;
+    uint64_t stride = step > 0 ? (uint64_t)step : 0 - (uint64_t)step;
+    uint64_t count = (step > 0 ? start < stop : start > stop) ? (distance - 1) / stride + 1 : 0;
+    dtype = dtype == FY_DEFAULT_TYPE ? FY_I64 : dtype;
+    if (check_range(device, &dtype, count) != FY_OK)
+        return NULL;
+    fyi_number first = {FYI_KIND_SIGNED, (uint64_t)start};
+    fyi_number last = {FYI_KIND_SIGNED, (uint64_t)start + (count - 1) * (uint64_t)step};
+    if (count > 0 && (fyi_number_check_fits("arange", &first, dtype) != FY_OK ||
+                      fyi_number_check_fits("arange", &last, dtype) != FY_OK))
+        return NULL;
+    fy_scope scope = fy_scope_begin();
+    fy_tensor *steps = fy_mul(counting(device, FY_I64, (int64_t)count), fy_int(step));
+    return fyi_finish(scope, fy_astype(fy_add(steps, fy_int(start)), dtype));
+}
+
+static bool is_int64(double value) {
+    return value == trunc(value) && value >= -0x1p63 && value < 0x1p63;
+}
+
+fy_tensor *fy_arange(fy_device *device, fy_dtype dtype, double start, double stop, double step) {
+    if (fyi_dtype_resolve("arange", &dtype) != FY_OK)
+        return NULL;
+    if (step == 0 || !isfinite(start) || !isfinite(stop) || !isfinite(step))
+        return fyi_fail_null(
+            FY_ERR_ARGUMENT,
+            "arange: start %g, stop %g and step %g must be finite, and the step not 0", start, stop,
+            step);
+    if (!fyi_is_inexact(dtype)) {
+        double end = step > 0 ? ceil(stop) : floor(stop);
+        if (!is_int64(start) || !is_int64(end) || !is_int64(step))
+            return fyi_fail_null(
+                FY_ERR_ARGUMENT,
+                "arange: %s needs a whole start and step within 64 bits, not %g to %g by %g",
+                fy_dtype_name(dtype), start, stop, step);
+        return fy_arange_int(device, dtype, (int64_t)start, (int64_t)end, (int64_t)step);
+    }
+    bool some = step > 0 ? start < stop : start > stop;
+    double steps = some ? fmax(ceil((stop - start) / step), 1) : 0;
+    uint64_t count = steps < 0x1p63 ? (uint64_t)steps : UINT64_MAX;
+    if (check_range(device, &dtype, count) != FY_OK)
+        return NULL;
+    fy_scope scope = fy_scope_begin();
+    fy_tensor *index = counting(device, fyi_compute_type(fyi_real_type(dtype)), (int64_t)count);
+    fy_tensor *offsets = fy_mul(index, fy_float(count > 1 ? step : 0));
+    return fyi_finish(scope, fy_astype(fy_add(offsets, fy_float(start)), dtype));
+}
+
+fy_tensor *fy_linspace(fy_device *device, fy_dtype dtype, double start, double stop, int64_t count,
+                       bool endpoint) {
+    if (fyi_check_new("linspace", device, &dtype, &(fy_dims){1, {count}}) != FY_OK)
+        return NULL;
+    if (!fyi_is_inexact(dtype))
+        return fyi_fail_null(FY_ERR_TYPE, "linspace: it takes a float or complex type, not %s",
+                             fy_dtype_name(dtype));
+    int64_t steps = endpoint ? count - 1 : count;
+    double step = count > 1 ? (stop / 2 - start / 2) / (double)steps * 2 : 0;
+    fy_dtype real = fyi_compute_type(fyi_real_type(dtype));
+    fy_scope scope = fy_scope_begin();
+    /* Each half is measured from its own end, so both ends are exact and nothing overflows. */
+    fy_tensor *index = counting(device, FY_I64, count);
+    fy_tensor *near_start = fy_less(index, fy_int(fyi_max((steps + 1) / 2, 1)));
+    fy_tensor *from_end = fy_where(near_start, index, fy_sub(index, fy_int(steps)));
+    fy_tensor *end =
+        fy_where(near_start, fy_full(device, real, FY_NO_DIMS, fy_float(start)), fy_float(stop));
+    fy_tensor *offsets = fy_mul(fy_astype(from_end, real), fy_float(steps > 1 ? step : 0));
+    return fyi_finish(scope, fy_astype(fy_add(end, offsets), dtype));
+}
+
+fy_tensor *fy_eye(fy_device *device, fy_dtype dtype, int64_t rows, int64_t columns,
+                  int64_t diagonal) {
+    fyi_layout column_less_row = {{2, {rows, columns}}, {-1, 1}, 0};
+    if (fyi_check_new("eye", device, &dtype, &column_less_row.shape) != FY_OK)
+        return NULL;
+    fy_scope scope = fy_scope_begin();
+    fy_tensor *on_diagonal = fy_equal(fyi_indices(device, &column_less_row), fy_int(diagonal));
+    return fyi_finish(scope, fy_astype(on_diagonal, dtype));
+}

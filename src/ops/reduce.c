@@ -1,0 +1,253 @@
+#include "ops/reduce.h"
+
+#include "fusion/evaluate.h"
+#include "tensor/handle.h"
+
+#include <math.h>
+
+/* A pass takes neighbouring axes together until they hold this many elements. */
+#define WORTHWHILE_PASS 512
+
+static bool is_reduced(const fy_dims *shape, uint32_t mask, int axis) {
+    return mask & 1u << axis && shape->values[axis] > 1;
+}
+
+/* One job, over the last reduced axis and those before it that are needed to make it worthwhile.
+ * The choice looks only at the shape, and so does the order of the arithmetic. */
+static fy_tensor *reduce_once(const fy_tensor *x, fyi_operation combine, uint32_t mask, int last) {
+    fy_dims shape = *fyi_shape_of(x);
+    int first = last;
+    int64_t length = shape.values[last];
+    while (first > 0 && length < WORTHWHILE_PASS &&
+           (mask & 1u << (first - 1) || shape.values[first - 1] == 1)) {
+        length *= shape.values[--first];
+        shape.values[first] = 1;
+    }
+    shape.values[last] = fyi_divide_up(length, FY_SEGMENT);
+    fy_tensor *partial = fyi_empty("reduce", x->device, x->dtype, &shape);
+    if (!partial)
+        return NULL;
+    fyi_graph_lock(x->device);
+    fyi_node *node = fyi_node_of("reduce", x->device, x, x->dtype);
+    bool done = node && fyi_evaluate_reduction(x->device, node, combine, first, last,
+                                               partial->storage->buffer, &partial->layout) == FY_OK;
+    fyi_node_release(x->device, node);
+    fyi_graph_unlock(x->device);
+    return done ? partial : NULL;
+}
+
+fy_tensor *fyi_reduce(fy_tensor *x, fyi_operation combine, uint32_t mask) {
+    if (!x)
+        return NULL;
+    fy_tensor *result = x;
+    for (int axis = fy_ndim(x) - 1; axis >= 0; axis--)
+        while (result && is_reduced(fyi_shape_of(result), mask, axis))
+            result = reduce_once(result, combine, mask, axis);
+    return result == x ? fy_copy(x) : result;
+}
+
+typedef struct reduction {
+    const char *name;
+    fy_scope scope;
+    fy_tensor *x; /* on a device */
+    uint32_t mask;
+    int64_t count; /* of the elements behind each result */
+    fy_dims kept;  /* the result's shape with keepdims */
+    fy_dims result;
+} reduction;
+
+/* Opens the scope that `finish` ends, unless it fails. */
+static bool begin(reduction *r, const char *name, const fy_tensor *x, fy_dims axes, bool keepdims) {
+    if (!fyi_present(name, x) || fyi_axes_resolve(name, &axes, fy_ndim(x), &r->mask) != FY_OK)
+        return false;
+    r->name = name;
+    r->count = 1;
+    r->kept = *fyi_shape_of(x);
+    r->result.count = 0;
+    for (int axis = 0; axis < r->kept.count; axis++) {
+        if (r->mask & 1u << axis) {
+            r->count *= r->kept.values[axis];
+            r->kept.values[axis] = 1;
+        }
+        if (keepdims || !(r->mask & 1u << axis))
+            r->result.values[r->result.count++] = r->kept.values[axis];
+    }
+    r->scope = fy_scope_begin();
+    r->x = fyi_view(x, &x->layout);
+    if (!r->x)
+        fyi_finish(r->scope, NULL);
+    return r->x != NULL;
+}
+
+static fy_tensor *as_type(fy_tensor *x, fy_dtype dtype) {
+    return x && x->dtype != dtype ? fy_astype(x, dtype) : x;
+}
+
+/* The values in their final shape. Whatever is computed from them afterwards stays fusible. */
+static fy_tensor *shaped(const reduction *r, fy_tensor *values) {
+    return fy_reshape(values, r->result);
+}
+
+static fy_tensor *finish(const reduction *r, fy_tensor *values, fy_dtype dtype) {
+    return fyi_finish(r->scope, as_type(values, dtype));
+}
+
+/* With keepdims, in the type that `dtype` is computed in. No elements give `identity`. */
+static fy_tensor *combined(const reduction *r, fy_tensor *values, fyi_operation combine,
+                           fy_dtype dtype, bool identity) {
+    if (!values)
+        return NULL;
+    dtype = fyi_compute_type(dtype);
+    if (fy_size(values) == 0)
+        return fy_full(values->device, dtype, r->kept, fy_bool(identity));
+    return fyi_reduce(as_type(values, dtype), combine, r->mask);
+}
+
+static fy_tensor *accumulate(const char *name, const fy_tensor *x, fy_dims axes, bool keepdims,
+                             fyi_operation combine) {
+    reduction r;
+    if (!begin(&r, name, x, axes, keepdims))
+        return NULL;
+    fy_dtype dtype = fyi_is_inexact(x->dtype)                     ? x->dtype
+                     : fyi_kind_of(x->dtype) == FYI_KIND_UNSIGNED ? FY_U64
+                                                                  : FY_I64;
+    return finish(&r, shaped(&r, combined(&r, r.x, combine, dtype, combine == FYI_OP_mul)), dtype);
+}
+
+fy_tensor *fy_sum(const fy_tensor *x, fy_dims axes, bool keepdims) {
+    return accumulate("sum", x, axes, keepdims, FYI_OP_add);
+}
+
+fy_tensor *fy_prod(const fy_tensor *x, fy_dims axes, bool keepdims) {
+    return accumulate("prod", x, axes, keepdims, FYI_OP_mul);
+}
+
+fy_tensor *fy_any(const fy_tensor *x, fy_dims axes, bool keepdims) {
+    reduction r;
+    if (!begin(&r, "any", x, axes, keepdims))
+        return NULL;
+    return finish(&r, shaped(&r, combined(&r, r.x, FYI_OP_add, FY_BOOL, false)), FY_BOOL);
+}
+
+fy_tensor *fy_all(const fy_tensor *x, fy_dims axes, bool keepdims) {
+    reduction r;
+    if (!begin(&r, "all", x, axes, keepdims))
+        return NULL;
+    return finish(&r, shaped(&r, combined(&r, r.x, FYI_OP_mul, FY_BOOL, true)), FY_BOOL);
+}
+
+static fy_dtype index_type(const reduction *r) {
+    return r->count < INT32_MAX ? FY_I32 : FY_I64;
+}
+
+fy_tensor *fy_count_nonzero(const fy_tensor *x, fy_dims axes, bool keepdims) {
+    reduction r;
+    if (!begin(&r, "count_nonzero", x, axes, keepdims))
+        return NULL;
+    fy_tensor *counts = combined(&r, as_type(r.x, FY_BOOL), FYI_OP_add, index_type(&r), false);
+    return finish(&r, shaped(&r, counts), FY_I64);
+}
+
+static fy_tensor *extremes(const reduction *r, fyi_operation combine) {
+    if (fyi_kind_of(r->x->dtype) == FYI_KIND_COMPLEX)
+        return fyi_fail_null(FY_ERR_TYPE, "%s: %s has no order", r->name,
+                             fy_dtype_name(r->x->dtype));
+    if (r->count == 0)
+        return fyi_fail_null(FY_ERR_SHAPE, "%s: the reduced axes of shape %s are empty", r->name,
+                             FYI_DIMS_TEXT(fyi_shape_of(r->x)));
+    return combined(r, r->x, combine, r->x->dtype, false);
+}
+
+fy_tensor *fy_min(const fy_tensor *x, fy_dims axes, bool keepdims) {
+    reduction r;
+    return begin(&r, "min", x, axes, keepdims)
+               ? finish(&r, shaped(&r, extremes(&r, FYI_OP_minimum)), x->dtype)
+               : NULL;
+}
+
+fy_tensor *fy_max(const fy_tensor *x, fy_dims axes, bool keepdims) {
+    reduction r;
+    return begin(&r, "max", x, axes, keepdims)
+               ? finish(&r, shaped(&r, extremes(&r, FYI_OP_maximum)), x->dtype)
+               : NULL;
+}
+
+/* The least position whose element is the extreme. If any is NaN, so is the extreme. */
+static fy_tensor *locate(const reduction *r, fyi_operation combine) {
+    fy_tensor *best = extremes(r, combine);
+    if (!best)
+        return NULL;
+    fy_tensor *found = fy_equal(r->x, best);
+    if (fyi_is_inexact(r->x->dtype))
+        found = fy_logical_or(found, fy_isnan(r->x));
+    fyi_layout positions = {*fyi_shape_of(r->x)};
+    int64_t stride = 1;
+    for (int axis = fy_ndim(r->x) - 1; axis >= 0; axis--)
+        if (r->mask & 1u << axis) {
+            positions.strides[axis] = stride;
+            stride *= positions.shape.values[axis];
+        }
+    fy_tensor *index = fyi_indices_as(r->x->device, index_type(r), &positions);
+    return combined(r, fy_where(found, index, fy_int(r->count)), FYI_OP_minimum, index_type(r),
+                    false);
+}
+
+fy_tensor *fy_argmin(const fy_tensor *x, fy_dims axes, bool keepdims) {
+    reduction r;
+    return begin(&r, "argmin", x, axes, keepdims)
+               ? finish(&r, shaped(&r, locate(&r, FYI_OP_minimum)), FY_I64)
+               : NULL;
+}
+
+fy_tensor *fy_argmax(const fy_tensor *x, fy_dims axes, bool keepdims) {
+    reduction r;
+    return begin(&r, "argmax", x, axes, keepdims)
+               ? finish(&r, shaped(&r, locate(&r, FYI_OP_maximum)), FY_I64)
+               : NULL;
+}
+
+static fy_dtype mean_type(const fy_tensor *x) {
+    return fyi_is_inexact(x->dtype) ? x->dtype : fy_default_float();
+}
+
+static fy_tensor *divided(fy_tensor *sums, double count) {
+    return fy_div(sums, fy_float(count > 0 ? count : (double)NAN));
+}
+
+fy_tensor *fy_mean(const fy_tensor *x, fy_dims axes, bool keepdims) {
+    reduction r;
+    if (!begin(&r, "mean", x, axes, keepdims))
+        return NULL;
+    fy_tensor *sums = shaped(&r, combined(&r, r.x, FYI_OP_add, mean_type(x), false));
+    return finish(&r, divided(sums, (double)r.count), mean_type(x));
+}
+
+/* Two passes, as subtracting the mean first loses nothing to cancellation. */
+static fy_tensor *variance(const reduction *r, double correction) {
+    fy_dtype dtype = fyi_compute_type(mean_type(r->x));
+    fy_tensor *values = as_type(r->x, dtype);
+    fy_tensor *mean = divided(combined(r, values, FYI_OP_add, dtype, false), (double)r->count);
+    if (fy_eval(1, &mean) != FY_OK)
+        return NULL;
+    fy_tensor *deviations = fy_sub(values, mean);
+    fy_tensor *squares =
+        fyi_kind_of(dtype) == FYI_KIND_COMPLEX
+            ? fy_add(fy_square(fy_real(deviations)), fy_square(fy_imag(deviations)))
+            : fy_square(deviations);
+    fy_tensor *sums = shaped(r, combined(r, squares, FYI_OP_add, fyi_real_type(dtype), false));
+    return divided(sums, r->count > 0 ? (double)r->count - correction : 0);
+}
+
+fy_tensor *fy_var(const fy_tensor *x, fy_dims axes, double correction, bool keepdims) {
+    reduction r;
+    if (!begin(&r, "var", x, axes, keepdims))
+        return NULL;
+    return finish(&r, variance(&r, correction), fyi_real_type(mean_type(x)));
+}
+
+fy_tensor *fy_std(const fy_tensor *x, fy_dims axes, double correction, bool keepdims) {
+    reduction r;
+    if (!begin(&r, "std", x, axes, keepdims))
+        return NULL;
+    return finish(&r, fy_sqrt(variance(&r, correction)), fyi_real_type(mean_type(x)));
+}

@@ -1,0 +1,12 @@
+#ifndef FYI_REDUCE_H
+#define FYI_REDUCE_H
+
+#include "codegen/operation.h"
+#include "tensor/tensor.h"
+
+/* Combines the elements along the axes in `mask`, each of which has some, and leaves those axes
+ * with length 1. `combine` is add, mul, minimum or maximum, and the type is not f16 or bf16. The
+ * temporaries belong to the caller's scope. */
+fy_tensor *fyi_reduce(fy_tensor *x, fyi_operation combine, uint32_t mask);
+
+#endif

@@ -1,0 +1,42 @@
+/* Between handles and the graph, for the files that implement tensors. */
+#ifndef FYI_HANDLE_H
+#define FYI_HANDLE_H
+
+#include "fusion/graph.h"
+#include "tensor/tensor.h"
+
+/* These are called with the device's graph locked. */
+
+/* A handle in the innermost scope. It takes over the reference to `storage`, which may be NULL
+ * after a failure. */
+fy_tensor *fyi_handle_new(fy_device *device, fyi_storage *storage, fy_dtype dtype,
+                          const fyi_layout *layout);
+
+/* A tensor with a node's value, which is computed now if it cannot wait. It takes over the
+ * reference to `node`, which may be NULL after a failure. */
+fy_tensor *fyi_tensor_of_node(fy_device *device, fyi_node *node, bool now);
+
+/* A reference to a node with the value of `x`, which has elements, in the type given. A weak
+ * integer must fit that type. */
+fyi_node *fyi_node_of(const char *operation, fy_device *device, const fy_tensor *x, fy_dtype dtype);
+
+/* Gives the storage its buffer. */
+fy_status fyi_storage_evaluate(fy_device *device, fyi_storage *storage);
+
+/* Whether outside code may change the memory, so that a reader cannot be deferred. */
+bool fyi_is_pinned(const fy_tensor *x);
+
+/* Without the lock: a pending tensor that has one value everywhere. The arguments are checked. */
+fy_tensor *fyi_constant(fy_device *device, fy_dtype dtype, const fy_dims *shape,
+                        fyi_element element);
+
+/* Without the lock: a weak scalar as a 0-d tensor on the current device. */
+fy_tensor *fyi_place_scalar(const char *operation, const fy_tensor *x);
+
+/* Without the lock: hands `run` the pending nodes of each device in turn, with its graph locked. */
+typedef fy_status (*fyi_pending_action)(fy_device *device, size_t count, fyi_node **nodes,
+                                        void *context);
+fy_status fyi_for_pending(const char *operation, size_t count, fy_tensor *const *tensors,
+                          fyi_pending_action run, void *context);
+
+#endif

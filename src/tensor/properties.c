@@ -1,0 +1,105 @@
+/* What can be asked of tensors without evaluating them. */
+#include "tensor/tensor.h"
+
+#include <string.h>
+
+fy_device *fy_device_of(const fy_tensor *x) {
+    if (!fyi_present("device_of", x))
+        return NULL;
+    return x->device ? x->device : fy_device_current();
+}
+
+fy_dtype fy_dtype_of(const fy_tensor *x) {
+    return fyi_present("dtype_of", x) ? x->dtype : FY_DEFAULT_TYPE;
+}
+
+int fy_ndim(const fy_tensor *x) {
+    return fyi_present("ndim", x) ? (int)x->layout.shape.count : -1;
+}
+
+fy_dims fy_shape(const fy_tensor *x) {
+    if (!fyi_present("shape", x))
+        return (fy_dims){.count = FYI_DIMS_FAILED};
+    return fy_dims_from((size_t)x->layout.shape.count, x->layout.shape.values);
+}
+
+fy_dims fy_strides(const fy_tensor *x) {
+    if (!fyi_present("strides", x))
+        return (fy_dims){.count = FYI_DIMS_FAILED};
+    return fy_dims_from((size_t)x->layout.shape.count, x->layout.strides);
+}
+
+int64_t fy_dim(const fy_tensor *x, int axis) {
+    if (!fyi_present("dim", x) ||
+        fyi_axis_resolve("dim", axis, x->layout.shape.count, &axis) != FY_OK)
+        return -1;
+    return x->layout.shape.values[axis];
+}
+
+int64_t fy_size(const fy_tensor *x) {
+    return fyi_present("size", x) ? fyi_shape_size(&x->layout.shape) : -1;
+}
+
+int64_t fy_nbytes(const fy_tensor *x) {
+    return fyi_present("nbytes", x) ? fy_size(x) * (int64_t)fy_dtype_size(x->dtype) : -1;
+}
+
+bool fy_is_contiguous(const fy_tensor *x) {
+    return fyi_present("is_contiguous", x) && fyi_layout_is_contiguous(&x->layout);
+}
+
+fy_device *fyi_common_device(const char *operation, size_t count,
+                             const fy_tensor *const *operands) {
+    for (size_t i = 0; i < count; i++)
+        if (!fyi_present(operation, operands[i]))
+            return NULL;
+    fy_device *device = NULL;
+    for (size_t i = 0; i < count; i++) {
+        fy_device *own = operands[i]->device;
+        if (device && own && own != device)
+            return fyi_fail_null(FY_ERR_DEVICE,
+                                 "%s: the operands are on %s and %s; move one with fy_to",
+                                 operation, device->name, own->name);
+        device = own ? own : device;
+    }
+    return device ? device : fy_device_current();
+}
+
+static int rank_of_kind(fy_dtype dtype) {
+    fyi_kind kind = fyi_kind_of(dtype);
+    return (int)(kind == FYI_KIND_UNSIGNED ? FYI_KIND_SIGNED : kind);
+}
+
+fy_status fyi_common_type(const char *operation, size_t count, const fy_tensor *const *operands,
+                          fy_dtype *result) {
+    fy_dtype strong = FY_DEFAULT_TYPE;
+    fy_dtype weak = FY_DEFAULT_TYPE;
+    bool inexact = false;
+    for (size_t i = 0; i < count; i++) {
+        if (!fyi_present(operation, operands[i]))
+            return fyi_last_failure();
+        inexact |= operands[i]->storage && fyi_is_inexact(operands[i]->dtype);
+    }
+    for (size_t i = 0; i < count; i++) {
+        fy_dtype dtype = operands[i]->dtype;
+        if (!operands[i]->storage)
+            weak = (fy_dtype)fyi_max(weak, dtype);
+        else if (inexact && !fyi_is_inexact(dtype))
+            continue; /* so that the order of u64, i64 and f32 does not matter */
+        else if (strong == FY_DEFAULT_TYPE || strong == dtype)
+            strong = dtype;
+        else
+            FYI_TRY(fyi_promote(operation, strong, dtype, &strong));
+    }
+    *result = strong;
+    if (strong == FY_DEFAULT_TYPE || rank_of_kind(weak) > rank_of_kind(strong))
+        *result = inexact ? fyi_complex_type(strong) : weak;
+    return FY_OK;
+}
+
+fy_status fy_result_type(size_t count, fy_tensor *const *tensors, fy_dtype *result) {
+    if (count == 0 || !tensors || !result)
+        return fyi_fail(FY_ERR_ARGUMENT,
+                        "result_type: it needs a tensor and a place for the result");
+    return fyi_common_type("result_type", count, (const fy_tensor *const *)tensors, result);
+}

@@ -1,0 +1,247 @@
+/* From tensors to nodes and memory, and back. */
+#include "base/config.h"
+#include "device/queue.h"
+#include "fusion/build.h"
+#include "fusion/evaluate.h"
+#include "tensor/handle.h"
+
+#include <stdlib.h>
+
+fy_status fyi_storage_evaluate(fy_device *device, fyi_storage *storage) {
+    while (!fyi_storage_is_stored(device, storage)) {
+        fyi_node *node = storage->node;
+        node->references++;
+        fy_status status = fyi_evaluate(device, 1, &node);
+        fyi_node_release(device, node);
+        FYI_TRY(status);
+    }
+    return FY_OK;
+}
+
+bool fyi_is_pinned(const fy_tensor *x) {
+    return x->storage && x->storage->buffer && x->storage->buffer->pins > 0;
+}
+
+static fyi_node *node_of_tensor(fy_device *device, const fy_tensor *x) {
+    fyi_storage *storage = x->storage;
+    fyi_node *node = storage->node;
+    if (node && x->layout.offset == 0 && fyi_dims_equal(&x->layout.shape, &node->layout.shape) &&
+        fyi_layout_is_contiguous(&x->layout)) {
+        node->references++;
+        if (storage->lasting && fyi_trim_lasting(device, node) != FY_OK) {
+            fyi_node_release(device, node);
+            return NULL;
+        }
+        return node;
+    }
+    if (node && node->action == FYI_SCALAR)
+        return fyi_node_scalar(node->dtype, node->element, &x->layout.shape);
+    if (fyi_storage_evaluate(device, storage) != FY_OK)
+        return NULL;
+    return fyi_node_load(storage->buffer, x->dtype, &x->layout);
+}
+
+fyi_node *fyi_node_of(const char *operation, fy_device *device, const fy_tensor *x,
+                      fy_dtype dtype) {
+    if (x->storage)
+        return fyi_build_cast(device, node_of_tensor(device, x), dtype);
+    if (fyi_number_check_fits(operation, &x->number, dtype) != FY_OK)
+        return NULL;
+    return fyi_node_scalar(dtype, fyi_number_as(&x->number, dtype), &x->layout.shape);
+}
+
+fy_tensor *fyi_tensor_of_node(fy_device *device, fyi_node *node, bool now) {
+    if (!node)
+        return NULL;
+    fy_tensor *x = NULL;
+    if (!(now || fyi_config()->no_fusion) || fyi_evaluate(device, 1, &node) == FY_OK) {
+        fyi_layout layout;
+        fyi_layout_init(&layout, &node->layout.shape);
+        x = fyi_handle_new(device, fyi_storage_new(NULL, node), node->dtype, &layout);
+    }
+    fyi_node_release(device, node);
+    return x;
+}
+
+fy_status fyi_check_new(const char *operation, fy_device *device, fy_dtype *dtype,
+                        const fy_dims *shape) {
+    if (!fyi_present(operation, device))
+        return fyi_last_failure();
+    FYI_TRY(fyi_dtype_resolve(operation, dtype));
+    FYI_TRY(fyi_shape_check(operation, shape, *dtype));
+    FYI_TRY(fyi_device_check_type(operation, device, *dtype));
+    return fyi_device_ready(device);
+}
+
+fy_tensor *fyi_empty(const char *operation, fy_device *device, fy_dtype dtype,
+                     const fy_dims *shape) {
+    if (fyi_check_new(operation, device, &dtype, shape) != FY_OK)
+        return NULL;
+    size_t bytes = (size_t)fyi_shape_size(shape) * fy_dtype_size(dtype);
+    fyi_buffer *buffer = bytes > 0 ? fyi_buffer_new(device, bytes) : NULL;
+    if (bytes > 0 && !buffer)
+        return NULL;
+    fyi_layout layout;
+    fyi_layout_init(&layout, shape);
+    fyi_graph_lock(device);
+    fy_tensor *x = fyi_handle_new(device, fyi_storage_new(buffer, NULL), dtype, &layout);
+    fyi_buffer_release(device, buffer);
+    fyi_graph_unlock(device);
+    return x;
+}
+
+fy_tensor *fyi_constant(fy_device *device, fy_dtype dtype, const fy_dims *shape,
+                        fyi_element element) {
+    if (fyi_shape_size(shape) == 0)
+        return fyi_empty("full", device, dtype, shape);
+    fyi_graph_lock(device);
+    fy_tensor *x = fyi_tensor_of_node(device, fyi_node_scalar(dtype, element, shape), false);
+    fyi_graph_unlock(device);
+    return x;
+}
+
+fy_tensor *fyi_place_scalar(const char *operation, const fy_tensor *x) {
+    fy_device *device = fy_device_current();
+    fy_dtype dtype = x->dtype;
+    if (fyi_check_new(operation, device, &dtype, &x->layout.shape) != FY_OK)
+        return NULL;
+    return fyi_constant(device, dtype, &x->layout.shape, fyi_number_as(&x->number, dtype));
+}
+
+fy_tensor *fyi_indices_as(fy_device *device, fy_dtype dtype, const fyi_layout *layout) {
+    if (fyi_shape_size(&layout->shape) == 0)
+        return fyi_empty("indices", device, dtype, &layout->shape);
+    fyi_graph_lock(device);
+    fy_tensor *x = fyi_tensor_of_node(device, fyi_node_index(dtype, layout), false);
+    fyi_graph_unlock(device);
+    return x;
+}
+
+fy_tensor *fyi_indices(fy_device *device, const fyi_layout *layout) {
+    return fyi_indices_as(device, FY_I64, layout);
+}
+
+/* Calls `use` on a weak scalar placed on the current device. */
+static fy_tensor *with_placed(const fy_tensor *x, const fyi_layout *layout,
+                              fy_tensor *(*use)(const fy_tensor *, const fyi_layout *)) {
+    fy_tensor *placed = fyi_place_scalar("scalar", x);
+    fy_tensor *result = placed ? use(placed, layout) : NULL;
+    fy_free(placed);
+    return result;
+}
+
+fy_tensor *fyi_view(const fy_tensor *x, const fyi_layout *layout) {
+    if (!x->storage)
+        return with_placed(x, layout, fyi_view);
+    fyi_graph_lock(x->device);
+    x->storage->references++;
+    fy_tensor *view = fyi_handle_new(x->device, x->storage, x->dtype, layout);
+    fyi_graph_unlock(x->device);
+    return view;
+}
+
+static fy_tensor *share_buffer(const fy_tensor *x, const fyi_layout *layout) {
+    if (!x->storage)
+        return with_placed(x, layout, share_buffer);
+    if (fyi_shape_size(&layout->shape) == 0)
+        return fyi_empty("copy", x->device, x->dtype, &layout->shape);
+    fy_tensor *stored = NULL;
+    fyi_graph_lock(x->device);
+    if (fyi_storage_evaluate(x->device, x->storage) == FY_OK)
+        stored =
+            fyi_handle_new(x->device, fyi_storage_new(x->storage->buffer, NULL), x->dtype, layout);
+    fyi_graph_unlock(x->device);
+    return stored;
+}
+
+fy_tensor *fyi_stored(const fy_tensor *x) {
+    return fyi_present("evaluate", x) ? share_buffer(x, &x->layout) : NULL;
+}
+
+fy_tensor *fyi_contiguous(const fy_tensor *x, fy_dtype dtype) {
+    if (!fyi_present("evaluate", x))
+        return NULL;
+    dtype = dtype == FY_DEFAULT_TYPE ? x->dtype : dtype;
+    if (dtype == x->dtype && fyi_layout_is_contiguous(&x->layout))
+        return fyi_stored(x);
+    fy_tensor *copy = fy_astype(x, dtype);
+    if (copy && fy_eval(1, &copy) != FY_OK) {
+        fy_free(copy);
+        return NULL;
+    }
+    return copy;
+}
+
+fyi_address fyi_address_of(const fy_tensor *x) {
+    const fyi_buffer *buffer =
+        x->storage->destination ? x->storage->destination : x->storage->buffer;
+    return (fyi_address){buffer ? buffer->memory : NULL,
+                         (size_t)x->layout.offset * fy_dtype_size(x->dtype)};
+}
+
+fy_status fyi_for_pending(const char *operation, size_t count, fy_tensor *const *tensors,
+                          fyi_pending_action run, void *context) {
+    if (count > 0 && !tensors)
+        return fyi_fail(FY_ERR_ARGUMENT, "%s: the list of %zu tensors is NULL", operation, count);
+    for (size_t i = 0; i < count; i++)
+        if (!fyi_present(operation, tensors[i]))
+            return fyi_last_failure();
+    fyi_node *few[16];
+    fyi_node **nodes =
+        count <= FYI_COUNT(few) ? few : fyi_allocate_zeroed(count, sizeof(fyi_node *));
+    fy_status status = nodes ? FY_OK : FY_ERR_MEMORY;
+    for (size_t first = 0; first < count && status == FY_OK; first++) {
+        fy_device *device = tensors[first]->device;
+        size_t earlier = first;
+        while (earlier > 0 && tensors[earlier - 1]->device != device)
+            earlier--;
+        if (!device || earlier > 0)
+            continue;
+        size_t pending = 0;
+        fyi_graph_lock(device);
+        for (size_t i = first; i < count; i++)
+            if (tensors[i]->device == device && tensors[i]->storage->node) {
+                nodes[pending] = tensors[i]->storage->node;
+                nodes[pending++]->references++;
+            }
+        status = run(device, pending, nodes, context);
+        for (size_t i = first; i < count; i++)
+            if (tensors[i]->device == device)
+                fyi_storage_is_stored(device, tensors[i]->storage);
+        for (size_t i = 0; i < pending; i++)
+            fyi_node_release(device, nodes[i]);
+        fyi_graph_unlock(device);
+    }
+    if (nodes != few)
+        free(nodes);
+    return status;
+}
+
+static fy_status evaluate(fy_device *device, size_t count, fyi_node **nodes, void *context) {
+    (void)context;
+    return fyi_evaluate(device, count, nodes);
+}
+
+fy_status fy_eval(size_t count, fy_tensor *const *tensors) {
+    return fyi_for_pending("eval", count, tensors, evaluate, NULL);
+}
+
+bool fy_is_ready(const fy_tensor *x) {
+    if (!fyi_present("is_ready", x))
+        return false;
+    if (!x->storage)
+        return true;
+    fy_device *device = x->device;
+    uint64_t position = 0;
+    fyi_graph_lock(device);
+    bool stored = fyi_storage_is_stored(device, x->storage);
+    fyi_buffer *buffer = x->storage->buffer;
+    if (buffer) {
+        /* All that writes it is queued by now, so the present end of the queue will do. */
+        if (buffer->ready_at == UINT64_MAX)
+            buffer->ready_at = fyi_queue_position(device);
+        position = buffer->ready_at;
+    }
+    fyi_graph_unlock(device);
+    return stored && fyi_queue_reached(device, position);
+}

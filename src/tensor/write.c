@@ -1,0 +1,307 @@
+/* There are two ways to keep old values for their readers, and a write takes the one that copies
+ * fewer bytes. It can move the storage to a new buffer, copying only the elements that it leaves,
+ * or it can copy out what each overlapping leaf reads and then write in place. */
+#include "tensor/write.h"
+
+#include "fusion/evaluate.h"
+
+/* With more leaves than this on a buffer, all count as overlapping, which shortens the list. */
+#define MAX_READERS 64
+
+/* A view's elements in rising order of address: strides are positive and falling, and axes that
+ * continue each other are merged. */
+static fyi_layout in_memory_order(const fyi_layout *view) {
+    fyi_layout sorted = {.offset = view->offset};
+    int64_t *lengths = sorted.shape.values;
+    int count = 0;
+    for (int64_t axis = 0; axis < view->shape.count; axis++) {
+        int64_t length = view->shape.values[axis];
+        int64_t stride = fyi_abs(view->strides[axis]);
+        if (length == 1)
+            continue;
+        sorted.offset += view->strides[axis] < 0 ? -(length - 1) * stride : 0;
+        int at = count++;
+        for (; at > 0 && sorted.strides[at - 1] < stride; at--) {
+            sorted.strides[at] = sorted.strides[at - 1];
+            lengths[at] = lengths[at - 1];
+        }
+        sorted.strides[at] = stride;
+        lengths[at] = length;
+    }
+    for (int axis = 0; axis < count; axis++) {
+        int64_t last = sorted.shape.count - 1;
+        bool continues = last >= 0 && sorted.strides[last] == sorted.strides[axis] * lengths[axis];
+        int64_t at = continues ? last : sorted.shape.count++;
+        lengths[at] = continues ? lengths[last] * lengths[axis] : lengths[axis];
+        sorted.strides[at] = sorted.strides[axis];
+    }
+    return sorted;
+}
+
+typedef struct move {
+    fy_device *device;
+    fy_dtype dtype;
+    const fyi_buffer *from;
+    const fyi_buffer *to;
+} move;
+
+static fy_status copy_part(const move *m, const fyi_layout *part) {
+    if (fyi_shape_size(&part->shape) <= 0)
+        return FY_OK;
+    return fyi_copy_view(m->device, m->dtype, m->to, part, m->from, part);
+}
+
+static fy_status copy_runs(const move *m, int64_t start, int64_t length, int64_t runs,
+                           int64_t step) {
+    return copy_part(m, &(fyi_layout){{2, {runs, length}}, {step, 1}, start});
+}
+
+/* Copies every element outside a view, or all of them if it is NULL: those before it, those after
+ * it, and for each axis the gaps between its steps. */
+static fy_status copy_around(const move *m, const fyi_layout *view) {
+    int64_t total = (int64_t)(m->from->bytes / fy_dtype_size(m->dtype));
+    if (!view)
+        return copy_runs(m, 0, total, 1, 0);
+    fyi_layout sorted = in_memory_order(view);
+    int64_t reach = 1;
+    for (int64_t axis = sorted.shape.count - 1; axis >= 0; axis--) {
+        fyi_layout gaps = sorted;
+        gaps.offset += reach;
+        gaps.shape.values[axis]--;
+        gaps.shape.count = axis + 2;
+        if (gaps.shape.count > FY_MAX_RANK || sorted.strides[axis] < reach)
+            return copy_runs(m, 0, total, 1, 0);
+        gaps.shape.values[axis + 1] = sorted.strides[axis] - reach;
+        gaps.strides[axis + 1] = 1;
+        FYI_TRY(copy_part(m, &gaps));
+        reach += (sorted.shape.values[axis] - 1) * sorted.strides[axis];
+    }
+    int64_t end = sorted.offset + reach;
+    if (sorted.offset == total - end)
+        return copy_runs(m, 0, sorted.offset, 2, end);
+    FYI_TRY(copy_runs(m, 0, sorted.offset, 1, 0));
+    return copy_runs(m, end, total - end, 1, 0);
+}
+
+/* Sets the storage's destination to a new buffer with all but the `overwritten` elements. */
+static fy_status move_storage(fy_device *device, fyi_storage *storage, fy_dtype dtype, size_t bytes,
+                              const fyi_layout *overwritten) {
+    fyi_buffer *old = storage->buffer;
+    fyi_graph_unlock(device);
+    fyi_buffer *fresh = fyi_buffer_new(device, bytes);
+    fy_status status = fresh ? FY_OK : fyi_last_failure();
+    if (fresh && old)
+        status = copy_around(&(move){device, dtype, old, fresh}, overwritten);
+    fyi_graph_lock(device);
+    storage->destination = fresh;
+    return status;
+}
+
+/* The shape of the distinct elements that a leaf reads. */
+static fyi_layout without_repeats(const fyi_layout *layout) {
+    fyi_layout distinct = *layout;
+    for (int64_t axis = 0; axis < layout->shape.count; axis++)
+        if (layout->strides[axis] == 0)
+            distinct.shape.values[axis] = 1;
+    return distinct;
+}
+
+static size_t bytes_read(const fyi_node *leaf) {
+    fyi_layout distinct = without_repeats(&leaf->layout);
+    return (size_t)fyi_shape_size(&distinct.shape) * fy_dtype_size(leaf->dtype);
+}
+
+/* Gives a leaf a copy of what it reads. */
+static fy_status copy_out(fy_device *device, fyi_node *leaf) {
+    fyi_buffer *from = leaf->buffer;
+    size_t bytes = bytes_read(leaf);
+    fyi_layout source = without_repeats(&leaf->layout);
+    fyi_layout packed;
+    fyi_layout_init(&packed, &source.shape);
+    leaf->references++;
+    fyi_graph_unlock(device);
+    fyi_buffer *copy = fyi_buffer_new(device, bytes);
+    fy_status status = copy ? fyi_copy_view(device, leaf->dtype, copy, &packed, from, &source)
+                            : fyi_last_failure();
+    fyi_graph_lock(device);
+    if (status == FY_OK && leaf->buffer == from) {
+        fyi_layout repeated = {leaf->layout.shape};
+        fyi_layout_broadcast_strides(&packed, packed.shape.count, repeated.strides);
+        fyi_node_settle(device, leaf, copy, &repeated);
+    }
+    fyi_buffer_release(device, copy);
+    fyi_node_release(device, leaf);
+    return status;
+}
+
+typedef struct range {
+    int64_t lowest;
+    int64_t highest;
+} range;
+
+static bool overlaps(const fyi_node *leaf, range written) {
+    range read;
+    fyi_layout_span(&leaf->layout, &read.lowest, &read.highest);
+    return read.lowest <= written.highest && written.lowest <= read.highest;
+}
+
+static fyi_node *first_overlapping(const fyi_buffer *buffer, range written) {
+    fyi_node *leaf = buffer->readers;
+    while (leaf && !overlaps(leaf, written))
+        leaf = leaf->next_reader;
+    return leaf;
+}
+
+static bool cannot_change(const fyi_buffer *buffer) {
+    return buffer->owners > 1 || buffer->in_flight > 0 || !buffer->block;
+}
+
+/* Sets the storage's destination to a buffer in which a view of it, or all of it if `view` is NULL,
+ * can be changed. */
+static fy_status protect_readers(fy_device *device, fyi_storage *storage, fy_dtype dtype,
+                                 const fyi_layout *view, bool overwrites) {
+    const fyi_layout *overwritten = overwrites ? view : NULL;
+    size_t replaced = overwrites ? (size_t)fyi_shape_size(&view->shape) * fy_dtype_size(dtype) : 0;
+    if (overwrites && storage->node &&
+        fyi_shape_size(&view->shape) == fyi_shape_size(&storage->node->layout.shape))
+        return move_storage(device, storage, dtype, replaced, view);
+    FYI_TRY(fyi_storage_evaluate(device, storage));
+
+    fyi_buffer *buffer = storage->buffer;
+    if (buffer->pins == 0) {
+        range written = {0, INT64_MAX};
+        if (view && buffer->reader_count <= MAX_READERS)
+            fyi_layout_span(view, &written.lowest, &written.highest);
+        size_t wanted = 0;
+        for (const fyi_node *leaf = buffer->readers; leaf; leaf = leaf->next_reader)
+            wanted += overlaps(leaf, written) ? bytes_read(leaf) : 0;
+        bool moving = wanted > 0 && wanted >= buffer->bytes - replaced;
+        for (fyi_node *leaf;
+             !moving && !cannot_change(buffer) && (leaf = first_overlapping(buffer, written));)
+            FYI_TRY(copy_out(device, leaf));
+        if (moving || cannot_change(buffer))
+            return move_storage(device, storage, dtype, buffer->bytes, overwritten);
+    }
+    buffer->references++;
+    storage->destination = buffer;
+    return FY_OK;
+}
+
+static fy_status end_write(fy_device *device, fyi_storage *storage, fy_status status) {
+    if (status == FY_OK && storage->destination) {
+        fyi_storage_hold(device, storage, storage->destination);
+        storage->buffer->ready_at = UINT64_MAX;
+    }
+    fyi_buffer_release(device, storage->destination);
+    storage->destination = NULL;
+    storage->writing = false;
+    fyi_wake_all(&device->graph->write_ended);
+    return status;
+}
+
+/* Writers take turns, so that two threads can fill different parts of one tensor. */
+static fy_status begin_write(fy_device *device, fyi_storage *storage, fy_dtype dtype,
+                             const fyi_layout *view, bool overwrites) {
+    while (storage->writing)
+        fyi_wait(&device->graph->write_ended, &device->graph->mutex);
+    storage->writing = true;
+    if (view ? fyi_shape_size(&view->shape) == 0 : !storage->buffer && !storage->node)
+        return FY_OK;
+    fy_status status = protect_readers(device, storage, dtype, view, overwrites);
+    return status == FY_OK ? FY_OK : end_write(device, storage, status);
+}
+
+fy_status fyi_storage_isolate(fy_device *device, fyi_storage *storage, fy_dtype dtype) {
+    if (storage->read_only)
+        return FY_OK;
+    FYI_TRY(begin_write(device, storage, dtype, NULL, false));
+    return end_write(device, storage, FY_OK);
+}
+
+static fy_status check_writable(const char *operation, const fy_tensor *x) {
+    if (!fyi_present(operation, x))
+        return fyi_last_failure();
+    if (!x->storage)
+        return fyi_fail(FY_ERR_ARGUMENT, "%s: a weak scalar cannot be written", operation);
+    if (x->storage->read_only)
+        return fyi_fail(FY_ERR_ARGUMENT, "%s: the tensor wraps read-only memory", operation);
+    if (fyi_layout_repeats(&x->layout) && fy_size(x) > 0)
+        return fyi_fail(FY_ERR_ARGUMENT,
+                        "%s: the view of shape %s is a broadcast, which repeats its elements and "
+                        "cannot be written; write to an fy_copy of it",
+                        operation, FYI_DIMS_TEXT(&x->layout.shape));
+    return fyi_device_ready(x->device);
+}
+
+fy_status fyi_write_begin(const char *operation, fy_tensor *x, bool overwrites) {
+    FYI_TRY(check_writable(operation, x));
+    fyi_graph_lock(x->device);
+    fy_status status = begin_write(x->device, x->storage, x->dtype, &x->layout, overwrites);
+    fyi_graph_unlock(x->device);
+    return status;
+}
+
+fy_status fyi_write_end(fy_tensor *x, fy_status status) {
+    fyi_graph_lock(x->device);
+    end_write(x->device, x->storage, status);
+    fyi_graph_unlock(x->device);
+    return status;
+}
+
+fy_tensor *fyi_apart_from(const fy_tensor *x, const fy_tensor *destination) {
+    if (!fyi_common_device("write", 2, (const fy_tensor *[]){x, destination}))
+        return NULL;
+    bool shared = false;
+    if (x->storage) {
+        fyi_graph_lock(x->device);
+        shared = fyi_is_pinned(x) && fyi_is_pinned(destination);
+        fyi_graph_unlock(x->device);
+    }
+    return shared ? fy_copy(x) : fyi_view(x, &x->layout);
+}
+
+/* The source's leaves are readers like any other, which is what makes overlap safe. */
+static fy_status assign(fy_tensor *destination, const fy_tensor *source) {
+    fy_device *device = destination->device;
+    fyi_storage *storage = destination->storage;
+    fyi_node *node = fyi_node_of("assign", device, source, destination->dtype);
+    if (!node)
+        return fyi_last_failure();
+    fy_status status = FY_OK;
+    if (fyi_is_pinned(destination) && fyi_is_pinned(source))
+        status = fyi_evaluate(device, 1, &node);
+    if (status == FY_OK)
+        status = begin_write(device, storage, destination->dtype, &destination->layout, true);
+    if (status == FY_OK)
+        status =
+            end_write(device, storage,
+                      fyi_evaluate_into(device, node, storage->destination, &destination->layout));
+    fyi_node_release(device, node);
+    return status;
+}
+
+fy_status fy_assign(fy_tensor *destination, const fy_tensor *source) {
+    fy_device *device = fyi_common_device("assign", 2, (const fy_tensor *[]){destination, source});
+    if (!device)
+        return fyi_last_failure();
+    FYI_TRY(check_writable("assign", destination));
+    FYI_TRY(fyi_check_cast("assign", source->dtype, destination->dtype));
+    const fy_dims *shape = &destination->layout.shape;
+    /* As in NumPy, the source may have more axes than the destination if they have length 1. */
+    if (source->layout.shape.count > shape->count && source->layout.shape.values[0] == 1) {
+        fy_tensor *inner = fy_select(source, 0, 0);
+        fy_status status = inner ? fy_assign(destination, inner) : fyi_last_failure();
+        fy_free(inner);
+        return status;
+    }
+    if (!fyi_shape_broadcasts_to(&source->layout.shape, shape))
+        return fyi_fail(FY_ERR_SHAPE, "assign: shape %s does not broadcast to %s",
+                        FYI_DIMS_TEXT(&source->layout.shape), FYI_DIMS_TEXT(shape));
+    if (fyi_shape_size(shape) == 0 || (source->storage == destination->storage &&
+                                       fyi_layout_equal(&source->layout, &destination->layout)))
+        return FY_OK;
+    fyi_graph_lock(device);
+    fy_status status = assign(destination, source);
+    fyi_graph_unlock(device);
+    return status;
+}
