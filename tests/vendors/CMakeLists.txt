@@ -1,0 +1,119 @@
+# Other vendors' GPUs, as nearly as a CPU allows. docs/devices.md says what each check proves.
+
+option(FERRY_TEST_EVERY_VENDOR "Run every suite on every stand-in and second driver (slow)" OFF)
+
+find_path(OPENCL_INCLUDE_DIR CL/cl_icd.h)
+find_path(CLBLAST_INCLUDE_DIR clblast_c.h)
+find_library(OPENCL_LOADER NAMES OpenCL libOpenCL.so.1)
+find_library(OCLGRIND_RUNTIME oclgrind-rt PATH_SUFFIXES oclgrind)
+find_file(RUSTICL_ICD rusticl.icd PATHS /etc/OpenCL/vendors)
+
+function(add_skipped name reason)
+    ferry_add_test(${name} vendors COMMAND ${CMAKE_COMMAND} -E echo "Skipped: ${reason}")
+    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped: ")
+endfunction()
+
+function(add_program name)
+    add_executable(vendors_${name} ${name}.c)
+    target_link_libraries(vendors_${name} PRIVATE test_support)
+endfunction()
+
+# add_suites(<name> SUITES <suite>... EXCEPT <suite>... ENVIRONMENT <NAME=value>...)
+# Runs the suites named; with FERRY_TEST_EVERY_VENDOR, all of each_device/ but the exceptions. The
+# built-in matrix product runs, since CLBlast's kernels are not Ferry's to check.
+function(add_suites name)
+    cmake_parse_arguments(PARSE_ARGV 1 run "" "FAULT" "SUITES;EXCEPT;ENVIRONMENT")
+    foreach(suite ${ferry_device_suites})
+        if(suite IN_LIST run_EXCEPT OR NOT (FERRY_TEST_EVERY_VENDOR OR suite IN_LIST run_SUITES))
+            continue()
+        endif()
+        ferry_add_test(${name}.${suite} vendors COMMAND each_${suite}
+            ENVIRONMENT FERRY_CLBLAST_LIBRARY=none ${no_cuda} ${run_ENVIRONMENT})
+        if(run_FAULT)
+            set_tests_properties(${name}.${suite} PROPERTIES FAIL_REGULAR_EXPRESSION "${run_FAULT}")
+        endif()
+    endforeach()
+endfunction()
+
+set(no_cuda FERRY_CUDA_LIBRARY=none)
+set(case_table elementwise casts reductions matmul)
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND OPENCL_INCLUDE_DIR)
+    add_library(test_icd MODULE icd/objects.c icd/platform.c icd/profiles.c)
+    set_target_properties(test_icd PROPERTIES C_VISIBILITY_PRESET hidden)
+    target_include_directories(test_icd SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
+    target_link_libraries(test_icd PRIVATE ferry_warnings Threads::Threads ${CMAKE_DL_LIBS})
+    file(GENERATE OUTPUT drivers/test.icd CONTENT "$<TARGET_FILE:test_icd>\n")
+    # The loader must keep the driver's order of platforms.
+    set(icd OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/drivers OCL_ICD_PLATFORM_SORT=none
+            ${no_cuda})
+
+    add_program(selection)
+    add_program(quirks)
+    if(TARGET ferry_cli)
+        target_compile_definitions(vendors_selection PRIVATE
+            FERRY_COMMAND="$<TARGET_FILE:ferry_cli>")
+    endif()
+    ferry_add_test(vendors.selection vendors COMMAND vendors_selection ENVIRONMENT ${icd})
+    ferry_add_test(vendors.quirks vendors COMMAND vendors_quirks
+        ENVIRONMENT ${icd} FERRY_TEST_ICD=apple,nvidia,amd,intel)
+
+    set(apple ${icd} FERRY_TEST_ICD=apple FERRY_TEST_DEVICE=mps)
+    add_suites(apple SUITES ${case_table} ENVIRONMENT ${apple})
+    foreach(limit 64 1)
+        add_suites(groups-of-${limit} SUITES reductions
+            ENVIRONMENT ${apple} FERRY_TEST_ICD_GROUP_LIMIT=${limit})
+    endforeach()
+    add_suites(nvidia SUITES transfers
+        ENVIRONMENT ${icd} FERRY_TEST_ICD=nvidia,amd FERRY_TEST_DEVICE=cuda:0
+                    FERRY_TEST_SECOND_DEVICE=rocm)
+else()
+    add_skipped(vendors.selection "the test driver, which needs Linux and the OpenCL headers")
+endif()
+
+if(OPENCL_INCLUDE_DIR AND CLBLAST_INCLUDE_DIR AND OPENCL_LOADER AND NOT APPLE)
+    add_program(declarations)
+    add_program(clblast_check)
+    add_library(faulty_clblast MODULE faulty_clblast.c)
+    target_link_libraries(faulty_clblast PRIVATE ${OPENCL_LOADER})
+    foreach(target vendors_declarations faulty_clblast)
+        target_include_directories(${target} SYSTEM PRIVATE
+            ${OPENCL_INCLUDE_DIR} ${CLBLAST_INCLUDE_DIR})
+    endforeach()
+    ferry_add_test(vendors.declarations vendors COMMAND vendors_declarations)
+    ferry_add_test(vendors.clblast_check vendors COMMAND vendors_clblast_check
+        ENVIRONMENT FERRY_TEST_DEVICE=pocl:0 FERRY_KERNEL_SHAPE=gpu
+                    FERRY_CLBLAST_LIBRARY=$<TARGET_FILE:faulty_clblast>)
+else()
+    add_skipped(vendors.declarations "checks that need the OpenCL and CLBlast headers")
+endif()
+
+if(RUSTICL_ICD)
+    add_suites(rusticl SUITES ${case_table}
+        ENVIRONMENT OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe
+                    FERRY_TEST_DEVICE=id:rusticl/llvmpipe)
+else()
+    add_skipped(vendors.rusticl "Mesa's rusticl, which is not installed")
+endif()
+
+if(OCLGRIND_RUNTIME)
+    # Oclgrind's wrapper does not reach a library that is loaded at run time, so Ferry loads its
+    # runtime. It reports faults and carries on, so its output decides.
+    set(oclgrind FERRY_OPENCL_LIBRARY=${OCLGRIND_RUNTIME} FERRY_KERNEL_SHAPE=gpu ${no_cuda}
+                 FERRY_TEST_DEVICE=id:oclgrind/oclgrind-simulator OCLGRIND_DATA_RACES=1
+                 OCLGRIND_MAX_ERRORS=5)
+    set(race "data race")
+    set(bounds "Invalid (read|write)")
+    set(fault "${race}|${bounds}|\tKernel: |OCLGRIND FATAL")
+    add_program(planted_fault)
+    foreach(planted race bounds none)
+        ferry_add_test(oclgrind.planted-${planted} vendors
+            COMMAND vendors_planted_fault ${planted} ENVIRONMENT ${oclgrind})
+    endforeach()
+    set_tests_properties(oclgrind.planted-race PROPERTIES PASS_REGULAR_EXPRESSION "${race}")
+    set_tests_properties(oclgrind.planted-bounds PROPERTIES PASS_REGULAR_EXPRESSION "${bounds}")
+    set_tests_properties(oclgrind.planted-none PROPERTIES FAIL_REGULAR_EXPRESSION "${fault}")
+    add_suites(oclgrind SUITES ${case_table} FAULT "${fault}" ENVIRONMENT ${oclgrind})
+else()
+    add_skipped(vendors.oclgrind "Oclgrind, which is not installed")
+endif()
