@@ -15,7 +15,6 @@
 typedef int32_t cl_int;
 typedef uint32_t cl_uint;
 typedef uint64_t cl_ulong;
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the standard's tags */
 typedef struct _cl_platform_id *cl_platform_id;
 typedef struct _cl_device_id *cl_device_id;
 typedef struct _cl_context *cl_context;
@@ -24,7 +23,6 @@ typedef struct _cl_mem *cl_mem;
 typedef struct _cl_program *cl_program;
 typedef struct _cl_kernel *cl_kernel;
 typedef struct _cl_event *cl_event;
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 #endif
 
 /* Each name stands for CL_name in the standard, and FYI_CL_name here. */
@@ -193,7 +191,6 @@ enum {
     X(cl_int, Flush, (cl_command_queue)) \
     X(cl_int, Finish, (cl_command_queue))
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): these are parts of a declaration */
 #define FYI_CL_FIELD(result, name, parameters) result (FYI_CL_CALL *name) parameters;
 /* clang-format on */
 

@@ -37,10 +37,8 @@ fy_status fyi_cl_load(void) {
                              : "install the ICD loader (Debian: ocl-icd-libopencl1) and your GPU's "
                                "OpenCL driver, or PoCL (pocl-opencl-icd)");
     const char *missing = NULL;
-    /* NOLINTBEGIN(bugprone-macro-parentheses): these are parts of a type */
 #define LOAD(result, name, parameters) \
     fyi_cl.name = (result(FYI_CL_CALL *) parameters)find(library, "cl" #name, &missing);
-    /* NOLINTEND(bugprone-macro-parentheses) */
     FYI_CL_FUNCTIONS(LOAD)
     if (missing)
         return fyi_fail(FY_ERR_UNAVAILABLE,

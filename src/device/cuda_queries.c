@@ -33,7 +33,6 @@ fy_status fy_cuda_compute_capability(const fy_device *device, int *major, int *m
     return FY_OK;
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): only a build without CUDA leaves it unwritten */
 fy_status fy_cuda_architectures(int *architectures, size_t capacity, size_t *count) {
     if (!count || (!architectures && capacity > 0))
         return fyi_fail(FY_ERR_ARGUMENT, "cuda_architectures: a result pointer is NULL");
