@@ -187,6 +187,8 @@ enum {
     X(cl_int, WaitForEvents, (cl_uint, const cl_event *)) \
     X(cl_int, GetEventInfo, (cl_event, cl_uint, FYI_CL_ANSWER)) \
     X(cl_int, GetEventProfilingInfo, (cl_event, cl_uint, FYI_CL_ANSWER)) \
+    X(cl_int, SetEventCallback, \
+        (cl_event, cl_int, void (FYI_CL_CALL *)(cl_event, cl_int, void *), void *)) \
     X(cl_int, ReleaseEvent, (cl_event)) \
     X(cl_int, Flush, (cl_command_queue)) \
     X(cl_int, Finish, (cl_command_queue))

@@ -43,58 +43,6 @@ static fy_status synchronize(fy_device *device) {
     return fyi_cl_check(device, "finish its work", fyi_cl.Finish(fyi_cl_state(device)->queue));
 }
 
-static fy_status place_fence(fy_device *device, void **fence) {
-    cl_command_queue queue = fyi_cl_state(device)->queue;
-    cl_event event;
-    FYI_TRY(fyi_cl_check(device, "queue a marker",
-                         fyi_cl.EnqueueMarkerWithWaitList(queue, 0, NULL, &event)));
-    cl_int code = fyi_cl.Flush(queue);
-    if (code == 0)
-        *fence = event;
-    else
-        fyi_cl.ReleaseEvent(event);
-    return fyi_cl_check(device, "start its work", code);
-}
-
-static fy_status fence_reached(fy_device *device, void *fence, bool wait, bool *reached) {
-    cl_event event = fence;
-    cl_int code = wait ? fyi_cl.WaitForEvents(1, &event) : 0;
-    cl_int progress = FYI_CL_COMPLETE;
-    if (!wait || code != 0) {
-        /* A command that failed has the reason as its status. */
-        cl_int asked = fyi_cl.GetEventInfo(event, FYI_CL_EVENT_COMMAND_EXECUTION_STATUS,
-                                           sizeof progress, &progress, NULL);
-        if (progress < 0)
-            code = progress;
-        else if (code == 0)
-            code = asked;
-    }
-    *reached = code == 0 && progress == FYI_CL_COMPLETE;
-    return fyi_cl_check(device, "finish its work", code);
-}
-
-static cl_ulong end_time(cl_event event) {
-    cl_ulong ticks;
-    cl_int code = fyi_cl.GetEventProfilingInfo(event, FYI_CL_PROFILING_COMMAND_END, sizeof ticks,
-                                               &ticks, NULL);
-    return code == 0 ? ticks : 0;
-}
-
-static fy_status fence_seconds(fy_device *device, void *from, void *to, double *seconds) {
-    cl_ulong start = end_time(from);
-    cl_ulong end = end_time(to);
-    if (start == 0 || end == 0)
-        return fyi_fail(FY_ERR_UNAVAILABLE, "the driver of %s does not time its work",
-                        device->name);
-    *seconds = end > start ? (double)(end - start) * fyi_cl_state(device)->seconds_per_tick : 0;
-    return FY_OK;
-}
-
-static void fence_release(fy_device *device, void *fence) {
-    (void)device;
-    fyi_cl.ReleaseEvent(fence);
-}
-
 static void release_caches(fy_device *device) {
     fyi_cl_release_blas(device);
     fyi_cl_release_staging(device);
@@ -137,10 +85,10 @@ const fyi_backend fyi_opencl_backend = {
     .release_kernel = fyi_cl_release_kernel,
     .launch = fyi_cl_launch,
     .synchronize = synchronize,
-    .fence = place_fence,
-    .fence_reached = fence_reached,
-    .fence_seconds = fence_seconds,
-    .fence_release = fence_release,
+    .fence = fyi_cl_place_fence,
+    .fence_reached = fyi_cl_fence_reached,
+    .fence_seconds = fyi_cl_fence_seconds,
+    .fence_release = fyi_cl_fence_release,
     .gemm = fyi_cl_gemm,
     .gemm_provider = fyi_cl_gemm_provider,
     .release_caches = release_caches,

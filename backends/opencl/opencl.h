@@ -40,6 +40,7 @@ typedef struct fyi_cl_device {
     uint64_t ordinary_allocation; /* the driver's limit; Intel's takes more with a flag */
     double seconds_per_tick;      /* of event times */
     bool runs_in_host_memory;     /* kernels work directly on pages that the host gives */
+    bool needs_host_clock;        /* its event times may be made up */
     bool is_discrete;
     bool has_usable_binaries;
     bool reports_free_memory;
@@ -70,6 +71,11 @@ uint64_t fyi_cl_free_memory(fy_device *device);
 fy_status fyi_cl_write(fy_device *device, fyi_address to, const void *data, size_t bytes);
 fy_status fyi_cl_read(fy_device *device, fyi_address from, void *data, size_t bytes);
 void fyi_cl_release_staging(fy_device *device);
+
+fy_status fyi_cl_place_fence(fy_device *device, void **handle);
+fy_status fyi_cl_fence_reached(fy_device *device, void *handle, bool wait, bool *reached);
+fy_status fyi_cl_fence_seconds(fy_device *device, void *from, void *to, double *seconds);
+void fyi_cl_fence_release(fy_device *device, void *handle);
 
 fy_status fyi_cl_compile(fy_device *device, const fyi_program *program, fyi_compiled *compiled);
 fy_status fyi_cl_export_kernel(fy_device *device, void *handle, void **binary, size_t *bytes);

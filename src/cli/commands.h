@@ -13,7 +13,7 @@ int fyi_command_info(int count, char **arguments);
 
 /* These print to standard error and return the exit status: the first for an argument that the
  * command does not take, the second for the library's last error. */
-int fyi_command_refuse(const char *command, const char *argument);
+int fyi_command_refuse(const char *name, const char *argument);
 int fyi_command_fail(void);
 
 #endif

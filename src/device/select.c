@@ -24,7 +24,7 @@ static bool matches(const fyi_listing *listing, const fyi_selector *selector,
                device->identity.platform_index == selector->platform &&
                device->identity.index == selector->index;
     if (selector->index == FYI_NO_INDEX)
-        return device == current && is_of_kind(listing, selector->kind);
+        return current && device == current && is_of_kind(listing, selector->kind);
     return listing->index[selector->kind] == selector->index;
 }
 
