@@ -101,7 +101,7 @@ if(OCLGRIND_RUNTIME)
     # runtime. It reports faults and carries on, so its output decides.
     set(oclgrind FERRY_OPENCL_LIBRARY=${OCLGRIND_RUNTIME} FERRY_KERNEL_SHAPE=gpu ${no_cuda}
                  FERRY_TEST_DEVICE=id:oclgrind/oclgrind-simulator OCLGRIND_DATA_RACES=1
-                 OCLGRIND_MAX_ERRORS=5)
+                 OCLGRIND_MAX_ERRORS=5 FERRY_TEST_SMALL=1)
     set(race "data race")
     set(bounds "Invalid (read|write)")
     set(fault "${race}|${bounds}|\tKernel: |OCLGRIND FATAL")
