@@ -26,6 +26,9 @@
 #include <ferry/memory.h>
 #include <ferry/random.h>
 #include <ferry/reduce.h>
+#include <ferry/scan.h>
+#include <ferry/search.h>
+#include <ferry/sort.h>
 #include <ferry/tensor.h>
 #include <ferry/transfer.h>
 #include <ferry/view.h>

@@ -1,0 +1,30 @@
+/* Running totals and differences along an axis. */
+#ifndef FERRY_SCAN_H
+#define FERRY_SCAN_H
+
+#include <ferry/base.h>
+
+FY_BEGIN_DECLARATIONS
+
+/* Element i of the result is the sum or product of elements 0 to i along the axis. With
+ * `include_initial` the axis is one longer and begins with 0 or 1. The types are those of fy_sum:
+ * bools and integers give i64 or u64, and f16 and bf16 are accumulated in f32. The order of the
+ * arithmetic depends only on the device, the shape and the axis. */
+FY_API fy_tensor *fy_cumulative_sum(const fy_tensor *x, int axis, bool include_initial);
+FY_API fy_tensor *fy_cumulative_prod(const fy_tensor *x, int axis, bool include_initial);
+
+/* Tensors to join to `x` along the axis first. Each is NULL, a scalar, or has the shape of `x` on
+ * the other axes. */
+typedef struct fy_diff_options {
+    size_t size;
+    const fy_tensor *prepend;
+    const fy_tensor *append;
+} fy_diff_options;
+
+/* x[i + 1] - x[i] along the axis, taken `n` times over, which shortens the axis by `n` or empties
+ * it. For bools the difference is "not equal". */
+FY_API fy_tensor *fy_diff(const fy_tensor *x, int axis, int64_t n, const fy_diff_options *options);
+
+FY_END_DECLARATIONS
+
+#endif
