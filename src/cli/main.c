@@ -18,6 +18,8 @@ static const command commands[] = {
     {"info", "FILE",
      "Show the names, types, shapes and ranges in a .npy, .npz or .safetensors file",
      fyi_command_info},
+    {"selftest", "[DEVICE]", "Check each family of operations on a device against cpu",
+     fyi_command_selftest},
 };
 
 static const command *find_command(const char *name) {

@@ -1,0 +1,192 @@
+/* `ferry selftest`: runs the checks on a device and reports them. */
+#include "cli/selftest.h"
+
+#include "base/base.h"
+#include "cli/commands.h"
+#include "device/device.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#if defined(_WIN32)
+#define SYSTEM "Windows"
+#elif defined(__APPLE__)
+#define SYSTEM "macOS"
+#elif defined(__linux__)
+#define SYSTEM "Linux"
+#else
+#define SYSTEM "another system"
+#endif
+
+typedef enum outcome {
+    PASSED,
+    UNCOMPARED, /* on "cpu", which is the reference itself */
+    SKIPPED,
+    FAILED,
+    OUTCOME_COUNT
+} outcome;
+
+/* A tensor's elements in host memory, each widened to one or two 8-byte parts. */
+typedef struct values {
+    size_t count; /* of parts */
+    size_t parts; /* in an element */
+    bool integral;
+    union part {
+        double real;
+        int64_t integer;
+    } * data;
+} values;
+
+static fy_status read_values(const fy_tensor *x, fy_device *cpu, values *result) {
+    fy_tensor *on_host = fy_to(x, cpu);
+    if (!on_host)
+        return fyi_last_failure();
+    fy_dtype dtype = fy_dtype_of(x);
+    result->integral = dtype < FY_F16;
+    result->parts = dtype >= FY_C64 ? 2 : 1;
+    result->count = (size_t)fy_size(x) * result->parts;
+    result->data = fyi_allocate_zeroed(result->count + 1, sizeof *result->data);
+    if (!result->data)
+        return FY_ERR_MEMORY;
+    fy_dtype wide = result->integral ? FY_I64 : result->parts == 2 ? FY_C128 : FY_F64;
+    return fy_read(fy_astype(on_host, wide), result->data, result->count * sizeof *result->data);
+}
+
+static double error_at(const values *got, const values *wanted, size_t index) {
+    if (got->integral)
+        return got->data[index].integer == wanted->data[index].integer ? 0 : INFINITY;
+    double a = got->data[index].real;
+    double b = wanted->data[index].real;
+    if (a == b || (isnan(a) && isnan(b)))
+        return 0;
+    return isfinite(a) && isfinite(b) ? fabs(a - b) / fmax(fabs(b), 1) : INFINITY;
+}
+
+static outcome compare_values(const values *got, const values *wanted, double tolerance) {
+    size_t wrong = 0;
+    size_t first = 0;
+    double worst = 0;
+    for (size_t i = 0; i < got->count; i++) {
+        double error = error_at(got, wanted, i);
+        worst = fmax(worst, error);
+        if (error > tolerance && wrong++ == 0)
+            first = i;
+    }
+    if (wrong == 0) {
+        if (worst == 0)
+            printf("ok, exact\n");
+        else
+            printf("ok, error %.1e of %.0e allowed\n", worst, tolerance);
+        return PASSED;
+    }
+    printf("FAILED\n    %zu of %zu values differ; element %zu is ", wrong, got->count,
+           first / got->parts);
+    if (got->integral)
+        printf("%lld, not %lld\n", (long long)got->data[first].integer,
+               (long long)wanted->data[first].integer);
+    else
+        printf("%.17g, not %.17g\n", got->data[first].real, wanted->data[first].real);
+    return FAILED;
+}
+
+static bool have_one_form(const fy_tensor *a, const fy_tensor *b) {
+    fy_dims first = fy_shape(a);
+    fy_dims second = fy_shape(b);
+    return fy_dtype_of(a) == fy_dtype_of(b) && first.count == second.count &&
+           memcmp(first.values, second.values, (size_t)first.count * sizeof(int64_t)) == 0;
+}
+
+static outcome report_error(const char *where) {
+    if (fy_error_code() == FY_ERR_UNAVAILABLE) {
+        printf("skipped\n    %s\n", fy_error_message());
+        return SKIPPED;
+    }
+    printf("FAILED\n    %s on %s: %s\n", fy_status_name(fy_error_code()), where,
+           fy_error_message());
+    return FAILED;
+}
+
+static outcome compare(const fyi_check *check, fy_device *device, fy_device *cpu, values *got,
+                       values *wanted) {
+    fy_tensor *result = check->compute(device, check->dtype);
+    if (read_values(result, cpu, got) != FY_OK)
+        return report_error(fy_device_name(device));
+    if (device == cpu && !check->answer) {
+        printf("ran\n");
+        return UNCOMPARED;
+    }
+    fy_tensor *reference = check->answer ? check->answer(cpu) : check->compute(cpu, check->dtype);
+    if (read_values(reference, cpu, wanted) != FY_OK)
+        return report_error("cpu");
+    if (!have_one_form(result, reference)) {
+        printf("FAILED\n    the result has another type or shape than on cpu\n");
+        return FAILED;
+    }
+    return compare_values(got, wanted, check->tolerance);
+}
+
+static outcome run_check(const fyi_check *check, fy_device *device, bool has_fp64) {
+    /* If the driver takes the process down, the last line names the check. */
+    printf("%-12s %-38s %-5s ", check->family, check->name, fy_dtype_name(check->dtype));
+    fflush(stdout);
+    if (!has_fp64 && (check->dtype == FY_F64 || check->dtype == FY_C128)) {
+        printf("skipped, no fp64\n");
+        return SKIPPED;
+    }
+    values got = {0};
+    values wanted = {0};
+    fy_error_clear();
+    fy_scope scope = fy_scope_begin();
+    outcome result = compare(check, device, fy_device_get("cpu"), &got, &wanted);
+    fy_scope_end(scope, NULL);
+    free(got.data);
+    free(wanted.data);
+    return result;
+}
+
+static void print_heading(const fy_device *device, const fy_device_properties *properties) {
+    printf("Ferry %s on %s, %d-bit\n", fy_version(), SYSTEM, (int)(8 * sizeof(void *)));
+    const char *lines[][2] = {
+        {"device", fy_device_name(device)},
+        {"product", properties->name},
+        {"vendor", properties->vendor},
+        {"architecture", properties->architecture},
+        {"backend", properties->backend},
+        {"platform", properties->platform},
+        {"version", device->identity.platform_version},
+        {"driver", properties->driver_version},
+        {"matmul", properties->matmul_provider},
+        {"kernel shape", device->capabilities.gpu_shaped ? "gpu" : "cpu"},
+        {"note", properties->note},
+    };
+    for (size_t i = 0; i < FYI_COUNT(lines); i++)
+        if (lines[i][1] && lines[i][1][0])
+            printf("%-12s %s\n", lines[i][0], lines[i][1]);
+    printf("%-12s %d compute units, %llu MiB, %s\n\n", "size", properties->compute_units,
+           (unsigned long long)(properties->memory_bytes >> 20),
+           properties->has_fp64 ? "fp64" : "no fp64");
+}
+
+int fyi_command_selftest(int count, char **arguments) {
+    if (count > 1 || (count == 1 && arguments[0][0] == '-'))
+        return fyi_command_refuse("selftest", arguments[arguments[0][0] != '-']);
+    uint64_t start = fyi_nanoseconds();
+    fy_device *device = count == 1 ? fy_device_get(arguments[0]) : fy_device_current();
+    fy_device_properties properties = {.size = sizeof properties};
+    if (fy_device_info(device, &properties) != FY_OK)
+        return fyi_command_fail();
+    print_heading(device, &properties);
+
+    size_t totals[OUTCOME_COUNT] = {0};
+    for (size_t i = 0; i < fyi_check_count; i++)
+        totals[run_check(&fyi_checks[i], device, properties.has_fp64)]++;
+
+    printf("\n%zu passed, %zu failed, %zu skipped", totals[PASSED], totals[FAILED],
+           totals[SKIPPED]);
+    if (totals[UNCOMPARED] > 0)
+        printf(", %zu ran with nothing to compare with", totals[UNCOMPARED]);
+    printf(" in %.1f s\n", (double)(fyi_nanoseconds() - start) * 1e-9);
+    return totals[FAILED] > 0 || totals[PASSED] == 0 ? FYI_EXIT_FAILED : FYI_EXIT_OK;
+}

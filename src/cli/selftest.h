@@ -1,0 +1,23 @@
+/* The checks of `ferry selftest`. To cover a new family of operations, add a function and a row in
+ * selftest_checks.c. A driver may take a second to compile a kernel, so a check makes few. */
+#ifndef FYI_SELFTEST_H
+#define FYI_SELFTEST_H
+
+#include <ferry/ferry.h>
+
+typedef struct fyi_check {
+    const char *family;
+    const char *name;
+    /* Runs in a scope, once on the device and once on "cpu". */
+    fy_tensor *(*compute)(fy_device *device, fy_dtype dtype);
+    fy_dtype dtype; /* a device that lacks it skips the check */
+    /* Of each element, relative to its size but never to less than 1. With 0 they must be equal. */
+    double tolerance;
+    /* If not NULL, gives the right answer on "cpu" in place of `compute`. */
+    fy_tensor *(*answer)(fy_device *cpu);
+} fyi_check;
+
+extern const fyi_check fyi_checks[];
+extern const size_t fyi_check_count;
+
+#endif

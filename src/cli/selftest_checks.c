@@ -1,0 +1,233 @@
+/* What `ferry selftest` computes. Sizes are odd, so that every kernel has a tail. */
+#include "cli/selftest.h"
+
+#include "base/base.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    LENGTH = 100003
+};
+
+/* The same values in [low, high) for every device, made without the library's generator. */
+static fy_tensor *sample(fy_device *device, fy_dtype dtype, fy_dims shape, double low, double high,
+                         uint64_t seed) {
+    size_t count = 1;
+    for (int64_t axis = 0; axis < shape.count; axis++)
+        count *= (size_t)shape.values[axis];
+    bool is_complex = dtype == FY_C64 || dtype == FY_C128;
+    size_t parts = is_complex ? 2 * count : count;
+    double *data = fyi_allocate_zeroed(parts, sizeof *data);
+    if (!data)
+        return NULL;
+    for (size_t i = 0; i < parts; i++) {
+        seed = seed * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+        data[i] = low + (high - low) * ldexp((double)(seed >> 11), -53);
+    }
+    fy_tensor *wide =
+        fy_from_host(fy_device_get("cpu"), is_complex ? FY_C128 : FY_F64, shape, data);
+    free(data);
+    return fy_to(fy_astype(wide, dtype), device);
+}
+
+static fy_tensor *vector(fy_device *device, fy_dtype dtype, double low, double high,
+                         uint64_t seed) {
+    return sample(device, dtype, FY_DIMS(LENGTH), low, high, seed);
+}
+
+static fy_tensor *matrix(fy_device *device, fy_dtype dtype, int64_t rows, int64_t columns) {
+    return sample(device, dtype, FY_DIMS(rows, columns), -2, 2, (uint64_t)rows);
+}
+
+/* ---- Known answers ---- */
+
+static fy_tensor *small_product(fy_device *device, fy_dtype dtype) {
+    fy_tensor *x = fy_from_host(device, dtype, FY_DIMS(3, 2), (float[]){1, 2, 3, 4, 5, 6});
+    return fy_matmul(fy_transpose(x), x);
+}
+
+static fy_tensor *small_product_answer(fy_device *cpu) {
+    return fy_from_host(cpu, FY_F32, FY_DIMS(2, 2), (float[]){35, 44, 44, 56});
+}
+
+static fy_tensor *sum_of_squares(fy_device *device, fy_dtype dtype) {
+    return fy_sum(fy_square(fy_arange_int(device, dtype, 1, 1000001, 1)), FY_ALL_AXES, false);
+}
+
+static fy_tensor *sum_of_squares_answer(fy_device *cpu) {
+    return fy_from_host(cpu, FY_I64, FY_NO_DIMS, &(int64_t){INT64_C(333333833333500000)});
+}
+
+static fy_tensor *sines(fy_device *device, fy_dtype dtype) {
+    const float angles[16] = {1e7f, 0.00091f, 1, -2, 0.00091f, INFINITY, 0.00091f};
+    return fy_sin(fy_from_host(device, dtype, FY_DIMS(16), angles));
+}
+
+static fy_tensor *sines_answer(fy_device *cpu) {
+    const float values[16] = {0.42054779f, 0.00091f, 0.84147098f, -0.90929743f,
+                              0.00091f,    NAN,      0.00091f};
+    return fy_from_host(cpu, FY_F32, FY_DIMS(16), values);
+}
+
+/* ---- Transfers, creation and views ---- */
+
+static fy_tensor *round_trip(fy_device *device, fy_dtype dtype) {
+    return sample(device, dtype, FY_DIMS(1200007), -1e18, 1e18, 1);
+}
+
+static fy_tensor *strided_write(fy_device *device, fy_dtype dtype) {
+    fy_tensor *x = matrix(device, dtype, 5, 7);
+    const float data[] = {1, 2, 3, 4, 5, 6};
+    return fy_write(fy_view(x, "::-2, 1:5:2"), data, sizeof data) == FY_OK ? x : NULL;
+}
+
+static fy_tensor *created(fy_device *device, fy_dtype dtype) {
+    fy_tensor *ramp = fy_linspace(device, dtype, -1, 3, 301, true);
+    return fy_add(fy_mul(fy_eye(device, dtype, 77, 301, 2), fy_arange(device, dtype, 0, 301, 1)),
+                  ramp);
+}
+
+static fy_tensor *transposed(fy_device *device, fy_dtype dtype) {
+    return fy_copy(fy_transpose(matrix(device, dtype, 257, 391)));
+}
+
+static fy_tensor *permuted(fy_device *device, fy_dtype dtype) {
+    fy_tensor *x = sample(device, dtype, FY_DIMS(7, 33, 5, 19), -100, 100, 1);
+    return fy_add(fy_permute_dims(fy_flip(x, FY_DIMS(1)), FY_DIMS(2, 0, 3, 1)),
+                  sample(device, dtype, FY_DIMS(19, 1), -100, 100, 2));
+}
+
+static fy_tensor *overlapping_assignment(fy_device *device, fy_dtype dtype) {
+    fy_tensor *x = matrix(device, dtype, 131, 67);
+    fy_tensor *neighbours = fy_add(fy_view(x, ":-2, 1:-1"), fy_view(x, "2:, 1:-1"));
+    return fy_assign(fy_view(x, "1:-1, 1:-1"), neighbours) == FY_OK ? x : NULL;
+}
+
+/* ---- Elementwise ---- */
+
+/* Exact, so it also shows a driver that contracts a product and a sum. */
+static fy_tensor *arithmetic(fy_device *device, fy_dtype dtype) {
+    fy_tensor *x = vector(device, dtype, -4, 4, 1);
+    fy_tensor *y = vector(device, dtype, -4, 4, 2);
+    return fy_sub(fy_add(fy_mul(x, y), fy_float(0.3)), fy_maximum(fy_abs(x), fy_round(y)));
+}
+
+static fy_tensor *functions(fy_device *device, fy_dtype dtype) {
+    fy_tensor *x = vector(device, dtype, -3, 3, 1);
+    fy_tensor *y = vector(device, dtype, 0.5, 2, 2);
+    fy_tensor *bell = fy_mul(fy_exp(fy_negative(fy_square(x))), fy_sin(x));
+    fy_tensor *rest = fy_add(fy_div(fy_log(y), fy_sqrt(y)), fy_mul(fy_erf(x), fy_pow(y, x)));
+    return fy_add(fy_add(bell, fy_tanh(x)), fy_add(rest, fy_atan2(x, y)));
+}
+
+static fy_tensor *integers(fy_device *device, fy_dtype dtype) {
+    fy_tensor *x = vector(device, dtype, -2e9, 2e9, 1);
+    fy_tensor *y = vector(device, dtype, -9, 9, 2);
+    fy_tensor *divided = fy_add(fy_floor_divide(x, y), fy_remainder(x, y));
+    return fy_bitwise_xor(fy_mul(divided, x), fy_bitwise_right_shift(x, fy_abs(y)));
+}
+
+static fy_tensor *selection(fy_device *device, fy_dtype dtype) {
+    fy_tensor *x = vector(device, dtype, -300, 300, 1);
+    fy_tensor *y = vector(device, dtype, -300, 300, 2);
+    fy_tensor *chosen = fy_logical_or(fy_less(x, y), fy_isnan(fy_sqrt(x)));
+    return fy_astype(fy_where(chosen, x, fy_mul(y, fy_float(INFINITY))), FY_I8);
+}
+
+static fy_tensor *complex_functions(fy_device *device, fy_dtype dtype) {
+    fy_tensor *z = vector(device, dtype, -1, 1, 1);
+    fy_tensor *w = vector(device, dtype, 1, 2, 2);
+    return fy_add(fy_div(fy_mul(z, fy_conj(w)), w), fy_exp(z));
+}
+
+/* ---- Reductions ---- */
+
+static fy_tensor *long_sum(fy_device *device, fy_dtype dtype) {
+    return fy_sum(sample(device, dtype, FY_DIMS(1000003), 0, 1, 1), FY_ALL_AXES, false);
+}
+
+static fy_tensor *column_means(fy_device *device, fy_dtype dtype) {
+    return fy_mean(matrix(device, dtype, 1031, 259), FY_DIMS(0), false);
+}
+
+static fy_tensor *short_rows(fy_device *device, fy_dtype dtype) {
+    return fy_max(matrix(device, dtype, 10007, 3), FY_DIMS(1), true);
+}
+
+static fy_tensor *row_variances(fy_device *device, fy_dtype dtype) {
+    return fy_var(fy_add(matrix(device, dtype, 37, 1009), fy_float(50)), FY_DIMS(1), 1, false);
+}
+
+static fy_tensor *first_largest(fy_device *device, fy_dtype dtype) {
+    return fy_argmax(vector(device, dtype, 0, 5000, 1), FY_ALL_AXES, false);
+}
+
+/* ---- Products and random numbers ---- */
+
+static fy_tensor *product(fy_device *device, fy_dtype dtype) {
+    return fy_matmul(matrix(device, dtype, 131, 77), fy_transpose(matrix(device, dtype, 93, 77)));
+}
+
+static fy_tensor *batched_product(fy_device *device, fy_dtype dtype) {
+    return fy_matmul(sample(device, dtype, FY_DIMS(5, 33, 47), -2, 2, 1),
+                     matrix(device, dtype, 47, 19));
+}
+
+static fy_tensor *matrix_by_vector(fy_device *device, fy_dtype dtype) {
+    return fy_matmul(matrix(device, dtype, 259, 131),
+                     sample(device, dtype, FY_DIMS(131), -2, 2, 1));
+}
+
+typedef fy_tensor *distribution(fy_generator *, fy_device *, fy_dtype, fy_dims);
+
+static fy_tensor *draw(distribution *from, fy_device *device, fy_dtype dtype) {
+    fy_generator *generator = fy_generator_new(42);
+    fy_tensor *x = from(generator, device, dtype, FY_DIMS(LENGTH));
+    fy_generator_free(generator);
+    return x;
+}
+
+static fy_tensor *uniform(fy_device *device, fy_dtype dtype) {
+    return draw(fy_random_uniform, device, dtype);
+}
+
+static fy_tensor *normal(fy_device *device, fy_dtype dtype) {
+    return draw(fy_random_normal, device, dtype);
+}
+
+const fyi_check fyi_checks[] = {
+    {"transfer", "there and back", round_trip, FY_I64, 0},
+    {"transfer", "write into a strided view", strided_write, FY_F32, 0},
+    {"known", "a small matrix product", small_product, FY_F32, 0, small_product_answer},
+    {"known", "a million squares, summed", sum_of_squares, FY_I64, 0, sum_of_squares_answer},
+    {"known", "sines beside huge angles", sines, FY_F32, 1e-6, sines_answer},
+    {"creation", "eye, arange and linspace", created, FY_F32, 1e-6},
+    {"views", "transposed copy", transposed, FY_F32, 0},
+    {"views", "permuted, flipped and broadcast", permuted, FY_I16, 0},
+    {"views", "overlapping assignment", overlapping_assignment, FY_F32, 0},
+    {"elementwise", "arithmetic", arithmetic, FY_F32, 0},
+    {"elementwise", "arithmetic", arithmetic, FY_F16, 0},
+    {"elementwise", "arithmetic", arithmetic, FY_BF16, 0},
+    {"elementwise", "math functions", functions, FY_F32, 2e-5},
+    {"elementwise", "math functions", functions, FY_F64, 1e-13},
+    {"elementwise", "division, wrapping and shifts", integers, FY_I32, 0},
+    {"elementwise", "division, wrapping and shifts", integers, FY_I64, 0},
+    {"elementwise", "comparisons, where and casts", selection, FY_F32, 0},
+    {"elementwise", "complex functions", complex_functions, FY_C64, 1e-5},
+    {"reduction", "long sum", long_sum, FY_F32, 1e-5},
+    {"reduction", "means of columns", column_means, FY_F32, 1e-5},
+    {"reduction", "maxima of short rows", short_rows, FY_F16, 0},
+    {"reduction", "variances of rows", row_variances, FY_F32, 1e-4},
+    {"reduction", "argmax among ties", first_largest, FY_I32, 0},
+    {"matmul", "with a transposed operand", product, FY_F32, 1e-4},
+    {"matmul", "with a transposed operand", product, FY_F16, 2e-3},
+    {"matmul", "with a transposed operand", product, FY_I32, 0},
+    {"matmul", "batched and broadcast", batched_product, FY_F32, 1e-4},
+    {"matmul", "batched and broadcast", batched_product, FY_F64, 1e-12},
+    {"matmul", "matrix by vector", matrix_by_vector, FY_F32, 1e-4},
+    {"random", "uniform", uniform, FY_F32, 0},
+    {"random", "normal", normal, FY_F32, 1e-5},
+};
+
+const size_t fyi_check_count = FYI_COUNT(fyi_checks);
