@@ -1,0 +1,85 @@
+/* The backend's declarations against the toolkit's headers and libraries. */
+#include "support/support.h"
+
+#include "cuda/api.h"
+#include "toolkit.h"
+
+#define SYMBOL_ROW(result, name, suffix, parameters) #name #suffix,
+static const char *const symbols[] = {ALL_FUNCTIONS(SYMBOL_ROW)};
+
+static void signatures_match_the_headers(void **state) {
+    for (size_t i = 0; i < COUNT_OF(symbols); i++)
+        if (!toolkit_functions[i].same_signature)
+            FAIL("%s has another signature in the toolkit", symbols[i]);
+}
+
+static void symbols_are_those_that_the_headers_link_to(void **state) {
+    for (size_t i = 0; i < COUNT_OF(symbols); i++) {
+        const char *expected = toolkit_functions[i].symbol;
+        /* The two versions of each of these have one signature. */
+        if (strcmp(expected, "cuEventElapsedTime_v2") == 0)
+            expected = "cuEventElapsedTime";
+        if (strcmp(expected, "cuDeviceGetUuid") == 0 && toolkit_version < 13000)
+            expected = "cuDeviceGetUuid_v2";
+        assert_string_equal(symbols[i], expected);
+    }
+}
+
+static void constants_match_the_headers(void **state) {
+#define CONSTANT_ROW(name, value) {#name, name},
+    const struct {
+        const char *name;
+        long value;
+    } rows[] = {FYI_CUDA_CONSTANTS(CONSTANT_ROW)};
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        if (rows[i].value != toolkit_constants[i])
+            FAIL("%s is %ld, not %ld", rows[i].name, toolkit_constants[i], rows[i].value);
+}
+
+static void types_match_the_headers(void **state) {
+#define TYPE_ROW(name, type) {#name, LAYOUT_OF(name)},
+    const struct {
+        const char *name;
+        type_layout layout;
+    } rows[] = {FYI_CUDA_TYPES(TYPE_ROW)};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        type_layout ours = rows[i].layout;
+        type_layout theirs = toolkit_types[i];
+        if (ours.size != theirs.size || ours.alignment != theirs.alignment ||
+            ours.kind != theirs.kind)
+            FAIL("%s has another layout in the toolkit", rows[i].name);
+    }
+}
+
+static void the_real_libraries_have_every_symbol(void **state) {
+    fyi_driver_api driver;
+    fyi_nvrtc_api nvrtc;
+    fyi_cublas_api cublas;
+    fyi_reason reason;
+    if (!fyi_driver_load(&driver, DRIVER_STUB, &reason) ||
+        !fyi_nvrtc_load(&nvrtc, REAL_NVRTC, 0, &reason) ||
+        !fyi_cublas_load(&cublas, REAL_CUBLAS, 0, &reason))
+        FAIL("%s", reason.text);
+    assert_string_equal(nvrtc.nvrtcGetErrorString(NVRTC_SUCCESS), "NVRTC_SUCCESS");
+    assert_string_equal(cublas.cublasGetStatusName(CUBLAS_STATUS_NOT_SUPPORTED),
+                        "CUBLAS_STATUS_NOT_SUPPORTED");
+}
+
+static void the_wrong_library_is_refused_by_the_missing_symbol(void **state) {
+    fyi_driver_api driver;
+    fyi_reason reason;
+    assert_false(fyi_driver_load(&driver, REAL_NVRTC, &reason));
+    assert_contains(reason.text, "nvrtc", "lacks cuInit");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(signatures_match_the_headers),
+        TEST(symbols_are_those_that_the_headers_link_to),
+        TEST(constants_match_the_headers),
+        TEST(types_match_the_headers),
+        TEST(the_real_libraries_have_every_symbol),
+        TEST(the_wrong_library_is_refused_by_the_missing_symbol),
+    };
+    return RUN_TESTS(tests);
+}

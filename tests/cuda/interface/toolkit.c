@@ -1,0 +1,18 @@
+#include "toolkit.h"
+
+#include <cublas_v2.h>
+#include <cuda.h>
+#include <nvrtc.h>
+
+#define TEXT(words) #words
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define FUNCTION_ROW(result, name, suffix, parameters) \
+    {TEXT(name), _Generic(&name, result(*) parameters : true, default : false)},
+/* NOLINTEND(bugprone-macro-parentheses) */
+#define TYPE_ROW(name, ours) LAYOUT_OF(name),
+#define CONSTANT_ROW(name, ours) name,
+
+const int toolkit_version = CUDA_VERSION;
+const toolkit_function toolkit_functions[] = {ALL_FUNCTIONS(FUNCTION_ROW)};
+const type_layout toolkit_types[] = {FYI_CUDA_TYPES(TYPE_ROW)};
+const long toolkit_constants[] = {FYI_CUDA_CONSTANTS(CONSTANT_ROW)};

@@ -1,0 +1,140 @@
+/* Running a grid. The threads of a block take turns on fibers. A fiber whose thread ends goes
+ * straight on to the next thread, so a kernel without barriers needs one fiber and no switches. */
+#include "stand_in.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <ucontext.h>
+
+#define STACK_BYTES ((size_t)256 << 10)
+
+/* The compiler's own jumps save three registers and make no system call. ucontext serves only to
+ * move onto a new stack. */
+typedef struct fiber {
+    void *jump[5];
+    bool made;
+    stand_in_index thread;
+} fiber;
+
+static void barrier(void);
+
+stand_in_machine stand_in_state = {.barrier = barrier};
+
+static fiber scheduler;
+static fiber fibers[MAX_BLOCK_THREADS];
+static fiber *running;
+
+static struct {
+    const stand_in_kernel *kernel;
+    void **parameters;
+    unsigned thread_count;
+    unsigned started;
+    unsigned waiting;
+    CUresult fault;
+} block;
+
+static __attribute__((noinline, noreturn)) void jump_to(fiber *to) {
+    __builtin_longjmp(to->jump, 1);
+}
+
+static __attribute__((noinline)) void switch_fiber(fiber *from, fiber *to) {
+    if (__builtin_setjmp(from->jump) == 0)
+        jump_to(to);
+}
+
+static void barrier(void) {
+    block.waiting++;
+    switch_fiber(running, &scheduler);
+}
+
+static stand_in_index index_of(uint64_t flat, stand_in_index size) {
+    if (flat < size.x)
+        return (stand_in_index){(unsigned)flat, 0, 0};
+    return (stand_in_index){(unsigned)(flat % size.x), (unsigned)(flat / size.x % size.y),
+                            (unsigned)(flat / size.x / size.y)};
+}
+
+static void fiber_main(void) {
+    for (;;) {
+        while (block.started < block.thread_count) {
+            running->thread = index_of(block.started++, stand_in_state.block_size);
+            stand_in_state.thread = running->thread;
+            block.kernel->run(block.parameters);
+        }
+        switch_fiber(running, &scheduler);
+    }
+}
+
+static __attribute__((noinline, noreturn)) void start_fiber(fiber *next) {
+    static char *stacks;
+    if (!stacks)
+        stacks = mmap(NULL, MAX_BLOCK_THREADS * STACK_BYTES, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+    static ucontext_t context;
+    if (stacks == MAP_FAILED || getcontext(&context) != 0)
+        abort();
+    /* Stacks that begin at one offset in a page would compete for the same cache lines. */
+    size_t number = (size_t)(running - fibers);
+    context.uc_stack.ss_sp = stacks + number * STACK_BYTES;
+    context.uc_stack.ss_size = STACK_BYTES - number % 64 * 576;
+    context.uc_link = NULL;
+    makecontext(&context, fiber_main, 0);
+    next->made = true;
+    setcontext(&context);
+    abort();
+}
+
+/* Runs a fiber until it waits at a barrier, runs out of threads, or faults. */
+static __attribute__((noinline)) void resume(fiber *next) {
+    running = next;
+    stand_in_state.thread = next->thread;
+    if (__builtin_setjmp(scheduler.jump) != 0)
+        return;
+    if (running->made)
+        jump_to(running);
+    start_fiber(running);
+}
+
+void kernel_fault(CUresult code, const char *what, uintptr_t address) {
+    block.fault = rule_broken(code, "%s at %#zx, by thread %u of block %u", what, (size_t)address,
+                              stand_in_state.thread.x, stand_in_state.block.x);
+    jump_to(&scheduler);
+}
+
+static CUresult run_block(void) {
+    const stand_in_kernel *kernel = block.kernel;
+    if (kernel->shared_begin)
+        memset(kernel->shared_begin, 0xfd, (size_t)(kernel->shared_end - kernel->shared_begin));
+    block.started = 0;
+    block.waiting = 0;
+    for (fiber *next = fibers; block.started < block.thread_count && !block.fault; next++)
+        resume(next);
+    while (block.waiting > 0 && !block.fault) {
+        REQUIRE(block.waiting == block.thread_count, CUDA_ERROR_LAUNCH_FAILED,
+                "only %u of %u threads reach a barrier", block.waiting, block.thread_count);
+        block.waiting = 0;
+        for (unsigned i = 0; i < block.thread_count && !block.fault; i++)
+            resume(&fibers[i]);
+    }
+    return block.fault;
+}
+
+CUresult run_grid(const stand_in_kernel *kernel, void **parameters, stand_in_index grid,
+                  stand_in_index block_size) {
+    block.kernel = kernel;
+    block.parameters = parameters;
+    block.thread_count = block_size.x * block_size.y * block_size.z;
+    block.fault = CUDA_SUCCESS;
+    stand_in_state.grid_size = grid;
+    stand_in_state.block_size = block_size;
+    CUresult result = CUDA_SUCCESS;
+    for (uint64_t i = 0; i < (uint64_t)grid.x * grid.y * grid.z && !result; i++) {
+        stand_in_state.block = index_of(i, grid);
+        result = run_block();
+    }
+    /* A fault leaves fibers in the middle of their threads. */
+    if (result)
+        memset(fibers, 0, sizeof fibers);
+    return result;
+}
