@@ -100,13 +100,16 @@ static bool has_wide_access(const char *ptx, const char *instruction) {
     return found;
 }
 
-/* Evaluates `x` on the stand-in, and reads the PTX of each new kernel. */
+/* Kernels made from now on go to a folder of this name. */
+static void begin_case(const char *name) {
+    test_context("%s", name);
+    setenv("FERRY_STAND_IN_RECORD", test_path(name), 1);
+}
+
+/* Evaluates `x` on the stand-in, and reads the PTX of each kernel of the case. */
 static void assert_streams(fy_tensor *x, bool stores_too) {
-    static int folders;
-    const char *folder = test_path(test_text("kernels-%d", folders++));
-    setenv("FERRY_STAND_IN_RECORD", folder, 1);
     assert_ok(fy_eval(FY_LIST(x)));
-    kernels made = kernels_in(folder);
+    kernels made = kernels_in(getenv("FERRY_STAND_IN_RECORD"));
     for (size_t i = 0; i < made.count; i++) {
         const char *ptx = ptx_of(made.sources[i]);
         if (!has_wide_access(ptx, "ld") || (stores_too && !has_wide_access(ptx, "st")))
@@ -121,17 +124,17 @@ static void contiguous_kernels_use_16_byte_accesses_and_no_local_memory(void **s
     for (size_t i = 0; i < COUNT_OF(dtypes); i++) {
         fy_tensor *x = tensor_random(dtypes[i], FY_DIMS(64, 256), 0, 9);
         fy_tensor *row = tensor_random(dtypes[i], FY_DIMS(256), 0, 9);
-        test_context("a * b + a in %s", fy_dtype_name(dtypes[i]));
+        begin_case(test_text("broadcast %s", fy_dtype_name(dtypes[i])));
         assert_streams(fy_add(fy_mul(x, row), x), true);
     }
     fy_tensor *x = tensor_random(FY_F32, FY_DIMS(1 << 16), 0, 1);
-    test_context("2 * x");
+    begin_case("doubling");
     assert_streams(fy_mul(x, fy_float(2)), true);
-    test_context("exp(x) * tanh(x)");
+    begin_case("math functions");
     assert_streams(fy_mul(fy_exp(x), fy_tanh(x)), true);
-    test_context("sum(x)");
+    begin_case("sum");
     assert_streams(fy_sum(x, FY_ALL_AXES, false), false);
-    test_context("max((x - 0.5) ** 2)");
+    begin_case("fused maximum");
     assert_streams(fy_max(fy_square(fy_sub(x, fy_float(0.5))), FY_ALL_AXES, false), false);
 }
 
