@@ -66,5 +66,5 @@ fyi_decimal fyi_decimal_shortest(double magnitude, fy_dtype dtype) {
 
 char fyi_decimal_digit(const fyi_decimal *decimal, int power) {
     int index = decimal->exponent - power;
-    return index >= 0 && index < decimal->count ? decimal->digits[index] : (char)'0';
+    return (char)(index >= 0 && index < decimal->count ? decimal->digits[index] : '0');
 }

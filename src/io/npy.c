@@ -83,7 +83,7 @@ static fy_status skip_fields(parser *in) {
         if (quote && character == '\\' && in->next[1] != '\0')
             in->next++;
         else if (quote)
-            quote = character == quote ? (char)'\0' : quote;
+            quote = (char)(character == quote ? '\0' : quote);
         else if (character == '\'' || character == '"')
             quote = character;
         else

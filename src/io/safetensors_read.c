@@ -169,7 +169,7 @@ static fy_status describe(const parser *in, const fyi_json *entry, fyi_member *m
 static fy_status parse_member(parser *in, const char *name) {
     if (strcmp(name, FYI_SAFETENSORS_METADATA) == 0)
         return parse_metadata(in);
-    fyi_json *entry;
+    fyi_json *entry = NULL;
     FYI_TRY(fyi_member_context(name, parse_value(in, '{', &entry)));
     fyi_member *member = fyi_catalog_add_member(in->file, name);
     fy_status status =
