@@ -116,8 +116,6 @@ static fy_status write_pieces(const fy_tensor *x, fyi_sink sink, unsigned char *
     int64_t bytes = fy_nbytes(x);
     if (bytes <= PIECE_BYTES) {
         FYI_TRY(fy_read(x, buffer, (size_t)bytes));
-        if (x->dtype == FY_BOOL)
-            normalise_bools(buffer, (size_t)bytes);
         return sink.put(sink.context, buffer, (size_t)bytes);
     }
     int64_t rows = fy_dim(x, 0);

@@ -55,7 +55,8 @@ fy_tensor *fyi_empty(const char *operation, fy_device *device, fy_dtype dtype,
 fy_tensor *fyi_view(const fy_tensor *x, const fyi_layout *layout);
 
 /* The value of `x` in memory: evaluated, with its strides, and safe from later writes to `x`. It
- * copies nothing that is stored already. */
+ * copies nothing that is stored already, except bools that outside code can write, which come back
+ * as 0 or 1 in row-major order. */
 fy_tensor *fyi_stored(const fy_tensor *x);
 
 /* The same in row-major order and in the type given (FY_DEFAULT_TYPE keeps it), copied if needed.

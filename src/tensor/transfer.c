@@ -147,8 +147,6 @@ fy_status fy_write_strided(fy_tensor *x, const void *data, size_t bytes, fy_dims
     fy_tensor *host = wrap_strided("write_strided", x, data, bytes, &strides);
     if (!host)
         return fyi_finish_status(scope, fyi_last_failure());
-    if (x->dtype == FY_BOOL)
-        host = fy_astype(fy_astype(host, FY_U8), FY_BOOL);
     return fyi_finish_status(
         scope,
         fy_assign(x, x->device && x->device != fy_device_of(host) ? fy_to(host, x->device) : host));

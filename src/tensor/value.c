@@ -22,6 +22,12 @@ bool fyi_is_pinned(const fy_tensor *x) {
     return x->storage && x->storage->buffer && x->storage->buffer->pins > 0;
 }
 
+/* Kernels rely on a bool being 0 or 1, and outside code may store any byte. */
+static bool has_foreign_bools(const fy_tensor *x) {
+    const fyi_buffer *buffer = x->storage->buffer;
+    return x->dtype == FY_BOOL && buffer && (buffer->pins > 0 || !buffer->block);
+}
+
 static fyi_node *node_of_tensor(fy_device *device, const fy_tensor *x) {
     fyi_storage *storage = x->storage;
     fyi_node *node = storage->node;
@@ -38,7 +44,8 @@ static fyi_node *node_of_tensor(fy_device *device, const fy_tensor *x) {
         return fyi_node_scalar(node->dtype, node->element, &x->layout.shape);
     if (fyi_storage_evaluate(device, storage) != FY_OK)
         return NULL;
-    return fyi_node_load(storage->buffer, x->dtype, &x->layout);
+    fy_dtype loaded = has_foreign_bools(x) ? FY_U8 : x->dtype;
+    return fyi_build_cast(device, fyi_node_load(storage->buffer, loaded, &x->layout), x->dtype);
 }
 
 fyi_node *fyi_node_of(const char *operation, fy_device *device, const fy_tensor *x,
@@ -147,9 +154,14 @@ static fy_tensor *share_buffer(const fy_tensor *x, const fyi_layout *layout) {
         return fyi_empty("copy", x->device, x->dtype, &layout->shape);
     fy_tensor *stored = NULL;
     fyi_graph_lock(x->device);
-    if (fyi_storage_evaluate(x->device, x->storage) == FY_OK)
+    if (has_foreign_bools(x)) {
+        stored = fyi_tensor_of_node(x->device, node_of_tensor(x->device, x), true);
+        if (stored)
+            fyi_storage_is_stored(x->device, stored->storage);
+    } else if (fyi_storage_evaluate(x->device, x->storage) == FY_OK) {
         stored =
             fyi_handle_new(x->device, fyi_storage_new(x->storage->buffer, NULL), x->dtype, layout);
+    }
     fyi_graph_unlock(x->device);
     return stored;
 }
