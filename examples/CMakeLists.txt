@@ -27,3 +27,14 @@ foreach(source ${programs})
 endforeach()
 
 ferry_add_example(demo tour/mandelbrot.c tour/doubling.c tour/products.c tour/main.c)
+
+# The one example that calls OpenCL itself, and so needs its headers and library.
+find_path(FERRY_OPENCL_HEADERS NAMES CL/cl.h OpenCL/cl.h)
+find_library(FERRY_OPENCL_LOADER NAMES OpenCL libOpenCL.so.1)
+if(FERRY_OPENCL_HEADERS AND FERRY_OPENCL_LOADER)
+    ferry_add_example(opencl_collatz opencl_collatz/main.c)
+    target_include_directories(opencl_collatz SYSTEM PRIVATE ${FERRY_OPENCL_HEADERS})
+    target_link_libraries(opencl_collatz PRIVATE ${FERRY_OPENCL_LOADER})
+    target_compile_definitions(opencl_collatz PRIVATE
+        KERNEL_FILE="${CMAKE_CURRENT_SOURCE_DIR}/opencl_collatz/collatz.cl")
+endif()
