@@ -30,11 +30,22 @@ typedef struct fy_config {
     const char *cublas_library;   /* FERRY_CUBLAS_LIBRARY */
     const char *zlib_library;     /* FERRY_ZLIB_LIBRARY */
     const char *jansson_library;  /* FERRY_JANSSON_LIBRARY */
+    const char *trace_file;       /* FERRY_TRACE: where to write a trace for Perfetto */
+    uint64_t cache_limit;         /* FERRY_CACHE_LIMIT: in bytes; 256 MiB by default */
+    bool no_cache;      /* FERRY_CACHE=0: neither read nor write compiled kernels on disk */
+    bool deterministic; /* FERRY_DETERMINISTIC=1: see fy_set_deterministic */
 } fy_config;
 
 /* Replaces the settings; the strings are copied. Call it before anything that uses a device: after
  * that the settings are fixed and it fails. */
 FY_API fy_status fy_configure(const fy_config *config);
+
+/* In deterministic mode, sums and means of the same elements have the same bits on every device,
+ * kernel shape and thread count, denormals aside, and nothing picks an algorithm by timing. This
+ * version keeps that promise in either mode; a program that relies on it should still ask. The call
+ * overrides fy_configure and FERRY_DETERMINISTIC, in either direction. */
+FY_API void fy_set_deterministic(bool deterministic);
+FY_API bool fy_is_deterministic(void);
 
 FY_END_DECLARATIONS
 

@@ -83,6 +83,7 @@ typedef struct fy_counters {
     uint64_t downloaded_bytes;
     uint64_t computed_bytes; /* written by elementwise kernels, copies and reductions */
     uint64_t allocations;    /* requests for memory that reached the driver */
+    uint64_t cache_loads;    /* kernels loaded from the cache on disk */
 } fy_counters;
 
 FY_API fy_status fy_device_counters(const fy_device *device, fy_counters *counters);

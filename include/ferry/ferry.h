@@ -14,6 +14,7 @@
 #define FERRY_FERRY_H
 
 #include <ferry/base.h>
+#include <ferry/cache.h>
 #include <ferry/config.h>
 #include <ferry/create.h>
 #include <ferry/cuda.h>
@@ -24,6 +25,7 @@
 #include <ferry/index.h>
 #include <ferry/interop.h>
 #include <ferry/io.h>
+#include <ferry/kernel.h>
 #include <ferry/manipulate.h>
 #include <ferry/matmul.h>
 #include <ferry/memory.h>
@@ -34,6 +36,7 @@
 #include <ferry/softmax.h>
 #include <ferry/sort.h>
 #include <ferry/tensor.h>
+#include <ferry/trace.h>
 #include <ferry/transfer.h>
 #include <ferry/view.h>
 

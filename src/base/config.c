@@ -25,12 +25,14 @@ static const struct {
     {offsetof(fy_config, cublas_library), "FERRY_CUBLAS_LIBRARY"},
     {offsetof(fy_config, zlib_library), "FERRY_ZLIB_LIBRARY"},
     {offsetof(fy_config, jansson_library), "FERRY_JANSSON_LIBRARY"},
+    {offsetof(fy_config, trace_file), "FERRY_TRACE"},
 };
 
 static fyi_mutex mutex = FYI_MUTEX_INIT;
 static fy_config settings;
 static atomic_bool fixed;
 static char complaint[256];
+static atomic_int chosen_determinism = -1; /* until fy_set_deterministic */
 
 static char **string_field(fy_config *config, size_t index) {
     return (char **)((char *)config + strings[index].offset);
@@ -87,23 +89,41 @@ static void complain(const char *name, const char *expected) {
              expected);
 }
 
+static bool is_switched(const char *name, const char *position) {
+    const char *value = variable(name);
+    if (value && strcmp(value, "0") != 0 && strcmp(value, "1") != 0)
+        complain(name, "0 or 1");
+    return value && strcmp(value, position) == 0;
+}
+
+/* 0 if the variable is unset. */
+static uint64_t byte_count(const char *name) {
+    static const char units[] = "KMG";
+    const char *value = variable(name);
+    if (!value)
+        return 0;
+    char *end;
+    long long count = strtoll(value, &end, 10);
+    const char *unit = *end ? strchr(units, *end) : NULL;
+    int shift = unit ? 10 * (int)(unit - units + 1) : 0;
+    if (end[unit != NULL] == '\0' && count > 0 && count < INT64_MAX >> shift)
+        return (uint64_t)count << shift;
+    complain(name, "a number of bytes above 0, such as 500000, 64M or 2G");
+    return 0;
+}
+
 static void read_environment(void) {
     for (size_t i = 0; i < FYI_COUNT(strings); i++) {
         const char *value = variable(strings[i].variable);
         if (value && !*string_field(&settings, i))
             *string_field(&settings, i) = fyi_duplicate(value);
     }
-    const char *fusion = variable("FERRY_FUSION");
-    if (fusion && strcmp(fusion, "0") == 0)
-        settings.no_fusion = true;
-    else if (fusion && strcmp(fusion, "1") != 0)
-        complain("FERRY_FUSION", "0 or 1");
-
-    const char *force_cpu = variable("FERRY_FORCE_CPU");
-    if (force_cpu && strcmp(force_cpu, "1") == 0)
-        settings.force_cpu = true;
-    else if (force_cpu && strcmp(force_cpu, "0") != 0)
-        complain("FERRY_FORCE_CPU", "0 or 1");
+    settings.no_fusion |= is_switched("FERRY_FUSION", "0");
+    settings.force_cpu |= is_switched("FERRY_FORCE_CPU", "1");
+    settings.no_cache |= is_switched("FERRY_CACHE", "0");
+    settings.deterministic |= is_switched("FERRY_DETERMINISTIC", "1");
+    if (settings.cache_limit == 0)
+        settings.cache_limit = byte_count("FERRY_CACHE_LIMIT");
 
     const char *shape = variable("FERRY_KERNEL_SHAPE");
     if (shape && strcmp(shape, "gpu") == 0)
@@ -141,4 +161,13 @@ fy_status fyi_config_check(void) {
 const char *fyi_environment(const char *name) {
     fyi_config();
     return variable(name);
+}
+
+void fy_set_deterministic(bool deterministic) {
+    chosen_determinism = deterministic;
+}
+
+bool fy_is_deterministic(void) {
+    int chosen = chosen_determinism;
+    return chosen < 0 ? fyi_config()->deterministic : chosen;
 }

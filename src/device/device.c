@@ -87,6 +87,7 @@ fy_status fy_device_counters(const fy_device *device, fy_counters *counters) {
         .downloaded_bytes = live->downloaded_bytes,
         .computed_bytes = live->computed_bytes,
         .allocations = live->allocations,
+        .cache_loads = live->cache_loads,
     };
     return fyi_info_write("device_counters", counters, &now, sizeof now);
 }

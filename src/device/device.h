@@ -65,6 +65,7 @@ typedef struct fyi_counters {
     atomic_uint_least64_t downloaded_bytes;
     atomic_uint_least64_t computed_bytes;
     atomic_uint_least64_t allocations;
+    atomic_uint_least64_t cache_loads;
 } fyi_counters;
 
 struct fy_device {

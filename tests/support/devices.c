@@ -75,6 +75,7 @@ fy_counters test_counters_since(fy_device *device, fy_counters before) {
     rise.downloaded_bytes -= before.downloaded_bytes;
     rise.computed_bytes -= before.computed_bytes;
     rise.allocations -= before.allocations;
+    rise.cache_loads -= before.cache_loads;
     return rise;
 }
 

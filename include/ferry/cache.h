@@ -1,0 +1,31 @@
+/* Compiled kernels: making them ahead of time, and the cache that keeps them on disk. */
+#ifndef FERRY_CACHE_H
+#define FERRY_CACHE_H
+
+#include <ferry/base.h>
+
+FY_BEGIN_DECLARATIONS
+
+/* Compiles the kernels that fy_eval of the same tensors would run, and runs none of them: the
+ * tensors stay pending. A later expression of the same form and shapes finds them ready. Other
+ * threads keep launching meanwhile. On "cpu" there is nothing to compile. */
+FY_API fy_status fy_prepare(size_t count, fy_tensor *const *tensors);
+
+typedef struct fy_cache_stats {
+    size_t size;
+    const char *directory; /* lives as long as the process; "" if the user has no cache folder */
+    uint64_t kernels;
+    uint64_t bytes;
+    uint64_t limit; /* in bytes; beyond it, the kernels unused for longest are removed */
+    bool enabled;
+} fy_cache_stats;
+
+/* These two load no driver, and fix the settings of fy_configure. */
+FY_API fy_status fy_cache_info(fy_cache_stats *stats);
+
+/* Removes the cache's files, and nothing else in its folder. Safe while other processes use it. */
+FY_API fy_status fy_cache_clear(void);
+
+FY_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,67 @@
+/* Your own kernels, written once for every device. docs/kernels.md describes the language. */
+#ifndef FERRY_KERNEL_H
+#define FERRY_KERNEL_H
+
+#include <ferry/base.h>
+
+FY_BEGIN_DECLARATIONS
+
+/* A kernel's text, which belongs to no device and to no scope. It is compiled when it first runs on
+ * a device, so that is when FY_ERR_COMPILE comes, with the compiler's message and line numbers
+ * counted from the start of the body or the preamble. Threads may share one.
+ *
+ * `parameters` reads like a C function's: "float *in, float scale, T *out". A pointer takes a
+ * tensor of exactly that type, and any other parameter takes a weak scalar such as fy_float(2). A
+ * single capital letter is a generic type, which the arguments decide. The tensors that the body
+ * assigns to are the outputs. The strings are copied. */
+typedef struct fy_kernel fy_kernel;
+
+typedef struct fy_kernel_options {
+    size_t size;
+    const char *preamble; /* helper functions, types and macros */
+} fy_kernel_options;
+
+/* `body` runs once for each element `i` of `n`, as in "out[i] = 2*in[i];". */
+FY_API fy_kernel *fy_elementwise_kernel(const char *parameters, const char *body, const char *name,
+                                        const fy_kernel_options *options);
+
+/* Queues an elementwise kernel: fy_kernel_run(kernel, FY_LIST(x, out)). The outputs have one shape,
+ * to which the inputs broadcast. They are written as by fy_assign: any view will do, pending
+ * readers keep the old values, and so do inputs that overlap them. */
+FY_API fy_status fy_kernel_run(const fy_kernel *kernel, size_t count, fy_tensor *const *arguments);
+
+/* A dot product is {sizeof(fy_reduction), "float", "x[i] * y[i]", "a + b", "0"}. */
+typedef struct fy_reduction {
+    size_t size;
+    const char *type;     /* of the result, and of `a` and `b`; it may be a generic type */
+    const char *map;      /* an expression for element `i` */
+    const char *combine;  /* an expression in `a` and `b`; associative and commutative */
+    const char *identity; /* an expression for the result of no elements */
+} fy_reduction;
+
+FY_API fy_kernel *fy_reduction_kernel(const char *parameters, const fy_reduction *reduction,
+                                      const char *name, const fy_kernel_options *options);
+
+/* Broadcasts the arguments together and reduces over the axes, in the order that fy_sum follows. */
+FY_API fy_tensor *fy_kernel_reduce(const fy_kernel *kernel, fy_dims axes, bool keepdims,
+                                   size_t count, fy_tensor *const *arguments);
+
+/* `body` runs once for each work-item of a grid, and may use local memory and barriers. It sees
+ * each tensor as a row-major array, and must itself keep within FY_SIZE(name) elements. */
+FY_API fy_kernel *fy_raw_kernel(const char *parameters, const char *body, const char *name,
+                                const fy_kernel_options *options);
+
+/* Queues a raw kernel. Both lists have one to three numbers, as many each, with axis 0 first. */
+FY_API fy_status fy_kernel_launch(const fy_kernel *kernel, fy_dims groups, fy_dims group_size,
+                                  size_t count, fy_tensor *const *arguments);
+
+/* NULL is ignored. Queued work is not affected. */
+FY_API void fy_kernel_free(fy_kernel *kernel);
+
+/* Whether the device runs user kernels. "cpu" does so through an OpenCL driver for the processor,
+ * which this loads; with none it fails with FY_ERR_UNAVAILABLE and says what to install. */
+FY_API fy_status fy_device_check_user_kernels(fy_device *device);
+
+FY_END_DECLARATIONS
+
+#endif
