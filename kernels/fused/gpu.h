@@ -43,8 +43,10 @@ FY_OUTPUTS(FY_VECTOR_TYPE)
 
 /* Computes the FY_WIDTH elements from `column` into vector<n>. */
 #define FY_EACH_LANE FY_UNROLL for (int lane = 0; lane < FY_WIDTH; lane++)
+/* The cast comes before the index, as rusticl 22.3 crashes on the other order for bytes. */
 #define FY_FETCH_VECTOR(n) \
-    vector##n = *(FY_GLOBAL const fy_vector##n *)(memory##n + place##n + column);
+    vector##n =            \
+        ((FY_GLOBAL const fy_vector##n *)memory##n)[(fy_count_t)(place##n + column) / FY_WIDTH];
 #define FY_FETCH_UNIFORM(n) FY_EACH_LANE vector##n.lanes[lane] = memory##n[place##n];
 #define FY_FETCH_STRIDED(n) FY_EACH_LANE vector##n.lanes[lane] = memory##n[FY_AT(n, column + lane)];
 #define FY_FETCH(n, suffix, access) FY_FETCH_##access(n)

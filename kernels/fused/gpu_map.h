@@ -3,7 +3,7 @@
 #include "fused/gpu.h"
 
 #define FY_STORE_VECTOR(n, suffix, access) \
-    *(FY_GLOBAL fy_vector##n *)(memory##n + FY_AT(n, column)) = vector##n;
+    ((FY_GLOBAL fy_vector##n *)memory##n)[(fy_count_t)FY_AT(n, column) / FY_WIDTH] = vector##n;
 
 FY_KERNEL fy_main(FY_KERNEL_PARAMETERS) {
     const fy_count_t vectors = (fy_count_t)a.plan[0];
