@@ -12,8 +12,8 @@
 /* Room for one register tile of any type. */
 #define GEMM_SPILL_BYTES 2048
 
-/* The widest tile of the direct CPU kernel. */
-#define GEMM_DIRECT_COLUMNS 1024
+/* The sums that the direct CPU kernel keeps for one row of a tile. */
+#define GEMM_DIRECT_BYTES 16384
 
 /* How much of the inner axis the tiled GPU kernel keeps in local memory. */
 #define GEMM_TILE_DEPTH 8

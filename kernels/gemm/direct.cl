@@ -3,53 +3,48 @@
 #include "gemm/task.h"
 
 #ifndef DOT_LANES
-#define DOT_LANES (FY_BITS <= 32 ? 32 : 16)
+#define DOT_LANES (FY_BITS <= 32 ? 16 : 8)
+/* Dot products that run side by side: one stream does not keep the memory busy. */
+#define DOT_STREAMS 4
 /* Sums restart this often, so that the error of a long one grows slowly. */
-#define DOT_BLOCK 8192
+#define PLAIN_BLOCK 256
+#define DOT_BLOCK (PLAIN_BLOCK * DOT_LANES)
 #endif
 
-/* `count` is a multiple of DOT_LANES. */
-FY_FUNCTION A FY_NAME(dot_in_lanes)(FY_GLOBAL const T *a, FY_GLOBAL const T *b, int64_t count) {
-    A lanes[DOT_LANES];
-    for (int lane = 0; lane < DOT_LANES; lane++)
-        lanes[lane] = FY_ZERO;
-    for (int64_t i = 0; i < count; i += DOT_LANES)
-        for (int lane = 0; lane < DOT_LANES; lane++)
-            lanes[lane] =
-                FY_NAME(gemm_step)(lanes[lane], FY_WIDEN(a[i + lane]), FY_WIDEN(b[i + lane]));
-    for (int lane = 0; lane < DOT_LANES / 2; lane++)
-        lanes[lane] = FY_ADD(lanes[lane], lanes[lane + DOT_LANES / 2]);
-    for (int lane = 0; lane < DOT_LANES / 4; lane++)
-        lanes[lane] = FY_ADD(lanes[lane], lanes[lane + DOT_LANES / 4]);
-    A sum = lanes[0];
-    for (int lane = 1; lane < DOT_LANES / 4; lane++)
-        sum = FY_ADD(sum, lanes[lane]);
-    return sum;
-}
-
-FY_FUNCTION A FY_NAME(dot_in_order)(FY_GLOBAL const T *a, int64_t a_stride, FY_GLOBAL const T *b,
-                                    int64_t b_stride, int64_t count) {
-    A sum = FY_ZERO;
-    for (int64_t i = 0; i < count; i++)
-        sum = FY_NAME(gemm_step)(sum, FY_WIDEN(a[i * a_stride]), FY_WIDEN(b[i * b_stride]));
-    return sum;
-}
-
-FY_SLOW_FUNCTION A FY_NAME(long_dot)(FY_GLOBAL const T *a, int64_t a_stride, FY_GLOBAL const T *b,
-                                     int64_t b_stride, int64_t count) {
-    A sum = FY_ZERO;
-    for (int64_t done = 0; done < count;) {
-        int64_t length = FY_MIN(DOT_BLOCK, count - done);
-        A block;
-        if (a_stride == 1 && b_stride == 1 && length >= DOT_LANES) {
-            length -= length % DOT_LANES;
-            block = FY_NAME(dot_in_lanes)(a + done, b + done, length);
-        } else {
-            block = FY_NAME(dot_in_order)(a + done * a_stride, a_stride, b + done * b_stride,
-                                          b_stride, length);
+/* Adds DOT_STREAMS dot products to `sums`; each begins a step further into a and b than the last.
+ * `count` is a multiple of DOT_LANES. */
+FY_SLOW_FUNCTION void FY_NAME(add_dots)(A *sums, FY_GLOBAL const T *a, int64_t a_step,
+                                        FY_GLOBAL const T *b, int64_t b_step, int64_t count) {
+    for (int64_t begin = 0; begin < count; begin += DOT_BLOCK) {
+        A lanes[DOT_STREAMS * DOT_LANES];
+        for (int lane = 0; lane < DOT_STREAMS * DOT_LANES; lane++)
+            lanes[lane] = FY_ZERO;
+        for (int64_t i = begin; i < FY_MIN(begin + DOT_BLOCK, count); i += DOT_LANES) {
+            FY_UNROLL for (int dot = 0; dot < DOT_STREAMS; dot++) {
+                A *own = lanes + dot * DOT_LANES;
+                FY_GLOBAL const T *x = a + dot * a_step + i;
+                FY_GLOBAL const T *y = b + dot * b_step + i;
+                for (int j = 0; j < DOT_LANES; j++)
+                    own[j] = FY_NAME(gemm_step)(own[j], FY_WIDEN(x[j]), FY_WIDEN(y[j]));
+            }
         }
-        sum = FY_ADD(sum, block);
-        done += length;
+        for (int dot = 0; dot < DOT_STREAMS; dot++) {
+            A *own = lanes + dot * DOT_LANES;
+            A sum = FY_ZERO;
+            for (int j = 0; j < DOT_LANES / 2; j++)
+                sum = FY_ADD(sum, FY_ADD(own[j], own[j + DOT_LANES / 2]));
+            sums[dot] = FY_ADD(sums[dot], sum);
+        }
+    }
+}
+
+/* The dot product of the task's row of a and first column of b, from step `begin` on. */
+FY_FUNCTION A FY_NAME(dot_in_order)(const gemm_arguments *g, FY_GLOBAL const T *a,
+                                    FY_GLOBAL const T *b, gemm_task task, int64_t begin) {
+    A sum = FY_ZERO;
+    for (int64_t i = begin; i < task.depth; i++) {
+        A weight = FY_WIDEN(a[task.a + i * g->a.column]);
+        sum = FY_NAME(gemm_step)(sum, weight, FY_WIDEN(b[task.b + i * g->b.row]));
     }
     return sum;
 }
@@ -57,7 +52,7 @@ FY_SLOW_FUNCTION A FY_NAME(long_dot)(FY_GLOBAL const T *a, int64_t a_stride, FY_
 /* One row of results, as a weighted sum of the rows of b, whose elements are neighbours. */
 FY_FUNCTION void FY_NAME(sum_rows)(const gemm_arguments *g, FY_GLOBAL T *c, FY_GLOBAL const T *a,
                                    FY_GLOBAL const T *b, gemm_task task) {
-    A sums[GEMM_DIRECT_COLUMNS];
+    A sums[GEMM_DIRECT_BYTES / sizeof(A)];
     for (int64_t j = 0; j < task.columns; j++)
         sums[j] = FY_ZERO;
     int64_t step = 0;
@@ -86,16 +81,45 @@ FY_FUNCTION void FY_NAME(sum_rows)(const gemm_arguments *g, FY_GLOBAL T *c, FY_G
         FY_NAME(gemm_store)(g, c, task.c + j * g->c.column, sums[j], beta);
 }
 
-/* One row of results, each the dot product of the row of a and a column of b. */
-FY_FUNCTION void FY_NAME(dot_columns)(const gemm_arguments *g, FY_GLOBAL T *c, FY_GLOBAL const T *a,
-                                      FY_GLOBAL const T *b, gemm_task task) {
+/* One row of results, each the dot product of the row of a and a column of b, where both are
+ * contiguous. The streams are neighbouring columns, or else the pieces of one. */
+FY_FUNCTION void FY_NAME(long_dots)(const gemm_arguments *g, FY_GLOBAL T *c, FY_GLOBAL const T *a,
+                                    FY_GLOBAL const T *b, gemm_task task) {
+    R beta = FY_NAME(gemm_factor)(g->beta);
+    for (int64_t j = 0; j < task.columns;) {
+        int pieces = j + DOT_STREAMS <= task.columns ? 1 : DOT_STREAMS;
+        int64_t length = task.depth / pieces / DOT_LANES * DOT_LANES;
+        A sums[DOT_STREAMS];
+        for (int dot = 0; dot < DOT_STREAMS; dot++)
+            sums[dot] = FY_ZERO;
+        int64_t a_step = pieces > 1 ? length : 0;
+        int64_t b_step = pieces > 1 ? length : g->b.column;
+        FY_NAME(add_dots)(sums, a + task.a, a_step, b + task.b, b_step, length);
+        for (int dot = 1; dot < pieces; dot++)
+            sums[0] = FY_ADD(sums[0], sums[dot]);
+        for (int dot = 0; dot < DOT_STREAMS; dot += pieces, j++) {
+            A rest = FY_NAME(dot_in_order)(g, a, b, task, length * pieces);
+            FY_NAME(gemm_store)(g, c, task.c + j * g->c.column, FY_ADD(sums[dot], rest), beta);
+            task.b += g->b.column;
+        }
+    }
+}
+
+/* The same for any strides. */
+FY_FUNCTION void FY_NAME(plain_dots)(const gemm_arguments *g, FY_GLOBAL T *c, FY_GLOBAL const T *a,
+                                     FY_GLOBAL const T *b, gemm_task task) {
     R beta = FY_NAME(gemm_factor)(g->beta);
     for (int64_t j = 0; j < task.columns; j++) {
-        FY_GLOBAL const T *column = b + task.b + j * g->b.column;
-        A sum = task.depth < DOT_LANES
-                    ? FY_NAME(dot_in_order)(a + task.a, g->a.column, column, g->b.row, task.depth)
-                    : FY_NAME(long_dot)(a + task.a, g->a.column, column, g->b.row, task.depth);
+        gemm_task block = task;
+        block.depth = FY_MIN(task.depth, PLAIN_BLOCK);
+        A sum = FY_NAME(dot_in_order)(g, a, b, block, 0);
+        while (block.depth < task.depth) {
+            int64_t begin = block.depth;
+            block.depth = FY_MIN(task.depth, begin + PLAIN_BLOCK);
+            sum = FY_ADD(sum, FY_NAME(dot_in_order)(g, a, b, block, begin));
+        }
         FY_NAME(gemm_store)(g, c, task.c + j * g->c.column, sum, beta);
+        task.b += g->b.column;
     }
 }
 
@@ -107,8 +131,10 @@ FY_ENTRY(gemm_direct)
         for (int64_t i = 0; i < task.rows; i++) {
             if (g.b.column == 1 && task.columns >= 8)
                 FY_NAME(sum_rows)(&g, c, a, b, task);
+            else if (g.a.column == 1 && g.b.row == 1 && task.depth >= 2 * DOT_LANES)
+                FY_NAME(long_dots)(&g, c, a, b, task);
             else
-                FY_NAME(dot_columns)(&g, c, a, b, task);
+                FY_NAME(plain_dots)(&g, c, a, b, task);
             task.a += g.a.row;
             task.c += g.c.row;
         }

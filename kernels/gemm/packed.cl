@@ -12,6 +12,14 @@
 #define PANEL_ROWS (TILE_HEIGHT / LANES_EACH)
 #define PANEL_COLUMNS (TILE_WIDTH / LANES_EACH)
 #define BLOCK_COLUMNS (GEMM_PACK_ROW_BYTES / LANE_BYTES / LANES_EACH)
+
+/* Rows of a, or columns of b. */
+typedef struct {
+    int64_t count;
+    int64_t line_stride;
+    int64_t depth;
+    int64_t depth_stride;
+} gemm_lines;
 #endif
 
 FY_FUNCTION void FY_NAME(pack_element)(FY_GLOBAL LANE *FY_RESTRICT to, int index, T value) {
@@ -23,47 +31,57 @@ FY_FUNCTION void FY_NAME(pack_element)(FY_GLOBAL LANE *FY_RESTRICT to, int index
 #endif
 }
 
-/* One panel of `count` lines, padded with zeros to `width`. */
-FY_FUNCTION void FY_NAME(pack_panel)(FY_GLOBAL LANE *FY_RESTRICT to,
-                                     FY_GLOBAL const T *FY_RESTRICT from, int count, int width,
-                                     int64_t line_stride, int depth, int64_t depth_stride) {
-    if (count < width)
-        for (int i = 0; i < depth * width * LANES_EACH; i++)
-            to[i] = 0;
-    int line = 0;
-    for (; line + 2 <= count; line += 2) {
-        FY_GLOBAL const T *first = from + line * line_stride;
-        for (int step = 0; step < depth; step++) {
-            FY_GLOBAL LANE *pair = to + (int64_t)(step * width + line) * LANES_EACH;
-            FY_NAME(pack_element)(pair, 0, first[step * depth_stride]);
-            FY_NAME(pack_element)(pair, 1, first[step * depth_stride + line_stride]);
-        }
+/* Copies `together` lines, from number `line`, into their places in a panel. */
+FY_FUNCTION void FY_NAME(interleave)(FY_GLOBAL LANE *FY_RESTRICT to,
+                                     FY_GLOBAL const T *FY_RESTRICT from, gemm_lines lines,
+                                     int width, int64_t line, int together) {
+    to += line * LANES_EACH;
+    from += line * lines.line_stride;
+    for (int step = 0; step < lines.depth; step++) {
+        for (int i = 0; i < together; i++)
+            FY_NAME(pack_element)(to, i, from[i * lines.line_stride]);
+        from += lines.depth_stride;
+        to += (int64_t)width * LANES_EACH;
     }
-    for (int step = 0; line < count && step < depth; step++)
-        FY_NAME(pack_element)
-    (to, step * width + line, from[line * line_stride + step * depth_stride]);
 }
 
-/* Packs `count` lines, the rows of a or the columns of b, into panels of `width` lines. */
+/* One panel of `count` lines with any strides, padded with zeros to `width`. */
+FY_SLOW_FUNCTION void FY_NAME(gather)(FY_GLOBAL LANE *FY_RESTRICT to,
+                                      FY_GLOBAL const T *FY_RESTRICT from, gemm_lines lines,
+                                      int width) {
+    if (lines.count < width)
+        for (int i = 0; i < lines.depth * width * LANES_EACH; i++)
+            to[i] = 0;
+    int line = 0;
+    for (; line + 4 <= lines.count; line += 4)
+        FY_NAME(interleave)(to, from, lines, width, line, 4);
+    for (; line + 2 <= lines.count; line += 2)
+        FY_NAME(interleave)(to, from, lines, width, line, 2);
+    if (line < lines.count)
+        FY_NAME(interleave)(to, from, lines, width, line, 1);
+}
+
+/* Packs the lines into panels of `width`. */
 FY_FUNCTION void FY_NAME(pack)(FY_GLOBAL LANE *FY_RESTRICT to, FY_GLOBAL const T *FY_RESTRICT from,
-                               int64_t count, int width, int64_t line_stride, int depth,
-                               int64_t depth_stride) {
-    /* Neighbouring lines are read together, in the order of their memory. */
-    int64_t whole = line_stride == 1 ? count - count % width : 0;
-    for (int begin = 0; whole > 0 && begin < depth; begin += 8) {
-        int end = FY_MIN(begin + 8, depth);
+                               gemm_lines lines, int width) {
+    /* Lines that are neighbours in memory are read a few steps at a time, across all the panels. */
+    int64_t whole = lines.line_stride == 1 ? lines.count - lines.count % width : 0;
+    for (int64_t begin = 0; whole > 0 && begin < lines.depth; begin += 8) {
         for (int64_t line = 0; line < whole; line += width) {
-            for (int step = begin; step < end; step++) {
-                FY_GLOBAL LANE *slot = to + (line * depth + (int64_t)step * width) * LANES_EACH;
-                FY_GLOBAL const T *source = from + step * depth_stride + line;
-                FY_UNROLL for (int i = 0; i < width; i++) FY_NAME(pack_element)(slot, i, source[i]);
+            for (int64_t step = begin; step < FY_MIN(begin + 8, lines.depth); step++) {
+                FY_GLOBAL LANE *slot = to + (line * lines.depth + step * width) * LANES_EACH;
+                FY_GLOBAL const T *source = from + step * lines.depth_stride + line;
+                for (int i = 0; i < width; i++)
+                    FY_NAME(pack_element)(slot, i, source[i]);
             }
         }
     }
-    for (int64_t line = whole; line < count; line += width)
-        FY_NAME(pack_panel)
-    (to + line * depth * LANES_EACH, from + line * line_stride, (int)FY_MIN(width, count - line),
-     width, line_stride, depth, depth_stride);
+    for (int64_t line = whole; line < lines.count; line += width) {
+        gemm_lines panel = lines;
+        panel.count = FY_MIN(width, lines.count - line);
+        FY_GLOBAL LANE *slot = to + line * lines.depth * LANES_EACH;
+        FY_NAME(gather)(slot, from + line * lines.line_stride, panel, width);
+    }
 }
 
 FY_FUNCTION A FY_NAME(spilled_sum)(FY_GLOBAL const LANE *spill, int row, int column) {
@@ -109,20 +127,19 @@ FY_FUNCTION void FY_NAME(multiply_slab)(const gemm_arguments *g, FY_GLOBAL T *c,
     int depth = (int)slab.depth;
     int64_t a_panels = GEMM_SPILL_BYTES / LANE_BYTES;
     int64_t b_panels = a_panels + (g->tile_rows * depth * LANES_EACH + 15) / 16 * 16;
-    FY_NAME(pack)
-    (scratch + a_panels, a + slab.a, slab.rows, PANEL_ROWS, g->a.row, depth, g->a.column);
+    gemm_lines rows = {slab.rows, g->a.row, depth, g->a.column};
+    FY_NAME(pack)(scratch + a_panels, a + slab.a, rows, PANEL_ROWS);
     for (int64_t block = 0; block < slab.columns; block += BLOCK_COLUMNS) {
-        int64_t columns = FY_MIN(BLOCK_COLUMNS, slab.columns - block);
-        FY_GLOBAL const T *source = b + slab.b + block * g->b.column;
-        FY_NAME(pack)
-        (scratch + b_panels, source, columns, PANEL_COLUMNS, g->b.column, depth, g->b.row);
+        gemm_lines columns = {FY_MIN(BLOCK_COLUMNS, slab.columns - block), g->b.column, depth,
+                              g->b.row};
+        FY_NAME(pack)(scratch + b_panels, b + slab.b + block * g->b.column, columns, PANEL_COLUMNS);
         for (int64_t i = 0; i < slab.rows; i += PANEL_ROWS) {
-            for (int64_t j = 0; j < columns; j += PANEL_COLUMNS) {
+            for (int64_t j = 0; j < columns.count; j += PANEL_COLUMNS) {
                 gemm_task tile = {a_panels + i * depth * LANES_EACH,
                                   b_panels + j * depth * LANES_EACH,
                                   slab.c + i * g->c.row + (block + j) * g->c.column,
                                   FY_MIN(PANEL_ROWS, slab.rows - i),
-                                  FY_MIN(PANEL_COLUMNS, columns - j),
+                                  FY_MIN(PANEL_COLUMNS, columns.count - j),
                                   depth};
                 FY_NAME(update_tile)(g, c, tile, scratch, beta);
             }

@@ -73,8 +73,9 @@ static double multiplications(const gemm_arguments *g) {
 
 static void plan_direct(plan *p) {
     gemm_arguments *g = &p->arguments;
-    int64_t columns = fyi_min(g->n, g->b.column == 1 ? GEMM_DIRECT_COLUMNS : 16);
-    cut_depth(g, CPU_TASKS / tile_count(g, g->m, columns), fyi_max(512, 65536 / columns));
+    int64_t widest = GEMM_DIRECT_BYTES / (int64_t)fy_dtype_size(fyi_compute_type(p->call.dtype));
+    int64_t columns = fyi_min(g->n, g->b.column == 1 ? widest : 16);
+    cut_depth(g, CPU_TASKS / tile_count(g, g->m, columns), fyi_max(128, 65536 / columns));
     cut_tiles(g, g->m, columns);
     use_kernel(p, "gemm/direct.cl", "gemm_direct");
     int64_t threads = thread_count(p, multiplications(g), 131072);
