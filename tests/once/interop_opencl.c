@@ -48,6 +48,10 @@ static void an_adopted_queue_is_a_device(void **state) {
     assert_ptr_equal(fy_device_from_opencl(app.context, app.queue), device);
     assert_ptr_equal(fy_device_from_dlpack(FY_NATIVE_OPENCL, native.index), device);
     assert_int_equal(fy_device_count(), listed);
+    assert_string_equal(test_properties(device).backend, "opencl");
+    assert_ok(fy_device_push(device));
+    assert_ptr_equal(fy_device_current(), device);
+    assert_ok(fy_device_pop());
 
     fy_device *own = fy_device_get("pocl:0");
     assert_ptr_equal(fy_device_from_opencl(native_of(own).context, native_of(own).queue), own);

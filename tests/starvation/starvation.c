@@ -54,12 +54,58 @@ static bool run_starved(long failing_allocation) {
     return met;
 }
 
-static void any_allocation_may_fail(void **state) {
+static void count_release(void *releases) {
+    ++*(int *)releases;
+}
+
+/* Wraps, exports, imports, saves over an older file, loads and prints. */
+static bool run_starved_files(long failing_allocation, const char *name) {
+    static float data[] = {1.5f, 2};
+    const char *path = test_path(name);
+    assert_ok(fy_save(path, VECTOR(FY_F32, 7, 8)));
+    int releases = 0;
+    fy_wrap_options wrapping = {sizeof wrapping, .release = count_release, .context = &releases};
+    bool is_archive = strstr(name, ".npz") != NULL;
+    fy_save_options options = {sizeof options, FY_FILE_DEFAULT, is_archive,
+                               !is_archive,    WORDS("key"),    WORDS("value")};
+    char text[32];
+    fy_error_clear();
+    countdown = failing_allocation;
+    fy_scope scope = fy_scope_begin();
+    fy_tensor *x = fy_wrap_host(FY_F32, FY_DIMS(2), data, &wrapping);
+    struct DLManagedTensorVersioned *managed = fy_to_dlpack(x, NULL);
+    fy_tensor *shared = managed ? fy_from_dlpack(&managed, NULL) : NULL;
+    fy_status saved = fy_save_members(path, WORDS("x"), 1, &shared, &options);
+    int64_t length = fy_format(fy_load(test_cpu(), path), text, sizeof text);
+    bool met = countdown == 0;
+    countdown = 0;
+    if (managed)
+        assert_made(fy_from_dlpack(&managed, NULL));
+    fy_scope_end(scope, NULL);
+
+    assert_int_equal(releases, x != NULL);
+    assert_int_equal(fy_error_code(), saved == FY_OK && length > 0 ? FY_OK : FY_ERR_MEMORY);
+    assert_true(met || fy_error_code() == FY_OK);
+    if (length >= 0)
+        assert_string_equal(text, saved == FY_OK ? "[1.5 2. ]" : "[7. 8.]");
+    assert_values(fy_load(test_cpu(), path), saved == FY_OK ? 1.5 : 7, saved == FY_OK ? 2 : 8);
+    return met;
+}
+
+static bool run_starved_npz(long failing_allocation) {
+    return run_starved_files(failing_allocation, "starved.npz");
+}
+
+static bool run_starved_safetensors(long failing_allocation) {
+    return run_starved_files(failing_allocation, "starved.safetensors");
+}
+
+static void fail_each_allocation(bool (*run)(long failing_allocation)) {
     long failing = 0;
     for (bool met = true; met;) {
         test_context("allocation %ld", ++failing);
         fy_scope scope = fy_scope_begin();
-        met = run_starved(failing);
+        met = run(failing);
         fy_scope_end(scope, NULL);
         assert_int_equal(test_memory_stats(test_cpu()).used, 0);
         assert_ok(fy_release_caches(test_cpu()));
@@ -67,7 +113,17 @@ static void any_allocation_may_fail(void **state) {
     assert_true(failing > 20);
 }
 
+static void any_allocation_may_fail(void **state) {
+    fail_each_allocation(run_starved);
+}
+
+static void any_allocation_may_fail_in_files_and_shared_memory(void **state) {
+    fail_each_allocation(run_starved_npz);
+    fail_each_allocation(run_starved_safetensors);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(any_allocation_may_fail)};
+    const struct CMUnitTest tests[] = {TEST(any_allocation_may_fail),
+                                       TEST(any_allocation_may_fail_in_files_and_shared_memory)};
     return RUN_TESTS(tests);
 }
