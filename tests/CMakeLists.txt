@@ -29,6 +29,12 @@ function(ferry_add_test name label)
         LABELS "${label}" ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77)
 endfunction()
 
+# Stands in for tests that this machine cannot build, so that their absence shows.
+function(ferry_add_skipped_test name label reason)
+    ferry_add_test(${name} ${label} COMMAND ${CMAKE_COMMAND} -E echo "Skipped: ${reason}")
+    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped: ")
+endfunction()
+
 # Builds each C file in the folder, and each folder of C files, as the program <prefix>_<name>, and
 # lists the names in `result`.
 function(ferry_add_test_programs folder prefix result)

@@ -20,5 +20,5 @@ if(FERRY_NUMPY_PYTHON AND NOT CMAKE_CROSSCOMPILING)
         COMMAND ${FERRY_NUMPY_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/peers.py $<TARGET_FILE:files_relay>
         ENVIRONMENT FERRY_DEVICE=cpu)
 else()
-    message(STATUS "No Python with NumPy: files.peers will not run")
+    ferry_add_skipped_test(files.peers core "comparing files with NumPy needs Python with NumPy")
 endif()

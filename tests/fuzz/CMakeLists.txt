@@ -2,9 +2,14 @@
 # the library, and the static library supplies the rest. docs/files.md says how to run them longer.
 
 find_program(FERRY_FUZZ_COMPILER clang)
-if(NOT FERRY_FUZZ_COMPILER OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR CMAKE_CROSSCOMPILING
+if(FERRY_FUZZ_COMPILER)
+    execute_process(COMMAND ${FERRY_FUZZ_COMPILER} --print-runtime-dir
+                    OUTPUT_VARIABLE runtime_folder OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+    file(GLOB fuzzer_runtime "${runtime_folder}/libclang_rt.fuzzer*")
+endif()
+if(NOT fuzzer_runtime OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR CMAKE_CROSSCOMPILING
    OR CMAKE_C_FLAGS MATCHES "-fsanitize|--coverage")
-    message(STATUS "The fuzz targets need clang on Linux and a plain build; they will not run")
+    ferry_add_skipped_test(fuzz.all fuzz "fuzzing needs clang with libFuzzer, Linux and a plain build")
     return()
 endif()
 
