@@ -193,6 +193,7 @@ static int products_done_by_the_library(const fy_tensor *a) {
 }
 
 static void uses_the_library_that_it_names(void **state) {
+    test_needs_speed();
     const char *provider = test_properties(test_device()).matmul_provider;
     if (test_device()->identity.family == FYI_FAMILY_POCL)
         assert_string_equal(provider,
@@ -206,6 +207,7 @@ static void uses_the_library_that_it_names(void **state) {
 }
 
 static void libraries_take_each_float_type_and_batches(void **state) {
+    test_needs_speed();
     if (!test_exhaustive())
         SKIP("a driver's library compiles for seconds a type; FERRY_TEST_FULL=1 runs this");
     for (fy_dtype dtype = FY_F16; dtype <= FY_C128; dtype++) {
@@ -219,6 +221,7 @@ static void libraries_take_each_float_type_and_batches(void **state) {
 }
 
 static void built_in_kernels_take_each_type(void **state) {
+    test_needs_speed();
     if (ran_without_libraries(__func__))
         return;
     assert_string_equal(test_properties(test_device()).matmul_provider, "built-in");
@@ -230,6 +233,7 @@ static void built_in_kernels_take_each_type(void **state) {
 }
 
 static void built_in_kernels_take_views_and_large_tiles(void **state) {
+    test_needs_speed();
     if (ran_without_libraries(__func__))
         return;
     check_each_pair_of_forms(FY_F32);
@@ -248,6 +252,7 @@ static fy_dims random_stack(fy_dims batch, int64_t rows, int64_t columns) {
 }
 
 static void random_batches_broadcast(void **state) {
+    test_needs_speed();
     if (ran_without_libraries(__func__))
         return;
     static const int64_t lengths[] = {1, 2, 3, 7, 16, 35};
@@ -263,6 +268,7 @@ static void random_batches_broadcast(void **state) {
 }
 
 static void results_ignore_the_thread_count(void **state) {
+    test_needs_speed();
     if (ran_without_libraries(__func__))
         return;
     static const int64_t sizes[][3] = {{200, 300, 400}, {10, 10, 50000}, {1, 700, 900}};
@@ -349,6 +355,7 @@ static void keeps_nan_and_infinity_in_their_place(void **state) {
 }
 
 static void is_accurate_on_real_numbers(void **state) {
+    test_needs_speed();
     static const int64_t sizes[][3] = {
         {50, 60, 700}, {1, 1, 1000000}, {1, 40, 20000}, {8, 8, 100000}};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
@@ -408,6 +415,7 @@ static void check_update(int64_t m, int64_t n, int64_t k, form c_form) {
 }
 
 static void updates_a_view_with_alpha_and_beta(void **state) {
+    test_needs_speed();
     for (form how = PLAIN; how < FORMS; how++) {
         check_update(45, 70, 300, how);
         check_update(30, 1, 50, how);
@@ -426,6 +434,7 @@ static double resident_megabytes(void) {
 
 /* Each round could leak the megabytes of a result, a workspace or a compiled program. */
 static void releasing_after_each_product_keeps_memory_flat(void **state) {
+    test_needs_speed();
     if (access("/proc/self/statm", R_OK) != 0)
         SKIP("no /proc to read the process's memory from");
     if (!test_exhaustive())
