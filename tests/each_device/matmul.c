@@ -225,8 +225,10 @@ static void built_in_kernels_take_each_type(void **state) {
     if (ran_without_libraries(__func__))
         return;
     assert_string_equal(test_properties(test_device()).matmul_provider, "built-in");
+    fy_dtype complex_type = test_device()->capabilities.fp64 ? FY_C128 : FY_C64;
     FOR_EACH_TYPE (dtype) {
-        bool covering = dtype == FY_F32 || dtype == FY_F16 || dtype == FY_I8 || dtype == FY_C128;
+        bool covering =
+            dtype == FY_F32 || dtype == FY_F16 || dtype == FY_I8 || dtype == complex_type;
         if (test_has_type(dtype) && (covering || test_exhaustive()))
             check_each_path(dtype);
     }
