@@ -3,15 +3,16 @@
 #include "fused/gpu.h"
 
 #define FY_SIDE 32
+#define FY_BAND 8
 
 /* The spare column keeps a tile's columns in different banks. */
 #define FY_TILE_TILED(n, suffix) FY_SHARED FY_TYPE_OF(suffix) tile##n[FY_SIDE][FY_SIDE + 1];
 #define FY_TILE_STRIDED(n, suffix)
 #define FY_TILE(n, suffix, access) FY_TILE_##access(n, suffix)
 
-#define FY_FILL_TILED(n)                                    \
-    tile##n[slow][fast] = memory##n[FY_AT(n, left + slow) + \
-                                    (fy_index_t)(top + fast) * (fy_index_t)FY_ROW_STRIDE(n)];
+#define FY_FILL_TILED(n)  \
+    tile##n[slow][fast] = \
+        memory##n[FY_AT(n, column) + (fy_index_t)row * (fy_index_t)FY_ROW_STRIDE(n)];
 #define FY_FILL_STRIDED(n)
 #define FY_FILL(n, suffix, access) FY_FILL_##access(n)
 
@@ -35,10 +36,15 @@ FY_KERNEL fy_main(FY_KERNEL_PARAMETERS) {
     const fy_count_t top = tile / tiles_along % tiles_down * FY_SIDE;
     FY_PLACE_OPERANDS(tile / tiles_along / tiles_down, FY_RANK - 2)
 
-    for (int cell = fy_local_id(0); cell < FY_SIDE * FY_SIDE; cell += fy_local_size(0)) {
-        const int slow = cell / FY_SIDE;
+    /* A work-item keeps several loads in flight, which a branch between them would prevent. So
+     * cells beyond the edge repeat it, and are never used. */
+    for (int cell = fy_local_id(0); cell < FY_SIDE * FY_BAND; cell += fy_local_size(0)) {
         const int fast = cell % FY_SIDE;
-        if (left + slow < columns && top + fast < rows) {
+        const fy_count_t row = FY_MIN(top + fast, rows - 1);
+        FY_UNROLL
+        for (int band = 0; band < FY_SIDE; band += FY_BAND) {
+            const int slow = band + cell / FY_SIDE;
+            const fy_count_t column = FY_MIN(left + slow, columns - 1);
             FY_LOADS(FY_FILL)
         }
     }
