@@ -47,6 +47,14 @@ FY_FUNCTION void FY_NAME(transform)(const random_arguments *r, const uint32_t *w
 
 #endif
 
+#if FY_GPU_SHAPED
+/* The values of one block go out in one access, so that neighbouring work-items coalesce. */
+#define FY_STORED (FY_IS_INTEGER || FY_BITS == 64 ? 2 : 4)
+typedef struct FY_ALIGNED(FY_STORED * sizeof(T)) {
+    T lanes[FY_STORED];
+} FY_NAME(stored);
+#endif
+
 FY_ENTRY(random_fill)(fy_work work, random_arguments r, FY_GLOBAL T *out) {
     int each = 4 * BLOCKS / r.words;
     for (int64_t turn = 0; turn < r.turns; turn++) {
@@ -61,6 +69,14 @@ FY_ENTRY(random_fill)(fy_work work, random_arguments r, FY_GLOBAL T *out) {
         FY_GLOBAL T *to = out + batch * each;
         int count = (int)FY_MIN(each, left);
 #if FY_GPU_SHAPED
+        if (count == FY_STORED && (size_t)to % sizeof(FY_NAME(stored)) == 0) {
+            FY_NAME(stored) whole;
+            FY_UNROLL for (int i = 0; i < FY_STORED; i++) {
+                whole.lanes[i] = values[i];
+            }
+            *(FY_GLOBAL FY_NAME(stored) *)to = whole;
+            continue;
+        }
         /* Constant indices keep the values in registers. */
         FY_UNROLL for (int i = 0; i < 4; i++) {
             if (i < count)
