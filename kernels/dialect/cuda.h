@@ -38,3 +38,20 @@ typedef unsigned long long uint64_t;
 #define fy_multiply_high_u64(a, b) __umul64hi(a, b)
 #define fy_multiply_add_f32(a, b, c) fmaf(a, b, c)
 #define fy_multiply_add_f64(a, b, c) fma(a, b, c)
+
+/* With the portable conversions, arithmetic and not memory would bound an f16 kernel. The
+ * instructions drop a NaN's sign, which signbit and copysign need. */
+#ifdef __CUDA_ARCH__
+#define FY_DIALECT_CONVERTS_F16
+FY_FUNCTION float fy_widen_f16(uint16_t value) {
+    float wide;
+    asm("cvt.f32.f16 %0, %1;" : "=f"(wide) : "h"(value));
+    return __uint_as_float(__float_as_uint(wide) | (uint32_t)(value & 0x8000u) << 16);
+}
+
+FY_FUNCTION uint16_t fy_narrow_f16(float value) {
+    uint16_t narrow;
+    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(narrow) : "f"(value));
+    return (uint16_t)(narrow | (__float_as_uint(value) >> 16 & 0x8000u));
+}
+#endif

@@ -3,6 +3,7 @@
 #ifndef FY_MATH_HALF_H
 #define FY_MATH_HALF_H
 
+#ifndef FY_DIALECT_CONVERTS_F16
 FY_FUNCTION float fy_widen_f16(uint16_t value) {
     uint32_t magnitude = value & 0x7fffu;
     uint32_t shifted = magnitude << 13;
@@ -22,6 +23,7 @@ FY_FUNCTION uint16_t fy_narrow_f16(float value) {
     uint32_t finite = magnitude < 0x38800000 ? subnormal : normal;
     return (uint16_t)((bits >> 16 & 0x8000u) | (magnitude >= 0x47800000 ? special : finite));
 }
+#endif
 
 FY_FUNCTION float fy_widen_bf16(uint16_t value) {
     return fy_f32_of_bits((uint32_t)value << 16);
