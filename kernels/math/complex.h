@@ -13,8 +13,11 @@ FY_FUNCTION T FY_NAME(fy_sum)(T a, T b) {
     return FY_MAKE(a.real + b.real, a.imag + b.imag);
 }
 
+/* GCC's vectoriser fuses a difference of products beside a sum of products even with contraction
+ * off, so the minus sign is hidden from it. */
 FY_FUNCTION T FY_NAME(fy_product)(T a, T b) {
-    return FY_MAKE(a.real * b.real - a.imag * b.imag, a.real * b.imag + a.imag * b.real);
+    R opposite = FY_REAL(fy_flip_sign)(a.imag);
+    return FY_MAKE(a.real * b.real + opposite * b.imag, a.real * b.imag + a.imag * b.real);
 }
 
 FY_FUNCTION T FY_NAME(fy_scaled)(T z, R factor) {
@@ -103,8 +106,8 @@ FY_SLOW_FUNCTION T FY_NAME(fy_log)(T z) {
     R angle = M(atan2)(z.imag, z.real);
     if (x > K(0.5) && x < 2 && angle == angle)
         return FY_MAKE(M(log1p)(M(fma)(y, y, (x - 1) * (x + 1))) / 2, angle);
-    R shift = x > FY_LARGE ? K(-1.0) : x < 1 / FY_LARGE ? K(30.0) : K(0.0);
-    T scaled = FY_NAME(fy_scaled)(z, shift < 0 ? K(0.5) : shift > 0 ? K(0x1p30) : K(1.0));
+    R shift = x > FY_LARGE ? K(-1.0) : x < 1 / FY_LARGE ? K(60.0) : K(0.0);
+    T scaled = FY_NAME(fy_scaled)(z, shift < 0 ? K(0.5) : shift > 0 ? K(0x1p60) : K(1.0));
     return FY_MAKE(M(log)(FY_REAL(fy_norm)(scaled.real, scaled.imag)) - shift * FY_LN2, angle);
 }
 

@@ -118,10 +118,15 @@ FY_FUNCTION T FY_NAME(fy_fast_log)(T x) {
     return (x > 0) & (x < FY_INFINITY) ? result : special;
 }
 
-/* log(1 + x) for finite x >= 0: the second term restores what rounding the sum lost. */
+/* log(1 + x) for finite x > -1: the second term restores what rounding the sum lost. */
 FY_FUNCTION T FY_NAME(fy_log_one_plus)(T x) {
     T sum = x + 1;
     return FY_NAME(fy_fast_log)(sum) + (x - (sum - 1)) / sum;
+}
+
+FY_FUNCTION T FY_NAME(fy_fast_log1p)(T x) {
+    T result = FY_NAME(fy_log_one_plus)(x);
+    return (x == 0) | (x == FY_INFINITY) ? x : x == -1 ? -FY_INFINITY : result;
 }
 
 FY_FUNCTION T FY_NAME(fy_fast_asinh)(T x) {

@@ -26,6 +26,10 @@ FY_FUNCTION FY_PAIR FY_NAME(fy_pair)(T real, T imag) {
     return z;
 }
 
+FY_FUNCTION T FY_NAME(fy_flip_sign)(T a) {
+    return FY_NAME_OF_BITS(FY_NAME(fy_bits_of)(a) ^ FY_SIGN_BIT);
+}
+
 /* hypot, in a form that vectorises: a power of two keeps the squares in range. */
 FY_FUNCTION T FY_NAME(fy_norm)(T a, T b) {
     T x = M(fabs)(a);

@@ -4,7 +4,7 @@
 #if defined(__GNUC__) && !defined(_WIN32) && (defined(__x86_64__) || defined(__aarch64__))
 
 /* The last vector is padded, so that every element goes through the same function. */
-#define LIBRARY_LOOP(name, Real, Parameters, arguments)                                          \
+#define LIBRARY_LOOP(name, Real, Parameters, arguments, MEND)                                    \
     static void name(const fyi_loop_call *call, int count) {                                     \
         typedef Real vector __attribute__((vector_size(FY_VECTOR_BYTES)));                       \
         vector(*function) Parameters = (vector(*) Parameters)call->function;                     \
@@ -17,6 +17,8 @@
             copy_vector(&a, first, bytes);                                                       \
             copy_vector(&b, second, bytes);                                                      \
             vector result = function arguments;                                                  \
+            for (size_t lane = 0; lane < sizeof(vector) / sizeof(Real); lane++)                  \
+                result[lane] = MEND(result[lane], a[lane], b[lane]);                             \
             copy_vector((Real *)call->out + done, &result, bytes);                               \
         }                                                                                        \
     }
@@ -28,10 +30,14 @@ FY_FUNCTION void copy_vector(void *to, const void *from, size_t bytes_left) {
         memcpy(to, from, bytes_left);
 }
 
-LIBRARY_LOOP(unary_f32, float, (vector), (a))
-LIBRARY_LOOP(binary_f32, float, (vector, vector), (a, b))
-LIBRARY_LOOP(unary_f64, double, (vector), (a))
-LIBRARY_LOOP(binary_f64, double, (vector, vector), (a, b))
+#define AS_IT_IS(result, a, b) (result)
+/* SLEEF's pow of doubles overflows a little early. No other function of two gives an infinity. */
+#define RECHECK_OVERFLOW(result, a, b) (isinf(result) ? pow(a, b) : (result))
+
+LIBRARY_LOOP(unary_f32, float, (vector), (a), AS_IT_IS)
+LIBRARY_LOOP(binary_f32, float, (vector, vector), (a, b), AS_IT_IS)
+LIBRARY_LOOP(unary_f64, double, (vector), (a), AS_IT_IS)
+LIBRARY_LOOP(binary_f64, double, (vector, vector), (a, b), RECHECK_OVERFLOW)
 
 static const fyi_loop library_loops[2][2] = {{unary_f32, binary_f32}, {unary_f64, binary_f64}};
 #define LIBRARY_LOOPS library_loops
