@@ -50,7 +50,8 @@ FY_API fy_tensor *fy_to_default(const fy_tensor *x);
 FY_API fy_tensor *fy_copy(const fy_tensor *x);
 
 /* The value in another type. Floats become integers by truncation and saturate, NaN giving 0;
- * integers wrap. A complex number converts only to complex or bool: use fy_real or fy_abs. */
+ * integers wrap, and reach f16 and bf16 by way of f32. A complex number converts only to complex or
+ * bool: use fy_real or fy_abs. */
 FY_API fy_tensor *fy_astype(const fy_tensor *x, fy_dtype dtype);
 
 FY_END_DECLARATIONS

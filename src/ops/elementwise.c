@@ -127,9 +127,20 @@ fy_tensor *fy_where(const fy_tensor *condition, const fy_tensor *a, const fy_ten
 }
 
 fy_tensor *fy_clip(const fy_tensor *x, const fy_tensor *low, const fy_tensor *high) {
-    if (!fyi_common_device("clip", 3, (const fy_tensor *[]){x, low, high}))
+    const fy_tensor *operands[] = {x, low, high};
+    fy_device *device = fyi_common_device("clip", 3, operands);
+    fy_dtype dtype;
+    fy_dims shape;
+    if (!device || fyi_common_type("clip", 3, operands, &dtype) != FY_OK ||
+        fyi_shape_broadcast("clip", fyi_shape_of(x), fyi_shape_of(low), &shape) != FY_OK ||
+        fyi_shape_broadcast("clip", &shape, fyi_shape_of(high), &shape) != FY_OK)
         return NULL;
+    if (fyi_kind_of(dtype) == FYI_KIND_COMPLEX)
+        return fyi_fail_null(FY_ERR_TYPE, "clip: it does not take %s", fy_dtype_name(dtype));
     fy_scope scope = fy_scope_begin();
+    /* Otherwise the bounds would meet `x` one at a time, each in a type of its own. */
+    if (!x->storage || x->dtype != dtype)
+        x = fy_to_as(x, device, dtype);
     return fyi_finish(scope, fy_minimum(fy_maximum(x, low), high));
 }
 
