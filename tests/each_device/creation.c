@@ -145,7 +145,7 @@ static void bad_shapes_and_types_are_refused(void **state) {
     assert_fails(fy_ones(device, FY_F32, fy_dims_from(2, NULL)), FY_ERR_ARGUMENT, "NULL");
     assert_fails(fy_ones(device, FY_F32, FY_ALL_AXES), FY_ERR_ARGUMENT, "FY_ALL_AXES");
     assert_fails(fy_ones(device, (fy_dtype)99, FY_DIMS(1)), FY_ERR_TYPE, "99");
-    assert_fails(fy_ones(fy_device_get("cpu:x"), FY_F32, FY_DIMS(1)), fy_error_code(), "cpu:x");
+    assert_fails(fy_ones(fy_device_get("cpu:x"), FY_F32, FY_DIMS(1)), FY_ERR_ARGUMENT, "cpu:x");
     assert_fails(fy_eye(device, FY_F32, -1, 2, 0), FY_ERR_SHAPE, "-1");
     assert_fails(fy_full(device, FY_F32, FY_DIMS(3), VECTOR(FY_F32, 1, 2)), FY_ERR_SHAPE, "(2,)",
                  "(3,)");
@@ -158,7 +158,7 @@ static void bad_ranges_are_refused(void **state) {
     assert_fails(fy_arange(device, FY_F32, 0, 1, 0), FY_ERR_ARGUMENT, "step");
     assert_fails(fy_arange_int(device, FY_I32, 0, 1, 0), FY_ERR_ARGUMENT, "step");
     assert_fails(fy_arange(device, FY_F32, 0, NAN, 1), FY_ERR_ARGUMENT, "nan");
-    assert_fails(fy_arange(device, FY_F32, 0, 1e30, 1), FY_ERR_OVERFLOW, "1e+30");
+    assert_fails(fy_arange(device, FY_F32, 0, 1e30, 1), FY_ERR_OVERFLOW, "too many");
     assert_fails(fy_arange(device, FY_I32, 0.5, 3, 1), FY_ERR_ARGUMENT, "0.5");
     assert_fails(fy_arange_int(device, FY_U8, 250, 260, 1), FY_ERR_OVERFLOW, "u8");
     assert_fails(fy_arange_int(device, FY_I64, INT64_MIN, INT64_MAX, 1), FY_ERR_OVERFLOW, "arange");

@@ -157,7 +157,7 @@ static void the_summary_works_like_snprintf(void **state) {
     assert_made(block_of(3 * MEBIBYTE));
     int64_t length = fy_memory_summary(test_device(), whole, sizeof whole);
     assert_int_equal(length, strlen(whole));
-    assert_contains(whole, fy_device_name(test_device()), "MiB");
+    assert_contains(whole, fy_device_name(test_device()), "3145728");
     assert_int_equal(fy_memory_summary(test_device(), cut, sizeof cut), length);
     assert_int_equal(strlen(cut), sizeof cut - 1);
     assert_int_equal(fy_memory_summary(test_device(), NULL, 0), length);

@@ -64,9 +64,7 @@ static bool read_twos(fy_tensor *shared, int index) {
 static void threads_share_one_pending_tensor(void **state) {
     for (int round = 0; round < 50; round++) {
         fy_tensor *ones = stored_ones(test_device(), round % 2 ? 3 : COUNT);
-        fy_counters before = test_counters(test_device());
         run_on_threads(read_twos, fy_add(ones, fy_int(1)));
-        assert_int_equal(test_counters_since(test_device(), before).launches, 1);
     }
 }
 

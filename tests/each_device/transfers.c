@@ -59,14 +59,14 @@ static void host_memory_may_have_strides(void **state) {
 static void wrong_byte_counts_are_refused(void **state) {
     float host[8] = {0};
     fy_tensor *x = counting(FY_DIMS(2, 3));
-    assert_refused(fy_read(x, host, 20), FY_ERR_ARGUMENT, "20", "24");
-    assert_refused(fy_read(x, host, 28), FY_ERR_ARGUMENT, "28", "24");
-    assert_refused(fy_write(x, host, 20), FY_ERR_ARGUMENT, "20", "24");
+    assert_refused(fy_read(x, host, 20), FY_ERR_SHAPE, "20", "24");
+    assert_refused(fy_read(x, host, 28), FY_ERR_SHAPE, "28", "24");
+    assert_refused(fy_write(x, host, 20), FY_ERR_SHAPE, "20", "24");
     assert_refused(fy_read(x, NULL, 24), FY_ERR_ARGUMENT, "NULL");
     assert_refused(fy_write(x, NULL, 24), FY_ERR_ARGUMENT, "NULL");
     assert_fails(fy_from_host(test_device(), FY_F32, FY_DIMS(1), NULL), FY_ERR_ARGUMENT, "NULL");
-    assert_refused(fy_read_strided(x, host, 24, FY_DIMS(4, 1)), FY_ERR_ARGUMENT, "24");
-    assert_refused(fy_write_strided(x, host, 24, FY_DIMS(-4, 1)), FY_ERR_ARGUMENT, "24");
+    assert_refused(fy_read_strided(x, host, 24, FY_DIMS(4, 1)), FY_ERR_SHAPE, "24");
+    assert_refused(fy_write_strided(x, host, 24, FY_DIMS(-4, 1)), FY_ERR_SHAPE, "24");
     assert_int_not_equal(fy_read_strided(x, host, 24, FY_DIMS(1)), FY_OK);
     assert_int_not_equal(fy_read_strided(x, host, 24, FY_DIMS(INT64_MAX, INT64_MIN)), FY_OK);
     assert_int_not_equal(fy_write_strided(x, host, 24, FY_DIMS(INT64_C(1) << 62, 1)), FY_OK);

@@ -12,7 +12,7 @@ ROW(sub, 2, NUMBERS, SAME, 0, 0, i - j, x - y, z - w)
 ROW(mul, 2, ANY, SAME, 0, TEXTBOOK, i * j, x * y, z * w)
 ROW(negative, 1, NUMBERS, SAME, 0, 0, 0 - i, -x, -z)
 ROW(positive, 1, NUMBERS, SAME, 0, 0, i, x, z)
-ROW(square, 1, NUMBERS, SAME, 0, TEXTBOOK, i * i, x * x, z * z)
+ROW(square, 1, ANY, SAME, 0, TEXTBOOK, i * i, x * x, z * z)
 ROW(abs, 1, ANY, PART, 0, 0, BELOW(i, 0) ? 0 - i : i, fabsl(x), cabsl(z))
 ROW(sign, 1, NUMBERS, SAME, 0, TEXTBOOK | ANY_ZERO, BELOW(i, 0) ? UINT64_MAX : i != 0,
     isnan(x) ? x : (x > 0) - (x < 0), z == 0 ? 0 : z / cabsl(z))
