@@ -9,6 +9,13 @@
 /* Sums restart this often, so that the error of a long one grows slowly. */
 #define PLAIN_BLOCK 256
 #define DOT_BLOCK (PLAIN_BLOCK * DOT_LANES)
+
+/* GCC unrolls a short loop before it vectorises, and then finds no vectors in the sums. */
+#if defined(FY_HOST) && defined(__GNUC__) && !defined(__clang__)
+#define KEEP_AS_LOOP _Pragma("GCC unroll 1")
+#else
+#define KEEP_AS_LOOP
+#endif
 #endif
 
 /* Adds DOT_STREAMS dot products to `sums`; each begins a step further into a and b than the last.
@@ -24,8 +31,9 @@ FY_SLOW_FUNCTION void FY_NAME(add_dots)(A *sums, FY_GLOBAL const T *a, int64_t a
                 A *own = lanes + dot * DOT_LANES;
                 FY_GLOBAL const T *x = a + dot * a_step + i;
                 FY_GLOBAL const T *y = b + dot * b_step + i;
-                for (int j = 0; j < DOT_LANES; j++)
+                KEEP_AS_LOOP for (int j = 0; j < DOT_LANES; j++) {
                     own[j] = FY_NAME(gemm_step)(own[j], FY_WIDEN(x[j]), FY_WIDEN(y[j]));
+                }
             }
         }
         for (int dot = 0; dot < DOT_STREAMS; dot++) {
