@@ -103,14 +103,18 @@ static fy_tensor *combined(const reduction *r, fy_tensor *values, fyi_operation 
     return fyi_reduce(as_type(values, dtype), combine, r->mask);
 }
 
+fy_dtype fyi_total_type(fy_dtype dtype) {
+    if (fyi_is_inexact(dtype))
+        return dtype;
+    return fyi_kind_of(dtype) == FYI_KIND_UNSIGNED ? FY_U64 : FY_I64;
+}
+
 static fy_tensor *accumulate(const char *name, const fy_tensor *x, fy_dims axes, bool keepdims,
                              fyi_operation combine) {
     reduction r;
     if (!begin(&r, name, x, axes, keepdims))
         return NULL;
-    fy_dtype dtype = fyi_is_inexact(x->dtype)                     ? x->dtype
-                     : fyi_kind_of(x->dtype) == FYI_KIND_UNSIGNED ? FY_U64
-                                                                  : FY_I64;
+    fy_dtype dtype = fyi_total_type(x->dtype);
     return finish(&r, shaped(&r, combined(&r, r.x, combine, dtype, combine == FYI_OP_mul)), dtype);
 }
 

@@ -9,4 +9,7 @@
  * temporaries belong to the caller's scope. */
 fy_tensor *fyi_reduce(fy_tensor *x, fyi_operation combine, uint32_t mask);
 
+/* The type of a sum or a product of elements of this type. */
+fy_dtype fyi_total_type(fy_dtype dtype);
+
 #endif

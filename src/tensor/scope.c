@@ -1,4 +1,6 @@
 /* Handles and the scopes that own them. */
+#include "tensor/scope.h"
+
 #include "tensor/handle.h"
 
 #include <stdlib.h>
@@ -117,6 +119,16 @@ fy_scope fy_scope_begin(void) {
     return scope;
 }
 
+/* Gives a disowned handle to the innermost scope, or to the caller. */
+static void hand_over(fy_tensor *x, bool lasting) {
+    adopt(x, scopes.depth);
+    if (x->storage && (lasting || scopes.depth == 0)) {
+        fyi_graph_lock(x->device);
+        fyi_storage_mark_lasting(x->device, x->storage);
+        fyi_graph_unlock(x->device);
+    }
+}
+
 static fy_tensor *end_scope(fy_scope scope, fy_tensor *keep, bool lasting) {
     bool moves = keep && keep->scope_depth >= scope.depth;
     if (moves)
@@ -124,14 +136,8 @@ static fy_tensor *end_scope(fy_scope scope, fy_tensor *keep, bool lasting) {
     while (scopes.newest && scopes.newest->scope_depth >= scope.depth)
         fy_free(scopes.newest);
     scopes.depth = (uint32_t)scope.depth - 1;
-    if (!moves)
-        return keep;
-    adopt(keep, scopes.depth);
-    if (keep->storage && (lasting || scopes.depth == 0)) {
-        fyi_graph_lock(keep->device);
-        fyi_storage_mark_lasting(keep->device, keep->storage);
-        fyi_graph_unlock(keep->device);
-    }
+    if (moves)
+        hand_over(keep, lasting);
     return keep;
 }
 
@@ -148,5 +154,23 @@ fy_tensor *fyi_finish(fy_scope scope, fy_tensor *result) {
 
 fy_status fyi_finish_status(fy_scope scope, fy_status status) {
     end_scope(scope, NULL, false);
+    return status;
+}
+
+fy_status fyi_finish_several(fy_scope scope, fy_status status, size_t count,
+                             fy_tensor *const *results, fy_tensor **const *outputs) {
+    for (size_t i = 0; i < count && status == FY_OK; i++)
+        if (outputs[i] && !results[i])
+            status = fyi_last_failure();
+    for (size_t i = 0; i < count && status == FY_OK; i++)
+        if (outputs[i])
+            disown(results[i]);
+    end_scope(scope, NULL, false);
+    for (size_t i = 0; i < count; i++) {
+        if (outputs[i] && status == FY_OK)
+            hand_over(results[i], false);
+        if (outputs[i])
+            *outputs[i] = status == FY_OK ? results[i] : NULL;
+    }
     return status;
 }

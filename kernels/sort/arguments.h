@@ -1,0 +1,37 @@
+/* Sorts run on the rows of a row-major matrix, whose elements they see as unsigned integers. */
+#ifndef FY_SORT_ARGUMENTS_H
+#define FY_SORT_ARGUMENTS_H
+
+#define SORT_DIGIT_BITS 11 /* the most that a radix pass takes */
+#define SORT_TILE 1024     /* elements that a GPU's group holds in local memory */
+#define SORT_MOST_KEPT 256 /* of a chunk, when only the best are wanted */
+
+/* How an element's bits become a key: see sort/key.h. */
+typedef struct {
+    uint64_t infinity; /* its bits, or 0 for an integer type */
+    uint64_t flip;     /* bits to invert */
+    uint64_t least;    /* taken from an integer's key, so that the keys need fewer bits */
+} sort_order;
+
+/* What goes with the elements. */
+#define SORT_NO_POSITIONS 0
+#define SORT_NEW_POSITIONS 1   /* each one's place in its row */
+#define SORT_GIVEN_POSITIONS 2 /* those of an earlier step */
+
+typedef struct {
+    sort_order order;
+    int64_t rows;
+    int64_t length;
+    int64_t chunk;       /* elements of a row that are taken together */
+    int64_t chunks;      /* in a row */
+    int64_t each;        /* rows or chunks for a group */
+    int64_t kept;        /* of each chunk */
+    int64_t kept_length; /* of a row of the result */
+    int64_t run;         /* the length of the sorted runs that a merge joins in pairs */
+    int32_t shift;       /* of a radix pass's digit */
+    int32_t digit_bits;
+    int32_t positions;
+    int32_t unused;
+} sort_arguments;
+
+#endif

@@ -1,0 +1,12 @@
+#ifndef FYI_SCOPE_H
+#define FYI_SCOPE_H
+
+#include <ferry/tensor.h>
+
+/* Ends the scope, and hands results[i] to the enclosing one through each outputs[i] that is not
+ * NULL. If `status` is a failure or a wanted result is NULL, every output is NULL. The results are
+ * distinct handles of this scope. */
+fy_status fyi_finish_several(fy_scope scope, fy_status status, size_t count,
+                             fy_tensor *const *results, fy_tensor **const *outputs);
+
+#endif
