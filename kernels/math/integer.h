@@ -6,7 +6,7 @@ FY_FUNCTION int FY_NAME(fy_is_negative)(T a) {
 
 /* 0 would trap, and so would -1 under the least value; 1 stands in for both. */
 FY_FUNCTION T FY_NAME(fy_safe_divisor)(T b) {
-    return (b == 0) | (FY_IS_SIGNED & (b == (T)-1)) ? (T)1 : b;
+    return b == 0 || (FY_IS_SIGNED && b == (T)-1) ? (T)1 : b;
 }
 
 FY_FUNCTION T FY_NAME(fy_floor_quotient)(T a, T b) {
