@@ -219,6 +219,10 @@ static void long_short_wide_and_narrow_shapes(void **state) {
     static const kind kinds[] = {SUM, ARGMAX, MIN, VAR, ALL};
     for (size_t k = 0; k < (test_exhaustive() ? COUNT_OF(kinds) : 2); k++) {
         for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+            if (shapes[i][0] * shapes[i][1] > 10000 && getenv("FERRY_TEST_SMALL")) {
+                test_note_skip("reductions of over 10,000 elements, by FERRY_TEST_SMALL");
+                continue;
+            }
             fy_tensor *x = sample_for(kinds[k], FY_F32, fy_dims_from(2, shapes[i]));
             for (unsigned mask = 1; mask < 4; mask++)
                 check(kinds[k], x, mask, false);

@@ -52,7 +52,7 @@ bool test_flushes_denormals(void) {
         return false;
     if (flushes < 0) {
         fy_tensor *x = VECTOR(FY_F32, 0x1p-70, 0x1p-70);
-        flushes = values_of(fy_mul(x, x))[0] == 0;
+        flushes = getenv("FERRY_TEST_NO_DENORMALS") || values_of(fy_mul(x, x))[0] == 0;
         if (flushes)
             test_note_skip("denormals, which %s flushes", fy_device_name(test_device()));
     }

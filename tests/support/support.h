@@ -74,7 +74,8 @@ bool test_on_cpu(void);
 bool test_exhaustive(void);
 /* False for f64 and c128 on a device without fp64. */
 bool test_has_type(fy_dtype dtype);
-/* Whether the device under test flushes f32 denormals to zero. It costs one kernel. */
+/* Whether the device under test flushes f32 denormals to zero. It costs one kernel.
+ * FERRY_TEST_NO_DENORMALS says so of a driver that flushes only in its math functions. */
 bool test_flushes_denormals(void);
 
 fy_counters test_counters(fy_device *device);

@@ -89,9 +89,11 @@ else()
 endif()
 
 if(RUSTICL_ICD)
+    # It promises no denormals, and its compiler turns NaN * 0 into 0, which complex sqrt needs.
     add_suites(rusticl SUITES ${case_table}
         ENVIRONMENT OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe
-                    FERRY_TEST_DEVICE=id:rusticl/llvmpipe)
+                    FERRY_TEST_DEVICE=id:rusticl/llvmpipe FERRY_TEST_NO_DENORMALS=1
+                    FERRY_TEST_EXCLUDE=sqrt.c64)
 else()
     add_skipped(vendors.rusticl "Mesa's rusticl, which is not installed")
 endif()
