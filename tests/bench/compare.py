@@ -41,7 +41,8 @@ def run_ferry(options: argparse.Namespace, *arguments: str) -> list[dict[str, An
     command = [options.program, *(["--small"] if options.small else []), *arguments]
     finished = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
     if finished.returncode != 0:
-        sys.exit(f"{' '.join(command)} failed")
+        options.failures.append(f"{' '.join(command)} failed")
+        return []
     return [json.loads(line) for line in finished.stdout.splitlines()]
 
 
@@ -105,6 +106,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--small", action="store_true", help="tiny sizes, to try the set-up")
     parser.add_argument("--json", type=Path, help="also write the medians, in seconds, here")
     options = parser.parse_args()
+    options.failures = []
     options.device = options.device or (["gpu"] if options.peers == "gpu" else ["cpu", "pocl"])
     return options
 
@@ -125,8 +127,10 @@ def main() -> None:
             for device in options.device
         ]
         print_row(workload["name"], [duration(medians.get(who)) for who in columns] + ratios)
-    if options.json:
-        options.json.write_text(json.dumps(results, indent=2) + "\n")
+        if options.json:
+            options.json.write_text(json.dumps(results, indent=2) + "\n")
+    if options.failures:
+        sys.exit("\n".join(options.failures))
 
 
 if __name__ == "__main__":
