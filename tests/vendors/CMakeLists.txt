@@ -115,7 +115,9 @@ if(OCLGRIND_RUNTIME)
     set_tests_properties(oclgrind.planted-race PROPERTIES PASS_REGULAR_EXPRESSION "${race}")
     set_tests_properties(oclgrind.planted-bounds PROPERTIES PASS_REGULAR_EXPRESSION "${bounds}")
     set_tests_properties(oclgrind.planted-none PROPERTIES FAIL_REGULAR_EXPRESSION "${fault}")
-    add_suites(oclgrind SUITES ${case_table} FAULT "${fault}" ENVIRONMENT ${oclgrind})
+    # It lacks LLVM's intrinsic for abs, and rounds twice from i64 to f32.
+    add_suites(oclgrind SUITES ${case_table} EXCEPT casts FAULT "${fault}"
+        ENVIRONMENT ${oclgrind} FERRY_TEST_EXCLUDE=abs.i*)
 else()
     add_skipped(vendors.oclgrind "Oclgrind, which is not installed")
 endif()
