@@ -37,6 +37,8 @@ static bool is_right(const workload *work, inputs in, const fy_tensor *result) {
     double *copies[] = {host_copy(in.x), host_copy(in.y), host_copy(result)};
     outcome out = {copies[0], copies[1], copies[2], work->rows, work->columns, fy_size(in.x)};
     bool right = out.x && out.y && out.result;
+    if (right && work->prepare)
+        work->prepare(copies[0], out.size);
     int64_t size = fy_size(result);
     int64_t probes = size < PROBES ? size : PROBES;
     for (int64_t probe = 0; right && probe < probes; probe++) {
@@ -67,10 +69,6 @@ static double time_once(const workload *work, inputs in, fy_device *device) {
     return working ? 1e-9 * (double)(fyi_nanoseconds() - start) / calls : NAN;
 }
 
-static int compare_doubles(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static bool measure(const workload *work, fy_device *device, int runs) {
     fy_dims shape = work->rows ? FY_DIMS(work->rows, work->columns) : FY_DIMS(work->columns);
     inputs in;
@@ -88,7 +86,7 @@ static bool measure(const workload *work, fy_device *device, int runs) {
     if (!is_right(work, in, work->run(in)))
         return false;
     double *times = all + WARM_RUNS;
-    qsort(times, (size_t)runs, sizeof *times, compare_doubles);
+    sort_doubles(times, runs);
     printf("{\"name\": \"%s\", \"device\": \"%s\", \"first\": %.4g, \"median\": %.4g, \"times\": [",
            work->name, fy_device_name(device), all[0], times[runs / 2]);
     for (int run = 0; run < runs; run++)

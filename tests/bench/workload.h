@@ -31,7 +31,11 @@ typedef struct workload {
     double (*expected)(const outcome *out, int64_t index);
     double tolerance; /* relative */
     int calls;        /* in one timing, for a call too short for the clock; 0 means 1 */
+    /* If set, it rewrites the host's copy of x before the result is checked. */
+    void (*prepare)(double *x, int64_t size);
 } workload;
+
+void sort_doubles(double *values, int64_t count);
 
 extern const workload workloads[];
 extern const size_t workload_count;

@@ -2,6 +2,7 @@
 #include "workload.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static fy_tensor *doubled(inputs in) {
     return fy_mul(in.x, fy_float(2));
@@ -82,6 +83,38 @@ static double plain_column_sums(const outcome *out, int64_t column) {
     return total;
 }
 
+static fy_tensor *softmax(inputs in) {
+    return fy_softmax(in.x, -1);
+}
+
+static double plain_softmax(const outcome *out, int64_t i) {
+    double total = 0;
+    for (int64_t k = 0; k < out->columns; k++)
+        total += exp(out->x[i - i % out->columns + k]);
+    return exp(out->x[i]) / total;
+}
+
+static fy_tensor *running_sums(inputs in) {
+    return fy_cumulative_sum(in.x, 0, false);
+}
+
+static void accumulate(double *values, int64_t count) {
+    for (int64_t i = 1; i < count; i++)
+        values[i] += values[i - 1];
+}
+
+static fy_tensor *sorted(inputs in) {
+    return fy_sort(in.x, 0, false);
+}
+
+static int compare_doubles(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+void sort_doubles(double *values, int64_t count) {
+    qsort(values, (size_t)count, sizeof *values, compare_doubles);
+}
+
 static fy_tensor *product(inputs in) {
     return fy_matmul(in.x, in.y);
 }
@@ -158,6 +191,10 @@ const workload workloads[] = {
     {"uniform", FY_F32, 0, 50000000, uniform, plain_copied, 0},
     {"transpose", FY_F32, 4096, 4096, transposed, plain_transposed, 0},
     {"column_sums", FY_F32, 4096, 4096, column_sums, plain_column_sums, 1e-6},
+    {"softmax", FY_F32, 4096, 4096, softmax, plain_softmax, 2e-6},
+    {"cumulative_sum", FY_F32, 0, 50000000, running_sums, plain_copied, 1e-5,
+     .prepare = accumulate},
+    {"sort", FY_F32, 0, 10000000, sorted, plain_copied, 0, .prepare = sort_doubles},
     {"matmul_f32", FY_F32, 2048, 2048, product, plain_product, 1e-5},
     {"matmul_f64", FY_F64, 2048, 2048, product, plain_product, 1e-13},
     {"mandelbrot", FY_F32, 1024, 1024, mandelbrot, plain_mandelbrot, 0},
