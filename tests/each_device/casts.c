@@ -114,8 +114,8 @@ static void check_casts_from(fy_dtype from) {
 
 static void every_cast_rounds_and_saturates(void **state) {
     FOR_EACH_TYPE (from) {
-        bool chosen = from == FY_I64 || from == FY_U64 || from == FY_I32 || from == FY_U8 ||
-                      (from >= FY_F16 && from <= FY_C64);
+        bool chosen =
+            from == FY_I32 || from == FY_U64 || from == FY_F32 || from == FY_F64 || from == FY_C64;
         if (test_has_type(from) && (chosen || test_exhaustive()))
             check_casts_from(from);
     }
