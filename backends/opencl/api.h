@@ -119,6 +119,7 @@ typedef struct _cl_event *cl_event;
     X(PROGRAM_BINARIES, 0x1166)                    \
     X(PROGRAM_BUILD_LOG, 0x1183)                   \
     X(KERNEL_WORK_GROUP_SIZE, 0x11B0)              \
+    X(KERNEL_LOCAL_MEM_SIZE, 0x11B2)               \
     X(EVENT_COMMAND_EXECUTION_STATUS, 0x11D3)      \
     X(PROFILING_COMMAND_END, 0x1283)
 
@@ -155,6 +156,7 @@ enum {
     X(cl_command_queue, CreateCommandQueue, (cl_context, cl_device_id, cl_ulong, cl_int *)) \
     X(cl_int, GetCommandQueueInfo, (cl_command_queue, cl_uint, FYI_CL_ANSWER)) \
     X(cl_int, RetainCommandQueue, (cl_command_queue)) \
+    X(cl_int, ReleaseCommandQueue, (cl_command_queue)) \
     X(cl_mem, CreateBuffer, (cl_context, cl_ulong, size_t, void *, cl_int *)) \
     X(cl_int, GetMemObjectInfo, (cl_mem, cl_uint, FYI_CL_ANSWER)) \
     X(cl_int, SetMemObjectDestructorCallback, \

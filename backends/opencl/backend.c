@@ -43,6 +43,10 @@ static fy_status synchronize(fy_device *device) {
     return fyi_cl_check(device, "finish its work", fyi_cl.Finish(fyi_cl_state(device)->queue));
 }
 
+static const char *compiler_options(const fy_device *device) {
+    return fyi_cl_state(device)->build_options;
+}
+
 static void release_caches(fy_device *device) {
     fyi_cl_release_blas(device);
     fyi_cl_release_staging(device);
@@ -81,6 +85,10 @@ const fyi_backend fyi_opencl_backend = {
     .write = fyi_cl_write,
     .read = fyi_cl_read,
     .compile = fyi_cl_compile,
+    .compiler_options = compiler_options,
+    .warm_up = fyi_cl_warm_up,
+    .borrow = fyi_cl_borrow,
+    .give_back = fyi_cl_give_back,
     .export_kernel = fyi_cl_export_kernel,
     .release_kernel = fyi_cl_release_kernel,
     .launch = fyi_cl_launch,

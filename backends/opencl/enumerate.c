@@ -238,6 +238,7 @@ static void describe_quirks(const survey *device) {
     const fyi_identity *identity = device->identity;
     fyi_capabilities *capabilities = device->capabilities;
     state->runs_in_host_memory = identity->is_cpu && !device->on_mesa;
+    capabilities->compiles_at_launch = identity->family == FYI_FAMILY_POCL;
     state->needs_host_clock = device->on_mesa;
     state->is_discrete = identity->is_gpu && !identity->is_integrated;
     state->has_usable_binaries = !(device->on_apple && identity->is_cpu);

@@ -90,3 +90,26 @@ uint64_t fyi_cl_free_memory(fy_device *device) {
         return (uint64_t)kibibytes[0] * 1024;
     return FY_UNKNOWN_BYTES;
 }
+
+fy_status fyi_cl_borrow(fy_device *device, void *pointer, size_t bytes, void **memory) {
+    cl_int code;
+    *memory =
+        fyi_cl.CreateBuffer(fyi_cl_state(device)->context,
+                            FYI_CL_MEM_READ_WRITE | FYI_CL_MEM_USE_HOST_PTR, bytes, pointer, &code);
+    return fyi_cl_check(device, "share the host's memory", code);
+}
+
+/* A driver may work on a copy, which mapping brings back. */
+fy_status fyi_cl_give_back(fy_device *device, void *memory, size_t bytes) {
+    cl_command_queue queue = fyi_cl_state(device)->queue;
+    cl_int code = 0;
+    if (bytes > 0) {
+        void *mapped = fyi_cl.EnqueueMapBuffer(queue, memory, false, FYI_CL_MAP_READ, 0, bytes, 0,
+                                               NULL, NULL, &code);
+        if (code == 0)
+            code = fyi_cl.EnqueueUnmapMemObject(queue, memory, mapped, 0, NULL, NULL);
+    }
+    cl_int finished = fyi_cl.Finish(queue);
+    fyi_cl.ReleaseMemObject(memory);
+    return fyi_cl_check(device, "hand back the host's memory", code != 0 ? code : finished);
+}

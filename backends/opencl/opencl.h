@@ -67,6 +67,8 @@ extern const struct fyi_sharing fyi_cl_sharing;
 fy_status fyi_cl_allocate(fy_device *device, size_t bytes, void **memory);
 void fyi_cl_free(fy_device *device, void *memory, size_t bytes);
 uint64_t fyi_cl_free_memory(fy_device *device);
+fy_status fyi_cl_borrow(fy_device *device, void *pointer, size_t bytes, void **memory);
+fy_status fyi_cl_give_back(fy_device *device, void *memory, size_t bytes);
 
 fy_status fyi_cl_write(fy_device *device, fyi_address to, const void *data, size_t bytes);
 fy_status fyi_cl_read(fy_device *device, fyi_address from, void *data, size_t bytes);
@@ -81,6 +83,7 @@ fy_status fyi_cl_compile(fy_device *device, const fyi_program *program, fyi_comp
 fy_status fyi_cl_export_kernel(fy_device *device, void *handle, void **binary, size_t *bytes);
 void fyi_cl_release_kernel(fy_device *device, void *handle);
 fy_status fyi_cl_launch(fy_device *device, void *handle, const fyi_launch *launch);
+fy_status fyi_cl_warm_up(fy_device *device, void *handle, const fyi_launch *launch);
 
 fy_status fyi_cl_gemm(fy_device *device, const fyi_gemm *gemm, bool *done);
 const char *fyi_cl_gemm_provider(fy_device *device);

@@ -69,6 +69,10 @@ fy_status fyi_cl_compile(fy_device *device, const fyi_program *program, fyi_comp
         return status;
     }
     fyi_cl_drain_at_exit(device);
+    cl_ulong local_bytes = 0;
+    fyi_cl.GetKernelWorkGroupInfo(built->kernel, state->id, FYI_CL_KERNEL_LOCAL_MEM_SIZE,
+                                  sizeof local_bytes, &local_bytes, NULL);
+    compiled->local_bytes = local_bytes;
     compiled->handle = built;
     compiled->max_group_size =
         (size_t)fyi_max(1, fyi_min((int64_t)limit, (int64_t)device->capabilities.max_group_size));
@@ -108,8 +112,7 @@ void fyi_cl_release_kernel(fy_device *device, void *handle) {
     free(built);
 }
 
-fy_status fyi_cl_launch(fy_device *device, void *handle, const fyi_launch *launch) {
-    built_kernel *built = handle;
+static cl_int enqueue(cl_command_queue queue, built_kernel *built, const fyi_launch *launch) {
     size_t items[3];
     cl_uint axes = 1;
     for (cl_uint axis = 0; axis < 3; axis++) {
@@ -126,8 +129,25 @@ fy_status fyi_cl_launch(fy_device *device, void *handle, const fyi_launch *launc
     if (code == 0 && launch->argument_bytes > 0)
         code = fyi_cl.SetKernelArg(built->kernel, count, launch->argument_bytes, launch->arguments);
     if (code == 0)
-        code = fyi_cl.EnqueueNDRangeKernel(fyi_cl_state(device)->queue, built->kernel, axes, NULL,
-                                           items, launch->group_size, 0, NULL, NULL);
+        code = fyi_cl.EnqueueNDRangeKernel(queue, built->kernel, axes, NULL, items,
+                                           launch->group_size, 0, NULL, NULL);
     fyi_unlock(&built->mutex);
-    return fyi_cl_check(device, "launch a kernel", code);
+    return code;
+}
+
+fy_status fyi_cl_launch(fy_device *device, void *handle, const fyi_launch *launch) {
+    return fyi_cl_check(device, "launch a kernel",
+                        enqueue(fyi_cl_state(device)->queue, handle, launch));
+}
+
+fy_status fyi_cl_warm_up(fy_device *device, void *handle, const fyi_launch *launch) {
+    const fyi_cl_device *state = fyi_cl_state(device);
+    cl_int code;
+    cl_command_queue queue = fyi_cl.CreateCommandQueue(state->context, state->id, 0, &code);
+    FYI_TRY(fyi_cl_check(device, "create a queue", code));
+    code = enqueue(queue, handle, launch);
+    if (code == 0)
+        code = fyi_cl.Finish(queue);
+    fyi_cl.ReleaseCommandQueue(queue);
+    return fyi_cl_check(device, "prepare a kernel", code);
 }

@@ -26,7 +26,7 @@ typedef enum fy_log_level {
     FY_LOG_DEBUG = 3    /* every launch and transfer */
 } fy_log_level;
 
-/* Runs on the thread that caused the message, and so maybe on several at once. It must not call
+/* Runs on the thread that caused the message, for one message at a time. It must not call
  * Ferry. The message has no newline at its end, and is valid until the function returns. */
 typedef void (*fy_log_callback)(fy_log_level level, const char *message, void *context);
 

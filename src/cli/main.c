@@ -13,6 +13,8 @@ typedef struct command {
 } command;
 
 static const command commands[] = {
+    {"cache", "[show | clear]", "Show or remove the compiled kernels that are kept on disk",
+     fyi_command_cache},
     {"devices", "[--json]", "List the devices and the strings that select them",
      fyi_command_devices},
     {"info", "FILE",

@@ -31,6 +31,7 @@ void fyi_plan_cpu(const fy_device *device, fyi_job *job, fyi_plan *plan) {
                     .group_limit = 1},
         .words = {tiling.tile_rows, tiling.tile_columns, tiling.block_rows, tiling.streaming,
                   tiling.tiles},
+        .work_word = 4,
         .tasks = tiling.tasks,
     };
     for (int i = 0; i < job->input_count; i++)
@@ -94,6 +95,7 @@ static void plan_gpu_map(const fy_device *device, const fyi_job *job, fyi_plan *
     plan->tasks = fyi_job_size(job) / columns * vectors_in_row;
     plan->team = 1;
     plan->max_groups = (int64_t)device->capabilities.compute_units * GROUPS_PER_UNIT;
+    plan->work_word = 0;
     plan->words[0] = plan->tasks;
     plan->words[1] = vectors_in_row;
 }
@@ -122,7 +124,8 @@ static void plan_gpu_reduction(const fyi_job *job, fyi_plan *plan) {
 void fyi_plan_gpu(const fy_device *device, const fyi_job *job, size_t group_limit, fyi_plan *plan) {
     *plan = (fyi_plan){.variant = {.skeleton = FYI_GPU_MAP,
                                    .wide_indices = needs_wide_indices(job),
-                                   .group_limit = (uint16_t)group_limit}};
+                                   .group_limit = (uint16_t)group_limit},
+                       .work_word = -1};
     if (job->reduces)
         plan_gpu_reduction(job, plan);
     else if (!plan_gpu_tiles(device, job, plan))

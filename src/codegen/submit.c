@@ -84,7 +84,8 @@ static size_t append(uint64_t *words, size_t count, const void *more, int more_c
 }
 
 /* The arguments are laid out as in kernels/fused/arguments.h. */
-static fy_status launch(fyi_kernel *kernel, const fyi_job *job, const fyi_plan *plan) {
+static fy_status launch(fyi_kernel *kernel, const fyi_job *job, const fyi_plan *plan,
+                        fyi_job_use use) {
     void *memories[FYI_MAX_OPERANDS];
     uint64_t words[MAX_ARGUMENT_WORDS];
     fyi_launch grid = {
@@ -94,7 +95,7 @@ static fy_status launch(fyi_kernel *kernel, const fyi_job *job, const fyi_plan *
     for (int i = 0; i < job->operand_count; i++) {
         const fyi_operand *operand = &job->operands[i];
         if (operand->memory)
-            memories[grid.memory_count++] = operand->memory;
+            memories[grid.memory_count++] = use == FYI_JOB_RUN ? operand->memory : NULL;
         count = append(words, count, &operand->offset, 1);
         count = append(words, count, operand->strides, job->rank);
     }
@@ -104,7 +105,12 @@ static fy_status launch(fyi_kernel *kernel, const fyi_job *job, const fyi_plan *
     int64_t groups = plan->team ? fyi_divide_up(plan->tasks * plan->team, group_size) : plan->tasks;
     grid.group_size[0] = (size_t)group_size;
     grid.groups[0] = (size_t)(plan->max_groups ? fyi_min(groups, plan->max_groups) : groups);
-    return fyi_kernel_launch(kernel, &grid);
+    if (use == FYI_JOB_RUN)
+        return fyi_kernel_launch(kernel, &grid);
+    if (plan->work_word < 0)
+        return fyi_kernel_warm_up(kernel, NULL);
+    words[plan->work_word] = 0;
+    return fyi_kernel_warm_up(kernel, &grid);
 }
 
 static fy_status submit_compiled(planned_job *planned, fyi_job_use use) {
@@ -120,7 +126,7 @@ static fy_status submit_compiled(planned_job *planned, fyi_job_use use) {
     }
     if (!kernel)
         return fyi_last_failure();
-    fy_status status = use == FYI_JOB_RUN ? launch(kernel, planned->job, plan) : FY_OK;
+    fy_status status = launch(kernel, planned->job, plan, use);
     fyi_kernel_release(kernel);
     return status;
 }

@@ -32,6 +32,7 @@ typedef struct fyi_program {
 typedef struct fyi_compiled {
     void *handle;
     size_t max_group_size; /* for this kernel on this device */
+    uint64_t local_bytes;  /* that it needs; may be 0 where the compiler itself refuses too many */
 } fyi_compiled;
 
 /* A kernel takes `memory_count` pointers to global memory, then one struct by value. */
@@ -95,6 +96,16 @@ typedef struct fyi_backend {
 
     /* A backend either compiles source... */
     fy_status (*compile)(fy_device *device, const fyi_program *program, fyi_compiled *kernel);
+    /* Optional: what it tells the compiler, where the device's identity does not settle that. */
+    const char *(*compiler_options)(const fy_device *device);
+    /* For a device that `compiles_at_launch`: makes a launch that does nothing, apart from the
+     * queue, and waits for it. The memories are NULL. */
+    fy_status (*warm_up)(fy_device *device, void *kernel, const fyi_launch *launch);
+    /* Optional, for a device that is the processor: a memory handle on the host's own bytes. The
+     * second waits for the queue, leaves what it wrote in the first `bytes`, which are all or none,
+     * and ends the handle. */
+    fy_status (*borrow)(fy_device *device, void *pointer, size_t bytes, void **memory);
+    fy_status (*give_back)(fy_device *device, void *memory, size_t bytes);
     /* The caller frees `*binary`. */
     fy_status (*export_kernel)(fy_device *device, void *kernel, void **binary, size_t *bytes);
     /* Queued work may still use the kernel. */

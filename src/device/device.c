@@ -5,6 +5,8 @@
 #include "fusion/graph.h"
 #include "kernel/cache.h"
 #include "memory/pool.h"
+#include "trace/log.h"
+#include "trace/trace.h"
 
 #include <stdlib.h>
 
@@ -57,8 +59,11 @@ fy_status fyi_device_ready(fy_device *device) {
         return FY_OK;
     if (device->identity.unusable[0])
         return fyi_fail(FY_ERR_UNAVAILABLE, "%s: %s", device->name, device->identity.unusable);
+    FYI_TRY(fyi_trace_open());
     fyi_lock(&device->open_mutex);
     fy_status status = device->opened ? FY_OK : device->backend->open(device);
+    if (status == FY_OK && !device->opened)
+        fyi_log(FY_LOG_INFO, "%s: opened %s", device->name, device->identity.name);
     device->opened = status == FY_OK;
     fyi_unlock(&device->open_mutex);
     return status;

@@ -14,6 +14,7 @@ typedef struct fyi_capabilities {
     bool host_memory; /* memory handles are pointers that the host may use at once */
     bool gpu_shaped;  /* takes the GPU shape of each kernel */
     bool fp64;
+    bool compiles_at_launch; /* its driver makes machine code for each group size at first use */
     int compute_units;
     int vector_bytes;      /* of a CPU's widest registers; 16 on a GPU */
     size_t max_group_size; /* a kernel's own limit may be lower */

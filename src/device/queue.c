@@ -1,6 +1,8 @@
 #include "device/queue.h"
 
 #include "memory/pool.h"
+#include "trace/log.h"
+#include "trace/trace.h"
 
 #include <stdlib.h>
 
@@ -94,19 +96,25 @@ fy_status fy_synchronize(fy_device *device) {
     uint64_t position = device->queue->submitted;
     FYI_TRY(device->backend->synchronize(device));
     complete(device->queue, position);
+    fyi_trace_collect(device);
     return FY_OK;
 }
 
-/* Some drivers find that memory is short only when it is first used. */
-static fy_status attempt(fy_device *device, fy_status (*start)(void *context), void *context) {
+/* `bytes` is 0 for a launch. Some drivers find that memory is short only when it is first used. */
+static fy_status attempt(fy_device *device, const char *label, size_t bytes,
+                         fy_status (*start)(void *context), void *context) {
     FYI_TRY(fyi_device_ready(device));
     fyi_error before;
     fyi_error_save(&before);
+    fyi_span span = fyi_span_begin(device, bytes > 0 ? FYI_TRANSFERRING : FYI_LAUNCHING);
     fy_status status = start(context);
     if (status == FY_ERR_MEMORY && fyi_pool_empty(device) && fy_synchronize(device) == FY_OK) {
+        fyi_log(FY_LOG_WARNING, "%s: out of memory; trying %s again with the cached blocks freed",
+                device->name, label);
         fyi_error_restore(&before);
         status = start(context);
     }
+    fyi_span_end(&span, status == FY_OK ? label : NULL, bytes);
     if (status == FY_ERR_MEMORY)
         return fyi_pool_explain_failure(device);
     return status == FY_OK ? count_submission(device) : status;
@@ -114,8 +122,7 @@ static fy_status attempt(fy_device *device, fy_status (*start)(void *context), v
 
 fy_status fyi_queue_submit(fy_device *device, const char *label, fy_status (*start)(void *context),
                            void *context) {
-    (void)label;
-    FYI_TRY(attempt(device, start, context));
+    FYI_TRY(attempt(device, label, 0, start, context));
     device->counters.launches++;
     return FY_OK;
 }
@@ -153,7 +160,8 @@ static void count_download(fy_device *device, size_t bytes) {
 fy_status fyi_queue_write(fy_device *device, fyi_address to, const void *data, size_t bytes) {
     if (bytes == 0)
         return FY_OK;
-    FYI_TRY(attempt(device, start_transfer, &(transfer){device, to, bytes, .source = data}));
+    FYI_TRY(attempt(device, "upload", bytes, start_transfer,
+                    &(transfer){device, to, bytes, .source = data}));
     count_upload(device, bytes);
     return FY_OK;
 }
@@ -162,9 +170,11 @@ fy_status fyi_queue_read(fy_device *device, fyi_address from, void *data, size_t
     if (bytes == 0)
         return FY_OK;
     uint64_t position = device->queue->submitted;
-    FYI_TRY(attempt(device, start_transfer, &(transfer){device, from, bytes, .destination = data}));
+    FYI_TRY(attempt(device, "download", bytes, start_transfer,
+                    &(transfer){device, from, bytes, .destination = data}));
     complete(device->queue, position);
     count_download(device, bytes);
+    fyi_trace_collect(device);
     return FY_OK;
 }
 
@@ -197,7 +207,7 @@ fy_status fyi_queue_move(fy_device *device, fyi_address to, fy_device *source, f
         count_upload(device, bytes);
     } else if (source->backend == device->backend && device->backend->copy_from_peer) {
         transfer copy = {device, to, bytes, .peer = source, .peer_address = from};
-        FYI_TRY(attempt(device, start_transfer, &copy));
+        FYI_TRY(attempt(device, "peer_copy", bytes, start_transfer, &copy));
         count_download(source, bytes);
         count_upload(device, bytes);
     } else {

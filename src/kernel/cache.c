@@ -1,6 +1,8 @@
 #include "kernel/cache.h"
 
 #include "device/queue.h"
+#include "kernel/disk.h"
+#include "trace/trace.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,6 +16,8 @@ struct fyi_kernel {
     fy_device *device;
     fyi_compiled compiled; /* without a handle while it is being compiled */
     atomic_int references; /* one is the cache's */
+    atomic_bool unsaved;   /* whoever clears it saves the kernel under `disk_key` */
+    fyi_text disk_key;
     uint64_t last_use;
     fyi_kernel *next;
     char label[64];
@@ -54,6 +58,7 @@ void fyi_kernel_release(fyi_kernel *kernel) {
         return;
     if (kernel->compiled.handle)
         kernel->device->backend->release_kernel(kernel->device, kernel->compiled.handle);
+    fyi_text_free(&kernel->disk_key);
     free(kernel);
 }
 
@@ -74,17 +79,54 @@ static void drop_stalest(struct fyi_kernel_cache *cache) {
         drop(cache, stalest);
 }
 
-static fy_status compile(fy_device *device, const fyi_kernel_request *request,
-                         fyi_compiled *compiled) {
-    fyi_text source = {0};
-    request->write_source(&source, device, request->context);
-    fyi_program program = {.label = request->label, .source = source.data};
-    fy_status status =
-        source.failed ? fyi_last_failure() : device->backend->compile(device, &program, compiled);
-    if (status == FY_OK)
-        device->counters.compilations++;
-    fyi_text_free(&source);
+static void save(fyi_kernel *kernel, void *handle, bool settle) {
+    if (!atomic_load_explicit(&kernel->unsaved, memory_order_relaxed) ||
+        !atomic_exchange(&kernel->unsaved, false))
+        return;
+    fyi_span span = fyi_span_begin(kernel->device, FYI_SAVING);
+    fyi_disk_save(kernel->device, kernel->label, &kernel->disk_key, handle, settle);
+    fyi_span_end(&span, kernel->label, 0);
+    fyi_text_free(&kernel->disk_key);
+}
+
+static bool load(fyi_kernel *kernel, fyi_compiled *compiled) {
+    fyi_span span = fyi_span_begin(kernel->device, FYI_LOADING);
+    bool loaded = fyi_disk_load(kernel->device, kernel->label, &kernel->disk_key, compiled);
+    fyi_span_end(&span, loaded ? kernel->label : NULL, 0);
+    kernel->device->counters.cache_loads += loaded;
+    return loaded;
+}
+
+static fy_status compile(fyi_kernel *kernel, const char *source, fyi_compiled *compiled) {
+    fy_device *device = kernel->device;
+    fyi_span span = fyi_span_begin(device, FYI_COMPILING);
+    fyi_program program = {.label = kernel->label, .source = source};
+    fy_status status = device->backend->compile(device, &program, compiled);
+    fyi_span_end(&span, status == FY_OK ? kernel->label : NULL, 0);
+    device->counters.compilations += status == FY_OK;
     return status;
+}
+
+static fy_status load_or_compile(fyi_kernel *kernel, const fyi_kernel_request *request,
+                                 fyi_compiled *compiled) {
+    fy_device *device = kernel->device;
+    fyi_text *key = &kernel->disk_key;
+    fyi_disk_begin_key(key, device);
+    size_t source_start = key->length;
+    request->write_source(key, device, request->context);
+    if (key->failed)
+        return FY_ERR_MEMORY;
+    bool cached = fyi_disk_is_enabled();
+    if (!cached || !load(kernel, compiled)) {
+        FYI_TRY(compile(kernel, key->data + source_start, compiled));
+        kernel->unsaved = cached;
+    }
+    /* A binary is worth most once it holds the machine code, so some wait for the first launch. */
+    if (!device->capabilities.compiles_at_launch)
+        save(kernel, compiled->handle, false);
+    if (!kernel->unsaved)
+        fyi_text_free(key);
+    return FY_OK;
 }
 
 /* Enters the key at `link`, so that other threads wait for this compilation and do not repeat it.
@@ -105,7 +147,7 @@ static fyi_kernel *add(fy_device *device, const fyi_kernel_request *request, fyi
 
     fyi_unlock(&cache->mutex);
     fyi_compiled compiled = {0};
-    fy_status status = compile(device, request, &compiled);
+    fy_status status = load_or_compile(kernel, request, &compiled);
     fyi_lock(&cache->mutex);
 
     fyi_wake_all(&cache->compiled);
@@ -136,6 +178,10 @@ fyi_kernel *fyi_kernel_acquire(fy_device *device, const fyi_kernel_request *requ
     return kernel;
 }
 
+const fyi_compiled *fyi_kernel_limits(const fyi_kernel *kernel) {
+    return &kernel->compiled;
+}
+
 size_t fyi_kernel_fit_group(const fyi_kernel *kernel, size_t wanted) {
     while (wanted > 1 && (wanted > kernel->compiled.max_group_size ||
                           wanted > kernel->device->capabilities.max_group_size))
@@ -155,7 +201,17 @@ static fy_status start(void *context) {
 }
 
 fy_status fyi_kernel_launch(fyi_kernel *kernel, const fyi_launch *launch) {
-    return fyi_queue_submit(kernel->device, kernel->label, start, &(submission){kernel, launch});
+    FYI_TRY(fyi_queue_submit(kernel->device, kernel->label, start, &(submission){kernel, launch}));
+    save(kernel, kernel->compiled.handle, true);
+    return FY_OK;
+}
+
+fy_status fyi_kernel_warm_up(fyi_kernel *kernel, const fyi_launch *idle) {
+    fy_device *device = kernel->device;
+    if (device->capabilities.compiles_at_launch && idle)
+        FYI_TRY(device->backend->warm_up(device, kernel->compiled.handle, idle));
+    save(kernel, kernel->compiled.handle, false);
+    return FY_OK;
 }
 
 void fyi_kernel_cache_clear(fy_device *device) {

@@ -21,10 +21,16 @@ struct fyi_kernel_cache *fyi_kernel_cache_new(void);
 fyi_kernel *fyi_kernel_acquire(fy_device *device, const fyi_kernel_request *request);
 void fyi_kernel_release(fyi_kernel *kernel);
 
+const fyi_compiled *fyi_kernel_limits(const fyi_kernel *kernel);
+
 /* The largest power of two up to `wanted`, itself one, that the kernel can run with. */
 size_t fyi_kernel_fit_group(const fyi_kernel *kernel, size_t wanted);
 
 fy_status fyi_kernel_launch(fyi_kernel *kernel, const fyi_launch *launch);
+
+/* Finishes a kernel that is not to run yet. `idle`, which may be NULL, has the grid of the real
+ * launch, NULL memories, and arguments with which the kernel touches nothing. */
+fy_status fyi_kernel_warm_up(fyi_kernel *kernel, const fyi_launch *idle);
 
 void fyi_kernel_cache_clear(fy_device *device);
 

@@ -1,5 +1,11 @@
 #include "platform/file.h"
 
+#include <string.h>
+
+bool fyi_output_is_temporary(const char *name) {
+    return strncmp(name, ".ferry-", 7) == 0 && strcmp(strrchr(name, '.'), ".tmp") == 0;
+}
+
 fy_status fyi_output_append(fyi_output *output, const void *data, size_t bytes) {
     FYI_TRY(fyi_output_patch(output, output->size, data, bytes));
     output->size += bytes;
@@ -17,7 +23,6 @@ fy_status fyi_output_append(fyi_output *output, const void *data, size_t bytes) 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -147,6 +152,12 @@ fy_status fyi_output_open(const char *path, fyi_output *output) {
     else if (exists)
         copy_permissions((int)output->handle, &old);
     return status;
+}
+
+fy_status fyi_output_open_in_place(const char *path, fyi_output *output) {
+    int flags = O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NONBLOCK | O_NOCTTY;
+    *output = (fyi_output){.handle = open(path, flags, 0666)};
+    return output->handle < 0 ? system_failure("create it") : FY_OK;
 }
 
 fy_status fyi_output_patch(fyi_output *output, uint64_t offset, const void *data, size_t bytes) {

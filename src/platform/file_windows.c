@@ -1,4 +1,5 @@
 #include "platform/file.h"
+#include "platform/folder.h"
 
 #ifdef _WIN32
 
@@ -175,6 +176,105 @@ fy_status fyi_output_close(fyi_output *output, fy_status status, bool durable) {
     free(output->target);
     free(output->temporary);
     return status;
+}
+
+fy_status fyi_output_open_in_place(const char *path, fyi_output *output) {
+    wchar_t *wide = widened(path);
+    if (!wide)
+        return fyi_last_failure();
+    HANDLE handle = CreateFileW(wide, GENERIC_WRITE, SHARE_ALL, NULL, CREATE_ALWAYS, 0, NULL);
+    fy_status status = handle == INVALID_HANDLE_VALUE ? system_failure("create it") : FY_OK;
+    *output = (fyi_output){.handle = (intptr_t)handle};
+    free(wide);
+    return status;
+}
+
+void fyi_folder_for_cache(char *path, size_t capacity) {
+    const wchar_t *local = _wgetenv(L"LOCALAPPDATA");
+    wchar_t wide[1024];
+    if (!local || !*local || swprintf(wide, FYI_COUNT(wide), L"%ls\\ferry\\cache", local) < 0 ||
+        !WideCharToMultiByte(CP_UTF8, 0, wide, -1, path, (int)capacity, NULL, NULL))
+        path[0] = '\0';
+}
+
+fy_status fyi_folder_make(const char *path) {
+    wchar_t *wide = widened(path);
+    if (!wide)
+        return fyi_last_failure();
+    for (wchar_t *slash = wide; *slash && (slash = wcspbrk(slash + 1, L"/\\"));) {
+        wchar_t kept = *slash;
+        *slash = L'\0';
+        CreateDirectoryW(wide, NULL);
+        *slash = kept;
+    }
+    bool exists = CreateDirectoryW(wide, NULL) || GetLastError() == ERROR_ALREADY_EXISTS;
+    fy_status status = exists ? FY_OK : system_failure("create the folder");
+    free(wide);
+    return status;
+}
+
+/* In units of 100 ns. */
+static int64_t ticks_of(FILETIME time) {
+    return (int64_t)((uint64_t)time.dwHighDateTime << 32 | time.dwLowDateTime);
+}
+
+static fy_status visit_found(const WIN32_FIND_DATAW *found,
+                             fy_status (*visit)(const fyi_folder_entry *entry, void *context),
+                             void *context) {
+    char name[4 * MAX_PATH];
+    if (found->dwFileAttributes & (FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_REPARSE_POINT) ||
+        !WideCharToMultiByte(CP_UTF8, 0, found->cFileName, -1, name, sizeof name, NULL, NULL))
+        return FY_OK;
+    FILETIME now;
+    GetSystemTimeAsFileTime(&now);
+    int64_t ticks = ticks_of(now) - ticks_of(found->ftLastWriteTime);
+    int64_t age = 100 * fyi_max(INT64_MIN / 100, fyi_min(ticks, INT64_MAX / 100));
+    uint64_t bytes = (uint64_t)found->nFileSizeHigh << 32 | found->nFileSizeLow;
+    return visit(&(fyi_folder_entry){name, bytes, age}, context);
+}
+
+fy_status fyi_folder_list(const char *path,
+                          fy_status (*visit)(const fyi_folder_entry *entry, void *context),
+                          void *context) {
+    wchar_t *pattern = widened(path);
+    if (!pattern)
+        return fyi_last_failure();
+    wcsncat(pattern, L"\\*", MAX_PATH_UNITS - 1 - wcslen(pattern));
+    WIN32_FIND_DATAW found;
+    HANDLE search = FindFirstFileW(pattern, &found);
+    fy_status status = FY_OK;
+    if (search != INVALID_HANDLE_VALUE) {
+        do
+            status = visit_found(&found, visit, context);
+        while (status == FY_OK && FindNextFileW(search, &found));
+        FindClose(search);
+    } else if (GetLastError() != ERROR_PATH_NOT_FOUND && GetLastError() != ERROR_FILE_NOT_FOUND) {
+        status = system_failure("list the folder");
+    }
+    free(pattern);
+    return status;
+}
+
+fy_status fyi_file_remove(const char *path) {
+    wchar_t *wide = widened(path);
+    if (!wide)
+        return fyi_last_failure();
+    bool gone = DeleteFileW(wide) || GetLastError() == ERROR_FILE_NOT_FOUND;
+    fy_status status = gone ? FY_OK : system_failure("remove it");
+    free(wide);
+    return status;
+}
+
+void fyi_file_touch(const char *path) {
+    wchar_t *wide = widened(path);
+    HANDLE handle = wide ? open_existing(wide, FILE_WRITE_ATTRIBUTES) : INVALID_HANDLE_VALUE;
+    free(wide);
+    if (handle == INVALID_HANDLE_VALUE)
+        return;
+    FILETIME now;
+    GetSystemTimeAsFileTime(&now);
+    SetFileTime(handle, NULL, NULL, &now);
+    CloseHandle(handle);
 }
 
 #endif

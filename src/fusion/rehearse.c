@@ -1,0 +1,56 @@
+/* What can be had from a pending expression without running it: its kernel, and its source. */
+#include "fusion/evaluate.h"
+#include "tensor/handle.h"
+
+static fy_status compile_job(fy_device *device, fyi_job *job, void *context) {
+    (void)context;
+    return fyi_job_submit(device, job, FYI_JOB_COMPILE);
+}
+
+static fy_status compile_nodes(fy_device *device, size_t count, fyi_node **nodes, void *context) {
+    return fyi_rehearse(device, count, nodes, compile_job, context);
+}
+
+fy_status fy_prepare(size_t count, fy_tensor *const *tensors) {
+    return fyi_for_pending("prepare", count, tensors, compile_nodes, NULL);
+}
+
+static void list_instruction(fyi_text *text, const fyi_job *job, int value) {
+    static const char *const actions[] = {[FYI_LOAD] = "load",
+                                          [FYI_INDEX] = "index",
+                                          [FYI_SCALAR] = "scalar",
+                                          [FYI_CAST] = "cast",
+                                          [FYI_REINTERPRET] = "reinterpret"};
+    const fyi_instruction *instruction = &job->instructions[value];
+    fyi_text_add(text, "%s v%d = %s(", fy_dtype_name(instruction->dtype), value,
+                 instruction->action == FYI_APPLY ? fyi_operations[instruction->operation].name
+                                                  : actions[instruction->action]);
+    if (instruction->action == FYI_LOAD)
+        fyi_text_add(text, "input%d", instruction->inputs[0]);
+    for (int i = 0; i < instruction->input_count; i++)
+        fyi_text_add(text, "%sv%d", i > 0 ? ", " : "", instruction->inputs[i]);
+    fyi_text_add(text, ")\n");
+}
+
+static fy_status describe_job(fy_device *device, fyi_job *job, void *text) {
+    if (!device->backend->run_job) {
+        fyi_job_write_source(text, device, job);
+        return FY_OK;
+    }
+    for (int value = 0; value < job->instruction_count; value++)
+        list_instruction(text, job, value);
+    fyi_text_add(text, "store(v%d)\n", job->operands[job->input_count].value);
+    return FY_OK;
+}
+
+static fy_status describe_nodes(fy_device *device, size_t count, fyi_node **nodes, void *text) {
+    return fyi_rehearse(device, count, nodes, describe_job, text);
+}
+
+int64_t fy_generated_source(const fy_tensor *x, char *text, size_t capacity) {
+    fyi_text source = {0};
+    fy_tensor *pending = (fy_tensor *)x;
+    if (fyi_for_pending("generated_source", 1, &pending, describe_nodes, &source) != FY_OK)
+        source.failed = true;
+    return fyi_text_deliver(&source, "generated_source", text, capacity);
+}

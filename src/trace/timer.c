@@ -1,0 +1,76 @@
+/* A timer is two fences, or two readings of the host's clock on a device without a queue. */
+#include "device/device.h"
+
+#include <ferry/trace.h>
+
+#include <stdlib.h>
+
+typedef struct point {
+    void *fence;
+    uint64_t host_time;
+} point;
+
+struct fy_timer {
+    fy_device *device;
+    point start;
+    point end;
+    bool stopped;
+};
+
+static fy_status mark(fy_device *device, point *place) {
+    FYI_TRY(fyi_device_ready(device));
+    *place = (point){.host_time = fyi_nanoseconds()};
+    return device->backend->fence ? device->backend->fence(device, &place->fence) : FY_OK;
+}
+
+static void forget(fy_device *device, const point *place) {
+    if (place->fence && !fyi_device_is_inherited(device))
+        device->backend->fence_release(device, place->fence);
+}
+
+fy_timer *fy_timer_start(fy_device *device) {
+    if (!fyi_present("timer_start", device))
+        return NULL;
+    fy_timer *timer = fyi_allocate_zeroed(1, sizeof *timer);
+    if (!timer || mark(device, &timer->start) != FY_OK) {
+        free(timer);
+        return NULL;
+    }
+    timer->device = device;
+    return timer;
+}
+
+fy_status fy_timer_stop(fy_timer *timer) {
+    if (!fyi_present("timer_stop", timer))
+        return fyi_last_failure();
+    point end;
+    FYI_TRY(mark(timer->device, &end));
+    forget(timer->device, &timer->end);
+    timer->end = end;
+    timer->stopped = true;
+    return FY_OK;
+}
+
+fy_status fy_timer_seconds(fy_timer *timer, double *seconds) {
+    if (!fyi_present("timer_seconds", timer))
+        return fyi_last_failure();
+    if (!seconds)
+        return fyi_fail(FY_ERR_ARGUMENT, "timer_seconds: the place for the result is NULL");
+    fy_device *device = timer->device;
+    FYI_TRY(timer->stopped ? fyi_device_ready(device) : fy_timer_stop(timer));
+    if (!device->backend->fence) {
+        *seconds = (double)(timer->end.host_time - timer->start.host_time) * 1e-9;
+        return FY_OK;
+    }
+    bool reached;
+    FYI_TRY(device->backend->fence_reached(device, timer->end.fence, true, &reached));
+    return device->backend->fence_seconds(device, timer->start.fence, timer->end.fence, seconds);
+}
+
+void fy_timer_free(fy_timer *timer) {
+    if (!timer)
+        return;
+    forget(timer->device, &timer->start);
+    forget(timer->device, &timer->end);
+    free(timer);
+}
