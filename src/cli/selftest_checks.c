@@ -196,6 +196,29 @@ static fy_tensor *normal(fy_device *device, fy_dtype dtype) {
     return draw(fy_random_normal, device, dtype);
 }
 
+/* ---- Scans, sorting and searching ---- */
+
+static fy_tensor *running_total(fy_device *device, fy_dtype dtype) {
+    return fy_cumulative_sum(vector(device, dtype, 0, 1, 1), 0, false);
+}
+
+static fy_tensor *sorted(fy_device *device, fy_dtype dtype) {
+    return fy_sort(vector(device, dtype, -1000, 1000, 1), 0, false);
+}
+
+static fy_tensor *row_orders(fy_device *device, fy_dtype dtype) {
+    return fy_argsort(sample(device, dtype, FY_DIMS(37, 301), -40, 40, 1), 1, true);
+}
+
+static fy_tensor *non_zero_places(fy_device *device, fy_dtype dtype) {
+    return fy_flatnonzero(vector(device, dtype, 0, 1.2, 1));
+}
+
+static fy_tensor *binned(fy_device *device, fy_dtype dtype) {
+    fy_tensor *edges = fy_to(fy_arange(fy_device_get("cpu"), dtype, -40, 41, 2), device);
+    return fy_histogram_by_edges(vector(device, dtype, -50, 50, 1), edges);
+}
+
 const fyi_check fyi_checks[] = {
     {"transfer", "there and back", round_trip, FY_I64, 0},
     {"transfer", "write into a strided view", strided_write, FY_F32, 0},
@@ -228,6 +251,11 @@ const fyi_check fyi_checks[] = {
     {"matmul", "matrix by vector", matrix_by_vector, FY_F32, 1e-4},
     {"random", "uniform", uniform, FY_F32, 0},
     {"random", "normal", normal, FY_F32, 1e-5},
+    {"scan", "cumulative sum", running_total, FY_F32, 1e-4},
+    {"sorting", "a long vector", sorted, FY_F32, 0},
+    {"sorting", "argsort of rows with ties", row_orders, FY_I32, 0},
+    {"searching", "nonzero", non_zero_places, FY_I32, 0},
+    {"searching", "histogram", binned, FY_F32, 0},
 };
 
 const size_t fyi_check_count = FYI_COUNT(fyi_checks);

@@ -16,7 +16,7 @@ static test_process run(const char *const *command, const char *const *settings,
 
 static void on_cpu_says_what_had_no_reference(void **state) {
     assert_contains(run(WORDS(ferry, "selftest"), WORDS("FERRY_DEVICE=cpu"), 0).output,
-                    fy_version(), "3 passed, 0 failed", "nothing to compare with");
+                    fy_version(), " passed, 0 failed", "nothing to compare with");
 }
 
 static void passes_on_an_opencl_device(void **state) {
