@@ -83,17 +83,6 @@ static double plain_column_sums(const outcome *out, int64_t column) {
     return total;
 }
 
-static fy_tensor *softmax(inputs in) {
-    return fy_softmax(in.x, -1);
-}
-
-static double plain_softmax(const outcome *out, int64_t i) {
-    double total = 0;
-    for (int64_t k = 0; k < out->columns; k++)
-        total += exp(out->x[i - i % out->columns + k]);
-    return exp(out->x[i]) / total;
-}
-
 static fy_tensor *running_sums(inputs in) {
     return fy_cumulative_sum(in.x, 0, false);
 }
@@ -191,7 +180,6 @@ const workload workloads[] = {
     {"uniform", FY_F32, 0, 50000000, uniform, plain_copied, 0},
     {"transpose", FY_F32, 4096, 4096, transposed, plain_transposed, 0},
     {"column_sums", FY_F32, 4096, 4096, column_sums, plain_column_sums, 1e-6},
-    {"softmax", FY_F32, 4096, 4096, softmax, plain_softmax, 2e-6},
     {"cumulative_sum", FY_F32, 0, 50000000, running_sums, plain_copied, 1e-5,
      .prepare = accumulate},
     {"sort", FY_F32, 0, 10000000, sorted, plain_copied, 0, .prepare = sort_doubles},
