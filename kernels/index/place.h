@@ -1,0 +1,59 @@
+/* From the number of a value to where it, its index and its element of x lie. */
+#ifndef FY_INDEX_PLACE_H
+#define FY_INDEX_PLACE_H
+
+#include "index/arguments.h"
+
+#define INDEX_GATHER 0
+#define INDEX_SCATTER 1
+#define INDEX_ADD 2
+
+typedef struct {
+    int64_t x; /* for an index of 0 */
+    int64_t index;
+    int64_t value;
+} index_place;
+
+FY_FUNCTION index_place index_moved(const index_arguments *a, index_place at, int axis,
+                                    int64_t steps) {
+    at.x += steps * a->x_strides[axis];
+    at.index += steps * a->index_strides[axis];
+    at.value += steps * a->value_strides[axis];
+    return at;
+}
+
+FY_FUNCTION index_place index_locate(const index_arguments *a, int64_t number) {
+    index_place at = {a->x_offset, 0, 0};
+#if FY_GPU_SHAPED
+    /* Constant subscripts spare each work-item a copy of the arguments. */
+    FY_UNROLL
+#endif
+    for (int axis = 0; axis < INDEX_AXES; axis++) {
+        if (axis == a->rank - 1 || number < a->shape[axis])
+            return index_moved(a, at, axis, number);
+        int64_t rest = (int64_t)((uint64_t)number / (uint64_t)a->shape[axis]);
+        at = index_moved(a, at, axis, number - rest * a->shape[axis]);
+        number = rest;
+    }
+    return at;
+}
+
+/* Whatever the memory holds, the result is within the axis. */
+FY_FUNCTION int64_t index_read(const index_arguments *a, int wide, const FY_GLOBAL void *indices,
+                               int64_t at) {
+    int64_t index =
+        wide ? ((const FY_GLOBAL int64_t *)indices)[at] : ((const FY_GLOBAL int32_t *)indices)[at];
+    index += a->lift & -(int64_t)(index < 0);
+    if ((uint64_t)index < (uint64_t)a->length)
+        return index;
+    if (a->lift == 0)
+        return index < 0 ? 0 : a->length - 1;
+    index %= a->length;
+    return index < 0 ? index + a->length : index;
+}
+
+FY_FUNCTION int64_t index_turn(fy_work work, int64_t turns, int64_t turn) {
+    return (work.group * turns + turn) * work.items + work.item;
+}
+
+#endif

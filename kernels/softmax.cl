@@ -1,0 +1,120 @@
+/* Softmax and its logarithm over contiguous rows that are short enough to stay in a cache. The
+ * search for the greatest element may pass over a NaN, which spoils the sum in any case. */
+/* host types: f32 f64 */
+#include "softmax_arguments.h"
+
+FY_FUNCTION T FY_NAME(softmax_join)(int adding, T a, T b) {
+    return adding ? a + b : FY_MAX(a, b);
+}
+
+#if FY_GPU_SHAPED
+
+/* Gives every member of a team the sum or the greatest of their values. */
+FY_FUNCTION T FY_NAME(softmax_share)(int adding, fy_work work, int team, T value) {
+    FY_LOCAL T *shared = (FY_LOCAL T *)work.shared;
+    const int member = work.item & (team - 1);
+    shared[work.item] = value;
+    fy_barrier();
+    for (int reach = team / 2; reach > 0; reach /= 2) {
+        if (member < reach)
+            shared[work.item] =
+                FY_NAME(softmax_join)(adding, shared[work.item], shared[work.item + reach]);
+        fy_barrier();
+    }
+    value = shared[work.item - member];
+    fy_barrier();
+    return value;
+}
+
+FY_FUNCTION void FY_NAME(softmax_group)(fy_work work, softmax_arguments a, const FY_GLOBAL T *x,
+                                        FY_GLOBAL T *out) {
+    const int member = work.item & (a.team - 1);
+    const int64_t row = work.group * a.rows_per_group + work.item / a.team;
+    const int length = row < a.rows ? a.length : 0;
+    const int64_t start = row * length;
+    T greatest = -FY_INFINITY;
+    for (int i = member; i < length; i += a.team)
+        greatest = FY_NAME(softmax_join)(0, x[start + i], greatest);
+    greatest = FY_NAME(softmax_share)(0, work, a.team, greatest);
+    T sum = 0;
+    for (int i = member; i < length; i += a.team)
+        sum += FY_NAME(fy_fast_exp)(x[start + i] - greatest);
+    sum = FY_NAME(softmax_share)(1, work, a.team, sum);
+    const T scale = a.logarithm ? FY_NAME(fy_fast_log)(sum) : 1 / sum;
+    for (int i = member; i < length; i += a.team) {
+        T shifted = x[start + i] - greatest;
+        out[start + i] = a.logarithm ? shifted - scale : FY_NAME(fy_fast_exp)(shifted) * scale;
+    }
+}
+
+#else
+
+#define SOFTMAX_LANES 32
+
+/* The sum or the greatest of a row, in lanes that a compiler keeps in vectors. */
+FY_FUNCTION T FY_NAME(softmax_fold)(int adding, const FY_GLOBAL T *row, int length) {
+    T result = adding ? K(0.0) : -FY_INFINITY;
+    int done = 0;
+    if (length >= SOFTMAX_LANES) {
+        T lanes[SOFTMAX_LANES];
+        for (int lane = 0; lane < SOFTMAX_LANES; lane++)
+            lanes[lane] = row[lane];
+        for (done = SOFTMAX_LANES; done + SOFTMAX_LANES <= length; done += SOFTMAX_LANES)
+            for (int lane = 0; lane < SOFTMAX_LANES; lane++)
+                lanes[lane] = FY_NAME(softmax_join)(adding, lanes[lane], row[done + lane]);
+        FY_UNROLL
+        for (int level = 4; level >= 0; level--)
+            for (int lane = 0; lane < 1 << level; lane++)
+                lanes[lane] =
+                    FY_NAME(softmax_join)(adding, lanes[lane], lanes[lane + (1 << level)]);
+        result = lanes[0];
+    }
+    for (; done < length; done++)
+        result = FY_NAME(softmax_join)(adding, result, row[done]);
+    return result;
+}
+
+/* The exponentials of all the rows are one loop, which vectorises however short a row is. */
+FY_FUNCTION void FY_NAME(softmax_block)(int rows, int length, int logarithm,
+                                        const FY_GLOBAL T *FY_RESTRICT x,
+                                        FY_GLOBAL T *FY_RESTRICT out) {
+    T greatest[SOFTMAX_BLOCK_ROWS];
+    T scales[SOFTMAX_BLOCK_ROWS];
+    for (int row = 0, start = 0; row < rows; row++, start += length) {
+        const T shift = greatest[row] = FY_NAME(softmax_fold)(0, x + start, length);
+        for (int i = start; i < start + length; i++)
+            out[i] = x[i] - shift;
+    }
+    for (int i = 0; i < rows * length; i++)
+        out[i] = FY_NAME(fy_fast_exp)(out[i]);
+    for (int row = 0, start = 0; row < rows; row++, start += length)
+        scales[row] = FY_NAME(softmax_fold)(1, out + start, length);
+    if (logarithm) {
+        for (int row = 0; row < rows; row++)
+            scales[row] = FY_NAME(fy_fast_log)(scales[row]);
+        for (int row = 0, start = 0; row < rows; row++, start += length)
+            for (int i = start; i < start + length; i++)
+                out[i] = x[i] - greatest[row] - scales[row];
+    } else {
+        for (int row = 0, start = 0; row < rows; row++, start += length) {
+            const T scale = 1 / scales[row];
+            for (int i = start; i < start + length; i++)
+                out[i] *= scale;
+        }
+    }
+}
+
+FY_FUNCTION void FY_NAME(softmax_group)(fy_work work, softmax_arguments a, const FY_GLOBAL T *x,
+                                        FY_GLOBAL T *out) {
+    const int64_t end = FY_MIN((work.group + 1) * a.rows_per_group, a.rows);
+    for (int64_t row = work.group * a.rows_per_group; row < end; row += a.block_rows)
+        FY_NAME(softmax_block)
+        ((int)FY_MIN(a.block_rows, end - row), a.length, a.logarithm, x + row * a.length,
+         out + row * a.length);
+}
+
+#endif
+
+FY_ENTRY(softmax_rows)(fy_work work, softmax_arguments a, const FY_GLOBAL T *x, FY_GLOBAL T *out) {
+    FY_NAME(softmax_group)(work, a, x, out);
+}

@@ -1,0 +1,178 @@
+/* Joining tensors, and the calls that give several. */
+#include "tensor/view.h"
+
+#include <inttypes.h>
+
+static fy_status check_list(const char *operation, size_t count, fy_tensor *const *tensors) {
+    if (count > 0 && !tensors)
+        return fyi_fail(FY_ERR_ARGUMENT, "%s: the list of %zu tensors is NULL", operation, count);
+    for (size_t i = 0; i < count; i++)
+        if (!fyi_present(operation, tensors[i]))
+            return fyi_last_failure();
+    return FY_OK;
+}
+
+typedef struct join {
+    const char *operation;
+    bool stacking;
+    size_t count;
+    fy_tensor *const *parts;
+    int axis;
+    fy_device *device;
+    fy_dtype dtype;
+    fyi_layout result;
+} join;
+
+static fy_status add_part(join *j, size_t i) {
+    fy_dims shape = *fyi_shape_of(j->parts[i]);
+    const fy_dims *first = fyi_shape_of(j->parts[0]);
+    int64_t length = 1;
+    if (!j->stacking && shape.count == first->count) {
+        length = shape.values[j->axis];
+        shape.values[j->axis] = first->values[j->axis];
+    }
+    if (!fyi_dims_equal(&shape, first))
+        return fyi_fail(FY_ERR_SHAPE, "%s: shape %s of tensor %zu does not match %s%s",
+                        j->operation, FYI_DIMS_TEXT(fyi_shape_of(j->parts[i])), i,
+                        FYI_DIMS_TEXT(first), j->stacking ? "" : " on the other axes");
+    int64_t *total = &j->result.shape.values[j->axis];
+    if (length > INT64_MAX - *total)
+        return fyi_fail(FY_ERR_OVERFLOW, "%s: axis %d would be too long to address", j->operation,
+                        j->axis);
+    *total += length;
+    return FY_OK;
+}
+
+static fy_status plan_join(join *j) {
+    FYI_TRY(check_list(j->operation, j->count, j->parts));
+    if (j->count == 0)
+        return fyi_fail(FY_ERR_ARGUMENT, "%s: it needs at least one tensor", j->operation);
+    const fy_tensor *const *operands = (const fy_tensor *const *)j->parts;
+    j->device = fyi_common_device(j->operation, j->count, operands);
+    if (!j->device)
+        return fyi_last_failure();
+    FYI_TRY(fyi_common_type(j->operation, j->count, operands, &j->dtype));
+    j->result = j->parts[0]->layout;
+    FYI_TRY(fyi_axis_resolve(j->operation, j->axis, j->result.shape.count + j->stacking, &j->axis));
+    if (j->stacking)
+        FYI_TRY(fyi_layout_insert_axis(j->operation, &j->result, j->axis));
+    j->result.shape.values[j->axis] = 0;
+    for (size_t i = 0; i < j->count; i++)
+        FYI_TRY(add_part(j, i));
+    return FY_OK;
+}
+
+/* A pending part is computed straight into its place. */
+static fy_tensor *joined(join j) {
+    if (plan_join(&j) != FY_OK)
+        return NULL;
+    fy_tensor *out = fyi_empty(j.operation, j.device, j.dtype, &j.result.shape);
+    int64_t start = 0;
+    for (size_t i = 0; out && i < j.count; i++) {
+        int64_t end = start + (j.stacking ? 1 : fy_dim(j.parts[i], j.axis));
+        fy_tensor *place =
+            j.stacking ? fy_select(out, j.axis, start) : fy_slice(out, j.axis, start, end, 1);
+        fy_status status = fy_assign(place, j.parts[i]);
+        fy_free(place);
+        if (status != FY_OK) {
+            fy_free(out);
+            return NULL;
+        }
+        start = end;
+    }
+    return out;
+}
+
+fy_tensor *fy_concat(size_t count, fy_tensor *const *tensors, int axis) {
+    return joined((join){"concat", false, count, tensors, axis});
+}
+
+fy_tensor *fy_stack(size_t count, fy_tensor *const *tensors, int axis) {
+    return joined((join){"stack", true, count, tensors, axis});
+}
+
+static fy_status clear_results(const char *operation, size_t count, fy_tensor **results) {
+    if (count > 0 && !results)
+        return fyi_fail(FY_ERR_ARGUMENT, "%s: the list for the results is NULL", operation);
+    for (size_t i = 0; i < count; i++)
+        results[i] = NULL;
+    return FY_OK;
+}
+
+/* Keeps all the results or none. */
+static fy_status settle_results(size_t count, fy_tensor **results) {
+    size_t made = 0;
+    while (made < count && results[made])
+        made++;
+    for (size_t i = 0; made < count && i < count; i++) {
+        fy_free(results[i]);
+        results[i] = NULL;
+    }
+    return made == count ? FY_OK : fyi_last_failure();
+}
+
+fy_status fy_unstack(const fy_tensor *x, int axis, size_t count, fy_tensor **results) {
+    FYI_TRY(clear_results("unstack", count, results));
+    if (!fyi_present("unstack", x))
+        return fyi_last_failure();
+    FYI_TRY(fyi_axis_resolve("unstack", axis, fy_ndim(x), &axis));
+    if ((uint64_t)fy_dim(x, axis) != count)
+        return fyi_fail(FY_ERR_SHAPE,
+                        "unstack: axis %d of shape %s gives %" PRId64 " views, not %zu", axis,
+                        FYI_DIMS_TEXT(fyi_shape_of(x)), fy_dim(x, axis), count);
+    for (size_t i = 0; i < count; i++)
+        results[i] = fy_select(x, axis, (int64_t)i);
+    return settle_results(count, results);
+}
+
+fy_status fy_broadcast_arrays(size_t count, fy_tensor *const *tensors, fy_tensor **results) {
+    const char *operation = "broadcast_arrays";
+    FYI_TRY(clear_results(operation, count, results));
+    FYI_TRY(check_list(operation, count, tensors));
+    if (count == 0)
+        return FY_OK;
+    fy_device *device = fyi_common_device(operation, count, (const fy_tensor *const *)tensors);
+    if (!device)
+        return fyi_last_failure();
+    fy_dims shape = {0};
+    for (size_t i = 0; i < count; i++)
+        FYI_TRY(fyi_shape_broadcast(operation, &shape, fyi_shape_of(tensors[i]), &shape));
+    for (size_t i = 0; i < count; i++)
+        results[i] = tensors[i]->storage ? fy_broadcast_to(tensors[i], shape)
+                                         : fy_full(device, FY_DEFAULT_TYPE, shape, tensors[i]);
+    return settle_results(count, results);
+}
+
+static size_t grid_axis(size_t vector, size_t count, fy_grid_order order) {
+    return order == FY_GRID_XY && count > 1 && vector < 2 ? 1 - vector : vector;
+}
+
+fy_status fy_meshgrid(size_t count, fy_tensor *const *vectors, fy_grid_order order,
+                      fy_tensor **results) {
+    FYI_TRY(clear_results("meshgrid", count, results));
+    FYI_TRY(check_list("meshgrid", count, vectors));
+    if (order != FY_GRID_XY && order != FY_GRID_IJ)
+        return fyi_fail(FY_ERR_ARGUMENT, "meshgrid: %d is not a grid order", (int)order);
+    if (count > FY_MAX_RANK)
+        return fyi_fail(FY_ERR_SHAPE, "meshgrid: %zu vectors, but a tensor has at most %d axes",
+                        count, FY_MAX_RANK);
+    if (count > 0 && !fyi_common_device("meshgrid", count, (const fy_tensor *const *)vectors))
+        return fyi_last_failure();
+    fy_dims shape = {(int64_t)count};
+    for (size_t i = 0; i < count; i++) {
+        if (fy_ndim(vectors[i]) != 1)
+            return fyi_fail(FY_ERR_SHAPE, "meshgrid: tensor %zu, of shape %s, is not a vector", i,
+                            FYI_DIMS_TEXT(fyi_shape_of(vectors[i])));
+        shape.values[grid_axis(i, count, order)] = fy_size(vectors[i]);
+    }
+    for (size_t i = 0; i < count; i++)
+        FYI_TRY(fyi_shape_check("meshgrid", &shape, vectors[i]->dtype));
+    for (size_t i = 0; i < count; i++) {
+        fyi_layout spread = {.shape = shape, .offset = vectors[i]->layout.offset};
+        spread.strides[grid_axis(i, count, order)] = vectors[i]->layout.strides[0];
+        fy_tensor *view = fyi_view(vectors[i], &spread);
+        results[i] = fy_copy(view);
+        fy_free(view);
+    }
+    return settle_results(count, results);
+}
