@@ -64,13 +64,7 @@
 #define UNROLL_BY_4
 #endif
 
-#if defined(FY_HOST) && defined(__GNUC__)
-#define PREFETCH(address) __builtin_prefetch(address)
-#elif defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
-#define PREFETCH(address) __builtin_prefetch((const void *)(uint64_t)(address))
-#else
-#define PREFETCH(address)
-#endif
+#include "prefetch.h"
 #endif
 
 #ifdef FY_OPENCL

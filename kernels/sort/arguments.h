@@ -3,6 +3,7 @@
 #define FY_SORT_ARGUMENTS_H
 
 #define SORT_DIGIT_BITS 11 /* the most that a radix pass takes */
+#define SORT_LANES 8       /* short rows that a CPU sorts side by side */
 #define SORT_TILE 1024     /* elements that a GPU's group holds in local memory */
 #define SORT_MOST_KEPT 256 /* of a chunk, when only the best are wanted */
 

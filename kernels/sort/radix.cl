@@ -1,10 +1,13 @@
-/* Sorting in the CPU shape: by digits from the lowest, or by counting for the shortest rows.
- * Without positions, the pointers to them are never used. */
+/* Sorting in the CPU shape, by digits from the lowest. Without positions, the pointers to them are
+ * never used. */
 /* host types: u8 u16 u32 u64 */
+#include "prefetch.h"
 #include "sort/key.h"
 
 #define RADIX_BATCH 256 /* digits that are made at a time, in a loop that vectorises */
-#define RADIX_SHORT_ROW 48
+
+/* A processor cannot follow thousands of streams of writes, so each asks for its next cache line. */
+#define RADIX_FETCH_AFTER(pointer) PREFETCH((const FY_GLOBAL char *)(pointer) + 64)
 
 #undef ELEMENTS
 #define ELEMENTS FY_NAME(elements)
@@ -19,8 +22,8 @@ FY_FUNCTION ELEMENTS FY_NAME(elements_at)(const sort_arguments *s, FY_GLOBAL T *
     return result;
 }
 
-FY_FUNCTION void FY_NAME(make_digits)(const sort_arguments *s, const FY_GLOBAL T *in, int count,
-                                      uint32_t *digits) {
+FY_SLOW_FUNCTION void FY_NAME(make_digits)(const sort_arguments *s, const FY_GLOBAL T *in,
+                                           int count, uint32_t *digits) {
     sort_order order = s->order;
     int shift = s->shift;
     uint32_t mask = (1u << s->digit_bits) - 1;
@@ -50,40 +53,19 @@ FY_FUNCTION void FY_NAME(distribute)(const sort_arguments *s, ELEMENTS from, int
         int count = (int)FY_MIN(RADIX_BATCH, end - start);
         FY_NAME(make_digits)(s, from.values + start, count, digits);
         if (kind == SORT_NO_POSITIONS) {
-            for (int i = 0; i < count; i++)
-                to.values[next[digits[i]]++] = from.values[start + i];
+            for (int i = 0; i < count; i++) {
+                int64_t place = next[digits[i]]++;
+                RADIX_FETCH_AFTER(to.values + place);
+                to.values[place] = from.values[start + i];
+            }
             continue;
         }
         for (int i = 0; i < count; i++) {
             int64_t place = next[digits[i]]++;
+            RADIX_FETCH_AFTER(to.values + place);
+            RADIX_FETCH_AFTER(to.positions + place);
             to.values[place] = from.values[start + i];
             to.positions[place] = sort_position(kind, from.positions, 0, start + i);
-        }
-    }
-}
-
-/* An element's place is the number that go before it. That is quadratic, but has no branches. */
-FY_FUNCTION void FY_NAME(sort_by_counting)(const sort_arguments *s, ELEMENTS from, ELEMENTS to) {
-    W keys[RADIX_SHORT_ROW];
-    int length = (int)s->length;
-    for (int i = 0; i < length; i++)
-        keys[i] = FY_NAME(key_of)(s->order, from.values[i]);
-    for (int first = 0; first < length; first += 8) {
-        W own[8];
-        W places[8];
-        for (int lane = 0; lane < 8; lane++) {
-            own[lane] = keys[FY_MIN(first + lane, length - 1)];
-            places[lane] = 0;
-        }
-        for (int j = 0; j < length; j++)
-            for (int lane = 0; lane < 8; lane++) {
-                places[lane] +=
-                    (keys[j] < own[lane]) | ((keys[j] == own[lane]) & (j < first + lane));
-            }
-        for (int i = first; i < FY_MIN(first + 8, length); i++) {
-            to.values[places[i - first]] = from.values[i];
-            if (s->positions)
-                to.positions[places[i - first]] = sort_position(s->positions, from.positions, 0, i);
         }
     }
 }
@@ -127,10 +109,7 @@ FY_ENTRY(sort_rows)
          row++) {
         ELEMENTS from = FY_NAME(elements_at)(&s, in, given, row);
         ELEMENTS to = FY_NAME(elements_at)(&s, out, positions, row);
-        if (s.length <= RADIX_SHORT_ROW)
-            FY_NAME(sort_by_counting)(&s, from, to);
-        else
-            FY_NAME(sort_by_digits)(s, from, spare, to);
+        FY_NAME(sort_by_digits)(s, from, spare, to);
     }
 }
 

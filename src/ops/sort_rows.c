@@ -4,6 +4,8 @@
 
 #define CPU_GROUP_ELEMENTS 16384 /* the fewest that are worth a thread */
 #define CPU_GROUPS_A_CORE 4
+#define CPU_SHORT_ROW 2048 /* the longest for a network, if there are rows for half its lanes */
+#define CPU_LONE_SHORT_ROW 128
 #define CPU_CACHED_ROW 65536 /* the longest that one thread sorts alone */
 #define CPU_WIDE_DIGIT_ROW 4096
 #define CPU_BEST_CHUNK 262144
@@ -127,12 +129,31 @@ static int64_t group_limit(const sorting *s) {
     return CPU_GROUPS_A_CORE * (int64_t)s->device->capabilities.compute_units;
 }
 
+/* Gives each group a multiple of rows, and returns the number of groups. */
+static int64_t share_rows(sorting *s, int64_t multiple) {
+    sort_arguments *a = &s->arguments;
+    int64_t each = fyi_max(fyi_divide_up(CPU_GROUP_ELEMENTS, a->length),
+                           fyi_divide_up(a->rows, group_limit(s)));
+    a->each = fyi_divide_up(each, multiple) * multiple;
+    return fyi_divide_up(a->rows, a->each);
+}
+
+static fy_status sort_short_rows(sorting *s) {
+    int64_t length = s->arguments.length;
+    int64_t groups = share_rows(s, SORT_LANES);
+    fyi_kernel_call call = call_of(s, "sort/network.cl", "sort_rows");
+    fy_tensor *slots = fyi_empty(s->operation, s->device, call.dtype == FY_U64 ? FY_I64 : FY_I32,
+                                 &(fy_dims){3, {groups, length, 2 * SORT_LANES}});
+    if (!slots)
+        return fyi_last_failure();
+    call.addresses[4] = fyi_address_of(slots);
+    return step(s, call, groups, length);
+}
+
 static fy_status sort_cached_rows(sorting *s) {
     sort_arguments *a = &s->arguments;
     a->digit_bits = a->length >= CPU_WIDE_DIGIT_ROW ? SORT_DIGIT_BITS : 8;
-    a->each = fyi_max(fyi_divide_up(CPU_GROUP_ELEMENTS, a->length),
-                      fyi_divide_up(a->rows, group_limit(s)));
-    int64_t groups = fyi_divide_up(a->rows, a->each);
+    int64_t groups = share_rows(s, 1);
     fyi_sorted spare;
     FYI_TRY(allocate(s, &(fy_dims){2, {groups, a->length}}, &spare));
     fyi_kernel_call call = call_of(s, "sort/radix.cl", "sort_rows");
@@ -202,7 +223,10 @@ static fy_status run(sorting *s, int64_t kept) {
     }
     if (s->device->capabilities.gpu_shaped)
         return sort_by_merging(s);
-    return s->arguments.length <= CPU_CACHED_ROW ? sort_cached_rows(s) : sort_long_rows(s);
+    int64_t length = s->arguments.length;
+    if (length <= (s->arguments.rows >= SORT_LANES / 2 ? CPU_SHORT_ROW : CPU_LONE_SHORT_ROW))
+        return sort_short_rows(s);
+    return length <= CPU_CACHED_ROW ? sort_cached_rows(s) : sort_long_rows(s);
 }
 
 fy_status fyi_sort_rows(const fy_tensor *x, fyi_sort_request request, fyi_sorted *result) {
