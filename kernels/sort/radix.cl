@@ -6,7 +6,8 @@
 
 #define RADIX_BATCH 256 /* digits that are made at a time, in a loop that vectorises */
 
-/* A processor cannot follow thousands of streams of writes, so each asks for its next cache line. */
+/* A processor cannot follow thousands of streams of writes, so each asks for its next cache line.
+ */
 #define RADIX_FETCH_AFTER(pointer) PREFETCH((const FY_GLOBAL char *)(pointer) + 64)
 
 #undef ELEMENTS

@@ -97,7 +97,7 @@ fy_tensor *fy_searchsorted(const fy_tensor *sorted, const fy_tensor *values,
         return NULL;
     fy_scope scope = fy_scope_begin();
     if (chosen.sorter)
-        sorted = fyi_fail_null(FY_ERR_UNAVAILABLE, "searchsorted: it takes no sorter yet");
+        sorted = fy_take(sorted, chosen.sorter, 0, FY_INDEX_CHECK);
     return fyi_finish(scope, fyi_search(operation, fyi_operand(operation, sorted, device, dtype),
                                         fyi_operand(operation, values, device, dtype),
                                         chosen.right ? SEARCH_RIGHT : SEARCH_LEFT));
