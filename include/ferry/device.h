@@ -40,6 +40,7 @@ typedef struct fy_device_properties {
     const char *note;    /* such as why "cuda:1" runs through OpenCL; "" if there is none */
 } fy_device_properties;
 
+/* For user kernels, see fy_device_check_user_kernels: on "cpu" it has to load a driver. */
 FY_API fy_status fy_device_info(fy_device *device, fy_device_properties *properties);
 
 /* Whether the backend "host", "opencl" or "cuda" (native) has a usable device. If not, it fails
@@ -64,8 +65,9 @@ FY_API fy_status fy_device_push(fy_device *device);
 FY_API fy_status fy_device_pop(void);
 
 /* While the CPU is forced, "auto", the default and every thread's current device are "cpu", no
- * driver is loaded, and asking for another device fails and says why. Handles and tensors from
- * before keep working. The call overrides fy_configure and FERRY_FORCE_CPU, in either direction. */
+ * driver is loaded except for user kernels, and asking for another device fails and says why.
+ * Handles and tensors from before keep working. The call overrides fy_configure and
+ * FERRY_FORCE_CPU, in either direction. */
 FY_API void fy_set_force_cpu(bool force);
 FY_API bool fy_is_cpu_forced(void);
 

@@ -47,7 +47,7 @@ FY_API fy_tensor *fy_kernel_reduce(const fy_kernel *kernel, fy_dims axes, bool k
                                    size_t count, fy_tensor *const *arguments);
 
 /* `body` runs once for each work-item of a grid, and may use local memory and barriers. It sees
- * each tensor as a row-major array, and must itself keep within FY_SIZE(name) elements. */
+ * each tensor as a row-major array of FY_SIZE(name) elements. */
 FY_API fy_kernel *fy_raw_kernel(const char *parameters, const char *body, const char *name,
                                 const fy_kernel_options *options);
 

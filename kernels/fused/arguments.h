@@ -3,6 +3,7 @@
  *   FY_RANK, FY_OPERAND_COUNT
  *   FY_LOADS(X), FY_INDICES(X), FY_OUTPUTS(X)   X(operand, type suffix, access) for each
  *   FY_SCALARS(X)                               X(value, type suffix) for each
+ *   FY_ARRAYS(X)                                X(number) for memory that is passed on whole
  *   FY_COMBINE(a, b)                            in a reduction, whose type is T and whose output
  *                                               is the last operand */
 
@@ -27,20 +28,26 @@ typedef struct {
 #define FY_LOAD_MEMORY(n, suffix, access) \
     FY_GLOBAL const FY_TYPE_OF(suffix) * FY_RESTRICT memory##n,
 #define FY_OUTPUT_MEMORY(n, suffix, access) FY_GLOBAL FY_TYPE_OF(suffix) * FY_RESTRICT memory##n,
-#define FY_KERNEL_PARAMETERS FY_LOADS(FY_LOAD_MEMORY) FY_OUTPUTS(FY_OUTPUT_MEMORY) fy_arguments a
+#define FY_ARRAY_PARAMETER(n) FY_GLOBAL char *array##n,
+#define FY_KERNEL_PARAMETERS \
+    FY_LOADS(FY_LOAD_MEMORY) \
+    FY_OUTPUTS(FY_OUTPUT_MEMORY) FY_ARRAYS(FY_ARRAY_PARAMETER) fy_arguments a
 
 #define FY_ROW_STRIDE(n) a.operands[n].strides[FY_RANK - 2]
 #define FY_COLUMN_STRIDE(n) a.operands[n].strides[FY_RANK - 1]
 
-/* fy_compute, which the generator writes, takes the inputs, the outputs, the scalars and a count.
- */
+/* fy_compute, which the generator writes, takes the inputs, the outputs, the arrays, the scalars
+ * and a count. */
 #define FY_SCALAR_PARAMETER(n, suffix) FY_TYPE_OF(suffix) scalar##n,
 #define FY_SCALAR_ARGUMENT(n, suffix) a.scalar##n[0],
+#define FY_ARRAY_ARGUMENT(n) array##n,
+#define FY_UNIFORM_ARGUMENTS FY_ARRAYS(FY_ARRAY_ARGUMENT) FY_SCALARS(FY_SCALAR_ARGUMENT)
 #define FY_OUTPUT_PARAMETER(n, suffix, access) FY_TYPE_OF(suffix) * FY_RESTRICT output##n,
-#define FY_COMPUTE_PARAMETERS                                      \
-    FY_LOADS(FY_INPUT_PARAMETER)                                   \
-    FY_INDICES(FY_INPUT_PARAMETER) FY_OUTPUTS(FY_OUTPUT_PARAMETER) \
-        FY_SCALARS(FY_SCALAR_PARAMETER) int count
+#define FY_COMPUTE_PARAMETERS       \
+    FY_LOADS(FY_INPUT_PARAMETER)    \
+    FY_INDICES(FY_INPUT_PARAMETER)  \
+    FY_OUTPUTS(FY_OUTPUT_PARAMETER) \
+    FY_ARRAYS(FY_ARRAY_PARAMETER) FY_SCALARS(FY_SCALAR_PARAMETER) int count
 
 #if FY_GPU_SHAPED
 #define FY_INPUT_PARAMETER(n, suffix, access) FY_TYPE_OF(suffix) input##n,

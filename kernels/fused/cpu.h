@@ -26,7 +26,7 @@
     FY_INDICES(FY_COUNT)                                                 \
     FY_OUTPUTS(FY_RESULT)                                                \
     fy_compute(FY_LOADS(FY_BLOCK_ARGUMENT) FY_INDICES(FY_BLOCK_ARGUMENT) \
-                   FY_OUTPUTS(FY_BLOCK_ARGUMENT) FY_SCALARS(FY_SCALAR_ARGUMENT) height *columns)
+                   FY_OUTPUTS(FY_BLOCK_ARGUMENT) FY_UNIFORM_ARGUMENTS height *columns)
 
 #define FY_STORE(n, suffix, access)                                                       \
     fy_scatter##suffix(memory##n + FY_AT(n), block##n, height, columns, FY_ROW_STRIDE(n), \

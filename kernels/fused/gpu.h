@@ -38,7 +38,7 @@ FY_OUTPUTS(FY_VECTOR_TYPE)
 #define FY_COMPUTE_ONE(LOAD)                                                     \
     FY_OUTPUTS(FY_ONE_RESULT)                                                    \
     fy_compute(FY_LOADS(LOAD) FY_INDICES(FY_ONE_INDEX) FY_OUTPUTS(FY_ONE_OUTPUT) \
-                   FY_SCALARS(FY_SCALAR_ARGUMENT) 1)
+                   FY_UNIFORM_ARGUMENTS 1)
 #define FY_STORE_ONE(n, suffix, access) memory##n[FY_AT(n, column)] = result##n;
 
 /* Computes the FY_WIDTH elements from `column` into vector<n>. */
@@ -59,4 +59,4 @@ FY_OUTPUTS(FY_VECTOR_TYPE)
     FY_OUTPUTS(FY_DECLARE_VECTOR)                                            \
     FY_LOADS(FY_FETCH)                                                       \
     FY_EACH_LANE fy_compute(FY_LOADS(FY_LANE_LOAD) FY_INDICES(FY_LANE_INDEX) \
-                                FY_OUTPUTS(FY_LANE_OUTPUT) FY_SCALARS(FY_SCALAR_ARGUMENT) 1)
+                                FY_OUTPUTS(FY_LANE_OUTPUT) FY_UNIFORM_ARGUMENTS 1)

@@ -10,12 +10,21 @@
 
 static const char *const backends[] = {"host", "opencl", "cuda"};
 
+/* Finding out would load the drivers, which someone who forces the CPU may be avoiding. */
+static const char *user_kernels(fy_device *device, bool json) {
+    if (fy_is_cpu_forced())
+        return json ? "null" : "not checked while the CPU is forced";
+    if (fy_device_check_user_kernels(device) == FY_OK)
+        return json ? "true" : "yes";
+    return json ? "false" : fy_error_message();
+}
+
 static void print_line(const char *label, const char *text) {
     if (text[0])
         printf("  %-12s %s\n", label, text);
 }
 
-static void print_device(const fy_device *device, const fy_device_properties *properties) {
+static void print_device(fy_device *device, const fy_device_properties *properties) {
     const double gibibyte = 1 << 30;
     printf("%s: %s\n", fy_device_name(device), properties->name);
     printf("  %-12s %s %s\n", "selected by", properties->selectors, properties->id);
@@ -30,6 +39,7 @@ static void print_device(const fy_device *device, const fy_device_properties *pr
     printf("  %-12s %d units, %s fp64\n", "compute", properties->compute_units,
            properties->has_fp64 ? "with" : "no");
     print_line("matmul", properties->matmul_provider);
+    print_line("user kernels", user_kernels(device, false));
     print_line("note", properties->note);
     print_line("unusable", properties->problem);
     printf("\n");
@@ -50,7 +60,7 @@ static const char *json_bool(bool value) {
     return value ? "true" : "false";
 }
 
-static void print_json_device(const fy_device *device, const fy_device_properties *properties) {
+static void print_json_device(fy_device *device, const fy_device_properties *properties) {
     const char *const texts[][2] = {
         {"device", fy_device_name(device)},
         {"name", properties->name},
@@ -75,9 +85,10 @@ static void print_json_device(const fy_device *device, const fy_device_propertie
             putchar(*at);
     }
     printf("\"], \"memory_bytes\": %" PRIu64 ", \"max_allocation_bytes\": %" PRIu64
-           ", \"compute_units\": %d, \"is_gpu\": %s, \"has_fp64\": %s}",
+           ", \"compute_units\": %d, \"is_gpu\": %s, \"has_fp64\": %s, \"has_user_kernels\": %s}",
            properties->memory_bytes, properties->max_allocation_bytes, properties->compute_units,
-           json_bool(properties->is_gpu), json_bool(properties->has_fp64));
+           json_bool(properties->is_gpu), json_bool(properties->has_fp64),
+           user_kernels(device, true));
 }
 
 static void print_backends(void) {

@@ -219,6 +219,58 @@ static fy_tensor *binned(fy_device *device, fy_dtype dtype) {
     return fy_histogram_by_edges(vector(device, dtype, -50, 50, 1), edges);
 }
 
+/* ---- User kernels ---- */
+
+/* A user's kernels are checked against built-in operations, as "cpu" may be unable to run them. */
+static fy_tensor *grid_of(fy_device *device) {
+    return fy_reshape(fy_arange_int(device, FY_I32, 0, 1200, 1), FY_DIMS(30, 40));
+}
+
+static fy_tensor *user_elementwise(fy_device *device, fy_dtype dtype) {
+    fy_kernel *kernel =
+        fy_elementwise_kernel("T *in, T scale, T *out", "out[i] = scale * in[i];", "scaled", NULL);
+    fy_tensor *out = fy_empty(device, dtype, FY_DIMS(40, 30));
+    fy_status status =
+        fy_kernel_run(kernel, FY_LIST(fy_transpose(grid_of(device)), fy_int(3), out));
+    fy_kernel_free(kernel);
+    return status == FY_OK ? out : NULL;
+}
+
+static fy_tensor *user_elementwise_answer(fy_device *cpu) {
+    return fy_mul(fy_transpose(grid_of(cpu)), fy_int(3));
+}
+
+static fy_tensor *user_reduction(fy_device *device, fy_dtype dtype) {
+    const fy_reduction squares = {sizeof squares, fy_dtype_name(dtype), "x[i] * x[i]", "a + b",
+                                  "0"};
+    fy_kernel *kernel = fy_reduction_kernel("int *x", &squares, "squares", NULL);
+    fy_tensor *sums = fy_kernel_reduce(kernel, FY_DIMS(1), false, FY_LIST(grid_of(device)));
+    fy_kernel_free(kernel);
+    return sums;
+}
+
+static fy_tensor *user_reduction_answer(fy_device *cpu) {
+    return fy_sum(fy_square(grid_of(cpu)), FY_DIMS(1), false);
+}
+
+static fy_tensor *user_raw(fy_device *device, fy_dtype dtype) {
+    fy_kernel *kernel = fy_raw_kernel("T *in, T *out",
+                                      "FY_SHARED T row[40];\n"
+                                      "row[fy_local_id(0)] = in[fy_global_id(0)];\n"
+                                      "fy_barrier();\n"
+                                      "out[fy_global_id(0)] = row[39 - fy_local_id(0)];",
+                                      "mirror", NULL);
+    fy_tensor *out = fy_empty(device, dtype, FY_DIMS(30, 40));
+    fy_status status =
+        fy_kernel_launch(kernel, FY_DIMS(30), FY_DIMS(40), FY_LIST(grid_of(device), out));
+    fy_kernel_free(kernel);
+    return status == FY_OK ? out : NULL;
+}
+
+static fy_tensor *user_raw_answer(fy_device *cpu) {
+    return fy_flip(grid_of(cpu), FY_DIMS(1));
+}
+
 const fyi_check fyi_checks[] = {
     {"transfer", "there and back", round_trip, FY_I64, 0},
     {"transfer", "write into a strided view", strided_write, FY_F32, 0},
@@ -249,6 +301,9 @@ const fyi_check fyi_checks[] = {
     {"matmul", "batched and broadcast", batched_product, FY_F32, 1e-4},
     {"matmul", "batched and broadcast", batched_product, FY_F64, 1e-12},
     {"matmul", "matrix by vector", matrix_by_vector, FY_F32, 1e-4},
+    {"user", "elementwise kernel", user_elementwise, FY_I32, 0, user_elementwise_answer},
+    {"user", "reduction kernel", user_reduction, FY_I64, 0, user_reduction_answer},
+    {"user", "raw kernel with a barrier", user_raw, FY_I32, 0, user_raw_answer},
     {"random", "uniform", uniform, FY_F32, 0},
     {"random", "normal", normal, FY_F32, 1e-5},
     {"scan", "cumulative sum", running_total, FY_F32, 1e-4},

@@ -34,14 +34,14 @@ static void define_operation(fyi_text *source, bool for_cpu, fyi_operation opera
 static void define_helpers(fyi_text *source, const fy_device *device, const fyi_job *job) {
     bool for_cpu = !device->capabilities.gpu_shaped;
     bool used[FYI_DTYPE_COUNT][FYI_OPERATION_COUNT] = {{false}};
-    uint32_t dtypes = 0;
+    uint32_t dtypes = job->custom ? job->custom->dtypes : 0;
     for (int i = 0; i < job->instruction_count; i++) {
         const fyi_instruction *instruction = &job->instructions[i];
         dtypes |= 1u << instruction->dtype;
         if (instruction->action == FYI_APPLY)
             used[job->instructions[instruction->inputs[0]].dtype][instruction->operation] = true;
     }
-    if (job->reduces)
+    if (job->reduces && !job->custom)
         used[job->operands[job->input_count].dtype][job->combine] = true;
 
     fyi_source_begin(source, device, dtypes);
@@ -88,9 +88,17 @@ static void describe_operands(fyi_text *source, const fyi_job *job, const fyi_va
     if (job->reduces) {
         fy_dtype dtype = job->operands[job->input_count].dtype;
         fyi_source_select_type(source, dtype);
-        fyi_text_add(source, "#define FY_REDUCED %d\n#define FY_COMBINE fy_op_%s_%s\n",
-                     job->input_count, fyi_operations[job->combine].name, fy_dtype_name(dtype));
+        fyi_text_add(source, "#define FY_REDUCED %d\n#define FY_COMBINE ", job->input_count);
+        if (job->custom)
+            fyi_text_add(source, "fy_user_combine\n");
+        else
+            fyi_text_add(source, "fy_op_%s_%s\n", fyi_operations[job->combine].name,
+                         fy_dtype_name(dtype));
     }
+    fyi_text_add(source, "#define FY_ARRAYS(X)");
+    for (int i = 0; job->custom && i < job->custom->array_count; i++)
+        fyi_text_add(source, " X(%d)", i);
+    fyi_text_add(source, "\n");
     fyi_source_include(source, "fused/arguments.h");
 }
 
@@ -119,13 +127,18 @@ void fyi_generate(fyi_text *source, const fy_device *device, const fyi_job *job,
     const char *walk = skeletons[variant->skeleton].walk;
     define_helpers(source, device, job);
     describe_operands(source, job, variant);
-    if (walk) {
+    if (walk)
         fyi_text_add(source, "#define FY_WALK_%s\n#define FY_BLOCK %d\n#define FY_LANE_BYTES %d\n",
                      walk, variant->width, FYI_LANE_BYTES);
-        fyi_write_block_compute(source, job, variant);
-    } else {
+    else
         describe_gpu(source, job, variant);
+    if (job->custom)
+        job->custom->write_compute(source, job, variant);
+    else if (walk)
+        fyi_write_block_compute(source, job, variant);
+    else
         fyi_write_element_compute(source, job);
-    }
     fyi_source_include(source, skeletons[variant->skeleton].file);
+    if (job->custom)
+        job->custom->write_definitions(source, job);
 }

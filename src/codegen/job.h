@@ -42,6 +42,26 @@ typedef struct fyi_operand {
     int64_t strides[FY_MAX_RANK];
 } fyi_operand;
 
+struct fyi_job;
+struct fyi_variant;
+
+/* Source text in the place of a job's program, whose instructions then only name its inputs and
+ * give its outputs their types. Only a device that compiles can run it. */
+typedef struct fyi_custom {
+    const char *label;
+    fyi_text key;    /* with the job, this decides the source */
+    uint32_t dtypes; /* a bit for each type whose helpers it needs */
+    int cost;        /* of an element, in additions */
+    int array_count;
+    void *arrays[FYI_MAX_OPERANDS]; /* memory that fy_compute gets whole, as array<n> */
+    /* The first defines fy_compute, and for a reduction declares fy_user_combine. What the second
+     * writes ends the source. */
+    void (*write_compute)(fyi_text *source, const struct fyi_job *job,
+                          const struct fyi_variant *variant);
+    void (*write_definitions)(fyi_text *source, const struct fyi_job *job);
+    const void *context;
+} fyi_custom;
+
 /* No output overlaps another operand, and no length is 0. */
 typedef struct fyi_job {
     int rank;
@@ -53,6 +73,7 @@ typedef struct fyi_job {
      * one result a segment, which is what its output's last stride counts. */
     bool reduces;
     fyi_operation combine;
+    const fyi_custom *custom; /* optional */
     int64_t shape[FY_MAX_RANK];
     fyi_instruction instructions[FYI_MAX_INSTRUCTIONS];
     uint64_t scalars[FYI_MAX_SCALAR_WORDS];

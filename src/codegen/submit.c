@@ -52,6 +52,8 @@ static void write_source(fyi_text *source, const fy_device *device, const void *
 
 /* The last operation names the kernel in messages and traces. */
 static const char *label_of(const fyi_job *job) {
+    if (job->custom)
+        return job->custom->label;
     if (job->reduces)
         return "reduce";
     for (int i = job->instruction_count - 1; i >= 0; i--)
@@ -75,7 +77,16 @@ static fyi_kernel *acquire(const planned_job *planned) {
     fyi_kernel_request request = {label_of(job), &key,
                                   offsetof(kernel_key, instructions) + program_bytes, write_source,
                                   planned};
-    return fyi_kernel_acquire(planned->device, &request);
+    if (!job->custom)
+        return fyi_kernel_acquire(planned->device, &request);
+    fyi_text joined = {0};
+    fyi_text_append(&joined, job->custom->key.data, job->custom->key.length);
+    fyi_text_append(&joined, request.key, request.key_bytes);
+    request.key = joined.data;
+    request.key_bytes = joined.length;
+    fyi_kernel *kernel = joined.failed ? NULL : fyi_kernel_acquire(planned->device, &request);
+    fyi_text_free(&joined);
+    return kernel;
 }
 
 static size_t append(uint64_t *words, size_t count, const void *more, int more_count) {
@@ -99,6 +110,8 @@ static fy_status launch(fyi_kernel *kernel, const fyi_job *job, const fyi_plan *
         count = append(words, count, &operand->offset, 1);
         count = append(words, count, operand->strides, job->rank);
     }
+    for (int i = 0; job->custom && i < job->custom->array_count; i++)
+        memories[grid.memory_count++] = job->custom->arrays[i];
     grid.argument_bytes = append(words, count, job->scalars, job->scalar_words) * sizeof *words;
 
     int64_t group_size = (int64_t)fyi_kernel_fit_group(kernel, plan->variant.group_limit);

@@ -70,7 +70,7 @@ static void tile_reduction(fyi_job *job, fyi_tiling *tiling) {
 }
 
 static int64_t cost_of_element(const fyi_job *job) {
-    int64_t cost = 2 * (int64_t)job->operand_count;
+    int64_t cost = 2 * (int64_t)job->operand_count + (job->custom ? job->custom->cost : 0);
     for (int i = 0; i < job->instruction_count; i++)
         if (job->instructions[i].action == FYI_APPLY)
             cost += fyi_operations[job->instructions[i].operation].cost;

@@ -50,6 +50,7 @@ void fyi_job_begin(fyi_job *job, const fy_dims *shape) {
     job->operand_count = 0;
     job->scalar_words = 0;
     job->reduces = false;
+    job->custom = NULL;
 }
 
 static fyi_operand *add_operand(fyi_job *job, const fyi_buffer *buffer, fy_dtype dtype,
@@ -78,16 +79,19 @@ void fyi_job_add_output(fyi_job *job, int value, const fyi_buffer *buffer,
     add_operand(job, buffer, job->instructions[value].dtype, layout)->value = value;
 }
 
+int fyi_job_add_scalar(fyi_job *job, fy_dtype dtype, fyi_element element) {
+    job->instructions[job->instruction_count] = (fyi_instruction){
+        .action = FYI_SCALAR, .dtype = (uint8_t)dtype, .inputs = {(uint16_t)job->scalar_words}};
+    for (size_t word = 0; word * 8 < fy_dtype_size(dtype); word++)
+        job->scalars[job->scalar_words++] = element.words[word];
+    return job->instruction_count++;
+}
+
 static void add_step(fyi_job *job, const fyi_node *node) {
     fyi_instruction step = {(uint8_t)node->action, (uint8_t)node->operation, (uint8_t)node->dtype,
                             (uint8_t)node->input_count};
     for (int i = 0; i < node->input_count; i++)
         step.inputs[i] = (uint16_t)node->inputs[i]->slot;
-    if (node->action == FYI_SCALAR) {
-        step.inputs[0] = (uint16_t)job->scalar_words;
-        for (int word = 0; word < node->extent.scalar_words; word++)
-            job->scalars[job->scalar_words++] = node->element.words[word];
-    }
     job->instructions[job->instruction_count++] = step;
 }
 
@@ -99,6 +103,8 @@ void fyi_walk_to_job(const fyi_node_walk *walk, const fy_dims *shape, fyi_job *j
         fyi_node *node = walk->nodes[i];
         if (node->action == FYI_LOAD || node->action == FYI_INDEX)
             fyi_job_add_load(job, node->buffer, node->dtype, &node->layout);
+        else if (node->action == FYI_SCALAR)
+            fyi_job_add_scalar(job, node->dtype, node->element);
         else
             add_step(job, node);
         if (node->buffer) {

@@ -37,8 +37,9 @@ void fyi_job_begin(fyi_job *job, const fy_dims *shape);
 void fyi_job_add_output(fyi_job *job, int value, const fyi_buffer *buffer,
                         const fyi_layout *layout);
 
-/* Adds an instruction that loads an operand, and returns its value. */
+/* Each adds an instruction and returns its value. */
 int fyi_job_add_load(fyi_job *job, const fyi_buffer *buffer, fy_dtype dtype,
                      const fyi_layout *layout);
+int fyi_job_add_scalar(fyi_job *job, fy_dtype dtype, fyi_element element);
 
 #endif

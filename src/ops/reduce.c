@@ -12,18 +12,22 @@ static bool is_reduced(const fy_dims *shape, uint32_t mask, int axis) {
     return mask & 1u << axis && shape->values[axis] > 1;
 }
 
-/* One job, over the last reduced axis and those before it that are needed to make it worthwhile.
- * The choice looks only at the shape, and so does the order of the arithmetic. */
+/* The choice looks only at the shape, and so does the order of the arithmetic. */
+int fyi_reduce_plan_pass(fy_dims *shape, uint32_t mask, int last) {
+    int first = last;
+    int64_t length = shape->values[last];
+    while (first > 0 && length < WORTHWHILE_PASS &&
+           (mask & 1u << (first - 1) || shape->values[first - 1] == 1)) {
+        length *= shape->values[--first];
+        shape->values[first] = 1;
+    }
+    shape->values[last] = fyi_divide_up(length, FY_SEGMENT);
+    return first;
+}
+
 static fy_tensor *reduce_once(const fy_tensor *x, fyi_operation combine, uint32_t mask, int last) {
     fy_dims shape = *fyi_shape_of(x);
-    int first = last;
-    int64_t length = shape.values[last];
-    while (first > 0 && length < WORTHWHILE_PASS &&
-           (mask & 1u << (first - 1) || shape.values[first - 1] == 1)) {
-        length *= shape.values[--first];
-        shape.values[first] = 1;
-    }
-    shape.values[last] = fyi_divide_up(length, FY_SEGMENT);
+    int first = fyi_reduce_plan_pass(&shape, mask, last);
     fy_tensor *partial = fyi_empty("reduce", x->device, x->dtype, &shape);
     if (!partial)
         return NULL;

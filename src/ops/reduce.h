@@ -12,4 +12,8 @@ fy_tensor *fyi_reduce(fy_tensor *x, fyi_operation combine, uint32_t mask);
 /* The type of a sum or a product of elements of this type. */
 fy_dtype fyi_total_type(fy_dtype dtype);
 
+/* One job reduces axis `last` and those before it that are needed to make it worthwhile. Returns
+ * the first of them, and turns `shape` into that of the job's result. */
+int fyi_reduce_plan_pass(fy_dims *shape, uint32_t mask, int last);
+
 #endif

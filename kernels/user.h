@@ -1,0 +1,29 @@
+/* What comes just before a user's own text. docs/kernels.md lists the names that it may use. */
+
+/* The single letters are the user's, for generic types. */
+#undef T
+#undef A
+#undef U
+#undef W
+#undef R
+#undef M
+#undef K
+
+#ifdef FY_CUDA
+#define uchar uint8_t
+#define ushort uint16_t
+#define uint uint32_t
+#define ulong uint64_t
+#endif
+
+#define FY_SIZE(tensor) fy_size_of_##tensor
+
+#define fy_global_id(axis) \
+    ((int64_t)fy_group_id(axis) * (int64_t)fy_local_size(axis) + (int64_t)fy_local_id(axis))
+#define fy_global_size(axis) ((int64_t)fy_group_count(axis) * (int64_t)fy_local_size(axis))
+
+/* Every subscript of an array passes through this. Even an empty array has one element's memory. */
+FY_FUNCTION int64_t fy_within(int64_t size, int64_t index) {
+    index = FY_MIN(index, size - 1);
+    return FY_MAX(index, 0);
+}

@@ -1,0 +1,164 @@
+/* Reading a body for what it does with its tensors. A tensor that it does not seem to write is
+ * declared const, so a write that goes unnoticed here is a compile error and not a lost result. */
+#include "user/definition.h"
+
+#include <string.h>
+
+#define ASSIGNMENTS "= += -= *= /= %= &= |= ^= <<= >>= ++ --"
+
+typedef struct cursor {
+    fyi_token token;
+    fyi_token previous;
+    fyi_token earlier;
+} cursor;
+
+static cursor begin(const char *body) {
+    return (cursor){fyi_token_first(body), {";", 1}, {";", 1}};
+}
+
+static void advance(cursor *at) {
+    *at = (cursor){fyi_token_next(at->token), at->token, at->previous};
+}
+
+/* The tensor that the token names; NULL if it is something else, or only has its size taken. */
+static fyi_parameter *tensor_at(fy_kernel *kernel, const cursor *at) {
+    if (fyi_token_is(at->previous, ". ->") || fyi_token_is(at->earlier, "FY_SIZE"))
+        return NULL;
+    for (int i = 0; i < kernel->count; i++)
+        if (kernel->parameters[i].is_tensor && fyi_token_is(at->token, kernel->parameters[i].name))
+            return &kernel->parameters[i];
+    return NULL;
+}
+
+static fyi_token closing_bracket(fyi_token token) {
+    for (int depth = 0; token.length > 0; token = fyi_token_next(token)) {
+        depth += fyi_token_is(token, "[") - fyi_token_is(token, "]");
+        if (depth == 0)
+            break;
+    }
+    return token;
+}
+
+static bool is_subscript_i(fyi_token open) {
+    fyi_token inside = fyi_token_next(open);
+    return fyi_token_is(open, "[") && fyi_token_is(inside, "i") &&
+           fyi_token_is(fyi_token_next(inside), "]");
+}
+
+static bool takes_address(const cursor *at) {
+    return fyi_token_is(at->previous, "&") && !fyi_token_is_word(at->earlier) &&
+           !fyi_token_is(at->earlier, ") ]");
+}
+
+/* Whether the thing from the cursor to `last` may be written. */
+static bool is_changed(const cursor *at, fyi_token last) {
+    fyi_token after = fyi_token_next(last);
+    while (fyi_token_is(after, "."))
+        after = fyi_token_next(fyi_token_next(after));
+    return fyi_token_is(after, ASSIGNMENTS) || fyi_token_is(at->previous, "++ --") ||
+           takes_address(at);
+}
+
+/* `certain` says that a statement which begins here runs for every element. */
+static void note_use(fyi_parameter *tensor, const cursor *at, bool certain, bool *in_replacement) {
+    fyi_token open = fyi_token_next(at->token);
+    bool subscripted = fyi_token_is(open, "[");
+    fyi_token close = subscripted ? closing_bracket(open) : open;
+    bool first = !tensor->is_at_i && !tensor->is_array;
+    tensor->is_at_i |= is_subscript_i(open);
+    tensor->is_array |= !is_subscript_i(open);
+    tensor->is_output |= !tensor->is_const && (!subscripted || is_changed(at, close));
+    if (*in_replacement)
+        tensor->is_replaced = false;
+    if (first && certain && fyi_token_is(at->previous, "; }") &&
+        fyi_token_is(fyi_token_next(close), "="))
+        tensor->is_replaced = *in_replacement = true;
+}
+
+static fy_status find_uses(fy_kernel *kernel, const char *body) {
+    bool in_replacement[FYI_MAX_PARAMETERS] = {false};
+    bool may_skip = strstr(kernel->preamble.data, "#") != NULL;
+    int depth = 0;
+    for (cursor at = begin(body); at.token.length > 0; advance(&at)) {
+        fyi_parameter *tensor = tensor_at(kernel, &at);
+        if (tensor)
+            note_use(tensor, &at, depth == 0 && !may_skip,
+                     &in_replacement[tensor - kernel->parameters]);
+        if (fyi_token_is(at.token, ";"))
+            memset(in_replacement, 0, sizeof in_replacement);
+        depth += fyi_token_is(at.token, "( {") - fyi_token_is(at.token, ") }");
+        may_skip |= fyi_token_is(at.token, "return continue break goto #");
+        kernel->has_loop |= fyi_token_is(at.token, "for while");
+        if (kernel->kind != FYI_USER_RAW && fyi_token_is(at.token, "i") &&
+            !fyi_token_is(at.previous, ". ->") && is_changed(&at, at.token))
+            return fyi_fail(FY_ERR_ARGUMENT,
+                            "%s: the body sets i, which is the element's position; count with "
+                            "another name",
+                            kernel->name);
+    }
+    return FY_OK;
+}
+
+/* Spaces keep the compiler's columns right, as well as its lines. */
+static void blank(fyi_text *out, const char *from, const char *end) {
+    for (; from < end; from++)
+        fyi_text_append(out, *from == '\n' ? "\n" : " ", 1);
+}
+
+/* Writes the text from the cursor up to `end`, and leaves the cursor there. An element loses its
+ * subscript, an array's is kept in range, and `return` ends the element. */
+static void rewrite(fy_kernel *kernel, cursor *at, const char *from, const char *end, int room) {
+    fyi_text *out = &kernel->body;
+    for (; at->token.text < end; advance(at)) {
+        const fyi_parameter *tensor = tensor_at(kernel, at);
+        fyi_token open = fyi_token_next(at->token);
+        kernel->uses_i |= fyi_token_is(at->token, "i");
+        if (kernel->kind == FYI_USER_ELEMENTWISE && fyi_token_is(at->token, "return")) {
+            fyi_text_append(out, from, (size_t)(at->token.text - from));
+            fyi_text_add(out, "goto fy_done");
+            from = at->token.text + at->token.length;
+        }
+        if (!tensor || !fyi_token_is(open, "["))
+            continue;
+        fyi_token close = closing_bracket(open);
+        if (close.length == 0 || (tensor->is_array && takes_address(at)))
+            continue;
+        fyi_text_append(out, from, (size_t)(open.text - from));
+        advance(at);
+        advance(at);
+        from = close.text + 1;
+        if (!tensor->is_array) {
+            blank(out, open.text, from);
+            advance(at);
+        } else if (room > 0) {
+            fyi_text_add(out, "[fy_within(FY_SIZE(%s), (", tensor->name);
+            rewrite(kernel, at, open.text + 1, close.text, room - 1);
+            fyi_text_add(out, "))]");
+        } else {
+            fyi_text_add(out, "\n#error subscripts are nested too deeply\n");
+            return;
+        }
+    }
+    if (from < end)
+        fyi_text_append(out, from, (size_t)(end - from));
+}
+
+fy_status fyi_user_read_body(fy_kernel *kernel, const char *body) {
+    FYI_TRY(find_uses(kernel, body));
+    bool writes = false;
+    for (int i = 0; i < kernel->count; i++) {
+        fyi_parameter *parameter = &kernel->parameters[i];
+        parameter->is_array |= parameter->is_tensor && kernel->kind == FYI_USER_RAW;
+        parameter->is_output &= kernel->kind != FYI_USER_REDUCTION;
+        writes |= parameter->is_output;
+    }
+    if (!writes && kernel->kind != FYI_USER_REDUCTION)
+        return fyi_fail(FY_ERR_ARGUMENT,
+                        "%s: the body assigns to no tensor that is not const; one that only a "
+                        "macro writes needs \"inout\" before its type",
+                        kernel->name);
+    cursor at = begin(body);
+    fyi_text_append(&kernel->body, "", 0);
+    rewrite(kernel, &at, body, body + strlen(body), 64);
+    return kernel->body.failed ? FY_ERR_MEMORY : FY_OK;
+}

@@ -1,0 +1,214 @@
+/* Checking a call's arguments, and writing its outputs by the rules of fy_assign. */
+#include "user/call.h"
+
+#include "tensor/pin.h"
+
+static fy_status check_role(const fy_kernel *kernel, const fyi_parameter *parameter,
+                            const fy_tensor *given) {
+    if (parameter->is_tensor != (given->storage != NULL))
+        return fyi_fail(FY_ERR_TYPE, "%s: %s takes %s", kernel->name, parameter->name,
+                        parameter->is_tensor ? "a tensor, not a scalar"
+                                             : "a scalar such as fy_float(2), not a tensor");
+    if (parameter->is_output && fy_size(given) > 0 && fyi_is_read_only(given))
+        return fyi_fail(FY_ERR_ARGUMENT,
+                        "%s: %s is an output, but its tensor of shape %s is a broadcast or "
+                        "read-only; if the kernel only reads it, declare it const",
+                        kernel->name, parameter->name, FYI_DIMS_TEXT(fyi_shape_of(given)));
+    return FY_OK;
+}
+
+static fy_dtype resolve(const fyi_call *call, fyi_user_type type) {
+    return type.generic ? call->generics[type.generic - 'A'] : type.dtype;
+}
+
+/* The first tensor of a generic type decides it; failing that, the first scalar. */
+static void decide_generics(fyi_call *call, bool from_tensors) {
+    for (int i = 0; i < call->kernel->count; i++) {
+        const fyi_parameter *parameter = &call->kernel->parameters[i];
+        if (parameter->is_tensor == from_tensors && !resolve(call, parameter->type))
+            call->generics[parameter->type.generic - 'A'] = call->arguments[i].given->dtype;
+    }
+}
+
+static fy_status check_type(const fyi_call *call, const fyi_parameter *parameter,
+                            const fy_tensor *given, fy_dtype dtype) {
+    const char *name = call->kernel->name;
+    FYI_TRY(fyi_device_check_type(name, call->runner, dtype));
+    fyi_kind kind = fyi_kind_of(given->dtype);
+    bool fits = kind <= fyi_kind_of(dtype) || (kind == FYI_KIND_UNSIGNED && fyi_is_integer(dtype));
+    if (parameter->is_tensor ? given->dtype != dtype : !fits)
+        return fyi_fail(FY_ERR_TYPE, "%s: %s takes %s%s, not %s", name, parameter->name,
+                        fy_dtype_name(dtype),
+                        parameter->type.generic ? " like the others of its generic type" : "",
+                        fy_dtype_name(given->dtype));
+    return parameter->is_tensor ? FY_OK : fyi_number_check_fits(name, &given->number, dtype);
+}
+
+fy_status fyi_call_bind(fyi_call *call, fyi_user_kind kind, const fy_kernel *kernel, size_t count,
+                        fy_tensor *const *arguments) {
+    static const char *const callers[] = {"fy_kernel_run", "fy_kernel_reduce", "fy_kernel_launch"};
+    if (!fyi_present(callers[kind] + 3, kernel))
+        return fyi_last_failure();
+    if (kernel->kind != kind)
+        return fyi_fail(FY_ERR_ARGUMENT, "%s: this kernel is for %s, not %s", kernel->name,
+                        callers[kernel->kind], callers[kind]);
+    if (!arguments || count != (size_t)kernel->count)
+        return fyi_fail(FY_ERR_ARGUMENT, "%s: it takes %d arguments, not %zu", kernel->name,
+                        kernel->count, arguments ? count : 0);
+    *call = (fyi_call){.kernel = kernel};
+    call->device = fyi_common_device(kernel->name, count, (const fy_tensor *const *)arguments);
+    if (!call->device)
+        return fyi_last_failure();
+    for (int i = 0; i < kernel->count; i++) {
+        FYI_TRY(check_role(kernel, &kernel->parameters[i], arguments[i]));
+        call->arguments[i].given = arguments[i];
+    }
+    call->runner = fyi_user_runner(kernel->name, call->device);
+    if (!call->runner)
+        return fyi_last_failure();
+    decide_generics(call, true);
+    decide_generics(call, false);
+    for (int i = 0; i < kernel->count; i++) {
+        call->arguments[i].dtype = resolve(call, kernel->parameters[i].type);
+        FYI_TRY(check_type(call, &kernel->parameters[i], arguments[i], call->arguments[i].dtype));
+    }
+    call->result = resolve(call, kernel->result);
+    return call->result ? fyi_device_check_type(kernel->name, call->runner, call->result) : FY_OK;
+}
+
+/* A kernel could store any byte in an array of bools, so it gets bytes, which are cast back. */
+fy_dtype fyi_array_type(const fyi_parameter *parameter, fy_dtype dtype) {
+    return parameter->is_output && dtype == FY_BOOL ? FY_U8 : fyi_compute_type(dtype);
+}
+
+const fy_tensor *fyi_array_of(const fyi_argument *argument) {
+    return argument->target ? argument->target : argument->source;
+}
+
+static bool is_pinned(const fy_tensor *x) {
+    fyi_graph_lock(x->device);
+    bool pinned = fyi_is_pinned(x);
+    fyi_graph_unlock(x->device);
+    return pinned;
+}
+
+/* Whether one of the first `count` outputs may lie in the same memory as `x`, in a way that opening
+ * it for writing does not sort out. */
+static bool meets_output(const fyi_call *call, int count, const fy_tensor *x, bool is_output) {
+    for (int i = 0; i < count; i++) {
+        const fy_tensor *output = call->arguments[i].given;
+        if (call->kernel->parameters[i].is_output &&
+            ((is_output && output->storage == x->storage) || (is_pinned(x) && is_pinned(output))))
+            return true;
+    }
+    return false;
+}
+
+fy_status fyi_call_read(fyi_call *call, fyi_argument *argument, fy_tensor *source) {
+    if (!source)
+        return fyi_last_failure();
+    fyi_graph_lock(call->device);
+    fyi_node_release(call->device, argument->leaf);
+    argument->leaf = NULL;
+    argument->source = source;
+    if (fyi_storage_evaluate(call->device, source->storage) == FY_OK)
+        argument->leaf = fyi_node_load(source->storage->buffer, source->dtype, &source->layout);
+    fyi_graph_unlock(call->device);
+    return argument->leaf ? FY_OK : fyi_last_failure();
+}
+
+static fy_status take_input(fyi_call *call, const fyi_parameter *parameter,
+                            fyi_argument *argument) {
+    fy_tensor *x = argument->given;
+    if (meets_output(call, call->kernel->count, x, false))
+        x = fy_copy(x);
+    if (!parameter->is_array)
+        return fyi_call_read(call, argument, x);
+    argument->source = fyi_contiguous(x, fyi_array_type(parameter, argument->dtype));
+    return argument->source ? FY_OK : fyi_last_failure();
+}
+
+static fy_tensor *target_for(const fyi_call *call, int index) {
+    const fyi_parameter *parameter = &call->kernel->parameters[index];
+    fy_tensor *x = call->arguments[index].given;
+    bool shared = meets_output(call, index, x, true);
+    if (!parameter->is_array)
+        return shared ? fyi_empty(call->kernel->name, x->device, x->dtype, fyi_shape_of(x)) : x;
+    fy_dtype stored = fyi_array_type(parameter, x->dtype);
+    return shared || stored != x->dtype || !fy_is_contiguous(x) ? fy_astype(x, stored) : x;
+}
+
+static fy_status take_argument(fyi_call *call, int index) {
+    const fyi_parameter *parameter = &call->kernel->parameters[index];
+    fyi_argument *argument = &call->arguments[index];
+    if (!parameter->is_tensor)
+        return FY_OK;
+    if (fy_size(argument->given) == 0) {
+        /* Only a raw kernel gets here. Its subscripts need somewhere to land. */
+        argument->source = fy_empty(call->device, FY_U8, FY_DIMS(sizeof(fyi_element)));
+        return argument->source ? FY_OK : fyi_last_failure();
+    }
+    if (!parameter->is_output || !(parameter->is_array || parameter->is_replaced))
+        FYI_TRY(take_input(call, parameter, argument));
+    if (parameter->is_output && !(argument->target = target_for(call, index)))
+        return fyi_last_failure();
+    return FY_OK;
+}
+
+/* Outputs are opened in order of address, so that two threads cannot each wait for the other. */
+static int next_to_open(const fyi_call *call) {
+    int next = -1;
+    uintptr_t lowest = UINTPTR_MAX;
+    for (int i = 0; i < call->kernel->count; i++) {
+        const fyi_argument *argument = &call->arguments[i];
+        if (argument->target && !argument->is_writing &&
+            (uintptr_t)argument->target->storage < lowest) {
+            lowest = (uintptr_t)argument->target->storage;
+            next = i;
+        }
+    }
+    return next;
+}
+
+fy_status fyi_call_begin(fyi_call *call) {
+    for (int i = 0; i < call->kernel->count; i++)
+        FYI_TRY(take_argument(call, i));
+    for (int i; (i = next_to_open(call)) >= 0;) {
+        bool overwrites = !call->kernel->parameters[i].is_array;
+        FYI_TRY(fyi_write_begin(call->kernel->name, call->arguments[i].target, overwrites));
+        call->arguments[i].is_writing = true;
+    }
+    return FY_OK;
+}
+
+fy_status fyi_call_end(fyi_call *call, fy_status status) {
+    for (int i = 0; i < call->kernel->count; i++) {
+        fyi_argument *argument = &call->arguments[i];
+        if (argument->is_writing)
+            fyi_write_end(argument->target, status);
+        fyi_graph_lock(call->device);
+        fyi_node_release(call->device, argument->leaf);
+        fyi_graph_unlock(call->device);
+    }
+    for (int i = 0; i < call->kernel->count && status == FY_OK; i++) {
+        const fyi_argument *argument = &call->arguments[i];
+        if (argument->target && argument->target != argument->given)
+            status = fy_assign(argument->given, argument->target);
+    }
+    return status;
+}
+
+uint32_t fyi_call_types(const fyi_call *call) {
+    uint32_t dtypes = call->result ? 1u << call->result : 0;
+    for (int i = 0; i < call->kernel->count; i++)
+        dtypes |= 1u << call->arguments[i].dtype;
+    return dtypes;
+}
+
+void fyi_call_write_key(fyi_text *key, const fyi_call *call) {
+    char facts[FYI_MAX_PARAMETERS + 2] = {'U', (char)call->stage};
+    for (int i = 0; i < call->kernel->count; i++)
+        facts[i + 2] = (char)call->arguments[i].dtype;
+    fyi_text_append(key, facts, sizeof facts);
+    fyi_text_append(key, call->kernel->key.data, call->kernel->key.length);
+}

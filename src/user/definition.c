@@ -1,0 +1,194 @@
+/* Making a kernel from its parameter list and its text. */
+#include "user/definition.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Besides the short names, such as f32. Commas end the spellings. */
+static const char *const spellings[FYI_DTYPE_COUNT] = {
+    [FY_BOOL] = ",",
+    [FY_I8] = ",char,signed char,int8_t,",
+    [FY_I16] = ",short,short int,int16_t,",
+    [FY_I32] = ",int,int32_t,",
+    [FY_I64] = ",long,long int,long long,int64_t,",
+    [FY_U8] = ",uchar,unsigned char,uint8_t,",
+    [FY_U16] = ",ushort,unsigned short,uint16_t,",
+    [FY_U32] = ",uint,unsigned,unsigned int,uint32_t,",
+    [FY_U64] = ",ulong,unsigned long,unsigned long long,uint64_t,",
+    [FY_F16] = ",half,",
+    [FY_BF16] = ",bfloat16,",
+    [FY_F32] = ",float,",
+    [FY_F64] = ",double,",
+    [FY_C64] = ",fy_c64_t,",
+    [FY_C128] = ",fy_c128_t,",
+};
+
+static fy_status read_type(const fy_kernel *kernel, const char *words, fyi_user_type *type) {
+    if (words[0] >= 'A' && words[0] <= 'Z' && !words[1]) {
+        type->generic = words[0];
+        return FY_OK;
+    }
+    char listed[FYI_NAME_BYTES + 2];
+    snprintf(listed, sizeof listed, ",%s,", words);
+    for (type->dtype = FY_BOOL; type->dtype <= FY_C128; type->dtype++)
+        if (strcmp(words, fy_dtype_name(type->dtype)) == 0 ||
+            (!strchr(words, ',') && strstr(spellings[type->dtype], listed)))
+            return FY_OK;
+    return fyi_fail(FY_ERR_TYPE,
+                    "%s: \"%s\" is not a type; use one such as float, int64_t or f16, or a capital "
+                    "letter for a generic one",
+                    kernel->name, words);
+}
+
+static bool is_name(fyi_token token) {
+    return fyi_token_is_word(token) && token.length < FYI_NAME_BYTES &&
+           !(token.text[0] >= '0' && token.text[0] <= '9');
+}
+
+static fy_status check_name(const fy_kernel *kernel, const char *name) {
+    bool taken = (kernel->kind != FYI_USER_RAW && strcmp(name, "i") == 0) ||
+                 strncmp(name, "fy_", 3) == 0 || strncmp(name, "FY_", 3) == 0;
+    for (int i = 0; i < kernel->count; i++)
+        taken |= strcmp(kernel->parameters[i].name, name) == 0;
+    if (taken)
+        return fyi_fail(FY_ERR_ARGUMENT, "%s: the name \"%s\" is taken", kernel->name, name);
+    return FY_OK;
+}
+
+/* Leaves the token on the comma or the end that follows. */
+static fy_status read_parameter(fy_kernel *kernel, fyi_token *token) {
+    const char *start = token->text;
+    fyi_parameter read = {0};
+    char words[FYI_NAME_BYTES] = "";
+    bool well_formed = true;
+    for (; token->length > 0 && !fyi_token_is(*token, ","); *token = fyi_token_next(*token)) {
+        fyi_token next = fyi_token_next(*token);
+        size_t used = strlen(words);
+        if (next.length == 0 || fyi_token_is(next, ",")) {
+            if (is_name(*token))
+                memcpy(read.name, token->text, token->length);
+        } else if (fyi_token_is(*token, "const")) {
+            read.is_const |= !read.is_tensor;
+        } else if (fyi_token_is(*token, "inout")) {
+            read.is_output = true;
+        } else if (!read.is_tensor && fyi_token_is(*token, "*")) {
+            read.is_tensor = true;
+        } else if (!fyi_token_is(*token, "FY_GLOBAL __global restrict")) {
+            well_formed &= !read.is_tensor && is_name(*token);
+            snprintf(words + used, sizeof words - used, "%s%.*s", used ? " " : "",
+                     (int)token->length, token->text);
+        }
+    }
+    if (!well_formed || !read.name[0] || !words[0] ||
+        (read.is_output && (read.is_const || !read.is_tensor)))
+        return fyi_fail(FY_ERR_ARGUMENT,
+                        "%s: parameter %d is \"%.*s\"; write it like \"float *x\" or \"int count\"",
+                        kernel->name, kernel->count + 1, (int)fyi_min(token->text - start, 200),
+                        start);
+    FYI_TRY(read_type(kernel, words, &read.type));
+    FYI_TRY(check_name(kernel, read.name));
+    kernel->parameters[kernel->count++] = read;
+    return FY_OK;
+}
+
+static fy_status read_parameters(fy_kernel *kernel, const char *list) {
+    for (fyi_token token = fyi_token_first(list);; token = fyi_token_next(token)) {
+        if (kernel->count == FYI_MAX_PARAMETERS)
+            return fyi_fail(FY_ERR_ARGUMENT, "%s: a kernel takes at most %d parameters",
+                            kernel->name, FYI_MAX_PARAMETERS);
+        FYI_TRY(read_parameter(kernel, &token));
+        if (token.length == 0)
+            return FY_OK;
+    }
+}
+
+static fy_status read_result(fy_kernel *kernel, const char *type) {
+    FYI_TRY(read_type(kernel, type, &kernel->result));
+    bool has_tensor = false;
+    bool is_decided = !kernel->result.generic;
+    for (int i = 0; i < kernel->count; i++) {
+        has_tensor |= kernel->parameters[i].is_tensor;
+        is_decided |= kernel->parameters[i].type.generic == kernel->result.generic;
+    }
+    if (!has_tensor)
+        return fyi_fail(FY_ERR_ARGUMENT, "%s: a reduction needs a tensor parameter", kernel->name);
+    if (!is_decided)
+        return fyi_fail(FY_ERR_TYPE, "%s: no parameter has the result's generic type %s",
+                        kernel->name, type);
+    return FY_OK;
+}
+
+/* `text` has the body as its map; the rest is empty for a kernel that does not reduce. */
+static fy_status define(fy_kernel *kernel, const char *parameters, const fy_reduction *text,
+                        const char *preamble) {
+    const char *parts[] = {kernel->name, parameters,    preamble,      text->type,
+                           text->map,    text->combine, text->identity};
+    for (size_t i = 0; i < FYI_COUNT(parts); i++)
+        fyi_text_append(&kernel->key, parts[i], strlen(parts[i]) + 1);
+    fyi_text_add(&kernel->key, "%d", (int)kernel->kind);
+    fyi_text_add(&kernel->preamble, "%s", preamble);
+    fyi_text_add(&kernel->combine, "%s", text->combine);
+    fyi_text_add(&kernel->identity, "%s", text->identity);
+    if (kernel->key.failed || kernel->preamble.failed || kernel->combine.failed ||
+        kernel->identity.failed)
+        return FY_ERR_MEMORY;
+    FYI_TRY(read_parameters(kernel, parameters));
+    if (kernel->kind == FYI_USER_REDUCTION)
+        FYI_TRY(read_result(kernel, text->type));
+    return fyi_user_read_body(kernel, text->map);
+}
+
+static fy_kernel *make(const char *operation, fyi_user_kind kind, const char *parameters,
+                       const fy_reduction *text, const char *name, const fy_kernel_options *given) {
+    fy_kernel_options options;
+    if (fyi_options_read(operation, given, &options, sizeof options) != FY_OK)
+        return NULL;
+    if (!parameters || !name || !text->type || !text->map || !text->combine || !text->identity)
+        return fyi_fail_null(FY_ERR_ARGUMENT, "%s: one of the strings is NULL", operation);
+    fyi_token token = fyi_token_first(name);
+    if (!is_name(token) || token.length != strlen(name))
+        return fyi_fail_null(FY_ERR_ARGUMENT,
+                             "%s: the name \"%.100s\" is not a C identifier of up to %d characters",
+                             operation, name, FYI_NAME_BYTES - 1);
+    fy_kernel *kernel = fyi_allocate_zeroed(1, sizeof *kernel);
+    if (!kernel)
+        return NULL;
+    kernel->kind = kind;
+    memcpy(kernel->name, name, token.length);
+    if (define(kernel, parameters, text, options.preamble ? options.preamble : "") == FY_OK)
+        return kernel;
+    fy_kernel_free(kernel);
+    return NULL;
+}
+
+fy_kernel *fy_elementwise_kernel(const char *parameters, const char *body, const char *name,
+                                 const fy_kernel_options *options) {
+    const fy_reduction text = {0, "", body, "", ""};
+    return make("elementwise_kernel", FYI_USER_ELEMENTWISE, parameters, &text, name, options);
+}
+
+fy_kernel *fy_raw_kernel(const char *parameters, const char *body, const char *name,
+                         const fy_kernel_options *options) {
+    const fy_reduction text = {0, "", body, "", ""};
+    return make("raw_kernel", FYI_USER_RAW, parameters, &text, name, options);
+}
+
+fy_kernel *fy_reduction_kernel(const char *parameters, const fy_reduction *reduction,
+                               const char *name, const fy_kernel_options *options) {
+    fy_reduction text;
+    if (fyi_options_read("reduction_kernel", reduction, &text, sizeof text) != FY_OK)
+        return NULL;
+    return make("reduction_kernel", FYI_USER_REDUCTION, parameters, &text, name, options);
+}
+
+void fy_kernel_free(fy_kernel *kernel) {
+    if (!kernel)
+        return;
+    fyi_text_free(&kernel->body);
+    fyi_text_free(&kernel->preamble);
+    fyi_text_free(&kernel->combine);
+    fyi_text_free(&kernel->identity);
+    fyi_text_free(&kernel->key);
+    free(kernel);
+}

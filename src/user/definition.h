@@ -1,0 +1,67 @@
+/* A user's kernel, as read from its text. */
+#ifndef FYI_USER_DEFINITION_H
+#define FYI_USER_DEFINITION_H
+
+#include "base/dtype.h"
+#include "base/text.h"
+
+#include <ferry/kernel.h>
+
+#define FYI_MAX_PARAMETERS 32
+#define FYI_NAME_BYTES 64
+
+typedef enum fyi_user_kind {
+    FYI_USER_ELEMENTWISE,
+    FYI_USER_REDUCTION,
+    FYI_USER_RAW
+} fyi_user_kind;
+
+typedef struct fyi_user_type {
+    fy_dtype dtype;
+    char generic; /* the letter, or 0 */
+} fyi_user_type;
+
+/* A tensor that the body uses only as `name[i]` is seen one element at a time, as a variable, and
+ * so may have any strides. Any other use makes it an array: the whole tensor in row-major order. */
+typedef struct fyi_parameter {
+    char name[FYI_NAME_BYTES];
+    fyi_user_type type;
+    bool is_tensor;
+    bool is_const;
+    bool is_array;
+    bool is_output;
+    bool is_at_i;     /* `name[i]` occurs */
+    bool is_replaced; /* an output whose old element is never needed */
+} fyi_parameter;
+
+struct fy_kernel {
+    fyi_user_kind kind;
+    char name[FYI_NAME_BYTES];
+    int count;
+    fyi_parameter parameters[FYI_MAX_PARAMETERS];
+    fyi_user_type result; /* of a reduction */
+    bool uses_i;          /* besides as the subscript of an element */
+    bool has_loop;
+    fyi_text body; /* or the map; rewritten, line for line */
+    fyi_text preamble;
+    fyi_text combine;
+    fyi_text identity;
+    fyi_text key; /* all the text that it was made from */
+};
+
+/* A piece of C that is neither space nor comment. Its length is 0 at the end. */
+typedef struct fyi_token {
+    const char *text;
+    size_t length;
+} fyi_token;
+
+fyi_token fyi_token_first(const char *text);
+fyi_token fyi_token_next(fyi_token token);
+bool fyi_token_is_word(fyi_token token);
+/* Whether it is one of the tokens in a list separated by spaces. */
+bool fyi_token_is(fyi_token token, const char *list);
+
+/* Finds out how the body uses each parameter, and sets the kernel's rewritten body. */
+fy_status fyi_user_read_body(fy_kernel *kernel, const char *body);
+
+#endif

@@ -1,0 +1,104 @@
+/* Kernels with a grid of their own. */
+#include "kernel/cache.h"
+#include "user/call.h"
+
+#include <inttypes.h>
+
+/* The lowest limits among the backends, so that a grid which works anywhere works everywhere. */
+static const int64_t most_groups[] = {INT32_MAX, 65535, 65535};
+static const int64_t most_items[] = {INT32_MAX, INT32_MAX, 64};
+
+typedef struct raw_launch {
+    const fyi_call *call;
+    const fy_dims *group_size;
+    fyi_launch grid;
+} raw_launch;
+
+static fy_status read_grid(const char *name, const fy_dims *groups, const fy_dims *group_size,
+                           fyi_launch *grid) {
+    FYI_TRY(fyi_dims_check(name, "list of groups", groups));
+    FYI_TRY(fyi_dims_check(name, "group size", group_size));
+    bool valid = groups->count == group_size->count && groups->count >= 1 && groups->count <= 3;
+    for (int axis = 0; axis < 3 && valid; axis++) {
+        int64_t count = axis < groups->count ? groups->values[axis] : 1;
+        int64_t items = axis < groups->count ? group_size->values[axis] : 1;
+        valid = count >= 0 && count <= most_groups[axis] && items >= 1 && items <= most_items[axis];
+        grid->groups[axis] = (size_t)count;
+        grid->group_size[axis] = (size_t)items;
+    }
+    if (valid && (uint64_t)grid->groups[0] * grid->groups[1] * grid->groups[2] <= INT32_MAX)
+        return FY_OK;
+    return fyi_fail(FY_ERR_ARGUMENT,
+                    "%s: %s groups of %s is not a grid; it has 1 to 3 axes and under 2^31 groups, "
+                    "with at most 65535 on axes 1 and 2, and a group at most 64 deep",
+                    name, FYI_DIMS_TEXT(groups), FYI_DIMS_TEXT(group_size));
+}
+
+/* Some drivers end the process when a launch is beyond these limits. */
+static fy_status check_limits(const raw_launch *raw, const fyi_compiled *limits) {
+    const char *name = raw->call->kernel->name;
+    const fy_device *runner = raw->call->runner;
+    const size_t *size = raw->grid.group_size;
+    if ((double)size[0] * (double)size[1] * (double)size[2] > (double)limits->max_group_size)
+        return fyi_fail(FY_ERR_ARGUMENT,
+                        "%s: a group of %s is too large; %s runs it with up to %zu work-items",
+                        name, FYI_DIMS_TEXT(raw->group_size), runner->name, limits->max_group_size);
+    if (limits->local_bytes > runner->capabilities.local_bytes)
+        return fyi_fail(FY_ERR_COMPILE,
+                        "%s: it needs %" PRIu64 " bytes of local memory, and %s has %zu", name,
+                        limits->local_bytes, runner->name, runner->capabilities.local_bytes);
+    return FY_OK;
+}
+
+static fy_status launch(fy_device *runner, void *context) {
+    const raw_launch *raw = context;
+    fyi_text key = {0};
+    fyi_call_write_key(&key, raw->call);
+    fyi_kernel_request request = {raw->call->kernel->name, key.data, key.length, fyi_user_write_raw,
+                                  raw->call};
+    fyi_kernel *compiled = key.failed ? NULL : fyi_kernel_acquire(runner, &request);
+    fyi_text_free(&key);
+    if (!compiled)
+        return fyi_last_failure();
+    fy_status status = check_limits(raw, fyi_kernel_limits(compiled));
+    if (status == FY_OK)
+        status = fyi_kernel_launch(compiled, &raw->grid);
+    fyi_kernel_release(compiled);
+    return status;
+}
+
+static fy_status run(fyi_call *call, raw_launch raw) {
+    FYI_TRY(fyi_call_begin(call));
+    void *memories[FYI_MAX_PARAMETERS];
+    fyi_reach reaches[FYI_MAX_PARAMETERS];
+    fyi_element values[FYI_MAX_PARAMETERS];
+    size_t count = 0;
+    for (int i = 0; i < call->kernel->count; i++) {
+        const fyi_argument *argument = &call->arguments[i];
+        if (!call->kernel->parameters[i].is_array) {
+            values[i] = fyi_number_as(&argument->given->number, argument->dtype);
+            continue;
+        }
+        reaches[count] = fyi_reach_of_array(argument, &memories[count]);
+        count++;
+        values[i] = (fyi_element){.words = {fyi_address_of(fyi_array_of(argument)).offset,
+                                            (uint64_t)fy_size(argument->given)}};
+    }
+    raw.grid.memories = memories;
+    raw.grid.memory_count = count;
+    raw.grid.arguments = values;
+    raw.grid.argument_bytes = (size_t)call->kernel->count * sizeof *values;
+    return fyi_call_launch(call, reaches, count, launch, &raw);
+}
+
+fy_status fy_kernel_launch(const fy_kernel *kernel, fy_dims groups, fy_dims group_size,
+                           size_t count, fy_tensor *const *arguments) {
+    fyi_call call;
+    raw_launch raw = {&call, &group_size};
+    FYI_TRY(fyi_call_bind(&call, FYI_USER_RAW, kernel, count, arguments));
+    FYI_TRY(read_grid(kernel->name, &groups, &group_size, &raw.grid));
+    if (fyi_shape_size(&groups) == 0)
+        return FY_OK;
+    fy_scope scope = fy_scope_begin();
+    return fyi_finish_status(scope, fyi_call_end(&call, run(&call, raw)));
+}

@@ -1,0 +1,204 @@
+/* The source around a user's text. That text comes last, so that its macros and names cannot
+ * disturb the code before it, and after #line, so that the compiler counts the user's own lines. */
+#include "kernel/source.h"
+#include "codegen/plan.h"
+#include "user/call.h"
+
+#include <string.h>
+
+/* The type that the user's text sees. */
+static const char *seen_type(fy_dtype dtype) {
+    static const char *const names[] = {
+#define NAME(enumerator, suffix) [enumerator] = "fy" #suffix "_t",
+        FYI_ALL_TYPES(NAME)
+#undef NAME
+    };
+    return dtype == FY_BOOL ? "bool" : names[fyi_compute_type(dtype)];
+}
+
+static void write_text(fyi_text *source, const fy_kernel *kernel, const char *part,
+                       const fyi_text *text) {
+    fyi_text_add(source, "\n#line 1 \"%s%s\"\n%s\n\n", kernel->name, part, text->data);
+}
+
+static void write_preamble(fyi_text *source, const fyi_call *call) {
+    fyi_source_include(source, "user.h");
+    for (size_t i = 0; i < FYI_COUNT(call->generics); i++)
+        if (call->generics[i])
+            fyi_text_add(source, "typedef %s %c;\n", seen_type(call->generics[i]), (int)('A' + i));
+    write_text(source, call->kernel, ".preamble", &call->kernel->preamble);
+    fyi_text_add(source, "#line 1 \"generated\"\n");
+}
+
+/* Declares the user's name for parameter `index`, from fy_first<index> and fy_second<index>: an
+ * array's address and size, or else a value as it is stored. */
+static void declare(fyi_text *source, const fyi_call *call, int index) {
+    const fyi_parameter *parameter = &call->kernel->parameters[index];
+    fy_dtype dtype = call->arguments[index].dtype;
+    const char *constness = parameter->is_tensor && !parameter->is_output ? "const " : "";
+    if (parameter->is_array) {
+        const char *type = fy_dtype_name(fyi_array_type(parameter, dtype));
+        fyi_text_add(source, "FY_GLOBAL %sfy_%s_t *%s = (FY_GLOBAL %sfy_%s_t *)fy_first%d;\n",
+                     constness, type, parameter->name, constness, type, index);
+        fyi_text_add(source, "const int64_t fy_size_of_%s = fy_second%d;\n", parameter->name,
+                     index);
+        return;
+    }
+    fyi_text_add(source, "%s%s %s", constness, seen_type(dtype), parameter->name);
+    if (!parameter->is_replaced && fyi_is_half(dtype))
+        fyi_text_add(source, " = fy_widen_%s(fy_first%d)", fy_dtype_name(dtype), index);
+    else if (!parameter->is_replaced)
+        fyi_text_add(source, " = fy_first%d", index);
+    fyi_text_add(source, ";\n");
+    if (parameter->is_tensor)
+        fyi_text_add(source, "const int64_t fy_size_of_%s = fy_n;\n", parameter->name);
+}
+
+static void write_element_signature(fyi_text *source, const fyi_call *call) {
+    fyi_text_add(source, "FY_FUNCTION void fy_element(");
+    for (int i = 0; i < call->kernel->count && call->stage == FYI_STAGE_BODY; i++) {
+        const fyi_parameter *parameter = &call->kernel->parameters[i];
+        const char *type = fy_dtype_name(call->arguments[i].dtype);
+        if (parameter->is_array)
+            fyi_text_add(source, "FY_GLOBAL char *fy_first%d, int64_t fy_second%d, ", i, i);
+        else if (!parameter->is_replaced)
+            fyi_text_add(source, "fy_%s_t fy_first%d, ", type, i);
+        if (parameter->is_output && !parameter->is_array)
+            fyi_text_add(source, "fy_%s_t *fy_output%d, ", type, i);
+    }
+    const char *result = call->result ? fy_dtype_name(fyi_compute_type(call->result)) : "";
+    if (call->stage == FYI_STAGE_PARTIAL)
+        fyi_text_add(source, "fy_%s_t fy_partial, ", result);
+    if (call->result)
+        fyi_text_add(source, "fy_%s_t *fy_result, ", result);
+    fyi_text_add(source, "const int64_t i, const int64_t fy_n)");
+}
+
+static void write_combine_signature(fyi_text *source, const fyi_call *call) {
+    const char *type = seen_type(call->result);
+    fyi_text_add(source, "FY_FUNCTION %s fy_user_combine(%s a, %s b)", type, type, type);
+}
+
+/* The value of a load or an index, as fy_compute has it. */
+static void pass_input(fyi_text *source, const fyi_variant *variant, int operand) {
+    bool is_block =
+        variant->skeleton <= FYI_CPU_ACROSS && variant->modes[operand] != FYI_MODE_UNIFORM;
+    fyi_text_add(source, "input%d%s, ", operand, is_block ? "[k]" : "");
+}
+
+void fyi_user_write_compute(fyi_text *source, const fyi_job *job, const fyi_variant *variant) {
+    const fyi_call *call = job->custom->context;
+    write_element_signature(source, call);
+    fyi_text_add(source, ";\n");
+    if (call->result) {
+        write_combine_signature(source, call);
+        fyi_text_add(source, ";\n");
+    }
+    fyi_text_add(source, "FY_FUNCTION void fy_compute(FY_COMPUTE_PARAMETERS) {\n"
+                         "for (int k = 0; k < count; k++)\nfy_element(");
+    for (int i = 0, arrays = 0; i < call->kernel->count && call->stage == FYI_STAGE_BODY; i++) {
+        const fyi_parameter *parameter = &call->kernel->parameters[i];
+        int value = call->arguments[i].value;
+        if (parameter->is_array)
+            fyi_text_add(source, "array%d + scalar%d, scalar%d, ", arrays++, value, value + 1);
+        else if (!parameter->is_tensor)
+            fyi_text_add(source, "scalar%d, ", value);
+        else if (!parameter->is_replaced)
+            pass_input(source, variant, value);
+        if (parameter->is_output && !parameter->is_array)
+            fyi_text_add(source, "output%d + k, ", call->arguments[i].output);
+    }
+    if (call->stage == FYI_STAGE_PARTIAL)
+        pass_input(source, variant, 0);
+    if (call->result)
+        fyi_text_add(source, "output%d + k, ", job->input_count);
+    if (call->index >= 0)
+        pass_input(source, variant, call->index);
+    fyi_text_add(source, "%sscalar%d);\n}\n", call->index >= 0 ? "" : "0, ", call->size);
+}
+
+static void declare_parameters(fyi_text *source, const fyi_call *call) {
+    bool has_n = call->kernel->kind == FYI_USER_RAW;
+    for (int i = 0; i < call->kernel->count; i++) {
+        declare(source, call, i);
+        has_n |= strcmp(call->kernel->parameters[i].name, "n") == 0;
+    }
+    if (!has_n)
+        fyi_text_add(source, "const int64_t n = fy_n;\n");
+}
+
+static void write_elementwise_body(fyi_text *source, const fyi_call *call) {
+    declare_parameters(source, call);
+    fyi_text_add(source, "do {");
+    write_text(source, call->kernel, "", &call->kernel->body);
+    fyi_text_add(source, ";} while (0);\n#line 1 \"generated\"\nfy_done:;\n");
+    for (int i = 0; i < call->kernel->count; i++) {
+        const fyi_parameter *parameter = &call->kernel->parameters[i];
+        fy_dtype dtype = call->arguments[i].dtype;
+        if (parameter->is_output && !parameter->is_array)
+            fyi_text_add(source, "*fy_output%d = %s%s(%s);\n", i,
+                         fyi_is_half(dtype) ? "fy_narrow_" : "",
+                         fyi_is_half(dtype) ? fy_dtype_name(dtype) : "", parameter->name);
+    }
+}
+
+static void write_reduction_functions(fyi_text *source, const fyi_call *call) {
+    write_combine_signature(source, call);
+    fyi_text_add(source, " {\nreturn");
+    write_text(source, call->kernel, ".combine", &call->kernel->combine);
+    fyi_text_add(source, ";}\nFY_FUNCTION %s fy_user_identity(void) {\nreturn",
+                 seen_type(call->result));
+    write_text(source, call->kernel, ".identity", &call->kernel->identity);
+    fyi_text_add(source, ";}\n#line 1 \"generated\"\n");
+}
+
+void fyi_user_write_definitions(fyi_text *source, const fyi_job *job) {
+    const fyi_call *call = job->custom->context;
+    write_preamble(source, call);
+    if (call->result)
+        write_reduction_functions(source, call);
+    write_element_signature(source, call);
+    fyi_text_add(source, " {\n");
+    if (!call->result) {
+        write_elementwise_body(source, call);
+    } else if (call->stage == FYI_STAGE_BODY) {
+        declare_parameters(source, call);
+        fyi_text_add(source, "const %s fy_mapped =", seen_type(call->result));
+        write_text(source, call->kernel, ".map", &call->kernel->body);
+        fyi_text_add(source, ";\n*fy_result = fy_mapped;\n");
+    } else {
+        fyi_text_add(source, "*fy_result = %s;\n",
+                     call->stage == FYI_STAGE_PARTIAL ? "fy_partial" : "fy_user_identity()");
+    }
+    fyi_text_add(source, "}\n");
+}
+
+/* Each parameter fills one fyi_element of the arguments, so that no compiler pads them. */
+void fyi_user_write_raw(fyi_text *source, const fy_device *device, const void *context) {
+    const fyi_call *call = context;
+    const fy_kernel *kernel = call->kernel;
+    fyi_source_begin(source, device, fyi_call_types(call));
+    fyi_text_add(source, "typedef struct {\n");
+    for (int i = 0; i < kernel->count; i++) {
+        fy_dtype dtype = kernel->parameters[i].is_array ? FY_I64 : call->arguments[i].dtype;
+        fyi_text_add(source, "fy_%s_t fy_given%d[%zu];\n", fy_dtype_name(dtype), i,
+                     sizeof(fyi_element) / fy_dtype_size(dtype));
+    }
+    fyi_text_add(source, "} fy_arguments;\n");
+    write_preamble(source, call);
+    for (int i = 0; i < kernel->count; i++) {
+        fyi_text_add(source, "#define fy_second%d fy_all.fy_given%d[1]\n#define fy_first%d (", i, i,
+                     i);
+        if (kernel->parameters[i].is_array)
+            fyi_text_add(source, "fy_memory%d + ", i);
+        fyi_text_add(source, "fy_all.fy_given%d[0])\n", i);
+    }
+    fyi_text_add(source, "FY_KERNEL fy_main(");
+    for (int i = 0; i < kernel->count; i++)
+        if (kernel->parameters[i].is_array)
+            fyi_text_add(source, "FY_GLOBAL char *fy_memory%d, ", i);
+    fyi_text_add(source, "fy_arguments fy_all) {\n");
+    declare_parameters(source, call);
+    write_text(source, kernel, "", &kernel->body);
+    fyi_text_add(source, ";}\n");
+}

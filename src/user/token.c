@@ -1,0 +1,63 @@
+/* Just enough of C's lexical rules to find names, subscripts and assignments. */
+#include "user/definition.h"
+
+#include <string.h>
+
+static bool is_word_character(char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
+}
+
+static const char *skip_blanks(const char *at) {
+    for (;;) {
+        at += strspn(at, " \t\r\n\f\v");
+        if (at[0] == '/' && at[1] == '/') {
+            at += strcspn(at, "\n");
+        } else if (at[0] == '/' && at[1] == '*') {
+            const char *end = strstr(at + 2, "*/");
+            at = end ? end + 2 : at + strlen(at);
+        } else {
+            return at;
+        }
+    }
+}
+
+static size_t length_of(const char *at) {
+    size_t length = 0;
+    while (is_word_character(at[length]))
+        length++;
+    if (length > 0 || !*at)
+        return length;
+    if (*at == '"' || *at == '\'') {
+        for (length = 1; at[length] && at[length] != *at; length++)
+            length += at[length] == '\\' && at[length + 1];
+        return length + (at[length] != '\0');
+    }
+    if (strchr("<>", at[0]) && at[1] == at[0])
+        return at[2] == '=' ? 3 : 2;
+    bool doubled = strchr("+-&|", at[0]) && at[1] == at[0];
+    bool with_equals = strchr("+-*/%&|^<>=!", at[0]) && at[1] == '=';
+    return doubled || with_equals || (at[0] == '-' && at[1] == '>') ? 2 : 1;
+}
+
+fyi_token fyi_token_first(const char *text) {
+    text = skip_blanks(text);
+    return (fyi_token){text, length_of(text)};
+}
+
+fyi_token fyi_token_next(fyi_token token) {
+    return fyi_token_first(token.text + token.length);
+}
+
+bool fyi_token_is_word(fyi_token token) {
+    return token.length > 0 && is_word_character(token.text[0]);
+}
+
+bool fyi_token_is(fyi_token token, const char *list) {
+    while (*list) {
+        size_t length = strcspn(list, " ");
+        if (length == token.length && memcmp(list, token.text, length) == 0)
+            return true;
+        list += length + (list[length] == ' ');
+    }
+    return false;
+}
