@@ -1,0 +1,125 @@
+/* Timers, the log, the trace file and generated source. */
+#include "platform/platform.h"
+#include "support/support.h"
+
+static void add_once(void) {
+    fy_tensor *x = VECTOR(FY_F32, 1, 2, 3);
+    assert_values(fy_add(x, x), 2, 4, 6);
+}
+
+static void a_timer_measures_between_its_points(void **state) {
+    uint64_t start = fyi_nanoseconds();
+    fy_timer *timer = fy_timer_start(test_device());
+    add_once();
+    assert_ok(fy_timer_stop(timer));
+    double first = -1;
+    double again = -1;
+    assert_ok(fy_timer_seconds(timer, &first));
+    assert_true(first > 0);
+    assert_at_most(first, (double)(fyi_nanoseconds() - start) * 1.1e-9);
+    add_once();
+    assert_ok(fy_timer_seconds(timer, &again));
+    assert_true(again == first);
+    assert_ok(fy_timer_stop(timer));
+    assert_ok(fy_timer_seconds(timer, &again));
+    assert_true(again > first);
+    assert_refused(fy_timer_seconds(timer, NULL), FY_ERR_ARGUMENT, "NULL");
+    fy_timer_free(timer);
+    assert_fails(fy_timer_start(fy_device_get("nothing")), FY_ERR_ARGUMENT, "nothing");
+}
+
+static void collect(fy_log_level level, const char *message, void *context) {
+    const char **log = context;
+    *log = test_text("%s%d %s\n", *log, (int)level, message);
+}
+
+static void the_log_keeps_to_its_level(void **state) {
+    static const char *log = "";
+    add_once();
+    assert_ok(fy_set_log_callback(FY_LOG_INFO, collect, (void *)&log));
+    add_once();
+    assert_string_equal(log, "");
+    assert_ok(fy_set_log_callback(FY_LOG_DEBUG, collect, (void *)&log));
+    add_once();
+    assert_ok(fy_set_log_callback(FY_LOG_DEBUG, NULL, NULL));
+    const char *name = fy_device_name(test_device());
+    assert_contains(log, test_text("3 %s: launched add", name), "upload of 12 bytes",
+                    "download of 12 bytes");
+    const char *before = log;
+    add_once();
+    assert_ptr_equal(log, before);
+    assert_refused(fy_set_log_callback((fy_log_level)9, collect, NULL), FY_ERR_ARGUMENT, "9");
+}
+
+static void assert_is_json(const char *text) {
+    static const char *const names[] = {"libjansson.so.4", "libjansson.4.dylib", NULL};
+    char reason[256];
+    void *jansson = fyi_library_open(NULL, names, reason, sizeof reason);
+    if (!jansson) {
+        test_note_skip("parsing the trace, as Jansson is absent");
+        return;
+    }
+    typedef void *parser(const char *text, size_t flags, void *error);
+    void *parsed = ((parser *)fyi_library_symbol(jansson, "json_loads"))(text, 0, NULL);
+    assert_non_null(parsed);
+    ((void (*)(void *))fyi_library_symbol(jansson, "json_delete"))(parsed);
+}
+
+static void the_trace_is_whole_even_without_exit_handlers(void **state) {
+    if (test_is_child()) {
+        add_once();
+        assert_ok(fy_synchronize(test_device()));
+        _Exit(0);
+    }
+    const char *path = test_path("\xc3\xa9 \xe6\xbc\xa2.json");
+    test_rerun(__func__, WORDS(test_text("FERRY_TRACE=%s", path), "FERRY_CACHE=0"));
+    const char *trace = test_read_file(path, NULL);
+    assert_is_json(trace);
+    assert_contains(trace, "\"cat\":\"launch\",\"name\":\"add\"",
+                    "\"cat\":\"transfer\",\"name\":\"upload\"", "\"name\":\"download\"",
+                    "\"bytes\":12", fy_device_name(test_device()));
+    if (!test_on_cpu())
+        assert_contains(trace, "\"cat\":\"compile\",\"name\":\"add\"",
+                        "\"cat\":\"kernel\",\"name\":\"add\"");
+}
+
+static void a_trace_that_cannot_be_written_is_an_error(void **state) {
+    if (!test_is_child()) {
+        test_rerun(__func__, WORDS(test_text("FERRY_TRACE=%s", test_path("absent/trace.json"))));
+        return;
+    }
+    assert_null(fy_device_get("cpu"));
+    assert_contains(fy_error_message(), "FERRY_TRACE", "absent/trace.json");
+}
+
+static void an_expression_gives_its_source(void **state) {
+    fy_tensor *x = VECTOR(FY_F32, 1, 2, 3);
+    fy_tensor *y = fy_tanh(fy_mul(x, fy_float(2)));
+    fy_counters before = test_counters(test_device());
+    int64_t length = fy_generated_source(y, NULL, 0);
+    assert_true(length > 0);
+    char *text = test_memory((size_t)length + 1);
+    assert_int_equal(fy_generated_source(y, text, (size_t)length + 1), length);
+    assert_int_equal(strlen(text), length);
+    if (test_on_cpu())
+        assert_string_equal(text, "f32 v0 = load(input0)\nf32 v1 = scalar()\nf32 v2 = mul(v0, v1)\n"
+                                  "f32 v3 = tanh(v2)\nstore(v3)\n");
+    else
+        assert_contains(text, "fy_main", "fy_op_mul_f32(v0, v1)", "fy_op_tanh_f32(v2)");
+    fy_counters rise = test_counters_since(test_device(), before);
+    assert_int_equal(rise.launches + rise.compilations, 0);
+    assert_int_equal(fy_generated_source(x, text, 8), 0);
+    assert_string_equal(text, "");
+    assert_int_equal(fy_generated_source(NULL, text, 8), -1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(a_timer_measures_between_its_points),
+        TEST(the_log_keeps_to_its_level),
+        TEST(the_trace_is_whole_even_without_exit_handlers),
+        TEST(a_trace_that_cannot_be_written_is_an_error),
+        TEST(an_expression_gives_its_source),
+    };
+    return RUN_TESTS(tests);
+}
