@@ -2,6 +2,9 @@
  * is above 1, every output has VECTOR access. */
 #include "fused/gpu.h"
 
+/* Found while running, so that a window sliding over an input needs no second kernel. */
+#define FY_ROW_IS_ALIGNED(n) ((fy_count_t)place##n % FY_WIDTH == 0)
+
 #define FY_STORE_VECTOR(n, suffix, access) \
     ((FY_GLOBAL fy_vector##n *)memory##n)[(fy_count_t)FY_AT(n, column) / FY_WIDTH] = vector##n;
 

@@ -5,6 +5,9 @@
 #include "fused/gpu.h"
 #include "fused/order.h"
 
+/* The plan sees to it, as a branch between the loads would make each wait for the last. */
+#define FY_ROW_IS_ALIGNED(n) 1
+
 #define FY_VECTOR_RESULT FY_JOIN(vector, FY_REDUCED)
 #define FY_SINGLE_RESULT FY_JOIN(result, FY_REDUCED)
 
@@ -63,6 +66,6 @@ FY_KERNEL fy_main(FY_KERNEL_PARAMETERS) {
                 shared[lane][item] = FY_COMBINE(shared[lane][item], shared[lane + reach][item]);
         FY_JOIN(memory, FY_REDUCED)
         [FY_JOIN(place, FY_REDUCED) +
-         (fy_index_t)segment * (fy_index_t)FY_COLUMN_STRIDE(FY_REDUCED)] = shared[0][item];
+            (fy_index_t)segment * (fy_index_t)FY_COLUMN_STRIDE(FY_REDUCED)] = shared[0][item];
     }
 }

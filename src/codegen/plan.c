@@ -60,6 +60,9 @@ static fyi_mode vector_mode(const fyi_job *job, const fyi_operand *operand, int 
     bool aligned = stride == 1 && operand->aligned && operand->offset % width == 0;
     for (int axis = 0; axis < job->rank - 1; axis++)
         aligned &= operand->strides[axis] % width == 0;
+    /* An elementwise kernel looks at the alignment of each input's rows itself. */
+    if (!job->reduces && operand < job->operands + job->input_count)
+        aligned = stride == 1 && operand->aligned;
     return aligned ? FYI_MODE_VECTOR : FYI_MODE_STRIDED;
 }
 
