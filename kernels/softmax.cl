@@ -36,9 +36,15 @@ FY_FUNCTION void FY_NAME(softmax_group)(fy_work work, softmax_arguments a, const
     for (int i = member; i < length; i += a.team)
         greatest = FY_NAME(softmax_join)(0, x[start + i], greatest);
     greatest = FY_NAME(softmax_share)(0, work, a.team, greatest);
+    /* Kahan's summation, as a small group leaves each member a long chain of additions. */
     T sum = 0;
-    for (int i = member; i < length; i += a.team)
-        sum += FY_NAME(fy_fast_exp)(x[start + i] - greatest);
+    T excess = 0;
+    for (int i = member; i < length; i += a.team) {
+        T term = FY_NAME(fy_fast_exp)(x[start + i] - greatest) - excess;
+        T next = sum + term;
+        excess = (next - sum) - term;
+        sum = next;
+    }
     sum = FY_NAME(softmax_share)(1, work, a.team, sum);
     const T scale = a.logarithm ? FY_NAME(fy_fast_log)(sum) : 1 / sum;
     for (int i = member; i < length; i += a.team) {
@@ -50,6 +56,7 @@ FY_FUNCTION void FY_NAME(softmax_group)(fy_work work, softmax_arguments a, const
 #else
 
 #define SOFTMAX_LANES 32
+#define SOFTMAX_SEGMENT 1024
 
 /* The sum or the greatest of a row, in lanes that a compiler keeps in vectors. */
 FY_FUNCTION T FY_NAME(softmax_fold)(int adding, const FY_GLOBAL T *row, int length) {
@@ -74,6 +81,14 @@ FY_FUNCTION T FY_NAME(softmax_fold)(int adding, const FY_GLOBAL T *row, int leng
     return result;
 }
 
+/* Segments keep each chain of additions short, and with it the rounding error. */
+FY_FUNCTION T FY_NAME(softmax_sum)(const FY_GLOBAL T *row, int length) {
+    T sum = 0;
+    for (int done = 0; done < length; done += SOFTMAX_SEGMENT)
+        sum += FY_NAME(softmax_fold)(1, row + done, FY_MIN(SOFTMAX_SEGMENT, length - done));
+    return sum;
+}
+
 /* The exponentials of all the rows are one loop, which vectorises however short a row is. */
 FY_FUNCTION void FY_NAME(softmax_block)(int rows, int length, int logarithm,
                                         const FY_GLOBAL T *FY_RESTRICT x,
@@ -88,7 +103,7 @@ FY_FUNCTION void FY_NAME(softmax_block)(int rows, int length, int logarithm,
     for (int i = 0; i < rows * length; i++)
         out[i] = FY_NAME(fy_fast_exp)(out[i]);
     for (int row = 0, start = 0; row < rows; row++, start += length)
-        scales[row] = FY_NAME(softmax_fold)(1, out + start, length);
+        scales[row] = FY_NAME(softmax_sum)(out + start, length);
     if (logarithm) {
         for (int row = 0; row < rows; row++)
             scales[row] = FY_NAME(fy_fast_log)(scales[row]);
@@ -109,8 +124,8 @@ FY_FUNCTION void FY_NAME(softmax_group)(fy_work work, softmax_arguments a, const
     const int64_t end = FY_MIN((work.group + 1) * a.rows_per_group, a.rows);
     for (int64_t row = work.group * a.rows_per_group; row < end; row += a.block_rows)
         FY_NAME(softmax_block)
-        ((int)FY_MIN(a.block_rows, end - row), a.length, a.logarithm, x + row * a.length,
-         out + row * a.length);
+    ((int)FY_MIN(a.block_rows, end - row), a.length, a.logarithm, x + row * a.length,
+     out + row * a.length);
 }
 
 #endif

@@ -15,8 +15,7 @@ FY_ENTRY(scatter)
 }
 
 #if FY_GPU_SHAPED
-/* The indices of each lane are in stable order, so the last of a run of equal ones is the winner.
- */
+/* The indices of each lane are in stable order, so the last of a run of equal ones wins. */
 FY_FUNCTION void FY_NAME(scatter_sorted)(fy_work work, index_arguments a, FY_GLOBAL T *x,
                                          const FY_GLOBAL void *indices, FY_GLOBAL T *values) {
     for (int64_t turn = 0; turn < a.turns; turn++) {
