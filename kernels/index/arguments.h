@@ -35,4 +35,11 @@ typedef struct {
     int64_t turns;
 } expand_arguments;
 
+typedef struct {
+    int64_t count; /* of indices */
+    int64_t lowest;
+    int64_t highest;
+    int64_t turns;
+} check_arguments;
+
 #endif

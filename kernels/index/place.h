@@ -38,6 +38,27 @@ FY_FUNCTION index_place index_locate(const index_arguments *a, int64_t number) {
     return at;
 }
 
+/* What a CPU-shaped group visits without dividing again: whole rows, or part of one. */
+typedef struct {
+    index_place start;
+    int64_t rows;
+    int64_t columns;
+    int64_t lowest; /* the group owns `share` indices from this one on */
+    int64_t share;
+} index_sheet;
+
+FY_FUNCTION index_sheet index_next_sheet(const index_arguments *a, index_sheet sheet,
+                                         int64_t number, int64_t left) {
+    sheet.start = index_locate(a, number);
+    sheet.columns = FY_MIN(a->shape[0] - number % a->shape[0], left);
+    sheet.rows = 1;
+    if (sheet.columns == a->shape[0])
+        sheet.rows = a->shape[1] - number / a->shape[0] % a->shape[1];
+    if (sheet.rows * sheet.columns > left)
+        sheet.rows = left / sheet.columns;
+    return sheet;
+}
+
 /* Whatever the memory holds, the result is within the axis. */
 FY_FUNCTION int64_t index_read(const index_arguments *a, int wide, const FY_GLOBAL void *indices,
                                int64_t at) {

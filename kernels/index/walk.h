@@ -35,66 +35,63 @@ FY_FUNCTION void FY_NAME(index_walk)(int action, fy_work work, const index_argum
 #else
 
 /* Rows that have one index each. Those outside the group's part of x are left to its owner. */
-FY_FUNCTION void FY_NAME(index_rows)(int action, const index_arguments *a, index_place at,
-                                     int64_t rows, int64_t columns, int64_t lowest, int64_t share,
-                                     FY_GLOBAL T *x, const FY_GLOBAL void *indices,
-                                     FY_GLOBAL T *values) {
-    const int long_runs = a->x_strides[0] == 1 && a->value_strides[0] == 1 && columns >= 8;
-    for (; rows > 0; rows--, at = index_moved(a, at, 1, 1)) {
+FY_FUNCTION void FY_NAME(index_rows)(int action, int contiguous, const index_arguments *a,
+                                     index_sheet sheet, int64_t columns, FY_GLOBAL T *x,
+                                     const FY_GLOBAL void *indices, FY_GLOBAL T *values) {
+    const int64_t x_step = contiguous ? 1 : a->x_strides[0];
+    const int64_t value_step = contiguous ? 1 : a->value_strides[0];
+    index_place at = sheet.start;
+    for (int64_t rows = sheet.rows; rows > 0; rows--, at = index_moved(a, at, 1, 1)) {
         int64_t index = index_read(a, a->wide, indices, at.index);
-        if (action != INDEX_GATHER && (uint64_t)(index - lowest) >= (uint64_t)share)
+        if (action != INDEX_GATHER && (uint64_t)(index - sheet.lowest) >= (uint64_t)sheet.share)
             continue;
-        FY_GLOBAL T *FY_RESTRICT row = x + (at.x + index * a->stride);
-        FY_GLOBAL T *FY_RESTRICT given = values + at.value;
-        if (long_runs) {
-            FY_INDEPENDENT
-            for (int64_t i = 0; i < columns; i++)
-                FY_NAME(index_visit)(action, row + i, given + i);
-        } else {
-            for (int64_t i = 0; i < columns; i++)
-                FY_NAME(index_visit)
-                (action, row + i * a->x_strides[0], given + i * a->value_strides[0]);
-        }
+        FY_GLOBAL T *row = x + (at.x + index * a->stride);
+        FY_GLOBAL T *given = values + at.value;
+        FY_INDEPENDENT
+        for (int64_t i = 0; i < columns; i++)
+            FY_NAME(index_visit)(action, row + i * x_step, given + i * value_step);
     }
 }
 
 /* Rows that have an index for each element. */
 FY_FUNCTION void FY_NAME(index_elements)(int action, int wide, const index_arguments *a,
-                                         index_place at, int64_t rows, int64_t columns,
-                                         FY_GLOBAL T *x, const FY_GLOBAL void *indices,
-                                         FY_GLOBAL T *values) {
-    for (; rows > 0; rows--, at = index_moved(a, at, 1, 1)) {
+                                         index_sheet sheet, FY_GLOBAL T *x,
+                                         const FY_GLOBAL void *indices, FY_GLOBAL T *values) {
+    index_place at = sheet.start;
+    for (int64_t rows = sheet.rows; rows > 0; rows--, at = index_moved(a, at, 1, 1)) {
         index_place here = at;
-        for (int64_t left = columns; left > 0; left--, here = index_moved(a, here, 0, 1)) {
+        for (int64_t left = sheet.columns; left > 0; left--, here = index_moved(a, here, 0, 1)) {
             int64_t index = index_read(a, wide, indices, here.index);
             FY_NAME(index_visit)(action, x + (here.x + index * a->stride), values + here.value);
         }
     }
 }
 
-/* A group takes `turns` consecutive values, as many whole rows at a time as the last axes hold. */
+/* Short rows, such as points and pixels, get loops of a constant length. */
 FY_FUNCTION void FY_NAME(index_walk)(int action, fy_work work, const index_arguments *a,
                                      FY_GLOBAL T *x, const FY_GLOBAL void *indices,
                                      FY_GLOBAL T *values) {
-    const int64_t share = (a->length - 1) / a->owners + 1;
-    const int64_t lowest = work.group % a->owners * share;
-    int64_t number = work.group / a->owners * a->turns;
-    const int64_t end = FY_MIN(number + a->turns, a->count);
-    while (number < end) {
-        index_place at = index_locate(a, number);
-        int64_t columns = FY_MIN(a->shape[0] - number % a->shape[0], end - number);
-        int64_t rows = 1;
-        if (columns == a->shape[0])
-            rows = a->shape[1] - number / columns % a->shape[1];
-        if (rows * columns > end - number)
-            rows = (end - number) / columns;
-        number += rows * columns;
-        if (a->index_strides[0] == 0)
-            FY_NAME(index_rows)(action, a, at, rows, columns, lowest, share, x, indices, values);
-        else if (a->wide)
-            FY_NAME(index_elements)(action, 1, a, at, rows, columns, x, indices, values);
+    index_sheet s;
+    s.share = (a->length - 1) / a->owners + 1;
+    s.lowest = work.group % a->owners * s.share;
+    const int64_t first = work.group / a->owners * a->turns;
+    const int64_t end = FY_MIN(first + a->turns, a->count);
+    for (int64_t number = first; number < end; number += s.rows * s.columns) {
+        s = index_next_sheet(a, s, number, end - number);
+        if (a->index_strides[0] != 0 && a->wide)
+            FY_NAME(index_elements)(action, 1, a, s, x, indices, values);
+        else if (a->index_strides[0] != 0)
+            FY_NAME(index_elements)(action, 0, a, s, x, indices, values);
+        else if (a->x_strides[0] != 1 || a->value_strides[0] != 1)
+            FY_NAME(index_rows)(action, 0, a, s, s.columns, x, indices, values);
+        else if (s.columns == 2)
+            FY_NAME(index_rows)(action, 1, a, s, 2, x, indices, values);
+        else if (s.columns == 3)
+            FY_NAME(index_rows)(action, 1, a, s, 3, x, indices, values);
+        else if (s.columns == 4)
+            FY_NAME(index_rows)(action, 1, a, s, 4, x, indices, values);
         else
-            FY_NAME(index_elements)(action, 0, a, at, rows, columns, x, indices, values);
+            FY_NAME(index_rows)(action, 1, a, s, s.columns, x, indices, values);
     }
 }
 

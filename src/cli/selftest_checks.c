@@ -271,6 +271,31 @@ static fy_tensor *user_raw_answer(fy_device *cpu) {
     return fy_flip(grid_of(cpu), FY_DIMS(1));
 }
 
+/* ---- Indexing and softmax ---- */
+
+static fy_tensor *gathered(fy_device *device, fy_dtype dtype) {
+    return fy_take(matrix(device, dtype, 1031, 5), vector(device, FY_I64, -1031, 1031, 1), 0,
+                   FY_INDEX_CHECK);
+}
+
+static fy_tensor *scattered(fy_device *device, fy_dtype dtype) {
+    fy_tensor *x = vector(device, dtype, -1, 1, 1);
+    fy_tensor *indices = vector(device, FY_I64, 0, 30000, 2);
+    return fy_put(x, indices, vector(device, dtype, 2, 3, 3), 0, FY_INDEX_CHECK) == FY_OK ? x
+                                                                                          : NULL;
+}
+
+static fy_tensor *binned_sums(fy_device *device, fy_dtype dtype) {
+    fy_tensor *x = sample(device, dtype, FY_DIMS(101), 0, 1, 1);
+    fy_tensor *bins = vector(device, FY_I64, 0, 101, 2);
+    fy_tensor *values = vector(device, dtype, 0, 1, 3);
+    return fy_scatter_add(x, FY_DIMS(0), 1, &bins, values, FY_INDEX_CHECK) == FY_OK ? x : NULL;
+}
+
+static fy_tensor *row_softmax(fy_device *device, fy_dtype dtype) {
+    return fy_log_softmax(matrix(device, dtype, 259, 131), 1);
+}
+
 const fyi_check fyi_checks[] = {
     {"transfer", "there and back", round_trip, FY_I64, 0},
     {"transfer", "write into a strided view", strided_write, FY_F32, 0},
@@ -304,6 +329,10 @@ const fyi_check fyi_checks[] = {
     {"user", "elementwise kernel", user_elementwise, FY_I32, 0, user_elementwise_answer},
     {"user", "reduction kernel", user_reduction, FY_I64, 0, user_reduction_answer},
     {"user", "raw kernel with a barrier", user_raw, FY_I32, 0, user_raw_answer},
+    {"indexing", "rows by index", gathered, FY_F32, 0},
+    {"indexing", "the last write stays", scattered, FY_F32, 0},
+    {"indexing", "scatter-add", binned_sums, FY_F32, 1e-5},
+    {"softmax", "logarithm over rows", row_softmax, FY_F32, 1e-5},
     {"random", "uniform", uniform, FY_F32, 0},
     {"random", "normal", normal, FY_F32, 1e-5},
     {"scan", "cumulative sum", running_total, FY_F32, 1e-4},

@@ -142,9 +142,13 @@ static fy_status add_all(subscript *s, const fy_dims *axes, size_t count,
     return FY_OK;
 }
 
-static fy_status report_first(const subscript *s, const term *t, const fy_tensor *outside) {
+/* `indices` are the term's as a kernel takes them, where a u64 may have become negative. */
+static fy_status report_first(const subscript *s, const term *t, const fy_tensor *indices,
+                              int64_t lowest) {
     int64_t position;
     fyi_element element;
+    fy_tensor *outside = fy_logical_or(fy_less(indices, fy_int(lowest)),
+                                       fy_greater_equal(indices, fy_int(t->length)));
     FYI_TRY(fy_item_int(fy_argmax(outside, FY_ALL_AXES, false), &position));
     FYI_TRY(fy_read(fy_select(fy_reshape(t->indices, FY_DIMS(-1)), 0, position), element.bytes,
                     fy_dtype_size(t->indices->dtype)));
@@ -157,24 +161,27 @@ static fy_status report_first(const subscript *s, const term *t, const fy_tensor
                     position, t->axis, t->length);
 }
 
+static fy_dtype type_for_kernels(const term *t) {
+    bool narrow = t->indices->dtype == FY_I32 || fy_dtype_size(t->indices->dtype) < 4;
+    return narrow && t->length <= INT32_MAX ? FY_I32 : FY_I64;
+}
+
 static fy_status check_range(const subscript *s, term *t) {
     if (t->length == 0)
         return fyi_fail(FY_ERR_INDEX, "%s: axis %d has length 0, so every index is out of range",
                         s->operation, t->axis);
     if (s->mode != FY_INDEX_CHECK || t->trusted)
         return FY_OK;
-    t->indices = fyi_stored(t->indices);
-    if (!t->indices)
+    fy_tensor *indices = fyi_contiguous(t->indices, type_for_kernels(t));
+    if (!indices)
         return fyi_last_failure();
-    /* The bounds are narrowed to the type, so the indices are compared as they are. */
-    int64_t lowest = fyi_max(-t->length, (int64_t)fyi_number_lowest(t->indices->dtype).integer);
-    uint64_t highest = fyi_number_highest(t->indices->dtype).integer;
-    highest = highest < (uint64_t)t->length ? highest : (uint64_t)t->length - 1;
-    fy_tensor *outside = fy_logical_or(fy_less(t->indices, fy_int(lowest)),
-                                       fy_greater(t->indices, fy_int((int64_t)highest)));
-    int64_t found;
-    FYI_TRY(fy_item_int(fy_any(outside, FY_ALL_AXES, false), &found));
-    return found ? report_first(s, t, outside) : FY_OK;
+    int64_t lowest = fyi_kind_of(t->indices->dtype) == FYI_KIND_SIGNED ? -t->length : 0;
+    bool within;
+    FYI_TRY(fyi_indices_within(indices, lowest, t->length - 1, &within));
+    if (!within)
+        return report_first(s, t, indices, lowest);
+    t->indices = indices;
+    return FY_OK;
 }
 
 fy_tensor *fyi_indices_resolved(const fy_tensor *indices, int64_t length, fy_index_mode mode) {
@@ -191,8 +198,7 @@ static fy_tensor *for_kernels(const subscript *s, const term *t) {
     fy_dtype given = indices->dtype;
     if (given == FY_U64 && s->mode != FY_INDEX_CHECK)
         indices = fyi_indices_resolved(indices, t->length, s->mode);
-    bool narrow = (given == FY_I32 || fy_dtype_size(given) < 4) && t->length <= INT32_MAX;
-    fy_dtype dtype = narrow ? FY_I32 : FY_I64;
+    fy_dtype dtype = type_for_kernels(t);
     if (given == dtype && t->indices->device == s->x->device)
         return indices;
     return fy_to_as(indices, s->x->device, dtype);

@@ -27,6 +27,10 @@ fy_tensor *fyi_gather(const fy_tensor *x, const fyi_selection *selection);
 fy_status fyi_scatter(fy_tensor *x, const fyi_selection *selection, const fy_tensor *values,
                       bool adding);
 
+/* Whether all of some contiguous i32 or i64 indices lie between the bounds. Waits. */
+fy_status fyi_indices_within(const fy_tensor *indices, int64_t lowest, int64_t highest,
+                             bool *within);
+
 /* Pending indices from 0 to length - 1, by the mode. The type holds `length`. */
 fy_tensor *fyi_indices_resolved(const fy_tensor *indices, int64_t length, fy_index_mode mode);
 

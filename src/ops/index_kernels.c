@@ -27,6 +27,24 @@ fy_status fyi_run_in_turns(fy_device *device, fyi_kernel_call *call, int64_t cou
     return fyi_kernel_run(device, call);
 }
 
+fy_status fyi_indices_within(const fy_tensor *indices, int64_t lowest, int64_t highest,
+                             bool *within) {
+    int32_t outside = 0;
+    fy_tensor *flag = fy_from_host(indices->device, FY_I32, FY_NO_DIMS, &outside);
+    if (!flag)
+        return fyi_last_failure();
+    check_arguments a = {fy_size(indices), lowest, highest};
+    fyi_kernel_call call = {.file = "index/check.cl",
+                            .entry = "check",
+                            .dtype = indices->dtype,
+                            FYI_ARGUMENTS(check_arguments, &a),
+                            .addresses = {fyi_address_of(indices), fyi_address_of(flag)}};
+    FYI_TRY(fyi_run_in_turns(indices->device, &call, a.count, &a.turns));
+    FYI_TRY(fy_read(flag, &outside, sizeof outside));
+    *within = !outside;
+    return FY_OK;
+}
+
 static int64_t size_of_axes(const fy_dims *shape, int64_t first, int64_t end) {
     int64_t size = 1;
     for (int64_t axis = first; axis < end; axis++)

@@ -5,6 +5,9 @@
 
 #include <inttypes.h>
 
+/* A CPU gathers faster than it copies a view whose last two axes hold this little. */
+#define SMALL_SHEET 32
+
 static fy_status lengthen(const char *operation, fy_dims *shape, int axis, int64_t count) {
     if (count < 0)
         return fyi_fail(FY_ERR_ARGUMENT, "%s: the count %" PRId64 " is negative", operation, count);
@@ -27,8 +30,13 @@ static bool append_axis(fyi_layout *layout, int64_t length, int64_t stride) {
     return true;
 }
 
+static bool copies_slowly(const fy_device *device, const fy_dims *view) {
+    const int64_t *end = view->values + view->count;
+    return !device->capabilities.gpu_shaped && view->count > 2 && end[-1] * end[-2] <= SMALL_SHEET;
+}
+
 /* Brings `x` to a shape whose lengths are multiples of its own, by repeating whole axes or each
- * position. That is a copy of a view with more axes, or a gather where those would be too many. */
+ * position. That is a copy of a view with more axes, or else a gather along each axis. */
 static fy_tensor *spread(const char *operation, fy_tensor *x, const fy_dims *shape, bool whole) {
     if (!x || fyi_shape_check(operation, shape, x->dtype) != FY_OK)
         return NULL;
@@ -42,16 +50,19 @@ static fy_tensor *spread(const char *operation, fy_tensor *x, const fy_dims *sha
                append_axis(&view, fy_dim(x, axis), x->layout.strides[axis]) &&
                append_axis(&view, whole ? 1 : count, 0);
     }
-    if (fits)
+    if (fits && !copies_slowly(x->device, &view.shape))
         return fy_reshape(fy_copy(fyi_view(x, &view)), *shape);
-    for (int axis = 0; x && axis < shape->count; axis++) {
-        int64_t count = shape->values[axis] / fy_dim(x, axis);
-        if (count == 1)
-            continue;
-        fy_tensor *positions = fy_arange_int(x->device, FY_I64, 0, shape->values[axis], 1);
-        x = fy_take(x, fy_floor_divide(positions, fy_int(whole ? 1 : count)), axis, FY_INDEX_WRAP);
+    fy_tensor *result = x;
+    for (int axis = fy_ndim(x) - 1; axis >= 0; axis--) {
+        int64_t length = fy_dim(x, axis);
+        int64_t count = shape->values[axis] / length;
+        fyi_layout positions = whole ? (fyi_layout){{2, {count, length}}, {0, 1}}
+                                     : (fyi_layout){{2, {length, count}}, {1, 0}};
+        if (count > 1)
+            result = fy_take(result, fy_reshape(fyi_indices(x->device, &positions), FY_DIMS(-1)),
+                             axis, FY_INDEX_CLIP);
     }
-    return x;
+    return result == x ? fy_copy(x) : result;
 }
 
 fy_tensor *fy_tile(const fy_tensor *x, fy_dims repetitions) {

@@ -66,6 +66,9 @@ class Peer:
         powers = self.xp.exp(x - x.max(1, keepdims=True))
         return powers / powers.sum(1, keepdims=True)
 
+    def take(self, x: Array, y: Array) -> Array:
+        return x[(y * len(x)).astype("int64")]
+
     def cumulative_sum(self, x: Array, y: Array) -> Array:
         return x.cumsum(0)
 
@@ -116,6 +119,9 @@ class PyTorch(Peer):
 
     def softmax(self, x: Array, y: Array) -> Array:
         return self.xp.softmax(x, 1)
+
+    def take(self, x: Array, y: Array) -> Array:
+        return x[(y * len(x)).long()]
 
     def sort(self, x: Array, y: Array) -> Array:
         return self.xp.sort(x).values

@@ -170,6 +170,27 @@ static double plain_added(const outcome *out, int64_t i) {
     return (float)(out->x[i] + out->y[i]);
 }
 
+static fy_tensor *softmax(inputs in) {
+    return fy_softmax(in.x, 1);
+}
+
+static double plain_softmax(const outcome *out, int64_t i) {
+    double total = 0;
+    for (int64_t column = 0; column < out->columns; column++)
+        total += exp(out->x[i - i % out->columns + column]);
+    return exp(out->x[i]) / total;
+}
+
+/* The length is a power of two, so the product is exact. */
+static fy_tensor *taken(inputs in) {
+    fy_tensor *indices = fy_astype(fy_mul(in.y, fy_int(fy_size(in.x))), FY_I64);
+    return fy_take(in.x, indices, 0, FY_INDEX_CHECK);
+}
+
+static double plain_taken(const outcome *out, int64_t i) {
+    return out->x[(int64_t)(out->y[i] * (double)out->size)];
+}
+
 const workload workloads[] = {
     {"copy", FY_F32, 0, 50000000, copied, plain_copied, 0},
     {"double", FY_F32, 0, 50000000, doubled, plain_doubled, 0},
@@ -183,6 +204,8 @@ const workload workloads[] = {
     {"cumulative_sum", FY_F32, 0, 50000000, running_sums, plain_copied, 1e-5,
      .prepare = accumulate},
     {"sort", FY_F32, 0, 10000000, sorted, plain_copied, 0, .prepare = sort_doubles},
+    {"softmax", FY_F32, 4096, 4096, softmax, plain_softmax, 2e-6},
+    {"take", FY_F32, 0, 1 << 22, taken, plain_taken, 0},
     {"matmul_f32", FY_F32, 2048, 2048, product, plain_product, 1e-5},
     {"matmul_f64", FY_F64, 2048, 2048, product, plain_product, 1e-13},
     {"mandelbrot", FY_F32, 1024, 1024, mandelbrot, plain_mandelbrot, 0},
