@@ -296,6 +296,14 @@ static fy_tensor *row_softmax(fy_device *device, fy_dtype dtype) {
     return fy_log_softmax(matrix(device, dtype, 259, 131), 1);
 }
 
+/* ---- Manipulation ---- */
+
+static fy_tensor *rearranged(fy_device *device, fy_dtype dtype) {
+    fy_tensor *x = matrix(device, dtype, 67, 45);
+    fy_tensor *joined = fy_concat(FY_LIST(x, fy_roll(x, FY_DIMS(7), FY_DIMS(1))), 0);
+    return fy_pad(joined, FY_DIMS(2), FY_DIMS(3), FY_PAD_REFLECT);
+}
+
 const fyi_check fyi_checks[] = {
     {"transfer", "there and back", round_trip, FY_I64, 0},
     {"transfer", "write into a strided view", strided_write, FY_F32, 0},
@@ -340,6 +348,7 @@ const fyi_check fyi_checks[] = {
     {"sorting", "argsort of rows with ties", row_orders, FY_I32, 0},
     {"searching", "nonzero", non_zero_places, FY_I32, 0},
     {"searching", "histogram", binned, FY_F32, 0},
+    {"manipulation", "roll, concat and pad", rearranged, FY_F32, 0},
 };
 
 const size_t fyi_check_count = FYI_COUNT(fyi_checks);
