@@ -42,7 +42,8 @@ FY_FUNCTION T FY_NAME(neutral)(int product) {
 #if FY_IS_COMPLEX
     return product ? FY_NAME(empty)(1) : FY_NAME(fy_make)(-K(0.0), -K(0.0));
 #elif FY_IS_REAL
-    return product ? K(1.0) : -K(0.0);
+    /* Mesa would turn a choice between 1 and -0 into a conversion, which loses the sign. */
+    return M(copysign)((R)product, (R)product - K(0.5));
 #else
     return (T)product;
 #endif

@@ -204,15 +204,18 @@ static fy_status histogram(const fy_tensor *x, int64_t bins, const double *given
     if (bins < 1 || bins > INT32_MAX)
         return fyi_fail(FY_ERR_ARGUMENT, "histogram: it takes 1 to %d bins, not %" PRId64,
                         INT32_MAX, bins);
-    x = fyi_stored(x);
+    fy_device *device = fy_device_of(x);
+    if (!device)
+        return fyi_last_failure();
+    bool narrow = fyi_compute_type(x->dtype) == FY_F32 || !device->capabilities.fp64;
+    fy_dtype dtype = narrow ? FY_F32 : FY_F64;
+    x = fyi_contiguous(x, dtype);
     if (!x)
         return fyi_last_failure();
     double range[2];
     FYI_TRY(find_range(x, given, range));
-    bool narrow = fyi_compute_type(x->dtype) == FY_F32 || !x->device->capabilities.fp64;
-    fy_dtype dtype = narrow ? FY_F32 : FY_F64;
-    *edges = equal_edges(x->device, dtype, bins, range);
-    *counts = count_into_bins(fyi_operand("histogram", x, x->device, dtype), *edges);
+    *edges = equal_edges(device, dtype, bins, range);
+    *counts = count_into_bins(x, *edges);
     return *counts ? FY_OK : fyi_last_failure();
 }
 

@@ -100,6 +100,32 @@ static bool run_starved_safetensors(long failing_allocation) {
     return run_starved_files(failing_allocation, "starved.safetensors");
 }
 
+static bool run_starved_sorting(long failing_allocation) {
+    fy_tensor *x = TENSOR(FY_F32, FY_DIMS(2, 2), 3, 1, 3, 2);
+    fy_tensor *values;
+    fy_tensor *inverse;
+    fy_tensor *counts;
+    fy_tensor *best;
+    int64_t total = 0;
+    fy_error_clear();
+    countdown = failing_allocation;
+    fy_scope scope = fy_scope_begin();
+    fy_status found = fy_unique_all(x, &values, NULL, &inverse, &counts);
+    bool whole = found == FY_OK ? values && inverse && counts : !values && !inverse && !counts;
+    fy_top_k(inverse, 1, 0, true, &best, NULL);
+    fy_histogram(fy_searchsorted(values, best, NULL), 2, NULL, &counts, NULL);
+    fy_tensor *places = fy_nonzero(fy_isin(x, counts, false));
+    fy_status read = fy_item_int(fy_diff(fy_cumulative_sum(places, 0, false), 0, 1, NULL), &total);
+    fy_scope_end(scope, NULL);
+    bool met = countdown == 0;
+    countdown = 0;
+
+    assert_true(whole);
+    assert_true(read == FY_OK ? total == 1 : met && read == FY_ERR_MEMORY);
+    assert_values(x, 3, 1, 3, 2);
+    return met;
+}
+
 static void fail_each_allocation(bool (*run)(long failing_allocation)) {
     long failing = 0;
     for (bool met = true; met;) {
@@ -122,8 +148,13 @@ static void any_allocation_may_fail_in_files_and_shared_memory(void **state) {
     fail_each_allocation(run_starved_safetensors);
 }
 
+static void any_allocation_may_fail_in_sorts_and_searches(void **state) {
+    fail_each_allocation(run_starved_sorting);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(any_allocation_may_fail),
+                                       TEST(any_allocation_may_fail_in_sorts_and_searches),
                                        TEST(any_allocation_may_fail_in_files_and_shared_memory)};
     return RUN_TESTS(tests);
 }

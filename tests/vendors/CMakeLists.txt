@@ -90,7 +90,7 @@ endif()
 
 if(RUSTICL_ICD)
     # It promises no denormals, and its compiler turns NaN * 0 into 0, which complex sqrt needs.
-    add_suites(rusticl SUITES ${case_table}
+    add_suites(rusticl SUITES ${case_table} sorting
         ENVIRONMENT OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe
                     FERRY_TEST_DEVICE=id:rusticl/llvmpipe FERRY_TEST_NO_DENORMALS=1
                     FERRY_TEST_EXCLUDE=sqrt.c64)

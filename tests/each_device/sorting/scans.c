@@ -104,7 +104,7 @@ static void scans_every_type(void **state) {
                                {{2, {2, 4099}}, 1}, {{2, {5, 261}}, 0}, {{3, {2, 131, 3}}, 1},
                                {{1, {0}}},          {{2, {3, 0}}, 1},   {{2, {0, 3}}, 1}};
     FOR_EACH_TYPE (dtype) {
-        for (size_t i = 0; i < COUNT_OF(cases) && COVERS(dtype, FY_F32, FY_I64, FY_C64); i++)
+        for (size_t i = 0; i < COUNT_OF(cases) && COVERS(dtype, FY_F32, FY_I64); i++)
             check_scans(dtype, cases[i], false);
     }
     check_scans(FY_F32, (scan_case){{3, {4, 9, 5}}, 1}, true);

@@ -33,6 +33,8 @@ static void finds_scalars_and_other_types(void **state) {
     assert_values(fy_isin(VECTOR(FY_I8, 1, 2, 3), VECTOR(FY_F32, 2, 2.5), false), 0, 1, 0);
     assert_values(fy_isin(VECTOR(FY_I8, 1, 2, 3), fy_int(3), true), 1, 1, 0);
     assert_values(fy_isin(fy_int(3), VECTOR(FY_I8, 1, 2, 3), false), 1);
+    assert_values(fy_unique_values(fy_int(3)), 3);
+    assert_values(fy_flatnonzero(fy_float(2)), 0);
     assert_fails(fy_isin(VECTOR(FY_U64, 1), VECTOR(FY_I64, 1), false), FY_ERR_TYPE, "isin", "u64");
 }
 
@@ -75,6 +77,7 @@ static void check_unique(sample s, bool as_view) {
 }
 
 static void finds_distinct_values_of_every_type(void **state) {
+    test_needs_speed();
     FOR_EACH_TYPE (dtype) {
         if (!COVERS(dtype, FY_F32))
             continue;

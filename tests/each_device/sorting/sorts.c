@@ -54,7 +54,7 @@ static void check_sort(sample s, sort_case c, bool descending, bool as_view) {
 }
 
 static bool sorts_type(fy_dtype dtype) {
-    return !type_is_complex(dtype) && COVERS(dtype, FY_F32, FY_I64, FY_I8);
+    return !type_is_complex(dtype) && COVERS(dtype, FY_F32, FY_I64);
 }
 
 static void check_cases(fy_dtype dtype, const sort_case *cases, size_t count) {
@@ -64,7 +64,15 @@ static void check_cases(fy_dtype dtype, const sort_case *cases, size_t count) {
                        turn % 2, false);
 }
 
+/* Small enough for a simulator, which looks for races and stray accesses. */
+static void sorts_across_tiles(void **state) {
+    const sort_case cases[] = {{{1, {2051}}}, {{2, {41, 7}}, 1}, {{1, {1027}}, 0, 5}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        check_sort(sample_new(FY_F32, cases[i].shape, MANY_TIES), cases[i], i % 2, false);
+}
+
 static void sorts_rows_of_every_type(void **state) {
+    test_needs_speed();
     const sort_case cases[] = {{{1, {1}}},         {{2, {600, 2}}, 1}, {{2, {41, 7}}, 1},
                                {{2, {3, 128}}, 1}, {{2, {9, 131}}, 1}, {{2, {2, 1024}}, 1},
                                {{1, {1025}}},      {{1, {5003}}},      {{1, {0}}},
@@ -75,6 +83,7 @@ static void sorts_rows_of_every_type(void **state) {
 }
 
 static void finds_the_best_of_every_type(void **state) {
+    test_needs_speed();
     const sort_case cases[] = {{{1, {1}}, 0, 1},        {{2, {70, 33}}, 1, 2},
                                {{2, {3, 2051}}, 1, 5},  {{1, {4200}}, 0, 256},
                                {{2, {2, 700}}, 1, 257}, {{2, {4, 9}}, 1, 9}};
@@ -103,6 +112,7 @@ static void sorts_long_rows(void **state) {
 }
 
 static void sorts_views_along_any_axis(void **state) {
+    test_needs_speed();
     for (int round = 0; round < 40; round++) {
         sort_case c = {{test_random_int(1, 4)}};
         for (int axis = 0; axis < c.shape.count; axis++)
@@ -139,11 +149,10 @@ static void sorts_refuse_bad_arguments(void **state) {
 }
 
 int run_sort_tests(void) {
-    const struct CMUnitTest tests[] = {TEST(sorts_rows_of_every_type),
-                                       TEST(finds_the_best_of_every_type),
-                                       TEST(sorts_long_rows),
-                                       TEST(sorts_views_along_any_axis),
-                                       TEST(puts_nan_last_in_both_directions),
-                                       TEST(sorts_refuse_bad_arguments)};
+    const struct CMUnitTest tests[] = {
+        TEST(sorts_across_tiles),           TEST(sorts_rows_of_every_type),
+        TEST(finds_the_best_of_every_type), TEST(sorts_long_rows),
+        TEST(sorts_views_along_any_axis),   TEST(puts_nan_last_in_both_directions),
+        TEST(sorts_refuse_bad_arguments)};
     return cmocka_run_group_tests_name(__FILE__, tests, NULL, NULL);
 }
