@@ -190,6 +190,7 @@ static void long_scatters_keep_their_order(void **state) {
 }
 
 static void sums_repeat_exactly(void **state) {
+    test_needs_speed();
     fy_tensor *indices = model_integers(FY_I64, FY_DIMS(3000), 0, 5, false).tensor;
     fy_tensor *values = tensor_random(FY_F32, FY_DIMS(3000, 16), -1e3, 1e3);
     fy_tensor *sums[3];
@@ -201,6 +202,7 @@ static void sums_repeat_exactly(void **state) {
 }
 
 static void half_sums_do_not_stall(void **state) {
+    test_needs_speed();
     fy_tensor *x = VECTOR(FY_F16, 0, 7);
     fy_tensor *zeros = model_integers(FY_I64, FY_DIMS(30000), 0, 1, false).tensor;
     assert_ok(fy_scatter_add(x, FY_DIMS(0), FY_LIST(zeros), fy_int(1), FY_INDEX_CHECK));
@@ -306,6 +308,22 @@ static void extreme_indices_stay_inside(void **state) {
                   127);
 }
 
+static void the_check_sees_every_index(void **state) {
+    test_needs_speed();
+    enum {
+        COUNT = 40003
+    };
+    fy_tensor *x = VECTOR(FY_F32, 1, 2, 3);
+    double *values = test_memory(COUNT * sizeof *values);
+    const int positions[] = {0, 255, 1023, 1024, 16383, 16384, COUNT - 1};
+    for (size_t i = 0; i < COUNT_OF(positions); i++) {
+        values[positions[i]] = i % 2 ? 3 : -4;
+        assert_fails(fy_take(x, tensor_of(FY_I64, FY_DIMS(COUNT), values), 0, FY_INDEX_CHECK),
+                     FY_ERR_INDEX, test_text("position %d ", positions[i]));
+        values[positions[i]] = 0;
+    }
+}
+
 static void a_refused_write_changes_nothing(void **state) {
     const fy_index_mode check = FY_INDEX_CHECK;
     fy_tensor *x = VECTOR(FY_F32, 1, 2, 3);
@@ -365,12 +383,19 @@ static void host_indices_and_modes_do_not_wait(void **state) {
 
 int run_index_tests(void) {
     const struct CMUnitTest tests[] = {
-        TEST(index_arrays_follow_numpy),      TEST(random_subscripts_follow_numpy),
-        TEST(long_scatters_keep_their_order), TEST(sums_repeat_exactly),
-        TEST(half_sums_do_not_stall),         TEST(indices_along_an_axis),
-        TEST(masks_pick_leading_axes),        TEST(masks_and_scalars_mix_with_indices),
-        TEST(extreme_indices_stay_inside),    TEST(a_refused_write_changes_nothing),
-        TEST(writes_keep_what_others_read),   TEST(host_indices_and_modes_do_not_wait),
+        TEST(index_arrays_follow_numpy),
+        TEST(random_subscripts_follow_numpy),
+        TEST(long_scatters_keep_their_order),
+        TEST(sums_repeat_exactly),
+        TEST(half_sums_do_not_stall),
+        TEST(indices_along_an_axis),
+        TEST(masks_pick_leading_axes),
+        TEST(masks_and_scalars_mix_with_indices),
+        TEST(extreme_indices_stay_inside),
+        TEST(the_check_sees_every_index),
+        TEST(a_refused_write_changes_nothing),
+        TEST(writes_keep_what_others_read),
+        TEST(host_indices_and_modes_do_not_wait),
     };
     return RUN_TESTS(tests);
 }

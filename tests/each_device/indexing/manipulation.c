@@ -123,6 +123,8 @@ static void check_tile_and_repeat(const model *x) {
 
 static void tiles_and_repeats(void **state) {
     for_each_input(check_tile_and_repeat, 0);
+    model wide = model_random(FY_F32, FY_DIMS(3, 40), false, false);
+    check_tile_and_repeat(&wide);
     fy_tensor *x = VECTOR(FY_F32, 1, 2);
     assert_shape(fy_tile(x, FY_DIMS(3, 0)), FY_DIMS(3, 0));
     assert_shape(fy_tile(fy_reshape(x, FY_DIMS(2, 1)), FY_DIMS(3)), FY_DIMS(2, 3));
@@ -162,6 +164,10 @@ static void check_counts(const model *x) {
 
 static void repeats_by_a_count_for_each(void **state) {
     for_each_input(check_counts, 1);
+}
+
+static void repeats_a_long_vector(void **state) {
+    test_needs_speed();
     model x = model_random(FY_F32, FY_DIMS(30011), false, false);
     check_counts_along(&x, 0);
 }
@@ -274,6 +280,7 @@ int run_manipulation_tests(void) {
         TEST(tiles_and_repeats),
         TEST(tiles_with_more_axes_than_a_view_holds),
         TEST(repeats_by_a_count_for_each),
+        TEST(repeats_a_long_vector),
         TEST(joins_and_splits),
         TEST(keeps_triangles),
         TEST(spans_grids),
