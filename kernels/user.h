@@ -16,6 +16,24 @@
 #define ulong uint64_t
 #endif
 
+#if !FY_GPU_SHAPED && defined(__clang__)
+#define FY_OVERLOAD FY_FUNCTION __attribute__((overloadable))
+#if FY_FP64
+#define FY_KEEP_DOUBLE(library, name)   \
+    FY_OVERLOAD double name(double x) { \
+        return library(x);              \
+    }
+#else
+#define FY_KEEP_DOUBLE(library, name)
+#endif
+/* Defines `name`. The fast function holds up to the limit, or everywhere if that is 0. */
+#define FY_REPLACE_MATH(library, name, fast, limit)                 \
+    FY_KEEP_DOUBLE(library, name)                                   \
+    FY_OVERLOAD float name(float x) {                               \
+        return limit > 0 && fabs(x) > limit ? library(x) : fast(x); \
+    }
+#endif
+
 #define FY_SIZE(tensor) fy_size_of_##tensor
 
 #define fy_global_id(axis) \

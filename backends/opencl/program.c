@@ -1,6 +1,8 @@
 /* Building and launching OpenCL kernels. */
 #include "opencl/opencl.h"
 
+#include "base/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +11,41 @@ typedef struct built_kernel {
     cl_kernel kernel;
     fyi_mutex mutex; /* held from the first argument to the enqueue */
 } built_kernel;
+
+/* Some drivers warn in spite of -w, at such length that the error would not fit the message. */
+static const char *from_first_error(const char *log) {
+    const char *line = strstr(log, "error: ");
+    while (line && line > log && line[-1] != '\n')
+        line--;
+    return line ? line : log;
+}
+
+/* Appends "name:line" for a line of the source, as its #line directives have it. */
+static void add_presumed_place(fyi_text *text, const char *source, long line) {
+    const char *name = "generated\"";
+    long first = 1;
+    for (long at = 1; source && at < line; at++) {
+        if (strncmp(source, "#line 1 \"", 9) == 0) {
+            name = source + 9;
+            first = at + 1;
+        }
+        source = strchr(source, '\n');
+        source = source ? source + 1 : NULL;
+    }
+    fyi_text_add(text, "%.*s:%ld", (int)strcspn(name, "\"\n"), name, line - first + 1);
+}
+
+/* Oclgrind ignores #line, and gives places in the whole source. */
+static void add_log(fyi_text *text, const char *log, const char *source) {
+    static const char whole[] = "input.cl:";
+    for (const char *place; (place = strstr(log, whole));) {
+        char *end;
+        fyi_text_append(text, log, (size_t)(place - log));
+        add_presumed_place(text, source, strtol(place + sizeof whole - 1, &end, 10));
+        log = end;
+    }
+    fyi_text_add(text, "%s", log);
+}
 
 static fy_status fail_with_log(fy_device *device, const fyi_program *program, cl_program built,
                                cl_int code) {
@@ -25,9 +62,12 @@ static fy_status fail_with_log(fy_device *device, const fyi_program *program, cl
         fyi_cl.GetProgramBuildInfo(built, id, FYI_CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
     for (size_t end = strlen(log); end > 0 && log[end - 1] == '\n'; end--)
         log[end - 1] = '\0';
+    fyi_text words = {0};
+    add_log(&words, from_first_error(log), program->source);
     fyi_set_error(FY_ERR_COMPILE, "%s: the kernel did not %s on %s: %s (%d)%s%s", program->label,
                   program->binary ? "load" : "compile", device->name, fyi_cl_error_name(code),
-                  (int)code, log[0] ? "\n" : "", log);
+                  (int)code, log[0] ? "\n" : "", words.failed ? log : words.data);
+    fyi_text_free(&words);
     free(log);
     return FY_ERR_COMPILE;
 }

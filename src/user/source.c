@@ -21,8 +21,25 @@ static void write_text(fyi_text *source, const fy_kernel *kernel, const char *pa
     fyi_text_add(source, "\n#line 1 \"%s%s\"\n%s\n\n", kernel->name, part, text->data);
 }
 
+/* A driver for a CPU does not vectorise calls of its math library, so floats get the functions that
+ * fused kernels use. */
+static void replace_math(fyi_text *source) {
+    fyi_text_add(source, "#ifdef FY_REPLACE_MATH\n");
+    for (const fyi_operation_info *info = fyi_operations;
+         info < fyi_operations + FYI_OPERATION_COUNT; info++) {
+        const char *name = info->function;
+        if (info->fast)
+            fyi_text_add(source,
+                         "FY_REPLACE_MATH(%s, fy_user_%s, fy_fast_%s_f32, %d)\n#undef %s\n#define "
+                         "%s(x) fy_user_%s(x)\n",
+                         name, name, name, info->fast_limit, name, name, name);
+    }
+    fyi_text_add(source, "#endif\n");
+}
+
 static void write_preamble(fyi_text *source, const fyi_call *call) {
     fyi_source_include(source, "user.h");
+    replace_math(source);
     for (size_t i = 0; i < FYI_COUNT(call->generics); i++)
         if (call->generics[i])
             fyi_text_add(source, "typedef %s %c;\n", seen_type(call->generics[i]), (int)('A' + i));
@@ -31,7 +48,8 @@ static void write_preamble(fyi_text *source, const fyi_call *call) {
 }
 
 /* Declares the user's name for parameter `index`, from fy_first<index> and fy_second<index>: an
- * array's address and size, or else a value as it is stored. */
+ * array's address and size, or else a value as it is stored. Complex numbers come and go
+ * part by part, as rusticl 22.3 crashes on copying the struct. */
 static void declare(fyi_text *source, const fyi_call *call, int index) {
     const fyi_parameter *parameter = &call->kernel->parameters[index];
     fy_dtype dtype = call->arguments[index].dtype;
@@ -47,6 +65,8 @@ static void declare(fyi_text *source, const fyi_call *call, int index) {
     fyi_text_add(source, "%s%s %s", constness, seen_type(dtype), parameter->name);
     if (!parameter->is_replaced && fyi_is_half(dtype))
         fyi_text_add(source, " = fy_widen_%s(fy_first%d)", fy_dtype_name(dtype), index);
+    else if (!parameter->is_replaced && fyi_kind_of(dtype) == FYI_KIND_COMPLEX)
+        fyi_text_add(source, " = {fy_first%d.real, fy_first%d.imag}", index, index);
     else if (!parameter->is_replaced)
         fyi_text_add(source, " = fy_first%d", index);
     fyi_text_add(source, ";\n");
@@ -135,7 +155,12 @@ static void write_elementwise_body(fyi_text *source, const fyi_call *call) {
     for (int i = 0; i < call->kernel->count; i++) {
         const fyi_parameter *parameter = &call->kernel->parameters[i];
         fy_dtype dtype = call->arguments[i].dtype;
-        if (parameter->is_output && !parameter->is_array)
+        if (!parameter->is_output || parameter->is_array)
+            continue;
+        if (fyi_kind_of(dtype) == FYI_KIND_COMPLEX)
+            fyi_text_add(source, "fy_output%d->real = %s.real;\nfy_output%d->imag = %s.imag;\n", i,
+                         parameter->name, i, parameter->name);
+        else
             fyi_text_add(source, "*fy_output%d = %s%s(%s);\n", i,
                          fyi_is_half(dtype) ? "fy_narrow_" : "",
                          fyi_is_half(dtype) ? fy_dtype_name(dtype) : "", parameter->name);

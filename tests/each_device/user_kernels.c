@@ -108,6 +108,19 @@ static void has_scalars_loops_helpers_and_a_generic_type(void **state) {
     }
 }
 
+static void has_the_math_functions(void **state) {
+    double values[] = {0.001, 0.7, 9, 1e7};
+    fy_tensor *x = tensor_of(FY_F32, FY_DIMS(4), values);
+    fy_kernel *mix = elementwise(
+        "float *x", "x[i] = exp(-x[i]) + log(x[i]) * tanh(x[i]) + sin(x[i]) + sqrt(4.0f);");
+    assert_ok(fy_kernel_run(mix, FY_LIST(x)));
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
+        double v = (float)values[i];
+        values[i] = exp(-v) + log(v) * tanh(v) + sin(v) + 2;
+    }
+    assert_close(x, 4, values, 2e-6, 0);
+}
+
 static void takes_complex_numbers(void **state) {
     fy_tensor *z = VECTOR(FY_C64, 1, 2, 3, 4);
     fy_kernel *turn =
@@ -133,6 +146,19 @@ static void writes_as_assign_does(void **state) {
     fy_kernel *swap = elementwise("float *a, float *b", "float t = a[i]; a[i] = b[i]; b[i] = t;");
     assert_ok(fy_kernel_run(swap, FY_LIST(part(x, 0, 2, 1), part(x, 2, 4, 1))));
     assert_values(x, 4, 6, 1, 2);
+}
+
+static void keeps_apart_tensors_that_wrap_one_array(void **state) {
+    static float data[300];
+    if (!test_on_cpu())
+        SKIP("wrapped host memory, which is on cpu");
+    for (int i = 0; i < 300; i++)
+        data[i] = (float)i;
+    fy_tensor *front = fy_wrap_host(FY_F32, FY_DIMS(299), data, NULL);
+    fy_tensor *back = fy_wrap_host(FY_F32, FY_DIMS(299), data + 1, NULL);
+    assert_ok(fy_kernel_run(doubling(), FY_LIST(front, back)));
+    for (int i = 1; i < 300; i++)
+        assert_int_equal((int)data[i], 2 * (i - 1));
 }
 
 static void reads_and_writes_whole_arrays(void **state) {
@@ -329,9 +355,11 @@ int main(void) {
         TEST(takes_views_and_broadcasts),
         TEST(counts_in_row_major_order_whatever_the_strides),
         TEST(has_scalars_loops_helpers_and_a_generic_type),
+        TEST(has_the_math_functions),
         TEST(takes_complex_numbers),
         TEST(keeps_what_the_body_does_not_assign),
         TEST(writes_as_assign_does),
+        TEST(keeps_apart_tensors_that_wrap_one_array),
         TEST(reads_and_writes_whole_arrays),
         TEST(tells_kernels_of_one_name_apart),
         TEST(reports_the_users_own_lines),

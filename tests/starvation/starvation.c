@@ -126,6 +126,25 @@ static bool run_starved_sorting(long failing_allocation) {
     return met;
 }
 
+static bool run_starved_user_kernel(long failing_allocation) {
+    fy_tensor *x = VECTOR(FY_F32, 1, 2, 3, 4);
+    fy_tensor *reader = fy_mul(x, fy_int(2));
+    assert_ok(fy_release_caches(fy_device_get("pocl"))); /* so that compiling is starved too */
+    fy_error_clear();
+    countdown = failing_allocation;
+    fy_kernel *kernel =
+        fy_elementwise_kernel("float *x, float *table", "x[i] += table[0];", "k", NULL);
+    fy_status status = fy_kernel_run(kernel, FY_LIST(fy_view(x, "2:"), fy_view(x, "1::2")));
+    bool met = countdown == 0;
+    countdown = 0;
+    fy_kernel_free(kernel);
+
+    assert_true(status == FY_OK || (met && status == FY_ERR_MEMORY));
+    assert_values(x, 1, 2, status == FY_OK ? 5 : 3, status == FY_OK ? 6 : 4);
+    assert_values(reader, 2, 4, 6, 8);
+    return met;
+}
+
 static void fail_each_allocation(bool (*run)(long failing_allocation)) {
     long failing = 0;
     for (bool met = true; met;) {
@@ -152,9 +171,14 @@ static void any_allocation_may_fail_in_sorts_and_searches(void **state) {
     fail_each_allocation(run_starved_sorting);
 }
 
+static void any_allocation_may_fail_in_a_user_kernel(void **state) {
+    fail_each_allocation(run_starved_user_kernel);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(any_allocation_may_fail),
                                        TEST(any_allocation_may_fail_in_sorts_and_searches),
+                                       TEST(any_allocation_may_fail_in_a_user_kernel),
                                        TEST(any_allocation_may_fail_in_files_and_shared_memory)};
     return RUN_TESTS(tests);
 }

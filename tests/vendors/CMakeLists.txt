@@ -59,7 +59,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND OPENCL_INCLUDE_DIR)
         ENVIRONMENT ${icd} FERRY_TEST_ICD=apple,nvidia,amd,intel)
 
     set(apple ${icd} FERRY_TEST_ICD=apple FERRY_TEST_DEVICE=mps)
-    add_suites(apple SUITES ${case_table} ENVIRONMENT ${apple})
+    add_suites(apple SUITES ${case_table} user_kernels kernel_cache tracing ENVIRONMENT ${apple})
     foreach(limit 64 1)
         add_suites(groups-of-${limit} SUITES reductions
             ENVIRONMENT ${apple} FERRY_TEST_ICD_GROUP_LIMIT=${limit})
@@ -90,7 +90,7 @@ endif()
 
 if(RUSTICL_ICD)
     # It promises no denormals, and its compiler turns NaN * 0 into 0, which complex sqrt needs.
-    add_suites(rusticl SUITES ${case_table} sorting
+    add_suites(rusticl SUITES ${case_table} sorting user_kernels kernel_cache tracing determinism
         ENVIRONMENT OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe
                     FERRY_TEST_DEVICE=id:rusticl/llvmpipe FERRY_TEST_NO_DENORMALS=1
                     FERRY_TEST_EXCLUDE=sqrt.c64)
@@ -116,7 +116,7 @@ if(OCLGRIND_RUNTIME)
     set_tests_properties(oclgrind.planted-bounds PROPERTIES PASS_REGULAR_EXPRESSION "${bounds}")
     set_tests_properties(oclgrind.planted-none PROPERTIES FAIL_REGULAR_EXPRESSION "${fault}")
     # It lacks LLVM's intrinsic for abs, and rounds twice from i64 to f32.
-    add_suites(oclgrind SUITES ${case_table} EXCEPT casts FAULT "${fault}"
+    add_suites(oclgrind SUITES ${case_table} user_kernels kernel_cache tracing EXCEPT casts FAULT "${fault}"
         ENVIRONMENT ${oclgrind} FERRY_TEST_EXCLUDE=abs.i*)
 else()
     add_skipped(vendors.oclgrind "Oclgrind, which is not installed")
