@@ -1,6 +1,9 @@
 /* What the fused kernels for GPUs share. A work-item handles FY_WIDTH neighbouring columns at once,
  * and counts in fy_index_t, which has 32 bits where every position fits. An operand's access is
- * VECTOR (contiguous, in aligned memory), UNIFORM (the same in every column), STRIDED or TILED. */
+ * VECTOR (contiguous), UNIFORM (the same in every column), STRIDED or TILED.
+ *
+ * Offsets are arguments, so alignment is too: a skeleton's `packed` is true if every VECTOR operand
+ * is aligned. Otherwise elements move one at a time, `spacing` columns apart. */
 
 #define FY_VECTOR_TYPE(n, suffix, access)                                          \
     typedef struct FY_ALIGNED(FY_MIN(16, FY_WIDTH * sizeof(FY_TYPE_OF(suffix)))) { \
@@ -45,18 +48,18 @@ FY_OUTPUTS(FY_VECTOR_TYPE)
 #define FY_EACH_LANE FY_UNROLL for (int lane = 0; lane < FY_WIDTH; lane++)
 /* The cast comes before the index, as rusticl 22.3 crashes on the other order for bytes. */
 #define FY_FETCH_VECTOR(n)                                                                         \
-    if (FY_ROW_IS_ALIGNED(n)) {                                                                    \
+    if (packed)                                                                                    \
         vector##n = ((                                                                             \
             FY_GLOBAL const fy_vector##n *)memory##n)[(fy_count_t)(place##n + column) / FY_WIDTH]; \
-    } else {                                                                                       \
-        FY_EACH_LANE vector##n.lanes[lane] = memory##n[place##n + (fy_index_t)column + lane];      \
-    }
+    else                                                                                           \
+        FY_FETCH_STRIDED(n)
 #define FY_FETCH_UNIFORM(n) FY_EACH_LANE vector##n.lanes[lane] = memory##n[place##n];
-#define FY_FETCH_STRIDED(n) FY_EACH_LANE vector##n.lanes[lane] = memory##n[FY_AT(n, column + lane)];
+#define FY_FETCH_STRIDED(n) \
+    FY_EACH_LANE vector##n.lanes[lane] = memory##n[FY_AT(n, column + lane * spacing)];
 #define FY_FETCH(n, suffix, access) FY_FETCH_##access(n)
 #define FY_DECLARE_VECTOR(n, suffix, access) fy_vector##n vector##n;
 #define FY_LANE_LOAD(n, suffix, access) vector##n.lanes[lane],
-#define FY_LANE_INDEX(n, suffix, access) (FY_TYPE_OF(suffix)) FY_AT(n, column + lane),
+#define FY_LANE_INDEX(n, suffix, access) (FY_TYPE_OF(suffix)) FY_AT(n, column + lane * spacing),
 #define FY_LANE_OUTPUT(n, suffix, access) &vector##n.lanes[lane],
 #define FY_COMPUTE_VECTOR                                                    \
     FY_LOADS(FY_DECLARE_VECTOR)                                              \

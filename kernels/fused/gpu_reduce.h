@@ -5,11 +5,22 @@
 #include "fused/gpu.h"
 #include "fused/order.h"
 
-/* The plan sees to it, as a branch between the loads would make each wait for the last. */
-#define FY_ROW_IS_ALIGNED(n) 1
-
 #define FY_VECTOR_RESULT FY_JOIN(vector, FY_REDUCED)
 #define FY_SINGLE_RESULT FY_JOIN(result, FY_REDUCED)
+
+#define FY_WHOLE_VECTORS(aligned)                                                        \
+    {                                                                                    \
+        const int packed = aligned;                                                      \
+        const fy_count_t spacing = 1;                                                    \
+        FY_UNROLL_LOADS                                                                  \
+        for (; done + FY_WIDTH <= count; done += FY_LANES) {                             \
+            const fy_count_t column = start + done;                                      \
+            FY_COMPUTE_VECTOR;                                                           \
+            FY_EACH_LANE lanes[lane] =                                                   \
+                done < FY_LANES ? FY_VECTOR_RESULT.lanes[lane]                           \
+                                : FY_COMBINE(lanes[lane], FY_VECTOR_RESULT.lanes[lane]); \
+        }                                                                                \
+    }
 
 FY_KERNEL fy_main(FY_KERNEL_PARAMETERS) {
     FY_SHARED T shared[FY_WIDTH][FY_GROUP_LIMIT];
@@ -35,14 +46,11 @@ FY_KERNEL fy_main(FY_KERNEL_PARAMETERS) {
     T lanes[FY_WIDTH];
     FY_EACH_LANE lanes[lane] = FY_NARROW(FY_ZERO);
     int done = first_lane;
-    FY_UNROLL_LOADS
-    for (; done + FY_WIDTH <= count; done += FY_LANES) {
-        const fy_count_t column = start + done;
-        FY_COMPUTE_VECTOR;
-        FY_EACH_LANE lanes[lane] = done < FY_LANES
-                                       ? FY_VECTOR_RESULT.lanes[lane]
-                                       : FY_COMBINE(lanes[lane], FY_VECTOR_RESULT.lanes[lane]);
-    }
+    /* A branch inside the loop would make each load wait for the last. */
+    if (a.plan[4])
+        FY_WHOLE_VECTORS(1)
+    else
+        FY_WHOLE_VECTORS(0)
     FY_EACH_LANE shared[lane][item] = lanes[lane];
     FY_NO_UNROLL
     for (int lane = 0; done + lane < count; lane++) {
@@ -64,8 +72,7 @@ FY_KERNEL fy_main(FY_KERNEL_PARAMETERS) {
         for (int reach = FY_WIDTH / 2; reach >= 1; reach /= 2)
             for (int lane = 0; lane < reach && lane + reach < count; lane++)
                 shared[lane][item] = FY_COMBINE(shared[lane][item], shared[lane + reach][item]);
-        FY_JOIN(memory, FY_REDUCED)
-        [FY_JOIN(place, FY_REDUCED) +
-            (fy_index_t)segment * (fy_index_t)FY_COLUMN_STRIDE(FY_REDUCED)] = shared[0][item];
+        FY_GLOBAL T *results = FY_JOIN(memory, FY_REDUCED) + FY_JOIN(place, FY_REDUCED);
+        results[(fy_index_t)segment * (fy_index_t)FY_COLUMN_STRIDE(FY_REDUCED)] = shared[0][item];
     }
 }

@@ -51,19 +51,29 @@ static bool needs_wide_indices(const fyi_job *job) {
     return wide;
 }
 
-static fyi_mode vector_mode(const fyi_job *job, const fyi_operand *operand, int width) {
-    int64_t stride = operand->strides[job->rank - 1];
-    if (!operand->memory || width == 1)
-        return FYI_MODE_STRIDED;
-    if (stride == 0)
-        return FYI_MODE_UNIFORM;
-    bool aligned = stride == 1 && operand->aligned && operand->offset % width == 0;
+static bool is_packed(const fyi_job *job, const fyi_operand *operand, int width) {
+    bool packed =
+        operand->strides[job->rank - 1] == 1 && operand->aligned && operand->offset % width == 0;
     for (int axis = 0; axis < job->rank - 1; axis++)
-        aligned &= operand->strides[axis] % width == 0;
-    /* An elementwise kernel looks at the alignment of each input's rows itself. */
-    if (!job->reduces && operand < job->operands + job->input_count)
-        aligned = stride == 1 && operand->aligned;
-    return aligned ? FYI_MODE_VECTOR : FYI_MODE_STRIDED;
+        packed &= operand->strides[axis] % width == 0;
+    return packed;
+}
+
+/* Chooses each input's access, and tells the kernel whether whole vectors can move at once. */
+static void plan_vectors(const fyi_job *job, int width, fyi_plan *plan) {
+    bool packed = true;
+    for (int i = 0; i < job->input_count; i++) {
+        const fyi_operand *input = &job->operands[i];
+        int64_t stride = input->strides[job->rank - 1];
+        if (!input->memory || width == 1 || (stride != 0 && stride != 1))
+            continue;
+        plan->variant.modes[i] = stride == 0 ? FYI_MODE_UNIFORM : FYI_MODE_VECTOR;
+        packed &= stride == 0 || is_packed(job, input, width);
+    }
+    for (int i = job->input_count; i < job->operand_count && !job->reduces; i++)
+        packed &= is_packed(job, &job->operands[i], width);
+    plan->variant.width = (uint16_t)width;
+    plan->words[4] = packed;
 }
 
 static bool plan_gpu_tiles(const fy_device *device, const fyi_job *job, fyi_plan *plan) {
@@ -87,14 +97,9 @@ static bool plan_gpu_tiles(const fy_device *device, const fyi_job *job, fyi_plan
 static void plan_gpu_map(const fy_device *device, const fyi_job *job, fyi_plan *plan) {
     /* A long program is bound by its arithmetic, and would only take longer to compile. */
     int width = job->instruction_count > 32 ? 1 : (int)(16 / widest_operand(job));
-    for (int i = job->input_count; i < job->operand_count; i++)
-        if (vector_mode(job, &job->operands[i], width) != FYI_MODE_VECTOR)
-            width = 1;
-    for (int i = 0; i < job->input_count; i++)
-        plan->variant.modes[i] = (uint8_t)vector_mode(job, &job->operands[i], width);
+    plan_vectors(job, width, plan);
     int64_t columns = job->shape[job->rank - 1];
     int64_t vectors_in_row = fyi_divide_up(columns, width);
-    plan->variant.width = (uint16_t)width;
     plan->tasks = fyi_job_size(job) / columns * vectors_in_row;
     plan->team = 1;
     plan->max_groups = (int64_t)device->capabilities.compute_units * GROUPS_PER_UNIT;
@@ -108,12 +113,10 @@ static void plan_gpu_reduction(const fyi_job *job, fyi_plan *plan) {
     /* One team must fit a group, so small groups hold more lanes a work-item. */
     int width = (int)fyi_max(4, FY_LANES / plan->variant.group_limit);
     bool across = false;
-    for (int i = 0; i < job->input_count; i++) {
-        plan->variant.modes[i] = (uint8_t)vector_mode(job, &job->operands[i], width);
+    for (int i = 0; i < job->input_count; i++)
         across |= fyi_operand_is_transposed(job, &job->operands[i]);
-    }
+    plan_vectors(job, width, plan);
     plan->variant.skeleton = FYI_GPU_REDUCE;
-    plan->variant.width = (uint16_t)width;
     plan->team = 1;
     while ((int64_t)plan->team * width < fyi_min(length, FY_LANES))
         plan->team *= 2;

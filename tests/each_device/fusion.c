@@ -62,9 +62,7 @@ static void a_warm_filter_loop_compiles_and_allocates_nothing(void **state) {
     fy_tensor *signal = fy_empty(test_device(), FY_F32, FY_DIMS(COUNT));
     fy_counters warm = {0};
     for (int step = 0; step < 30; step++) {
-        /* A GPU has one kernel for offsets aligned to four floats and one for the rest, so the
-         * loop is warm once it has met both. */
-        if (step == 4)
+        if (step == 1)
             warm = mark();
         for (int i = 0; i < COUNT; i++)
             input[i] = (float)(i + step);
@@ -80,7 +78,7 @@ static void a_warm_filter_loop_compiles_and_allocates_nothing(void **state) {
     }
     assert_int_equal(since(warm).compilations, 0);
     assert_int_equal(since(warm).allocations, 0);
-    assert_int_equal(since(warm).launches, 26);
+    assert_int_equal(since(warm).launches, 29);
 }
 
 enum {
