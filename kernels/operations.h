@@ -52,8 +52,12 @@ FY_OPERATION(pow, BINARY, SAME, 40,
     INTEGERS(FY_NAME(fy_power)(a, b))
     LIBRARY(pow)
     COMPLEXES(FY_NAME(fy_power)(a, b)))
-FY_OPERATION(maximum, BINARY, SAME, 1, EXACT(a > b ? a : b) REALS((a > b) | (a != a) ? a : b))
-FY_OPERATION(minimum, BINARY, SAME, 1, EXACT(a < b ? a : b) REALS((a < b) | (a != a) ? a : b))
+FY_OPERATION(maximum, BINARY, SAME, 1,
+    EXACT(a > b ? a : b)
+    REALS(FY_NAME(fy_unless_nan)(a, a > b ? a : b)))
+FY_OPERATION(minimum, BINARY, SAME, 1,
+    EXACT(a < b ? a : b)
+    REALS(FY_NAME(fy_unless_nan)(a, a < b ? a : b)))
 
 FY_OPERATION(floor, UNARY, SAME, 1, EXACT(a) REALS(M(floor)(a)))
 FY_OPERATION(ceil, UNARY, SAME, 1, EXACT(a) REALS(M(ceil)(a)))
@@ -96,7 +100,7 @@ FY_OPERATION(tanh, UNARY, FLOAT, 16, FAST(tanh, 0) COMPLEXES(FY_NAME(fy_tanh)(a)
 FY_OPERATION(asinh, UNARY, FLOAT, 40, FAST(asinh, 0) COMPLEXES(FY_NAME(fy_asinh)(a)))
 FY_OPERATION(acosh, UNARY, FLOAT, 40, FAST(acosh, 0) COMPLEXES(FY_NAME(fy_acosh)(a)))
 FY_OPERATION(atanh, UNARY, FLOAT, 40, LIBRARY(atanh) COMPLEXES(FY_NAME(fy_atanh)(a)))
-FY_OPERATION(erf, UNARY, FLOAT, 30, LIBRARY(erf))
+FY_OPERATION(erf, UNARY, FLOAT, 30, FAST(erf, 0))
 FY_OPERATION(sigmoid, UNARY, FLOAT, 16, REALS(FY_NAME(fy_logistic)(a)))
 FY_OPERATION(atan2, BINARY, FLOAT, 40, LIBRARY(atan2))
 FY_OPERATION(hypot, BINARY, FLOAT, 10, REALS(FY_NAME(fy_norm)(a, b)))

@@ -3,6 +3,7 @@
 
 #include "base/base.h"
 #include "base/config.h"
+#include "platform/platform.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -18,7 +19,7 @@ extern const fyi_instruction_set fyi_instruction_set_avx512;
 extern const fyi_instruction_set fyi_instruction_set_baseline;
 
 static const fyi_instruction_set *chosen;
-static fyi_function vector_functions[FYI_OPERATION_COUNT][2];
+static fyi_vector_function vector_functions[FYI_OPERATION_COUNT][2];
 
 #ifdef FYI_X86_64
 static bool has_all(unsigned bits, unsigned wanted) {
@@ -76,7 +77,7 @@ static void load_vector_library(void) {
     }
 }
 
-fyi_function fyi_host_vector_function(fyi_operation operation, fy_dtype dtype) {
+fyi_vector_function fyi_host_find_vector_function(fyi_operation operation, fy_dtype dtype) {
     static fyi_once once = FYI_ONCE_INIT;
     fyi_call_once(&once, load_vector_library);
     return vector_functions[operation][dtype == FY_F64];

@@ -3,17 +3,18 @@
 #define FYI_HOST_LOOPS_H
 
 #include "codegen/operation.h"
-#include "platform/platform.h"
 
 /* A value that is the same in every element is held as this many copies, and a loop reads those
  * again for each run of this length. */
 #define FYI_RUN 32
 
+typedef void (*fyi_vector_function)(void);
+
 typedef struct fyi_loop_call {
     void *out; /* may be an input of the same width */
     const void *inputs[3];
     int advances[3];       /* FYI_RUN, or 0 for an input that is the same everywhere */
-    fyi_function function; /* from the vector math library, for its loops */
+    fyi_vector_function function; /* from the vector math library, for its loops */
 } fyi_loop_call;
 
 typedef void (*fyi_loop)(const fyi_loop_call *call, int count);
@@ -36,7 +37,6 @@ typedef enum fyi_fold_kind {
 } fyi_fold_kind;
 
 typedef struct fyi_type_moves {
-    fyi_loop casts_from[FYI_DTYPE_COUNT];
     fyi_gather gather;
     fyi_scatter scatter;
     fyi_count count;
@@ -46,6 +46,7 @@ typedef struct fyi_instruction_set {
     const char *name;
     int vector_bytes;
     const fyi_loop *const *loops;       /* by type, then by operation */
+    const fyi_loop *const *casts; /* by the new type, then by the old */
     const fyi_fold *const *folds;       /* by type, then by kind */
     const fyi_type_moves *const *moves; /* by type */
     /* Call a function of one or two vectors: by f32 or f64, then by arity. NULL if there are none.
@@ -59,7 +60,7 @@ typedef struct fyi_instruction_set {
 const fyi_instruction_set *fyi_host_instruction_set(void);
 
 /* The vector library's function for a LIBRARY operation on f32 or f64; NULL if it is not there. */
-fyi_function fyi_host_vector_function(fyi_operation operation, fy_dtype dtype);
+fyi_vector_function fyi_host_find_vector_function(fyi_operation operation, fy_dtype dtype);
 
 typedef struct fyi_host_entry {
     const char *name;

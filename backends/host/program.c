@@ -17,14 +17,14 @@ static void choose_loop(const fyi_host_program *program, const fyi_instruction *
     const fyi_instruction_set *set = program->set;
     fy_dtype operand = program->job->instructions[instruction->inputs[0]].dtype;
     if (instruction->action == FYI_CAST) {
-        step->loop = set->moves[instruction->dtype]->casts_from[operand];
+        step->loop = set->casts[instruction->dtype][operand];
     } else if (instruction->action == FYI_REINTERPRET) {
         fy_dtype bits = fyi_unsigned_type(fy_dtype_size(operand));
-        step->loop = set->moves[bits]->casts_from[bits];
+        step->loop = set->casts[bits][bits];
     } else {
         const fyi_operation_info *info = &fyi_operations[instruction->operation];
         if (info->function && !info->fast && fyi_kind_of(operand) == FYI_KIND_REAL)
-            step->function = fyi_host_vector_function(instruction->operation, operand);
+            step->function = fyi_host_find_vector_function(instruction->operation, operand);
         step->loop = step->function ? set->library_loops[operand == FY_F64][info->arity - 1]
                                     : set->loops[operand][instruction->operation];
     }

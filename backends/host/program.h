@@ -8,7 +8,7 @@
 
 typedef struct fyi_step {
     fyi_loop loop; /* NULL for an input */
-    fyi_function function;
+    fyi_vector_function function;
     int place;    /* in bytes; unused if the value is read or written where it lies */
     int output;   /* the operand that the loop writes directly, or -1 */
     bool uniform; /* the same in every element of a block, and held as FYI_RUN copies */

@@ -69,13 +69,26 @@ FY_FUNCTION uint64_t fy_multiply_high_u64(uint64_t a, uint64_t b) {
 #endif
 
 /* Copies FY_STREAM_BYTES to an aligned address, past the caches where the processor can. */
-#define FY_STREAM_BYTES 16
-#ifdef __SSE2__
+#if defined(__AVX__)
+#include <immintrin.h>
+#define FY_STREAM_BYTES 32
+#define fy_stream_store(to, from) \
+    _mm256_stream_si256((__m256i *)(to), _mm256_loadu_si256((const __m256i *)(from)))
+#elif defined(__SSE2__)
 #include <emmintrin.h>
+#define FY_STREAM_BYTES 16
 #define fy_stream_store(to, from) \
     _mm_stream_si128((__m128i *)(to), _mm_loadu_si128((const __m128i *)(from)))
 #else
+#define FY_STREAM_BYTES 16
 #define fy_stream_store(to, from) memcpy(to, from, FY_STREAM_BYTES)
+#endif
+
+/* Asks for the cache line `bytes` beyond an address, which need not be valid. */
+#ifdef __GNUC__
+#define fy_prefetch(address, bytes) __builtin_prefetch((const void *)((uintptr_t)(address) + (uintptr_t)(bytes)))
+#else
+#define fy_prefetch(address, bytes) ((void)0)
 #endif
 
 #endif

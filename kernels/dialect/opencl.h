@@ -65,3 +65,13 @@ typedef char fy_aligned_bytes __attribute__((ext_vector_type(32), may_alias));
 #define fy_stream_store(to, from) \
     (vstore16(vload16(0, from), 0, to), vstore16(vload16(1, from), 1, to))
 #endif
+
+/* Asks for the cache line `bytes` beyond an address, which need not be valid. */
+#ifdef __has_builtin
+#if __has_builtin(__builtin_prefetch) && !FY_GPU_SHAPED
+#define fy_prefetch(address, bytes) __builtin_prefetch((const void *)((size_t)(address) + (size_t)(bytes)))
+#endif
+#endif
+#ifndef fy_prefetch
+#define fy_prefetch(address, bytes) ((void)0)
+#endif

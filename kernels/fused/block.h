@@ -6,7 +6,22 @@ FY_SLOW_FUNCTION void FY_NAME(fy_gather)(T *FY_RESTRICT to, FY_GLOBAL const T *F
     int64_t down = row_stride < 0 ? -row_stride : row_stride;
     int64_t along = column_stride < 0 ? -column_stride : column_stride;
     if (rows > 1 && (columns < 8 || (down != 0 && down < along))) {
-        for (int column = 0; column < columns; column++, from += column_stride, to++)
+        int column = 0;
+        /* Several columns at once make whole vectors to store. No hardware prefetcher
+         * follows such strides, so the columns to come are asked for. */
+        for (; row_stride == 1 && column + 8 <= columns; column += 8) {
+            for (int k = 0; k < 8 && rows <= 64; k++)
+                for (int line = 0; line < rows * (int)sizeof(T); line += 64)
+                    fy_prefetch(from, (16 + k) * column_stride * (int64_t)sizeof(T) + line);
+            for (int64_t row = 0; row < rows; row++) {
+                FY_UNROLL
+                for (int k = 0; k < 8; k++)
+                    to[row * columns + k] = from[k * column_stride + row];
+            }
+            from += 8 * column_stride;
+            to += 8;
+        }
+        for (; column < columns; column++, from += column_stride, to++)
             for (int64_t row = 0; row < rows; row++)
                 to[row * columns] = from[row * row_stride];
         return;

@@ -91,7 +91,7 @@ FY_KERNEL fy_main(FY_KERNEL_PARAMETERS) {
 #ifdef FY_WALK_ALONG
         FY_GLOBAL T *results = FY_RESULTS(FY_RANK - 1);
         for (int i = 0; i < rows; i++)
-            results[i * FY_ROW_STRIDE(FY_REDUCED)] = fy_fold(FY_VALUES + i * columns, columns);
+            results[i * FY_ROW_STRIDE(FY_REDUCED)] = fy_fold(FY_VALUES + i * columns, columns, 0);
 #else
         FY_OUTPUTS(FY_STORE)
 #endif

@@ -14,6 +14,8 @@
 
 #include "math/fast.h"
 
+#include "math/erf.h"
+
 #undef FY_PAIR
 #if FY_BITS == 32
 #define FY_PAIR fy_c64_t
@@ -28,6 +30,11 @@ FY_FUNCTION FY_PAIR FY_NAME(fy_pair)(T real, T imag) {
 
 FY_FUNCTION T FY_NAME(fy_flip_sign)(T a) {
     return FY_NAME_OF_BITS(FY_NAME(fy_bits_of)(a) ^ FY_SIGN_BIT);
+}
+
+/* `value`, or a NaN if `a` is one. Setting bits keeps scalar code free of branches too. */
+FY_FUNCTION T FY_NAME(fy_unless_nan)(T a, T value) {
+    return FY_NAME_OF_BITS(FY_NAME(fy_bits_of)(value) | (0 - (U)(a != a)));
 }
 
 /* hypot, in a form that vectorises: a power of two keeps the squares in range. */

@@ -6,7 +6,7 @@
 static void FY_NAME(FY_JOIN(fold_, FOLD_OPERATION))(void *results, int64_t stride,
                                                     const void *values, int rows, int columns) {
     for (int64_t row = 0; row < rows; row++)
-        ((T *)results)[row * stride] = FY_FOLD((const T *)values + row * columns, columns);
+        ((T *)results)[row * stride] = FY_FOLD((const T *)values + row * columns, columns, 1);
 }
 
 #undef FY_COMBINE

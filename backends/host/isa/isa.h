@@ -49,6 +49,7 @@
 #endif
 
 extern const fyi_loop *const FYI_FOR_ISA(fyi_loops)[FYI_DTYPE_COUNT];
+extern const fyi_loop *const FYI_FOR_ISA(fyi_casts)[FYI_DTYPE_COUNT];
 extern const fyi_fold *const FYI_FOR_ISA(fyi_folds)[FYI_DTYPE_COUNT];
 extern const fyi_type_moves *const FYI_FOR_ISA(fyi_moves)[FYI_DTYPE_COUNT];
 

@@ -1,11 +1,7 @@
-/* Loops that cast and move blocks. */
+/* Loops that move blocks. */
 #include "host/isa/isa.h"
 
 #include "fused/tile.h"
-
-#define CAST_LOOP(enumerator, suffix) \
-    FYI_LOOP(FY_NAME(cast##suffix), T, fy##suffix##_t, FY_NAME(fy_cast##suffix)(a))
-#define CAST_ENTRY(enumerator, suffix) [enumerator] = FY_NAME(cast##suffix),
 
 #define FYI_TEMPLATE "host/isa/moves_template.h"
 #include "base/each_type.h"

@@ -1,9 +1,7 @@
-/* The casts to one type, and the moves of its blocks. */
+/* The moves of one type's blocks. */
 #include "type.h"
 
 #include "fused/block.h"
-
-FYI_ALL_TYPES(CAST_LOOP)
 
 static void FY_NAME(gather)(void *to, const void *from, int rows, int columns, int64_t row_stride,
                             int64_t column_stride) {
@@ -23,7 +21,6 @@ static void FY_NAME(count)(void *to, int64_t first, int rows, int columns, int64
 #endif
 
 static const fyi_type_moves FY_NAME(moves) = {
-    .casts_from = {FYI_ALL_TYPES(CAST_ENTRY)},
     .gather = FY_NAME(gather),
     .scatter = FY_NAME(scatter),
 #if FY_IS_SIGNED && FY_BITS >= 32

@@ -62,6 +62,7 @@ const fyi_instruction_set FYI_FOR_ISA(fyi_instruction_set) = {
     NAMES,
     .vector_bytes = FY_VECTOR_BYTES,
     .loops = FYI_FOR_ISA(fyi_loops),
+    .casts = FYI_FOR_ISA(fyi_casts),
     .folds = FYI_FOR_ISA(fyi_folds),
     .moves = FYI_FOR_ISA(fyi_moves),
     .library_loops = LIBRARY_LOOPS,

@@ -1,0 +1,60 @@
+/* The error function with no branches, as a template over f32 and f64. Below 1 it is x times a
+ * polynomial in x^2. Above, it is 1 - exp(-x^2) times a polynomial in (x - 2) / (x + 2). Both are
+ * Chebyshev fits, the second up to where the result rounds to 1. */
+
+FY_FUNCTION T FY_NAME(fy_fast_erf)(T x) {
+    T top = FY_PICK(4.0, 6.0);
+    T size = top < M(fabs)(x) ? top : M(fabs)(x);
+    T z = size * size;
+    T t = (size - 2) / (size + 2);
+#if FY_BITS == 32
+    T inner = 7.875875063e-05f;
+    inner = FY_MAD(inner, z, -8.016864287e-04f);
+    inner = FY_MAD(inner, z, 5.189087423e-03f);
+    inner = FY_MAD(inner, z, -2.685421201e-02f);
+    inner = FY_MAD(inner, z, 1.128359472e-01f);
+    inner = FY_MAD(inner, z, -3.761262667e-01f);
+    inner = FY_MAD(inner, z, 1.283791658e-01f);
+    T outer = -8.379754387e-04f;
+    outer = FY_MAD(outer, t, 6.811140131e-03f);
+    outer = FY_MAD(outer, t, 3.732371759e-03f);
+    outer = FY_MAD(outer, t, -7.896830613e-02f);
+    outer = FY_MAD(outer, t, 2.416582015e-01f);
+    outer = FY_MAD(outer, t, -4.271859898e-01f);
+    outer = FY_MAD(outer, t, 2.553956763e-01f);
+#else
+    T inner = 5.95717614774891131e-11;
+    inner = FY_MAD(inner, z, -1.13728488567916737e-09);
+    inner = FY_MAD(inner, z, 1.46597752740474363e-08);
+    inner = FY_MAD(inner, z, -1.63503127010546952e-07);
+    inner = FY_MAD(inner, z, 1.64610004841213676e-06);
+    inner = FY_MAD(inner, z, -1.49255952668311818e-05);
+    inner = FY_MAD(inner, z, 1.20553311116427105e-04);
+    inner = FY_MAD(inner, z, -8.54832698083379003e-04);
+    inner = FY_MAD(inner, z, 5.22397762481801448e-03);
+    inner = FY_MAD(inner, z, -2.68661706450767923e-02);
+    inner = FY_MAD(inner, z, 1.12837916709548791e-01);
+    inner = FY_MAD(inner, z, -3.76126389031837483e-01);
+    inner = FY_MAD(inner, z, 1.28379167095512586e-01);
+    T outer = -1.13525714772736269e-06;
+    outer = FY_MAD(outer, t, 1.27256766184022810e-06);
+    outer = FY_MAD(outer, t, 4.01174964732506695e-06);
+    outer = FY_MAD(outer, t, 1.30585771222780166e-06);
+    outer = FY_MAD(outer, t, -1.39982837727849762e-05);
+    outer = FY_MAD(outer, t, -2.75622091611293528e-05);
+    outer = FY_MAD(outer, t, 2.75271755572272460e-05);
+    outer = FY_MAD(outer, t, 1.74359474002051574e-04);
+    outer = FY_MAD(outer, t, 4.35555868657548168e-05);
+    outer = FY_MAD(outer, t, -9.81976941103864182e-04);
+    outer = FY_MAD(outer, t, -8.47143252991950052e-04);
+    outer = FY_MAD(outer, t, 6.99746173697157834e-03);
+    outer = FY_MAD(outer, t, 3.73289240439783360e-03);
+    outer = FY_MAD(outer, t, -7.89785810157061091e-02);
+    outer = FY_MAD(outer, t, 2.41658194242465846e-01);
+    outer = FY_MAD(outer, t, -4.27185847413958486e-01);
+    outer = FY_MAD(outer, t, 2.55395676310505748e-01);
+#endif
+    T small = FY_MAD(inner, size, size);
+    T large = FY_MAD(-outer, FY_NAME(fy_fast_exp)(-z), K(1.0));
+    return M(copysign)(size < 1 ? small : large, x);
+}
