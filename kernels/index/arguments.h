@@ -3,6 +3,8 @@
 #define FY_INDEX_ARGUMENTS_H
 
 #define INDEX_AXES 16
+/* The GPU shape takes more only if INDEX_MANY_AXES is defined. */
+#define INDEX_FEW_AXES 4
 /* The partial sums that a work-item joins in one pass over sorted indices. */
 #define INDEX_RADIX 256
 

@@ -22,16 +22,24 @@ FY_FUNCTION index_place index_moved(const index_arguments *a, index_place at, in
     return at;
 }
 
+/* On a GPU the loop is unrolled and has no early exit: a subscript that is not constant would give
+ * each work-item a copy of the arguments. Few axes then also mean few registers. */
+#ifdef INDEX_MANY_AXES
+#define INDEX_UNROLLED INDEX_AXES
+#else
+#define INDEX_UNROLLED INDEX_FEW_AXES
+#endif
+
 FY_FUNCTION index_place index_locate(const index_arguments *a, int64_t number) {
     index_place at = {a->x_offset, 0, 0};
 #if FY_GPU_SHAPED
-    /* Constant subscripts spare each work-item a copy of the arguments. */
-    FY_UNROLL
+    FY_UNROLL for (int axis = 0; axis < INDEX_UNROLLED; axis++) {
+#else
+    for (int axis = 0; axis < a->rank; axis++) {
 #endif
-    for (int axis = 0; axis < INDEX_AXES; axis++) {
-        if (axis == a->rank - 1 || number < a->shape[axis])
-            return index_moved(a, at, axis, number);
-        int64_t rest = (int64_t)((uint64_t)number / (uint64_t)a->shape[axis]);
+        int64_t rest = 0;
+        if (axis < a->rank - 1 && number >= a->shape[axis])
+            rest = (int64_t)((uint64_t)number / (uint64_t)a->shape[axis]);
         at = index_moved(a, at, axis, number - rest * a->shape[axis]);
         number = rest;
     }

@@ -105,10 +105,12 @@ static fy_dtype kernel_type(fy_dtype dtype, bool adding) {
 static fyi_kernel_call call_on(const fy_tensor *x, const fyi_selection *s, const fy_tensor *values,
                                const index_arguments *arguments, const char *file,
                                const char *entry, bool adding) {
+    bool many_axes = x->device->capabilities.gpu_shaped && arguments->rank > INDEX_FEW_AXES;
     return (fyi_kernel_call){
         .file = file,
         .entry = entry,
         .dtype = kernel_type(x->dtype, adding),
+        .defines = many_axes ? "#define INDEX_MANY_AXES" : NULL,
         FYI_ARGUMENTS(index_arguments, arguments),
         .addresses = {fyi_address_of(x), fyi_address_of(s->indices), fyi_address_of(values)}};
 }

@@ -158,6 +158,14 @@ static void index_arrays_follow_numpy(void **state) {
     }
 }
 
+/* No two axes of the view merge, so a GPU needs its kernels for many axes. */
+static void reads_a_view_with_many_axes(void **state) {
+    model x = model_random(FY_F32, FY_DIMS(2, 3, 2, 4, 2, 3), false, true);
+    model indices = model_integers(FY_I64, FY_DIMS(5), -4, 4, false);
+    picks p = by_arrays(&x.shape, FY_DIMS(3), &indices, FY_INDEX_CHECK);
+    check_read(fy_take(x.tensor, indices.tensor, 3, FY_INDEX_CHECK), &x, &p);
+}
+
 static void random_subscripts_follow_numpy(void **state) {
     for (int round = 0; round < (test_on_cpu() ? 600 : test_full() ? 40 : 1); round++) {
         index_case c = {random_shape(test_random_int(1, 5), 1, 5)};
@@ -384,6 +392,7 @@ static void host_indices_and_modes_do_not_wait(void **state) {
 int run_index_tests(void) {
     const struct CMUnitTest tests[] = {
         TEST(index_arrays_follow_numpy),
+        TEST(reads_a_view_with_many_axes),
         TEST(random_subscripts_follow_numpy),
         TEST(long_scatters_keep_their_order),
         TEST(sums_repeat_exactly),
