@@ -152,7 +152,9 @@ static fyi_kernel *add(fy_device *device, const fyi_kernel_request *request, fyi
 
     fyi_wake_all(&cache->compiled);
     if (status != FY_OK) {
-        drop(cache, find(cache, request->key, request->key_bytes));
+        link = find(cache, request->key, request->key_bytes);
+        if (*link)
+            drop(cache, link);
         return NULL;
     }
     kernel->compiled = compiled;

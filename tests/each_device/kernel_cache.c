@@ -172,6 +172,25 @@ static void the_command_shows_and_clears(void **state) {
                     "FERRY_CACHE_LIMIT", "lots");
 }
 
+static void built_in_kernels_are_kept_too(void **state) {
+    if (!test_is_child()) {
+        folder = test_path("built-in");
+        assert_contains(test_rerun(__func__, settings_with(NULL)).output,
+                        test_on_cpu() ? "compiled 0" : "loaded 0");
+        assert_contains(test_rerun(__func__, settings_with(NULL)).output, "compiled 0");
+        return;
+    }
+    fy_tensor *x = tensor_counting(FY_I32, FY_DIMS(4));
+    fy_tensor *prepared = fy_sub(fy_mul(x, x), x);
+    assert_ok(fy_prepare(FY_LIST(prepared)));
+    assert_values(prepared, 0, 0, 2, 6);
+    assert_all(fy_random_integers(fy_generator_global(), test_device(), FY_I32, FY_DIMS(4), 7, 8),
+               7);
+    fy_counters total = test_counters(test_device());
+    assert_true(test_on_cpu() || total.compilations + total.cache_loads >= 2);
+    printf("compiled %d, loaded %d\n", (int)total.compilations, (int)total.cache_loads);
+}
+
 static void preparing_compiles_and_runs_nothing(void **state) {
     fy_tensor *x = tensor_counting(FY_I32, FY_DIMS(4));
     fy_tensor *y = fy_sub(fy_mul(x, x), x);
@@ -202,6 +221,7 @@ int main(int argc, char **argv) {
         TEST(eight_processes_share_a_cold_cache),
         TEST(the_kernel_unused_for_longest_makes_room),
         TEST(the_command_shows_and_clears),
+        TEST(built_in_kernels_are_kept_too),
         TEST(preparing_compiles_and_runs_nothing),
     };
     return RUN_TESTS(tests);

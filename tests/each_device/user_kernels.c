@@ -1,6 +1,8 @@
 /* Elementwise, reduction and raw kernels, against values worked out on the host. */
 #include "support/support.h"
 
+#include <pthread.h>
+
 static fy_kernel *kernels[32];
 static size_t kernel_count;
 
@@ -174,6 +176,38 @@ static void reads_and_writes_whole_arrays(void **state) {
     fy_kernel *reverse = elementwise("float *in, float *out", "out[n - 1 - i] = in[i];");
     assert_ok(fy_kernel_run(reverse, FY_LIST(x, x)));
     assert_values(x, 4, 3, 2, 1);
+}
+
+typedef struct worker {
+    const fy_kernel *kernel;
+    fy_tensor *outputs[2];
+    fy_status status;
+} worker;
+
+static void *fill_often(void *context) {
+    worker *own = context;
+    for (int round = 0; round < 50 && own->status == FY_OK; round++)
+        own->status = fy_kernel_run(own->kernel, 2, own->outputs);
+    return NULL;
+}
+
+static void threads_share_a_kernel_and_fill_parts_of_two_tensors(void **state) {
+    fy_kernel *fill = elementwise("int *a, int *b", "a[i] = 1; b[i] = 2;");
+    fy_tensor *x = VECTOR(FY_I32, 0, 0, 0, 0);
+    fy_tensor *y = VECTOR(FY_I32, 0, 0, 0, 0);
+    worker workers[4];
+    pthread_t threads[4];
+    for (int k = 0; k < 4; k++) {
+        workers[k] =
+            (worker){fill, {part(k % 2 ? x : y, k, k + 1, 1), part(k % 2 ? y : x, k, k + 1, 1)}};
+        assert_int_equal(pthread_create(&threads[k], NULL, fill_often, &workers[k]), 0);
+    }
+    for (int k = 0; k < 4; k++)
+        pthread_join(threads[k], NULL);
+    for (int k = 0; k < 4; k++)
+        assert_ok(workers[k].status);
+    assert_values(x, 2, 1, 2, 1);
+    assert_values(y, 1, 2, 1, 2);
 }
 
 static void tells_kernels_of_one_name_apart(void **state) {
@@ -361,6 +395,7 @@ int main(void) {
         TEST(writes_as_assign_does),
         TEST(keeps_apart_tensors_that_wrap_one_array),
         TEST(reads_and_writes_whole_arrays),
+        TEST(threads_share_a_kernel_and_fill_parts_of_two_tensors),
         TEST(tells_kernels_of_one_name_apart),
         TEST(reports_the_users_own_lines),
         TEST(refuses_bad_text),
