@@ -254,15 +254,19 @@ static fy_tensor *user_reduction_answer(fy_device *cpu) {
 }
 
 static fy_tensor *user_raw(fy_device *device, fy_dtype dtype) {
-    fy_kernel *kernel = fy_raw_kernel("T *in, T *out",
-                                      "FY_SHARED T row[40];\n"
-                                      "row[fy_local_id(0)] = in[fy_global_id(0)];\n"
-                                      "fy_barrier();\n"
-                                      "out[fy_global_id(0)] = row[39 - fy_local_id(0)];",
-                                      "mirror", NULL);
+    static const char body[] = "FY_SHARED T row[40];\n"
+                               "for (int k = fy_local_id(0); k < 40; k += fy_local_size(0))\n"
+                               "    row[k] = in[40 * fy_group_id(0) + k];\n"
+                               "fy_barrier();\n"
+                               "for (int k = fy_local_id(0); k < 40; k += fy_local_size(0))\n"
+                               "    out[40 * fy_group_id(0) + k] = row[39 - k];";
+    fy_kernel *kernel = fy_raw_kernel("T *in, T *out", body, "mirror", NULL);
     fy_tensor *out = fy_empty(device, dtype, FY_DIMS(30, 40));
-    fy_status status =
-        fy_kernel_launch(kernel, FY_DIMS(30), FY_DIMS(40), FY_LIST(grid_of(device), out));
+    /* Some devices refuse all but the smallest groups. */
+    fy_status status = FY_ERR_ARGUMENT;
+    for (int size = 32; size >= 1 && status == FY_ERR_ARGUMENT; size /= 2)
+        status =
+            fy_kernel_launch(kernel, FY_DIMS(30), FY_DIMS(size), FY_LIST(grid_of(device), out));
     fy_kernel_free(kernel);
     return status == FY_OK ? out : NULL;
 }
