@@ -62,7 +62,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND OPENCL_INCLUDE_DIR)
     add_suites(apple SUITES ${case_table} user_kernels kernel_cache tracing ENVIRONMENT ${apple})
     foreach(limit 64 1)
         add_suites(groups-of-${limit} SUITES reductions
-            ENVIRONMENT ${apple} FERRY_TEST_ICD_GROUP_LIMIT=${limit})
+            ENVIRONMENT ${apple} FERRY_TEST_ICD_GROUP_LIMIT=${limit} FERRY_TEST_SMALL=1)
     endforeach()
     add_suites(nvidia SUITES transfers
         ENVIRONMENT ${icd} FERRY_TEST_ICD=nvidia,amd FERRY_TEST_DEVICE=cuda:0
