@@ -61,7 +61,9 @@ macro(ferry_add_instruction_set name vector_bytes flags)
     ferry_add_objects(ferry_${name} ${ARGN})
     target_compile_definitions(ferry_${name} PRIVATE FYI_ISA=${name} FY_VECTOR_BYTES=${vector_bytes})
     if(NOT MSVC)
+        # GCC would turn a block's copy loop into memmove, which stalls at some alignments.
         target_compile_options(ferry_${name} PRIVATE ${flags} -fno-math-errno -fno-trapping-math
+            $<$<C_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>
             $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed>)
     endif()
 endmacro()

@@ -13,7 +13,7 @@ typedef void (*fyi_vector_function)(void);
 typedef struct fyi_loop_call {
     void *out; /* may be an input of the same width */
     const void *inputs[3];
-    int advances[3];       /* FYI_RUN, or 0 for an input that is the same everywhere */
+    int advances[3];              /* FYI_RUN, or 0 for an input that is the same everywhere */
     fyi_vector_function function; /* from the vector math library, for its loops */
 } fyi_loop_call;
 
@@ -46,7 +46,7 @@ typedef struct fyi_instruction_set {
     const char *name;
     int vector_bytes;
     const fyi_loop *const *loops;       /* by type, then by operation */
-    const fyi_loop *const *casts; /* by the new type, then by the old */
+    const fyi_loop *const *casts;       /* by the new type, then by the old */
     const fyi_fold *const *folds;       /* by type, then by kind */
     const fyi_type_moves *const *moves; /* by type */
     /* Call a function of one or two vectors: by f32 or f64, then by arity. NULL if there are none.

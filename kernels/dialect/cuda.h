@@ -55,3 +55,5 @@ FY_FUNCTION uint16_t fy_narrow_f16(float value) {
     return (uint16_t)(narrow | (__float_as_uint(value) >> 16 & 0x8000u));
 }
 #endif
+
+#define fy_prefetch(address, bytes) ((void)0)

@@ -86,7 +86,8 @@ FY_FUNCTION uint64_t fy_multiply_high_u64(uint64_t a, uint64_t b) {
 
 /* Asks for the cache line `bytes` beyond an address, which need not be valid. */
 #ifdef __GNUC__
-#define fy_prefetch(address, bytes) __builtin_prefetch((const void *)((uintptr_t)(address) + (uintptr_t)(bytes)))
+#define fy_prefetch(address, bytes) \
+    __builtin_prefetch((const void *)((uintptr_t)(address) + (uintptr_t)(bytes)))
 #else
 #define fy_prefetch(address, bytes) ((void)0)
 #endif

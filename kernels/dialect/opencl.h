@@ -68,8 +68,9 @@ typedef char fy_aligned_bytes __attribute__((ext_vector_type(32), may_alias));
 
 /* Asks for the cache line `bytes` beyond an address, which need not be valid. */
 #ifdef __has_builtin
-#if __has_builtin(__builtin_prefetch) && !FY_GPU_SHAPED
-#define fy_prefetch(address, bytes) __builtin_prefetch((const void *)((size_t)(address) + (size_t)(bytes)))
+#if __has_builtin(__builtin_prefetch) && (defined(__x86_64__) || defined(__aarch64__))
+#define fy_prefetch(address, bytes) \
+    __builtin_prefetch((const void *)((size_t)(address) + (size_t)(bytes)))
 #endif
 #endif
 #ifndef fy_prefetch

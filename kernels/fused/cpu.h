@@ -28,6 +28,15 @@
     fy_compute(FY_LOADS(FY_BLOCK_ARGUMENT) FY_INDICES(FY_BLOCK_ARGUMENT) \
                    FY_OUTPUTS(FY_BLOCK_ARGUMENT) FY_UNIFORM_ARGUMENTS height *columns)
 
+/* Memory would otherwise be idle while a block is folded or stored. */
+#define FY_AHEAD_DIRECT(n)                                \
+    for (int line = 0; line < FY_AHEAD_BYTES; line += 64) \
+        fy_prefetch(block##n + height * columns, line);
+#define FY_AHEAD_UNIFORM(n)
+#define FY_AHEAD_STRIDED(n)
+#define FY_AHEAD(n, suffix, access) FY_AHEAD_##access(n)
+#define FY_AHEAD_BYTES 2048
+
 #define FY_STORE(n, suffix, access)                                                       \
     fy_scatter##suffix(memory##n + FY_AT(n), block##n, height, columns, FY_ROW_STRIDE(n), \
                        FY_COLUMN_STRIDE(n), streaming);
@@ -88,6 +97,7 @@ FY_KERNEL fy_main(FY_KERNEL_PARAMETERS) {
         const int row = 0;
         const int height = rows;
         FY_COMPUTE_BLOCK;
+        FY_LOADS(FY_AHEAD)
 #ifdef FY_WALK_ALONG
         FY_GLOBAL T *results = FY_RESULTS(FY_RANK - 1);
         for (int i = 0; i < rows; i++)

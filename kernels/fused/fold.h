@@ -8,10 +8,10 @@ FY_FUNCTION T FY_FOLD(const T *FY_RESTRICT values, int count, int in_place) {
         while (reach >= count && reach > 1)
             reach /= 2;
         lanes[0] = values[0];
+        for (int lane = 0; lane < reach; lane++)
+            lanes[lane] = values[lane];
         for (int lane = 0; lane < count - reach; lane++)
             lanes[lane] = FY_COMBINE(values[lane], values[lane + reach]);
-        for (int lane = count - reach; lane < reach; lane++)
-            lanes[lane] = values[lane];
         for (reach /= 2; reach >= 1; reach /= 2)
             for (int lane = 0; lane < reach; lane++)
                 lanes[lane] = FY_COMBINE(lanes[lane], lanes[lane + reach]);

@@ -64,7 +64,6 @@
 #define UNROLL_BY_4
 #endif
 
-#include "prefetch.h"
 #endif
 
 #ifdef FY_OPENCL
@@ -106,8 +105,8 @@ FY_SLOW_FUNCTION CONTRACTED void FY_NAME(multiply_panels)(FY_GLOBAL const LANE *
 #endif
     VECTOR sums[TILE_HEIGHT][TILE_VECTORS];
     FY_UNROLL for (int i = 0; i < TILE_HEIGHT; i++) {
-        PREFETCH(out + i * stride);
-        PREFETCH(out + i * stride + TILE_WIDTH - 1);
+        fy_prefetch(out + i * stride, 0);
+        fy_prefetch(out + i * stride + TILE_WIDTH - 1, 0);
         FY_UNROLL for (int j = 0; j < TILE_VECTORS; j++) sums[i][j] = ZERO_VECTOR;
     }
     UNROLL_BY_4 for (int step = 0; step < depth; step++) {

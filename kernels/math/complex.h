@@ -44,7 +44,8 @@ FY_FUNCTION T FY_NAME(fy_quotient)(T a, T b) {
     R ratio = smaller / larger;
     R divisor = zero ? K(0.0) : larger + smaller * ratio;
     R opposite = FY_REAL(fy_flip_sign)(x); /* as in fy_product */
-    return FY_MAKE((zero ? x : x + y * ratio) / divisor, (zero ? y : y + opposite * ratio) / divisor);
+    return FY_MAKE((zero ? x : x + y * ratio) / divisor,
+                   (zero ? y : y + opposite * ratio) / divisor);
 }
 
 FY_FUNCTION T FY_NAME(fy_direction)(T z) {

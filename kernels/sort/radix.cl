@@ -1,14 +1,13 @@
 /* Sorting in the CPU shape, by digits from the lowest. Without positions, the pointers to them are
  * never used. */
 /* host types: u8 u16 u32 u64 */
-#include "prefetch.h"
 #include "sort/key.h"
 
 #define RADIX_BATCH 256 /* digits that are made at a time, in a loop that vectorises */
 
 /* A processor cannot follow thousands of streams of writes, so each asks for its next cache line.
  */
-#define RADIX_FETCH_AFTER(pointer) PREFETCH((const FY_GLOBAL char *)(pointer) + 64)
+#define RADIX_FETCH_AFTER(pointer) fy_prefetch(pointer, 64)
 
 #undef ELEMENTS
 #define ELEMENTS FY_NAME(elements)

@@ -6,14 +6,23 @@
 
 #define FYI_DTYPE_COUNT 16
 
-/* X(enumerator, suffix) for the types of each kind. */
-#define FYI_EXACT_TYPES(X)                                                                      \
-    X(FY_BOOL, _bool)                                                                           \
-    X(FY_I8, _i8) X(FY_I16, _i16) X(FY_I32, _i32) X(FY_I64, _i64) X(FY_U8, _u8) X(FY_U16, _u16) \
-        X(FY_U32, _u32) X(FY_U64, _u64)
-#define FYI_REAL_TYPES(X) X(FY_F16, _f16) X(FY_BF16, _bf16) X(FY_F32, _f32) X(FY_F64, _f64)
-#define FYI_COMPLEX_TYPES(X) X(FY_C64, _c64) X(FY_C128, _c128)
-#define FYI_ALL_TYPES(X) FYI_EXACT_TYPES(X) FYI_REAL_TYPES(X) FYI_COMPLEX_TYPES(X)
+/* X(enumerator, suffix) for every type. */
+#define FYI_ALL_TYPES(X) \
+    X(FY_BOOL, _bool)    \
+    X(FY_I8, _i8)        \
+    X(FY_I16, _i16)      \
+    X(FY_I32, _i32)      \
+    X(FY_I64, _i64)      \
+    X(FY_U8, _u8)        \
+    X(FY_U16, _u16)      \
+    X(FY_U32, _u32)      \
+    X(FY_U64, _u64)      \
+    X(FY_F16, _f16)      \
+    X(FY_BF16, _bf16)    \
+    X(FY_F32, _f32)      \
+    X(FY_F64, _f64)      \
+    X(FY_C64, _c64)      \
+    X(FY_C128, _c128)
 
 /* In promotion order; the two kinds of integer rank alike. */
 typedef enum fyi_kind {

@@ -120,13 +120,11 @@ static fy_status evaluate_plainly(fy_device *device, size_t count, fyi_node *con
  * roots are among the candidates only if the job will not store them. */
 static int find_shared(const batch *b, bool roots_are_stored, fyi_node **shared) {
     const fyi_node_walk *walk = &b->walk;
-    int uses[FYI_MAX_INSTRUCTIONS];
-    bool reached[FYI_MAX_INSTRUCTIONS];
+    int uses[FYI_MAX_INSTRUCTIONS] = {0};
+    bool reached[FYI_MAX_INSTRUCTIONS] = {false};
     for (int i = 0; i < walk->count; i++) {
         fyi_node *node = walk->nodes[i];
         int64_t cost = fyi_node_own_cost(node);
-        uses[i] = 0;
-        reached[i] = false;
         for (int k = 0; k < node->input_count; k++) {
             uses[node->inputs[k]->slot]++;
             cost += node->inputs[k]->extent.cost;

@@ -64,6 +64,8 @@ void fyi_kernel_release(fyi_kernel *kernel) {
 
 static void drop(struct fyi_kernel_cache *cache, fyi_kernel **link) {
     fyi_kernel *kernel = *link;
+    if (!kernel)
+        return;
     *link = kernel->next;
     cache->count--;
     fyi_kernel_release(kernel);

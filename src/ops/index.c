@@ -31,8 +31,10 @@ typedef struct subscript {
 } subscript;
 
 fy_tensor *fyi_index_operand(const char *operation, const fy_tensor *x, const fy_tensor *operand) {
-    if (!fyi_present(operation, operand))
+    if (!operand) {
+        fyi_keep_error(operation);
         return NULL;
+    }
     if (!operand->device)
         return fy_to(operand, fy_device_get("cpu"));
     if (!operand->device->capabilities.host_memory &&

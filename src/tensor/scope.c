@@ -133,9 +133,20 @@ static fy_tensor *end_scope(fy_scope scope, fy_tensor *keep, bool lasting) {
     bool moves = keep && keep->scope_depth >= scope.depth;
     if (moves)
         disown(keep);
+    /* The handles leave the list first, as a release callback may make and free others. */
+    fy_tensor *x = scopes.newest;
     while (scopes.newest && scopes.newest->scope_depth >= scope.depth)
-        fy_free(scopes.newest);
+        scopes.newest = scopes.newest->older;
+    fy_tensor *outer = scopes.newest;
+    if (outer)
+        outer->newer = NULL;
     scopes.depth = (uint32_t)scope.depth - 1;
+    while (x != outer) {
+        fy_tensor *older = x->older;
+        x->scope_depth = 0;
+        fy_free(x);
+        x = older;
+    }
     if (moves)
         hand_over(keep, lasting);
     return keep;

@@ -12,7 +12,8 @@ static void widen_f16(const fyi_loop_call *call, int count) {
     float *to = call->out;
     int done = 0;
     for (; done + 8 <= count; done += 8)
-        _mm256_storeu_ps(to + done, _mm256_cvtph_ps(_mm_loadu_si128((const __m128i *)(from + done))));
+        _mm256_storeu_ps(to + done,
+                         _mm256_cvtph_ps(_mm_loadu_si128((const __m128i *)(from + done))));
     for (; done < count; done++)
         to[done] = fy_widen_f16(from[done]);
 }
@@ -22,18 +23,23 @@ static void narrow_f16(const fyi_loop_call *call, int count) {
     uint16_t *to = call->out;
     int done = 0;
     for (; done + 8 <= count; done += 8)
-        _mm_storeu_si128((__m128i *)(to + done), _mm256_cvtps_ph(_mm256_loadu_ps(from + done), _MM_FROUND_TO_NEAREST_INT));
+        _mm_storeu_si128((__m128i *)(to + done),
+                         _mm256_cvtps_ph(_mm256_loadu_ps(from + done), _MM_FROUND_TO_NEAREST_INT));
     for (; done < count; done++)
         to[done] = fy_narrow_f16(from[done]);
 }
 
 #define NAME_ENUMERATOR(enumerator, suffix) ENUMERATOR##suffix = (enumerator),
-enum { FYI_ALL_TYPES(NAME_ENUMERATOR) };
+enum {
+    FYI_ALL_TYPES(NAME_ENUMERATOR)
+};
 
 #undef CAST_ENTRY
-#define CAST_ENTRY(enumerator, suffix) \
+#define CAST_ENTRY(enumerator, suffix)                                                      \
     [enumerator] = (enumerator) == FY_F16 && (int)FY_NAME(ENUMERATOR) == FY_F32 ? widen_f16 \
-                   : (enumerator) == FY_F32 && (int)FY_NAME(ENUMERATOR) == FY_F16 ? narrow_f16 : FY_NAME(cast##suffix),
+                   : (enumerator) == FY_F32 && (int)FY_NAME(ENUMERATOR) == FY_F16           \
+                       ? narrow_f16                                                         \
+                       : FY_NAME(cast##suffix),
 #endif
 
 #define FYI_TEMPLATE "host/isa/casts_template.h"
