@@ -61,15 +61,31 @@ static void fetch(cursor *c, int value, int row, int height) {
                      row_stride(c, operand), column_stride(c, operand));
 }
 
+/* Memory would be idle while the steps work in the cache, so after each loop the interpreter asks
+ * for another part of the inputs' next block. */
+static void prefetch_part(const cursor *c, int count, int part) {
+    const fyi_host_program *program = c->program;
+    for (int i = 0; i < program->stream_count; i++) {
+        int value = program->streams[i];
+        int bytes = count * (int)fy_dtype_size(c->job->instructions[value].dtype);
+        int share = (bytes / program->prefetch_parts + 63) / 64 * 64;
+        for (int at = part * share; at < (part + 1) * share && at < bytes; at += 64)
+            fy_prefetch(c->values[value], bytes + at);
+    }
+}
+
 static void compute_block(cursor *c, int row, int height) {
     const fyi_job *job = c->job;
     const fyi_step *steps = c->program->steps;
     int count = height * c->columns;
+    int part = 0;
+    for (int i = 0; i < c->program->stream_count; i++)
+        fetch(c, c->program->streams[i], row, height);
     for (int value = 0; value < job->instruction_count; value++) {
         const fyi_instruction *instruction = &job->instructions[value];
         const fyi_step *step = &steps[value];
         if (!step->loop) {
-            if (instruction->action != FYI_SCALAR)
+            if (instruction->action != FYI_SCALAR && !step->direct)
                 fetch(c, value, row, height);
             continue;
         }
@@ -82,6 +98,8 @@ static void compute_block(cursor *c, int row, int height) {
             call.advances[i] = steps[input].uniform ? 0 : FYI_RUN;
         }
         step->loop(&call, step->uniform && count > FYI_RUN ? FYI_RUN : count);
+        if (part < c->program->prefetch_parts)
+            prefetch_part(c, count, part++);
     }
 }
 

@@ -2,6 +2,7 @@
 
 /* The size of a block, so that the few that are live at once fit the first-level cache. */
 #define BLOCK_BYTES 4096
+#define CACHED_ELEMENTS (2 << 20)
 
 static size_t widest_value(const fyi_job *job) {
     size_t widest = 1;
@@ -32,6 +33,9 @@ static void choose_loop(const fyi_host_program *program, const fyi_instruction *
 
 static void describe_steps(fyi_host_program *program, int *last_use) {
     const fyi_job *job = program->job;
+    bool large = program->tiling.walk != FYI_WALK_ACROSS && fyi_job_size(job) > CACHED_ELEMENTS;
+    program->stream_count = 0;
+    program->prefetch_parts = 0;
     for (int value = 0; value < job->instruction_count; value++) {
         const fyi_instruction *instruction = &job->instructions[value];
         fyi_step *step = &program->steps[value];
@@ -46,8 +50,11 @@ static void describe_steps(fyi_host_program *program, int *last_use) {
                 fyi_tiled_access(job, &program->tiling, &job->operands[instruction->inputs[0]]);
             step->uniform = access == FYI_ACCESS_UNIFORM;
             step->direct = access == FYI_ACCESS_DIRECT;
+            if (step->direct)
+                program->streams[program->stream_count++] = value;
         } else if (instruction->input_count > 0) {
             choose_loop(program, instruction, step);
+            program->prefetch_parts += large;
         }
     }
     for (int i = job->input_count; i < job->operand_count; i++) {

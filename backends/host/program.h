@@ -21,7 +21,10 @@ typedef struct fyi_host_program {
     fyi_tiling tiling;
     int spare_place; /* a block for spreading a uniform result */
     int lanes_place;
-    size_t scratch_bytes; /* for each worker */
+    int prefetch_parts; /* 0 for a job that fits the caches */
+    int stream_count;
+    int streams[FYI_MAX_OPERANDS]; /* the values that are read where they lie */
+    size_t scratch_bytes;          /* for each worker */
     fyi_step steps[FYI_MAX_INSTRUCTIONS];
 } fyi_host_program;
 
