@@ -2,6 +2,7 @@
 #include "cuda/api.h"
 
 #include "platform/platform.h"
+#include "platform/symbols.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -24,37 +25,27 @@ enum {
     PATH_BYTES = 1024
 };
 
-typedef struct symbol {
-    const char *name;
-    size_t offset;
-} symbol;
-
 #define DRIVER_SYMBOL(result, name, suffix, _) {#name #suffix, offsetof(fyi_driver_api, name)},
 #define NVRTC_SYMBOL(result, name, suffix, _) {#name #suffix, offsetof(fyi_nvrtc_api, name)},
 #define CUBLAS_SYMBOL(result, name, suffix, _) {#name #suffix, offsetof(fyi_cublas_api, name)},
 
-static const symbol driver_symbols[] = {FYI_DRIVER_FUNCTIONS(DRIVER_SYMBOL){0}};
-static const symbol nvrtc_symbols[] = {FYI_NVRTC_FUNCTIONS(NVRTC_SYMBOL){0}};
-static const symbol cublas_symbols[] = {FYI_CUBLAS_FUNCTIONS(CUBLAS_SYMBOL){0}};
+static const fyi_symbol driver_symbols[] = {FYI_DRIVER_FUNCTIONS(DRIVER_SYMBOL){0}};
+static const fyi_symbol nvrtc_symbols[] = {FYI_NVRTC_FUNCTIONS(NVRTC_SYMBOL){0}};
+static const fyi_symbol cublas_symbols[] = {FYI_CUBLAS_FUNCTIONS(CUBLAS_SYMBOL){0}};
 
-static bool load(void *api, const symbol *symbols, const char *path, fyi_reason *reason) {
+static bool load(void *api, const fyi_symbol *symbols, const char *path, fyi_reason *reason) {
     void *library = fyi_library_open(path, NULL, reason->text, sizeof reason->text);
     if (!library)
         return false;
-    for (; symbols->name; symbols++) {
-        fyi_function function = fyi_library_symbol(library, symbols->name);
-        if (!function) {
-            snprintf(reason->text, sizeof reason->text, "%.120s lacks %s", path, symbols->name);
-            return false;
-        }
-        memcpy((char *)api + symbols->offset, &function, sizeof function);
-    }
-    return true;
+    const char *missing = fyi_library_bind(library, symbols, api);
+    if (missing)
+        snprintf(reason->text, sizeof reason->text, "%.120s lacks %s", path, missing);
+    return !missing;
 }
 
 /* Tries the system's search path, then the folders where NVIDIA's installer puts a toolkit without
  * adding it to that path. `path` receives the one that loaded. */
-static bool load_from_toolkit(void *api, const symbol *symbols, const char *file, int toolkit,
+static bool load_from_toolkit(void *api, const fyi_symbol *symbols, const char *file, int toolkit,
                               char path[PATH_BYTES], fyi_reason *reason) {
     snprintf(path, PATH_BYTES, "%s", file);
     if (load(api, symbols, path, reason))

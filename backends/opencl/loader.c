@@ -3,6 +3,7 @@
 
 #include "base/config.h"
 #include "platform/platform.h"
+#include "platform/symbols.h"
 
 fyi_cl_functions fyi_cl;
 
@@ -20,12 +21,8 @@ static const char *const library_names[] = {
 #endif
     NULL};
 
-static fyi_function find(void *library, const char *name, const char **missing) {
-    fyi_function function = fyi_library_symbol(library, name);
-    if (!function && !*missing)
-        *missing = name;
-    return function;
-}
+#define SYMBOL(result, name, parameters) {"cl" #name, offsetof(fyi_cl_functions, name)},
+static const fyi_symbol symbols[] = {FYI_CL_FUNCTIONS(SYMBOL){NULL}};
 
 fy_status fyi_cl_load(void) {
     const char *path = fyi_config()->opencl_library;
@@ -36,10 +33,7 @@ fy_status fyi_cl_load(void) {
                         path ? "correct FERRY_OPENCL_LIBRARY, or unset it"
                              : "install the ICD loader (Debian: ocl-icd-libopencl1) and your GPU's "
                                "OpenCL driver, or PoCL (pocl-opencl-icd)");
-    const char *missing = NULL;
-#define LOAD(result, name, parameters) \
-    fyi_cl.name = (result(FYI_CL_CALL *) parameters)find(library, "cl" #name, &missing);
-    FYI_CL_FUNCTIONS(LOAD)
+    const char *missing = fyi_library_bind(library, symbols, &fyi_cl);
     if (missing)
         return fyi_fail(FY_ERR_UNAVAILABLE,
                         "the OpenCL library %s lacks %s; install one for OpenCL 1.2 or later",

@@ -2,14 +2,10 @@
 
 #include "base/config.h"
 #include "platform/platform.h"
+#include "platform/symbols.h"
 
 #include <stdio.h>
 #include <string.h>
-
-typedef struct symbol {
-    const char *name;
-    size_t offset;
-} symbol;
 
 #define SYMBOL(table, name) \
     { #name, offsetof(table, name) }
@@ -19,20 +15,15 @@ typedef struct outcome {
     char reason[256];
 } outcome;
 
-static void load(outcome *result, const char *path, const char *const *names, const symbol *symbols,
-                 size_t count, void *table) {
+static void load(outcome *result, const char *path, const char *const *names,
+                 const fyi_symbol *symbols, void *table) {
     void *library = fyi_library_open(path, names, result->reason, sizeof result->reason);
     if (!library)
         return;
-    for (size_t i = 0; i < count; i++) {
-        fyi_function function = fyi_library_symbol(library, symbols[i].name);
-        if (!function) {
-            snprintf(result->reason, sizeof result->reason, "it lacks %s", symbols[i].name);
-            return;
-        }
-        memcpy((char *)table + symbols[i].offset, &function, sizeof function);
-    }
-    result->loaded = true;
+    const char *missing = fyi_library_bind(library, symbols, table);
+    if (missing)
+        snprintf(result->reason, sizeof result->reason, "it lacks %s", missing);
+    result->loaded = !missing;
 }
 
 static fyi_zlib zlib_table;
@@ -40,13 +31,13 @@ static outcome zlib_outcome;
 
 static void load_zlib(void) {
     static const char *const names[] = {"libz.so.1", "libz.so", "libz.1.dylib", "zlib1.dll", NULL};
-    static const symbol symbols[] = {
-        SYMBOL(fyi_zlib, crc32),      SYMBOL(fyi_zlib, inflateInit2_), SYMBOL(fyi_zlib, inflate),
-        SYMBOL(fyi_zlib, inflateEnd), SYMBOL(fyi_zlib, deflateInit2_), SYMBOL(fyi_zlib, deflate),
-        SYMBOL(fyi_zlib, deflateEnd),
+    static const fyi_symbol symbols[] = {
+        SYMBOL(fyi_zlib, crc32),         SYMBOL(fyi_zlib, inflateInit2_),
+        SYMBOL(fyi_zlib, inflate),       SYMBOL(fyi_zlib, inflateEnd),
+        SYMBOL(fyi_zlib, deflateInit2_), SYMBOL(fyi_zlib, deflate),
+        SYMBOL(fyi_zlib, deflateEnd),    {NULL},
     };
-    load(&zlib_outcome, fyi_config()->zlib_library, names, symbols, FYI_COUNT(symbols),
-         &zlib_table);
+    load(&zlib_outcome, fyi_config()->zlib_library, names, symbols, &zlib_table);
 }
 
 const fyi_zlib *fyi_zlib_load(void) {
@@ -99,14 +90,13 @@ static void load_jansson(void) {
                                         "libjansson-4.dll",
                                         "jansson.dll",
                                         NULL};
-    static const symbol symbols[] = {
+    static const fyi_symbol symbols[] = {
         SYMBOL(fyi_jansson, json_loadb),         SYMBOL(fyi_jansson, json_delete),
         SYMBOL(fyi_jansson, json_object_get),    SYMBOL(fyi_jansson, json_array_size),
         SYMBOL(fyi_jansson, json_array_get),     SYMBOL(fyi_jansson, json_string_value),
-        SYMBOL(fyi_jansson, json_integer_value),
+        SYMBOL(fyi_jansson, json_integer_value), {NULL},
     };
-    load(&jansson_outcome, fyi_config()->jansson_library, names, symbols, FYI_COUNT(symbols),
-         &jansson_table);
+    load(&jansson_outcome, fyi_config()->jansson_library, names, symbols, &jansson_table);
 }
 
 const fyi_jansson *fyi_jansson_load(void) {

@@ -7,11 +7,6 @@ find_library(FERRY_REAL_CUBLAS cublas HINTS ${toolkit_hints} PATH_SUFFIXES lib64
 find_library(FERRY_DRIVER_STUB cuda HINTS ${toolkit_hints} PATH_SUFFIXES lib64/stubs lib/stubs)
 find_program(FERRY_STAND_IN_COMPILER g++)
 
-function(add_skipped_test name reason)
-    ferry_add_test(${name} cuda COMMAND ${CMAKE_COMMAND} -E echo "Skipped: ${reason}")
-    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped: ")
-endfunction()
-
 if(NOT FERRY_CUDA)
     set(missing "FERRY_CUDA, which is off")
 elseif(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR CMAKE_CROSSCOMPILING OR CMAKE_SIZEOF_VOID_P LESS 8)
@@ -25,7 +20,8 @@ elseif(NOT FERRY_STAND_IN_COMPILER)
     set(missing "g++")
 endif()
 if(missing)
-    add_skipped_test(cuda.all "the CUDA tests, which need ${missing}")
+    ferry_add_skipped_test(cuda.all cuda
+        "the CUDA tests, which need ${missing}")
     return()
 endif()
 
@@ -97,5 +93,6 @@ if(OPENCL_INCLUDE_DIR)
         OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/tests/vendors/drivers FERRY_TEST_ICD=nvidia)
     set_tests_properties(cuda.fallback PROPERTIES FIXTURES_REQUIRED cuda_run)
 else()
-    add_skipped_test(cuda.fallback "the fall to OpenCL, whose test needs the OpenCL headers")
+    ferry_add_skipped_test(cuda.fallback cuda
+        "the fall to OpenCL, whose test needs the OpenCL headers")
 endif()

@@ -8,11 +8,6 @@ find_library(OPENCL_LOADER NAMES OpenCL libOpenCL.so.1)
 find_library(OCLGRIND_RUNTIME oclgrind-rt PATH_SUFFIXES oclgrind)
 find_file(RUSTICL_ICD rusticl.icd PATHS /etc/OpenCL/vendors)
 
-function(add_skipped name reason)
-    ferry_add_test(${name} vendors COMMAND ${CMAKE_COMMAND} -E echo "Skipped: ${reason}")
-    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped: ")
-endfunction()
-
 function(add_program name)
     add_executable(vendors_${name} ${name}.c)
     target_link_libraries(vendors_${name} PRIVATE test_support)
@@ -68,7 +63,8 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND OPENCL_INCLUDE_DIR)
         ENVIRONMENT ${icd} FERRY_TEST_ICD=nvidia,amd FERRY_TEST_DEVICE=cuda:0
                     FERRY_TEST_SECOND_DEVICE=rocm)
 else()
-    add_skipped(vendors.selection "the test driver, which needs Linux and the OpenCL headers")
+    ferry_add_skipped_test(vendors.selection vendors
+        "the test driver, which needs Linux and the OpenCL headers")
 endif()
 
 if(OPENCL_INCLUDE_DIR AND CLBLAST_INCLUDE_DIR AND OPENCL_LOADER AND NOT APPLE)
@@ -85,7 +81,8 @@ if(OPENCL_INCLUDE_DIR AND CLBLAST_INCLUDE_DIR AND OPENCL_LOADER AND NOT APPLE)
         ENVIRONMENT FERRY_TEST_DEVICE=pocl:0 FERRY_KERNEL_SHAPE=gpu
                     FERRY_CLBLAST_LIBRARY=$<TARGET_FILE:faulty_clblast>)
 else()
-    add_skipped(vendors.declarations "checks that need the OpenCL and CLBlast headers")
+    ferry_add_skipped_test(vendors.declarations vendors
+        "checks that need the OpenCL and CLBlast headers")
 endif()
 
 if(RUSTICL_ICD)
@@ -95,7 +92,8 @@ if(RUSTICL_ICD)
                     FERRY_TEST_DEVICE=id:rusticl/llvmpipe FERRY_TEST_NO_DENORMALS=1
                     FERRY_TEST_EXCLUDE=sqrt.c64)
 else()
-    add_skipped(vendors.rusticl "Mesa's rusticl, which is not installed")
+    ferry_add_skipped_test(vendors.rusticl vendors
+        "Mesa's rusticl, which is not installed")
 endif()
 
 if(OCLGRIND_RUNTIME)
@@ -119,5 +117,6 @@ if(OCLGRIND_RUNTIME)
     add_suites(oclgrind SUITES ${case_table} user_kernels kernel_cache tracing EXCEPT casts FAULT "${fault}"
         ENVIRONMENT ${oclgrind} FERRY_TEST_EXCLUDE=abs.i*)
 else()
-    add_skipped(vendors.oclgrind "Oclgrind, which is not installed")
+    ferry_add_skipped_test(vendors.oclgrind vendors
+        "Oclgrind, which is not installed")
 endif()
