@@ -1,0 +1,219 @@
+/* The type ferry.Array: its lifetime, properties and operators. */
+#include "binding.h"
+
+#include <structmember.h>
+
+static void array_dealloc(PyObject *self) {
+    if (((array_object *)self)->weak_references)
+        PyObject_ClearWeakRefs(self);
+    fy_free(tensor_of(self));
+    PyObject_Free(self);
+    Py_DECREF((PyObject *)array_type);
+}
+
+/* Bools, then integers, real numbers and complex numbers. */
+static int kind_rank(fy_dtype dtype) {
+    return (dtype >= FY_I8) + (dtype >= FY_F16) + (dtype >= FY_C64);
+}
+
+static bool fits_in_place(const fy_tensor *target, const fy_tensor *result) {
+    if (kind_rank(fy_dtype_of(result)) > kind_rank(fy_dtype_of(target))) {
+        PyErr_Format(PyExc_TypeError, "a result of type %S cannot be stored in place in %S",
+                     hooks.dtypes[fy_dtype_of(result)], hooks.dtypes[fy_dtype_of(target)]);
+        return false;
+    }
+    if (fy_size(result) == fy_size(target) && fy_ndim(result) == fy_ndim(target))
+        return true;
+    PyObject *from = tuple_from_dims(fy_shape(result));
+    PyObject *to = tuple_from_dims(fy_shape(target));
+    if (from && to)
+        PyErr_Format(PyExc_ValueError, "a result of shape %S cannot be stored in place in %S", from,
+                     to);
+    Py_XDECREF(from);
+    Py_XDECREF(to);
+    return false;
+}
+
+static PyObject *apply_in_place(binary_function function, PyObject *self, PyObject *other) {
+    PyObject *result = apply_binary(function, self, other);
+    if (!result || result == Py_NotImplemented)
+        return result;
+    bool stored = fits_in_place(tensor_of(self), tensor_of(result));
+    if (stored) {
+        PyThreadState *thread = release_unless_small(tensor_of(self), NULL);
+        fy_status status = fy_assign(tensor_of(self), tensor_of(result));
+        reacquire(thread);
+        stored = status == FY_OK || raise_error();
+    }
+    Py_DECREF(result);
+    return stored ? Py_NewRef(self) : NULL;
+}
+
+#define BINARY_OPERATORS(X)          \
+    X(add, fy_add)                   \
+    X(subtract, fy_sub)              \
+    X(multiply, fy_mul)              \
+    X(true_divide, fy_div)           \
+    X(floor_divide, fy_floor_divide) \
+    X(remainder, fy_remainder)       \
+    X(matrix_multiply, fy_matmul)    \
+    X(and, fy_bitwise_and)           \
+    X(or, fy_bitwise_or)             \
+    X(xor, fy_bitwise_xor)           \
+    X(lshift, fy_bitwise_left_shift) \
+    X(rshift, fy_bitwise_right_shift)
+#define DEFINE_BINARY(name, function)                                        \
+    static PyObject *array_##name(PyObject *left, PyObject *right) {         \
+        return apply_binary(function, left, right);                          \
+    }                                                                        \
+    static PyObject *array_inplace_##name(PyObject *self, PyObject *other) { \
+        return apply_in_place(function, self, other);                        \
+    }
+#define BINARY_SLOTS(name, function) \
+    {Py_nb_##name, array_##name}, {Py_nb_inplace_##name, array_inplace_##name},
+BINARY_OPERATORS(DEFINE_BINARY)
+
+#define UNARY_OPERATORS(X)   \
+    X(negative, fy_negative) \
+    X(positive, fy_positive) \
+    X(absolute, fy_abs)      \
+    X(invert, fy_bitwise_invert)
+#define DEFINE_UNARY(name, function)                \
+    static PyObject *array_##name(PyObject *self) { \
+        return apply_unary(function, self);         \
+    }
+#define UNARY_SLOT(name, function) {Py_nb_##name, array_##name},
+UNARY_OPERATORS(DEFINE_UNARY)
+
+static PyObject *array_power(PyObject *left, PyObject *right, PyObject *modulus) {
+    return modulus == Py_None ? apply_binary(fy_pow, left, right) : Py_NewRef(Py_NotImplemented);
+}
+
+static PyObject *array_inplace_power(PyObject *self, PyObject *other, PyObject *modulus) {
+    return apply_in_place(fy_pow, self, other);
+}
+
+static PyObject *array_compare(PyObject *self, PyObject *other, int comparison) {
+    static const binary_function functions[] = {
+        [Py_LT] = fy_less,      [Py_LE] = fy_less_equal, [Py_EQ] = fy_equal,
+        [Py_NE] = fy_not_equal, [Py_GT] = fy_greater,    [Py_GE] = fy_greater_equal};
+    return apply_binary(functions[comparison], self, other);
+}
+
+static PyObject *convert_item(PyObject *self, PyObject *(*convert)(PyObject *)) {
+    if (fy_size(tensor_of(self)) != 1)
+        return PyErr_Format(PyExc_TypeError, "an array of %lld elements is not a number",
+                            (long long)fy_size(tensor_of(self)));
+    PyObject *item = array_item(self, NULL);
+    PyObject *number = item ? convert(item) : NULL;
+    Py_XDECREF(item);
+    return number;
+}
+
+static PyObject *array_int(PyObject *self) {
+    return convert_item(self, PyNumber_Long);
+}
+
+static PyObject *array_float(PyObject *self) {
+    return convert_item(self, PyNumber_Float);
+}
+
+static PyObject *array_index(PyObject *self) {
+    if (fy_ndim(tensor_of(self)) > 0 || !fy_isdtype(fy_dtype_of(tensor_of(self)), FY_KIND_INTEGRAL))
+        return PyErr_Format(PyExc_TypeError, "only a 0-d integer array can serve as an integer");
+    return array_item(self, NULL);
+}
+
+static int array_bool(PyObject *self) {
+    if (fy_size(tensor_of(self)) != 1) {
+        PyErr_Format(PyExc_ValueError,
+                     "the truth of an array of %lld elements is ambiguous: use any() or all()",
+                     (long long)fy_size(tensor_of(self)));
+        return -1;
+    }
+    PyObject *item = array_item(self, NULL);
+    int truth = item ? PyObject_IsTrue(item) : -1;
+    Py_XDECREF(item);
+    return truth;
+}
+
+static Py_ssize_t array_length(PyObject *self) {
+    if (fy_ndim(tensor_of(self)) > 0)
+        return (Py_ssize_t)fy_dim(tensor_of(self), 0);
+    PyErr_SetString(PyExc_TypeError, "a 0-d array has no length");
+    return -1;
+}
+
+static fy_tensor *reverse_axes(const fy_tensor *x) {
+    fy_dims axes = {fy_ndim(x)};
+    for (int axis = 0; axis < axes.count; axis++)
+        axes.values[axis] = axes.count - 1 - axis;
+    return fy_permute_dims(x, axes);
+}
+
+static PyObject *array_reshape(PyObject *self, PyObject *arguments) {
+    fy_dims shape;
+    if (!parse_dims(PyTuple_Size(arguments) == 1 ? PyTuple_GetItem(arguments, 0) : arguments,
+                    &shape))
+        return NULL;
+    PyThreadState *thread = release_unless_small(tensor_of(self), NULL);
+    fy_tensor *result = fy_reshape(tensor_of(self), shape);
+    reacquire(thread);
+    return array_from(result);
+}
+
+#define PROPERTIES(X)                                                                            \
+    X(shape, "The length of each axis.", tuple_from_dims(fy_shape(tensor_of(self))))             \
+    X(element_strides, "The step along each axis, in elements.",                                 \
+      tuple_from_dims(fy_strides(tensor_of(self))))                                              \
+    X(ndim, "The number of axes.", PyLong_FromLong(fy_ndim(tensor_of(self))))                    \
+    X(size, "The number of elements.", PyLong_FromLongLong(fy_size(tensor_of(self))))            \
+    X(nbytes, "The bytes of all the elements.", PyLong_FromLongLong(fy_nbytes(tensor_of(self)))) \
+    X(dtype, "The type of the elements.", Py_NewRef(hooks.dtypes[fy_dtype_of(tensor_of(self))])) \
+    X(is_contiguous, "Whether the elements lie in row-major order with no gaps.",                \
+      PyBool_FromLong(fy_is_contiguous(tensor_of(self))))                                        \
+    X(T, "A view with the axes reversed.", apply_unary(reverse_axes, self))                      \
+    X(mT, "A view with the last two axes swapped.", apply_unary(fy_transpose, self))             \
+    X(real, "The real part, as a new array.", apply_unary(fy_real, self))                        \
+    X(imag, "The imaginary part, as a new array.", apply_unary(fy_imag, self))
+#define DEFINE_PROPERTY(name, doc, expression)                  \
+    static PyObject *get_##name(PyObject *self, void *unused) { \
+        return expression;                                      \
+    }
+#define PROPERTY_ENTRY(name, doc, expression) {#name, get_##name, NULL, doc, NULL},
+PROPERTIES(DEFINE_PROPERTY)
+
+static PyGetSetDef properties[] = {PROPERTIES(PROPERTY_ENTRY){NULL}};
+
+static PyMethodDef methods[] = {
+    {"item", array_item, METH_NOARGS,
+     "item($self, /)\n--\n\nThe only element, as a Python number."},
+    {"tolist", array_tolist, METH_NOARGS, "tolist($self, /)\n--\n\nThe elements, as nested lists."},
+    {"reshape", array_reshape, METH_VARARGS,
+     "reshape($self, /, *shape)\n--\n\nThe elements in a new shape: a view if possible."},
+    {NULL}};
+
+static PyMemberDef members[] = {
+    {"__weaklistoffset__", T_PYSSIZET, offsetof(array_object, weak_references), READONLY}, {NULL}};
+
+static PyType_Slot slots[] = {
+    {Py_tp_doc, "An N-dimensional array on a device. Make one with ferry.asarray."},
+    {Py_tp_dealloc, array_dealloc},
+    {Py_tp_getset, properties},
+    {Py_tp_methods, methods},
+    {Py_tp_members, members},
+    {Py_tp_richcompare, array_compare},
+    {Py_mp_length, array_length},
+    {Py_mp_subscript, array_get},
+    {Py_mp_ass_subscript, array_set},
+    {Py_nb_power, array_power},
+    {Py_nb_inplace_power, array_inplace_power},
+    {Py_nb_int, array_int},
+    {Py_nb_float, array_float},
+    {Py_nb_index, array_index},
+    {Py_nb_bool, array_bool},
+    BINARY_OPERATORS(BINARY_SLOTS) UNARY_OPERATORS(UNARY_SLOT){0, NULL}};
+
+/* The type stays mutable, as ferry/_methods.py adds to it. */
+PyType_Spec array_spec = {"ferry.Array", sizeof(array_object), 0,
+                          Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION, slots};

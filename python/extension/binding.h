@@ -1,0 +1,174 @@
+/* What the files of the extension share. No scope is ever open, so every handle has one owner. */
+#ifndef FERRY_PYTHON_BINDING_H
+#define FERRY_PYTHON_BINDING_H
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include <ferry/ferry.h>
+
+#include <string.h>
+
+typedef struct array_object {
+    PyObject base;
+    fy_tensor *tensor;
+    PyObject *weak_references;
+} array_object;
+
+extern PyTypeObject *array_type;
+extern PyObject *device_error;
+
+/* What the Python half of the package hands over as it is imported. */
+typedef struct package_hooks {
+    PyObject *dtypes[FY_C128 + 1];
+    PyObject *find_dtype; /* (anything) -> DType */
+    PyObject *convert;    /* (anything, Array or device) -> number, Array or NotImplemented */
+} package_hooks;
+
+extern package_hooks hooks;
+
+static inline bool is_array(PyObject *object) {
+    return Py_TYPE(object) == array_type;
+}
+
+static inline fy_tensor *tensor_of(PyObject *array) {
+    return ((array_object *)array)->tensor;
+}
+
+/* Raises the thread's last Ferry error, and returns NULL. */
+PyObject *raise_error(void);
+
+/* These own what they are given, and raise for NULL. */
+PyObject *array_from(fy_tensor *tensor);
+PyObject *arrays_from(size_t count, fy_tensor **tensors);
+PyObject *handle_from(void *pointer, const char *name, PyCapsule_Destructor destructor);
+
+PyObject *tuple_from_dims(fy_dims dims);
+bool parse_dims(PyObject *object, fy_dims *dims);
+
+/* A new reference to `object` as an Array, or NotImplemented. Numbers become weak scalars. Lists
+ * and other libraries' arrays go to the device of `peer`, an Array that may be NULL. */
+PyObject *as_operand(PyObject *object, PyObject *peer);
+
+/* The same, with a TypeError in place of NotImplemented. */
+PyObject *require_operand(PyObject *object, PyObject *peer);
+
+/* Releases the GIL unless the operands are small and on "cpu", where that would cost more than the
+ * work. `b` may be NULL. */
+PyThreadState *release_unless_small(const fy_tensor *a, const fy_tensor *b);
+void reacquire(PyThreadState *thread);
+
+/* Passes the library's queued messages to the Python callback. */
+void deliver_log(void);
+
+typedef union argument {
+    fy_tensor *tensor;
+    fy_dims dims;
+    int64_t integer;
+    uint64_t natural;
+    double real;
+    void *pointer;
+    const char *text;
+    struct {
+        size_t count;
+        void *items;
+    } list;
+} argument;
+
+enum {
+    MOST_ARGUMENTS = 20
+};
+
+typedef struct library_call {
+    argument values[MOST_ARGUMENTS];
+    PyObject *kept[2 * MOST_ARGUMENTS];
+    int kept_count;
+    PyThreadState *thread;
+} library_call;
+
+/* Converts the arguments and releases the GIL. The signature has a letter for each:
+ *   t tensor     o tensor or None   l tensors   d dims       x axes, or None for all
+ *   y dtype      v device           b bool      a int        i int64_t    u uint64_t
+ *   f double     s text or None     S texts     p address    B bytes
+ *   g generator  k kernel           m timer     F file */
+bool begin_call(library_call *call, const char *signature, PyObject *const *objects,
+                Py_ssize_t count);
+
+/* Takes the GIL back and drops the arguments. It raises unless `succeeded`, which it returns. */
+bool end_call(library_call *call, bool succeeded);
+
+#define TENSOR(n) call.values[n].tensor
+#define DIMS(n) call.values[n].dims
+#define INTEGER(n) call.values[n].integer
+#define NATURAL(n) call.values[n].natural
+#define REAL(n) call.values[n].real
+#define TEXT(n) call.values[n].text
+#define POINTER(n) call.values[n].pointer
+#define LENGTH(n) call.values[n].list.count
+#define ITEMS(n) call.values[n].list.items
+#define LIST(n) LENGTH(n), ITEMS(n)
+#define INT(n) ((int)INTEGER(n))
+#define FLAG(n) (INTEGER(n) != 0)
+#define DTYPE(n) ((fy_dtype)INTEGER(n))
+#define DEVICE(n) ((fy_device *)POINTER(n))
+
+#define BINDING(name) \
+    static PyObject *bound_##name(PyObject *self, PyObject *const *objects, Py_ssize_t count)
+
+#define BEGIN_CALL(signature)                          \
+    library_call call;                                 \
+    if (!begin_call(&call, signature, objects, count)) \
+    return NULL
+
+/* A table's rows are (result, name, signature, expression), where the result is one of these. */
+#define RETURN_ARRAY(expression)    \
+    fy_tensor *result = expression; \
+    return end_call(&call, result != NULL) ? array_from(result) : NULL
+#define RETURN_STATUS(expression) \
+    return end_call(&call, (expression) == FY_OK) ? Py_NewRef(Py_None) : NULL
+#define RETURN_NOTHING(expression) RETURN_STATUS(((expression), FY_OK))
+#define RETURN_VALUE(Type, convert, expression) \
+    Type result = expression;                   \
+    end_call(&call, true);                      \
+    return convert(result)
+#define RETURN_BOOL(expression) RETURN_VALUE(bool, PyBool_FromLong, expression)
+#define RETURN_NATURAL(expression) RETURN_VALUE(uint64_t, PyLong_FromUnsignedLongLong, expression)
+#define RETURN_TEXT(expression) RETURN_VALUE(const char *, PyUnicode_FromString, expression)
+#define RETURN_HANDLE(name, destructor, expression) \
+    void *result = expression;                      \
+    return end_call(&call, result != NULL) ? handle_from(result, name, destructor) : NULL
+#define RETURN_DEVICE(expression) RETURN_HANDLE("ferry.device", NULL, expression)
+
+#define DEFINE_ROW(result, name, signature, ...) \
+    BINDING(name) {                              \
+        BEGIN_CALL(signature);                   \
+        RETURN_##result((__VA_ARGS__));          \
+    }
+#define DOCUMENTED_ENTRY(name, doc) \
+    {#name, (PyCFunction)(void (*)(void))bound_##name, METH_FASTCALL, doc},
+#define ENTRY(name) DOCUMENTED_ENTRY(name, NULL)
+#define ROW_ENTRY(result, name, ...) ENTRY(name)
+
+extern PyType_Spec array_spec;
+extern PyMethodDef elementwise_functions[];
+extern PyMethodDef operation_functions[];
+extern PyMethodDef runtime_functions[];
+extern PyMethodDef resource_functions[];
+extern PyMethodDef sharing_functions[];
+extern PyMethodDef list_functions[];
+extern PyMethodDef log_functions[];
+
+typedef fy_tensor *(*unary_function)(const fy_tensor *);
+typedef fy_tensor *(*binary_function)(const fy_tensor *, const fy_tensor *);
+
+PyObject *apply_unary(unary_function function, PyObject *x);
+
+/* NotImplemented for an operand that is no number or array. */
+PyObject *apply_binary(binary_function function, PyObject *left, PyObject *right);
+
+PyObject *array_get(PyObject *self, PyObject *key);
+int array_set(PyObject *self, PyObject *key, PyObject *value);
+PyObject *array_item(PyObject *self, PyObject *unused);
+PyObject *array_tolist(PyObject *self, PyObject *unused);
+
+#endif

@@ -1,0 +1,139 @@
+/* The public functions of one or two operands and no options, which need no Python wrapper. */
+#include "binding.h"
+
+PyObject *apply_unary(unary_function function, PyObject *x) {
+    PyObject *operand = require_operand(x, NULL);
+    if (!operand)
+        return NULL;
+    PyThreadState *thread = release_unless_small(tensor_of(operand), NULL);
+    fy_tensor *tensor = function(tensor_of(operand));
+    reacquire(thread);
+    PyObject *result = array_from(tensor);
+    Py_DECREF(operand);
+    return result;
+}
+
+PyObject *apply_binary(binary_function function, PyObject *left, PyObject *right) {
+    PyObject *a = as_operand(left, is_array(right) ? right : NULL);
+    if (!a || a == Py_NotImplemented)
+        return a;
+    PyObject *b = as_operand(right, is_array(left) ? left : NULL);
+    if (!b || b == Py_NotImplemented) {
+        Py_DECREF(a);
+        return b;
+    }
+    /* A weak scalar is not asked for its device, which would open the current one. */
+    PyThreadState *thread =
+        release_unless_small(tensor_of(a == left ? a : b), b == right ? tensor_of(b) : NULL);
+    fy_tensor *tensor = function(tensor_of(a), tensor_of(b));
+    reacquire(thread);
+    PyObject *result = array_from(tensor);
+    Py_DECREF(a);
+    Py_DECREF(b);
+    return result;
+}
+
+static PyObject *call_binary(const char *name, binary_function function, PyObject *const *objects,
+                             Py_ssize_t count) {
+    if (count != 2)
+        return PyErr_Format(PyExc_TypeError, "%s takes 2 arguments, not %zd", name, count);
+    PyObject *result = apply_binary(function, objects[0], objects[1]);
+    if (result != Py_NotImplemented)
+        return result;
+    Py_DECREF(result);
+    return PyErr_Format(PyExc_TypeError, "%s takes arrays and numbers, not %R and %R", name,
+                        Py_TYPE(objects[0]), Py_TYPE(objects[1]));
+}
+
+#define UNARY_FUNCTIONS(X)                                                      \
+    X(abs, fy_abs, "The magnitude.")                                            \
+    X(acos, fy_acos, "The inverse cosine.")                                     \
+    X(acosh, fy_acosh, "The inverse hyperbolic cosine.")                        \
+    X(asin, fy_asin, "The inverse sine.")                                       \
+    X(asinh, fy_asinh, "The inverse hyperbolic sine.")                          \
+    X(atan, fy_atan, "The inverse tangent.")                                    \
+    X(atanh, fy_atanh, "The inverse hyperbolic tangent.")                       \
+    X(bitwise_invert, fy_bitwise_invert, "~x.")                                 \
+    X(ceil, fy_ceil, "Rounds up.")                                              \
+    X(conj, fy_conj, "The complex conjugate.")                                  \
+    X(cos, fy_cos, "The cosine.")                                               \
+    X(cosh, fy_cosh, "The hyperbolic cosine.")                                  \
+    X(erf, fy_erf, "The error function.")                                       \
+    X(exp, fy_exp, "e to the power x.")                                         \
+    X(expm1, fy_expm1, "exp(x) - 1, accurate near 0.")                          \
+    X(floor, fy_floor, "Rounds down.")                                          \
+    X(imag, fy_imag, "The imaginary part.")                                     \
+    X(isfinite, fy_isfinite, "Whether x is neither infinite nor NaN.")          \
+    X(isinf, fy_isinf, "Whether x is infinite.")                                \
+    X(isnan, fy_isnan, "Whether x is NaN.")                                     \
+    X(log, fy_log, "The natural logarithm.")                                    \
+    X(log10, fy_log10, "The logarithm to base 10.")                             \
+    X(log1p, fy_log1p, "log(1 + x), accurate near 0.")                          \
+    X(log2, fy_log2, "The logarithm to base 2.")                                \
+    X(logical_not, fy_logical_not, "Whether x is zero.")                        \
+    X(matrix_transpose, fy_transpose, "A view with the last two axes swapped.") \
+    X(negative, fy_negative, "-x.")                                             \
+    X(positive, fy_positive, "+x.")                                             \
+    X(real, fy_real, "The real part.")                                          \
+    X(reciprocal, fy_reciprocal, "1 / x.")                                      \
+    X(round, fy_round, "Rounds to the nearest whole number, halves to even.")   \
+    X(sigmoid, fy_sigmoid, "1 / (1 + exp(-x)).")                                \
+    X(sign, fy_sign, "-1, 0 or 1; x / abs(x) for a complex number.")            \
+    X(signbit, fy_signbit, "Whether the sign bit is set.")                      \
+    X(sin, fy_sin, "The sine.")                                                 \
+    X(sinh, fy_sinh, "The hyperbolic sine.")                                    \
+    X(sqrt, fy_sqrt, "The square root.")                                        \
+    X(square, fy_square, "x * x.")                                              \
+    X(tan, fy_tan, "The tangent.")                                              \
+    X(tanh, fy_tanh, "The hyperbolic tangent.")                                 \
+    X(trunc, fy_trunc, "Rounds towards zero.")
+
+#define BINARY_FUNCTIONS(X)                                                 \
+    X(add, fy_add, "x1 + x2.")                                              \
+    X(atan2, fy_atan2, "The angle of the point (x2, x1).")                  \
+    X(bitwise_and, fy_bitwise_and, "x1 & x2.")                              \
+    X(bitwise_left_shift, fy_bitwise_left_shift, "x1 << x2.")               \
+    X(bitwise_or, fy_bitwise_or, "x1 | x2.")                                \
+    X(bitwise_right_shift, fy_bitwise_right_shift, "x1 >> x2.")             \
+    X(bitwise_xor, fy_bitwise_xor, "x1 ^ x2.")                              \
+    X(copysign, fy_copysign, "The magnitude of x1 with the sign of x2.")    \
+    X(divide, fy_div, "x1 / x2.")                                           \
+    X(equal, fy_equal, "x1 == x2.")                                         \
+    X(floor_divide, fy_floor_divide, "x1 // x2.")                           \
+    X(greater, fy_greater, "x1 > x2.")                                      \
+    X(greater_equal, fy_greater_equal, "x1 >= x2.")                         \
+    X(hypot, fy_hypot, "sqrt(x1**2 + x2**2), without overflow.")            \
+    X(less, fy_less, "x1 < x2.")                                            \
+    X(less_equal, fy_less_equal, "x1 <= x2.")                               \
+    X(logaddexp, fy_logaddexp, "log(exp(x1) + exp(x2)), without overflow.") \
+    X(logical_and, fy_logical_and, "Whether both are non-zero.")            \
+    X(logical_or, fy_logical_or, "Whether either is non-zero.")             \
+    X(logical_xor, fy_logical_xor, "Whether exactly one is non-zero.")      \
+    X(make_complex, fy_make_complex, "x1 + x2 * 1j, from two real arrays.") \
+    X(maximum, fy_maximum, "The greater of the two; NaN wins.")             \
+    X(minimum, fy_minimum, "The lesser of the two; NaN wins.")              \
+    X(multiply, fy_mul, "x1 * x2.")                                         \
+    X(nextafter, fy_nextafter, "The next float after x1 towards x2.")       \
+    X(not_equal, fy_not_equal, "x1 != x2.")                                 \
+    X(pow, fy_pow, "x1 ** x2.")                                             \
+    X(remainder, fy_remainder, "x1 % x2, which has the sign of x2.")        \
+    X(subtract, fy_sub, "x1 - x2.")
+
+#define DEFINE_UNARY(name, function, doc)                        \
+    static PyObject *bound_##name(PyObject *self, PyObject *x) { \
+        return apply_unary(function, x);                         \
+    }
+#define DEFINE_BINARY(name, function, doc)                   \
+    BINDING(name) {                                          \
+        return call_binary(#name, function, objects, count); \
+    }
+#define UNARY_ENTRY(name, function, doc) \
+    {#name, bound_##name, METH_O, #name "($module, x, /)\n--\n\n" doc},
+#define BINARY_ENTRY(name, function, doc) \
+    DOCUMENTED_ENTRY(name, #name "($module, x1, x2, /)\n--\n\n" doc)
+
+UNARY_FUNCTIONS(DEFINE_UNARY)
+BINARY_FUNCTIONS(DEFINE_BINARY)
+
+PyMethodDef elementwise_functions[] = {UNARY_FUNCTIONS(UNARY_ENTRY)
+                                           BINARY_FUNCTIONS(BINARY_ENTRY){NULL}};

@@ -1,0 +1,231 @@
+/* Python numbers and nested lists, to and from arrays. Both pass through the widest type of their
+ * kind, so the library does every narrowing. */
+#include "binding.h"
+
+static fy_dtype widest_of_kind(fy_dtype dtype) {
+    if (dtype >= FY_F16)
+        return dtype >= FY_C64 ? FY_C128 : FY_F64;
+    if (dtype >= FY_I8)
+        return dtype >= FY_U8 ? FY_U64 : FY_I64;
+    return FY_BOOL;
+}
+
+typedef struct cursor {
+    fy_dims shape;
+    fy_dtype wide;
+    char *next;
+} cursor;
+
+static bool is_nested(PyObject *object) {
+    return PyList_CheckExact(object) || PyTuple_CheckExact(object);
+}
+
+/* Borrowed. No Python code runs during a walk, so the lists cannot change. */
+static PyObject *item_at(PyObject *sequence, Py_ssize_t i) {
+    return PyList_CheckExact(sequence) ? PyList_GetItem(sequence, i) : PyTuple_GetItem(sequence, i);
+}
+
+static fy_dtype type_of_number(PyObject *object) {
+    if (PyFloat_CheckExact(object))
+        return FY_F64;
+    if (PyLong_CheckExact(object))
+        return FY_I64;
+    if (PyBool_Check(object))
+        return FY_BOOL;
+    return PyComplex_CheckExact(object) ? FY_C128 : FY_DEFAULT_TYPE;
+}
+
+/* Widens `at->wide` to hold every number. False with no exception for something else in a list. */
+static bool survey(cursor *at, PyObject *object, int depth) {
+    bool nested = is_nested(object);
+    fy_dtype dtype = nested ? FY_BOOL : type_of_number(object);
+    if (dtype == FY_DEFAULT_TYPE)
+        return false;
+    if (nested != (depth < at->shape.count) ||
+        (nested && Py_SIZE(object) != at->shape.values[depth])) {
+        PyErr_Format(PyExc_ValueError, "asarray: the lists differ in length at depth %d", depth);
+        return false;
+    }
+    if (!nested && dtype > at->wide)
+        at->wide = dtype;
+    for (Py_ssize_t i = 0; nested && i < Py_SIZE(object); i++)
+        if (!survey(at, item_at(object, i), depth + 1))
+            return false;
+    return true;
+}
+
+static bool store_integer(cursor *at, PyObject *object, const fy_integer_limits *limits) {
+    bool fits;
+    if (at->wide == FY_U64) {
+        uint64_t value = *(uint64_t *)at->next = PyLong_AsUnsignedLongLong(object);
+        fits = value <= limits->max;
+    } else {
+        int64_t value = *(int64_t *)at->next = PyLong_AsLongLong(object);
+        fits = value >= limits->min && value <= (int64_t)limits->max;
+    }
+    if (fits && !PyErr_Occurred())
+        return true;
+    PyErr_Clear();
+    PyErr_Format(PyExc_OverflowError, "asarray: %R does not fit in %S", object,
+                 hooks.dtypes[limits->dtype]);
+    return false;
+}
+
+static bool store(cursor *at, PyObject *object, const fy_integer_limits *limits) {
+    if (is_nested(object)) {
+        for (Py_ssize_t i = 0; i < Py_SIZE(object); i++)
+            if (!store(at, item_at(object, i), limits))
+                return false;
+        return true;
+    }
+    double *parts = (double *)at->next;
+    if (at->wide == FY_BOOL) {
+        *at->next = (char)PyObject_IsTrue(object);
+    } else if (at->wide == FY_F64) {
+        parts[0] = PyFloat_AsDouble(object);
+    } else if (at->wide == FY_C128) {
+        bool is_complex = PyComplex_CheckExact(object);
+        parts[0] = is_complex ? PyComplex_RealAsDouble(object) : PyFloat_AsDouble(object);
+        parts[1] = is_complex ? PyComplex_ImagAsDouble(object) : 0;
+    } else if (!store_integer(at, object, limits)) {
+        return false;
+    }
+    at->next += fy_dtype_size(at->wide);
+    return !PyErr_Occurred();
+}
+
+static fy_dtype default_for(fy_dtype wide) {
+    if (wide == FY_C128)
+        return fy_default_float() == FY_F64 ? FY_C128 : FY_C64;
+    return wide == FY_F64 || wide == FY_DEFAULT_TYPE ? fy_default_float() : wide;
+}
+
+static fy_tensor *upload(const cursor *at, const void *data, fy_device *device, fy_dtype dtype) {
+    if (at->wide == dtype)
+        return fy_from_host(device, dtype, at->shape, data);
+    fy_device *cpu = fy_device_get("cpu");
+    fy_tensor *wide = fy_from_host(cpu, at->wide, at->shape, data);
+    fy_tensor *narrow = fy_astype(wide, dtype);
+    fy_tensor *result = fy_eval(1, &narrow) == FY_OK ? fy_to(narrow, device) : NULL;
+    fy_free(wide);
+    fy_free(narrow);
+    return result;
+}
+
+static PyObject *array_from_lists(PyObject *object, fy_device *device, fy_dtype dtype) {
+    cursor at = {.wide = FY_DEFAULT_TYPE};
+    for (PyObject *inner = object; inner && is_nested(inner);) {
+        if (at.shape.count == FY_MAX_RANK)
+            return PyErr_Format(PyExc_ValueError, "asarray: lists nest more than %d deep",
+                                FY_MAX_RANK);
+        at.shape.values[at.shape.count++] = Py_SIZE(inner);
+        inner = Py_SIZE(inner) > 0 ? item_at(inner, 0) : NULL;
+    }
+    if (!survey(&at, object, 0))
+        return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
+    if (dtype == FY_DEFAULT_TYPE)
+        dtype = default_for(at.wide);
+    if (dtype == FY_BOOL || at.wide <= FY_I64 || widest_of_kind(dtype) > at.wide)
+        at.wide = widest_of_kind(dtype);
+    fy_integer_limits limits = {sizeof limits};
+    if (fy_isdtype(dtype, FY_KIND_INTEGRAL))
+        fy_iinfo(dtype, &limits);
+    size_t size = 1;
+    for (int axis = 0; axis < at.shape.count; axis++)
+        size *= (size_t)at.shape.values[axis];
+    char *data = at.next = PyMem_Calloc(size, fy_dtype_size(at.wide));
+    if (!data)
+        return PyErr_NoMemory();
+    PyObject *result = NULL;
+    if (store(&at, object, &limits)) {
+        PyThreadState *thread = PyEval_SaveThread();
+        fy_tensor *tensor = upload(&at, data, device, dtype);
+        reacquire(thread);
+        result = array_from(tensor);
+    }
+    PyMem_Free(data);
+    return result;
+}
+
+/* (device, dtype, object); None if the object holds anything but lists, tuples and numbers. */
+BINDING(from_lists) {
+    if (count != 3)
+        return PyErr_Format(PyExc_TypeError, "expected 3 arguments, got %zd", count);
+    library_call call;
+    if (!begin_call(&call, "vy", objects, 2))
+        return NULL;
+    end_call(&call, true);
+    return array_from_lists(objects[2], DEVICE(0), DTYPE(1));
+}
+
+PyMethodDef list_functions[] = {ENTRY(from_lists){NULL}};
+
+static PyObject *load_number(cursor *at) {
+    const void *value = at->next;
+    at->next += fy_dtype_size(at->wide);
+    switch (at->wide) {
+    case FY_BOOL:
+        return PyBool_FromLong(*(const char *)value);
+    case FY_I64:
+        return PyLong_FromLongLong(*(const int64_t *)value);
+    case FY_U64:
+        return PyLong_FromUnsignedLongLong(*(const uint64_t *)value);
+    case FY_F64:
+        return PyFloat_FromDouble(*(const double *)value);
+    default:
+        return PyComplex_FromDoubles(((const double *)value)[0], ((const double *)value)[1]);
+    }
+}
+
+static PyObject *load(cursor *at, int depth) {
+    if (depth == at->shape.count)
+        return load_number(at);
+    PyObject *list = PyList_New((Py_ssize_t)at->shape.values[depth]);
+    for (Py_ssize_t i = 0; list && i < at->shape.values[depth]; i++) {
+        PyObject *item = load(at, depth + 1);
+        if (!item || PyList_SetItem(list, i, item) < 0)
+            Py_CLEAR(list);
+    }
+    return list;
+}
+
+static fy_status download(const fy_tensor *x, fy_dtype wide, void *data) {
+    size_t bytes = (size_t)fy_size(x) * fy_dtype_size(wide);
+    if (fy_dtype_of(x) == wide)
+        return fy_read(x, data, bytes);
+    if (fy_size(x) == 1 && wide == FY_F64)
+        return fy_item_float(x, data);
+    if (fy_size(x) == 1 && wide == FY_I64)
+        return fy_item_int(x, data);
+    fy_tensor *host = fy_to(x, fy_device_get("cpu"));
+    fy_tensor *widened = fy_astype(host, wide);
+    fy_status status = fy_read(widened, data, bytes);
+    fy_free(widened);
+    fy_free(host);
+    return status;
+}
+
+static PyObject *lists_from(const fy_tensor *x, fy_dims shape) {
+    cursor at = {shape, widest_of_kind(fy_dtype_of(x))};
+    char *data = at.next = PyMem_Calloc((size_t)fy_size(x), fy_dtype_size(at.wide));
+    if (!data)
+        return PyErr_NoMemory();
+    /* Even one element may be a view of something large and pending. */
+    PyThreadState *thread = PyEval_SaveThread();
+    fy_status status = download(x, at.wide, data);
+    reacquire(thread);
+    PyObject *result = status == FY_OK ? load(&at, 0) : raise_error();
+    PyMem_Free(data);
+    return result;
+}
+
+PyObject *array_tolist(PyObject *self, PyObject *unused) {
+    return lists_from(tensor_of(self), fy_shape(tensor_of(self)));
+}
+
+PyObject *array_item(PyObject *self, PyObject *unused) {
+    if (fy_size(tensor_of(self)) != 1)
+        return PyErr_Format(PyExc_ValueError, "item: the array has %lld elements, not one",
+                            (long long)fy_size(tensor_of(self)));
+    return lists_from(tensor_of(self), FY_NO_DIMS);
+}

@@ -1,0 +1,82 @@
+/* The module ferry._core, and its errors. */
+#include "binding.h"
+
+PyTypeObject *array_type;
+PyObject *device_error;
+package_hooks hooks;
+
+static PyObject *exception_for(fy_status status) {
+    switch (status) {
+    case FY_ERR_ARGUMENT:
+    case FY_ERR_SHAPE:
+    case FY_ERR_FORMAT:
+        return PyExc_ValueError;
+    case FY_ERR_TYPE:
+        return PyExc_TypeError;
+    case FY_ERR_INDEX:
+        return PyExc_IndexError;
+    case FY_ERR_OVERFLOW:
+        return PyExc_OverflowError;
+    case FY_ERR_DEVICE:
+        return device_error;
+    case FY_ERR_MEMORY:
+        return PyExc_MemoryError;
+    case FY_ERR_IO:
+        return PyExc_OSError;
+    default:
+        return PyExc_RuntimeError;
+    }
+}
+
+PyObject *raise_error(void) {
+    return PyErr_Format(exception_for(fy_error_code()), "%s", fy_error_message());
+}
+
+static PyObject *set_hooks(PyObject *self, PyObject *arguments) {
+    PyObject *dtypes;
+    PyObject *find_dtype;
+    PyObject *convert;
+    if (!PyArg_ParseTuple(arguments, "OOO", &dtypes, &find_dtype, &convert))
+        return NULL;
+    for (int dtype = FY_BOOL; dtype <= FY_C128; dtype++) {
+        hooks.dtypes[dtype] = PySequence_GetItem(dtypes, dtype - FY_BOOL);
+        if (!hooks.dtypes[dtype])
+            return NULL;
+    }
+    hooks.find_dtype = Py_NewRef(find_dtype);
+    hooks.convert = Py_NewRef(convert);
+    Py_RETURN_NONE;
+}
+
+static PyMethodDef module_functions[] = {{"set_hooks", set_hooks, METH_VARARGS, NULL}, {NULL}};
+
+static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "ferry._core",
+                                 "The C library, for the package's own use.", -1, module_functions};
+
+static bool populate(PyObject *module) {
+    PyMethodDef *tables[] = {elementwise_functions, operation_functions, runtime_functions,
+                             resource_functions,    sharing_functions,   list_functions,
+                             log_functions};
+    for (size_t i = 0; i < sizeof tables / sizeof tables[0]; i++)
+        if (PyModule_AddFunctions(module, tables[i]) < 0)
+            return false;
+    array_type = (PyTypeObject *)PyType_FromSpec(&array_spec);
+    if (!array_type || PyModule_AddType(module, array_type) < 0)
+        return false;
+    PyObject *bases = PyTuple_Pack(2, PyExc_ValueError, PyExc_RuntimeError);
+    if (!bases)
+        return false;
+    device_error = PyErr_NewExceptionWithDoc(
+        "ferry.DeviceError", "No such device, or operands on different devices.", bases, NULL);
+    Py_DECREF(bases);
+    return PyModule_AddObjectRef(module, "DeviceError", device_error) == 0;
+}
+
+PyMODINIT_FUNC PyInit__core(void);
+
+PyMODINIT_FUNC PyInit__core(void) {
+    PyObject *module = PyModule_Create(&definition);
+    if (module && !populate(module))
+        Py_CLEAR(module);
+    return module;
+}

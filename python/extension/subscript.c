@@ -1,0 +1,254 @@
+/* x[key] and x[key] = value, by NumPy's rules. */
+#include "binding.h"
+
+enum {
+    MOST_PARTS = 2 * FY_MAX_RANK + 1
+};
+
+typedef enum part_kind {
+    PART_INTEGER,
+    PART_SLICE,
+    PART_NEW_AXIS,
+    PART_ELLIPSIS,
+    PART_ARRAY
+} part_kind;
+
+typedef struct key_part {
+    part_kind kind;
+    int width; /* the axes of x that it stands for */
+    Py_ssize_t start;
+    Py_ssize_t stop;
+    Py_ssize_t step;
+    fy_tensor *array; /* owned */
+} key_part;
+
+/* Slices and new axes make a view, in which arrays then pick along `axes`. */
+typedef struct selection {
+    key_part parts[MOST_PARTS];
+    int part_count;
+    bool has_arrays;
+    const fy_tensor *view;
+    fy_tensor *owned_view;
+    fy_dims axes;
+    fy_tensor *indices[MOST_PARTS];
+} selection;
+
+static bool is_mask(const fy_tensor *x) {
+    return fy_dtype_of(x) == FY_BOOL;
+}
+
+static bool parse_array_part(PyObject *object, key_part *part) {
+    const fy_tensor *array = tensor_of(object);
+    bool usable = fy_isdtype(fy_dtype_of(array), FY_KIND_BOOL | FY_KIND_INTEGRAL);
+    if (!usable && fy_size(array) > 0) {
+        PyErr_Format(PyExc_IndexError, "an index array holds integers or bools, not %S",
+                     hooks.dtypes[fy_dtype_of(array)]);
+        return false;
+    }
+    part->kind = PART_ARRAY;
+    part->width = is_mask(array) ? fy_ndim(array) : 1;
+    if (part->width == 0)
+        part->array = fy_reshape(array, FY_DIMS(1));
+    else
+        part->array = usable ? fy_retain(array) : fy_astype(array, FY_I64);
+    return part->array || raise_error();
+}
+
+static bool parse_plain_part(PyObject *object, key_part *part) {
+    *part = (key_part){.width = 1};
+    if (PyBool_Check(object)) {
+        bool truth = object == Py_True;
+        *part = (key_part){.kind = PART_ARRAY};
+        part->array = fy_from_host(fy_device_get("cpu"), FY_BOOL, FY_DIMS(1), &truth);
+        return part->array || raise_error();
+    }
+    if (PyLong_Check(object)) {
+        part->kind = PART_INTEGER;
+        part->start = PyNumber_AsSsize_t(object, PyExc_IndexError);
+        return part->start != -1 || !PyErr_Occurred();
+    }
+    if (PySlice_Check(object)) {
+        part->kind = PART_SLICE;
+        return PySlice_Unpack(object, &part->start, &part->stop, &part->step) == 0;
+    }
+    if (is_array(object))
+        return parse_array_part(object, part);
+    *part = (key_part){.kind = object == Py_None ? PART_NEW_AXIS : PART_ELLIPSIS};
+    return object == Py_None || object == Py_Ellipsis;
+}
+
+static bool parse_part(PyObject *object, key_part *part) {
+    if (parse_plain_part(object, part))
+        return true;
+    if (PyErr_Occurred())
+        return false;
+    /* Indices on the host are checked without waiting for the device. */
+    PyObject *converted = PyObject_CallFunction(hooks.convert, "Os", object, "cpu");
+    if (converted == Py_NotImplemented && PyIndex_Check(object)) {
+        Py_DECREF(converted);
+        converted = PyNumber_Index(object);
+    }
+    bool parsed = converted && parse_plain_part(converted, part);
+    Py_XDECREF(converted);
+    if (!parsed && !PyErr_Occurred())
+        PyErr_Format(PyExc_IndexError,
+                     "an index is an integer, a slice, None, ... or an array, not %R",
+                     Py_TYPE(object));
+    return parsed;
+}
+
+static bool parse_key(selection *chosen, PyObject *key) {
+    bool several = PyTuple_Check(key);
+    Py_ssize_t count = several ? PyTuple_Size(key) : 1;
+    if (count > MOST_PARTS)
+        return PyErr_Format(PyExc_IndexError, "%zd indices are too many", count);
+    key_part *ellipsis = NULL;
+    int width = 0;
+    for (int i = 0; i < count; i++) {
+        key_part *part = &chosen->parts[i];
+        if (!parse_part(several ? PyTuple_GetItem(key, i) : key, part))
+            return false;
+        chosen->part_count++;
+        chosen->has_arrays |= part->kind == PART_ARRAY;
+        width += part->width;
+        if (part->kind == PART_ELLIPSIS && ellipsis)
+            return PyErr_Format(PyExc_IndexError, "an index can have only one \"...\"");
+        if (part->kind == PART_ELLIPSIS)
+            ellipsis = part;
+    }
+    int rank = fy_ndim(chosen->view);
+    if (width > rank)
+        return PyErr_Format(PyExc_IndexError, "%d indices are too many for %d axes", width, rank);
+    if (ellipsis)
+        ellipsis->width = rank - width;
+    return true;
+}
+
+/* After a failure the view is NULL, which fails every later step and keeps the error. */
+static void replace_view(selection *chosen, fy_tensor *view) {
+    fy_free(chosen->owned_view);
+    chosen->view = chosen->owned_view = view;
+}
+
+static fy_tensor *slice_of(const fy_tensor *x, int axis, const key_part *part) {
+    /* FY_OPEN is also what Python clips a huge negative bound to. */
+    return fy_slice(x, axis, part->start == FY_OPEN ? FY_OPEN + 1 : part->start,
+                    part->stop == FY_OPEN ? FY_OPEN + 1 : part->stop, part->step);
+}
+
+/* Arrays with anything between them put their result first, even across an empty "...". */
+static void move_picked_axes_first(selection *chosen, fy_dims picked) {
+    fy_dims front = {picked.count};
+    for (int i = 0, next = 0; i < picked.count; i++) {
+        front.values[i] = i;
+        if (next < chosen->axes.count && chosen->axes.values[next] == picked.values[i])
+            chosen->axes.values[next++] = i;
+    }
+    replace_view(chosen, fy_moveaxis(chosen->view, picked, front));
+}
+
+/* Needs no GIL. */
+static void make_view(selection *chosen) {
+    fy_dims picked = {0};
+    int axis = 0;
+    int last_array = -1;
+    bool apart = false;
+    for (int i = 0; i < chosen->part_count && chosen->view; i++) {
+        key_part *part = &chosen->parts[i];
+        if (part->kind == PART_INTEGER && !chosen->has_arrays) {
+            replace_view(chosen, fy_select(chosen->view, axis, part->start));
+            continue;
+        }
+        int width = part->width;
+        if (part->kind == PART_SLICE) {
+            replace_view(chosen, slice_of(chosen->view, axis, part));
+        } else if (part->kind != PART_ELLIPSIS && width == 0) {
+            replace_view(chosen, fy_expand_dims(chosen->view, FY_DIMS(axis)));
+            width = 1;
+        }
+        if (chosen->view && (part->kind == PART_INTEGER || part->kind == PART_ARRAY)) {
+            if (part->kind == PART_INTEGER)
+                part->array = fy_int(part->start);
+            apart |= last_array >= 0 && last_array != i - 1;
+            last_array = i;
+            chosen->indices[chosen->axes.count] = part->array;
+            chosen->axes.values[chosen->axes.count++] = axis;
+            for (int covered = 0; covered < width; covered++)
+                picked.values[picked.count++] = axis + covered;
+        }
+        axis += width;
+    }
+    if (apart)
+        move_picked_axes_first(chosen, picked);
+}
+
+static bool is_leading_mask(const selection *chosen) {
+    return chosen->axes.count == 1 && chosen->axes.values[0] == 0 && is_mask(chosen->indices[0]);
+}
+
+static fy_tensor *read_selection(selection *chosen) {
+    if (is_leading_mask(chosen))
+        return fy_take_masked(chosen->view, chosen->indices[0]);
+    if (chosen->has_arrays)
+        return fy_gather(chosen->view, chosen->axes, (size_t)chosen->axes.count, chosen->indices,
+                         FY_INDEX_CHECK);
+    fy_tensor *view = chosen->owned_view;
+    chosen->owned_view = NULL;
+    return view ? view : fy_retain(chosen->view);
+}
+
+static fy_status write_selection(const selection *chosen, const fy_tensor *values) {
+    fy_tensor *view = (fy_tensor *)chosen->view;
+    if (is_leading_mask(chosen))
+        return fy_put_masked(view, chosen->indices[0], values);
+    if (chosen->has_arrays)
+        return fy_scatter(view, chosen->axes, (size_t)chosen->axes.count, chosen->indices, values,
+                          FY_INDEX_CHECK);
+    return fy_assign(view, values);
+}
+
+/* Reads into `*result` if `values` is NULL, and otherwise writes. */
+static bool access_selection(const fy_tensor *x, PyObject *key, const fy_tensor *values,
+                             fy_tensor **result) {
+    selection chosen;
+    chosen.part_count = 0;
+    chosen.has_arrays = false;
+    chosen.view = x;
+    chosen.owned_view = NULL;
+    chosen.axes.count = 0;
+    bool done = parse_key(&chosen, key);
+    if (done) {
+        PyThreadState *thread =
+            chosen.has_arrays ? PyEval_SaveThread() : release_unless_small(x, NULL);
+        make_view(&chosen);
+        if (!values)
+            *result = read_selection(&chosen);
+        done = values ? write_selection(&chosen, values) == FY_OK : *result != NULL;
+        reacquire(thread);
+        if (!done && chosen.has_arrays && !values && fy_error_code() == FY_ERR_SHAPE)
+            PyErr_Format(PyExc_IndexError, "%s", fy_error_message());
+        else if (!done)
+            raise_error();
+    }
+    fy_free(chosen.owned_view);
+    for (int i = 0; i < chosen.part_count; i++)
+        fy_free(chosen.parts[i].array);
+    return done;
+}
+
+PyObject *array_get(PyObject *self, PyObject *key) {
+    fy_tensor *result = NULL;
+    return access_selection(tensor_of(self), key, NULL, &result) ? array_from(result) : NULL;
+}
+
+int array_set(PyObject *self, PyObject *key, PyObject *value) {
+    if (!value) {
+        PyErr_SetString(PyExc_TypeError, "the elements of an array cannot be deleted");
+        return -1;
+    }
+    PyObject *operand = require_operand(value, self);
+    fy_tensor *unused = NULL;
+    bool done = operand && access_selection(tensor_of(self), key, tensor_of(operand), &unused);
+    Py_XDECREF(operand);
+    return done ? 0 : -1;
+}

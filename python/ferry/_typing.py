@@ -1,0 +1,24 @@
+"""Names for the kinds of argument that the functions take."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+
+from ._core import Array
+
+if TYPE_CHECKING:
+    from ._devices import Device
+    from ._dtypes import DType
+
+
+class SupportsArray(Protocol):
+    def __array__(self) -> Any: ...
+
+
+Scalar: TypeAlias = bool | int | float | complex
+Operand: TypeAlias = Array | Scalar | SupportsArray | list[Any] | tuple[Any, ...]
+Shape: TypeAlias = int | Sequence[int]
+Axes: TypeAlias = int | Sequence[int] | None
+DeviceLike: TypeAlias = "Device | str | int | None"
+DTypeLike: TypeAlias = "DType | str | type | None"

@@ -1,0 +1,21 @@
+import os
+
+import ferry
+import pytest
+
+# Hypothesis would otherwise leave a folder in the project's root.
+os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", "build/hypothesis")
+ferry.configure(device="cpu", cache=False)
+
+
+@pytest.fixture(scope="session")
+def pocl():
+    try:
+        return ferry.Device("pocl")
+    except ferry.DeviceError as error:
+        pytest.skip(str(error))
+
+
+@pytest.fixture(scope="session", params=["cpu", "pocl"])
+def device(request):
+    return ferry.Device("cpu") if request.param == "cpu" else request.getfixturevalue("pocl")
