@@ -6,10 +6,13 @@
 
 FY_BEGIN_DECLARATIONS
 
-/* Each takes FY_DIMS(...) or FY_ALL_AXES; `keepdims` leaves the reduced axes in place with
- * length 1. A pending input is computed inside the reduction, without being stored, so fy_astype on
- * the input chooses the accumulator at no cost in memory. The order of the arithmetic depends only
- * on the shape and the axes. */
+/* Each takes FY_DIMS(...) or FY_ALL_AXES; `keepdims` leaves the reduced axes in place with length
+ * 1. The order of the arithmetic depends only on the shape and the axes.
+ *
+ * A pending input is computed inside the reduction, so fy_astype on the input chooses the
+ * accumulator at no cost in memory. The input is stored first in one case: neighbouring axes are
+ * reduced, the last of them is shorter than 64, and an operand is broadcast or strided across them.
+ * Reducing those axes one at a time avoids that. */
 
 /* Bools and integers are accumulated in 64 bits and give i64 or u64. f16 and bf16 are accumulated
  * in f32. No elements give 0 and 1. */

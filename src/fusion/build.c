@@ -100,12 +100,17 @@ fy_status fyi_trim_lasting(fy_device *device, fyi_node *node) {
     return node->extent.instructions > MAX_LASTING_NODES ? cut(device, 1, &node) : FY_OK;
 }
 
+fy_status fyi_store_if_repeated(fy_device *device, fyi_node *node, const fy_dims *shape) {
+    if (node->extent.cost < COSTLY_TO_REPEAT ||
+        fyi_shape_size(&node->layout.shape) == fyi_shape_size(shape))
+        return FY_OK;
+    return fyi_evaluate(device, 1, &node);
+}
+
 fyi_node *fyi_build(fy_device *device, fyi_action action, fyi_operation operation, fy_dtype dtype,
                     const fy_dims *shape, int input_count, fyi_node *const *inputs) {
     for (int i = 0; i < input_count; i++)
-        if (inputs[i]->extent.cost >= COSTLY_TO_REPEAT &&
-            fyi_shape_size(&inputs[i]->layout.shape) < fyi_shape_size(shape) &&
-            fyi_evaluate(device, 1, &inputs[i]) != FY_OK)
+        if (fyi_store_if_repeated(device, inputs[i], shape) != FY_OK)
             return NULL;
     fyi_node *node = fyi_node_compute(action, operation, dtype, shape, input_count, inputs);
     if (!node || within_limits(device, node))

@@ -12,6 +12,9 @@ fyi_node *fyi_build(fy_device *device, fyi_action action, fyi_operation operatio
 /* The node as another type; it takes over the caller's reference, which may be NULL. */
 fyi_node *fyi_build_cast(fy_device *device, fyi_node *node, fy_dtype dtype);
 
+/* Evaluates a costly node that is about to be broadcast to a larger shape. */
+fy_status fyi_store_if_repeated(fy_device *device, fyi_node *node, const fy_dims *shape);
+
 /* Evaluates a loop's state, if it has grown long, before a new step uses it. */
 fy_status fyi_trim_lasting(fy_device *device, fyi_node *node);
 

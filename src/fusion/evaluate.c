@@ -52,7 +52,7 @@ static bool is_root(const batch *b, const fyi_node *node) {
 }
 
 /* Takes the first node, which is not stored, and those of the rest that fit beside it. */
-static fy_status gather(fy_device *device, size_t count, fyi_node *const *nodes, batch *b) {
+static void fill(fy_device *device, size_t count, fyi_node *const *nodes, batch *b) {
     const fy_dims *shape = &nodes[0]->layout.shape;
     fyi_walk_begin(&b->walk);
     b->count = 0;
@@ -65,11 +65,6 @@ static fy_status gather(fy_device *device, size_t count, fyi_node *const *nodes,
             break;
         b->roots[b->count++] = node;
     }
-    if (b->count == 0)
-        return fyi_fail(FY_ERR_COMPILE,
-                        "%s: %zu bytes of kernel arguments are too few for shape %s", device->name,
-                        device->capabilities.argument_bytes, FYI_DIMS_TEXT(shape));
-    return FY_OK;
 }
 
 static fy_status run_batch(fy_device *device, const batch *b) {
@@ -103,6 +98,39 @@ static fy_status run_batch(fy_device *device, const batch *b) {
         fyi_buffer_release(device, buffers[i]);
     }
     return status;
+}
+
+static fyi_node *largest_computed_input(const fyi_node *node) {
+    fyi_node *largest = NULL;
+    for (int i = 0; i < node->input_count; i++) {
+        fyi_node *input = node->inputs[i];
+        if (input->input_count > 0 &&
+            (!largest || input->extent.instructions > largest->extent.instructions))
+            largest = input;
+    }
+    return largest;
+}
+
+/* Fills a batch. Each part that was stored after a node was built has become an operand, so the
+ * node may no longer fit; then the largest parts that do fit are evaluated until it does. */
+static fy_status gather(fy_device *device, size_t count, fyi_node *const *nodes, batch *b) {
+    for (fill(device, count, nodes, b); b->count == 0; fill(device, count, nodes, b)) {
+        fyi_node *part = nodes[0];
+        while (b->count == 0) {
+            part = largest_computed_input(part);
+            if (!part)
+                return fyi_fail(FY_ERR_COMPILE,
+                                "%s: %zu bytes of kernel arguments are too few for shape %s",
+                                device->name, device->capabilities.argument_bytes,
+                                FYI_DIMS_TEXT(&nodes[0]->layout.shape));
+            fill(device, 1, &part, b);
+        }
+        part->references++;
+        fy_status status = run_batch(device, b);
+        fyi_node_release(device, part);
+        FYI_TRY(status);
+    }
+    return FY_OK;
 }
 
 static fy_status evaluate_plainly(fy_device *device, size_t count, fyi_node *const *nodes) {

@@ -19,9 +19,10 @@ typedef struct fyi_buffer {
     size_t bytes;
     bool aligned; /* to 16 bytes */
     int references;
-    int owners;    /* storages */
-    int in_flight; /* jobs that have been planned to read it and are not queued yet */
-    int pins;      /* while above 0, outside code knows the memory and may change it */
+    int owners;      /* storages */
+    int in_flight;   /* jobs that have been planned to read it and are not queued yet */
+    int pins;        /* while above 0, outside code knows the memory and may change it */
+    bool was_shared; /* it has been pinned, so its bools may be any byte */
     int reader_count;
     fyi_node *readers; /* the leaves on it, newest first */
     uint64_t ready_at; /* the queue position that finishes its contents; UINT64_MAX if not noted */

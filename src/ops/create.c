@@ -115,8 +115,12 @@ fy_tensor *fy_arange(fy_device *device, fy_dtype dtype, double start, double sto
         return NULL;
     fy_scope scope = fy_scope_begin();
     fy_tensor *index = counting(device, fyi_compute_type(fyi_real_type(dtype)), (int64_t)count);
-    fy_tensor *offsets = fy_mul(index, fy_float(count > 1 ? step : 0));
-    return fyi_finish(scope, fy_astype(fy_add(offsets, fy_float(start)), dtype));
+    /* A range may be wider than the type's largest value, and halving it is exact. */
+    double scale = fabs(stop - start) > 1e38 ? 2 : 1;
+    fy_tensor *offsets = fy_mul(index, fy_float(count > 1 ? step / scale : 0));
+    fy_tensor *values = fy_add(offsets, fy_float(start / scale));
+    return fyi_finish(scope,
+                      fy_astype(scale > 1 ? fy_mul(values, fy_float(scale)) : values, dtype));
 }
 
 fy_tensor *fy_linspace(fy_device *device, fy_dtype dtype, double start, double stop, int64_t count,

@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* A pass takes neighbouring axes together until they hold this many elements. */
-#define WORTHWHILE_PASS 512
+#define WORTHWHILE_PASS 64
 
 static bool is_reduced(const fy_dims *shape, uint32_t mask, int axis) {
     return mask & 1u << axis && shape->values[axis] > 1;

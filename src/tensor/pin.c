@@ -13,8 +13,10 @@ fy_tensor *fyi_pin(const char *operation, const fy_tensor *x) {
     fy_device *device = pinned->device;
     fyi_graph_lock(device);
     fy_status status = fyi_storage_isolate(device, pinned->storage, pinned->dtype);
-    if (status == FY_OK && pinned->storage->buffer)
+    if (status == FY_OK && pinned->storage->buffer) {
         pinned->storage->buffer->pins++;
+        pinned->storage->buffer->was_shared = true;
+    }
     fyi_graph_unlock(device);
     if (status == FY_OK)
         return pinned;

@@ -1,7 +1,7 @@
 /* Handles and the scopes that own them. */
 #include "tensor/scope.h"
 
-#include "tensor/handle.h"
+#include "tensor/write.h"
 
 #include <stdlib.h>
 
@@ -92,6 +92,7 @@ void fy_free(fy_tensor *x) {
     free(x);
     if (storage) {
         fyi_graph_lock(device);
+        fyi_storage_shed_readers(device, storage);
         fyi_storage_release(device, storage);
         fyi_graph_unlock(device);
     }

@@ -25,7 +25,7 @@ bool fyi_is_pinned(const fy_tensor *x) {
 /* Kernels rely on a bool being 0 or 1, and outside code may store any byte. */
 static bool has_foreign_bools(const fy_tensor *x) {
     const fyi_buffer *buffer = x->storage->buffer;
-    return x->dtype == FY_BOOL && buffer && (buffer->pins > 0 || !buffer->block);
+    return x->dtype == FY_BOOL && buffer && (buffer->was_shared || !buffer->block);
 }
 
 static fyi_node *node_of_tensor(fy_device *device, const fy_tensor *x) {

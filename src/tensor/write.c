@@ -3,10 +3,14 @@
  * or it can copy out what each overlapping leaf reads and then write in place. */
 #include "tensor/write.h"
 
+#include "fusion/build.h"
 #include "fusion/evaluate.h"
 
 /* With more leaves than this on a buffer, all count as overlapping, which shortens the list. */
 #define MAX_READERS 64
+/* Leaves that read less than this part of a buffer get copies rather than keep all of it alive. */
+#define SMALL_SHARE 8
+#define LARGE_BUFFER_BYTES (1 << 20)
 
 /* A view's elements in rising order of address: strides are positive and falling, and axes that
  * continue each other are merged. */
@@ -93,6 +97,8 @@ static fy_status move_storage(fy_device *device, fyi_storage *storage, fy_dtype 
     if (fresh && old)
         status = copy_around(&(move){device, dtype, old, fresh}, overwritten);
     fyi_graph_lock(device);
+    if (fresh && old)
+        fresh->was_shared = old->was_shared;
     storage->destination = fresh;
     return status;
 }
@@ -132,6 +138,23 @@ static fy_status copy_out(fy_device *device, fyi_node *leaf) {
     fyi_buffer_release(device, copy);
     fyi_node_release(device, leaf);
     return status;
+}
+
+void fyi_storage_shed_readers(fy_device *device, fyi_storage *storage) {
+    fyi_buffer *buffer = storage->buffer;
+    if (storage->references > 1 || !buffer || buffer->owners > 1 ||
+        buffer->bytes < LARGE_BUFFER_BYTES)
+        return;
+    size_t wanted = 0;
+    for (const fyi_node *leaf = buffer->readers; leaf; leaf = leaf->next_reader)
+        wanted += bytes_read(leaf);
+    if (wanted == 0 || wanted >= buffer->bytes / SMALL_SHARE)
+        return;
+    fyi_error before;
+    fyi_error_save(&before);
+    while (buffer->readers && copy_out(device, buffer->readers) == FY_OK)
+        continue;
+    fyi_error_restore(&before);
 }
 
 typedef struct range {
@@ -175,7 +198,7 @@ static fy_status protect_readers(fy_device *device, fyi_storage *storage, fy_dty
         size_t wanted = 0;
         for (const fyi_node *leaf = buffer->readers; leaf; leaf = leaf->next_reader)
             wanted += overlaps(leaf, written) ? bytes_read(leaf) : 0;
-        bool moving = wanted > 0 && wanted >= buffer->bytes - replaced;
+        bool moving = wanted > buffer->bytes / SMALL_SHARE && wanted >= buffer->bytes - replaced;
         for (fyi_node *leaf;
              !moving && !cannot_change(buffer) && (leaf = first_overlapping(buffer, written));)
             FYI_TRY(copy_out(device, leaf));
@@ -267,9 +290,9 @@ static fy_status assign(fy_tensor *destination, const fy_tensor *source) {
     fyi_node *node = fyi_node_of("assign", device, source, destination->dtype);
     if (!node)
         return fyi_last_failure();
-    fy_status status = FY_OK;
-    if (fyi_is_pinned(destination) && fyi_is_pinned(source))
-        status = fyi_evaluate(device, 1, &node);
+    fy_status status = fyi_is_pinned(destination) && fyi_is_pinned(source)
+                           ? fyi_evaluate(device, 1, &node)
+                           : fyi_store_if_repeated(device, node, &destination->layout.shape);
     if (status == FY_OK)
         status = begin_write(device, storage, destination->dtype, &destination->layout, true);
     if (status == FY_OK)

@@ -166,6 +166,11 @@ static void bad_ranges_are_refused(void **state) {
     assert_fails(fy_linspace(device, FY_I32, 0, 1, 2, true), FY_ERR_TYPE, "i32");
 }
 
+static void a_range_may_be_wider_than_the_largest_float(void **state) {
+    assert_values(fy_arange(test_device(), FY_F32, -0x3p126, 0x3p126, 0x1p126), -0x3p126, -0x2p126,
+                  -0x1p126, 0, 0x1p126, 0x2p126);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(constants_fill_every_type),
@@ -179,6 +184,7 @@ int main(void) {
         TEST(constants_take_no_memory_until_needed),
         TEST(bad_shapes_and_types_are_refused),
         TEST(bad_ranges_are_refused),
+        TEST(a_range_may_be_wider_than_the_largest_float),
     };
     return RUN_TESTS(tests);
 }

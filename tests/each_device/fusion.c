@@ -258,6 +258,32 @@ static void fusion_changes_no_bit(void **state) {
         assert_contains(test_rerun(__func__, WORDS("FERRY_FUSION=0")).output, digests);
 }
 
+static void an_expression_still_fits_after_its_parts_are_stored(void **state) {
+    enum {
+        TERMS = 45
+    };
+    fy_tensor *x = VECTOR(FY_F32, 1, 2);
+    fy_tensor *terms[TERMS];
+    fy_tensor *sum = x;
+    for (int i = 0; i < TERMS; i++) {
+        terms[i] = fy_mul(x, fy_float(i));
+        sum = fy_add(sum, terms[i]);
+    }
+    for (int i = 0; i < TERMS; i++)
+        assert_values(terms[i], i, 2 * i);
+    assert_values(sum, 991, 1982);
+}
+
+static void a_costly_value_is_stored_before_it_is_assigned_to_many_rows(void **state) {
+    fy_tensor *row = fy_exp(VECTOR(FY_F32, 0, 0, 0));
+    fy_tensor *grid = fy_empty(test_device(), FY_F32, FY_DIMS(50, 3));
+    assert_ok(fy_assign(grid, row));
+    fy_counters before = mark();
+    assert_all(row, 1);
+    assert_all(grid, 1);
+    assert_int_equal(since(before).launches, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(an_expression_is_one_kernel),
@@ -268,6 +294,8 @@ int main(void) {
         TEST(a_row_recurrence_stays_linear),
         TEST(a_costly_value_is_not_computed_again_and_again),
         TEST(a_costly_value_is_stored_before_it_is_broadcast),
+        TEST(a_costly_value_is_stored_before_it_is_assigned_to_many_rows),
+        TEST(an_expression_still_fits_after_its_parts_are_stored),
         TEST(an_expression_may_have_any_number_of_inputs),
         TEST(an_expression_may_be_any_depth),
         TEST(shared_subexpressions_are_visited_once),

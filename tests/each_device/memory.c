@@ -172,6 +172,30 @@ static void an_older_and_shorter_struct_is_not_overrun(void **state) {
     assert_refused(fy_memory_info(test_device(), &(fy_memory_stats){0}), FY_ERR_ARGUMENT, "size");
 }
 
+static void small_readers_do_not_keep_a_large_tensor_alive(void **state) {
+    enum {
+        STEPS = 12
+    };
+    fy_tensor *from_overwritten[STEPS];
+    fy_tensor *from_freed[STEPS];
+    fy_tensor *grid = block_of(4 * MEBIBYTE);
+    assert_ok(fy_memory_set_limit(test_device(), 14 * MEBIBYTE));
+    for (int step = 0; step < STEPS; step++) {
+        fy_tensor *fresh = block_of(4 * MEBIBYTE);
+        assert_ok(fy_assign(grid, fy_int(step)));
+        assert_ok(fy_assign(fresh, fy_int(100 + step)));
+        from_overwritten[step] = fy_copy(fy_select(grid, 0, 7));
+        fy_tensor *probe = fy_select(fresh, 0, 7);
+        from_freed[step] = fy_copy(probe);
+        fy_free(probe);
+        fy_free(fresh);
+    }
+    for (int step = 0; step < STEPS; step++) {
+        assert_values(from_overwritten[step], step);
+        assert_values(from_freed[step], 100 + step);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         MEMORY_TEST(the_figures_follow_a_tensor),
@@ -182,6 +206,7 @@ int main(void) {
         MEMORY_TEST(more_than_the_device_has_is_an_error),
         MEMORY_TEST(a_full_cache_makes_room_and_leaves_no_error),
         MEMORY_TEST(an_expression_does_not_hoard_its_inputs),
+        MEMORY_TEST(small_readers_do_not_keep_a_large_tensor_alive),
         MEMORY_TEST(changing_sizes_keep_the_cache_small),
         MEMORY_TEST(releasing_the_caches_leaves_tensors_valid),
         MEMORY_TEST(the_summary_works_like_snprintf),

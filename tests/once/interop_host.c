@@ -153,6 +153,16 @@ static void an_unknown_major_version_is_deleted_unread(void **state) {
     assert_int_equal(releases, 1);
 }
 
+static void bools_written_through_a_pin_stay_bools(void **state) {
+    fy_tensor *x = fy_zeros(test_cpu(), FY_BOOL, FY_DIMS(3));
+    fy_native_memory memory = {.size = sizeof memory};
+    fy_pin *pin = fy_pin_memory(x, &memory);
+    assert_made(pin);
+    memcpy((char *)memory.memory + memory.byte_offset, (unsigned char[]){0, 2, 255}, 3);
+    fy_unpin(pin);
+    assert_memory_equal(bytes_of(fy_logical_not(x)), ((unsigned char[]){1, 0, 0}), 3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(wrapping_copies_nothing_and_reads_at_the_call),
@@ -164,6 +174,7 @@ int main(void) {
         TEST(a_second_import_fails_and_the_deleter_runs_once),
         TEST(a_failed_import_leaves_the_tensor_with_its_owner),
         TEST(an_unknown_major_version_is_deleted_unread),
+        TEST(bools_written_through_a_pin_stay_bools),
     };
     return RUN_TESTS(tests);
 }
