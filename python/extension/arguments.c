@@ -101,7 +101,7 @@ static PyObject *plain_operand(PyObject *object, PyObject *peer) {
     if (PyComplex_Check(object))
         return array_from(
             fy_complex(PyComplex_RealAsDouble(object), PyComplex_ImagAsDouble(object)));
-    Py_RETURN_NOTIMPLEMENTED;
+    return Py_NewRef(Py_NotImplemented);
 }
 
 PyObject *as_operand(PyObject *object, PyObject *peer) {
@@ -139,6 +139,14 @@ void reacquire(PyThreadState *thread) {
     if (thread)
         PyEval_RestoreThread(thread);
     deliver_log();
+}
+
+/* Numbers and lists follow a call's first array, or a later one of a wider float type. */
+static PyObject *choose_peer(PyObject *peer, PyObject *object) {
+    if (!is_array(object))
+        return peer;
+    fy_dtype dtype = fy_dtype_of(tensor_of(object));
+    return !peer || (dtype >= FY_F16 && dtype > fy_dtype_of(tensor_of(peer))) ? object : peer;
 }
 
 /* Owns `object` until the call ends. */
@@ -184,9 +192,8 @@ static bool parse_tensors(library_call *call, PyObject *object, argument *value)
         return false;
     Py_ssize_t count = PyList_Size(list);
     PyObject *peer = NULL;
-    for (Py_ssize_t i = 0; !peer && i < count; i++)
-        if (is_array(PyList_GetItem(list, i)))
-            peer = PyList_GetItem(list, i);
+    for (Py_ssize_t i = 0; i < count; i++)
+        peer = choose_peer(peer, PyList_GetItem(list, i));
     for (Py_ssize_t i = 0; i < count; i++) {
         PyObject *operand = require_operand(PyList_GetItem(list, i), peer);
         if (!operand || PyList_SetItem(list, i, operand) < 0)
@@ -280,6 +287,14 @@ static bool parse_argument(library_call *call, char letter, PyObject *object, Py
             return false;
         value->tensor = tensor_of(object);
         return true;
+    case 'w':
+        value->tensor = is_array(object) ? tensor_of(object) : NULL;
+        return value->tensor ||
+               PyErr_Format(PyExc_TypeError, "only a Ferry array can be written, not %R",
+                            Py_TYPE(object));
+    case 'c':
+        value->integer = PyNumber_AsSsize_t(object, NULL);
+        return !PyErr_Occurred();
     case 'l':
         return parse_tensors(call, object, value);
     case 'x':
@@ -325,8 +340,7 @@ bool begin_call(library_call *call, const char *signature, PyObject *const *obje
     }
     PyObject *peer = NULL;
     for (Py_ssize_t i = 0; i < count; i++)
-        if (is_array(objects[i]))
-            peer = objects[i];
+        peer = choose_peer(peer, objects[i]);
     call->kept_count = 0;
     for (Py_ssize_t i = 0; i < count; i++) {
         if (!parse_argument(call, signature[i], objects[i], peer, &call->values[i])) {

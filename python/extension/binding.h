@@ -1,4 +1,5 @@
-/* What the files of the extension share. No scope is ever open, so every handle has one owner. */
+/* What the files of the extension share. No scope is ever open, so every handle has one owner.
+ * Py_RETURN_NONE is avoided: newer headers leave out the reference that 3.10 needs. */
 #ifndef FERRY_PYTHON_BINDING_H
 #define FERRY_PYTHON_BINDING_H
 
@@ -90,7 +91,8 @@ typedef struct library_call {
  *   t tensor     o tensor or None   l tensors   d dims       x axes, or None for all
  *   y dtype      v device           b bool      a int        i int64_t    u uint64_t
  *   f double     s text or None     S texts     p address    B bytes
- *   g generator  k kernel           m timer     F file */
+ *   g generator  k kernel           m timer     F file       w tensor to write
+ *   c integer, clipped to the range of Py_ssize_t */
 bool begin_call(library_call *call, const char *signature, PyObject *const *objects,
                 Py_ssize_t count);
 

@@ -1,8 +1,10 @@
-/* Python numbers and nested lists, to and from arrays. Both pass through the widest type of their
- * kind, so the library does every narrowing. */
+/* Python numbers and nested lists, to and from arrays. Both pass through f32 or the widest type of
+ * their kind, from which the library casts. */
 #include "binding.h"
 
-static fy_dtype widest_of_kind(fy_dtype dtype) {
+static fy_dtype carrier_of(fy_dtype dtype) {
+    if (dtype == FY_F32)
+        return FY_F32;
     if (dtype >= FY_F16)
         return dtype >= FY_C64 ? FY_C128 : FY_F64;
     if (dtype >= FY_I8)
@@ -81,6 +83,8 @@ static bool store(cursor *at, PyObject *object, const fy_integer_limits *limits)
     double *parts = (double *)at->next;
     if (at->wide == FY_BOOL) {
         *at->next = (char)PyObject_IsTrue(object);
+    } else if (at->wide == FY_F32) {
+        *(float *)at->next = (float)PyFloat_AsDouble(object);
     } else if (at->wide == FY_F64) {
         parts[0] = PyFloat_AsDouble(object);
     } else if (at->wide == FY_C128) {
@@ -114,19 +118,20 @@ static fy_tensor *upload(const cursor *at, const void *data, fy_device *device, 
 
 static PyObject *array_from_lists(PyObject *object, fy_device *device, fy_dtype dtype) {
     cursor at = {.wide = FY_DEFAULT_TYPE};
-    for (PyObject *inner = object; inner && is_nested(inner);) {
+    for (PyObject *inner = object; is_nested(inner);) {
         if (at.shape.count == FY_MAX_RANK)
             return PyErr_Format(PyExc_ValueError, "asarray: lists nest more than %d deep",
                                 FY_MAX_RANK);
         at.shape.values[at.shape.count++] = Py_SIZE(inner);
-        inner = Py_SIZE(inner) > 0 ? item_at(inner, 0) : NULL;
+        inner = Py_SIZE(inner) > 0 ? item_at(inner, 0) : Py_None;
     }
     if (!survey(&at, object, 0))
         return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
     if (dtype == FY_DEFAULT_TYPE)
         dtype = default_for(at.wide);
-    if (dtype == FY_BOOL || at.wide <= FY_I64 || widest_of_kind(dtype) > at.wide)
-        at.wide = widest_of_kind(dtype);
+    bool holds_kind = dtype >= (at.wide == FY_C128 ? FY_C64 : FY_F16);
+    if (dtype == FY_BOOL || at.wide <= FY_I64 || holds_kind)
+        at.wide = carrier_of(dtype);
     fy_integer_limits limits = {sizeof limits};
     if (fy_isdtype(dtype, FY_KIND_INTEGRAL))
         fy_iinfo(dtype, &limits);
@@ -170,6 +175,8 @@ static PyObject *load_number(cursor *at) {
         return PyLong_FromLongLong(*(const int64_t *)value);
     case FY_U64:
         return PyLong_FromUnsignedLongLong(*(const uint64_t *)value);
+    case FY_F32:
+        return PyFloat_FromDouble(*(const float *)value);
     case FY_F64:
         return PyFloat_FromDouble(*(const double *)value);
     default:
@@ -206,7 +213,7 @@ static fy_status download(const fy_tensor *x, fy_dtype wide, void *data) {
 }
 
 static PyObject *lists_from(const fy_tensor *x, fy_dims shape) {
-    cursor at = {shape, widest_of_kind(fy_dtype_of(x))};
+    cursor at = {shape, carrier_of(fy_dtype_of(x))};
     char *data = at.next = PyMem_Calloc((size_t)fy_size(x), fy_dtype_size(at.wide));
     if (!data)
         return PyErr_NoMemory();

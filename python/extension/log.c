@@ -70,7 +70,7 @@ static PyObject *set_log_callback(PyObject *self, PyObject *arguments) {
     PyObject *earlier = listener;
     listener = listening ? Py_NewRef(callback) : NULL;
     Py_XDECREF(earlier);
-    Py_RETURN_NONE;
+    return Py_NewRef(Py_None);
 }
 
 PyMethodDef log_functions[] = {{"set_log_callback", set_log_callback, METH_VARARGS, NULL}, {NULL}};

@@ -45,7 +45,7 @@ static PyObject *set_hooks(PyObject *self, PyObject *arguments) {
     }
     hooks.find_dtype = Py_NewRef(find_dtype);
     hooks.convert = Py_NewRef(convert);
-    Py_RETURN_NONE;
+    return Py_NewRef(Py_None);
 }
 
 static PyMethodDef module_functions[] = {{"set_hooks", set_hooks, METH_VARARGS, NULL}, {NULL}};

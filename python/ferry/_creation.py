@@ -83,7 +83,9 @@ def arange(
     except TypeError:
         return _core.arange(device, dtype, start, stop, step)
     except OverflowError:
-        return _core.arange(device, _dtypes.int64 if dtype is None else dtype, start, stop, step)
+        if dtype is None or find_dtype(dtype).kind not in "fc":
+            raise
+        return _core.arange(device, dtype, start, stop, step)
 
 
 def linspace(

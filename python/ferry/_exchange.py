@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 DLPACK_CPU = (1, 0)
+# Up to here, copying twice is quicker than wrapping NumPy's memory.
+_SMALL_BYTES = 16384
 _BUFFER_KINDS = {"?": "b", "bhilqn": "i", "BHILQN": "u", "efd": "f"}
 
 
@@ -89,6 +91,8 @@ def _from_python(source: Any, dtype: DTypeLike, device: DeviceLike) -> Array:
     if isinstance(source, list | tuple):
         if device is None:
             device = next((item.device for item in source if isinstance(item, Array)), None)
+        if dtype is None:
+            dtype = _core.result_type([asarray(item, device=device) for item in source])
         return _core.stack([asarray(item, dtype=dtype, device=device) for item in source], 0)
     for number in (int, float, complex):
         if isinstance(source, number):
@@ -116,7 +120,14 @@ def asarray(
     """
     if isinstance(obj, Array):
         return place(obj, dtype, device, copy)
+    if type(obj) is list and copy is not False:
+        return _from_python(obj, dtype, device)
     if _is_numpy(obj):
+        values = sys.modules["numpy"].asarray(obj)
+        is_plain = dtype is None and copy is not False and values.dtype.isnative
+        if is_plain and values.nbytes <= _SMALL_BYTES:
+            own = _from_numpy_dtype(values.dtype)
+            return _core.from_bytes(device, own, values.shape, values.tobytes())
         shared = _wrap_numpy(obj, copy)
     elif _is_torch(obj):
         shared = _wrap_torch(obj, copy)
@@ -128,13 +139,22 @@ def asarray(
     return place(shared, dtype, device, False) if copy is False else _core.to(shared, device, dtype)
 
 
+def beside(x: Array, value: object) -> Array:
+    """`value` on the device of `x`. A list's floats keep their precision if `x` has as much."""
+    result = asarray(value, device=x.device)
+    if isinstance(value, list | tuple) and x.dtype in (_dtypes.float64, _dtypes.complex128):
+        wide = {"f": _dtypes.float64, "c": _dtypes.complex128}.get(result.dtype.kind)
+        return result if wide is None else asarray(value, dtype=wide, device=x.device)
+    return result
+
+
 def convert(value: Any, where: Array | DeviceLike) -> Any:
     """For the extension: an operand or index as a plain number or an Array, or NotImplemented."""
     if _is_numpy(value) and not isinstance(value, sys.modules["numpy"].ndarray):
         is_number = value.dtype.kind in "biufc" or value.dtype.name == "bfloat16"
         return value.item() if is_number else NotImplemented
     if isinstance(value, list | tuple) or _is_numpy(value) or _is_torch(value):
-        return asarray(value, device=where.device if isinstance(where, Array) else where)
+        return beside(where, value) if isinstance(where, Array) else asarray(value, device=where)
     return NotImplemented
 
 

@@ -67,6 +67,10 @@ def __iter__(self: Array) -> Iterator[Array]:
     return map(self.__getitem__, range(len(self)))
 
 
+def __reversed__(self: Array) -> Iterator[Array]:
+    return map(self.__getitem__, reversed(range(len(self))))
+
+
 def __contains__(self: Array, value: Any) -> bool:
     return bool(_statistics.any(_core.equal(self, value)))
 
@@ -155,7 +159,7 @@ def install() -> None:
     _core.set_hooks(_dtypes.ALL, _dtypes.find_dtype, _exchange.convert)
     methods: list[Any] = [
         *(to, to_device, cpu, cuda, mps, flatten, transpose, tobytes),
-        *(__iter__, __contains__, __complex__, __str__, __repr__, __format__),
+        *(__iter__, __reversed__, __contains__, __complex__, __str__, __repr__, __format__),
         *(__reduce__, __copy__, __deepcopy__),
         *(__array_namespace__, __array__, __dlpack_device__, __dlpack__),
         *(

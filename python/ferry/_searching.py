@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from . import _core
 from ._core import Array
 from ._dtypes import iinfo
-from ._exchange import asarray
+from ._exchange import beside
 from ._manipulation import choice
 from ._typing import Operand
 
@@ -128,8 +128,7 @@ def histogram(
 ) -> tuple[Array, Array]:
     """The counts and the edges. `bins` is a number of equal bins over `range`, or the edges."""
     if getattr(bins, "ndim", 0) > 0 or isinstance(bins, list | tuple):
-        is_wide = x.dtype.itemsize == 8 and x.dtype.kind == "f" and isinstance(bins, list | tuple)
-        edges = asarray(bins, dtype=x.dtype if is_wide else None, device=x.device)
+        edges = beside(x, bins)
         return _core.histogram_by_edges(x, edges), edges
     low, high = (0, 0) if range is None else range
     counts, edges = _core.histogram(x, bins, range is not None, low, high)

@@ -15,6 +15,7 @@ def test_python_habits(device):
     assert (len(x), x.ndim, x.size, x.nbytes, x.element_strides) == (2, 2, 4, 32, (2, 1))
     assert [row.tolist() for row in x] == [[1, 2], [3, 4]]
     assert (x[1, 0].item(), float(x[0, 1]), complex(x[0, 0]), "abc"[x[0, 1]]) == (3, 2, 1, "c")
+    assert [row.tolist() for row in reversed(x)] == [[3, 4], [1, 2]]
     assert 3 in x and 5 not in x
     assert repr(x) == f"Array([[1 2]\n       [3 4]], dtype=int64, device='{device}')"
     assert f"{x[0, 0]:03d}" == "001"
@@ -30,6 +31,15 @@ def test_numpy_operands_join_the_array(device):
     for result in (np.float64(2) * x, x * np.int8(2), np.float32([2, 2]) * x, x * [2.0, 2.0]):
         assert (result.tolist(), result.dtype, result.device) == ([2, 4], ferry.float32, device)
     assert (x == "text") is False
+
+
+def test_floats_in_lists_keep_their_precision_beside_float64():
+    x = ferry.zeros(2, dtype=ferry.float64)
+    assert (x + [0.1, 0.2]).tolist() == [0.1, 0.2]  # noqa: RUF005
+    x[:1] = [0.1]
+    ferry.put(x, ferry.asarray([1]), [0.3])
+    assert x.tolist() == [0.1, 0.3]
+    assert ferry.asarray([np.float64(0.1), 0.2]).tolist() == [0.1, 0.2]
 
 
 @pytest.mark.parametrize(
@@ -56,6 +66,9 @@ def test_numpy_operands_join_the_array(device):
         ("float(x)", TypeError, "6 elements"),
         ("iter(x[0, 0])", TypeError, "0-d"),
         ("hash(x)", TypeError, "unhashable"),
+        ("ferry.put(x[0].get(), [0], 2.0)", TypeError, "written"),
+        ("ferry.arange(2**63, 2**63 + 3, dtype='uint64')", OverflowError, "too"),
+        ("ferry.asarray([1j], dtype='float32')", TypeError, "c128"),
         ("ferry.Array()", TypeError, "cannot create"),
         ("x.astype('int8') + 300", OverflowError, "300"),
         ("x.astype('int8') + 2**64", OverflowError, "64 bits"),

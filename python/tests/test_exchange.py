@@ -14,6 +14,8 @@ PACKED = np.array([(1, 2), (3, 4)], dtype=[("small", "u1"), ("wide", "i4")])
 LAYOUTS = [
     *(GRID.T, GRID[::-1, ::-2], GRID.astype(">i4"), GRID[:0], GRID[1, 2, ...], GRID[1, 2]),
     *(np.broadcast_to(GRID[0], (3, 6)), PACKED["wide"]),
+    np.arange(10000, dtype=np.int32).reshape(100, 100)[::-1, ::2].T,
+    np.tile(PACKED, 5000)["wide"],
 ]
 
 
@@ -49,13 +51,15 @@ def test_python_values(source, name, values):
     assert (x.dtype.name, x.tolist()) == (name, values)
 
 
-def test_asarray_and_to_numpy_copy(device):
-    values = np.ones(3, np.float32)
-    x, cast = ferry.asarray(values, device=device), ferry.asarray(values, dtype=int, device=device)
+@pytest.mark.parametrize("size", [3, 10000])
+def test_asarray_and_to_numpy_copy(device, size):
+    values = np.ones(size, np.float32)
+    x = ferry.asarray(values, device=device)[:3]
+    cast = ferry.asarray(values, dtype=int, device=device)[:3]
     values[0] = 5
     x[1] = 7
     ferry.to_numpy(x)[2] = 9
-    assert (x.tolist(), cast.tolist(), values.tolist()) == ([1, 7, 1], [1, 1, 1], [5, 1, 1])
+    assert (x.tolist(), cast.tolist(), values[:3].tolist()) == ([1, 7, 1], [1, 1, 1], [5, 1, 1])
     assert ferry.to_numpy(values) is values and ferry.asarray(x) is x
 
 

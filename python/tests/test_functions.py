@@ -1,7 +1,9 @@
 """Each function reaches the right operation with its options in the right places."""
 
+import ast
 import inspect
 import math
+import pathlib
 
 import ferry
 import numpy as np
@@ -94,6 +96,29 @@ def test_questions_about_types():
     info = ferry.__array_namespace_info__()
     assert list(info.dtypes(kind="real floating")) == ["float32", "float64"]
     assert ferry.zeros(1).__array_namespace__() is ferry
+
+
+def test_a_diagonal_may_lie_anywhere():
+    for k in (2**70, -(2**70)):
+        assert not ferry.eye(2, k=k).any()
+        assert ferry.tril(ferry.ones((2, 2)), k=k).sum() == (4 if k > 0 else 0)
+        assert ferry.triu(ferry.ones((2, 2)), k=k).sum() == (0 if k > 0 else 4)
+
+
+def test_the_stub_names_what_the_extension_has():
+    def declared(body):
+        return {
+            node.target.id if isinstance(node, ast.AnnAssign) else getattr(node, "name", "_")
+            for node in body
+        }
+
+    def public(names):
+        return {name for name in names if not name.startswith("_")}
+
+    stub = ast.parse(pathlib.Path(ferry.__file__).with_name("_core.pyi").read_text()).body
+    array = next(node for node in stub if getattr(node, "name", "") == "Array")
+    assert public(declared(stub)) == public(vars(ferry._core))
+    assert public(declared(array.body)) == public(vars(ferry.Array))
 
 
 def test_everything_public_has_a_docstring():
