@@ -51,7 +51,8 @@ FY_API fy_status fy_scatter_add(fy_tensor *x, fy_dims axes, size_t count, fy_ten
 
 /* x[mask] and x[mask] = values. The bool mask has the shape of the leading axes of `x`, which give
  * way to one axis as long as its count of true elements. The calls wait for that count, except a
- * write whose values are the same all along that axis. */
+ * write whose values are the same all along that axis. An axis of length 0 in a mask, here and in
+ * fy_gather, suits any axis of `x` and picks nothing. */
 FY_API fy_tensor *fy_take_masked(const fy_tensor *x, const fy_tensor *mask);
 FY_API fy_status fy_put_masked(fy_tensor *x, const fy_tensor *mask, const fy_tensor *values);
 

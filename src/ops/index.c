@@ -96,7 +96,7 @@ static fy_tensor *checked_mask(const subscript *s, const fy_tensor *given, int a
     const fy_dims *shape = fyi_shape_of(s->x);
     bool fits = axis + fy_ndim(mask) <= shape->count;
     for (int i = 0; fits && i < fy_ndim(mask); i++)
-        fits = fy_dim(mask, i) == shape->values[axis + i];
+        fits = fy_dim(mask, i) == shape->values[axis + i] || fy_dim(mask, i) == 0;
     if (!fits)
         return fyi_fail_null(
             FY_ERR_INDEX, "%s: a mask of shape %s does not match shape %s from axis %d on",
@@ -452,7 +452,8 @@ static fy_status put_everywhere(fy_tensor *x, const fy_tensor *given, const fy_t
     fy_dims lined_up = *fyi_shape_of(mask);
     fy_dims row = fy_dims_from((size_t)(fy_ndim(x) - lined_up.count),
                                x->layout.shape.values + lined_up.count);
-    *done = x->storage && without_leading_ones(values, row.count).count <= row.count &&
+    *done = x->storage && fy_size(mask) > 0 &&
+            without_leading_ones(values, row.count).count <= row.count &&
             (!mask->device->capabilities.host_memory || fyi_shape_size(&row) <= SHORT_ROW);
     if (!*done)
         return FY_OK;

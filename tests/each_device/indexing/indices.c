@@ -300,6 +300,17 @@ static void masks_and_scalars_mix_with_indices(void **state) {
     assert_shape(fy_take_masked(x, fy_bool(false)), FY_DIMS(0, 2, 3, 2));
 }
 
+static void an_empty_mask_axis_suits_any_length(void **state) {
+    fy_tensor *x = fy_reshape(VECTOR(FY_F32, 1, 2, 3, 4, 5, 6), FY_DIMS(2, 3));
+    fy_tensor *none = fy_zeros(test_device(), FY_BOOL, FY_DIMS(0));
+    assert_shape(fy_take_masked(x, none), FY_DIMS(0, 3));
+    assert_shape(fy_take_masked(x, fy_reshape(none, FY_DIMS(2, 0))), FY_DIMS(0));
+    assert_shape(fy_gather(x, FY_DIMS(1), FY_LIST(none), FY_INDEX_CHECK), FY_DIMS(2, 0));
+    assert_fails(fy_take_masked(x, fy_reshape(none, FY_DIMS(3, 0))), FY_ERR_INDEX, "(3, 0)");
+    assert_ok(fy_put_masked(x, none, fy_int(9)));
+    assert_values(x, 1, 2, 3, 4, 5, 6);
+}
+
 static void extreme_indices_stay_inside(void **state) {
     fy_tensor *x = VECTOR(FY_F32, 10, 11, 12, 13, 14, 15, 16);
     fy_tensor *far =
@@ -400,6 +411,7 @@ int run_index_tests(void) {
         TEST(indices_along_an_axis),
         TEST(masks_pick_leading_axes),
         TEST(masks_and_scalars_mix_with_indices),
+        TEST(an_empty_mask_axis_suits_any_length),
         TEST(extreme_indices_stay_inside),
         TEST(the_check_sees_every_index),
         TEST(a_refused_write_changes_nothing),
