@@ -70,6 +70,14 @@ ferry_add_device_suites(pocl core FERRY_TEST_DEVICE=pocl:0 FERRY_TEST_SECOND_DEV
 ferry_add_device_suites(pocl-gpu-shape core
     FERRY_TEST_DEVICE=pocl:0 FERRY_TEST_SECOND_DEVICE=pocl:1 FERRY_KERNEL_SHAPE=gpu)
 
+# The loops that a processor with AVX2 and a machine with SLEEF would otherwise never run.
+foreach(suite elementwise casts reductions random)
+    ferry_add_test(cpu-baseline.${suite} core COMMAND each_${suite}
+        ENVIRONMENT FERRY_TEST_DEVICE=cpu FERRY_CPU_ISA=sse2)
+endforeach()
+ferry_add_test(cpu-without-sleef.elementwise core COMMAND each_elementwise
+    ENVIRONMENT FERRY_TEST_DEVICE=cpu FERRY_SLEEF_LIBRARY=none)
+
 ferry_add_test_programs(once once single_suites)
 foreach(suite ${single_suites})
     ferry_add_test(once.${suite} core COMMAND once_${suite} ENVIRONMENT FERRY_TEST_DEVICE=cpu)
