@@ -345,7 +345,17 @@ static void runs_a_grid_with_local_memory(void **state) {
                           "out[at] += tile[x][y];");
     fy_tensor *in = tensor_counting(FY_F32, FY_DIMS(2, 4));
     fy_tensor *out = VECTOR(FY_F16, 0, 0, 0, 0, 0, 0, 0, 10);
-    assert_ok(fy_kernel_launch(flip, FY_DIMS(2, 1), FY_DIMS(2, 2), FY_LIST(in, fy_int(4), out)));
+    fy_status status =
+        fy_kernel_launch(flip, FY_DIMS(2, 1), FY_DIMS(2, 2), FY_LIST(in, fy_int(4), out));
+    /* The test driver can pose as a device whose groups have one work-item. */
+    const char *limit = getenv("FERRY_TEST_ICD_GROUP_LIMIT");
+    if (limit && strcmp(limit, "1") == 0) {
+        assert_int_equal(status, FY_ERR_ARGUMENT);
+        assert_contains(fy_error_message(), "(2, 2)", "too large");
+        assert_values(out, 0, 0, 0, 0, 0, 0, 0, 10);
+        return;
+    }
+    assert_ok(status);
     assert_values(out, 0, 4, 2, 6, 1, 5, 3, 17);
 }
 
