@@ -69,6 +69,8 @@ FY_ENTRY(random_fill)(fy_work work, random_arguments r, FY_GLOBAL T *out) {
         FY_GLOBAL T *to = out + batch * each;
         int count = (int)FY_MIN(each, left);
 #if FY_GPU_SHAPED
+        /* rusticl 22.3's compiler crashes on such a store of bytes. */
+#if FY_BITS > 8
         if (count == FY_STORED && (size_t)to % sizeof(FY_NAME(stored)) == 0) {
             FY_NAME(stored) whole;
             FY_UNROLL for (int i = 0; i < FY_STORED; i++) {
@@ -77,6 +79,7 @@ FY_ENTRY(random_fill)(fy_work work, random_arguments r, FY_GLOBAL T *out) {
             *(FY_GLOBAL FY_NAME(stored) *)to = whole;
             continue;
         }
+#endif
         /* Constant indices keep the values in registers. */
         FY_UNROLL for (int i = 0; i < 4; i++) {
             if (i < count)
