@@ -173,6 +173,7 @@ static void an_older_and_shorter_struct_is_not_overrun(void **state) {
 }
 
 static void small_readers_do_not_keep_a_large_tensor_alive(void **state) {
+    test_needs_speed();
     enum {
         STEPS = 12
     };

@@ -113,8 +113,10 @@ if(OCLGRIND_RUNTIME)
     set_tests_properties(oclgrind.planted-race PROPERTIES PASS_REGULAR_EXPRESSION "${race}")
     set_tests_properties(oclgrind.planted-bounds PROPERTIES PASS_REGULAR_EXPRESSION "${bounds}")
     set_tests_properties(oclgrind.planted-none PROPERTIES FAIL_REGULAR_EXPRESSION "${fault}")
-    # It lacks LLVM's intrinsic for abs, and rounds twice from i64 to f32.
-    add_suites(oclgrind SUITES ${case_table} user_kernels kernel_cache tracing EXCEPT casts FAULT "${fault}"
+    # It lacks LLVM's intrinsic for abs, rounds twice from i64 to f32, and aborts when two threads
+    # run kernels at once.
+    add_suites(oclgrind SUITES ${case_table} user_kernels kernel_cache tracing
+        EXCEPT casts processes FAULT "${fault}"
         ENVIRONMENT ${oclgrind} FERRY_TEST_EXCLUDE=abs.i*)
 else()
     ferry_add_skipped_test(vendors.oclgrind vendors
