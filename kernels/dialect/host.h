@@ -61,11 +61,9 @@ FY_FUNCTION uint64_t fy_multiply_high_u64(uint64_t a, uint64_t b) {
 #if defined(__FMA__) || defined(__aarch64__)
 #define fy_multiply_add_f32(a, b, c) fmaf(a, b, c)
 #define fy_multiply_add_f64(a, b, c) fma(a, b, c)
-#define FY_HAS_FMA 1
 #else
 #define fy_multiply_add_f32(a, b, c) ((a) * (b) + (c))
 #define fy_multiply_add_f64(a, b, c) ((a) * (b) + (c))
-#define FY_HAS_FMA 0
 #endif
 
 /* Copies FY_STREAM_BYTES to an aligned address, past the caches where the processor can. */

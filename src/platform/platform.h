@@ -16,7 +16,6 @@ typedef pthread_once_t fyi_once;
 
 void fyi_mutex_init(fyi_mutex *mutex);
 void fyi_lock(fyi_mutex *mutex);
-bool fyi_try_lock(fyi_mutex *mutex);
 void fyi_unlock(fyi_mutex *mutex);
 void fyi_condition_init(fyi_condition *condition);
 void fyi_wait(fyi_condition *condition, fyi_mutex *mutex);

@@ -20,10 +20,6 @@ void fyi_lock(fyi_mutex *mutex) {
     pthread_mutex_lock(mutex);
 }
 
-bool fyi_try_lock(fyi_mutex *mutex) {
-    return pthread_mutex_trylock(mutex) == 0;
-}
-
 void fyi_unlock(fyi_mutex *mutex) {
     pthread_mutex_unlock(mutex);
 }
