@@ -16,6 +16,7 @@
 #include <ferry/base.h>
 #include <ferry/cache.h>
 #include <ferry/config.h>
+#include <ferry/conv.h>
 #include <ferry/create.h>
 #include <ferry/cuda.h>
 #include <ferry/device.h>
