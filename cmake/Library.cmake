@@ -1,7 +1,5 @@
 # The library: one set of objects, linked as ferry_shared and ferry_static.
 
-find_package(Threads REQUIRED)
-
 add_library(ferry_warnings INTERFACE)
 if(NOT MSVC)
     target_compile_options(ferry_warnings INTERFACE
@@ -17,16 +15,27 @@ target_include_directories(ferry_internal INTERFACE
     ${PROJECT_SOURCE_DIR}/backends)
 target_compile_definitions(ferry_internal INTERFACE
     _GNU_SOURCE _DARWIN_C_SOURCE _FILE_OFFSET_BITS=64)
-if(NOT MSVC)
+if(MSVC)
+    target_compile_definitions(ferry_internal INTERFACE _CRT_SECURE_NO_WARNINGS)
+    target_compile_options(ferry_internal INTERFACE
+        /utf-8 /fp:precise $<$<C_COMPILER_ID:MSVC>:/experimental:c11atomics>
+        $<$<C_COMPILER_ID:Clang>:/clang:-ffp-contract=off>)
+else()
     # Fused and unfused results must agree bit for bit, so nothing may be contracted.
     target_compile_options(ferry_internal INTERFACE -ffp-contract=off)
 endif()
 
 # What a program that links the static library must link too, for CMake and for pkg-config.
-set(ferry_libraries Threads::Threads ${CMAKE_DL_LIBS} $<$<NOT:$<BOOL:${MSVC}>>:m>)
-set(ferry_link_flags -pthread -lm)
-if(CMAKE_DL_LIBS)
-    list(APPEND ferry_link_flags -l${CMAKE_DL_LIBS})
+if(WIN32)
+    set(ferry_libraries advapi32)
+    set(ferry_link_flags -ladvapi32)
+else()
+    find_package(Threads REQUIRED)
+    set(ferry_libraries Threads::Threads ${CMAKE_DL_LIBS} m)
+    set(ferry_link_flags -pthread -lm)
+    if(CMAKE_DL_LIBS)
+        list(APPEND ferry_link_flags -l${CMAKE_DL_LIBS})
+    endif()
 endif()
 
 set(ferry_object_libraries "")
@@ -34,12 +43,17 @@ macro(ferry_add_objects name)
     add_library(${name} OBJECT ${ARGN})
     set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
     target_link_libraries(${name} PRIVATE ferry_internal)
-    target_compile_definitions(${name} PRIVATE FY_BUILDING_SHARED)
+    target_compile_definitions(${name} PRIVATE $<$<NOT:$<BOOL:${WIN32}>>:FY_BUILDING_SHARED>)
     list(APPEND ferry_object_libraries ${name})
 endmacro()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c backends/opencl/*.c)
-list(FILTER sources EXCLUDE REGEX "/src/cli/")
+list(FILTER sources EXCLUDE REGEX "/src/cli/[^/]*$")
+if(WIN32)
+    list(FILTER sources EXCLUDE REGEX "/src/platform/(posix/[^/]*|windows/dll\\.c)$")
+else()
+    list(FILTER sources EXCLUDE REGEX "/src/platform/windows/[^/]*$")
+endif()
 file(GLOB host_sources CONFIGURE_DEPENDS backends/host/*.c)
 if(FERRY_CUDA)
     file(GLOB cuda_sources CONFIGURE_DEPENDS backends/cuda/*.c)
@@ -69,6 +83,8 @@ set_target_properties(ferry_static PROPERTIES EXPORT_NAME static)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     # Worker threads and drivers outlive a dlclose, so the library stays loaded.
     target_link_options(ferry_shared PRIVATE LINKER:-z,nodelete)
+elseif(WIN32)
+    include(${CMAKE_CURRENT_LIST_DIR}/Windows.cmake)
 endif()
 
 add_library(ferry INTERFACE)

@@ -80,7 +80,7 @@ fy_status fy_configure(const fy_config *config) {
 }
 
 static const char *variable(const char *name) {
-    const char *value = settings.ignore_environment ? NULL : getenv(name);
+    const char *value = settings.ignore_environment ? NULL : fyi_system_variable(name);
     return value && *value ? value : NULL;
 }
 

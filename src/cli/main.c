@@ -1,6 +1,7 @@
 /* The `ferry` command. */
 #include "base/base.h"
 #include "cli/commands.h"
+#include "platform/platform.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -80,7 +81,7 @@ static int dispatch(int count, char **arguments) {
     return found->run(count - 1, arguments + 1);
 }
 
-int main(int argc, char **argv) {
+static int run(int argc, char **argv) {
     int status = dispatch(argc - 1, argv + 1);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         fprintf(stderr, "ferry: the output could not be written\n");
@@ -88,3 +89,14 @@ int main(int argc, char **argv) {
     }
     return status;
 }
+
+#ifdef _WIN32
+int wmain(int argc, wchar_t **argv);
+int wmain(int argc, wchar_t **argv) {
+    return fyi_run_command(run, argc, argv);
+}
+#else
+int main(int argc, char **argv) {
+    return run(argc, argv);
+}
+#endif

@@ -1,11 +1,31 @@
-/* What Ferry needs from the operating system. Nothing here sets an error. */
+/* What Ferry needs from the operating system, from posix/ or windows/. Text is UTF-8. Nothing here
+ * sets an error. */
 #ifndef FYI_PLATFORM_H
 #define FYI_PLATFORM_H
 
-#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#ifdef _WIN32
+/* Each is a pointer that starts as NULL, which keeps windows.h and its macros out of the rest. */
+typedef struct fyi_mutex {
+    void *state;
+} fyi_mutex;
+typedef struct fyi_condition {
+    void *state;
+} fyi_condition;
+typedef struct fyi_once {
+    void *state;
+} fyi_once;
+#define FYI_MUTEX_INIT \
+    { NULL }
+#define FYI_CONDITION_INIT \
+    { NULL }
+#define FYI_ONCE_INIT \
+    { NULL }
+#else
+#include <pthread.h>
 
 typedef pthread_mutex_t fyi_mutex;
 typedef pthread_cond_t fyi_condition;
@@ -13,6 +33,7 @@ typedef pthread_once_t fyi_once;
 #define FYI_MUTEX_INIT PTHREAD_MUTEX_INITIALIZER
 #define FYI_CONDITION_INIT PTHREAD_COND_INITIALIZER
 #define FYI_ONCE_INIT PTHREAD_ONCE_INIT
+#endif
 
 void fyi_mutex_init(fyi_mutex *mutex);
 void fyi_lock(fyi_mutex *mutex);
@@ -38,6 +59,13 @@ uint64_t fyi_available_memory(void);
 uint64_t fyi_nanoseconds(void);
 /* Random bits from the system; from the clocks and the process id if it has none to give. */
 uint64_t fyi_entropy(void);
+/* An environment variable; NULL if it is unset. */
+const char *fyi_system_variable(const char *name);
+
+#ifdef _WIN32
+/* For a command's wmain: runs it with its arguments, and the console, in UTF-8. */
+int fyi_run_command(int (*run)(int count, char **arguments), int count, wchar_t **arguments);
+#endif
 
 /* Memory aligned to 64 bytes; large blocks are page-aligned and ask for huge pages. */
 void *fyi_pages_allocate(size_t bytes);

@@ -23,6 +23,16 @@ void fyi_processor_names(char *model, size_t model_capacity, char *vendor, size_
     snprintf(vendor, vendor_capacity, "%.12s", (const char *)words);
 }
 
+#elif defined(__APPLE__)
+#include <sys/sysctl.h>
+
+void fyi_processor_names(char *model, size_t model_capacity, char *vendor, size_t vendor_capacity) {
+    size_t bytes = model_capacity;
+    if (sysctlbyname("machdep.cpu.brand_string", model, &bytes, NULL, 0) != 0)
+        snprintf(model, model_capacity, "CPU");
+    snprintf(vendor, vendor_capacity, "Apple");
+}
+
 #else
 
 void fyi_processor_names(char *model, size_t model_capacity, char *vendor, size_t vendor_capacity) {

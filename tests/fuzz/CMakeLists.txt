@@ -24,7 +24,8 @@ function(ferry_fuzz_object source object)
 endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/io/*.c)
-foreach(source base/base.c base/dims.c base/text.c device/selector.c platform/file.c)
+foreach(source base/base.c base/dims.c base/text.c device/selector.c
+               platform/output.c platform/posix/file.c)
     list(APPEND sources ${PROJECT_SOURCE_DIR}/src/${source})
 endforeach()
 set(objects "")

@@ -1,20 +1,5 @@
 #include "platform/file.h"
 
-#include <string.h>
-
-bool fyi_output_is_temporary(const char *name) {
-    return strncmp(name, ".ferry-", 7) == 0 && strcmp(strrchr(name, '.'), ".tmp") == 0;
-}
-
-fy_status fyi_output_append(fyi_output *output, const void *data, size_t bytes) {
-    FYI_TRY(fyi_output_patch(output, output->size, data, bytes));
-    output->size += bytes;
-    return FY_OK;
-}
-
-/* The rest is for POSIX; file_windows.c has its counterpart. */
-#ifndef _WIN32
-
 #include "base/text.h"
 #include "platform/platform.h"
 
@@ -23,6 +8,7 @@ fy_status fyi_output_append(fyi_output *output, const void *data, size_t bytes) 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -185,5 +171,3 @@ fy_status fyi_output_close(fyi_output *output, fy_status status, bool durable) {
     free_paths(output);
     return status;
 }
-
-#endif

@@ -91,6 +91,10 @@ uint64_t fyi_nanoseconds(void) {
     return (uint64_t)now.tv_sec * 1000000000u + (uint64_t)now.tv_nsec;
 }
 
+const char *fyi_system_variable(const char *name) {
+    return getenv(name);
+}
+
 static size_t whole_huge_pages(size_t bytes) {
     return (bytes + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
 }

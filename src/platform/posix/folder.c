@@ -1,7 +1,4 @@
-/* For POSIX; file_windows.c has its counterpart. */
 #include "platform/folder.h"
-
-#ifndef _WIN32
 
 #include <dirent.h>
 #include <errno.h>
@@ -81,5 +78,3 @@ fy_status fyi_file_remove(const char *path) {
 void fyi_file_touch(const char *path) {
     utimensat(AT_FDCWD, path, NULL, 0);
 }
-
-#endif

@@ -1,36 +1,28 @@
 #include "platform/file.h"
 #include "platform/folder.h"
-
-#ifdef _WIN32
+#include "platform/platform.h"
+#include "platform/windows/system.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <wchar.h>
 
-#define WIN32_LEAN_AND_MEAN
-#include <windows.h>
-
 #define MAX_TRANSFER ((size_t)1 << 30)
-#define MAX_PATH_UNITS 32768
 #define NAME_ATTEMPTS 100
 #define SHARE_ALL (FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE)
 
 static fy_status system_failure(const char *action) {
-    DWORD code = GetLastError();
-    wchar_t wide[256] = L"";
-    char words[1024] = "";
-    FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS |
-                       FORMAT_MESSAGE_MAX_WIDTH_MASK,
-                   NULL, code, 0, wide, FYI_COUNT(wide), NULL);
-    WideCharToMultiByte(CP_UTF8, 0, wide, -1, words, sizeof words, NULL, NULL);
-    return fyi_fail(FY_ERR_IO, "cannot %s: %s(error %lu)", action, words, code);
+    char reason[1024];
+    fyi_windows_reason(reason, sizeof reason);
+    return fyi_fail(FY_ERR_IO, "cannot %s: %s", action, reason);
 }
 
 /* The buffer has room for any path. */
 static wchar_t *widened(const char *path) {
-    wchar_t *wide = fyi_allocate(MAX_PATH_UNITS * sizeof *wide);
+    wchar_t *wide = fyi_allocate(FYI_MAX_PATH_UNITS * sizeof *wide);
     if (wide &&
-        !MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, MAX_PATH_UNITS)) {
+        !MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, FYI_MAX_PATH_UNITS)) {
         free(wide);
         return fyi_fail_null(FY_ERR_IO, "the path is too long, or is not UTF-8");
     }
@@ -103,7 +95,7 @@ static fy_status resolve_target(wchar_t *path) {
     uint64_t size;
     fy_status status = check_regular(old, &size);
     if (status == FY_OK)
-        GetFinalPathNameByHandleW(old, path, MAX_PATH_UNITS, 0);
+        GetFinalPathNameByHandleW(old, path, FYI_MAX_PATH_UNITS, 0);
     CloseHandle(old);
     return status;
 }
@@ -116,7 +108,7 @@ static fy_status create_temporary(fyi_output *output) {
     while (folder > 0 && !wcschr(L"/\\:", path[folder - 1]))
         folder--;
     for (int attempt = 0; attempt < NAME_ATTEMPTS; attempt++) {
-        if (swprintf(path + folder, MAX_PATH_UNITS - folder, L".ferry-%lu-%ld.tmp",
+        if (swprintf(path + folder, FYI_MAX_PATH_UNITS - folder, L".ferry-%lu-%ld.tmp",
                      GetCurrentProcessId(), InterlockedIncrement(&serial)) < 0)
             return fyi_fail(FY_ERR_IO, "the path is too long");
         HANDLE handle = CreateFileW(path, GENERIC_WRITE, 0, NULL, CREATE_NEW, 0, NULL);
@@ -190,10 +182,9 @@ fy_status fyi_output_open_in_place(const char *path, fyi_output *output) {
 }
 
 void fyi_folder_for_cache(char *path, size_t capacity) {
-    const wchar_t *local = _wgetenv(L"LOCALAPPDATA");
-    wchar_t wide[1024];
-    if (!local || !*local || swprintf(wide, FYI_COUNT(wide), L"%ls\\ferry\\cache", local) < 0 ||
-        !WideCharToMultiByte(CP_UTF8, 0, wide, -1, path, (int)capacity, NULL, NULL))
+    const char *local = fyi_system_variable("LOCALAPPDATA");
+    int length = local && *local ? snprintf(path, capacity, "%s\\ferry\\cache", local) : -1;
+    if (length < 0 || (size_t)length >= capacity)
         path[0] = '\0';
 }
 
@@ -239,7 +230,7 @@ fy_status fyi_folder_list(const char *path,
     wchar_t *pattern = widened(path);
     if (!pattern)
         return fyi_last_failure();
-    wcsncat(pattern, L"\\*", MAX_PATH_UNITS - 1 - wcslen(pattern));
+    wcsncat(pattern, L"\\*", FYI_MAX_PATH_UNITS - 1 - wcslen(pattern));
     WIN32_FIND_DATAW found;
     HANDLE search = FindFirstFileW(pattern, &found);
     fy_status status = FY_OK;
@@ -276,5 +267,3 @@ void fyi_file_touch(const char *path) {
     SetFileTime(handle, NULL, NULL, &now);
     CloseHandle(handle);
 }
-
-#endif

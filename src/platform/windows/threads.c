@@ -1,0 +1,75 @@
+#include "platform/platform.h"
+#include "platform/windows/system.h"
+
+#include <process.h>
+#include <stdlib.h>
+
+/* As on Linux, whatever the program's own header asks for. Only used pages take memory. */
+#define STACK_BYTES (8u << 20)
+
+_Static_assert(sizeof(fyi_mutex) == sizeof(SRWLOCK), "a mutex is a slim lock");
+_Static_assert(sizeof(fyi_condition) == sizeof(CONDITION_VARIABLE), "the sizes must agree");
+_Static_assert(sizeof(fyi_once) == sizeof(INIT_ONCE), "the sizes must agree");
+
+void fyi_mutex_init(fyi_mutex *mutex) {
+    InitializeSRWLock((SRWLOCK *)mutex);
+}
+
+void fyi_lock(fyi_mutex *mutex) {
+    AcquireSRWLockExclusive((SRWLOCK *)mutex);
+}
+
+void fyi_unlock(fyi_mutex *mutex) {
+    ReleaseSRWLockExclusive((SRWLOCK *)mutex);
+}
+
+void fyi_condition_init(fyi_condition *condition) {
+    InitializeConditionVariable((CONDITION_VARIABLE *)condition);
+}
+
+void fyi_wait(fyi_condition *condition, fyi_mutex *mutex) {
+    SleepConditionVariableSRW((CONDITION_VARIABLE *)condition, (SRWLOCK *)mutex, INFINITE, 0);
+}
+
+void fyi_wake_all(fyi_condition *condition) {
+    WakeAllConditionVariable((CONDITION_VARIABLE *)condition);
+}
+
+void fyi_call_once(fyi_once *once, void (*function)(void)) {
+    BOOL first;
+    if (InitOnceBeginInitialize((INIT_ONCE *)once, 0, &first, NULL) && first) {
+        function();
+        InitOnceComplete((INIT_ONCE *)once, 0, NULL);
+    }
+}
+
+typedef struct task {
+    void *(*run)(void *);
+    void *argument;
+} task;
+
+static unsigned __stdcall run_task(void *given) {
+    task work = *(task *)given;
+    free(given);
+    work.run(work.argument);
+    return 0;
+}
+
+bool fyi_thread_start(void *(*run)(void *), void *argument) {
+    task *work = malloc(sizeof *work);
+    if (!work)
+        return false;
+    *work = (task){run, argument};
+    uintptr_t thread =
+        _beginthreadex(NULL, STACK_BYTES, run_task, work, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
+    if (thread)
+        CloseHandle((HANDLE)thread);
+    else
+        free(work);
+    return thread != 0;
+}
+
+/* Windows has no fork. */
+void fyi_at_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void)) {
+    (void)before, (void)in_parent, (void)in_child;
+}
