@@ -4,10 +4,16 @@ find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+if(WIN32)
+    list(FILTER support_sources EXCLUDE REGEX "/posix\\.c$")
+else()
+    list(FILTER support_sources EXCLUDE REGEX "/windows\\.c$")
+endif()
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(test_support SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
-target_link_libraries(test_support PUBLIC ferry_static ferry_internal ${CMOCKA_LIBRARY})
+target_link_libraries(test_support PUBLIC ferry_static ferry_internal ${CMOCKA_LIBRARY}
+    $<$<BOOL:${MINGW}>:pthread>)
 target_compile_definitions(test_support PUBLIC
     FERRY_SOURCE_DIR="${PROJECT_SOURCE_DIR}" FERRY_BUILD_DIR="${PROJECT_BINARY_DIR}")
 

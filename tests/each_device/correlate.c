@@ -1,8 +1,6 @@
 /* The correlate example, run as a user would run it, against the definition in long double. */
 #include "support/support.h"
 
-#include <unistd.h>
-
 #define PROGRAM FERRY_BUILD_DIR "/examples/correlate"
 
 enum {
@@ -11,7 +9,7 @@ enum {
 };
 
 static test_process run(const char *input, const char *device) {
-    if (access(PROGRAM, X_OK) != 0)
+    if (!test_has_program(PROGRAM))
         SKIP("the examples, which were not built");
     return test_run(WORDS(PROGRAM, input, test_path("out.npy"), device), NULL);
 }

@@ -428,6 +428,7 @@ static void updates_a_view_with_alpha_and_beta(void **state) {
         test_rerun(__func__, WORDS(NO_LIBRARIES));
 }
 
+#ifndef _WIN32
 static double resident_megabytes(void) {
     char *end;
     strtol(test_read_file("/proc/self/statm", NULL), &end, 10);
@@ -457,6 +458,7 @@ static void releasing_after_each_product_keeps_memory_flat(void **state) {
     }
     assert_at_most(resident_megabytes() - settled, 32);
 }
+#endif
 
 static void refuses_what_does_not_fit(void **state) {
     fy_tensor *a = tensor_counting(FY_F32, FY_DIMS(3, 2));
@@ -533,7 +535,7 @@ int main(void) {
         TEST(promotes_wraps_and_takes_pending_operands),
         TEST(tf32_stays_within_its_precision),
         TEST(updates_a_view_with_alpha_and_beta),
-        TEST(releasing_after_each_product_keeps_memory_flat),
+        POSIX_TEST(releasing_after_each_product_keeps_memory_flat),
         TEST(refuses_what_does_not_fit),
         TEST(tensordot_pairs_axes),
         TEST(vecdot_conjugates_and_broadcasts),

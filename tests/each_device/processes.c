@@ -4,8 +4,10 @@
 
 #include <pthread.h>
 #include <signal.h>
-#include <sys/wait.h>
 #include <unistd.h>
+#ifndef _WIN32
+#include <sys/wait.h>
+#endif
 
 enum {
     THREADS = 4,
@@ -120,6 +122,7 @@ static void each_thread_has_its_own_error(void **state) {
     assert_contains(fy_error_message(), "55");
 }
 
+#ifndef _WIN32
 static int work_after_fork(fy_tensor *inherited, fy_device *cpu) {
     alarm(60);
     fy_tensor *fresh = fy_add(stored_ones(cpu, INT64_C(1) << 20), fy_int(1));
@@ -151,6 +154,7 @@ static void after_a_fork_cpu_works_and_a_driver_says_why_not(void **state) {
     assert_int_equal(status, 0);
     assert_all(fy_add(x, fy_int(1)), 2);
 }
+#endif
 
 static void exit_is_clean_with_live_tensors_and_queued_work(void **state) {
     test_needs_speed();
@@ -171,7 +175,7 @@ int main(void) {
         TEST(threads_write_separate_parts_of_one_tensor),
         TEST(threads_compute_while_another_releases_the_caches),
         TEST(each_thread_has_its_own_error),
-        TEST(after_a_fork_cpu_works_and_a_driver_says_why_not),
+        POSIX_TEST(after_a_fork_cpu_works_and_a_driver_says_why_not),
         TEST(exit_is_clean_with_live_tensors_and_queued_work),
     };
     return RUN_TESTS(tests);

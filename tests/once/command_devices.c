@@ -1,12 +1,10 @@
 /* The `ferry` command's own arguments, and `ferry devices`. */
 #include "support/support.h"
 
-#include <unistd.h>
-
 static const char ferry[] = FERRY_BUILD_DIR "/ferry";
 
 static test_process run(const char *const *command, const char *const *settings, int status) {
-    if (access(ferry, X_OK) != 0)
+    if (!test_has_program(ferry))
         SKIP("the ferry command, which is not built");
     test_process process = test_run(command, settings);
     assert_int_equal(process.status, status);

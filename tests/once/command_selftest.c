@@ -1,12 +1,10 @@
 /* `ferry selftest`. tests/cuda shows that it fails on a faulty device. */
 #include "support/support.h"
 
-#include <unistd.h>
-
 static const char ferry[] = FERRY_BUILD_DIR "/ferry";
 
 static test_process run(const char *const *command, const char *const *settings, int status) {
-    if (access(ferry, X_OK) != 0)
+    if (!test_has_program(ferry))
         SKIP("the ferry command, which is not built");
     test_process process = test_run(command, settings);
     if (process.status != status)

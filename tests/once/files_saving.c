@@ -3,10 +3,12 @@
 
 #include <dirent.h>
 #include <signal.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
+#ifndef _WIN32
+#include <sys/resource.h>
+#include <sys/wait.h>
+#endif
 
 static const char *const names[] = {"old.npy", "old.npz", "old.safetensors"};
 
@@ -21,6 +23,7 @@ static int files_in_folder(void) {
     return count;
 }
 
+#ifndef _WIN32
 /* A limit on the size of files stands in for a full disk. Past it, writes fail and raise SIGXFSZ.
  */
 static fy_status save_with_little_room(const char *path, void (*on_signal)(int)) {
@@ -93,6 +96,7 @@ static void only_regular_files_are_read_or_replaced(void **state) {
     assert_int_equal(symlink("loop", test_path("loop")), 0);
     assert_refused(fy_save(test_path("loop"), fy_int(1)), FY_ERR_IO, "symbolic links");
 }
+#endif
 
 static void a_refused_request_makes_no_file(void **state) {
     fy_tensor *x = VECTOR(FY_I32, 1);
@@ -124,10 +128,10 @@ static void a_refused_request_makes_no_file(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(a_full_disk_leaves_the_old_file_and_no_other),
-        TEST(a_kill_while_writing_leaves_the_old_file),
-        TEST(permissions_and_links_are_kept),
-        TEST(only_regular_files_are_read_or_replaced),
+        POSIX_TEST(a_full_disk_leaves_the_old_file_and_no_other),
+        POSIX_TEST(a_kill_while_writing_leaves_the_old_file),
+        POSIX_TEST(permissions_and_links_are_kept),
+        POSIX_TEST(only_regular_files_are_read_or_replaced),
         TEST(a_refused_request_makes_no_file),
     };
     return RUN_TESTS(tests);

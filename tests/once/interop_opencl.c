@@ -4,8 +4,6 @@
 #include "interop/dlpack.h"
 #include "opencl/api.h"
 
-#include <unistd.h>
-
 typedef struct application {
     cl_device_id id;
     cl_context context;
@@ -116,7 +114,7 @@ static void dlpack_finds_the_device_by_the_buffers_context(void **state) {
 
 static void the_example_finds_the_known_record(void **state) {
     const char *program = FERRY_BUILD_DIR "/examples/opencl_collatz";
-    if (access(program, X_OK) != 0)
+    if (!test_has_program(program))
         SKIP("the OpenCL example was not built");
     test_process run = test_run(WORDS(program), NULL);
     assert_string_equal(run.output, "Below 100000, 77031 takes the most Collatz steps: 350\n");

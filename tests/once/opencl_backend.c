@@ -4,8 +4,10 @@
 
 #include <pthread.h>
 #include <signal.h>
-#include <sys/wait.h>
 #include <unistd.h>
+#ifndef _WIN32
+#include <sys/wait.h>
+#endif
 
 static fy_device *pocl(void) {
     fy_device *device = fy_device_get("pocl:0");
@@ -31,6 +33,7 @@ static const char *fresh(const char *source) {
                      source);
 }
 
+#ifndef _WIN32
 static void on_signal(int number) {
 }
 
@@ -63,6 +66,7 @@ static void signal_handlers_survive(void **state) {
     fyi_cl_release_kernel(pocl(), kernel.handle);
     fyi_cl_free(pocl(), x.memory, 4);
 }
+#endif
 
 static void the_compiler_speaks_only_through_the_error(void **state) {
     if (!test_is_child()) {
@@ -193,6 +197,7 @@ static void exit_waits_for_a_kernel_that_is_still_compiling(void **state) {
     assert_ok(backend_launch(pocl(), kernel, new_int(0), 1, 1, 1));
 }
 
+#ifndef _WIN32
 static void a_forked_child_gets_an_error_and_the_cpu(void **state) {
     if (!test_is_child()) {
         test_rerun(__func__, WORDS("FERRY_DEVICE=pocl,cpu"));
@@ -212,17 +217,18 @@ static void a_forked_child_gets_an_error_and_the_cpu(void **state) {
     assert_int_equal(waitpid(child, &status, 0), child);
     assert_int_equal(status, 0);
 }
+#endif
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(signal_handlers_survive),
+        POSIX_TEST(signal_handlers_survive),
         TEST(the_compiler_speaks_only_through_the_error),
         TEST(a_saved_binary_runs_and_a_foreign_one_is_refused),
         TEST(threads_share_a_kernel),
         TEST(small_writes_do_not_wait_for_the_queue),
         TEST(staged_writes_wrap_around_into_own_pages),
         TEST(exit_waits_for_a_kernel_that_is_still_compiling),
-        TEST(a_forked_child_gets_an_error_and_the_cpu),
+        POSIX_TEST(a_forked_child_gets_an_error_and_the_cpu),
     };
     return RUN_TESTS(tests);
 }

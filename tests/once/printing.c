@@ -69,6 +69,7 @@ static void the_text_is_cut_to_the_buffer(void **state) {
     assert_int_equal(fy_error_code(), FY_ERR_INDEX);
 }
 
+#ifndef _WIN32
 /* Machines seldom have a German locale installed, so one is compiled for the test. */
 static void the_locale_changes_nothing(void **state) {
     if (!test_is_child() && !setlocale(LC_NUMERIC, "de_DE")) {
@@ -84,6 +85,7 @@ static void the_locale_changes_nothing(void **state) {
     assert_text(VECTOR(FY_F64, 0.1, 1234.5), "[1.0000e-01 1.2345e+03]");
     setlocale(LC_NUMERIC, "C");
 }
+#endif
 
 int main(void) {
     const struct CMUnitTest tests[] = {
@@ -93,7 +95,7 @@ int main(void) {
         TEST(scalars_show_every_digit),
         TEST(long_rows_wrap_and_large_tensors_are_summarised),
         TEST(the_text_is_cut_to_the_buffer),
-        TEST(the_locale_changes_nothing),
+        POSIX_TEST(the_locale_changes_nothing),
     };
     return RUN_TESTS(tests);
 }

@@ -220,5 +220,16 @@ bool test_is_child(void);
 
 /* The path of the running program. */
 const char *test_program(void);
+/* Whether a program was built. Here and in a command, its path has no ".exe". */
+bool test_has_program(const char *path);
+
+/* Lists a test of forks, signals or permissions, whose own code stands behind #ifndef _WIN32. */
+#ifdef _WIN32
+#define POSIX_TEST(function) \
+    { #function, test_skip_on_windows, NULL, NULL, NULL }
+void test_skip_on_windows(void **state);
+#else
+#define POSIX_TEST(function) TEST(function)
+#endif
 
 #endif

@@ -1,47 +1,10 @@
-/* The scratch folder and child processes, on POSIX. */
-#include "support/support.h"
+/* Files and child processes. */
+#include "support/system.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <ftw.h>
-#include <limits.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#ifdef __APPLE__
-#include <mach-o/dyld.h>
-extern char **environ;
-#endif
-
-static char folder[PATH_MAX];
-static pid_t folder_owner;
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status, (void)kind, (void)walk;
-    remove(path);
-    return 0;
-}
-
-static void remove_folder(void) {
-    if (getpid() == folder_owner)
-        nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-}
-
-const char *test_path(const char *name) {
-    if (!folder_owner) {
-        const char *parent = getenv("TMPDIR");
-        snprintf(folder, sizeof folder, "%s/ferry-test-XXXXXX", parent ? parent : "/tmp");
-        if (!mkdtemp(folder))
-            FAIL("cannot make %s: %s", folder, strerror(errno));
-        folder_owner = getpid();
-        atexit(remove_folder);
-    }
-    return test_text("%s%s%s", folder, *name ? "/" : "", name);
-}
 
 void test_write_file(const char *path, const void *data, size_t bytes) {
-    FILE *file = fopen(path, "wb");
+    FILE *file = system_open(path, "wb");
     if (!file)
         FAIL("cannot make %s: %s", path, strerror(errno));
     size_t written = fwrite(data, 1, bytes, file);
@@ -50,7 +13,7 @@ void test_write_file(const char *path, const void *data, size_t bytes) {
 }
 
 char *test_read_file(const char *path, size_t *bytes) {
-    FILE *file = fopen(path, "rb");
+    FILE *file = system_open(path, "rb");
     if (!file)
         FAIL("cannot open %s: %s", path, strerror(errno));
     fseek(file, 0, SEEK_END);
@@ -66,32 +29,23 @@ char *test_read_file(const char *path, size_t *bytes) {
     return data;
 }
 
-static size_t list_length(const char *const *list) {
+size_t word_count(const char *const *list) {
     size_t length = 0;
     while (list && list[length])
         length++;
     return length;
 }
 
-static bool is_named(const char *variable, const char *const *settings) {
-    size_t length = strcspn(variable, "=");
-    for (; settings && *settings; settings++)
-        if (strcspn(*settings, "=") == length && strncmp(*settings, variable, length) == 0)
-            return true;
-    return false;
-}
-
-static char **environment_with(const char *const *settings) {
-    size_t room = list_length((const char *const *)environ) + list_length(settings) + 1;
-    char **variables = test_memory(room * sizeof *variables);
-    size_t count = 0;
-    for (char **variable = environ; *variable; variable++)
-        if (!is_named(*variable, settings))
-            variables[count++] = *variable;
-    for (; settings && *settings; settings++)
-        if (strchr(*settings, '='))
-            variables[count++] = (char *)*settings;
-    return variables;
+/* Windows ends lines with two characters. */
+static const char *take_file(const char *path) {
+    char *text = test_read_file(path, NULL);
+    system_remove(path);
+    char *to = text;
+    for (const char *from = text; *from; from++)
+        if (from[0] != '\r' || from[1] != '\n')
+            *to++ = *from;
+    *to = '\0';
+    return text;
 }
 
 /* Until test_finish, `output` and `errors` hold the paths of the files that collect them. */
@@ -100,32 +54,12 @@ test_process test_start(const char *const *command, const char *const *settings)
     started++;
     test_process process = {.output = test_path(test_text("output-%d", started)),
                             .errors = test_path(test_text("errors-%d", started))};
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, 1, process.output, O_WRONLY | O_CREAT, 0600);
-    posix_spawn_file_actions_addopen(&actions, 2, process.errors, O_WRONLY | O_CREAT, 0600);
-    pid_t id;
-    int error = posix_spawnp(&id, command[0], &actions, NULL, (char *const *)command,
-                             environment_with(settings));
-    posix_spawn_file_actions_destroy(&actions);
-    if (error)
-        FAIL("cannot run %s: %s", command[0], strerror(error));
-    process.id = id;
+    system_start(&process, command, settings);
     return process;
 }
 
-static const char *take_file(const char *path) {
-    const char *text = test_read_file(path, NULL);
-    remove(path);
-    return text;
-}
-
 void test_finish(test_process *process) {
-    int status;
-    while (waitpid(process->id, &status, 0) < 0)
-        if (errno != EINTR)
-            FAIL("cannot wait for process %d: %s", process->id, strerror(errno));
-    process->status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    system_wait(process);
     process->output = take_file(process->output);
     process->errors = take_file(process->errors);
 }
@@ -136,25 +70,12 @@ test_process test_run(const char *const *command, const char *const *settings) {
     return process;
 }
 
-const char *test_program(void) {
-    char *path = test_memory(PATH_MAX);
-#ifdef __APPLE__
-    uint32_t capacity = PATH_MAX;
-    bool found = _NSGetExecutablePath(path, &capacity) == 0;
-#else
-    bool found = readlink("/proc/self/exe", path, PATH_MAX - 1) > 0;
-#endif
-    if (!found)
-        FAIL("cannot find the running program");
-    return path;
-}
-
 bool test_is_child(void) {
     return getenv("FERRY_TEST_CHILD") != NULL;
 }
 
 test_process test_rerun(const char *name, const char *const *settings) {
-    size_t count = list_length(settings);
+    size_t count = word_count(settings);
     const char **all = test_memory((count + 3) * sizeof *all);
     for (size_t i = 0; i < count; i++)
         all[i] = settings[i];

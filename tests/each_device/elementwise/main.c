@@ -1,7 +1,12 @@
 /* Every elementwise function on every type, against the case table. */
 #include "table.h"
 
-#include <fnmatch.h>
+/* A * stands for any text. */
+static bool matches(const char *pattern, const char *name) {
+    if (*pattern == '*')
+        return matches(pattern + 1, name) || (*name && matches(pattern, name + 1));
+    return *pattern == *name && (!*name || matches(pattern + 1, name + 1));
+}
 
 /* FERRY_TEST_EXCLUDE lists patterns such as "pow.f64 sin.*", for faults known in a driver. */
 static bool is_excluded(const operation *op, fy_dtype dtype) {
@@ -9,7 +14,7 @@ static bool is_excluded(const operation *op, fy_dtype dtype) {
     const char *name = test_text("%s.%s", op->name, fy_dtype_name(dtype));
     char *rest = test_text("%s", patterns ? patterns : "");
     for (char *one = strtok_r(rest, " ,", &rest); one; one = strtok_r(NULL, " ,", &rest)) {
-        if (fnmatch(one, name, 0) == 0) {
+        if (matches(one, name)) {
             test_note_skip("%s, by FERRY_TEST_EXCLUDE", name);
             return true;
         }
