@@ -222,6 +222,8 @@ static void run_task(void *context, int64_t task, int worker) {
 }
 
 fy_status fyi_host_run_job(fy_device *device, fyi_job *job) {
+    if (fyi_host_run_short_row(device->state, job))
+        return FY_OK;
     fyi_host_program program;
     fyi_host_prepare(device, job, &program);
     size_t bytes =

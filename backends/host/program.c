@@ -13,10 +13,10 @@ static size_t widest_value(const fyi_job *job) {
     return widest;
 }
 
-static void choose_loop(const fyi_host_program *program, const fyi_instruction *instruction,
-                        fyi_step *step) {
-    const fyi_instruction_set *set = program->set;
-    fy_dtype operand = program->job->instructions[instruction->inputs[0]].dtype;
+void fyi_host_choose_loop(const fyi_instruction_set *set, const fyi_job *job,
+                          const fyi_instruction *instruction, fyi_step *step) {
+    step->function = NULL;
+    fy_dtype operand = job->instructions[instruction->inputs[0]].dtype;
     if (instruction->action == FYI_CAST) {
         step->loop = set->casts[instruction->dtype][operand];
     } else if (instruction->action == FYI_REINTERPRET) {
@@ -53,7 +53,7 @@ static void describe_steps(fyi_host_program *program, int *last_use) {
             if (step->direct)
                 program->streams[program->stream_count++] = value;
         } else if (instruction->input_count > 0) {
-            choose_loop(program, instruction, step);
+            fyi_host_choose_loop(program->set, job, instruction, step);
             program->prefetch_parts += large;
         }
     }

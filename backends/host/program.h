@@ -28,6 +28,13 @@ typedef struct fyi_host_program {
     fyi_step steps[FYI_MAX_INSTRUCTIONS];
 } fyi_host_program;
 
+/* Sets the step's loop and function, for an instruction that has inputs. */
+void fyi_host_choose_loop(const fyi_instruction_set *set, const fyi_job *job,
+                          const fyi_instruction *instruction, fyi_step *step);
+
+/* Runs the job if it is one row too short to be worth a program, and tells whether it did. */
+bool fyi_host_run_short_row(const fyi_instruction_set *set, const fyi_job *job);
+
 void fyi_host_prepare(fy_device *device, fyi_job *job, fyi_host_program *program);
 
 fy_status fyi_host_run_job(fy_device *device, fyi_job *job);

@@ -61,22 +61,6 @@ fy_status fyi_shape_check(const char *operation, const fy_dims *shape, fy_dtype 
     return FY_OK;
 }
 
-int64_t fyi_shape_size(const fy_dims *shape) {
-    int64_t size = 1;
-    for (int64_t i = 0; i < shape->count; i++)
-        size *= shape->values[i];
-    return size;
-}
-
-bool fyi_dims_equal(const fy_dims *a, const fy_dims *b) {
-    if (a->count != b->count)
-        return false;
-    for (int64_t i = 0; i < a->count; i++)
-        if (a->values[i] != b->values[i])
-            return false;
-    return true;
-}
-
 static int64_t length_from_end(const fy_dims *shape, int64_t position) {
     return position <= shape->count ? shape->values[shape->count - position] : 1;
 }
@@ -132,36 +116,6 @@ fy_status fyi_axes_resolve(const char *operation, fy_dims *axes, int64_t rank, u
     return FY_OK;
 }
 
-void fyi_layout_init(fyi_layout *layout, const fy_dims *shape) {
-    layout->shape = *shape;
-    layout->offset = 0;
-    int64_t stride = 1;
-    for (int64_t i = layout->shape.count - 1; i >= 0; i--) {
-        layout->strides[i] = stride;
-        stride *= fyi_max(layout->shape.values[i], 1);
-    }
-}
-
-bool fyi_layout_is_contiguous(const fyi_layout *layout) {
-    int64_t stride = 1;
-    bool contiguous = true;
-    for (int64_t i = layout->shape.count - 1; i >= 0; i--) {
-        if (layout->shape.values[i] != 1 && layout->strides[i] != stride)
-            contiguous = false;
-        stride *= layout->shape.values[i];
-    }
-    return contiguous || stride == 0;
-}
-
-bool fyi_layout_equal(const fyi_layout *a, const fyi_layout *b) {
-    if (a->offset != b->offset || !fyi_dims_equal(&a->shape, &b->shape))
-        return false;
-    for (int64_t i = 0; i < a->shape.count; i++)
-        if (a->shape.values[i] != 1 && a->strides[i] != b->strides[i])
-            return false;
-    return true;
-}
-
 bool fyi_layout_repeats(const fyi_layout *layout) {
     for (int64_t i = 0; i < layout->shape.count; i++)
         if (layout->shape.values[i] > 1 && layout->strides[i] == 0)
@@ -176,11 +130,4 @@ void fyi_layout_span(const fyi_layout *layout, int64_t *lowest, int64_t *highest
         int64_t reach = (layout->shape.values[i] - 1) * layout->strides[i];
         *(reach < 0 ? lowest : highest) += reach;
     }
-}
-
-void fyi_layout_broadcast_strides(const fyi_layout *layout, int64_t rank, int64_t *strides) {
-    int64_t added = rank - layout->shape.count;
-    for (int64_t i = 0; i < rank; i++)
-        strides[i] =
-            i < added || layout->shape.values[i - added] == 1 ? 0 : layout->strides[i - added];
 }

@@ -2,7 +2,11 @@
 #ifndef FYI_DIMS_H
 #define FYI_DIMS_H
 
+#include "base/base.h"
+
 #include <ferry/dtype.h>
+
+#include <string.h>
 
 /* Counts that no list has. */
 #define FYI_DIMS_ALL (-1)
@@ -25,8 +29,21 @@ fy_status fyi_dims_check(const char *operation, const char *what, const fy_dims 
 fy_status fyi_shape_check(const char *operation, const fy_dims *shape, fy_dtype dtype);
 
 /* The number of elements of a checked shape. */
-int64_t fyi_shape_size(const fy_dims *shape);
-bool fyi_dims_equal(const fy_dims *a, const fy_dims *b);
+static inline int64_t fyi_shape_size(const fy_dims *shape) {
+    int64_t size = 1;
+    for (int64_t i = 0; i < shape->count; i++)
+        size *= shape->values[i];
+    return size;
+}
+
+static inline bool fyi_dims_equal(const fy_dims *a, const fy_dims *b) {
+    if (a->count != b->count)
+        return false;
+    for (int64_t i = 0; i < a->count; i++)
+        if (a->values[i] != b->values[i])
+            return false;
+    return true;
+}
 
 /* `result` may be `a` or `b`. */
 fy_status fyi_shape_broadcast(const char *operation, const fy_dims *a, const fy_dims *b,
@@ -47,10 +64,57 @@ typedef struct fyi_layout {
     int64_t offset;
 } fyi_layout;
 
+/* Most tensors have few axes, and copying all 16 would be much of a small operation's cost. The
+ * values past the count are left as they were. */
+#define FYI_FEW_AXES 3
+
+static inline void fyi_dims_copy(fy_dims *to, const fy_dims *from) {
+    if (from->count > FYI_FEW_AXES)
+        *to = *from;
+    else if (to != from)
+        memcpy(to, from, offsetof(fy_dims, values) + FYI_FEW_AXES * sizeof(int64_t));
+}
+
+static inline void fyi_layout_copy(fyi_layout *to, const fyi_layout *from) {
+    if (from->shape.count > FYI_FEW_AXES) {
+        *to = *from;
+        return;
+    }
+    fyi_dims_copy(&to->shape, &from->shape);
+    memcpy(to->strides, from->strides, FYI_FEW_AXES * sizeof(int64_t));
+    to->offset = from->offset;
+}
+
 /* Row-major from offset 0. */
-void fyi_layout_init(fyi_layout *layout, const fy_dims *shape);
-bool fyi_layout_is_contiguous(const fyi_layout *layout);
-bool fyi_layout_equal(const fyi_layout *a, const fyi_layout *b);
+static inline void fyi_layout_init(fyi_layout *layout, const fy_dims *shape) {
+    fyi_dims_copy(&layout->shape, shape);
+    layout->offset = 0;
+    int64_t stride = 1;
+    for (int64_t i = layout->shape.count - 1; i >= 0; i--) {
+        layout->strides[i] = stride;
+        stride *= fyi_max(layout->shape.values[i], 1);
+    }
+}
+
+static inline bool fyi_layout_is_contiguous(const fyi_layout *layout) {
+    int64_t stride = 1;
+    bool contiguous = true;
+    for (int64_t i = layout->shape.count - 1; i >= 0; i--) {
+        if (layout->shape.values[i] != 1 && layout->strides[i] != stride)
+            contiguous = false;
+        stride *= layout->shape.values[i];
+    }
+    return contiguous || stride == 0;
+}
+
+static inline bool fyi_layout_equal(const fyi_layout *a, const fyi_layout *b) {
+    if (a->offset != b->offset || !fyi_dims_equal(&a->shape, &b->shape))
+        return false;
+    for (int64_t i = 0; i < a->shape.count; i++)
+        if (a->shape.values[i] != 1 && a->strides[i] != b->strides[i])
+            return false;
+    return true;
+}
 
 /* Whether an axis longer than 1 has stride 0. */
 bool fyi_layout_repeats(const fyi_layout *layout);
@@ -59,6 +123,12 @@ bool fyi_layout_repeats(const fyi_layout *layout);
 void fyi_layout_span(const fyi_layout *layout, int64_t *lowest, int64_t *highest);
 
 /* The strides that read the layout as a shape of `rank` axes that it broadcasts to. */
-void fyi_layout_broadcast_strides(const fyi_layout *layout, int64_t rank, int64_t *strides);
+static inline void fyi_layout_broadcast_strides(const fyi_layout *layout, int64_t rank,
+                                                int64_t *strides) {
+    int64_t added = rank - layout->shape.count;
+    for (int64_t i = 0; i < rank; i++)
+        strides[i] =
+            i < added || layout->shape.values[i - added] == 1 ? 0 : layout->strides[i - added];
+}
 
 #endif

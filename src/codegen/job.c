@@ -40,11 +40,16 @@ static void remove_axis(fyi_job *job, int axis) {
     job->rank--;
 }
 
+/* For a job of one axis or none. */
 static void add_leading_axis(fyi_job *job, int64_t stride) {
-    job->shape[job->rank] = 1;
-    for (int i = 0; i < job->operand_count; i++)
-        job->operands[i].strides[job->rank] = stride;
-    move_axis(job, job->rank++, 0);
+    if (job->rank++ > 0)
+        job->shape[1] = job->shape[0];
+    job->shape[0] = 1;
+    for (int i = 0; i < job->operand_count; i++) {
+        int64_t *strides = job->operands[i].strides;
+        strides[1] = job->rank > 1 ? strides[0] : 0;
+        strides[0] = stride;
+    }
 }
 
 /* Merges an axis into the next, if the first `operands` step through the two as through one. */
@@ -105,7 +110,8 @@ void fyi_job_simplify(fyi_job *job) {
     for (int axis = 0; axis < job->rank; axis++)
         if (output->strides[axis] < 0)
             reverse_axis(job, axis);
-    arrange(job, 0, output);
+    if (job->rank > 1 || fyi_job_size(job) == 1)
+        arrange(job, 0, output);
     /* A single element passes for a contiguous row, so that it needs no kernel of its own. */
     if (job->rank == 0)
         add_leading_axis(job, 1);

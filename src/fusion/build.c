@@ -112,23 +112,21 @@ fyi_node *fyi_build(fy_device *device, fyi_action action, fyi_operation operatio
     for (int i = 0; i < input_count; i++)
         if (fyi_store_if_repeated(device, inputs[i], shape) != FY_OK)
             return NULL;
-    fyi_node *node = fyi_node_compute(action, operation, dtype, shape, input_count, inputs);
+    fyi_node *node = fyi_node_compute(device, action, operation, dtype, shape, input_count, inputs);
     if (!node || within_limits(device, node))
         return node;
     fyi_node_release(device, node);
     if (cut(device, input_count, inputs) != FY_OK)
         return NULL;
-    return fyi_node_compute(action, operation, dtype, shape, input_count, inputs);
+    return fyi_node_compute(device, action, operation, dtype, shape, input_count, inputs);
 }
 
-fyi_node *fyi_build_cast(fy_device *device, fyi_node *node, fy_dtype dtype) {
-    if (!node || node->dtype == dtype)
-        return node;
+fyi_node *fyi_build_other_type(fy_device *device, fyi_node *node, fy_dtype dtype) {
     fyi_node *cast;
     fy_dims shape = node->layout.shape;
     if (node->action == FYI_SCALAR) {
         fyi_number number = fyi_number_from(node->dtype, node->element.bytes);
-        cast = fyi_node_scalar(dtype, fyi_number_as(&number, dtype), &shape);
+        cast = fyi_node_scalar(device, dtype, fyi_number_as(&number, dtype), &shape);
     } else {
         cast = fyi_build(device, FYI_CAST, 0, dtype, &shape, 1, &node);
     }

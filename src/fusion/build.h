@@ -10,7 +10,11 @@ fyi_node *fyi_build(fy_device *device, fyi_action action, fyi_operation operatio
                     const fy_dims *shape, int input_count, fyi_node *const *inputs);
 
 /* The node as another type; it takes over the caller's reference, which may be NULL. */
-fyi_node *fyi_build_cast(fy_device *device, fyi_node *node, fy_dtype dtype);
+fyi_node *fyi_build_other_type(fy_device *device, fyi_node *node, fy_dtype dtype);
+
+static inline fyi_node *fyi_build_cast(fy_device *device, fyi_node *node, fy_dtype dtype) {
+    return !node || node->dtype == dtype ? node : fyi_build_other_type(device, node, dtype);
+}
 
 /* Evaluates a costly node that is about to be broadcast to a larger shape. */
 fy_status fyi_store_if_repeated(fy_device *device, fyi_node *node, const fy_dims *shape);

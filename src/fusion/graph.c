@@ -3,7 +3,6 @@
 #include "memory/pool.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* How many of a buffer's newest leaves are compared with a new one. */
 #define LEAVES_TO_SEARCH 12
@@ -18,37 +17,48 @@ struct fyi_graph *fyi_graph_new(void) {
     return graph;
 }
 
-void fyi_graph_lock(fy_device *device) {
-    fyi_lock(&device->graph->mutex);
+void fyi_graph_free_spares(fy_device *device) {
+    fyi_graph_lock(device);
+    fyi_spares_free(&device->graph->spare_nodes);
+    fyi_spares_free(&device->graph->spare_storages);
+    fyi_spares_free(&device->graph->spare_handles);
+    fyi_graph_unlock(device);
 }
 
-void fyi_graph_unlock(fy_device *device) {
-    fyi_buffer *buffer = device->graph->released;
-    device->graph->released = NULL;
-    fyi_unlock(&device->graph->mutex);
+void fyi_graph_hand_back(fy_device *device, fyi_buffer *released) {
     /* The owner may free the memory, so queued work finishes first. It may also call back in. */
-    if (buffer && !fyi_device_is_inherited(device))
+    if (!fyi_device_is_inherited(device))
         fy_synchronize(device);
-    while (buffer) {
-        fyi_buffer *next = buffer->next_released;
-        buffer->release(buffer->release_context);
-        free(buffer);
-        buffer = next;
+    while (released) {
+        fyi_buffer *next = released->next_released;
+        released->release(released->release_context);
+        free(released);
+        released = next;
     }
 }
 
-fyi_buffer *fyi_buffer_wrap(void *memory, size_t bytes, bool aligned) {
-    fyi_buffer *buffer = fyi_allocate(sizeof *buffer);
-    if (buffer)
-        *buffer = (fyi_buffer){memory, bytes, aligned, .references = 1, .ready_at = UINT64_MAX};
+static fyi_buffer *describe(fyi_buffer *buffer, void *memory, size_t bytes, bool aligned) {
+    static const fyi_buffer fresh = {.references = 1, .ready_at = UINT64_MAX};
+    if (!buffer)
+        return NULL;
+    *buffer = fresh;
+    buffer->memory = memory;
+    buffer->bytes = bytes;
+    buffer->aligned = aligned;
     return buffer;
+}
+
+fyi_buffer *fyi_buffer_wrap(void *memory, size_t bytes, bool aligned) {
+    return describe(fyi_allocate(sizeof(fyi_buffer)), memory, bytes, aligned);
 }
 
 fyi_buffer *fyi_buffer_new(fy_device *device, size_t bytes) {
     fyi_block *block = fyi_pool_take(device, bytes);
     if (!block)
         return NULL;
-    fyi_buffer *buffer = fyi_buffer_wrap(block->memory, bytes, true);
+    if (!block->record)
+        block->record = fyi_allocate(sizeof(fyi_buffer));
+    fyi_buffer *buffer = describe(block->record, block->memory, bytes, true);
     if (buffer)
         buffer->block = block;
     else
@@ -66,24 +76,27 @@ void fyi_buffer_release(fy_device *device, fyi_buffer *buffer) {
     }
     if (buffer->block)
         fyi_pool_give_back(device, buffer->block);
-    free(buffer);
+    else
+        free(buffer);
 }
 
-static fyi_node *new_node(fyi_action action, fy_dtype dtype) {
-    fyi_node *node = fyi_allocate(sizeof *node);
+static fyi_node *new_node(fy_device *device, fyi_action action, fy_dtype dtype) {
+    fyi_node *node = fyi_spares_take(&device->graph->spare_nodes, sizeof *node);
     if (!node)
         return NULL;
-    memset(node, 0, offsetof(fyi_node, element));
+    node->operation = 0;
+    node->input_count = node->consumers = node->storages = node->evaluations = node->slot = 0;
+    node->buffer = NULL;
     node->action = action;
     node->dtype = dtype;
     node->references = 1;
-    node->extent.instructions = 1;
+    node->extent = (fyi_extent){.instructions = 1};
     return node;
 }
 
 static void attach(fyi_node *node, fyi_buffer *buffer, const fyi_layout *layout) {
     node->action = FYI_LOAD;
-    node->layout = *layout;
+    fyi_layout_copy(&node->layout, layout);
     node->extent = (fyi_extent){.instructions = 1, .operands = 1, .leaf_bytes = buffer->bytes};
     node->buffer = buffer;
     node->previous_reader = NULL;
@@ -115,33 +128,35 @@ static void detach(fy_device *device, fyi_node *node) {
     fyi_buffer_release(device, buffer);
 }
 
-fyi_node *fyi_node_load(fyi_buffer *buffer, fy_dtype dtype, const fyi_layout *layout) {
+fyi_node *fyi_node_load(fy_device *device, fyi_buffer *buffer, fy_dtype dtype,
+                        const fyi_layout *layout) {
     fyi_node *node = buffer->readers;
     for (int i = 0; node && i < LEAVES_TO_SEARCH; i++, node = node->next_reader)
         if (node->dtype == dtype && fyi_layout_equal(&node->layout, layout)) {
             node->references++;
             return node;
         }
-    node = new_node(FYI_LOAD, dtype);
+    node = new_node(device, FYI_LOAD, dtype);
     if (node)
         attach(node, buffer, layout);
     return node;
 }
 
-fyi_node *fyi_node_index(fy_dtype dtype, const fyi_layout *layout) {
-    fyi_node *node = new_node(FYI_INDEX, dtype);
+fyi_node *fyi_node_index(fy_device *device, fy_dtype dtype, const fyi_layout *layout) {
+    fyi_node *node = new_node(device, FYI_INDEX, dtype);
     if (node) {
-        node->layout = *layout;
+        fyi_layout_copy(&node->layout, layout);
         node->extent.operands = 1;
     }
     return node;
 }
 
-fyi_node *fyi_node_scalar(fy_dtype dtype, fyi_element element, const fy_dims *shape) {
-    fyi_node *node = new_node(FYI_SCALAR, dtype);
+fyi_node *fyi_node_scalar(fy_device *device, fy_dtype dtype, fyi_element element,
+                          const fy_dims *shape) {
+    fyi_node *node = new_node(device, FYI_SCALAR, dtype);
     if (node) {
         node->element = element;
-        node->layout.shape = *shape;
+        fyi_dims_copy(&node->layout.shape, shape);
         node->extent.scalar_words = dtype == FY_C128 ? 2 : 1;
     }
     return node;
@@ -154,13 +169,14 @@ int fyi_node_own_cost(const fyi_node *node) {
     return fyi_operations[node->operation].cost * (complex ? 4 : 1);
 }
 
-fyi_node *fyi_node_compute(fyi_action action, fyi_operation operation, fy_dtype dtype,
-                           const fy_dims *shape, int input_count, fyi_node *const *inputs) {
-    fyi_node *node = new_node(action, dtype);
+fyi_node *fyi_node_compute(fy_device *device, fyi_action action, fyi_operation operation,
+                           fy_dtype dtype, const fy_dims *shape, int input_count,
+                           fyi_node *const *inputs) {
+    fyi_node *node = new_node(device, action, dtype);
     if (!node)
         return NULL;
     node->operation = operation;
-    node->layout.shape = *shape;
+    fyi_dims_copy(&node->layout.shape, shape);
     node->input_count = input_count;
     fyi_extent *extent = &node->extent;
     for (int i = 0; i < input_count; i++) {
@@ -181,7 +197,7 @@ void fyi_node_release(fy_device *device, fyi_node *node) {
     if (!node || --node->references > 0)
         return;
     detach(device, node);
-    free(node);
+    fyi_spares_keep(&device->graph->spare_nodes, node);
 }
 
 void fyi_node_settle(fy_device *device, fyi_node *node, fyi_buffer *buffer,
@@ -197,8 +213,8 @@ bool fyi_node_is_stored(const fyi_node *node) {
            fyi_layout_is_contiguous(&node->layout);
 }
 
-fyi_storage *fyi_storage_new(fyi_buffer *buffer, fyi_node *node) {
-    fyi_storage *storage = fyi_allocate(sizeof *storage);
+fyi_storage *fyi_storage_new(fy_device *device, fyi_buffer *buffer, fyi_node *node) {
+    fyi_storage *storage = fyi_spares_take(&device->graph->spare_storages, sizeof *storage);
     if (!storage)
         return NULL;
     *storage = (fyi_storage){.references = 1, .buffer = buffer, .node = node};
@@ -255,7 +271,7 @@ void fyi_storage_release(fy_device *device, fyi_storage *storage) {
     if (--storage->references > 0)
         return;
     fyi_storage_hold(device, storage, NULL);
-    free(storage);
+    fyi_spares_keep(&device->graph->spare_storages, storage);
 }
 
 bool fyi_storage_is_stored(fy_device *device, fyi_storage *storage) {

@@ -11,6 +11,7 @@
 
 #include "base/dims.h"
 #include "codegen/job.h"
+#include "fusion/spares.h"
 
 typedef struct fyi_node fyi_node;
 
@@ -79,11 +80,28 @@ struct fyi_graph {
     /* The most recent lasting storages that are pending, newest first. They are not references. */
     fyi_storage *lasting[FYI_LASTING_COUNT];
     int lasting_count;
+    fyi_spares spare_nodes;
+    fyi_spares spare_storages;
+    fyi_spares spare_handles;
 };
 
 struct fyi_graph *fyi_graph_new(void);
-void fyi_graph_lock(fy_device *device);
-void fyi_graph_unlock(fy_device *device);
+
+/* Without the lock. */
+void fyi_graph_free_spares(fy_device *device);
+void fyi_graph_hand_back(fy_device *device, fyi_buffer *released);
+
+static inline void fyi_graph_lock(fy_device *device) {
+    fyi_lock(&device->graph->mutex);
+}
+
+static inline void fyi_graph_unlock(fy_device *device) {
+    fyi_buffer *released = device->graph->released;
+    device->graph->released = NULL;
+    fyi_unlock(&device->graph->mutex);
+    if (released)
+        fyi_graph_hand_back(device, released);
+}
 
 /* Without the lock. Each returns one reference. */
 fyi_buffer *fyi_buffer_new(fy_device *device, size_t bytes);
@@ -91,11 +109,14 @@ fyi_buffer *fyi_buffer_wrap(void *memory, size_t bytes, bool aligned);
 void fyi_buffer_release(fy_device *device, fyi_buffer *buffer);
 
 /* Each returns one reference, and takes its own to the buffer or the inputs. */
-fyi_node *fyi_node_load(fyi_buffer *buffer, fy_dtype dtype, const fyi_layout *layout);
-fyi_node *fyi_node_index(fy_dtype dtype, const fyi_layout *layout);
-fyi_node *fyi_node_scalar(fy_dtype dtype, fyi_element element, const fy_dims *shape);
-fyi_node *fyi_node_compute(fyi_action action, fyi_operation operation, fy_dtype dtype,
-                           const fy_dims *shape, int input_count, fyi_node *const *inputs);
+fyi_node *fyi_node_load(fy_device *device, fyi_buffer *buffer, fy_dtype dtype,
+                        const fyi_layout *layout);
+fyi_node *fyi_node_index(fy_device *device, fy_dtype dtype, const fyi_layout *layout);
+fyi_node *fyi_node_scalar(fy_device *device, fy_dtype dtype, fyi_element element,
+                          const fy_dims *shape);
+fyi_node *fyi_node_compute(fy_device *device, fyi_action action, fyi_operation operation,
+                           fy_dtype dtype, const fy_dims *shape, int input_count,
+                           fyi_node *const *inputs);
 void fyi_node_release(fy_device *device, fyi_node *node);
 
 /* Turns a node into a leaf on a buffer that holds its value, with these strides. */
@@ -110,7 +131,7 @@ int fyi_node_own_cost(const fyi_node *node);
 
 /* One of `buffer` and `node` is given, or neither if there are no elements. Takes its own
  * reference. */
-fyi_storage *fyi_storage_new(fyi_buffer *buffer, fyi_node *node);
+fyi_storage *fyi_storage_new(fy_device *device, fyi_buffer *buffer, fyi_node *node);
 void fyi_storage_release(fy_device *device, fyi_storage *storage);
 
 /* Replaces what the storage holds; `buffer` may be NULL. */

@@ -1,6 +1,7 @@
 #include "memory/pool.h"
 
 #include "base/text.h"
+#include "fusion/graph.h"
 #include "kernel/cache.h"
 
 #include <ferry/memory.h>
@@ -95,6 +96,7 @@ static void destroy(fy_device *device, fyi_block *block) {
     device->pool->reserved -= block->capacity;
     if (!fyi_device_is_inherited(device))
         device->backend->free(device, block->memory, block->capacity);
+    free(block->record);
     free(block);
 }
 
@@ -160,6 +162,7 @@ static fyi_block *allocate(fy_device *device, size_t bytes) {
     if (!block)
         return NULL;
     block->capacity = (size_t)capacity;
+    block->record = NULL;
     if (ask_driver(device, block) != FY_OK) {
         free(block);
         return NULL;
@@ -314,6 +317,7 @@ fy_status fy_release_caches(fy_device *device) {
         return FY_OK;
     FYI_TRY(fy_synchronize(device));
     fyi_pool_empty(device);
+    fyi_graph_free_spares(device);
     fyi_kernel_cache_clear(device);
     if (device->backend->release_caches)
         device->backend->release_caches(device);

@@ -8,6 +8,7 @@
 typedef struct fyi_block {
     void *memory;
     size_t capacity;
+    void *record; /* host memory for whoever takes the block, which stays with it; or NULL */
     /* While cached: the neighbours among blocks of about this size, and among all by age. */
     struct fyi_block *next[2];
     struct fyi_block *previous[2];

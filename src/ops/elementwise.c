@@ -32,7 +32,7 @@ static fy_status check(call *c) {
     if (!c->device)
         return fyi_last_failure();
     FYI_TRY(choose_types(c));
-    c->shape = *fyi_shape_of(c->operands[0]);
+    fyi_dims_copy(&c->shape, fyi_shape_of(c->operands[0]));
     for (int i = 1; i < c->count; i++)
         if (c->operands[i]->layout.shape.count > 0 &&
             !fyi_dims_equal(&c->shape, fyi_shape_of(c->operands[i])))

@@ -45,7 +45,12 @@ fy_tensor *fyi_index_operand(const char *operation, const fy_tensor *x, const fy
 
 static fy_status begin(subscript *s, const char *operation, const fy_tensor *x,
                        fy_index_mode mode) {
-    *s = (subscript){.operation = operation, .mode = mode, .first_axis = FY_MAX_RANK};
+    s->operation = operation;
+    s->mode = mode;
+    s->count = s->end_axis = 0;
+    s->taken = 0;
+    s->first_axis = FY_MAX_RANK;
+    s->shape.count = 0;
     s->x = fyi_present(operation, x) ? fyi_view(x, &x->layout) : NULL;
     if (!s->x)
         return fyi_last_failure();

@@ -45,7 +45,7 @@ fy_tensor *fyi_wrap(const char *operation, fy_device *device, fy_dtype dtype,
         return NULL;
     buffer->pins = !foreign->immutable;
     fyi_graph_lock(device);
-    fy_tensor *x = fyi_handle_new(device, fyi_storage_new(buffer, NULL), dtype, layout);
+    fy_tensor *x = fyi_handle_new(device, fyi_storage_new(device, buffer, NULL), dtype, layout);
     if (x) {
         x->storage->read_only = foreign->read_only || foreign->immutable;
         buffer->release = foreign->release;

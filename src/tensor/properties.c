@@ -72,14 +72,21 @@ static int rank_of_kind(fy_dtype dtype) {
 
 fy_status fyi_common_type(const char *operation, size_t count, const fy_tensor *const *operands,
                           fy_dtype *result) {
-    fy_dtype strong = FY_DEFAULT_TYPE;
-    fy_dtype weak = FY_DEFAULT_TYPE;
-    bool inexact = false;
+    bool alike = count > 0;
     for (size_t i = 0; i < count; i++) {
         if (!fyi_present(operation, operands[i]))
             return fyi_last_failure();
-        inexact |= operands[i]->storage && fyi_is_inexact(operands[i]->dtype);
+        alike &= operands[i]->dtype == operands[0]->dtype;
     }
+    if (alike) {
+        *result = operands[0]->dtype;
+        return FY_OK;
+    }
+    fy_dtype strong = FY_DEFAULT_TYPE;
+    fy_dtype weak = FY_DEFAULT_TYPE;
+    bool inexact = false;
+    for (size_t i = 0; i < count; i++)
+        inexact |= operands[i]->storage && fyi_is_inexact(operands[i]->dtype);
     for (size_t i = 0; i < count; i++) {
         fy_dtype dtype = operands[i]->dtype;
         if (!operands[i]->storage)

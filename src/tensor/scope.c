@@ -38,7 +38,7 @@ fy_tensor *fyi_handle_new(fy_device *device, fyi_storage *storage, fy_dtype dtyp
                           const fyi_layout *layout) {
     if (!storage)
         return NULL;
-    fy_tensor *x = fyi_allocate(sizeof *x);
+    fy_tensor *x = fyi_spares_take(&device->graph->spare_handles, sizeof *x);
     if (!x) {
         fyi_storage_release(device, storage);
         return NULL;
@@ -46,7 +46,7 @@ fy_tensor *fyi_handle_new(fy_device *device, fyi_storage *storage, fy_dtype dtyp
     x->storage = storage;
     x->device = device;
     x->dtype = dtype;
-    x->layout = *layout;
+    fyi_layout_copy(&x->layout, layout);
     adopt(x, scopes.depth);
     if (scopes.depth == 0)
         fyi_storage_mark_lasting(device, storage);
@@ -57,7 +57,12 @@ static fy_tensor *weak_scalar(fyi_number number, fy_dtype dtype, uint32_t depth)
     fy_tensor *x = fyi_allocate(sizeof *x);
     if (!x)
         return NULL;
-    *x = (fy_tensor){.dtype = dtype, .number = number};
+    x->storage = NULL;
+    x->device = NULL;
+    x->dtype = dtype;
+    x->number = number;
+    x->layout.shape.count = 0;
+    x->layout.offset = 0;
     adopt(x, depth);
     return x;
 }
@@ -89,13 +94,15 @@ void fy_free(fy_tensor *x) {
     disown(x);
     fy_device *device = x->device;
     fyi_storage *storage = x->storage;
-    free(x);
-    if (storage) {
-        fyi_graph_lock(device);
-        fyi_storage_shed_readers(device, storage);
-        fyi_storage_release(device, storage);
-        fyi_graph_unlock(device);
+    if (!storage) {
+        free(x);
+        return;
     }
+    fyi_graph_lock(device);
+    fyi_spares_keep(&device->graph->spare_handles, x);
+    fyi_storage_shed_readers(device, storage);
+    fyi_storage_release(device, storage);
+    fyi_graph_unlock(device);
 }
 
 fy_tensor *fy_retain(const fy_tensor *x) {

@@ -1,5 +1,6 @@
 /* Between tensors and host memory, and between devices. */
 #include "device/queue.h"
+#include "tensor/handle.h"
 #include "tensor/pin.h"
 
 #include <inttypes.h>
@@ -70,6 +71,19 @@ fy_status fy_read(const fy_tensor *x, void *data, size_t bytes) {
     return status;
 }
 
+/* One stored element of host memory is read where it lies, which is no transfer. */
+static bool peek(const fy_tensor *x, fyi_element *element) {
+    if (!x->device->capabilities.host_memory || x->dtype == FY_BOOL)
+        return false;
+    size_t size = fy_dtype_size(x->dtype);
+    fyi_graph_lock(x->device);
+    const fyi_buffer *buffer = x->storage->buffer;
+    if (buffer)
+        memcpy(element->bytes, (char *)buffer->memory + (size_t)x->layout.offset * size, size);
+    fyi_graph_unlock(x->device);
+    return buffer != NULL;
+}
+
 static fy_status read_item(const char *operation, const fy_tensor *x, fy_dtype dtype, void *value) {
     if (!fyi_present(operation, x))
         return fyi_last_failure();
@@ -80,7 +94,7 @@ static fy_status read_item(const char *operation, const fy_tensor *x, fy_dtype d
         return fyi_fail(FY_ERR_ARGUMENT, "%s: the value pointer is NULL", operation);
     FYI_TRY(fyi_check_cast(operation, x->dtype, dtype));
     fyi_element element;
-    if (x->storage)
+    if (x->storage && !peek(x, &element))
         FYI_TRY(fy_read(x, element.bytes, fy_dtype_size(x->dtype)));
     fyi_number number = x->storage ? fyi_number_from(x->dtype, element.bytes) : x->number;
     memcpy(value, fyi_number_as(&number, dtype).bytes, fy_dtype_size(dtype));

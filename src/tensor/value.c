@@ -41,11 +41,12 @@ static fyi_node *node_of_tensor(fy_device *device, const fy_tensor *x) {
         return node;
     }
     if (node && node->action == FYI_SCALAR)
-        return fyi_node_scalar(node->dtype, node->element, &x->layout.shape);
+        return fyi_node_scalar(device, node->dtype, node->element, &x->layout.shape);
     if (fyi_storage_evaluate(device, storage) != FY_OK)
         return NULL;
     fy_dtype loaded = has_foreign_bools(x) ? FY_U8 : x->dtype;
-    return fyi_build_cast(device, fyi_node_load(storage->buffer, loaded, &x->layout), x->dtype);
+    return fyi_build_cast(device, fyi_node_load(device, storage->buffer, loaded, &x->layout),
+                          x->dtype);
 }
 
 fyi_node *fyi_node_of(const char *operation, fy_device *device, const fy_tensor *x,
@@ -54,7 +55,7 @@ fyi_node *fyi_node_of(const char *operation, fy_device *device, const fy_tensor 
         return fyi_build_cast(device, node_of_tensor(device, x), dtype);
     if (fyi_number_check_fits(operation, &x->number, dtype) != FY_OK)
         return NULL;
-    return fyi_node_scalar(dtype, fyi_number_as(&x->number, dtype), &x->layout.shape);
+    return fyi_node_scalar(device, dtype, fyi_number_as(&x->number, dtype), &x->layout.shape);
 }
 
 fy_tensor *fyi_tensor_of_node(fy_device *device, fyi_node *node, bool now) {
@@ -64,7 +65,7 @@ fy_tensor *fyi_tensor_of_node(fy_device *device, fyi_node *node, bool now) {
     if (!(now || fyi_config()->no_fusion) || fyi_evaluate(device, 1, &node) == FY_OK) {
         fyi_layout layout;
         fyi_layout_init(&layout, &node->layout.shape);
-        x = fyi_handle_new(device, fyi_storage_new(NULL, node), node->dtype, &layout);
+        x = fyi_handle_new(device, fyi_storage_new(device, NULL, node), node->dtype, &layout);
     }
     fyi_node_release(device, node);
     return x;
@@ -91,7 +92,7 @@ fy_tensor *fyi_empty(const char *operation, fy_device *device, fy_dtype dtype,
     fyi_layout layout;
     fyi_layout_init(&layout, shape);
     fyi_graph_lock(device);
-    fy_tensor *x = fyi_handle_new(device, fyi_storage_new(buffer, NULL), dtype, &layout);
+    fy_tensor *x = fyi_handle_new(device, fyi_storage_new(device, buffer, NULL), dtype, &layout);
     fyi_buffer_release(device, buffer);
     fyi_graph_unlock(device);
     return x;
@@ -102,7 +103,8 @@ fy_tensor *fyi_constant(fy_device *device, fy_dtype dtype, const fy_dims *shape,
     if (fyi_shape_size(shape) == 0)
         return fyi_empty("full", device, dtype, shape);
     fyi_graph_lock(device);
-    fy_tensor *x = fyi_tensor_of_node(device, fyi_node_scalar(dtype, element, shape), false);
+    fy_tensor *x =
+        fyi_tensor_of_node(device, fyi_node_scalar(device, dtype, element, shape), false);
     fyi_graph_unlock(device);
     return x;
 }
@@ -119,7 +121,7 @@ fy_tensor *fyi_indices_as(fy_device *device, fy_dtype dtype, const fyi_layout *l
     if (fyi_shape_size(&layout->shape) == 0)
         return fyi_empty("indices", device, dtype, &layout->shape);
     fyi_graph_lock(device);
-    fy_tensor *x = fyi_tensor_of_node(device, fyi_node_index(dtype, layout), false);
+    fy_tensor *x = fyi_tensor_of_node(device, fyi_node_index(device, dtype, layout), false);
     fyi_graph_unlock(device);
     return x;
 }
@@ -159,8 +161,8 @@ static fy_tensor *share_buffer(const fy_tensor *x, const fyi_layout *layout) {
         if (stored)
             fyi_storage_is_stored(x->device, stored->storage);
     } else if (fyi_storage_evaluate(x->device, x->storage) == FY_OK) {
-        stored =
-            fyi_handle_new(x->device, fyi_storage_new(x->storage->buffer, NULL), x->dtype, layout);
+        stored = fyi_handle_new(x->device, fyi_storage_new(x->device, x->storage->buffer, NULL),
+                                x->dtype, layout);
     }
     fyi_graph_unlock(x->device);
     return stored;

@@ -129,7 +129,8 @@ fy_status fyi_layout_insert_axis(const char *operation, fyi_layout *layout, int 
 fy_tensor *fy_slice(const fy_tensor *x, int axis, int64_t start, int64_t stop, int64_t step) {
     if (!fyi_present("slice", x) || fyi_axis_resolve("slice", axis, fy_ndim(x), &axis) != FY_OK)
         return NULL;
-    fyi_layout layout = x->layout;
+    fyi_layout layout;
+    fyi_layout_copy(&layout, &x->layout);
     return fyi_layout_slice("slice", &layout, axis, start, stop, step) == FY_OK
                ? fyi_view(x, &layout)
                : NULL;
@@ -138,12 +139,14 @@ fy_tensor *fy_slice(const fy_tensor *x, int axis, int64_t start, int64_t stop, i
 fy_tensor *fy_select(const fy_tensor *x, int axis, int64_t index) {
     if (!fyi_present("select", x) || fyi_axis_resolve("select", axis, fy_ndim(x), &axis) != FY_OK)
         return NULL;
-    fyi_layout layout = x->layout;
+    fyi_layout layout;
+    fyi_layout_copy(&layout, &x->layout);
     return fyi_layout_select("select", &layout, axis, index) == FY_OK ? fyi_view(x, &layout) : NULL;
 }
 
 static fy_tensor *permuted(const fy_tensor *x, const int64_t *axes) {
-    fyi_layout layout = x->layout;
+    fyi_layout layout;
+    fyi_layout_copy(&layout, &x->layout);
     for (int64_t i = 0; i < layout.shape.count; i++) {
         layout.shape.values[i] = x->layout.shape.values[axes[i]];
         layout.strides[i] = x->layout.strides[axes[i]];
@@ -199,7 +202,8 @@ fy_tensor *fy_flip(const fy_tensor *x, fy_dims axes) {
     uint32_t mask;
     if (!fyi_present("flip", x) || fyi_axes_resolve("flip", &axes, fy_ndim(x), &mask) != FY_OK)
         return NULL;
-    fyi_layout layout = x->layout;
+    fyi_layout layout;
+    fyi_layout_copy(&layout, &x->layout);
     for (int64_t i = 0; i < axes.count; i++)
         fyi_layout_slice("flip", &layout, (int)axes.values[i], FY_OPEN, FY_OPEN, -1);
     return fyi_view(x, &layout);
@@ -231,7 +235,8 @@ fy_tensor *fy_squeeze(const fy_tensor *x, fy_dims axes) {
     if (!fyi_present("squeeze", x) ||
         fyi_axes_resolve("squeeze", &axes, fy_ndim(x), &mask) != FY_OK)
         return NULL;
-    fyi_layout layout = x->layout;
+    fyi_layout layout;
+    fyi_layout_copy(&layout, &x->layout);
     for (int axis = fy_ndim(x) - 1; axis >= 0; axis--) {
         if (mask & 1u << axis && layout.shape.values[axis] == 1)
             remove_axis(&layout, axis);
@@ -249,7 +254,8 @@ fy_tensor *fy_expand_dims(const fy_tensor *x, fy_dims axes) {
     uint32_t mask;
     if (fyi_axes_resolve("expand_dims", &axes, rank, &mask) != FY_OK)
         return NULL;
-    fyi_layout layout = x->layout;
+    fyi_layout layout;
+    fyi_layout_copy(&layout, &x->layout);
     for (int axis = 0; axis < rank; axis++)
         if (mask & 1u << axis && fyi_layout_insert_axis("expand_dims", &layout, axis) != FY_OK)
             return NULL;

@@ -6,6 +6,8 @@
 #include "fusion/build.h"
 #include "fusion/evaluate.h"
 
+#include <string.h>
+
 /* With more leaves than this on a buffer, all count as overlapping, which shortens the list. */
 #define MAX_READERS 64
 /* Leaves that read less than this part of a buffer get copies rather than keep all of it alive. */
@@ -66,6 +68,8 @@ static fy_status copy_around(const move *m, const fyi_layout *view) {
     int64_t total = (int64_t)(m->from->bytes / fy_dtype_size(m->dtype));
     if (!view)
         return copy_runs(m, 0, total, 1, 0);
+    if (fyi_shape_size(&view->shape) == total)
+        return FY_OK;
     fyi_layout sorted = in_memory_order(view);
     int64_t reach = 1;
     for (int64_t axis = sorted.shape.count - 1; axis >= 0; axis--) {
@@ -113,8 +117,10 @@ static fyi_layout without_repeats(const fyi_layout *layout) {
 }
 
 static size_t bytes_read(const fyi_node *leaf) {
-    fyi_layout distinct = without_repeats(&leaf->layout);
-    return (size_t)fyi_shape_size(&distinct.shape) * fy_dtype_size(leaf->dtype);
+    size_t bytes = fy_dtype_size(leaf->dtype);
+    for (int64_t axis = 0; axis < leaf->layout.shape.count; axis++)
+        bytes *= leaf->layout.strides[axis] != 0 ? (size_t)leaf->layout.shape.values[axis] : 1;
+    return bytes;
 }
 
 /* Gives a leaf a copy of what it reads. */
@@ -191,7 +197,7 @@ static fy_status protect_readers(fy_device *device, fyi_storage *storage, fy_dty
     FYI_TRY(fyi_storage_evaluate(device, storage));
 
     fyi_buffer *buffer = storage->buffer;
-    if (buffer->pins == 0) {
+    if (buffer->pins == 0 && (buffer->readers || cannot_change(buffer))) {
         range written = {0, INT64_MAX};
         if (view && buffer->reader_count <= MAX_READERS)
             fyi_layout_span(view, &written.lowest, &written.highest);
@@ -283,6 +289,17 @@ fy_tensor *fyi_apart_from(const fy_tensor *x, const fy_tensor *destination) {
     return shared ? fy_copy(x) : fyi_view(x, &x->layout);
 }
 
+/* One number for one element of host memory needs no job. */
+static fy_status store_number(fy_tensor *destination, const fyi_number *number) {
+    fy_dtype dtype = destination->dtype;
+    FYI_TRY(fyi_number_check_fits("assign", number, dtype));
+    FYI_TRY(
+        begin_write(destination->device, destination->storage, dtype, &destination->layout, true));
+    fyi_address to = fyi_address_of(destination);
+    memcpy((char *)to.memory + to.offset, fyi_number_as(number, dtype).bytes, fy_dtype_size(dtype));
+    return end_write(destination->device, destination->storage, FY_OK);
+}
+
 /* The source's leaves are readers like any other, which is what makes overlap safe. */
 static fy_status assign(fy_tensor *destination, const fy_tensor *source) {
     fy_device *device = destination->device;
@@ -324,7 +341,10 @@ fy_status fy_assign(fy_tensor *destination, const fy_tensor *source) {
                                        fyi_layout_equal(&source->layout, &destination->layout)))
         return FY_OK;
     fyi_graph_lock(device);
-    fy_status status = assign(destination, source);
+    bool direct =
+        !source->storage && fyi_shape_size(shape) == 1 && device->capabilities.host_memory;
+    fy_status status =
+        direct ? store_number(destination, &source->number) : assign(destination, source);
     fyi_graph_unlock(device);
     return status;
 }

@@ -112,7 +112,8 @@ fy_status fyi_call_read(fyi_call *call, fyi_argument *argument, fy_tensor *sourc
     argument->leaf = NULL;
     argument->source = source;
     if (fyi_storage_evaluate(call->device, source->storage) == FY_OK)
-        argument->leaf = fyi_node_load(source->storage->buffer, source->dtype, &source->layout);
+        argument->leaf =
+            fyi_node_load(source->device, source->storage->buffer, source->dtype, &source->layout);
     fyi_graph_unlock(call->device);
     return argument->leaf ? FY_OK : fyi_last_failure();
 }

@@ -1,0 +1,65 @@
+/* A job of one short row, where choosing tiles and sharing blocks would take longer than the work.
+ * Each value gets a place of its own, and goes through the same loop as in any other job. */
+#include "host/program.h"
+
+#include <string.h>
+
+#define MAX_VALUES 32
+#define MAX_ELEMENTS 1024 /* of all the values together */
+
+static char *first_element(const fyi_operand *operand) {
+    return (char *)operand->memory + operand->offset * (int64_t)fy_dtype_size(operand->dtype);
+}
+
+/* Returns where an input's elements are: at `place`, unless they lie packed already. */
+static const void *fetch(const fyi_instruction_set *set, const fyi_job *job,
+                         const fyi_instruction *instruction, void *place, int count) {
+    const fyi_type_moves *moves = set->moves[instruction->dtype];
+    if (instruction->action == FYI_SCALAR) {
+        fyi_element element;
+        memcpy(&element, &job->scalars[instruction->inputs[0]], fy_dtype_size(instruction->dtype));
+        moves->gather(place, &element, 1, count, 0, 0);
+        return place;
+    }
+    const fyi_operand *operand = &job->operands[instruction->inputs[0]];
+    if (!operand->memory)
+        moves->count(place, operand->offset, 1, count, 0, operand->strides[1]);
+    else if (operand->strides[1] == 1)
+        return first_element(operand);
+    else
+        moves->gather(place, first_element(operand), 1, count, 0, operand->strides[1]);
+    return place;
+}
+
+bool fyi_host_run_short_row(const fyi_instruction_set *set, const fyi_job *job) {
+    if (job->reduces || job->rank > 2 || job->shape[0] > 1 || job->instruction_count > MAX_VALUES ||
+        job->shape[1] > MAX_ELEMENTS || job->shape[1] * job->instruction_count > MAX_ELEMENTS)
+        return false;
+    int count = (int)job->shape[1];
+    const fyi_operand *last = &job->operands[job->operand_count - 1];
+    int direct = last->strides[1] == 1 ? last->value : -1;
+    fyi_element scratch[MAX_ELEMENTS];
+    const void *values[MAX_VALUES];
+    for (int value = 0; value < job->instruction_count; value++) {
+        const fyi_instruction *instruction = &job->instructions[value];
+        void *place = value == direct ? (void *)first_element(last) : &scratch[value * count];
+        if (instruction->input_count == 0) {
+            values[value] = fetch(set, job, instruction, place, count);
+            continue;
+        }
+        fyi_step step;
+        fyi_host_choose_loop(set, job, instruction, &step);
+        fyi_loop_call call = {place, {0}, {FYI_RUN, FYI_RUN, FYI_RUN}, step.function};
+        for (int i = 0; i < 3; i++)
+            call.inputs[i] = values[instruction->inputs[i < instruction->input_count ? i : 0]];
+        step.loop(&call, count);
+        values[value] = place;
+    }
+    for (const fyi_operand *output = &job->operands[job->input_count]; output <= last; output++) {
+        char *to = first_element(output);
+        if (values[output->value] != to)
+            set->moves[output->dtype]->scatter(to, values[output->value], 1, count, 0,
+                                               output->strides[1], 0);
+    }
+    return true;
+}
