@@ -376,6 +376,9 @@ static fy_status write_selected(fy_scope scope, fy_status status, fy_tensor *x,
 }
 
 fy_tensor *fy_take(const fy_tensor *x, const fy_tensor *indices, int axis, fy_index_mode mode) {
+    fy_tensor *few;
+    if (axis == 0 && mode == FY_INDEX_CHECK && fyi_take_few(x, indices, &few))
+        return few;
     fyi_selection selection;
     fy_scope scope = fy_scope_begin();
     fy_status status = select_axis("take", x, indices, axis, mode, &selection);

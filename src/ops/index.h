@@ -41,4 +41,7 @@ fy_tensor *fyi_index_operand(const char *operation, const fy_tensor *x, const fy
 /* Runs a kernel whose work-items take `*turns` of `count` tasks each, having chosen that number. */
 fy_status fyi_run_in_turns(fy_device *device, fyi_kernel_call *call, int64_t count, int64_t *turns);
 
+/* fy_take along axis 0, if it is a small matter of host memory. Tells whether it set `*result`. */
+bool fyi_take_few(const fy_tensor *x, const fy_tensor *indices, fy_tensor **result);
+
 #endif

@@ -384,6 +384,23 @@ static void writes_keep_what_others_read(void **state) {
     assert_values(x, 1, 0, 8, 2);
 }
 
+static void a_few_rows_are_taken_like_many(void **state) {
+    fy_tensor *x = fy_view(tensor_counting(FY_F32, FY_DIMS(4, 2)), "1:");
+    fy_tensor *indices = VECTOR(FY_I64, 2, 9, -3, 9, 0);
+    assert_values(fy_take(x, fy_view(indices, "::-2"), 0, FY_INDEX_CHECK), 2, 3, 2, 3, 6, 7);
+    assert_fails(fy_take(x, indices, 0, FY_INDEX_CHECK), FY_ERR_INDEX, "index 9", "position 1");
+    assert_fails(fy_take(x, VECTOR(FY_I64, -4), 0, FY_INDEX_CHECK), FY_ERR_INDEX, "index -4");
+}
+
+static void one_element_is_written_behind_its_readers(void **state) {
+    fy_tensor *x = VECTOR(FY_I8, 1, 2, 3);
+    fy_tensor *before = fy_copy(x);
+    assert_ok(fy_assign(fy_select(x, 0, 1), fy_int(-7)));
+    assert_refused(fy_assign(fy_select(x, 0, 2), fy_int(200)), FY_ERR_OVERFLOW, "200", "i8");
+    assert_values(x, 1, -7, 3);
+    assert_values(before, 1, 2, 3);
+}
+
 static void host_indices_and_modes_do_not_wait(void **state) {
     fy_tensor *x = VECTOR(FY_F32, 1, 2, 3);
     fy_tensor *indices = VECTOR(FY_I64, 2, 0);
@@ -416,6 +433,8 @@ int run_index_tests(void) {
         TEST(the_check_sees_every_index),
         TEST(a_refused_write_changes_nothing),
         TEST(writes_keep_what_others_read),
+        TEST(a_few_rows_are_taken_like_many),
+        TEST(one_element_is_written_behind_its_readers),
         TEST(host_indices_and_modes_do_not_wait),
     };
     return RUN_TESTS(tests);
