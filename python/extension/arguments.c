@@ -1,9 +1,7 @@
 /* From Python objects to the library's arguments, and from its results back. */
 #include "binding.h"
 
-enum {
-    MOST_SMALL_ELEMENTS = 16384
-};
+#include <stdatomic.h>
 
 PyObject *array_from(fy_tensor *tensor) {
     if (!tensor)
@@ -124,11 +122,15 @@ PyObject *require_operand(PyObject *object, PyObject *peer) {
     return PyErr_Format(PyExc_TypeError, "expected an array or a number, not %R", Py_TYPE(object));
 }
 
+bool is_cpu(const fy_device *device) {
+    static const fy_device *cpu;
+    if (!cpu && device && strcmp(fy_device_name(device), "cpu") == 0)
+        cpu = device;
+    return device && device == cpu;
+}
+
 static bool is_small(const fy_tensor *x) {
-    if (fy_size(x) > MOST_SMALL_ELEMENTS)
-        return false;
-    fy_device *device = fy_device_of(x);
-    return device && strcmp(fy_device_name(device), "cpu") == 0;
+    return fy_size(x) <= MOST_SMALL_ELEMENTS && is_cpu(fy_device_of(x));
 }
 
 PyThreadState *release_unless_small(const fy_tensor *a, const fy_tensor *b) {
@@ -224,16 +226,35 @@ static bool parse_handle(PyObject *object, const char *name, argument *value) {
     return value->pointer != NULL;
 }
 
+static atomic_bool current_is_known;
+
+void forget_current_device(void) {
+    current_is_known = false;
+}
+
+fy_device *current_device(void) {
+    /* The first search for the default device loads the drivers, which can take seconds. */
+    PyThreadState *thread = current_is_known ? NULL : PyEval_SaveThread();
+    fy_device *device = fy_device_current();
+    if (thread) {
+        PyEval_RestoreThread(thread);
+        current_is_known = device != NULL;
+    }
+    return device;
+}
+
 static bool parse_device(library_call *call, PyObject *object, argument *value) {
+    if (object == Py_None)
+        return (value->pointer = current_device()) || raise_error();
     if (PyLong_Check(object) && !(object = keep(call, PyUnicode_FromFormat("gpu:%S", object))))
         return false;
-    if (object == Py_None || PyUnicode_Check(object)) {
+    if (PyUnicode_Check(object)) {
         const char *name = NULL;
-        if (object != Py_None && !parse_text(object, &name))
+        if (!parse_text(object, &name))
             return false;
         /* Opening a driver can take seconds. */
         PyThreadState *thread = PyEval_SaveThread();
-        value->pointer = name ? fy_device_get(name) : fy_device_current();
+        value->pointer = fy_device_get(name);
         PyEval_RestoreThread(thread);
         return value->pointer || raise_error();
     }
@@ -334,6 +355,8 @@ static void drop_arguments(library_call *call) {
 
 bool begin_call(library_call *call, const char *signature, PyObject *const *objects,
                 Py_ssize_t count) {
+    bool brief = *signature == '!';
+    signature += brief;
     if (strlen(signature) != (size_t)count) {
         PyErr_Format(PyExc_TypeError, "expected %zu arguments, got %zd", strlen(signature), count);
         return false;
@@ -348,12 +371,13 @@ bool begin_call(library_call *call, const char *signature, PyObject *const *obje
             return false;
         }
     }
-    call->thread = PyEval_SaveThread();
+    call->thread = brief && is_cpu(call->values[0].pointer) ? NULL : PyEval_SaveThread();
     return true;
 }
 
 bool end_call(library_call *call, bool succeeded) {
-    PyEval_RestoreThread(call->thread);
+    if (call->thread)
+        PyEval_RestoreThread(call->thread);
     if (!succeeded)
         raise_error();
     drop_arguments(call);

@@ -54,6 +54,17 @@ PyObject *as_operand(PyObject *object, PyObject *peer);
 /* The same, with a TypeError in place of NotImplemented. */
 PyObject *require_operand(PyObject *object, PyObject *peer);
 
+enum {
+    MOST_SMALL_ELEMENTS = 16384
+};
+
+bool is_cpu(const fy_device *device);
+
+/* fy_device_current, with the GIL released if it may have to search. */
+fy_device *current_device(void);
+/* For the calls after which the current device may be a default that is yet to be found. */
+void forget_current_device(void);
+
 /* Releases the GIL unless the operands are small and on "cpu", where that would cost more than the
  * work. `b` may be NULL. */
 PyThreadState *release_unless_small(const fy_tensor *a, const fy_tensor *b);
@@ -92,7 +103,8 @@ typedef struct library_call {
  *   y dtype      v device           b bool      a int        i int64_t    u uint64_t
  *   f double     s text or None     S texts     p address    B bytes
  *   g generator  k kernel           m timer     F file       w tensor to write
- *   c integer, clipped to the range of Py_ssize_t */
+ *   c integer, clipped to the range of Py_ssize_t
+ * After a leading "!v" it keeps the GIL on "cpu", for a call that never takes long there. */
 bool begin_call(library_call *call, const char *signature, PyObject *const *objects,
                 Py_ssize_t count);
 

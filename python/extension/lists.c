@@ -143,7 +143,7 @@ static PyObject *array_from_lists(PyObject *object, fy_device *device, fy_dtype 
         return PyErr_NoMemory();
     PyObject *result = NULL;
     if (store(&at, object, &limits)) {
-        PyThreadState *thread = PyEval_SaveThread();
+        PyThreadState *thread = is_cpu(device) ? NULL : PyEval_SaveThread();
         fy_tensor *tensor = upload(&at, data, device, dtype);
         reacquire(thread);
         result = array_from(tensor);
@@ -157,7 +157,7 @@ BINDING(from_lists) {
     if (count != 3)
         return PyErr_Format(PyExc_TypeError, "expected 3 arguments, got %zd", count);
     library_call call;
-    if (!begin_call(&call, "vy", objects, 2))
+    if (!begin_call(&call, "!vy", objects, 2))
         return NULL;
     end_call(&call, true);
     return array_from_lists(objects[2], DEVICE(0), DTYPE(1));
@@ -212,17 +212,25 @@ static fy_status download(const fy_tensor *x, fy_dtype wide, void *data) {
     return status;
 }
 
+/* Even one element may be a view of something large and pending. */
+static PyThreadState *release_unless_at_hand(const fy_tensor *x) {
+    return is_cpu(fy_device_of(x)) && fy_is_ready(x) ? release_unless_small(x, NULL)
+                                                     : PyEval_SaveThread();
+}
+
 static PyObject *lists_from(const fy_tensor *x, fy_dims shape) {
     cursor at = {shape, carrier_of(fy_dtype_of(x))};
-    char *data = at.next = PyMem_Calloc((size_t)fy_size(x), fy_dtype_size(at.wide));
+    double few[64];
+    size_t size = (size_t)fy_size(x);
+    char *data = at.next = size <= 32 ? (char *)few : PyMem_Calloc(size, fy_dtype_size(at.wide));
     if (!data)
         return PyErr_NoMemory();
-    /* Even one element may be a view of something large and pending. */
-    PyThreadState *thread = PyEval_SaveThread();
+    PyThreadState *thread = release_unless_at_hand(x);
     fy_status status = download(x, at.wide, data);
     reacquire(thread);
     PyObject *result = status == FY_OK ? load(&at, 0) : raise_error();
-    PyMem_Free(data);
+    if (data != (char *)few)
+        PyMem_Free(data);
     return result;
 }
 
@@ -234,5 +242,12 @@ PyObject *array_item(PyObject *self, PyObject *unused) {
     if (fy_size(tensor_of(self)) != 1)
         return PyErr_Format(PyExc_ValueError, "item: the array has %lld elements, not one",
                             (long long)fy_size(tensor_of(self)));
-    return lists_from(tensor_of(self), FY_NO_DIMS);
+    fy_dtype dtype = fy_dtype_of(tensor_of(self));
+    if (dtype < FY_F16 || dtype > FY_F64)
+        return lists_from(tensor_of(self), FY_NO_DIMS);
+    double value;
+    PyThreadState *thread = release_unless_at_hand(tensor_of(self));
+    fy_status status = fy_item_float(tensor_of(self), &value);
+    reacquire(thread);
+    return status == FY_OK ? PyFloat_FromDouble(value) : raise_error();
 }

@@ -5,7 +5,7 @@
 #define MODE(n) ((fy_index_mode)INT(n))
 #define REDUCTION(X, name) X(ARRAY, name, "txb", fy_##name(TENSOR(0), DIMS(1), FLAG(2)))
 #define ALONG_AXIS(X, name) X(ARRAY, name, "tab", fy_##name(TENSOR(0), INT(1), FLAG(2)))
-#define FILLED(X, name) X(ARRAY, name, "vyd", fy_##name(DEVICE(0), DTYPE(1), DIMS(2)))
+#define FILLED(X, name) X(ARRAY, name, "!vyd", fy_##name(DEVICE(0), DTYPE(1), DIMS(2)))
 #define WITH_DIMS(X, name) X(ARRAY, name, "td", fy_##name(TENSOR(0), DIMS(1)))
 
 #define OPERATIONS(X)                                                                              \

@@ -1,37 +1,37 @@
 /* Devices, evaluation, memory, caches and settings. */
 #include "binding.h"
 
-#define RUNTIME(X)                                                                \
-    X(TEXT, version, "", fy_version())                                            \
-    X(DEVICE, device_get, "v", DEVICE(0))                                         \
-    X(DEVICE, device_at, "u", fy_device_at((size_t)NATURAL(0)))                   \
-    X(DEVICE, device_of, "t", fy_device_of(TENSOR(0)))                            \
-    X(DEVICE, device_default, "", fy_device_default())                            \
-    X(NATURAL, device_count, "", fy_device_count())                               \
-    X(TEXT, device_name, "v", fy_device_name(DEVICE(0)))                          \
-    X(STATUS, device_set_current, "v", fy_device_set_current(DEVICE(0)))          \
-    X(STATUS, device_push, "v", fy_device_push(DEVICE(0)))                        \
-    X(STATUS, device_pop, "", fy_device_pop())                                    \
-    X(STATUS, check_user_kernels, "v", fy_device_check_user_kernels(DEVICE(0)))   \
-    X(STATUS, backend_check, "s", fy_backend_check(TEXT(0)))                      \
-    X(NOTHING, set_force_cpu, "b", fy_set_force_cpu(FLAG(0)))                     \
-    X(BOOL, is_cpu_forced, "", fy_is_cpu_forced())                                \
-    X(NOTHING, set_deterministic, "b", fy_set_deterministic(FLAG(0)))             \
-    X(BOOL, is_deterministic, "", fy_is_deterministic())                          \
-    X(BOOL, cuda_is_available, "", fy_cuda_is_available())                        \
-    X(NATURAL, cuda_device_count, "", fy_cuda_device_count())                     \
-    X(STATUS, synchronize, "v", fy_synchronize(DEVICE(0)))                        \
-    X(STATUS, prepare, "l", fy_prepare(LIST(0)))                                  \
-    X(BOOL, is_ready, "t", fy_is_ready(TENSOR(0)))                                \
-    X(STATUS, reset_peaks, "v", fy_memory_reset_peaks(DEVICE(0)))                 \
-    X(STATUS, empty_cache, "v", fy_memory_empty_cache(DEVICE(0)))                 \
-    X(STATUS, set_caching, "vb", fy_memory_set_caching(DEVICE(0), FLAG(1)))       \
-    X(STATUS, set_limit, "vu", fy_memory_set_limit(DEVICE(0), NATURAL(1)))        \
-    X(STATUS, release_caches, "v", fy_release_caches(DEVICE(0)))                  \
-    X(STATUS, cache_clear, "", fy_cache_clear())                                  \
-    X(STATUS, eval_list, "l", fy_eval(LIST(0)))                                   \
-    X(PRINTED, memory_summary, "v", fy_memory_summary(DEVICE(0), text, capacity)) \
-    X(PRINTED, format, "t", fy_format(TENSOR(0), text, capacity))                 \
+#define RUNTIME(X)                                                                       \
+    X(TEXT, version, "", fy_version())                                                   \
+    X(DEVICE, device_get, "v", DEVICE(0))                                                \
+    X(DEVICE, device_at, "u", fy_device_at((size_t)NATURAL(0)))                          \
+    X(DEVICE, device_of, "t", fy_device_of(TENSOR(0)))                                   \
+    X(DEVICE, device_default, "", fy_device_default())                                   \
+    X(NATURAL, device_count, "", fy_device_count())                                      \
+    X(TEXT, device_name, "v", fy_device_name(DEVICE(0)))                                 \
+    X(STATUS, device_set_current, "v", fy_device_set_current(DEVICE(0)))                 \
+    X(STATUS, device_push, "v", fy_device_push(DEVICE(0)))                               \
+    X(STATUS, device_pop, "", (forget_current_device(), fy_device_pop()))                \
+    X(STATUS, check_user_kernels, "v", fy_device_check_user_kernels(DEVICE(0)))          \
+    X(STATUS, backend_check, "s", fy_backend_check(TEXT(0)))                             \
+    X(NOTHING, set_force_cpu, "b", (forget_current_device(), fy_set_force_cpu(FLAG(0)))) \
+    X(BOOL, is_cpu_forced, "", fy_is_cpu_forced())                                       \
+    X(NOTHING, set_deterministic, "b", fy_set_deterministic(FLAG(0)))                    \
+    X(BOOL, is_deterministic, "", fy_is_deterministic())                                 \
+    X(BOOL, cuda_is_available, "", fy_cuda_is_available())                               \
+    X(NATURAL, cuda_device_count, "", fy_cuda_device_count())                            \
+    X(STATUS, synchronize, "v", fy_synchronize(DEVICE(0)))                               \
+    X(STATUS, prepare, "l", fy_prepare(LIST(0)))                                         \
+    X(BOOL, is_ready, "t", fy_is_ready(TENSOR(0)))                                       \
+    X(STATUS, reset_peaks, "v", fy_memory_reset_peaks(DEVICE(0)))                        \
+    X(STATUS, empty_cache, "v", fy_memory_empty_cache(DEVICE(0)))                        \
+    X(STATUS, set_caching, "vb", fy_memory_set_caching(DEVICE(0), FLAG(1)))              \
+    X(STATUS, set_limit, "vu", fy_memory_set_limit(DEVICE(0), NATURAL(1)))               \
+    X(STATUS, release_caches, "v", fy_release_caches(DEVICE(0)))                         \
+    X(STATUS, cache_clear, "", fy_cache_clear())                                         \
+    X(STATUS, eval_list, "l", fy_eval(LIST(0)))                                          \
+    X(PRINTED, memory_summary, "v", fy_memory_summary(DEVICE(0), text, capacity))        \
+    X(PRINTED, format, "t", fy_format(TENSOR(0), text, capacity))                        \
     X(PRINTED, generated_source, "t", fy_generated_source(TENSOR(0), text, capacity))
 
 /* For the calls that work like snprintf. */

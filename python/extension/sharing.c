@@ -51,24 +51,80 @@ static void release_owner(void *owner) {
     PyGILState_Release(state);
 }
 
-/* (device, dtype, shape, address, strides, byte offset, read-only, owner) */
+/* (device, dtype, shape, address, strides, byte offset, read-only, immutable, owner) */
 BINDING(wrap) {
-    if (count != 8)
-        return PyErr_Format(PyExc_TypeError, "expected 8 arguments, got %zd", count);
+    if (count != 9)
+        return PyErr_Format(PyExc_TypeError, "expected 9 arguments, got %zd", count);
     library_call call;
-    if (!begin_call(&call, "vydpdub", objects, 7))
+    if (!begin_call(&call, "vydpdubb", objects, 8))
         return NULL;
     fy_wrap_options options = {.size = sizeof options,
                                .strides = DIMS(4).count > 0 ? DIMS(4).values : NULL,
                                .byte_offset = (size_t)NATURAL(5),
                                .read_only = FLAG(6),
+                               .immutable = FLAG(7),
                                .release = release_owner,
-                               .context = objects[7]};
+                               .context = objects[8]};
     fy_tensor *x = fy_wrap_native(DEVICE(0), DTYPE(1), DIMS(2), POINTER(3), &options);
     if (!end_call(&call, x != NULL))
         return NULL;
-    Py_INCREF(objects[7]);
+    Py_INCREF(objects[8]);
     return array_from(x);
+}
+
+/* NumPy's PyArrayInterface, which its attribute __array_struct__ holds. */
+typedef struct array_struct {
+    int two;
+    int rank;
+    char kind;
+    int item_bytes;
+    int flags;
+    Py_intptr_t *shape;
+    Py_intptr_t *strides;
+    void *data;
+} array_struct;
+
+/* FY_DEFAULT_TYPE unless the elements are of one of Ferry's types, aligned, in the machine's byte
+ * order and in row-major order. */
+static fy_dtype plain_type(const array_struct *array) {
+    static const char kinds[] = " biiiiuuuuf ffcc";
+    const int plain = 0x1 | 0x100 | 0x200;
+    if (array->two != 2 || array->rank > FY_MAX_RANK || (array->flags & plain) != plain)
+        return FY_DEFAULT_TYPE;
+    int dtype = FY_C128;
+    while (dtype > FY_DEFAULT_TYPE && (kinds[dtype] != array->kind ||
+                                       fy_dtype_size((fy_dtype)dtype) != (size_t)array->item_bytes))
+        dtype--;
+    return (fy_dtype)dtype;
+}
+
+static PyObject *copy_array_struct(const array_struct *array, fy_dtype dtype) {
+    fy_dims shape;
+    int64_t size = 1;
+    for (shape.count = 0; shape.count < array->rank; shape.count++)
+        size *= shape.values[shape.count] = array->shape[shape.count];
+    fy_device *device = current_device();
+    PyThreadState *thread =
+        is_cpu(device) && size <= MOST_SMALL_ELEMENTS ? NULL : PyEval_SaveThread();
+    fy_tensor *x = fy_from_host(device, dtype, shape, array->data);
+    reacquire(thread);
+    return array_from(x);
+}
+
+/* A copy on the current device of a NumPy array that needs no rearranging; None for any other. */
+static PyObject *from_plain_numpy(PyObject *self, PyObject *object) {
+    static PyObject *name;
+    if (!name && !(name = PyUnicode_InternFromString("__array_struct__")))
+        return NULL;
+    PyObject *capsule = PyObject_GetAttr(object, name);
+    const array_struct *array = capsule ? PyCapsule_GetPointer(capsule, NULL) : NULL;
+    PyObject *result = NULL;
+    if (array) {
+        fy_dtype dtype = plain_type(array);
+        result = dtype != FY_DEFAULT_TYPE ? copy_array_struct(array, dtype) : Py_NewRef(Py_None);
+    }
+    Py_XDECREF(capsule);
+    return result;
 }
 
 static PyObject *to_bytes(PyObject *self, PyObject *x) {
@@ -114,5 +170,6 @@ BINDING(device_native) {
 
 PyMethodDef sharing_functions[] = {{"from_dlpack", from_dlpack, METH_O, NULL},
                                    {"to_bytes", to_bytes, METH_O, NULL},
+                                   {"from_plain_numpy", from_plain_numpy, METH_O, NULL},
                                    SHARING(ROW_ENTRY) ENTRY(wrap) ENTRY(pin)
                                        ENTRY(device_native){NULL}};

@@ -236,9 +236,37 @@ static bool access_selection(const fy_tensor *x, PyObject *key, const fy_tensor 
     return done;
 }
 
+/* The commonest key, one integer, needs none of the general rules. */
+static bool is_plain_position(PyObject *self, PyObject *key, int64_t *position) {
+    int overflow = 0;
+    if (!PyLong_CheckExact(key) || fy_ndim(tensor_of(self)) == 0)
+        return false;
+    *position = PyLong_AsLongLongAndOverflow(key, &overflow);
+    return !overflow;
+}
+
+static fy_tensor *take_rows(const fy_tensor *x, const fy_tensor *indices) {
+    return fy_take(x, indices, 0, FY_INDEX_CHECK);
+}
+
 PyObject *array_get(PyObject *self, PyObject *key) {
+    int64_t position;
+    if (is_plain_position(self, key, &position))
+        return array_from(fy_select(tensor_of(self), 0, position));
+    if (is_array(key) && fy_dtype_of(tensor_of(key)) == FY_I64 && fy_ndim(tensor_of(key)) == 1 &&
+        fy_ndim(tensor_of(self)) > 0)
+        return apply_binary(take_rows, self, key);
     fy_tensor *result = NULL;
     return access_selection(tensor_of(self), key, NULL, &result) ? array_from(result) : NULL;
+}
+
+static bool assign_at(const fy_tensor *x, int64_t position, const fy_tensor *values) {
+    PyThreadState *thread = release_unless_small(x, NULL);
+    fy_tensor *view = fy_select(x, 0, position);
+    fy_status status = fy_assign(view, values);
+    fy_free(view);
+    reacquire(thread);
+    return status == FY_OK || raise_error();
 }
 
 int array_set(PyObject *self, PyObject *key, PyObject *value) {
@@ -246,9 +274,20 @@ int array_set(PyObject *self, PyObject *key, PyObject *value) {
         PyErr_SetString(PyExc_TypeError, "the elements of an array cannot be deleted");
         return -1;
     }
+    int64_t position;
+    bool plain = is_plain_position(self, key, &position);
+    if (plain && PyFloat_CheckExact(value)) {
+        fy_tensor *number = fy_float(PyFloat_AsDouble(value));
+        bool stored = assign_at(tensor_of(self), position, number);
+        fy_free(number);
+        return stored ? 0 : -1;
+    }
     PyObject *operand = require_operand(value, self);
+    if (!operand)
+        return -1;
     fy_tensor *unused = NULL;
-    bool done = operand && access_selection(tensor_of(self), key, tensor_of(operand), &unused);
-    Py_XDECREF(operand);
+    bool done = plain ? assign_at(tensor_of(self), position, tensor_of(operand))
+                      : access_selection(tensor_of(self), key, tensor_of(operand), &unused);
+    Py_DECREF(operand);
     return done ? 0 : -1;
 }

@@ -131,26 +131,65 @@ class Array:
         self, axis: int = -1, *, descending: bool = False, stable: bool = True
     ) -> Array: ...
     def sum(
-        self, axis: Axes = None, *, dtype: DTypeLike = None, keepdims: bool = False
+        self,
+        axis: Axes = None,
+        *,
+        dtype: DTypeLike = None,
+        keepdims: bool = False,
+        out: Array | None = None,
     ) -> Array: ...
     def prod(
-        self, axis: Axes = None, *, dtype: DTypeLike = None, keepdims: bool = False
+        self,
+        axis: Axes = None,
+        *,
+        dtype: DTypeLike = None,
+        keepdims: bool = False,
+        out: Array | None = None,
     ) -> Array: ...
     def mean(
-        self, axis: Axes = None, *, dtype: DTypeLike = None, keepdims: bool = False
+        self,
+        axis: Axes = None,
+        *,
+        dtype: DTypeLike = None,
+        keepdims: bool = False,
+        out: Array | None = None,
     ) -> Array: ...
     def var(
-        self, axis: Axes = None, *, correction: float = 0.0, keepdims: bool = False
+        self,
+        axis: Axes = None,
+        *,
+        correction: float = 0.0,
+        ddof: float = 0.0,
+        keepdims: bool = False,
+        out: Array | None = None,
     ) -> Array: ...
     def std(
-        self, axis: Axes = None, *, correction: float = 0.0, keepdims: bool = False
+        self,
+        axis: Axes = None,
+        *,
+        correction: float = 0.0,
+        ddof: float = 0.0,
+        keepdims: bool = False,
+        out: Array | None = None,
     ) -> Array: ...
-    def min(self, axis: Axes = None, *, keepdims: bool = False) -> Array: ...
-    def max(self, axis: Axes = None, *, keepdims: bool = False) -> Array: ...
-    def argmin(self, axis: Axes = None, *, keepdims: bool = False) -> Array: ...
-    def argmax(self, axis: Axes = None, *, keepdims: bool = False) -> Array: ...
-    def any(self, axis: Axes = None, *, keepdims: bool = False) -> Array: ...
-    def all(self, axis: Axes = None, *, keepdims: bool = False) -> Array: ...
+    def min(
+        self, axis: Axes = None, *, keepdims: bool = False, out: Array | None = None
+    ) -> Array: ...
+    def max(
+        self, axis: Axes = None, *, keepdims: bool = False, out: Array | None = None
+    ) -> Array: ...
+    def argmin(
+        self, axis: Axes = None, *, keepdims: bool = False, out: Array | None = None
+    ) -> Array: ...
+    def argmax(
+        self, axis: Axes = None, *, keepdims: bool = False, out: Array | None = None
+    ) -> Array: ...
+    def any(
+        self, axis: Axes = None, *, keepdims: bool = False, out: Array | None = None
+    ) -> Array: ...
+    def all(
+        self, axis: Axes = None, *, keepdims: bool = False, out: Array | None = None
+    ) -> Array: ...
 
 def abs(x: Operand, /) -> Array: ...
 def acos(x: Operand, /) -> Array: ...
@@ -282,6 +321,7 @@ flatnonzero: Callable[..., Array]
 flip: Callable[..., Array]
 format: Callable[..., str]
 from_bytes: Callable[..., Array]
+from_plain_numpy: Callable[..., Array | None]
 from_dlpack: Callable[..., Array]
 from_lists: Callable[..., Array | None]
 full: Callable[..., Array]

@@ -19,12 +19,17 @@ if TYPE_CHECKING:
 DLPACK_CPU = (1, 0)
 # Up to here, copying twice is quicker than wrapping NumPy's memory.
 _SMALL_BYTES = 16384
+_ndarray: type | None = None  # once NumPy has been seen
 _BUFFER_KINDS = {"?": "b", "bhilqn": "i", "BHILQN": "u", "efd": "f"}
 
 
 def _is_numpy(value: object) -> bool:
+    global _ndarray
     numpy = sys.modules.get("numpy")
-    return numpy is not None and isinstance(value, (numpy.ndarray, numpy.generic))
+    if numpy is None:
+        return False
+    _ndarray = numpy.ndarray
+    return isinstance(value, (numpy.ndarray, numpy.generic))
 
 
 def _is_torch(value: object) -> bool:
@@ -49,7 +54,7 @@ def _wrap_numpy(values: Any, copy: bool | None) -> Array:
         values = numpy.array(values, values.dtype.newbyteorder("="), order="C")
     address, read_only = values.__array_interface__["data"]
     strides = [stride // dtype.itemsize for stride in values.strides]
-    return _core.wrap("cpu", dtype, values.shape, address, strides, 0, read_only, values)
+    return _core.wrap("cpu", dtype, values.shape, address, strides, 0, read_only, False, values)
 
 
 def _wrap_torch(tensor: Any, copy: bool | None) -> Array:
@@ -118,6 +123,10 @@ def asarray(
     These are copied to `device`, by default the current one. With copy=False, NumPy and PyTorch
     share their memory instead, where it lies. A Ferry array is returned as it is if possible.
     """
+    if type(obj) is _ndarray and dtype is None and device is None and copy is not False:
+        plain = _core.from_plain_numpy(obj)
+        if plain is not None:
+            return plain
     if isinstance(obj, Array):
         return place(obj, dtype, device, copy)
     if type(obj) is list and copy is not False:

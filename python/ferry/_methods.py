@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any
 
@@ -14,6 +15,7 @@ from ._exchange import DLPACK_CPU, place
 from ._typing import DeviceLike, DTypeLike
 
 API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
+_REDUCTIONS = ("sum", "prod", "mean", "var", "std", "min", "max", "argmin", "argmax", "any", "all")
 
 
 def device(self: Array) -> Device:
@@ -154,6 +156,24 @@ def __dlpack__(
         raise BufferError(*error.args) from None
 
 
+def _with_numpy_keywords(reduction: Callable[..., Array]) -> Callable[..., Array]:
+    """A reduction as a method that takes what numpy.sum(x) and its relatives pass on."""
+
+    @functools.wraps(reduction)
+    def method(self: Array, *axis: Any, out: Array | None = None, **options: Any) -> Array:
+        if "ddof" in options:
+            options["correction"] = options.pop("ddof")
+        if "dtype" in options and options["dtype"] is None:
+            del options["dtype"]
+        result = reduction(self, *axis, **options)
+        if out is None:
+            return result
+        out[...] = result
+        return out
+
+    return method
+
+
 def install() -> None:
     """Completes the extension's Array, and tells the extension about the package."""
     _core.set_hooks(_dtypes.ALL, _dtypes.find_dtype, _exchange.convert)
@@ -169,9 +189,7 @@ def install() -> None:
             _searching.clip,
             _searching.argsort,
         ),
-        *(_statistics.sum, _statistics.prod, _statistics.mean, _statistics.var, _statistics.std),
-        *(_statistics.min, _statistics.max, _statistics.argmin, _statistics.argmax),
-        *(_statistics.any, _statistics.all),
+        *(_with_numpy_keywords(getattr(_statistics, name)) for name in _REDUCTIONS),
     ]
     attributes = {method.__name__: method for method in methods} | {
         "device": property(device),

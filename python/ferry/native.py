@@ -60,8 +60,14 @@ def wrap(
     element_strides: Sequence[int] = (),
     byte_offset: int = 0,
     read_only: bool = False,
+    immutable: bool = False,
 ) -> Array:
-    """An array over a host pointer, a CUDA pointer or a cl_mem, which keeps `owner` alive."""
+    """An array over a host pointer, a CUDA pointer or a cl_mem, which keeps `owner` alive.
+
+    `immutable` promises that nobody writes the memory, which lets calls that read it fuse.
+    """
     if len(element_strides) not in (0, len(shape)):
         raise ValueError(f"wrap: strides {element_strides} do not suit the shape {shape}")
-    return _core.wrap(device, dtype, shape, memory, element_strides, byte_offset, read_only, owner)
+    return _core.wrap(
+        device, dtype, shape, memory, element_strides, byte_offset, read_only, immutable, owner
+    )

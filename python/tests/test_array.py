@@ -105,3 +105,40 @@ def test_calls_leave_no_references_or_memory():
     assert (sys.getrefcount(x), sys.getrefcount(index)) == counts
     del x, index
     assert ferry.memory_stats().used == used
+
+
+@pytest.mark.parametrize(
+    "name", ["sum", "prod", "mean", "var", "std", "min", "max", "argmin", "argmax", "any", "all"]
+)
+def test_numpy_reductions_take_ferry_arrays(name):
+    values = np.random.default_rng(1).random((3, 4))
+    for options in ({}, {"axis": 1, "keepdims": True}):
+        result = getattr(np, name)(ferry.asarray(values), **options)
+        np.testing.assert_allclose(result.get(), getattr(np, name)(values, **options), rtol=1e-13)
+
+
+def test_reduction_methods_take_ddof_and_out():
+    x, out = ferry.asarray([[1.0, 3.0], [2.0, 6.0]]), ferry.zeros(2)
+    assert x.var(axis=1, ddof=1, out=out) is out
+    assert out.tolist() == [2, 8]
+
+
+@pytest.mark.parametrize(
+    "dtype",
+    ["?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8", "c8", "c16", ">i4"],
+)
+def test_asarray_copies_small_numpy_arrays_of_each_type(dtype):
+    values = np.arange(6).reshape(2, 3).astype(dtype)
+    for source in (values, values.T, values[:0], values[1, 2, ...]):
+        x = ferry.asarray(source)
+        assert (x.dtype.name, x.shape) == (source.dtype.name, source.shape)
+        assert x.tolist() == source.tolist()
+
+
+def test_immutable_memory_fuses():
+    values = np.arange(4, dtype="f4")
+    x = ferry.native.wrap(
+        values.ctypes.data, "float32", [4], device="cpu", owner=values, immutable=True
+    )
+    assert not ferry.is_ready(y := x * 2)
+    assert y.tolist() == [0, 2, 4, 6]
