@@ -94,6 +94,7 @@
     X(CUresult, cuDeviceTotalMem, _v2, (size_t *, CUdevice))                                      \
     X(CUresult, cuDeviceCanAccessPeer, , (int *, CUdevice, CUdevice))                             \
     X(CUresult, cuDevicePrimaryCtxRetain, , (CUcontext *, CUdevice))                              \
+    X(CUresult, cuDevicePrimaryCtxRelease, _v2, (CUdevice))                                       \
     X(CUresult, cuCtxGetCurrent, , (CUcontext *))                                                 \
     X(CUresult, cuCtxPushCurrent, _v2, (CUcontext))                                               \
     X(CUresult, cuCtxPopCurrent, _v2, (CUcontext *))                                              \
@@ -116,6 +117,7 @@
       (CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,          \
        CUstream, void **, void **))                                                               \
     X(CUresult, cuStreamCreate, , (CUstream *, unsigned))                                         \
+    X(CUresult, cuStreamDestroy, _v2, (CUstream))                                                 \
     X(CUresult, cuStreamSynchronize, , (CUstream))                                                \
     X(CUresult, cuStreamWaitEvent, , (CUstream, CUevent, unsigned))                               \
     X(CUresult, cuEventCreate, , (CUevent *, unsigned))                                           \

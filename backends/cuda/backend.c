@@ -4,6 +4,7 @@
 #include <ferry/memory.h>
 
 #include <stdio.h>
+#include <stdlib.h>
 
 /* The primary context is the one that the CUDA runtime uses, and the stream is of the kind that is
  * ordered with the legacy default stream, so memory can be shared with PyTorch and CuPy. */
@@ -115,11 +116,33 @@ static void release_caches(fy_device *device) {
     fyi_cuda_leave(visit);
 }
 
+static void destroy_stream(const fyi_card *card) {
+    fyi_visit visit = fyi_cuda_enter(card);
+    if (visit.result == CUDA_SUCCESS) {
+        for (size_t half = 0; half < FYI_COUNT(card->staging.idle); half++)
+            if (card->staging.idle[half])
+                fyi_driver.cuEventDestroy(card->staging.idle[half]);
+        fyi_driver.cuStreamDestroy(card->stream);
+    }
+    fyi_cuda_leave(visit);
+}
+
+static fy_status close_card(fy_device *device) {
+    fyi_card *card = device->state;
+    if (card->stream)
+        destroy_stream(card);
+    if (card->context)
+        fyi_driver.cuDevicePrimaryCtxRelease(card->device);
+    free(card);
+    return FY_OK;
+}
+
 const fyi_backend fyi_cuda_backend = {
     .name = "cuda",
     .prelude = "dialect/cuda.h",
     .list = fyi_cuda_list,
     .open = open_card,
+    .close = close_card,
     .allocate = allocate,
     .free = free_memory_block,
     .free_memory = free_memory,

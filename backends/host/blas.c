@@ -3,6 +3,7 @@
 #include "base/config.h"
 #include "base/dtype.h"
 #include "device/device.h"
+#include "platform/float_mode.h"
 
 #include <limits.h>
 #include <string.h>
@@ -73,7 +74,12 @@ static void limit_threads(void *library, int count) {
 static void load(void) {
     const fy_config *config = fyi_config();
     char reason[256];
+    fyi_float_mode mode;
+    fyi_float_mode_enter(&mode);
     void *library = fyi_library_open(config->blas_library, library_names, reason, sizeof reason);
+    if (library && config->thread_count > 0)
+        limit_threads(library, config->thread_count);
+    fyi_float_mode_leave(&mode);
     if (!library || strstr(ask(library, "openblas_get_config"), "USE64BITINT"))
         return;
     blas.sgemm = (void(*) GEMM_PARAMETERS(float))fyi_library_symbol(library, "cblas_sgemm");
@@ -82,8 +88,6 @@ static void load(void) {
     blas.zgemm = (void(*) GEMM_PARAMETERS(const void *))fyi_library_symbol(library, "cblas_zgemm");
     if (!blas.sgemm || !blas.dgemm || !blas.cgemm || !blas.zgemm)
         return;
-    if (config->thread_count > 0)
-        limit_threads(library, config->thread_count);
     blas.lacks_avx = !config->blas_library && runs_fallback_kernels(library);
     blas.name = identify(library);
 }

@@ -1,10 +1,8 @@
 /* The "cpu" device: host memory, and loops built into the library. */
-#include "fusion/graph.h"
 #include "host/blas.h"
 #include "host/program.h"
 #include "host/workers.h"
 #include "kernel/kernel.h"
-#include "memory/pool.h"
 
 #include <ferry/memory.h>
 
@@ -13,27 +11,8 @@
 
 #define COPY_TASK_BYTES ((size_t)1 << 20)
 
-static fy_device *host;
-
-/* No other thread may be halfway through the device's records when the process forks. */
-static void before_fork(void) {
-    fyi_lock(&host->graph->mutex);
-    fyi_lock(fyi_pool_mutex(host));
-}
-
-static void after_fork(void) {
-    fyi_unlock(fyi_pool_mutex(host));
-    fyi_unlock(&host->graph->mutex);
-}
-
-static void after_fork_in_child(void) {
-    after_fork();
-    fyi_condition_init(&host->graph->write_ended);
-    fyi_workers_reset_after_fork();
-}
-
 static fy_status list(void (*add)(fy_device *device)) {
-    host = fyi_device_new(&fyi_host_backend);
+    fy_device *host = fyi_device_new(&fyi_host_backend);
     if (!host)
         return FY_ERR_MEMORY;
     const fyi_instruction_set *set = fyi_host_instruction_set();
@@ -56,13 +35,18 @@ static fy_status list(void (*add)(fy_device *device)) {
     snprintf(identity->platform, sizeof identity->platform, "Ferry");
     snprintf(identity->driver_version, sizeof identity->driver_version, "%s", fy_version());
     snprintf(identity->architecture, sizeof identity->architecture, "%s", set->name);
-    fyi_at_fork(before_fork, after_fork, after_fork_in_child);
     add(host);
     return FY_OK;
 }
 
 static fy_status open_device(fy_device *device) {
     (void)device;
+    return FY_OK;
+}
+
+static fy_status close_device(fy_device *device) {
+    (void)device;
+    fyi_workers_stop();
     return FY_OK;
 }
 
@@ -146,6 +130,7 @@ const fyi_backend fyi_host_backend = {
     .name = "host",
     .list = list,
     .open = open_device,
+    .close = close_device,
     .allocate = allocate,
     .free = release,
     .free_memory = free_memory,

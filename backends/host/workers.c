@@ -1,21 +1,21 @@
 #include "host/workers.h"
 
 #include "base/config.h"
+#include "platform/float_mode.h"
 #include "platform/platform.h"
 
-#include <fenv.h>
 #include <stdatomic.h>
 
 /* Waking a thread takes longer than many jobs, so an idle one watches this long before it sleeps.
  */
 #define SPIN_NANOSECONDS 50000
+#define MAX_WORKERS 1024
 
 typedef struct work {
     void (*run)(void *context, int64_t task, int worker);
     void *context;
     int64_t count;
     atomic_int_least64_t next;
-    fenv_t environment; /* the caller's, so that a result does not depend on who computed it */
 } work;
 
 static struct pool {
@@ -23,6 +23,7 @@ static struct pool {
     fyi_condition posted;
     fyi_condition left;
     bool busy;
+    bool stopping;
     int started;
     int named; /* workers that have taken their number */
     work *current;
@@ -30,16 +31,24 @@ static struct pool {
     atomic_uint inside; /* workers that have joined the current work */
 } pool = {FYI_MUTEX_INIT, FYI_CONDITION_INIT, FYI_CONDITION_INIT};
 
+static fyi_thread threads[MAX_WORKERS];
 static int worker_count;
 
-static void count_workers(void) {
+/* The workers do not survive a fork. */
+static void reset_in_child(void) {
+    pool = (struct pool){FYI_MUTEX_INIT, FYI_CONDITION_INIT, FYI_CONDITION_INIT};
+}
+
+static void set_up(void) {
     int wanted = fyi_config()->thread_count;
-    worker_count = wanted > 0 ? wanted : fyi_processor_count();
+    int count = wanted > 0 ? wanted : fyi_processor_count();
+    worker_count = count < MAX_WORKERS ? count : MAX_WORKERS;
+    fyi_at_fork(NULL, NULL, reset_in_child);
 }
 
 int fyi_worker_count(void) {
     static fyi_once once = FYI_ONCE_INIT;
-    fyi_call_once(&once, count_workers);
+    fyi_call_once(&once, set_up);
     return worker_count;
 }
 
@@ -55,15 +64,16 @@ static void spin_while(atomic_uint *value, unsigned other, bool equal) {
 }
 
 static void *serve(void *unused) {
+    fyi_float_mode inherited;
+    fyi_float_mode_enter(&inherited);
     fyi_lock(&pool.mutex);
     int worker = ++pool.named;
-    for (;;) {
+    while (!pool.stopping) {
         unsigned round = pool.round;
         work *w = pool.current;
         pool.inside += w != NULL;
         fyi_unlock(&pool.mutex);
         if (w) {
-            fesetenv(&w->environment);
             take_tasks(w, worker);
             fyi_lock(&pool.mutex);
             if (--pool.inside == 0)
@@ -75,6 +85,7 @@ static void *serve(void *unused) {
         while (pool.round == round)
             fyi_wait(&pool.posted, &pool.mutex);
     }
+    fyi_unlock(&pool.mutex);
     return unused;
 }
 
@@ -82,9 +93,9 @@ static bool post(work *w) {
     fyi_lock(&pool.mutex);
     bool available = !pool.busy;
     if (available) {
-        while (pool.started < fyi_worker_count() - 1 && fyi_thread_start(serve, NULL))
+        while (pool.started < fyi_worker_count() - 1 &&
+               fyi_thread_start(&threads[pool.started], serve, NULL))
             pool.started++;
-        fegetenv(&w->environment);
         pool.busy = true;
         pool.current = w;
     }
@@ -114,11 +125,22 @@ void fyi_run_tasks(int64_t count, void (*run)(void *context, int64_t task, int w
     }
     work w = {run, context, count};
     bool shared = fyi_worker_count() > 1 && post(&w);
+    fyi_float_mode mode;
+    fyi_float_mode_enter(&mode);
     take_tasks(&w, 0);
+    fyi_float_mode_leave(&mode);
     if (shared)
         wait_for_workers();
 }
 
-void fyi_workers_reset_after_fork(void) {
-    pool = (struct pool){FYI_MUTEX_INIT, FYI_CONDITION_INIT, FYI_CONDITION_INIT};
+void fyi_workers_stop(void) {
+    fyi_lock(&pool.mutex);
+    pool.stopping = true;
+    pool.round++;
+    fyi_unlock(&pool.mutex);
+    fyi_wake_all(&pool.posted);
+    while (pool.started > 0)
+        fyi_thread_join(threads[--pool.started]);
+    pool.named = 0;
+    pool.stopping = false;
 }

@@ -12,7 +12,7 @@ int fyi_worker_count(void);
 void fyi_run_tasks(int64_t count, void (*run)(void *context, int64_t task, int worker),
                    void *context);
 
-/* The workers do not survive a fork. */
-void fyi_workers_reset_after_fork(void);
+/* Joins the threads, which the next tasks start again. No tasks may be running. */
+void fyi_workers_stop(void);
 
 #endif

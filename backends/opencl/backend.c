@@ -5,6 +5,10 @@
 
 #include <stdlib.h>
 
+#define CALLBACK_WAIT_NANOSECONDS 2000000000u
+
+atomic_int fyi_cl_awaited_callbacks;
+
 fy_status fyi_cl_check(const fy_device *device, const char *action, cl_int code) {
     if (code == 0)
         return FY_OK;
@@ -49,29 +53,56 @@ static const char *compiler_options(const fy_device *device) {
 
 static void release_caches(fy_device *device) {
     fyi_cl_release_blas(device);
-    fyi_cl_release_staging(device);
+    fyi_cl_release_staging(device, false);
 }
 
-static fyi_mutex drain_mutex = FYI_MUTEX_INIT;
-static _Atomic(fy_device *) first_to_drain;
+static bool is_any_open(void) {
+    for (const fy_device *device = fyi_newest_device(); device; device = device->older)
+        if (device->backend == &fyi_opencl_backend && device->opened)
+            return true;
+    return false;
+}
+
+/* A driver may destroy a buffer, or report an event, on its own thread a little after the wait. */
+static fy_status await_callbacks(void) {
+    uint64_t deadline = fyi_nanoseconds() + CALLBACK_WAIT_NANOSECONDS;
+    while (fyi_cl_awaited_callbacks > 0)
+        if (fyi_nanoseconds() > deadline)
+            return fyi_fail(
+                FY_ERR_DRIVER,
+                "shutdown: OpenCL still holds %d of Ferry's buffers or events, and will "
+                "call into Ferry when it lets them go",
+                (int)fyi_cl_awaited_callbacks);
+    return FY_OK;
+}
+
+static fy_status close_device(fy_device *device) {
+    fyi_cl_device *state = fyi_cl_state(device);
+    bool has_queue = device->opened || state->is_adopted;
+    if (has_queue) {
+        fyi_cl_release_staging(device, true);
+        fyi_cl.ReleaseCommandQueue(state->queue);
+        fyi_cl.ReleaseContext(state->context);
+    }
+    free(state);
+    return has_queue && !is_any_open() ? await_callbacks() : FY_OK;
+}
 
 static void drain(void) {
-    for (fy_device *device = first_to_drain; device; device = fyi_cl_state(device)->next_to_drain)
-        if (!fyi_device_is_inherited(device))
+    for (fy_device *device = fyi_newest_device(); device; device = device->older)
+        if (device->opened && device->identity.family == FYI_FAMILY_POCL &&
+            !fyi_device_is_inherited(device))
             fyi_cl.Finish(fyi_cl_state(device)->queue);
 }
 
+static void register_drain(void) {
+    atexit(drain);
+}
+
 void fyi_cl_drain_at_exit(fy_device *device) {
-    if (device->identity.family != FYI_FAMILY_POCL)
-        return;
-    fyi_cl_device *state = fyi_cl_state(device);
-    fyi_lock(&drain_mutex);
-    if (!state->drains_at_exit && (first_to_drain || atexit(drain) == 0)) {
-        state->drains_at_exit = true;
-        state->next_to_drain = first_to_drain;
-        first_to_drain = device;
-    }
-    fyi_unlock(&drain_mutex);
+    static fyi_once once = FYI_ONCE_INIT;
+    if (device->identity.family == FYI_FAMILY_POCL)
+        fyi_call_once(&once, register_drain);
 }
 
 const fyi_backend fyi_opencl_backend = {
@@ -79,6 +110,7 @@ const fyi_backend fyi_opencl_backend = {
     .prelude = "dialect/opencl.h",
     .list = fyi_cl_list,
     .open = open_device,
+    .close = close_device,
     .allocate = fyi_cl_allocate,
     .free = fyi_cl_free,
     .free_memory = fyi_cl_free_memory,

@@ -26,6 +26,7 @@ static void FYI_CL_CALL on_completion(cl_event event, cl_int status, void *marke
     (void)status;
     host_time(marker);
     drop(marker);
+    fyi_cl_awaited_callbacks--;
 }
 
 fy_status fyi_cl_place_fence(fy_device *device, void **handle) {
@@ -42,6 +43,8 @@ fy_status fyi_cl_place_fence(fy_device *device, void **handle) {
     if (state->needs_host_clock &&
         fyi_cl.SetEventCallback(marker->event, FYI_CL_COMPLETE, on_completion, marker) != 0)
         marker->references = 1;
+    else if (state->needs_host_clock)
+        fyi_cl_awaited_callbacks++;
     code = fyi_cl.Flush(state->queue);
     if (code == 0)
         *handle = marker;

@@ -13,13 +13,17 @@ typedef struct own_pages {
     size_t bytes;
 } own_pages;
 
-/* The driver calls this once no queued command uses the buffer. */
-static void FYI_CL_CALL free_pages(cl_mem buffer, void *context) {
-    (void)buffer;
-    own_pages *pages = context;
+static void free_pages(own_pages *pages) {
     if (pages->memory)
         fyi_pages_free(pages->memory, pages->bytes);
     free(pages);
+}
+
+/* The driver calls this once no queued command uses the buffer. */
+static void FYI_CL_CALL on_destruction(cl_mem buffer, void *pages) {
+    (void)buffer;
+    free_pages(pages);
+    fyi_cl_awaited_callbacks--;
 }
 
 static cl_int create_on_own_pages(const fyi_cl_device *state, size_t bytes, cl_mem *buffer) {
@@ -33,12 +37,13 @@ static cl_int create_on_own_pages(const fyi_cl_device *state, size_t bytes, cl_m
             fyi_cl.CreateBuffer(state->context, FYI_CL_MEM_READ_WRITE | FYI_CL_MEM_USE_HOST_PTR,
                                 bytes, pages->memory, &code);
     if (code == 0) {
-        code = fyi_cl.SetMemObjectDestructorCallback(*buffer, free_pages, pages);
+        code = fyi_cl.SetMemObjectDestructorCallback(*buffer, on_destruction, pages);
+        fyi_cl_awaited_callbacks += code == 0;
         if (code != 0)
             fyi_cl.ReleaseMemObject(*buffer);
     }
     if (code != 0)
-        free_pages(NULL, pages);
+        free_pages(pages);
     return code;
 }
 

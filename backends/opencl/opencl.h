@@ -47,8 +47,6 @@ typedef struct fyi_cl_device {
 
     fyi_cl_staging staging;
     fyi_cl_blas blas;
-    fy_device *next_to_drain;
-    bool drains_at_exit;
 } fyi_cl_device;
 
 static inline fyi_cl_device *fyi_cl_state(const fy_device *device) {
@@ -57,6 +55,9 @@ static inline fyi_cl_device *fyi_cl_state(const fy_device *device) {
 
 /* Turns a result of OpenCL into a status. `action` completes "pocl:0 failed to ...". */
 fy_status fyi_cl_check(const fy_device *device, const char *action, cl_int code);
+
+/* The callbacks that drivers have been given and have not finished. Each lowers it last of all. */
+extern atomic_int fyi_cl_awaited_callbacks;
 
 fy_status fyi_cl_list(void (*add)(fy_device *device));
 /* A closed device, described as the driver reports it. */
@@ -72,7 +73,8 @@ fy_status fyi_cl_give_back(fy_device *device, void *memory, size_t bytes);
 
 fy_status fyi_cl_write(fy_device *device, fyi_address to, const void *data, size_t bytes);
 fy_status fyi_cl_read(fy_device *device, fyi_address from, void *data, size_t bytes);
-void fyi_cl_release_staging(fy_device *device);
+/* The ring stays if the queue cannot be drained, unless the device is `closing`. */
+void fyi_cl_release_staging(fy_device *device, bool closing);
 
 fy_status fyi_cl_place_fence(fy_device *device, void **handle);
 fy_status fyi_cl_fence_reached(fy_device *device, void *handle, bool wait, bool *reached);

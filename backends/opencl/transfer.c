@@ -158,11 +158,11 @@ fy_status fyi_cl_read(fy_device *device, fyi_address from, void *data, size_t by
     return fyi_cl_check(device, "give data to the host", code);
 }
 
-void fyi_cl_release_staging(fy_device *device) {
+void fyi_cl_release_staging(fy_device *device, bool closing) {
     fyi_cl_device *state = fyi_cl_state(device);
     fyi_cl_staging *staging = &state->staging;
     fyi_lock(&staging->mutex);
-    if (staging->memory && fyi_cl.Finish(state->queue) == 0) {
+    if (staging->memory && (fyi_cl.Finish(state->queue) == 0 || closing)) {
         for (size_t segment = 0; segment < FYI_CL_SEGMENTS; segment++)
             wait_for_segment(staging, segment);
         if (staging->pinned) {

@@ -8,18 +8,19 @@ FY_BEGIN_DECLARATIONS
 
 /* The device that a string names, opened and ready: "cpu", "cuda:0", "mps", "gpu", "auto", or a
  * list such as "cuda,mps,cpu" for the first that exists and opens. docs/devices.md has them all.
- * One device always has the same handle, which is never freed. */
+ * One device always has the same handle, which the caller never frees; only fy_shutdown ends it. */
 FY_API fy_device *fy_device_get(const char *name);
 
 /* Every device of the machine, for a picker. Index 0 is "cpu". Counting loads the drivers but opens
- * no device. While the CPU is forced, it is the only one. */
+ * no device. While the CPU is forced, it is the only one. The count is 0 only if the host ran out
+ * of memory, and the next call tries again. */
 FY_API size_t fy_device_count(void);
 FY_API fy_device *fy_device_at(size_t index);
 
 /* The string that selects the device and stands for it in messages, such as "cuda:0". */
 FY_API const char *fy_device_name(const fy_device *device);
 
-/* The strings live as long as the process. */
+/* The strings live as long as the device. */
 typedef struct fy_device_properties {
     size_t size;
     const char *name; /* the product, such as "Apple M1" */
@@ -74,7 +75,7 @@ FY_API bool fy_is_cpu_forced(void);
 /* Waits for all the work queued on the device. Pending tensors stay pending. */
 FY_API fy_status fy_synchronize(fy_device *device);
 
-/* Totals since the process began. */
+/* Totals since the process began, or since fy_shutdown. */
 typedef struct fy_counters {
     size_t size;
     uint64_t launches;     /* kernels and library calls */

@@ -34,6 +34,7 @@
 #include <ferry/reduce.h>
 #include <ferry/scan.h>
 #include <ferry/search.h>
+#include <ferry/shutdown.h>
 #include <ferry/softmax.h>
 #include <ferry/sort.h>
 #include <ferry/tensor.h>

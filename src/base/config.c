@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define MAX_THREADS 1024
+#define STRING_BYTES 4096
 
 static const struct {
     size_t offset;
@@ -30,6 +31,8 @@ static const struct {
 
 static fyi_mutex mutex = FYI_MUTEX_INIT;
 static fy_config settings;
+/* Not on the heap, as the settings outlast fy_shutdown. */
+static char kept_strings[FYI_COUNT(strings)][STRING_BYTES];
 static atomic_bool fixed;
 static char complaint[256];
 static atomic_int chosen_determinism = -1; /* until fy_set_deterministic */
@@ -38,23 +41,20 @@ static char **string_field(fy_config *config, size_t index) {
     return (char **)((char *)config + strings[index].offset);
 }
 
-static void free_strings(fy_config *config, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        free(*string_field(config, i));
-}
-
-static fy_status own_strings(fy_config *config) {
+static fy_status check_strings(fy_config *config) {
     for (size_t i = 0; i < FYI_COUNT(strings); i++) {
-        char **field = string_field(config, i);
-        if (!*field)
-            continue;
-        *field = fyi_duplicate(*field);
-        if (!*field) {
-            free_strings(config, i);
-            return FY_ERR_MEMORY;
-        }
+        const char *text = *string_field(config, i);
+        if (text && strlen(text) >= STRING_BYTES)
+            return fyi_fail(FY_ERR_ARGUMENT,
+                            "configure: the setting for %s has %zu bytes; the limit is %d",
+                            strings[i].variable, strlen(text), STRING_BYTES - 1);
     }
     return FY_OK;
+}
+
+static void keep_string(size_t index, const char *text) {
+    *string_field(&settings, index) =
+        text ? memmove(kept_strings[index], text, strlen(text) + 1) : NULL;
 }
 
 fy_status fy_configure(const fy_config *config) {
@@ -66,12 +66,14 @@ fy_status fy_configure(const fy_config *config) {
     if ((unsigned)wanted.kernel_shape > FY_KERNEL_SHAPE_GPU)
         return fyi_fail(FY_ERR_ARGUMENT, "configure: %d is not a kernel shape",
                         (int)wanted.kernel_shape);
-    FYI_TRY(own_strings(&wanted));
+    FYI_TRY(check_strings(&wanted));
     fyi_lock(&mutex);
     bool late = fixed;
-    free_strings(late ? &wanted : &settings, FYI_COUNT(strings));
-    if (!late)
+    if (!late) {
         settings = wanted;
+        for (size_t i = 0; i < FYI_COUNT(strings); i++)
+            keep_string(i, *string_field(&wanted, i));
+    }
     fyi_unlock(&mutex);
     if (late)
         return fyi_fail(FY_ERR_ARGUMENT, "configure: the settings are in use already; call it "
@@ -115,8 +117,12 @@ static uint64_t byte_count(const char *name) {
 static void read_environment(void) {
     for (size_t i = 0; i < FYI_COUNT(strings); i++) {
         const char *value = variable(strings[i].variable);
-        if (value && !*string_field(&settings, i))
-            *string_field(&settings, i) = fyi_duplicate(value);
+        if (*string_field(&settings, i))
+            continue;
+        if (value && strlen(value) >= STRING_BYTES)
+            complain(strings[i].variable, "fewer than 4096 bytes");
+        else
+            keep_string(i, value);
     }
     settings.no_fusion |= is_switched("FERRY_FUSION", "0");
     settings.force_cpu |= is_switched("FERRY_FORCE_CPU", "1");

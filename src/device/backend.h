@@ -75,11 +75,15 @@ typedef struct fyi_backend {
     const char *name;
     const char *prelude; /* the file under kernels/ that defines the dialect; NULL for the host */
 
-    /* Loads the driver and passes each device, made by fyi_device_new, to `add`. Called once. With
-     * no driver or no device it fails with FY_ERR_UNAVAILABLE and says what to install. */
+    /* Loads the driver and passes each device, made by fyi_device_new, to `add`. With no driver or
+     * no device it fails with FY_ERR_UNAVAILABLE and says what to install. Called again only once
+     * the devices that it made have been closed. */
     fy_status (*list)(void (*add)(fy_device *device));
     /* Makes the context and the queue. Called until it succeeds once, never concurrently. */
     fy_status (*open)(fy_device *device);
+    /* Frees the state of a device, open or not, whose blocks, kernels and fences are gone. It does
+     * so even if the device is lost, and fails only if the driver may still call into Ferry. */
+    fy_status (*close)(fy_device *device);
 
     fy_status (*allocate)(fy_device *device, size_t bytes, void **memory);
     /* Queued work may still use the memory. Never sets an error. */

@@ -1,4 +1,6 @@
 /* The default device, each thread's current one, and forcing the CPU. */
+#include "device/current.h"
+
 #include "base/config.h"
 #include "device/registry.h"
 #include "device/select.h"
@@ -17,6 +19,26 @@ static _Atomic(fy_device *) default_device;
 /* The top is the current device; NULL stands for the default. */
 static _Thread_local fy_device *stack[MAX_PUSHES + 1];
 static _Thread_local int depth;
+
+/* Each fy_shutdown begins an era, and a thread clears its stack when it finds itself in a new one.
+ */
+static atomic_uint era;
+static _Thread_local unsigned era_of_stack;
+
+void fyi_forget_current_devices(void) {
+    default_device = NULL;
+    era++;
+}
+
+static fy_device **top(void) {
+    unsigned now = atomic_load_explicit(&era, memory_order_relaxed);
+    if (era_of_stack != now) {
+        era_of_stack = now;
+        for (int i = 0; i <= depth; i++)
+            stack[i] = NULL;
+    }
+    return &stack[depth];
+}
 
 void fy_set_force_cpu(bool force) {
     forcing = force ? FORCED : NOT_FORCED;
@@ -45,13 +67,14 @@ fy_device *fy_device_default(void) {
 }
 
 fy_device *fy_device_current(void) {
-    return stack[depth] && !fy_is_cpu_forced() ? stack[depth] : fy_device_default();
+    fy_device *device = *top();
+    return device && !fy_is_cpu_forced() ? device : fy_device_default();
 }
 
 /* Asking for one device should not open the GPU that "auto" stands for. */
 static fy_device *peek_current(void) {
-    if (stack[depth])
-        return stack[depth];
+    if (*top())
+        return *top();
     if (!fyi_config()->device)
         return fyi_numbered_device(FYI_DEVICE_GPU, 0);
     fyi_error earlier;
@@ -74,7 +97,7 @@ static fy_status admit(const char *operation, fy_device *device) {
 
 fy_status fy_device_set_current(fy_device *device) {
     FYI_TRY(admit("device_set_current", device));
-    stack[depth] = device;
+    *top() = device;
     return FY_OK;
 }
 
@@ -82,7 +105,8 @@ fy_status fy_device_push(fy_device *device) {
     FYI_TRY(admit("device_push", device));
     if (depth == MAX_PUSHES)
         return fyi_fail(FY_ERR_ARGUMENT, "device_push: %d pushes are open already", MAX_PUSHES);
-    stack[++depth] = device;
+    top()[1] = device;
+    depth++;
     return FY_OK;
 }
 

@@ -5,6 +5,7 @@
 #include "fusion/graph.h"
 #include "kernel/cache.h"
 #include "memory/pool.h"
+#include "platform/float_mode.h"
 #include "trace/log.h"
 #include "trace/trace.h"
 
@@ -13,35 +14,93 @@
 /* A child's count is one above its parent's. A driver serves only the process that loaded it. */
 static atomic_uint generation;
 
-static void count_fork(void) {
+static fyi_mutex list_mutex = FYI_MUTEX_INIT;
+static _Atomic(fy_device *) newest;
+
+/* No other thread may be halfway through a device's records when the process forks: the child goes
+ * on using those of "cpu", and frees the tensors of the others. */
+static void before_fork(void) {
+    fyi_lock(&list_mutex);
+    for (fy_device *device = newest; device; device = device->older)
+        fyi_lock(&device->graph->mutex);
+    for (fy_device *device = newest; device; device = device->older)
+        fyi_lock(fyi_pool_mutex(device));
+}
+
+static void after_fork(void) {
+    for (fy_device *device = newest; device; device = device->older) {
+        fyi_unlock(fyi_pool_mutex(device));
+        fyi_unlock(&device->graph->mutex);
+    }
+    fyi_unlock(&list_mutex);
+}
+
+static void after_fork_in_child(void) {
     generation++;
+    for (fy_device *device = newest; device; device = device->older) {
+        fyi_mutex_init(&device->open_mutex);
+        fyi_condition_init(&device->graph->write_ended);
+    }
+    after_fork();
 }
 
 static void watch_forks(void) {
-    fyi_at_fork(NULL, NULL, count_fork);
+    fyi_at_fork(before_fork, after_fork, after_fork_in_child);
 }
 
-fy_device *fyi_device_new(const fyi_backend *backend) {
+unsigned fyi_process_generation(void) {
     static fyi_once once = FYI_ONCE_INIT;
     fyi_call_once(&once, watch_forks);
-    fy_device *device = fyi_allocate_zeroed(1, sizeof *device);
-    if (!device)
-        return NULL;
-    device->backend = backend;
-    device->generation = generation;
-    fyi_mutex_init(&device->open_mutex);
-    device->queue = fyi_queue_new();
-    device->pool = fyi_pool_new();
-    device->kernels = fyi_kernel_cache_new();
-    device->graph = fyi_graph_new();
-    if (device->queue && device->pool && device->kernels && device->graph)
-        return device;
+    return generation;
+}
+
+fy_device *fyi_newest_device(void) {
+    return newest;
+}
+
+static void free_parts(fy_device *device) {
     free(device->queue);
     free(device->pool);
     free(device->kernels);
     free(device->graph);
     free(device);
-    return NULL;
+}
+
+fy_device *fyi_device_new(const fyi_backend *backend) {
+    fy_device *device = fyi_allocate_zeroed(1, sizeof *device);
+    if (!device)
+        return NULL;
+    device->backend = backend;
+    device->generation = fyi_process_generation();
+    fyi_mutex_init(&device->open_mutex);
+    device->queue = fyi_queue_new();
+    device->pool = fyi_pool_new();
+    device->kernels = fyi_kernel_cache_new();
+    device->graph = fyi_graph_new();
+    if (!device->queue || !device->pool || !device->kernels || !device->graph) {
+        free_parts(device);
+        return NULL;
+    }
+    fyi_lock(&list_mutex);
+    device->older = newest;
+    newest = device;
+    fyi_unlock(&list_mutex);
+    return device;
+}
+
+fy_status fyi_device_free(fy_device *device) {
+    fyi_lock(&list_mutex);
+    if (newest == device)
+        newest = device->older;
+    for (fy_device *other = newest; other; other = other->older)
+        if (other->older == device)
+            other->older = device->older;
+    fyi_unlock(&list_mutex);
+    fyi_graph_free_spares(device);
+    fyi_queue_release_fences(device);
+    fy_status status = device->backend->close(device);
+    free_parts(device);
+    return status;
 }
 
 bool fyi_device_is_inherited(const fy_device *device) {
@@ -61,7 +120,10 @@ fy_status fyi_device_ready(fy_device *device) {
         return fyi_fail(FY_ERR_UNAVAILABLE, "%s: %s", device->name, device->identity.unusable);
     FYI_TRY(fyi_trace_open());
     fyi_lock(&device->open_mutex);
+    fyi_float_mode mode;
+    fyi_float_mode_enter(&mode);
     fy_status status = device->opened ? FY_OK : device->backend->open(device);
+    fyi_float_mode_leave(&mode);
     if (status == FY_OK && !device->opened)
         fyi_log(FY_LOG_INFO, "%s: opened %s", device->name, device->identity.name);
     device->opened = status == FY_OK;

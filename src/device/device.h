@@ -83,6 +83,8 @@ struct fy_device {
     fyi_mutex open_mutex;
     atomic_bool opened;
     unsigned generation; /* of the process that listed it */
+    fy_device *older;    /* in the list of all devices */
+    atomic_size_t timer_count;
     fyi_counters counters;
     struct fyi_queue *queue;
     struct fyi_pool *pool;
@@ -90,8 +92,17 @@ struct fy_device {
     struct fyi_graph *graph;
 };
 
-/* A closed device with empty capabilities and identity, which lives as long as the process. */
+/* A closed device with empty capabilities and identity, which lives until fy_shutdown. */
 fy_device *fyi_device_new(const fyi_backend *backend);
+
+/* Closes and frees a device that has no tensors and whose caches have been released. */
+fy_status fyi_device_free(fy_device *device);
+
+/* The head of the list of all devices, or NULL. */
+fy_device *fyi_newest_device(void);
+
+/* Rises by one in the child of each fork. */
+unsigned fyi_process_generation(void);
 
 /* Opens the device if it is not open yet; cheap when it is. Fails for a driver's device in a child
  * forked after the driver was loaded. */

@@ -1,6 +1,7 @@
 #include "device/queue.h"
 
 #include "memory/pool.h"
+#include "platform/float_mode.h"
 #include "trace/log.h"
 #include "trace/trace.h"
 
@@ -28,6 +29,13 @@ struct fyi_queue *fyi_queue_new(void) {
     if (queue)
         fyi_mutex_init(&queue->mutex);
     return queue;
+}
+
+void fyi_queue_release_fences(fy_device *device) {
+    if (device->queue->throttle.fence)
+        device->backend->fence_release(device, device->queue->throttle.fence);
+    if (device->queue->poll.fence)
+        device->backend->fence_release(device, device->queue->poll.fence);
 }
 
 uint64_t fyi_queue_position(fy_device *device) {
@@ -58,12 +66,16 @@ static fy_status check_mark(fy_device *device, mark *placed, bool wait) {
     return status;
 }
 
-static fy_status count_submission(fy_device *device) {
+static fy_status count_submission(fy_device *device, const fyi_error *before) {
     struct fyi_queue *queue = device->queue;
     if (!device->backend->fence || ++queue->submitted % SUBMISSIONS_PER_FENCE != 0)
         return FY_OK;
     mark fresh;
-    FYI_TRY(place_mark(device, &fresh));
+    if (place_mark(device, &fresh) != FY_OK) {
+        /* The work is queued and will have its effect, so the call must not fail for this. */
+        fyi_error_restore(before);
+        return fy_synchronize(device);
+    }
     fyi_lock(&queue->mutex);
     mark previous = queue->throttle;
     queue->throttle = fresh;
@@ -107,6 +119,8 @@ static fy_status attempt(fy_device *device, const char *label, size_t bytes,
     fyi_error before;
     fyi_error_save(&before);
     fyi_span span = fyi_span_begin(device, bytes > 0 ? FYI_TRANSFERRING : FYI_LAUNCHING);
+    fyi_float_mode mode;
+    fyi_float_mode_enter(&mode);
     fy_status status = start(context);
     if (status == FY_ERR_MEMORY && fyi_pool_empty(device) && fy_synchronize(device) == FY_OK) {
         fyi_log(FY_LOG_WARNING, "%s: out of memory; trying %s again with the cached blocks freed",
@@ -114,10 +128,11 @@ static fy_status attempt(fy_device *device, const char *label, size_t bytes,
         fyi_error_restore(&before);
         status = start(context);
     }
+    fyi_float_mode_leave(&mode);
     fyi_span_end(&span, status == FY_OK ? label : NULL, bytes);
     if (status == FY_ERR_MEMORY)
         return fyi_pool_explain_failure(device);
-    return status == FY_OK ? count_submission(device) : status;
+    return status == FY_OK ? count_submission(device, &before) : status;
 }
 
 fy_status fyi_queue_submit(fy_device *device, const char *label, fy_status (*start)(void *context),

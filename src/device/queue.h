@@ -6,6 +6,8 @@
 #include "device/device.h"
 
 struct fyi_queue *fyi_queue_new(void);
+/* Before the device is closed. */
+void fyi_queue_release_fences(fy_device *device);
 
 /* Runs `start`, which puts one piece of work on the queue through the backend or a library. */
 fy_status fyi_queue_submit(fy_device *device, const char *label, fy_status (*start)(void *context),

@@ -2,8 +2,10 @@
 
 #include "base/config.h"
 #include "device/select.h"
+#include "platform/float_mode.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct driver {
@@ -21,7 +23,11 @@ static driver cuda = {NULL, "this build of Ferry has no native CUDA; build it wi
 static fyi_mutex host_mutex = FYI_MUTEX_INIT;
 static _Atomic(fy_device *) host;
 
-static fyi_once drivers_once = FYI_ONCE_INIT;
+static atomic_bool listed;
+static fyi_mutex drivers_mutex = FYI_MUTEX_INIT; /* guards the rest until `listed` is set */
+static bool drivers_started; /* one is being loaded, or has given a device; no shutdown undoes it */
+static bool drivers_inherited;
+static bool is_starved;
 static fyi_listing *listings;
 static size_t listing_count;
 
@@ -44,8 +50,11 @@ fy_device *fyi_host_device(void) {
 
 static void add_listing(fy_device *device) {
     fyi_listing *grown = fyi_reallocate(listings, (listing_count + 1) * sizeof *listings);
-    if (!grown)
+    if (!grown) {
+        is_starved = true;
+        fyi_device_free(device);
         return;
+    }
     listings = grown;
     listings[listing_count++] =
         (fyi_listing){.device = device, .is_native_cuda = device->backend == cuda.backend};
@@ -53,32 +62,88 @@ static void add_listing(fy_device *device) {
 
 static void list_driver(driver *source) {
     size_t before = listing_count;
-    if (!source->backend)
+    if (!source->backend || is_starved)
         return;
-    source->backend->list(add_listing);
-    if (listing_count == before)
-        snprintf(source->absence, sizeof source->absence, "%.1000s", fy_error_message());
+    if (drivers_inherited)
+        fyi_set_error(FY_ERR_DEVICE,
+                      "the drivers were loaded before a fork and cannot serve the child");
+    else if (source->backend->list(add_listing) == FY_ERR_MEMORY)
+        is_starved = true;
+    snprintf(source->absence, sizeof source->absence, "%.1000s",
+             listing_count == before ? fy_error_message() : "");
+}
+
+static void drop_listings(void) {
+    free(listings);
+    listings = NULL;
+    listing_count = 0;
 }
 
 /* A device's name depends on what the other driver has, so both are listed together. */
-static void list_drivers(void) {
+static fy_status list_drivers(void) {
     fyi_error earlier;
     fyi_error_save(&earlier);
+    bool started_earlier = drivers_started;
+    drivers_started = true;
+    is_starved = false;
     list_driver(&cuda);
     list_driver(&opencl);
+    if (is_starved) {
+        for (size_t i = 0; i < listing_count; i++)
+            fyi_device_free(listings[i].device);
+        drop_listings();
+        return fyi_fail(FY_ERR_MEMORY, "out of host memory while listing the devices");
+    }
+    drivers_started = started_earlier || listing_count > 0;
     fyi_number_devices(listings, listing_count);
     fyi_error_restore(&earlier);
+    listed = true;
+    return FY_OK;
+}
+
+/* Another thread may have been halfway through the list. */
+static void after_fork_in_child(void) {
+    fyi_mutex_init(&drivers_mutex);
+    drivers_inherited = drivers_started;
+    if (!listed) {
+        listings = NULL;
+        listing_count = 0;
+    }
+}
+
+static void watch_forks(void) {
+    fyi_at_fork(NULL, NULL, after_fork_in_child);
+}
+
+fy_status fyi_list_drivers(void) {
+    static fyi_once once = FYI_ONCE_INIT;
+    if (listed)
+        return FY_OK;
+    fyi_call_once(&once, watch_forks);
+    fyi_lock(&drivers_mutex);
+    fyi_float_mode mode;
+    fyi_float_mode_enter(&mode);
+    fy_status status = listed ? FY_OK : list_drivers();
+    fyi_float_mode_leave(&mode);
+    fyi_unlock(&drivers_mutex);
+    return status;
+}
+
+void fyi_forget_listed_devices(void) {
+    host = NULL;
+    if (drivers_inherited)
+        return;
+    listed = false;
+    drop_listings();
 }
 
 const fyi_listing *fyi_listings(size_t *count) {
-    fyi_call_once(&drivers_once, list_drivers);
-    *count = listing_count;
-    return listings;
+    *count = fyi_driver_device_count();
+    return *count > 0 ? listings : NULL;
 }
 
 size_t fyi_driver_device_count(void) {
-    fyi_call_once(&drivers_once, list_drivers);
-    return listing_count;
+    return fyi_list_drivers() == FY_OK ? listing_count : 0;
 }
 
 fy_device *fyi_driver_device_at(size_t index) {
@@ -93,8 +158,7 @@ fy_device *fyi_numbered_device(fyi_device_kind kind, int index) {
 }
 
 static const char *absence_of(const driver *source) {
-    fyi_call_once(&drivers_once, list_drivers);
-    return source->absence[0] ? source->absence : NULL;
+    return fyi_list_drivers() == FY_OK && source->absence[0] ? source->absence : NULL;
 }
 
 const char *fyi_opencl_absence(void) {
@@ -106,7 +170,9 @@ const char *fyi_cuda_absence(void) {
 }
 
 size_t fy_device_count(void) {
-    return fy_is_cpu_forced() ? 1 : 1 + fyi_driver_device_count();
+    if (fy_is_cpu_forced())
+        return 1;
+    return fyi_list_drivers() == FY_OK ? 1 + listing_count : 0;
 }
 
 fy_device *fy_device_at(size_t index) {
@@ -115,6 +181,8 @@ fy_device *fy_device_at(size_t index) {
     if (index == 0)
         return fyi_host_device();
     size_t count = fy_device_count();
+    if (count == 0)
+        return NULL;
     if (index >= count)
         return fyi_fail_null(FY_ERR_DEVICE, "device_at: index %zu is not below the count, %zu%s",
                              index, count, fy_is_cpu_forced() ? "; " FYI_FORCED_CPU : "");
@@ -168,6 +236,7 @@ fy_status fy_device_info(fy_device *device, fy_device_properties *properties) {
 static fy_status check_driver(const driver *source) {
     if (fy_is_cpu_forced())
         return fyi_fail(FY_ERR_UNAVAILABLE, FYI_FORCED_CPU);
+    FYI_TRY(fyi_list_drivers());
     if (absence_of(source))
         return fyi_fail(FY_ERR_UNAVAILABLE, "%s", source->absence);
     const char *problem = "";

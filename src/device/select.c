@@ -113,6 +113,11 @@ static fy_device *first_that_opens(const char *name, fy_device *(*current)(void)
         const char *item = cursor + strspn(cursor, " ");
         fyi_selector selector;
         fyi_selector_parse(name, &cursor, &selector);
+        /* A list that could not be made must not pass for a machine without the device. */
+        if (!names_host(&selector) && !fy_is_cpu_forced() && fyi_list_drivers() != FY_OK) {
+            fyi_text_add(reasons, "%s%s", reasons->length ? "; " : "", fy_error_message());
+            return NULL;
+        }
         fy_device *device = find(&selector, current);
         if (device && fyi_device_admit(device) == FY_OK)
             return device;

@@ -76,6 +76,7 @@ typedef struct fyi_storage {
 struct fyi_graph {
     fyi_mutex mutex;
     fyi_condition write_ended;
+    size_t handle_count;
     fyi_buffer *released; /* of outside code, to be handed back once the lock is dropped */
     /* The most recent lasting storages that are pending, newest first. They are not references. */
     fyi_storage *lasting[FYI_LASTING_COUNT];

@@ -8,10 +8,15 @@
 
 #define MAX_ADOPTED 256
 
-/* Readers need no lock: a device is stored before it is counted, and never leaves. */
+/* Readers need no lock: a device is stored before it is counted, and leaves only at shutdown. */
 static fyi_mutex adoption_mutex = FYI_MUTEX_INIT;
 static fy_device *adopted[MAX_ADOPTED];
 static atomic_int adopted_count;
+
+void fyi_forget_adopted_devices(void) {
+    if (adopted_count > 0 && !fyi_device_is_inherited(adopted[0]))
+        adopted_count = 0;
+}
 
 /* The listed OpenCL devices in their flat order, then the adopted ones; NULL after the last. */
 static fy_device *opencl_device_at(int index) {

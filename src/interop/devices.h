@@ -11,4 +11,7 @@ fy_native_device fyi_native_device(const fy_device *device);
  * the context of `memory` decides, unless that is NULL. */
 fy_device *fyi_device_for_dlpack(const char *operation, int type, int id, void *memory);
 
+/* For fy_shutdown. */
+void fyi_forget_adopted_devices(void);
+
 #endif

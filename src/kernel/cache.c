@@ -2,6 +2,7 @@
 
 #include "device/queue.h"
 #include "kernel/disk.h"
+#include "platform/float_mode.h"
 #include "trace/trace.h"
 
 #include <stdio.h>
@@ -149,7 +150,10 @@ static fyi_kernel *add(fy_device *device, const fyi_kernel_request *request, fyi
 
     fyi_unlock(&cache->mutex);
     fyi_compiled compiled = {0};
+    fyi_float_mode mode;
+    fyi_float_mode_enter(&mode);
     fy_status status = load_or_compile(kernel, request, &compiled);
+    fyi_float_mode_leave(&mode);
     fyi_lock(&cache->mutex);
 
     fyi_wake_all(&cache->compiled);

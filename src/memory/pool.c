@@ -315,11 +315,14 @@ fy_status fy_release_caches(fy_device *device) {
         return fyi_last_failure();
     if (!device->opened)
         return FY_OK;
-    FYI_TRY(fy_synchronize(device));
+    if (fyi_device_is_inherited(device))
+        return fyi_device_ready(device);
+    /* A lost device fails the wait, and its caches go all the same. */
+    fy_status status = fy_synchronize(device);
     fyi_pool_empty(device);
     fyi_graph_free_spares(device);
     fyi_kernel_cache_clear(device);
     if (device->backend->release_caches)
         device->backend->release_caches(device);
-    return FY_OK;
+    return status;
 }

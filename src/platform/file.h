@@ -34,8 +34,9 @@ fy_status fyi_output_patch(fyi_output *output, uint64_t offset, const void *data
  * reaching the disk if `durable`; otherwise it is removed. Returns the first failure. */
 fy_status fyi_output_close(fyi_output *output, fy_status status, bool durable);
 
-/* Empties or creates the file itself, for writes that others see at once. It is never closed. */
+/* Empties or creates the file itself, for writes that others see at once. */
 fy_status fyi_output_open_in_place(const char *path, fyi_output *output);
+void fyi_output_close_in_place(fyi_output *output);
 
 /* Whether a name, without its folder, is that of an unfinished output. */
 bool fyi_output_is_temporary(const char *name);

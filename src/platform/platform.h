@@ -18,6 +18,7 @@ typedef struct fyi_condition {
 typedef struct fyi_once {
     void *state;
 } fyi_once;
+typedef uintptr_t fyi_thread;
 #define FYI_MUTEX_INIT \
     { NULL }
 #define FYI_CONDITION_INIT \
@@ -30,6 +31,7 @@ typedef struct fyi_once {
 typedef pthread_mutex_t fyi_mutex;
 typedef pthread_cond_t fyi_condition;
 typedef pthread_once_t fyi_once;
+typedef pthread_t fyi_thread;
 #define FYI_MUTEX_INIT PTHREAD_MUTEX_INITIALIZER
 #define FYI_CONDITION_INIT PTHREAD_COND_INITIALIZER
 #define FYI_ONCE_INIT PTHREAD_ONCE_INIT
@@ -43,8 +45,9 @@ void fyi_wait(fyi_condition *condition, fyi_mutex *mutex);
 void fyi_wake_all(fyi_condition *condition);
 void fyi_call_once(fyi_once *once, void (*function)(void));
 
-/* Starts a detached thread that receives no signals. */
-bool fyi_thread_start(void *(*run)(void *), void *argument);
+/* Starts a thread that receives no signals but those of its own faults. */
+bool fyi_thread_start(fyi_thread *thread, void *(*run)(void *), void *argument);
+void fyi_thread_join(fyi_thread thread);
 
 /* Registers functions to run before a fork, and after it on either side. Any may be NULL. */
 void fyi_at_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void));

@@ -47,6 +47,7 @@ fy_tensor *fyi_handle_new(fy_device *device, fyi_storage *storage, fy_dtype dtyp
     x->device = device;
     x->dtype = dtype;
     fyi_layout_copy(&x->layout, layout);
+    device->graph->handle_count++;
     adopt(x, scopes.depth);
     if (scopes.depth == 0)
         fyi_storage_mark_lasting(device, storage);
@@ -100,6 +101,7 @@ void fy_free(fy_tensor *x) {
     }
     fyi_graph_lock(device);
     fyi_spares_keep(&device->graph->spare_handles, x);
+    device->graph->handle_count--;
     fyi_storage_shed_readers(device, storage);
     fyi_storage_release(device, storage);
     fyi_graph_unlock(device);

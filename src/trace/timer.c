@@ -37,6 +37,7 @@ fy_timer *fy_timer_start(fy_device *device) {
         return NULL;
     }
     timer->device = device;
+    device->timer_count++;
     return timer;
 }
 
@@ -72,5 +73,6 @@ void fy_timer_free(fy_timer *timer) {
         return;
     forget(timer->device, &timer->start);
     forget(timer->device, &timer->end);
+    timer->device->timer_count--;
     free(timer);
 }

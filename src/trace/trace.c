@@ -49,6 +49,7 @@ typedef struct track {
 static atomic_bool tracing;
 static fyi_mutex mutex = FYI_MUTEX_INIT; /* guards all below */
 static bool opened;
+static bool inherited;
 static fyi_output file;
 static uint64_t origin;
 static int track_count; /* threads and devices */
@@ -95,10 +96,16 @@ static void append_span(int id, const char *category, const char *label, const f
 /* The file stays the parent's. */
 static void stop_in_child(void) {
     tracing = false;
+    inherited = opened;
     fyi_mutex_init(&mutex);
 }
 
+static void watch_forks(void) {
+    fyi_at_fork(NULL, NULL, stop_in_child);
+}
+
 fy_status fyi_trace_open(void) {
+    static fyi_once once = FYI_ONCE_INIT;
     const char *path = fyi_config()->trace_file;
     if (!path || !*path)
         return FY_OK;
@@ -107,7 +114,7 @@ fy_status fyi_trace_open(void) {
     if (status == FY_OK && !opened) {
         opened = true;
         origin = fyi_nanoseconds();
-        fyi_at_fork(NULL, NULL, stop_in_child);
+        fyi_call_once(&once, watch_forks);
         tracing = true;
         append_name("process", 0, "Ferry");
     }
@@ -143,6 +150,31 @@ static track *track_of(fy_device *device) {
     return found;
 }
 
+static void drop_oldest(track *queue) {
+    running *launch = queue->oldest;
+    queue->oldest = launch->next;
+    release_fence(queue->device, launch->before);
+    release_fence(queue->device, launch->after);
+    free(launch);
+}
+
+void fyi_trace_close(void) {
+    fyi_lock(&mutex);
+    if (opened && !inherited) {
+        while (tracks) {
+            track *queue = tracks;
+            while (queue->oldest)
+                drop_oldest(queue);
+            tracks = queue->next;
+            free(queue);
+        }
+        tracing = false;
+        opened = false;
+        fyi_output_close_in_place(&file);
+    }
+    fyi_unlock(&mutex);
+}
+
 /* The clocks of host and device are not aligned, so a kernel is drawn from the earliest time that
  * it can have begun. */
 static void collect(track *queue) {
@@ -161,10 +193,7 @@ static void collect(track *queue) {
             append_span(queue->id, "kernel", launch->label, device, start, duration, 0);
             queue->busy_until = start + duration;
         }
-        queue->oldest = launch->next;
-        release_fence(device, launch->before);
-        release_fence(device, launch->after);
-        free(launch);
+        drop_oldest(queue);
     }
 }
 

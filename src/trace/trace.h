@@ -6,6 +6,8 @@
 
 /* Creates the trace file, if one is asked for and it is not open yet. */
 fy_status fyi_trace_open(void);
+/* For fy_shutdown, while the devices are still open. */
+void fyi_trace_close(void);
 
 typedef enum fyi_activity {
     FYI_LAUNCHING,

@@ -12,6 +12,8 @@ static bool can_serve_host(const fy_device *device) {
 fy_device *fyi_user_runner(const char *operation, fy_device *device) {
     if (device->backend->compile)
         return device;
+    if (fyi_list_drivers() != FY_OK)
+        return NULL;
     for (size_t i = 0; i < fyi_driver_device_count(); i++)
         if (can_serve_host(fyi_driver_device_at(i)))
             return fyi_driver_device_at(i);

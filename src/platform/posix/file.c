@@ -146,6 +146,10 @@ fy_status fyi_output_open_in_place(const char *path, fyi_output *output) {
     return output->handle < 0 ? system_failure("create it") : FY_OK;
 }
 
+void fyi_output_close_in_place(fyi_output *output) {
+    close((int)output->handle);
+}
+
 fy_status fyi_output_patch(fyi_output *output, uint64_t offset, const void *data, size_t bytes) {
     for (size_t done = 0; done < bytes;) {
         size_t wanted = bytes - done < MAX_TRANSFER ? bytes - done : MAX_TRANSFER;

@@ -40,17 +40,22 @@ void fyi_call_once(fyi_once *once, void (*function)(void)) {
     pthread_once(once, function);
 }
 
-bool fyi_thread_start(void *(*run)(void *), void *argument) {
-    sigset_t all;
+bool fyi_thread_start(fyi_thread *thread, void *(*run)(void *), void *argument) {
+    sigset_t blocked;
     sigset_t previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    pthread_t thread;
-    bool started = pthread_create(&thread, NULL, run, argument) == 0;
+    sigfillset(&blocked);
+    /* A fault whose signal is blocked ends the process without the application's handler. */
+    const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
+    for (size_t i = 0; i < sizeof faults / sizeof faults[0]; i++)
+        sigdelset(&blocked, faults[i]);
+    pthread_sigmask(SIG_SETMASK, &blocked, &previous);
+    bool started = pthread_create(thread, NULL, run, argument) == 0;
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    if (started)
-        pthread_detach(thread);
     return started;
+}
+
+void fyi_thread_join(fyi_thread thread) {
+    pthread_join(thread, NULL);
 }
 
 void fyi_at_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void)) {

@@ -181,6 +181,10 @@ fy_status fyi_output_open_in_place(const char *path, fyi_output *output) {
     return status;
 }
 
+void fyi_output_close_in_place(fyi_output *output) {
+    CloseHandle((HANDLE)output->handle);
+}
+
 void fyi_folder_for_cache(char *path, size_t capacity) {
     const char *local = fyi_system_variable("LOCALAPPDATA");
     int length = local && *local ? snprintf(path, capacity, "%s\\ferry\\cache", local) : -1;

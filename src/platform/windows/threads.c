@@ -55,18 +55,21 @@ static unsigned __stdcall run_task(void *given) {
     return 0;
 }
 
-bool fyi_thread_start(void *(*run)(void *), void *argument) {
+bool fyi_thread_start(fyi_thread *thread, void *(*run)(void *), void *argument) {
     task *work = malloc(sizeof *work);
     if (!work)
         return false;
     *work = (task){run, argument};
-    uintptr_t thread =
+    *thread =
         _beginthreadex(NULL, STACK_BYTES, run_task, work, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
-    if (thread)
-        CloseHandle((HANDLE)thread);
-    else
+    if (!*thread)
         free(work);
-    return thread != 0;
+    return *thread != 0;
+}
+
+void fyi_thread_join(fyi_thread thread) {
+    WaitForSingleObject((HANDLE)thread, INFINITE);
+    CloseHandle((HANDLE)thread);
 }
 
 /* Windows has no fork. */

@@ -253,8 +253,21 @@ CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned flags) {
 CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
     LOCKED;
     TRY(check_device(__func__, device));
-    cards[device].retained = true;
+    cards[device].retained++;
     *context = &cards[device];
+    return CUDA_SUCCESS;
+}
+
+/* The last release resets the context, which ends its fault and its access to peers. */
+CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
+    LOCKED;
+    TRY(check_device(__func__, device));
+    struct CUctx_st *card = &cards[device];
+    REQUIRE(card->retained > 0, CUDA_ERROR_INVALID_CONTEXT, "releasing a context once too often");
+    if (--card->retained == 0) {
+        card->fault = CUDA_SUCCESS;
+        card->peers = 0;
+    }
     return CUDA_SUCCESS;
 }
 

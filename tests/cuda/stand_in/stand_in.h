@@ -26,7 +26,7 @@ struct CUctx_st {
     int architecture;
     int bus;
     int uuid_byte;
-    bool retained;
+    int retained;
     CUresult fault; /* sticky */
     size_t used_bytes;
     unsigned peers; /* a bit for each card whose memory is mapped */

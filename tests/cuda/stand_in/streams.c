@@ -20,6 +20,7 @@ struct CUstream_st {
     uint64_t queued; /* steps, since the stream began */
     uint64_t done;
     bool was_polled;
+    bool destroyed; /* and kept, so that a later use is caught */
 };
 
 /* A place in a stream. */
@@ -78,6 +79,7 @@ void enqueue(CUstream stream, CUresult (*run)(void *work), void *work) {
 
 CUresult check_stream(const char *function, CUstream stream) {
     REQUIRE(stream, CUDA_ERROR_INVALID_HANDLE, "%s: the stand-in has no default stream", function);
+    REQUIRE(!stream->destroyed, CUDA_ERROR_INVALID_HANDLE, "%s on a dead stream", function);
     REQUIRE(stream->context == current_context(), CUDA_ERROR_INVALID_HANDLE,
             "%s on a stream of another context", function);
     return CUDA_SUCCESS;
@@ -90,6 +92,13 @@ CUresult cuStreamCreate(CUstream *stream, unsigned flags) {
     **stream = (struct CUstream_st){.older = newest_stream, .context = current_context()};
     newest_stream = *stream;
     return CUDA_SUCCESS;
+}
+
+CUresult cuStreamDestroy(CUstream stream) {
+    IN_CONTEXT;
+    TRY(check_stream(__func__, stream));
+    stream->destroyed = true;
+    return drain(stream);
 }
 
 CUresult cuStreamSynchronize(CUstream stream) {
