@@ -166,6 +166,7 @@ bool end_call(library_call *call, bool succeeded);
 extern PyType_Spec array_spec;
 extern PyMethodDef elementwise_functions[];
 extern PyMethodDef operation_functions[];
+extern PyMethodDef conv_functions[];
 extern PyMethodDef runtime_functions[];
 extern PyMethodDef resource_functions[];
 extern PyMethodDef sharing_functions[];

@@ -1,0 +1,25 @@
+/* Convolution and pooling. */
+#include "binding.h"
+
+#define CONVOLUTION(X, name)                                                                      \
+    X(ARRAY, name, "ttodddibb",                                                                   \
+      fy_##name(TENSOR(0), TENSOR(1),                                                             \
+                &(fy_conv_options){sizeof(fy_conv_options), TENSOR(2), DIMS(3), DIMS(4), DIMS(5), \
+                                   INTEGER(6), FLAG(7), FLAG(8)}))
+#define POOLING(X, name)                                                                        \
+    X(ARRAY, name, "tddddbb",                                                                   \
+      fy_##name(TENSOR(0), DIMS(1),                                                             \
+                &(fy_pool_options){sizeof(fy_pool_options), DIMS(2), DIMS(3), DIMS(4), FLAG(5), \
+                                   FLAG(6)}))
+
+#define FUNCTIONS(X)       \
+    CONVOLUTION(X, conv1d) \
+    CONVOLUTION(X, conv2d) \
+    POOLING(X, max_pool1d) \
+    POOLING(X, max_pool2d) \
+    POOLING(X, avg_pool1d) \
+    POOLING(X, avg_pool2d)
+
+FUNCTIONS(DEFINE_ROW)
+
+PyMethodDef conv_functions[] = {FUNCTIONS(ROW_ENTRY){NULL}};

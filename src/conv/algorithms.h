@@ -1,0 +1,45 @@
+/* The ways to run a convolution or a pooling whose result and whose windows are not empty. */
+#ifndef FYI_CONV_ALGORITHMS_H
+#define FYI_CONV_ALGORITHMS_H
+
+#include "tensor/tensor.h"
+
+#include "conv/arguments.h"
+
+/* The tensors are stored and of one type, and a scope is open. `x` stands in for the weights and
+ * the bias where there are none. */
+typedef struct fyi_conv {
+    const char *operation;
+    conv_problem problem;
+    fy_tensor *out;
+    const fy_tensor *x;
+    const fy_tensor *weights;
+    const fy_tensor *bias;
+    bool low_memory;
+} fyi_conv;
+
+/* For CPU-shaped devices. It needs under a megabyte for each thread. */
+fy_status fyi_conv_by_patches(const fyi_conv *conv);
+
+/* For GPU-shaped devices. It needs no workspace. */
+fy_status fyi_conv_directly(const fyi_conv *conv);
+
+/* For GPU-shaped devices and row-major weights: a matrix product with the unfolded windows, of
+ * which it holds up to `workspace` bytes at a time, but at least one. */
+fy_status fyi_conv_by_product(const fyi_conv *conv, int64_t workspace);
+
+/* The workspace to give that, or 0 if the direct kernel should run instead. */
+int64_t fyi_conv_product_workspace(const fy_device *device, const conv_geometry *shape,
+                                   fy_dtype dtype);
+
+/* Describes a call. `axes` is 1 or 2, and the weights and the bias may be NULL. */
+fyi_conv fyi_conv_describe(const char *operation, int kind, const conv_geometry *shape, int axes,
+                           const fy_tensor *x, const fy_tensor *weights, const fy_tensor *bias);
+
+/* Whether the windows along an axis are its elements, one each. */
+static inline bool fyi_conv_axis_is_plain(const conv_axis *axis) {
+    return axis->taps == 1 && axis->padding == 0 && axis->output == axis->input &&
+           (axis->stride == 1 || axis->input == 1);
+}
+
+#endif
