@@ -48,7 +48,7 @@ macro(ferry_add_objects name)
 endmacro()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c backends/opencl/*.c)
-list(FILTER sources EXCLUDE REGEX "/src/cli/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/src/cli/(bench/(rows/)?)?[^/]*$")
 if(WIN32)
     list(FILTER sources EXCLUDE REGEX "/src/platform/(posix/[^/]*|windows/dll\\.c)$")
 else()

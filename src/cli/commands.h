@@ -8,6 +8,7 @@ enum {
     FYI_EXIT_USAGE = 2
 };
 
+int fyi_command_bench(int count, char **arguments);
 int fyi_command_cache(int count, char **arguments);
 int fyi_command_devices(int count, char **arguments);
 int fyi_command_info(int count, char **arguments);

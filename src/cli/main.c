@@ -14,6 +14,8 @@ typedef struct command {
 } command;
 
 static const command commands[] = {
+    {"bench", "[--small] [--list] [DEVICE [ROW | GROUP]...]",
+     "Time and check the benchmarks on a device", fyi_command_bench},
     {"cache", "[show | clear]", "Show or remove the compiled kernels that are kept on disk",
      fyi_command_cache},
     {"devices", "[--json]", "List the devices and the strings that select them",

@@ -1,137 +1,211 @@
-"""Times Ferry and its peers in turns, and prints the fastest peer's time over Ferry's."""
+"""Times Ferry and its peers in turns, checks every result, and holds Ferry to its targets."""
 
 import argparse
 import json
-import os
-import statistics
+import signal
 import subprocess
 import sys
 import time
-from collections import defaultdict
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-from peers import PEERS, Array, Peer
+import chart
+import report
+import rows
+import startup
+import sweep_cases
+import sweeps
+import workers
+from libraries import PEERS
+from workers import Message, Worker
 
-WARM_RUNS = 2
-SECONDS_A_TURN = 2
+SMALL_SWEEP = 2_000
+BEGAN = time.monotonic()
 
 
-def available_peers(device: str) -> list[Peer]:
-    # JAX would otherwise claim most of a GPU's memory.
-    os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+def progress(text: str) -> None:
+    print(f"[{time.monotonic() - BEGAN:4.0f} s] {text}", file=sys.stderr, flush=True)
+
+
+def figures_line(figures: dict[str, Message]) -> str:
+    return ", ".join(f"{who} {report.timing(figure)}" for who, figure in figures.items())
+
+
+def every_device(build: Path) -> list[str]:
+    command = [str(build / "ferry"), "devices", "--json"]
+    listing = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    return [device["device"] for device in listing["devices"] if not device["problem"]]
+
+
+def is_working(worker: Worker, results: Message, needed: bool) -> bool:
+    problem = worker.about.get("error") or worker.about.get("absent")
+    if problem and (needed or "error" in worker.about):
+        results["failures"].append(f"{worker.name} did not start: {problem}")
+    if problem:
+        progress(f"{worker.name} is left out: {problem}")
+        worker.close()
+    return not problem
+
+
+def start_peers(results: Message, options: argparse.Namespace) -> list[Worker]:
+    places = {about["place"] for about in results["devices"].values()}
     peers = []
-    for kind in PEERS:
-        if device not in kind.devices:
-            continue
-        try:
-            peer = kind(on_gpu=device == "gpu")
-            peer.upload(np.zeros(1, np.float32))
-        except (ImportError, RuntimeError, AssertionError) as error:
-            print(f"{kind.name} is left out: {error}", file=sys.stderr)
-        else:
-            print(f"{kind.name} {sys.modules[kind.module.split('.')[0]].__version__}")
-            peers.append(peer)
+    for library in PEERS:
+        for place in sorted(library.places & places):
+            if options.peer and library.name not in options.peer:
+                continue
+            worker = workers.start_library(library.name, place, options)
+            if is_working(worker, results, needed=bool(options.peer)):
+                peers.append(worker)
+                about = {"library": library.name, "version": worker.about["version"]}
+                results["peers"][worker.name] = about | {"place": place}
     return peers
 
 
-def run_ferry(options: argparse.Namespace, *arguments: str) -> list[dict[str, Any]]:
-    command = [options.program, *(["--small"] if options.small else []), *arguments]
-    finished = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
-    if finished.returncode != 0:
-        options.failures.append(f"{' '.join(command)} failed")
-        return []
-    return [json.loads(line) for line in finished.stdout.splitlines()]
+def run_rows(devices: list[Worker], results: Message, options: argparse.Namespace) -> None:
+    kinds = {device.about["kind"] for device in devices}
+    chosen = rows.choose(devices[0].about["rows"], options.names, kinds)
+    peers = start_peers(results, options) if chosen else []
+    for index, row in enumerate(chosen, 1):
+        record, failures = rows.measure(row, devices, peers, options)
+        results["rows"].append(record)
+        results["failures"] += failures
+        rows.Judge(results).judge()
+        progress(f"{index}/{len(chosen)} {row['name']}: {figures_line(record['figures'])}")
+        for failure in failures:
+            progress(f"FAILED: {failure}")
+        # A run that is cut short leaves what it has measured.
+        write_files(results, options.output)
 
 
-def time_peer(
-    peer: Peer, function: Callable[[Array, Array], Array], inputs: Array, calls: int, runs: int
-) -> list[float]:
-    x, y = (peer.upload(values) for values in inputs)
-    times: list[float] = []
-    while len(times) <= WARM_RUNS or (
-        len(times) < WARM_RUNS + runs and calls * sum(times[WARM_RUNS:]) < SECONDS_A_TURN
-    ):
-        start = time.perf_counter()
-        for _ in range(calls):
-            result = function(x, y)
-        peer.wait(result)
-        times.append((time.perf_counter() - start) / calls)
-        del result
-    return times[WARM_RUNS:]
+def run_sweeps(results: Message, options: argparse.Namespace) -> None:
+    chosen = sweeps.choose(options.names, SMALL_SWEEP if options.small else int(options.largest))
+    if not chosen:
+        return
+    numpy = workers.start_library("NumPy", "cpu", options)
+    devices = [workers.start_library("Ferry", name, options) for name in options.device or ["cpu"]]
+    if not all(is_working(worker, results, needed=True) for worker in [numpy, *devices]):
+        return
+    for index, (name, size) in enumerate(chosen, 1):
+        record, failures = sweeps.measure(name, size, numpy, devices, options)
+        results["sweeps"].append(record)
+        results["failures"] += failures
+        title = f"sweep:{name} at {report.count(size)}"
+        progress(f"{index}/{len(chosen)} {title}: {figures_line(record['figures'])}")
+        for failure in failures:
+            progress(f"FAILED: {failure}")
+    results["claims"] = sweeps.judge(results["sweeps"])
 
 
-def measure(
-    workload: dict[str, Any], peers: list[Peer], options: argparse.Namespace
-) -> dict[str, float]:
-    """The median seconds of each of Ferry's devices and of each peer, over all the rounds."""
-    name = workload["name"]
-    shape = [length for length in (workload["rows"], workload["columns"]) if length]
-    dtype = np.dtype(workload["dtype"].replace("f", "float"))
-    inputs = np.random.default_rng(1).random([2, *shape], dtype)
-    functions = {peer: peer.function(name) for peer in peers}
-    times: dict[str, list[float]] = defaultdict(list)
-    for _ in range(options.rounds):
-        for device in options.device:
-            for line in run_ferry(options, "--device", device, "--runs", str(options.runs), name):
-                times[device] += line["times"]
-        for peer, function in functions.items():
-            if function:
-                times[peer.name] += time_peer(
-                    peer, function, inputs, workload["calls"], options.runs
-                )
-    return {who: statistics.median(seconds) for who, seconds in times.items()}
+def run_startup(results: Message, options: argparse.Namespace) -> None:
+    if options.names and "startup" not in options.names:
+        return
+    for device, about in results["devices"].items():
+        progress(f"start-up on {device}")
+        try:
+            results["startup"][device] = startup.measure(device, about["kind"] == "host", options)
+        except RuntimeError as error:
+            results["failures"].append(f"start-up on {device}: {error}")
 
 
-def duration(seconds: float | None) -> str:
-    if seconds is None:
-        return "-"
-    return f"{seconds * 1e3:.1f} ms" if seconds >= 1e-3 else f"{seconds * 1e6:.2f} us"
+def known_names(listed: list[Message]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for row in listed:
+        groups.setdefault(row["group"], []).append(row["name"])
+    groups["rows"] = list(groups)
+    for family, cases in sweep_cases.FAMILIES.items():
+        groups[f"sweep:{family}"] = [f"sweep:{name}" for name in cases]
+    return groups | {
+        "sweeps": [f"sweep:{family}" for family in sweep_cases.FAMILIES],
+        "startup": [],
+    }
 
 
-def print_row(name: str, cells: list[str]) -> None:
-    print(f"| {name:<16} | " + " | ".join(f"{cell:>11}" for cell in cells) + " |", flush=True)
+def run(results: Message, options: argparse.Namespace) -> None:
+    devices = [
+        workers.start_ferry(name, options) for name in options.device or every_device(options.build)
+    ]
+    if not all(is_working(device, results, needed=True) for device in devices):
+        sys.exit(2)
+    groups = known_names(devices[0].about["rows"])
+    if options.list:
+        print("\n".join(f"{group}: {' '.join(names)}" for group, names in groups.items()))
+        sys.exit(0)
+    unknown = (
+        set(options.names) - set(groups) - {name for names in groups.values() for name in names}
+    )
+    if unknown:
+        progress(f"There is no {', '.join(sorted(unknown))}; --list gives the names.")
+        sys.exit(2)
+    options.names += groups["rows"] if "rows" in options.names else []
+    for device in devices:
+        about = {key: device.about[key] for key in ("kind", "product", "units", "version")}
+        results["devices"][device.name] = about | {"place": device.place}
+    run_rows(devices, results, options)
+    workers.close_all()
+    run_sweeps(results, options)
+    workers.close_all()
+    run_startup(results, options)
+
+
+def write_files(results: Message, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "results.json").write_text(json.dumps(results, indent=1) + "\n")
+    (folder / "results.md").write_text(report.markdown(results), encoding="utf-8")
+    (folder / "chart.svg").unlink(missing_ok=True)
+    if picture := chart.svg(results):
+        (folder / "chart.svg").write_text(picture, encoding="utf-8")
+
+
+def positive(text: str) -> int:
+    if not 1 <= float(text) < 1e18:
+        raise argparse.ArgumentTypeError(f"{text} is not a count of at least 1")
+    return int(float(text))
 
 
 def parse_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workloads", nargs="*", help="all by default")
-    parser.add_argument("--program", required=True, help="the path of ferry_bench")
-    parser.add_argument("--device", action="append", help="cpu and pocl by default")
-    parser.add_argument("--peers", choices=["cpu", "gpu"], default="cpu", help="where they run")
-    parser.add_argument("--rounds", type=int, default=3, help="turns for each library")
-    parser.add_argument("--runs", type=int, default=5, help="timed runs in a turn")
-    parser.add_argument("--small", action="store_true", help="tiny sizes, to try the set-up")
-    parser.add_argument("--json", type=Path, help="also write the medians, in seconds, here")
-    options = parser.parse_args()
-    options.failures = []
-    options.device = options.device or (["gpu"] if options.peers == "gpu" else ["cpu", "pocl"])
+    parser = argparse.ArgumentParser(prog="ci/bench", description=__doc__)
+    add = parser.add_argument
+    add("names", nargs="*", help="rows, groups, rows, sweeps, sweep:NAME, startup; all by default")
+    add("--list", action="store_true", help="print the names")
+    add("--device", action="append", help="in place of every device (sweeps: cpu); repeatable")
+    add(
+        "--peer",
+        action="append",
+        choices=[p.name for p in PEERS],
+        help="in place of all; repeatable",
+    )
+    add("--rounds", type=positive, default=3, help="the most turns that each gets at a row")
+    add("--largest", type=positive, default=10**9, help="the most elements in a sweep, such as 1e7")
+    add("--small", action="store_true", help="tiny sizes, to try the set-up")
+    add("--output", type=Path, help="the folder for the results; build/bench-results by default")
+    add(
+        "--spoil",
+        metavar="WHO",
+        help="make a device's or a peer's results wrong, to try the checks",
+    )
+    add("--build", type=Path, default=Path("build"), help=argparse.SUPPRESS)
+    options = parser.parse_intermixed_args()
+    options.build = options.build.resolve()
+    options.output = options.output or options.build / "bench-results"
     return options
 
 
-def main() -> None:
+def main() -> int:
     options = parse_options()
-    peers = available_peers(options.peers)
-    columns = [peer.name for peer in peers] + options.device
-    headings = columns + [f"ratio {device}" for device in options.device]
-    print_row("workload", headings)
-    print_row("-" * 16, ["-" * 10 + ":"] * len(headings))
-    results = {}
-    for workload in run_ferry(options, "--list", *options.workloads):
-        medians = results[workload["name"]] = measure(workload, peers, options)
-        best = min((medians[peer.name] for peer in peers if peer.name in medians), default=None)
-        ratios = [
-            f"{best / medians[device]:.2f}" if best and device in medians else "-"
-            for device in options.device
-        ]
-        print_row(workload["name"], [duration(medians.get(who)) for who in columns] + ratios)
-        if options.json:
-            options.json.write_text(json.dumps(results, indent=2) + "\n")
-    if options.failures:
-        sys.exit("\n".join(options.failures))
+    # Stopped workers cannot notice that their parent has gone.
+    for ending in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
+        signal.signal(ending, lambda number, _: sys.exit(128 + number))
+    results: Message = {"small": options.small, "devices": {}, "peers": {}, "startup": {}}
+    results |= {"rows": [], "sweeps": [], "claims": [], "failures": []}
+    try:
+        run(results, options)
+    finally:
+        workers.close_all()
+    write_files(results, options.output)
+    print(report.markdown(results))
+    progress(f"The results are in {options.output}")
+    return 1 if results["failures"] else 0
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

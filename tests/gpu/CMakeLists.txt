@@ -1,7 +1,7 @@
 # What ci/gpu builds, and the list of suites that it runs.
 list(TRANSFORM ferry_device_suites PREPEND each_ OUTPUT_VARIABLE programs)
 add_custom_target(gpu_checks)
-add_dependencies(gpu_checks ferry_bench ${programs})
+add_dependencies(gpu_checks bench_worker ${programs})
 if(FERRY_CLI)
     add_dependencies(gpu_checks ferry_cli)
 endif()

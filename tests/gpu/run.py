@@ -20,8 +20,6 @@ from typing import Any
 NVIDIA_OPENCL = "libnvidia-opencl.so.1"
 SYSTEM_VENDORS = Path("/etc/OpenCL/vendors")
 SHARE_FOR_TESTS = 0.55
-# The bytes that these workloads move, over those that "copy" moves.
-TRAFFIC = {"double": 1, "double_into": 1, "fused": 1, "sum": 0.5, "mean_square": 0.5}
 
 Table = dict[str, dict[str, str]]
 
@@ -121,30 +119,28 @@ def run_tests(options: argparse.Namespace, deadline: float) -> tuple[Table, list
     return table, [job.result() for job in jobs.values()]
 
 
-def timing_row(name: str, results: dict[str, Any], devices: list[str]) -> dict[str, str]:
-    seconds = results[name]
-    best_peer = min((value for who, value in seconds.items() if who not in devices), default=None)
-    row = {}
-    for who, value in seconds.items():
-        row[who] = f"{value * 1e3:.2f} ms" if value >= 1e-3 else f"{value * 1e6:.1f} us"
-        if who in devices and best_peer:
-            row[who] += f", {best_peer / value:.2f}x"
-        if who in devices and name in TRAFFIC and results.get("copy"):
-            row[who] += f", {TRAFFIC[name] * min(results['copy'].values()) / value:.0%} of copy"
-    return row
+def timing_row(row: dict[str, Any]) -> dict[str, str]:
+    cells = {}
+    for who, figure in row["figures"].items():
+        seconds, verdict = figure["median"], row["verdicts"].get(who, {})
+        parts = [f"{seconds * 1e3:.2f} ms" if seconds >= 1e-3 else f"{seconds * 1e6:.1f} us"]
+        parts += [f"{verdict['ratio']:.2f}x"] if verdict.get("ratio") else []
+        parts += [f"{verdict['share']:.0%} of peak"] if verdict.get("share") else []
+        parts += ["missed"] if any(t["met"] is False for t in verdict.get("targets", [])) else []
+        cells[who] = ", ".join(parts)
+    return cells
 
 
 def run_benchmarks(options: argparse.Namespace, deadline: float) -> tuple[Table, Outcome]:
-    medians = options.logs / "benchmarks.json"
-    command = [sys.executable, str(Path(__file__).parent.parent / "bench/compare.py")]
-    command += ["--program", str(options.build / "tests/bench/ferry_bench"), "--peers", "gpu"]
-    command += ["--rounds", "1", "--runs", "15", "--json", str(medians)]
+    command = [sys.executable, str(Path(__file__).parent.parent / "bench/compare.py"), "rows"]
+    command += ["--build", str(options.build), "--output", str(options.logs), "--rounds", "1"]
     command += ["--small"] if options.small else []
     for device in options.device:
         command += ["--device", device]
     outcome = run(command, {}, options.logs / "benchmarks.txt", deadline)
-    results = json.loads(medians.read_text()) if medians.exists() else {}
-    table = {name: timing_row(name, results, options.device) for name in results}
+    results = options.logs / "results.json"
+    rows = json.loads(results.read_text())["rows"] if results.exists() else []
+    table = {row["name"]: timing_row(row) for row in rows if row["figures"]}
     table["benchmarks"] = dict.fromkeys(options.device, outcome.summary())
     return table, outcome
 

@@ -1,0 +1,10 @@
+# The benchmarks' rows, which `ferry bench` and ci/bench share. Each file under rows/ is a group.
+
+file(GLOB row_files CONFIGURE_DEPENDS src/cli/bench/rows/*.c)
+list(TRANSFORM row_files REPLACE "^.*/([^/]*)\\.c$" "GROUP(\\1)\n" OUTPUT_VARIABLE groups)
+list(JOIN groups "" groups)
+file(CONFIGURE OUTPUT bench/bench_groups.h CONTENT "${groups}")
+
+add_library(ferry_bench_rows STATIC src/cli/bench/measure.c ${row_files})
+target_include_directories(ferry_bench_rows PRIVATE ${PROJECT_BINARY_DIR}/bench)
+target_link_libraries(ferry_bench_rows PUBLIC ferry_static ferry_internal)

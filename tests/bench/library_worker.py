@@ -1,0 +1,163 @@
+"""One library's side of ci/bench. It answers the requests that worker.c does, and for the sweeps
+
+    case SIZE NAME    makes a case's inputs, and samples the result of the first call
+
+Usage: library_worker.py LIBRARY PLACE [--spoil]
+"""
+
+import functools
+import importlib
+import json
+import os
+import pkgutil
+import sys
+import time
+import traceback
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import peers
+import sweep_cases
+from libraries import FORMS, PEERS, Array, Ferry, Function, Library
+
+MAX_RUNS = 25
+SHORTEST_TIMING = 2e-4
+# A peer need not be as accurate as Ferry promises to be.
+PEER_TOLERANCE = {"f64": 1e-10, "c128": 1e-10}
+DEFAULT_PEER_TOLERANCE = 1e-4
+SWEEP_PROBES = 300
+
+Message = dict[str, Any]
+
+
+def sample(values: Array, places: Array) -> Array:
+    """The doubles at these places, where a complex number takes two."""
+    flat = np.ascontiguousarray(values).reshape(-1)
+    return (flat.view(flat.real.dtype) if flat.dtype.kind == "c" else flat)[places].astype(float)
+
+
+class Server:
+    def __init__(self, library: Library, spoil: bool) -> None:
+        self.library = library
+        self.error_factor = 1.02 if spoil else 1
+        self.function: Function = print
+        self.arguments: tuple[Any, ...] = ()
+        self.calls = 1
+
+    def call(self, calls: int = 1) -> tuple[Array, float]:
+        function, arguments = self.function, self.arguments
+        start = time.perf_counter()
+        for _ in range(calls):
+            result = function(*arguments)
+        self.library.wait(result)
+        return result, (time.perf_counter() - start) / calls
+
+    def install(self, function: Function, arguments: tuple[Any, ...]) -> None:
+        self.function = self.library.compile(functools.partial(function, self.library))
+        self.arguments = arguments
+
+    def load(self, argument: str) -> Message:
+        name, folder = argument.split(" ", 1)
+        row = json.loads(Path(folder, "row.json").read_text())
+        form = FORMS[name, self.library.name]
+        self.library.shape, self.calls = row["shape"], row["calls"]
+        inputs = tuple(self.library.upload(np.load(p)) for p in sorted(Path(folder).glob("*.npy")))
+        self.install(form.function, form.prepare(self.library, *inputs) if form.prepare else inputs)
+        result, first = self.call()
+        values = self.library.download(result)
+        count = values.size * (2 if values.dtype.kind == "c" else 1)
+        if count != row["count"]:
+            return {"error": f"the result has {count} values and should have {row['count']}"}
+        got, expected = sample(values, row["places"]) * self.error_factor, np.array(row["expected"])
+        tolerance = max(row["tolerance"], PEER_TOLERANCE.get(row["dtype"], DEFAULT_PEER_TOLERANCE))
+        excess = abs(got - expected) - tolerance * (abs(expected) + row["floor"])
+        if not (form.check(got, expected) if form.check else np.all(excess <= 0)):
+            worst = int(np.argmax(excess))
+            place = row["places"][worst]
+            return {
+                "error": f"element {place} is {got[worst]:.9g} and should be {expected[worst]:.9g}"
+            }
+        return {"first": first}
+
+    def case(self, argument: str) -> Message:
+        size, name = argument.split(" ", 1)
+        case = sweep_cases.CASES[name]
+        inputs = case.inputs(int(size))
+        # The reference comes first, as a call may write to its inputs.
+        expected = None if isinstance(self.library, Ferry) else case.reference(inputs)
+        self.function = self.library.compile(functools.partial(case.function, self.library.xp))
+        self.arguments = tuple(map(self.library.upload, inputs))
+        del inputs
+        reply: Message = {}
+        if isinstance(self.library, Ferry):
+            result, reply["first"], reply["allocated"] = self.call_counting_memory()
+        else:
+            result, reply["first"] = self.call()
+        values = self.library.download(result)
+        places = np.linspace(0, values.size - 1, SWEEP_PROBES).astype(int)
+        reply["got"] = (sample(values, places) * self.error_factor).tolist()
+        reply["expected"] = sample(values if expected is None else expected, places).tolist()
+        reply |= {"shape": values.shape, "dtype": values.dtype.name, "bytes": values.nbytes}
+        del result, values
+        brief = reply["first"] < 0.01
+        self.calls = max(1, int(SHORTEST_TIMING / self.call()[1])) if brief else 1
+        return reply
+
+    def call_counting_memory(self) -> tuple[Array, float, int]:
+        ferry, device = self.library.xp, self.library.place
+        ferry.reset_peak_memory(device)
+        before = ferry.memory_stats(device).used
+        return *self.call(), ferry.memory_stats(device).peak_used - before
+
+    def time(self, seconds: str) -> Message:
+        end = time.perf_counter() + float(seconds)
+        times = [self.call(self.calls)[1]]
+        while len(times) < MAX_RUNS and time.perf_counter() < end:
+            times.append(self.call(self.calls)[1])
+        # The first call of a turn finds the threads asleep and the caches cold.
+        return {"times": times[1:] if len(times) > 2 else times}
+
+    def drop(self, _: str) -> Message:
+        self.function, self.arguments = print, ()
+        self.library.release()
+        return {}
+
+    def answer(self, line: str) -> Message:
+        command, _, argument = line.rstrip("\n").partition(" ")
+        handlers = {"load": self.load, "case": self.case, "time": self.time, "drop": self.drop}
+        try:
+            return handlers[command](argument)
+        except (ModuleNotFoundError, NotImplementedError) as error:
+            return {"absent": str(error)}
+        except Exception as error:
+            traceback.print_exc()
+            return {"error": repr(error)}
+
+
+def main() -> None:
+    name, place = sys.argv[1:3]
+    # What a library prints must not pass for a reply.
+    replies = os.fdopen(os.dup(1), "w", buffering=1)
+    os.dup2(2, 1)
+    # JAX would otherwise claim most of a GPU's memory.
+    os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+    for module in pkgutil.iter_modules(peers.__path__):
+        importlib.import_module(f"peers.{module.name}")
+    kind = next(kind for kind in [*PEERS, Ferry] if kind.name == name)
+    try:
+        library = kind(place)
+        library.upload(np.zeros(1, np.float32))
+        greeting = {"version": library.version(), "compiles": library.compiles}
+    except Exception as error:
+        print(json.dumps({"absent": str(error).partition("\n")[0]}), file=replies)
+        return
+    rows = [row for row, library_name in FORMS if library_name == name]
+    print(json.dumps({**greeting, "rows": rows}), file=replies)
+    server = Server(library, "--spoil" in sys.argv)
+    for line in sys.stdin:
+        print(json.dumps(server.answer(line)), file=replies)
+
+
+if __name__ == "__main__":
+    main()

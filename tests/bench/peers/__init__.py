@@ -1,0 +1,1 @@
+"""The rows of src/cli/bench/rows/ in other libraries, a module for each group."""
