@@ -66,6 +66,13 @@ static CUresult request_piece(fyi_card *card, int half, CUdeviceptr from, size_t
     return fyi_driver.cuEventRecord(staging->idle[half], card->stream);
 }
 
+/* After a failure midway, a copy that is still queued must not meet memory that is used again. */
+static CUresult drained_if_failed(const fyi_card *card, CUresult result) {
+    if (result != CUDA_SUCCESS)
+        fyi_driver.cuStreamSynchronize(card->stream);
+    return result;
+}
+
 /* The stream runs in order, so a download may be aimed at a half that queued uploads still read. */
 static CUresult download(fyi_card *card, CUdeviceptr from, char *data, size_t bytes) {
     fyi_staging *staging = &card->staging;
@@ -73,8 +80,6 @@ static CUresult download(fyi_card *card, CUdeviceptr from, char *data, size_t by
         FYI_CUDA_TRY(fyi_driver.cuMemcpyDtoHAsync(data, from, bytes, card->stream));
         return fyi_driver.cuStreamSynchronize(card->stream);
     }
-    /* If this fails midway, the next upload must not write where a copy is still queued. */
-    staging->used = HALF_BYTES;
     int half = 0;
     FYI_CUDA_TRY(request_piece(card, half, from, piece_of(bytes)));
     for (size_t done = 0; done < bytes; done += HALF_BYTES, half = !half) {
@@ -101,7 +106,8 @@ fy_status fyi_cuda_read(fy_device *device, fyi_address from, void *data, size_t 
     fyi_card *card = device->state;
     CUresult result;
     fyi_lock(&card->staging.mutex);
-    FYI_IN_CONTEXT(result, card, download(card, fyi_cuda_pointer(from), data, bytes));
+    FYI_IN_CONTEXT(result, card,
+                   drained_if_failed(card, download(card, fyi_cuda_pointer(from), data, bytes)));
     fyi_unlock(&card->staging.mutex);
     return fyi_cuda_check(device, "copying to the host", result);
 }
@@ -146,7 +152,7 @@ static CUresult pull(fyi_card *card, CUdeviceptr to, const fy_device *peer, CUde
     enable_access(card, peer);
     FYI_CUDA_TRY(fyi_driver.cuMemcpyPeerAsync(to, card->context, from, source->context, bytes,
                                               card->stream));
-    return order_streams(card, source);
+    return drained_if_failed(card, order_streams(card, source));
 }
 
 fy_status fyi_cuda_copy_from_peer(fy_device *device, fyi_address to, fy_device *peer,

@@ -125,10 +125,7 @@ void fyi_run_tasks(int64_t count, void (*run)(void *context, int64_t task, int w
     }
     work w = {run, context, count};
     bool shared = fyi_worker_count() > 1 && post(&w);
-    fyi_float_mode mode;
-    fyi_float_mode_enter(&mode);
-    take_tasks(&w, 0);
-    fyi_float_mode_leave(&mode);
+    FYI_IN_DEFAULT_FLOAT_MODE(take_tasks(&w, 0));
     if (shared)
         wait_for_workers();
 }

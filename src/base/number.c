@@ -1,9 +1,12 @@
 /* Single values on the host, converted by the casts that the kernels use. */
 #include "base/dtype.h"
 #include "base/kernel_math.h"
+#include "platform/float_mode.h"
 
 fyi_number fyi_number_from(fy_dtype dtype, const void *element) {
     fyi_number number = {.kind = fyi_kind_of(dtype)};
+    fyi_float_mode mode;
+    fyi_float_mode_enter(&mode);
     switch (dtype) {
 #define READ(enumerator, suffix)                               \
     case enumerator: {                                         \
@@ -18,12 +21,15 @@ fyi_number fyi_number_from(fy_dtype dtype, const void *element) {
     default:
         break;
     }
+    fyi_float_mode_leave(&mode);
     return number;
 }
 
 fyi_element fyi_number_as(const fyi_number *number, fy_dtype dtype) {
     fyi_element element = {{0}};
     fy_c128_t wide = {number->real, number->kind == FYI_KIND_COMPLEX ? number->imaginary : 0};
+    fyi_float_mode mode;
+    fyi_float_mode_enter(&mode);
     switch (dtype) {
 #define WRITE(enumerator, suffix)                                                         \
     case enumerator: {                                                                    \
@@ -38,5 +44,6 @@ fyi_element fyi_number_as(const fyi_number *number, fy_dtype dtype) {
     default:
         break;
     }
+    fyi_float_mode_leave(&mode);
     return element;
 }

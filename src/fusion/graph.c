@@ -1,6 +1,7 @@
 #include "fusion/graph.h"
 
 #include "memory/pool.h"
+#include "trace/log.h"
 
 #include <stdlib.h>
 
@@ -27,8 +28,11 @@ void fyi_graph_free_spares(fy_device *device) {
 
 void fyi_graph_hand_back(fy_device *device, fyi_buffer *released) {
     /* The owner may free the memory, so queued work finishes first. It may also call back in. */
-    if (!fyi_device_is_inherited(device))
-        fy_synchronize(device);
+    fyi_error earlier;
+    fyi_error_save(&earlier);
+    if (!fyi_device_is_inherited(device) && fy_synchronize(device) != FY_OK)
+        fyi_log(FY_LOG_WARNING, "releasing shared memory: %s", fy_error_message());
+    fyi_error_restore(&earlier);
     while (released) {
         fyi_buffer *next = released->next_released;
         released->release(released->release_context);

@@ -1,5 +1,6 @@
 /* Tensors as text: fetching what will be shown, and laying it out in rows. */
 #include "io/style.h"
+#include "platform/float_mode.h"
 #include "tensor/tensor.h"
 
 #include <errno.h>
@@ -119,9 +120,9 @@ static fyi_text text_of(const char *operation, const fy_tensor *x) {
     else if (!shown.elements)
         fyi_text_add(&text, "[]");
     else if (shown.layout.shape.count == 0)
-        fyi_scalar_add(&text, x->dtype, shown.elements);
+        FYI_IN_DEFAULT_FLOAT_MODE(fyi_scalar_add(&text, x->dtype, shown.elements));
     else
-        add_array(&text, x->dtype, &shown);
+        FYI_IN_DEFAULT_FLOAT_MODE(add_array(&text, x->dtype, &shown));
     free(shown.elements);
     return text;
 }

@@ -1,4 +1,5 @@
 #include "ops/elementwise.h"
+#include "platform/float_mode.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -91,7 +92,8 @@ static bool is_int64(double value) {
     return value == trunc(value) && value >= -0x1p63 && value < 0x1p63;
 }
 
-fy_tensor *fy_arange(fy_device *device, fy_dtype dtype, double start, double stop, double step) {
+static fy_tensor *arange(fy_device *device, fy_dtype dtype, double start, double stop,
+                         double step) {
     if (fyi_dtype_resolve("arange", &dtype) != FY_OK)
         return NULL;
     if (step == 0 || !isfinite(start) || !isfinite(stop) || !isfinite(step))
@@ -123,8 +125,14 @@ fy_tensor *fy_arange(fy_device *device, fy_dtype dtype, double start, double sto
                       fy_astype(scale > 1 ? fy_mul(values, fy_float(scale)) : values, dtype));
 }
 
-fy_tensor *fy_linspace(fy_device *device, fy_dtype dtype, double start, double stop, int64_t count,
-                       bool endpoint) {
+fy_tensor *fy_arange(fy_device *device, fy_dtype dtype, double start, double stop, double step) {
+    fy_tensor *range;
+    FYI_IN_DEFAULT_FLOAT_MODE(range = arange(device, dtype, start, stop, step));
+    return range;
+}
+
+static fy_tensor *linspace(fy_device *device, fy_dtype dtype, double start, double stop,
+                           int64_t count, bool endpoint) {
     if (fyi_check_new("linspace", device, &dtype, &(fy_dims){1, {count}}) != FY_OK)
         return NULL;
     if (!fyi_is_inexact(dtype))
@@ -142,6 +150,13 @@ fy_tensor *fy_linspace(fy_device *device, fy_dtype dtype, double start, double s
         fy_where(near_start, fy_full(device, real, FY_NO_DIMS, fy_float(start)), fy_float(stop));
     fy_tensor *offsets = fy_mul(fy_astype(from_end, real), fy_float(steps > 1 ? step : 0));
     return fyi_finish(scope, fy_astype(fy_add(end, offsets), dtype));
+}
+
+fy_tensor *fy_linspace(fy_device *device, fy_dtype dtype, double start, double stop, int64_t count,
+                       bool endpoint) {
+    fy_tensor *range;
+    FYI_IN_DEFAULT_FLOAT_MODE(range = linspace(device, dtype, start, stop, count, endpoint));
+    return range;
 }
 
 fy_tensor *fy_eye(fy_device *device, fy_dtype dtype, int64_t rows, int64_t columns,

@@ -3,6 +3,7 @@
 
 #include "kernel/kernel.h"
 #include "ops/elementwise.h"
+#include "platform/float_mode.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -223,6 +224,7 @@ fy_status fy_histogram(const fy_tensor *x, int64_t bins, const double *range, fy
                        fy_tensor **edges) {
     fy_scope scope = fy_scope_begin();
     fy_tensor *results[2] = {0};
-    fy_status status = histogram(x, bins, range, &results[0], &results[1]);
+    fy_status status;
+    FYI_IN_DEFAULT_FLOAT_MODE(status = histogram(x, bins, range, &results[0], &results[1]));
     return fyi_finish_several(scope, status, 2, results, (fy_tensor * *[]){counts, edges});
 }

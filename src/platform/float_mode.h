@@ -15,4 +15,13 @@ typedef struct fyi_float_mode {
 void fyi_float_mode_enter(fyi_float_mode *mode);
 void fyi_float_mode_leave(const fyi_float_mode *mode);
 
+/* For a statement that does not return or jump. */
+#define FYI_IN_DEFAULT_FLOAT_MODE(statement)   \
+    do {                                       \
+        fyi_float_mode mode_of_caller;         \
+        fyi_float_mode_enter(&mode_of_caller); \
+        statement;                             \
+        fyi_float_mode_leave(&mode_of_caller); \
+    } while (0)
+
 #endif

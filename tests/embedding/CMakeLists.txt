@@ -1,0 +1,64 @@
+# What docs/embedding.md promises. The tests lean on the linker's --wrap, on /proc and on glibc.
+
+include(CheckSymbolExists)
+check_symbol_exists(mallinfo2 malloc.h FERRY_HAS_MALLINFO2)
+if(NOT FERRY_HAS_MALLINFO2 OR CMAKE_CROSSCOMPILING OR CMAKE_SIZEOF_VOID_P LESS 8)
+    ferry_add_skipped_test(embedding.all core
+        "the tests of failures, unloading and long runs, which need 64-bit Linux with glibc 2.33")
+    return()
+endif()
+
+file(GLOB tour_sources CONFIGURE_DEPENDS tour/*.c)
+add_library(embedding_support OBJECT faults_driver.c faults_heap.c ${tour_sources})
+target_link_libraries(embedding_support PUBLIC test_support)
+foreach(name malloc calloc realloc posix_memalign free mmap64 munmap pthread_create
+        fyi_library_symbol)
+    target_link_options(embedding_support INTERFACE LINKER:--wrap=${name})
+endforeach()
+
+set(programs failures stress manners unloading soak)
+foreach(name ${programs})
+    add_executable(embedding_${name} ${name}.c)
+    target_link_libraries(embedding_${name} PRIVATE embedding_support)
+endforeach()
+
+foreach(kind static shared)
+    add_library(${kind}_plugin MODULE plugin.c)
+    target_link_libraries(${kind}_plugin PRIVATE ferry_${kind} ferry_warnings)
+    add_dependencies(embedding_unloading ${kind}_plugin)
+endforeach()
+target_compile_definitions(embedding_unloading PRIVATE
+    STATIC_PLUGIN="$<TARGET_FILE:static_plugin>" SHARED_PLUGIN="$<TARGET_FILE:shared_plugin>"
+    SHARED_LIBRARY="$<TARGET_FILE:ferry_shared>")
+
+# Ferry's own pool has several threads on any machine, and the BLAS has no time to spin its own.
+set(common FERRY_THREADS=3 OPENBLAS_THREAD_TIMEOUT=4)
+# Starting again and again is quick only with the cache on disk.
+set(on_a_driver ${common} FERRY_CACHE=1 FERRY_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)
+
+foreach(name ${programs})
+    set(label core)
+    if(name STREQUAL soak)
+        set(label embedding)
+    endif()
+    ferry_add_test(embedding.cpu.${name} ${label} COMMAND embedding_${name}
+        ENVIRONMENT ${common} FERRY_TEST_DEVICE=cpu)
+    ferry_add_test(embedding.pocl.${name} embedding COMMAND embedding_${name}
+        ENVIRONMENT ${on_a_driver} FERRY_TEST_DEVICE=pocl:0 FERRY_TEST_SECOND_DEVICE=pocl:1)
+    # They need the same kernels, which only the first then compiles.
+    set_tests_properties(embedding.pocl.${name} PROPERTIES RESOURCE_LOCK embedding_cache)
+endforeach()
+
+if(TARGET cuda_stand_in)
+    set(stand_in $<TARGET_FILE:cuda_stand_in>)
+    add_dependencies(embedding_failures cuda_stand_in)
+    ferry_add_test(embedding.cuda.failures embedding COMMAND embedding_failures
+        ENVIRONMENT ${common} FERRY_OPENCL_LIBRARY=none CUDA_VISIBLE_DEVICES=0,1
+            FERRY_CUDA_LIBRARY=${stand_in} FERRY_NVRTC_LIBRARY=${stand_in}
+            FERRY_CUBLAS_LIBRARY=${stand_in}
+            FERRY_TEST_DEVICE=nvcuda:0 FERRY_TEST_SECOND_DEVICE=nvcuda:1)
+    set_tests_properties(embedding.cuda.failures PROPERTIES FAIL_REGULAR_EXPRESSION "CUDA rule broken")
+else()
+    ferry_add_skipped_test(embedding.cuda.failures embedding
+        "failures of the CUDA driver, which need its stand-in")
+endif()

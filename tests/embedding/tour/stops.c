@@ -1,0 +1,223 @@
+#include "embedding/tour/tour.h"
+
+#include "interop/dlpack.h"
+
+/* Enough elements for several threads, for pages of Ferry's own, and for staged transfers. */
+#define MANY 600000
+
+static void expressions(tour *t) {
+    fy_tensor *sum = fy_add(t->x, fy_float(0.1));
+    fy_tensor *roots = fy_sqrt(sum);
+    char source[8];
+    tour_note(t, __LINE__, fy_generated_source(roots, source, sizeof source) > 0);
+    SUCCEEDS(t, fy_prepare(FY_LIST(sum, roots)));
+    SUCCEEDS(t, fy_eval(FY_LIST(sum, roots)));
+    EXPECT(t, roots, 1.76068, 1.04881, 2.02485, 1.44914);
+    if (!tour_is_thorough(t))
+        return;
+    fy_tensor *chain = fy_transpose(t->x);
+    for (int step = 0; step < 90; step++)
+        chain = fy_add(chain, fy_int(1));
+    EXPECT(t, fy_sub(chain, fy_eye(t->device, FY_F32, 2, 2, 0)), 92, 94, 91, 91);
+    EXPECT(t, fy_linspace(t->device, FY_F32, 0, 1, 4, true), 0, 0.33333, 0.66667, 1);
+    EXPECT(t, fy_arange(t->device, FY_F32, 0.1, 0.5, 0.15), 0.1, 0.25, 0.4);
+}
+
+/* Each would trap, or be flushed, in a floating-point mode that let it. */
+static void special_values(tour *t) {
+    fy_tensor *odd = FLOATS(t, FY_DIMS(4), 0, 1, 3e38f, NAN);
+    fy_tensor *quotient = fy_div(odd, FLOATS(t, FY_DIMS(4), 0, 0, 0.125f, 1));
+    EXPECT(t, quotient, NAN, INFINITY, INFINITY, NAN);
+    int64_t whole = -1;
+    if (SUCCEEDS(t, fy_item_int(fy_select(quotient, 0, 0), &whole)))
+        HOLDS(t, whole == 0);
+    char text[64];
+    if (tour_note(t, __LINE__, fy_format(odd, text, sizeof text) > 0))
+        HOLDS(t, strcmp(text, "[0.e+00 1.e+00 3.e+38    nan]") == 0);
+    if (!tour_is_thorough(t))
+        return;
+    EXPECT(t, fy_mul(t->target, fy_float(1e300)), INFINITY, INFINITY, INFINITY, INFINITY);
+    EXPECT(t, fy_full(t->device, FY_F16, FY_DIMS(1), fy_float(NAN)), NAN);
+    fy_tensor *zeros = fy_zeros(t->device, FY_F32, FY_DIMS(MANY));
+    EXPECT(t, fy_count_nonzero(fy_isnan(fy_div(zeros, zeros)), FY_ALL_AXES, false), MANY);
+    fy_tensor *tiny = fy_mul(fy_add(zeros, fy_float(0x1p-70)), fy_float(0x1p-70));
+    if (strcmp(fy_device_name(t->device), "cpu") == 0)
+        EXPECT(t, fy_count_nonzero(tiny, FY_ALL_AXES, false), MANY);
+}
+
+static void transfers(tour *t) {
+    EXPECT(t, fy_to(fy_to(t->x, t->other), t->device), 3, 1, 4, 2);
+    float columns[4];
+    if (SUCCEEDS(t, fy_read_strided(t->x, columns, sizeof columns, FY_DIMS(1, 2))))
+        HOLDS(t, columns[0] == 3 && columns[1] == 4 && columns[2] == 1 && columns[3] == 2);
+    static const float many[MANY] = {5, [MANY - 1] = 7};
+    fy_tensor *far = fy_to(fy_from_host(t->device, FY_F32, FY_DIMS(MANY), many), t->other);
+    EXPECT(t, fy_select(far, 0, 0), 5);
+    EXPECT(t, fy_select(far, 0, -1), 7);
+}
+
+static void upload(tour *t) {
+    WRITES(t, fy_write(t->target, (const float[]){5, 6, 7, 8}, 4 * sizeof(float)), 5, 6, 7, 8);
+}
+
+static void assignment(tour *t) {
+    WRITES(t, fy_assign(fy_view(t->target, "1:"), fy_view(t->target, ":3")), 1, 1, 2, 3);
+}
+
+static void assignment_in_place(tour *t) {
+    SUCCEEDS(t, fy_eval(1, &t->reader));
+    WRITES(t, fy_assign(fy_view(t->target, "2:"), fy_view(t->x, "0")), 1, 2, 3, 1);
+}
+
+static void scattering(tour *t) {
+    fy_tensor *places = INDICES(t, FY_DIMS(2), 3, 3);
+    WRITES(t, fy_scatter_add(t->target, FY_DIMS(0), 1, &places, fy_view(t->x, "1"), FY_INDEX_CHECK),
+           1, 2, 3, 10);
+}
+
+static void indexing(tour *t) {
+    EXPECT(t, fy_take(t->x, INDICES(t, FY_DIMS(3), 1, 0, 1), 1, FY_INDEX_CHECK), 1, 3, 1, 2, 4, 2);
+    EXPECT(t, fy_concat(FY_LIST(t->x, t->x), 0), 3, 1, 4, 2, 3, 1, 4, 2);
+    if (!tour_is_thorough(t))
+        return;
+    EXPECT(t, fy_take_masked(t->x, fy_greater(t->x, fy_int(2))), 3, 4);
+    EXPECT(t, fy_pad(t->target, FY_DIMS(1), FY_DIMS(1), FY_PAD_REFLECT), 2, 1, 2, 3, 4, 3);
+    EXPECT(t, fy_repeat(t->target, INDICES(t, FY_DIMS(4), 0, 2, 0, 1), 0), 2, 2, 4);
+    EXPECT(t, fy_tril(fy_roll(t->x, FY_DIMS(1), FY_DIMS(0)), 0), 4, 0, 3, 1);
+    fy_tensor *rows[2];
+    if (SUCCEEDS(t, fy_unstack(t->x, 0, 2, rows)))
+        EXPECT(t, fy_stack(FY_LIST(rows[1], rows[0]), 0), 4, 2, 3, 1);
+}
+
+static void reductions(tour *t) {
+    EXPECT(t, fy_sum(fy_ones(t->device, FY_F32, FY_DIMS(MANY)), FY_ALL_AXES, false), MANY);
+    EXPECT(t, fy_cumulative_sum(t->target, 0, false), 1, 3, 6, 10);
+    if (!tour_is_thorough(t))
+        return;
+    EXPECT(t, fy_var(t->x, FY_ALL_AXES, 0, false), 1.25);
+    EXPECT(t, fy_argmax(t->x, FY_ALL_AXES, false), 2);
+    EXPECT(t, fy_softmax(t->x, 1), 0.88080, 0.11920, 0.88080, 0.11920);
+    EXPECT(t, fy_diff(t->x, 0, 1, NULL), 1, 1);
+}
+
+static void sorting(tour *t) {
+    EXPECT(t, fy_sort(t->x, 1, false), 1, 3, 2, 4);
+    if (!tour_is_thorough(t))
+        return;
+    fy_tensor *values;
+    fy_tensor *inverse;
+    fy_tensor *counts;
+    if (SUCCEEDS(t, fy_unique_all(t->x, &values, NULL, &inverse, &counts)))
+        EXPECT(t, fy_add(fy_reshape(inverse, FY_DIMS(4)), counts), 3, 1, 4, 2);
+    else
+        HOLDS(t, !values && !inverse && !counts);
+    EXPECT(t, fy_searchsorted(t->target, t->x, NULL), 2, 0, 3, 1);
+    EXPECT(t, fy_nonzero(fy_isin(t->target, fy_view(t->x, "0"), false)), 0, 2);
+    if (SUCCEEDS(t, fy_top_k(t->target, 2, 0, true, &values, NULL)))
+        EXPECT(t, values, 4, 3);
+    if (SUCCEEDS(t, fy_histogram(t->x, 2, NULL, &counts, NULL)))
+        EXPECT(t, counts, 2, 2);
+}
+
+/* The second product is large enough for a library. */
+static void products(tour *t) {
+    EXPECT(t, fy_matmul(t->x, t->x), 13, 5, 20, 8);
+    fy_tensor *ones = fy_ones(t->device, FY_F32, FY_DIMS(16, 16));
+    EXPECT(t, fy_view(fy_matmul(ones, ones), "15, 14:"), 16, 16);
+}
+
+/* Philox 4x32-10 turns a key and a counter of zero into 0x6627e8d5 first. */
+static void random_numbers(tour *t) {
+    fy_generator *generator = fy_generator_new(0);
+    if (!IS_MADE(t, generator))
+        return;
+    fy_tensor *drawn = fy_random_uniform(generator, t->device, FY_F32, FY_DIMS(1));
+    fy_generator_state state = {sizeof state};
+    fy_generator_get_state(generator, &state);
+    HOLDS(t, state.counter == (drawn != NULL));
+    EXPECT(t, drawn, 0x6627e8d5 / 0x1p32);
+    fy_generator_free(generator);
+}
+
+/* A file holds the last tensor that was saved in it with success. */
+static void save_and_load(tour *t, const char *ending, const fy_save_options *options) {
+    char path[1024];
+    snprintf(path, sizeof path, "%s%s", t->path, ending);
+    if (!SUCCEEDS(t, fy_save(path, t->target)))
+        return;
+    if (SUCCEEDS(t, fy_save_members(path, WORDS("x"), 1, &t->x, options)))
+        EXPECT(t, fy_load(t->device, path), 3, 1, 4, 2);
+    else
+        EXPECT(t, fy_load(t->device, path), 1, 2, 3, 4);
+}
+
+static void archives(tour *t) {
+    save_and_load(t, ".npz", &(fy_save_options){sizeof(fy_save_options), .compress = true});
+}
+
+static void safetensors(tour *t) {
+    fy_save_options options = {sizeof options, .metadata_count = 1, WORDS("key"), WORDS("value")};
+    save_and_load(t, ".safetensors", &options);
+}
+
+static void end_loan(void *t) {
+    ((tour *)t)->open_loans--;
+}
+
+static void shared_memory(tour *t) {
+    static const float data[] = {1.5f, 2};
+    fy_wrap_options options = {sizeof options, .read_only = true, .release = end_loan,
+                               .context = t};
+    fy_tensor *wrapped = fy_wrap_host(FY_F32, FY_DIMS(2), (void *)data, &options);
+    t->open_loans += wrapped != NULL;
+    EXPECT(t, wrapped, 1.5, 2);
+
+    fy_native_memory native = {sizeof native};
+    fy_pin *pin = fy_pin_memory(t->target, &native);
+    if (IS_MADE(t, pin))
+        EXPECT(t, fy_wrap_native(t->device, FY_F32, FY_DIMS(2), native.memory, NULL), 1, 2);
+    struct DLManagedTensorVersioned *managed = fy_to_dlpack(t->x, NULL);
+    if (IS_MADE(t, managed))
+        EXPECT(t, fy_from_dlpack(&managed, NULL), 3, 1, 4, 2);
+    if (managed)
+        managed->deleter(managed);
+    fy_unpin(pin);
+}
+
+static void user_kernels(tour *t) {
+    fy_kernel *kernel =
+        fy_elementwise_kernel("float *x, float *table", "x[i] += table[0];", "add_first", NULL);
+    fy_tensor *copy = fy_copy(t->target);
+    if (SUCCEEDS(t, fy_kernel_run(kernel, FY_LIST(fy_view(copy, "2:"), fy_view(copy, "1::2")))))
+        EXPECT(t, copy, 1, 2, 5, 6);
+    fy_kernel_free(kernel);
+    const fy_reduction squares = {sizeof squares, "float", "x[i] * x[i]", "a + b", "0"};
+    kernel = fy_reduction_kernel("float *x", &squares, "squares", NULL);
+    EXPECT(t, fy_kernel_reduce(kernel, FY_ALL_AXES, false, 1, &t->target), 30);
+    fy_kernel_free(kernel);
+}
+
+static void queues(tour *t) {
+    fy_timer *timer = fy_timer_start(t->device);
+    SUCCEEDS(t, fy_eval(1, &t->reader));
+    double seconds = -1;
+    if (SUCCEEDS(t, fy_timer_seconds(timer, &seconds)))
+        HOLDS(t, seconds >= 0);
+    fy_timer_free(timer);
+    SUCCEEDS(t, fy_synchronize(t->device));
+    char summary[8];
+    tour_note(t, __LINE__, fy_memory_summary(t->device, summary, sizeof summary) > 0);
+    SUCCEEDS(t, fy_memory_empty_cache(t->device));
+}
+
+#define STOP(function) \
+    { #function, function }
+
+const tour_stop tour_stops[] = {
+    STOP(expressions),  STOP(special_values), STOP(transfers),
+    STOP(upload),       STOP(assignment),     STOP(assignment_in_place),
+    STOP(scattering),   STOP(indexing),       STOP(reductions),
+    STOP(sorting),      STOP(products),       STOP(random_numbers),
+    STOP(archives),     STOP(safetensors),    STOP(shared_memory),
+    STOP(user_kernels), STOP(queues),         {NULL},
+};
