@@ -8,6 +8,7 @@ project(ferry VERSION ${version} LANGUAGES C
 
 option(BUILD_SHARED_LIBS "Make ferry::ferry the shared library" ${PROJECT_IS_TOP_LEVEL})
 option(FERRY_CUDA "Build the native CUDA backend, which needs no toolkit" ON)
+option(FERRY_WIDE_LOOPS "Build the AVX2 and AVX-512 loops, most of the time that a build takes" ON)
 option(FERRY_CLI "Build the ferry command" ${PROJECT_IS_TOP_LEVEL})
 option(FERRY_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(FERRY_TESTS "Build the tests and benchmarks, which need cmocka" OFF)

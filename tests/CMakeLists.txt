@@ -46,6 +46,8 @@ endfunction()
 
 # Builds each C file in the folder, and each folder of C files, as the program <prefix>_<name>, and
 # lists the names in `result`.
+# The target `suites` builds them all.
+add_custom_target(suites)
 function(ferry_add_test_programs folder prefix result)
     file(GLOB entries CONFIGURE_DEPENDS ${folder}/*)
     set(names "")
@@ -56,6 +58,7 @@ function(ferry_add_test_programs folder prefix result)
             get_filename_component(name ${entry} NAME_WE)
             add_executable(${prefix}_${name} ${sources})
             target_link_libraries(${prefix}_${name} PRIVATE test_support)
+            add_dependencies(suites ${prefix}_${name})
             list(APPEND names ${name})
         endif()
     endforeach()

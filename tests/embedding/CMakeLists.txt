@@ -20,6 +20,7 @@ set(programs failures stress manners unloading soak)
 foreach(name ${programs})
     add_executable(embedding_${name} ${name}.c)
     target_link_libraries(embedding_${name} PRIVATE embedding_support)
+    add_dependencies(suites embedding_${name})
 endforeach()
 
 foreach(kind static shared)
