@@ -20,7 +20,8 @@ enum {
 
 typedef struct blas_library {
     const char *name; /* NULL if there is none to use */
-    bool lacks_avx;   /* it chose kernels for an older processor */
+    void *handle;
+    bool lacks_avx; /* it chose kernels for an older processor */
     void(*sgemm) GEMM_PARAMETERS(float);
     void(*dgemm) GEMM_PARAMETERS(double);
     void(*cgemm) GEMM_PARAMETERS(const void *);
@@ -71,6 +72,10 @@ static void limit_threads(void *library, int count) {
     }
 }
 
+bool fyi_blas_has_wide_integers(void *library) {
+    return strstr(ask(library, "openblas_get_config"), "USE64BITINT") != NULL;
+}
+
 static void load(void) {
     const fy_config *config = fyi_config();
     char reason[256];
@@ -80,7 +85,7 @@ static void load(void) {
     if (library && config->thread_count > 0)
         limit_threads(library, config->thread_count);
     fyi_float_mode_leave(&mode);
-    if (!library || strstr(ask(library, "openblas_get_config"), "USE64BITINT"))
+    if (!library || fyi_blas_has_wide_integers(library))
         return;
     blas.sgemm = (void(*) GEMM_PARAMETERS(float))fyi_library_symbol(library, "cblas_sgemm");
     blas.dgemm = (void(*) GEMM_PARAMETERS(double))fyi_library_symbol(library, "cblas_dgemm");
@@ -90,6 +95,12 @@ static void load(void) {
         return;
     blas.lacks_avx = !config->blas_library && runs_fallback_kernels(library);
     blas.name = identify(library);
+    blas.handle = library;
+}
+
+void *fyi_blas_library(void) {
+    fyi_call_once(&blas_once, load);
+    return blas.handle;
 }
 
 const char *fyi_blas_provider(fy_device *device) {

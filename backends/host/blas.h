@@ -8,4 +8,9 @@
 fy_status fyi_blas_gemm(fy_device *device, const fyi_gemm *gemm, bool *done);
 const char *fyi_blas_provider(fy_device *device);
 
+/* The library itself, or NULL. Tuned ones hold LAPACK too. */
+void *fyi_blas_library(void);
+/* Whether a library takes 64-bit integers under the usual names, which Ferry cannot call. */
+bool fyi_blas_has_wide_integers(void *library);
+
 #endif

@@ -1,5 +1,6 @@
 /* The "cpu" device: host memory, and loops built into the library. */
 #include "host/blas.h"
+#include "host/lapack.h"
 #include "host/program.h"
 #include "host/workers.h"
 #include "kernel/kernel.h"
@@ -140,4 +141,6 @@ const fyi_backend fyi_host_backend = {
     .run_kernel = run_kernel,
     .gemm = fyi_blas_gemm,
     .gemm_provider = fyi_blas_provider,
+    .factor = fyi_lapack_factor,
+    .factors_fast = fyi_lapack_is_tuned,
 };

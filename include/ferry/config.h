@@ -24,6 +24,7 @@ typedef struct fy_config {
     const char *opencl_library;   /* FERRY_OPENCL_LIBRARY */
     const char *clblast_library;  /* FERRY_CLBLAST_LIBRARY */
     const char *blas_library;     /* FERRY_BLAS_LIBRARY */
+    const char *lapack_library;   /* FERRY_LAPACK_LIBRARY */
     const char *sleef_library;    /* FERRY_SLEEF_LIBRARY */
     const char *cuda_library;     /* FERRY_CUDA_LIBRARY */
     const char *nvrtc_library;    /* FERRY_NVRTC_LIBRARY */

@@ -27,6 +27,7 @@
 #include <ferry/interop.h>
 #include <ferry/io.h>
 #include <ferry/kernel.h>
+#include <ferry/linalg.h>
 #include <ferry/manipulate.h>
 #include <ferry/matmul.h>
 #include <ferry/memory.h>

@@ -88,7 +88,7 @@ typedef union argument {
 } argument;
 
 enum {
-    MOST_ARGUMENTS = 20
+    MOST_ARGUMENTS = 24
 };
 
 typedef struct library_call {
@@ -126,6 +126,8 @@ bool end_call(library_call *call, bool succeeded);
 #define DTYPE(n) ((fy_dtype)INTEGER(n))
 #define DEVICE(n) ((fy_device *)POINTER(n))
 
+#define OPTIONS(Type, ...) (&(Type){sizeof(Type), __VA_ARGS__})
+
 #define BINDING(name) \
     static PyObject *bound_##name(PyObject *self, PyObject *const *objects, Py_ssize_t count)
 
@@ -138,6 +140,10 @@ bool end_call(library_call *call, bool succeeded);
 #define RETURN_ARRAY(expression)    \
     fy_tensor *result = expression; \
     return end_call(&call, result != NULL) ? array_from(result) : NULL
+#define RETURN_ARRAYS(length, expression) \
+    fy_tensor *results[length];           \
+    return end_call(&call, (expression) == FY_OK) ? arrays_from(length, results) : NULL
+#define RETURN_PAIR(expression) RETURN_ARRAYS(2, expression)
 #define RETURN_STATUS(expression) \
     return end_call(&call, (expression) == FY_OK) ? Py_NewRef(Py_None) : NULL
 #define RETURN_NOTHING(expression) RETURN_STATUS(((expression), FY_OK))
@@ -167,6 +173,7 @@ extern PyType_Spec array_spec;
 extern PyMethodDef elementwise_functions[];
 extern PyMethodDef operation_functions[];
 extern PyMethodDef conv_functions[];
+extern PyMethodDef linalg_functions[];
 extern PyMethodDef runtime_functions[];
 extern PyMethodDef resource_functions[];
 extern PyMethodDef sharing_functions[];

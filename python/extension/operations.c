@@ -1,7 +1,6 @@
 /* The operations with options. The package's Python modules give them their public signatures. */
 #include "binding.h"
 
-#define OPTIONS(Type, ...) (&(Type){sizeof(Type), __VA_ARGS__})
 #define MODE(n) ((fy_index_mode)INT(n))
 #define REDUCTION(X, name) X(ARRAY, name, "txb", fy_##name(TENSOR(0), DIMS(1), FLAG(2)))
 #define ALONG_AXIS(X, name) X(ARRAY, name, "tab", fy_##name(TENSOR(0), INT(1), FLAG(2)))
@@ -97,10 +96,6 @@
     X(BOOL, can_cast, "yy", fy_can_cast(DTYPE(0), DTYPE(1)))                                       \
     X(BOOL, isdtype, "ya", fy_isdtype(DTYPE(0), (unsigned)INT(1)))
 
-#define RETURN_ARRAYS(length, expression) \
-    fy_tensor *results[length];           \
-    return end_call(&call, (expression) == FY_OK) ? arrays_from(length, results) : NULL
-#define RETURN_PAIR(expression) RETURN_ARRAYS(2, expression)
 #define RETURN_FOUR(expression) RETURN_ARRAYS(4, expression)
 #define RETURN_ONE_EACH(expression)                               \
     fy_tensor **results = calloc(LENGTH(0) + 1, sizeof *results); \

@@ -5,7 +5,15 @@ This module is a namespace of the Array API standard. docs/python.md is its manu
 
 from math import e as e, inf as inf, nan as nan, pi as pi
 
-from . import _core, _dtypes, _methods, cuda as cuda, native as native, random as random
+from . import (
+    _core,
+    _dtypes,
+    _methods,
+    cuda as cuda,
+    linalg as linalg,
+    native as native,
+    random as random,
+)
 from ._convolution import (
     avg_pool1d as avg_pool1d,
     avg_pool2d as avg_pool2d,

@@ -15,7 +15,7 @@ IndexMode = Literal["raise", "clip", "wrap"]
 PadMode = Literal["constant", "edge", "reflect", "symmetric", "wrap"]
 
 
-def choice(name: str, value: str, choices: tuple[str, ...]) -> int:
+def choice(name: str, value: object, choices: tuple[object, ...]) -> int:
     """The position of an option among its choices, which are in the order of the C enum."""
     if value not in choices:
         raise ValueError(f"{name} is one of {', '.join(map(repr, choices))}, not {value!r}")

@@ -13,7 +13,18 @@ from ._files import Path
 from ._manipulation import choice
 from ._typing import DeviceLike
 
-_LIBRARIES = ("opencl", "clblast", "blas", "sleef", "cuda", "nvrtc", "cublas", "zlib", "jansson")
+_LIBRARIES = (
+    "opencl",
+    "clblast",
+    "blas",
+    "lapack",
+    "sleef",
+    "cuda",
+    "nvrtc",
+    "cublas",
+    "zlib",
+    "jansson",
+)
 _LEVELS = ("warning", "info", "debug")
 
 
@@ -161,8 +172,8 @@ def configure(
 ) -> None:
     """Replaces the settings that the FERRY_* variables give. Call it before using any device.
 
-    `libraries` has paths for any of opencl, clblast, blas, sleef, cuda, nvrtc, cublas, zlib and
-    jansson.
+    `libraries` has paths for any of opencl, clblast, blas, lapack, sleef, cuda, nvrtc, cublas, zlib
+    and jansson.
     """
     libraries = libraries or {}
     for name in libraries:

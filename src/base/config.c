@@ -20,6 +20,7 @@ static const struct {
     {offsetof(fy_config, opencl_library), "FERRY_OPENCL_LIBRARY"},
     {offsetof(fy_config, clblast_library), "FERRY_CLBLAST_LIBRARY"},
     {offsetof(fy_config, blas_library), "FERRY_BLAS_LIBRARY"},
+    {offsetof(fy_config, lapack_library), "FERRY_LAPACK_LIBRARY"},
     {offsetof(fy_config, sleef_library), "FERRY_SLEEF_LIBRARY"},
     {offsetof(fy_config, cuda_library), "FERRY_CUDA_LIBRARY"},
     {offsetof(fy_config, nvrtc_library), "FERRY_NVRTC_LIBRARY"},

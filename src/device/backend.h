@@ -9,6 +9,7 @@
 
 #include <ferry/dtype.h>
 
+struct fyi_factoring;
 struct fyi_job;
 struct fyi_kernel_call;
 struct fyi_sharing;
@@ -134,6 +135,10 @@ typedef struct fyi_backend {
     fy_status (*gemm)(fy_device *device, const fyi_gemm *gemm, bool *done);
     /* The library that `gemm` uses, or NULL if none. It may load one, but compiles nothing. */
     const char *(*gemm_provider)(fy_device *device);
+    /* Optional, for a device with host memory: see device/factoring.h. Without its library it fails
+     * with FY_ERR_UNAVAILABLE. The second says whether the library beats the built-in kernels. */
+    fy_status (*factor)(fy_device *device, struct fyi_factoring *task);
+    bool (*factors_fast)(fy_device *device);
     /* Optional: drops what the backend and its libraries keep for reuse. */
     void (*release_caches)(fy_device *device);
     /* Optional, and needs no driver or device: the compute capabilities (10 * major + minor) that

@@ -1,0 +1,79 @@
+/* Operations on the rows of matrices with any strides. Columns are independent, so a work-item
+ * takes a strip of them: one column on a GPU, and a few vectors' worth on a CPU. */
+/* host types: f32 f64 c64 c128 */
+#include "linalg/scalar.h"
+
+#ifndef STRIP
+#define STRIP (FY_GPU_SHAPED ? 1 : LINALG_STRIP_BYTES * 8 / FY_BITS)
+
+typedef struct {
+    int64_t a; /* the first element of each operand */
+    int64_t b;
+    int columns;
+} rows_task;
+
+FY_FUNCTION rows_task rows_task_at(const rows_arguments *g, int64_t index) {
+    int64_t column = gemm_peel(&index, gemm_tile_count(g->columns, g->strip)) * g->strip;
+    rows_task task = {index * g->a.batch, index * g->b.batch + column * g->b.column,
+                      (int)FY_MIN(g->strip, g->columns - column)};
+    return task;
+}
+#endif
+
+/* Swaps each row with the one that its pivot names, in turn. */
+FY_ENTRY(linalg_swap)
+(fy_work work, rows_arguments g, FY_GLOBAL const int32_t *pivots, FY_GLOBAL T *b) {
+    int64_t end = linalg_end_task(work, g.tasks);
+    for (int64_t index = linalg_first_task(work, g.tasks); index < end; index++) {
+        rows_task task = rows_task_at(&g, index);
+        for (int64_t i = g.first; i < g.end; i++) {
+            FY_GLOBAL T *own = b + task.b + i * g.b.row;
+            FY_GLOBAL T *other = b + task.b + pivots[task.a + i] * g.b.row;
+            for (int c = 0; c < task.columns; c++) {
+                T moved = own[c * g.b.column];
+                own[c * g.b.column] = other[c * g.b.column];
+                other[c * g.b.column] = moved;
+            }
+        }
+    }
+}
+
+/* Takes the rows before i, which are solved, out of row i. */
+FY_FUNCTION void FY_NAME(eliminate)(T *x, FY_GLOBAL const T *row, int64_t stride, int i) {
+    T sums[STRIP];
+    for (int c = 0; c < STRIP; c++)
+        sums[c] = x[i * STRIP + c];
+    for (int k = 0; k < i; k++) {
+        T weight = FY_NAME(negated)(row[k * stride]);
+        for (int c = 0; c < STRIP; c++)
+            sums[c] = FY_NAME(gemm_step)(sums[c], weight, x[k * STRIP + c]);
+    }
+    for (int c = 0; c < STRIP; c++)
+        x[i * STRIP + c] = sums[c];
+}
+
+/* Solves a @ x = b in place for a lower triangle of `end` rows, at most LINALG_BLOCK. An upper
+ * triangle is a lower one read backwards. */
+FY_ENTRY(linalg_substitute)
+(fy_work work, rows_arguments g, FY_GLOBAL const T *a, FY_GLOBAL T *b) {
+    T x[LINALG_BLOCK * STRIP];
+    int rows = (int)g.end;
+    for (int i = 0; i < rows * STRIP; i++)
+        x[i] = FY_ZERO;
+    int64_t end = linalg_end_task(work, g.tasks);
+    for (int64_t index = linalg_first_task(work, g.tasks); index < end; index++) {
+        rows_task task = rows_task_at(&g, index);
+        for (int c = 0; c < task.columns; c++)
+            for (int i = 0; i < rows; i++)
+                x[i * STRIP + c] = b[task.b + i * g.b.row + c * g.b.column];
+        for (int i = 0; i < rows; i++) {
+            FY_GLOBAL const T *row = a + task.a + i * g.a.row;
+            FY_NAME(eliminate)(x, row, g.a.column, i);
+            for (int c = 0; c < (g.unit_diagonal ? 0 : task.columns); c++)
+                x[i * STRIP + c] = QUOTIENT(x[i * STRIP + c], row[i * g.a.column]);
+        }
+        for (int c = 0; c < task.columns; c++)
+            for (int i = 0; i < rows; i++)
+                b[task.b + i * g.b.row + c * g.b.column] = x[i * STRIP + c];
+    }
+}

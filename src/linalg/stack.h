@@ -1,0 +1,53 @@
+/* Stacks of matrices, as the linear algebra functions take them. These work inside a scope. */
+#ifndef FYI_LINALG_STACK_H
+#define FYI_LINALG_STACK_H
+
+#include "device/factoring.h"
+#include "tensor/tensor.h"
+
+/* Matrices in memory, one after the other, each stored by rows or by columns. */
+typedef struct fyi_stack {
+    const char *operation;
+    fy_tensor *tensor; /* of (..., rows, columns) */
+    int64_t batch;
+    int64_t rows;
+    int64_t columns;
+    fyi_matrices at;
+} fyi_stack;
+
+/* Fails unless `x` is there and has two axes or more, of which the last are equal if `square`. */
+fy_status fyi_check_matrices(const char *operation, const fy_tensor *x, bool square);
+
+/* The type of a result that may be fractional. */
+fy_dtype fyi_inexact_type(fy_dtype dtype);
+
+/* `x`, which may be NULL, in the type given; a new handle only if that is another type. */
+fy_tensor *fyi_in_type(fy_tensor *x, fy_dtype dtype);
+
+/* The axes before the matrices, and those followed by up to two more. */
+fy_dims fyi_stack_shape(const fy_tensor *x);
+fy_dims fyi_stack_shape_with(const fy_tensor *x, fy_dims more);
+
+/* A pending tensor with ones on the diagonal of each matrix. */
+fy_tensor *fyi_identities(fy_device *device, fy_dtype dtype, fy_dims shape);
+
+/* A new stack, stored by columns, that holds nothing yet or a copy of `x`. */
+fy_status fyi_stack_new(const char *operation, fy_device *device, fy_dtype dtype, fy_dims shape,
+                        fyi_stack *stack);
+fy_status fyi_stack_copy(const char *operation, const fy_tensor *x, fy_dtype dtype,
+                         fyi_stack *stack);
+
+/* A stack for reading, which shares the memory of `x` if it can. */
+fy_status fyi_stack_read(const char *operation, const fy_tensor *x, fy_dtype dtype,
+                         fyi_stack *stack);
+
+/* Fails with "operation: matrix (1, 2) of the stack " and the complaint. */
+fy_status fyi_stack_refuse(const fyi_stack *stack, int64_t index, const char *complaint);
+
+/* The first element of a stored tensor on a device with host memory. NULL gives NULL. */
+void *fyi_host_pointer(const fy_tensor *x);
+
+/* Runs the backend's `factor` on the stack, which fills in the task's matrices. */
+fy_status fyi_stack_hand_over(const fyi_stack *stack, fyi_factoring task);
+
+#endif
