@@ -18,6 +18,7 @@
 #include <ferry/config.h>
 #include <ferry/conv.h>
 #include <ferry/create.h>
+#include <ferry/csr.h>
 #include <ferry/cuda.h>
 #include <ferry/device.h>
 #include <ferry/dtype.h>
@@ -38,6 +39,7 @@
 #include <ferry/shutdown.h>
 #include <ferry/softmax.h>
 #include <ferry/sort.h>
+#include <ferry/sparse.h>
 #include <ferry/tensor.h>
 #include <ferry/trace.h>
 #include <ferry/transfer.h>

@@ -341,6 +341,10 @@ static bool parse_argument(library_call *call, char letter, PyObject *object, Py
         return parse_handle(object, "ferry.kernel", value);
     case 'm':
         return parse_handle(object, "ferry.timer", value);
+    case 'Z':
+        return parse_handle(object, "ferry.sparse", value);
+    case 'R':
+        return parse_handle(object, "ferry.csr", value);
     case 'F':
         return parse_handle(object, "ferry.file", value);
     default:

@@ -103,6 +103,7 @@ typedef struct library_call {
  *   y dtype      v device           b bool      a int        i int64_t    u uint64_t
  *   f double     s text or None     S texts     p address    B bytes
  *   g generator  k kernel           m timer     F file       w tensor to write
+ *   Z binary sparse tensor          R CSR matrix
  *   c integer, clipped to the range of Py_ssize_t
  * After a leading "!v" it keeps the GIL on "cpu", for a call that never takes long there. */
 bool begin_call(library_call *call, const char *signature, PyObject *const *objects,
@@ -177,6 +178,7 @@ extern PyMethodDef linalg_functions[];
 extern PyMethodDef runtime_functions[];
 extern PyMethodDef resource_functions[];
 extern PyMethodDef sharing_functions[];
+extern PyMethodDef sparse_functions[];
 extern PyMethodDef list_functions[];
 extern PyMethodDef log_functions[];
 

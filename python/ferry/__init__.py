@@ -13,6 +13,7 @@ from . import (
     linalg as linalg,
     native as native,
     random as random,
+    sparse as sparse,
 )
 from ._convolution import (
     avg_pool1d as avg_pool1d,
@@ -254,6 +255,7 @@ from ._statistics import (
     var as var,
     vecdot as vecdot,
 )
+from .sparse import to_csr as to_csr, to_sparse as to_sparse
 
 _methods.install()
 

@@ -2,6 +2,7 @@
 
 An input is (batch, channels, length) or (batch, channels, height, width), and the batch may be left
 out. A size, stride, padding or dilation is one number, or one for each axis of the window.
+A convolution also takes a binary sparse array, with any axes before its channels.
 """
 
 from __future__ import annotations
@@ -12,13 +13,14 @@ from typing import Literal, TypeAlias
 from . import _core
 from ._core import Array
 from ._typing import Operand, Shape
+from .sparse import BinaryArray, on_device
 
 Padding: TypeAlias = Shape | Literal["valid", "same"]
 
 
 def _convolve(
     function: Callable[..., Array],
-    operands: tuple[Array, Operand, Operand | None],
+    operands: tuple[Array | BinaryArray, Operand, Operand | None],
     stride: Shape,
     padding: Padding,
     dilation: Shape,
@@ -33,11 +35,15 @@ def _convolve(
         if padding not in ("valid", "same"):
             raise ValueError(f"{name}: the padding {padding!r} is neither 'valid' nor 'same'")
         same, padding = padding == "same", 0
-    return function(*operands, stride, padding, dilation, groups, same, low_memory)
+    x, w, bias = operands
+    if isinstance(x, BinaryArray):
+        function = getattr(_core, f"sparse_{name}")
+        x, w = x._handle, on_device(x.device, w)  # type: ignore[assignment]
+    return function(x, w, bias, stride, padding, dilation, groups, same, low_memory)
 
 
 def conv1d(
-    x: Array,
+    x: Array | BinaryArray,
     w: Operand,
     /,
     stride: Shape = 1,
@@ -56,7 +62,7 @@ def conv1d(
 
 
 def conv2d(
-    x: Array,
+    x: Array | BinaryArray,
     w: Operand,
     /,
     stride: Shape = 1,

@@ -352,6 +352,8 @@ const fyi_check fyi_checks[] = {
     {"sorting", "argsort of rows with ties", row_orders, FY_I32, 0},
     {"searching", "nonzero", non_zero_places, FY_I32, 0},
     {"searching", "histogram", binned, FY_F32, 0},
+    {"sparse", "convolution", fyi_check_sparse_conv, FY_F32, 0, fyi_check_sparse_conv_answer},
+    {"sparse", "CSR with uneven rows by vector", fyi_check_csr, FY_F32, 0, fyi_check_csr_answer},
     {"manipulation", "roll, concat and pad", rearranged, FY_F32, 0},
 };
 
