@@ -11,6 +11,7 @@ from pathlib import Path
 import chart
 import report
 import rows
+import small_calls
 import startup
 import sweep_cases
 import sweeps
@@ -26,8 +27,12 @@ def progress(text: str) -> None:
     print(f"[{time.monotonic() - BEGAN:4.0f} s] {text}", file=sys.stderr, flush=True)
 
 
-def figures_line(figures: dict[str, Message]) -> str:
-    return ", ".join(f"{who} {report.timing(figure)}" for who, figure in figures.items())
+def tell(title: str, record: Message, failures: list[str], results: Message) -> None:
+    times = (f"{who} {report.timing(figure)}" for who, figure in record["figures"].items())
+    progress(f"{title}: {', '.join(times) or 'no figures'}")
+    for failure in failures:
+        progress(f"FAILED: {failure}")
+    results["failures"] += failures
 
 
 def every_device(build: Path) -> list[str]:
@@ -68,12 +73,9 @@ def run_rows(devices: list[Worker], results: Message, options: argparse.Namespac
     for index, row in enumerate(chosen, 1):
         record, failures = rows.measure(row, devices, peers, options)
         results["rows"].append(record)
-        results["failures"] += failures
+        tell(f"{index}/{len(chosen)} {row['name']}", record, failures, results)
         rows.Judge(results).judge()
-        progress(f"{index}/{len(chosen)} {row['name']}: {figures_line(record['figures'])}")
-        for failure in failures:
-            progress(f"FAILED: {failure}")
-        # A run that is cut short leaves what it has measured.
+        # Even a run that is killed leaves what it has measured.
         write_files(results, options.output)
 
 
@@ -88,12 +90,20 @@ def run_sweeps(results: Message, options: argparse.Namespace) -> None:
     for index, (name, size) in enumerate(chosen, 1):
         record, failures = sweeps.measure(name, size, numpy, devices, options)
         results["sweeps"].append(record)
-        results["failures"] += failures
-        title = f"sweep:{name} at {report.count(size)}"
-        progress(f"{index}/{len(chosen)} {title}: {figures_line(record['figures'])}")
-        for failure in failures:
-            progress(f"FAILED: {failure}")
-    results["claims"] = sweeps.judge(results["sweeps"])
+        title = f"{index}/{len(chosen)} sweep:{name} at {report.count(size)}"
+        tell(title, record, failures, results)
+
+
+def run_small_calls(results: Message, options: argparse.Namespace) -> None:
+    if "cpu" not in results["devices"] or (options.names and "python" not in options.names):
+        return
+    numpy, ferry = (workers.start_library(name, "cpu", options) for name in ("NumPy", "Ferry"))
+    if not all(is_working(worker, results, needed=True) for worker in (numpy, ferry)):
+        return
+    for statement in small_calls.STATEMENTS:
+        record, failures = small_calls.measure(statement, numpy, ferry, options)
+        results["python"].append(record)
+        tell(statement, record, failures, results)
 
 
 def run_startup(results: Message, options: argparse.Namespace) -> None:
@@ -116,6 +126,7 @@ def known_names(listed: list[Message]) -> dict[str, list[str]]:
         groups[f"sweep:{family}"] = [f"sweep:{name}" for name in cases]
     return groups | {
         "sweeps": [f"sweep:{family}" for family in sweep_cases.FAMILIES],
+        "python": [],
         "startup": [],
     }
 
@@ -141,13 +152,13 @@ def run(results: Message, options: argparse.Namespace) -> None:
         about = {key: device.about[key] for key in ("kind", "product", "units", "version")}
         results["devices"][device.name] = about | {"place": device.place}
     run_rows(devices, results, options)
-    workers.close_all()
-    run_sweeps(results, options)
-    workers.close_all()
-    run_startup(results, options)
+    for part in (run_sweeps, run_small_calls, run_startup):
+        workers.close_all()
+        part(results, options)
 
 
 def write_files(results: Message, folder: Path) -> None:
+    results["claims"] = sweeps.judge(results["sweeps"])
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "results.json").write_text(json.dumps(results, indent=1) + "\n")
     (folder / "results.md").write_text(report.markdown(results), encoding="utf-8")
@@ -165,7 +176,7 @@ def positive(text: str) -> int:
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="ci/bench", description=__doc__)
     add = parser.add_argument
-    add("names", nargs="*", help="rows, groups, rows, sweeps, sweep:NAME, startup; all by default")
+    add("names", nargs="*", help="any that --list prints; all by default")
     add("--list", action="store_true", help="print the names")
     add("--device", action="append", help="in place of every device (sweeps: cpu); repeatable")
     add(
@@ -196,12 +207,13 @@ def main() -> int:
     for ending in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
         signal.signal(ending, lambda number, _: sys.exit(128 + number))
     results: Message = {"small": options.small, "devices": {}, "peers": {}, "startup": {}}
-    results |= {"rows": [], "sweeps": [], "claims": [], "failures": []}
+    results |= {"rows": [], "sweeps": [], "python": [], "claims": [], "failures": []}
     try:
         run(results, options)
     finally:
         workers.close_all()
-    write_files(results, options.output)
+        if results["devices"]:
+            write_files(results, options.output)
     print(report.markdown(results))
     progress(f"The results are in {options.output}")
     return 1 if results["failures"] else 0

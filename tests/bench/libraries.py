@@ -202,6 +202,9 @@ class Ferry(Library):
     module = "ferry"
     compiles = True
 
+    def start(self) -> None:
+        self.xp.Device(self.place).use()
+
     def upload(self, values: Array) -> Array:
         stored = self.xp.asarray(values, device=self.place)
         self.xp.eval(stored)

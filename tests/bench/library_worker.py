@@ -1,6 +1,7 @@
-"""One library's side of ci/bench. It answers the requests that worker.c does, and for the sweeps
+"""One library's side of ci/bench. It answers the requests that worker.c does, and also
 
     case SIZE NAME    makes a case's inputs, and samples the result of the first call
+    statement TEXT    runs one of small_calls.py's statements, and gives its result
 
 Usage: library_worker.py LIBRARY PLACE [--spoil]
 """
@@ -12,12 +13,14 @@ import os
 import pkgutil
 import sys
 import time
+import timeit
 import traceback
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import peers
+import small_calls
 import sweep_cases
 from libraries import FORMS, PEERS, Array, Ferry, Function, Library
 
@@ -44,6 +47,7 @@ class Server:
         self.function: Function = print
         self.arguments: tuple[Any, ...] = ()
         self.calls = 1
+        self.timer: timeit.Timer | None = None
 
     def call(self, calls: int = 1) -> tuple[Array, float]:
         function, arguments = self.function, self.arguments
@@ -110,22 +114,38 @@ class Server:
         before = ferry.memory_stats(device).used
         return *self.call(), ferry.memory_stats(device).peak_used - before
 
+    def statement(self, text: str) -> Message:
+        timed, checked = small_calls.spelling(text, isinstance(self.library, Ferry))
+        names: dict[str, Any] = {"np": np, "xp": self.library.xp}
+        self.timer = timeit.Timer(timed, small_calls.SETUP, globals=dict(names))
+        exec(small_calls.SETUP + checked, names)
+        got = np.asarray(names["result"], float) * self.error_factor
+        return {"got": got.tolist(), "first": self.time_once()}
+
+    def time_once(self) -> float:
+        # A function around a statement would cost as much as the statement.
+        if self.timer:
+            return self.timer.timeit(small_calls.CALLS) / small_calls.CALLS
+        return self.call(self.calls)[1]
+
     def time(self, seconds: str) -> Message:
         end = time.perf_counter() + float(seconds)
-        times = [self.call(self.calls)[1]]
+        times = [self.time_once()]
         while len(times) < MAX_RUNS and time.perf_counter() < end:
-            times.append(self.call(self.calls)[1])
+            times.append(self.time_once())
         # The first call of a turn finds the threads asleep and the caches cold.
         return {"times": times[1:] if len(times) > 2 else times}
 
     def drop(self, _: str) -> Message:
-        self.function, self.arguments = print, ()
+        self.function, self.arguments, self.timer = print, (), None
         self.library.release()
         return {}
 
     def answer(self, line: str) -> Message:
         command, _, argument = line.rstrip("\n").partition(" ")
-        handlers = {"load": self.load, "case": self.case, "time": self.time, "drop": self.drop}
+        handlers = {
+            f.__name__: f for f in (self.load, self.case, self.statement, self.time, self.drop)
+        }
         try:
             return handlers[command](argument)
         except (ModuleNotFoundError, NotImplementedError) as error:

@@ -4,11 +4,9 @@ from workers import Message
 
 
 def duration(seconds: float) -> str:
-    for unit, scale in (("s", 1), ("ms", 1e-3), ("µs", 1e-6)):
-        if seconds >= scale or unit == "µs":
-            value = seconds / scale
-            return f"{value:.{0 if value >= 100 else 1 if value >= 10 else 2}f} {unit}"
-    raise AssertionError
+    unit, scale = ("s", 1) if seconds >= 1 else ("ms", 1e3) if seconds >= 1e-3 else ("µs", 1e6)
+    value = seconds * scale
+    return f"{value:.{0 if value >= 100 else 1 if value >= 10 else 2}f} {unit}"
 
 
 def count(size: int) -> str:
@@ -112,6 +110,22 @@ def claims_list(claims: list[Message]) -> str:
     return "\n".join(lines)
 
 
+def small_calls_table(records: list[Message]) -> str:
+    lines = [
+        [
+            f"`{record['statement']}`",
+            *(duration(record["figures"][who]["median"]) for who in ("NumPy", "cpu")),
+            f"{record['cost']:.2f}",
+            f"{record['limit']}: {'met' if record['met'] else '**missed**'}",
+        ]
+        for record in records
+        if "cost" in record
+    ]
+    return table(
+        ["On 16 elements", "NumPy", "`cpu`", "Ferry's time over NumPy's", "At most"], lines
+    )
+
+
 def startup_table(startup: dict[str, Message]) -> str:
     lines = [
         [
@@ -137,6 +151,9 @@ def misses(results: Message) -> list[str]:
     for claim in results["claims"]:
         if missed := [case_text(case) for case in claim["cases"] if not case["met"]]:
             lines.append(f"{claim['claim']}: {', '.join(missed)}")
+    if slow := [call for call in results["python"] if call.get("met") is False]:
+        costs = (f"`{call['statement']}` ({call['cost']:.2f})" for call in slow)
+        lines.append(f"Small calls from Python: {', '.join(costs)}")
     for device, figures in results["startup"].items():
         if not figures["met"]:
             lines.append(f"Start-up on `{device}`: {duration(figures['warm'])}")
@@ -150,6 +167,8 @@ def markdown(results: Message) -> str:
     ]
     peers = ", ".join(f"{name} {about['version']}" for name, about in results["peers"].items())
     parts = [" ".join([*devices, f"The peers: {peers}." if peers else ""]).strip()]
+    if results["small"]:
+        parts.append("These sizes only try the set-up: the targets are not meant for them.")
     if results["rows"]:
         parts += ["### Times", times_table(results)]
         parts += ["### Ratios and targets", ratios_table(results), row_notes(results)]
@@ -157,6 +176,8 @@ def markdown(results: Message) -> str:
         swept = dict.fromkeys(who for record in results["sweeps"] for who in record["figures"])
         parts += ["### Sweeps", claims_list(results["claims"])]
         parts += [sweep_table(results["sweeps"], who) for who in swept if who != "NumPy"]
+    if results["python"]:
+        parts += ["### Small calls from Python", small_calls_table(results["python"])]
     if results["startup"]:
         parts += ["### Start-up", startup_table(results["startup"])]
     for heading, lines in (("Missed", misses(results)), ("Failed", results["failures"])):

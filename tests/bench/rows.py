@@ -83,6 +83,8 @@ class Judge:
         place = self.devices[device]["place"]
         if peers == "bandwidth":
             return "the fastest copy", self.seconds_at_peak(row, place)
+        if peers.startswith("seconds:"):
+            return f"{peers[8:]} s", float(peers[8:])
         if peers.startswith("row:"):
             figures = self.rows[peers[4:]]["figures"] if peers[4:] in self.rows else {}
             return peers[4:], figures.get(device, {}).get("median")

@@ -11,7 +11,7 @@ Array = Any
 Shapes = Callable[[int], list[tuple[int, ...]]]
 
 SIZES = (1_000, 100_000, 1_000_000, 10_000_000)
-ODD_SIZES = (1_009, 100_003, 1_000_003, 9_999_991)
+ODD_SIZES = (1_001, 100_003, 1_000_003, 9_999_991)
 ALL_SIZES = (1_000, 10_000, 100_000, 1_000_000, 10_000_000, 50_000_000, 500_000_000)
 # Larger inputs repeat a block of this prime length, and are not widened for the reference.
 LONGEST_DRAW = 10_000_019

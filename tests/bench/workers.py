@@ -4,6 +4,7 @@ Thread pools spin for a while after their work, and would take cores from whoeve
 """
 
 import argparse
+import contextlib
 import json
 import os
 import signal
@@ -53,6 +54,7 @@ class Worker:
     def ask(self, request: str) -> Message:
         # A crash costs one row, not the rest of the run.
         if self.process.poll() is not None:
+            self.close()
             self.start()
         assert self.process.stdin
         self.process.send_signal(signal.SIGCONT)
@@ -63,8 +65,8 @@ class Worker:
         return self.receive()
 
     def close(self) -> None:
-        self.process.kill()
-        self.process.wait()
+        with contextlib.suppress(BrokenPipeError), self.process:
+            self.process.kill()
         RUNNING.discard(self)
 
 

@@ -3,18 +3,6 @@
 add_executable(files_relay relay.c)
 target_link_libraries(files_relay PRIVATE ferry_static ferry_warnings)
 
-function(ferry_has_numpy result candidate)
-    execute_process(COMMAND ${candidate} -c "import numpy" RESULT_VARIABLE failed ERROR_QUIET)
-    if(failed)
-        set(${result} FALSE PARENT_SCOPE)
-    endif()
-endfunction()
-
-if(CMAKE_VERSION VERSION_LESS 3.25)
-    find_program(FERRY_NUMPY_PYTHON python3)
-else()
-    find_program(FERRY_NUMPY_PYTHON python3 VALIDATOR ferry_has_numpy)
-endif()
 if(FERRY_NUMPY_PYTHON AND NOT CMAKE_CROSSCOMPILING)
     ferry_add_test(files.peers core
         COMMAND ${FERRY_NUMPY_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/peers.py $<TARGET_FILE:files_relay>

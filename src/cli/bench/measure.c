@@ -17,7 +17,8 @@ const bench_group *const bench_groups[] = {
 
 /* A row needs several tensors of its shape, and the host needs them again as doubles. */
 enum {
-    SHARE_OF_MEMORY = 24
+    SHARE_OF_DEVICE = 8,
+    SHARE_OF_HOST = 24
 };
 
 static int compare_doubles(const void *a, const void *b) {
@@ -59,9 +60,9 @@ static fy_dims fitted_shape(const int64_t *sizes, size_t element, uint64_t limit
 }
 
 static uint64_t tensor_limit(const fy_device_properties *device) {
-    uint64_t host = fyi_physical_memory();
-    uint64_t share = (device->memory_bytes < host ? device->memory_bytes : host) / SHARE_OF_MEMORY;
-    return share < device->max_allocation_bytes / 2 ? share : device->max_allocation_bytes / 2;
+    int64_t share = fyi_min((int64_t)(device->memory_bytes / SHARE_OF_DEVICE),
+                            (int64_t)(fyi_physical_memory() / SHARE_OF_HOST));
+    return (uint64_t)fyi_min(share, (int64_t)(device->max_allocation_bytes / 2));
 }
 
 static size_t input_count(const bench_job *job) {

@@ -39,7 +39,8 @@ typedef struct bench_host {
 
 /* The least ratio of the fastest of `peers`' time to Ferry's, for each kind of device; 0 for none.
  * `peers` is "all", names such as "NumPy PyTorch", "row:NAME" for another row on the same device,
- * or "bandwidth" for the time that the job's bytes take at the rate of the fastest copy. */
+ * "seconds:N" for a fixed time, or "bandwidth" for the time that the job's bytes take at the rate
+ * of the fastest copy. */
 typedef struct bench_target {
     const char *peers;
     double host;   /* "cpu" */

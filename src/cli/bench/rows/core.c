@@ -297,7 +297,9 @@ static const bench_row rows[] = {
      .calls = 2000,
      .run = added,
      .expected = plain_added,
-     .targets = {{"all", .host = 1}, {"row:bare_launch", .driver = 0.5}}},
+     .targets = {{"all", .host = 1},
+                 {"row:bare_launch", .driver = 0.5},
+                 {"seconds:5e-6", .gpu = 1}}},
 };
 
 BENCH_GROUP(core, rows);
