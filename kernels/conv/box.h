@@ -25,6 +25,29 @@ typedef struct {
 #define CONV_NARROW_F16 (-CONV_STORED_F16)
 #define CONV_NARROW_BF16 (-CONV_STORED_BF16)
 
+/* How a line can be copied. All but the first are contiguous where they arrive. */
+#define CONV_SCATTERED 0
+#define CONV_WHOLE 1     /* contiguous, and at least a vector long */
+#define CONV_ALTERNATE 2 /* as long, from every other element */
+#define CONV_SHORT 3     /* contiguous, and one to two times CONV_SHORT_LINE long */
+#define CONV_SHORT_LINE 4
+
+/* Most lines are a few vectors long, and entering an unrolled loop would cost more than they do. */
+#ifdef __clang__
+#define CONV_NO_UNROLL _Pragma("unroll 1")
+#else
+#define CONV_NO_UNROLL
+#endif
+
+FY_FUNCTION int conv_line_kind(conv_side line, int lanes) {
+    if (line.to != 1 || (line.from != 1 && line.from != 2))
+        return CONV_SCATTERED;
+    if (line.count >= lanes)
+        return line.from == 1 ? CONV_WHOLE : CONV_ALTERNATE;
+    int is_short = line.count >= CONV_SHORT_LINE && line.count / 2 < CONV_SHORT_LINE;
+    return is_short && line.from == 1 ? CONV_SHORT : CONV_SCATTERED;
+}
+
 /* Lines too short for a vector give way to the longest side. */
 FY_FUNCTION conv_box conv_turn_box(conv_box box, int lanes) {
     conv_box turned = box;
@@ -80,12 +103,34 @@ FY_FUNCTION VECTOR FY_NAME(load_spaced)(FY_GLOBAL const T *from, int step) {
     return result.vector;
 }
 
-/* With a `step` of 0 the line has any strides. Otherwise that is its stride in `from`, its stride
- * in `to` is 1, and it fills a vector; the last vector overlaps the one before. */
+FY_FUNCTION void FY_NAME(copy_short)(FY_GLOBAL T *FY_RESTRICT to,
+                                     FY_GLOBAL const T *FY_RESTRICT from) {
+    T values[CONV_SHORT_LINE];
+    FY_UNROLL for (int i = 0; i < CONV_SHORT_LINE; i++) values[i] = from[i];
+    FY_UNROLL for (int i = 0; i < CONV_SHORT_LINE; i++) to[i] = values[i];
+}
+
+/* The last piece of a line overlaps the one before, so that no tail is left. */
+FY_FUNCTION void FY_NAME(copy_line)(FY_GLOBAL T *to, FY_GLOBAL const T *from, int64_t count,
+                                    int kind) {
+    if (kind == CONV_SHORT) {
+        int64_t last = count - CONV_SHORT_LINE;
+        FY_NAME(copy_short)(to, from);
+        FY_NAME(copy_short)(to + last, from + last);
+        return;
+    }
+    int step = kind == CONV_ALTERNATE ? 2 : 1;
+    int64_t last = count - LANES;
+    CONV_NO_UNROLL for (int64_t i = 0; i < last; i += LANES) {
+        FY_NAME(store_vector)(to + i, FY_NAME(load_spaced)(from + i * step, step));
+    }
+    FY_NAME(store_vector)(to + last, FY_NAME(load_spaced)(from + last * step, step));
+}
+
 FY_FUNCTION void FY_NAME(move_line)(FY_GLOBAL void *FY_RESTRICT to, int64_t target,
                                     FY_GLOBAL const void *FY_RESTRICT from, int64_t source,
-                                    conv_side line, int conversion, int step) {
-    if (step == 0) {
+                                    conv_side line, int conversion, int kind) {
+    if (kind == CONV_SCATTERED) {
         for (int64_t i = 0; i < line.count; i++)
             FY_NAME(move_element)
             (to, target + i * line.to, from, source + i * line.from, conversion);
@@ -93,23 +138,18 @@ FY_FUNCTION void FY_NAME(move_line)(FY_GLOBAL void *FY_RESTRICT to, int64_t targ
         for (int64_t i = 0; i < line.count; i++)
             FY_NAME(move_element)(to, target + i, from, source + i, conversion);
     } else {
-        FY_GLOBAL T *out = (FY_GLOBAL T *)to + target;
-        FY_GLOBAL const T *in = (FY_GLOBAL const T *)from + source;
-        int64_t last = line.count - LANES;
-        for (int64_t i = 0; i < line.count; i += LANES) {
-            int64_t at = FY_MIN(i, last);
-            FY_NAME(store_vector)(out + at, FY_NAME(load_spaced)(in + at * step, step));
-        }
+        FY_NAME(copy_line)
+        ((FY_GLOBAL T *)to + target, (FY_GLOBAL const T *)from + source, line.count, kind);
     }
 }
 
 FY_FUNCTION void FY_NAME(move_lines)(FY_GLOBAL void *to, int64_t target, FY_GLOBAL const void *from,
-                                     int64_t source, conv_box box, int conversion, int step) {
+                                     int64_t source, conv_box box, int conversion, int kind) {
     for (int64_t i = 0; i < box.outer.count; i++) {
         for (int64_t j = 0; j < box.middle.count; j++) {
             int64_t out = target + i * box.outer.to + j * box.middle.to;
             int64_t in = source + i * box.outer.from + j * box.middle.from;
-            FY_NAME(move_line)(to, out, from, in, box.inner, conversion, step);
+            FY_NAME(move_line)(to, out, from, in, box.inner, conversion, kind);
         }
     }
 }
@@ -118,24 +158,26 @@ FY_FUNCTION void FY_NAME(move_lines)(FY_GLOBAL void *to, int64_t target, FY_GLOB
 FY_SLOW_FUNCTION void FY_NAME(move_box)(FY_GLOBAL void *to, int64_t target,
                                         FY_GLOBAL const void *from, int64_t source,
                                         const conv_box *given, int conversion) {
-    conv_box box = conv_turn_box(*given, LANES);
-    int64_t step = box.inner.count >= LANES && box.inner.to == 1 ? box.inner.from : 0;
-    if (conversion == CONV_COPY && step == 1)
-        FY_NAME(move_lines)(to, target, from, source, box, CONV_COPY, 1);
-    else if (conversion == CONV_COPY && step == 2)
-        FY_NAME(move_lines)(to, target, from, source, box, CONV_COPY, 2);
+    int kind = conv_line_kind(given->inner, LANES);
+    conv_box box = kind == CONV_SCATTERED ? conv_turn_box(*given, LANES) : *given;
+    if (conversion == CONV_COPY && kind == CONV_WHOLE)
+        FY_NAME(move_lines)(to, target, from, source, box, CONV_COPY, CONV_WHOLE);
+    else if (conversion == CONV_COPY && kind == CONV_ALTERNATE)
+        FY_NAME(move_lines)(to, target, from, source, box, CONV_COPY, CONV_ALTERNATE);
+    else if (conversion == CONV_COPY && kind == CONV_SHORT)
+        FY_NAME(move_lines)(to, target, from, source, box, CONV_COPY, CONV_SHORT);
     else if (conversion == CONV_COPY || FY_BITS == 64)
-        FY_NAME(move_lines)(to, target, from, source, box, CONV_COPY, 0);
-    else if (conversion == CONV_WIDEN_F16 && step == 1)
-        FY_NAME(move_lines)(to, target, from, source, box, CONV_WIDEN_F16, 1);
-    else if (conversion == CONV_WIDEN_BF16 && step == 1)
-        FY_NAME(move_lines)(to, target, from, source, box, CONV_WIDEN_BF16, 1);
-    else if (conversion == CONV_NARROW_F16 && step == 1)
-        FY_NAME(move_lines)(to, target, from, source, box, CONV_NARROW_F16, 1);
-    else if (conversion == CONV_NARROW_BF16 && step == 1)
-        FY_NAME(move_lines)(to, target, from, source, box, CONV_NARROW_BF16, 1);
+        FY_NAME(move_lines)(to, target, from, source, box, CONV_COPY, CONV_SCATTERED);
+    else if (conversion == CONV_WIDEN_F16 && kind == CONV_WHOLE)
+        FY_NAME(move_lines)(to, target, from, source, box, CONV_WIDEN_F16, CONV_WHOLE);
+    else if (conversion == CONV_WIDEN_BF16 && kind == CONV_WHOLE)
+        FY_NAME(move_lines)(to, target, from, source, box, CONV_WIDEN_BF16, CONV_WHOLE);
+    else if (conversion == CONV_NARROW_F16 && kind == CONV_WHOLE)
+        FY_NAME(move_lines)(to, target, from, source, box, CONV_NARROW_F16, CONV_WHOLE);
+    else if (conversion == CONV_NARROW_BF16 && kind == CONV_WHOLE)
+        FY_NAME(move_lines)(to, target, from, source, box, CONV_NARROW_BF16, CONV_WHOLE);
     else
-        FY_NAME(move_lines)(to, target, from, source, box, conversion, 0);
+        FY_NAME(move_lines)(to, target, from, source, box, conversion, CONV_SCATTERED);
 }
 
 /* It may fill up to the next multiple of a vector. */

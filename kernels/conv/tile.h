@@ -8,6 +8,7 @@
 
 /* A filter by itself reuses no input, and needs a wider tile to keep the processor busy. */
 #define CONV_LONE_VECTORS (2 * CONV_TILE_VECTORS)
+#define CONV_TILE_SUMS ((int64_t)CONV_TILE_FILTERS * CONV_TILE_VECTORS)
 
 typedef struct {
     int taps;
@@ -28,7 +29,8 @@ typedef struct {
     FY_GLOBAL T *patch;
 } FY_NAME(conv_scratch);
 
-/* Adds to a tile of sums that stays in registers. Its two sizes are constants. */
+/* Adds to a tile of sums that stays in registers. Its two sizes are constants, but Clang unrolls
+ * before it inlines, so the loops have a fixed length. */
 FY_FUNCTION void FY_NAME(weigh_tile)(FY_NAME(conv_scratch) s, conv_block block, int64_t filter,
                                      int64_t position, int64_t filters, int64_t vectors) {
 #ifdef FY_OPENCL
@@ -39,28 +41,27 @@ FY_FUNCTION void FY_NAME(weigh_tile)(FY_NAME(conv_scratch) s, conv_block block, 
     FY_GLOBAL T *out = s.sums + filter * block.plane + position;
     FY_GLOBAL const T *weights = s.weights + filter * CONV_PATCH_DEPTH;
     FY_GLOBAL const T *patch = s.patch + position;
-    VECTOR sums[CONV_TILE_FILTERS][CONV_LONE_VECTORS];
-    FY_UNROLL for (int64_t i = 0; i < filters; i++) {
-        FY_UNROLL for (int64_t j = 0; j < vectors; j++) {
-            sums[i][j] = block.begins ? ZERO_VECTOR + s.bias[filter + i]
-                                      : FY_NAME(load_vector)(out + i * block.plane + j * LANES);
-        }
+    int64_t count = filters * vectors;
+    VECTOR sums[CONV_TILE_SUMS];
+    FY_UNROLL for (int64_t i = 0; i < CONV_TILE_SUMS; i++) {
+        if (i >= count)
+            sums[i] = ZERO_VECTOR;
+        else if (block.begins)
+            sums[i] = ZERO_VECTOR + s.bias[filter + i / vectors];
+        else
+            sums[i] = FY_NAME(load_vector)(out + i / vectors * block.plane + i % vectors * LANES);
     }
     for (int64_t tap = 0; tap < block.taps; tap++) {
-        VECTOR inputs[CONV_LONE_VECTORS];
-        FY_GLOBAL const T *from = patch + s.offsets[tap];
-        FY_UNROLL for (int64_t j = 0; j < vectors; j++) {
-            inputs[j] = FY_NAME(load_vector)(from + j * LANES);
-        }
-        FY_UNROLL for (int64_t i = 0; i < filters; i++) {
-            T weight = weights[i * CONV_PATCH_DEPTH + tap];
-            FY_UNROLL for (int64_t j = 0; j < vectors; j++) sums[i][j] += weight * inputs[j];
+        FY_GLOBAL const T *inputs = patch + s.offsets[tap];
+        FY_UNROLL for (int64_t i = 0; i < CONV_TILE_SUMS; i++) {
+            if (i < count)
+                sums[i] += weights[i / vectors * CONV_PATCH_DEPTH + tap] *
+                           FY_NAME(load_vector)(inputs + i % vectors * LANES);
         }
     }
-    FY_UNROLL for (int64_t i = 0; i < filters; i++) {
-        FY_UNROLL for (int64_t j = 0; j < vectors; j++) {
-            FY_NAME(store_vector)(out + i * block.plane + j * LANES, sums[i][j]);
-        }
+    FY_UNROLL for (int64_t i = 0; i < CONV_TILE_SUMS; i++) {
+        if (i < count)
+            FY_NAME(store_vector)(out + i / vectors * block.plane + i % vectors * LANES, sums[i]);
     }
 }
 
