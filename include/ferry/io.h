@@ -84,6 +84,11 @@ FY_API fy_status fy_file_member_info(const fy_file *file, size_t index,
 /* Reads the member with this name onto a device. FY_ERR_INDEX if there is none. */
 FY_API fy_tensor *fy_file_read(const fy_file *file, fy_device *device, const char *name);
 
+/* Its rows start:stop, by the rules of fy_slice along axis 0. Only they take memory, unless the
+ * member is in Fortran order, and only they are read from a .npy or .safetensors file. */
+FY_API fy_tensor *fy_file_read_rows(const fy_file *file, fy_device *device, const char *name,
+                                    int64_t start, int64_t stop);
+
 FY_END_DECLARATIONS
 
 #endif

@@ -2,6 +2,7 @@
 #include "base/base.h"
 #include "io/formats.h"
 #include "io/zip.h"
+#include "tensor/view.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -164,6 +165,36 @@ fy_tensor *fy_file_read(const fy_file *file, fy_device *device, const char *name
     if (!fyi_present("file_read", file) || !fyi_present("file_read", device))
         return NULL;
     return read_member("file_read", file, member_named(file, name), device);
+}
+
+static fy_tensor *read_rows(const char *operation, const fy_file *file, fyi_member member,
+                            fy_device *device, int64_t start, int64_t stop) {
+    int axis;
+    fyi_layout rows;
+    fyi_layout_init(&rows, &member.shape);
+    if (fyi_axis_resolve(operation, 0, member.shape.count, &axis) != FY_OK ||
+        fyi_layout_slice(operation, &rows, axis, start, stop, 1) != FY_OK)
+        return NULL;
+    if (member.fortran_order) {
+        fy_tensor *whole = read_member(operation, file, &member, fy_device_get("cpu"));
+        return fy_to(fy_slice(whole, axis, start, stop, 1), device);
+    }
+    member.shape = rows.shape;
+    if (fyi_shape_size(&rows.shape) > 0)
+        member.header_bytes += (uint64_t)rows.offset * fy_dtype_size(member.dtype);
+    return read_member(operation, file, &member, device);
+}
+
+fy_tensor *fy_file_read_rows(const fy_file *file, fy_device *device, const char *name,
+                             int64_t start, int64_t stop) {
+    const char *operation = "file_read_rows";
+    if (!fyi_present(operation, file) || !fyi_present(operation, device))
+        return NULL;
+    const fyi_member *member = member_named(file, name);
+    if (!member || member->unsupported)
+        return read_member(operation, file, member, device);
+    fy_scope scope = fy_scope_begin();
+    return fyi_finish(scope, read_rows(operation, file, *member, device, start, stop));
 }
 
 fy_tensor *fy_load(fy_device *device, const char *path) {

@@ -37,6 +37,28 @@ static void every_type_comes_back_from_every_format_that_has_it(void **state) {
     }
 }
 
+static void reads_a_range_of_rows(void **state) {
+    const char *members[] = {"", "arr_0", "arr_0"};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        assert_ok(fy_save(test_path(paths[i]), tensor_counting(FY_I16, FY_DIMS(4, 2))));
+        fy_file *file = fy_file_open(test_path(paths[i]));
+        fy_counters before = test_counters(test_device());
+        fy_tensor *middle = fy_file_read_rows(file, test_device(), members[i], 1, 3);
+        assert_at_most(test_counters_since(test_device(), before).uploaded_bytes, 8);
+        assert_shape(middle, FY_DIMS(2, 2));
+        assert_values(middle, 2, 3, 4, 5);
+        assert_values(fy_file_read_rows(file, test_device(), members[i], -1, FY_OPEN), 6, 7);
+        assert_values(fy_file_read_rows(file, test_device(), members[i], 3, 99), 6, 7);
+        assert_shape(fy_file_read_rows(file, test_device(), members[i], 9, 2), FY_DIMS(0, 2));
+        assert_fails(fy_file_read_rows(file, test_device(), "other", 0, 1), FY_ERR_INDEX, "other");
+        fy_file_close(file);
+    }
+    assert_ok(fy_save(test_path(paths[0]), fy_int(3)));
+    fy_file *file = fy_file_open(test_path(paths[0]));
+    assert_fails(fy_file_read_rows(file, test_device(), "", 0, 1), FY_ERR_INDEX, "axis 0");
+    fy_file_close(file);
+}
+
 static void views_and_pending_tensors_are_saved_by_value(void **state) {
     fy_tensor *grid = tensor_counting(FY_F32, FY_DIMS(2, 3));
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
@@ -137,6 +159,7 @@ static void printing_a_large_tensor_fetches_only_its_edges(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(every_type_comes_back_from_every_format_that_has_it),
+        TEST(reads_a_range_of_rows),
         TEST(views_and_pending_tensors_are_saved_by_value),
         TEST(a_large_view_goes_through_in_pieces),
         TEST(saving_a_view_takes_no_copy_of_it),
