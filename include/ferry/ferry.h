@@ -32,6 +32,7 @@
 #include <ferry/manipulate.h>
 #include <ferry/matmul.h>
 #include <ferry/memory.h>
+#include <ferry/parallel.h>
 #include <ferry/random.h>
 #include <ferry/reduce.h>
 #include <ferry/scan.h>

@@ -179,6 +179,7 @@ extern PyMethodDef runtime_functions[];
 extern PyMethodDef resource_functions[];
 extern PyMethodDef sharing_functions[];
 extern PyMethodDef sparse_functions[];
+extern PyMethodDef parallel_functions[];
 extern PyMethodDef list_functions[];
 extern PyMethodDef log_functions[];
 

@@ -12,6 +12,7 @@ from . import (
     cuda as cuda,
     linalg as linalg,
     native as native,
+    parallel as parallel,
     random as random,
     sparse as sparse,
 )

@@ -21,6 +21,8 @@ fy_tensor *fyi_check_sparse_conv(fy_device *device, fy_dtype dtype);
 fy_tensor *fyi_check_sparse_conv_answer(fy_device *cpu);
 fy_tensor *fyi_check_csr(fy_device *device, fy_dtype dtype);
 fy_tensor *fyi_check_csr_answer(fy_device *cpu);
+fy_tensor *fyi_check_parallel(fy_device *device, fy_dtype dtype);
+fy_tensor *fyi_check_parallel_answer(fy_device *cpu);
 
 extern const fyi_check fyi_checks[];
 extern const size_t fyi_check_count;

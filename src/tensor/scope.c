@@ -195,3 +195,16 @@ fy_status fyi_finish_several(fy_scope scope, fy_status status, size_t count,
     }
     return status;
 }
+
+fy_status fyi_finish_list(fy_scope scope, fy_status status, size_t count, fy_tensor **results) {
+    for (size_t i = 0; i < count && status == FY_OK; i++)
+        disown(results[i]);
+    end_scope(scope, NULL, false);
+    for (size_t i = 0; results && i < count; i++) {
+        if (status == FY_OK)
+            hand_over(results[i], false);
+        else
+            results[i] = NULL;
+    }
+    return status;
+}
