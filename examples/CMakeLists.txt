@@ -28,6 +28,11 @@ endforeach()
 
 ferry_add_example(demo tour/mandelbrot.c tour/doubling.c tour/products.c tour/main.c)
 
+if(TARGET ferry::mpi)
+    ferry_add_example(kmeans kmeans/main.c)
+    target_link_libraries(kmeans PRIVATE ferry::mpi)
+endif()
+
 # The one example that calls OpenCL itself, and so needs its headers and library.
 find_path(FERRY_OPENCL_HEADERS NAMES CL/cl.h OpenCL/cl.h)
 find_library(FERRY_OPENCL_LOADER NAMES OpenCL libOpenCL.so.1)
