@@ -24,6 +24,7 @@
 #include <ferry/dtype.h>
 #include <ferry/dtype_info.h>
 #include <ferry/elementwise.h>
+#include <ferry/fft.h>
 #include <ferry/index.h>
 #include <ferry/interop.h>
 #include <ferry/io.h>

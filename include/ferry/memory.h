@@ -25,7 +25,7 @@ FY_API fy_status fy_memory_info(fy_device *device, fy_memory_stats *stats);
 /* Starts both peaks again from the present figures. */
 FY_API fy_status fy_memory_reset_peaks(fy_device *device);
 
-/* Gives the cached blocks back to the driver. */
+/* Drops the plans of Fourier transforms, and gives the cached blocks back to the driver. */
 FY_API fy_status fy_memory_empty_cache(fy_device *device);
 
 /* Caching is on at first. Turning it off empties the cache, and frees each block with its tensor.

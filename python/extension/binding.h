@@ -172,6 +172,7 @@ bool end_call(library_call *call, bool succeeded);
 
 extern PyType_Spec array_spec;
 extern PyMethodDef elementwise_functions[];
+extern PyMethodDef fft_functions[];
 extern PyMethodDef operation_functions[];
 extern PyMethodDef conv_functions[];
 extern PyMethodDef linalg_functions[];

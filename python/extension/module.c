@@ -57,7 +57,7 @@ static bool populate(PyObject *module) {
     PyMethodDef *tables[] = {elementwise_functions, operation_functions, runtime_functions,
                              resource_functions,    sharing_functions,   list_functions,
                              log_functions,         sparse_functions,    conv_functions,
-                             linalg_functions,      parallel_functions};
+                             linalg_functions,      parallel_functions,  fft_functions};
     for (size_t i = 0; i < sizeof tables / sizeof tables[0]; i++)
         if (PyModule_AddFunctions(module, tables[i]) < 0)
             return false;

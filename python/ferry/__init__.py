@@ -10,6 +10,7 @@ from . import (
     _dtypes,
     _methods,
     cuda as cuda,
+    fft as fft,
     linalg as linalg,
     native as native,
     parallel as parallel,

@@ -66,7 +66,7 @@ def reset_peak_memory(device: DeviceLike = None) -> None:
 
 
 def empty_cache(device: DeviceLike = None) -> None:
-    """Gives the cached blocks of memory back to the driver."""
+    """Drops the plans of FFTs, and gives the cached blocks of memory back to the driver."""
     _core.empty_cache(device)
 
 

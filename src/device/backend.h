@@ -10,6 +10,7 @@
 #include <ferry/dtype.h>
 
 struct fyi_factoring;
+struct fyi_fft_library;
 struct fyi_job;
 struct fyi_kernel_call;
 struct fyi_sharing;
@@ -139,6 +140,8 @@ typedef struct fyi_backend {
      * with FY_ERR_UNAVAILABLE. The second says whether the library beats the built-in kernels. */
     fy_status (*factor)(fy_device *device, struct fyi_factoring *task);
     bool (*factors_fast)(fy_device *device);
+    /* Optional; see device/fft_library.h. */
+    const struct fyi_fft_library *fft;
     /* Optional: drops what the backend and its libraries keep for reuse. */
     void (*release_caches)(fy_device *device);
     /* Optional, and needs no driver or device: the compute capabilities (10 * major + minor) that

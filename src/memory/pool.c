@@ -1,6 +1,7 @@
 #include "memory/pool.h"
 
 #include "base/text.h"
+#include "fft/plans.h"
 #include "fusion/graph.h"
 #include "kernel/cache.h"
 
@@ -260,6 +261,7 @@ fy_status fy_memory_reset_peaks(fy_device *device) {
 fy_status fy_memory_empty_cache(fy_device *device) {
     if (!fyi_present("memory_empty_cache", device))
         return fyi_last_failure();
+    fyi_fft_plans_clear(device);
     fyi_pool_empty(device);
     return FY_OK;
 }
@@ -319,6 +321,7 @@ fy_status fy_release_caches(fy_device *device) {
         return fyi_device_ready(device);
     /* A lost device fails the wait, and its caches go all the same. */
     fy_status status = fy_synchronize(device);
+    fyi_fft_plans_clear(device);
     fyi_pool_empty(device);
     fyi_graph_free_spares(device);
     fyi_kernel_cache_clear(device);

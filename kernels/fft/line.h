@@ -1,0 +1,165 @@
+/* Where the lines of a pass lie, and the arithmetic on them. The file that includes this defines V,
+ * a real or a vector with a lane for each line, and SPACE, the memory that lines are held in.
+ *
+ * A line is transformed in place, forwards, by decimation in frequency. That leaves it shuffled:
+ * element k of the result is in row slots[k]. An inverse differs only in its tables. */
+#include "fft/arguments.h"
+
+#ifndef FY_FFT_LINE_H
+#define FY_FFT_LINE_H
+
+/* In elements. The counts are how many of the line's elements exist in each tensor. */
+typedef struct {
+    int64_t from;
+    int64_t to;
+    int64_t column;
+    int64_t twiddle; /* its column in the table */
+    int from_count;
+    int to_count;
+} fft_place;
+
+FY_FUNCTION fft_place fft_place_of(const fft_arguments *a, int64_t line) {
+    int64_t outer = a->inner == 1 ? line : line / a->inner;
+    int64_t inner = line - outer * a->inner;
+    fft_place place = {0, 0, 0, 0, (int)a->input_count, (int)a->output_length};
+    int64_t first = 0;
+    if (a->columns > 1) {
+        place.column = outer % a->columns;
+        outer /= a->columns;
+        place.twiddle = place.column % a->span;
+        first = (place.column - place.twiddle) * a->length + place.twiddle;
+        place.from_count = (int)((a->input_count - place.column + a->columns - 1) / a->columns);
+        int64_t room = (a->output_length - first + a->span - 1) / a->span;
+        place.to_count = (int)FY_MAX(FY_MIN(room, (int64_t)a->length), (int64_t)0);
+    }
+    place.from = (outer * a->input_length + place.column) * a->inner + inner;
+    place.to = (outer * a->output_length + first) * a->inner + inner;
+    return place;
+}
+
+#define Z FY_NAME(fft_complex)
+#endif
+
+typedef struct {
+    V real;
+    V imag;
+} Z;
+
+FY_FUNCTION R FY_NAME(fft_scale)(const fft_arguments *a) {
+#if FY_BITS == 64
+    return fy_f64_of_bits(a->scale_bits);
+#else
+    return fy_f32_of_bits((uint32_t)a->scale_bits);
+#endif
+}
+
+FY_FUNCTION Z FY_NAME(fft_make)(V real, V imag) {
+    Z z = {real, imag};
+    return z;
+}
+
+#ifndef PLUS
+#define MAKE FY_NAME(fft_make)
+#define PLUS(a, b) MAKE((a).real + (b).real, (a).imag + (b).imag)
+#define MINUS(a, b) MAKE((a).real - (b).real, (a).imag - (b).imag)
+#define PLUS_I(a, b) MAKE((a).real - (b).imag, (a).imag + (b).real)
+#define MINUS_I(a, b) MAKE((a).real + (b).imag, (a).imag - (b).real)
+#define SCALED(a, by) MAKE((a).real *(by), (a).imag *(by))
+#define TIMES(a, x, y) MAKE((a).real *(x) - (a).imag * (y), (a).real * (y) + (a).imag * (x))
+/* Stores output k of a butterfly, turned by its root. */
+#define PUT(k, value) FY_NAME(fft_put)(at + (k)*stride, value, roots, (k)*step)
+#endif
+
+/* `roots` has the 2 * length roots of unity, clockwise, as pairs of reals. */
+FY_FUNCTION void FY_NAME(fft_put)(SPACE Z *to, Z value, FY_GLOBAL const R *roots, int root) {
+    if (root != 0) {
+        R x = roots[2 * root];
+        R y = roots[2 * root + 1];
+        value = TIMES(value, x, y);
+    }
+    to->real = value.real;
+    to->imag = value.imag;
+}
+
+/* Each output is a sum over the pairs of inputs that mirror each other. */
+FY_FUNCTION void FY_NAME(fft_odd_butterfly)(int radix, int length, SPACE Z *at, int stride,
+                                            FY_GLOBAL const R *roots, int step) {
+    Z sums[FFT_LARGEST_RADIX / 2];
+    Z differences[FFT_LARGEST_RADIX / 2];
+    Z first = at[0];
+    Z total = first;
+    for (int j = 0; j < radix / 2; j++) {
+        Z a = at[(j + 1) * stride];
+        Z b = at[(radix - 1 - j) * stride];
+        sums[j] = PLUS(a, b);
+        differences[j] = MINUS(a, b);
+        total = PLUS(total, sums[j]);
+    }
+    PUT(0, total);
+    int unit = 4 * length / radix;
+    for (int k = 1; k <= radix / 2; k++) {
+        Z even = PLUS(first, SCALED(sums[0], roots[k * unit]));
+        Z odd = SCALED(differences[0], roots[k * unit + 1]);
+        for (int j = 1, power = k; j < radix / 2; j++) {
+            power += power + k >= radix ? k - radix : k;
+            even = PLUS(even, SCALED(sums[j], roots[power * unit]));
+            odd = PLUS(odd, SCALED(differences[j], roots[power * unit + 1]));
+        }
+        PUT(k, PLUS_I(even, odd));
+        PUT(radix - k, MINUS_I(even, odd));
+    }
+}
+
+/* Transforms `radix` rows that lie `stride` apart, and turns output k by root k * step. */
+FY_FUNCTION void FY_NAME(fft_butterfly)(int radix, int length, SPACE Z *at, int stride,
+                                        FY_GLOBAL const R *roots, int step) {
+    if (radix == 4) {
+        Z a = PLUS(at[0], at[2 * stride]);
+        Z b = MINUS(at[0], at[2 * stride]);
+        Z c = PLUS(at[stride], at[3 * stride]);
+        Z d = MINUS(at[stride], at[3 * stride]);
+        PUT(0, PLUS(a, c));
+        PUT(1, MINUS_I(b, d));
+        PUT(2, MINUS(a, c));
+        PUT(3, PLUS_I(b, d));
+    } else if (radix == 2) {
+        Z difference = MINUS(at[0], at[stride]);
+        PUT(0, PLUS(at[0], at[stride]));
+        PUT(1, difference);
+    } else {
+        FY_NAME(fft_odd_butterfly)(radix, length, at, stride, roots, step);
+    }
+}
+
+/* Turns elements k and length - k of the spectrum of packed reals into those of the reals' own
+ * spectrum, doubled; or, for a Hermitian input, the other way. Row `length` is used too. */
+FY_FUNCTION void FY_NAME(fft_repack)(const fft_arguments *a, SPACE Z *line, int k,
+                                     FY_GLOBAL const R *roots, FY_GLOBAL const int *slots) {
+    int near = a->hermitian ? k : slots[k];
+    int far = a->hermitian ? a->length - k : slots[a->length - k];
+    Z x = line[near];
+    Z y = line[k == 0 && !a->hermitian ? near : far];
+    Z sum = MAKE(x.real + y.real, x.imag - y.imag);
+    Z difference = MAKE(x.real - y.real, x.imag + y.imag);
+    R real = roots[2 * k + 1];
+    R imag = a->hermitian ? roots[2 * k] : -roots[2 * k];
+    Z turned = TIMES(difference, real, imag);
+    line[far] = MAKE(sum.real - turned.real, turned.imag - sum.imag);
+    line[near] = PLUS(sum, turned);
+}
+
+/* The elements of half a spectrum that mirror themselves are real. Unless the reals are packed,
+ * they come from twice the real part of the padded half's transform, so these two are halved. Part
+ * p of the line's row r is parts[(2 * r + p) * lanes]. */
+FY_FUNCTION void FY_NAME(fft_mend_ends)(const fft_arguments *a, int64_t column, SPACE R *parts,
+                                        int lanes) {
+    int64_t points = a->columns * a->length * (a->packed ? 2 : 1);
+    for (int end = 0; end < 2 - (int)(points % 2); end++) {
+        int64_t position = end * points / 2;
+        if (position % a->columns == column) {
+            int row = (int)(position / a->columns);
+            parts[2 * row * lanes] *= a->packed ? K(1.0) : K(0.5);
+            parts[(2 * row + 1) * lanes] = 0;
+        }
+    }
+}
