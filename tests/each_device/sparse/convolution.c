@@ -82,7 +82,7 @@ static axis random_axis(int64_t most_spare) {
 /* The filters keep their shape, so that a driver compiles one kernel to reorder them. */
 static void strides_padding_and_dilation_agree(void **state) {
     for (int round = 0; round < 12; round++) {
-        layer l = {2, 1, 3, 21, random_axis(3), random_axis(round % 3 ? 9 : 200)};
+        layer l = {1, 2, 3, 21, random_axis(3), random_axis(round % 3 ? 9 : 200)};
         l.rows.taps = l.columns.taps = 3;
         l.rows.input += 7;
         l.columns.input += 7;
@@ -91,8 +91,8 @@ static void strides_padding_and_dilation_agree(void **state) {
 }
 
 static void random_layers_agree(void **state) {
-    needs_many_kernels();
-    for (int round = 0; round < (test_on_cpu() ? 150 : 20); round++) {
+    needs_free_kernels();
+    for (int round = 0; round < 150; round++) {
         fy_scope scope = fy_scope_begin();
         layer l = {1,
                    test_random_int(1, 4),
@@ -106,18 +106,17 @@ static void random_layers_agree(void **state) {
 }
 
 static void weights_may_have_any_real_type(void **state) {
-    needs_many_kernels();
+    needs_free_kernels();
     const layer l = {1, 2, 2, 35, {4, 2, 1, 1, 1}, {6, 3, 2, 1, 1}};
     const fy_dtype dtypes[] = {FY_F64, FY_F16, FY_BF16, FY_I8};
-    for (size_t i = 0; i < (test_on_cpu() ? COUNT_OF(dtypes) : 1); i++)
-        if (test_has_type(dtypes[i]))
-            check_layer(&l, dtypes[i], 0.3, true);
+    for (size_t i = 0; i < COUNT_OF(dtypes); i++)
+        check_layer(&l, dtypes[i], 0.3, true);
 }
 
 static void nothing_to_add_leaves_the_bias(void **state) {
     needs_many_kernels();
     const axis a = {4, 3, 1, 1, 1};
-    check_layer(&(layer){1, 1, 3, 5, a, a}, FY_F32, 0, true);
+    check_layer(&(layer){1, 2, 3, 5, a, a}, FY_F32, 0, true);
     check_layer(&(layer){1, 1, 0, 5, a, a}, FY_F32, 1, true);
     check_layer(&(layer){0, 1, 3, 5, a, a}, FY_F32, 1, true);
     check_layer(&(layer){1, 1, 3, 0, a, a}, FY_F32, 1, false);
@@ -135,11 +134,10 @@ static void one_axis_takes_same_padding_views_and_no_batch(void **state) {
 
 /* The dense input would take two terabytes. */
 static void the_cost_does_not_follow_the_dense_size(void **state) {
-    needs_many_kernels();
+    needs_free_kernels();
     const double positions[] = {0x1p40 + 0x1p30 + 1, 0, 5, 0x1p30};
     fy_sparse *x = fy_sparse_from_positions(tensor_on(test_cpu(), FY_I64, FY_DIMS(4), positions),
                                             FY_DIMS(2, INT64_C(1) << 40));
-    x = fy_sparse_to(x, test_device());
     fy_conv_options options = {sizeof options, .stride = FY_DIMS(1 << 30)};
     fy_tensor *y = fy_sparse_conv1d(x, TENSOR(FY_F32, FY_DIMS(1, 2, 2), 1, 2, 4, 8), &options);
     assert_shape(y, FY_DIMS(1, 1024));

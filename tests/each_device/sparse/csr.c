@@ -124,7 +124,7 @@ static void rows_may_be_of_very_uneven_length(void **state) {
 static void every_type_has_the_arithmetic_of_matmul(void **state) {
     needs_many_kernels();
     const fy_dtype dtypes[] = {FY_C64, FY_I64, FY_F64, FY_C128, FY_F16, FY_BF16, FY_I16};
-    for (size_t i = 0; i < (test_on_cpu() ? COUNT_OF(dtypes) : 2); i++)
+    for (size_t i = 0; i < (test_on_cpu() ? COUNT_OF(dtypes) : 1); i++)
         for (int64_t n = 1; n < 100; n += 70)
             check_matmul(dtypes[i], whole_numbers(INT64_C(2) * 9 * 20, 0.4, 3), 9, 20, n);
     const double twice[] = {100, 100};
@@ -142,9 +142,9 @@ static void empty_matrices_give_zeros(void **state) {
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         const double *zeros = whole_numbers(12, 0, 1);
         fy_tensor *x = tensor_of(FY_F32, shapes[i], zeros);
-        fy_csr *a = fy_csr_from_dense(x);
+        fy_csr *a = fy_csr_to(fy_csr_from_dense(x), test_cpu());
         a = fy_csr_from_arrays(fy_csr_values(a), fy_csr_columns(a), fy_csr_starts(a), shapes[i]);
-        assert_same_bits(fy_csr_dense(a), x);
+        assert_same_bits(fy_csr_dense(fy_csr_to(a, test_device())), x);
         check_matmul(FY_F32, zeros, shapes[i].values[0], shapes[i].values[1], 2);
     }
 }

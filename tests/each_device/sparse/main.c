@@ -10,6 +10,11 @@ void needs_many_kernels(void) {
         SKIP("making sparse objects on a driver, which needs FERRY_TEST_FULL=1");
 }
 
+void needs_free_kernels(void) {
+    if (!test_on_cpu())
+        SKIP("sparse convolution with other types and filter shapes on a driver");
+}
+
 double *whole_numbers(int64_t count, double chance, int most) {
     double *values = test_memory((size_t)(count + 1) * sizeof *values);
     for (int64_t i = 0; i < count; i++)

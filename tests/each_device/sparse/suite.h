@@ -12,6 +12,9 @@ fy_device *maker(void);
 /* Ends the test unless the run is exhaustive. */
 void needs_many_kernels(void);
 
+/* Ends the test on a driver, where it would compile more kernels than even ci/full has time for. */
+void needs_free_kernels(void);
+
 /* Each is non-zero, from -most to most, with the chance given. */
 double *whole_numbers(int64_t count, double chance, int most);
 
