@@ -17,6 +17,12 @@ typedef struct fyi_check {
     fy_tensor *(*answer)(fy_device *cpu);
 } fyi_check;
 
+fy_tensor *fyi_check_conv(fy_device *device, fy_dtype dtype);
+fy_tensor *fyi_check_conv_low_memory(fy_device *device, fy_dtype dtype);
+fy_tensor *fyi_check_conv_answer(fy_device *cpu);
+fy_tensor *fyi_check_max_pool(fy_device *device, fy_dtype dtype);
+fy_tensor *fyi_check_max_pool_answer(fy_device *cpu);
+
 fy_tensor *fyi_check_sparse_conv(fy_device *device, fy_dtype dtype);
 fy_tensor *fyi_check_sparse_conv_answer(fy_device *cpu);
 fy_tensor *fyi_check_csr(fy_device *device, fy_dtype dtype);

@@ -1,0 +1,59 @@
+/* The self-test's convolution and pooling, each beside the same result from other operations. */
+#include "cli/selftest.h"
+
+enum {
+    BATCH = 2,
+    CHANNELS = 5,
+    FILTERS = 19,
+    HEIGHT = 15,
+    WIDTH = 39,
+    TAPS = 3
+};
+
+static fy_tensor *waves(fy_dtype dtype, int64_t outer, int64_t height, int64_t width) {
+    int64_t count = outer * CHANNELS * height * width;
+    fy_tensor *angles = fy_arange_int(fy_device_get("cpu"), FY_F64, 0, count, 1);
+    fy_tensor *values = fy_astype(fy_sin(fy_square(angles)), dtype);
+    return fy_reshape(values, FY_DIMS(outer, CHANNELS, height, width));
+}
+
+static fy_tensor *convolved(fy_device *device, fy_dtype dtype, bool low_memory) {
+    fy_conv_options options = {sizeof options, .same_padding = true, .low_memory = low_memory};
+    return fy_conv2d(fy_to(waves(dtype, BATCH, HEIGHT, WIDTH), device),
+                     fy_to(waves(dtype, FILTERS, TAPS, TAPS), device), &options);
+}
+
+fy_tensor *fyi_check_conv(fy_device *device, fy_dtype dtype) {
+    return convolved(device, dtype, false);
+}
+
+fy_tensor *fyi_check_conv_low_memory(fy_device *device, fy_dtype dtype) {
+    return convolved(device, dtype, true);
+}
+
+/* Each tap adds a matrix product with the shifted images. */
+fy_tensor *fyi_check_conv_answer(fy_device *cpu) {
+    fy_dims border = FY_DIMS(0, 0, TAPS / 2, TAPS / 2);
+    fy_tensor *x =
+        fy_pad_constant(waves(FY_F32, BATCH, HEIGHT, WIDTH), border, border, fy_float(0));
+    fy_tensor *weights = waves(FY_F32, FILTERS, TAPS, TAPS);
+    fy_tensor *sum = fy_zeros(cpu, FY_F32, FY_DIMS(FILTERS, BATCH, HEIGHT, WIDTH));
+    for (int i = 0; i < TAPS; i++) {
+        for (int j = 0; j < TAPS; j++) {
+            fy_tensor *shifted = fy_slice(fy_slice(x, 2, i, i + HEIGHT, 1), 3, j, j + WIDTH, 1);
+            fy_tensor *tap = fy_select(fy_select(weights, 3, j), 2, i);
+            sum = fy_add(sum, fy_tensordot(tap, shifted, FY_DIMS(1), FY_DIMS(1)));
+        }
+    }
+    return fy_permute_dims(sum, FY_DIMS(1, 0, 2, 3));
+}
+
+fy_tensor *fyi_check_max_pool(fy_device *device, fy_dtype dtype) {
+    return fy_max_pool2d(fy_to(waves(dtype, BATCH, HEIGHT, WIDTH), device), FY_DIMS(TAPS), NULL);
+}
+
+fy_tensor *fyi_check_max_pool_answer(fy_device *cpu) {
+    fy_dims windows = FY_DIMS(BATCH, CHANNELS, HEIGHT / TAPS, TAPS, WIDTH / TAPS, TAPS);
+    fy_tensor *x = fy_to(waves(FY_F32, BATCH, HEIGHT, WIDTH), cpu);
+    return fy_max(fy_reshape(x, windows), FY_DIMS(3, 5), false);
+}
