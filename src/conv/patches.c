@@ -90,13 +90,12 @@ static int64_t task_count(const conv_patch_arguments *a) {
            fyi_divide_up(shape->columns.output, a->columns.outputs);
 }
 
-/* Of all the tasks, for one channel's share of one patch each. */
+/* Of all the tasks, for one channel of one patch each. */
 static double cost_of(const conv_patch_arguments *a, int64_t lanes) {
     int64_t lines = a->images * a->rows.length;
     int64_t span = (lines - a->rows.length + a->rows.outputs - 1) * a->columns.length;
     int64_t positions = round_up(span + a->columns.outputs, CONV_TILE_VECTORS * lanes);
-    double products =
-        (double)((positions + COPY_COST * 2) * a->filters * a->rows.taps * a->columns.taps);
+    double products = (double)(positions * a->filters * a->rows.taps * a->columns.taps);
     double element = a->columns.length >= lanes ? COPY_COST : COPY_COST * (double)lanes / 2;
     double copy = (double)lines * (LINE_COST + element * (double)a->columns.length);
     double copies = (double)(a->rows.copies * a->columns.copies);
