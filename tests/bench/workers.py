@@ -20,6 +20,9 @@ Message = dict[str, Any]
 SECONDS_A_ROW = 1.5
 # A peer this many times slower than the fastest needs no exact figure.
 FAR_BEHIND = 2
+# The limits that glibc's malloc reaches in a long-lived process. With those of a new one, a peer
+# would fault in fresh pages for each temporary, or not, according to which rows came before.
+WARM_MALLOC = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
 
 
 class Worker:
@@ -95,9 +98,8 @@ def start_library(library: str, place: str, options: argparse.Namespace) -> Work
     python = os.environ.get("FERRY_TORCH_PYTHON") if library == "PyTorch" else None
     command = [python or sys.executable, str(Path(__file__).with_name("library_worker.py"))]
     command += [library, place, *(["--spoil"] if options.spoil == name else [])]
-    worker = Worker(
-        name, command, {"PYTHONPATH": str(options.build / "python")} if is_ferry else {}
-    )
+    path = {"PYTHONPATH": str(options.build / "python")} if is_ferry else {}
+    worker = Worker(name, command, WARM_MALLOC | path)
     worker.is_ferry, worker.place = is_ferry, place
     return worker
 

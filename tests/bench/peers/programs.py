@@ -95,8 +95,9 @@ def jax_wave(library: Any, speed: Array, signal: Array) -> Array:
         after = library.xp.pad(advance(u, before, speed), 1).at[side // 2, side // 2].add(strength)
         return (after, u), after[side // 4, 4::8]
 
+    # Three steps bring the three grids back to their places, which spares XLA its copies.
     still = library.xp.zeros((side, side), np.float32)
-    return library.jax.lax.scan(step, (still, still), signal, unroll=2)[1]
+    return library.jax.lax.scan(step, (still, still), signal, unroll=3)[1]
 
 
 def with_cluster_numbers(library: Any, points: Array) -> tuple[Array, Array]:
