@@ -338,6 +338,8 @@ const fyi_check fyi_checks[] = {
     {"matmul", "batched and broadcast", batched_product, FY_F32, 1e-4},
     {"matmul", "batched and broadcast", batched_product, FY_F64, 1e-12},
     {"matmul", "matrix by vector", matrix_by_vector, FY_F32, 1e-4},
+    {"linalg", "solve, with pivoting", fyi_check_solve, FY_F32, 1e-4, fyi_check_solve_answer},
+    {"linalg", "Cholesky", fyi_check_cholesky, FY_F32, 1e-4, fyi_check_cholesky_answer},
     {"parallel", "map and all-reduce with cpu", fyi_check_parallel, FY_I32, 0,
      fyi_check_parallel_answer},
     {"user", "elementwise kernel", user_elementwise, FY_I32, 0, user_elementwise_answer},

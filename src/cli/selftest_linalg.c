@@ -1,0 +1,36 @@
+/* The self-test's linear algebra. Each problem is made on "cpu" from its answer, in small whole
+ * numbers, and is large enough to be cut into blocks. */
+#include "cli/selftest.h"
+
+enum {
+    SIDE = 77
+};
+
+/* Numbers from -3 to 3 in no simple order, with `diagonal` added to the diagonal of each matrix. */
+static fy_tensor *matrices(fy_device *cpu, int64_t columns, int diagonal) {
+    fy_tensor *squares = fy_square(fy_arange_int(cpu, FY_I64, 0, 3 * SIDE * columns, 1));
+    fy_tensor *mixed = fy_remainder(fy_remainder(squares, fy_int(9973)), fy_int(7));
+    return fy_add(fy_reshape(fy_sub(mixed, fy_int(3)), FY_DIMS(3, SIDE, columns)),
+                  fy_mul(fy_eye(cpu, FY_F32, SIDE, columns, 0), fy_int(diagonal)));
+}
+
+fy_tensor *fyi_check_solve_answer(fy_device *cpu) {
+    return matrices(cpu, 19, 0);
+}
+
+/* With the rows reversed, most pivots lie far from the diagonal. */
+fy_tensor *fyi_check_solve(fy_device *device, fy_dtype dtype) {
+    fy_device *cpu = fy_device_get("cpu");
+    fy_tensor *a = fy_flip(matrices(cpu, SIDE, 64), FY_DIMS(1));
+    fy_tensor *b = fy_matmul(a, fyi_check_solve_answer(cpu));
+    return fy_solve(fy_to_as(a, device, dtype), fy_to_as(b, device, dtype));
+}
+
+fy_tensor *fyi_check_cholesky_answer(fy_device *cpu) {
+    return fy_tril(matrices(cpu, SIDE, 64), 0);
+}
+
+fy_tensor *fyi_check_cholesky(fy_device *device, fy_dtype dtype) {
+    fy_tensor *lower = fyi_check_cholesky_answer(fy_device_get("cpu"));
+    return fy_cholesky(fy_to_as(fy_matmul(lower, fy_transpose(lower)), device, dtype), false);
+}
