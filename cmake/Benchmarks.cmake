@@ -1,7 +1,11 @@
 # The benchmarks' rows, which `ferry bench` and ci/bench share. Each file under rows/ is a group.
 
 file(GLOB row_files CONFIGURE_DEPENDS src/cli/bench/rows/*.c)
-list(TRANSFORM row_files REPLACE "^.*/([^/]*)\\.c$" "GROUP(\\1)\n" OUTPUT_VARIABLE groups)
+list(TRANSFORM row_files REPLACE "^.*/([^/]*)\\.c$" "\\1" OUTPUT_VARIABLE groups)
+# These two lead the tables, and the first measures the peaks that the rest are compared with.
+list(PREPEND groups core programs)
+list(REMOVE_DUPLICATES groups)
+list(TRANSFORM groups REPLACE "^.+$" "GROUP(\\0)\n")
 list(JOIN groups "" groups)
 file(CONFIGURE OUTPUT bench/bench_groups.h CONTENT "${groups}")
 

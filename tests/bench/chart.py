@@ -10,6 +10,7 @@ from workers import Message
 HEADLINES = (
     *("double", "fused", "sum", "softmax", "cumulative_sum", "sort", "matmul_f32"),
     *("black_scholes", "wave", "kmeans", "mlp", "monte_carlo_pi", "small_add"),
+    *("solve_f32", "fft", "conv_3x3", "csr_vector"),
 )
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
 WIDTH, LEFT, RIGHT, TOP, BOTTOM = 760, 310, 110, 58, 28

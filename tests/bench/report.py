@@ -17,7 +17,8 @@ def count(size: int) -> str:
 
 
 def row_title(row: Message) -> str:
-    sizes = [count(size) if size >= 10**5 else str(size) for size in row["shape"] or []]
+    shape = row["shape"] or []
+    sizes = list(map(count if len(shape) == 1 and shape[0] >= 10**6 else str, shape))
     return f"{row['title']}, {'×'.join(sizes)}" if sizes else str(row["title"])
 
 

@@ -11,8 +11,6 @@ SECONDS_A_TURN = 0.015
 NEVER_SLOWER_FROM = 100_000
 OUT_OF_CACHE_FROM = 50_000_000
 MOST_FOR_TEN_TIMES = 12
-# A block is rounded up to its size class.
-ROUNDING_SHARE, ROUNDING_BYTES = 0.25, 4096
 # Both sides hold inputs and results at once, and NumPy its temporaries too.
 BYTES_AN_ELEMENT = 32
 
@@ -62,6 +60,11 @@ def measure(
     return record, [f"sweep:{name} at {size} on {text}" for text in failures]
 
 
+def block_bytes(needed: int) -> float:
+    """The most that the memory pool rounds a request up to."""
+    return needed + min(needed / 4, 4 << 20) + 4096
+
+
 def judge(records: list[Message]) -> list[Message]:
     """For each claim, the cases that test it, and whether each holds."""
     speed, scaling, memory = [], [], []
@@ -79,7 +82,7 @@ def judge(records: list[Message]) -> list[Message]:
             growth = larger["median"] / figure["median"]
             scaling.append(case | {"value": growth, "met": growth <= MOST_FOR_TEN_TIMES})
         if CASES[name].fused:
-            met = figure["allocated"] <= figure["bytes"] * (1 + ROUNDING_SHARE) + ROUNDING_BYTES
+            met = figure["allocated"] <= block_bytes(figure["bytes"])
             memory.append(case | {"value": figure["allocated"] / figure["bytes"], "met": met})
     return [
         {"claim": "From 100 K elements up, no case on cpu is slower than NumPy", "cases": speed},

@@ -39,7 +39,7 @@ static void print_integers(const char *key, const int64_t *values, int64_t count
 
 static void describe_row(const char *group, const bench_row *row) {
     printf("{\"name\": \"%s\", \"group\": \"%s\", \"dtype\": \"%s\", \"calls\": %d, \"targets\": [",
-           row->name, group, fy_dtype_name(row->dtype), row->calls ? row->calls : 1);
+           row->name, group, fy_dtype_name(row->dtype), row->calls ? (int)row->calls : 1);
     for (int i = 0; i < BENCH_MAX_TARGETS && row->targets[i].peers; i++) {
         const bench_target *target = &row->targets[i];
         printf("%s{\"peers\": \"%s\", \"host\": %g, \"driver\": %g, \"gpu\": %g}", i ? ", " : "",

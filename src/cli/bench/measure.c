@@ -196,17 +196,17 @@ fy_status bench_check(bench_trial *trial) {
 
 /* The seconds of one call, or NaN on failure. */
 static double time_once(bench_trial *trial) {
-    int calls = trial->row->calls ? trial->row->calls : 1;
+    int64_t calls = trial->row->calls ? trial->row->calls : 1;
     bool working = true;
     uint64_t start = fyi_nanoseconds();
-    for (int call = 0; call < calls && working; call++) {
+    for (int64_t call = 0; call < calls && working; call++) {
         fy_scope scope = fy_scope_begin();
         fy_tensor *result = trial->row->run(&trial->job);
         working = fy_eval(1, &result) == FY_OK;
         fy_scope_end(scope, NULL);
     }
     working = working && fy_synchronize(trial->job.device) == FY_OK;
-    return working ? seconds_since(start) / calls : NAN;
+    return working ? seconds_since(start) / (double)calls : NAN;
 }
 
 int bench_time(bench_trial *trial, double seconds, double times[BENCH_MAX_RUNS]) {

@@ -65,7 +65,7 @@ typedef struct bench_row {
 
     /* The timed call, in a scope. The caller evaluates the result and waits for the device. */
     fy_tensor *(*run)(bench_job *job);
-    int calls; /* in one timing, for a call too short for the clock; 0 means 1 */
+    int64_t calls; /* in one timing, for a call too short for the clock; 0 means 1 */
 
     /* One of these: double number `index` of the result, asked for at up to 2,000 places; or all
      * of the result, which gives false if memory runs out. `answer` starts as zeros. */
