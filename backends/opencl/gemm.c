@@ -113,6 +113,44 @@ static fy_status check_route(fy_device *device, const fyi_gemm *gemm) {
     return status;
 }
 
+static fy_status check_and_multiply(fy_device *device, const fyi_gemm *gemm, bool *done) {
+    *done = false;
+    FYI_TRY(check_route(device, gemm));
+    return fyi_cl_state(device)->blas.distrusted[gemm->dtype] ? FY_OK
+                                                              : multiply(device, gemm, done);
+}
+
+/* CLBlast's tiled kernel for batches (1.5.3 to 1.7.0) uses matrices without gaps in place if they
+ * are whole tiles, and then ignores their offset and their batch stride. */
+static bool may_be_misplaced(const fyi_matrices *matrices, int64_t rows, int64_t columns) {
+    bool gapless = fyi_clblast_transposes(matrices) ? matrices->column_stride == rows
+                                                    : matrices->row_stride == columns;
+    return gapless && (matrices->address.offset != 0 || matrices->batch_stride != rows * columns);
+}
+
+static bool must_go_singly(fy_device *device, const fyi_gemm *gemm) {
+    return gemm->batch > 1 &&
+           (may_be_misplaced(&gemm->a, gemm->m, gemm->k) ||
+            may_be_misplaced(&gemm->b, gemm->k, gemm->n) ||
+            may_be_misplaced(&gemm->c, gemm->m, gemm->n)) &&
+           is_tiled(device, gemm);
+}
+
+/* After a failure the built-in kernel starts afresh, so a product that reads c is left to it. */
+static fy_status multiply_singly(fy_device *device, const fyi_gemm *gemm, bool *done) {
+    fyi_gemm one = *gemm;
+    fyi_matrices *operands[] = {&one.a, &one.b, &one.c};
+    one.batch = 1;
+    *done = gemm->beta == 0;
+    for (int64_t matrix = 0; matrix < gemm->batch && *done; matrix++) {
+        FYI_TRY(check_and_multiply(device, &one, done));
+        for (size_t i = 0; i < FYI_COUNT(operands); i++)
+            operands[i]->address.offset +=
+                (size_t)operands[i]->batch_stride * fy_dtype_size(gemm->dtype);
+    }
+    return FY_OK;
+}
+
 fy_status fyi_cl_gemm(fy_device *device, const fyi_gemm *gemm, bool *done) {
     *done = false;
     if (!is_offered(device, gemm->dtype) ||
@@ -124,9 +162,8 @@ fy_status fyi_cl_gemm(fy_device *device, const fyi_gemm *gemm, bool *done) {
     fyi_error earlier;
     fyi_error_save(&earlier);
     fyi_lock(&blas->mutex);
-    fy_status status = check_route(device, gemm);
-    if (status == FY_OK && !blas->distrusted[gemm->dtype])
-        status = multiply(device, gemm, done);
+    fy_status status = must_go_singly(device, gemm) ? multiply_singly(device, gemm, done)
+                                                    : check_and_multiply(device, gemm, done);
     fyi_unlock(&blas->mutex);
     /* The built-in kernel needs no memory of its own. */
     if (status != FY_ERR_MEMORY)

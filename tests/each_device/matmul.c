@@ -517,6 +517,19 @@ static void vecdot_conjugates_and_broadcasts(void **state) {
     assert_fails(fy_vecdot(a, VECTOR(FY_F32, 1, 2), -2), FY_ERR_INDEX, "vecdot", "-2");
 }
 
+/* Libraries take other routes for matrices that are large and a whole number of tiles. */
+static void large_batches_keep_their_offsets(void **state) {
+    test_needs_speed();
+    if (!test_full())
+        SKIP("batches of large products, which run under FERRY_TEST_FULL=1");
+    int64_t n = test_properties(test_device()).is_gpu ? 2048 : 1024;
+    fy_tensor *identity = fy_eye(test_device(), FY_F32, n, n, 0);
+    fy_tensor *identities = fy_stack(FY_LIST(identity, identity), 0);
+    fy_tensor *all = tensor_counting(FY_F32, FY_DIMS(3, n, n));
+    assert_same_bits(fy_matmul(identities, fy_view(all, "1:")), fy_view(all, "1:"));
+    assert_same_bits(fy_matmul(identities, fy_view(all, "::2")), fy_view(all, "::2"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(multiplies_known_matrices),
@@ -539,6 +552,7 @@ int main(void) {
         TEST(refuses_what_does_not_fit),
         TEST(tensordot_pairs_axes),
         TEST(vecdot_conjugates_and_broadcasts),
+        TEST(large_batches_keep_their_offsets),
     };
     return RUN_TESTS(tests);
 }
