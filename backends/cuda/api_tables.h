@@ -118,6 +118,7 @@
        CUstream, void **, void **))                                                               \
     X(CUresult, cuStreamCreate, , (CUstream *, unsigned))                                         \
     X(CUresult, cuStreamDestroy, _v2, (CUstream))                                                 \
+    X(CUresult, cuStreamQuery, , (CUstream))                                                      \
     X(CUresult, cuStreamSynchronize, , (CUstream))                                                \
     X(CUresult, cuStreamWaitEvent, , (CUstream, CUevent, unsigned))                               \
     X(CUresult, cuEventCreate, , (CUevent *, unsigned))                                           \

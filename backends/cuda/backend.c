@@ -61,6 +61,14 @@ static fy_status synchronize(fy_device *device) {
     return fyi_cuda_check(device, "waiting", result);
 }
 
+/* Windows, also under WSL, holds launches back in batches until something asks after them. */
+static fy_status flush(fy_device *device) {
+    fyi_card *card = device->state;
+    CUresult result;
+    FYI_IN_CONTEXT(result, card, fyi_driver.cuStreamQuery(card->stream));
+    return result == CUDA_ERROR_NOT_READY ? FY_OK : fyi_cuda_check(device, "starting work", result);
+}
+
 static CUresult record_event(CUstream stream, void **fence) {
     CUevent event;
     FYI_CUDA_TRY(fyi_driver.cuEventCreate(&event, CU_EVENT_DEFAULT));
@@ -69,10 +77,8 @@ static CUresult record_event(CUstream stream, void **fence) {
         fyi_driver.cuEventDestroy(event);
         return result;
     }
-#ifdef _WIN32
-    /* Windows holds launches back in batches until something asks after them. */
-    fyi_driver.cuEventQuery(event);
-#endif
+    /* As in flush. A fault shows when the fence is checked. */
+    fyi_driver.cuStreamQuery(stream);
     *fence = event;
     return CUDA_SUCCESS;
 }
@@ -154,6 +160,7 @@ const fyi_backend fyi_cuda_backend = {
     .release_kernel = fyi_cuda_release_kernel,
     .launch = fyi_cuda_launch,
     .synchronize = synchronize,
+    .flush = flush,
     .fence = place_fence,
     .fence_reached = fence_reached,
     .fence_seconds = fence_seconds,

@@ -47,6 +47,10 @@ static fy_status synchronize(fy_device *device) {
     return fyi_cl_check(device, "finish its work", fyi_cl.Finish(fyi_cl_state(device)->queue));
 }
 
+static fy_status flush(fy_device *device) {
+    return fyi_cl_check(device, "start its work", fyi_cl.Flush(fyi_cl_state(device)->queue));
+}
+
 static const char *compiler_options(const fy_device *device) {
     return fyi_cl_state(device)->build_options;
 }
@@ -125,6 +129,7 @@ const fyi_backend fyi_opencl_backend = {
     .release_kernel = fyi_cl_release_kernel,
     .launch = fyi_cl_launch,
     .synchronize = synchronize,
+    .flush = flush,
     .fence = fyi_cl_place_fence,
     .fence_reached = fyi_cl_fence_reached,
     .fence_seconds = fyi_cl_fence_seconds,

@@ -125,6 +125,8 @@ typedef struct fyi_backend {
     /* These are NULL if work is done by the time the call that starts it returns. A fence marks the
      * present end of the queue, and sends what is queued to the device. */
     fy_status (*synchronize)(fy_device *device);
+    /* Sends what is queued to the device, which a driver need not do until something waits. */
+    fy_status (*flush)(fy_device *device);
     fy_status (*fence)(fy_device *device, void **fence);
     fy_status (*fence_reached)(fy_device *device, void *fence, bool wait, bool *reached);
     /* The device's time between two fences that have been reached. */

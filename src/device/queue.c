@@ -18,6 +18,7 @@ typedef struct mark {
 
 struct fyi_queue {
     atomic_uint_least64_t submitted;
+    atomic_uint_least64_t flushed;
     atomic_uint_least64_t completed;
     fyi_mutex mutex; /* guards the marks; never held while waiting */
     mark throttle;
@@ -81,6 +82,17 @@ static fy_status count_submission(fy_device *device, const fyi_error *before) {
     queue->throttle = fresh;
     fyi_unlock(&queue->mutex);
     return previous.fence ? check_mark(device, &previous, true) : FY_OK;
+}
+
+fy_status fyi_queue_flush(fy_device *device) {
+    struct fyi_queue *queue = device->queue;
+    uint64_t position = queue->submitted;
+    if (queue->flushed == position || queue->completed >= position)
+        return FY_OK;
+    FYI_TRY(fyi_device_ready(device));
+    FYI_TRY(device->backend->flush(device));
+    queue->flushed = position;
+    return FY_OK;
 }
 
 bool fyi_queue_reached(fy_device *device, uint64_t position) {

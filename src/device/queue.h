@@ -19,6 +19,9 @@ fy_status fyi_queue_read(fy_device *device, fyi_address from, void *data, size_t
 fy_status fyi_queue_move(fy_device *device, fyi_address to, fy_device *source, fyi_address from,
                          size_t bytes);
 
+/* Sets the device to work on all that has been submitted, without waiting. */
+fy_status fyi_queue_flush(fy_device *device);
+
 /* A number for all the work submitted so far, and whether the device has done that much. */
 uint64_t fyi_queue_position(fy_device *device);
 bool fyi_queue_reached(fy_device *device, uint64_t position);

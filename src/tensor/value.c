@@ -237,7 +237,11 @@ static fy_status evaluate(fy_device *device, size_t count, fyi_node **nodes, voi
 }
 
 fy_status fy_eval(size_t count, fy_tensor *const *tensors) {
-    return fyi_for_pending("eval", count, tensors, evaluate, NULL);
+    FYI_TRY(fyi_for_pending("eval", count, tensors, evaluate, NULL));
+    for (size_t i = 0; i < count; i++)
+        if (tensors[i]->device)
+            FYI_TRY(fyi_queue_flush(tensors[i]->device));
+    return FY_OK;
 }
 
 bool fy_is_ready(const fy_tensor *x) {

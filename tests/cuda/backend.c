@@ -349,6 +349,16 @@ static void says_when_there_is_no_card(void **state) {
     assert_refused(fy_backend_check("cuda"), FY_ERR_UNAVAILABLE, "CUDA_ERROR_NO_DEVICE");
 }
 
+static void eval_starts_the_work_and_does_not_wait(void **state) {
+    fy_tensor *x = fy_negative(VECTOR(FY_F32, 1, 2));
+    stand_in_totals before = stand_in_count;
+    assert_ok(fy_eval(1, &x));
+    assert_ok(fy_eval(1, &x));
+    assert_int_equal(stand_in_count.flushes, before.flushes + 1);
+    assert_int_equal(stand_in_count.waits, before.waits);
+    assert_values(x, -1, -2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(describes_each_card),
@@ -370,6 +380,7 @@ int main(void) {
         TEST(refuses_an_nvrtc_of_a_later_release_than_the_driver),
         TEST(says_when_nvrtc_is_missing),
         TEST(says_when_there_is_no_card),
+        TEST(eval_starts_the_work_and_does_not_wait),
     };
     return RUN_TESTS(tests);
 }

@@ -40,6 +40,7 @@ typedef struct stand_in_totals {
     long modules;
     long blas_handles;
     long waits; /* calls that found work queued, and blocked the host */
+    long flushes;
     long peer_copies;
     long products;
     long broken_rules;

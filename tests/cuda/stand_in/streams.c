@@ -107,6 +107,13 @@ CUresult cuStreamSynchronize(CUstream stream) {
     return drain(stream);
 }
 
+CUresult cuStreamQuery(CUstream stream) {
+    IN_CONTEXT;
+    TRY(check_stream(__func__, stream));
+    stand_in_count.flushes++;
+    return stream->done == stream->queued ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
+}
+
 static CUresult check_event(const char *function, CUevent event) {
     REQUIRE(event && event->context, CUDA_ERROR_INVALID_HANDLE, "%s of a dead event", function);
     return CUDA_SUCCESS;
