@@ -167,6 +167,8 @@ enum {
         (cl_command_queue, cl_mem, cl_uint, size_t, size_t, const void *, FYI_CL_EVENTS)) \
     X(cl_int, EnqueueReadBuffer, \
         (cl_command_queue, cl_mem, cl_uint, size_t, size_t, void *, FYI_CL_EVENTS)) \
+    X(cl_int, EnqueueCopyBuffer, \
+        (cl_command_queue, cl_mem, cl_mem, size_t, size_t, size_t, FYI_CL_EVENTS)) \
     X(void *, EnqueueMapBuffer, \
         (cl_command_queue, cl_mem, cl_uint, cl_ulong, size_t, size_t, FYI_CL_EVENTS, cl_int *)) \
     X(cl_int, EnqueueUnmapMemObject, (cl_command_queue, cl_mem, void *, FYI_CL_EVENTS)) \

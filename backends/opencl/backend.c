@@ -26,9 +26,13 @@ static fy_status create_queue(fy_device *device) {
     FYI_TRY(fyi_cl_check(device, "create a context", code));
     state->queue =
         fyi_cl.CreateCommandQueue(state->context, state->id, FYI_CL_QUEUE_PROFILING_ENABLE, &code);
-    if (code != 0)
+    fy_status status =
+        code == 0 ? fyi_cl_prepare_fences(device) : fyi_cl_check(device, "create a queue", code);
+    if (status != FY_OK && code == 0)
+        fyi_cl.ReleaseCommandQueue(state->queue);
+    if (status != FY_OK)
         fyi_cl.ReleaseContext(state->context);
-    return fyi_cl_check(device, "create a queue", code);
+    return status;
 }
 
 static fy_status open_device(fy_device *device) {
@@ -36,7 +40,7 @@ static fy_status open_device(fy_device *device) {
         return fyi_fail(FY_ERR_UNAVAILABLE, "%s cannot be used: %s", device->name,
                         device->identity.unusable);
     if (fyi_cl_state(device)->is_adopted)
-        return FY_OK;
+        return fyi_cl_prepare_fences(device);
     fyi_signals_save();
     fy_status status = create_queue(device);
     fyi_signals_restore();
@@ -85,6 +89,8 @@ static fy_status close_device(fy_device *device) {
     bool has_queue = device->opened || state->is_adopted;
     if (has_queue) {
         fyi_cl_release_staging(device, true);
+        if (state->fence_words)
+            fyi_cl.ReleaseMemObject(state->fence_words);
         fyi_cl.ReleaseCommandQueue(state->queue);
         fyi_cl.ReleaseContext(state->context);
     }

@@ -1,7 +1,9 @@
-/* Fences: markers in the queue, and the time at which the device passed them. */
+/* Fences: places in the queue, and the time at which the device passed them. */
 #include "opencl/opencl.h"
 
 #include <stdlib.h>
+
+#define WORD_BYTES ((size_t)4)
 
 typedef struct fence {
     cl_event event;
@@ -29,12 +31,31 @@ static void FYI_CL_CALL on_completion(cl_event event, cl_int status, void *marke
     fyi_cl_awaited_callbacks--;
 }
 
+/* GPU drivers time only real commands well. Intel's stamps a marker before earlier work has ended,
+ * and others may give it no time at all. */
+fy_status fyi_cl_prepare_fences(fy_device *device) {
+    fyi_cl_device *state = fyi_cl_state(device);
+    if (!device->identity.is_gpu || state->needs_host_clock)
+        return FY_OK;
+    void *words;
+    FYI_TRY(fyi_cl_allocate(device, 2 * WORD_BYTES, &words));
+    state->fence_words = words;
+    return FY_OK;
+}
+
+static cl_int enqueue_fence(const fyi_cl_device *state, cl_event *event) {
+    if (!state->fence_words)
+        return fyi_cl.EnqueueMarkerWithWaitList(state->queue, 0, NULL, event);
+    return fyi_cl.EnqueueCopyBuffer(state->queue, state->fence_words, state->fence_words, 0,
+                                    WORD_BYTES, WORD_BYTES, 0, NULL, event);
+}
+
 fy_status fyi_cl_place_fence(fy_device *device, void **handle) {
     const fyi_cl_device *state = fyi_cl_state(device);
     fence *marker = fyi_allocate_zeroed(1, sizeof *marker);
     if (!marker)
         return FY_ERR_MEMORY;
-    cl_int code = fyi_cl.EnqueueMarkerWithWaitList(state->queue, 0, NULL, &marker->event);
+    cl_int code = enqueue_fence(state, &marker->event);
     if (code != 0) {
         free(marker);
         return fyi_cl_check(device, "queue a marker", code);

@@ -36,6 +36,8 @@ typedef struct fyi_cl_device {
     cl_command_queue queue;
     bool is_adopted; /* the context and the queue are the application's */
 
+    cl_mem fence_words; /* two, between which a fence copies; NULL where it is a marker */
+
     char build_options[192];
     uint64_t ordinary_allocation; /* the driver's limit; Intel's takes more with a flag */
     double seconds_per_tick;      /* of event times */
@@ -76,6 +78,7 @@ fy_status fyi_cl_read(fy_device *device, fyi_address from, void *data, size_t by
 /* The ring stays if the queue cannot be drained, unless the device is `closing`. */
 void fyi_cl_release_staging(fy_device *device, bool closing);
 
+fy_status fyi_cl_prepare_fences(fy_device *device);
 fy_status fyi_cl_place_fence(fy_device *device, void **handle);
 fy_status fyi_cl_fence_reached(fy_device *device, void *handle, bool wait, bool *reached);
 fy_status fyi_cl_fence_seconds(fy_device *device, void *from, void *to, double *seconds);
