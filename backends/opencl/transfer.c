@@ -132,6 +132,31 @@ static cl_int read_staged(fyi_cl_device *state, fyi_address from, char *data, si
     return code;
 }
 
+/* An application's buffer may have been made with CL_MEM_HOST_NO_ACCESS or one of its kind, and can
+ * then be reached only through another buffer. One of `source` and `destination` is NULL. */
+static cl_int relay(const fyi_cl_device *state, fyi_address place, const void *source,
+                    void *destination, size_t bytes) {
+    cl_int code;
+    cl_command_queue queue = state->queue;
+    cl_mem between = fyi_cl.CreateBuffer(state->context, FYI_CL_MEM_READ_WRITE, bytes, NULL, &code);
+    if (code != 0)
+        return code;
+    if (source) {
+        code = fyi_cl.EnqueueWriteBuffer(queue, between, true, 0, bytes, source, 0, NULL, NULL);
+        if (code == 0)
+            code = fyi_cl.EnqueueCopyBuffer(queue, between, place.memory, 0, place.offset, bytes, 0,
+                                            NULL, NULL);
+    } else {
+        code = fyi_cl.EnqueueCopyBuffer(queue, place.memory, between, place.offset, 0, bytes, 0,
+                                        NULL, NULL);
+        if (code == 0)
+            code = fyi_cl.EnqueueReadBuffer(queue, between, true, 0, bytes, destination, 0, NULL,
+                                            NULL);
+    }
+    fyi_cl.ReleaseMemObject(between);
+    return code;
+}
+
 fy_status fyi_cl_write(fy_device *device, fyi_address to, const void *data, size_t bytes) {
     fyi_cl_device *state = fyi_cl_state(device);
     cl_int code;
@@ -142,6 +167,8 @@ fy_status fyi_cl_write(fy_device *device, fyi_address to, const void *data, size
         code = fyi_cl.EnqueueWriteBuffer(state->queue, to.memory, true, to.offset, bytes, data, 0,
                                          NULL, NULL);
     }
+    if (code == FYI_CL_INVALID_OPERATION)
+        code = relay(state, to, data, NULL, bytes);
     return fyi_cl_check(device, "take data from the host", code);
 }
 
@@ -155,6 +182,8 @@ fy_status fyi_cl_read(fy_device *device, fyi_address from, void *data, size_t by
         code = fyi_cl.EnqueueReadBuffer(state->queue, from.memory, true, from.offset, bytes, data,
                                         0, NULL, NULL);
     }
+    if (code == FYI_CL_INVALID_OPERATION)
+        code = relay(state, from, NULL, data, bytes);
     return fyi_cl_check(device, "give data to the host", code);
 }
 

@@ -121,6 +121,22 @@ static void the_example_finds_the_known_record(void **state) {
     assert_int_equal(run.status, 0);
 }
 
+static void a_buffer_closed_to_the_host_can_be_read_and_written(void **state) {
+    const cl_ulong host_no_access = 1 << 9;
+    application app = new_application(0);
+    float values[] = {1, 2, 3, 4};
+    cl_mem buffer = fyi_cl.CreateBuffer(app.context, FYI_CL_MEM_READ_WRITE | host_no_access,
+                                        sizeof values, NULL, NULL);
+    assert_int_equal(fyi_cl.EnqueueReadBuffer(app.queue, buffer, true, 0, 4, values, 0, NULL, NULL),
+                     FYI_CL_INVALID_OPERATION);
+    fy_tensor *x = fy_wrap_native(fy_device_from_opencl(app.context, app.queue), FY_F32, FY_DIMS(4),
+                                  buffer, NULL);
+    fyi_cl.ReleaseMemObject(buffer);
+    assert_ok(fy_write(x, values, sizeof values));
+    assert_ok(fy_write(fy_view(x, "2:"), (float[]){7, 8}, 2 * sizeof(float)));
+    assert_values(fy_view(x, "1:"), 2, 7, 8);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(an_adopted_queue_is_a_device),
@@ -128,6 +144,7 @@ int main(void) {
         TEST(unsuitable_queues_and_buffers_are_refused),
         TEST(dlpack_finds_the_device_by_the_buffers_context),
         TEST(the_example_finds_the_known_record),
+        TEST(a_buffer_closed_to_the_host_can_be_read_and_written),
     };
     return RUN_TESTS(tests);
 }
