@@ -246,6 +246,9 @@ static void describe_quirks(const survey *device) {
     /* Apple silicon counts ticks of a 24 MHz clock where the standard has nanoseconds. */
     bool apple_silicon = device->on_apple && identity->family == FYI_FAMILY_APPLE;
     state->seconds_per_tick = apple_silicon && identity->is_gpu ? 1 / 24e6 : 1e-9;
+    /* Its kernels become Metal's, which have 31 slots for buffers. The struct takes one, and two
+     * are left to the driver. */
+    capabilities->max_memories = apple_silicon && identity->is_gpu ? 28 : 0;
 
     /* Intel's driver gives buffers above 4 GB for a flag, but only kernels built for them address
      * them rightly. */

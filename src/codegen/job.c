@@ -5,7 +5,9 @@ bool fyi_job_fits(const fy_device *device, int64_t rank, int operands, int scala
     int64_t axes = fyi_max(rank, 2);
     /* An operand takes a pointer, an offset and its strides. */
     int64_t words = FYI_PLAN_WORDS + axes + operands * (2 + axes) + scalar_words;
-    return operands <= FYI_MAX_OPERANDS && scalar_words <= FYI_MAX_SCALAR_WORDS &&
+    int most = device->capabilities.max_memories;
+    return operands <= (most > 0 ? most : FYI_MAX_OPERANDS) &&
+           scalar_words <= FYI_MAX_SCALAR_WORDS &&
            (size_t)words * 8 <= device->capabilities.argument_bytes;
 }
 

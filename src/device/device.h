@@ -20,6 +20,7 @@ typedef struct fyi_capabilities {
     size_t max_group_size; /* a kernel's own limit may be lower */
     size_t local_bytes;
     size_t argument_bytes; /* for all the arguments of one kernel */
+    int max_memories;      /* that one kernel takes; 0 if only `argument_bytes` limits them */
     uint64_t memory_bytes;
     uint64_t max_allocation;
 } fyi_capabilities;
