@@ -19,7 +19,7 @@ typedef struct survey {
     fyi_capabilities *capabilities;
     const char *extensions;
     bool on_apple;
-    bool on_mesa;
+    bool on_mesa; /* or on Microsoft's layer over Direct3D, which is built from it */
 } survey;
 
 static bool query(const survey *device, cl_uint what, void *value, size_t bytes) {
@@ -285,7 +285,8 @@ static void describe(fy_device *device, const char *extensions) {
                             .capabilities = &device->capabilities,
                             .extensions = extensions,
                             .on_apple = strcmp(identity->platform, "Apple") == 0,
-                            .on_mesa = strncmp(maker, "Mesa", 4) == 0};
+                            .on_mesa = strncmp(maker, "Mesa", 4) == 0 ||
+                                       strcmp(identity->platform, "OpenCLOn12") == 0};
     describe_identity(&subject);
     describe_capabilities(&subject);
     describe_quirks(&subject);
