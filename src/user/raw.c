@@ -22,7 +22,8 @@ static fy_status read_grid(const char *name, const fy_dims *groups, const fy_dim
     for (int axis = 0; axis < 3 && valid; axis++) {
         int64_t count = axis < groups->count ? groups->values[axis] : 1;
         int64_t items = axis < groups->count ? group_size->values[axis] : 1;
-        valid = count >= 0 && count <= most_groups[axis] && items >= 1 && items <= most_items[axis];
+        valid = count >= 0 && count <= most_groups[axis] && items >= 1 &&
+                items <= most_items[axis] && count * items <= UINT32_MAX;
         grid->groups[axis] = (size_t)count;
         grid->group_size[axis] = (size_t)items;
     }
@@ -30,7 +31,8 @@ static fy_status read_grid(const char *name, const fy_dims *groups, const fy_dim
         return FY_OK;
     return fyi_fail(FY_ERR_ARGUMENT,
                     "%s: %s groups of %s is not a grid; it has 1 to 3 axes and under 2^31 groups, "
-                    "with at most 65535 on axes 1 and 2, and a group at most 64 deep",
+                    "with at most 65535 on axes 1 and 2, under 2^32 work-items on each axis, and a "
+                    "group at most 64 deep",
                     name, FYI_DIMS_TEXT(groups), FYI_DIMS_TEXT(group_size));
 }
 

@@ -368,6 +368,8 @@ static void keeps_a_raw_kernel_within_its_tensors_and_the_device(void **state) {
     assert_values(x, 1, 7, 7, 4);
     assert_refused(fy_kernel_launch(fill, FY_DIMS(1), FY_DIMS(1 << 20), FY_LIST(x)),
                    FY_ERR_ARGUMENT, "too large");
+    assert_refused(fy_kernel_launch(fill, FY_DIMS(1 << 26), FY_DIMS(64), FY_LIST(x)),
+                   FY_ERR_ARGUMENT, "2^32 work-items");
     assert_refused(fy_kernel_launch(fill, FY_DIMS(-1), FY_DIMS(1), FY_LIST(x)), FY_ERR_ARGUMENT,
                    "not a grid");
     assert_refused(fy_kernel_launch(fill, FY_DIMS(1, 1), FY_DIMS(1), FY_LIST(x)), FY_ERR_ARGUMENT,
