@@ -172,6 +172,9 @@ static fy_status build(const fyi_cuda_target *target, const char *label, nvrtcPr
         "--std=c++17",
         "--device-as-default-execution-space", /* for tables, and helpers in user kernels */
         "--disable-warnings",
+#ifdef __linux__
+        "--modify-stack-limit=false", /* or it calls setrlimit, for the whole process */
+#endif
         "--minimal", /* compiles sooner; last, because it came with 12.4 */
     };
     int count = (int)FYI_COUNT(options) - (target->version < 12040);

@@ -26,10 +26,11 @@ static void use_card(CUdevice device) {
 
 static CUfunction compile(const char *source) {
     nvrtcProgram program;
-    const char *options[] = {"--gpu-architecture=sm_75", "--fmad=false"};
+    const char *options[] = {"--gpu-architecture=sm_75", "--fmad=false",
+                             "--modify-stack-limit=false"};
     char *text = test_memory(8192);
     assert_success(nvrtcCreateProgram(&program, source, "test", 0, NULL, NULL));
-    if (nvrtcCompileProgram(program, 2, options) != NVRTC_SUCCESS) {
+    if (nvrtcCompileProgram(program, 3, options) != NVRTC_SUCCESS) {
         nvrtcGetProgramLog(program, text);
         FAIL("%s", text);
     }

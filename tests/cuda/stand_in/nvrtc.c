@@ -148,15 +148,19 @@ static void record(const char *source) {
 
 static nvrtcResult read_options(int count, const char *const *options, bool *ptx, int *target) {
     bool contracts = true;
+    bool sets_limit = true;
     for (int i = 0; i < count; i++) {
         if (strncmp(options[i], "--gpu-architecture=", 19) == 0) {
             *ptx = strstr(options[i], "=compute_") != NULL;
             *target = (int)strtol(strchr(options[i], '_') + 1, NULL, 10);
         }
         contracts = contracts && strcmp(options[i], "--fmad=false") != 0;
+        sets_limit = sets_limit && strcmp(options[i], "--modify-stack-limit=false") != 0;
         REQUIRE(strcmp(options[i], "--minimal") != 0 || version() >= 12040,
                 NVRTC_ERROR_INVALID_OPTION, "--minimal before NVRTC 12.4");
     }
+    REQUIRE(!sets_limit, NVRTC_ERROR_INVALID_OPTION,
+            "NVRTC would change the process's stack limit");
     REQUIRE(!contracts, NVRTC_ERROR_INVALID_OPTION, "NVRTC would contract, which the CPU does not");
     int supported;
     const int *list = architectures(&supported);
