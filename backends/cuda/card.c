@@ -37,6 +37,10 @@ fyi_reason fyi_cuda_describe(CUresult result) {
 
 /* After one of these the driver answers every call on the context with it. */
 static bool is_sticky(CUresult result) {
+    /* Older toolkits have no names for these: a contained fault, a leak of tensor memory, a client
+     * that MPS ended, and a fault in an external device. */
+    if (result == 226 || result == 721 || result == 810 || result == 911)
+        return true;
     return result == CUDA_ERROR_ILLEGAL_ADDRESS || result == CUDA_ERROR_LAUNCH_TIMEOUT ||
            result == CUDA_ERROR_ASSERT || result == CUDA_ERROR_ECC_UNCORRECTABLE ||
            (result >= CUDA_ERROR_HARDWARE_STACK_ERROR && result <= CUDA_ERROR_LAUNCH_FAILED);
