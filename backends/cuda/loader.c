@@ -43,19 +43,36 @@ static bool load(void *api, const fyi_symbol *symbols, const char *path, fyi_rea
     return !missing;
 }
 
-/* Tries the system's search path, then the folders where NVIDIA's installer puts a toolkit without
- * adding it to that path. `path` receives the one that loaded. */
+/* The file in one of the two folders where NVIDIA's installer puts a toolkit. */
+static bool installed_path(const char *file, int toolkit, bool second, char path[PATH_BYTES]) {
+#ifdef _WIN32
+    /* No fixed folder will do, as any user may make one at the root of a drive. CUDA 13 moved the
+     * libraries down a level. */
+    (void)toolkit;
+    const char *root = fyi_system_variable("CUDA_PATH");
+    return root && *root &&
+           snprintf(path, PATH_BYTES, "%s\\bin\\%s%s", root, second ? "x64\\" : "", file) <
+               PATH_BYTES;
+#else
+    if (second)
+        snprintf(path, PATH_BYTES, "/usr/local/cuda-%d/lib64/%s", toolkit, file);
+    else
+        snprintf(path, PATH_BYTES, "/usr/local/cuda/lib64/%s", file);
+    return true;
+#endif
+}
+
+/* Tries the system's search path, then the toolkit's own folders, which may be off that path.
+ * `path` receives the one that loaded. */
 static bool load_from_toolkit(void *api, const fyi_symbol *symbols, const char *file, int toolkit,
                               char path[PATH_BYTES], fyi_reason *reason) {
     snprintf(path, PATH_BYTES, "%s", file);
-    if (load(api, symbols, path, reason))
-        return true;
+    bool loaded = load(api, symbols, path, reason);
     fyi_reason less_telling;
-    snprintf(path, PATH_BYTES, "/usr/local/cuda/lib64/%s", file);
-    if (load(api, symbols, path, &less_telling))
-        return true;
-    snprintf(path, PATH_BYTES, "/usr/local/cuda-%d/lib64/%s", toolkit, file);
-    return load(api, symbols, path, &less_telling);
+    for (int second = 0; second < 2 && !loaded; second++)
+        loaded =
+            installed_path(file, toolkit, second, path) && load(api, symbols, path, &less_telling);
+    return loaded;
 }
 
 /* NVRTC opens its builtins by bare name at the first compilation, and so misses them in a folder
