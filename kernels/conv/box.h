@@ -133,7 +133,7 @@ FY_FUNCTION void FY_NAME(move_line)(FY_GLOBAL void *FY_RESTRICT to, int64_t targ
     if (kind == CONV_SCATTERED) {
         for (int64_t i = 0; i < line.count; i++)
             FY_NAME(move_element)
-            (to, target + i * line.to, from, source + i * line.from, conversion);
+        (to, target + i * line.to, from, source + i * line.from, conversion);
     } else if (conversion != CONV_COPY) {
         for (int64_t i = 0; i < line.count; i++)
             FY_NAME(move_element)(to, target + i, from, source + i, conversion);

@@ -51,7 +51,7 @@ FY_FUNCTION void FY_NAME(weigh_tile)(FY_NAME(conv_scratch) s, conv_block block, 
         else
             sums[i] = FY_NAME(load_vector)(out + i / vectors * block.plane + i % vectors * LANES);
     }
-    for (int64_t tap = 0; tap < block.taps; tap++) {
+    UNROLL_BY_4 for (int64_t tap = 0; tap < block.taps; tap++) {
         FY_GLOBAL const T *inputs = patch + s.offsets[tap];
         FY_UNROLL for (int64_t i = 0; i < CONV_TILE_SUMS; i++) {
             if (i < count)
