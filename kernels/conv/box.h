@@ -29,7 +29,8 @@ typedef struct {
 #define CONV_SCATTERED 0
 #define CONV_WHOLE 1     /* contiguous, and at least a vector long */
 #define CONV_ALTERNATE 2 /* as long, from every other element */
-#define CONV_SHORT 3     /* contiguous, and one to two times CONV_SHORT_LINE long */
+#define CONV_SPACED 3    /* as long, with any other stride */
+#define CONV_SHORT 4     /* contiguous, and one to two times CONV_SHORT_LINE long */
 #define CONV_SHORT_LINE 4
 
 /* Most lines are a few vectors long, and entering an unrolled loop would cost more than they do. */
@@ -40,10 +41,10 @@ typedef struct {
 #endif
 
 FY_FUNCTION int conv_line_kind(conv_side line, int lanes) {
-    if (line.to != 1 || (line.from != 1 && line.from != 2))
+    if (line.to != 1)
         return CONV_SCATTERED;
     if (line.count >= lanes)
-        return line.from == 1 ? CONV_WHOLE : CONV_ALTERNATE;
+        return line.from == 1 ? CONV_WHOLE : line.from == 2 ? CONV_ALTERNATE : CONV_SPACED;
     int is_short = line.count >= CONV_SHORT_LINE && line.count / 2 < CONV_SHORT_LINE;
     return is_short && line.from == 1 ? CONV_SHORT : CONV_SCATTERED;
 }
@@ -87,13 +88,17 @@ FY_FUNCTION void FY_NAME(move_element)(FY_GLOBAL void *FY_RESTRICT to, int64_t t
         ((FY_GLOBAL uint16_t *)to)[target] = fy_narrow_bf16((float)wide[source]);
 }
 
-/* A vector of elements that lie `step` apart, which is 1 or 2. It reads nothing after the last. */
-FY_FUNCTION VECTOR FY_NAME(load_spaced)(FY_GLOBAL const T *from, int step) {
-    if (step == 1 || LANES == 1)
+/* A vector of elements that lie `step` apart. It reads nothing after the last. */
+FY_FUNCTION VECTOR FY_NAME(load_spaced)(FY_GLOBAL const T *from, int64_t step, int kind) {
+    if (kind == CONV_WHOLE || LANES == 1)
         return FY_NAME(load_vector)(from);
+    FY_NAME(conv_lanes) result;
+    if (kind == CONV_SPACED) {
+        FY_UNROLL for (int i = 0; i < LANES; i++) result.lanes[i] = from[i * step];
+        return result.vector;
+    }
     FY_NAME(conv_lanes) low;
     FY_NAME(conv_lanes) high;
-    FY_NAME(conv_lanes) result;
     low.vector = FY_NAME(load_vector)(from);
     high.vector = FY_NAME(load_vector)(from + LANES - 1);
     FY_UNROLL for (int i = 0; i < LANES; i++) {
@@ -111,20 +116,20 @@ FY_FUNCTION void FY_NAME(copy_short)(FY_GLOBAL T *FY_RESTRICT to,
 }
 
 /* The last piece of a line overlaps the one before, so that no tail is left. */
-FY_FUNCTION void FY_NAME(copy_line)(FY_GLOBAL T *to, FY_GLOBAL const T *from, int64_t count,
+FY_FUNCTION void FY_NAME(copy_line)(FY_GLOBAL T *to, FY_GLOBAL const T *from, conv_side line,
                                     int kind) {
     if (kind == CONV_SHORT) {
-        int64_t last = count - CONV_SHORT_LINE;
+        int64_t last = line.count - CONV_SHORT_LINE;
         FY_NAME(copy_short)(to, from);
         FY_NAME(copy_short)(to + last, from + last);
         return;
     }
-    int step = kind == CONV_ALTERNATE ? 2 : 1;
-    int64_t last = count - LANES;
+    int64_t step = kind == CONV_WHOLE ? 1 : kind == CONV_ALTERNATE ? 2 : line.from;
+    int64_t last = line.count - LANES;
     CONV_NO_UNROLL for (int64_t i = 0; i < last; i += LANES) {
-        FY_NAME(store_vector)(to + i, FY_NAME(load_spaced)(from + i * step, step));
+        FY_NAME(store_vector)(to + i, FY_NAME(load_spaced)(from + i * step, step, kind));
     }
-    FY_NAME(store_vector)(to + last, FY_NAME(load_spaced)(from + last * step, step));
+    FY_NAME(store_vector)(to + last, FY_NAME(load_spaced)(from + last * step, step, kind));
 }
 
 FY_FUNCTION void FY_NAME(move_line)(FY_GLOBAL void *FY_RESTRICT to, int64_t target,
@@ -139,7 +144,7 @@ FY_FUNCTION void FY_NAME(move_line)(FY_GLOBAL void *FY_RESTRICT to, int64_t targ
             FY_NAME(move_element)(to, target + i, from, source + i, conversion);
     } else {
         FY_NAME(copy_line)
-        ((FY_GLOBAL T *)to + target, (FY_GLOBAL const T *)from + source, line.count, kind);
+        ((FY_GLOBAL T *)to + target, (FY_GLOBAL const T *)from + source, line, kind);
     }
 }
 
@@ -164,6 +169,8 @@ FY_SLOW_FUNCTION void FY_NAME(move_box)(FY_GLOBAL void *to, int64_t target,
         FY_NAME(move_lines)(to, target, from, source, box, CONV_COPY, CONV_WHOLE);
     else if (conversion == CONV_COPY && kind == CONV_ALTERNATE)
         FY_NAME(move_lines)(to, target, from, source, box, CONV_COPY, CONV_ALTERNATE);
+    else if (conversion == CONV_COPY && kind == CONV_SPACED)
+        FY_NAME(move_lines)(to, target, from, source, box, CONV_COPY, CONV_SPACED);
     else if (conversion == CONV_COPY && kind == CONV_SHORT)
         FY_NAME(move_lines)(to, target, from, source, box, CONV_COPY, CONV_SHORT);
     else if (conversion == CONV_COPY || FY_BITS == 64)
