@@ -49,6 +49,7 @@ endmacro()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c backends/opencl/*.c)
 list(FILTER sources EXCLUDE REGEX "/src/cli/(bench/(rows/)?)?[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/backends/opencl/vkfft/[^/]*$")
 if(WIN32)
     list(FILTER sources EXCLUDE REGEX "/src/platform/(posix/[^/]*|windows/dll\\.c)$")
 else()
@@ -64,6 +65,7 @@ endif()
 ferry_add_objects(ferry_core ${sources} ${host_sources} ${cuda_sources})
 
 include(${CMAKE_CURRENT_LIST_DIR}/Kernels.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/VkFFT.cmake)
 
 add_library(ferry_shared SHARED)
 add_library(ferry_static STATIC)

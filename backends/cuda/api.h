@@ -1,4 +1,4 @@
-/* The CUDA driver, NVRTC and cuBLAS, declared without the toolkit and loaded at run time. */
+/* The CUDA driver, NVRTC, cuBLAS and cuFFT, declared without the toolkit and loaded at run time. */
 #ifndef FYI_CUDA_API_H
 #define FYI_CUDA_API_H
 
@@ -29,6 +29,10 @@ typedef struct fyi_cublas_api {
     FYI_CUBLAS_FUNCTIONS(FYI_DECLARE_FUNCTION)
 } fyi_cublas_api;
 
+typedef struct fyi_cufft_api {
+    FYI_CUFFT_FUNCTIONS(FYI_DECLARE_FUNCTION)
+} fyi_cufft_api;
+
 /* The toolkit releases whose libraries Ferry can use. */
 enum {
     FYI_NEWEST_TOOLKIT = 13,
@@ -44,5 +48,6 @@ typedef struct fyi_reason {
 bool fyi_driver_load(fyi_driver_api *api, const char *path, fyi_reason *reason);
 bool fyi_nvrtc_load(fyi_nvrtc_api *api, const char *path, int toolkit, fyi_reason *reason);
 bool fyi_cublas_load(fyi_cublas_api *api, const char *path, int toolkit, fyi_reason *reason);
+bool fyi_cufft_load(fyi_cufft_api *api, const char *path, int toolkit, fyi_reason *reason);
 
 #endif

@@ -27,7 +27,12 @@
     X(cublasMath_t, int)                        \
     X(cublasComputeType_t, int)                 \
     X(cublasGemmAlgo_t, int)                    \
-    X(cublasHandle_t, struct cublasContext *)
+    X(cublasHandle_t, struct cublasContext *)   \
+    X(cufftResult, int)                         \
+    X(cufftType, int)                           \
+    X(cufftHandle, int)                         \
+    X(cufftComplex, struct { _Alignas(8) float parts[2]; }) \
+    X(cufftDoubleComplex, struct { _Alignas(16) double parts[2]; })
 
 /* X(name, value) */
 #define FYI_CUDA_CONSTANTS(X)                                \
@@ -76,7 +81,13 @@
     X(CUBLAS_COMPUTE_32F, 68)                                \
     X(CUBLAS_COMPUTE_64F, 70)                                \
     X(CUBLAS_COMPUTE_32F_FAST_TF32, 77)                      \
-    X(CUBLAS_GEMM_DEFAULT, -1)
+    X(CUBLAS_GEMM_DEFAULT, -1)                               \
+    X(CUFFT_SUCCESS, 0)                                      \
+    X(CUFFT_ALLOC_FAILED, 2)                                 \
+    X(CUFFT_C2C, 0x29)                                       \
+    X(CUFFT_Z2Z, 0x69)                                       \
+    X(CUFFT_FORWARD, -1)                                     \
+    X(CUFFT_INVERSE, 1)
 
 /* X(result, name, the suffix of its symbol, parameters). A suffix names one version of a function's
  * ABI, so it is never guessed at run time. All of these are in driver 11.4; cuEventElapsedTime
@@ -160,6 +171,18 @@
        const void *, cudaDataType, int, long long, const void *, cudaDataType, int, long long,    \
        const void *, void *, cudaDataType, int, long long, int, cublasComputeType_t,              \
        cublasGemmAlgo_t))
+
+#define FYI_CUFFT_FUNCTIONS(X)                                                                    \
+    X(cufftResult, cufftCreate, , (cufftHandle *))                                                \
+    X(cufftResult, cufftDestroy, , (cufftHandle))                                                 \
+    X(cufftResult, cufftSetAutoAllocation, , (cufftHandle, int))                                  \
+    X(cufftResult, cufftSetStream, , (cufftHandle, CUstream))                                     \
+    X(cufftResult, cufftSetWorkArea, , (cufftHandle, void *))                                     \
+    X(cufftResult, cufftMakePlanMany64, ,                                                         \
+      (cufftHandle, int, long long *, long long *, long long, long long, long long *, long long,  \
+       long long, cufftType, long long, size_t *))                                                \
+    X(cufftResult, cufftExecC2C, , (cufftHandle, cufftComplex *, cufftComplex *, int))            \
+    X(cufftResult, cufftExecZ2Z, , (cufftHandle, cufftDoubleComplex *, cufftDoubleComplex *, int))
 
 /* clang-format on */
 

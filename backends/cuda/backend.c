@@ -167,6 +167,7 @@ const fyi_backend fyi_cuda_backend = {
     .fence_release = fence_release,
     .gemm = fyi_cuda_gemm,
     .gemm_provider = fyi_cuda_gemm_provider,
+    .fft = &fyi_cufft_library,
     .release_caches = release_caches,
     .architectures = fyi_nvrtc_architectures,
     .sharing = &fyi_cuda_sharing,

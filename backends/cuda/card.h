@@ -26,6 +26,13 @@ typedef struct fyi_blas {
     cublasHandle_t handle; /* NULL until the first product */
 } fyi_blas;
 
+typedef struct fyi_cufft {
+    fyi_mutex mutex; /* held while it loads */
+    bool tried;
+    bool usable;
+    fyi_cufft_api api;
+} fyi_cufft;
+
 typedef struct fyi_card {
     CUdevice device;
     CUcontext context;
@@ -34,6 +41,7 @@ typedef struct fyi_card {
     atomic_uint_least64_t peers_tried; /* a bit for each card that direct access was asked for */
     fyi_staging staging;
     fyi_blas blas;
+    fyi_cufft cufft;
 } fyi_card;
 
 /* Filled before any card is listed. */
@@ -94,6 +102,7 @@ fy_status fyi_cuda_gemm(fy_device *device, const fyi_gemm *gemm, bool *done);
 const char *fyi_cuda_gemm_provider(fy_device *device);
 void fyi_cuda_release_blas(fyi_card *card);
 
+extern const struct fyi_fft_library fyi_cufft_library;
 extern const struct fyi_sharing fyi_cuda_sharing;
 
 #endif

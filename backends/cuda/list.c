@@ -84,6 +84,7 @@ static fy_device *new_device(int index, int driver_version) {
     card->device = handle;
     fyi_mutex_init(&card->staging.mutex);
     fyi_mutex_init(&card->blas.mutex);
+    fyi_mutex_init(&card->cufft.mutex);
     device->state = card;
     device->capabilities = capabilities_of(handle, memory_bytes);
     device->identity.index = index;

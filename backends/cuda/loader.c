@@ -13,12 +13,14 @@
 #define NVRTC_11_FILE "nvrtc64_112_0.dll"
 #define BUILTINS_FILE "nvrtc-builtins64_%d%d.dll"
 #define CUBLAS_FILE "cublas64_%d.dll"
+#define CUFFT_FILE "cufft64_%d.dll"
 #else
 #define DRIVER_FILE "libcuda.so.1"
 #define NVRTC_FILE "libnvrtc.so.%d"
 #define NVRTC_11_FILE "libnvrtc.so.11.2"
 #define BUILTINS_FILE "libnvrtc-builtins.so.%d.%d"
 #define CUBLAS_FILE "libcublas.so.%d"
+#define CUFFT_FILE "libcufft.so.%d"
 #endif
 
 enum {
@@ -28,10 +30,12 @@ enum {
 #define DRIVER_SYMBOL(result, name, suffix, _) {#name #suffix, offsetof(fyi_driver_api, name)},
 #define NVRTC_SYMBOL(result, name, suffix, _) {#name #suffix, offsetof(fyi_nvrtc_api, name)},
 #define CUBLAS_SYMBOL(result, name, suffix, _) {#name #suffix, offsetof(fyi_cublas_api, name)},
+#define CUFFT_SYMBOL(result, name, suffix, _) {#name #suffix, offsetof(fyi_cufft_api, name)},
 
 static const fyi_symbol driver_symbols[] = {FYI_DRIVER_FUNCTIONS(DRIVER_SYMBOL){0}};
 static const fyi_symbol nvrtc_symbols[] = {FYI_NVRTC_FUNCTIONS(NVRTC_SYMBOL){0}};
 static const fyi_symbol cublas_symbols[] = {FYI_CUBLAS_FUNCTIONS(CUBLAS_SYMBOL){0}};
+static const fyi_symbol cufft_symbols[] = {FYI_CUFFT_FUNCTIONS(CUFFT_SYMBOL){0}};
 
 static bool load(void *api, const fyi_symbol *symbols, const char *path, fyi_reason *reason) {
     void *library = fyi_library_open(path, NULL, reason->text, sizeof reason->text);
@@ -113,4 +117,13 @@ bool fyi_cublas_load(fyi_cublas_api *api, const char *path, int toolkit, fyi_rea
     char found[PATH_BYTES];
     return path ? load(api, cublas_symbols, path, reason)
                 : load_from_toolkit(api, cublas_symbols, file, toolkit, found, reason);
+}
+
+/* cuFFT's own version is one behind its toolkit's. */
+bool fyi_cufft_load(fyi_cufft_api *api, const char *path, int toolkit, fyi_reason *reason) {
+    char file[32];
+    snprintf(file, sizeof file, CUFFT_FILE, toolkit - 1);
+    char found[PATH_BYTES];
+    return path ? load(api, cufft_symbols, path, reason)
+                : load_from_toolkit(api, cufft_symbols, file, toolkit, found, reason);
 }

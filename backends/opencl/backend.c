@@ -142,6 +142,9 @@ const fyi_backend fyi_opencl_backend = {
     .fence_release = fyi_cl_fence_release,
     .gemm = fyi_cl_gemm,
     .gemm_provider = fyi_cl_gemm_provider,
+#ifdef FYI_VKFFT
+    .fft = &fyi_vkfft_library,
+#endif
     .release_caches = release_caches,
     .sharing = &fyi_cl_sharing,
 };

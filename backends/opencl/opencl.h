@@ -66,6 +66,7 @@ fy_status fyi_cl_list(void (*add)(fy_device *device));
 fy_device *fyi_cl_new_device(cl_platform_id platform, cl_device_id id);
 
 extern const struct fyi_sharing fyi_cl_sharing;
+extern const struct fyi_fft_library fyi_vkfft_library; /* if the build found VkFFT */
 
 fy_status fyi_cl_allocate(fy_device *device, size_t bytes, void **memory);
 void fyi_cl_free(fy_device *device, void *memory, size_t bytes);

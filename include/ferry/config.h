@@ -29,6 +29,7 @@ typedef struct fy_config {
     const char *cuda_library;     /* FERRY_CUDA_LIBRARY */
     const char *nvrtc_library;    /* FERRY_NVRTC_LIBRARY */
     const char *cublas_library;   /* FERRY_CUBLAS_LIBRARY */
+    const char *cufft_library;    /* FERRY_CUFFT_LIBRARY */
     const char *zlib_library;     /* FERRY_ZLIB_LIBRARY */
     const char *jansson_library;  /* FERRY_JANSSON_LIBRARY */
     const char *trace_file;       /* FERRY_TRACE: where to write a trace for Perfetto */

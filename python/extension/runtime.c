@@ -148,16 +148,16 @@ BINDING(cuda_architectures) {
 
 /* The arguments are the fields of fy_config, in order. */
 BINDING(configure) {
-    BEGIN_CALL("bbbabsssssssssssssubb");
+    BEGIN_CALL("bbbabssssssssssssssubb");
     fy_config config = {
-        sizeof config, FLAG(0),     FLAG(1),
-        FLAG(2),       INT(3),      FLAG(4) ? FY_KERNEL_SHAPE_GPU : FY_KERNEL_SHAPE_DEFAULT,
-        TEXT(5),       TEXT(6),     TEXT(7),
-        TEXT(8),       TEXT(9),     TEXT(10),
-        TEXT(11),      TEXT(12),    TEXT(13),
-        TEXT(14),      TEXT(15),    TEXT(16),
-        TEXT(17),      NATURAL(18), FLAG(19),
-        FLAG(20)};
+        sizeof config, FLAG(0),  FLAG(1),
+        FLAG(2),       INT(3),   FLAG(4) ? FY_KERNEL_SHAPE_GPU : FY_KERNEL_SHAPE_DEFAULT,
+        TEXT(5),       TEXT(6),  TEXT(7),
+        TEXT(8),       TEXT(9),  TEXT(10),
+        TEXT(11),      TEXT(12), TEXT(13),
+        TEXT(14),      TEXT(15), TEXT(16),
+        TEXT(17),      TEXT(18), NATURAL(19),
+        FLAG(20),      FLAG(21)};
     RETURN_STATUS(fy_configure(&config));
 }
 

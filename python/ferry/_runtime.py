@@ -22,6 +22,7 @@ _LIBRARIES = (
     "cuda",
     "nvrtc",
     "cublas",
+    "cufft",
     "zlib",
     "jansson",
 )
@@ -172,8 +173,8 @@ def configure(
 ) -> None:
     """Replaces the settings that the FERRY_* variables give. Call it before using any device.
 
-    `libraries` has paths for any of opencl, clblast, blas, lapack, sleef, cuda, nvrtc, cublas, zlib
-    and jansson.
+    `libraries` has paths for any of opencl, clblast, blas, lapack, sleef, cuda, nvrtc, cublas,
+    cufft, zlib and jansson.
     """
     libraries = libraries or {}
     for name in libraries:

@@ -25,6 +25,7 @@ static const struct {
     {offsetof(fy_config, cuda_library), "FERRY_CUDA_LIBRARY"},
     {offsetof(fy_config, nvrtc_library), "FERRY_NVRTC_LIBRARY"},
     {offsetof(fy_config, cublas_library), "FERRY_CUBLAS_LIBRARY"},
+    {offsetof(fy_config, cufft_library), "FERRY_CUFFT_LIBRARY"},
     {offsetof(fy_config, zlib_library), "FERRY_ZLIB_LIBRARY"},
     {offsetof(fy_config, jansson_library), "FERRY_JANSSON_LIBRARY"},
     {offsetof(fy_config, trace_file), "FERRY_TRACE"},

@@ -31,6 +31,9 @@ fy_tensor *fyi_check_solve(fy_device *device, fy_dtype dtype);
 fy_tensor *fyi_check_solve_answer(fy_device *cpu);
 fy_tensor *fyi_check_cholesky(fy_device *device, fy_dtype dtype);
 fy_tensor *fyi_check_cholesky_answer(fy_device *cpu);
+fy_tensor *fyi_check_fft_tones(fy_device *device, fy_dtype dtype);
+fy_tensor *fyi_check_fft_tones_answer(fy_device *cpu);
+fy_tensor *fyi_check_fft_real(fy_device *device, fy_dtype dtype);
 fy_tensor *fyi_check_parallel(fy_device *device, fy_dtype dtype);
 fy_tensor *fyi_check_parallel_answer(fy_device *cpu);
 

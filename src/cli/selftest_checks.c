@@ -359,6 +359,8 @@ const fyi_check fyi_checks[] = {
     {"sorting", "argsort of rows with ties", row_orders, FY_I32, 0},
     {"searching", "nonzero", non_zero_places, FY_I32, 0},
     {"searching", "histogram", binned, FY_F32, 0},
+    {"fft", "a batch of pure tones", fyi_check_fft_tones, FY_C64, 1e-5, fyi_check_fft_tones_answer},
+    {"fft", "reals along two axes", fyi_check_fft_real, FY_F32, 1e-5},
     {"sparse", "convolution", fyi_check_sparse_conv, FY_F32, 0, fyi_check_sparse_conv_answer},
     {"sparse", "CSR with uneven rows by vector", fyi_check_csr, FY_F32, 0, fyi_check_csr_answer},
     {"manipulation", "roll, concat and pad", rearranged, FY_F32, 0},

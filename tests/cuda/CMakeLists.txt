@@ -4,6 +4,7 @@ set(toolkit_hints ${CUDAToolkit_ROOT} ENV CUDA_PATH ENV CUDA_HOME /usr/local/cud
 find_path(FERRY_CUDA_HEADERS nvrtc.h HINTS ${toolkit_hints} PATH_SUFFIXES include)
 find_library(FERRY_REAL_NVRTC nvrtc HINTS ${toolkit_hints} PATH_SUFFIXES lib64 lib)
 find_library(FERRY_REAL_CUBLAS cublas HINTS ${toolkit_hints} PATH_SUFFIXES lib64 lib)
+find_library(FERRY_REAL_CUFFT cufft HINTS ${toolkit_hints} PATH_SUFFIXES lib64 lib)
 find_library(FERRY_DRIVER_STUB cuda HINTS ${toolkit_hints} PATH_SUFFIXES lib64/stubs lib/stubs)
 find_program(FERRY_STAND_IN_COMPILER g++)
 
@@ -14,7 +15,7 @@ elseif(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR CMAKE_CROSSCOMPILING OR CMAKE_S
 elseif(NOT CMAKE_C_COMPILER_ID STREQUAL "GNU" AND NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
     set(missing "gcc, for __builtin_setjmp on this processor")
 elseif(NOT FERRY_CUDA_HEADERS OR NOT FERRY_REAL_NVRTC OR NOT FERRY_REAL_CUBLAS
-       OR NOT FERRY_DRIVER_STUB)
+       OR NOT FERRY_REAL_CUFFT OR NOT FERRY_DRIVER_STUB)
     set(missing "the CUDA toolkit (set CUDAToolkit_ROOT if it is installed)")
 elseif(NOT FERRY_STAND_IN_COMPILER)
     set(missing "g++")
@@ -58,13 +59,14 @@ set(on_stand_in
     FERRY_CUDA_LIBRARY=$<TARGET_FILE:cuda_stand_in>
     FERRY_NVRTC_LIBRARY=$<TARGET_FILE:cuda_stand_in>
     FERRY_CUBLAS_LIBRARY=$<TARGET_FILE:cuda_stand_in>
+    FERRY_CUFFT_LIBRARY=$<TARGET_FILE:cuda_stand_in>
     FERRY_CACHE_DIR=${run_folder}/cache CUDA_VISIBLE_DEVICES=0,1,2,3,4,5,6,7
     FERRY_TEST_DEVICE=nvcuda:0 FERRY_TEST_SECOND_DEVICE=nvcuda:1)
 set(recording FERRY_STAND_IN_RECORD=${run_folder}/kernels)
 
 file(GLOB interface_sources CONFIGURE_DEPENDS interface/*.c)
 add_executable(cuda_interface ${interface_sources})
-set(programs rules backend cublas real_nvrtc selftest fallback)
+set(programs rules backend cublas cufft real_nvrtc selftest fallback)
 foreach(name ${programs})
     add_executable(cuda_${name} ${name}.c)
 endforeach()
@@ -72,9 +74,10 @@ foreach(name interface ${programs})
     target_link_libraries(cuda_${name} PRIVATE test_support cuda_stand_in)
     target_compile_definitions(cuda_${name} PRIVATE
         REAL_NVRTC="${FERRY_REAL_NVRTC}" REAL_CUBLAS="${FERRY_REAL_CUBLAS}"
+        REAL_CUFFT="${FERRY_REAL_CUFFT}"
         DRIVER_STUB="${FERRY_DRIVER_STUB}" RECORDED_KERNELS="${run_folder}/kernels")
 endforeach()
-foreach(name interface rules backend cublas real_nvrtc)
+foreach(name interface rules backend cublas cufft real_nvrtc)
     ferry_add_test(cuda.${name} cuda COMMAND cuda_${name} ENVIRONMENT ${on_stand_in})
 endforeach()
 
@@ -82,7 +85,7 @@ ferry_add_test(cuda.selftest cuda COMMAND cuda_selftest ENVIRONMENT ${on_stand_i
 ferry_add_device_suites(cuda.stand-in cuda ${on_stand_in} ${recording})
 list(TRANSFORM ferry_device_suites PREPEND cuda.stand-in. OUTPUT_VARIABLE suites)
 list(APPEND suites cuda.selftest)
-set_tests_properties(cuda.backend cuda.cublas cuda.real_nvrtc ${suites} PROPERTIES
+set_tests_properties(cuda.backend cuda.cublas cuda.cufft cuda.real_nvrtc ${suites} PROPERTIES
     FIXTURES_REQUIRED cuda_run FAIL_REGULAR_EXPRESSION "CUDA rule broken")
 set_tests_properties(cuda.real_nvrtc PROPERTIES DEPENDS "${suites}")
 

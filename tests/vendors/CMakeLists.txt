@@ -54,7 +54,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND OPENCL_INCLUDE_DIR)
         ENVIRONMENT ${icd} FERRY_TEST_ICD=apple,nvidia,amd,intel)
 
     set(apple ${icd} FERRY_TEST_ICD=apple FERRY_TEST_DEVICE=mps)
-    add_suites(apple SUITES ${case_table} user_kernels kernel_cache tracing ENVIRONMENT ${apple})
+    add_suites(apple SUITES ${case_table} fft user_kernels kernel_cache tracing ENVIRONMENT ${apple})
     foreach(limit 64 1)
         add_suites(groups-of-${limit} SUITES reductions
             ENVIRONMENT ${apple} FERRY_TEST_ICD_GROUP_LIMIT=${limit} FERRY_TEST_SMALL=1)
@@ -87,7 +87,7 @@ endif()
 
 if(RUSTICL_ICD)
     # It promises no denormals, and its compiler turns NaN * 0 into 0, which complex sqrt needs.
-    add_suites(rusticl SUITES ${case_table} sorting user_kernels kernel_cache tracing determinism
+    add_suites(rusticl SUITES ${case_table} fft sorting user_kernels kernel_cache tracing determinism
         ENVIRONMENT OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe
                     FERRY_TEST_DEVICE=id:rusticl/llvmpipe FERRY_TEST_NO_DENORMALS=1
                     FERRY_TEST_EXCLUDE=sqrt.c64)

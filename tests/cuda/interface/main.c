@@ -55,10 +55,12 @@ static void the_real_libraries_have_every_symbol(void **state) {
     fyi_driver_api driver;
     fyi_nvrtc_api nvrtc;
     fyi_cublas_api cublas;
+    fyi_cufft_api cufft;
     fyi_reason reason;
     if (!fyi_driver_load(&driver, DRIVER_STUB, &reason) ||
         !fyi_nvrtc_load(&nvrtc, REAL_NVRTC, 0, &reason) ||
-        !fyi_cublas_load(&cublas, REAL_CUBLAS, 0, &reason))
+        !fyi_cublas_load(&cublas, REAL_CUBLAS, 0, &reason) ||
+        !fyi_cufft_load(&cufft, REAL_CUFFT, 0, &reason))
         FAIL("%s", reason.text);
     assert_string_equal(nvrtc.nvrtcGetErrorString(NVRTC_SUCCESS), "NVRTC_SUCCESS");
     assert_string_equal(cublas.cublasGetStatusName(CUBLAS_STATUS_NOT_SUPPORTED),

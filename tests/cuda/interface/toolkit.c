@@ -2,6 +2,7 @@
 
 #include <cublas_v2.h>
 #include <cuda.h>
+#include <cufft.h>
 #include <nvrtc.h>
 
 #define TEXT(words) #words

@@ -8,7 +8,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#define ALL_FUNCTIONS(X) FYI_DRIVER_FUNCTIONS(X) FYI_NVRTC_FUNCTIONS(X) FYI_CUBLAS_FUNCTIONS(X)
+#define ALL_FUNCTIONS(X) \
+    FYI_DRIVER_FUNCTIONS(X) FYI_NVRTC_FUNCTIONS(X) FYI_CUBLAS_FUNCTIONS(X) FYI_CUFFT_FUNCTIONS(X)
 
 typedef struct toolkit_function {
     const char *symbol; /* what a call compiled against the headers would link to */

@@ -1,6 +1,6 @@
-/* A CUDA driver, NVRTC and cuBLAS in one library, for machines with no GPU. It is built against the
- * toolkit's headers, runs kernels on the CPU, and refuses what NVIDIA's documentation forbids.
- * docs/cuda.md lists its rules and its FERRY_STAND_IN_* variables.
+/* A CUDA driver, NVRTC, cuBLAS and cuFFT in one library, for machines with no GPU. It is built
+ * against the toolkit's headers, runs kernels on the CPU, and refuses what NVIDIA's documentation
+ * forbids. docs/cuda.md lists its rules and its FERRY_STAND_IN_* variables.
  *
  * Queued work runs as late as the API allows, so that a missing wait gives a wrong answer. One lock
  * covers everything. */
@@ -34,15 +34,17 @@ struct CUctx_st {
 
 /* What tests can ask of the stand-in. */
 typedef struct stand_in_totals {
-    long blocks; /* these five count live objects */
+    long blocks; /* these six count live objects */
     long pinned_blocks;
     long events;
     long modules;
     long blas_handles;
+    long fft_plans;
     long waits; /* calls that found work queued, and blocked the host */
     long flushes;
     long peer_copies;
     long products;
+    long transforms;
     long broken_rules;
 } stand_in_totals;
 

@@ -1,0 +1,140 @@
+/* Fourier transforms through cuFFT. */
+#include "cuda/card.h"
+
+#include "base/config.h"
+#include "device/fft_library.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* cuFFT has one batch axis, so strided lines take a call for each outer index. That pays only while
+ * a call has this many elements. */
+#define FEWEST_ELEMENTS_A_CALL (1 << 18)
+
+typedef struct plan {
+    fyi_fft_problem problem;
+    int64_t calls;
+    cufftHandle handle;
+} plan;
+
+/* A cuFFT newer than the card's NVRTC may have dropped the card, or be too new for the driver. */
+static const char *name(fy_device *device) {
+    fyi_card *card = device->state;
+    fyi_cufft *cufft = &card->cufft;
+    fyi_lock(&cufft->mutex);
+    int toolkit = cufft->tried ? 0 : FYI_CUDA_MAJOR(card->target.version);
+    fyi_reason reason;
+    for (; toolkit >= FYI_OLDEST_TOOLKIT && !cufft->usable; toolkit--)
+        cufft->usable = fyi_cufft_load(&cufft->api, fyi_config()->cufft_library, toolkit, &reason);
+    cufft->tried = true;
+    bool usable = cufft->usable;
+    fyi_unlock(&cufft->mutex);
+    return usable ? "cuFFT" : NULL;
+}
+
+/* With the context current. The workspace comes from Ferry's pool at each run. */
+static cufftResult make_handle(const fyi_card *card, plan *p, size_t *workspace_bytes) {
+    const fyi_cufft_api *api = &card->cufft.api;
+    const fyi_fft_problem *problem = &p->problem;
+    cufftResult result = api->cufftCreate(&p->handle);
+    if (result != CUFFT_SUCCESS)
+        return result;
+    long long length = problem->length;
+    long long stride = problem->inner;
+    long long distance = stride > 1 ? 1 : length;
+    result = api->cufftSetAutoAllocation(p->handle, 0);
+    if (result == CUFFT_SUCCESS)
+        result = api->cufftMakePlanMany64(p->handle, 1, &length, &length, stride, distance, &length,
+                                          stride, distance,
+                                          problem->dtype == FY_C128 ? CUFFT_Z2Z : CUFFT_C2C,
+                                          stride > 1 ? stride : problem->outer, workspace_bytes);
+    if (result == CUFFT_SUCCESS)
+        result = api->cufftSetStream(p->handle, card->stream);
+    if (result != CUFFT_SUCCESS)
+        api->cufftDestroy(p->handle);
+    return result;
+}
+
+/* cuFFT hides the fault of an earlier kernel behind codes of its own. */
+static fy_status explain(fy_device *device, const plan *p, cufftResult result) {
+    const fyi_card *card = device->state;
+    FYI_TRY(fyi_cuda_check(device, "fft", fyi_driver.cuStreamSynchronize(card->stream)));
+    return fyi_fail(result == CUFFT_ALLOC_FAILED ? FY_ERR_MEMORY : FY_ERR_DRIVER,
+                    "fft on %s: cuFFT gave error %d for %" PRId64 " lines of %" PRId64 " in %s",
+                    device->name, result, p->problem.outer * p->problem.inner, p->problem.length,
+                    fy_dtype_name(p->problem.dtype));
+}
+
+static fy_status prepare(fy_device *device, const fyi_fft_problem *problem,
+                         fyi_fft_prepared *prepared) {
+    int64_t calls = problem->inner > 1 ? problem->outer : 1;
+    if (calls > 1 && problem->length * problem->inner < FEWEST_ELEMENTS_A_CALL)
+        return FY_OK;
+    plan *p = fyi_allocate(sizeof *p);
+    if (!p)
+        return FY_ERR_MEMORY;
+    *p = (plan){*problem, calls};
+    size_t workspace_bytes = 0;
+    fyi_visit visit = fyi_cuda_enter(device->state);
+    fy_status status = fyi_cuda_check(device, "fft", visit.result);
+    if (status == FY_OK) {
+        cufftResult result = make_handle(device->state, p, &workspace_bytes);
+        if (result == CUFFT_SUCCESS)
+            *prepared = (fyi_fft_prepared){p, workspace_bytes};
+        else if (result == CUFFT_ALLOC_FAILED)
+            status = explain(device, p, result);
+    }
+    fyi_cuda_leave(visit);
+    if (!prepared->handle)
+        free(p);
+    return status;
+}
+
+static void *pointer_to(fyi_address address, size_t offset) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    return (void *)(uintptr_t)(fyi_cuda_pointer(address) + offset);
+}
+
+static cufftResult execute(const fyi_cufft_api *api, const plan *p, fyi_address from,
+                           fyi_address to, fyi_address workspace) {
+    const fyi_fft_problem *problem = &p->problem;
+    size_t bytes = (size_t)(problem->length * problem->inner) * fy_dtype_size(problem->dtype);
+    int direction = problem->inverse ? CUFFT_INVERSE : CUFFT_FORWARD;
+    cufftResult result = CUFFT_SUCCESS;
+    if (workspace.memory)
+        result = api->cufftSetWorkArea(p->handle, pointer_to(workspace, 0));
+    for (int64_t call = 0; call < p->calls && result == CUFFT_SUCCESS; call++) {
+        void *input = pointer_to(from, (size_t)call * bytes);
+        void *output = pointer_to(to, (size_t)call * bytes);
+        result = problem->dtype == FY_C128 ? api->cufftExecZ2Z(p->handle, input, output, direction)
+                                           : api->cufftExecC2C(p->handle, input, output, direction);
+    }
+    return result;
+}
+
+static fy_status run(fy_device *device, void *handle, fyi_address from, fyi_address to,
+                     fyi_address workspace) {
+    const fyi_card *card = device->state;
+    fyi_visit visit = fyi_cuda_enter(card);
+    fy_status status = fyi_cuda_check(device, "fft", visit.result);
+    if (status == FY_OK) {
+        cufftResult result = execute(&card->cufft.api, handle, from, to, workspace);
+        status = result == CUFFT_SUCCESS ? FY_OK : explain(device, handle, result);
+    }
+    fyi_cuda_leave(visit);
+    return status;
+}
+
+static void release(fy_device *device, void *handle) {
+    const fyi_card *card = device->state;
+    plan *p = handle;
+    fyi_visit visit = fyi_cuda_enter(card);
+    if (visit.result == CUDA_SUCCESS) {
+        fyi_driver.cuStreamSynchronize(card->stream);
+        card->cufft.api.cufftDestroy(p->handle);
+    }
+    fyi_cuda_leave(visit);
+    free(p);
+}
+
+const fyi_fft_library fyi_cufft_library = {name, prepare, run, release};

@@ -1,0 +1,32 @@
+# VkFFT, a header that serves Fourier transforms on OpenCL GPUs. Without it the built-in kernel does.
+
+option(FERRY_VKFFT "Compile VkFFT in, if its header and OpenCL's are found" ON)
+if(NOT FERRY_VKFFT)
+    return()
+endif()
+
+# The build machine's include folder must not reach a cross compiler unasked.
+if(NOT CMAKE_CROSSCOMPILING)
+    find_path(FERRY_VKFFT_HEADERS vkFFT.h)
+    find_path(FERRY_OPENCL_HEADERS NAMES CL/cl.h OpenCL/opencl.h)
+endif()
+if(NOT FERRY_VKFFT_HEADERS OR NOT FERRY_OPENCL_HEADERS)
+    message(STATUS "VkFFT: not found (Debian: libvkfft-dev and opencl-c-headers)")
+    return()
+endif()
+
+# The wrapper replaces the functions that this version calls.
+file(STRINGS ${FERRY_VKFFT_HEADERS}/vkFFT.h vkfft_version REGEX "return 10226")
+if(NOT vkfft_version)
+    message(STATUS "VkFFT: ${FERRY_VKFFT_HEADERS}/vkFFT.h is not version 1.2.26, and is left out")
+    return()
+endif()
+
+ferry_add_objects(ferry_vkfft backends/opencl/vkfft/guard.c backends/opencl/vkfft/library.c)
+target_include_directories(ferry_vkfft SYSTEM PRIVATE ${FERRY_VKFFT_HEADERS} ${FERRY_OPENCL_HEADERS})
+if(NOT MSVC)
+    # It only writes source text, so size counts and speed does not.
+    target_compile_options(ferry_vkfft PRIVATE -Os)
+endif()
+set_property(SOURCE backends/opencl/backend.c APPEND PROPERTY COMPILE_DEFINITIONS FYI_VKFFT)
+set(ferry_has_vkfft TRUE)
