@@ -64,6 +64,7 @@ assert ferry.is_ready(x) and x.tolist() == [2, 3]
 
 
 def test_memory(device):
+    ferry.empty_cache(device)
     before = ferry.memory_stats(device).used
     x = ferry.empty(1 << 20, dtype="uint8", device=device)
     ferry.eval(x)
