@@ -140,7 +140,7 @@ static void extreme_values_draw_no_complaint(void **state) {
 }
 
 static void weighs_singular_values(void **state) {
-    needs_more_kernels();
+    needs_no_kernel_of_its_own();
     FOR_EACH_COMPUTED_TYPE(dtype) {
         matrices a = random_matrices(dtype, FY_DIMS(2, 9, 5));
         for (int64_t i = 0; i < 9; i++)

@@ -5,6 +5,16 @@ void needs_more_kernels(void) {
         SKIP("linear algebra's further kernels on a driver, which FERRY_TEST_FULL=1 runs");
 }
 
+void needs_no_kernel_of_its_own(void) {
+    if (!test_on_cpu())
+        SKIP("linear algebra that is made of other operations, which cpu alone runs");
+}
+
+bool is_tried(fy_dtype dtype) {
+    fy_dtype widest = test_has_type(FY_C128) ? FY_C128 : FY_C64;
+    return test_on_cpu() || dtype == FY_F32 || (test_full() && dtype == widest);
+}
+
 static fy_dims shape_of(fy_dims stack, int64_t rows, int64_t columns) {
     stack.values[stack.count++] = rows;
     stack.values[stack.count++] = columns;

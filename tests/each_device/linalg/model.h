@@ -22,13 +22,17 @@ typedef struct matrices {
         for (int64_t row = 0; row < (x).rows; row++)    \
             for (int64_t column = 0; column < (x).columns; column++)
 
-/* f32, and in an exhaustive run the other types that are computed in, if the device has them. */
-#define FOR_EACH_COMPUTED_TYPE(name)                                                     \
-    for (fy_dtype name = FY_F32; name <= (test_exhaustive() ? FY_C128 : FY_F32); name++) \
-        if (test_has_type(name))
+/* Of f32, f64, c64 and c128, "cpu" tries all. A driver, which compiles slowly, tries f32, and under
+ * FERRY_TEST_FULL=1 the widest complex type that it has. */
+bool is_tried(fy_dtype dtype);
+#define FOR_EACH_COMPUTED_TYPE(name)                      \
+    for (fy_dtype name = FY_F32; name <= FY_C128; name++) \
+        if (is_tried(name))
 
 /* Skips a test whose kernels a driver compiles only under FERRY_TEST_FULL=1. */
 void needs_more_kernels(void);
+/* Skips on a driver a test of what is made of other operations, which have their own suites. */
+void needs_no_kernel_of_its_own(void);
 
 matrices zero_matrices(fy_dims shape);
 /* Rounded to the type, with parts in [-1, 1). */

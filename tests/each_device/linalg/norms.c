@@ -4,7 +4,7 @@
 #define assert_near(x, value) assert_close(x, 1, &(double){value}, 1e-5, 0)
 
 static void vector_norms_of_every_order(void **state) {
-    needs_more_kernels();
+    needs_no_kernel_of_its_own();
     const double cases[][2] = {{0, 2},         {1, 7},        {2, 5},        {3, cbrt(91)},
                                {-1, 12.0 / 7}, {INFINITY, 4}, {-INFINITY, 3}};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -21,7 +21,7 @@ static void vector_norms_of_every_order(void **state) {
 }
 
 static void matrix_norms_of_every_kind(void **state) {
-    needs_more_kernels();
+    needs_no_kernel_of_its_own();
     fy_tensor *x = TENSOR(FY_F32, FY_DIMS(1, 2, 2), 3, 0, -4, 5);
     const double norms[] = {sqrt(50), 7, 5, 9, 3, sqrt(45), sqrt(5), sqrt(80)};
     for (size_t kind = 0; kind < COUNT_OF(norms); kind++)
@@ -30,7 +30,7 @@ static void matrix_norms_of_every_kind(void **state) {
 }
 
 static void diagonals_are_views(void **state) {
-    needs_more_kernels();
+    needs_no_kernel_of_its_own();
     fy_tensor *x = tensor_counting(FY_I16, FY_DIMS(2, 2, 3));
     assert_values(fy_diagonal(x, 1), 1, 5, 7, 11);
     assert_values(fy_diagonal(fy_flip(x, FY_DIMS(2)), -1), 5, 11);
@@ -43,7 +43,7 @@ static void diagonals_are_views(void **state) {
 }
 
 static void multiplies_vectors(void **state) {
-    needs_more_kernels();
+    needs_no_kernel_of_its_own();
     fy_tensor *a = VECTOR(FY_I32, 1, 2, 3);
     fy_tensor *b = TENSOR(FY_I32, FY_DIMS(2, 3), 4, 5, 6, 0, 0, 1);
     assert_values(fy_cross(a, b, -1), -3, 6, -3, 2, -1, 0);

@@ -90,9 +90,9 @@ static void solves_and_factors_across_the_block_size(void **state) {
 
 static void a_wide_symmetric_update_is_split(void **state) {
     test_needs_speed();
-    check_cholesky(FY_F32, FY_DIMS(330, 330), false);
-    if (test_exhaustive())
-        check_cholesky(FY_C64, FY_DIMS(300, 300), true);
+    FOR_EACH_COMPUTED_TYPE(dtype) {
+        check_cholesky(dtype, FY_DIMS(330, 330), false);
+    }
 }
 
 static void reads_one_triangle_in_either_layout(void **state) {
@@ -112,7 +112,7 @@ static void random_stacks_leave_small_residuals(void **state) {
         int64_t k = test_random_int(1, 12);
         int64_t outer = test_random_int(1, 4);
         int64_t inner = test_random_int(1, 4);
-        if (!test_has_type(dtype))
+        if (!is_tried(dtype))
             continue;
         check_solve(dtype, FY_DIMS(round & 1 ? outer : 1, round & 2 ? inner : 1, n, n),
                     round & 4 ? FY_DIMS(outer, inner, n, k) : FY_DIMS(inner, n, k));
@@ -245,7 +245,7 @@ static void a_stack_costs_what_two_matrices_do(void **state) {
 }
 
 static void takes_views_and_other_types(void **state) {
-    needs_more_kernels();
+    needs_no_kernel_of_its_own();
     fy_tensor *a = TENSOR(FY_I32, FY_DIMS(2, 2), 0, 2, 4, 0);
     assert_type(fy_inv(a), FY_F32);
     assert_values(fy_inv(a), 0, 0.25, 0.5, 0);
@@ -259,7 +259,7 @@ static void takes_views_and_other_types(void **state) {
 }
 
 static void raises_to_powers(void **state) {
-    needs_more_kernels();
+    needs_no_kernel_of_its_own();
     fy_tensor *step = TENSOR(FY_I32, FY_DIMS(2, 2), 1, 1, 1, 0);
     assert_values(fy_matrix_power(step, 0), 1, 0, 0, 1);
     assert_values(fy_matrix_power(step, 45), 1836311903, 1134903170, 1134903170, 701408733);
