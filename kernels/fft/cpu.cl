@@ -149,6 +149,17 @@ FY_FUNCTION void FY_NAME(fft_twiddle)(const fft_arguments *a, FY_GLOBAL Z *rows,
     }
 }
 
+FY_FUNCTION void FY_NAME(fft_mend_ends)(const fft_arguments *a, const int *ends,
+                                        FY_GLOBAL R *lane) {
+    for (int end = 0; end < 2; end++) {
+        int row = ends[end];
+        if (row >= 0) {
+            lane[2 * row * LANES] *= a->packed ? K(1.0) : K(0.5);
+            lane[(2 * row + 1) * LANES] = 0;
+        }
+    }
+}
+
 /* Lanes beyond the last line repeat it. */
 FY_ENTRY(fft_pass)
 (fy_work work, fft_arguments a, FY_GLOBAL const R *input, FY_GLOBAL R *output,
@@ -161,17 +172,17 @@ FY_ENTRY(fft_pass)
         fft_block from = fft_begin_block(a.columns * a.inner, a.input_parts, a.packed);
         fft_block to = fft_begin_block(a.span * a.inner, a.output_parts, a.packed);
         fft_block table = fft_begin_block(a.span, 2, 0);
-        int64_t columns[LANES];
+        fft_place places[LANES];
         for (int lane = 0; lane < LANES; lane++) {
             fft_place place = fft_place_of(&a, FY_MIN(line + lane, end - 1));
             fft_add_lane(&from, lane, place.from, place.from_count);
             fft_add_lane(&to, lane, place.to, place.to_count);
             fft_add_lane(&table, lane, place.twiddle, a.twiddle_rows);
-            columns[lane] = place.column;
+            places[lane] = place;
         }
         FY_NAME(fft_gather)((FY_GLOBAL V *)rows, a.length + 1, input, &from);
         for (int lane = 0; a.hermitian && lane < LANES; lane++)
-            FY_NAME(fft_mend_ends)(&a, columns[lane], (FY_GLOBAL R *)rows + lane, LANES);
+            FY_NAME(fft_mend_ends)(&a, places[lane].ends, (FY_GLOBAL R *)rows + lane);
         if (a.twiddle_rows > 0) {
             FY_GLOBAL Z *factors = rows + a.length + 1;
             FY_NAME(fft_gather)((FY_GLOBAL V *)factors, a.twiddle_rows, twiddles, &table);

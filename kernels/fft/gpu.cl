@@ -26,6 +26,8 @@ FY_FUNCTION Z fft_fetch(const fft_arguments *a, fft_place place, int row, FY_GLO
     if (a->input_parts == 1)
         return MAKE(input[at], a->packed && element + 1 < place.from_count ? input[at + step] : 0);
     Z value = fft_read(input, at);
+    if (a->hermitian && (row == place.ends[0] || row == place.ends[1]))
+        return MAKE(value.real * (a->packed ? K(1.0) : K(0.5)), 0);
     if (a->twiddle_rows == 0 || row == a->length)
         return value;
     int fine = 1 << a->fine_bits;
@@ -91,9 +93,6 @@ FY_ENTRY(fft_pass)
         fft_locate(index, lines, pitch, a.columns * a.inner == 1, &line, &row);
         rows[line * pitch + row] = fft_fetch(&a, places[line], row, input, twiddles);
     }
-    fy_barrier();
-    for (int line = work.item; a.hermitian && line < lines; line += work.items)
-        FY_NAME(fft_mend_ends)(&a, places[line].column, (FY_LOCAL R *)(rows + line * pitch), 1);
     fy_barrier();
     fft_repack_lines(work, &a, a.packed && a.hermitian ? lines : 0, rows, roots, slots);
     fy_barrier();

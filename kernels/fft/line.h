@@ -12,28 +12,44 @@
 typedef struct {
     int64_t from;
     int64_t to;
-    int64_t column;
     int64_t twiddle; /* its column in the table */
     int from_count;
     int to_count;
+    int ends[2]; /* the rows of the ends of half a spectrum, or -1 */
 } fft_place;
+
+/* The two ends of half a spectrum mirror themselves, and so are real. Unless the reals are packed,
+ * they come from twice the real part of the padded half's transform, and the ends are halved. This
+ * gives the row of end 0 or 1, or -1 if the column lacks it. */
+FY_FUNCTION int fft_row_of_end(const fft_arguments *a, int64_t column, int end) {
+    int64_t points = a->columns * a->length * (a->packed ? 2 : 1);
+    int64_t position = end ? points / 2 : 0;
+    if ((end && points % 2 == 1) || position % a->columns != column)
+        return -1;
+    return (int)(position / a->columns);
+}
 
 FY_FUNCTION fft_place fft_place_of(const fft_arguments *a, int64_t line) {
     int64_t outer = a->inner == 1 ? line : line / a->inner;
     int64_t inner = line - outer * a->inner;
-    fft_place place = {0, 0, 0, 0, (int)a->input_count, (int)a->output_length};
+    fft_place place = {0, 0, 0, (int)a->input_count, (int)a->output_length, {-1, -1}};
+    int64_t column = 0;
     int64_t first = 0;
     if (a->columns > 1) {
-        place.column = outer % a->columns;
+        column = outer % a->columns;
         outer /= a->columns;
-        place.twiddle = place.column % a->span;
-        first = (place.column - place.twiddle) * a->length + place.twiddle;
-        place.from_count = (int)((a->input_count - place.column + a->columns - 1) / a->columns);
+        place.twiddle = column % a->span;
+        first = (column - place.twiddle) * a->length + place.twiddle;
+        place.from_count = (int)((a->input_count - column + a->columns - 1) / a->columns);
         int64_t room = (a->output_length - first + a->span - 1) / a->span;
         place.to_count = (int)FY_MAX(FY_MIN(room, (int64_t)a->length), (int64_t)0);
     }
-    place.from = (outer * a->input_length + place.column) * a->inner + inner;
+    place.from = (outer * a->input_length + column) * a->inner + inner;
     place.to = (outer * a->output_length + first) * a->inner + inner;
+    if (a->hermitian) {
+        place.ends[0] = fft_row_of_end(a, column, 0);
+        place.ends[1] = fft_row_of_end(a, column, 1);
+    }
     return place;
 }
 
@@ -146,20 +162,4 @@ FY_FUNCTION void FY_NAME(fft_repack)(const fft_arguments *a, SPACE Z *line, int 
     Z turned = TIMES(difference, real, imag);
     line[far] = MAKE(sum.real - turned.real, turned.imag - sum.imag);
     line[near] = PLUS(sum, turned);
-}
-
-/* The elements of half a spectrum that mirror themselves are real. Unless the reals are packed,
- * they come from twice the real part of the padded half's transform, so these two are halved. Part
- * p of the line's row r is parts[(2 * r + p) * lanes]. */
-FY_FUNCTION void FY_NAME(fft_mend_ends)(const fft_arguments *a, int64_t column, SPACE R *parts,
-                                        int lanes) {
-    int64_t points = a->columns * a->length * (a->packed ? 2 : 1);
-    for (int end = 0; end < 2 - (int)(points % 2); end++) {
-        int64_t position = end * points / 2;
-        if (position % a->columns == column) {
-            int row = (int)(position / a->columns);
-            parts[2 * row * lanes] *= a->packed ? K(1.0) : K(0.5);
-            parts[(2 * row + 1) * lanes] = 0;
-        }
-    }
 }
