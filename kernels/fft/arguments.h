@@ -7,7 +7,10 @@
 #define FY_FFT_ARGUMENTS_H
 
 #define FFT_LARGEST_RADIX 31
-#define FFT_MOST_STAGES 12
+/* The radices of up to 12 stages share a word, as an indexed array would keep a GPU's arguments out
+ * of its registers. */
+#define FFT_RADIX_BITS 5
+#define FFT_RADIX(a, stage) ((int)((a)->radices >> (stage)*FFT_RADIX_BITS) & FFT_LARGEST_RADIX)
 
 /* The most lines that the CPU shape takes at once, and the bytes of one element of them all. */
 #define FFT_CPU_LANES 8
@@ -28,6 +31,7 @@ typedef struct {
     int64_t input_count;   /* how much of it to read; zeros follow */
     int64_t output_length; /* later points are dropped */
     uint64_t scale_bits;   /* of a real that multiplies the output */
+    uint64_t radices;
     int length;
     int input_parts; /* 1 for reals, 2 for complex numbers */
     int output_parts;
@@ -38,7 +42,6 @@ typedef struct {
     int fine_bits;
     int twiddle_rows; /* 0 in the first pass */
     int stage_count;
-    int radices[FFT_MOST_STAGES];
 } fft_arguments;
 
 #endif

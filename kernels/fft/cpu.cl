@@ -34,9 +34,10 @@ FY_FUNCTION void fft_add_lane(fft_block *block, int lane, int64_t offset, int co
     block->adjacent &= block->offsets[lane] == block->offsets[0] + lane * block->parts;
 }
 
-FY_FUNCTION int64_t fft_offset_of(const fft_block *block, int lane, int q) {
+/* From the start of a line to its real q. */
+FY_FUNCTION int64_t fft_offset_of(const fft_block *block, int q) {
     int pairs = block->parts - 1;
-    return block->offsets[lane] + (q >> pairs) * block->step + (q & pairs);
+    return (q >> pairs) * block->step + (q & pairs);
 }
 
 FY_FUNCTION int fft_slot_of(FY_GLOBAL const int *slots, int part) {
@@ -60,7 +61,7 @@ FY_SLOW_FUNCTION void FY_NAME(fft_gather)(FY_GLOBAL V *to, int rows, FY_GLOBAL c
         }
     } else if (b.adjacent) {
         for (; q < b.common; q += b.parts) {
-            FY_GLOBAL const R *at = from + fft_offset_of(&b, 0, q);
+            FY_GLOBAL const R *at = from + b.offsets[0] + fft_offset_of(&b, q);
             fy_prefetch(at, STRIDES_AHEAD * b.step * (int64_t)sizeof(R));
             if (b.parts == 1) {
                 to[q * b.spread] = LOAD(at);
@@ -71,11 +72,17 @@ FY_SLOW_FUNCTION void FY_NAME(fft_gather)(FY_GLOBAL V *to, int rows, FY_GLOBAL c
                 to[q + 1] = PICK(ODD, low, high);
             }
         }
+    } else {
+        for (; q < b.common; q++) {
+            FY_GLOBAL const R *at = from + fft_offset_of(&b, q);
+            FY_GLOBAL R *lanes = (FY_GLOBAL R *)(to + q * b.spread);
+            FY_UNROLL for (int i = 0; i < LANES; i++) lanes[i] = at[b.offsets[i]];
+        }
     }
     for (int lane = 0; lane < LANES; lane++)
         for (int rest = q; rest < b.counts[lane]; rest++)
             ((FY_GLOBAL R *)to)[rest * b.spread * LANES + lane] =
-                from[fft_offset_of(&b, lane, rest)];
+                from[b.offsets[lane] + fft_offset_of(&b, rest)];
 }
 
 FY_FUNCTION void FY_NAME(fft_scatter)(FY_GLOBAL R *to, const fft_block b, FY_GLOBAL const V *from,
@@ -92,7 +99,7 @@ FY_FUNCTION void FY_NAME(fft_scatter)(FY_GLOBAL R *to, const fft_block b, FY_GLO
         }
     } else if (b.adjacent) {
         for (; q < b.common; q += b.parts) {
-            FY_GLOBAL R *at = to + fft_offset_of(&b, 0, q);
+            FY_GLOBAL R *at = to + b.offsets[0] + fft_offset_of(&b, q);
             FY_GLOBAL const V *row = from + fft_slot_of(slots, q * b.spread);
             fy_prefetch(at, STRIDES_AHEAD * b.step * (int64_t)sizeof(R));
             V real = row[0] * scale;
@@ -104,10 +111,17 @@ FY_FUNCTION void FY_NAME(fft_scatter)(FY_GLOBAL R *to, const fft_block b, FY_GLO
                 STORE(at + LANES, PICK(ZIP_HIGH, real, imag));
             }
         }
+    } else {
+        for (; q < b.common; q++) {
+            FY_GLOBAL R *at = to + fft_offset_of(&b, q);
+            FY_GLOBAL const R *lanes =
+                (FY_GLOBAL const R *)(from + fft_slot_of(slots, q * b.spread));
+            FY_UNROLL for (int i = 0; i < LANES; i++) at[b.offsets[i]] = lanes[i] * scale;
+        }
     }
     for (int lane = 0; lane < LANES; lane++)
         for (int rest = q; rest < b.counts[lane]; rest++)
-            to[fft_offset_of(&b, lane, rest)] =
+            to[b.offsets[lane] + fft_offset_of(&b, rest)] =
                 ((FY_GLOBAL const R *)from)[fft_slot_of(slots, rest * b.spread) * LANES + lane] *
                 scale;
 }
@@ -124,8 +138,8 @@ FY_FUNCTION void FY_NAME(fft_stage)(int radix, int length, int size, FY_GLOBAL Z
 /* The common radices are constants, so that their butterflies unroll into registers. */
 FY_SLOW_FUNCTION void FY_NAME(fft_stages)(const fft_arguments *a, FY_GLOBAL Z *rows,
                                           FY_GLOBAL const R *roots) {
-    for (int stage = 0, size = a->length; stage < a->stage_count; size /= a->radices[stage++]) {
-        int radix = a->radices[stage];
+    for (int stage = 0, size = a->length; stage < a->stage_count; stage++) {
+        int radix = FFT_RADIX(a, stage);
         if (radix == 4)
             FY_NAME(fft_stage)(4, a->length, size, rows, roots);
         else if (radix == 2)
@@ -136,6 +150,7 @@ FY_SLOW_FUNCTION void FY_NAME(fft_stages)(const fft_arguments *a, FY_GLOBAL Z *r
             FY_NAME(fft_stage)(5, a->length, size, rows, roots);
         else
             FY_NAME(fft_stage)(radix | 1, a->length, size, rows, roots);
+        size /= radix;
     }
 }
 

@@ -96,8 +96,9 @@ FY_ENTRY(fft_pass)
     fy_barrier();
     fft_repack_lines(work, &a, a.packed && a.hermitian ? lines : 0, rows, roots, slots);
     fy_barrier();
-    for (int stage = 0, size = a.length; stage < a.stage_count; size /= a.radices[stage++]) {
-        fft_stage(work, a.radices[stage], a.length, size, lines, rows, roots);
+    for (int stage = 0, size = a.length; stage < a.stage_count; stage++) {
+        fft_stage(work, FFT_RADIX(&a, stage), a.length, size, lines, rows, roots);
+        size /= FFT_RADIX(&a, stage);
         fy_barrier();
     }
     fft_repack_lines(work, &a, a.packed && !a.hermitian ? lines : 0, rows, roots, slots);

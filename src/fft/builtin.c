@@ -64,13 +64,17 @@ static bool share_out(int64_t points, int count, int longest, int *lengths) {
     return true;
 }
 
+static void add_stage(fft_arguments *a, int radix) {
+    a->radices |= (uint64_t)radix << a->stage_count++ * FFT_RADIX_BITS;
+}
+
 static void choose_radices(fft_arguments *a) {
     int rest = a->length;
     for (; rest % 4 == 0; rest /= 4)
-        a->radices[a->stage_count++] = 4;
+        add_stage(a, 4);
     for (int radix = 2; rest > 1; radix++)
         for (; rest % radix == 0; rest /= radix)
-            a->radices[a->stage_count++] = radix;
+            add_stage(a, radix);
 }
 
 static size_t reserve(schedule *s, int64_t count, size_t size) {
@@ -106,8 +110,11 @@ static void make_schedule(const fy_device *device, const fyi_fft_problem *proble
 static int32_t slot_of(const fft_arguments *a, int element, bool inverse) {
     int digits = inverse ? (a->length - element) % a->length : element;
     int slot = 0;
-    for (int stage = 0; stage < a->stage_count; digits /= a->radices[stage++])
-        slot = slot * a->radices[stage] + digits % a->radices[stage];
+    for (int stage = 0; stage < a->stage_count; stage++) {
+        int radix = FFT_RADIX(a, stage);
+        slot = slot * radix + digits % radix;
+        digits /= radix;
+    }
     return slot;
 }
 
