@@ -147,7 +147,7 @@ static void small_writes_do_not_wait_for_the_queue(void **state) {
     cl_int (*finish)(cl_event, cl_int) =
         (cl_int(*)(cl_event, cl_int))fyi_library_symbol(library, "clSetUserEventStatus");
     fyi_address x = new_int(0);
-    fyi_cl_release_staging(pocl());
+    fyi_cl_release_staging(pocl(), false);
     cl_event gate = create(fyi_cl_state(pocl())->context, NULL);
     assert_int_equal(fyi_cl.EnqueueMarkerWithWaitList(fyi_cl_state(pocl())->queue, 1, &gate, NULL),
                      0);
