@@ -65,6 +65,12 @@ static void choose_compiler(fyi_identity *identity, fyi_cuda_target *target, int
              target->ptx ? "compute" : "sm", target->architecture);
 }
 
+static bool is_described(const fy_device *device) {
+    const fyi_capabilities *found = &device->capabilities;
+    return found->compute_units > 0 && found->max_group_size > 0 && found->local_bytes > 0 &&
+           found->memory_bytes > 0 && device->identity.compute_major > 0;
+}
+
 static fy_device *new_device(int index, int driver_version) {
     CUdevice handle = 0;
     size_t memory_bytes = 0;
@@ -90,6 +96,9 @@ static fy_device *new_device(int index, int driver_version) {
     device->identity.index = index;
     identify(&device->identity, handle, driver_version);
     choose_compiler(&device->identity, &card->target, driver_version);
+    if (!is_described(device))
+        snprintf(device->identity.unusable, sizeof device->identity.unusable,
+                 "its driver failed to describe it");
     return device;
 }
 

@@ -20,11 +20,19 @@ typedef struct survey {
     const char *extensions;
     bool on_apple;
     bool on_mesa; /* or on Microsoft's layer over Direct3D, which is built from it */
+    cl_int *trouble;
 } survey;
+
+/* A question that the driver does not know has the answer 0. One that it fails has none. */
+static bool is_answered(cl_int code, cl_int *trouble) {
+    if (code == FYI_CL_OUT_OF_RESOURCES || code == FYI_CL_OUT_OF_HOST_MEMORY)
+        *trouble = code;
+    return code == 0;
+}
 
 static bool query(const survey *device, cl_uint what, void *value, size_t bytes) {
     memset(value, 0, bytes);
-    return fyi_cl.GetDeviceInfo(device->id, what, bytes, value, NULL) == 0;
+    return is_answered(fyi_cl.GetDeviceInfo(device->id, what, bytes, value, NULL), device->trouble);
 }
 
 static cl_uint query_uint(const survey *device, cl_uint what) {
@@ -56,22 +64,24 @@ static void copy_trimmed(char *to, size_t capacity, const char *text) {
 
 static void query_text(const survey *device, cl_uint what, char *text, size_t capacity) {
     char whole[1024] = "";
-    fyi_cl.GetDeviceInfo(device->id, what, sizeof whole - 1, whole, NULL);
+    query(device, what, whole, sizeof whole - 1);
     copy_trimmed(text, capacity, whole);
 }
 
-static void platform_text(cl_platform_id platform, cl_uint what, char *text, size_t capacity) {
+static void platform_text(cl_platform_id platform, cl_uint what, char *text, size_t capacity,
+                          cl_int *trouble) {
     char whole[1024] = "";
-    fyi_cl.GetPlatformInfo(platform, what, sizeof whole - 1, whole, NULL);
+    is_answered(fyi_cl.GetPlatformInfo(platform, what, sizeof whole - 1, whole, NULL), trouble);
     copy_trimmed(text, capacity, whole);
 }
 
-static char *query_extensions(cl_device_id id) {
+static char *query_extensions(cl_device_id id, cl_int *trouble) {
     size_t bytes = 0;
-    fyi_cl.GetDeviceInfo(id, FYI_CL_DEVICE_EXTENSIONS, 0, NULL, &bytes);
+    is_answered(fyi_cl.GetDeviceInfo(id, FYI_CL_DEVICE_EXTENSIONS, 0, NULL, &bytes), trouble);
     char *extensions = fyi_allocate_zeroed(bytes + 1, 1);
     if (extensions)
-        fyi_cl.GetDeviceInfo(id, FYI_CL_DEVICE_EXTENSIONS, bytes, extensions, NULL);
+        is_answered(fyi_cl.GetDeviceInfo(id, FYI_CL_DEVICE_EXTENSIONS, bytes, extensions, NULL),
+                    trouble);
     return extensions;
 }
 
@@ -270,20 +280,21 @@ static void describe_quirks(const survey *device) {
              quiet ? " -DFY_QUIET=1\t-fno-caret-diagnostics" : "");
 }
 
-static void describe(fy_device *device, const char *extensions) {
+static void describe(fy_device *device, const char *extensions, cl_int trouble) {
     fyi_cl_device *state = fyi_cl_state(device);
     fyi_identity *identity = &device->identity;
     char maker[64];
-    platform_text(state->platform, FYI_CL_PLATFORM_VENDOR, maker, sizeof maker);
+    platform_text(state->platform, FYI_CL_PLATFORM_VENDOR, maker, sizeof maker, &trouble);
     platform_text(state->platform, FYI_CL_PLATFORM_NAME, identity->platform,
-                  sizeof identity->platform);
+                  sizeof identity->platform, &trouble);
     platform_text(state->platform, FYI_CL_PLATFORM_VERSION, identity->platform_version,
-                  sizeof identity->platform_version);
+                  sizeof identity->platform_version, &trouble);
     const survey subject = {.id = state->id,
                             .state = state,
                             .identity = identity,
                             .capabilities = &device->capabilities,
                             .extensions = extensions,
+                            .trouble = &trouble,
                             .on_apple = strcmp(identity->platform, "Apple") == 0,
                             .on_mesa = strncmp(maker, "Mesa", 4) == 0 ||
                                        strcmp(identity->platform, "OpenCLOn12") == 0};
@@ -291,10 +302,14 @@ static void describe(fy_device *device, const char *extensions) {
     describe_capabilities(&subject);
     describe_quirks(&subject);
     snprintf(identity->unusable, sizeof identity->unusable, "%s", find_obstacle(&subject));
+    if (trouble != 0)
+        snprintf(identity->unusable, sizeof identity->unusable,
+                 "its driver failed to describe it: %s", fyi_cl_error_name(trouble));
 }
 
 fy_device *fyi_cl_new_device(cl_platform_id platform, cl_device_id id) {
-    char *extensions = query_extensions(id);
+    cl_int trouble = 0;
+    char *extensions = query_extensions(id, &trouble);
     fyi_cl_device *state = extensions ? fyi_allocate_zeroed(1, sizeof *state) : NULL;
     fy_device *device = state ? fyi_device_new(&fyi_opencl_backend) : NULL;
     if (device) {
@@ -303,7 +318,7 @@ fy_device *fyi_cl_new_device(cl_platform_id platform, cl_device_id id) {
         fyi_mutex_init(&state->staging.mutex);
         fyi_mutex_init(&state->blas.mutex);
         device->state = state;
-        describe(device, extensions);
+        describe(device, extensions, trouble);
     } else {
         free(state);
     }
