@@ -50,6 +50,17 @@ foreach(name ${programs})
     set_tests_properties(embedding.pocl.${name} PROPERTIES RESOURCE_LOCK embedding_cache)
 endforeach()
 
+# A discrete GPU's transfers pass through pinned memory. tests/vendors builds the driver that poses
+# as one, under the same condition.
+find_path(OPENCL_INCLUDE_DIR CL/cl_icd.h)
+if(OPENCL_INCLUDE_DIR)
+    add_dependencies(embedding_failures test_icd)
+    ferry_add_test(embedding.nvidia.failures embedding COMMAND embedding_failures
+        ENVIRONMENT ${on_a_driver} OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/tests/vendors/drivers
+            FERRY_TEST_ICD=nvidia FERRY_CUDA_LIBRARY=none FERRY_TEST_DEVICE=cuda:0
+            FERRY_TEST_FILTER=*several_pieces)
+endif()
+
 if(TARGET cuda_stand_in)
     set(stand_in $<TARGET_FILE:cuda_stand_in>)
     add_dependencies(embedding_failures cuda_stand_in)

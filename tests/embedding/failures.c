@@ -64,6 +64,7 @@ static void sweep(const fault_kind *kind, const tour_stop *stop, void (*prepare)
     bool met = true;
     for (long first = 1; met; first++) {
         assert_ok(test_on_cpu() ? fy_release_caches(t.device) : fy_memory_empty_cache(t.device));
+        assert_int_equal(test_memory_stats(t.device).used, 0);
         tour_begin(&t);
         if (prepare)
             prepare(&t);
@@ -73,7 +74,6 @@ static void sweep(const fault_kind *kind, const tour_stop *stop, void (*prepare)
         met = end_faults(kind, &t, stop->name, first);
         tour_check_tensors(&t);
         assert_no_complaint(tour_end(&t, met));
-        assert_int_equal(test_memory_stats(t.device).used, 0);
     }
 }
 
@@ -98,6 +98,52 @@ static void any_driver_call_may_fail(void **state) {
     sweep_the_tour(driver_faults);
 }
 
+static void forget_kernels(tour *t) {
+    assert_ok(fy_release_caches(test_on_cpu() ? fy_device_get("pocl") : t->device));
+}
+
+static void sweep_with_every_kind(const tour_stop *stop, void (*prepare)(tour *t)) {
+    start_afresh();
+    sweep(&starvations[0], stop, prepare);
+    sweep(&driver_faults[0], stop, prepare);
+    sweep(&driver_faults[1], stop, prepare);
+    assert_nothing_is_left();
+}
+
+static void anything_may_fail_while_a_kernel_is_built(void **state) {
+    if (!test_on_cpu())
+        sweep_with_every_kind(tour_stop_named("sorting"), forget_kernels);
+    if (!test_on_cpu() || test_full())
+        sweep_with_every_kind(tour_stop_named("user_kernels"), forget_kernels);
+    else
+        sweep_with_every_kind(tour_stop_named("user_kernels"), NULL);
+}
+
+enum {
+    PIECEMEAL_COUNT = (9 << 20) / sizeof(int32_t)
+};
+
+/* Each round has other values, so that what an earlier one left in the staging memory shows. */
+static void transfer_in_pieces(tour *t) {
+    static int32_t there[PIECEMEAL_COUNT];
+    static int32_t back[PIECEMEAL_COUNT];
+    static int32_t serial;
+    for (int round = 0; round < 2; round++) {
+        for (int32_t i = 0; i < PIECEMEAL_COUNT; i += 1024)
+            there[i] = ++serial;
+        fy_tensor *x = fy_from_host(t->device, FY_I32, FY_DIMS(PIECEMEAL_COUNT), there);
+        if (SUCCEEDS(t, fy_read(x, back, sizeof back)))
+            HOLDS(t, memcmp(there, back, sizeof back) == 0);
+        fy_free(x);
+    }
+}
+
+static void any_driver_call_may_fail_in_a_transfer_of_several_pieces(void **state) {
+    start_afresh();
+    sweep(&driver_faults[0], &(tour_stop){"pieces", transfer_in_pieces}, NULL);
+    assert_nothing_is_left();
+}
+
 /* What was to be released in the context is lost, so the driver's objects are not counted. */
 static void entering_a_context_may_fail(void **state) {
     start_afresh();
@@ -107,11 +153,20 @@ static void entering_a_context_may_fail(void **state) {
     assert_int_equal(heap_now().bytes, heap_at_rest.bytes);
 }
 
+/* A question that the driver failed must not pass for an answer of zero. */
+static void assert_described_as(const fy_device *device, const fy_device_properties *expected) {
+    const fyi_capabilities *found = &device->capabilities;
+    if (found->memory_bytes != expected->memory_bytes || found->fp64 != expected->has_fp64 ||
+        found->compute_units != expected->compute_units)
+        FAIL("%s was opened with a wrong description", fy_device_name(device));
+}
+
 /* Listing, opening, starting threads and compiling. A list of devices must not fall through to
  * "cpu" because the host was short of memory, and all must work at the next attempt. */
 static void sweep_the_start(const fault_kind *kind) {
     const char *name = test_text("%s", fy_device_name(test_device()));
     const char *list = kind->of_driver ? name : test_text("%s,cpu", name);
+    fy_device_properties expected = test_properties(test_device());
     const tour_stop *stop = tour_stop_named(test_on_cpu() ? "transfers" : "upload");
     start_afresh();
     bool met = true;
@@ -128,6 +183,7 @@ static void sweep_the_start(const fault_kind *kind) {
         if (device) {
             assert_no_complaint(tour_end(&t, met));
             assert_true(kind->of_driver || strcmp(fy_device_name(device), name) == 0);
+            assert_described_as(device, &expected);
         }
         /* What a driver said of its devices holds until a shutdown. */
         if (!kind->of_driver) {
@@ -203,6 +259,7 @@ int main(void) {
     const struct CMUnitTest on_cpu[] = {
         TEST(any_host_allocation_may_fail),
         TEST(any_host_allocation_may_fail_at_the_start),
+        TEST(anything_may_fail_while_a_kernel_is_built),
         TEST(counting_devices_tries_again_after_a_lack_of_memory),
     };
     const struct CMUnitTest on_a_driver[] = {
@@ -210,6 +267,8 @@ int main(void) {
         TEST(any_host_allocation_may_fail_at_the_start),
         TEST(any_driver_call_may_fail),
         TEST(any_driver_call_may_fail_at_the_start),
+        TEST(anything_may_fail_while_a_kernel_is_built),
+        TEST(any_driver_call_may_fail_in_a_transfer_of_several_pieces),
         TEST(a_write_that_was_queued_succeeds_without_its_fence),
         TEST(a_lost_device_gives_errors_and_the_others_go_on),
     };

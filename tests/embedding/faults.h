@@ -5,7 +5,7 @@
 
 #include <ferry/ferry.h>
 
-/* Which of the calling thread's requests fail. */
+/* Which requests fail, on any thread. Set and end one while no other thread is in Ferry. */
 typedef struct fault_plan {
     long first;     /* counted from 1; 0 for none */
     bool persists;  /* every later one fails too */

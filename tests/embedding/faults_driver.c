@@ -36,9 +36,9 @@ typedef struct function {
     _Atomic(word_function *) real;
 } function;
 
-static _Thread_local fault_plan plan;
-static _Thread_local long asked;
-static _Thread_local const char *first_refused;
+static fault_plan plan;
+static atomic_long asked;
+static const char *first_refused;
 static _Thread_local word pushed_context;
 static fy_native_device lost;
 static atomic_long objects;
@@ -97,13 +97,12 @@ static bool is_on_lost_device(const function *f, const word *words) {
 }
 
 static bool is_refused(const function *f) {
-    if (plan.of_entry != IS_NAMED(f, "GetCurrent", "PushCurrent"))
+    if (plan.first == 0 || plan.of_entry != IS_NAMED(f, "GetCurrent", "PushCurrent"))
         return false;
-    asked++;
-    bool refused = plan.first > 0 && (plan.persists ? asked >= plan.first : asked == plan.first);
-    if (refused && !first_refused)
+    long number = ++asked;
+    if (number == plan.first)
         first_refused = f->name;
-    return refused;
+    return plan.persists ? number >= plan.first : number == plan.first;
 }
 
 static word call(const function *f, const word *words) {

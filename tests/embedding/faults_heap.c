@@ -12,8 +12,8 @@
     result __wrap_##name(__VA_ARGS__); \
     result __wrap_##name(__VA_ARGS__)
 
-static _Thread_local fault_plan plan;
-static _Thread_local long asked;
+static fault_plan plan;
+static atomic_long asked;
 static atomic_long blocks;
 static atomic_long bytes;
 static atomic_long requests;
@@ -40,8 +40,10 @@ static void add(atomic_long *total, long amount) {
 
 static bool is_refused(void) {
     add(&requests, 1);
-    asked++;
-    return plan.first > 0 && (plan.persists ? asked >= plan.first : asked == plan.first);
+    if (plan.first == 0)
+        return false;
+    long number = ++asked;
+    return plan.persists ? number >= plan.first : number == plan.first;
 }
 
 static void *counted(void *memory, long sign) {

@@ -4,6 +4,7 @@
 
 #include <fenv.h>
 #include <locale.h>
+#include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -117,11 +118,44 @@ static void workers_take_no_signals_but_their_own_faults(void **state) {
     assert_int_equal(verdict, 1);
 }
 
+#define STACK_BYTES ((size_t)8 << 20)
+#define PAINT 0xa5
+
+static void *take_the_tour(void *t) {
+    const char *complaint = NULL;
+    for (const tour_stop *stop = tour_stops; stop->name && !complaint; stop++)
+        if (strcmp(stop->name, "user_kernels") != 0) /* a driver's compiler takes what it likes */
+            complaint = tour_take(t, stop);
+    return (void *)complaint;
+}
+
+static void the_tour_on_cpu_needs_little_stack(void **state) {
+#ifdef __SANITIZE_ADDRESS__
+    SKIP("the size of the stack, which AddressSanitizer changes");
+#endif
+    unsigned char *stack = memset(test_memory(STACK_BYTES), PAINT, STACK_BYTES);
+    tour t = {test_cpu(), test_cpu(), test_path("tour")};
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    assert_int_equal(pthread_attr_setstack(&attributes, stack, STACK_BYTES), 0);
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, &attributes, take_the_tour, &t), 0);
+    void *complaint;
+    pthread_join(thread, &complaint);
+    pthread_attr_destroy(&attributes);
+    assert_no_complaint(complaint);
+    size_t untouched = 0;
+    while (stack[untouched] == PAINT)
+        untouched++;
+    assert_at_most(STACK_BYTES - untouched, 256 << 10);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(the_floating_point_mode_is_kept_and_changes_no_result),
         TEST(signal_handlers_and_the_locale_are_kept),
         TEST(workers_take_no_signals_but_their_own_faults),
+        TEST(the_tour_on_cpu_needs_little_stack),
     };
     return RUN_TESTS(tests);
 }

@@ -166,8 +166,25 @@ static void a_fork_is_safe_while_other_threads_work(void **state) {
     assert_int_equal(status, 0);
 }
 
+static void exit_is_clean_while_other_threads_work(void **state) {
+    if (!test_is_child()) {
+        assert_string_equal(test_rerun(__func__, NULL).errors, "");
+        return;
+    }
+    static tourist tourists[2];
+    for (int i = 0; i < 2; i++) {
+        tourists[i] = (tourist){.index = i, .tour = {test_cpu(), test_cpu()}};
+        assert_int_equal(pthread_create(&tourists[i].thread, NULL, keep_busy, &tourists[i]), 0);
+        pthread_detach(tourists[i].thread);
+    }
+    while (test_counters(test_cpu()).uploads < 50)
+        usleep(1000);
+    exit(0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(eight_threads_take_the_tour),
-                                       TEST(a_fork_is_safe_while_other_threads_work)};
+                                       TEST(a_fork_is_safe_while_other_threads_work),
+                                       TEST(exit_is_clean_while_other_threads_work)};
     return RUN_TESTS(tests);
 }

@@ -1,4 +1,4 @@
-#include "embedding/tour/tour.h"
+#include "embedding/tour/libraries.h"
 
 #include "interop/dlpack.h"
 
@@ -197,29 +197,6 @@ static void user_kernels(tour *t) {
     fy_kernel_free(kernel);
 }
 
-static void binary_sparse(tour *t) {
-    fy_sparse *kept = fy_sparse_retain(fy_sparse_from_dense(t->x, fy_float(1.5)));
-    EXPECT(t, fy_sparse_matmul(kept, t->x), 3, 1, 7, 3);
-    if (tour_is_thorough(t)) {
-        fy_sparse *again = fy_sparse_from_positions(fy_sparse_positions(kept), FY_DIMS(4));
-        EXPECT(t, fy_sparse_dense(fy_sparse_to(again, t->other)), 1, 0, 1, 1);
-        fy_tensor *filter = FLOATS(t, FY_DIMS(1, 2, 1), 1, 10);
-        EXPECT(t, fy_sparse_conv1d(fy_sparse_reshape(again, FY_DIMS(2, 2)), filter, NULL), 11, 10);
-    }
-    fy_sparse_free(kept);
-}
-
-static void csr_matrices(tour *t) {
-    fy_csr *a = fy_csr_to(fy_csr_from_dense(fy_to(t->x, fy_device_get("cpu"))), t->device);
-    EXPECT(t, fy_csr_matmul(a, t->x), 13, 5, 20, 8);
-    if (!tour_is_thorough(t))
-        return;
-    fy_tensor *places = INDICES(t, FY_DIMS(4), 1, 0, 1, 1);
-    a = fy_csr_from_coo(t->target, places, places, FY_DIMS(2, 2));
-    a = fy_csr_from_arrays(fy_csr_values(a), fy_csr_columns(a), fy_csr_starts(a), FY_DIMS(2, 2));
-    EXPECT(t, fy_csr_dense(a), 2, 0, 0, 8);
-}
-
 static void queues(tour *t) {
     fy_timer *timer = fy_timer_start(t->device);
     SUCCEEDS(t, fy_eval(1, &t->reader));
@@ -237,14 +214,17 @@ static void queues(tour *t) {
     { #function, function }
 
 const tour_stop tour_stops[] = {
-    STOP(expressions),   STOP(special_values),
-    STOP(transfers),     STOP(upload),
-    STOP(assignment),    STOP(assignment_in_place),
-    STOP(scattering),    STOP(indexing),
-    STOP(reductions),    STOP(sorting),
-    STOP(products),      STOP(random_numbers),
-    STOP(archives),      STOP(safetensors),
-    STOP(shared_memory), STOP(user_kernels),
-    STOP(binary_sparse), STOP(csr_matrices),
-    STOP(queues),        {NULL},
+    STOP(expressions),    STOP(special_values),
+    STOP(transfers),      STOP(upload),
+    STOP(assignment),     STOP(assignment_in_place),
+    STOP(scattering),     STOP(indexing),
+    STOP(reductions),     STOP(sorting),
+    STOP(products),       STOP(random_numbers),
+    STOP(archives),       STOP(safetensors),
+    STOP(shared_memory),  STOP(user_kernels),
+    STOP(queues),         STOP(linear_systems),
+    STOP(decompositions), STOP(fourier_transforms),
+    STOP(convolutions),   STOP(binary_sparse),
+    STOP(csr_matrices),   STOP(collectives),
+    STOP(parallel_map),   {NULL},
 };

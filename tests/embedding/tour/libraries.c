@@ -1,0 +1,117 @@
+#include "embedding/tour/libraries.h"
+
+void linear_systems(tour *t) {
+    EXPECT(t, fy_solve(t->x, FLOATS(t, FY_DIMS(2), 5, 8)), 1, 2);
+    if (!tour_is_thorough(t))
+        return;
+    EXPECT(t, fy_inv(t->x), 1, -0.5, -2, 1.5);
+    EXPECT(t, fy_det(t->x), 2);
+    EXPECT(t, fy_cholesky(FLOATS(t, FY_DIMS(2, 2), 4, 2, 2, 10), false), 2, 0, 1, 3);
+    EXPECT(t, fy_matrix_power(t->x, 3), 59, 23, 92, 36);
+    EXPECT(t, fy_vector_norm(t->target, FY_ALL_AXES, 3, false), 4.64159);
+    fy_tensor *factors;
+    fy_tensor *pivots;
+    if (SUCCEEDS(t, fy_lu_factor(t->x, &factors, &pivots)))
+        EXPECT(t, fy_lu_solve(factors, pivots, fy_view(t->x, ":, 0")), 1, 0);
+    else
+        HOLDS(t, !factors && !pivots);
+    /* Large enough to be cut into blocks. */
+    fy_tensor *twos = fy_mul(fy_eye(t->device, FY_F32, 150, 150, 0), fy_int(2));
+    EXPECT(t, fy_trace(fy_inv(twos), 0), 75);
+}
+
+void decompositions(tour *t) {
+    EXPECT(t, fy_svdvals(t->x), 5.46499, 0.36597);
+    if (!tour_is_thorough(t))
+        return;
+    fy_tensor *q;
+    fy_tensor *r;
+    if (SUCCEEDS(t, fy_qr(t->x, false, &q, &r)))
+        EXPECT(t, fy_matmul(q, r), 3, 1, 4, 2);
+    else
+        HOLDS(t, !q && !r);
+    EXPECT(t, fy_eigvalsh(FLOATS(t, FY_DIMS(2, 2), 2, 1, 1, 2)), 1, 3);
+    EXPECT(t, fy_sum(fy_eigvals(t->x), FY_ALL_AXES, false), 5, 0);
+    EXPECT(t, fy_pinv(t->x, NULL), 1, -0.5, -2, 1.5);
+}
+
+/* Padding to n points leaves the sum in element 0. The lengths take different methods. */
+void fourier_transforms(tour *t) {
+    EXPECT(t, fy_fft(t->target, FY_FFT_WHOLE, 0, FY_FFT_BACKWARD), 10, 0, -2, 2, -2, 0, -2, -2);
+    if (!tour_is_thorough(t))
+        return;
+    const int64_t lengths[] = {60, 211, 16384};
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        fy_tensor *spectrum = fy_rfft(t->target, lengths[i], 0, FY_FFT_ORTHO);
+        EXPECT(t, fy_view(fy_irfft(spectrum, lengths[i], 0, FY_FFT_ORTHO), ":5"), 1, 2, 3, 4, 0);
+    }
+    EXPECT(t, fy_fftn(t->x, FY_NO_DIMS, FY_ALL_AXES, FY_FFT_BACKWARD), 10, 0, 4, 0, -2, 0, 0, 0);
+    EXPECT(t, fy_fftshift(fy_fftfreq(t->device, FY_F64, 3, 0.1), FY_ALL_AXES), -3.33333, 0,
+           3.33333);
+}
+
+void convolutions(tour *t) {
+    fy_tensor *image = fy_reshape(t->x, FY_DIMS(1, 2, 2));
+    fy_tensor *filter = fy_reshape(t->target, FY_DIMS(1, 1, 2, 2));
+    fy_conv_options options = {sizeof options, .padding = FY_DIMS(0, 1)};
+    EXPECT(t, fy_conv2d(image, filter, &options), 22, 25, 7);
+    if (!tour_is_thorough(t))
+        return;
+    EXPECT(t, fy_max_pool2d(image, FY_DIMS(2), NULL), 4);
+    EXPECT(t, fy_avg_pool1d(t->x, FY_DIMS(2), NULL), 2, 3);
+    fy_tensor *deep = fy_conv2d(fy_ones(t->device, FY_F32, FY_DIMS(2, 32, 16, 16)),
+                                fy_ones(t->device, FY_F32, FY_DIMS(32, 32, 3, 3)), NULL);
+    EXPECT(t, fy_view(deep, "1, 31, 13, 12:"), 288, 288);
+}
+
+void binary_sparse(tour *t) {
+    fy_sparse *kept = fy_sparse_retain(fy_sparse_from_dense(t->x, fy_float(1.5)));
+    EXPECT(t, fy_sparse_matmul(kept, t->x), 3, 1, 7, 3);
+    if (tour_is_thorough(t)) {
+        fy_sparse *again = fy_sparse_from_positions(fy_sparse_positions(kept), FY_DIMS(4));
+        EXPECT(t, fy_sparse_dense(fy_sparse_to(again, t->other)), 1, 0, 1, 1);
+        fy_tensor *filter = FLOATS(t, FY_DIMS(1, 2, 1), 1, 10);
+        EXPECT(t, fy_sparse_conv1d(fy_sparse_reshape(again, FY_DIMS(2, 2)), filter, NULL), 11, 10);
+    }
+    fy_sparse_free(kept);
+}
+
+void csr_matrices(tour *t) {
+    fy_csr *a = fy_csr_to(fy_csr_from_dense(fy_to(t->x, fy_device_get("cpu"))), t->device);
+    EXPECT(t, fy_csr_matmul(a, t->x), 13, 5, 20, 8);
+    if (!tour_is_thorough(t))
+        return;
+    fy_tensor *places = INDICES(t, FY_DIMS(4), 1, 0, 1, 1);
+    a = fy_csr_from_coo(t->target, places, places, FY_DIMS(2, 2));
+    a = fy_csr_from_arrays(fy_csr_values(a), fy_csr_columns(a), fy_csr_starts(a), FY_DIMS(2, 2));
+    EXPECT(t, fy_csr_dense(a), 2, 0, 0, 8);
+}
+
+void collectives(tour *t) {
+    fy_device *const devices[] = {t->device, t->other};
+    fy_tensor *parts[2];
+    if (!SUCCEEDS(t, fy_parallel_split(t->target, 0, 2, devices, parts, NULL))) {
+        HOLDS(t, !parts[0] && !parts[1]);
+        return;
+    }
+    EXPECT(t, fy_parallel_gather(2, parts, 0, t->device), 1, 2, 3, 4);
+    if (SUCCEEDS(t, fy_parallel_all_reduce(2, parts, FY_COMBINE_SUM, parts)))
+        EXPECT(t, parts[1], 4, 6);
+    else
+        EXPECT(t, parts[1], 3, 4);
+}
+
+static fy_status doubled(size_t index, fy_tensor *const *inputs, fy_tensor **results,
+                         void *context) {
+    results[0] = fy_mul(inputs[0], fy_int(2));
+    return results[0] ? FY_OK : fy_error_code();
+}
+
+void parallel_map(tour *t) {
+    fy_device *const devices[] = {t->device, t->other};
+    fy_tensor *result;
+    if (SUCCEEDS(t, fy_parallel_map(2, devices, doubled, NULL, 1, &t->target, 1, &result, NULL)))
+        EXPECT(t, result, 2, 4, 6, 8);
+    else
+        HOLDS(t, !result);
+}
