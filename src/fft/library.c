@@ -106,9 +106,18 @@ static fy_status gives_known_answer(fyi_fft_plan *plan, bool *right) {
 }
 
 /* A plan with no handle records a refusal, so that the library is not asked again. */
+static fy_status refuse(fyi_fft_plan *plan) {
+    plan->device->backend->fft->release(plan->device, plan->library.handle);
+    plan->library = (fyi_fft_prepared){0};
+    return FY_OK;
+}
+
 static fy_status make_plan(fyi_fft_plan *plan) {
     fy_device *device = plan->device;
     FYI_TRY(device->backend->fft->prepare(device, &plan->problem, &plan->library));
+    /* A plan too large to keep would be compiled and checked again at every call. */
+    if (plan->library.held_bytes > fyi_fft_plan_budget(device))
+        return refuse(plan);
     if (!plan->library.handle || !plan->library.needs_check)
         return FY_OK;
     fyi_error earlier;
@@ -121,9 +130,7 @@ static fy_status make_plan(fyi_fft_plan *plan) {
             device->name, library_name(device), status == FY_OK ? "is wrong" : "does not run",
             plan->problem.length, fy_dtype_name(plan->problem.dtype));
     fyi_error_restore(&earlier);
-    device->backend->fft->release(device, plan->library.handle);
-    plan->library = (fyi_fft_prepared){0};
-    return FY_OK;
+    return refuse(plan);
 }
 
 fy_status fyi_fft_library_plan(const fyi_fft_step *step, const fy_tensor *x, fyi_fft_plan **plan) {

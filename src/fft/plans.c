@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+#define MOST_BYTES ((uint64_t)256 << 20)
+
 /* Guards the list and the counts of users. No other lock is taken under it. */
 static fyi_mutex mutex = FYI_MUTEX_INIT;
 static fyi_fft_plan *newest;
@@ -26,6 +28,11 @@ static void enter(void) {
     static fyi_once once = FYI_ONCE_INIT;
     fyi_call_once(&once, watch_forks);
     lock();
+}
+
+uint64_t fyi_fft_plan_budget(const fy_device *device) {
+    uint64_t share = fyi_pool_budget(device) / 16;
+    return share < MOST_BYTES ? share : MOST_BYTES;
 }
 
 static uint64_t bytes_of(const fyi_fft_plan *plan) {
@@ -122,8 +129,6 @@ fyi_fft_plan *fyi_fft_plan_acquire(fy_device *device, fyi_fft_method method,
     /* Another thread may have made the same plan meanwhile. */
     if (plan != fresh)
         fyi_fft_plan_release(fresh);
-    uint64_t share = fyi_pool_budget(device) / 16;
-    trim(device, FYI_FFT_MOST_PLANS,
-         share < FYI_FFT_MOST_PLAN_BYTES ? share : FYI_FFT_MOST_PLAN_BYTES);
+    trim(device, FYI_FFT_MOST_PLANS, fyi_fft_plan_budget(device));
     return plan;
 }

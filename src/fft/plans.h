@@ -5,9 +5,9 @@
 #include "device/device.h"
 #include "device/fft_library.h"
 
-/* For each device. Plans may also take no more than a sixteenth of its memory or its limit. */
+/* The most plans that a device keeps, and the most memory that they may hold together. */
 #define FYI_FFT_MOST_PLANS 64
-#define FYI_FFT_MOST_PLAN_BYTES ((uint64_t)256 << 20)
+uint64_t fyi_fft_plan_budget(const fy_device *device);
 
 typedef enum fyi_fft_method {
     FYI_FFT_PASSES,

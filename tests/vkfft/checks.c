@@ -56,6 +56,12 @@ static void rows_columns_and_long_lines_are_accepted(void **state) {
     check_shape(FY_C64, FY_DIMS(500, 34, 1), false, false);
 }
 
+static void a_plan_too_large_to_keep_is_not_used(void **state) {
+    assert_ok(fy_memory_set_limit(test_device(), 1900000));
+    check_shape(FY_C64, FY_DIMS(2, 16384, 1), false, false);
+    assert_ok(fy_memory_set_limit(test_device(), 0));
+}
+
 static void the_locale_is_neither_felt_nor_changed(void **state) {
     if (!test_is_child() && !setlocale(LC_NUMERIC, "de_DE")) {
         const char *command = "localedef -i de_DE -f ISO-8859-1 \"$0\"";
@@ -172,6 +178,7 @@ static void a_plan_that_fails_leaks_nothing(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(rows_columns_and_long_lines_are_accepted),
+        TEST(a_plan_too_large_to_keep_is_not_used),
         TEST(the_locale_is_neither_felt_nor_changed),
         TEST(a_failed_or_wrong_kernel_yields_to_the_built_in_one_silently),
         TEST(a_plan_that_fails_leaks_nothing),
