@@ -1,4 +1,5 @@
-/* What the linear algebra kernels take. Strides count elements. */
+/* What the linear algebra kernels take. Strides count elements. No struct ends in padding, which
+ * rusticl leaves out of an argument's size. */
 #ifndef FY_LINALG_ARGUMENTS_H
 #define FY_LINALG_ARGUMENTS_H
 
@@ -23,9 +24,9 @@ typedef struct {
     int64_t matrix_stride;
     int64_t pivot_stride;
     int64_t first;
+    int64_t team; /* the work-items that share a matrix on a GPU; a power of two */
     int32_t width;
     int32_t cholesky; /* else LU */
-    int32_t team;     /* the work-items that share a matrix on a GPU; a power of two */
 } panel_arguments;
 
 /* An operation on rows `first` to `end` - 1 of b. A task is a strip of the columns of a matrix. */
@@ -37,7 +38,7 @@ typedef struct {
     int64_t strip;
     int64_t first;
     int64_t end;
-    int32_t unit_diagonal;
+    int64_t unit_diagonal;
 } rows_arguments;
 
 /* A task is a matrix. */

@@ -32,8 +32,7 @@ FY_FUNCTION T FY_NAME(weight)(FY_GLOBAL const T *a, panel_share s, int cholesky,
                                      : a[k + j * s.stride]);
 }
 
-FY_FUNCTION void FY_NAME(add_columns)(FY_GLOBAL T *FY_RESTRICT to,
-                                      FY_GLOBAL const T *FY_RESTRICT from, panel_share s,
+FY_FUNCTION void FY_NAME(add_columns)(FY_GLOBAL T *to, FY_GLOBAL const T *from, panel_share s,
                                       int64_t top, const T *weights, int count) {
     FY_INDEPENDENT for (int64_t i = top + s.start; i < s.rows; i += s.step) {
         T sum = to[i];

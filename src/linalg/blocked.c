@@ -208,7 +208,7 @@ static fy_status factor_panel(const fyi_stack *a, const fy_tensor *pivots, int64
     call.local_bytes =
         GPU_PANEL_GROUP_SIZE * (fy_dtype_size(fyi_real_type(call.dtype)) + sizeof(int32_t));
     FYI_TRY(fyi_kernel_group_size(device_of(a), &call, &items));
-    while (g.team < (int32_t)items && g.team < a->rows - first)
+    while (g.team < (int64_t)items && g.team < a->rows - first)
         g.team *= 2;
     call.groups = fyi_divide_up(a->batch * g.team, (int64_t)items);
     return fyi_kernel_run(device_of(a), &call);
