@@ -50,6 +50,11 @@ foreach(path ${kernel_files})
 const fyi_host_entry FYI_FOR_ISA(fyi_entries_@identifier@)[] = {
 @rows@    {0}};
 ")
+    # A file marked so keeps its vector loops, without GCC's peeled and specialised copies of them.
+    if(text MATCHES "host code: compact" AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+        set_source_files_properties(${generated}/${identifier}.c PROPERTIES
+            COMPILE_OPTIONS "-O2;-ftree-vectorize;-fvect-cost-model=cheap")
+    endif()
     list(APPEND host_kernel_sources ${generated}/${identifier}.c)
     string(APPEND host_kernel_list "FYI_HOST_FILE(\"${file}\", fyi_entries_${identifier})\n")
 endforeach()

@@ -1,5 +1,5 @@
 /* What the diagonal of a triangular factor tells. */
-/* host types: f32 f64 c64 c128 */
+/* host types: f32 f64 c64 c128; host code: compact */
 #include "linalg/scalar.h"
 
 /* The first bad pivot of each matrix, or -1. */

@@ -3,7 +3,7 @@
  *
  * A team of work-items shares the rows of a matrix. On a CPU the team is one work-item, whose loops
  * down the columns become vector code. A bad pivot stops nothing: it stays on the diagonal. */
-/* host types: f32 f64 c64 c128 */
+/* host types: f32 f64 c64 c128; host code: compact */
 #include "linalg/scalar.h"
 
 #ifndef MEET
