@@ -1,4 +1,5 @@
-/* The arguments of the kernels that search, count into bins, and list non-zero elements. */
+/* The arguments of the kernels that search, count into bins, and find non-zero or extreme elements.
+ */
 #ifndef FY_SEARCH_ARGUMENTS_H
 #define FY_SEARCH_ARGUMENTS_H
 
@@ -27,5 +28,22 @@ typedef struct {
     int32_t counts_only; /* write each chunk's count, not the positions */
     int32_t unused;
 } nonzero_arguments;
+
+#define EXTREME_COLUMNS 512
+#define EXTREME_LANES(bytes) ((bytes) < 4 ? 128 / (bytes) : 32)
+
+/* A task is one piece of a row of `length` by `inner` elements: some of its columns, or if it has
+ * only one, a part of that. */
+typedef struct {
+    uint64_t flip;
+    int64_t length;
+    int64_t inner;
+    int64_t piece;
+    int64_t pieces; /* of a row */
+    int64_t tasks;
+    int64_t each;    /* tasks for a group */
+    int32_t turned;  /* there is one row, and each of its columns is contiguous */
+    int32_t merging; /* a task is then a row, whose parts have been searched */
+} extreme_arguments;
 
 #endif

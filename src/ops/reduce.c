@@ -96,6 +96,17 @@ static fy_tensor *finish(const reduction *r, fy_tensor *values, fy_dtype dtype) 
     return fyi_finish(r->scope, as_type(values, dtype));
 }
 
+/* A segment's sum of small integers fits a narrower type than the total, which is faster. */
+static fy_tensor *summed_narrowly(fy_tensor *values, uint32_t mask) {
+    fy_dtype narrow = values->dtype == FY_BOOL ? FY_I16 : FY_I32;
+    for (int axis = fy_ndim(values) - 1; axis >= 0; axis--)
+        if (is_reduced(fyi_shape_of(values), mask, axis)) {
+            values = as_type(values, narrow);
+            return values ? reduce_once(values, FYI_OP_add, mask, axis) : NULL;
+        }
+    return values;
+}
+
 /* With keepdims, in the type that `dtype` is computed in. No elements give `identity`. */
 static fy_tensor *combined(const reduction *r, fy_tensor *values, fyi_operation combine,
                            fy_dtype dtype, bool identity) {
@@ -104,6 +115,9 @@ static fy_tensor *combined(const reduction *r, fy_tensor *values, fyi_operation 
     dtype = fyi_compute_type(dtype);
     if (fy_size(values) == 0)
         return fy_full(values->device, dtype, r->kept, fy_bool(identity));
+    if (combine == FYI_OP_add && fyi_is_integer(dtype) && fy_dtype_size(values->dtype) <= 2 &&
+        r->count > FY_SEGMENT)
+        values = summed_narrowly(values, r->mask);
     return fyi_reduce(as_type(values, dtype), combine, r->mask);
 }
 
@@ -182,7 +196,10 @@ fy_tensor *fy_max(const fy_tensor *x, fy_dims axes, bool keepdims) {
 
 /* The least position whose element is the extreme. If any is NaN, so is the extreme. */
 static fy_tensor *locate(const reduction *r, fyi_operation combine) {
-    fy_tensor *best = extremes(r, combine);
+    fy_tensor *best;
+    if (fyi_locate_extreme(r->x, r->mask, combine == FYI_OP_minimum, &r->kept, &best))
+        return best;
+    best = extremes(r, combine);
     if (!best)
         return NULL;
     fy_tensor *found = fy_equal(r->x, best);

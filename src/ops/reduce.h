@@ -9,6 +9,11 @@
  * temporaries belong to the caller's scope. */
 fy_tensor *fyi_reduce(fy_tensor *x, fyi_operation combine, uint32_t mask);
 
+/* argmin or argmax into a tensor of `shape`, if the one-pass kernel suits the device and the input.
+ * Tells whether it set `*result`. The temporaries belong to the caller's scope. */
+bool fyi_locate_extreme(const fy_tensor *x, uint32_t mask, bool least, const fy_dims *shape,
+                        fy_tensor **result);
+
 /* The type of a sum or a product of elements of this type. */
 fy_dtype fyi_total_type(fy_dtype dtype);
 

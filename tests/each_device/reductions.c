@@ -214,8 +214,9 @@ static void any_axes_of_any_layout(void **state) {
 
 /* Lengths on both sides of vectors, work-groups, blocks and the split into several passes. */
 static void long_short_wide_and_narrow_shapes(void **state) {
-    static const int64_t shapes[][2] = {{1, 1},    {2, 7},     {9, 64},    {257, 3},   {3, 1023},
-                                        {2, 4097}, {1025, 33}, {70001, 2}, {3, 70001}, {300, 301}};
+    static const int64_t shapes[][2] = {{1, 1},     {2, 7},     {9, 64},    {257, 3},
+                                        {3, 1023},  {2, 4097},  {1025, 33}, {70001, 2},
+                                        {3, 70001}, {300, 301}, {37, 1030}};
     static const kind kinds[] = {SUM, ARGMAX, MIN, VAR, ALL};
     for (size_t k = 0; k < (test_exhaustive() ? COUNT_OF(kinds) : 2); k++) {
         for (size_t i = 0; i < COUNT_OF(shapes); i++) {
@@ -228,6 +229,42 @@ static void long_short_wide_and_narrow_shapes(void **state) {
                 check(kinds[k], x, mask, false);
         }
     }
+}
+
+/* Ties, both zeros, the type's limits and NaNs, at lengths around the lanes, blocks and pieces of
+ * the one-pass search. */
+static void extremes_are_found_at_their_first_place(void **state) {
+    static const int64_t lengths[] = {1, 5, 31, 32, 33, 127, 129, 700, 2049, 8193, 140001};
+    for (int round = 0; round < (test_on_cpu() ? 300 : 20); round++) {
+        fy_dtype dtype = test_exhaustive() ? (fy_dtype)test_random_int(FY_BOOL, FY_C64) : FY_F32;
+        int64_t length = lengths[test_random_int(0, COUNT_OF(lengths) - (round % 10 != 0))];
+        int64_t others = test_random_int(1, 2 + 20000 / length);
+        bool by_rows = test_random_int(0, 2);
+        if (!test_has_type(dtype) || (length > 10000 && getenv("FERRY_TEST_SMALL")))
+            continue;
+        size_t size = (size_t)(length * others);
+        double *values = test_memory(size * sizeof *values);
+        double high = dtype == FY_BOOL ? 1
+                      : type_is_float(dtype)
+                          ? INFINITY
+                          : ldexp(1, 8 * (int)fy_dtype_size(dtype) - 1 - type_is_signed(dtype));
+        double rare[] = {1, high, type_is_float(dtype) || type_is_signed(dtype) ? -high : 0,
+                         type_is_float(dtype) ? NAN : 1};
+        for (size_t i = 0; i < size; i++)
+            values[i] = test_random_int(0, length) < 3 ? rare[test_random_int(0, 4)]
+                        : i % 3                        ? 0.0
+                                                       : -0.0;
+        fy_tensor *x =
+            tensor_of(dtype, by_rows ? FY_DIMS(others, length) : FY_DIMS(length, others), values);
+        check(round % 2 && test_exhaustive() ? ARGMIN : ARGMAX, x, by_rows ? 2 : 1, false);
+    }
+}
+
+static void small_integers_sum_beyond_their_range(void **state) {
+    fy_tensor *x = fy_full(test_device(), FY_U16, FY_DIMS(70001), fy_int(65535));
+    assert_values(fy_sum(x, FY_ALL_AXES, false), 70001.0 * 65535);
+    if (test_exhaustive())
+        assert_values(fy_count_nonzero(x, FY_ALL_AXES, false), 70001);
 }
 
 static void all_axes_differ_from_none(void **state) {
@@ -391,6 +428,8 @@ int main(void) {
         TEST(every_reduction_on_every_type),
         TEST(any_axes_of_any_layout),
         TEST(long_short_wide_and_narrow_shapes),
+        TEST(extremes_are_found_at_their_first_place),
+        TEST(small_integers_sum_beyond_their_range),
         TEST(all_axes_differ_from_none),
         TEST(no_elements_give_the_identity_or_an_error),
         TEST(a_nan_wins),
