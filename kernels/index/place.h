@@ -67,11 +67,15 @@ FY_FUNCTION index_sheet index_next_sheet(const index_arguments *a, index_sheet s
     return sheet;
 }
 
+FY_FUNCTION int64_t index_load(int wide, const FY_GLOBAL void *indices, int64_t at) {
+    return wide ? ((const FY_GLOBAL int64_t *)indices)[at]
+                : ((const FY_GLOBAL int32_t *)indices)[at];
+}
+
 /* Whatever the memory holds, the result is within the axis. */
 FY_FUNCTION int64_t index_read(const index_arguments *a, int wide, const FY_GLOBAL void *indices,
                                int64_t at) {
-    int64_t index =
-        wide ? ((const FY_GLOBAL int64_t *)indices)[at] : ((const FY_GLOBAL int32_t *)indices)[at];
+    int64_t index = index_load(wide, indices, at);
     index += a->lift & -(int64_t)(index < 0);
     if ((uint64_t)index < (uint64_t)a->length)
         return index;

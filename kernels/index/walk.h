@@ -57,12 +57,27 @@ FY_FUNCTION void FY_NAME(index_rows)(int action, int contiguous, const index_arg
 FY_FUNCTION void FY_NAME(index_elements)(int action, int wide, const index_arguments *a,
                                          index_sheet sheet, FY_GLOBAL T *x,
                                          const FY_GLOBAL void *indices, FY_GLOBAL T *values) {
+    /* The fewer instructions an element takes, the more of their cache misses overlap. */
+    const int64_t x_step = a->x_strides[0];
+    const int64_t index_step = a->index_strides[0];
+    const int64_t value_step = a->value_strides[0];
+    const int64_t stride = a->stride;
+    const uint64_t length = (uint64_t)a->length;
+    const int plain = x_step == 0 && index_step == 1 && value_step == 1 && stride == 1;
     index_place at = sheet.start;
     for (int64_t rows = sheet.rows; rows > 0; rows--, at = index_moved(a, at, 1, 1)) {
-        index_place here = at;
-        for (int64_t left = sheet.columns; left > 0; left--, here = index_moved(a, here, 0, 1)) {
-            int64_t index = index_read(a, wide, indices, here.index);
-            FY_NAME(index_visit)(action, x + (here.x + index * a->stride), values + here.value);
+        int64_t i = 0;
+        for (; plain && i < sheet.columns; i++) {
+            uint64_t index = (uint64_t)index_load(wide, indices, at.index + i);
+            if (index >= length)
+                break;
+            FY_NAME(index_visit)(action, x + at.x + index, values + at.value + i);
+        }
+        for (; i < sheet.columns; i++) {
+            int64_t index = index_read(a, wide, indices, at.index + i * index_step);
+            FY_NAME(index_visit)
+            (action, x + (at.x + i * x_step + index * stride),
+             values + (at.value + i * value_step));
         }
     }
 }

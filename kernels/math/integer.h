@@ -9,9 +9,18 @@ FY_FUNCTION T FY_NAME(fy_safe_divisor)(T b) {
     return b == 0 || (FY_IS_SIGNED && b == (T)-1) ? (T)1 : b;
 }
 
+/* CPUs divide doubles in vectors but not integers, and a double's quotient truncates exactly. */
+FY_FUNCTION T FY_NAME(fy_truncated_quotient)(T a, T divisor) {
+#if FY_FP64 && !FY_GPU_SHAPED && FY_BITS <= 32
+    return (T)((double)a / (double)divisor);
+#else
+    return (T)(a / divisor);
+#endif
+}
+
 FY_FUNCTION T FY_NAME(fy_floor_quotient)(T a, T b) {
     T divisor = FY_NAME(fy_safe_divisor)(b);
-    T quotient = (T)(a / divisor);
+    T quotient = FY_NAME(fy_truncated_quotient)(a, divisor);
     int signs_differ = FY_NAME(fy_is_negative)((T)(a ^ divisor));
     T floored = (T)(quotient - (signs_differ & ((T)(quotient * divisor) != a)));
     return b == divisor ? floored : (T)((W)a * (W)b);
@@ -19,7 +28,7 @@ FY_FUNCTION T FY_NAME(fy_floor_quotient)(T a, T b) {
 
 FY_FUNCTION T FY_NAME(fy_floor_remainder)(T a, T b) {
     T divisor = FY_NAME(fy_safe_divisor)(b);
-    T rest = (T)(a % divisor);
+    T rest = (T)(a - FY_NAME(fy_truncated_quotient)(a, divisor) * divisor);
     return (rest != 0) & FY_NAME(fy_is_negative)((T)(rest ^ divisor)) ? (T)(rest + divisor) : rest;
 }
 
