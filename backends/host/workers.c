@@ -1,5 +1,6 @@
 #include "host/workers.h"
 
+#include "base/base.h"
 #include "base/config.h"
 #include "platform/float_mode.h"
 #include "platform/platform.h"
@@ -10,12 +11,20 @@
  */
 #define SPIN_NANOSECONDS 50000
 #define MAX_WORKERS 1024
+#define MAX_SHARES 32
+
+/* A run of tasks that one thread begins with. It gets the same part of each job, so it finds that
+ * part of the last job's results in its own cache. */
+typedef struct share {
+    _Alignas(64) atomic_int_least64_t next;
+    int64_t end;
+} share;
 
 typedef struct work {
     void (*run)(void *context, int64_t task, int worker);
     void *context;
-    int64_t count;
-    atomic_int_least64_t next;
+    int share_count;
+    share shares[MAX_SHARES];
 } work;
 
 static struct pool {
@@ -53,14 +62,31 @@ int fyi_worker_count(void) {
 }
 
 static void take_tasks(work *w, int worker) {
-    for (int64_t task; (task = w->next++) < w->count;)
-        w->run(w->context, task, worker);
+    for (int i = 0; i < w->share_count; i++) {
+        share *s = &w->shares[(worker + i) % w->share_count];
+        for (int64_t task; s->next < s->end && (task = s->next++) < s->end;)
+            w->run(w->context, task, worker);
+    }
 }
 
-static void spin_while(atomic_uint *value, unsigned other, bool equal) {
-    uint64_t deadline = fyi_nanoseconds() + SPIN_NANOSECONDS;
-    while ((*value == other) == equal && fyi_nanoseconds() < deadline)
-        continue;
+static void divide(work *w, int64_t count) {
+    int shares = fyi_worker_count() < MAX_SHARES ? fyi_worker_count() : MAX_SHARES;
+    int64_t first = 0;
+    for (w->share_count = 0; w->share_count < shares && first < count; w->share_count++) {
+        share *s = &w->shares[w->share_count];
+        atomic_init(&s->next, first);
+        s->end = first += fyi_divide_up(count - first, shares - w->share_count);
+    }
+}
+
+/* The system may have put the worker on the processor of the thread that it is waiting for, so it
+ * soon begins to give way. */
+static void watch_for_work(unsigned round) {
+    uint64_t start = fyi_nanoseconds();
+    for (uint64_t waited = 0; pool.round == round && waited < SPIN_NANOSECONDS;
+         waited = fyi_nanoseconds() - start)
+        if (waited > SPIN_NANOSECONDS / 10)
+            fyi_thread_yield();
 }
 
 static void *serve(void *unused) {
@@ -80,7 +106,7 @@ static void *serve(void *unused) {
                 fyi_wake_all(&pool.left);
             fyi_unlock(&pool.mutex);
         }
-        spin_while(&pool.round, round, true);
+        watch_for_work(round);
         fyi_lock(&pool.mutex);
         while (pool.round == round)
             fyi_wait(&pool.posted, &pool.mutex);
@@ -108,7 +134,9 @@ static bool post(work *w) {
 }
 
 static void wait_for_workers(void) {
-    spin_while(&pool.inside, 0, false);
+    uint64_t deadline = fyi_nanoseconds() + SPIN_NANOSECONDS;
+    while (pool.inside > 0 && fyi_nanoseconds() < deadline)
+        continue;
     fyi_lock(&pool.mutex);
     pool.current = NULL;
     while (pool.inside > 0)
@@ -123,7 +151,10 @@ void fyi_run_tasks(int64_t count, void (*run)(void *context, int64_t task, int w
         run(context, 0, 0);
         return;
     }
-    work w = {run, context, count};
+    work w;
+    w.run = run;
+    w.context = context;
+    divide(&w, count);
     bool shared = fyi_worker_count() > 1 && post(&w);
     FYI_IN_DEFAULT_FLOAT_MODE(take_tasks(&w, 0));
     if (shared)

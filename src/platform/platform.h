@@ -48,6 +48,8 @@ void fyi_call_once(fyi_once *once, void (*function)(void));
 /* Starts a thread that receives no signals but those of its own faults. */
 bool fyi_thread_start(fyi_thread *thread, void *(*run)(void *), void *argument);
 void fyi_thread_join(fyi_thread thread);
+/* Lets another thread that waits for this processor run. */
+void fyi_thread_yield(void);
 
 /* Registers functions to run before a fork, and after it on either side. Any may be NULL. */
 void fyi_at_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void));

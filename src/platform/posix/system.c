@@ -58,6 +58,10 @@ void fyi_thread_join(fyi_thread thread) {
     pthread_join(thread, NULL);
 }
 
+void fyi_thread_yield(void) {
+    sched_yield();
+}
+
 void fyi_at_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void)) {
     pthread_atfork(before, in_parent, in_child);
 }

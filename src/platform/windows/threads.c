@@ -67,6 +67,10 @@ bool fyi_thread_start(fyi_thread *thread, void *(*run)(void *), void *argument) 
     return *thread != 0;
 }
 
+void fyi_thread_yield(void) {
+    SwitchToThread();
+}
+
 void fyi_thread_join(fyi_thread thread) {
     WaitForSingleObject((HANDLE)thread, INFINITE);
     CloseHandle((HANDLE)thread);
