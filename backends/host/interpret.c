@@ -16,6 +16,13 @@ typedef struct run {
     char *scratch;
 } run;
 
+/* What an operand's place was last filled with. */
+typedef struct gathered {
+    const char *from;
+    int rows;
+    int columns;
+} gathered;
+
 /* One worker's progress through a task. */
 typedef struct cursor {
     const fyi_host_program *program;
@@ -25,6 +32,7 @@ typedef struct cursor {
     int rows;
     int columns;
     char *values[FYI_MAX_INSTRUCTIONS];
+    gathered held[FYI_MAX_OPERANDS];
 } cursor;
 
 static int64_t row_stride(const cursor *c, const fyi_operand *operand) {
@@ -45,20 +53,29 @@ static char *address(const cursor *c, const fyi_operand *operand, int row, int s
            position(c, operand, row, segmented) * (int64_t)fy_dtype_size(operand->dtype);
 }
 
-static void fetch(cursor *c, int value, int row, int height) {
+static const fyi_operand *operand_of(const cursor *c, int value) {
+    return &c->job->operands[c->job->instructions[value].inputs[0]];
+}
+
+static void gather(cursor *c, int value, int row, int height) {
     const fyi_step *step = &c->program->steps[value];
-    const fyi_operand *operand = &c->job->operands[c->job->instructions[value].inputs[0]];
+    const fyi_operand *operand = operand_of(c, value);
     const fyi_type_moves *moves = c->program->set->moves[operand->dtype];
-    if (step->direct)
-        c->values[value] = address(c, operand, row, -1);
-    else if (step->uniform)
-        moves->gather(c->values[value], address(c, operand, row, -1), 1, FYI_RUN, 0, 0);
-    else if (operand->memory)
-        moves->gather(c->values[value], address(c, operand, row, -1), height, c->columns,
-                      row_stride(c, operand), column_stride(c, operand));
-    else
-        moves->count(c->values[value], position(c, operand, row, -1), height, c->columns,
-                     row_stride(c, operand), column_stride(c, operand));
+    int64_t at = position(c, operand, row, -1);
+    if (!operand->memory) {
+        moves->count(c->values[value], at, height, c->columns, row_stride(c, operand),
+                     column_stride(c, operand));
+        return;
+    }
+    const char *from = (const char *)operand->memory + at * step->bytes;
+    gathered now = {from, step->uniform ? 1 : height, step->uniform ? FYI_RUN : c->columns};
+    gathered *held = &c->held[operand - c->job->operands];
+    if ((step->uniform || step->lasting) && held->from == from && held->rows == now.rows &&
+        held->columns == now.columns)
+        return;
+    *held = now;
+    moves->gather(c->values[value], from, now.rows, now.columns, row_stride(c, operand),
+                  column_stride(c, operand));
 }
 
 /* Memory would be idle while the steps work in the cache, so after each loop the interpreter asks
@@ -67,7 +84,7 @@ static void prefetch_part(const cursor *c, int count, int part) {
     const fyi_host_program *program = c->program;
     for (int i = 0; i < program->stream_count; i++) {
         int value = program->streams[i];
-        int bytes = count * (int)fy_dtype_size(c->job->instructions[value].dtype);
+        int bytes = count * program->steps[value].bytes;
         int share = (bytes / program->prefetch_parts + 63) / 64 * 64;
         for (int at = part * share; at < (part + 1) * share && at < bytes; at += 64)
             fy_prefetch(c->values[value], bytes + at);
@@ -75,30 +92,31 @@ static void prefetch_part(const cursor *c, int count, int part) {
 }
 
 static void compute_block(cursor *c, int row, int height) {
-    const fyi_job *job = c->job;
-    const fyi_step *steps = c->program->steps;
+    const fyi_host_program *program = c->program;
     int count = height * c->columns;
     int part = 0;
-    for (int i = 0; i < c->program->stream_count; i++)
-        fetch(c, c->program->streams[i], row, height);
-    for (int value = 0; value < job->instruction_count; value++) {
-        const fyi_instruction *instruction = &job->instructions[value];
-        const fyi_step *step = &steps[value];
+    for (int i = 0; i < program->stream_count; i++) {
+        int value = program->streams[i];
+        const fyi_operand *operand = operand_of(c, value);
+        c->values[value] =
+            (char *)operand->memory + position(c, operand, row, -1) * program->steps[value].bytes;
+    }
+    for (int i = 0; i < program->active_count; i++) {
+        int value = program->active[i];
+        const fyi_step *step = &program->steps[value];
         if (!step->loop) {
-            if (instruction->action != FYI_SCALAR && !step->direct)
-                fetch(c, value, row, height);
+            gather(c, value, row, height);
             continue;
         }
         if (step->output >= 0)
-            c->values[value] = address(c, &job->operands[step->output], row, -1);
-        fyi_loop_call call = {.out = c->values[value], .function = step->function};
-        for (int i = 0; i < 3; i++) {
-            int input = instruction->inputs[i < instruction->input_count ? i : 0];
-            call.inputs[i] = c->values[input];
-            call.advances[i] = steps[input].uniform ? 0 : FYI_RUN;
-        }
-        step->loop(&call, step->uniform && count > FYI_RUN ? FYI_RUN : count);
-        if (part < c->program->prefetch_parts)
+            c->values[value] = address(c, &c->job->operands[step->output], row, -1);
+        fyi_loop_call call = {
+            c->values[value],
+            {c->values[step->inputs[0]], c->values[step->inputs[1]], c->values[step->inputs[2]]},
+            {step->advances[0], step->advances[1], step->advances[2]},
+            step->function};
+        fyi_step_run(step, &call, step->uniform && count > FYI_RUN ? FYI_RUN : count);
+        if (part < program->prefetch_parts)
             prefetch_part(c, count, part++);
     }
 }
@@ -135,49 +153,84 @@ static const char *reduced_block(cursor *c, int row, int height) {
     return spread;
 }
 
-static void reduce_along(cursor *c) {
-    const fyi_operand *output = &c->job->operands[c->job->input_count];
-    fyi_operation combine = c->job->combine;
-    fyi_fold_kind kind = combine == FYI_OP_add       ? FYI_FOLD_ADD
-                         : combine == FYI_OP_mul     ? FYI_FOLD_MUL
-                         : combine == FYI_OP_minimum ? FYI_FOLD_MINIMUM
-                                                     : FYI_FOLD_MAXIMUM;
-    c->program->set->folds[output->dtype][kind](address(c, output, 0, c->job->rank - 1),
-                                                row_stride(c, output), reduced_block(c, 0, c->rows),
-                                                c->rows, c->columns);
+/* Returns the number of tiles that it took, which is at most `most`. */
+static int64_t reduce_along(cursor *c, int64_t most) {
+    const fyi_job *job = c->job;
+    const fyi_operand *output = &job->operands[job->input_count];
+    fyi_fold_kind kind = job->combine == FYI_OP_add       ? FYI_FOLD_ADD
+                         : job->combine == FYI_OP_mul     ? FYI_FOLD_MUL
+                         : job->combine == FYI_OP_minimum ? FYI_FOLD_MINIMUM
+                                                          : FYI_FOLD_MAXIMUM;
+    fyi_fold fold = c->program->set->folds[output->dtype][kind];
+    char *results = address(c, output, 0, job->rank - 1);
+    const char *values = reduced_block(c, 0, c->rows);
+    /* Whole segments that need no computing are folded where they lie, many at once. */
+    int64_t *column = &c->origin[job->rank - 1];
+    int64_t segments =
+        fyi_min(fyi_min(most, 1 << 20), (job->shape[job->rank - 1] - *column) / FY_SEGMENT);
+    if (segments < 2 || !c->program->steps[output->value].direct) {
+        fold(results, row_stride(c, output), values, c->rows, c->columns);
+        return 1;
+    }
+    fold(results, column_stride(c, output), values, (int)segments, FY_SEGMENT);
+    *column += (segments - 1) * FY_SEGMENT;
+    return segments;
+}
+
+static void accumulate(const cursor *c, char *running, const char *values, int count) {
+    fyi_loop_call call = {running, {running, values, values}, {FYI_RUN, FYI_RUN}};
+    fyi_step_run(&c->program->combine, &call, count);
+}
+
+/* Asks for the lane's next row, which no hardware prefetcher would guess. */
+static void prefetch_below(const cursor *c) {
+    for (int i = 0; i < c->program->stream_count; i++) {
+        int value = c->program->streams[i];
+        const fyi_operand *operand = operand_of(c, value);
+        int64_t size = c->program->steps[value].bytes;
+        for (int64_t at = 0; at < c->columns * size; at += 64)
+            fy_prefetch(c->values[value], FY_LANES * row_stride(c, operand) * size + at);
+    }
+}
+
+/* Reduces the rows that fall to the lanes from `lane` on. */
+static void fill_lanes(cursor *c, char *running, int lane, size_t row_bytes) {
+    int block_rows = c->program->tiling.block_rows;
+    for (int row = lane; row < c->rows; row += FY_MAX(block_rows, FY_LANES)) {
+        int height = FY_MIN(block_rows, c->rows - row);
+        const char *values = reduced_block(c, row, height);
+        if (block_rows == 1 && c->program->outgrows_caches)
+            prefetch_below(c);
+        for (int done = 0; done < height; done += FY_LANES, values += FY_LANES * row_bytes) {
+            int count = FY_MIN(height - done, FY_LANES);
+            if (row + done < FY_LANES)
+                memcpy(running, values, (size_t)count * row_bytes);
+            else
+                accumulate(c, running, values, count * c->columns);
+        }
+    }
 }
 
 static void reduce_across(cursor *c) {
     const fyi_operand *output = &c->job->operands[c->job->input_count];
-    const fyi_instruction_set *set = c->program->set;
-    fyi_loop combine = set->loops[output->dtype][c->job->combine];
     int block_rows = c->program->tiling.block_rows;
     size_t row_bytes = (size_t)c->columns * fy_dtype_size(output->dtype);
     char *lanes = c->scratch + c->program->lanes_place;
-    for (int lane = 0; lane < FY_LANES; lane += block_rows) {
-        char *running = lanes + (size_t)lane * row_bytes;
-        for (int row = lane; row < c->rows; row += FY_MAX(block_rows, FY_LANES)) {
-            int height = FY_MIN(block_rows, c->rows - row);
-            const char *values = reduced_block(c, row, height);
-            for (int done = 0; done < height; done += FY_LANES, values += FY_LANES * row_bytes) {
-                int count = FY_MIN(height - done, FY_LANES);
-                if (row + done < FY_LANES)
-                    memcpy(running, values, (size_t)count * row_bytes);
-                else
-                    combine(
-                        &(fyi_loop_call){running, {running, values, values}, {FYI_RUN, FYI_RUN}},
-                        count * c->columns);
-            }
+    size_t top = 0;
+    for (int step = 0; step < FY_LANES; step += block_rows, top += (size_t)block_rows * row_bytes) {
+        fill_lanes(c, lanes + top, block_rows == 1 ? fy_lane_at(step) : step, row_bytes);
+        for (int span = 1; block_rows == 1 && step & span; span *= 2) {
+            top -= row_bytes;
+            if (fy_lane_at(step + 1 - span) < c->rows)
+                accumulate(c, lanes + top, lanes + top + row_bytes, c->columns);
         }
     }
-    for (int reach = FY_LANES / 2; reach >= 1; reach /= 2)
+    for (int reach = FY_LANES / 2; block_rows > 1 && reach >= 1; reach /= 2)
         if (c->rows > reach)
-            combine(&(fyi_loop_call){lanes,
-                                     {lanes, lanes + (size_t)reach * row_bytes, lanes},
-                                     {FYI_RUN, FYI_RUN}},
-                    FY_MIN(c->rows - reach, reach) * c->columns);
-    set->moves[output->dtype]->scatter(address(c, output, 0, c->job->rank - 2), lanes, 1,
-                                       c->columns, 0, column_stride(c, output), 0);
+            accumulate(c, lanes, lanes + (size_t)reach * row_bytes,
+                       FY_MIN(c->rows - reach, reach) * c->columns);
+    c->program->set->moves[output->dtype]->scatter(address(c, output, 0, c->job->rank - 2), lanes,
+                                                   1, c->columns, 0, column_stride(c, output), 0);
 }
 
 static void run_task(void *context, int64_t task, int worker) {
@@ -199,6 +252,8 @@ static void run_task(void *context, int64_t task, int worker) {
                                                                FYI_RUN, 0, 0);
         }
     }
+    for (int i = 0; i < job->input_count; i++)
+        c.held[i].from = NULL;
     bool whole = tiling->tasks == 1;
     int64_t tile = whole ? 0 : fy_first_tile(task, tiling->tasks, tiling->tiles);
     int64_t end = whole ? tiling->tiles : fy_first_tile(task + 1, tiling->tasks, tiling->tiles);
@@ -211,7 +266,7 @@ static void run_task(void *context, int64_t task, int worker) {
         if (tiling->walk == FYI_WALK_MAP)
             map_tile(&c);
         else if (tiling->walk == FYI_WALK_ALONG)
-            reduce_along(&c);
+            tile += reduce_along(&c, end - tile) - 1;
         else
             reduce_across(&c);
         fy_next_tile(c.origin, job->shape, job->rank, tiling->tile_rows, tiling->tile_columns);

@@ -36,6 +36,17 @@ typedef enum fyi_fold_kind {
     FYI_FOLD_MAXIMUM
 } fyi_fold_kind;
 
+/* The steps of a loop that computes second(first(a, b), c). SUB_FROM is only ever the second. */
+typedef enum fyi_pair_step {
+    FYI_PAIR_ADD,
+    FYI_PAIR_SUB,
+    FYI_PAIR_MUL,
+    FYI_PAIR_SUB_FROM,
+    FYI_PAIR_STEPS
+} fyi_pair_step;
+
+#define FYI_PAIR_COUNT (FYI_PAIR_SUB_FROM * FYI_PAIR_STEPS)
+
 typedef struct fyi_type_moves {
     fyi_gather gather;
     fyi_scatter scatter;
@@ -49,6 +60,8 @@ typedef struct fyi_instruction_set {
     const fyi_loop *const *casts;       /* by the new type, then by the old */
     const fyi_fold *const *folds;       /* by type, then by kind */
     const fyi_type_moves *const *moves; /* by type */
+    const fyi_loop (
+        *pairs)[FYI_PAIR_COUNT]; /* by f32 or f64, then first * FYI_PAIR_STEPS + second */
     /* Call a function of one or two vectors: by f32 or f64, then by arity. NULL if there are none.
      */
     const fyi_loop (*library_loops)[2];

@@ -4,58 +4,81 @@
 #define BLOCK_BYTES 4096
 #define CACHED_ELEMENTS (2 << 20)
 
-static size_t widest_value(const fyi_job *job) {
-    size_t widest = 1;
-    for (int i = 0; i < job->instruction_count; i++) {
-        size_t size = fy_dtype_size(job->instructions[i].dtype);
-        widest = size > widest ? size : widest;
-    }
-    return widest;
-}
-
-void fyi_host_choose_loop(const fyi_instruction_set *set, const fyi_job *job,
-                          const fyi_instruction *instruction, fyi_step *step) {
-    step->function = NULL;
-    fy_dtype operand = job->instructions[instruction->inputs[0]].dtype;
-    if (instruction->action == FYI_CAST) {
-        step->loop = set->casts[instruction->dtype][operand];
-    } else if (instruction->action == FYI_REINTERPRET) {
-        fy_dtype bits = fyi_unsigned_type(fy_dtype_size(operand));
-        step->loop = set->casts[bits][bits];
-    } else {
-        const fyi_operation_info *info = &fyi_operations[instruction->operation];
-        if (info->function && !info->fast && fyi_kind_of(operand) == FYI_KIND_REAL)
-            step->function = fyi_host_find_vector_function(instruction->operation, operand);
-        step->loop = step->function ? set->library_loops[operand == FY_F64][info->arity - 1]
-                                    : set->loops[operand][instruction->operation];
-    }
-}
-
-static void describe_steps(fyi_host_program *program, int *last_use) {
+static void describe_input(fyi_host_program *program, int value) {
     const fyi_job *job = program->job;
-    bool large = program->tiling.walk != FYI_WALK_ACROSS && fyi_job_size(job) > CACHED_ELEMENTS;
-    program->stream_count = 0;
-    program->prefetch_parts = 0;
+    const fyi_instruction *instruction = &job->instructions[value];
+    fyi_step *step = &program->steps[value];
+    step->bytes = (int)fy_dtype_size(instruction->dtype);
+    step->uniform = instruction->action == FYI_SCALAR;
+    if (instruction->action != FYI_LOAD)
+        return;
+    const fyi_operand *operand = &job->operands[instruction->inputs[0]];
+    fyi_access access = fyi_tiled_access(job, &program->tiling, operand);
+    step->uniform = access == FYI_ACCESS_UNIFORM;
+    step->direct = access == FYI_ACCESS_DIRECT;
+    step->lasting = access == FYI_ACCESS_STRIDED && operand->strides[job->rank - 2] == 0;
+    if (step->direct)
+        program->streams[program->stream_count++] = value;
+}
+
+/* Joins a step with the one before it, if nothing else wants that one's value. */
+static void pair_up(fyi_host_program *program, int value, const int *uses, bool *paired) {
+    const fyi_instruction *instruction = &program->job->instructions[value];
+    for (int which = 0; which < instruction->input_count && !paired[value]; which++) {
+        int input = instruction->inputs[which];
+        fyi_step *first = &program->steps[input];
+        paired[value] =
+            first->loop && !first->uniform && !paired[input] && uses[input] == 1 &&
+            fyi_step_pair(&program->steps[value], program->set, program->job, instruction, which);
+        if (paired[value])
+            first->loop = NULL;
+    }
+}
+
+static void describe_steps(fyi_host_program *program) {
+    const fyi_job *job = program->job;
+    int uses[FYI_MAX_INSTRUCTIONS];
+    bool paired[FYI_MAX_INSTRUCTIONS];
     for (int value = 0; value < job->instruction_count; value++) {
-        const fyi_instruction *instruction = &job->instructions[value];
+        uses[value] = paired[value] = 0;
+        for (int i = 0; i < job->instructions[value].input_count; i++)
+            uses[job->instructions[value].inputs[i]]++;
+    }
+    for (int i = job->input_count; i < job->operand_count; i++)
+        uses[job->operands[i].value]++;
+    program->stream_count = 0;
+    for (int value = 0; value < job->instruction_count; value++) {
         fyi_step *step = &program->steps[value];
-        *step = (fyi_step){.output = -1, .uniform = instruction->action != FYI_INDEX};
+        *step = (fyi_step){.output = -1, .uniform = true};
+        if (job->instructions[value].input_count == 0) {
+            describe_input(program, value);
+            continue;
+        }
+        fyi_step_choose_loop(step, program->set, job, &job->instructions[value]);
+        pair_up(program, value, uses, paired);
+        for (int i = 0; i < 3; i++) {
+            step->uniform &= program->steps[step->inputs[i]].uniform;
+            step->advances[i] = program->steps[step->inputs[i]].uniform ? 0 : FYI_RUN;
+        }
+    }
+}
+
+/* Lists the steps that a block takes, and notes the last that reads each value. */
+static void schedule(fyi_host_program *program, int *last_use) {
+    const fyi_job *job = program->job;
+    program->outgrows_caches = fyi_job_size(job) > CACHED_ELEMENTS;
+    bool prefetches = program->tiling.walk != FYI_WALK_ACROSS && program->outgrows_caches;
+    program->prefetch_parts = 0;
+    program->active_count = 0;
+    for (int value = 0; value < job->instruction_count; value++) {
+        const fyi_step *step = &program->steps[value];
+        fyi_action action = job->instructions[value].action;
         last_use[value] = value;
-        for (int i = 0; i < instruction->input_count; i++) {
-            step->uniform &= program->steps[instruction->inputs[i]].uniform;
-            last_use[instruction->inputs[i]] = value;
-        }
-        if (instruction->action == FYI_LOAD) {
-            fyi_access access =
-                fyi_tiled_access(job, &program->tiling, &job->operands[instruction->inputs[0]]);
-            step->uniform = access == FYI_ACCESS_UNIFORM;
-            step->direct = access == FYI_ACCESS_DIRECT;
-            if (step->direct)
-                program->streams[program->stream_count++] = value;
-        } else if (instruction->input_count > 0) {
-            fyi_host_choose_loop(program->set, job, instruction, step);
-            program->prefetch_parts += large;
-        }
+        for (int i = 0; i < 3 && step->loop; i++)
+            last_use[step->inputs[i]] = value;
+        program->prefetch_parts += prefetches && step->loop;
+        if (step->loop || action == FYI_INDEX || (action == FYI_LOAD && !step->direct))
+            program->active[program->active_count++] = value;
     }
     for (int i = job->input_count; i < job->operand_count; i++) {
         fyi_step *step = &program->steps[job->operands[i].value];
@@ -72,32 +95,35 @@ static int take(fyi_host_program *program, size_t bytes) {
     return (int)place;
 }
 
-static bool needs_block(const fyi_step *step) {
-    return !step->uniform && !step->direct && step->output < 0;
+static bool shares_a_block(const fyi_step *step) {
+    return !step->uniform && !step->direct && !step->lasting && step->output < 0;
 }
 
-/* A block is used again as soon as its value is dead, which keeps the working set small. */
+/* A block is used again as soon as its value is dead, which keeps the working set small. A loop may
+ * overwrite an input only element for element, and it is faster not to if rows have tails. */
 static void place_values(fyi_host_program *program, int *last_use, size_t block_bytes) {
-    const fyi_job *job = program->job;
     int free_places[FYI_MAX_INSTRUCTIONS];
     int free_count = 0;
-    for (int value = 0; value < job->instruction_count; value++) {
-        const fyi_instruction *instruction = &job->instructions[value];
-        size_t size = fy_dtype_size(instruction->dtype);
+    bool tails = program->tiling.block_rows * program->tiling.tile_columns % FYI_RUN != 0;
+    for (int value = 0; value < program->job->instruction_count; value++) {
         fyi_step *step = &program->steps[value];
-        /* A loop may overwrite an input only element for element. */
-        for (int same_width = 1; same_width >= 0; same_width--) {
-            for (int i = 0; i < instruction->input_count; i++) {
-                int input = instruction->inputs[i];
-                if (last_use[input] == value && needs_block(&program->steps[input]) &&
-                    (fy_dtype_size(job->instructions[input].dtype) == size) == same_width) {
-                    free_places[free_count++] = program->steps[input].place;
-                    last_use[input] = -1;
+        if (step->uniform || step->lasting)
+            step->place =
+                take(program, step->uniform ? (size_t)(FYI_RUN * step->bytes) : block_bytes);
+    }
+    for (int k = 0; k < program->active_count; k++) {
+        int value = program->active[k];
+        fyi_step *step = &program->steps[value];
+        for (int early = 1; early >= 0; early--) {
+            for (int i = 0; i < 3 && step->loop; i++) {
+                const fyi_step *input = &program->steps[step->inputs[i]];
+                if (last_use[step->inputs[i]] == value && shares_a_block(input) &&
+                    (input->bytes == step->bytes && !tails) == early) {
+                    free_places[free_count++] = input->place;
+                    last_use[step->inputs[i]] = -1;
                 }
             }
-            if (same_width && step->uniform)
-                step->place = take(program, FYI_RUN * size);
-            else if (same_width && needs_block(step))
+            if (early && shares_a_block(step))
                 step->place =
                     free_count > 0 ? free_places[--free_count] : take(program, block_bytes);
         }
@@ -105,7 +131,7 @@ static void place_values(fyi_host_program *program, int *last_use, size_t block_
 }
 
 void fyi_host_prepare(fy_device *device, fyi_job *job, fyi_host_program *program) {
-    size_t widest = widest_value(job);
+    size_t widest = fyi_job_widest_value(job);
     program->job = job;
     program->set = device->state;
     program->tiling = fyi_tile(device, job, (int)(BLOCK_BYTES / widest));
@@ -113,12 +139,17 @@ void fyi_host_prepare(fy_device *device, fyi_job *job, fyi_host_program *program
     const fyi_tiling *tiling = &program->tiling;
     size_t block_bytes = (size_t)tiling->block_rows * (size_t)tiling->tile_columns * widest;
     int last_use[FYI_MAX_INSTRUCTIONS];
-    describe_steps(program, last_use);
+    describe_steps(program);
+    schedule(program, last_use);
     place_values(program, last_use, block_bytes);
     program->spare_place = take(program, block_bytes);
-    if (tiling->walk == FYI_WALK_ACROSS)
-        program->lanes_place =
-            take(program, (size_t)fyi_min(job->shape[job->rank - 2], FY_LANES) *
-                              (size_t)tiling->tile_columns *
-                              fy_dtype_size(job->operands[job->input_count].dtype));
+    if (tiling->walk != FYI_WALK_ACROSS)
+        return;
+    fy_dtype dtype = job->operands[job->input_count].dtype;
+    int size = (int)fy_dtype_size(dtype);
+    program->combine =
+        (fyi_step){program->set->loops[dtype][job->combine], NULL, size, {size, size, 1}};
+    int64_t lanes =
+        tiling->block_rows == 1 ? FY_LANE_LEVELS : fyi_min(job->shape[job->rank - 2], FY_LANES);
+    program->lanes_place = take(program, (size_t)(lanes * tiling->tile_columns * size));
 }

@@ -48,11 +48,11 @@ bool fyi_host_run_short_row(const fyi_instruction_set *set, const fyi_job *job) 
             continue;
         }
         fyi_step step;
-        fyi_host_choose_loop(set, job, instruction, &step);
+        fyi_step_choose_loop(&step, set, job, instruction);
         fyi_loop_call call = {place, {0}, {FYI_RUN, FYI_RUN, FYI_RUN}, step.function};
         for (int i = 0; i < 3; i++)
-            call.inputs[i] = values[instruction->inputs[i < instruction->input_count ? i : 0]];
-        step.loop(&call, count);
+            call.inputs[i] = values[step.inputs[i]];
+        fyi_step_run(&step, &call, count);
         values[value] = place;
     }
     for (const fyi_operand *output = &job->operands[job->input_count]; output <= last; output++) {

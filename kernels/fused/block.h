@@ -1,25 +1,50 @@
 /* Moving a block between strided memory and its packed form, as a template over T. */
 
+/* Four rows of four columns, from memory in which each column is contiguous. */
+FY_FUNCTION void FY_NAME(fy_turn_square)(T *FY_RESTRICT to, FY_GLOBAL const T *FY_RESTRICT from,
+                                         int64_t columns, int64_t column_stride) {
+#if FY_SHUFFLES && FY_BITS == 32
+    typedef float four_floats __attribute__((vector_size(16), aligned(4), may_alias));
+    four_floats a = *(FY_GLOBAL const four_floats *)from;
+    four_floats b = *(FY_GLOBAL const four_floats *)(from + column_stride);
+    four_floats c = *(FY_GLOBAL const four_floats *)(from + 2 * column_stride);
+    four_floats d = *(FY_GLOBAL const four_floats *)(from + 3 * column_stride);
+    four_floats ab_low = __builtin_shufflevector(a, b, 0, 4, 1, 5);
+    four_floats cd_low = __builtin_shufflevector(c, d, 0, 4, 1, 5);
+    four_floats ab_high = __builtin_shufflevector(a, b, 2, 6, 3, 7);
+    four_floats cd_high = __builtin_shufflevector(c, d, 2, 6, 3, 7);
+    *(four_floats *)to = __builtin_shufflevector(ab_low, cd_low, 0, 1, 4, 5);
+    *(four_floats *)(to + columns) = __builtin_shufflevector(ab_low, cd_low, 2, 3, 6, 7);
+    *(four_floats *)(to + 2 * columns) = __builtin_shufflevector(ab_high, cd_high, 0, 1, 4, 5);
+    *(four_floats *)(to + 3 * columns) = __builtin_shufflevector(ab_high, cd_high, 2, 3, 6, 7);
+#else
+    FY_UNROLL
+    for (int row = 0; row < 4; row++) {
+        FY_UNROLL
+        for (int k = 0; k < 4; k++)
+            to[row * columns + k] = from[k * column_stride + row];
+    }
+#endif
+}
+
 FY_SLOW_FUNCTION void FY_NAME(fy_gather)(T *FY_RESTRICT to, FY_GLOBAL const T *FY_RESTRICT from,
                                          int rows, int columns, int64_t row_stride,
                                          int64_t column_stride) {
     int64_t down = row_stride < 0 ? -row_stride : row_stride;
     int64_t along = column_stride < 0 ? -column_stride : column_stride;
-    if (rows > 1 && (columns < 8 || (down != 0 && down < along))) {
+    if (rows > 1 && (columns < 8 || (rows >= 8 && down != 0 && down < along))) {
         int column = 0;
-        /* Several columns at once make whole vectors to store. No hardware prefetcher
-         * follows such strides, so the columns to come are asked for. */
-        for (; row_stride == 1 && column + 8 <= columns; column += 8) {
-            for (int k = 0; k < 8 && rows <= 64; k++)
+        /* No hardware prefetcher follows such strides, so the columns to come are asked for. */
+        for (; row_stride == 1 && rows >= 4 && column + 4 <= columns;
+             column += 4, from += 4 * column_stride, to += 4) {
+            for (int k = 0; k < 4 && rows <= 64; k++)
                 for (int line = 0; line < rows * (int)sizeof(T); line += 64)
-                    fy_prefetch(from, (16 + k) * column_stride * (int64_t)sizeof(T) + line);
-            for (int64_t row = 0; row < rows; row++) {
-                FY_UNROLL
-                for (int k = 0; k < 8; k++)
-                    to[row * columns + k] = from[k * column_stride + row];
+                    fy_prefetch(from, (12 + k) * column_stride * (int64_t)sizeof(T) + line);
+            /* The last square overlaps the one before it. */
+            for (int64_t next = 0; next < rows; next += 4) {
+                int64_t row = FY_MIN(next, rows - 4);
+                FY_NAME(fy_turn_square)(to + row * columns, from + row, columns, column_stride);
             }
-            from += 8 * column_stride;
-            to += 8;
         }
         for (; column < columns; column++, from += column_stride, to++)
             for (int64_t row = 0; row < rows; row++)
@@ -36,6 +61,14 @@ FY_SLOW_FUNCTION void FY_NAME(fy_gather)(T *FY_RESTRICT to, FY_GLOBAL const T *F
         else if (column_stride == 1)
             for (int column = 0; column < columns; column++)
                 to[column] = from[column];
+#if defined(FY_HOST) && FY_BITS <= 64
+        else if (column_stride == 2)
+            for (int64_t column = 0; column < columns; column++)
+                to[column] = from[2 * column];
+        else if (column_stride == 3)
+            for (int64_t column = 0; column < columns; column++)
+                to[column] = from[3 * column];
+#endif
         else
             for (int64_t column = 0; column < columns; column++)
                 to[column] = from[column * column_stride];

@@ -37,6 +37,14 @@
 #define FY_AHEAD(n, suffix, access) FY_AHEAD_##access(n)
 #define FY_AHEAD_BYTES 2048
 
+/* The same for the lane's next row, which no hardware prefetcher would guess. */
+#define FY_BELOW_DIRECT(n)                                                                    \
+    for (int line = 0; block_rows == 1 && line < columns * (int)sizeof *block##n; line += 64) \
+        fy_prefetch(block##n + FY_LANES * FY_ROW_STRIDE(n), line);
+#define FY_BELOW_UNIFORM(n)
+#define FY_BELOW_STRIDED(n)
+#define FY_BELOW(n, suffix, access) FY_BELOW_##access(n)
+
 #define FY_STORE(n, suffix, access)                                                       \
     fy_scatter##suffix(memory##n + FY_AT(n), block##n, height, columns, FY_ROW_STRIDE(n), \
                        FY_COLUMN_STRIDE(n), streaming);
@@ -78,16 +86,25 @@ FY_KERNEL fy_main(FY_KERNEL_PARAMETERS) {
 #ifdef FY_WALK_ACROSS
         T FY_ALIGNED(64) lanes[FY_LANE_BYTES / sizeof(T)];
         /* One lane's rows are visited together, so that its running results stay in the cache. */
-        for (int lane = 0; lane < FY_LANES; lane += block_rows) {
+        T *running = lanes;
+        for (int step = 0; step < FY_LANES; step += block_rows) {
+            const int lane = block_rows == 1 ? fy_lane_at(step) : step;
             for (int row = lane; row < rows; row += FY_MAX(block_rows, FY_LANES)) {
                 const int height = FY_MIN(block_rows, rows - row);
                 FY_COMPUTE_BLOCK;
+                FY_LOADS(FY_BELOW)
                 for (int done = 0; done < height; done += FY_LANES)
-                    fy_accumulate(lanes + lane * columns, FY_VALUES + done * columns,
+                    fy_accumulate(running, FY_VALUES + done * columns,
                                   FY_MIN(height - done, FY_LANES) * columns, row + done < FY_LANES);
             }
+            for (int span = 1; block_rows == 1 && step & span; span *= 2) {
+                running -= columns;
+                if (fy_lane_at(step + 1 - span) < rows)
+                    fy_accumulate(running, running + columns, columns, 0);
+            }
+            running += FY_MIN(block_rows, FY_LANES) * columns;
         }
-        for (int reach = FY_LANES / 2; reach >= 1; reach /= 2)
+        for (int reach = FY_LANES / 2; block_rows > 1 && reach >= 1; reach /= 2)
             if (rows > reach)
                 fy_accumulate(lanes, lanes + reach * columns, FY_MIN(rows - reach, reach) * columns,
                               0);

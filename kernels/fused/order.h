@@ -9,6 +9,7 @@
 #define FY_ORDER_H
 
 #define FY_LANES 64
+#define FY_LANE_LEVELS 7 /* of the tree that combines them */
 #define FY_SEGMENT 1024
 
 #endif

@@ -4,6 +4,15 @@
 
 #include "fused/order.h"
 
+#if defined(__has_builtin) && (defined(__x86_64__) || defined(__aarch64__))
+#if __has_builtin(__builtin_shufflevector)
+#define FY_SHUFFLES 1
+#endif
+#endif
+#ifndef FY_SHUFFLES
+#define FY_SHUFFLES 0
+#endif
+
 /* The first of the tiles that fall to a task, when the tasks share them evenly. */
 FY_FUNCTION int64_t fy_first_tile(int64_t task, int64_t tasks, int64_t tiles) {
     return task * (tiles / tasks) + FY_MIN(task, tiles % tasks);
@@ -37,6 +46,16 @@ FY_FUNCTION int64_t fy_tile_offset(const int64_t *origin, int64_t offset, const 
     for (int axis = 0; axis < rank; axis++)
         offset += (axis == segmented ? origin[axis] / FY_SEGMENT : origin[axis]) * strides[axis];
     return offset;
+}
+
+/* Long rows are reduced a lane at a time, in bit-reversed order: 0, 32, 16, 48 and so on. Two
+ * halves can then be combined as soon as both are whole, so that only a few rows of results are
+ * alive. */
+FY_FUNCTION int fy_lane_at(int step) {
+    int lane = 0;
+    for (int bit = 0; bit < 6; bit++)
+        lane |= (step >> bit & 1) << (5 - bit);
+    return lane;
 }
 
 /* Copies past the caches, for a result too large to stay in them. */

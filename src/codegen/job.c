@@ -18,6 +18,15 @@ int64_t fyi_job_size(const fyi_job *job) {
     return size;
 }
 
+size_t fyi_job_widest_value(const fyi_job *job) {
+    size_t widest = 1;
+    for (int i = 0; i < job->instruction_count; i++) {
+        size_t size = fy_dtype_size(job->instructions[i].dtype);
+        widest = size > widest ? size : widest;
+    }
+    return widest;
+}
+
 static void swap(int64_t *values, int a, int b) {
     int64_t kept = values[a];
     values[a] = values[b];

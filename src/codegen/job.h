@@ -95,6 +95,9 @@ bool fyi_job_simplify_reduction(fyi_job *job, int first, int last);
 /* The number of elements that the job visits. */
 int64_t fyi_job_size(const fyi_job *job);
 
+/* The bytes of an element of the widest type in the program. */
+size_t fyi_job_widest_value(const fyi_job *job);
+
 /* Whether an input moves fastest along the last axis but one. */
 bool fyi_operand_is_transposed(const fyi_job *job, const fyi_operand *operand);
 

@@ -1,9 +1,15 @@
 #include "codegen/tiling.h"
 
-/* Shorter rows than this are packed several to a block. */
+/* Shorter rows than this are packed several to a block. The host spends more on beginning a block,
+ * so it packs longer rows too, if that takes few copies. */
 #define SHORT_ROW 48
-/* Work, in additions, that is worth waking another thread for. */
-#define TASK_WORK 262144
+#define SHORT_HOST_ROW 256
+/* Rows this long are reduced across one at a time. */
+#define LONG_ROW 128
+/* Work, in additions of four bytes, that is worth handing to another thread. Ferry's own threads
+ * take it up sooner than a driver's. */
+#define DRIVER_TASK_WORK 262144
+#define HOST_TASK_WORK 65536
 #define TASKS_PER_CORE 16
 #define STREAMING_BYTES (12 << 20)
 
@@ -14,20 +20,42 @@ static int power_of_two_below(int64_t limit) {
     return power;
 }
 
-static void tile_map(const fyi_job *job, fyi_tiling *tiling) {
+static bool transposes(const fyi_job *job) {
+    for (int i = 0; i < job->input_count && job->shape[job->rank - 2] > 1; i++)
+        if (fyi_operand_is_transposed(job, &job->operands[i]))
+            return true;
+    return false;
+}
+
+static bool is_worth_packing(const fy_device *device, const fyi_job *job) {
+    int64_t columns = job->shape[job->rank - 1];
+    if (columns < SHORT_ROW || columns > SHORT_HOST_ROW || !device->capabilities.host_memory)
+        return columns < SHORT_ROW;
+    int64_t copies = 0;
+    for (int i = 0; i < job->operand_count; i++) {
+        int64_t row_stride = job->operands[i].strides[job->rank - 2];
+        copies += row_stride != 0 && row_stride != columns;
+    }
+    return copies * columns < SHORT_ROW * (2 + job->instruction_count);
+}
+
+static void tile_map(const fy_device *device, const fyi_job *job, fyi_tiling *tiling) {
     int64_t rows = job->shape[job->rank - 2];
     int64_t columns = job->shape[job->rank - 1];
-    bool transposed = false;
-    for (int i = 0; i < job->input_count && rows > 1; i++)
-        transposed |= fyi_operand_is_transposed(job, &job->operands[i]);
+    bool transposed = transposes(job);
     if (transposed) {
+        /* Few values at a time leave the cache room for larger tiles. */
+        if (job->instruction_count <= 4 && job->operand_count <= 3)
+            tiling->block *= 4;
         /* About square, so that both sides use whole cache lines. */
-        int64_t height = fyi_min(rows, tiling->block >= 1024 ? 32 : 16);
+        int64_t height = fyi_min(rows, tiling->block >= 4096   ? 64
+                                       : tiling->block >= 1024 ? 32
+                                                               : 16);
         tiling->tile_columns = (int)fyi_min(columns, power_of_two_below(tiling->block / height));
     } else {
         tiling->tile_columns = (int)fyi_min(columns, tiling->block);
     }
-    bool packed = rows > 1 && (transposed || columns < SHORT_ROW);
+    bool packed = rows > 1 && (transposed || is_worth_packing(device, job));
     tiling->tile_rows = packed ? (int)fyi_min(rows, tiling->block / tiling->tile_columns) : 1;
     tiling->block_rows = tiling->tile_rows;
 }
@@ -49,7 +77,7 @@ static bool reduces_across(const fyi_job *job) {
     return votes > 0 || (length < 24 && outputs >= length);
 }
 
-static void tile_reduction(fyi_job *job, fyi_tiling *tiling) {
+static void tile_reduction(const fy_device *device, fyi_job *job, fyi_tiling *tiling) {
     tiling->block = FY_SEGMENT;
     if (!reduces_across(job)) {
         tiling->walk = FYI_WALK_ALONG;
@@ -61,11 +89,15 @@ static void tile_reduction(fyi_job *job, fyi_tiling *tiling) {
     }
     tiling->walk = FYI_WALK_ACROSS;
     fyi_job_swap_axes(job, job->rank - 2, job->rank - 1);
-    int64_t element = (int64_t)fy_dtype_size(job->operands[job->input_count].dtype);
-    int64_t widest = fyi_min(FY_SEGMENT, FYI_LANE_BYTES / (FY_LANES * element));
     tiling->tile_rows = FY_SEGMENT;
-    tiling->tile_columns = (int)fyi_min(job->shape[job->rank - 1], widest);
-    bool long_rows = tiling->tile_columns >= 256;
+    int64_t columns = job->shape[job->rank - 1];
+    /* Narrower tiles are slower, but better than idle cores. */
+    int64_t others = fyi_job_size(job) / columns / job->shape[job->rank - 2] *
+                     fyi_divide_up(job->shape[job->rank - 2], FY_SEGMENT);
+    int64_t pieces = fyi_min(device->capabilities.compute_units / others, columns / LONG_ROW);
+    tiling->tile_columns =
+        (int)fyi_divide_up(columns, fyi_max(pieces, fyi_divide_up(columns, FY_SEGMENT)));
+    bool long_rows = tiling->tile_columns >= LONG_ROW;
     tiling->block_rows = long_rows ? 1 : power_of_two_below(FY_SEGMENT / tiling->tile_columns);
 }
 
@@ -80,9 +112,9 @@ static int64_t cost_of_element(const fyi_job *job) {
 fyi_tiling fyi_tile(const fy_device *device, fyi_job *job, int block) {
     fyi_tiling tiling = {.walk = FYI_WALK_MAP, .block = block, .tiles = 1, .tasks = 1};
     if (job->reduces)
-        tile_reduction(job, &tiling);
+        tile_reduction(device, job, &tiling);
     else
-        tile_map(job, &tiling);
+        tile_map(device, job, &tiling);
     int64_t size = fyi_job_size(job);
     if (job->rank == 2 && job->shape[0] <= tiling.tile_rows && job->shape[1] <= tiling.tile_columns)
         return tiling;
@@ -91,9 +123,13 @@ fyi_tiling fyi_tile(const fy_device *device, fyi_job *job, int block) {
         tiling.tiles *= job->shape[axis];
     tiling.tiles *= fyi_divide_up(job->shape[job->rank - 2], tiling.tile_rows) *
                     fyi_divide_up(job->shape[job->rank - 1], tiling.tile_columns);
-    int64_t worthwhile = size / fyi_divide_up(TASK_WORK, cost_of_element(job));
+    int64_t work = device->capabilities.host_memory ? HOST_TASK_WORK : DRIVER_TASK_WORK;
+    int64_t worthwhile =
+        size / fyi_divide_up(4 * work, cost_of_element(job) * (int64_t)fyi_job_widest_value(job));
     int64_t useful = (int64_t)device->capabilities.compute_units * TASKS_PER_CORE;
     tiling.tasks = fyi_max(1, fyi_min(tiling.tiles, fyi_min(worthwhile, useful)));
+    if (tiling.tasks > device->capabilities.compute_units)
+        tiling.tasks -= tiling.tasks % device->capabilities.compute_units;
     int64_t element = (int64_t)fy_dtype_size(job->operands[job->input_count].dtype);
     tiling.streaming = !job->reduces && size >= STREAMING_BYTES / element;
     return tiling;

@@ -21,7 +21,7 @@ typedef enum fyi_access {
 } fyi_access;
 
 /* The memory that the lanes of FYI_WALK_ACROSS may take. */
-#define FYI_LANE_BYTES 262144
+#define FYI_LANE_BYTES 131072
 
 typedef struct fyi_tiling {
     fyi_walk walk;
@@ -34,7 +34,8 @@ typedef struct fyi_tiling {
     int64_t tasks;
 } fyi_tiling;
 
-/* `block` is a power of two, which only a job without a reduction follows. */
+/* `block` is a power of two. Reductions choose their own, and short programs that transpose take a
+ * larger one. */
 fyi_tiling fyi_tile(const fy_device *device, fyi_job *job, int block);
 
 fyi_access fyi_tiled_access(const fyi_job *job, const fyi_tiling *tiling,

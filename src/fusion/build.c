@@ -11,6 +11,9 @@
 #define MAX_LASTING_NODES 80
 /* A value at least this costly is stored before it is broadcast. */
 #define COSTLY_TO_REPEAT 10
+/* A CPU has no arithmetic to spare, so there a division is enough if it is repeated widely. */
+#define COSTLY_ON_A_CPU 3
+#define MANY_ELEMENTS 65536
 /* An expression may keep this much memory alive that nothing else needs, or four times its result.
  */
 #define FREE_HOLDING ((uint64_t)64 << 20)
@@ -101,8 +104,13 @@ fy_status fyi_trim_lasting(fy_device *device, fyi_node *node) {
 }
 
 fy_status fyi_store_if_repeated(fy_device *device, fyi_node *node, const fy_dims *shape) {
-    if (node->extent.cost < COSTLY_TO_REPEAT ||
-        fyi_shape_size(&node->layout.shape) == fyi_shape_size(shape))
+    if (node->extent.cost < COSTLY_ON_A_CPU)
+        return FY_OK;
+    int64_t own = fyi_shape_size(&node->layout.shape);
+    int64_t whole = fyi_shape_size(shape);
+    bool slows_a_cpu =
+        !device->capabilities.gpu_shaped && whole >= MANY_ELEMENTS && own > 1 && own <= whole / 8;
+    if (own == whole || (node->extent.cost < COSTLY_TO_REPEAT && !slows_a_cpu))
         return FY_OK;
     return fyi_evaluate(device, 1, &node);
 }

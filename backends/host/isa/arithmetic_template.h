@@ -47,7 +47,7 @@
         (void)a, (void)b, (void)mask;                                             \
         definitions return (RESULT_##rule){0};                                    \
     }                                                                             \
-    FYI_LOOP_OVER(FY_NAME(loop_##name), RESULT_##rule, T, FY_NAME(element_##name))
+    FYI_LOOP_OVER(FY_NAME(loop_##name), RESULT_##rule, T, fy_bool_t, FY_NAME(element_##name))
 #include "operations.h"
 #undef FY_OPERATION
 #undef DEFINITION
@@ -85,15 +85,19 @@ static const fyi_loop FY_NAME(loops)[FYI_OPERATION_COUNT] = {
 #undef FAST
 
 #define FOLD_OPERATION add
+#define FOLD_START 0
 #include "host/isa/fold_template.h"
 #define FOLD_OPERATION mul
+#define FOLD_START 1
 #include "host/isa/fold_template.h"
 #if FY_IS_COMPLEX
 static const fyi_fold FY_NAME(folds)[4] = {FY_NAME(fold_add), FY_NAME(fold_mul)};
 #else
 #define FOLD_OPERATION minimum
+#define FOLD_START segment[0]
 #include "host/isa/fold_template.h"
 #define FOLD_OPERATION maximum
+#define FOLD_START segment[0]
 #include "host/isa/fold_template.h"
 static const fyi_fold FY_NAME(folds)[4] = {FY_NAME(fold_add), FY_NAME(fold_mul),
                                            FY_NAME(fold_minimum), FY_NAME(fold_maximum)};

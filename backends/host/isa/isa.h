@@ -14,28 +14,28 @@
         (void)a, (void)b, (void)mask;                                                  \
         return expression;                                                             \
     }                                                                                  \
-    FYI_LOOP_OVER(name, Result, Operand, FY_JOIN(name, _element))
+    FYI_LOOP_OVER(name, Result, Operand, fy_bool_t, FY_JOIN(name, _element))
 
-#define FYI_LOOP_OVER(name, Result, Operand, element)                                     \
+#define FYI_LOOP_OVER(name, Result, Operand, Third, element)                              \
     static FYI_MAYBE_UNUSED void name(const fyi_loop_call *call, int count) {             \
         Result *out = call->out;                                                          \
         const Operand *a = call->inputs[0];                                               \
         const Operand *b = call->inputs[1];                                               \
-        const fy_bool_t *mask = call->inputs[2];                                          \
+        const Third *third = call->inputs[2];                                             \
         const size_t advances[3] = {(size_t)call->advances[0], (size_t)call->advances[1], \
                                     (size_t)call->advances[2]};                           \
         for (; count >= FYI_RUN; count -= FYI_RUN) {                                      \
             FY_INDEPENDENT                                                                \
             for (int i = 0; i < FYI_RUN; i++)                                             \
-                out[i] = element(a[i], b[i], mask[i]);                                    \
+                out[i] = element(a[i], b[i], third[i]);                                   \
             out += FYI_RUN;                                                               \
             a += advances[0];                                                             \
             b += advances[1];                                                             \
-            mask += advances[2];                                                          \
+            third += advances[2];                                                         \
         }                                                                                 \
         while (count-- > 0) {                                                             \
             FYI_ONE_AT_A_TIME;                                                            \
-            out[count] = element(a[count], b[count], mask[count]);                        \
+            out[count] = element(a[count], b[count], third[count]);                       \
         }                                                                                 \
     }
 
@@ -51,6 +51,7 @@
 extern const fyi_loop *const FYI_FOR_ISA(fyi_loops)[FYI_DTYPE_COUNT];
 extern const fyi_loop *const FYI_FOR_ISA(fyi_casts)[FYI_DTYPE_COUNT];
 extern const fyi_fold *const FYI_FOR_ISA(fyi_folds)[FYI_DTYPE_COUNT];
+extern const fyi_loop FYI_FOR_ISA(fyi_pairs)[2][FYI_PAIR_COUNT];
 extern const fyi_type_moves *const FYI_FOR_ISA(fyi_moves)[FYI_DTYPE_COUNT];
 
 #endif

@@ -65,5 +65,6 @@ const fyi_instruction_set FYI_FOR_ISA(fyi_instruction_set) = {
     .casts = FYI_FOR_ISA(fyi_casts),
     .folds = FYI_FOR_ISA(fyi_folds),
     .moves = FYI_FOR_ISA(fyi_moves),
+    .pairs = FYI_FOR_ISA(fyi_pairs),
     .library_loops = LIBRARY_LOOPS,
 };
