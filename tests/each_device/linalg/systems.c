@@ -91,7 +91,8 @@ static void solves_and_factors_across_the_block_size(void **state) {
 static void a_wide_symmetric_update_is_split(void **state) {
     test_needs_speed();
     FOR_EACH_COMPUTED_TYPE(dtype) {
-        check_cholesky(dtype, FY_DIMS(330, 330), false);
+        if (dtype == FY_F32 || test_full())
+            check_cholesky(dtype, FY_DIMS(330, 330), false);
     }
 }
 
