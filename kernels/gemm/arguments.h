@@ -7,13 +7,15 @@
 #define GEMM_COLUMN_MULTIPLE 64
 /* It packs this much of the inner axis at a time... */
 #define GEMM_PACK_DEPTH 256
-/* ...of so many bytes of each row of b, which then stay in the second-level cache. */
-#define GEMM_PACK_ROW_BYTES 1024
+/* ...and so many bytes of b, which then stay in the second-level cache. */
+#define GEMM_BLOCK_BYTES 262144
 /* Room for one register tile of any type. */
 #define GEMM_SPILL_BYTES 2048
 
 /* The sums that the direct CPU kernel keeps for one row of a tile. */
 #define GEMM_DIRECT_BYTES 16384
+/* The columns of its tile, if they are not neighbours in b. */
+#define GEMM_DIRECT_COLUMNS 80
 
 /* How much of the inner axis the tiled GPU kernel keeps in local memory. */
 #define GEMM_TILE_DEPTH 8
@@ -43,9 +45,13 @@ typedef struct {
     int64_t tile_rows;
     int64_t tile_columns;
     int64_t tasks;
-    int64_t scratch_bytes; /* for each group of the packed kernel */
+    int64_t block_columns; /* of b, that the packed kernel takes at a time */
+    int64_t scratch_bytes; /* for each of its groups */
+    int64_t b_panels;      /* the byte of those where the block of b begins */
     uint64_t alpha;        /* the bits of a double for f64 and c128, else of a float */
     uint64_t beta;
+    int32_t a_in_place; /* the packed kernel reads it where it lies */
+    int32_t b_in_place;
     int32_t staged; /* c holds partial sums in the type of the arithmetic */
     int32_t team;   /* work-items that share one sum in the direct GPU kernel; a power of two */
 } gemm_arguments;

@@ -2,6 +2,8 @@
 /* host types: bool u8 u16 u32 u64 f16 bf16 f32 f64 c64 c128 */
 #include "gemm/task.h"
 
+#include "gemm/compiler.h"
+
 #ifndef DOT_LANES
 #define DOT_LANES (FY_BITS <= 32 ? 16 : 8)
 /* Dot products that run side by side: one stream does not keep the memory busy. */
@@ -9,19 +11,40 @@
 /* Sums restart this often, so that the error of a long one grows slowly. */
 #define PLAIN_BLOCK 256
 #define DOT_BLOCK (PLAIN_BLOCK * DOT_LANES)
-
-/* GCC unrolls a short loop before it vectorises, and then finds no vectors in the sums. */
-#if defined(FY_HOST) && defined(__GNUC__) && !defined(__clang__)
-#define KEEP_AS_LOOP _Pragma("GCC unroll 1")
-#else
-#define KEEP_AS_LOOP
-#endif
+/* Up to this length, adding up its lanes is much of a dot product's work. */
+#define SHORT_DOT 128
+#define SHORT_LANES (DOT_LANES / 2)
 #endif
 
-/* Adds DOT_STREAMS dot products to `sums`; each begins a step further into a and b than the last.
- * `count` is a multiple of DOT_LANES. */
-FY_SLOW_FUNCTION void FY_NAME(add_dots)(A *sums, FY_GLOBAL const T *a, int64_t a_step,
-                                        FY_GLOBAL const T *b, int64_t b_step, int64_t count) {
+/* Stores results that lie `stride` apart in c. */
+FY_SLOW_FUNCTION NO_VECTORS void FY_NAME(store_run)(const gemm_arguments *g,
+                                                    FY_GLOBAL T *FY_RESTRICT c, int64_t index,
+                                                    int64_t stride, const A *sums, int64_t count) {
+    R beta = FY_NAME(gemm_factor)(g->beta);
+    for (int64_t j = 0; j < count; j++)
+        FY_NAME(gemm_store)(g, c, index + j * stride, sums[j], beta);
+}
+
+/* Stores part of a row of c, with vectors in the usual case. */
+FY_FUNCTION void FY_NAME(store_row)(const gemm_arguments *g, FY_GLOBAL T *FY_RESTRICT c,
+                                    int64_t index, const A *FY_RESTRICT sums, int64_t count) {
+    if (!GEMM_HOLDS_LANES || g->c.column != 1 || g->beta != 0) {
+        FY_NAME(store_run)(g, c, index, g->c.column, sums, count);
+        return;
+    }
+    R alpha = FY_NAME(gemm_factor)(g->alpha);
+    for (int64_t j = 0; j < count; j++)
+        c[index + j] = FY_NARROW(FY_NAME(gemm_scale)(sums[j], alpha));
+}
+
+/* DOT_STREAMS dot products; each begins a step further into a and b than the last. */
+FY_SLOW_FUNCTION ONE_VERSION void FY_NAME(side_by_side)(const gemm_arguments *g, A *results,
+                                                        FY_GLOBAL const T *a, int64_t a_step,
+                                                        FY_GLOBAL const T *b, int64_t b_step,
+                                                        int64_t length) {
+    int64_t count = g->a.column == 1 && g->b.row == 1 ? length - length % DOT_LANES : 0;
+    A sums[DOT_STREAMS];
+    FY_UNROLL for (int dot = 0; dot < DOT_STREAMS; dot++) sums[dot] = FY_ZERO;
     for (int64_t begin = 0; begin < count; begin += DOT_BLOCK) {
         A lanes[DOT_STREAMS * DOT_LANES];
         for (int lane = 0; lane < DOT_STREAMS * DOT_LANES; lane++)
@@ -44,6 +67,20 @@ FY_SLOW_FUNCTION void FY_NAME(add_dots)(A *sums, FY_GLOBAL const T *a, int64_t a
             sums[dot] = FY_ADD(sums[dot], sum);
         }
     }
+    for (int64_t begin = count; begin < length; begin += PLAIN_BLOCK) {
+        A rests[DOT_STREAMS];
+        FY_UNROLL for (int dot = 0; dot < DOT_STREAMS; dot++) rests[dot] = FY_ZERO;
+        KEEP_AS_LOOP for (int64_t i = begin; i < FY_MIN(begin + PLAIN_BLOCK, length); i++) {
+            FY_UNROLL for (int dot = 0; dot < DOT_STREAMS; dot++) {
+                A weight = FY_WIDEN(a[dot * a_step + i * g->a.column]);
+                rests[dot] = FY_NAME(gemm_step)(rests[dot], weight,
+                                                FY_WIDEN(b[dot * b_step + i * g->b.row]));
+            }
+        }
+        FY_UNROLL for (int dot = 0; dot < DOT_STREAMS; dot++) sums[dot] =
+            FY_ADD(sums[dot], rests[dot]);
+    }
+    FY_UNROLL for (int dot = 0; dot < DOT_STREAMS; dot++) results[dot] = sums[dot];
 }
 
 /* The dot product of the task's row of a and first column of b, from step `begin` on. */
@@ -58,8 +95,9 @@ FY_FUNCTION A FY_NAME(dot_in_order)(const gemm_arguments *g, FY_GLOBAL const T *
 }
 
 /* One row of results, as a weighted sum of the rows of b, whose elements are neighbours. */
-FY_FUNCTION void FY_NAME(sum_rows)(const gemm_arguments *g, FY_GLOBAL T *c, FY_GLOBAL const T *a,
-                                   FY_GLOBAL const T *b, gemm_task task) {
+FY_SLOW_FUNCTION ONE_VERSION void FY_NAME(sum_rows)(const gemm_arguments *g, FY_GLOBAL T *c,
+                                                    FY_GLOBAL const T *a, FY_GLOBAL const T *b,
+                                                    gemm_task task) {
     A sums[GEMM_DIRECT_BYTES / sizeof(A)];
     for (int64_t j = 0; j < task.columns; j++)
         sums[j] = FY_ZERO;
@@ -84,50 +122,99 @@ FY_FUNCTION void FY_NAME(sum_rows)(const gemm_arguments *g, FY_GLOBAL T *c, FY_G
         for (int64_t j = 0; j < task.columns; j++)
             sums[j] = FY_NAME(gemm_step)(sums[j], weight, FY_WIDEN(row[j]));
     }
-    R beta = FY_NAME(gemm_factor)(g->beta);
-    for (int64_t j = 0; j < task.columns; j++)
-        FY_NAME(gemm_store)(g, c, task.c + j * g->c.column, sums[j], beta);
+    FY_NAME(store_row)(g, c, task.c, sums, task.columns);
 }
 
-/* One row of results, each the dot product of the row of a and a column of b, where both are
- * contiguous. The streams are neighbouring columns, or else the pieces of one. */
-FY_FUNCTION void FY_NAME(long_dots)(const gemm_arguments *g, FY_GLOBAL T *c, FY_GLOBAL const T *a,
-                                    FY_GLOBAL const T *b, gemm_task task) {
-    R beta = FY_NAME(gemm_factor)(g->beta);
-    for (int64_t j = 0; j < task.columns;) {
-        int pieces = j + DOT_STREAMS <= task.columns ? 1 : DOT_STREAMS;
-        int64_t length = task.depth / pieces / DOT_LANES * DOT_LANES;
-        A sums[DOT_STREAMS];
+/* One row of results, each the dot product of the row of a and a column of b. Each stream runs
+ * through its own share of the columns, as long runs prefetch best; the streams of a column that is
+ * left over are its pieces. */
+FY_SLOW_FUNCTION NO_VECTORS void FY_NAME(long_dots)(const gemm_arguments *g, FY_GLOBAL T *c,
+                                                    FY_GLOBAL const T *a, FY_GLOBAL const T *b,
+                                                    gemm_task task) {
+    A sums[DOT_STREAMS];
+    int64_t share = task.columns / DOT_STREAMS;
+    for (int64_t j = 0; j < share; j++) {
+        FY_NAME(side_by_side)
+        (g, sums, a + task.a, 0, b + task.b + j * g->b.column, share * g->b.column, task.depth);
+        FY_NAME(store_run)(g, c, task.c + j * g->c.column, share * g->c.column, sums, DOT_STREAMS);
+    }
+    int64_t piece = task.depth / DOT_STREAMS;
+    task.b += share * DOT_STREAMS * g->b.column;
+    for (int64_t j = share * DOT_STREAMS; j < task.columns; j++, task.b += g->b.column) {
+        FY_NAME(side_by_side)
+        (g, sums, a + task.a, piece * g->a.column, b + task.b, piece * g->b.row, piece);
+        A sum = FY_NAME(dot_in_order)(g, a, b, task, piece * DOT_STREAMS);
         for (int dot = 0; dot < DOT_STREAMS; dot++)
-            sums[dot] = FY_ZERO;
-        int64_t a_step = pieces > 1 ? length : 0;
-        int64_t b_step = pieces > 1 ? length : g->b.column;
-        FY_NAME(add_dots)(sums, a + task.a, a_step, b + task.b, b_step, length);
-        for (int dot = 1; dot < pieces; dot++)
-            sums[0] = FY_ADD(sums[0], sums[dot]);
-        for (int dot = 0; dot < DOT_STREAMS; dot += pieces, j++) {
-            A rest = FY_NAME(dot_in_order)(g, a, b, task, length * pieces);
-            FY_NAME(gemm_store)(g, c, task.c + j * g->c.column, FY_ADD(sums[dot], rest), beta);
-            task.b += g->b.column;
-        }
+            sum = FY_ADD(sum, sums[dot]);
+        FY_NAME(store_run)(g, c, task.c + j * g->c.column, 0, &sum, 1);
     }
 }
 
-/* The same for any strides. */
-FY_FUNCTION void FY_NAME(plain_dots)(const gemm_arguments *g, FY_GLOBAL T *c, FY_GLOBAL const T *a,
-                                     FY_GLOBAL const T *b, gemm_task task) {
-    R beta = FY_NAME(gemm_factor)(g->beta);
-    for (int64_t j = 0; j < task.columns; j++) {
-        gemm_task block = task;
-        block.depth = FY_MIN(task.depth, PLAIN_BLOCK);
-        A sum = FY_NAME(dot_in_order)(g, a, b, block, 0);
-        while (block.depth < task.depth) {
-            int64_t begin = block.depth;
-            block.depth = FY_MIN(task.depth, begin + PLAIN_BLOCK);
-            sum = FY_ADD(sum, FY_NAME(dot_in_order)(g, a, b, block, begin));
+/* The lanes of the dot products of a with DOT_STREAMS contiguous columns of b. */
+FY_FUNCTION void FY_NAME(fill_lanes)(A *lanes, FY_GLOBAL const T *a, FY_GLOBAL const T *b,
+                                     int64_t b_step, int64_t count) {
+    A own[DOT_STREAMS][SHORT_LANES];
+    FY_UNROLL for (int dot = 0; dot < DOT_STREAMS; dot++) {
+        KEEP_AS_LOOP for (int i = 0; i < SHORT_LANES; i++) own[dot][i] = FY_ZERO;
+    }
+    for (int64_t done = 0; done < count; done += SHORT_LANES) {
+        FY_UNROLL for (int dot = 0; dot < DOT_STREAMS; dot++) {
+            FY_GLOBAL const T *y = b + dot * b_step + done;
+            KEEP_AS_LOOP for (int i = 0; i < SHORT_LANES; i++) {
+                own[dot][i] =
+                    FY_NAME(gemm_step)(own[dot][i], FY_WIDEN(a[done + i]), FY_WIDEN(y[i]));
+            }
         }
-        FY_NAME(gemm_store)(g, c, task.c + j * g->c.column, sum, beta);
-        task.b += g->b.column;
+    }
+    FY_UNROLL for (int dot = 0; dot < DOT_STREAMS; dot++) {
+        KEEP_AS_LOOP for (int i = 0; i < SHORT_LANES; i++) lanes[dot * SHORT_LANES + i] =
+            own[dot][i];
+    }
+}
+
+/* One row of results from many short columns, whose lanes are added up all together. */
+FY_SLOW_FUNCTION ONE_VERSION void FY_NAME(short_dots)(const gemm_arguments *g, FY_GLOBAL T *c,
+                                                      FY_GLOBAL const T *a, FY_GLOBAL const T *b,
+                                                      gemm_task task) {
+    A lanes[2][GEMM_DIRECT_COLUMNS * SHORT_LANES];
+    int columns = (int)task.columns;
+    int64_t whole = g->a.column == 1 && g->b.row == 1 ? task.depth - task.depth % SHORT_LANES : 0;
+    int side = 0;
+    for (int j = 0; whole > 0 && j < columns; j += DOT_STREAMS) {
+        int first = FY_MIN(j, columns - DOT_STREAMS);
+        FY_NAME(fill_lanes)
+        (lanes[0] + first * SHORT_LANES, a + task.a, b + task.b + first * g->b.column, g->b.column,
+         whole);
+    }
+    KEEP_AS_LOOP for (int each = SHORT_LANES / 2; whole > 0 && each > 0; each /= 2, side = !side) {
+        FY_INDEPENDENT for (int i = 0; i < columns * each; i++) lanes[!side][i] =
+            FY_ADD(lanes[side][2 * i], lanes[side][2 * i + 1]);
+    }
+    A *sums = lanes[side];
+    for (int j = 0; whole == 0 && j < columns; j++)
+        sums[j] = FY_ZERO;
+    KEEP_AS_LOOP for (int64_t step = whole; step < task.depth; step++) {
+        A weight = FY_WIDEN(a[task.a + step * g->a.column]);
+        FY_GLOBAL const T *y = b + task.b + step * g->b.row;
+        for (int j = 0; j < columns; j++)
+            sums[j] = FY_NAME(gemm_step)(sums[j], weight, FY_WIDEN(y[j * g->b.column]));
+    }
+    FY_NAME(store_row)(g, c, task.c, sums, columns);
+}
+
+/* All the rows of a task that has a few short columns. */
+FY_SLOW_FUNCTION NO_VECTORS void FY_NAME(tiny_dots)(const gemm_arguments *FY_RESTRICT g,
+                                                    FY_GLOBAL T *FY_RESTRICT c,
+                                                    FY_GLOBAL const T *a, FY_GLOBAL const T *b,
+                                                    const gemm_task *FY_RESTRICT task) {
+    R beta = FY_NAME(gemm_factor)(g->beta);
+    gemm_task dot = *task;
+    for (int64_t i = 0; i < task->rows; i++, dot.a += g->a.row, dot.c += g->c.row) {
+        dot.b = task->b;
+        for (int64_t j = 0; j < task->columns; j++, dot.b += g->b.column) {
+            A sum = FY_NAME(dot_in_order)(g, a, b, dot, 0);
+            FY_NAME(gemm_store)(g, c, dot.c + j * g->c.column, sum, beta);
+        }
     }
 }
 
@@ -136,13 +223,19 @@ FY_ENTRY(gemm_direct)
     int64_t end = gemm_share(g.tasks, work.group + 1, work.groups);
     for (int64_t index = gemm_share(g.tasks, work.group, work.groups); index < end; index++) {
         gemm_task task = gemm_task_at(&g, index);
+        int by_rows = g.b.column == 1 && task.columns >= 8;
+        int all_together = GEMM_HOLDS_LANES && task.columns >= 8 && task.depth <= SHORT_DOT;
+        if (!by_rows && !all_together && task.depth < 2 * DOT_LANES) {
+            FY_NAME(tiny_dots)(&g, c, a, b, &task);
+            continue;
+        }
         for (int64_t i = 0; i < task.rows; i++) {
-            if (g.b.column == 1 && task.columns >= 8)
+            if (by_rows)
                 FY_NAME(sum_rows)(&g, c, a, b, task);
-            else if (g.a.column == 1 && g.b.row == 1 && task.depth >= 2 * DOT_LANES)
-                FY_NAME(long_dots)(&g, c, a, b, task);
+            else if (all_together)
+                FY_NAME(short_dots)(&g, c, a, b, task);
             else
-                FY_NAME(plain_dots)(&g, c, a, b, task);
+                FY_NAME(long_dots)(&g, c, a, b, task);
             task.a += g.a.row;
             task.c += g.c.row;
         }

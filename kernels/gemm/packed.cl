@@ -1,17 +1,17 @@
 /* The matrix product for CPUs. A task copies blocks of its operands into panels, whatever their
  * strides, and multiplies them tile by tile: a panel of a stays in the first-level cache while the
- * panels of b stream from the second.
+ * panels of b stream from the second. An operand that the launcher finds as good as packed is read
+ * where it lies.
  *
  * A group's scratch memory holds a spilled register tile, the rows of a, and the block of b. */
 /* host types: bool u8 u16 u32 u64 f16 bf16 f32 f64 c64 c128 */
 #include "gemm/task.h"
 
-#include "gemm/registers.h"
+#include "gemm/tiles.h"
 
 #ifndef PANEL_ROWS
 #define PANEL_ROWS (TILE_HEIGHT / LANES_EACH)
 #define PANEL_COLUMNS (TILE_WIDTH / LANES_EACH)
-#define BLOCK_COLUMNS (GEMM_PACK_ROW_BYTES / LANE_BYTES / LANES_EACH)
 
 /* Rows of a, or columns of b. */
 typedef struct {
@@ -46,9 +46,9 @@ FY_FUNCTION void FY_NAME(interleave)(FY_GLOBAL LANE *FY_RESTRICT to,
 }
 
 /* One panel of `count` lines with any strides, padded with zeros to `width`. */
-FY_SLOW_FUNCTION void FY_NAME(gather)(FY_GLOBAL LANE *FY_RESTRICT to,
-                                      FY_GLOBAL const T *FY_RESTRICT from, gemm_lines lines,
-                                      int width) {
+FY_SLOW_FUNCTION ONE_VERSION void FY_NAME(gather)(FY_GLOBAL LANE *FY_RESTRICT to,
+                                                  FY_GLOBAL const T *FY_RESTRICT from,
+                                                  gemm_lines lines, int width) {
     if (lines.count < width)
         for (int i = 0; i < lines.depth * width * LANES_EACH; i++)
             to[i] = 0;
@@ -96,26 +96,73 @@ FY_FUNCTION A FY_NAME(spilled_sum)(FY_GLOBAL const LANE *spill, int row, int col
 #endif
 }
 
-/* Adds the product of two panels to the part of c that `tile` describes. */
-FY_FUNCTION void FY_NAME(update_tile)(const gemm_arguments *g, FY_GLOBAL T *c, gemm_task tile,
-                                      FY_GLOBAL LANE *scratch, R beta) {
-    FY_GLOBAL const LANE *a = scratch + tile.a;
-    FY_GLOBAL const LANE *b = scratch + tile.b;
-#if FY_IS_REAL
-    int holds_lanes = FY_IS_HALF ? g->staged : 1;
-    if (holds_lanes && tile.rows == PANEL_ROWS && tile.columns == PANEL_COLUMNS &&
-        g->c.column == 1) {
-        FY_GLOBAL A *out = (FY_GLOBAL A *)c + tile.c;
-        R alpha = FY_NAME(gemm_factor)(g->alpha);
-        FY_NAME(multiply_panels)(a, b, (int)tile.depth, out, g->c.row, alpha, beta);
-        return;
-    }
-#endif
-    FY_NAME(multiply_panels)(a, b, (int)tile.depth, scratch, TILE_WIDTH, 1, 0);
+/* Stores a spilled tile in the part of c that `tile` describes. */
+FY_FUNCTION void FY_NAME(store_spilled)(const gemm_arguments *g, FY_GLOBAL T *c, gemm_task tile,
+                                        FY_GLOBAL const LANE *spill, R beta) {
     for (int i = 0; i < tile.rows; i++) {
         for (int j = 0; j < tile.columns; j++) {
-            A sum = FY_NAME(spilled_sum)(scratch, i, j);
+            A sum = FY_NAME(spilled_sum)(spill, i, j);
             FY_NAME(gemm_store)(g, c, tile.c + i * g->c.row + j * g->c.column, sum, beta);
+        }
+    }
+}
+
+/* How many of the columns are in tiles that go straight from the registers to c. */
+FY_FUNCTION int64_t FY_NAME(straight_columns)(const gemm_arguments *g, int64_t columns) {
+    int holds_lanes = FY_IS_HALF ? g->staged : GEMM_HOLDS_LANES;
+    return holds_lanes && g->c.column == 1 ? columns - columns % PANEL_COLUMNS : 0;
+}
+
+/* Rows of c that are narrower than a tile and follow each other can still take whole tiles, since
+ * what overruns a row is replaced by the next ones. Only the last few rows need more care. */
+FY_FUNCTION int FY_NAME(may_overrun)(const gemm_arguments *g, int64_t columns, R beta) {
+    return FY_NAME(straight_columns)(g, PANEL_COLUMNS) > 0 && g->c.row == columns && beta == 0;
+}
+
+/* Multiplies the rows of a, which `grid` describes, by at most block_columns of b. */
+FY_FUNCTION void FY_NAME(multiply_block)(const gemm_arguments *g, FY_GLOBAL T *c,
+                                         FY_GLOBAL const LANE *a, FY_GLOBAL const T *b,
+                                         gemm_task block, gemm_grid grid, FY_GLOBAL LANE *scratch,
+                                         R beta) {
+    int64_t straight = FY_NAME(straight_columns)(g, block.columns);
+    int64_t unpacked = g->b_in_place ? straight : 0;
+    FY_GLOBAL LANE *panels = scratch + g->b_panels / LANE_BYTES;
+    gemm_lines columns = {block.columns - unpacked, g->b.column, block.depth, g->b.row};
+    FY_NAME(pack)(panels, b + block.b + unpacked * g->b.column, columns, PANEL_COLUMNS);
+
+    LANE alpha = (LANE)FY_NAME(gemm_factor)(g->alpha);
+    gemm_grid edge = grid;
+    edge.across = 1;
+    edge.b_step = edge.out_row = TILE_WIDTH;
+    grid.across = straight / PANEL_COLUMNS;
+    grid.b_tile = TILE_WIDTH * (g->b_in_place ? 1 : block.depth);
+    grid.b_step = g->b_in_place ? g->b.row : TILE_WIDTH;
+    grid.out_row = g->c.row;
+    FY_GLOBAL const LANE *whole = g->b_in_place ? (FY_GLOBAL const LANE *)(b + block.b) : panels;
+    int64_t begin = 0;
+    if (straight == 0 && FY_NAME(may_overrun)(g, block.columns, beta)) {
+        int64_t spare = (PANEL_COLUMNS - 1) / block.columns;
+        grid.across = 1;
+        grid.b_step = TILE_WIDTH;
+        grid.rows = begin = FY_MAX(block.rows - spare, 0) / PANEL_ROWS * PANEL_ROWS;
+        FY_NAME(multiply_tiles)(&grid, a, panels, (FY_GLOBAL LANE *)c + block.c, alpha, 0);
+        a += begin / PANEL_ROWS * grid.a_tile;
+    }
+    /* An edge is done while its rows of a are in the cache. */
+    int64_t height = straight == block.columns ? block.rows : PANEL_ROWS;
+    for (int64_t i = begin; i < block.rows; i += height, a += grid.a_tile) {
+        gemm_task tile = block;
+        tile.rows = FY_MIN(height, block.rows - i);
+        grid.rows = edge.rows = tile.rows * LANES_EACH;
+        if (straight > 0)
+            FY_NAME(multiply_tiles)
+        (&grid, a, whole, (FY_GLOBAL LANE *)c + block.c + i * g->c.row, alpha, (LANE)beta);
+        for (int64_t j = straight; j < block.columns; j += PANEL_COLUMNS) {
+            FY_GLOBAL const LANE *panel = panels + (j - unpacked) * block.depth * LANES_EACH;
+            FY_NAME(multiply_tiles)(&edge, a, panel, scratch, 1, 0);
+            tile.c = block.c + i * g->c.row + j * g->c.column;
+            tile.columns = FY_MIN(PANEL_COLUMNS, block.columns - j);
+            FY_NAME(store_spilled)(g, c, tile, scratch, beta);
         }
     }
 }
@@ -124,26 +171,23 @@ FY_FUNCTION void FY_NAME(update_tile)(const gemm_arguments *g, FY_GLOBAL T *c, g
 FY_FUNCTION void FY_NAME(multiply_slab)(const gemm_arguments *g, FY_GLOBAL T *c,
                                         FY_GLOBAL const T *a, FY_GLOBAL const T *b, gemm_task slab,
                                         FY_GLOBAL LANE *scratch, R beta) {
-    int depth = (int)slab.depth;
-    int64_t a_panels = GEMM_SPILL_BYTES / LANE_BYTES;
-    int64_t b_panels = a_panels + (g->tile_rows * depth * LANES_EACH + 15) / 16 * 16;
-    gemm_lines rows = {slab.rows, g->a.row, depth, g->a.column};
-    FY_NAME(pack)(scratch + a_panels, a + slab.a, rows, PANEL_ROWS);
-    for (int64_t block = 0; block < slab.columns; block += BLOCK_COLUMNS) {
-        gemm_lines columns = {FY_MIN(BLOCK_COLUMNS, slab.columns - block), g->b.column, depth,
-                              g->b.row};
-        FY_NAME(pack)(scratch + b_panels, b + slab.b + block * g->b.column, columns, PANEL_COLUMNS);
-        for (int64_t i = 0; i < slab.rows; i += PANEL_ROWS) {
-            for (int64_t j = 0; j < columns.count; j += PANEL_COLUMNS) {
-                gemm_task tile = {a_panels + i * depth * LANES_EACH,
-                                  b_panels + j * depth * LANES_EACH,
-                                  slab.c + i * g->c.row + (block + j) * g->c.column,
-                                  FY_MIN(PANEL_ROWS, slab.rows - i),
-                                  FY_MIN(PANEL_COLUMNS, columns.count - j),
-                                  depth};
-                FY_NAME(update_tile)(g, c, tile, scratch, beta);
-            }
-        }
+    gemm_grid grid = {0, 0, slab.depth, TILE_HEIGHT * g->a.row, g->a.row, g->a.column, 0, 0, 0};
+    FY_GLOBAL const LANE *rows = (FY_GLOBAL const LANE *)(a + slab.a);
+    if (!g->a_in_place) {
+        FY_GLOBAL LANE *panels = scratch + GEMM_SPILL_BYTES / LANE_BYTES;
+        gemm_lines lines = {slab.rows, g->a.row, slab.depth, g->a.column};
+        FY_NAME(pack)(panels, a + slab.a, lines, PANEL_ROWS);
+        rows = panels;
+        grid.a_tile = TILE_HEIGHT * slab.depth;
+        grid.a_row = 1;
+        grid.a_step = TILE_HEIGHT;
+    }
+    for (int64_t column = 0; column < slab.columns; column += g->block_columns) {
+        gemm_task block = slab;
+        block.b += column * g->b.column;
+        block.c += column * g->c.column;
+        block.columns = FY_MIN(g->block_columns, slab.columns - column);
+        FY_NAME(multiply_block)(g, c, rows, b, block, grid, scratch, beta);
     }
 }
 

@@ -1,6 +1,6 @@
-/* The heart of the packed product: a tile of sums that stays in vector registers.
+/* Vectors, and the size of a tile of sums that stays in vector registers.
  *
- * It multiplies lanes, which are reals or wrapping integers. A complex number is two lanes: a row
+ * They hold lanes, which are reals or wrapping integers. A complex number is two lanes: a row
  * of a gives a row of real parts and a row of imaginary ones, and b stays interleaved. */
 #undef LANE
 #undef LANE_BYTES
@@ -90,43 +90,4 @@ FY_FUNCTION void FY_NAME(store_vector)(FY_GLOBAL LANE *to, VECTOR value) {
 #else
     memcpy(to, &value, sizeof value);
 #endif
-}
-
-/* out = alpha * a @ b + beta * out for one tile, from panels that hold TILE_HEIGHT lanes of a and
- * TILE_WIDTH lanes of b for each step of the depth. */
-FY_SLOW_FUNCTION CONTRACTED void FY_NAME(multiply_panels)(FY_GLOBAL const LANE *a,
-                                                          FY_GLOBAL const LANE *b, int depth,
-                                                          FY_GLOBAL LANE *out, int64_t stride,
-                                                          LANE alpha, LANE beta) {
-#ifdef FY_OPENCL
-#pragma OPENCL FP_CONTRACT ON
-#elif defined(__clang__)
-#pragma STDC FP_CONTRACT ON
-#endif
-    VECTOR sums[TILE_HEIGHT][TILE_VECTORS];
-    FY_UNROLL for (int i = 0; i < TILE_HEIGHT; i++) {
-        fy_prefetch(out + i * stride, 0);
-        fy_prefetch(out + i * stride + TILE_WIDTH - 1, 0);
-        FY_UNROLL for (int j = 0; j < TILE_VECTORS; j++) sums[i][j] = ZERO_VECTOR;
-    }
-    UNROLL_BY_4 for (int step = 0; step < depth; step++) {
-        VECTOR row[TILE_VECTORS];
-        FY_UNROLL for (int j = 0; j < TILE_VECTORS; j++) {
-            row[j] = FY_NAME(load_vector)(b + j * LANES);
-        }
-        FY_UNROLL for (int i = 0; i < TILE_HEIGHT; i++) {
-            FY_UNROLL for (int j = 0; j < TILE_VECTORS; j++) sums[i][j] += a[i] * row[j];
-        }
-        a += TILE_HEIGHT;
-        b += TILE_WIDTH;
-    }
-    FY_UNROLL for (int i = 0; i < TILE_HEIGHT; i++) {
-        FY_UNROLL for (int j = 0; j < TILE_VECTORS; j++) {
-            FY_GLOBAL LANE *to = out + i * stride + j * LANES;
-            VECTOR value = alpha * sums[i][j];
-            if (beta != 0)
-                value += beta * FY_NAME(load_vector)(to);
-            FY_NAME(store_vector)(to, value);
-        }
-    }
 }

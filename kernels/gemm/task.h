@@ -4,6 +4,9 @@
 #ifndef FY_GEMM_TASK_H
 #define FY_GEMM_TASK_H
 
+/* Whether the type, as it is stored, can be a lane of the vectors that products are summed in. */
+#define GEMM_HOLDS_LANES (!FY_IS_COMPLEX && FY_BITS >= 32)
+
 typedef struct {
     int64_t a; /* the first element of each operand */
     int64_t b;

@@ -13,6 +13,8 @@
 #define CPU_TASKS 64    /* that cutting the inner axis aims for */
 #define GPU_ITEMS 65536 /* the same */
 #define GPU_GROUP_SIZE 256
+#define NEAR_BYTES 256 /* steps this short use the caches as well as a packed panel does */
+#define NARROW 16
 #define MAX_PARTS 512
 #define MAX_GPU_GROUPS 65536
 
@@ -74,11 +76,11 @@ static double multiplications(const gemm_arguments *g) {
 static void plan_direct(plan *p) {
     gemm_arguments *g = &p->arguments;
     int64_t widest = GEMM_DIRECT_BYTES / (int64_t)fy_dtype_size(fyi_compute_type(p->call.dtype));
-    int64_t columns = fyi_min(g->n, g->b.column == 1 ? widest : 16);
+    int64_t columns = fyi_min(g->n, g->b.column == 1 ? widest : GEMM_DIRECT_COLUMNS);
     cut_depth(g, CPU_TASKS / tile_count(g, g->m, columns), fyi_max(128, 65536 / columns));
     cut_tiles(g, g->m, columns);
     use_kernel(p, "gemm/direct.cl", "gemm_direct");
-    int64_t threads = thread_count(p, multiplications(g), 131072);
+    int64_t threads = thread_count(p, multiplications(g), 32768);
     p->call.groups = fyi_min(g->tasks, threads == 1 ? 1 : 4 * threads);
 }
 
@@ -105,20 +107,37 @@ static void share_tiles(gemm_arguments *g, int64_t threads) {
     }
 }
 
+static bool holds_lanes(fy_dtype dtype) {
+    return fy_dtype_size(dtype) >= 4 && dtype != FY_C64 && dtype != FY_C128;
+}
+
+/* Packing pays for an operand that is read often and lies scattered, and it converts the types that
+ * are not lanes of a vector. */
+static void choose_packing(gemm_arguments *g, fy_dtype dtype) {
+    if (!holds_lanes(dtype))
+        return;
+    int64_t near = NEAR_BYTES / (int64_t)fy_dtype_size(dtype);
+    g->a_in_place = g->n <= 2 * g->block_columns && g->a.column >= 0 && g->a.column <= near;
+    g->b_in_place = g->b.column == 1 && g->b.row >= 0 && g->b.row <= near;
+}
+
 static fy_status plan_packed(plan *p) {
     gemm_arguments *g = &p->arguments;
-    cut_depth(g, CPU_TASKS / tile_count(g, 128, 128), fyi_max(4096, 8 * fyi_max(g->m, g->n)));
-    int64_t threads = thread_count(p, multiplications(g), 1 << 20);
-    share_tiles(g, threads);
-    use_kernel(p, "gemm/packed.cl", "gemm_packed");
-    p->call.groups = fyi_min(g->tasks, threads);
-    g->staged = fyi_is_half(p->call.dtype) && g->k > GEMM_PACK_DEPTH;
-
     int64_t element = fyi_max(4, (int64_t)fy_dtype_size(p->call.dtype));
     int64_t depth = fyi_min(g->k, GEMM_PACK_DEPTH);
-    int64_t a_bytes = round_up(g->tile_rows * depth * element, 128);
-    int64_t b_bytes = fyi_min(g->tile_columns * element, GEMM_PACK_ROW_BYTES) * depth;
-    g->scratch_bytes = GEMM_SPILL_BYTES + a_bytes + b_bytes;
+    g->block_columns = round_up(GEMM_BLOCK_BYTES / element / depth, GEMM_COLUMN_MULTIPLE);
+    choose_packing(g, p->call.dtype);
+    cut_depth(g, CPU_TASKS / tile_count(g, 128, 128), fyi_max(2048, 8 * fyi_max(g->m, g->n)));
+    int64_t threads = thread_count(p, multiplications(g), 1 << 19);
+    share_tiles(g, threads);
+    use_kernel(p, "gemm/packed.cl", "gemm_packed");
+    /* Groups that need little scratch memory can be many, so that a late thread delays less. */
+    p->call.groups = fyi_min(g->tasks, threads > 1 && g->a_in_place ? 4 * threads : threads);
+    g->staged = fyi_is_half(p->call.dtype) && g->k > GEMM_PACK_DEPTH;
+
+    int64_t packed_rows = g->a_in_place ? 0 : g->tile_rows;
+    g->b_panels = GEMM_SPILL_BYTES + round_up(packed_rows * depth * element, 128);
+    g->scratch_bytes = g->b_panels + fyi_min(g->tile_columns, g->block_columns) * depth * element;
     fy_tensor *scratch =
         fyi_empty("matmul", p->device, FY_U8, &(fy_dims){2, {p->call.groups, g->scratch_bytes}});
     if (!scratch)
@@ -226,14 +245,23 @@ static fy_status run_staged(plan *p) {
 }
 
 /* The kernels run fastest along the rows of c, unless those are very short. */
-static bool is_better_transposed(const fyi_gemm *gemm) {
+static bool is_better_transposed(const fy_device *device, const fyi_gemm *gemm) {
+    /* A CPU reads the rows of a where they lie, which suits the large operand of a narrow product.
+     */
+    if (!device->capabilities.gpu_shaped && holds_lanes(gemm->dtype) && gemm->m > 1 &&
+        gemm->n > 1) {
+        if (gemm->n <= NARROW && gemm->m > NARROW && gemm->a.column_stride == 1)
+            return false;
+        if (gemm->m <= NARROW && gemm->n > NARROW && gemm->b.row_stride == 1 && gemm->k >= 32)
+            return true;
+    }
     if (fyi_min(gemm->m, gemm->n) <= 4 && gemm->m != gemm->n)
         return gemm->n < gemm->m;
     return gemm->c.column_stride != 1 && gemm->c.row_stride == 1;
 }
 
 fy_status fyi_gemm_builtin(fy_device *device, const fyi_gemm *gemm) {
-    fyi_gemm x = is_better_transposed(gemm) ? fyi_gemm_transposed(gemm) : *gemm;
+    fyi_gemm x = is_better_transposed(device, gemm) ? fyi_gemm_transposed(gemm) : *gemm;
     if (x.k == 0) /* they are not read, and may have no memory */
         x.a = x.b = (fyi_matrices){.address = x.c.address};
     /* Integers wrap, so the unsigned kernels serve both kinds. */

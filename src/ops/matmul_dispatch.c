@@ -8,6 +8,8 @@
 #define TINY_PRODUCT 512.0
 /* A host BLAS barely uses a second thread on fewer. */
 #define SMALL_PRODUCT (128.0 * 128.0 * 128.0)
+/* A product this large takes about as long as OpenBLAS's threads spin after it. */
+#define LARGE_PRODUCT (1024.0 * 1024.0 * 1024.0)
 
 static fyi_matrices transposed(fyi_matrices x) {
     return (fyi_matrices){x.address, x.batch_stride, x.column_stride, x.row_stride};
@@ -33,6 +35,16 @@ bool fyi_matrices_normalize(fyi_matrices *x, int64_t rows, int64_t columns) {
     return x->row_stride == 1 && x->column_stride >= rows && x->batch_stride >= 0;
 }
 
+/* Where a side is short, a BLAS spends its time on copies that the built-in kernel does not make.
+ * On vectors of 32 bytes that kernel also keeps up with it on other shapes, and leaves no threads
+ * spinning on the cores that the next operation needs. */
+static bool cpu_kernel_wins(const fyi_capabilities *device, const fyi_gemm *gemm, double product) {
+    if (device->gpu_shaped || (gemm->dtype != FY_F32 && gemm->dtype != FY_F64))
+        return false;
+    int64_t shortest = fyi_min(gemm->k, fyi_min(gemm->m, gemm->n));
+    return device->vector_bytes == 32 ? shortest <= 64 || product <= LARGE_PRODUCT : shortest <= 16;
+}
+
 /* Libraries spread one matrix of results over the device, and so leave it idle when that is a
  * vector or small. The built-in kernels also spread the batch and the inner axis. */
 static bool shape_suits_library(const fyi_capabilities *device, const fyi_gemm *gemm) {
@@ -40,7 +52,7 @@ static bool shape_suits_library(const fyi_capabilities *device, const fyi_gemm *
     double product = results * (double)gemm->k;
     if (gemm->m == 1 || gemm->n == 1 || product <= TINY_PRODUCT)
         return false;
-    if (results <= 64 * 64 && gemm->k >= 16384)
+    if ((results <= 64 * 64 && gemm->k >= 16384) || cpu_kernel_wins(device, gemm, product))
         return false;
     return device->gpu_shaped || device->compute_units == 1 ||
            gemm->batch < device->compute_units || product > SMALL_PRODUCT;

@@ -140,7 +140,8 @@ static void check_size(fy_dtype dtype, int64_t m, int64_t n, int64_t k, form a, 
 static void check_each_path(fy_dtype dtype) {
     static const int64_t sizes[][3] = {{3, 4, 5},     {1, 1100, 70},  {70, 1, 300}, {67, 81, 35},
                                        {37, 3, 41},   {13, 270, 263}, {40, 33, 1},  {1, 1, 140000},
-                                       {9, 35, 9000}, {1, 20, 9000}};
+                                       {9, 35, 9000}, {1, 20, 9000},  {171, 1, 27}, {90, 1, 3},
+                                       {1, 6, 1001},  {50, 3, 300},   {5, 45, 40}};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         check_size(dtype, sizes[i][0], sizes[i][1], sizes[i][2], PLAIN, PLAIN);
         check_size(dtype, sizes[i][0], sizes[i][1], sizes[i][2], TRANSPOSED, TRANSPOSED);
@@ -192,8 +193,39 @@ static int products_done_by_the_library(const fy_tensor *a) {
     return library_products;
 }
 
+/* A processor with wider vectors than the built-in kernels use gives its BLAS small products too.
+ * Returns the real width. */
+static int claim_vector_bytes(int bytes) {
+    fyi_capabilities *capabilities = &test_device()->capabilities;
+    int real = capabilities->vector_bytes;
+    if (test_device() == test_cpu())
+        capabilities->vector_bytes = bytes;
+    return real;
+}
+
+static void the_cpu_keeps_thin_and_modest_products(void **state) {
+    if (test_device() != test_cpu() || !test_device()->backend->gemm_provider(test_device()))
+        SKIP("the choice between the built-in kernels and a BLAS");
+    static const struct {
+        int vector_bytes;
+        fyi_gemm gemm;
+        bool library;
+    } cases[] = {
+        {32, {FY_F32, 1, 1000, 1000, 1000}, false}, {32, {FY_F64, 1, 2000, 2000, 2000}, true},
+        {32, {FY_F64, 1, 1 << 20, 64, 64}, false},  {32, {FY_C64, 1, 100, 100, 100}, true},
+        {64, {FY_F32, 1, 100, 100, 100}, true},     {64, {FY_F32, 1, 2000, 2000, 16}, false}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        int real = claim_vector_bytes(cases[i].vector_bytes);
+        bool library = fyi_gemm_wants_library(test_device(), &cases[i].gemm);
+        claim_vector_bytes(real);
+        test_context("case %d", (int)i);
+        assert_int_equal(library, cases[i].library);
+    }
+}
+
 static void uses_the_library_that_it_names(void **state) {
     test_needs_speed();
+    int real = claim_vector_bytes(64);
     const char *provider = test_properties(test_device()).matmul_provider;
     if (test_device()->identity.family == FYI_FAMILY_POCL)
         assert_string_equal(provider,
@@ -204,12 +236,14 @@ static void uses_the_library_that_it_names(void **state) {
     check_each_pair_of_forms(FY_F32);
     check_size(FY_F32, 40, 33, 1, PLAIN, PLAIN);
     check_size(FY_F32, 40, 33, 1, TRANSPOSED, TRANSPOSED);
+    claim_vector_bytes(real);
 }
 
 static void libraries_take_each_float_type_and_batches(void **state) {
     test_needs_speed();
     if (!test_exhaustive())
         SKIP("a driver's library compiles for seconds a type; FERRY_TEST_FULL=1 runs this");
+    int real = claim_vector_bytes(64);
     for (fy_dtype dtype = FY_F16; dtype <= FY_C128; dtype++) {
         if (!test_has_type(dtype))
             continue;
@@ -218,6 +252,7 @@ static void libraries_take_each_float_type_and_batches(void **state) {
         check_product(dtype, FY_DIMS(130, 140), PLAIN, FY_DIMS(2, 140, 135), PLAIN);
     }
     check_size(FY_F32, 256, 257, 258, SCATTERED, SCATTERED);
+    claim_vector_bytes(real);
 }
 
 static void built_in_kernels_take_each_type(void **state) {
@@ -242,6 +277,20 @@ static void built_in_kernels_take_views_and_large_tiles(void **state) {
     check_size(FY_F32, 1030, 1027, 9, PLAIN, TRANSPOSED);
     check_size(FY_F32, 1700, 260, 3, PADDED, PLAIN);
     check_size(FY_F32, 130, 140, 600, TRANSPOSED, PADDED);
+}
+
+/* Operands that are read in place or packed, short tiles, edges, and rows that tiles overrun. */
+static void random_thin_products(void **state) {
+    test_needs_speed();
+    if (ran_without_libraries(__func__))
+        return;
+    for (int i = 0; i < 400; i++) {
+        int64_t sides[3] = {test_random_int(1, 20), test_random_int(1, 20), test_random_int(1, 70)};
+        sides[i % 3] = test_random_int(1, 600);
+        check_size(test_exhaustive() && i % 2 ? FY_I64 : FY_F32, sides[0], sides[1], sides[2],
+                   (form)test_random_int(0, FORMS), (form)test_random_int(0, FORMS));
+    }
+    check_size(FY_F32, 13, 8300, 8, PLAIN, PLAIN);
 }
 
 static fy_dims random_stack(fy_dims batch, int64_t rows, int64_t columns) {
@@ -273,7 +322,8 @@ static void results_ignore_the_thread_count(void **state) {
     test_needs_speed();
     if (ran_without_libraries(__func__))
         return;
-    static const int64_t sizes[][3] = {{200, 300, 400}, {10, 10, 50000}, {1, 700, 900}};
+    static const int64_t sizes[][3] = {
+        {200, 300, 400}, {10, 10, 50000}, {1, 700, 900}, {30000, 5, 20}, {900, 1, 700}};
     int *units = &test_device()->capabilities.compute_units;
     int real_units = *units;
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
@@ -420,6 +470,7 @@ static void updates_a_view_with_alpha_and_beta(void **state) {
     test_needs_speed();
     for (form how = PLAIN; how < FORMS; how++) {
         check_update(45, 70, 300, how);
+        check_update(40, 5, 20, how);
         check_update(30, 1, 50, how);
         check_update(5, 6, 20000, how);
         check_update(20, 30, 0, how);
@@ -533,10 +584,12 @@ static void large_batches_keep_their_offsets(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(multiplies_known_matrices),
+        TEST(the_cpu_keeps_thin_and_modest_products),
         TEST(uses_the_library_that_it_names),
         TEST(libraries_take_each_float_type_and_batches),
         TEST(built_in_kernels_take_each_type),
         TEST(built_in_kernels_take_views_and_large_tiles),
+        TEST(random_thin_products),
         TEST(random_batches_broadcast),
         TEST(results_ignore_the_thread_count),
         TEST(takes_small_work_groups),
