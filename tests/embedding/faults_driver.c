@@ -85,7 +85,7 @@ static bool always_takes_effect(const function *f) {
 static int objects_made(const function *f, const word *words) {
     if (f->arity > 0 && IS_NAMED(f, "Enqueue"))
         return words[f->arity - 1 - f->returns_handle] != 0;
-    return IS_NAMED(f, "Create", "Retain", "Alloc", "LoadData") - releases(f);
+    return IS_NAMED(f, "Create", "Retain", "MemAlloc", "HostAlloc", "LoadData") - releases(f);
 }
 
 static bool is_on_lost_device(const function *f, const word *words) {
@@ -139,16 +139,19 @@ static word call(const function *f, const word *words) {
     DEFINE(name##suffix, CUDA_ERROR_LAUNCH_FAILED, CUDA_ERROR_OUT_OF_MEMORY)
 #define DEFINE_NVRTC(result, name, suffix, _) DEFINE(name##suffix, 11, NVRTC_ERROR_OUT_OF_MEMORY)
 #define DEFINE_CUBLAS(result, name, suffix, _) DEFINE(name##suffix, 13, CUBLAS_STATUS_ALLOC_FAILED)
+#define DEFINE_CUFFT(result, name, suffix, _) DEFINE(name##suffix, 5, CUFFT_ALLOC_FAILED)
 
 FYI_CL_FUNCTIONS(DEFINE_OPENCL)
 FYI_DRIVER_FUNCTIONS(DEFINE_DRIVER)
 FYI_NVRTC_FUNCTIONS(DEFINE_NVRTC)
 FYI_CUBLAS_FUNCTIONS(DEFINE_CUBLAS)
+FYI_CUFFT_FUNCTIONS(DEFINE_CUFFT)
 
 #define OPENCL_ROW(result, name, _) &row_cl##name,
 #define CUDA_ROW(result, name, suffix, _) &row_##name##suffix,
-static function *const functions[] = {FYI_CL_FUNCTIONS(OPENCL_ROW) FYI_DRIVER_FUNCTIONS(
-    CUDA_ROW) FYI_NVRTC_FUNCTIONS(CUDA_ROW) FYI_CUBLAS_FUNCTIONS(CUDA_ROW)};
+static function *const functions[] = {
+    FYI_CL_FUNCTIONS(OPENCL_ROW) FYI_DRIVER_FUNCTIONS(CUDA_ROW) FYI_NVRTC_FUNCTIONS(CUDA_ROW)
+        FYI_CUBLAS_FUNCTIONS(CUDA_ROW) FYI_CUFFT_FUNCTIONS(CUDA_ROW)};
 
 fyi_function __real_fyi_library_symbol(void *library, const char *name);
 fyi_function __wrap_fyi_library_symbol(void *library, const char *name);

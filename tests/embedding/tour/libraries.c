@@ -38,6 +38,9 @@ void decompositions(tour *t) {
 /* Padding to n points leaves the sum in element 0. The lengths take different methods. */
 void fourier_transforms(tour *t) {
     EXPECT(t, fy_fft(t->target, FY_FFT_WHOLE, 0, FY_FFT_BACKWARD), 10, 0, -2, 2, -2, 0, -2, -2);
+    const char *provider = fy_fft_provider(t->device);
+    if (IS_MADE(t, provider) && strcmp(provider, "built-in") != 0)
+        EXPECT(t, fy_view(fy_fft(t->target, 16384, 0, FY_FFT_BACKWARD), ":1"), 10, 0);
     if (!tour_is_thorough(t))
         return;
     const int64_t lengths[] = {60, 211, 16384};
