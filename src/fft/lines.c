@@ -38,10 +38,9 @@ static fy_tensor *finish(const fyi_fft_step *step, fy_tensor *y) {
         return NULL;
     if (step->form == FYI_FFT_FROM_HALF)
         return fy_mul(fy_real(y), fy_float(2 * step->scale));
-    fy_tensor *head = between(y, 0, step->kept);
     if (step->scale != 1)
-        return fy_mul(head, fy_float(step->scale));
-    return step->kept == fy_dim(y, 1) ? y : fy_copy(head);
+        return fy_mul(between(y, 0, step->kept), fy_float(step->scale));
+    return step->kept == fy_dim(y, 1) ? y : fy_copy(between(y, 0, step->kept));
 }
 
 /* A length that holds the convolution of two such lines: a power of two, times at most 27 made of
