@@ -105,8 +105,13 @@ static void drain(void) {
             fyi_cl.Finish(fyi_cl_state(device)->queue);
 }
 
+/* Windows ends PoCL's threads before any library's destructors, so waiting there would hang. */
 static void register_drain(void) {
+#ifdef _WIN32
+    (void)drain;
+#else
     atexit(drain);
+#endif
 }
 
 void fyi_cl_drain_at_exit(fy_device *device) {
