@@ -28,6 +28,7 @@ foreach(kind static shared)
     target_link_libraries(${kind}_plugin PRIVATE ferry_${kind} ferry_warnings)
     add_dependencies(embedding_unloading ${kind}_plugin)
 endforeach()
+target_link_options(static_plugin PRIVATE LINKER:--exclude-libs,libferry.a)
 target_compile_definitions(embedding_unloading PRIVATE
     STATIC_PLUGIN="$<TARGET_FILE:static_plugin>" SHARED_PLUGIN="$<TARGET_FILE:shared_plugin>"
     SHARED_LIBRARY="$<TARGET_FILE:ferry_shared>")
