@@ -6,7 +6,7 @@
 
 #ifndef DOT_LANES
 #define DOT_LANES (FY_BITS <= 32 ? 16 : 8)
-/* Dot products that run side by side: one stream does not keep the memory busy. */
+/* Runs of b that are read side by side: one stream does not keep the memory busy. */
 #define DOT_STREAMS 4
 /* Sums restart this often, so that the error of a long one grows slowly. */
 #define PLAIN_BLOCK 256
@@ -101,22 +101,23 @@ FY_SLOW_FUNCTION ONE_VERSION void FY_NAME(sum_rows)(const gemm_arguments *g, FY_
     A sums[GEMM_DIRECT_BYTES / sizeof(A)];
     for (int64_t j = 0; j < task.columns; j++)
         sums[j] = FY_ZERO;
-    int64_t step = 0;
-    for (; step + 4 <= task.depth; step += 4) {
+    /* Each stream runs through its own share of the rows, as long runs prefetch best. */
+    int64_t share = task.depth / DOT_STREAMS;
+    for (int64_t step = 0; step < share; step++) {
         FY_GLOBAL const T *rows = b + task.b + step * g->b.row;
-        A weights[4];
-        FY_UNROLL for (int i = 0; i < 4; i++) {
-            weights[i] = FY_WIDEN(a[task.a + (step + i) * g->a.column]);
+        A weights[DOT_STREAMS];
+        FY_UNROLL for (int i = 0; i < DOT_STREAMS; i++) {
+            weights[i] = FY_WIDEN(a[task.a + (step + i * share) * g->a.column]);
         }
         for (int64_t j = 0; j < task.columns; j++) {
             A sum = FY_MUL(weights[0], FY_WIDEN(rows[j]));
-            FY_UNROLL for (int i = 1; i < 4; i++) {
-                sum = FY_NAME(gemm_step)(sum, weights[i], FY_WIDEN(rows[i * g->b.row + j]));
+            FY_UNROLL for (int i = 1; i < DOT_STREAMS; i++) {
+                sum = FY_NAME(gemm_step)(sum, weights[i], FY_WIDEN(rows[i * share * g->b.row + j]));
             }
             sums[j] = FY_ADD(sums[j], sum);
         }
     }
-    for (; step < task.depth; step++) {
+    for (int64_t step = share * DOT_STREAMS; step < task.depth; step++) {
         FY_GLOBAL const T *row = b + task.b + step * g->b.row;
         A weight = FY_WIDEN(a[task.a + step * g->a.column]);
         for (int64_t j = 0; j < task.columns; j++)

@@ -53,6 +53,15 @@ static void cut_depth(gemm_arguments *g, int64_t wanted, int64_t shortest) {
     g->parts = fyi_max(1, fyi_divide_up(g->k, g->span));
 }
 
+/* The same for a CPU, whose few threads need even shares. */
+static void cut_depth_evenly(gemm_arguments *g, int64_t wanted, int64_t shortest) {
+    int64_t parts = 1;
+    while (2 * parts <= fyi_min(wanted, g->k / shortest))
+        parts *= 2;
+    g->span = round_up(fyi_max(1, fyi_divide_up(g->k, parts)), g->k / parts < 1024 ? 4 : 64);
+    g->parts = fyi_max(1, fyi_divide_up(g->k, g->span));
+}
+
 static int64_t tile_count(const gemm_arguments *g, int64_t rows, int64_t columns) {
     return g->batch * fyi_divide_up(g->m, rows) * fyi_divide_up(g->n, columns);
 }
@@ -63,8 +72,11 @@ static void cut_tiles(gemm_arguments *g, int64_t rows, int64_t columns) {
     g->tasks = g->parts * tile_count(g, rows, columns);
 }
 
-/* The threads that are worth waking, when each needs `grain` units of work. */
+/* The threads that are worth waking, when each of Ferry's own needs `grain` units of work. A
+ * driver's take longer to start. */
 static int64_t thread_count(const plan *p, double work, double grain) {
+    if (!p->device->capabilities.host_memory)
+        grain *= 4;
     int units = p->device->capabilities.compute_units;
     return work >= grain * units ? units : fyi_max(1, (int64_t)(work / grain));
 }
@@ -77,7 +89,7 @@ static void plan_direct(plan *p) {
     gemm_arguments *g = &p->arguments;
     int64_t widest = GEMM_DIRECT_BYTES / (int64_t)fy_dtype_size(fyi_compute_type(p->call.dtype));
     int64_t columns = fyi_min(g->n, g->b.column == 1 ? widest : GEMM_DIRECT_COLUMNS);
-    cut_depth(g, CPU_TASKS / tile_count(g, g->m, columns), fyi_max(128, 65536 / columns));
+    cut_depth_evenly(g, CPU_TASKS / tile_count(g, g->m, columns), fyi_max(128, 65536 / columns));
     cut_tiles(g, g->m, columns);
     use_kernel(p, "gemm/direct.cl", "gemm_direct");
     int64_t threads = thread_count(p, multiplications(g), 32768);
@@ -127,8 +139,9 @@ static fy_status plan_packed(plan *p) {
     int64_t depth = fyi_min(g->k, GEMM_PACK_DEPTH);
     g->block_columns = round_up(GEMM_BLOCK_BYTES / element / depth, GEMM_COLUMN_MULTIPLE);
     choose_packing(g, p->call.dtype);
-    cut_depth(g, CPU_TASKS / tile_count(g, 128, 128), fyi_max(2048, 8 * fyi_max(g->m, g->n)));
-    int64_t threads = thread_count(p, multiplications(g), 1 << 19);
+    cut_depth_evenly(g, CPU_TASKS / tile_count(g, 128, 128),
+                     fyi_max(2048, 8 * fyi_max(g->m, g->n)));
+    int64_t threads = thread_count(p, multiplications(g), 1 << 18);
     share_tiles(g, threads);
     use_kernel(p, "gemm/packed.cl", "gemm_packed");
     /* Groups that need little scratch memory can be many, so that a late thread delays less. */
@@ -226,7 +239,7 @@ static fy_status run_staged(plan *p) {
     last.staged = false;
     last.tile_columns = gpu_shaped ? 64 : 4096;
     last.tasks = tile_count(g, 1, last.tile_columns);
-    int64_t threads = thread_count(p, (double)(g->part_stride * g->parts), 65536);
+    int64_t threads = thread_count(p, (double)(g->part_stride * g->parts), 16384);
     fyi_kernel_call combine = {.file = "gemm/combine.cl",
                                .entry = "gemm_combine",
                                .dtype = dtype,
