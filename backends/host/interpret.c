@@ -82,11 +82,12 @@ static void gather(cursor *c, int value, int row, int height) {
  * for another part of the inputs' next block. */
 static void prefetch_part(const cursor *c, int count, int part) {
     const fyi_host_program *program = c->program;
-    for (int i = 0; i < program->stream_count; i++) {
-        int value = program->streams[i];
+    for (int i = 0; i < program->ahead_count; i++) {
+        int value = program->ahead[i];
         int bytes = count * program->steps[value].bytes;
         int share = (bytes / program->prefetch_parts + 63) / 64 * 64;
-        for (int at = part * share; at < (part + 1) * share && at < bytes; at += 64)
+        int end = FY_MIN((part + 1) * share, bytes);
+        for (int at = part * share; at < end; at += 64)
             fy_prefetch(c->values[value], bytes + at);
     }
 }
@@ -101,6 +102,9 @@ static void compute_block(cursor *c, int row, int height) {
         c->values[value] =
             (char *)operand->memory + position(c, operand, row, -1) * program->steps[value].bytes;
     }
+    for (int i = c->job->input_count; i < c->job->operand_count; i++)
+        if (program->steps[c->job->operands[i].value].output == i)
+            c->values[c->job->operands[i].value] = address(c, &c->job->operands[i], row, -1);
     for (int i = 0; i < program->active_count; i++) {
         int value = program->active[i];
         const fyi_step *step = &program->steps[value];
@@ -108,8 +112,6 @@ static void compute_block(cursor *c, int row, int height) {
             gather(c, value, row, height);
             continue;
         }
-        if (step->output >= 0)
-            c->values[value] = address(c, &c->job->operands[step->output], row, -1);
         fyi_loop_call call = {
             c->values[value],
             {c->values[step->inputs[0]], c->values[step->inputs[1]], c->values[step->inputs[2]]},

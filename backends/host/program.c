@@ -3,6 +3,7 @@
 /* The size of a block, so that the few that are live at once fit the first-level cache. */
 #define BLOCK_BYTES 4096
 #define CACHED_ELEMENTS (2 << 20)
+#define CORE_CACHE_BYTES (512 << 10)
 
 static void describe_input(fyi_host_program *program, int value) {
     const fyi_job *job = program->job;
@@ -63,12 +64,44 @@ static void describe_steps(fyi_host_program *program) {
     }
 }
 
-/* Lists the steps that a block takes, and notes the last that reads each value. */
-static void schedule(fyi_host_program *program, int *last_use) {
+/* Of the views of one buffer that a stencil reads, only the one in front meets new memory. */
+static bool trails_another(const fyi_job *job, const fyi_operand *operand) {
+    int64_t reach = 4 * fyi_abs(operand->strides[job->rank - 2]) + 64;
+    for (const fyi_operand *other = job->operands; other < job->operands + job->input_count;
+         other++)
+        if (other->memory == operand->memory && other->offset > operand->offset &&
+            other->offset < operand->offset + reach)
+            return true;
+    return false;
+}
+
+/* One loop keeps memory busy by itself. Several leave it idle while they work in the first-level
+ * cache. */
+static void plan_prefetching(fyi_host_program *program, int loops, int cores) {
     const fyi_job *job = program->job;
-    program->outgrows_caches = fyi_job_size(job) > CACHED_ELEMENTS;
-    bool prefetches = program->tiling.walk != FYI_WALK_ACROSS && program->outgrows_caches;
-    program->prefetch_parts = 0;
+    int64_t bytes = 0;
+    program->ahead_count = 0;
+    for (int i = 0; i < program->active_count + program->stream_count; i++) {
+        int value = i < program->stream_count ? program->streams[i]
+                                              : program->active[i - program->stream_count];
+        const fyi_step *step = &program->steps[value];
+        if (step->direct ? trails_another(job, &job->operands[job->instructions[value].inputs[0]])
+                         : step->output < 0)
+            continue;
+        program->ahead[program->ahead_count++] = value;
+        bytes += step->bytes;
+    }
+    int64_t size = fyi_job_size(job);
+    program->outgrows_caches = size > CACHED_ELEMENTS;
+    bool wanted =
+        program->outgrows_caches || (loops > 2 && size * bytes > (int64_t)cores * CORE_CACHE_BYTES);
+    program->prefetch_parts = wanted && program->tiling.walk != FYI_WALK_ACROSS ? loops : 0;
+}
+
+/* Lists the steps that a block takes, and notes the last that reads each value. */
+static void schedule(fyi_host_program *program, int cores, int *last_use) {
+    const fyi_job *job = program->job;
+    int loops = 0;
     program->active_count = 0;
     for (int value = 0; value < job->instruction_count; value++) {
         const fyi_step *step = &program->steps[value];
@@ -76,7 +109,7 @@ static void schedule(fyi_host_program *program, int *last_use) {
         last_use[value] = value;
         for (int i = 0; i < 3 && step->loop; i++)
             last_use[step->inputs[i]] = value;
-        program->prefetch_parts += prefetches && step->loop;
+        loops += step->loop != NULL;
         if (step->loop || action == FYI_INDEX || (action == FYI_LOAD && !step->direct))
             program->active[program->active_count++] = value;
     }
@@ -87,6 +120,7 @@ static void schedule(fyi_host_program *program, int *last_use) {
             fyi_tiled_access(job, &program->tiling, &job->operands[i]) == FYI_ACCESS_DIRECT)
             step->output = i;
     }
+    plan_prefetching(program, loops, cores);
 }
 
 static int take(fyi_host_program *program, size_t bytes) {
@@ -140,7 +174,7 @@ void fyi_host_prepare(fy_device *device, fyi_job *job, fyi_host_program *program
     size_t block_bytes = (size_t)tiling->block_rows * (size_t)tiling->tile_columns * widest;
     int last_use[FYI_MAX_INSTRUCTIONS];
     describe_steps(program);
-    schedule(program, last_use);
+    schedule(program, device->capabilities.compute_units, last_use);
     place_values(program, last_use, block_bytes);
     program->spare_place = take(program, block_bytes);
     if (tiling->walk != FYI_WALK_ACROSS)

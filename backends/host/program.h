@@ -17,6 +17,8 @@ typedef struct fyi_host_program {
     int prefetch_parts; /* 0 for a job that fits the caches */
     int stream_count;
     int streams[FYI_MAX_OPERANDS]; /* the values that are read where they lie */
+    int ahead_count;
+    int ahead[FYI_MAX_OPERANDS]; /* the values whose next block is prefetched */
     int active_count;
     int active[FYI_MAX_INSTRUCTIONS]; /* the values that each block gathers or computes */
     size_t scratch_bytes;             /* for each worker */

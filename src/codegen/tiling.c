@@ -9,7 +9,7 @@
 /* Work, in additions of four bytes, that is worth handing to another thread. Ferry's own threads
  * take it up sooner than a driver's. */
 #define DRIVER_TASK_WORK 262144
-#define HOST_TASK_WORK 65536
+#define HOST_TASK_WORK 98304
 #define TASKS_PER_CORE 16
 #define STREAMING_BYTES (12 << 20)
 
