@@ -8,7 +8,7 @@
 #define TINY_PRODUCT 512.0
 /* A host BLAS barely uses a second thread on fewer. */
 #define SMALL_PRODUCT (128.0 * 128.0 * 128.0)
-/* A product this large takes about as long as OpenBLAS's threads spin after it. */
+/* From here on, a host BLAS is at least as fast as the built-in kernel. */
 #define LARGE_PRODUCT (1024.0 * 1024.0 * 1024.0)
 
 static fyi_matrices transposed(fyi_matrices x) {
@@ -36,8 +36,7 @@ bool fyi_matrices_normalize(fyi_matrices *x, int64_t rows, int64_t columns) {
 }
 
 /* Where a side is short, a BLAS spends its time on copies that the built-in kernel does not make.
- * On vectors of 32 bytes that kernel also keeps up with it on other shapes, and leaves no threads
- * spinning on the cores that the next operation needs. */
+ * On vectors of 32 bytes, the widest it is built for, that kernel also wins on modest sizes. */
 static bool cpu_kernel_wins(const fyi_capabilities *device, const fyi_gemm *gemm, double product) {
     if (device->gpu_shaped || (gemm->dtype != FY_F32 && gemm->dtype != FY_F64))
         return false;
