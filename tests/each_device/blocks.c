@@ -1,0 +1,169 @@
+/* Random arithmetic on views of many blocks, at lengths that leave tails, beside a model that takes
+ * one step at a time and sums in the order of kernels/fused/order.h. The bits must agree. */
+#include "support/support.h"
+
+enum {
+    AXES = 3,
+    MOST_VALUES = 12,
+    LANES = 64,
+    SEGMENT = 1024
+};
+
+/* The elements are those of the tensor once it is broadcast to the round's shape. */
+typedef struct value {
+    fy_tensor *tensor;
+    double *elements;
+} value;
+
+static fy_dtype dtype;
+static fy_dims shape;
+static int64_t size;
+
+static bool one_in(int64_t chances) {
+    return test_random_int(0, chances) == 0;
+}
+
+/* A double holds a sum or a product of floats well enough for this to round as one step would. */
+static double rounded(double exact) {
+    return dtype == FY_F32 ? (float)exact : exact;
+}
+
+static void choose_shape(void) {
+    static const int64_t lengths[] = {2, 3, 7, 23, 37, 47, 70, 129, 255, 300, 1061, 2100};
+    do {
+        shape = FY_DIMS(one_in(2) ? 1 : test_random_int(2, 6),
+                        lengths[test_random_int(0, COUNT_OF(lengths))],
+                        lengths[test_random_int(0, COUNT_OF(lengths))]);
+        size = dims_product(shape);
+    } while (size < 1000 || size > (test_on_cpu() && one_in(8) ? 200000 : 20000));
+}
+
+/* Its axes are stored in any order, and may be stepped, reversed, inset or of length 1. */
+static value random_view(bool may_broadcast) {
+    static const int64_t orders[][AXES] = {{0, 1, 2}, {0, 1, 2}, {0, 2, 1}, {2, 1, 0}};
+    static const int64_t odd_steps[] = {-1, 2, 3};
+    fy_dims order = fy_dims_from(AXES, orders[test_random_int(0, COUNT_OF(orders))]);
+    fy_dims stored = shape;
+    int64_t steps[AXES];
+    int64_t counts[AXES];
+    int64_t strides[AXES];
+    int64_t stride = 1;
+    for (int place = AXES - 1; place >= 0; place--) {
+        int64_t axis = order.values[place];
+        steps[axis] = one_in(5) ? odd_steps[test_random_int(0, COUNT_OF(odd_steps))] : 1;
+        counts[axis] = may_broadcast && one_in(4) ? 1 : shape.values[axis];
+        stored.values[place] = (counts[axis] - 1) * llabs(steps[axis]) + 1 + one_in(5);
+        strides[axis] = stride;
+        stride *= stored.values[place];
+    }
+    double *memory = test_random_reals((size_t)stride, -2, 2);
+    for (int64_t i = 0; i < stride; i++)
+        memory[i] = rounded(memory[i]);
+    /* Each of the orders is its own inverse. */
+    value x = {fy_permute_dims(tensor_of(dtype, stored, memory), order),
+               test_memory((size_t)size * sizeof(double))};
+    for (int axis = 0; axis < AXES; axis++) {
+        int64_t span = (counts[axis] - 1) * llabs(steps[axis]);
+        x.tensor = steps[axis] < 0 ? fy_slice(x.tensor, axis, span, FY_OPEN, -1)
+                                   : fy_slice(x.tensor, axis, 0, span + 1, steps[axis]);
+        memory += steps[axis] < 0 ? span * strides[axis] : 0;
+        strides[axis] *= counts[axis] > 1 ? steps[axis] : 0;
+    }
+    double *next = x.elements;
+    for (int64_t i = 0; i < shape.values[0]; i++)
+        for (int64_t j = 0; j < shape.values[1]; j++)
+            for (int64_t k = 0; k < shape.values[2]; k++)
+                *next++ = memory[i * strides[0] + j * strides[1] + k * strides[2]];
+    return x;
+}
+
+static value random_step(value a, value b) {
+    int64_t choice = test_random_int(0, 6);
+    value result = {choice == 0   ? fy_add(a.tensor, b.tensor)
+                    : choice == 1 ? fy_sub(a.tensor, b.tensor)
+                    : choice == 2 ? fy_mul(a.tensor, b.tensor)
+                    : choice == 3 ? fy_square(a.tensor)
+                    : choice == 4 ? fy_sub(fy_float(0.75), a.tensor)
+                                  : fy_where(fy_less(a.tensor, b.tensor), a.tensor, b.tensor),
+                    test_memory((size_t)size * sizeof(double))};
+    for (int64_t i = 0; i < size; i++) {
+        double x = a.elements[i];
+        double y = b.elements[i];
+        const double outcomes[] = {x + y, x - y, x * y, x * x, 0.75 - x, x < y ? x : y};
+        result.elements[i] = rounded(outcomes[choice]);
+    }
+    return result;
+}
+
+static double ordered_sum(const double *terms, int64_t count, int64_t stride) {
+    double lanes[LANES] = {0};
+    int64_t each = count > SEGMENT ? SEGMENT : 1;
+    int64_t filled = 0;
+    for (int64_t at = 0; at < count; at += each, filled++) {
+        const double *first = terms + at * stride;
+        double term =
+            each > 1 ? ordered_sum(first, count - at < each ? count - at : each, stride) : *first;
+        lanes[filled % LANES] = rounded(lanes[filled % LANES] + term);
+    }
+    for (int reach = LANES / 2; reach >= 1; reach /= 2)
+        for (int lane = 0; lane < reach; lane++)
+            lanes[lane] = rounded(lanes[lane] + lanes[lane + reach]);
+    return lanes[0];
+}
+
+static void check_sums(value x, int axis) {
+    int64_t length = shape.values[axis];
+    int64_t inner = axis == AXES - 1 ? 1 : shape.values[AXES - 1];
+    double *sums = test_memory((size_t)(size / length) * sizeof *sums);
+    for (int64_t i = 0; i < size / length; i++)
+        sums[i] = ordered_sum(x.elements + i / inner * inner * length + i % inner, length, inner);
+    assert_close(fy_sum(x.tensor, FY_DIMS(axis), false), (size_t)(size / length), sums, 0, 0);
+}
+
+static void run_round(void) {
+    value values[MOST_VALUES];
+    int count = 0;
+    for (int64_t inputs = test_random_int(1, 4); count < inputs; count++)
+        values[count] = random_view(count > 0);
+    /* The newest value that has the whole shape. */
+    value whole = values[0];
+    for (int64_t end = count + test_random_int(1, 7); count < end; count++) {
+        value a = one_in(3) ? values[test_random_int(0, count)] : whole;
+        value b = values[test_random_int(0, count)];
+        values[count] = one_in(3) ? random_step(b, a) : random_step(a, b);
+        whole = fy_size(values[count].tensor) == size ? values[count] : whole;
+    }
+    int64_t ending = test_random_int(0, 5);
+    if (ending < 2) {
+        check_sums(whole, 1 + (int)ending);
+        return;
+    }
+    if (ending == 2) {
+        fy_tensor *target = random_view(false).tensor;
+        assert_ok(fy_assign(target, whole.tensor));
+        whole.tensor = target;
+    } else if (ending == 3) {
+        value other = values[test_random_int(0, count)];
+        assert_ok(fy_eval(2, (fy_tensor *[]){other.tensor, whole.tensor}));
+        assert_close(fy_broadcast_to(other.tensor, shape), (size_t)size, other.elements, 0, 0);
+    }
+    assert_close(whole.tensor, (size_t)size, whole.elements, 0, 0);
+}
+
+static void random_arithmetic_has_the_bits_of_the_model(void **state) {
+    int rounds = test_on_cpu() ? 300 : test_full() ? 16 : 2;
+    for (int round = 0; round < rounds; round++) {
+        test_seed((uint64_t)round);
+        dtype = one_in(3) && test_has_type(FY_F64) ? FY_F64 : FY_F32;
+        choose_shape();
+        test_context("round %d, %s of shape %s", round, fy_dtype_name(dtype), dims_text(shape));
+        run_round();
+        test_end(state);
+        test_begin(state);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {TEST(random_arithmetic_has_the_bits_of_the_model)};
+    return RUN_TESTS(tests);
+}
