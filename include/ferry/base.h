@@ -34,6 +34,7 @@ typedef struct fy_tensor fy_tensor;
 /* The version of the library in use, as "major.minor.patch". */
 FY_API const char *fy_version(void);
 
+/* Later versions may add codes. */
 typedef enum fy_status {
     FY_OK = 0,
     FY_ERR_ARGUMENT = 1,     /* a value that the function does not take */
@@ -47,16 +48,23 @@ typedef enum fy_status {
     FY_ERR_DRIVER = 9,       /* the driver failed */
     FY_ERR_UNAVAILABLE = 10, /* an optional library or driver is not installed */
     FY_ERR_IO = 11,          /* a file could not be read or written */
-    FY_ERR_FORMAT = 12       /* a file is damaged or holds something unsupported */
+    FY_ERR_FORMAT = 12,      /* a file is damaged or holds something unsupported */
+    FY_ERR_NUMERIC = 13      /* values that defeat an algorithm, such as a singular matrix */
 } fy_status;
 
 /* The calling thread's last failure. Every fresh failure replaces it, and success leaves it. The
  * message is "" before any failure, and is valid until the thread's next one. */
 FY_API fy_status fy_error_code(void);
 FY_API const char *fy_error_message(void);
+
+/* Makes the code FY_OK and the message "". No call needs it first. */
 FY_API void fy_error_clear(void);
 
-/* The enumerator's name, such as "FY_ERR_SHAPE". */
+/* Sets the calling thread's error, as a failed call would, and returns its code: for callbacks, and
+ * for libraries built on Ferry. FY_OK counts as FY_ERR_ARGUMENT. A long message is cut. */
+FY_API fy_status fy_error_set(fy_status code, const char *message);
+
+/* The enumerator's name, such as "FY_ERR_SHAPE"; "invalid" for any other number. */
 FY_API const char *fy_status_name(fy_status status);
 
 #define FY_MAX_RANK 16
@@ -71,7 +79,7 @@ typedef struct fy_dims {
  * above zero, the call that receives it fails. */
 FY_API fy_dims fy_dims_from(size_t count, const int64_t *values);
 
-/* Use FY_ALL_AXES. */
+/* The list that FY_ALL_AXES stands for. Its contents are private. */
 FY_API fy_dims fy_all_axes(void);
 
 /* The empty list: the shape of a 0-d tensor, or no axes. */
@@ -82,20 +90,23 @@ FY_API fy_dims fy_all_axes(void);
 
 FY_END_DECLARATIONS
 
-/* FY_LIST(a, b, c) expands to the two arguments `count, tensors` that functions such as fy_eval
- * take. */
+/* FY_DIMS(3, 2) makes a fy_dims of one or more integers. FY_LIST(a, b, c) expands to the two
+ * arguments `count, tensors` that functions such as fy_eval take. Each evaluates its arguments
+ * once. Names that begin with fyi_ are private. */
 #ifdef __cplusplus
+extern "C++" {
 #include <initializer_list>
 
-template <typename... Values> inline fy_dims fy_dims_of_values(Values... values) {
+template <typename... Values> inline fy_dims fyi_dims_of(Values... values) {
     const int64_t list[] = {static_cast<int64_t>(values)...};
     return fy_dims_from(sizeof...(values), list);
 }
-template <typename... Values> char (&fy_count_of_values(Values...))[sizeof...(Values)];
+template <typename... Values> char (&fyi_count_of(Values...))[sizeof...(Values)];
+}
 
-#define FY_DIMS(...) fy_dims_of_values(__VA_ARGS__)
+#define FY_DIMS(...) fyi_dims_of(__VA_ARGS__)
 #define FY_LIST(...) \
-    sizeof(fy_count_of_values(__VA_ARGS__)), std::initializer_list<fy_tensor *>{__VA_ARGS__}.begin()
+    sizeof(fyi_count_of(__VA_ARGS__)), std::initializer_list<fy_tensor *>{__VA_ARGS__}.begin()
 #else
 #define FY_DIMS(...) \
     fy_dims_from(sizeof((int64_t[]){__VA_ARGS__}) / sizeof(int64_t), (int64_t[]){__VA_ARGS__})

@@ -6,7 +6,7 @@
  * be NULL.
  *
  * A matrix that is singular, is not positive definite, or defeats an iteration fails the call with
- * FY_ERR_ARGUMENT. The message names the matrix and the pivot, both counted from 0, so these calls
+ * FY_ERR_NUMERIC. The message names the matrix and the pivot, both counted from 0, so these calls
  * wait for the device. Singular means a pivot of exactly zero: a matrix that is only nearly so
  * gives large or infinite results. */
 #ifndef FERRY_LINALG_H
@@ -60,7 +60,7 @@ FY_API fy_tensor *fy_matrix_power(const fy_tensor *x, int64_t exponent);
 
 /* ---- Decompositions. LAPACK computes these on the host, and the results go to the device of `x`.
  * Without it they fail with FY_ERR_UNAVAILABLE. All but fy_qr refuse infinities and NaNs, with
- * FY_ERR_ARGUMENT. Below, `x` is (..., m, n) and k is min(m, n). ---- */
+ * FY_ERR_NUMERIC. Below, `x` is (..., m, n) and k is min(m, n). ---- */
 
 /* x = q @ r, where q has orthonormal columns and r is upper triangular. They are (m, k) and (k, n),
  * or (m, m) and (m, n) if `complete`. */

@@ -85,10 +85,6 @@ FY_API fy_status fy_parallel_map(size_t count, fy_device *const *devices,
                                  fy_tensor *const *batches, size_t result_count,
                                  fy_tensor **results, const fy_parallel_map_options *options);
 
-/* Sets the calling thread's error, as a failed call would, and returns its code: for callbacks, and
- * for libraries built on Ferry. FY_OK counts as FY_ERR_ARGUMENT. A long message is cut. */
-FY_API fy_status fy_error_set(fy_status code, const char *message);
-
 FY_END_DECLARATIONS
 
 #endif

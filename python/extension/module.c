@@ -10,6 +10,7 @@ static PyObject *exception_for(fy_status status) {
     case FY_ERR_ARGUMENT:
     case FY_ERR_SHAPE:
     case FY_ERR_FORMAT:
+    case FY_ERR_NUMERIC:
         return PyExc_ValueError;
     case FY_ERR_TYPE:
         return PyExc_TypeError;

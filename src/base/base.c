@@ -27,13 +27,17 @@ void fy_error_clear(void) {
     error.message[0] = '\0';
 }
 
+fy_status fy_error_set(fy_status code, const char *message) {
+    return fyi_fail(code == FY_OK ? FY_ERR_ARGUMENT : code, "%s", message ? message : "");
+}
+
 const char *fy_status_name(fy_status status) {
 #define NAME(code) [code] = #code
     static const char *const names[] = {
         NAME(FY_OK),          NAME(FY_ERR_ARGUMENT), NAME(FY_ERR_SHAPE),       NAME(FY_ERR_TYPE),
         NAME(FY_ERR_INDEX),   NAME(FY_ERR_OVERFLOW), NAME(FY_ERR_DEVICE),      NAME(FY_ERR_MEMORY),
         NAME(FY_ERR_COMPILE), NAME(FY_ERR_DRIVER),   NAME(FY_ERR_UNAVAILABLE), NAME(FY_ERR_IO),
-        NAME(FY_ERR_FORMAT),
+        NAME(FY_ERR_FORMAT),  NAME(FY_ERR_NUMERIC),
     };
     return (size_t)status < FYI_COUNT(names) ? names[status] : "invalid";
 }

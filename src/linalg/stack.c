@@ -87,13 +87,13 @@ fy_status fyi_stack_read(const char *operation, const fy_tensor *x, fy_dtype dty
 fy_status fyi_stack_refuse(const fyi_stack *stack, int64_t index, const char *complaint) {
     fy_dims place = fyi_stack_shape(stack->tensor);
     if (place.count == 0)
-        return fyi_fail(FY_ERR_ARGUMENT, "%s: the matrix %s", stack->operation, complaint);
+        return fyi_fail(FY_ERR_NUMERIC, "%s: the matrix %s", stack->operation, complaint);
     for (int64_t axis = place.count - 1; axis >= 0; axis--) {
         int64_t length = place.values[axis];
         place.values[axis] = index % length;
         index /= length;
     }
-    return fyi_fail(FY_ERR_ARGUMENT, "%s: matrix %s of the stack %s", stack->operation,
+    return fyi_fail(FY_ERR_NUMERIC, "%s: matrix %s of the stack %s", stack->operation,
                     FYI_DIMS_TEXT(&place), complaint);
 }
 

@@ -21,10 +21,6 @@ typedef struct member {
     fyi_thread thread;
 } member;
 
-fy_status fy_error_set(fy_status code, const char *message) {
-    return fyi_fail(code == FY_OK ? FY_ERR_ARGUMENT : code, "%s", message ? message : "");
-}
-
 fy_status fyi_devices_check(const char *operation, size_t count, fy_device *const *devices) {
     if (count == 0 || !devices)
         return fyi_fail(FY_ERR_ARGUMENT, "%s: the list of devices is %s", operation,

@@ -122,9 +122,9 @@ static void extreme_values_draw_no_complaint(void **state) {
             fy_tensor *second;
             assert_ok(fy_qr(x, false, &first, &second));
             if (i < 2) {
-                assert_fails(fy_svdvals(x), FY_ERR_ARGUMENT, "svdvals: matrix (1", "or a NaN");
-                assert_fails(fy_eigvals(x), FY_ERR_ARGUMENT, "eigvals", "or a NaN");
-                assert_fails(fy_eigvalsh(x), FY_ERR_ARGUMENT, "eigvalsh", "or a NaN");
+                assert_fails(fy_svdvals(x), FY_ERR_NUMERIC, "svdvals: matrix (1", "or a NaN");
+                assert_fails(fy_eigvals(x), FY_ERR_NUMERIC, "eigvals", "or a NaN");
+                assert_fails(fy_eigvalsh(x), FY_ERR_NUMERIC, "eigvalsh", "or a NaN");
                 continue;
             }
             assert_ok(fy_svd(x, true, &first, NULL, &second));

@@ -191,21 +191,19 @@ static void errors_name_the_matrix_and_the_pivot(void **state) {
                 AT(a, 5, i, bad) = AT(a, 5, bad, i) = 0;
             fy_tensor *x = upload(dtype, a);
             const char *pivot = test_text("pivot %d is", (int)bad);
-            assert_fails(fy_solve(x, x), FY_ERR_ARGUMENT, "solve: matrix (1, 2)", "singular",
-                         pivot);
-            assert_fails(fy_solve_triangular(x, x, NULL), FY_ERR_ARGUMENT, "(1, 2)", pivot);
-            assert_fails(fy_cholesky(x, false), FY_ERR_ARGUMENT, "not positive definite", pivot);
+            assert_fails(fy_solve(x, x), FY_ERR_NUMERIC, "solve: matrix (1, 2)", "singular", pivot);
+            assert_fails(fy_solve_triangular(x, x, NULL), FY_ERR_NUMERIC, "(1, 2)", pivot);
+            assert_fails(fy_cholesky(x, false), FY_ERR_NUMERIC, "not positive definite", pivot);
             fy_tensor *sign = x;
             fy_tensor *logarithm;
-            assert_refused(fy_lu_factor(x, &sign, NULL), FY_ERR_ARGUMENT, "lu_factor", pivot);
+            assert_refused(fy_lu_factor(x, &sign, NULL), FY_ERR_NUMERIC, "lu_factor", pivot);
             assert_null(sign);
             assert_ok(fy_slogdet(x, &sign, &logarithm));
             assert_true(values_of(sign)[5 * type_parts(dtype)] == 0);
             assert_true(values_of(logarithm)[5] == -INFINITY && isfinite(values_of(logarithm)[4]));
             assert_true(values_of(fy_det(x))[5 * type_parts(dtype)] == 0);
             AT(a, 4, 7, 7) = -1;
-            assert_fails(fy_cholesky(upload(dtype, a), false), FY_ERR_ARGUMENT, "(1, 1)",
-                         "pivot 7");
+            assert_fails(fy_cholesky(upload(dtype, a), false), FY_ERR_NUMERIC, "(1, 1)", "pivot 7");
         }
     }
 }
@@ -217,7 +215,7 @@ static void nans_spread_and_stop_nothing(void **state) {
         fy_tensor *x = upload(dtype, a);
         assert_true(isnan(values_of(fy_det(x))[0]));
         assert_true(isnan(values_of(fy_solve(x, x))[0]));
-        assert_fails(fy_cholesky(x, false), FY_ERR_ARGUMENT, "pivot 36");
+        assert_fails(fy_cholesky(x, false), FY_ERR_NUMERIC, "pivot 36");
         AT(a, 0, 36, 2) = INFINITY;
         assert_false(isfinite(values_of(fy_det(upload(dtype, a)))[0]));
     }
@@ -269,7 +267,7 @@ static void raises_to_powers(void **state) {
     assert_values(fy_matrix_power(TENSOR(FY_F32, FY_DIMS(1, 1), -1), INT64_MIN), 1);
     assert_ok(fy_assign(fy_matrix_power(step, 1), fy_int(7)));
     assert_values(step, 1, 1, 1, 0);
-    assert_fails(fy_matrix_power(fy_ones_like(step), -1), FY_ERR_ARGUMENT, "matrix_power",
+    assert_fails(fy_matrix_power(fy_ones_like(step), -1), FY_ERR_NUMERIC, "matrix_power",
                  "pivot 1");
 }
 

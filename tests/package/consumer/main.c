@@ -1,5 +1,11 @@
 /* An application that is both C11 and C++11. */
+#ifdef __cplusplus
+extern "C" { /* needless, but many applications wrap every C header */
+#endif
 #include <ferry/ferry.h>
+#ifdef __cplusplus
+}
+#endif
 
 #include <stdio.h>
 
