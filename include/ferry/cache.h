@@ -20,7 +20,8 @@ typedef struct fy_cache_stats {
     bool enabled;
 } fy_cache_stats;
 
-/* These two load no driver, and fix the settings of fy_configure. */
+/* Counts what the cache holds. Like fy_cache_clear, it loads no driver, and fixes the settings of
+ * fy_configure. */
 FY_API fy_status fy_cache_info(fy_cache_stats *stats);
 
 /* Removes the cache's files, and nothing else in its folder. Safe while other processes use it. */

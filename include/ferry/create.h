@@ -6,7 +6,7 @@
 
 FY_BEGIN_DECLARATIONS
 
-/* The contents of an empty tensor are unspecified. */
+/* Row-major tensors of unspecified values, of zeros and of ones. */
 FY_API fy_tensor *fy_empty(fy_device *device, fy_dtype dtype, fy_dims shape);
 FY_API fy_tensor *fy_zeros(fy_device *device, fy_dtype dtype, fy_dims shape);
 FY_API fy_tensor *fy_ones(fy_device *device, fy_dtype dtype, fy_dims shape);

@@ -15,6 +15,8 @@ FY_API fy_device *fy_device_get(const char *name);
  * no device. While the CPU is forced, it is the only one. The count is 0 only if the host ran out
  * of memory, and the next call tries again. */
 FY_API size_t fy_device_count(void);
+
+/* The device at that place in the list, which opens on first use. FY_ERR_DEVICE past the end. */
 FY_API fy_device *fy_device_at(size_t index);
 
 /* The string that selects the device and stands for it in messages, such as "cuda:0". */
@@ -41,7 +43,8 @@ typedef struct fy_device_properties {
     const char *note;    /* such as why "cuda:1" runs through OpenCL; "" if there is none */
 } fy_device_properties;
 
-/* For user kernels, see fy_device_check_user_kernels: on "cpu" it has to load a driver. */
+/* Describes a device, usable or not. For user kernels, see fy_device_check_user_kernels: on "cpu"
+ * it has to load a driver. */
 FY_API fy_status fy_device_info(fy_device *device, fy_device_properties *properties);
 
 /* Whether the backend "host", "opencl" or "cuda" (native) has a usable device. If not, it fails
@@ -89,6 +92,7 @@ typedef struct fy_counters {
     uint64_t cache_loads;    /* kernels loaded from the cache on disk */
 } fy_counters;
 
+/* Reads them without waiting, so work that is still queued counts. */
 FY_API fy_status fy_device_counters(const fy_device *device, fy_counters *counters);
 
 FY_END_DECLARATIONS

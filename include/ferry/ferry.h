@@ -1,11 +1,16 @@
 /* Ferry: N-dimensional tensors on whatever device the machine has.
  *
- * These rules hold for every function unless its comment says otherwise.
+ * Include this header alone: which of the others declares a name may change. These rules hold for
+ * every function unless its comment says otherwise.
  *
  * - A call that makes a value returns a new handle, or NULL. A call with an effect returns a
  *   fy_status. Arguments are borrowed, and a failed call leaves every tensor as it was.
  * - A NULL tensor or device fails the call and keeps the error that made it, so one check serves a
  *   chain of calls. A NULL pointer to an option struct means all the defaults.
+ * - A call with several results returns a fy_status, and stores new handles through its output
+ *   pointers, or NULLs if it fails.
+ * - Arguments come in this order: operands, parameters, outputs, options. A call that makes a
+ *   tensor from no other takes the device, the type and the shape, in that order.
  * - Option and info structs begin with their size: set it to sizeof the struct, and zero the rest.
  * - A negative axis counts from the last.
  * - Any thread may call anything. Only a write that races another use of the same elements is the

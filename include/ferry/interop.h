@@ -39,7 +39,7 @@ typedef enum fy_native_api {
     FY_NATIVE_OPENCL = 4
 } fy_native_api;
 
-/* Borrowed handles, which live as long as the process; NULL where the API has none. */
+/* Borrowed handles, which live as long as the device; NULL where the API has none. */
 typedef struct fy_native_device {
     size_t size;
     fy_native_api api;
@@ -49,6 +49,7 @@ typedef struct fy_native_device {
     void *queue;   /* the in-order cl_command_queue or CUstream that Ferry's work goes to */
 } fy_native_device;
 
+/* Opens the device, and gives the handles that Ferry uses on it. */
 FY_API fy_status fy_device_native(fy_device *device, fy_native_device *native);
 
 /* A device that works in the application's cl_context, on its in-order cl_command_queue. Ferry

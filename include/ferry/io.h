@@ -52,6 +52,8 @@ FY_API fy_status fy_save_members(const char *path, const char *const *names, siz
  * once. A NULL file fails a call and keeps the error that made it. */
 typedef struct fy_file fy_file;
 
+/* Opens a .npy, .npz or .safetensors file, told from its content. FY_ERR_IO if it cannot be read,
+ * and FY_ERR_FORMAT if it is none of them or is damaged. */
 FY_API fy_file *fy_file_open(const char *path);
 
 /* NULL is ignored. Tensors read from the file stay valid. */
@@ -75,6 +77,7 @@ typedef struct fy_member_properties {
     fy_dims shape;           /* the empty list if it is unsupported and the shape is unknown */
 } fy_member_properties;
 
+/* Describes the file. Only .safetensors has metadata. */
 FY_API fy_status fy_file_info(const fy_file *file, fy_file_properties *properties);
 
 /* Members are numbered from 0, in the order that the file lists them. */

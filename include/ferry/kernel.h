@@ -39,6 +39,7 @@ typedef struct fy_reduction {
     const char *identity; /* an expression for the result of no elements */
 } fy_reduction;
 
+/* A kernel for fy_kernel_reduce, which combines the values of `map` into a new tensor. */
 FY_API fy_kernel *fy_reduction_kernel(const char *parameters, const fy_reduction *reduction,
                                       const char *name, const fy_kernel_options *options);
 

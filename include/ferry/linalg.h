@@ -32,6 +32,7 @@ typedef struct fy_triangular_options {
 FY_API fy_tensor *fy_solve_triangular(const fy_tensor *a, const fy_tensor *b,
                                       const fy_triangular_options *options);
 
+/* The inverse of each square matrix. To solve a system, fy_solve is faster and more accurate. */
 FY_API fy_tensor *fy_inv(const fy_tensor *x);
 
 /* The lower triangular l with x = l @ conj(l)', or the upper triangular u with x = conj(u)' @ u.
@@ -113,6 +114,7 @@ typedef enum fy_matrix_norm_kind {
     FY_NORM_NUCLEAR = 7         /* the sum of the singular values */
 } fy_matrix_norm_kind;
 
+/* The norm of each matrix; `keepdims` leaves the last two axes in place with length 1. */
 FY_API fy_tensor *fy_matrix_norm(const fy_tensor *x, fy_matrix_norm_kind kind, bool keepdims);
 
 /* ---- Diagonals and products of vectors, for every type ---- */

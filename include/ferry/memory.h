@@ -20,6 +20,7 @@ typedef struct fy_memory_stats {
     uint64_t limit; /* 0 for none */
 } fy_memory_stats;
 
+/* The present figures. Pending tensors stay pending, and take no memory of their own. */
 FY_API fy_status fy_memory_info(fy_device *device, fy_memory_stats *stats);
 
 /* Starts both peaks again from the present figures. */
@@ -28,8 +29,8 @@ FY_API fy_status fy_memory_reset_peaks(fy_device *device);
 /* Drops the plans of Fourier transforms, and gives the cached blocks back to the driver. */
 FY_API fy_status fy_memory_empty_cache(fy_device *device);
 
-/* Caching is on at first. Turning it off empties the cache, and frees each block with its tensor.
- */
+/* Caching is on at first. Turning it off empties the cache, and from then on each block is freed
+ * with its tensor. */
 FY_API fy_status fy_memory_set_caching(fy_device *device, bool enabled);
 
 /* The most that may be reserved; 0 for no limit. A request beyond it fails with FY_ERR_MEMORY. */

@@ -33,6 +33,7 @@ typedef struct fy_generator_state {
     uint64_t counter; /* the low half: the blocks of 128 bits drawn so far */
 } fy_generator_state;
 
+/* Setting a state that was read earlier repeats the draws that followed it. */
 FY_API fy_status fy_generator_get_state(const fy_generator *generator, fy_generator_state *state);
 FY_API fy_status fy_generator_set_state(fy_generator *generator, const fy_generator_state *state);
 

@@ -23,7 +23,7 @@ typedef struct fy_diff_options {
 
 /* x[i + 1] - x[i] along the axis, taken `n` times over, which shortens the axis by `n` or empties
  * it. For bools the difference is "not equal". */
-FY_API fy_tensor *fy_diff(const fy_tensor *x, int axis, int64_t n, const fy_diff_options *options);
+FY_API fy_tensor *fy_diff(const fy_tensor *x, int64_t n, int axis, const fy_diff_options *options);
 
 FY_END_DECLARATIONS
 

@@ -9,6 +9,7 @@ FY_BEGIN_DECLARATIONS
 /* These take every type but the complex ones. They are stable in both directions: elements that
  * compare equal, such as -0 and 0, keep their order. NaN comes last in both directions. */
 
+/* The elements in order along the axis, as a new tensor. */
 FY_API fy_tensor *fy_sort(const fy_tensor *x, int axis, bool descending);
 
 /* The i64 positions along the axis from which fy_sort takes its elements. */

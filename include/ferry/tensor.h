@@ -13,6 +13,7 @@ typedef struct fy_scope {
     uint64_t serial;
 } fy_scope;
 
+/* Opens a scope on the calling thread, which must also end it. It never fails. */
 FY_API fy_scope fy_scope_begin(void);
 
 /* Ends the scope and any still open inside it, and frees their handles except `keep`, which passes

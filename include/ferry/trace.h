@@ -10,7 +10,7 @@ FY_BEGIN_DECLARATIONS
  * not in the queue until fy_eval. No scope owns a timer, and one thread uses it at a time. */
 typedef struct fy_timer fy_timer;
 
-/* Neither waits. Stopping again moves the end. */
+/* These mark the present end of the queue, and neither waits. Stopping again moves the mark. */
 FY_API fy_timer *fy_timer_start(fy_device *device);
 FY_API fy_status fy_timer_stop(fy_timer *timer);
 

@@ -65,8 +65,8 @@
     ALONG_AXIS(X, cumulative_prod)                                                                 \
     ALONG_AXIS(X, sort)                                                                            \
     ALONG_AXIS(X, argsort)                                                                         \
-    X(ARRAY, diff, "taioo",                                                                        \
-      fy_diff(TENSOR(0), INT(1), INTEGER(2), OPTIONS(fy_diff_options, TENSOR(3), TENSOR(4))))      \
+    X(ARRAY, diff, "tiaoo",                                                                        \
+      fy_diff(TENSOR(0), INTEGER(1), INT(2), OPTIONS(fy_diff_options, TENSOR(3), TENSOR(4))))      \
     X(ARRAY, searchsorted, "ttob",                                                                 \
       fy_searchsorted(TENSOR(0), TENSOR(1), OPTIONS(fy_searchsorted_options, TENSOR(2), FLAG(3)))) \
     X(ARRAY, isin, "ttb", fy_isin(TENSOR(0), TENSOR(1), FLAG(2)))                                  \
@@ -90,7 +90,6 @@
     X(ONE_EACH, broadcast_arrays, "l", fy_broadcast_arrays(LIST(0), results))                      \
     X(ONE_EACH, meshgrid, "la", fy_meshgrid(LIST(0), (fy_grid_order)INT(1), results))              \
     X(DTYPE, result_type, "l", fy_result_type(LIST(0), &dtype))                                    \
-    X(DTYPE, promote_types, "yy", fy_promote_types(DTYPE(0), DTYPE(1), &dtype))                    \
     X(DTYPE, default_float, "", dtype = fy_default_float(), FY_OK)                                 \
     X(STATUS, set_default_float, "y", fy_set_default_float(DTYPE(0)))                              \
     X(BOOL, can_cast, "yy", fy_can_cast(DTYPE(0), DTYPE(1)))                                       \

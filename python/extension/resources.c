@@ -43,7 +43,9 @@ DEFINE_DESTRUCTOR(file, fy_file_close)
     X(TIMER, timer_start, "v", fy_timer_start(DEVICE(0)))                                         \
     X(STATUS, timer_stop, "m", fy_timer_stop(POINTER(0)))                                         \
     X(FILE, file_open, "s", fy_file_open(TEXT(0)))                                                \
-    X(ARRAY, file_read, "Fvs", fy_file_read(POINTER(0), DEVICE(1), TEXT(2)))
+    X(ARRAY, file_read, "Fvs", fy_file_read(POINTER(0), DEVICE(1), TEXT(2)))                      \
+    X(ARRAY, file_read_rows, "Fvsii",                                                             \
+      fy_file_read_rows(POINTER(0), DEVICE(1), TEXT(2), INTEGER(3), INTEGER(4)))
 
 RESOURCES(DEFINE_ROW)
 

@@ -38,13 +38,26 @@ class File:
         self.metadata: dict[str, str] = metadata
         self.members: dict[str, Member] = {member.name: member for member in members}
 
-    def read(self, name: str = "", *, device: DeviceLike = None) -> Array:
-        """One member. That of a .npy file is named ""."""
+    def read(
+        self, name: str = "", *, rows: slice | None = None, device: DeviceLike = None
+    ) -> Array:
+        """One member, or only the `rows` of it, which have no step.
+
+        The member of a .npy file is named "".
+        """
         if self._handle is None:
             raise ValueError("the file is closed")
         if name not in self.members:
             raise KeyError(name)
-        return _core.file_read(self._handle, device, name)
+        if rows is None:
+            return _core.file_read(self._handle, device, name)
+        if not isinstance(rows, slice):
+            raise TypeError(f"read: rows is a slice, not {type(rows).__name__}")
+        if rows.step not in (None, 1):
+            raise ValueError(f"read: rows has the step {rows.step}, and only 1 is supported")
+        shape = self.members[name].shape
+        start, stop, _ = rows.indices(shape[0] if shape else 0)
+        return _core.file_read_rows(self._handle, device, name, start, stop)
 
     def close(self) -> None:
         """Closes the file. Arrays read from it stay valid."""

@@ -117,7 +117,7 @@ def diff(
     append: Operand | None = None,
 ) -> Array:
     """The differences of neighbours along an axis, taken `n` times over."""
-    return _core.diff(x, axis, n, prepend, append)
+    return _core.diff(x, n, axis, prepend, append)
 
 
 def softmax(x: Array, /, axis: int = -1) -> Array:

@@ -134,6 +134,10 @@ def test_files(device, tmp_path):
     with ferry.File(tmp_path / "x.safetensors") as file:
         assert file.metadata == {"unit": "metres"}
         assert file.members["x"] == ("x", ferry.int32, (4, 6), None)
+        for rows in slice(1, 3), slice(-1, None), slice(None, 99), slice(3, 1):
+            assert file.read("x", rows=rows, device=device).tolist() == GRID[rows].tolist()
+        with pytest.raises(ValueError, match="step 2"):
+            file.read("x", rows=slice(None, None, 2))
     with pytest.raises(FileNotFoundError):
         ferry.load(tmp_path / "absent.npy")
     with pytest.raises(OSError, match="absent"):

@@ -1,7 +1,7 @@
 /* The public calls that write files. All that can be checked is checked before a file is made. */
 #include "io/formats.h"
 
-#include <ferry/tensor.h>
+#include "tensor/tensor.h"
 
 #include <string.h>
 
@@ -100,12 +100,8 @@ static fy_status write_file(const char *path, const fyi_contents *contents) {
 
 static fy_status save(const char *operation, const char *path, fyi_contents *contents,
                       fy_file_format fallback) {
-    if (contents->count > 0 && !contents->tensors)
-        return fyi_fail(FY_ERR_ARGUMENT, "%s: the list of %zu tensors is NULL", operation,
-                        contents->count);
-    for (size_t i = 0; i < contents->count; i++)
-        if (!fyi_present(operation, contents->tensors[i]))
-            return fyi_last_failure();
+    FYI_TRY(fyi_check_list(operation, "tensors", contents->count,
+                           (fy_tensor *const *)contents->tensors));
     if (!path)
         return fyi_fail(FY_ERR_ARGUMENT, "%s: the path is NULL", operation);
     if (contents->options.format == FY_FILE_DEFAULT)

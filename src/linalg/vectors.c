@@ -27,17 +27,9 @@ fy_tensor *fy_trace(const fy_tensor *x, int64_t offset) {
     return fyi_finish(scope, fy_sum(diagonal("trace", x, offset), FY_DIMS(-1), false));
 }
 
-static fy_status check_pair(const char *operation, const fy_tensor *a, const fy_tensor *b,
-                            fy_dtype *dtype) {
-    const fy_tensor *operands[] = {a, b};
-    if (!fyi_common_device(operation, 2, operands))
-        return fyi_last_failure();
-    return fyi_common_type(operation, 2, operands, dtype);
-}
-
 fy_tensor *fy_outer(const fy_tensor *a, const fy_tensor *b) {
     fy_dtype dtype;
-    if (check_pair("outer", a, b, &dtype) != FY_OK)
+    if (fyi_check_pair("outer", a, b, NULL, &dtype) != FY_OK)
         return NULL;
     if (fy_ndim(a) != 1 || fy_ndim(b) != 1)
         return fyi_fail_null(FY_ERR_SHAPE, "outer: shapes %s and %s are not both vectors",
@@ -50,7 +42,7 @@ static fy_status check_cross(const fy_tensor *a, const fy_tensor *b, int axis) {
     const fy_tensor *operands[] = {a, b};
     fy_dims others[2] = {{0}, {0}};
     fy_dtype dtype;
-    FYI_TRY(check_pair("cross", a, b, &dtype));
+    FYI_TRY(fyi_check_pair("cross", a, b, NULL, &dtype));
     if (dtype == FY_BOOL)
         return fyi_fail(FY_ERR_TYPE, "cross: it does not take bool");
     for (int i = 0; i < 2; i++) {

@@ -36,7 +36,7 @@ static fy_tensor *difference(const fy_tensor *x, int axis) {
     return fyi_finish(scope, (x->dtype == FY_BOOL ? fy_not_equal : fy_sub)(later, earlier));
 }
 
-fy_tensor *fy_diff(const fy_tensor *x, int axis, int64_t n, const fy_diff_options *options) {
+fy_tensor *fy_diff(const fy_tensor *x, int64_t n, int axis, const fy_diff_options *options) {
     fy_diff_options chosen;
     if (!fyi_present("diff", x) || fyi_axis_resolve("diff", axis, fy_ndim(x), &axis) != FY_OK ||
         fyi_options_read("diff", options, &chosen, sizeof chosen) != FY_OK)

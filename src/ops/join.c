@@ -3,15 +3,6 @@
 
 #include <inttypes.h>
 
-static fy_status check_list(const char *operation, size_t count, fy_tensor *const *tensors) {
-    if (count > 0 && !tensors)
-        return fyi_fail(FY_ERR_ARGUMENT, "%s: the list of %zu tensors is NULL", operation, count);
-    for (size_t i = 0; i < count; i++)
-        if (!fyi_present(operation, tensors[i]))
-            return fyi_last_failure();
-    return FY_OK;
-}
-
 typedef struct join {
     const char *operation;
     bool stacking;
@@ -44,7 +35,7 @@ static fy_status add_part(join *j, size_t i) {
 }
 
 static fy_status plan_join(join *j) {
-    FYI_TRY(check_list(j->operation, j->count, j->parts));
+    FYI_TRY(fyi_check_list(j->operation, "tensors", j->count, j->parts));
     if (j->count == 0)
         return fyi_fail(FY_ERR_ARGUMENT, "%s: it needs at least one tensor", j->operation);
     const fy_tensor *const *operands = (const fy_tensor *const *)j->parts;
@@ -128,7 +119,7 @@ fy_status fy_unstack(const fy_tensor *x, int axis, size_t count, fy_tensor **res
 fy_status fy_broadcast_arrays(size_t count, fy_tensor *const *tensors, fy_tensor **results) {
     const char *operation = "broadcast_arrays";
     FYI_TRY(clear_results(operation, count, results));
-    FYI_TRY(check_list(operation, count, tensors));
+    FYI_TRY(fyi_check_list(operation, "tensors", count, tensors));
     if (count == 0)
         return FY_OK;
     fy_device *device = fyi_common_device(operation, count, (const fy_tensor *const *)tensors);
@@ -150,7 +141,7 @@ static size_t grid_axis(size_t vector, size_t count, fy_grid_order order) {
 fy_status fy_meshgrid(size_t count, fy_tensor *const *vectors, fy_grid_order order,
                       fy_tensor **results) {
     FYI_TRY(clear_results("meshgrid", count, results));
-    FYI_TRY(check_list("meshgrid", count, vectors));
+    FYI_TRY(fyi_check_list("meshgrid", "tensors", count, vectors));
     if (order != FY_GRID_XY && order != FY_GRID_IJ)
         return fyi_fail(FY_ERR_ARGUMENT, "meshgrid: %d is not a grid order", (int)order);
     if (count > FY_MAX_RANK)

@@ -15,13 +15,6 @@
 #define GPU_HISTOGRAM_CHUNK 8192
 #define MOST_FOR_A_ROW ((int64_t)1 << 31) /* of values, so that 32-bit counts cannot overflow */
 
-fy_status fyi_check_pair(const char *operation, const fy_tensor *a, const fy_tensor *b,
-                         fy_device **device, fy_dtype *dtype) {
-    const fy_tensor *operands[] = {a, b};
-    *device = fyi_common_device(operation, 2, operands);
-    return *device ? fyi_common_type(operation, 2, operands, dtype) : fyi_last_failure();
-}
-
 /* Runs an entry of bisect.cl. `s` says how the values are shared out. */
 static fy_status bisect(const char *entry, search_arguments s, size_t local_bytes,
                         const fy_tensor *sorted, const fy_tensor *values, fy_tensor *out) {

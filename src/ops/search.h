@@ -5,10 +5,6 @@
 
 #include "search/arguments.h"
 
-/* The device and the common type of two operands. */
-fy_status fyi_check_pair(const char *operation, const fy_tensor *a, const fy_tensor *b,
-                         fy_device **device, fy_dtype *dtype);
-
 /* An operand in that type and on that device, copied only if it must be converted. */
 fy_tensor *fyi_operand(const char *operation, const fy_tensor *x, fy_device *device,
                        fy_dtype dtype);

@@ -114,7 +114,7 @@ static fy_status find_unique(const char *operation, const fy_tensor *x, fy_tenso
     if (wanted[INVERSE])
         results[INVERSE] = inverse_of(operation, flags, sorted.positions, fyi_shape_of(x));
     if (wanted[COUNTS])
-        results[COUNTS] = fy_diff(bounds, 0, 1, NULL);
+        results[COUNTS] = fy_diff(bounds, 1, 0, NULL);
     return FY_OK;
 }
 

@@ -14,7 +14,7 @@ fy_status fyi_combiner_check(const char *operation, fy_combiner combiner, bool m
 
 static fy_status check_parts(const char *operation, size_t count, fy_tensor *const *parts,
                              fy_combiner combiner, int axis) {
-    FYI_TRY(fyi_tensors_check(operation, "parts", count, parts));
+    FYI_TRY(fyi_check_list(operation, "parts", count, parts));
     if (count == 0)
         return fyi_fail(FY_ERR_ARGUMENT, "%s: the list of parts is empty", operation);
     bool joins = combiner == FY_COMBINE_CONCAT;

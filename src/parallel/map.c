@@ -23,7 +23,7 @@ typedef struct map {
 } map;
 
 static fy_status check_batches(const map *m) {
-    FYI_TRY(fyi_tensors_check(OPERATION, "batches", m->batch_count, m->batches));
+    FYI_TRY(fyi_check_list(OPERATION, "batches", m->batch_count, m->batches));
     if (m->batch_count == 0)
         return fyi_fail(FY_ERR_ARGUMENT, OPERATION ": there is no batch to split");
     for (size_t i = 0; i < m->batch_count; i++) {
@@ -43,8 +43,8 @@ static fy_status check(map *m, fy_tensor **results, const fy_parallel_map_option
     FYI_TRY(fyi_options_read(OPERATION, options, &m->options, sizeof m->options));
     FYI_TRY(fyi_devices_check(OPERATION, m->count, m->devices));
     FYI_TRY(check_batches(m));
-    FYI_TRY(fyi_tensors_check(OPERATION, "parameters", m->options.parameter_count,
-                              m->options.parameters));
+    FYI_TRY(
+        fyi_check_list(OPERATION, "parameters", m->options.parameter_count, m->options.parameters));
     if (!m->function || (m->result_count > 0 && !results))
         return fyi_fail(FY_ERR_ARGUMENT, OPERATION ": the %s is NULL",
                         m->function ? "list for the results" : "function");

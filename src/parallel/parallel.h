@@ -9,10 +9,6 @@
 /* Checks a list of at least one device, and opens each. */
 fy_status fyi_devices_check(const char *operation, size_t count, fy_device *const *devices);
 
-/* Checks a list of tensors; `what` names them. */
-fy_status fyi_tensors_check(const char *operation, const char *what, size_t count,
-                            fy_tensor *const *tensors);
-
 /* fy_parallel_run for a checked list. A NULL device leaves its task out. */
 fy_status fyi_run_on_each(const char *operation, size_t count, fy_device *const *devices,
                           fy_parallel_task task, void *context);

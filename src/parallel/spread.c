@@ -7,16 +7,6 @@
 /* Below this, starting threads takes longer than moving one part after another. */
 #define CONCURRENT_BYTES (INT64_C(4) << 20)
 
-fy_status fyi_tensors_check(const char *operation, const char *what, size_t count,
-                            fy_tensor *const *tensors) {
-    if (count > 0 && !tensors)
-        return fyi_fail(FY_ERR_ARGUMENT, "%s: the list of %zu %s is NULL", operation, count, what);
-    for (size_t i = 0; i < count; i++)
-        if (!fyi_present(operation, tensors[i]))
-            return fyi_last_failure();
-    return FY_OK;
-}
-
 typedef struct moves {
     fy_tensor *const *sources;
     fy_device *const *devices;

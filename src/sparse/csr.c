@@ -22,7 +22,7 @@ static fy_status check_entries(const char *operation, const fy_tensor *values, c
 }
 
 static fy_tensor *row_lengths(const fy_tensor *starts) {
-    return fy_diff(starts, 0, 1, NULL);
+    return fy_diff(starts, 1, 0, NULL);
 }
 
 /* Ends the scope with a matrix of checked arrays, any of which may be NULL after a failure. */

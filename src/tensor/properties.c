@@ -104,6 +104,25 @@ fy_status fyi_common_type(const char *operation, size_t count, const fy_tensor *
     return FY_OK;
 }
 
+fy_status fyi_check_pair(const char *operation, const fy_tensor *a, const fy_tensor *b,
+                         fy_device **device, fy_dtype *dtype) {
+    const fy_tensor *operands[] = {a, b};
+    fy_device *common = fyi_common_device(operation, 2, operands);
+    if (device)
+        *device = common;
+    return common ? fyi_common_type(operation, 2, operands, dtype) : fyi_last_failure();
+}
+
+fy_status fyi_check_list(const char *operation, const char *what, size_t count,
+                         fy_tensor *const *tensors) {
+    if (count > 0 && !tensors)
+        return fyi_fail(FY_ERR_ARGUMENT, "%s: the list of %zu %s is NULL", operation, count, what);
+    for (size_t i = 0; i < count; i++)
+        if (!fyi_present(operation, tensors[i]))
+            return fyi_last_failure();
+    return FY_OK;
+}
+
 fy_status fy_result_type(size_t count, fy_tensor *const *tensors, fy_dtype *result) {
     if (count == 0 || !tensors || !result)
         return fyi_fail(FY_ERR_ARGUMENT,

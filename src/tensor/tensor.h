@@ -42,6 +42,14 @@ fy_device *fyi_common_device(const char *operation, size_t count, const fy_tenso
 fy_status fyi_common_type(const char *operation, size_t count, const fy_tensor *const *operands,
                           fy_dtype *result);
 
+/* Both of those for two operands. `device` may be NULL. */
+fy_status fyi_check_pair(const char *operation, const fy_tensor *a, const fy_tensor *b,
+                         fy_device **device, fy_dtype *dtype);
+
+/* Fails if the list or a tensor in it is NULL; `what` names the tensors. */
+fy_status fyi_check_list(const char *operation, const char *what, size_t count,
+                         fy_tensor *const *tensors);
+
 /* Checks the arguments of a call that makes a tensor, resolves FY_DEFAULT_TYPE, and opens the
  * device. */
 fy_status fyi_check_new(const char *operation, fy_device *device, fy_dtype *dtype,

@@ -195,11 +195,7 @@ fyi_address fyi_address_of(const fy_tensor *x) {
 
 fy_status fyi_for_pending(const char *operation, size_t count, fy_tensor *const *tensors,
                           fyi_pending_action run, void *context) {
-    if (count > 0 && !tensors)
-        return fyi_fail(FY_ERR_ARGUMENT, "%s: the list of %zu tensors is NULL", operation, count);
-    for (size_t i = 0; i < count; i++)
-        if (!fyi_present(operation, tensors[i]))
-            return fyi_last_failure();
+    FYI_TRY(fyi_check_list(operation, "tensors", count, tensors));
     fyi_node *few[16];
     fyi_node **nodes =
         count <= FYI_COUNT(few) ? few : fyi_allocate_zeroed(count, sizeof(fyi_node *));

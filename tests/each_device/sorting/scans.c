@@ -183,7 +183,7 @@ static void differences_every_type(void **state) {
             fy_tensor *x = sample_upload(expected, axis == 1);
             for (int64_t n = 0; n < 3; n++) {
                 test_context("%s, axis %d, order %d", fy_dtype_name(dtype), axis, (int)n);
-                check_equal(fy_diff(x, axis, n, NULL), expected);
+                check_equal(fy_diff(x, n, axis, NULL), expected);
                 expected = expected_difference(expected, axis);
             }
         }
@@ -193,20 +193,20 @@ static void differences_every_type(void **state) {
 static void differences_take_ends(void **state) {
     fy_tensor *x = TENSOR(FY_F32, FY_DIMS(2, 2), 1, 4, NAN, 16);
     fy_diff_options ends = {sizeof ends, fy_int(0), TENSOR(FY_F32, FY_DIMS(2, 1), 10, 20)};
-    assert_values(fy_diff(x, -1, 1, &ends), 1, 3, 6, NAN, NAN, 4);
-    assert_shape(fy_diff(x, 1, INT64_MAX, &ends), FY_DIMS(2, 0));
+    assert_values(fy_diff(x, 1, -1, &ends), 1, 3, 6, NAN, NAN, 4);
+    assert_shape(fy_diff(x, INT64_MAX, 1, &ends), FY_DIMS(2, 0));
     assert_shape(fy_diff(fy_view(x, ":0"), 1, 1, NULL), FY_DIMS(0, 1));
     fy_tensor *same = fy_diff(x, 0, 0, NULL);
     assert_ok(fy_write(x, (float[]){0, 0, 0, 0}, 4 * sizeof(float)));
     assert_values(same, 1, 4, NAN, 16);
-    assert_fails(fy_diff(x, 0, 1, &ends), FY_ERR_SHAPE, "(2, 1)");
+    assert_fails(fy_diff(x, 1, 0, &ends), FY_ERR_SHAPE, "(2, 1)");
 }
 
 static void scans_refuse_bad_arguments(void **state) {
     fy_tensor *x = VECTOR(FY_F32, 1, 2, 3);
     assert_fails(fy_cumulative_sum(x, -2, false), FY_ERR_INDEX, "cumulative_sum", "-2");
     assert_fails(fy_cumulative_prod(fy_int(1), 0, false), FY_ERR_INDEX, "cumulative_prod");
-    assert_fails(fy_diff(x, 0, -1, NULL), FY_ERR_ARGUMENT, "diff", "-1");
+    assert_fails(fy_diff(x, -1, 0, NULL), FY_ERR_ARGUMENT, "diff", "-1");
     assert_fails(fy_diff(x, 1, 1, NULL), FY_ERR_INDEX, "diff");
 }
 

@@ -97,7 +97,7 @@ static void reductions(tour *t) {
     EXPECT(t, fy_var(t->x, FY_ALL_AXES, 0, false), 1.25);
     EXPECT(t, fy_argmax(t->x, FY_ALL_AXES, false), 2);
     EXPECT(t, fy_softmax(t->x, 1), 0.88080, 0.11920, 0.88080, 0.11920);
-    EXPECT(t, fy_diff(t->x, 0, 1, NULL), 1, 1);
+    EXPECT(t, fy_diff(t->x, 1, 0, NULL), 1, 1);
 }
 
 static void sorting(tour *t) {
