@@ -105,8 +105,11 @@ FY_FUNCTION int64_t FY_NAME(search_run)(const FY_GLOBAL T *x, int64_t count, U f
 
 /* Searches `columns` lists side by side. */
 FY_FUNCTION void FY_NAME(search_columns)(const FY_GLOBAL T *x, extreme_arguments a, int columns,
-                                         int64_t step, int64_t stride, FY_GLOBAL int64_t *out) {
+                                         int turned, FY_GLOBAL int64_t *out) {
+    const int64_t step = turned ? 1 : a.inner;
+    const int64_t stride = turned ? a.length : 1;
     T best[EXTREME_COLUMNS];
+    T packed[EXTREME_COLUMNS];
     int32_t at[EXTREME_COLUMNS];
     for (int64_t i = 0; i < columns; i++) {
         best[i] = FY_NAME(flipped)(x[i * stride], (U)a.flip);
@@ -115,13 +118,14 @@ FY_FUNCTION void FY_NAME(search_columns)(const FY_GLOBAL T *x, extreme_arguments
     for (int32_t row = 1; row < a.length; row++) {
         x += step;
         for (int line = 0; line < columns * (int)sizeof(T); line += 64)
-            fy_prefetch(x,
-                        (stride == 1 ? 2 * step : (a.length + row) * columns) * (int64_t)sizeof(T) +
-                            line);
-        for (int64_t i = 0; i < columns; i++) {
-            T value = FY_NAME(flipped)(x[i * stride], (U)a.flip);
-            int beats = FY_NAME(beats)(value, best[i]);
-            at[i] = beats ? row : at[i];
+            fy_prefetch(x, (!turned ? 2 * step : (a.length + row) * columns) * (int64_t)sizeof(T) +
+                               line);
+        /* Clang vectorises no loop that has a strided load. */
+        for (int64_t i = 0; turned && i < columns; i++)
+            packed[i] = x[i * stride];
+        for (int i = 0; i < columns; i++) {
+            T value = FY_NAME(flipped)(turned ? packed[i] : x[i], (U)a.flip);
+            at[i] = FY_MAX(at[i], row & -FY_NAME(beats)(value, best[i]));
             best[i] = GREATER(best[i], value);
         }
     }
@@ -153,10 +157,10 @@ FY_ENTRY(extreme)
         if (a.merging) {
             out[row] = FY_NAME(merge)(first, found + row * a.pieces, a);
         } else if (a.turned) {
-            FY_NAME(search_columns)(x + start * a.length, a, columns, 1, a.length, out + start);
+            FY_NAME(search_columns)(x + start * a.length, a, columns, 1, out + start);
         } else if (a.inner > 1) {
             FY_NAME(search_columns)
-            (first + start, a, columns, a.inner, 1, out + row * a.inner + start);
+            (first + start, a, columns, 0, out + row * a.inner + start);
         } else {
             start = FY_MIN(start, a.length - a.piece);
             out[task] = start + FY_NAME(search_run)(first + start, a.piece, (U)a.flip);
