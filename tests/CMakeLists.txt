@@ -13,7 +13,7 @@ add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(test_support SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
 target_link_libraries(test_support PUBLIC ferry_static ferry_internal ${CMOCKA_LIBRARY}
-    $<$<BOOL:${MINGW}>:pthread>)
+    "$<$<BOOL:${MINGW}>:pthread;quadmath>")
 target_compile_definitions(test_support PUBLIC
     FERRY_SOURCE_DIR="${PROJECT_SOURCE_DIR}" FERRY_BUILD_DIR="${PROJECT_BINARY_DIR}")
 
@@ -74,7 +74,9 @@ function(ferry_add_device_suites name label)
 endfunction()
 
 ferry_add_test_programs(each_device each ferry_device_suites)
-ferry_add_device_suites(cpu core FERRY_TEST_DEVICE=cpu FERRY_TEST_SECOND_DEVICE=pocl:0)
+set(FERRY_TEST_CPU_PARTNER pocl:0 CACHE STRING "The other end of moves in the suites on cpu")
+ferry_add_device_suites(cpu core
+    FERRY_TEST_DEVICE=cpu FERRY_TEST_SECOND_DEVICE=${FERRY_TEST_CPU_PARTNER})
 ferry_add_device_suites(pocl core FERRY_TEST_DEVICE=pocl:0 FERRY_TEST_SECOND_DEVICE=pocl:1)
 ferry_add_device_suites(pocl-gpu-shape core
     FERRY_TEST_DEVICE=pocl:0 FERRY_TEST_SECOND_DEVICE=pocl:1 FERRY_KERNEL_SHAPE=gpu)

@@ -60,18 +60,19 @@ const fyi_instruction_set *fyi_host_instruction_set(void) {
 }
 
 static void load_vector_library(void) {
-    static const char *const names[] = {"libsleef.so.3", "libsleef.3.dylib",
-                                        "/opt/homebrew/lib/libsleef.3.dylib", NULL};
+    static const char *const names[] = {
+        "libsleef.so.3", "libsleef.3.dylib", "/opt/homebrew/lib/libsleef.3.dylib",
+        "sleef.dll",     "libsleef.dll",     NULL};
     const fyi_instruction_set *set = fyi_host_instruction_set();
     void *library =
         set->library_loops ? fyi_library_open(fyi_config()->sleef_library, names, NULL, 0) : NULL;
+    int bytes = library && strcmp(set->library_suffix, "sse2") == 0 ? 16 : set->vector_bytes;
     for (int operation = 0; library && operation < FYI_OPERATION_COUNT; operation++) {
         const fyi_operation_info *info = &fyi_operations[operation];
         for (int wide = 0; wide < 2 && info->function && !info->fast; wide++) {
             char name[64];
             snprintf(name, sizeof name, "Sleef_%s_%s%c%d_u10%s", set->library_prefix,
-                     info->function, wide ? 'd' : 'f', set->vector_bytes / (wide ? 8 : 4),
-                     set->library_suffix);
+                     info->function, wide ? 'd' : 'f', bytes / (wide ? 8 : 4), set->library_suffix);
             vector_functions[operation][wide] = fyi_library_symbol(library, name);
         }
     }

@@ -64,14 +64,22 @@ static cl_int create_in_driver(const fyi_cl_device *state, size_t bytes, cl_mem 
     return code;
 }
 
+static cl_int create(const fyi_cl_device *state, size_t bytes, cl_mem *buffer) {
+    if (state->runs_in_host_memory && bytes >= OWN_PAGES_BYTES) {
+        cl_int code = create_on_own_pages(state, bytes, buffer);
+        /* Wine's OpenCL refuses callbacks in this way. */
+        if (code != FYI_CL_INVALID_OPERATION)
+            return code;
+    }
+    return create_in_driver(state, bytes, buffer);
+}
+
 fy_status fyi_cl_allocate(fy_device *device, size_t bytes, void **memory) {
     const fyi_cl_device *state = fyi_cl_state(device);
     cl_mem buffer = NULL;
     cl_int code = FYI_CL_INVALID_BUFFER_SIZE;
     if (bytes <= device->capabilities.max_allocation)
-        code = state->runs_in_host_memory && bytes >= OWN_PAGES_BYTES
-                   ? create_on_own_pages(state, bytes, &buffer)
-                   : create_in_driver(state, bytes, &buffer);
+        code = create(state, bytes, &buffer);
     if (code == FYI_CL_OUT_OF_RESOURCES || code == FYI_CL_INVALID_BUFFER_SIZE)
         return fyi_fail(FY_ERR_MEMORY, "%s has no memory for a buffer of %zu bytes: %s (%d)",
                         device->name, bytes, fyi_cl_error_name(code), (int)code);

@@ -88,6 +88,7 @@ static void load_jansson(void) {
                                         "/opt/homebrew/lib/libjansson.4.dylib",
                                         "/usr/local/lib/libjansson.4.dylib",
                                         "libjansson-4.dll",
+                                        "libjansson.dll",
                                         "jansson.dll",
                                         NULL};
     static const fyi_symbol symbols[] = {

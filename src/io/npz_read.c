@@ -202,7 +202,7 @@ static fy_status list_entries(fy_file *file, const unsigned char *records, size_
 fy_status fyi_npz_list(fy_file *file) {
     if (!fyi_zlib_load())
         return fyi_last_failure();
-    directory found;
+    directory found = {0};
     FYI_TRY(find_directory(&file->input, &found));
     unsigned char *records = fyi_allocate((size_t)found.bytes);
     if (!records)

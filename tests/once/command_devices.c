@@ -33,6 +33,9 @@ static void lists_devices_with_their_strings(void **state) {
 }
 
 static void says_what_to_install(void **state) {
+#ifdef _WIN32
+    SKIP("hiding the OpenCL drivers, which Wine does not allow");
+#endif
     test_process process =
         run(WORDS(ferry, "devices"),
             WORDS(test_text("OCL_ICD_VENDORS=%s", test_path("")), "OCL_ICD_FILENAMES"), 0);
@@ -40,6 +43,9 @@ static void says_what_to_install(void **state) {
 }
 
 static void writes_json_that_python_reads(void **state) {
+#ifdef _WIN32
+    SKIP("reading JSON with python3, on Windows");
+#endif
     const char *json =
         run(WORDS(ferry, "devices", "--json"), WORDS("FERRY_CUDA_LIBRARY=a\"b\\c\td"), 0).output;
     const char *script = "import json, sys\n"

@@ -144,6 +144,9 @@ static void runs_with_a_library_that_is_not_opencl(void **state) {
 }
 
 static void runs_with_no_platform(void **state) {
+#ifdef _WIN32
+    SKIP("hiding the OpenCL drivers, which Wine does not allow");
+#endif
     if (test_is_child())
         assert_only_the_cpu(WORDS("no platform", "install"));
     else

@@ -1,6 +1,12 @@
 /* Listing files, and refusing those that are damaged, lie, or hold what Ferry lacks. */
 #include "support/support.h"
 
+#ifdef _WIN32
+#define NOT_FOUND "(error 2)"
+#else
+#define NOT_FOUND "No such file"
+#endif
+
 #define FILE_PATH test_path("file")
 
 static fy_tensor *load_bytes(const void *data, size_t bytes) {
@@ -157,7 +163,7 @@ static void other_files_and_missing_ones_say_what_they_are(void **state) {
     assert_damaged(load_bytes(pointer, strlen(pointer)), "Git LFS");
     assert_damaged(load_bytes("", 0), "empty");
     assert_damaged(load_bytes("1,2\n3,4\n", 8), "not .npy, .npz or .safetensors");
-    assert_fails(fy_load(test_cpu(), test_path("absent")), FY_ERR_IO, "absent", "No such file");
+    assert_fails(fy_load(test_cpu(), test_path("absent")), FY_ERR_IO, "absent", NOT_FOUND);
     assert_fails(fy_load(test_cpu(), test_path("")), FY_ERR_IO, "directory");
     assert_fails(fy_load(test_cpu(), NULL), FY_ERR_ARGUMENT, "path");
     assert_fails(fy_load(fy_device_get("cpu0"), FILE_PATH), FY_ERR_ARGUMENT, "cpu0");
@@ -221,7 +227,7 @@ static void the_command_shows_names_types_shapes_and_ranges(void **state) {
                     "unsupported: type F8_E4M3");
     test_process failed = run_info(test_path("absent"));
     assert_int_equal(failed.status, 1);
-    assert_contains(failed.errors, "absent", "No such file");
+    assert_contains(failed.errors, "absent", NOT_FOUND);
 }
 
 static void without_the_libraries_npy_works_and_the_rest_says_what_to_install(void **state) {

@@ -10,8 +10,6 @@
 #include <sys/wait.h>
 #endif
 
-static const char *const names[] = {"old.npy", "old.npz", "old.safetensors"};
-
 static int files_in_folder(void) {
     DIR *folder = opendir(test_path(""));
     if (!folder)
@@ -24,6 +22,8 @@ static int files_in_folder(void) {
 }
 
 #ifndef _WIN32
+static const char *const names[] = {"old.npy", "old.npz", "old.safetensors"};
+
 /* A limit on the size of files stands in for a full disk. Past it, writes fail and raise SIGXFSZ.
  */
 static fy_status save_with_little_room(const char *path, void (*on_signal)(int)) {

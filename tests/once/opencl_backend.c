@@ -7,6 +7,8 @@
 #include <unistd.h>
 #ifndef _WIN32
 #include <sys/wait.h>
+#else
+#define alarm(seconds) /* CTest's own limit ends a hang */
 #endif
 
 static fy_device *pocl(void) {

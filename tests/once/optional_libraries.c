@@ -1,8 +1,8 @@
 /* Ferry with all of its optional libraries, without each, and without any. */
 #include "support/support.h"
 
-static const char *const libraries[] = {"OPENCL", "CLBLAST", "BLAS",  "SLEEF", "CUDA",
-                                        "NVRTC",  "CUBLAS",  "CUFFT", "ZLIB",  "JANSSON"};
+static const char *const libraries[] = {"OPENCL", "CLBLAST", "BLAS", "SLEEF",   "CUDA",   "NVRTC",
+                                        "CUBLAS", "CUFFT",   "ZLIB", "JANSSON", "LAPACK", "CUFFT"};
 
 static bool is_absent(const char *library) {
     const char *path = getenv(test_text("FERRY_%s_LIBRARY", library));
@@ -26,6 +26,8 @@ static void use_each_library(void) {
     check_format("x.npy", NULL);
     check_format("x.npz", "ZLIB");
     check_format("x.safetensors", "JANSSON");
+    if (is_absent("LAPACK"))
+        assert_fails(fy_svdvals(TENSOR(FY_F32, FY_DIMS(1, 1), 2)), FY_ERR_UNAVAILABLE, "LAPACK");
     if (is_absent("OPENCL"))
         assert_fails(fy_device_get("pocl"), FY_ERR_DEVICE, "FERRY_OPENCL_LIBRARY");
     if (is_absent("CUDA"))

@@ -1,12 +1,19 @@
 /* One instruction set's loops together, with those that call the vector math library. */
 #include "host/isa/isa.h"
 
-#if defined(__GNUC__) && !defined(_WIN32) && (defined(__x86_64__) || defined(__aarch64__))
+/* Windows' compilers disagree on how a vector of more than 16 bytes is returned. */
+#ifdef _WIN32
+#define LIBRARY_BYTES 16
+#else
+#define LIBRARY_BYTES FY_VECTOR_BYTES
+#endif
+
+#if defined(__GNUC__) && (defined(__x86_64__) || defined(__aarch64__))
 
 /* The last vector is padded, so that every element goes through the same function. */
 #define LIBRARY_LOOP(name, Real, Parameters, arguments, MEND)                                    \
     static void name(const fyi_loop_call *call, int count) {                                     \
-        typedef Real vector __attribute__((vector_size(FY_VECTOR_BYTES)));                       \
+        typedef Real vector __attribute__((vector_size(LIBRARY_BYTES)));                         \
         vector(*function) Parameters = (vector(*) Parameters)call->function;                     \
         for (int done = 0; done < count; done += (int)(sizeof(vector) / sizeof(Real))) {         \
             const Real *first = (const Real *)call->inputs[0] + (call->advances[0] ? done : 0);  \
@@ -24,8 +31,8 @@
     }
 
 FY_FUNCTION void copy_vector(void *to, const void *from, size_t bytes_left) {
-    if (bytes_left >= FY_VECTOR_BYTES)
-        memcpy(to, from, FY_VECTOR_BYTES);
+    if (bytes_left >= LIBRARY_BYTES)
+        memcpy(to, from, LIBRARY_BYTES);
     else
         memcpy(to, from, bytes_left);
 }
@@ -46,12 +53,20 @@ static const fyi_loop library_loops[2][2] = {{unary_f32, binary_f32}, {unary_f64
 #endif
 
 /* SLEEF's "finz" and "cinz" functions give a lane the same result whatever its neighbours hold. */
+#if LIBRARY_BYTES == 64
+#define X86_LIBRARY .library_prefix = "finz", .library_suffix = "avx512f"
+#elif LIBRARY_BYTES == 32
+#define X86_LIBRARY .library_prefix = "finz", .library_suffix = "avx2"
+#else
+#define X86_LIBRARY .library_prefix = "cinz", .library_suffix = "sse2"
+#endif
+
 #if defined(__AVX512F__)
-#define NAMES .name = "avx512", .library_prefix = "finz", .library_suffix = "avx512f"
+#define NAMES .name = "avx512", X86_LIBRARY
 #elif defined(__AVX2__)
-#define NAMES .name = "avx2", .library_prefix = "finz", .library_suffix = "avx2"
+#define NAMES .name = "avx2", X86_LIBRARY
 #elif defined(__x86_64__)
-#define NAMES .name = "sse2", .library_prefix = "cinz", .library_suffix = "sse2"
+#define NAMES .name = "sse2", X86_LIBRARY
 #elif defined(__aarch64__)
 #define NAMES .name = "neon", .library_prefix = "finz", .library_suffix = "advsimd"
 #else

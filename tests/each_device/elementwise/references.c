@@ -2,6 +2,10 @@
  * share nothing with Ferry's kernels. */
 #include "table.h"
 
+#ifdef __MINGW32__
+#include "mingw_references.h"
+#endif
+
 number complex_of(long double real, long double imaginary) {
     union {
         long double parts[2];

@@ -2,6 +2,10 @@
 
 int main(void) {
     int failures = run_system_tests();
+    if (getenv("FERRY_TEST_NO_LAPACK")) {
+        test_note_skip("decompositions and norms, by FERRY_TEST_NO_LAPACK");
+        return failures;
+    }
     failures += run_decomposition_tests();
     return failures + run_norm_tests();
 }
