@@ -7,6 +7,12 @@ if(NOT MSVC)
         -Wno-missing-field-initializers $<$<BOOL:${FERRY_WERROR}>:-Werror>)
 endif()
 
+# The kernels join conditions with | and &, which keeps their loops free of branches.
+if(CMAKE_C_COMPILER_ID MATCHES Clang)
+    target_compile_options(ferry_warnings INTERFACE -Wno-unknown-warning-option
+        -Wno-bitwise-conditional-parentheses -Wno-bitwise-instead-of-logical)
+endif()
+
 # For code that includes the library's own headers.
 add_library(ferry_internal INTERFACE)
 target_link_libraries(ferry_internal INTERFACE ferry_warnings)
