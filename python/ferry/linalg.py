@@ -10,10 +10,47 @@ from math import inf
 from typing import Literal, NamedTuple, TypeVar
 
 from . import _core, _statistics
-from ._core import Array, matrix_transpose as matrix_transpose
+from ._core import Array, matrix_transpose
 from ._manipulation import choice
-from ._statistics import matmul as matmul, tensordot as tensordot, vecdot as vecdot
+from ._statistics import matmul, tensordot, vecdot
 from ._typing import Axes, DTypeLike
+
+__all__ = [
+    "EigResult",
+    "LUResult",
+    "LinAlgError",
+    "QRResult",
+    "SVDResult",
+    "SlogdetResult",
+    "cholesky",
+    "cross",
+    "det",
+    "diagonal",
+    "eig",
+    "eigh",
+    "eigvals",
+    "eigvalsh",
+    "inv",
+    "lu_factor",
+    "lu_solve",
+    "matmul",
+    "matrix_norm",
+    "matrix_power",
+    "matrix_rank",
+    "matrix_transpose",
+    "outer",
+    "pinv",
+    "qr",
+    "slogdet",
+    "solve",
+    "solve_triangular",
+    "svd",
+    "svdvals",
+    "tensordot",
+    "trace",
+    "vecdot",
+    "vector_norm",
+]
 
 _Result = TypeVar("_Result")
 # In the order of the C enum.

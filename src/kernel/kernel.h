@@ -14,7 +14,8 @@ typedef struct fyi_kernel_call {
     const char *defines; /* optional lines before the file, which the host does not see */
 
     /* Set these three with FYI_ARGUMENTS. The struct is declared in a header under kernels/, and
-     * has only fields of 4 and 8 bytes, the wider first. */
+     * has only fields of 4 and 8 bytes, the wider first. It must not end in padding, or rusticl
+     * refuses the launch: after any of 8 bytes, those of 4 come in pairs. */
     const char *argument_type;
     const void *arguments;
     size_t argument_bytes;

@@ -1,8 +1,6 @@
 /* What can be asked of tensors without evaluating them. */
 #include "tensor/tensor.h"
 
-#include <string.h>
-
 fy_device *fy_device_of(const fy_tensor *x) {
     if (!fyi_present("device_of", x))
         return NULL;
@@ -46,86 +44,4 @@ int64_t fy_nbytes(const fy_tensor *x) {
 
 bool fy_is_contiguous(const fy_tensor *x) {
     return fyi_present("is_contiguous", x) && fyi_layout_is_contiguous(&x->layout);
-}
-
-fy_device *fyi_common_device(const char *operation, size_t count,
-                             const fy_tensor *const *operands) {
-    for (size_t i = 0; i < count; i++)
-        if (!fyi_present(operation, operands[i]))
-            return NULL;
-    fy_device *device = NULL;
-    for (size_t i = 0; i < count; i++) {
-        fy_device *own = operands[i]->device;
-        if (device && own && own != device)
-            return fyi_fail_null(FY_ERR_DEVICE,
-                                 "%s: the operands are on %s and %s; move one with fy_to",
-                                 operation, device->name, own->name);
-        device = own ? own : device;
-    }
-    return device ? device : fy_device_current();
-}
-
-static int rank_of_kind(fy_dtype dtype) {
-    fyi_kind kind = fyi_kind_of(dtype);
-    return (int)(kind == FYI_KIND_UNSIGNED ? FYI_KIND_SIGNED : kind);
-}
-
-fy_status fyi_common_type(const char *operation, size_t count, const fy_tensor *const *operands,
-                          fy_dtype *result) {
-    bool alike = count > 0;
-    for (size_t i = 0; i < count; i++) {
-        if (!fyi_present(operation, operands[i]))
-            return fyi_last_failure();
-        alike &= operands[i]->dtype == operands[0]->dtype;
-    }
-    if (alike) {
-        *result = operands[0]->dtype;
-        return FY_OK;
-    }
-    fy_dtype strong = FY_DEFAULT_TYPE;
-    fy_dtype weak = FY_DEFAULT_TYPE;
-    bool inexact = false;
-    for (size_t i = 0; i < count; i++)
-        inexact |= operands[i]->storage && fyi_is_inexact(operands[i]->dtype);
-    for (size_t i = 0; i < count; i++) {
-        fy_dtype dtype = operands[i]->dtype;
-        if (!operands[i]->storage)
-            weak = (fy_dtype)fyi_max(weak, dtype);
-        else if (inexact && !fyi_is_inexact(dtype))
-            continue; /* so that the order of u64, i64 and f32 does not matter */
-        else if (strong == FY_DEFAULT_TYPE || strong == dtype)
-            strong = dtype;
-        else
-            FYI_TRY(fyi_promote(operation, strong, dtype, &strong));
-    }
-    *result = strong;
-    if (strong == FY_DEFAULT_TYPE || rank_of_kind(weak) > rank_of_kind(strong))
-        *result = inexact ? fyi_complex_type(strong) : weak;
-    return FY_OK;
-}
-
-fy_status fyi_check_pair(const char *operation, const fy_tensor *a, const fy_tensor *b,
-                         fy_device **device, fy_dtype *dtype) {
-    const fy_tensor *operands[] = {a, b};
-    fy_device *common = fyi_common_device(operation, 2, operands);
-    if (device)
-        *device = common;
-    return common ? fyi_common_type(operation, 2, operands, dtype) : fyi_last_failure();
-}
-
-fy_status fyi_check_list(const char *operation, const char *what, size_t count,
-                         fy_tensor *const *tensors) {
-    if (count > 0 && !tensors)
-        return fyi_fail(FY_ERR_ARGUMENT, "%s: the list of %zu %s is NULL", operation, count, what);
-    for (size_t i = 0; i < count; i++)
-        if (!fyi_present(operation, tensors[i]))
-            return fyi_last_failure();
-    return FY_OK;
-}
-
-fy_status fy_result_type(size_t count, fy_tensor *const *tensors, fy_dtype *result) {
-    if (count == 0 || !tensors || !result)
-        return fyi_fail(FY_ERR_ARGUMENT,
-                        "result_type: it needs a tensor and a place for the result");
-    return fyi_common_type("result_type", count, (const fy_tensor *const *)tensors, result);
 }

@@ -70,16 +70,9 @@ static void the_text_is_cut_to_the_buffer(void **state) {
 }
 
 #ifndef _WIN32
-/* Machines seldom have a German locale installed, so one is compiled for the test. */
 static void the_locale_changes_nothing(void **state) {
-    if (!test_is_child() && !setlocale(LC_NUMERIC, "de_DE")) {
-        const char *command = "localedef -i de_DE -f ISO-8859-1 \"$0\"";
-        if (test_run(WORDS("/bin/sh", "-c", command, test_path("de_DE")), NULL).status != 0)
-            SKIP("there is no German locale, and localedef cannot make one");
-        test_rerun(__func__, WORDS(test_text("LOCPATH=%s", test_path(""))));
+    if (!test_use_decimal_commas(__func__))
         return;
-    }
-    assert_non_null(setlocale(LC_NUMERIC, "de_DE"));
     assert_string_equal(test_text("%.1f", 1.5), "1,5");
     assert_text(fy_mul(fy_ones(test_device(), FY_F32, FY_DIMS(1)), fy_float(1.5)), "[1.5]");
     assert_text(VECTOR(FY_F64, 0.1, 1234.5), "[1.0000e-01 1.2345e+03]");

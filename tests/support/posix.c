@@ -1,10 +1,11 @@
-/* The scratch folder, files and child processes, on POSIX. */
+/* The scratch folder, files, child processes and locales, on POSIX. */
 #include "support/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
 #include <limits.h>
+#include <locale.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -120,4 +121,15 @@ const char *test_program(void) {
     if (!found)
         FAIL("cannot find the running program");
     return path;
+}
+
+bool test_use_decimal_commas(const char *name) {
+    if (setlocale(LC_NUMERIC, "de_DE"))
+        return true;
+    assert_false(test_is_child());
+    const char *command = "localedef -i de_DE -f ISO-8859-1 \"$0\"";
+    if (test_run(WORDS("/bin/sh", "-c", command, test_path("de_DE")), NULL).status != 0)
+        SKIP("there is no German locale, and localedef cannot make one");
+    test_rerun(name, WORDS(test_text("LOCPATH=%s", test_path(""))));
+    return false;
 }

@@ -218,6 +218,10 @@ void test_finish(test_process *process);
 test_process test_rerun(const char *name, const char *const *settings);
 bool test_is_child(void);
 
+/* Sets LC_NUMERIC to German, on POSIX. Where that locale has to be compiled first, it runs the
+ * named test in a fresh process that has it, and gives false. */
+bool test_use_decimal_commas(const char *name);
+
 /* The path of the running program. */
 const char *test_program(void);
 /* Whether a program was built. Here and in a command, its path has no ".exe". */

@@ -63,14 +63,8 @@ static void a_plan_too_large_to_keep_is_not_used(void **state) {
 }
 
 static void the_locale_is_neither_felt_nor_changed(void **state) {
-    if (!test_is_child() && !setlocale(LC_NUMERIC, "de_DE")) {
-        const char *command = "localedef -i de_DE -f ISO-8859-1 \"$0\"";
-        if (test_run(WORDS("/bin/sh", "-c", command, test_path("de_DE")), NULL).status != 0)
-            SKIP("there is no German locale, and localedef cannot make one");
-        test_rerun(__func__, WORDS(test_text("LOCPATH=%s", test_path(""))));
+    if (!test_use_decimal_commas(__func__))
         return;
-    }
-    assert_non_null(setlocale(LC_NUMERIC, "de_DE"));
     check_rows(true);
     assert_string_equal(test_text("%.1f", 1.5), "1,5");
     setlocale(LC_NUMERIC, "C");
