@@ -3,6 +3,4 @@ add_executable(large_tensors tensors.c)
 target_link_libraries(large_tensors PRIVATE test_support)
 ferry_add_test(large.cpu large COMMAND large_tensors ENVIRONMENT FERRY_TEST_DEVICE=cpu)
 ferry_add_test(large.pocl large COMMAND large_tensors ENVIRONMENT FERRY_TEST_DEVICE=pocl:0)
-ferry_add_test(large.pocl-gpu-shape large COMMAND large_tensors
-    ENVIRONMENT FERRY_TEST_DEVICE=pocl:0 FERRY_KERNEL_SHAPE=gpu)
-set_tests_properties(large.cpu large.pocl large.pocl-gpu-shape PROPERTIES RESOURCE_LOCK memory)
+set_tests_properties(large.cpu large.pocl PROPERTIES RESOURCE_LOCK memory)

@@ -40,9 +40,10 @@ static void special_values(tour *t) {
     EXPECT(t, fy_full(t->device, FY_F16, FY_DIMS(1), fy_float(NAN)), NAN);
     fy_tensor *zeros = fy_zeros(t->device, FY_F32, FY_DIMS(MANY));
     EXPECT(t, fy_count_nonzero(fy_isnan(fy_div(zeros, zeros)), FY_ALL_AXES, false), MANY);
+    if (strcmp(fy_device_name(t->device), "cpu") != 0)
+        return;
     fy_tensor *tiny = fy_mul(fy_add(zeros, fy_float(0x1p-70)), fy_float(0x1p-70));
-    if (strcmp(fy_device_name(t->device), "cpu") == 0)
-        EXPECT(t, fy_count_nonzero(tiny, FY_ALL_AXES, false), MANY);
+    EXPECT(t, fy_count_nonzero(tiny, FY_ALL_AXES, false), MANY);
 }
 
 static void transfers(tour *t) {
