@@ -13,7 +13,7 @@ typedef struct fault_plan {
     bool of_entry;  /* only attempts to enter a CUDA context count, which otherwise never do */
 } fault_plan;
 
-void heap_refuse(fault_plan plan);
+void heap_refuse(fault_plan wanted);
 /* Ends the plan, and tells whether it refused anything. */
 bool heap_relent(void);
 
@@ -26,7 +26,7 @@ typedef struct heap_totals {
 
 heap_totals heap_now(void);
 
-void driver_refuse(fault_plan plan);
+void driver_refuse(fault_plan wanted);
 /* Ends the plan, and names the first function that it failed; NULL if none. */
 const char *driver_relent(void);
 

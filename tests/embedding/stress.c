@@ -72,7 +72,7 @@ static void *travel(void *argument) {
     pthread_barrier_wait(&start);
     self->tour.device = fy_device_get(self->device_name);
     self->tour.other = fy_device_get("cpu");
-    if (pthread_barrier_wait(&start) == PTHREAD_BARRIER_SERIAL_THREAD) {
+    if (self->index == 0) {
         fy_scope scope = fy_scope_begin();
         common_pending = new_pending(self->tour.device);
         common_rows = fy_retain(stored(self->tour.device, FY_DIMS(THREADS, ROW), 0));
