@@ -7,6 +7,7 @@ endif()
 
 set(options --compiler "${CMAKE_C_COMPILER} ${CMAKE_C_FLAGS}" --library $<TARGET_FILE:ferry_shared>)
 if(FERRY_PYTHON)
+    find_package(Python 3.10 REQUIRED COMPONENTS Interpreter)
     list(APPEND options --python ${Python_EXECUTABLE})
 endif()
 if(TARGET ferry_mpi)
