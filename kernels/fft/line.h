@@ -138,7 +138,7 @@ FY_FUNCTION void FY_NAME(fft_butterfly)(int radix, int length, SPACE Z *at, int 
         PUT(1, MINUS_I(b, d));
         PUT(2, MINUS(a, c));
         PUT(3, PLUS_I(b, d));
-    } else if (radix == 2) {
+    } else if (radix < 3) { /* with ==, Clang makes a 5-bit switch that Oclgrind gets wrong */
         Z difference = MINUS(at[0], at[stride]);
         PUT(0, PLUS(at[0], at[stride]));
         PUT(1, difference);

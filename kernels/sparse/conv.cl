@@ -10,10 +10,13 @@
 
 #include "sparse/indices.h"
 
+/* Only a CPU's vector loops need restrict, and Oclgrind cannot run what it becomes once inlined. */
 #if FY_GPU_SHAPED
+#define UNALIASED
 #define STRIP SPARSE_GPU_STRIP
 #define BLOCK ((int)(SPARSE_GPU_BLOCK_BYTES / sizeof(T)))
 #else
+#define UNALIASED FY_RESTRICT
 #define STRIP SPARSE_CPU_STRIP
 #define BLOCK ((int)(SPARSE_CPU_BLOCK_BYTES / sizeof(T)))
 #endif
@@ -56,7 +59,7 @@ FY_FUNCTION sparse_tile FY_NAME(locate_tile)(sparse_conv_arguments a, int64_t nu
 FY_FUNCTION void FY_NAME(add_taps)(sparse_conv_arguments a, sparse_tile tile, int64_t row,
                                    int64_t left, int64_t taps, const FY_GLOBAL int64_t *starts,
                                    const FY_GLOBAL void *keys, const FY_GLOBAL T *weights,
-                                   T *FY_RESTRICT sums) {
+                                   T *UNALIASED sums) {
     const conv_geometry g = a.geometry;
     const int64_t step = g.columns.stride * g.group_inputs;
     const int64_t reach = taps * g.group_inputs;
@@ -80,7 +83,7 @@ FY_FUNCTION void FY_NAME(add_taps)(sparse_conv_arguments a, sparse_tile tile, in
 /* Dilated taps are not neighbours, and go one at a time. */
 FY_FUNCTION void FY_NAME(sum_tile)(sparse_conv_arguments a, sparse_tile tile,
                                    const FY_GLOBAL int64_t *starts, const FY_GLOBAL void *keys,
-                                   const FY_GLOBAL T *weights, T *FY_RESTRICT sums) {
+                                   const FY_GLOBAL T *weights, T *UNALIASED sums) {
     const conv_geometry g = a.geometry;
     const int64_t run = g.columns.dilation == 1 ? g.columns.taps : 1;
     const int64_t tap_size = g.group_inputs * g.group_outputs;
@@ -100,7 +103,7 @@ FY_FUNCTION void FY_NAME(sum_tile)(sparse_conv_arguments a, sparse_tile tile,
 }
 
 FY_FUNCTION void FY_NAME(store_tile)(sparse_conv_arguments a, sparse_tile tile, const T *sums,
-                                     const FY_GLOBAL T *bias, FY_GLOBAL T *FY_RESTRICT out) {
+                                     const FY_GLOBAL T *bias, FY_GLOBAL T *UNALIASED out) {
     const conv_geometry g = a.geometry;
     const int64_t plane = g.rows.output * g.columns.output;
     const int64_t channel = tile.image % g.groups * g.group_outputs + tile.channel;

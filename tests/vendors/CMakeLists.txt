@@ -119,6 +119,14 @@ if(OCLGRIND_RUNTIME)
     add_suites(oclgrind SUITES ${case_table} user_kernels kernel_cache tracing
         EXCEPT casts processes FAULT "${fault}"
         ENVIRONMENT ${oclgrind} FERRY_TEST_EXCLUDE=abs.i*)
+    # One case each of suites that take it too long as a whole.
+    foreach(case fft.every_short_length sparse.strides_padding_and_dilation_agree)
+        string(REPLACE "." ";" parts ${case})
+        list(POP_FRONT parts suite filter)
+        ferry_add_test(oclgrind.${case} vendors COMMAND each_${suite}
+            ENVIRONMENT ${oclgrind} FERRY_TEST_FILTER=${filter})
+        set_tests_properties(oclgrind.${case} PROPERTIES FAIL_REGULAR_EXPRESSION "${fault}")
+    endforeach()
 else()
     ferry_add_skipped_test(vendors.oclgrind vendors
         "Oclgrind, which is not installed")
