@@ -26,7 +26,19 @@ void fyi_graph_free_spares(fy_device *device) {
     fyi_graph_unlock(device);
 }
 
-void fyi_graph_hand_back(fy_device *device, fyi_buffer *released) {
+static _Thread_local int open_writes;
+
+void fyi_graph_count_open_writes(int change) {
+    open_writes += change;
+}
+
+void fyi_graph_unlock_and_hand_back(fy_device *device) {
+    fyi_buffer *released = open_writes == 0 ? device->graph->released : NULL;
+    if (released)
+        device->graph->released = NULL;
+    fyi_unlock(&device->graph->mutex);
+    if (!released)
+        return;
     /* The owner may free the memory, so queued work finishes first. It may also call back in. */
     fyi_error earlier;
     fyi_error_save(&earlier);

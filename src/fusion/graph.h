@@ -90,18 +90,20 @@ struct fyi_graph *fyi_graph_new(void);
 
 /* Without the lock. */
 void fyi_graph_free_spares(fy_device *device);
-void fyi_graph_hand_back(fy_device *device, fyi_buffer *released);
+
+/* A thread hands no memory back while it has a write open, as the owner may wait for that write. */
+void fyi_graph_count_open_writes(int change);
+void fyi_graph_unlock_and_hand_back(fy_device *device);
 
 static inline void fyi_graph_lock(fy_device *device) {
     fyi_lock(&device->graph->mutex);
 }
 
 static inline void fyi_graph_unlock(fy_device *device) {
-    fyi_buffer *released = device->graph->released;
-    device->graph->released = NULL;
-    fyi_unlock(&device->graph->mutex);
-    if (released)
-        fyi_graph_hand_back(device, released);
+    if (device->graph->released)
+        fyi_graph_unlock_and_hand_back(device);
+    else
+        fyi_unlock(&device->graph->mutex);
 }
 
 /* Without the lock. Each returns one reference. */

@@ -224,6 +224,7 @@ static fy_status end_write(fy_device *device, fyi_storage *storage, fy_status st
     fyi_buffer_release(device, storage->destination);
     storage->destination = NULL;
     storage->writing = false;
+    fyi_graph_count_open_writes(-1);
     fyi_wake_all(&device->graph->write_ended);
     return status;
 }
@@ -234,6 +235,7 @@ static fy_status begin_write(fy_device *device, fyi_storage *storage, fy_dtype d
     while (storage->writing)
         fyi_wait(&device->graph->write_ended, &device->graph->mutex);
     storage->writing = true;
+    fyi_graph_count_open_writes(1);
     if (view ? fyi_shape_size(&view->shape) == 0 : !storage->buffer && !storage->node)
         return FY_OK;
     fy_status status = protect_readers(device, storage, dtype, view, overwrites);

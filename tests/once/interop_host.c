@@ -90,6 +90,27 @@ static void a_release_may_call_ferry(void **state) {
     assert_int_equal(releases, 1);
 }
 
+static void write_last_element(void *variable) {
+    fy_tensor *last = fy_select(*(fy_tensor **)variable, 0, -1);
+    releases += fy_assign(last, fy_float(9)) == FY_OK;
+    fy_free(last);
+}
+
+/* The write evaluates the memory's last reader, and a release in its midst would wait for it. */
+static void a_release_waits_for_the_end_of_a_write(void **state) {
+    static float data[] = {1, 2, 3};
+    fy_tensor *doubled = NULL;
+    fy_wrap_options options = {sizeof options, .immutable = true, .release = write_last_element,
+                               .context = (void *)&doubled};
+    releases = 0;
+    fy_tensor *x = fy_wrap_host(FY_F32, FY_DIMS(3), data, &options);
+    doubled = fy_mul(x, fy_float(2));
+    fy_free(x);
+    assert_ok(fy_assign(fy_view(doubled, ":2"), VECTOR(FY_F32, 7, 8)));
+    assert_int_equal(releases, 1);
+    assert_values(doubled, 7, 8, 9);
+}
+
 static void a_refused_wrapping_releases_nothing(void **state) {
     static double data[4];
     fy_wrap_options options = {sizeof options, .release = count_release};
@@ -170,6 +191,7 @@ int main(void) {
         TEST(immutable_memory_fuses_and_lives_as_long_as_its_readers),
         TEST(a_write_to_a_copy_never_reaches_immutable_memory),
         TEST(a_release_may_call_ferry),
+        TEST(a_release_waits_for_the_end_of_a_write),
         TEST(a_refused_wrapping_releases_nothing),
         TEST(a_second_import_fails_and_the_deleter_runs_once),
         TEST(a_failed_import_leaves_the_tensor_with_its_owner),
