@@ -179,9 +179,9 @@ static int64_t reduce_along(cursor *c, int64_t most) {
     return segments;
 }
 
-static void accumulate(const cursor *c, char *running, const char *values, int count) {
-    fyi_loop_call call = {running, {running, values, values}, {FYI_RUN, FYI_RUN}};
-    fyi_step_run(&c->program->combine, &call, count);
+static void combine(const fyi_step *step, char *out, const char *a, const char *b, const char *c,
+                    int count) {
+    fyi_step_run(step, &(fyi_loop_call){out, {a, b, c}, {FYI_RUN, FYI_RUN, FYI_RUN}}, count);
 }
 
 /* Asks for the lane's next row, which no hardware prefetcher would guess. */
@@ -208,30 +208,75 @@ static void fill_lanes(cursor *c, char *running, int lane, size_t row_bytes) {
             if (row + done < FY_LANES)
                 memcpy(running, values, (size_t)count * row_bytes);
             else
-                accumulate(c, running, values, count * c->columns);
+                combine(&c->program->combine, running, running, values, values, count * c->columns);
         }
     }
 }
 
-static void reduce_across(cursor *c) {
-    const fyi_operand *output = &c->job->operands[c->job->input_count];
-    int block_rows = c->program->tiling.block_rows;
-    size_t row_bytes = (size_t)c->columns * fy_dtype_size(output->dtype);
-    char *lanes = c->scratch + c->program->lanes_place;
-    size_t top = 0;
-    for (int step = 0; step < FY_LANES; step += block_rows, top += (size_t)block_rows * row_bytes) {
-        fill_lanes(c, lanes + top, block_rows == 1 ? fy_lane_at(step) : step, row_bytes);
-        for (int span = 1; block_rows == 1 && step & span; span *= 2) {
-            top -= row_bytes;
-            if (fy_lane_at(step + 1 - span) < c->rows)
-                accumulate(c, lanes + top, lanes + top + row_bytes, c->columns);
+/* The same for one lane of rows that need no computing. Returns the result, which is the row itself
+ * if there is only one. */
+static const char *fill_lane_in_place(cursor *c, char *running, int lane) {
+    const fyi_host_program *program = c->program;
+    const fyi_operand *input = &c->job->operands[0];
+    int64_t step = FY_LANES * row_stride(c, input) * program->combine.bytes;
+    const char *row = address(c, input, lane, -1);
+    const char *result = row;
+    for (int left = (c->rows - lane - 1) / FY_LANES; left > 0; result = running) {
+        int taken = left > 1 && program->combine_two.loop ? 2 : 1;
+        combine(taken == 2 ? &program->combine_two : &program->combine, running, result, row + step,
+                row + taken * step, c->columns);
+        row += taken * step;
+        left -= taken;
+    }
+    return result;
+}
+
+/* These two return the tile's results. */
+
+static const char *reduce_long_rows(cursor *c, char *scratch, size_t row_bytes) {
+    bool in_place = c->job->instruction_count == 1 && c->program->steps[0].direct;
+    const char *results[FY_LANE_LEVELS];
+    int top = 0;
+    for (int step = 0; step < FY_LANES; step++, top++) {
+        int lane = fy_lane_at(step);
+        char *running = scratch + (size_t)top * row_bytes;
+        results[top] = lane < c->rows ? running : NULL;
+        if (results[top] && in_place)
+            results[top] = fill_lane_in_place(c, running, lane);
+        else if (results[top])
+            fill_lanes(c, running, lane, row_bytes);
+        for (int span = 1; step & span; span *= 2) {
+            const char *upper = results[top--];
+            running -= row_bytes;
+            if (upper) {
+                combine(&c->program->combine, running, results[top], upper, upper, c->columns);
+                results[top] = running;
+            }
         }
     }
-    for (int reach = FY_LANES / 2; block_rows > 1 && reach >= 1; reach /= 2)
+    return results[0];
+}
+
+static const char *reduce_short_rows(cursor *c, char *lanes, size_t row_bytes) {
+    for (int lane = 0; lane < FY_LANES; lane += c->program->tiling.block_rows)
+        fill_lanes(c, lanes + (size_t)lane * row_bytes, lane, row_bytes);
+    for (int reach = FY_LANES / 2; reach >= 1; reach /= 2) {
+        const char *upper = lanes + (size_t)reach * row_bytes;
         if (c->rows > reach)
-            accumulate(c, lanes, lanes + (size_t)reach * row_bytes,
-                       FY_MIN(c->rows - reach, reach) * c->columns);
-    c->program->set->moves[output->dtype]->scatter(address(c, output, 0, c->job->rank - 2), lanes,
+            combine(&c->program->combine, lanes, lanes, upper, upper,
+                    FY_MIN(c->rows - reach, reach) * c->columns);
+    }
+    return lanes;
+}
+
+static void reduce_across(cursor *c) {
+    const fyi_operand *output = &c->job->operands[c->job->input_count];
+    size_t row_bytes = (size_t)c->columns * fy_dtype_size(output->dtype);
+    char *lanes = c->scratch + c->program->lanes_place;
+    const char *results = c->program->tiling.block_rows == 1
+                              ? reduce_long_rows(c, lanes, row_bytes)
+                              : reduce_short_rows(c, lanes, row_bytes);
+    c->program->set->moves[output->dtype]->scatter(address(c, output, 0, c->job->rank - 2), results,
                                                    1, c->columns, 0, column_stride(c, output), 0);
 }
 

@@ -183,6 +183,10 @@ void fyi_host_prepare(fy_device *device, fyi_job *job, fyi_host_program *program
     int size = (int)fy_dtype_size(dtype);
     program->combine =
         (fyi_step){program->set->loops[dtype][job->combine], NULL, size, {size, size, 1}};
+    program->combine_two = (fyi_step){NULL, NULL, size, {size, size, size}};
+    if (job->combine == FYI_OP_add && (dtype == FY_F32 || dtype == FY_F64))
+        program->combine_two.loop =
+            program->set->pairs[dtype == FY_F64][FYI_PAIR_ADD * FYI_PAIR_STEPS + FYI_PAIR_ADD];
     int64_t lanes =
         tiling->block_rows == 1 ? FY_LANE_LEVELS : fyi_min(job->shape[job->rank - 2], FY_LANES);
     program->lanes_place = take(program, (size_t)(lanes * tiling->tile_columns * size));

@@ -12,7 +12,8 @@ typedef struct fyi_host_program {
     fyi_tiling tiling;
     int spare_place; /* a block for spreading a uniform result */
     int lanes_place;
-    fyi_step combine; /* of a reduction */
+    fyi_step combine;     /* of a reduction */
+    fyi_step combine_two; /* the same twice over, if it has a loop */
     bool outgrows_caches;
     int prefetch_parts; /* 0 for a job that fits the caches */
     int stream_count;

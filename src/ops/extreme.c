@@ -10,6 +10,7 @@
 #define TURNED_COLUMNS 128
 /* Fewer columns than this do not fill a vector. */
 #define FEWEST_COLUMNS 8
+#define MOST_COPIED_BYTES (16 << 20)
 /* Along a shorter axis than this, storing a pending input is faster than computing it twice. */
 #define SHORT_AXIS 64
 
@@ -29,7 +30,7 @@ static bool describe(const fy_tensor *x, uint32_t mask, extreme_arguments *a, in
         a->inner = *rows;
         *rows = 1;
     }
-    return a->turned || a->inner == 1 || (a->inner >= FEWEST_COLUMNS && a->length < INT32_MAX);
+    return true;
 }
 
 static bool is_stored(const fy_tensor *x) {
@@ -85,6 +86,19 @@ static fy_tensor *run(const fy_tensor *x, const extreme_arguments *a, const fy_t
     return fyi_kernel_run(x->device, &call) == FY_OK ? out : NULL;
 }
 
+/* A few long columns are searched faster in a copy where each is a row. */
+static bool has_few_long_columns(const fy_tensor *x, const extreme_arguments *a) {
+    return a->inner < FEWEST_COLUMNS && a->length >= EXTREME_LANES(1) &&
+           fy_nbytes(x) <= MOST_COPIED_BYTES;
+}
+
+static fy_tensor *columns_as_rows(const fy_tensor *x, extreme_arguments *a, int64_t *rows) {
+    fy_tensor *view = fy_transpose(fy_reshape(x, FY_DIMS(*rows, a->length, a->inner)));
+    *rows *= a->inner;
+    a->inner = 1;
+    return fyi_contiguous(view, FY_DEFAULT_TYPE);
+}
+
 bool fyi_locate_extreme(const fy_tensor *x, uint32_t mask, bool least, const fy_dims *shape,
                         fy_tensor **result) {
     extreme_arguments a;
@@ -93,11 +107,18 @@ bool fyi_locate_extreme(const fy_tensor *x, uint32_t mask, bool least, const fy_
         fy_size(x) == 0 || !fy_is_contiguous(x) || !describe(x, mask, &a, &rows) ||
         (a.length >= SHORT_AXIS && !is_stored(x)))
         return false;
+    bool by_columns = !a.turned && a.inner > 1;
+    bool copied = by_columns && has_few_long_columns(x, &a);
+    if (by_columns && !copied && (a.inner < FEWEST_COLUMNS || a.length >= INT32_MAX))
+        return false;
+    *result = NULL;
+    x = copied ? columns_as_rows(x, &a, &rows) : fyi_stored(x);
+    if (!x)
+        return true;
     a.flip = flip_for(x->dtype, least);
     plan(x, rows, &a);
     bool in_parts = !a.turned && a.inner == 1 && a.pieces > 1;
-    x = fyi_stored(x);
-    *result = x ? run(x, &a, NULL, in_parts ? &(fy_dims){1, {a.tasks}} : shape) : NULL;
+    *result = run(x, &a, NULL, in_parts ? &(fy_dims){1, {a.tasks}} : shape);
     if (*result && in_parts) {
         a.merging = 1;
         a.tasks = a.each = rows;
