@@ -49,7 +49,6 @@ macro(ferry_add_objects name)
     add_library(${name} OBJECT ${ARGN})
     set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
     target_link_libraries(${name} PRIVATE ferry_internal)
-    target_compile_definitions(${name} PRIVATE $<$<NOT:$<BOOL:${WIN32}>>:FY_BUILDING_SHARED>)
     list(APPEND ferry_object_libraries ${name})
 endmacro()
 

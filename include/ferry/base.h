@@ -10,9 +10,8 @@
 #define FY_VERSION_MINOR 1
 #define FY_VERSION_PATCH 0
 
-#if defined(_WIN32) && defined(FY_BUILDING_SHARED)
-#define FY_API __declspec(dllexport)
-#elif defined(__GNUC__) && !defined(_WIN32)
+/* A DLL gets its exports from a list, so that the same objects serve the static library. */
+#if defined(__GNUC__) && !defined(_WIN32)
 #define FY_API __attribute__((visibility("default")))
 #else
 #define FY_API
