@@ -24,7 +24,8 @@ FY_API fy_tensor *fy_min(const fy_tensor *x, fy_dims axes, bool keepdims);
 FY_API fy_tensor *fy_max(const fy_tensor *x, fy_dims axes, bool keepdims);
 
 /* The i64 position of the first extreme value or NaN, counted in row-major order over the axes. A
- * CPU stores a pending input if each position is one of fewer than 64. */
+ * CPU stores a pending input if each position is one of fewer than 64, and may copy up to 16 MiB of
+ * a stored one. */
 FY_API fy_tensor *fy_argmin(const fy_tensor *x, fy_dims axes, bool keepdims);
 FY_API fy_tensor *fy_argmax(const fy_tensor *x, fy_dims axes, bool keepdims);
 
