@@ -20,6 +20,7 @@ Message = dict[str, Any]
 SECONDS_A_ROW = 1.5
 # A peer this many times slower than the fastest needs no exact figure.
 FAR_BEHIND = 2
+FEWEST_CALLS = 3
 # The limits that glibc's malloc reaches in a long-lived process. With those of a new one, a peer
 # would fault in fresh pages for each temporary, or not, according to which rows came before.
 WARM_MALLOC = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
@@ -114,6 +115,9 @@ def summarise(times: list[float]) -> Message:
 def needs_turn(worker: Worker, times: dict[Worker, list[float]], seconds: float) -> bool:
     own = times[worker]
     if not own:
+        return True
+    # One call can be slow by chance, as when the system is short of fresh pages.
+    if len(own) < FEWEST_CALLS and sum(own) < SECONDS_A_ROW:
         return True
     rivals = [t for w, t in times.items() if t and not w.is_ferry and w.place == worker.place]
     if not worker.is_ferry and min(own) > max(seconds, FAR_BEHIND * min(map(min, rivals))):
