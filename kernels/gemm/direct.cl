@@ -187,7 +187,8 @@ FY_SLOW_FUNCTION ONE_VERSION void FY_NAME(short_dots)(const gemm_arguments *g, F
         (lanes[0] + first * SHORT_LANES, a + task.a, b + task.b + first * g->b.column, g->b.column,
          whole);
     }
-    KEEP_AS_LOOP for (int each = SHORT_LANES / 2; whole > 0 && each > 0; each /= 2, side = !side) {
+    KEEP_AS_LOOP for (int each = whole > 0 ? SHORT_LANES / 2 : 0; each > 0;
+                      each /= 2, side = !side) {
         FY_INDEPENDENT for (int i = 0; i < columns * each; i++) lanes[!side][i] =
             FY_ADD(lanes[side][2 * i], lanes[side][2 * i + 1]);
     }

@@ -47,6 +47,7 @@ static fy_status begin(subscript *s, const char *operation, const fy_tensor *x,
                        fy_index_mode mode) {
     s->operation = operation;
     s->mode = mode;
+    s->terms[0] = (term){0};
     s->count = s->end_axis = 0;
     s->taken = 0;
     s->first_axis = FY_MAX_RANK;
