@@ -117,7 +117,7 @@ if(OCLGRIND_RUNTIME)
     # It lacks LLVM's intrinsic for abs, rounds twice from i64 to f32, and aborts when two threads
     # run kernels at once.
     add_suites(oclgrind SUITES ${case_table} user_kernels kernel_cache tracing
-        EXCEPT casts processes FAULT "${fault}"
+        EXCEPT casts processes parallel FAULT "${fault}"
         ENVIRONMENT ${oclgrind} FERRY_TEST_EXCLUDE=abs.i*)
     # One case each of suites that take it too long as a whole.
     foreach(case fft.every_short_length sparse.strides_padding_and_dilation_agree)
