@@ -9,12 +9,6 @@
 #define MAX_INDICES 64
 #define MAX_BYTES 8192
 
-static const char *first_element(const fy_tensor *x) {
-    const fyi_buffer *buffer = x->storage->buffer;
-    return buffer ? (char *)buffer->memory + (size_t)x->layout.offset * fy_dtype_size(x->dtype)
-                  : NULL;
-}
-
 static bool is_simple(const fy_tensor *x, const fy_tensor *indices) {
     return x && indices && x->device && x->device == indices->device &&
            x->device->capabilities.host_memory && x->dtype != FY_BOOL &&
@@ -24,8 +18,8 @@ static bool is_simple(const fy_tensor *x, const fy_tensor *indices) {
 }
 
 static bool copy_rows(char *to, const fy_tensor *x, const fy_tensor *indices, size_t row_bytes) {
-    const char *rows = first_element(x);
-    const int64_t *list = (const int64_t *)(const void *)first_element(indices);
+    const char *rows = fyi_stored_elements(x);
+    const int64_t *list = fyi_stored_elements(indices);
     int64_t length = x->layout.shape.values[0];
     for (int64_t i = 0; i < indices->layout.shape.values[0]; i++, to += row_bytes) {
         int64_t index = rows && list ? list[i * indices->layout.strides[0]] : length;

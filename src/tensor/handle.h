@@ -23,6 +23,13 @@ fyi_node *fyi_node_of(const char *operation, fy_device *device, const fy_tensor 
 /* Gives the storage its buffer. */
 fy_status fyi_storage_evaluate(fy_device *device, fyi_storage *storage);
 
+/* The first element of a tensor in host memory, or NULL if it is pending. */
+static inline const void *fyi_stored_elements(const fy_tensor *x) {
+    const fyi_buffer *buffer = x->storage->buffer;
+    return buffer ? (char *)buffer->memory + (size_t)x->layout.offset * fy_dtype_size(x->dtype)
+                  : NULL;
+}
+
 /* Whether outside code may change the memory, so that a reader cannot be deferred. */
 bool fyi_is_pinned(const fy_tensor *x);
 

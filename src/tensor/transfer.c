@@ -75,13 +75,12 @@ fy_status fy_read(const fy_tensor *x, void *data, size_t bytes) {
 static bool peek(const fy_tensor *x, fyi_element *element) {
     if (!x->device->capabilities.host_memory || x->dtype == FY_BOOL)
         return false;
-    size_t size = fy_dtype_size(x->dtype);
     fyi_graph_lock(x->device);
-    const fyi_buffer *buffer = x->storage->buffer;
-    if (buffer)
-        memcpy(element->bytes, (char *)buffer->memory + (size_t)x->layout.offset * size, size);
+    const void *stored = fyi_stored_elements(x);
+    if (stored)
+        memcpy(element->bytes, stored, fy_dtype_size(x->dtype));
     fyi_graph_unlock(x->device);
-    return buffer != NULL;
+    return stored != NULL;
 }
 
 static fy_status read_item(const char *operation, const fy_tensor *x, fy_dtype dtype, void *value) {
