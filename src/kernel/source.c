@@ -13,7 +13,7 @@ static void include_file(fyi_text *source, const char *path, size_t length) {
         fyi_text_add(source, "#error kernels/%.*s is not embedded\n", (int)length, path);
         return;
     }
-    /* Every file begins with a comment, so a directive always follows a newline. */
+    /* Every file begins with a newline, so a directive always follows one. */
     const char *rest = (const char *)file->text;
     for (const char *next; (next = strstr(rest, directive));) {
         fyi_text_append(source, rest, (size_t)(next - rest) + 1);
