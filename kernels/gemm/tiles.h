@@ -5,6 +5,8 @@
 #ifndef FY_GEMM_TILES_H
 #define FY_GEMM_TILES_H
 
+#define TILES_AHEAD_BYTES 2048
+
 /* A grid of tiles, and where its operands lie: in panels, or in the matrices. All in lanes. */
 typedef struct {
     int64_t rows;   /* the last row of tiles may be short */
@@ -30,6 +32,10 @@ FY_NAME(multiply_tiles)(const gemm_grid *shared, FY_GLOBAL const LANE *a, FY_GLO
 #pragma STDC FP_CONTRACT ON
 #endif
     const gemm_grid grid = *shared;
+    /* Where the rows of a are one run of memory, each tile asks for its share of those to come. */
+    const int64_t run = grid.a_tile == TILE_HEIGHT * grid.depth ? grid.a_tile * LANE_BYTES : 0;
+    const int64_t share = grid.across > 1 ? run / grid.across : run;
+    const int64_t ahead = FY_MAX(run, TILES_AHEAD_BYTES);
     for (int64_t left = grid.rows; left > 0; left -= TILE_HEIGHT) {
         /* A short tile repeats its last row, and so reads nothing beyond a. */
         FY_GLOBAL const LANE *rows[TILE_HEIGHT];
@@ -44,6 +50,8 @@ FY_NAME(multiply_tiles)(const gemm_grid *shared, FY_GLOBAL const LANE *a, FY_GLO
                 fy_prefetch(to, (i * grid.out_row + TILE_WIDTH - 1) * LANE_BYTES);
                 FY_UNROLL for (int j = 0; j < TILE_VECTORS; j++) sums[i][j] = ZERO_VECTOR;
             }
+            for (int64_t line = 0; line < share; line += 64)
+                fy_prefetch(a, ahead + tile * share + line);
             FY_GLOBAL const LANE *from = b + tile * grid.b_tile;
             int64_t at = 0;
             for (int64_t step = grid.depth; step > 0; step--) {
