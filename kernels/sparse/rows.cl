@@ -7,11 +7,13 @@
 /* host types: i64 f32 f64 c64 c128 */
 #include "sparse/arguments.h"
 
+#include "gemm/compiler.h"
 #include "sparse/indices.h"
 
 #define ROWS_OPERANDS FY_NAME(rows_operands)
 #define ROWS_UNIT FY_NAME(rows_unit)
 #define ROWS_AHEAD 256 /* entries */
+#define ROWS_LANES 4
 #define ROWS_BLOCK ((int)(SPARSE_CPU_BLOCK_BYTES / sizeof(T)))
 
 typedef struct {
@@ -121,23 +123,28 @@ FY_FUNCTION void FY_NAME(rows_store)(sparse_rows_arguments a, ROWS_OPERANDS in, 
         out[column + j] = sums[j];
 }
 
-/* The usual case: a CSR matrix with i32 columns times a vector. It is bound by waits for memory and
- * for the last addition, so it asks for entries ahead and keeps two sums. */
+/* The usual case: a CSR matrix with i32 columns times a vector. It is bound by waits for memory, so
+ * it asks for entries ahead, and works on short vectors so that more loads are in flight. */
 FY_FUNCTION T FY_NAME(rows_dot)(ROWS_OPERANDS in, int64_t at, int64_t end) {
     const FY_GLOBAL int32_t *columns = (const FY_GLOBAL int32_t *)in.indices;
-    T even = FY_ZERO;
-    T odd = FY_ZERO;
-    for (; at + 4 <= end; at += 4) {
-        fy_prefetch(columns + at, ROWS_AHEAD * sizeof(int32_t));
-        fy_prefetch(in.values + at, ROWS_AHEAD * sizeof(T));
-        FY_UNROLL for (int i = 0; i < 4; i += 2) {
-            even = FY_ADD(even, FY_MUL(in.values[at + i], in.dense[columns[at + i]]));
-            odd = FY_ADD(odd, FY_MUL(in.values[at + i + 1], in.dense[columns[at + i + 1]]));
+    T sum = FY_ZERO;
+    if (at + ROWS_LANES <= end) {
+        T lanes[ROWS_LANES];
+        FY_UNROLL for (int i = 0; i < ROWS_LANES; i++) lanes[i] = FY_ZERO;
+        for (; at + ROWS_LANES <= end; at += ROWS_LANES) {
+            fy_prefetch(columns + at, ROWS_AHEAD * sizeof(int32_t));
+            fy_prefetch(in.values + at, ROWS_AHEAD * sizeof(T));
+            T picked[ROWS_LANES];
+            FY_UNROLL for (int i = 0; i < ROWS_LANES; i++) picked[i] = in.dense[columns[at + i]];
+            KEEP_AS_LOOP for (int i = 0; i < ROWS_LANES; i++) {
+                lanes[i] = FY_ADD(lanes[i], FY_MUL(in.values[at + i], picked[i]));
+            }
         }
+        sum = FY_ADD(FY_ADD(lanes[0], lanes[2]), FY_ADD(lanes[1], lanes[3]));
     }
     for (; at < end; at++)
-        even = FY_ADD(even, FY_MUL(in.values[at], in.dense[columns[at]]));
-    return FY_ADD(even, odd);
+        sum = FY_ADD(sum, FY_MUL(in.values[at], in.dense[columns[at]]));
+    return sum;
 }
 
 /* A group takes one block, or a run of rows that holds its share of the entries plus the rows. */
@@ -149,7 +156,12 @@ FY_FUNCTION void FY_NAME(rows_group)(fy_work work, sparse_rows_arguments a, ROWS
         first = sparse_bisect(1, in.starts, 0, a.rows, 1, work.group * a.share);
         last = sparse_bisect(1, in.starts, first, a.rows, 1, (work.group + 1) * a.share);
     }
-    const int usual = !a.blocks && a.width == 1 && a.has_values && !a.wide;
+    const int usual = a.width == 1 && a.has_values && !a.wide;
+    if (usual && a.blocks) {
+        const ROWS_UNIT block = FY_NAME(rows_block)(a, in, first);
+        out[first] = FY_NAME(rows_dot)(in, block.begin, block.end);
+        return;
+    }
     for (int64_t number = first; number < last; number++) {
         for (; usual && number < last; number++) {
             const ROWS_UNIT row = FY_NAME(rows_row)(a, in, number);
