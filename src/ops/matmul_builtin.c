@@ -129,14 +129,16 @@ static void choose_packing(gemm_arguments *g, fy_dtype dtype) {
     if (!holds_lanes(dtype))
         return;
     int64_t near = NEAR_BYTES / (int64_t)fy_dtype_size(dtype);
-    g->a_in_place = g->n <= 2 * g->block_columns && g->a.column >= 0 && g->a.column <= near;
+    int64_t most_reads = g->a.column == 1 ? 8 : 4;
+    g->a_in_place =
+        g->n <= most_reads * g->block_columns && g->a.column >= 0 && g->a.column <= near;
     g->b_in_place = g->b.column == 1 && g->b.row >= 0 && g->b.row <= near;
 }
 
 static fy_status plan_packed(plan *p) {
     gemm_arguments *g = &p->arguments;
     int64_t element = fyi_max(4, (int64_t)fy_dtype_size(p->call.dtype));
-    int64_t depth = fyi_min(g->k, GEMM_PACK_DEPTH);
+    int64_t depth = fyi_min(g->k, GEMM_PACK_DEPTH(element));
     g->block_columns = round_up(GEMM_BLOCK_BYTES / element / depth, GEMM_COLUMN_MULTIPLE);
     choose_packing(g, p->call.dtype);
     cut_depth_evenly(g, CPU_TASKS / tile_count(g, 128, 128),
@@ -146,7 +148,7 @@ static fy_status plan_packed(plan *p) {
     use_kernel(p, "gemm/packed.cl", "gemm_packed");
     /* Groups that need little scratch memory can be many, so that a late thread delays less. */
     p->call.groups = fyi_min(g->tasks, threads > 1 && g->a_in_place ? 4 * threads : threads);
-    g->staged = fyi_is_half(p->call.dtype) && g->k > GEMM_PACK_DEPTH;
+    g->staged = fyi_is_half(p->call.dtype) && g->k > depth;
 
     int64_t packed_rows = g->a_in_place ? 0 : g->tile_rows;
     g->b_panels = GEMM_SPILL_BYTES + round_up(packed_rows * depth * element, 128);

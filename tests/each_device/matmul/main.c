@@ -20,7 +20,7 @@ static bool ran_without_libraries(const char *test) {
 /* Each kernel, on both sides of its tile sizes, and with its inner axis cut into parts. */
 static void check_each_path(fy_dtype dtype) {
     static const int64_t sizes[][3] = {{3, 4, 5},     {1, 1100, 70},  {70, 1, 300}, {67, 81, 35},
-                                       {37, 3, 41},   {13, 270, 263}, {40, 33, 1},  {1, 1, 140000},
+                                       {37, 3, 41},   {13, 270, 519}, {40, 33, 1},  {1, 1, 140000},
                                        {9, 35, 9000}, {1, 20, 9000},  {171, 1, 27}, {90, 1, 3},
                                        {1, 6, 1001},  {50, 3, 300},   {5, 45, 40}};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
