@@ -30,14 +30,15 @@ typedef struct {
 } nonzero_arguments;
 
 #define EXTREME_COLUMNS 512
-#define EXTREME_LANES(bytes) ((bytes) < 4 ? 128 / (bytes) : 32)
+#define EXTREME_VECTOR_BYTES 32 /* a row that is shorter must be turned */
 
 /* A task is one piece of a row of `length` by `inner` elements: some of its columns, or if it has
- * only one, a part of that. */
+ * only one or is folded, a part of its length. */
 typedef struct {
     uint64_t flip;
     int64_t length;
     int64_t inner;
+    int64_t fold; /* above 1, so many steps of the length are taken at once, as more columns */
     int64_t piece;
     int64_t pieces; /* of a row */
     int64_t tasks;

@@ -10,13 +10,14 @@
 #define TURNED_COLUMNS 128
 /* Fewer columns than this do not fill a vector. */
 #define FEWEST_COLUMNS 8
-#define MOST_COPIED_BYTES (16 << 20)
+#define MOST_FOLDED_COLUMNS (EXTREME_COLUMNS / 8)
+#define LONGEST_PIECE (1 << 30) /* positions in columns are counted in 32 bits */
 /* Along a shorter axis than this, storing a pending input is faster than computing it twice. */
 #define SHORT_AXIS 64
 
 /* Describes the tensor as rows of `length` by `inner`, unless the reduced axes have a gap. */
 static bool describe(const fy_tensor *x, uint32_t mask, extreme_arguments *a, int64_t *rows) {
-    *a = (extreme_arguments){.length = 1, .inner = 1};
+    *a = (extreme_arguments){.length = 1, .inner = 1, .fold = 1};
     *rows = 1;
     for (int axis = 0; axis < fy_ndim(x); axis++) {
         int64_t length = x->layout.shape.values[axis];
@@ -25,10 +26,13 @@ static bool describe(const fy_tensor *x, uint32_t mask, extreme_arguments *a, in
             return false;
         *(reduced ? &a->length : a->length > 1 ? &a->inner : rows) *= length;
     }
-    if (a->inner == 1 && a->length < EXTREME_LANES((int64_t)fy_dtype_size(x->dtype))) {
+    if (a->inner == 1 && a->length < EXTREME_VECTOR_BYTES / (int64_t)fy_dtype_size(x->dtype)) {
         a->turned = 1;
         a->inner = *rows;
         *rows = 1;
+    } else if (a->inner > 1 && a->inner <= MOST_FOLDED_COLUMNS) {
+        int64_t fold = a->inner <= EXTREME_COLUMNS / 32 ? 32 : 8;
+        a->fold = a->length >= 4 * fold ? fold : 1;
     }
     return true;
 }
@@ -52,23 +56,31 @@ static uint64_t flip_for(fy_dtype dtype, bool least) {
     return (least ? UINT64_MAX : 0) ^ (fyi_kind_of(dtype) == FYI_KIND_SIGNED ? 0 : sign);
 }
 
+static bool cuts_columns(const extreme_arguments *a) {
+    return a->turned || (a->inner > 1 && a->fold == 1);
+}
+
 /* Cuts the rows into pieces: runs of columns, or where rows are few, parts of each. */
 static void plan(const fy_tensor *x, int64_t rows, extreme_arguments *a) {
     int64_t cores = x->device->capabilities.compute_units;
     int64_t worthwhile = TASK_BYTES / (int64_t)fy_dtype_size(x->dtype);
-    bool by_columns = a->turned || a->inner > 1;
-    int64_t whole = by_columns ? a->inner : a->length;
-    if (a->turned)
+    int64_t whole = cuts_columns(a) ? a->inner : a->length;
+    int64_t across = cuts_columns(a) ? a->length : a->inner;
+    if (a->turned) {
         a->pieces = fyi_divide_up(whole, TURNED_COLUMNS);
-    else if (by_columns)
+    } else if (cuts_columns(a)) {
         a->pieces =
             fyi_max(fyi_divide_up(whole, EXTREME_COLUMNS), fyi_min(cores / rows, whole / 64));
-    else
-        a->pieces = fyi_max(1, fyi_min(cores * PIECES_PER_CORE / rows, whole / worthwhile));
+    } else {
+        a->pieces = fyi_min(cores * PIECES_PER_CORE / rows, whole * across / worthwhile);
+        if (a->pieces > cores)
+            a->pieces -= a->pieces % cores;
+        a->pieces = fyi_max(a->pieces, fyi_divide_up(whole, LONGEST_PIECE));
+    }
     a->piece = fyi_divide_up(whole, a->pieces);
     a->pieces = fyi_divide_up(whole, a->piece);
     a->tasks = rows * a->pieces;
-    a->each = fyi_divide_up(worthwhile, by_columns ? a->piece * a->length : a->piece);
+    a->each = fyi_divide_up(worthwhile, a->piece * across);
 }
 
 static fy_tensor *run(const fy_tensor *x, const extreme_arguments *a, const fy_tensor *found,
@@ -86,19 +98,6 @@ static fy_tensor *run(const fy_tensor *x, const extreme_arguments *a, const fy_t
     return fyi_kernel_run(x->device, &call) == FY_OK ? out : NULL;
 }
 
-/* A few long columns are searched faster in a copy where each is a row. */
-static bool has_few_long_columns(const fy_tensor *x, const extreme_arguments *a) {
-    return a->inner < FEWEST_COLUMNS && a->length >= EXTREME_LANES(1) &&
-           fy_nbytes(x) <= MOST_COPIED_BYTES;
-}
-
-static fy_tensor *columns_as_rows(const fy_tensor *x, extreme_arguments *a, int64_t *rows) {
-    fy_tensor *view = fy_transpose(fy_reshape(x, FY_DIMS(*rows, a->length, a->inner)));
-    *rows *= a->inner;
-    a->inner = 1;
-    return fyi_contiguous(view, FY_DEFAULT_TYPE);
-}
-
 bool fyi_locate_extreme(const fy_tensor *x, uint32_t mask, bool least, const fy_dims *shape,
                         fy_tensor **result) {
     extreme_arguments a;
@@ -107,18 +106,16 @@ bool fyi_locate_extreme(const fy_tensor *x, uint32_t mask, bool least, const fy_
         fy_size(x) == 0 || !fy_is_contiguous(x) || !describe(x, mask, &a, &rows) ||
         (a.length >= SHORT_AXIS && !is_stored(x)))
         return false;
-    bool by_columns = !a.turned && a.inner > 1;
-    bool copied = by_columns && has_few_long_columns(x, &a);
-    if (by_columns && !copied && (a.inner < FEWEST_COLUMNS || a.length >= INT32_MAX))
+    if (cuts_columns(&a) && !a.turned && (a.inner < FEWEST_COLUMNS || a.length >= INT32_MAX))
         return false;
     *result = NULL;
-    x = copied ? columns_as_rows(x, &a, &rows) : fyi_stored(x);
+    x = fyi_stored(x);
     if (!x)
         return true;
     a.flip = flip_for(x->dtype, least);
     plan(x, rows, &a);
-    bool in_parts = !a.turned && a.inner == 1 && a.pieces > 1;
-    *result = run(x, &a, NULL, in_parts ? &(fy_dims){1, {a.tasks}} : shape);
+    bool in_parts = !cuts_columns(&a) && a.pieces > 1;
+    *result = run(x, &a, NULL, in_parts ? &(fy_dims){2, {a.tasks, a.inner}} : shape);
     if (*result && in_parts) {
         a.merging = 1;
         a.tasks = a.each = rows;

@@ -234,8 +234,9 @@ static void long_short_wide_and_narrow_shapes(void **state) {
 /* Ties, both zeros, the type's limits and NaNs, at lengths around the lanes, blocks and pieces of
  * the one-pass search. */
 static void extremes_are_found_at_their_first_place(void **state) {
-    static const int64_t lengths[] = {1, 5, 31, 32, 33, 127, 129, 700, 2049, 8193, 140001};
-    for (int round = 0; round < (test_on_cpu() ? 300 : 20); round++) {
+    static const int64_t lengths[] = {1,   5,   8,   9,   16,  31,   32,   33,
+                                      127, 128, 129, 300, 700, 2049, 8193, 140001};
+    for (int round = 0; round < (test_on_cpu() ? 500 : 30); round++) {
         fy_dtype dtype = test_exhaustive() ? (fy_dtype)test_random_int(FY_BOOL, FY_C64) : FY_F32;
         int64_t length = lengths[test_random_int(0, COUNT_OF(lengths) - (round % 10 != 0))];
         int64_t others = test_random_int(1, 2 + 20000 / length);
@@ -257,6 +258,22 @@ static void extremes_are_found_at_their_first_place(void **state) {
         fy_tensor *x =
             tensor_of(dtype, by_rows ? FY_DIMS(others, length) : FY_DIMS(length, others), values);
         check(round % 2 && test_exhaustive() ? ARGMIN : ARGMAX, x, by_rows ? 2 : 1, false);
+    }
+}
+
+/* A few long columns are searched many rows at a time, and in parts that are then merged. */
+static void extremes_of_few_long_columns(void **state) {
+    static const int64_t shapes[][3] = {{1, 131, 2}, {3, 257, 16},  {2, 35, 17},  {1, 301, 64},
+                                        {1, 40, 65}, {1, 50001, 3}, {2, 4001, 24}};
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        fy_dims shape = fy_dims_from(3, shapes[i]);
+        if (dims_product(shape) > 20000 && getenv("FERRY_TEST_SMALL"))
+            continue;
+        check(ARGMAX, sample_for(ARGMAX, FY_F32, shape), 2, false);
+        check(ARGMAX, tensor_random(FY_F32, shape, -1, 1), 2, false);
+        check(ARGMAX, tensor_counting(FY_F32, shape), 2, false);
+        if (test_exhaustive())
+            check(ARGMIN, sample_for(ARGMIN, FY_I8, shape), 2, false);
     }
 }
 
@@ -429,6 +446,7 @@ int main(void) {
         TEST(any_axes_of_any_layout),
         TEST(long_short_wide_and_narrow_shapes),
         TEST(extremes_are_found_at_their_first_place),
+        TEST(extremes_of_few_long_columns),
         TEST(small_integers_sum_beyond_their_range),
         TEST(all_axes_differ_from_none),
         TEST(no_elements_give_the_identity_or_an_error),
