@@ -1,6 +1,7 @@
 /* Elementary functions with no branches, calls or tables, so that a compiler vectorises a loop over
  * them and each lane's result depends on that lane alone. A template over f32 and f64. The
- * polynomials are Taylor series, cut where the next term is below a quarter of the last place. */
+ * polynomials are Taylor series or, for f32's exponential, sine and cosine, minimax fits. Each is
+ * within a quarter of the last place. */
 
 #undef FY_MAD
 #undef FY_FRACTION_BITS
@@ -29,12 +30,22 @@ FY_FUNCTION T FY_NAME(fy_two_to)(U exponent) {
     return FY_NAME_OF_BITS((exponent + FY_EXPONENT_BIAS) << FY_FRACTION_BITS);
 }
 
-/* exp(x) / 2^k - 1, where `rounded` is FY_ROUNDER plus k, the integer nearest x / ln 2. */
-FY_FUNCTION T FY_NAME(fy_exp_fraction)(T x, T rounded) {
-    T k = rounded - FY_ROUNDER;
-    T r = FY_MAD(k, -FY_LN2_LOW, FY_MAD(k, -FY_LN2_HIGH, x));
+/* x, or `limit` with the sign of x if that is smaller. What becomes of a NaN is left open. Integers
+ * are used where one instruction compares and picks, as compilers take several for real numbers. */
+FY_FUNCTION T FY_NAME(fy_capped)(T x, T limit) {
 #if FY_BITS == 32
-    T p = K(1.0) / 5040;
+    int32_t below = FY_MIN((int32_t)fy_bits_of_f32(x), (int32_t)fy_bits_of_f32(limit));
+    return fy_f32_of_bits(FY_MIN((U)below, fy_bits_of_f32(-limit)));
+#else
+    return M(fabs)(x) > limit ? M(copysign)(limit, x) : x;
+#endif
+}
+
+/* exp(r) - 1 for |r| up to half of ln 2. */
+FY_FUNCTION T FY_NAME(fy_exp_series)(T r) {
+#if FY_BITS == 32
+    T high = FY_MAD(1.387067838e-03f, r * r, FY_MAD(8.366265334e-03f, r, 4.166743532e-02f));
+    T p = FY_MAD(high, r * r, FY_MAD(1.666654646e-01f, r, 4.999999702e-01f));
 #else
     T p = FY_MAD(K(1.0) / K(6227020800.0), r, K(1.0) / 479001600);
     p = FY_MAD(p, r, K(1.0) / 39916800);
@@ -42,47 +53,60 @@ FY_FUNCTION T FY_NAME(fy_exp_fraction)(T x, T rounded) {
     p = FY_MAD(p, r, K(1.0) / 362880);
     p = FY_MAD(p, r, K(1.0) / 40320);
     p = FY_MAD(p, r, K(1.0) / 5040);
-#endif
     p = FY_MAD(p, r, K(1.0) / 720);
     p = FY_MAD(p, r, K(1.0) / 120);
     p = FY_MAD(p, r, K(1.0) / 24);
     p = FY_MAD(p, r, K(1.0) / 6);
     p = FY_MAD(p, r, K(0.5));
+#endif
     return FY_MAD(p, r * r, r);
 }
 
+/* x less k times ln 2. */
+FY_FUNCTION T FY_NAME(fy_exp_rest)(T x, T k) {
+    return FY_MAD(k, -FY_LN2_LOW, FY_MAD(k, -FY_LN2_HIGH, x));
+}
+
 FY_FUNCTION T FY_NAME(fy_fast_exp)(T x) {
-    T limit = FY_PICK(105.0, 746.0);
-    T capped = limit < x ? limit : x;
-    T clamped = -limit > capped ? -limit : capped;
-    T rounded = FY_MAD(clamped, FY_LOG2_E, FY_ROUNDER);
-    T fraction = FY_NAME(fy_exp_fraction)(clamped, rounded) + K(1.0);
     /* Two factors reach the subnormals and the last binade, which one could not. */
-    U k = FY_NAME(fy_bits_of)(rounded);
-    U first = k >> 1;
-    return fraction * FY_NAME(fy_two_to)(first) * FY_NAME(fy_two_to)(k - first);
+    T rounder = FY_ROUNDER + 2 * FY_EXPONENT_BIAS;
+    T capped = FY_NAME(fy_capped)(x, FY_PICK(105.0, 746.0));
+    T rounded = FY_MAD(capped, FY_LOG2_E, rounder);
+    T fraction = FY_NAME(fy_exp_series)(FY_NAME(fy_exp_rest)(capped, rounded - rounder));
+    U exponents = FY_NAME(fy_bits_of)(rounded) << FY_FRACTION_BITS;
+    U first = FY_NAME(fy_bits_of)(rounded) >> 1 << FY_FRACTION_BITS;
+    U second = exponents - first;
+#if FY_BITS == 32
+    second |= 0 - (U)(x != x);
+#endif
+    T scale = FY_NAME_OF_BITS(first);
+    return FY_MAD(fraction, scale, scale) * FY_NAME_OF_BITS(second);
 }
 
-/* exp(x) - 1 for x from 0 to 80. */
-FY_FUNCTION T FY_NAME(fy_exp_less_one)(T x) {
-    T rounded = FY_MAD(x, FY_LOG2_E, FY_ROUNDER);
-    T scale = FY_NAME(fy_two_to)(FY_NAME(fy_bits_of)(rounded));
-    return FY_MAD(scale, FY_NAME(fy_exp_fraction)(x, rounded), scale - K(1.0));
+/* exp(x) - 1 for x from 0 to 80. Where `roughly`, the error grows with x by about x / 2 places. */
+FY_FUNCTION T FY_NAME(fy_exp_less_one)(T x, int roughly) {
+    T rounder = FY_ROUNDER + FY_EXPONENT_BIAS;
+    T rounded = FY_MAD(x, FY_LOG2_E, rounder);
+    T k = rounded - rounder;
+    T rest = roughly ? FY_MAD(k, -FY_LN2, x) : FY_NAME(fy_exp_rest)(x, k);
+    T scale = FY_NAME_OF_BITS(FY_NAME(fy_bits_of)(rounded) << FY_FRACTION_BITS);
+    return FY_MAD(scale, FY_NAME(fy_exp_series)(rest), scale - K(1.0));
 }
 
+/* The quotient shrinks an error of the exponential faster than that grows. */
 FY_FUNCTION T FY_NAME(fy_fast_tanh)(T x) {
     T twice = M(fabs)(x) * 2;
-    T grown = FY_NAME(fy_exp_less_one)(K(40.0) < twice ? K(40.0) : twice);
+    T grown = FY_NAME(fy_exp_less_one)(K(40.0) < twice ? K(40.0) : twice, 1);
     return M(copysign)(grown / (grown + 2), x);
 }
 
 FY_FUNCTION T FY_NAME(fy_fast_sinh)(T x) {
-    T grown = FY_NAME(fy_exp_less_one)(M(fabs)(x));
+    T grown = FY_NAME(fy_exp_less_one)(M(fabs)(x), 0);
     return M(copysign)(K(0.5) * (grown + grown / (grown + 1)), x);
 }
 
 FY_FUNCTION T FY_NAME(fy_fast_cosh)(T x) {
-    T grown = FY_NAME(fy_exp_less_one)(M(fabs)(x)) + 1;
+    T grown = FY_NAME(fy_exp_less_one)(M(fabs)(x), 0) + 1;
     return K(0.5) * grown + K(0.5) / grown;
 }
 
@@ -158,53 +182,52 @@ FY_FUNCTION T FY_NAME(fy_quarter_turn_rest)(T x, T rounded) {
 FY_FUNCTION T FY_NAME(fy_sine_series)(T r) {
     T z = r * r;
 #if FY_BITS == 32
-    T p = K(1.0) / 362880;
+    T p = FY_MAD(FY_MAD(-1.950649894e-04f, z, 8.332099766e-03f), z, -1.666665375e-01f);
 #else
     T p = FY_MAD(K(1.0) / K(355687428096000.0), z, K(-1.0) / K(1307674368000.0));
     p = FY_MAD(p, z, K(1.0) / K(6227020800.0));
     p = FY_MAD(p, z, K(-1.0) / 39916800);
     p = FY_MAD(p, z, K(1.0) / 362880);
-#endif
     p = FY_MAD(p, z, K(-1.0) / 5040);
     p = FY_MAD(p, z, K(1.0) / 120);
     p = FY_MAD(p, z, K(-1.0) / 6);
+#endif
     return FY_MAD(p * z, r, r);
 }
 
 FY_FUNCTION T FY_NAME(fy_cosine_series)(T r) {
     T z = r * r;
 #if FY_BITS == 32
-    T p = K(-1.0) / 3628800;
+    T p = FY_MAD(FY_MAD(2.441208562e-05f, z, -1.388713019e-03f), z, 4.166664183e-02f);
 #else
     T p = FY_MAD(K(1.0) / K(20922789888000.0), z, K(-1.0) / K(87178291200.0));
     p = FY_MAD(p, z, K(1.0) / 479001600);
     p = FY_MAD(p, z, K(-1.0) / 3628800);
-#endif
     p = FY_MAD(p, z, K(1.0) / 40320);
     p = FY_MAD(p, z, K(-1.0) / 720);
     p = FY_MAD(p, z, K(1.0) / 24);
+#endif
     p = FY_MAD(p, z, K(-0.5));
     return FY_MAD(p, z, K(1.0));
 }
 
-/* The bits of the sine of size + turns * pi/2, for size >= 0. */
-FY_FUNCTION U FY_NAME(fy_turned_sine)(T size, U turns) {
-    T rounded = FY_MAD(size, 1 / FY_HALF_PI, FY_ROUNDER);
-    T r = FY_NAME(fy_quarter_turn_rest)(size, rounded);
+/* The sine of |x| + turns * pi/2, negated if the top bit of `flip` is set. */
+FY_FUNCTION T FY_NAME(fy_turned_sine)(T x, U turns, U flip) {
+    T rounded = FY_MAD(M(fabs)(x), 1 / FY_HALF_PI, FY_ROUNDER);
+    T r = FY_NAME(fy_quarter_turn_rest)(M(fabs)(x), rounded);
     U quadrant = FY_NAME(fy_bits_of)(rounded) + turns;
     U sine = FY_NAME(fy_bits_of)(FY_NAME(fy_sine_series)(r));
     U cosine = FY_NAME(fy_bits_of)(FY_NAME(fy_cosine_series)(r));
-    U odd = 0 - (quadrant & 1);
-    return ((cosine & odd) | (sine & ~odd)) ^ (quadrant << (FY_BITS - 2) & FY_SIGN_BIT);
+    U sign = (quadrant << (FY_BITS - 2) ^ flip) & FY_SIGN_BIT;
+    return FY_NAME_OF_BITS(sine ^ ((sine ^ cosine) & (0 - (quadrant & 1))) ^ sign);
 }
 
 FY_FUNCTION T FY_NAME(fy_fast_sin)(T x) {
-    U sign = FY_NAME(fy_bits_of)(x) & FY_SIGN_BIT;
-    return FY_NAME_OF_BITS(FY_NAME(fy_turned_sine)(M(fabs)(x), 0) ^ sign);
+    return FY_NAME(fy_turned_sine)(x, 0, FY_NAME(fy_bits_of)(x));
 }
 
 FY_FUNCTION T FY_NAME(fy_fast_cos)(T x) {
-    return FY_NAME_OF_BITS(FY_NAME(fy_turned_sine)(M(fabs)(x), 1));
+    return FY_NAME(fy_turned_sine)(x, 1, 0);
 }
 
 FY_FUNCTION T FY_NAME(fy_fast_tan)(T x) {
