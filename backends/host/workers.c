@@ -21,23 +21,33 @@ typedef struct share {
 } share;
 
 typedef struct work {
-    void (*run)(void *context, int64_t task, int worker);
+    void (*run)(void *context, fyi_tasks *tasks, int worker);
     void *context;
     int share_count;
     share shares[MAX_SHARES];
 } work;
 
+struct fyi_tasks {
+    work *work;
+    int share;
+    int shares_left;
+};
+
+/* Work changes hands through the atomics alone. The mutex is only for going to sleep: a thread
+ * first says that it will, and then looks once more at what it waits for. */
 static struct pool {
     fyi_mutex mutex;
     fyi_condition posted;
     fyi_condition left;
-    bool busy;
-    bool stopping;
+    atomic_bool busy; /* whoever sets it owns `started` */
     int started;
-    int named; /* workers that have taken their number */
-    work *current;
-    atomic_uint round;
-    atomic_uint inside; /* workers that have joined the current work */
+    atomic_int named; /* workers that have taken their number */
+    _Alignas(64) atomic_uint round;
+    _Atomic(work *) current;
+    atomic_uint inside; /* workers that may have seen the current work */
+    atomic_uint sleepers;
+    atomic_bool caller_sleeps;
+    atomic_bool stopping;
 } pool = {FYI_MUTEX_INIT, FYI_CONDITION_INIT, FYI_CONDITION_INIT};
 
 static fyi_thread threads[MAX_WORKERS];
@@ -61,12 +71,19 @@ int fyi_worker_count(void) {
     return worker_count;
 }
 
-static void take_tasks(work *w, int worker) {
-    for (int i = 0; i < w->share_count; i++) {
-        share *s = &w->shares[(worker + i) % w->share_count];
-        for (int64_t task; s->next < s->end && (task = s->next++) < s->end;)
-            w->run(w->context, task, worker);
+bool fyi_take_task(fyi_tasks *tasks, int64_t *task) {
+    for (; tasks->shares_left > 0; tasks->shares_left--) {
+        share *s = &tasks->work->shares[tasks->share];
+        if (s->next < s->end && (*task = s->next++) < s->end)
+            return true;
+        tasks->share = (tasks->share + 1) % tasks->work->share_count;
     }
+    return false;
+}
+
+static void join_in(work *w, int worker) {
+    fyi_tasks tasks = {w, worker % w->share_count, w->share_count};
+    w->run(w->context, &tasks, worker);
 }
 
 static void divide(work *w, int64_t count) {
@@ -79,94 +96,110 @@ static void divide(work *w, int64_t count) {
     }
 }
 
+static void wake(fyi_condition *condition) {
+    fyi_lock(&pool.mutex);
+    fyi_unlock(&pool.mutex);
+    fyi_wake_all(condition);
+}
+
 /* The system may have put the worker on the processor of the thread that it is waiting for, so it
  * soon begins to give way. */
-static void watch_for_work(unsigned round) {
+static void wait_for_work(unsigned round) {
     uint64_t start = fyi_nanoseconds();
-    for (uint64_t waited = 0; pool.round == round && waited < SPIN_NANOSECONDS;
-         waited = fyi_nanoseconds() - start)
+    for (uint64_t waited = 0; waited < SPIN_NANOSECONDS; waited = fyi_nanoseconds() - start) {
+        if (pool.round != round)
+            return;
         if (waited > SPIN_NANOSECONDS / 10)
             fyi_thread_yield();
+    }
+    fyi_lock(&pool.mutex);
+    pool.sleepers++;
+    while (pool.round == round)
+        fyi_wait(&pool.posted, &pool.mutex);
+    pool.sleepers--;
+    fyi_unlock(&pool.mutex);
 }
 
 static void *serve(void *unused) {
     fyi_float_mode inherited;
     fyi_float_mode_enter(&inherited);
-    fyi_lock(&pool.mutex);
     int worker = ++pool.named;
-    while (!pool.stopping) {
-        unsigned round = pool.round;
+    for (unsigned round = pool.round; !pool.stopping; round = pool.round) {
+        pool.inside++;
         work *w = pool.current;
-        pool.inside += w != NULL;
-        fyi_unlock(&pool.mutex);
-        if (w) {
-            take_tasks(w, worker);
-            fyi_lock(&pool.mutex);
-            if (--pool.inside == 0)
-                fyi_wake_all(&pool.left);
-            fyi_unlock(&pool.mutex);
-        }
-        watch_for_work(round);
-        fyi_lock(&pool.mutex);
-        while (pool.round == round)
-            fyi_wait(&pool.posted, &pool.mutex);
+        if (w)
+            join_in(w, worker);
+        if (--pool.inside == 0 && pool.caller_sleeps)
+            wake(&pool.left);
+        wait_for_work(round);
     }
-    fyi_unlock(&pool.mutex);
     return unused;
 }
 
 static bool post(work *w) {
-    fyi_lock(&pool.mutex);
-    bool available = !pool.busy;
-    if (available) {
-        while (pool.started < fyi_worker_count() - 1 &&
-               fyi_thread_start(&threads[pool.started], serve, NULL))
-            pool.started++;
-        pool.busy = true;
-        pool.current = w;
-    }
-    /* The round changes last, so that a spinning worker does not find the lock taken for long. */
-    pool.round += available;
-    fyi_unlock(&pool.mutex);
-    if (available)
-        fyi_wake_all(&pool.posted);
-    return available;
+    if (atomic_exchange(&pool.busy, true))
+        return false;
+    while (pool.started < fyi_worker_count() - 1 &&
+           fyi_thread_start(&threads[pool.started], serve, NULL))
+        pool.started++;
+    pool.current = w;
+    pool.round++;
+    if (pool.sleepers > 0)
+        wake(&pool.posted);
+    return true;
 }
 
 static void wait_for_workers(void) {
+    pool.current = NULL;
     uint64_t deadline = fyi_nanoseconds() + SPIN_NANOSECONDS;
     while (pool.inside > 0 && fyi_nanoseconds() < deadline)
         continue;
-    fyi_lock(&pool.mutex);
-    pool.current = NULL;
-    while (pool.inside > 0)
-        fyi_wait(&pool.left, &pool.mutex);
+    if (pool.inside > 0) {
+        fyi_lock(&pool.mutex);
+        pool.caller_sleeps = true;
+        while (pool.inside > 0)
+            fyi_wait(&pool.left, &pool.mutex);
+        pool.caller_sleeps = false;
+        fyi_unlock(&pool.mutex);
+    }
     pool.busy = false;
-    fyi_unlock(&pool.mutex);
 }
 
-void fyi_run_tasks(int64_t count, void (*run)(void *context, int64_t task, int worker),
-                   void *context) {
-    if (count == 1) {
-        run(context, 0, 0);
-        return;
-    }
+void fyi_share_tasks(int64_t count, void (*run)(void *context, fyi_tasks *tasks, int worker),
+                     void *context) {
     work w;
     w.run = run;
     w.context = context;
     divide(&w, count);
-    bool shared = fyi_worker_count() > 1 && post(&w);
-    FYI_IN_DEFAULT_FLOAT_MODE(take_tasks(&w, 0));
+    bool shared = count > 1 && fyi_worker_count() > 1 && post(&w);
+    FYI_IN_DEFAULT_FLOAT_MODE(join_in(&w, 0));
     if (shared)
         wait_for_workers();
 }
 
+typedef struct separate_tasks {
+    void (*run)(void *context, int64_t task, int worker);
+    void *context;
+} separate_tasks;
+
+static void run_each(void *context, fyi_tasks *tasks, int worker) {
+    const separate_tasks *each = context;
+    for (int64_t task; fyi_take_task(tasks, &task);)
+        each->run(each->context, task, worker);
+}
+
+void fyi_run_tasks(int64_t count, void (*run)(void *context, int64_t task, int worker),
+                   void *context) {
+    if (count == 1)
+        run(context, 0, 0);
+    else if (count > 1)
+        fyi_share_tasks(count, run_each, &(separate_tasks){run, context});
+}
+
 void fyi_workers_stop(void) {
-    fyi_lock(&pool.mutex);
     pool.stopping = true;
     pool.round++;
-    fyi_unlock(&pool.mutex);
-    fyi_wake_all(&pool.posted);
+    wake(&pool.posted);
     while (pool.started > 0)
         fyi_thread_join(threads[--pool.started]);
     pool.named = 0;
