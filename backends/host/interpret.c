@@ -9,11 +9,11 @@
 
 #include <stdlib.h>
 
-#define STACK_SCRATCH_BYTES 16384
+#define STACK_SCRATCH_BYTES 32768
 
 typedef struct run {
     const fyi_host_program *program;
-    char *scratch;
+    char *scratch; /* for all the workers; NULL if each has enough on its stack */
 } run;
 
 /* What an operand's place was last filled with. */
@@ -23,14 +23,24 @@ typedef struct gathered {
     int columns;
 } gathered;
 
-/* One worker's progress through a task. */
+/* Where an operand's rows and columns lie, in the tile's plane. */
+typedef struct plane {
+    char *first;
+    int64_t row_bytes;
+    int64_t column_bytes;
+} plane;
+
+/* One worker's progress through a job. */
 typedef struct cursor {
     const fyi_host_program *program;
     const fyi_job *job;
     char *scratch;
     int64_t origin[FY_MAX_RANK];
+    int64_t top; /* the origin's last two coordinates */
+    int64_t left;
     int rows;
     int columns;
+    plane planes[FYI_MAX_OPERANDS];
     char *values[FYI_MAX_INSTRUCTIONS];
     gathered held[FYI_MAX_OPERANDS];
 } cursor;
@@ -48,28 +58,34 @@ static int64_t position(const cursor *c, const fyi_operand *operand, int row, in
            row * row_stride(c, operand);
 }
 
-static char *address(const cursor *c, const fyi_operand *operand, int row, int segmented) {
-    return (char *)operand->memory +
-           position(c, operand, row, segmented) * (int64_t)fy_dtype_size(operand->dtype);
+static char *address(const cursor *c, int operand, int row) {
+    const plane *p = &c->planes[operand];
+    return p->first + (c->top + row) * p->row_bytes + c->left * p->column_bytes;
 }
 
-static const fyi_operand *operand_of(const cursor *c, int value) {
-    return &c->job->operands[c->job->instructions[value].inputs[0]];
+/* Where a reduction's tile puts its results. */
+static char *results_address(const cursor *c, int segmented) {
+    const fyi_operand *output = &c->job->operands[c->job->input_count];
+    return (char *)output->memory +
+           position(c, output, 0, segmented) * (int64_t)fy_dtype_size(output->dtype);
+}
+
+static int operand_of(const cursor *c, int value) {
+    return c->job->instructions[value].inputs[0];
 }
 
 static void gather(cursor *c, int value, int row, int height) {
     const fyi_step *step = &c->program->steps[value];
-    const fyi_operand *operand = operand_of(c, value);
+    const fyi_operand *operand = &c->job->operands[operand_of(c, value)];
     const fyi_type_moves *moves = c->program->set->moves[operand->dtype];
-    int64_t at = position(c, operand, row, -1);
     if (!operand->memory) {
-        moves->count(c->values[value], at, height, c->columns, row_stride(c, operand),
-                     column_stride(c, operand));
+        moves->count(c->values[value], position(c, operand, row, -1), height, c->columns,
+                     row_stride(c, operand), column_stride(c, operand));
         return;
     }
-    const char *from = (const char *)operand->memory + at * step->bytes;
+    const char *from = address(c, operand_of(c, value), row);
     gathered now = {from, step->uniform ? 1 : height, step->uniform ? FYI_RUN : c->columns};
-    gathered *held = &c->held[operand - c->job->operands];
+    gathered *held = &c->held[operand_of(c, value)];
     if ((step->uniform || step->lasting) && held->from == from && held->rows == now.rows &&
         held->columns == now.columns)
         return;
@@ -78,17 +94,15 @@ static void gather(cursor *c, int value, int row, int height) {
                   column_stride(c, operand));
 }
 
-/* Memory would be idle while the steps work in the cache, so after each loop the interpreter asks
- * for another part of the inputs' next block. */
-static void prefetch_part(const cursor *c, int count, int part) {
+/* This must be inlined: GCC drops the calls of a function that only prefetches. */
+FY_FUNCTION void prefetch_part(const cursor *c, int count, int part) {
     const fyi_host_program *program = c->program;
     for (int i = 0; i < program->ahead_count; i++) {
-        int value = program->ahead[i];
-        int bytes = count * program->steps[value].bytes;
-        int share = (bytes / program->prefetch_parts + 63) / 64 * 64;
-        int end = FY_MIN((part + 1) * share, bytes);
-        for (int at = part * share; at < end; at += 64)
-            fy_prefetch(c->values[value], bytes + at);
+        fyi_lookahead ahead = program->ahead[i];
+        int bytes = count * program->steps[ahead.value].bytes;
+        int end = FY_MIN((part + 1) * ahead.part_bytes, bytes);
+        for (int at = part * ahead.part_bytes; at < end; at += 64)
+            fy_prefetch(c->values[ahead.value], bytes + at);
     }
 }
 
@@ -96,15 +110,11 @@ static void compute_block(cursor *c, int row, int height) {
     const fyi_host_program *program = c->program;
     int count = height * c->columns;
     int part = 0;
-    for (int i = 0; i < program->stream_count; i++) {
-        int value = program->streams[i];
-        const fyi_operand *operand = operand_of(c, value);
-        c->values[value] =
-            (char *)operand->memory + position(c, operand, row, -1) * program->steps[value].bytes;
-    }
+    for (int i = 0; i < program->stream_count; i++)
+        c->values[program->streams[i]] = address(c, operand_of(c, program->streams[i]), row);
     for (int i = c->job->input_count; i < c->job->operand_count; i++)
         if (program->steps[c->job->operands[i].value].output == i)
-            c->values[c->job->operands[i].value] = address(c, &c->job->operands[i], row, -1);
+            c->values[c->job->operands[i].value] = address(c, i, row);
     for (int i = 0; i < program->active_count; i++) {
         int value = program->active[i];
         const fyi_step *step = &program->steps[value];
@@ -112,14 +122,13 @@ static void compute_block(cursor *c, int row, int height) {
             gather(c, value, row, height);
             continue;
         }
-        fyi_loop_call call = {
-            c->values[value],
-            {c->values[step->inputs[0]], c->values[step->inputs[1]], c->values[step->inputs[2]]},
-            {step->advances[0], step->advances[1], step->advances[2]},
-            step->function};
+        fyi_loop_call call = {.out = c->values[value], .function = step->function};
+        for (int k = 0; k < FYI_LOOP_INPUTS; k++) {
+            call.inputs[k] = c->values[step->inputs[k]];
+            call.advances[k] = step->advances[k];
+        }
         fyi_step_run(step, &call, step->uniform && count > FYI_RUN ? FYI_RUN : count);
-        if (part < program->prefetch_parts)
-            prefetch_part(c, count, part++);
+        prefetch_part(c, count, part++);
     }
 }
 
@@ -137,9 +146,8 @@ static void map_tile(cursor *c) {
                           0);
             values = c->scratch + c->program->spare_place;
         }
-        moves->scatter(address(c, output, 0, -1), values, c->rows, c->columns,
-                       row_stride(c, output), column_stride(c, output),
-                       c->program->tiling.streaming);
+        moves->scatter(address(c, i, 0), values, c->rows, c->columns, row_stride(c, output),
+                       column_stride(c, output), c->program->tiling.streaming);
     }
 }
 
@@ -164,7 +172,7 @@ static int64_t reduce_along(cursor *c, int64_t most) {
                          : job->combine == FYI_OP_minimum ? FYI_FOLD_MINIMUM
                                                           : FYI_FOLD_MAXIMUM;
     fyi_fold fold = c->program->set->folds[output->dtype][kind];
-    char *results = address(c, output, 0, job->rank - 1);
+    char *results = results_address(c, job->rank - 1);
     const char *values = reduced_block(c, 0, c->rows);
     /* Whole segments that need no computing are folded where they lie, many at once. */
     int64_t *column = &c->origin[job->rank - 1];
@@ -179,19 +187,24 @@ static int64_t reduce_along(cursor *c, int64_t most) {
     return segments;
 }
 
-static void combine(const fyi_step *step, char *out, const char *a, const char *b, const char *c,
-                    int count) {
-    fyi_step_run(step, &(fyi_loop_call){out, {a, b, c}, {FYI_RUN, FYI_RUN, FYI_RUN}}, count);
+/* Combines the values at `first`, at `others`, and at as many more as the step takes, each `apart`
+ * bytes from the one before. */
+static void combine(const fyi_step *step, char *out, const char *first, const char *others,
+                    int64_t apart, int count) {
+    fyi_loop_call call = {out,
+                          {first, others, others + apart, others + 2 * apart},
+                          {FYI_RUN, FYI_RUN, FYI_RUN, FYI_RUN}};
+    fyi_step_run(step, &call, count);
 }
 
 /* Asks for the lane's next row, which no hardware prefetcher would guess. */
-static void prefetch_below(const cursor *c) {
+FY_FUNCTION void prefetch_below(const cursor *c) {
     for (int i = 0; i < c->program->stream_count; i++) {
         int value = c->program->streams[i];
-        const fyi_operand *operand = operand_of(c, value);
         int64_t size = c->program->steps[value].bytes;
         for (int64_t at = 0; at < c->columns * size; at += 64)
-            fy_prefetch(c->values[value], FY_LANES * row_stride(c, operand) * size + at);
+            fy_prefetch(c->values[value],
+                        FY_LANES * c->planes[operand_of(c, value)].row_bytes + at);
     }
 }
 
@@ -201,60 +214,73 @@ static void fill_lanes(cursor *c, char *running, int lane, size_t row_bytes) {
     for (int row = lane; row < c->rows; row += FY_MAX(block_rows, FY_LANES)) {
         int height = FY_MIN(block_rows, c->rows - row);
         const char *values = reduced_block(c, row, height);
-        if (block_rows == 1 && c->program->outgrows_caches)
+        if (block_rows == 1 && !c->program->tiling.cached)
             prefetch_below(c);
         for (int done = 0; done < height; done += FY_LANES, values += FY_LANES * row_bytes) {
             int count = FY_MIN(height - done, FY_LANES);
             if (row + done < FY_LANES)
                 memcpy(running, values, (size_t)count * row_bytes);
             else
-                combine(&c->program->combine, running, running, values, values, count * c->columns);
+                combine(&c->program->combine, running, running, values, 0, count * c->columns);
         }
     }
 }
 
-/* The same for one lane of rows that need no computing. Returns the result, which is the row itself
- * if there is only one. */
-static const char *fill_lane_in_place(cursor *c, char *running, int lane) {
-    const fyi_host_program *program = c->program;
-    const fyi_operand *input = &c->job->operands[0];
-    int64_t step = FY_LANES * row_stride(c, input) * program->combine.bytes;
-    const char *row = address(c, input, lane, -1);
-    const char *result = row;
-    for (int left = (c->rows - lane - 1) / FY_LANES; left > 0; result = running) {
-        int taken = left > 1 && program->combine_two.loop ? 2 : 1;
-        combine(taken == 2 ? &program->combine_two : &program->combine, running, result, row + step,
-                row + taken * step, c->columns);
-        row += taken * step;
-        left -= taken;
+/* The results for some lanes of long rows. */
+typedef struct partial {
+    const char *values; /* in its room, or a row of the input; NULL if the lanes got no rows */
+    char *room;
+} partial;
+
+/* A loop that ends in a part of a run is slower if it overwrites an input, so then the results move
+ * to the spare room. */
+static void accumulate(const cursor *c, const fyi_step *step, partial *p, char **spare,
+                       const char *rows, int64_t apart) {
+    if (p->values == p->room && c->columns % FYI_RUN != 0) {
+        char *vacant = *spare;
+        *spare = p->room;
+        p->room = vacant;
     }
-    return result;
+    combine(step, p->room, p->values, rows, apart, c->columns);
+    p->values = p->room;
+}
+
+/* Reduces one lane of rows that need no computing, several rows a pass. */
+static void fill_plain_lane(const cursor *c, partial *p, char **spare, int lane) {
+    const fyi_host_program *program = c->program;
+    int64_t apart = FY_LANES * c->planes[0].row_bytes;
+    p->values = address(c, 0, lane);
+    for (int row = lane + FY_LANES; row < c->rows;) {
+        bool three = program->combine_four.loop && row + 2 * FY_LANES < c->rows;
+        accumulate(c, three ? &program->combine_four : &program->combine, p, spare,
+                   address(c, 0, row), three ? apart : 0);
+        row += three ? 3 * FY_LANES : FY_LANES;
+    }
 }
 
 /* These two return the tile's results. */
 
 static const char *reduce_long_rows(cursor *c, char *scratch, size_t row_bytes) {
-    bool in_place = c->job->instruction_count == 1 && c->program->steps[0].direct;
-    const char *results[FY_LANE_LEVELS];
-    int top = 0;
+    size_t room_bytes = (row_bytes + 63) / 64 * 64;
+    partial stack[FY_LANE_LEVELS];
+    for (size_t level = 0; level < FY_LANE_LEVELS; level++)
+        stack[level].room = scratch + (level + 1) * room_bytes;
+    partial *top = stack;
     for (int step = 0; step < FY_LANES; step++, top++) {
         int lane = fy_lane_at(step);
-        char *running = scratch + (size_t)top * row_bytes;
-        results[top] = lane < c->rows ? running : NULL;
-        if (results[top] && in_place)
-            results[top] = fill_lane_in_place(c, running, lane);
-        else if (results[top])
-            fill_lanes(c, running, lane, row_bytes);
+        top->values = lane < c->rows ? top->room : NULL;
+        if (top->values && c->program->tiling.plain)
+            fill_plain_lane(c, top, &scratch, lane);
+        else if (top->values)
+            fill_lanes(c, top->room, lane, row_bytes);
         for (int span = 1; step & span; span *= 2) {
-            const char *upper = results[top--];
-            running -= row_bytes;
-            if (upper) {
-                combine(&c->program->combine, running, results[top], upper, upper, c->columns);
-                results[top] = running;
-            }
+            const char *upper = top->values;
+            top--;
+            if (upper)
+                accumulate(c, &c->program->combine, top, &scratch, upper, 0);
         }
     }
-    return results[0];
+    return stack[0].values;
 }
 
 static const char *reduce_short_rows(cursor *c, char *lanes, size_t row_bytes) {
@@ -263,7 +289,7 @@ static const char *reduce_short_rows(cursor *c, char *lanes, size_t row_bytes) {
     for (int reach = FY_LANES / 2; reach >= 1; reach /= 2) {
         const char *upper = lanes + (size_t)reach * row_bytes;
         if (c->rows > reach)
-            combine(&c->program->combine, lanes, lanes, upper, upper,
+            combine(&c->program->combine, lanes, lanes, upper, 0,
                     FY_MIN(c->rows - reach, reach) * c->columns);
     }
     return lanes;
@@ -276,47 +302,85 @@ static void reduce_across(cursor *c) {
     const char *results = c->program->tiling.block_rows == 1
                               ? reduce_long_rows(c, lanes, row_bytes)
                               : reduce_short_rows(c, lanes, row_bytes);
-    c->program->set->moves[output->dtype]->scatter(address(c, output, 0, c->job->rank - 2), results,
-                                                   1, c->columns, 0, column_stride(c, output), 0);
+    c->program->set->moves[output->dtype]->scatter(results_address(c, c->job->rank - 2), results, 1,
+                                                   c->columns, 0, column_stride(c, output), 0);
 }
 
-static void run_task(void *context, int64_t task, int worker) {
-    const run *r = context;
-    const fyi_job *job = r->program->job;
-    const fyi_tiling *tiling = &r->program->tiling;
-    cursor c;
-    c.program = r->program;
-    c.job = job;
-    c.scratch = r->scratch + (size_t)worker * r->program->scratch_bytes;
+static void begin_job(cursor *c, const fyi_host_program *program, char *scratch) {
+    const fyi_job *job = program->job;
+    c->program = program;
+    c->job = job;
+    c->scratch = scratch;
     for (int value = 0; value < job->instruction_count; value++) {
         const fyi_instruction *instruction = &job->instructions[value];
-        c.values[value] = c.scratch + r->program->steps[value].place;
+        c->values[value] = scratch + program->steps[value].place;
         if (instruction->action == FYI_SCALAR) {
             fyi_element element;
             memcpy(&element, &job->scalars[instruction->inputs[0]],
                    fy_dtype_size(instruction->dtype));
-            r->program->set->moves[instruction->dtype]->gather(c.values[value], &element, 1,
-                                                               FYI_RUN, 0, 0);
+            program->set->moves[instruction->dtype]->gather(c->values[value], &element, 1, FYI_RUN,
+                                                            0, 0);
         }
     }
-    for (int i = 0; i < job->input_count; i++)
-        c.held[i].from = NULL;
-    bool whole = tiling->tasks == 1;
-    int64_t tile = whole ? 0 : fy_first_tile(task, tiling->tasks, tiling->tiles);
-    int64_t end = whole ? tiling->tiles : fy_first_tile(task + 1, tiling->tasks, tiling->tiles);
-    fy_locate_tile(c.origin, job->shape, job->rank, tiling->tile_rows, tiling->tile_columns, tile);
-    for (; tile < end; tile++) {
-        c.rows =
-            (int)fyi_min(tiling->tile_rows, job->shape[job->rank - 2] - c.origin[job->rank - 2]);
-        c.columns =
-            (int)fyi_min(tiling->tile_columns, job->shape[job->rank - 1] - c.origin[job->rank - 1]);
+    for (int i = 0; i < job->operand_count; i++) {
+        const fyi_operand *operand = &job->operands[i];
+        int64_t size = (int64_t)fy_dtype_size(operand->dtype);
+        c->held[i].from = NULL;
+        c->planes[i] =
+            (plane){NULL, row_stride(c, operand) * size, column_stride(c, operand) * size};
+    }
+}
+
+static void enter_plane(cursor *c) {
+    const fyi_job *job = c->job;
+    for (int i = 0; i < job->operand_count; i++) {
+        const fyi_operand *operand = &job->operands[i];
+        int64_t first =
+            fy_tile_offset(c->origin, operand->offset, operand->strides, job->rank - 2, -1);
+        if (operand->memory)
+            c->planes[i].first =
+                (char *)operand->memory + first * (int64_t)fy_dtype_size(operand->dtype);
+    }
+}
+
+/* Begins at the cursor's origin, and leaves that at the next tile. */
+static void run_tiles(cursor *c, int64_t count) {
+    const fyi_job *job = c->job;
+    const fyi_tiling *tiling = &c->program->tiling;
+    for (; count > 0; count--) {
+        c->top = c->origin[job->rank - 2];
+        c->left = c->origin[job->rank - 1];
+        if (job->rank > 2 && c->top == 0 && c->left == 0)
+            enter_plane(c);
+        c->rows = (int)fyi_min(tiling->tile_rows, job->shape[job->rank - 2] - c->top);
+        c->columns = (int)fyi_min(tiling->tile_columns, job->shape[job->rank - 1] - c->left);
         if (tiling->walk == FYI_WALK_MAP)
-            map_tile(&c);
+            map_tile(c);
         else if (tiling->walk == FYI_WALK_ALONG)
-            tile += reduce_along(&c, end - tile) - 1;
+            count -= reduce_along(c, count) - 1;
         else
-            reduce_across(&c);
-        fy_next_tile(c.origin, job->shape, job->rank, tiling->tile_rows, tiling->tile_columns);
+            reduce_across(c);
+        fy_next_tile(c->origin, job->shape, job->rank, tiling->tile_rows, tiling->tile_columns);
+    }
+}
+
+static void run_tasks(void *context, fyi_tasks *tasks, int worker) {
+    const run *r = context;
+    const fyi_job *job = r->program->job;
+    const fyi_tiling *tiling = &r->program->tiling;
+    _Alignas(64) char small[STACK_SCRATCH_BYTES];
+    cursor c;
+    begin_job(&c, r->program,
+              r->scratch ? r->scratch + (size_t)worker * r->program->scratch_bytes : small);
+    for (int64_t task, at = -1; fyi_take_task(tasks, &task);) {
+        int64_t first = fy_first_tile(task, tiling->tasks, tiling->tiles);
+        if (first != at) {
+            fy_locate_tile(c.origin, job->shape, job->rank, tiling->tile_rows, tiling->tile_columns,
+                           first);
+            enter_plane(&c);
+        }
+        at = fy_first_tile(task + 1, tiling->tasks, tiling->tiles);
+        run_tiles(&c, at - first);
     }
     /* Streamed stores reach other threads only after a fence. */
     if (tiling->streaming)
@@ -328,14 +392,15 @@ fy_status fyi_host_run_job(fy_device *device, fyi_job *job) {
         return FY_OK;
     fyi_host_program program;
     fyi_host_prepare(device, job, &program);
-    size_t bytes =
-        program.scratch_bytes * (size_t)(program.tiling.tasks > 1 ? fyi_worker_count() : 1);
-    _Alignas(64) char small[STACK_SCRATCH_BYTES];
-    char *large = bytes > sizeof small ? fyi_allocate(bytes + 64) : NULL;
-    if (bytes > sizeof small && !large)
-        return FY_ERR_MEMORY;
-    fyi_run_tasks(program.tiling.tasks, run_task,
-                  &(run){&program, large ? large + (0 - (uintptr_t)large) % 64 : small});
+    size_t workers = (size_t)(program.tiling.tasks > 1 ? fyi_worker_count() : 1);
+    char *large = NULL;
+    if (program.scratch_bytes > STACK_SCRATCH_BYTES) {
+        large = fyi_allocate(program.scratch_bytes * workers + 64);
+        if (!large)
+            return FY_ERR_MEMORY;
+    }
+    fyi_share_tasks(program.tiling.tasks, run_tasks,
+                    &(run){&program, large ? large + (0 - (uintptr_t)large) % 64 : NULL});
     free(large);
     return FY_OK;
 }

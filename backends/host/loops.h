@@ -10,13 +10,17 @@
 
 typedef void (*fyi_vector_function)(void);
 
+#define FYI_LOOP_INPUTS 4
+
 typedef struct fyi_loop_call {
-    void *out; /* may be an input of the same width */
-    const void *inputs[3];
-    int advances[3];              /* FYI_RUN, or 0 for an input that is the same everywhere */
-    fyi_vector_function function; /* from the vector math library, for its loops */
+    void *out;
+    const void *inputs[FYI_LOOP_INPUTS];
+    int advances[FYI_LOOP_INPUTS]; /* FYI_RUN, or 0 for an input that is the same everywhere */
+    fyi_vector_function function;  /* from the vector math library, for its loops */
 } fyi_loop_call;
 
+/* If a count above FYI_RUN leaves a part of a run, the last run overlaps the one before it. For any
+ * other count the output may be an input of the same width. */
 typedef void (*fyi_loop)(const fyi_loop_call *call, int count);
 
 /* Reduces each row of a packed block to one result. */
@@ -36,16 +40,25 @@ typedef enum fyi_fold_kind {
     FYI_FOLD_MAXIMUM
 } fyi_fold_kind;
 
-/* The steps of a loop that computes second(first(a, b), c). SUB_FROM is only ever the second. */
-typedef enum fyi_pair_step {
-    FYI_PAIR_ADD,
-    FYI_PAIR_SUB,
-    FYI_PAIR_MUL,
-    FYI_PAIR_SUB_FROM,
-    FYI_PAIR_STEPS
-} fyi_pair_step;
+/* One of the arithmetic steps in a joint loop. Each takes x, and y if it has two operands. */
+typedef enum fyi_link {
+    FYI_LINK_NONE,
+    FYI_LINK_ADD,
+    FYI_LINK_SUB,
+    FYI_LINK_SUB_FROM, /* y - x */
+    FYI_LINK_MUL,
+    FYI_LINK_DIV,
+    FYI_LINK_NEGATIVE,
+    FYI_LINK_SQUARE,
+    FYI_LINK_MINIMUM,
+    FYI_LINK_MAXIMUM,
+    FYI_LINK_COUNT
+} fyi_link;
 
-#define FYI_PAIR_COUNT (FYI_PAIR_SUB_FROM * FYI_PAIR_STEPS)
+/* A joint loop over a, b, c and d is a chain, third(second(first(a, b), c), d), or a fork,
+ * third(first(a, b), second(c, d)). */
+#define FYI_FORM(forks, first, second, third) \
+    ((((forks)*FYI_LINK_COUNT + (first)) * FYI_LINK_COUNT + (second)) * FYI_LINK_COUNT + (third))
 
 typedef struct fyi_type_moves {
     fyi_gather gather;
@@ -60,8 +73,10 @@ typedef struct fyi_instruction_set {
     const fyi_loop *const *casts;       /* by the new type, then by the old */
     const fyi_fold *const *folds;       /* by type, then by kind */
     const fyi_type_moves *const *moves; /* by type */
-    const fyi_loop (
-        *pairs)[FYI_PAIR_COUNT]; /* by f32 or f64, then first * FYI_PAIR_STEPS + second */
+    /* The loop of an FYI_FORM for f32, or for f64 if `wide`; NULL if there is none. */
+    fyi_loop (*find_joint)(int form, bool wide);
+    /* By type, then floor_divide or remainder, for a divisor that is the same everywhere. */
+    const fyi_loop (*divisions)[2];
     /* Call a function of one or two vectors: by f32 or f64, then by arity. NULL if there are none.
      */
     const fyi_loop (*library_loops)[2];

@@ -2,8 +2,6 @@
 
 /* The size of a block, so that the few that are live at once fit the first-level cache. */
 #define BLOCK_BYTES 4096
-#define CACHED_ELEMENTS (2 << 20)
-#define CORE_CACHE_BYTES (512 << 10)
 
 static void describe_input(fyi_host_program *program, int value) {
     const fyi_job *job = program->job;
@@ -22,26 +20,21 @@ static void describe_input(fyi_host_program *program, int value) {
         program->streams[program->stream_count++] = value;
 }
 
-/* Joins a step with the one before it, if nothing else wants that one's value. */
-static void pair_up(fyi_host_program *program, int value, const int *uses, bool *paired) {
+static void divide_by_reciprocal(fyi_host_program *program, int value) {
     const fyi_instruction *instruction = &program->job->instructions[value];
-    for (int which = 0; which < instruction->input_count && !paired[value]; which++) {
-        int input = instruction->inputs[which];
-        fyi_step *first = &program->steps[input];
-        paired[value] =
-            first->loop && !first->uniform && !paired[input] && uses[input] == 1 &&
-            fyi_step_pair(&program->steps[value], program->set, program->job, instruction, which);
-        if (paired[value])
-            first->loop = NULL;
-    }
+    bool remainder = instruction->operation == FYI_OP_remainder;
+    fyi_loop loop = program->set->divisions[instruction->dtype][remainder];
+    if (loop && instruction->action == FYI_APPLY &&
+        (remainder || instruction->operation == FYI_OP_floor_divide) &&
+        program->steps[instruction->inputs[1]].uniform)
+        program->steps[value].loop = loop;
 }
 
 static void describe_steps(fyi_host_program *program) {
     const fyi_job *job = program->job;
     int uses[FYI_MAX_INSTRUCTIONS];
-    bool paired[FYI_MAX_INSTRUCTIONS];
     for (int value = 0; value < job->instruction_count; value++) {
-        uses[value] = paired[value] = 0;
+        uses[value] = 0;
         for (int i = 0; i < job->instructions[value].input_count; i++)
             uses[job->instructions[value].inputs[i]]++;
     }
@@ -50,56 +43,45 @@ static void describe_steps(fyi_host_program *program) {
     program->stream_count = 0;
     for (int value = 0; value < job->instruction_count; value++) {
         fyi_step *step = &program->steps[value];
-        *step = (fyi_step){.output = -1, .uniform = true};
+        *step = (fyi_step){.output = -1};
         if (job->instructions[value].input_count == 0) {
             describe_input(program, value);
             continue;
         }
         fyi_step_choose_loop(step, program->set, job, &job->instructions[value]);
-        pair_up(program, value, uses, paired);
-        for (int i = 0; i < 3; i++) {
+        divide_by_reciprocal(program, value);
+        fyi_step_join(program->steps, value, program->set, job, uses);
+        step->uniform = true;
+        for (int i = 0; i < FYI_LOOP_INPUTS; i++) {
             step->uniform &= program->steps[step->inputs[i]].uniform;
             step->advances[i] = program->steps[step->inputs[i]].uniform ? 0 : FYI_RUN;
         }
     }
 }
 
-/* Of the views of one buffer that a stencil reads, only the one in front meets new memory. */
-static bool trails_another(const fyi_job *job, const fyi_operand *operand) {
-    int64_t reach = 4 * fyi_abs(operand->strides[job->rank - 2]) + 64;
-    for (const fyi_operand *other = job->operands; other < job->operands + job->input_count;
-         other++)
-        if (other->memory == operand->memory && other->offset > operand->offset &&
-            other->offset < operand->offset + reach)
-            return true;
-    return false;
-}
-
-/* One loop keeps memory busy by itself. Several leave it idle while they work in the first-level
- * cache. */
-static void plan_prefetching(fyi_host_program *program, int loops, int cores) {
+/* Several loops leave memory idle while they work in the first-level cache. For data that is in a
+ * cache already, asking ahead only takes time. */
+static void plan_prefetching(fyi_host_program *program, int loops) {
     const fyi_job *job = program->job;
-    int64_t bytes = 0;
+    const fyi_tiling *tiling = &program->tiling;
     program->ahead_count = 0;
-    for (int i = 0; i < program->active_count + program->stream_count; i++) {
-        int value = i < program->stream_count ? program->streams[i]
-                                              : program->active[i - program->stream_count];
+    if (tiling->cached || tiling->walk == FYI_WALK_ACROSS || loops == 0)
+        return;
+    for (int value = 0; value < job->instruction_count; value++) {
         const fyi_step *step = &program->steps[value];
-        if (step->direct ? trails_another(job, &job->operands[job->instructions[value].inputs[0]])
-                         : step->output < 0)
+        if (step->direct
+                ? fyi_trails_another(job, &job->operands[job->instructions[value].inputs[0]])
+                : step->output < 0)
             continue;
-        program->ahead[program->ahead_count++] = value;
-        bytes += step->bytes;
+        int bytes = tiling->block_rows * tiling->tile_columns * step->bytes;
+        /* A longer burst stalls, and the processor's own prefetcher takes over from this one. */
+        int part = (int)fyi_min(bytes / loops, BLOCK_BYTES / 2);
+        program->ahead[program->ahead_count++] = (fyi_lookahead){value, (part + 63) / 64 * 64};
     }
-    int64_t size = fyi_job_size(job);
-    program->outgrows_caches = size > CACHED_ELEMENTS;
-    bool wanted =
-        program->outgrows_caches || (loops > 2 && size * bytes > (int64_t)cores * CORE_CACHE_BYTES);
-    program->prefetch_parts = wanted && program->tiling.walk != FYI_WALK_ACROSS ? loops : 0;
 }
 
 /* Lists the steps that a block takes, and notes the last that reads each value. */
-static void schedule(fyi_host_program *program, int cores, int *last_use) {
+static void schedule(fyi_host_program *program, int *last_use) {
     const fyi_job *job = program->job;
     int loops = 0;
     program->active_count = 0;
@@ -107,7 +89,7 @@ static void schedule(fyi_host_program *program, int cores, int *last_use) {
         const fyi_step *step = &program->steps[value];
         fyi_action action = job->instructions[value].action;
         last_use[value] = value;
-        for (int i = 0; i < 3 && step->loop; i++)
+        for (int i = 0; i < FYI_LOOP_INPUTS && step->loop; i++)
             last_use[step->inputs[i]] = value;
         loops += step->loop != NULL;
         if (step->loop || action == FYI_INDEX || (action == FYI_LOAD && !step->direct))
@@ -120,7 +102,7 @@ static void schedule(fyi_host_program *program, int cores, int *last_use) {
             fyi_tiled_access(job, &program->tiling, &job->operands[i]) == FYI_ACCESS_DIRECT)
             step->output = i;
     }
-    plan_prefetching(program, loops, cores);
+    plan_prefetching(program, loops);
 }
 
 static int take(fyi_host_program *program, size_t bytes) {
@@ -149,7 +131,7 @@ static void place_values(fyi_host_program *program, int *last_use, size_t block_
         int value = program->active[k];
         fyi_step *step = &program->steps[value];
         for (int early = 1; early >= 0; early--) {
-            for (int i = 0; i < 3 && step->loop; i++) {
+            for (int i = 0; i < FYI_LOOP_INPUTS && step->loop; i++) {
                 const fyi_step *input = &program->steps[step->inputs[i]];
                 if (last_use[step->inputs[i]] == value && shares_a_block(input) &&
                     (input->bytes == step->bytes && !tails) == early) {
@@ -174,20 +156,16 @@ void fyi_host_prepare(fy_device *device, fyi_job *job, fyi_host_program *program
     size_t block_bytes = (size_t)tiling->block_rows * (size_t)tiling->tile_columns * widest;
     int last_use[FYI_MAX_INSTRUCTIONS];
     describe_steps(program);
-    schedule(program, device->capabilities.compute_units, last_use);
+    schedule(program, last_use);
     place_values(program, last_use, block_bytes);
     program->spare_place = take(program, block_bytes);
     if (tiling->walk != FYI_WALK_ACROSS)
         return;
     fy_dtype dtype = job->operands[job->input_count].dtype;
     int size = (int)fy_dtype_size(dtype);
-    program->combine =
-        (fyi_step){program->set->loops[dtype][job->combine], NULL, size, {size, size, 1}};
-    program->combine_two = (fyi_step){NULL, NULL, size, {size, size, size}};
-    if (job->combine == FYI_OP_add && (dtype == FY_F32 || dtype == FY_F64))
-        program->combine_two.loop =
-            program->set->pairs[dtype == FY_F64][FYI_PAIR_ADD * FYI_PAIR_STEPS + FYI_PAIR_ADD];
+    program->combine = fyi_step_combining(program->set, job->combine, dtype, 2);
+    program->combine_four = fyi_step_combining(program->set, job->combine, dtype, 4);
     int64_t lanes =
-        tiling->block_rows == 1 ? FY_LANE_LEVELS : fyi_min(job->shape[job->rank - 2], FY_LANES);
-    program->lanes_place = take(program, (size_t)(lanes * tiling->tile_columns * size));
+        tiling->block_rows == 1 ? FY_LANE_LEVELS + 1 : fyi_min(job->shape[job->rank - 2], FY_LANES);
+    program->lanes_place = take(program, (size_t)(lanes * (tiling->tile_columns * size + 64)));
 }

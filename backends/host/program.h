@@ -6,20 +6,24 @@
 #include "codegen/tiling.h"
 #include "host/step.h"
 
+/* A value whose next block is asked of memory, a part after each loop. */
+typedef struct fyi_lookahead {
+    int value;
+    int part_bytes;
+} fyi_lookahead;
+
 typedef struct fyi_host_program {
     const fyi_job *job;
     const fyi_instruction_set *set;
     fyi_tiling tiling;
     int spare_place; /* a block for spreading a uniform result */
     int lanes_place;
-    fyi_step combine;     /* of a reduction */
-    fyi_step combine_two; /* the same twice over, if it has a loop */
-    bool outgrows_caches;
-    int prefetch_parts; /* 0 for a job that fits the caches */
+    fyi_step combine;      /* of a reduction */
+    fyi_step combine_four; /* the same for four values at once, if it has a loop */
     int stream_count;
     int streams[FYI_MAX_OPERANDS]; /* the values that are read where they lie */
     int ahead_count;
-    int ahead[FYI_MAX_OPERANDS]; /* the values whose next block is prefetched */
+    fyi_lookahead ahead[FYI_MAX_OPERANDS];
     int active_count;
     int active[FYI_MAX_INSTRUCTIONS]; /* the values that each block gathers or computes */
     size_t scratch_bytes;             /* for each worker */

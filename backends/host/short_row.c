@@ -49,8 +49,8 @@ bool fyi_host_run_short_row(const fyi_instruction_set *set, const fyi_job *job) 
         }
         fyi_step step;
         fyi_step_choose_loop(&step, set, job, instruction);
-        fyi_loop_call call = {place, {0}, {FYI_RUN, FYI_RUN, FYI_RUN}, step.function};
-        for (int i = 0; i < 3; i++)
+        fyi_loop_call call = {place, {0}, {FYI_RUN, FYI_RUN, FYI_RUN, FYI_RUN}, step.function};
+        for (int i = 0; i < FYI_LOOP_INPUTS; i++)
             call.inputs[i] = values[step.inputs[i]];
         fyi_step_run(&step, &call, count);
         values[value] = place;

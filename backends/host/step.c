@@ -8,7 +8,7 @@ void fyi_step_choose_loop(fyi_step *step, const fyi_instruction_set *set, const 
     int operand_bytes = (int)fy_dtype_size(operand);
     step->function = NULL;
     step->bytes = (int)fy_dtype_size(instruction->dtype);
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < FYI_LOOP_INPUTS; i++) {
         step->inputs[i] = instruction->inputs[i < instruction->input_count ? i : 0];
         step->input_bytes[i] = i < 2 ? operand_bytes : 1;
     }
@@ -26,58 +26,108 @@ void fyi_step_choose_loop(fyi_step *step, const fyi_instruction_set *set, const 
     }
 }
 
-/* -1 for an instruction that is no part of any pair. */
-static int pair_step_of(const fyi_instruction *instruction) {
-    if (instruction->action != FYI_APPLY ||
-        (instruction->dtype != FY_F32 && instruction->dtype != FY_F64))
-        return -1;
-    switch (instruction->operation) {
-    case FYI_OP_add:
-        return FYI_PAIR_ADD;
-    case FYI_OP_sub:
-        return FYI_PAIR_SUB;
-    case FYI_OP_mul:
-    case FYI_OP_square:
-        return FYI_PAIR_MUL;
-    default:
-        return -1;
-    }
+static fyi_link link_of(fyi_operation operation, fy_dtype dtype) {
+    static const uint8_t links[FYI_OPERATION_COUNT] = {
+        [FYI_OP_add] = FYI_LINK_ADD,           [FYI_OP_sub] = FYI_LINK_SUB,
+        [FYI_OP_mul] = FYI_LINK_MUL,           [FYI_OP_div] = FYI_LINK_DIV,
+        [FYI_OP_negative] = FYI_LINK_NEGATIVE, [FYI_OP_square] = FYI_LINK_SQUARE,
+        [FYI_OP_minimum] = FYI_LINK_MINIMUM,   [FYI_OP_maximum] = FYI_LINK_MAXIMUM};
+    return dtype == FY_F32 || dtype == FY_F64 ? links[operation] : FYI_LINK_NONE;
 }
 
-bool fyi_step_pair(fyi_step *second, const fyi_instruction_set *set, const fyi_job *job,
-                   const fyi_instruction *instruction, int which) {
-    const fyi_instruction *first = &job->instructions[instruction->inputs[which]];
-    int inner = pair_step_of(first);
-    int outer = pair_step_of(instruction);
-    if (inner < 0 || outer < 0 || instruction->input_count != 2)
+/* Gives the step the loop for its links, and tells whether there is one. */
+static bool find_joint(fyi_step *step, const fyi_instruction_set *set) {
+    const uint8_t *links = step->links;
+    step->loop =
+        set->find_joint(FYI_FORM(step->forks, links[0], links[1], links[2]), step->bytes == 8);
+    for (int i = 0; i < FYI_LOOP_INPUTS; i++)
+        step->input_bytes[i] = step->bytes;
+    return step->loop != NULL;
+}
+
+static bool fork_from(fyi_step *step, const fyi_instruction_set *set, fyi_link link,
+                      const fyi_step *left, const fyi_step *right) {
+    if (left->links[1] || right->links[1])
         return false;
-    if (outer == FYI_PAIR_SUB && which == 1)
-        outer = FYI_PAIR_SUB_FROM;
-    second->loop = set->pairs[instruction->dtype == FY_F64][inner * FYI_PAIR_STEPS + outer];
-    second->inputs[0] = first->inputs[0];
-    second->inputs[1] = first->inputs[first->input_count - 1];
-    second->inputs[2] = instruction->inputs[1 - which];
-    second->input_bytes[2] = second->bytes;
-    return true;
+    bool swaps = (link == FYI_LINK_ADD || link == FYI_LINK_MUL) && left->links[0] > right->links[0];
+    const fyi_step *second = swaps ? left : right;
+    fyi_step joint = swaps ? *right : *left;
+    joint.forks = true;
+    joint.links[1] = second->links[0];
+    joint.links[2] = (uint8_t)link;
+    joint.inputs[2] = second->inputs[0];
+    joint.inputs[3] = second->inputs[1];
+    if (find_joint(&joint, set))
+        *step = joint;
+    return joint.loop != NULL;
 }
 
-/* A loop takes what is left after its whole runs one element at a time. One more run, which
- * overlaps the last, is faster. It goes first, and is put aside if the loop overwrites an input. */
-void fyi_step_run_with_tail(const fyi_step *step, const fyi_loop_call *call, int count) {
-    size_t start = (size_t)(count - FYI_RUN);
-    char *end = (char *)call->out + start * (size_t)step->bytes;
-    bool overwrites = false;
-    fyi_loop_call tail = {.function = call->function};
-    for (int i = 0; i < 3; i++) {
-        size_t skipped = call->advances[i] ? start * (size_t)step->input_bytes[i] : 0;
-        tail.inputs[i] = (const char *)call->inputs[i] + skipped;
-        tail.advances[i] = call->advances[i];
-        overwrites |= call->inputs[i] == call->out;
+/* `before` makes the step's input `which`. */
+static bool chain_from(fyi_step *step, const fyi_instruction_set *set, fyi_link link,
+                       const fyi_step *before, int which) {
+    bool commutes = link == FYI_LINK_ADD || link == FYI_LINK_MUL;
+    if (before->links[2] || (which == 1 && !commutes && link != FYI_LINK_SUB))
+        return false;
+    fyi_step joint = *before;
+    int place = before->links[1] ? 2 : 1;
+    joint.links[place] = (uint8_t)(which == 1 && !commutes ? FYI_LINK_SUB_FROM : link);
+    /* A step of one operand must not name the value that is no longer stored. */
+    joint.inputs[place + 1] =
+        step->inputs[0] == step->inputs[1] ? before->inputs[0] : step->inputs[1 - which];
+    if (find_joint(&joint, set))
+        *step = joint;
+    return joint.loop != NULL;
+}
+
+void fyi_step_join(fyi_step *steps, int value, const fyi_instruction_set *set, const fyi_job *job,
+                   const int *uses) {
+    const fyi_instruction *instruction = &job->instructions[value];
+    fyi_step *step = &steps[value];
+    fyi_link link = instruction->action == FYI_APPLY
+                        ? link_of(instruction->operation, instruction->dtype)
+                        : FYI_LINK_NONE;
+    /* As the first link, a square is a product. */
+    step->links[0] = (uint8_t)(link == FYI_LINK_SQUARE ? FYI_LINK_MUL : link);
+    bool squares = step->links[0] == FYI_LINK_MUL && step->inputs[0] == step->inputs[1];
+    fyi_step *sides[2] = {NULL, NULL};
+    for (int i = 0; link && i < (squares ? 1 : instruction->input_count); i++) {
+        fyi_step *input = &steps[step->inputs[i]];
+        if (input->links[0] && !input->uniform &&
+            uses[step->inputs[i]] == (squares ? instruction->input_count : 1))
+            sides[i] = input;
     }
+    if (sides[0] && sides[1] && fork_from(step, set, link, sides[0], sides[1])) {
+        sides[0]->loop = sides[1]->loop = NULL;
+        return;
+    }
+    for (int i = 0; i < 2; i++)
+        if (sides[i] && chain_from(step, set, squares ? FYI_LINK_SQUARE : link, sides[i], i)) {
+            sides[i]->loop = NULL;
+            return;
+        }
+}
+
+fyi_step fyi_step_combining(const fyi_instruction_set *set, fyi_operation operation, fy_dtype dtype,
+                            int count) {
+    int size = (int)fy_dtype_size(dtype);
+    fyi_step step = {set->loops[dtype][operation], NULL, size, {size, size, 1, 1}};
+    for (int i = 0; i < count - 1; i++)
+        step.links[i] = (uint8_t)link_of(operation, dtype);
+    if (count > 2)
+        find_joint(&step, set);
+    return step;
+}
+
+/* The last run overlaps the one before it, so it goes first and is put aside. */
+void fyi_step_run_over_input(const fyi_step *step, const fyi_loop_call *call, int count) {
+    size_t start = (size_t)(count - FYI_RUN);
     fyi_element aside[FYI_RUN];
-    tail.out = overwrites ? (void *)aside : end;
+    fyi_loop_call tail = *call;
+    tail.out = aside;
+    for (int i = 0; i < FYI_LOOP_INPUTS; i++)
+        if (call->advances[i])
+            tail.inputs[i] = (const char *)call->inputs[i] + start * (size_t)step->input_bytes[i];
     step->loop(&tail, FYI_RUN);
     step->loop(call, count - count % FYI_RUN);
-    if (overwrites)
-        memcpy(end, aside, FYI_RUN * (size_t)step->bytes);
+    memcpy((char *)call->out + start * (size_t)step->bytes, aside, FYI_RUN * (size_t)step->bytes);
 }

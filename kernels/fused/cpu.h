@@ -1,6 +1,7 @@
 /* A fused kernel for a CPU: one work-item a task, with loops that the compiler vectorises.
  * FY_WALK_MAP, FY_WALK_ALONG or FY_WALK_ACROSS is defined, as in src/codegen/tiling.h. */
 
+#define FY_MARKED(n) (a.plan[5] >> n & 1)
 #define FY_DECLARE_BLOCK(n, suffix) FY_TYPE_OF(suffix) FY_ALIGNED(64) block##n[FY_BLOCK]
 #define FY_AT(n)                                                                       \
     fy_tile_offset(origin, a.operands[n].offset, a.operands[n].strides, FY_RANK, -1) + \
@@ -17,7 +18,17 @@
 #define FY_COUNT(n, suffix, access) \
     FY_DECLARE_BLOCK(n, suffix);    \
     fy_count##suffix(block##n, FY_AT(n), height, columns, FY_ROW_STRIDE(n), FY_COLUMN_STRIDE(n));
+/* Where a processor's addresses are all alike, a result can be computed where it belongs. */
+#if defined(FY_WALK_MAP) && (defined(__x86_64__) || defined(__aarch64__))
+#define FY_IN_PLACE(n) FY_MARKED(n)
+#define FY_RESULT(n, suffix, access)                     \
+    FY_TYPE_OF(suffix) FY_ALIGNED(64) room##n[FY_BLOCK]; \
+    FY_TYPE_OF(suffix) *block##n =                       \
+        FY_IN_PLACE(n) ? (FY_TYPE_OF(suffix) *)(size_t)(memory##n + FY_AT(n)) : room##n;
+#else
+#define FY_IN_PLACE(n) 0
 #define FY_RESULT(n, suffix, access) FY_DECLARE_BLOCK(n, suffix);
+#endif
 #define FY_BLOCK_ARGUMENT(n, suffix, access) block##n,
 
 /* Computes `height` rows of the tile, from `row`, into the outputs' blocks. */
@@ -29,8 +40,10 @@
                    FY_OUTPUTS(FY_BLOCK_ARGUMENT) FY_UNIFORM_ARGUMENTS height *columns)
 
 /* Memory would otherwise be idle while a block is folded or stored. */
-#define FY_AHEAD_DIRECT(n)                                \
-    for (int line = 0; line < FY_AHEAD_BYTES; line += 64) \
+#define FY_AHEAD_DIRECT(n)                                                                        \
+    for (int line = 0;                                                                            \
+         FY_MARKED(n) && line < FY_MIN(FY_AHEAD_BYTES, height * columns * (int)sizeof *block##n); \
+         line += 64)                                                                              \
         fy_prefetch(block##n + height * columns, line);
 #define FY_AHEAD_UNIFORM(n)
 #define FY_AHEAD_STRIDED(n)
@@ -38,19 +51,26 @@
 #define FY_AHEAD_BYTES 2048
 
 /* The same for the lane's next row, which no hardware prefetcher would guess. */
-#define FY_BELOW_DIRECT(n)                                                                    \
-    for (int line = 0; block_rows == 1 && line < columns * (int)sizeof *block##n; line += 64) \
+#define FY_BELOW_DIRECT(n)                                                                        \
+    for (int line = 0; FY_MARKED(n) && block_rows == 1 && line < columns * (int)sizeof *block##n; \
+         line += 64)                                                                              \
         fy_prefetch(block##n + FY_LANES * FY_ROW_STRIDE(n), line);
 #define FY_BELOW_UNIFORM(n)
 #define FY_BELOW_STRIDED(n)
 #define FY_BELOW(n, suffix, access) FY_BELOW_##access(n)
 
-#define FY_STORE(n, suffix, access)                                                       \
-    fy_scatter##suffix(memory##n + FY_AT(n), block##n, height, columns, FY_ROW_STRIDE(n), \
-                       FY_COLUMN_STRIDE(n), streaming);
+#define FY_STORE(n, suffix, access)                                                           \
+    if (!FY_IN_PLACE(n))                                                                      \
+        fy_scatter##suffix(memory##n + FY_AT(n), block##n, height, columns, FY_ROW_STRIDE(n), \
+                           FY_COLUMN_STRIDE(n), streaming);
 
 #ifndef FY_WALK_MAP
 #define FY_FOLD fy_fold
+#if FY_PLAIN
+#define FY_FOLD_SPACE FY_GLOBAL
+#else
+#define FY_FOLD_SPACE
+#endif
 #include "fused/fold.h"
 
 #define FY_VALUES FY_JOIN(block, FY_REDUCED)
@@ -68,6 +88,26 @@ FY_SLOW_FUNCTION void fy_accumulate(T *FY_RESTRICT lanes, const T *FY_RESTRICT v
         for (int i = 0; i < count; i++)
             lanes[i] = FY_COMBINE(lanes[i], values[i]);
 }
+
+#if FY_PLAIN
+/* Reduces `count` rows that lie `apart`, several in a pass. */
+FY_FUNCTION void fy_fill_lane(T *FY_RESTRICT lane, FY_GLOBAL const T *FY_RESTRICT row,
+                              int64_t apart, int count, int columns) {
+    int done = count >= 4 ? 4 : 1;
+    if (done == 4)
+        FY_EACH_ELEMENT(i, columns)
+    lane[i] = FY_COMBINE(FY_COMBINE(FY_COMBINE(row[i], row[apart + i]), row[2 * apart + i]),
+                         row[3 * apart + i]);
+    else FY_EACH_ELEMENT(i, columns) lane[i] = row[i];
+    for (row += done * apart; done + 3 <= count; done += 3, row += 3 * apart)
+        for (int i = 0; i < columns; i++)
+            lane[i] = FY_COMBINE(FY_COMBINE(FY_COMBINE(lane[i], row[i]), row[apart + i]),
+                                 row[2 * apart + i]);
+    for (; done < count; done++, row += apart)
+        for (int i = 0; i < columns; i++)
+            lane[i] = FY_COMBINE(lane[i], row[i]);
+}
+#endif
 #endif
 
 FY_KERNEL fy_main(FY_KERNEL_PARAMETERS) {
@@ -89,6 +129,12 @@ FY_KERNEL fy_main(FY_KERNEL_PARAMETERS) {
         T *running = lanes;
         for (int step = 0; step < FY_LANES; step += block_rows) {
             const int lane = block_rows == 1 ? fy_lane_at(step) : step;
+#if FY_PLAIN
+            const int row = lane;
+            if (row < rows)
+                fy_fill_lane(running, memory0 + FY_AT(0), FY_LANES * FY_ROW_STRIDE(0),
+                             (rows - row - 1) / FY_LANES + 1, columns);
+#else
             for (int row = lane; row < rows; row += FY_MAX(block_rows, FY_LANES)) {
                 const int height = FY_MIN(block_rows, rows - row);
                 FY_COMPUTE_BLOCK;
@@ -97,6 +143,7 @@ FY_KERNEL fy_main(FY_KERNEL_PARAMETERS) {
                     fy_accumulate(running, FY_VALUES + done * columns,
                                   FY_MIN(height - done, FY_LANES) * columns, row + done < FY_LANES);
             }
+#endif
             for (int span = 1; block_rows == 1 && step & span; span *= 2) {
                 running -= columns;
                 if (fy_lane_at(step + 1 - span) < rows)
@@ -113,12 +160,16 @@ FY_KERNEL fy_main(FY_KERNEL_PARAMETERS) {
 #else
         const int row = 0;
         const int height = rows;
+#if FY_PLAIN
+        FY_GLOBAL const T *FY_VALUES = memory0 + FY_AT(0);
+#else
         FY_COMPUTE_BLOCK;
         FY_LOADS(FY_AHEAD)
+#endif
 #ifdef FY_WALK_ALONG
         FY_GLOBAL T *results = FY_RESULTS(FY_RANK - 1);
         for (int i = 0; i < rows; i++)
-            results[i * FY_ROW_STRIDE(FY_REDUCED)] = fy_fold(FY_VALUES + i * columns, columns, 0);
+            results[i * FY_ROW_STRIDE(FY_REDUCED)] = fy_fold(FY_VALUES + i * columns, columns);
 #else
         FY_OUTPUTS(FY_STORE)
 #endif

@@ -1,7 +1,7 @@
 /* One segment of a reduction on a CPU, in the order of order.h. A template over T, for the function
- * FY_COMBINE(a, b), that defines FY_FOLD. */
+ * FY_COMBINE(a, b), that defines FY_FOLD. The values lie in the address space FY_FOLD_SPACE. */
 
-FY_FUNCTION T FY_FOLD(const T *FY_RESTRICT values, int count, int in_place) {
+FY_FUNCTION T FY_FOLD(FY_FOLD_SPACE const T *FY_RESTRICT values, int count) {
     T lanes[FY_LANES];
     if (count < FY_LANES) {
         int reach = FY_LANES / 2;
@@ -20,13 +20,9 @@ FY_FUNCTION T FY_FOLD(const T *FY_RESTRICT values, int count, int in_place) {
     for (int lane = 0; lane < FY_LANES; lane++)
         lanes[lane] = values[lane];
     int done = FY_LANES;
-    for (; done + FY_LANES <= count; done += FY_LANES) {
-        /* Values that are read where they lie are followed by the next segment's. */
-        for (int line = 0; in_place && line < (int)sizeof lanes; line += 64)
-            fy_prefetch(values + done, FY_SEGMENT * sizeof(T) + line);
+    for (; done + FY_LANES <= count; done += FY_LANES)
         for (int lane = 0; lane < FY_LANES; lane++)
             lanes[lane] = FY_COMBINE(lanes[lane], values[done + lane]);
-    }
     for (int lane = 0; lane < count - done; lane++)
         lanes[lane] = FY_COMBINE(lanes[lane], values[done + lane]);
     FY_UNROLL

@@ -13,6 +13,14 @@
 #define FY_SHUFFLES 0
 #endif
 
+/* A loop for a body that may be repeated. What the whole vectors leave would be done one element at
+ * a time, so the last FY_WHOLE elements are done again. */
+#define FY_WHOLE 32
+#define FY_EACH_ELEMENT(i, count)                                                              \
+    for (int from = 0, to = count < FY_WHOLE ? count : count / FY_WHOLE * FY_WHOLE; from < to; \
+         from = to < count ? count - FY_WHOLE : count, to = count)                             \
+        for (int i = from; i < to; i++)
+
 /* The first of the tiles that fall to a task, when the tasks share them evenly. */
 FY_FUNCTION int64_t fy_first_tile(int64_t task, int64_t tasks, int64_t tiles) {
     return task * (tiles / tasks) + FY_MIN(task, tiles % tasks);

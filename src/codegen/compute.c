@@ -96,7 +96,7 @@ static void cut_stages(stages *s) {
 /* Values that a loop does not use cost nothing, so it declares all that exist by then. */
 static void write_loop(fyi_text *source, const stages *s, int stage, bool careful) {
     const fyi_job *job = s->job;
-    fyi_text_add(source, "for (int i = 0; i < count; i++) {\n");
+    fyi_text_add(source, "FY_EACH_ELEMENT(i, count) {\n");
     for (int value = 0; value < job->instruction_count; value++) {
         const fyi_instruction *instruction = &job->instructions[value];
         const char *type = fyi_value_type(job, value);

@@ -128,8 +128,10 @@ void fyi_generate(fyi_text *source, const fy_device *device, const fyi_job *job,
     define_helpers(source, device, job);
     describe_operands(source, job, variant);
     if (walk)
-        fyi_text_add(source, "#define FY_WALK_%s\n#define FY_BLOCK %d\n#define FY_LANE_BYTES %d\n",
-                     walk, variant->width, FYI_LANE_BYTES);
+        fyi_text_add(source,
+                     "#define FY_WALK_%s\n#define FY_BLOCK %d\n#define FY_LANE_BYTES %d\n#define "
+                     "FY_PLAIN %d\n",
+                     walk, variant->width, FYI_LANE_BYTES, variant->plain);
     else
         describe_gpu(source, job, variant);
     if (job->custom)

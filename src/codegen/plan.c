@@ -27,6 +27,7 @@ void fyi_plan_cpu(const fy_device *device, fyi_job *job, fyi_plan *plan) {
     fyi_tiling tiling = fyi_tile(device, job, crowded ? 256 : 1024);
     *plan = (fyi_plan){
         .variant = {.skeleton = skeletons[tiling.walk],
+                    .plain = tiling.plain,
                     .width = (uint16_t)tiling.block,
                     .group_limit = 1},
         .words = {tiling.tile_rows, tiling.tile_columns, tiling.block_rows, tiling.streaming,
@@ -34,9 +35,17 @@ void fyi_plan_cpu(const fy_device *device, fyi_job *job, fyi_plan *plan) {
         .work_word = 4,
         .tasks = tiling.tasks,
     };
-    for (int i = 0; i < job->input_count; i++)
-        if (job->operands[i].memory)
-            plan->variant.modes[i] = modes[fyi_tiled_access(job, &tiling, &job->operands[i])];
+    for (int i = 0; i < job->operand_count; i++) {
+        const fyi_operand *operand = &job->operands[i];
+        fyi_access access = fyi_tiled_access(job, &tiling, operand);
+        bool input = i < job->input_count;
+        if (input && operand->memory)
+            plan->variant.modes[i] = modes[access];
+        /* The inputs to ask memory for ahead of time, and the outputs to compute in place. */
+        bool marked =
+            input ? !tiling.cached && !fyi_trails_another(job, operand) : !tiling.streaming;
+        plan->words[5] |= (int64_t)(marked && access == FYI_ACCESS_DIRECT) << i;
+    }
 }
 
 static bool needs_wide_indices(const fyi_job *job) {

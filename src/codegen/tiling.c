@@ -11,7 +11,13 @@
 #define DRIVER_TASK_WORK 262144
 #define HOST_TASK_WORK 98304
 #define TASKS_PER_CORE 16
+#define CACHED_BYTES (20 << 20)
 #define STREAMING_BYTES (12 << 20)
+/* Arithmetic of this cost hides the time of ordinary stores, and would wait for streamed ones. */
+#define STREAMING_COST 12
+/* Memory delivers long runs faster, so rows that need no block are taken this many bytes at once.
+ */
+#define PLAIN_ROW_BYTES 16384
 
 static int power_of_two_below(int64_t limit) {
     int power = 1;
@@ -77,6 +83,27 @@ static bool reduces_across(const fyi_job *job) {
     return votes > 0 || (length < 24 && outputs >= length);
 }
 
+/* The number of tiles side by side in a reduction across rows. */
+static int64_t pieces_across(const fy_device *device, const fyi_job *job, bool plain) {
+    int64_t cores = device->capabilities.compute_units;
+    int64_t rows = job->shape[job->rank - 2];
+    int64_t columns = job->shape[job->rank - 1];
+    int64_t others = fyi_job_size(job) / columns / rows * fyi_divide_up(rows, FY_SEGMENT);
+    int64_t pieces = fyi_divide_up(columns, FY_SEGMENT);
+    if (plain) {
+        int64_t widest = PLAIN_ROW_BYTES / (int64_t)fy_dtype_size(job->operands[0].dtype);
+        int64_t balanced = fyi_min(pieces, fyi_divide_up(4 * cores, others));
+        pieces = fyi_max(balanced, fyi_divide_up(columns, widest));
+    }
+    /* Narrower tiles are slower, but better than idle cores. */
+    return fyi_max(pieces, fyi_min(cores / others, columns / LONG_ROW));
+}
+
+static bool is_plain(const fyi_job *job) {
+    return !job->custom && job->instruction_count == 1 && job->instructions[0].action == FYI_LOAD &&
+           job->operands[0].strides[job->rank - 1] == 1;
+}
+
 static void tile_reduction(const fy_device *device, fyi_job *job, fyi_tiling *tiling) {
     tiling->block = FY_SEGMENT;
     if (!reduces_across(job)) {
@@ -85,32 +112,44 @@ static void tile_reduction(const fy_device *device, fyi_job *job, fyi_tiling *ti
         int64_t rows = tiling->tile_columns < 256 ? FY_SEGMENT / tiling->tile_columns : 1;
         tiling->tile_rows = (int)fyi_min(job->shape[job->rank - 2], rows);
         tiling->block_rows = tiling->tile_rows;
+        tiling->plain =
+            is_plain(job) && fyi_tiled_access(job, tiling, job->operands) == FYI_ACCESS_DIRECT;
         return;
     }
     tiling->walk = FYI_WALK_ACROSS;
     fyi_job_swap_axes(job, job->rank - 2, job->rank - 1);
     tiling->tile_rows = FY_SEGMENT;
-    int64_t columns = job->shape[job->rank - 1];
-    /* Narrower tiles are slower, but better than idle cores. */
-    int64_t others = fyi_job_size(job) / columns / job->shape[job->rank - 2] *
-                     fyi_divide_up(job->shape[job->rank - 2], FY_SEGMENT);
-    int64_t pieces = fyi_min(device->capabilities.compute_units / others, columns / LONG_ROW);
-    tiling->tile_columns =
-        (int)fyi_divide_up(columns, fyi_max(pieces, fyi_divide_up(columns, FY_SEGMENT)));
+    int64_t pieces = pieces_across(device, job, is_plain(job));
+    tiling->tile_columns = (int)fyi_divide_up(job->shape[job->rank - 1], pieces);
     bool long_rows = tiling->tile_columns >= LONG_ROW;
     tiling->block_rows = long_rows ? 1 : power_of_two_below(FY_SEGMENT / tiling->tile_columns);
+    tiling->plain = long_rows && is_plain(job);
 }
 
-static int64_t cost_of_element(const fyi_job *job) {
-    int64_t cost = 2 * (int64_t)job->operand_count + (job->custom ? job->custom->cost : 0);
+static int64_t cost_of_arithmetic(const fyi_job *job) {
+    int64_t cost = job->custom ? job->custom->cost : 0;
     for (int i = 0; i < job->instruction_count; i++)
         if (job->instructions[i].action == FYI_APPLY)
             cost += fyi_operations[job->instructions[i].operation].cost;
     return cost;
 }
 
+/* What an element brings from memory or leaves there. */
+static int64_t bytes_of_element(const fyi_job *job) {
+    int64_t bytes = 0;
+    for (int i = 0; i < job->operand_count - job->reduces; i++) {
+        const fyi_operand *operand = &job->operands[i];
+        bool repeats = operand->strides[job->rank - 1] == 0 ||
+                       (operand->strides[job->rank - 2] == 0 && job->shape[job->rank - 2] > 1);
+        if (operand->memory && !repeats && !fyi_trails_another(job, operand))
+            bytes += (int64_t)fy_dtype_size(operand->dtype);
+    }
+    return bytes;
+}
+
 fyi_tiling fyi_tile(const fy_device *device, fyi_job *job, int block) {
-    fyi_tiling tiling = {.walk = FYI_WALK_MAP, .block = block, .tiles = 1, .tasks = 1};
+    fyi_tiling tiling = {
+        .walk = FYI_WALK_MAP, .block = block, .cached = true, .tiles = 1, .tasks = 1};
     if (job->reduces)
         tile_reduction(device, job, &tiling);
     else
@@ -124,14 +163,16 @@ fyi_tiling fyi_tile(const fy_device *device, fyi_job *job, int block) {
     tiling.tiles *= fyi_divide_up(job->shape[job->rank - 2], tiling.tile_rows) *
                     fyi_divide_up(job->shape[job->rank - 1], tiling.tile_columns);
     int64_t work = device->capabilities.host_memory ? HOST_TASK_WORK : DRIVER_TASK_WORK;
-    int64_t worthwhile =
-        size / fyi_divide_up(4 * work, cost_of_element(job) * (int64_t)fyi_job_widest_value(job));
+    int64_t cost = cost_of_arithmetic(job);
+    int64_t weight = (cost + 2 * (int64_t)job->operand_count) * (int64_t)fyi_job_widest_value(job);
+    int64_t worthwhile = size / fyi_divide_up(4 * work, weight);
     int64_t useful = (int64_t)device->capabilities.compute_units * TASKS_PER_CORE;
     tiling.tasks = fyi_max(1, fyi_min(tiling.tiles, fyi_min(worthwhile, useful)));
     if (tiling.tasks > device->capabilities.compute_units)
         tiling.tasks -= tiling.tasks % device->capabilities.compute_units;
+    tiling.cached = size <= CACHED_BYTES / fyi_max(1, bytes_of_element(job));
     int64_t element = (int64_t)fy_dtype_size(job->operands[job->input_count].dtype);
-    tiling.streaming = !job->reduces && size >= STREAMING_BYTES / element;
+    tiling.streaming = !job->reduces && size >= STREAMING_BYTES / element && cost < STREAMING_COST;
     return tiling;
 }
 
@@ -147,4 +188,14 @@ fyi_access fyi_tiled_access(const fyi_job *job, const fyi_tiling *tiling,
         (one_row || (row_stride == columns && tiling->tile_columns == columns)))
         return FYI_ACCESS_DIRECT;
     return FYI_ACCESS_STRIDED;
+}
+
+bool fyi_trails_another(const fyi_job *job, const fyi_operand *operand) {
+    int64_t reach = 4 * fyi_abs(operand->strides[job->rank - 2]) + 64;
+    for (const fyi_operand *other = job->operands; other < job->operands + job->input_count;
+         other++)
+        if (other->memory == operand->memory && other->offset > operand->offset &&
+            other->offset < operand->offset + reach)
+            return true;
+    return false;
 }

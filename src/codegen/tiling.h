@@ -30,6 +30,8 @@ typedef struct fyi_tiling {
     int tile_columns;
     int block_rows;
     bool streaming; /* the outputs are too large to be worth caching */
+    bool cached;    /* the operands are few enough bytes to be found in a cache */
+    bool plain;     /* a reduction of one input's elements, which are read where they lie */
     int64_t tiles;
     int64_t tasks;
 } fyi_tiling;
@@ -40,5 +42,8 @@ fyi_tiling fyi_tile(const fy_device *device, fyi_job *job, int block);
 
 fyi_access fyi_tiled_access(const fyi_job *job, const fyi_tiling *tiling,
                             const fyi_operand *operand);
+
+/* Of the views of one buffer that a stencil reads, only the one in front meets new memory. */
+bool fyi_trails_another(const fyi_job *job, const fyi_operand *operand);
 
 #endif

@@ -4,7 +4,7 @@
 
 enum {
     AXES = 3,
-    MOST_VALUES = 12,
+    MOST_VALUES = 14,
     LANES = 64,
     SEGMENT = 1024
 };
@@ -127,7 +127,7 @@ static void run_round(void) {
         values[count] = random_view(count > 0);
     /* The newest value that has the whole shape. */
     value whole = values[0];
-    for (int64_t end = count + test_random_int(1, 7); count < end; count++) {
+    for (int64_t end = count + test_random_int(1, 9); count < end; count++) {
         value a = one_in(3) ? values[test_random_int(0, count)] : whole;
         value b = values[test_random_int(0, count)];
         values[count] = one_in(3) ? random_step(b, a) : random_step(a, b);
@@ -163,7 +163,82 @@ static void random_arithmetic_has_the_bits_of_the_model(void **state) {
     }
 }
 
+/* Rounding each step shows in the bits, so a loop that grouped the steps otherwise would fail. */
+static value apply(int64_t choice, value a, value b) {
+    static fy_tensor *(*const calls[])(const fy_tensor *, const fy_tensor *) = {fy_add, fy_sub,
+                                                                                fy_mul, fy_div};
+    bool swapped = choice >= 4 && choice < 8;
+    value x = swapped ? b : a;
+    value y = swapped ? a : b;
+    value result = {choice < 8    ? calls[choice % 4](x.tensor, y.tensor)
+                    : choice == 8 ? fy_negative(x.tensor)
+                                  : fy_square(x.tensor),
+                    test_memory((size_t)size * sizeof(double))};
+    for (int64_t i = 0; i < size; i++) {
+        double u = x.elements[i];
+        double v = y.elements[i];
+        const double outcomes[] = {u + v, u - v, u * v, u / v, -u, u * u};
+        result.elements[i] = rounded(outcomes[choice < 8 ? choice % 4 : choice - 4]);
+    }
+    return result;
+}
+
+static void every_tree_of_three_steps_has_the_bits_of_the_model(void **state) {
+    if (!test_on_cpu())
+        SKIP("only cpu has loops for several steps");
+    shape = FY_DIMS(1, 1, 1024 + 45);
+    size = dims_product(shape);
+    for (int tree = 0; tree < 4000; tree++) {
+        dtype = tree % 2 ? FY_F64 : FY_F32;
+        int first = tree / 4 % 10;
+        int second = tree / 40 % 10;
+        int third = tree / 400;
+        test_context("%s, tree %d", fy_dtype_name(dtype), tree);
+        value in[4];
+        for (int i = 0; i < 4; i++)
+            in[i] = random_view(false);
+        value left = apply(first, in[0], in[1]);
+        value root = tree / 2 % 2 ? apply(third, left, apply(second, in[2], in[3]))
+                                  : apply(third, apply(second, left, in[2]), in[3]);
+        assert_close(root.tensor, (size_t)size, root.elements, 0, 0);
+        test_end(state);
+        test_begin(state);
+    }
+}
+
+/* The lanes get from one row to sixteen, of widths on both sides of a tile's. */
+static void long_stored_rows_are_reduced_in_order(void **state) {
+    static const int64_t shapes[][2] = {{3, 9001}, {200, 4100}, {470, 161}, {1100, 320}};
+    dtype = FY_F32;
+    for (size_t k = 0; k < COUNT_OF(shapes); k++) {
+        shape = FY_DIMS(1, shapes[k][0], shapes[k][1]);
+        size = dims_product(shape);
+        int64_t columns = shapes[k][1];
+        value x = {NULL, test_random_reals((size_t)size, -2, 2)};
+        for (int64_t i = 0; i < size; i++)
+            x.elements[i] = rounded(x.elements[i]);
+        x.tensor = tensor_of(dtype, shape, x.elements);
+        check_sums(x, 1);
+        for (int64_t column = 0; column < columns; column += 3)
+            x.elements[column / 3 % shapes[k][0] * columns + column] = (double)NAN;
+        fy_tensor *holed = tensor_of(dtype, shape, x.elements);
+        double *least = test_memory((size_t)columns * sizeof *least);
+        double *greatest = test_memory((size_t)columns * sizeof *greatest);
+        for (int64_t i = 0; i < size; i++) {
+            double v = x.elements[i];
+            int64_t at = i % columns;
+            least[at] = i < columns || v < least[at] || isnan(v) ? v : least[at];
+            greatest[at] = i < columns || v > greatest[at] || isnan(v) ? v : greatest[at];
+        }
+        assert_close(fy_max(holed, FY_DIMS(1), false), (size_t)columns, greatest, 0, 0);
+        if (test_on_cpu())
+            assert_close(fy_min(holed, FY_DIMS(1), false), (size_t)columns, least, 0, 0);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(random_arithmetic_has_the_bits_of_the_model)};
+    const struct CMUnitTest tests[] = {TEST(random_arithmetic_has_the_bits_of_the_model),
+                                       TEST(every_tree_of_three_steps_has_the_bits_of_the_model),
+                                       TEST(long_stored_rows_are_reduced_in_order)};
     return RUN_TESTS(tests);
 }

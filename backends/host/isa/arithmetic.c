@@ -44,6 +44,7 @@ FY_FUNCTION double call_binary_f64(double (*function)(double, double), double a,
                 M(fabs)(a[i]) > (limit) ? M(f)(a[i]) : FY_NAME(fy_fast_##f)(a[i]);            \
     }
 
+#define FY_FOLD_SPACE
 #define FYI_TEMPLATE "host/isa/arithmetic_template.h"
 #include "base/each_type.h"
 

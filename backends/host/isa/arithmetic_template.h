@@ -47,7 +47,8 @@
         (void)a, (void)b, (void)mask;                                             \
         definitions return (RESULT_##rule){0};                                    \
     }                                                                             \
-    FYI_LOOP_OVER(FY_NAME(loop_##name), RESULT_##rule, T, fy_bool_t, FY_NAME(element_##name))
+    FYI_LOOP(FY_NAME(loop_##name), RESULT_##rule, T, fy_bool_t,                   \
+             FY_NAME(element_##name)(a[i], b[i], c[i]))
 #include "operations.h"
 #undef FY_OPERATION
 #undef DEFINITION

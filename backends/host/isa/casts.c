@@ -2,7 +2,7 @@
 #include "host/isa/isa.h"
 
 #define CAST_LOOP(enumerator, suffix) \
-    FYI_LOOP(FY_NAME(cast##suffix), T, fy##suffix##_t, FY_NAME(fy_cast##suffix)(a))
+    FYI_LOOP(FY_NAME(cast##suffix), T, fy##suffix##_t, T, FY_NAME(fy_cast##suffix)(a[i]))
 #define CAST_ENTRY(enumerator, suffix) [enumerator] = FY_NAME(cast##suffix),
 
 #ifdef __F16C__
@@ -29,16 +29,11 @@ static void narrow_f16(const fyi_loop_call *call, int count) {
         to[done] = fy_narrow_f16(from[done]);
 }
 
-#define NAME_ENUMERATOR(enumerator, suffix) ENUMERATOR##suffix = (enumerator),
-enum {
-    FYI_ALL_TYPES(NAME_ENUMERATOR)
-};
-
 #undef CAST_ENTRY
-#define CAST_ENTRY(enumerator, suffix)                                                      \
-    [enumerator] = (enumerator) == FY_F16 && (int)FY_NAME(ENUMERATOR) == FY_F32 ? widen_f16 \
-                   : (enumerator) == FY_F32 && (int)FY_NAME(ENUMERATOR) == FY_F16           \
-                       ? narrow_f16                                                         \
+#define CAST_ENTRY(enumerator, suffix)                                                     \
+    [enumerator] = (enumerator) == FY_F16 && (int)FY_NAME(FYI_DTYPE) == FY_F32 ? widen_f16 \
+                   : (enumerator) == FY_F32 && (int)FY_NAME(FYI_DTYPE) == FY_F16           \
+                       ? narrow_f16                                                        \
                        : FY_NAME(cast##suffix),
 #endif
 

@@ -18,7 +18,7 @@ static void FY_NAME(FY_JOIN(fold_, FOLD_OPERATION))(void *results, int64_t strid
         return;
 #endif
     for (int64_t row = 0; row < rows; row++)
-        ((T *)results)[row * stride] = FY_FOLD((const T *)values + row * columns, columns, 1);
+        ((T *)results)[row * stride] = FY_FOLD((const T *)values + row * columns, columns);
 }
 
 #undef FY_COMBINE

@@ -80,6 +80,7 @@ const fyi_instruction_set FYI_FOR_ISA(fyi_instruction_set) = {
     .casts = FYI_FOR_ISA(fyi_casts),
     .folds = FYI_FOR_ISA(fyi_folds),
     .moves = FYI_FOR_ISA(fyi_moves),
-    .pairs = FYI_FOR_ISA(fyi_pairs),
+    .find_joint = FYI_FOR_ISA(fyi_find_joint),
+    .divisions = FYI_FOR_ISA(fyi_divisions),
     .library_loops = LIBRARY_LOOPS,
 };

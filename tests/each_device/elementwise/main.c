@@ -215,6 +215,53 @@ static void a_large_angle_leaves_its_neighbours_alone(void **state) {
     assert_close(fy_sin(x), COUNT_OF(sines), sines, 5e-7, 0);
 }
 
+/* Dividends of every length, at and beside multiples of the divisor and the type's ends. */
+static void check_one_divisor(fy_dtype dtype, uint64_t divisor) {
+    enum {
+        COUNT = 1100
+    };
+    size_t bytes = COUNT * fy_dtype_size(dtype);
+    void *dividends = test_memory(bytes);
+    uint64_t top = (uint64_t)1 << (8 * fy_dtype_size(dtype) - 1);
+    for (size_t i = 0; i < COUNT; i++) {
+        uint64_t near =
+            i < 6 ? i / 3 * top : (test_random_bits() & (2 * top - 1)) >> i % 8 * (i % 9);
+        near = i >= 6 && i % 2 ? near / divisor * divisor : near;
+        store_integer(dtype, dividends, i, (i % 5 == 4 ? 0 - near : near) + i % 3 - 1);
+    }
+    fy_tensor *x = fy_from_host(test_device(), dtype, FY_DIMS(COUNT), dividends);
+    uint64_t stored;
+    store_integer(dtype, &stored, 0, divisor);
+    fy_tensor *by = fy_from_host(test_device(), dtype, FY_DIMS(1), &stored);
+    const void *quotients = bytes_of(fy_floor_divide(x, by));
+    const void *remainders = bytes_of(fy_remainder(x, by));
+    for (size_t i = 0; i < COUNT; i++) {
+        uint64_t a = load_integer(dtype, dividends, i);
+        bool negative = type_is_signed(dtype) && a >> 63;
+        uint64_t size = negative ? 0 - a : a;
+        uint64_t quotient =
+            negative ? 0 - (size / divisor + (size % divisor != 0)) : size / divisor;
+        assert_int_equal(load_integer(dtype, quotients, i), quotient);
+        assert_int_equal(load_integer(dtype, remainders, i), a - quotient * divisor);
+    }
+}
+
+static void division_by_one_number_is_exact(void **state) {
+    if (!test_exhaustive())
+        SKIP("only cpu has loops for one divisor");
+    FOR_EACH_TYPE (dtype) {
+        int bits = 8 * (int)fy_dtype_size(dtype) - type_is_signed(dtype);
+        for (int bit = 0; bit < bits && type_is_integer(dtype); bit++) {
+            uint64_t power = (uint64_t)1 << bit;
+            test_context("%s, divisors from 2^%d", fy_dtype_name(dtype), bit);
+            check_one_divisor(dtype, power);
+            check_one_divisor(dtype, power | 1);
+            check_one_divisor(dtype, power | (test_random_bits() & (power - 1)));
+            check_one_divisor(dtype, power | (power - 1));
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(the_table_has_every_function_of_the_header),
@@ -226,6 +273,7 @@ int main(void) {
         TEST(empty_tensors_pass_and_wrong_types_are_refused),
         TEST(bad_operands_are_refused),
         TEST(known_traps_give_the_right_values),
+        TEST(division_by_one_number_is_exact),
         TEST(a_large_angle_leaves_its_neighbours_alone),
     };
     return RUN_TESTS(tests);

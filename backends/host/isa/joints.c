@@ -1,0 +1,83 @@
+/* Loops of two or three arithmetic steps, which spare the earlier results their trip through
+ * memory. Each step rounds as it would alone. */
+#include "host/isa/isa.h"
+
+#define NONE(x, y) (x)
+#define ADD(x, y) ((x) + (y))
+#define SUB(x, y) ((x) - (y))
+#define SUB_FROM(x, y) ((y) - (x))
+#define MUL(x, y) ((x) * (y))
+#define DIV(x, y) ((x) / (y))
+#define NEGATIVE(x, y) (-(x))
+#define SQUARE(x, y) ((x) * (x))
+#define MINIMUM(x, y) UNLESS_NAN(x, (x) < (y) ? (x) : (y))
+#define MAXIMUM(x, y) UNLESS_NAN(x, (x) > (y) ? (x) : (y))
+#define UNLESS_NAN(x, value) \
+    _Generic(x, float : fy_unless_nan_f32, double : fy_unless_nan_f64)(x, value)
+
+/* clang-format off */
+/* The lists call X(forks, first, second, third). */
+#define FIRSTS(X, forks, second, third) \
+    X(forks, ADD, second, third) X(forks, SUB, second, third) X(forks, MUL, second, third)
+#define CHAINS_TO(X, third) \
+    FIRSTS(X, 0, ADD, third) FIRSTS(X, 0, SUB, third) \
+    FIRSTS(X, 0, SUB_FROM, third) FIRSTS(X, 0, MUL, third)
+/* The two sides of a sum or a product are put in the order of their links. */
+#define ORDERED_FORKS_TO(X, third) \
+    X(1, ADD, ADD, third) X(1, ADD, SUB, third) X(1, SUB, SUB, third) FIRSTS(X, 1, MUL, third)
+
+#define COMMON_FORMS(X) \
+    CHAINS_TO(X, NONE) \
+    X(0, SUB, SQUARE, NONE) \
+    X(0, NEGATIVE, MUL, NONE) \
+    X(0, ADD, ADD, ADD) \
+    X(0, MINIMUM, MINIMUM, MINIMUM) \
+    X(0, MAXIMUM, MAXIMUM, MAXIMUM)
+
+/* To save space, x86 has the rest for AVX2 alone. AVX-512 borrows them. */
+#if defined(__x86_64__) && FY_VECTOR_BYTES != 32
+#define FORMS(X) COMMON_FORMS(X)
+#else
+#define FORMS(X) \
+    COMMON_FORMS(X) \
+    X(0, SUB, ADD, ADD) X(0, MUL, ADD, ADD) \
+    FIRSTS(X, 0, SUB, ADD) FIRSTS(X, 0, SUB_FROM, ADD) FIRSTS(X, 0, MUL, ADD) \
+    CHAINS_TO(X, SUB) CHAINS_TO(X, MUL) \
+    ORDERED_FORKS_TO(X, ADD) ORDERED_FORKS_TO(X, MUL) \
+    X(1, MUL, MUL, SUB) X(1, SUB, SUB, SUB) X(1, ADD, ADD, SUB) \
+    FIRSTS(X, 0, DIV, NONE) X(0, DIV, ADD, NONE) X(0, DIV, MUL, NONE) \
+    X(0, DIV, MUL, ADD) X(0, SUB, DIV, MUL)
+#endif
+/* clang-format on */
+
+#define VALUE_0(first, second, third) third(second(first(a[i], b[i]), c[i]), d[i])
+#define VALUE_1(first, second, third) third(first(a[i], b[i]), second(c[i], d[i]))
+#define NAME(T, forks, first, second, third) T##_##forks##_##first##_##second##_##third
+
+#define DEFINE(forks, first, second, third)                                     \
+    FYI_LOOP(NAME(float, forks, first, second, third), float, float, float,     \
+             VALUE_##forks(first, second, third))                               \
+    FYI_LOOP(NAME(double, forks, first, second, third), double, double, double, \
+             VALUE_##forks(first, second, third))
+FORMS(DEFINE)
+
+#define CASE(forks, first, second, third)                                        \
+    case FYI_FORM(forks, FYI_LINK_##first, FYI_LINK_##second, FYI_LINK_##third): \
+        return wide ? NAME(double, forks, first, second, third)                  \
+                    : NAME(float, forks, first, second, third);
+
+#if FY_VECTOR_BYTES == 64
+fyi_loop fyi_find_joint_avx2(int form, bool wide);
+#endif
+
+fyi_loop FYI_FOR_ISA(fyi_find_joint)(int form, bool wide) {
+    switch (form) {
+        FORMS(CASE)
+    default:
+#if FY_VECTOR_BYTES == 64
+        return fyi_find_joint_avx2(form, wide);
+#else
+        return NULL;
+#endif
+    }
+}
