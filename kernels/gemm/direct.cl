@@ -2,18 +2,17 @@
 /* host types: bool u8 u16 u32 u64 f16 bf16 f32 f64 c64 c128 */
 #include "gemm/task.h"
 
-#include "gemm/compiler.h"
+#include "gemm/lanes.h"
 
-#ifndef DOT_LANES
-#define DOT_LANES (FY_BITS <= 32 ? 16 : 8)
+#ifndef DOT_STREAMS
 /* Runs of b that are read side by side: one stream does not keep the memory busy. */
 #define DOT_STREAMS 4
 /* Sums restart this often, so that the error of a long one grows slowly. */
 #define PLAIN_BLOCK 256
-#define DOT_BLOCK (PLAIN_BLOCK * DOT_LANES)
+#define DOT_BLOCK (PLAIN_BLOCK * DOT_LANES * (GEMM_HOLDS_LANES ? 2 : 1))
 /* Up to this length, adding up its lanes is much of a dot product's work. */
 #define SHORT_DOT 128
-#define SHORT_LANES (DOT_LANES / 2)
+#define TINY_DOT (FY_BITS <= 32 ? 32 : 16)
 #endif
 
 /* Stores results that lie `stride` apart in c. */
@@ -37,35 +36,53 @@ FY_FUNCTION void FY_NAME(store_row)(const gemm_arguments *g, FY_GLOBAL T *FY_RES
         c[index + j] = FY_NARROW(FY_NAME(gemm_scale)(sums[j], alpha));
 }
 
+/* Adds the products of the next DOT_LANES elements to the sums of each stream. */
+FY_FUNCTION void FY_NAME(step_streams)(DOT_SUMS *sums, FY_GLOBAL const T *a, int64_t a_step,
+                                       FY_GLOBAL const T *b, int64_t b_step) {
+    FY_UNROLL for (int dot = 0; dot < DOT_STREAMS; dot++) {
+        FY_NAME(add_products)(sums + dot, a + dot * a_step, b + dot * b_step);
+    }
+}
+
+/* Adds the dot products of a multiple of DOT_LANES neighbouring elements to the totals. */
+FY_FUNCTION void FY_NAME(add_block)(A *totals, FY_GLOBAL const T *a, int64_t a_step,
+                                    FY_GLOBAL const T *b, int64_t b_step, int64_t count) {
+    DOT_SUMS even[DOT_STREAMS];
+    DOT_SUMS odd[DOT_STREAMS];
+    FY_UNROLL for (int dot = 0; dot < DOT_STREAMS; dot++) {
+        FY_NAME(clear_sums)(even + dot);
+        FY_NAME(clear_sums)(odd + dot);
+    }
+    /* The other types have enough to do between two additions to a sum. */
+    for (; GEMM_HOLDS_LANES && count >= 2 * DOT_LANES; count -= 2 * DOT_LANES) {
+        FY_NAME(step_streams)(even, a, a_step, b, b_step);
+        FY_NAME(step_streams)(odd, a + DOT_LANES, a_step, b + DOT_LANES, b_step);
+        a += 2 * DOT_LANES;
+        b += 2 * DOT_LANES;
+    }
+    for (int64_t done = 0; done < count; done += DOT_LANES)
+        FY_NAME(step_streams)(even, a + done, a_step, b + done, b_step);
+    FY_UNROLL for (int dot = 0; dot < DOT_STREAMS; dot++) {
+        if (GEMM_HOLDS_LANES)
+            FY_NAME(add_sums)(even + dot, odd + dot);
+        totals[dot] = FY_ADD(totals[dot], FY_NAME(total_of_sums)(even + dot));
+    }
+}
+
 /* DOT_STREAMS dot products; each begins a step further into a and b than the last. */
-FY_SLOW_FUNCTION ONE_VERSION void FY_NAME(side_by_side)(const gemm_arguments *g, A *results,
-                                                        FY_GLOBAL const T *a, int64_t a_step,
-                                                        FY_GLOBAL const T *b, int64_t b_step,
-                                                        int64_t length) {
+FY_SLOW_FUNCTION ONE_CONTRACTED_VERSION void
+FY_NAME(side_by_side)(const gemm_arguments *g, A *results, FY_GLOBAL const T *a, int64_t a_step,
+                      FY_GLOBAL const T *b, int64_t b_step, int64_t length) {
     int64_t count = g->a.column == 1 && g->b.row == 1 ? length - length % DOT_LANES : 0;
     A sums[DOT_STREAMS];
     FY_UNROLL for (int dot = 0; dot < DOT_STREAMS; dot++) sums[dot] = FY_ZERO;
     for (int64_t begin = 0; begin < count; begin += DOT_BLOCK) {
-        A lanes[DOT_STREAMS * DOT_LANES];
-        for (int lane = 0; lane < DOT_STREAMS * DOT_LANES; lane++)
-            lanes[lane] = FY_ZERO;
-        for (int64_t i = begin; i < FY_MIN(begin + DOT_BLOCK, count); i += DOT_LANES) {
-            FY_UNROLL for (int dot = 0; dot < DOT_STREAMS; dot++) {
-                A *own = lanes + dot * DOT_LANES;
-                FY_GLOBAL const T *x = a + dot * a_step + i;
-                FY_GLOBAL const T *y = b + dot * b_step + i;
-                KEEP_AS_LOOP for (int j = 0; j < DOT_LANES; j++) {
-                    own[j] = FY_NAME(gemm_step)(own[j], FY_WIDEN(x[j]), FY_WIDEN(y[j]));
-                }
-            }
-        }
-        for (int dot = 0; dot < DOT_STREAMS; dot++) {
-            A *own = lanes + dot * DOT_LANES;
-            A sum = FY_ZERO;
-            for (int j = 0; j < DOT_LANES / 2; j++)
-                sum = FY_ADD(sum, FY_ADD(own[j], own[j + DOT_LANES / 2]));
-            sums[dot] = FY_ADD(sums[dot], sum);
-        }
+        int64_t block = FY_MIN(DOT_BLOCK, count - begin);
+        /* Streams that share their run of a load it once. */
+        if (FY_BITS >= 32 && a_step == 0)
+            FY_NAME(add_block)(sums, a + begin, 0, b + begin, b_step, block);
+        else
+            FY_NAME(add_block)(sums, a + begin, a_step, b + begin, b_step, block);
     }
     for (int64_t begin = count; begin < length; begin += PLAIN_BLOCK) {
         A rests[DOT_STREAMS];
@@ -154,41 +171,30 @@ FY_SLOW_FUNCTION NO_VECTORS void FY_NAME(long_dots)(const gemm_arguments *g, FY_
 /* The lanes of the dot products of a with DOT_STREAMS contiguous columns of b. */
 FY_FUNCTION void FY_NAME(fill_lanes)(A *lanes, FY_GLOBAL const T *a, FY_GLOBAL const T *b,
                                      int64_t b_step, int64_t count) {
-    A own[DOT_STREAMS][SHORT_LANES];
+    DOT_SUMS sums[DOT_STREAMS];
+    FY_UNROLL for (int dot = 0; dot < DOT_STREAMS; dot++) FY_NAME(clear_sums)(sums + dot);
+    for (int64_t done = 0; done < count; done += DOT_LANES)
+        FY_NAME(step_streams)(sums, a + done, 0, b + done, b_step);
     FY_UNROLL for (int dot = 0; dot < DOT_STREAMS; dot++) {
-        KEEP_AS_LOOP for (int i = 0; i < SHORT_LANES; i++) own[dot][i] = FY_ZERO;
-    }
-    for (int64_t done = 0; done < count; done += SHORT_LANES) {
-        FY_UNROLL for (int dot = 0; dot < DOT_STREAMS; dot++) {
-            FY_GLOBAL const T *y = b + dot * b_step + done;
-            KEEP_AS_LOOP for (int i = 0; i < SHORT_LANES; i++) {
-                own[dot][i] =
-                    FY_NAME(gemm_step)(own[dot][i], FY_WIDEN(a[done + i]), FY_WIDEN(y[i]));
-            }
-        }
-    }
-    FY_UNROLL for (int dot = 0; dot < DOT_STREAMS; dot++) {
-        KEEP_AS_LOOP for (int i = 0; i < SHORT_LANES; i++) lanes[dot * SHORT_LANES + i] =
-            own[dot][i];
+        FY_NAME(spill_sums)(lanes + dot * DOT_LANES, sums + dot);
     }
 }
 
 /* One row of results from many short columns, whose lanes are added up all together. */
-FY_SLOW_FUNCTION ONE_VERSION void FY_NAME(short_dots)(const gemm_arguments *g, FY_GLOBAL T *c,
-                                                      FY_GLOBAL const T *a, FY_GLOBAL const T *b,
-                                                      gemm_task task) {
-    A lanes[2][GEMM_DIRECT_COLUMNS * SHORT_LANES];
+FY_SLOW_FUNCTION ONE_CONTRACTED_VERSION void
+FY_NAME(short_dots)(const gemm_arguments *g, FY_GLOBAL T *c, FY_GLOBAL const T *a,
+                    FY_GLOBAL const T *b, gemm_task task) {
+    A lanes[2][GEMM_DIRECT_COLUMNS * DOT_LANES];
     int columns = (int)task.columns;
-    int64_t whole = g->a.column == 1 && g->b.row == 1 ? task.depth - task.depth % SHORT_LANES : 0;
+    int64_t whole = g->a.column == 1 && g->b.row == 1 ? task.depth - task.depth % DOT_LANES : 0;
     int side = 0;
     for (int j = 0; whole > 0 && j < columns; j += DOT_STREAMS) {
         int first = FY_MIN(j, columns - DOT_STREAMS);
         FY_NAME(fill_lanes)
-        (lanes[0] + first * SHORT_LANES, a + task.a, b + task.b + first * g->b.column, g->b.column,
+        (lanes[0] + first * DOT_LANES, a + task.a, b + task.b + first * g->b.column, g->b.column,
          whole);
     }
-    KEEP_AS_LOOP for (int each = whole > 0 ? SHORT_LANES / 2 : 0; each > 0;
-                      each /= 2, side = !side) {
+    KEEP_AS_LOOP for (int each = whole > 0 ? DOT_LANES / 2 : 0; each > 0; each /= 2, side = !side) {
         FY_INDEPENDENT for (int i = 0; i < columns * each; i++) lanes[!side][i] =
             FY_ADD(lanes[side][2 * i], lanes[side][2 * i + 1]);
     }
@@ -227,7 +233,7 @@ FY_ENTRY(gemm_direct)
         gemm_task task = gemm_task_at(&g, index);
         int by_rows = g.b.column == 1 && task.columns >= 8;
         int all_together = GEMM_HOLDS_LANES && task.columns >= 8 && task.depth <= SHORT_DOT;
-        if (!by_rows && !all_together && task.depth < 2 * DOT_LANES) {
+        if (!by_rows && !all_together && task.depth < TINY_DOT) {
             FY_NAME(tiny_dots)(&g, c, a, b, &task);
             continue;
         }

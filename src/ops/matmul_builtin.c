@@ -90,6 +90,10 @@ static void plan_direct(plan *p) {
     int64_t widest = GEMM_DIRECT_BYTES / (int64_t)fy_dtype_size(fyi_compute_type(p->call.dtype));
     int64_t columns = fyi_min(g->n, g->b.column == 1 ? widest : GEMM_DIRECT_COLUMNS);
     cut_depth_evenly(g, CPU_TASKS / tile_count(g, g->m, columns), fyi_max(128, 65536 / columns));
+    /* Many tiles of dot products are made equal, in a number that threads can share evenly. */
+    int64_t tiles = fyi_divide_up(g->n, columns);
+    if (g->b.column != 1 && tiles > 2)
+        columns = round_up(fyi_divide_up(g->n, round_up(tiles, tiles > 4 ? 8 : 4)), 4);
     cut_tiles(g, g->m, columns);
     use_kernel(p, "gemm/direct.cl", "gemm_direct");
     int64_t threads = thread_count(p, multiplications(g), 32768);
