@@ -34,17 +34,39 @@ FY_FUNCTION void FY_NAME(index_walk)(int action, fy_work work, const index_argum
 
 #else
 
+/* Rows this long fill the processor's window, so it would meet their cache misses one by one. */
+#define INDEX_FAR_COLUMNS 8
+#define INDEX_NEAR_BYTES (1 << 20) /* an x up to this size is taken to be in the cache */
+#define INDEX_ROWS_AHEAD 8
+#define INDEX_BYTES_AHEAD 256
+
+/* Asks for the start of a row. An index out of range only wastes the request. */
+FY_FUNCTION void FY_NAME(index_ask_ahead)(const index_arguments *a, index_place at, int64_t columns,
+                                          FY_GLOBAL T *x, const FY_GLOBAL void *indices) {
+    const uint64_t index = (uint64_t)index_load(a->wide, indices, at.index);
+    const uint64_t row = ((uint64_t)at.x + index * (uint64_t)a->stride) * sizeof(T);
+    const uint64_t bytes = FY_MIN((uint64_t)columns * sizeof(T), INDEX_BYTES_AHEAD);
+    for (uint64_t line = 0; line < bytes; line += 64)
+        fy_prefetch(x, row + line);
+    fy_prefetch(x, row + bytes - 1);
+}
+
 /* Rows that have one index each. Those outside the group's part of x are left to its owner. */
 FY_FUNCTION void FY_NAME(index_rows)(int action, int contiguous, const index_arguments *a,
                                      index_sheet sheet, int64_t columns, FY_GLOBAL T *x,
                                      const FY_GLOBAL void *indices, FY_GLOBAL T *values) {
     const int64_t x_step = contiguous ? 1 : a->x_strides[0];
     const int64_t value_step = contiguous ? 1 : a->value_strides[0];
+    const int distant = contiguous && columns >= INDEX_FAR_COLUMNS &&
+                        a->length * a->stride > INDEX_NEAR_BYTES / (int64_t)sizeof(T);
     index_place at = sheet.start;
     for (int64_t rows = sheet.rows; rows > 0; rows--, at = index_moved(a, at, 1, 1)) {
         int64_t index = index_read(a, a->wide, indices, at.index);
         if (action != INDEX_GATHER && (uint64_t)(index - sheet.lowest) >= (uint64_t)sheet.share)
             continue;
+        if (distant && rows > INDEX_ROWS_AHEAD)
+            FY_NAME(index_ask_ahead)
+        (a, index_moved(a, at, 1, INDEX_ROWS_AHEAD), columns, x, indices);
         FY_GLOBAL T *row = x + (at.x + index * a->stride);
         FY_GLOBAL T *given = values + at.value;
         FY_INDEPENDENT

@@ -189,6 +189,7 @@ static void long_scatters_keep_their_order(void **state) {
         {FY_DIMS(50000), FY_DIMS(0), FY_DIMS(40001)},
         {FY_DIMS(301, 37), FY_DIMS(0), FY_DIMS(1500)},
         {FY_DIMS(700, 11, 3), FY_DIMS(1), FY_DIMS(23)},
+        {FY_DIMS(8101, 33), FY_DIMS(0), FY_DIMS(40), FY_INDEX_WRAP}, /* rows asked for ahead */
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         check_arrays(&cases[i], FY_F32, FY_I64);
