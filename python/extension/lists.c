@@ -165,10 +165,8 @@ BINDING(from_lists) {
 
 PyMethodDef list_functions[] = {ENTRY(from_lists){NULL}};
 
-static PyObject *load_number(cursor *at) {
-    const void *value = at->next;
-    at->next += fy_dtype_size(at->wide);
-    switch (at->wide) {
+static inline PyObject *load_number(fy_dtype wide, const void *value) {
+    switch (wide) {
     case FY_BOOL:
         return PyBool_FromLong(*(const char *)value);
     case FY_I64:
@@ -184,12 +182,15 @@ static PyObject *load_number(cursor *at) {
     }
 }
 
-static PyObject *load(cursor *at, int depth) {
-    if (depth == at->shape.count)
-        return load_number(at);
-    PyObject *list = PyList_New((Py_ssize_t)at->shape.values[depth]);
-    for (Py_ssize_t i = 0; list && i < at->shape.values[depth]; i++) {
-        PyObject *item = load(at, depth + 1);
+/* Lists for the last `rank` axes of x, from the numbers at `*next`, which it moves past them. */
+static PyObject *load(const fy_tensor *x, int rank, fy_dtype wide, const char **next) {
+    if (rank == 0)
+        return load_number(wide, *next);
+    Py_ssize_t length = (Py_ssize_t)fy_dim(x, -rank);
+    size_t step = rank == 1 ? fy_dtype_size(wide) : 0;
+    PyObject *list = PyList_New(length);
+    for (Py_ssize_t i = 0; list && i < length; i++, *next += step) {
+        PyObject *item = rank == 1 ? load_number(wide, *next) : load(x, rank - 1, wide, next);
         if (!item || PyList_SetItem(list, i, item) < 0)
             Py_CLEAR(list);
     }
@@ -218,24 +219,24 @@ static PyThreadState *release_unless_at_hand(const fy_tensor *x) {
                                                      : PyEval_SaveThread();
 }
 
-static PyObject *lists_from(const fy_tensor *x, fy_dims shape) {
-    cursor at = {shape, carrier_of(fy_dtype_of(x))};
+static PyObject *lists_from(const fy_tensor *x, int rank) {
+    fy_dtype wide = carrier_of(fy_dtype_of(x));
     double few[64];
     size_t size = (size_t)fy_size(x);
-    char *data = at.next = size <= 32 ? (char *)few : PyMem_Calloc(size, fy_dtype_size(at.wide));
+    char *data = size <= 32 ? (char *)few : PyMem_Calloc(size, fy_dtype_size(wide));
     if (!data)
         return PyErr_NoMemory();
     PyThreadState *thread = release_unless_at_hand(x);
-    fy_status status = download(x, at.wide, data);
+    fy_status status = download(x, wide, data);
     reacquire(thread);
-    PyObject *result = status == FY_OK ? load(&at, 0) : raise_error();
+    PyObject *result = status == FY_OK ? load(x, rank, wide, &(const char *){data}) : raise_error();
     if (data != (char *)few)
         PyMem_Free(data);
     return result;
 }
 
 PyObject *array_tolist(PyObject *self, PyObject *unused) {
-    return lists_from(tensor_of(self), fy_shape(tensor_of(self)));
+    return lists_from(tensor_of(self), fy_ndim(tensor_of(self)));
 }
 
 PyObject *array_item(PyObject *self, PyObject *unused) {
@@ -244,7 +245,7 @@ PyObject *array_item(PyObject *self, PyObject *unused) {
                             (long long)fy_size(tensor_of(self)));
     fy_dtype dtype = fy_dtype_of(tensor_of(self));
     if (dtype < FY_F16 || dtype > FY_F64)
-        return lists_from(tensor_of(self), FY_NO_DIMS);
+        return lists_from(tensor_of(self), 0);
     double value;
     PyThreadState *thread = release_unless_at_hand(tensor_of(self));
     fy_status status = fy_item_float(tensor_of(self), &value);
