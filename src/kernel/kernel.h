@@ -34,6 +34,14 @@ typedef struct fyi_kernel_call {
 
 fy_status fyi_kernel_run(fy_device *device, const fyi_kernel_call *call);
 
+/* How much of `count` to give each CPU-shaped group: about `usual`, but so that the groups are
+ * equal and the threads get as many each. */
+static inline int64_t fyi_even_share(const fy_device *device, int64_t count, int64_t usual) {
+    int64_t groups = fyi_max(1, fyi_divide_up(count, usual));
+    int64_t threads = fyi_max(1, device->capabilities.compute_units);
+    return fyi_max(1, fyi_divide_up(count, groups > threads ? groups - groups % threads : groups));
+}
+
 /* The group size that the call would run with, for kernels whose grid depends on it. */
 fy_status fyi_kernel_group_size(fy_device *device, const fyi_kernel_call *call, size_t *size);
 

@@ -80,7 +80,7 @@ static void plan(const fy_tensor *x, int64_t rows, extreme_arguments *a) {
     a->piece = fyi_divide_up(whole, a->pieces);
     a->pieces = fyi_divide_up(whole, a->piece);
     a->tasks = rows * a->pieces;
-    a->each = fyi_divide_up(worthwhile, a->piece * across);
+    a->each = fyi_even_share(x->device, a->tasks, fyi_divide_up(worthwhile, a->piece * across));
 }
 
 static fy_tensor *run(const fy_tensor *x, const extreme_arguments *a, const fy_tensor *found,

@@ -22,12 +22,7 @@ fy_status fyi_run_in_turns(fy_device *device, fyi_kernel_call *call, int64_t cou
     size_t items;
     call->group_size = gpu_shaped ? GPU_GROUP_SIZE : 0;
     FYI_TRY(fyi_kernel_group_size(device, call, &items));
-    *turns = gpu_shaped ? GPU_TURNS : CPU_TURNS;
-    /* Groups are made equal, and as many as the threads can share evenly. */
-    int64_t groups = fyi_divide_up(count, *turns);
-    int64_t threads = device->capabilities.compute_units;
-    if (!gpu_shaped && groups > threads && threads > 1)
-        *turns = fyi_divide_up(count, groups - groups % threads);
+    *turns = gpu_shaped ? GPU_TURNS : fyi_even_share(device, count, CPU_TURNS);
     call->groups = fyi_divide_up(count, *turns * (int64_t)items);
     return fyi_kernel_run(device, call);
 }
