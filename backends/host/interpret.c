@@ -35,8 +35,8 @@ typedef struct cursor {
     const fyi_host_program *program;
     const fyi_job *job;
     char *scratch;
-    int64_t origin[FY_MAX_RANK];
-    int64_t top; /* the origin's last two coordinates */
+    int64_t origin[FY_MAX_RANK]; /* the tile's; `top` and `left` stand for the last two */
+    int64_t top;
     int64_t left;
     int rows;
     int columns;
@@ -53,9 +53,9 @@ static int64_t column_stride(const cursor *c, const fyi_operand *operand) {
     return operand->strides[c->job->rank - 1];
 }
 
-static int64_t position(const cursor *c, const fyi_operand *operand, int row, int segmented) {
-    return fy_tile_offset(c->origin, operand->offset, operand->strides, c->job->rank, segmented) +
-           row * row_stride(c, operand);
+/* An operand's element at the corner of the tile's plane. */
+static int64_t plane_offset(const cursor *c, const fyi_operand *operand) {
+    return fy_tile_offset(c->origin, operand->offset, operand->strides, c->job->rank - 2, -1);
 }
 
 static char *address(const cursor *c, int operand, int row) {
@@ -63,11 +63,12 @@ static char *address(const cursor *c, int operand, int row) {
     return p->first + (c->top + row) * p->row_bytes + c->left * p->column_bytes;
 }
 
-/* Where a reduction's tile puts its results. */
-static char *results_address(const cursor *c, int segmented) {
-    const fyi_operand *output = &c->job->operands[c->job->input_count];
-    return (char *)output->memory +
-           position(c, output, 0, segmented) * (int64_t)fy_dtype_size(output->dtype);
+/* Where a reduction's tile puts its results. The stride of the reduced axis counts segments. */
+static char *results_address(const cursor *c) {
+    const plane *p = &c->planes[c->job->input_count];
+    bool across = c->program->tiling.walk == FYI_WALK_ACROSS;
+    return p->first + (across ? c->top / FY_SEGMENT : c->top) * p->row_bytes +
+           (across ? c->left : c->left / FY_SEGMENT) * p->column_bytes;
 }
 
 static int operand_of(const cursor *c, int value) {
@@ -79,8 +80,10 @@ static void gather(cursor *c, int value, int row, int height) {
     const fyi_operand *operand = &c->job->operands[operand_of(c, value)];
     const fyi_type_moves *moves = c->program->set->moves[operand->dtype];
     if (!operand->memory) {
-        moves->count(c->values[value], position(c, operand, row, -1), height, c->columns,
-                     row_stride(c, operand), column_stride(c, operand));
+        int64_t at = plane_offset(c, operand) + (c->top + row) * row_stride(c, operand) +
+                     c->left * column_stride(c, operand);
+        moves->count(c->values[value], at, height, c->columns, row_stride(c, operand),
+                     column_stride(c, operand));
         return;
     }
     const char *from = address(c, operand_of(c, value), row);
@@ -110,11 +113,8 @@ static void compute_block(cursor *c, int row, int height) {
     const fyi_host_program *program = c->program;
     int count = height * c->columns;
     int part = 0;
-    for (int i = 0; i < program->stream_count; i++)
-        c->values[program->streams[i]] = address(c, operand_of(c, program->streams[i]), row);
-    for (int i = c->job->input_count; i < c->job->operand_count; i++)
-        if (program->steps[c->job->operands[i].value].output == i)
-            c->values[c->job->operands[i].value] = address(c, i, row);
+    for (int i = 0; i < program->direct_count; i++)
+        c->values[program->directs[i].value] = address(c, program->directs[i].operand, row);
     for (int i = 0; i < program->active_count; i++) {
         int value = program->active[i];
         const fyi_step *step = &program->steps[value];
@@ -172,18 +172,17 @@ static int64_t reduce_along(cursor *c, int64_t most) {
                          : job->combine == FYI_OP_minimum ? FYI_FOLD_MINIMUM
                                                           : FYI_FOLD_MAXIMUM;
     fyi_fold fold = c->program->set->folds[output->dtype][kind];
-    char *results = results_address(c, job->rank - 1);
+    char *results = results_address(c);
     const char *values = reduced_block(c, 0, c->rows);
     /* Whole segments that need no computing are folded where they lie, many at once. */
-    int64_t *column = &c->origin[job->rank - 1];
     int64_t segments =
-        fyi_min(fyi_min(most, 1 << 20), (job->shape[job->rank - 1] - *column) / FY_SEGMENT);
+        fyi_min(fyi_min(most, 1 << 20), (job->shape[job->rank - 1] - c->left) / FY_SEGMENT);
     if (segments < 2 || !c->program->steps[output->value].direct) {
         fold(results, row_stride(c, output), values, c->rows, c->columns);
         return 1;
     }
     fold(results, column_stride(c, output), values, (int)segments, FY_SEGMENT);
-    *column += (segments - 1) * FY_SEGMENT;
+    c->left += (segments - 1) * FY_SEGMENT;
     return segments;
 }
 
@@ -199,8 +198,8 @@ static void combine(const fyi_step *step, char *out, const char *first, const ch
 
 /* Asks for the lane's next row, which no hardware prefetcher would guess. */
 FY_FUNCTION void prefetch_below(const cursor *c) {
-    for (int i = 0; i < c->program->stream_count; i++) {
-        int value = c->program->streams[i];
+    for (int i = 0; i < c->program->direct_count; i++) {
+        int value = c->program->directs[i].value;
         int64_t size = c->program->steps[value].bytes;
         for (int64_t at = 0; at < c->columns * size; at += 64)
             fy_prefetch(c->values[value],
@@ -302,8 +301,8 @@ static void reduce_across(cursor *c) {
     const char *results = c->program->tiling.block_rows == 1
                               ? reduce_long_rows(c, lanes, row_bytes)
                               : reduce_short_rows(c, lanes, row_bytes);
-    c->program->set->moves[output->dtype]->scatter(results_address(c, c->job->rank - 2), results, 1,
-                                                   c->columns, 0, column_stride(c, output), 0);
+    c->program->set->moves[output->dtype]->scatter(results_address(c), results, 1, c->columns, 0,
+                                                   column_stride(c, output), 0);
 }
 
 static void begin_job(cursor *c, const fyi_host_program *program, char *scratch) {
@@ -331,27 +330,38 @@ static void begin_job(cursor *c, const fyi_host_program *program, char *scratch)
     }
 }
 
-static void enter_plane(cursor *c) {
+static void go_to_origin(cursor *c) {
     const fyi_job *job = c->job;
+    c->top = c->origin[job->rank - 2];
+    c->left = c->origin[job->rank - 1];
     for (int i = 0; i < job->operand_count; i++) {
         const fyi_operand *operand = &job->operands[i];
-        int64_t first =
-            fy_tile_offset(c->origin, operand->offset, operand->strides, job->rank - 2, -1);
+        int64_t size = (int64_t)fy_dtype_size(operand->dtype);
         if (operand->memory)
-            c->planes[i].first =
-                (char *)operand->memory + first * (int64_t)fy_dtype_size(operand->dtype);
+            c->planes[i].first = (char *)operand->memory + plane_offset(c, operand) * size;
     }
 }
 
-/* Begins at the cursor's origin, and leaves that at the next tile. */
+static void next_tile(cursor *c) {
+    const fyi_job *job = c->job;
+    c->left += c->columns;
+    if (c->left < job->shape[job->rank - 1])
+        return;
+    c->left = 0;
+    c->top += c->rows;
+    if (c->top < job->shape[job->rank - 2] || job->rank == 2)
+        return;
+    c->origin[job->rank - 2] = job->shape[job->rank - 2];
+    c->origin[job->rank - 1] = job->shape[job->rank - 1];
+    fy_next_tile(c->origin, job->shape, job->rank, 1, 1);
+    go_to_origin(c);
+}
+
+/* Begins at the cursor's tile, and leaves it at the next one. */
 static void run_tiles(cursor *c, int64_t count) {
     const fyi_job *job = c->job;
     const fyi_tiling *tiling = &c->program->tiling;
-    for (; count > 0; count--) {
-        c->top = c->origin[job->rank - 2];
-        c->left = c->origin[job->rank - 1];
-        if (job->rank > 2 && c->top == 0 && c->left == 0)
-            enter_plane(c);
+    for (; count > 0; count--, next_tile(c)) {
         c->rows = (int)fyi_min(tiling->tile_rows, job->shape[job->rank - 2] - c->top);
         c->columns = (int)fyi_min(tiling->tile_columns, job->shape[job->rank - 1] - c->left);
         if (tiling->walk == FYI_WALK_MAP)
@@ -360,7 +370,6 @@ static void run_tiles(cursor *c, int64_t count) {
             count -= reduce_along(c, count) - 1;
         else
             reduce_across(c);
-        fy_next_tile(c->origin, job->shape, job->rank, tiling->tile_rows, tiling->tile_columns);
     }
 }
 
@@ -377,7 +386,7 @@ static void run_tasks(void *context, fyi_tasks *tasks, int worker) {
         if (first != at) {
             fy_locate_tile(c.origin, job->shape, job->rank, tiling->tile_rows, tiling->tile_columns,
                            first);
-            enter_plane(&c);
+            go_to_origin(&c);
         }
         at = fy_first_tile(task + 1, tiling->tasks, tiling->tiles);
         run_tiles(&c, at - first);

@@ -17,7 +17,7 @@ static void describe_input(fyi_host_program *program, int value) {
     step->direct = access == FYI_ACCESS_DIRECT;
     step->lasting = access == FYI_ACCESS_STRIDED && operand->strides[job->rank - 2] == 0;
     if (step->direct)
-        program->streams[program->stream_count++] = value;
+        program->directs[program->direct_count++] = (fyi_direct){value, instruction->inputs[0]};
 }
 
 static void divide_by_reciprocal(fyi_host_program *program, int value) {
@@ -40,7 +40,7 @@ static void describe_steps(fyi_host_program *program) {
     }
     for (int i = job->input_count; i < job->operand_count; i++)
         uses[job->operands[i].value]++;
-    program->stream_count = 0;
+    program->direct_count = 0;
     for (int value = 0; value < job->instruction_count; value++) {
         fyi_step *step = &program->steps[value];
         *step = (fyi_step){.output = -1};
@@ -67,17 +67,20 @@ static void plan_prefetching(fyi_host_program *program, int loops) {
     program->ahead_count = 0;
     if (tiling->cached || tiling->walk == FYI_WALK_ACROSS || loops == 0)
         return;
-    for (int value = 0; value < job->instruction_count; value++) {
+    for (int i = 0; i < program->direct_count; i++) {
+        int value = program->directs[i].value;
         const fyi_step *step = &program->steps[value];
-        if (step->direct
-                ? fyi_trails_another(job, &job->operands[job->instructions[value].inputs[0]])
-                : step->output < 0)
+        if (fyi_trails_another(job, &job->operands[program->directs[i].operand]))
             continue;
         int bytes = tiling->block_rows * tiling->tile_columns * step->bytes;
         /* A longer burst stalls, and the processor's own prefetcher takes over from this one. */
         int part = (int)fyi_min(bytes / loops, BLOCK_BYTES / 2);
         program->ahead[program->ahead_count++] = (fyi_lookahead){value, (part + 63) / 64 * 64};
     }
+}
+
+static bool shares_a_block(const fyi_step *step) {
+    return !step->uniform && !step->direct && !step->lasting && step->output < 0;
 }
 
 /* Lists the steps that a block takes, and notes the last that reads each value. */
@@ -98,9 +101,11 @@ static void schedule(fyi_host_program *program, int *last_use) {
     for (int i = job->input_count; i < job->operand_count; i++) {
         fyi_step *step = &program->steps[job->operands[i].value];
         last_use[job->operands[i].value] = job->instruction_count;
-        if (step->loop && !step->uniform && !job->reduces && !program->tiling.streaming &&
-            fyi_tiled_access(job, &program->tiling, &job->operands[i]) == FYI_ACCESS_DIRECT)
+        if (shares_a_block(step) && !job->reduces && !program->tiling.streaming &&
+            fyi_tiled_access(job, &program->tiling, &job->operands[i]) == FYI_ACCESS_DIRECT) {
             step->output = i;
+            program->directs[program->direct_count++] = (fyi_direct){job->operands[i].value, i};
+        }
     }
     plan_prefetching(program, loops);
 }
@@ -109,10 +114,6 @@ static int take(fyi_host_program *program, size_t bytes) {
     size_t place = program->scratch_bytes;
     program->scratch_bytes += (bytes + 63) / 64 * 64;
     return (int)place;
-}
-
-static bool shares_a_block(const fyi_step *step) {
-    return !step->uniform && !step->direct && !step->lasting && step->output < 0;
 }
 
 /* A block is used again as soon as its value is dead, which keeps the working set small. A loop may

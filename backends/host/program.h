@@ -6,6 +6,12 @@
 #include "codegen/tiling.h"
 #include "host/step.h"
 
+/* A value that is read or written where its operand lies. */
+typedef struct fyi_direct {
+    int value;
+    int operand;
+} fyi_direct;
+
 /* A value whose next block is asked of memory, a part after each loop. */
 typedef struct fyi_lookahead {
     int value;
@@ -20,8 +26,8 @@ typedef struct fyi_host_program {
     int lanes_place;
     fyi_step combine;      /* of a reduction */
     fyi_step combine_four; /* the same for four values at once, if it has a loop */
-    int stream_count;
-    int streams[FYI_MAX_OPERANDS]; /* the values that are read where they lie */
+    int direct_count;
+    fyi_direct directs[FYI_MAX_OPERANDS];
     int ahead_count;
     fyi_lookahead ahead[FYI_MAX_OPERANDS];
     int active_count;

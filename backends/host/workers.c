@@ -142,7 +142,7 @@ static bool post(work *w) {
     while (pool.started < fyi_worker_count() - 1 &&
            fyi_thread_start(&threads[pool.started], serve, NULL))
         pool.started++;
-    pool.current = w;
+    atomic_store_explicit(&pool.current, w, memory_order_release);
     pool.round++;
     if (pool.sleepers > 0)
         wake(&pool.posted);
@@ -162,7 +162,7 @@ static void wait_for_workers(void) {
         pool.caller_sleeps = false;
         fyi_unlock(&pool.mutex);
     }
-    pool.busy = false;
+    atomic_store_explicit(&pool.busy, false, memory_order_release);
 }
 
 void fyi_share_tasks(int64_t count, void (*run)(void *context, fyi_tasks *tasks, int worker),

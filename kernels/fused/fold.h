@@ -1,7 +1,35 @@
 /* One segment of a reduction on a CPU, in the order of order.h. A template over T, for the function
  * FY_COMBINE(a, b), that defines FY_FOLD. The values lie in the address space FY_FOLD_SPACE. */
 
+FY_FUNCTION T FY_JOIN(FY_FOLD, _lanes)(T *FY_RESTRICT lanes) {
+    FY_UNROLL
+    for (int level = 5; level >= 0; level--)
+        for (int lane = 0; lane < 1 << level; lane++)
+            lanes[lane] = FY_COMBINE(lanes[lane], lanes[lane + (1 << level)]);
+    return lanes[0];
+}
+
+/* Fills the lanes from as many values as go evenly into them, and returns that number. */
+FY_FUNCTION int FY_JOIN(FY_FOLD, _rounds)(T *FY_RESTRICT lanes,
+                                          FY_FOLD_SPACE const T *FY_RESTRICT values, int count) {
+    for (int lane = 0; lane < FY_LANES; lane++)
+        lanes[lane] = values[lane];
+    int done = FY_LANES;
+    for (; done + FY_LANES <= count; done += FY_LANES)
+        for (int lane = 0; lane < FY_LANES; lane++)
+            lanes[lane] = FY_COMBINE(lanes[lane], values[done + lane]);
+    return done;
+}
+
 FY_FUNCTION T FY_FOLD(FY_FOLD_SPACE const T *FY_RESTRICT values, int count) {
+#if FY_IS_REAL
+    /* With no rest to index them by, the lanes stay in registers. */
+    if (count % FY_LANES == 0) {
+        T whole[FY_LANES];
+        FY_JOIN(FY_FOLD, _rounds)(whole, values, count);
+        return FY_JOIN(FY_FOLD, _lanes)(whole);
+    }
+#endif
     T lanes[FY_LANES];
     if (count < FY_LANES) {
         int reach = FY_LANES / 2;
@@ -17,17 +45,8 @@ FY_FUNCTION T FY_FOLD(FY_FOLD_SPACE const T *FY_RESTRICT values, int count) {
                 lanes[lane] = FY_COMBINE(lanes[lane], lanes[lane + reach]);
         return lanes[0];
     }
-    for (int lane = 0; lane < FY_LANES; lane++)
-        lanes[lane] = values[lane];
-    int done = FY_LANES;
-    for (; done + FY_LANES <= count; done += FY_LANES)
-        for (int lane = 0; lane < FY_LANES; lane++)
-            lanes[lane] = FY_COMBINE(lanes[lane], values[done + lane]);
+    int done = FY_JOIN(FY_FOLD, _rounds)(lanes, values, count);
     for (int lane = 0; lane < count - done; lane++)
         lanes[lane] = FY_COMBINE(lanes[lane], values[done + lane]);
-    FY_UNROLL
-    for (int level = 5; level >= 0; level--)
-        for (int lane = 0; lane < 1 << level; lane++)
-            lanes[lane] = FY_COMBINE(lanes[lane], lanes[lane + (1 << level)]);
-    return lanes[0];
+    return FY_JOIN(FY_FOLD, _lanes)(lanes);
 }

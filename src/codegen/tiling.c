@@ -9,7 +9,7 @@
 /* Work, in additions of four bytes, that is worth handing to another thread. Ferry's own threads
  * take it up sooner than a driver's. */
 #define DRIVER_TASK_WORK 262144
-#define HOST_TASK_WORK 98304
+#define HOST_TASK_WORK 65536
 #define TASKS_PER_CORE 16
 #define CACHED_BYTES (20 << 20)
 #define STREAMING_BYTES (12 << 20)
@@ -26,11 +26,14 @@ static int power_of_two_below(int64_t limit) {
     return power;
 }
 
-static bool transposes(const fyi_job *job) {
-    for (int i = 0; i < job->input_count && job->shape[job->rank - 2] > 1; i++)
-        if (fyi_operand_is_transposed(job, &job->operands[i]))
-            return true;
-    return false;
+/* The bytes from column to column of the first input that is transposed; 0 if none is. */
+static int64_t transposed_pitch(const fyi_job *job) {
+    for (int i = 0; i < job->input_count && job->shape[job->rank - 2] > 1; i++) {
+        const fyi_operand *input = &job->operands[i];
+        if (fyi_operand_is_transposed(job, input))
+            return input->strides[job->rank - 1] * (int64_t)fy_dtype_size(input->dtype);
+    }
+    return 0;
 }
 
 static bool is_worth_packing(const fy_device *device, const fyi_job *job) {
@@ -45,24 +48,37 @@ static bool is_worth_packing(const fy_device *device, const fyi_job *job) {
     return copies * columns < SHORT_ROW * (2 + job->instruction_count);
 }
 
+/* The columns of a tile that transposes. */
+static int64_t turned_columns(const fy_device *device, const fyi_job *job, fyi_tiling *tiling) {
+    int64_t rows = job->shape[job->rank - 2];
+    int64_t columns = job->shape[job->rank - 1];
+    /* Few values at a time leave the cache room for larger tiles. */
+    if (job->instruction_count <= 4 && job->operand_count <= 3)
+        tiling->block *= 4;
+    /* Whole rows need no second copy, and in a cache it matters little if few fit, unless the
+     * columns all compete for the same few of its sets. */
+    int64_t few = fyi_max(8, 32 / (int64_t)fyi_job_widest_value(job));
+    int64_t most = (int64_t)tiling->block * (device->capabilities.host_memory ? 2 : 1);
+    if (tiling->cached && transposed_pitch(job) % 1024 != 0 && rows >= few &&
+        columns * few <= most) {
+        tiling->block = (int)fyi_max(tiling->block, columns * few);
+        return columns;
+    }
+    /* About square, so that both sides use whole cache lines. */
+    int64_t height = fyi_min(rows, tiling->block >= 4096 ? 64 : tiling->block >= 1024 ? 32 : 16);
+    return power_of_two_below(tiling->block / height);
+}
+
 static void tile_map(const fy_device *device, const fyi_job *job, fyi_tiling *tiling) {
     int64_t rows = job->shape[job->rank - 2];
     int64_t columns = job->shape[job->rank - 1];
-    bool transposed = transposes(job);
-    if (transposed) {
-        /* Few values at a time leave the cache room for larger tiles. */
-        if (job->instruction_count <= 4 && job->operand_count <= 3)
-            tiling->block *= 4;
-        /* About square, so that both sides use whole cache lines. */
-        int64_t height = fyi_min(rows, tiling->block >= 4096   ? 64
-                                       : tiling->block >= 1024 ? 32
-                                                               : 16);
-        tiling->tile_columns = (int)fyi_min(columns, power_of_two_below(tiling->block / height));
-    } else {
-        tiling->tile_columns = (int)fyi_min(columns, tiling->block);
-    }
+    bool transposed = transposed_pitch(job) != 0;
+    tiling->tile_columns =
+        (int)fyi_min(columns, transposed ? turned_columns(device, job, tiling) : tiling->block);
     bool packed = rows > 1 && (transposed || is_worth_packing(device, job));
     tiling->tile_rows = packed ? (int)fyi_min(rows, tiling->block / tiling->tile_columns) : 1;
+    if (transposed && tiling->tile_rows < rows && tiling->tile_rows > 8)
+        tiling->tile_rows -= tiling->tile_rows % 8;
     tiling->block_rows = tiling->tile_rows;
 }
 
@@ -148,13 +164,13 @@ static int64_t bytes_of_element(const fyi_job *job) {
 }
 
 fyi_tiling fyi_tile(const fy_device *device, fyi_job *job, int block) {
-    fyi_tiling tiling = {
-        .walk = FYI_WALK_MAP, .block = block, .cached = true, .tiles = 1, .tasks = 1};
+    fyi_tiling tiling = {.walk = FYI_WALK_MAP, .block = block, .tiles = 1, .tasks = 1};
+    int64_t size = fyi_job_size(job);
+    tiling.cached = size <= block || size <= CACHED_BYTES / fyi_max(1, bytes_of_element(job));
     if (job->reduces)
         tile_reduction(device, job, &tiling);
     else
         tile_map(device, job, &tiling);
-    int64_t size = fyi_job_size(job);
     if (job->rank == 2 && job->shape[0] <= tiling.tile_rows && job->shape[1] <= tiling.tile_columns)
         return tiling;
 
@@ -170,7 +186,6 @@ fyi_tiling fyi_tile(const fy_device *device, fyi_job *job, int block) {
     tiling.tasks = fyi_max(1, fyi_min(tiling.tiles, fyi_min(worthwhile, useful)));
     if (tiling.tasks > device->capabilities.compute_units)
         tiling.tasks -= tiling.tasks % device->capabilities.compute_units;
-    tiling.cached = size <= CACHED_BYTES / fyi_max(1, bytes_of_element(job));
     int64_t element = (int64_t)fy_dtype_size(job->operands[job->input_count].dtype);
     tiling.streaming = !job->reduces && size >= STREAMING_BYTES / element && cost < STREAMING_COST;
     return tiling;
