@@ -90,7 +90,9 @@ FY_FUNCTION int FY_NAME(first_place)(const FY_GLOBAL T *x, int count, VALUES bes
         const BITS matches = MASK(FY_NAME(load_lanes)(x) == wanted);
         scores = FY_NAME(greater_lanes)(scores, VALUES_OF(distances & matches));
     }
-    return count - 1 - (int)(LANE_OF(BITS_OF(FY_NAME(fold_lanes)(scores, 0)), 0) - base);
+    /* Nothing matches only if outside code is writing x, and even then the place is within it. */
+    const U score = LANE_OF(BITS_OF(FY_NAME(fold_lanes)(scores, 0)), 0);
+    return count - 1 - (int)(FY_MAX(score, base) - base);
 }
 
 /* Of at least MANY_LANES elements. It closes in on the first block that holds the greatest, and

@@ -89,7 +89,8 @@ FY_FUNCTION BITS FY_NAME(nan_lanes)(VALUES values) {
 
 /* Gives `best` where either is a NaN. Clang finds the instruction for this, and GCC does not. */
 FY_FUNCTION VALUES FY_NAME(greater_lanes)(VALUES best, VALUES values) {
-#if defined(FY_HOST) && defined(__GNUC__) && defined(__AVX2__) && FY_CODE != FY_CODE_i64
+#if defined(FY_HOST) && defined(__GNUC__) && defined(__AVX2__) && FY_VECTOR_BYTES >= 32 && \
+    FY_CODE != FY_CODE_i64
 #define MAXIMUM_i8(a, b) _mm256_max_epi8((__m256i)(a), (__m256i)(b))
 #define MAXIMUM_i16(a, b) _mm256_max_epi16((__m256i)(a), (__m256i)(b))
 #define MAXIMUM_i32(a, b) _mm256_max_epi32((__m256i)(a), (__m256i)(b))
