@@ -6,6 +6,16 @@
 #undef DOT_LANES
 #define DOT_SUMS FY_NAME(dot_sums)
 
+/* GCC fuses this only in a caller that is ONE_CONTRACTED_VERSION. */
+FY_FUNCTION VECTOR FY_NAME(step_vector)(VECTOR sum, VECTOR x, VECTOR y) {
+#ifdef FY_OPENCL
+#pragma OPENCL FP_CONTRACT ON
+#elif defined(__clang__)
+#pragma STDC FP_CONTRACT ON
+#endif
+    return sum + x * y;
+}
+
 FY_FUNCTION void FY_NAME(spill_vector)(LANE *to, VECTOR value) {
 #ifdef FY_OPENCL
     FY_JOIN(vstore, LANES)(value, 0, to);
@@ -23,13 +33,8 @@ FY_FUNCTION void FY_NAME(clear_sums)(DOT_SUMS *sums) {
 }
 
 FY_FUNCTION void FY_NAME(add_products)(DOT_SUMS *sums, FY_GLOBAL const T *x, FY_GLOBAL const T *y) {
-#ifdef FY_OPENCL
-#pragma OPENCL FP_CONTRACT ON
-#elif defined(__clang__)
-#pragma STDC FP_CONTRACT ON
-#endif
-    *sums += FY_NAME(load_vector)((FY_GLOBAL const LANE *)x) *
-             FY_NAME(load_vector)((FY_GLOBAL const LANE *)y);
+    *sums = FY_NAME(step_vector)(*sums, FY_NAME(load_vector)((FY_GLOBAL const LANE *)x),
+                                 FY_NAME(load_vector)((FY_GLOBAL const LANE *)y));
 }
 
 FY_FUNCTION void FY_NAME(add_sums)(DOT_SUMS *sums, const DOT_SUMS *more) {
@@ -53,11 +58,6 @@ FY_FUNCTION void FY_NAME(clear_sums)(DOT_SUMS *sums) {
 }
 
 FY_FUNCTION void FY_NAME(add_products)(DOT_SUMS *sums, FY_GLOBAL const T *x, FY_GLOBAL const T *y) {
-#ifdef FY_OPENCL
-#pragma OPENCL FP_CONTRACT ON
-#elif defined(__clang__)
-#pragma STDC FP_CONTRACT ON
-#endif
     const VECTOR left = FY_NAME(load_vector)((FY_GLOBAL const LANE *)x);
     const VECTOR right = FY_NAME(load_vector)((FY_GLOBAL const LANE *)y);
 #ifdef FY_OPENCL
@@ -73,8 +73,8 @@ FY_FUNCTION void FY_NAME(add_products)(DOT_SUMS *sums, FY_GLOBAL const T *x, FY_
     for (int i = 0; i < LANES; i++)
         swapped[i] = left[i ^ 1];
 #endif
-    sums->alike += left * right;
-    sums->crossed += swapped * right;
+    sums->alike = FY_NAME(step_vector)(sums->alike, left, right);
+    sums->crossed = FY_NAME(step_vector)(sums->crossed, swapped, right);
 }
 
 FY_FUNCTION void FY_NAME(add_sums)(DOT_SUMS *sums, const DOT_SUMS *more) {
