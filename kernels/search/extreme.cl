@@ -95,15 +95,22 @@ FY_FUNCTION int FY_NAME(first_place)(const FY_GLOBAL T *x, int count, VALUES bes
     return count - 1 - (int)(FY_MAX(score, base) - base);
 }
 
+/* The winning block is read again, so it should be a small share; but each costs a fold. */
+FY_FUNCTION int FY_NAME(block_size)(int64_t count) {
+    if (count > FY_MAX(LARGE_BLOCK, 32 * LONGEST_SEARCH))
+        return LARGE_BLOCK;
+    if (count > LARGE_BLOCK)
+        return LONGEST_SEARCH;
+    return count > LONGEST_SEARCH ? SMALL_BLOCK : (int)count;
+}
+
 /* Of at least MANY_LANES elements. It closes in on the first block that holds the greatest, and
  * only there looks for a position. */
 FY_SLOW_FUNCTION ONE_VERSION int64_t FY_NAME(search_run)(const FY_GLOBAL T *x, int64_t count,
                                                          U flip) {
     int64_t start = 0;
     for (;;) {
-        const int size = count > LARGE_BLOCK      ? LARGE_BLOCK
-                         : count > LONGEST_SEARCH ? SMALL_BLOCK
-                                                  : (int)count;
+        const int size = FY_NAME(block_size)(count);
         const int64_t begin = start;
         VALUES best = VALUES_OF(FY_NAME(zero_lanes)());
         for (int64_t done = 0; done < count; done += size) {
