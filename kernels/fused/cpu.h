@@ -168,8 +168,17 @@ FY_KERNEL fy_main(FY_KERNEL_PARAMETERS) {
 #endif
 #ifdef FY_WALK_ALONG
         FY_GLOBAL T *results = FY_RESULTS(FY_RANK - 1);
-        for (int i = 0; i < rows; i++)
-            results[i * FY_ROW_STRIDE(FY_REDUCED)] = fy_fold(FY_VALUES + i * columns, columns);
+#if FY_PLAIN && FY_IS_REAL
+        const int64_t whole = (a.shape[FY_RANK - 1] - origin[FY_RANK - 1]) / FY_SEGMENT;
+        const int64_t taken = fy_fold_long_run(results, FY_COLUMN_STRIDE(FY_REDUCED), FY_VALUES,
+                                               FY_MIN(whole, end - tile));
+        if (taken > 0) {
+            tile += taken - 1;
+            origin[FY_RANK - 1] += (taken - 1) * FY_SEGMENT;
+        } else
+#endif
+            for (int i = 0; i < rows; i++)
+                results[i * FY_ROW_STRIDE(FY_REDUCED)] = fy_fold(FY_VALUES + i * columns, columns);
 #else
         FY_OUTPUTS(FY_STORE)
 #endif

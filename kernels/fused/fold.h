@@ -50,3 +50,30 @@ FY_FUNCTION T FY_FOLD(FY_FOLD_SPACE const T *FY_RESTRICT values, int count) {
         lanes[lane] = FY_COMBINE(lanes[lane], values[done + lane]);
     return FY_JOIN(FY_FOLD, _lanes)(lanes);
 }
+
+#if FY_IS_REAL
+/* Memory delivers two distant streams faster than one, so a long run of whole segments is folded
+ * from its start and from its middle at once. Returns how many it took, which may be none. */
+FY_FUNCTION int64_t FY_JOIN(FY_FOLD, _long_run)(FY_GLOBAL T *results, int64_t stride,
+                                                FY_FOLD_SPACE const T *FY_RESTRICT values,
+                                                int64_t segments) {
+    int64_t middle = segments < 256 ? 0 : segments / 2;
+    for (int64_t k = 0; k < middle; k++, values += FY_SEGMENT) {
+        FY_FOLD_SPACE const T *others = values + middle * FY_SEGMENT;
+        T first[FY_LANES];
+        T second[FY_LANES];
+        for (int lane = 0; lane < FY_LANES; lane++) {
+            first[lane] = values[lane];
+            second[lane] = others[lane];
+        }
+        for (int done = FY_LANES; done < FY_SEGMENT; done += FY_LANES)
+            for (int lane = 0; lane < FY_LANES; lane++) {
+                first[lane] = FY_COMBINE(first[lane], values[done + lane]);
+                second[lane] = FY_COMBINE(second[lane], others[done + lane]);
+            }
+        results[k * stride] = FY_JOIN(FY_FOLD, _lanes)(first);
+        results[(middle + k) * stride] = FY_JOIN(FY_FOLD, _lanes)(second);
+    }
+    return 2 * middle;
+}
+#endif

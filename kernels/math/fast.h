@@ -7,16 +7,19 @@
 #undef FY_FRACTION_BITS
 #undef FY_EXPONENT_BIAS
 #undef FY_PICK
+#undef FY_SIGNED
 #if FY_BITS == 32
 #define FY_MAD(a, b, c) fy_multiply_add_f32(a, b, c)
 #define FY_FRACTION_BITS 23
 #define FY_EXPONENT_BIAS 127
 #define FY_PICK(single, wide) single##f
+#define FY_SIGNED int32_t
 #else
 #define FY_MAD(a, b, c) fy_multiply_add_f64(a, b, c)
 #define FY_FRACTION_BITS 52
 #define FY_EXPONENT_BIAS 1023
 #define FY_PICK(single, wide) wide
+#define FY_SIGNED int64_t
 #endif
 
 /* Adding this rounds to an integer, which then stands in the low bits of the sum. */
@@ -219,7 +222,8 @@ FY_FUNCTION T FY_NAME(fy_turned_sine)(T x, U turns, U flip) {
     U sine = FY_NAME(fy_bits_of)(FY_NAME(fy_sine_series)(r));
     U cosine = FY_NAME(fy_bits_of)(FY_NAME(fy_cosine_series)(r));
     U sign = (quadrant << (FY_BITS - 2) ^ flip) & FY_SIGN_BIT;
-    return FY_NAME_OF_BITS(sine ^ ((sine ^ cosine) & (0 - (quadrant & 1))) ^ sign);
+    /* Processors pick between vectors by the top bits of a third. */
+    return FY_NAME_OF_BITS(((FY_SIGNED)(quadrant << (FY_BITS - 1)) < 0 ? cosine : sine) ^ sign);
 }
 
 FY_FUNCTION T FY_NAME(fy_fast_sin)(T x) {

@@ -108,7 +108,8 @@ static int64_t pieces_across(const fy_device *device, const fyi_job *job, bool p
     int64_t pieces = fyi_divide_up(columns, FY_SEGMENT);
     if (plain) {
         int64_t widest = PLAIN_ROW_BYTES / (int64_t)fy_dtype_size(job->operands[0].dtype);
-        int64_t balanced = fyi_min(pieces, fyi_divide_up(4 * cores, others));
+        bool even = others % cores == 0 && (rows < FY_SEGMENT || rows % FY_SEGMENT == 0);
+        int64_t balanced = even ? 1 : fyi_min(pieces, fyi_divide_up(4 * cores, others));
         pieces = fyi_max(balanced, fyi_divide_up(columns, widest));
     }
     /* Narrower tiles are slower, but better than idle cores. */

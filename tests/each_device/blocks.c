@@ -236,9 +236,30 @@ static void long_stored_rows_are_reduced_in_order(void **state) {
     }
 }
 
+/* A task then has enough segments to fold two at a time, and an odd one. */
+static void a_long_run_of_segments_is_summed_in_order(void **state) {
+    test_needs_speed();
+    int64_t tasks = 16 * test_properties(test_device()).compute_units;
+    if (tasks > 64)
+        SKIP("with this many cores the runs are that long only in a very large tensor");
+    int64_t segments = tasks * 257;
+    dtype = FY_F32;
+    size = segments * SEGMENT + 77;
+    double *terms = test_random_reals((size_t)size, -2, 2);
+    for (int64_t i = 0; i < size; i++)
+        terms[i] = rounded(terms[i]);
+    double *sums = test_memory((size_t)(segments + 1) * sizeof *sums);
+    for (int64_t i = 0; i <= segments; i++)
+        sums[i] = ordered_sum(terms + i * SEGMENT, i < segments ? SEGMENT : 77, 1);
+    double total = ordered_sum(sums, segments + 1, 1);
+    assert_close(fy_sum(tensor_of(dtype, FY_DIMS(size), terms), FY_ALL_AXES, false), 1, &total, 0,
+                 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(random_arithmetic_has_the_bits_of_the_model),
                                        TEST(every_tree_of_three_steps_has_the_bits_of_the_model),
-                                       TEST(long_stored_rows_are_reduced_in_order)};
+                                       TEST(long_stored_rows_are_reduced_in_order),
+                                       TEST(a_long_run_of_segments_is_summed_in_order)};
     return RUN_TESTS(tests);
 }

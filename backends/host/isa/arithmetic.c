@@ -34,9 +34,10 @@ FY_FUNCTION double call_binary_f64(double (*function)(double, double), double a,
 #define GUARDED_LOOP(f, limit)                                                                \
     static FYI_MAYBE_UNUSED void FY_NAME(guarded_##f)(const fyi_loop_call *call, int count) { \
         const T *a = call->inputs[0];                                                         \
-        int beyond = 0;                                                                       \
+        U beyond = 0;                                                                         \
+        FYI_UNROLL_BY_4                                                                       \
         for (int i = 0; i < count; i++)                                                       \
-            beyond |= M(fabs)(a[i]) > (limit);                                                \
+            beyond |= 0 - (U)(M(fabs)(a[i]) > (limit));                                       \
         if (!beyond)                                                                          \
             FY_NAME(loop_##f)(call, count);                                                   \
         for (int i = 0; beyond && i < count; i++)                                             \

@@ -17,7 +17,12 @@ static void FY_NAME(FY_JOIN(fold_, FOLD_OPERATION))(void *results, int64_t strid
     if (columns == FY_SEGMENT)
         return;
 #endif
-    for (int64_t row = 0; row < rows; row++)
+    int64_t done = 0;
+#if FY_IS_REAL
+    if (columns == FY_SEGMENT)
+        done = FY_JOIN(FY_FOLD, _long_run)(results, stride, values, rows);
+#endif
+    for (int64_t row = done; row < rows; row++)
         ((T *)results)[row * stride] = FY_FOLD((const T *)values + row * columns, columns);
 }
 

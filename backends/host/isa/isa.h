@@ -64,6 +64,13 @@ enum {
 #define FYI_ONE_AT_A_TIME
 #endif
 
+/* Clang interleaves a vectorised loop by itself. */
+#if defined(__GNUC__) && !defined(__clang__)
+#define FYI_UNROLL_BY_4 _Pragma("GCC unroll 4")
+#else
+#define FYI_UNROLL_BY_4
+#endif
+
 extern const fyi_loop *const FYI_FOR_ISA(fyi_loops)[FYI_DTYPE_COUNT];
 extern const fyi_loop *const FYI_FOR_ISA(fyi_casts)[FYI_DTYPE_COUNT];
 extern const fyi_fold *const FYI_FOR_ISA(fyi_folds)[FYI_DTYPE_COUNT];
