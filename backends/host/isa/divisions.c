@@ -1,5 +1,4 @@
-/* Integer division by one divisor, as a multiplication by its scaled reciprocal (Granlund and
- * Montgomery's method). */
+/* Integer division by one divisor, as a multiplication by its reciprocal. */
 #include "host/isa/isa.h"
 
 /* Dividing such numbers needs a run-time library that Windows' compilers may lack. */
