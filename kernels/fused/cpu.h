@@ -7,13 +7,28 @@
     fy_tile_offset(origin, a.operands[n].offset, a.operands[n].strides, FY_RANK, -1) + \
         row *FY_ROW_STRIDE(n)
 
+/* What a gathered block holds. A row that is broadcast fills it the same way each time. */
+typedef struct {
+    int64_t at;
+    int rows;
+    int columns;
+} fy_held;
+#define FY_KEEP_DIRECT(n, suffix)
+#define FY_KEEP_UNIFORM(n, suffix)
+#define FY_KEEP_STRIDED(n, suffix) \
+    FY_DECLARE_BLOCK(n, suffix);   \
+    fy_held held##n = {0, 0, 0};
+#define FY_KEEP(n, suffix, access) FY_KEEP_##access(n, suffix)
+
 #define FY_FETCH_DIRECT(n, suffix) \
     FY_GLOBAL const FY_TYPE_OF(suffix) *block##n = memory##n + FY_AT(n);
 #define FY_FETCH_UNIFORM(n, suffix) FY_TYPE_OF(suffix) block##n = memory##n[FY_AT(n)];
-#define FY_FETCH_STRIDED(n, suffix)                                                      \
-    FY_DECLARE_BLOCK(n, suffix);                                                         \
-    fy_gather##suffix(block##n, memory##n + FY_AT(n), height, columns, FY_ROW_STRIDE(n), \
-                      FY_COLUMN_STRIDE(n));
+#define FY_FETCH_STRIDED(n, suffix)                                                       \
+    const int64_t at##n = FY_AT(n);                                                       \
+    if (at##n != held##n.at || height != held##n.rows || columns != held##n.columns)      \
+        fy_gather##suffix(block##n, memory##n + at##n, height, columns, FY_ROW_STRIDE(n), \
+                          FY_COLUMN_STRIDE(n));                                           \
+    held##n = (fy_held){at##n, height, columns};
 #define FY_FETCH(n, suffix, access) FY_FETCH_##access(n, suffix)
 #define FY_COUNT(n, suffix, access) \
     FY_DECLARE_BLOCK(n, suffix);    \
@@ -117,6 +132,7 @@ FY_KERNEL fy_main(FY_KERNEL_PARAMETERS) {
     const int streaming = (int)a.plan[3];
     const int64_t first = fy_first_tile(fy_group_id(0), fy_group_count(0), a.plan[4]);
     const int64_t end = fy_first_tile(fy_group_id(0) + 1, fy_group_count(0), a.plan[4]);
+    FY_LOADS(FY_KEEP)
     int64_t origin[FY_RANK];
     fy_locate_tile(origin, a.shape, FY_RANK, tile_rows, tile_columns, first);
 

@@ -1,9 +1,9 @@
 #include "codegen/tiling.h"
 
-/* Shorter rows than this are packed several to a block. The host spends more on beginning a block,
- * so it packs longer rows too, if that takes few copies. */
+/* Shorter rows than the first are packed several to a block, and so are those up to the second if
+ * that takes few copies. */
 #define SHORT_ROW 48
-#define SHORT_HOST_ROW 256
+#define MIDDLING_ROW 256
 /* Rows this long are reduced across one at a time. */
 #define LONG_ROW 128
 /* Work, in additions of four bytes, that is worth handing to another thread. Ferry's own threads
@@ -36,9 +36,9 @@ static int64_t transposed_pitch(const fyi_job *job) {
     return 0;
 }
 
-static bool is_worth_packing(const fy_device *device, const fyi_job *job) {
+static bool is_worth_packing(const fyi_job *job) {
     int64_t columns = job->shape[job->rank - 1];
-    if (columns < SHORT_ROW || columns > SHORT_HOST_ROW || !device->capabilities.host_memory)
+    if (columns < SHORT_ROW || columns > MIDDLING_ROW)
         return columns < SHORT_ROW;
     int64_t copies = 0;
     for (int i = 0; i < job->operand_count; i++) {
@@ -75,7 +75,7 @@ static void tile_map(const fy_device *device, const fyi_job *job, fyi_tiling *ti
     bool transposed = transposed_pitch(job) != 0;
     tiling->tile_columns =
         (int)fyi_min(columns, transposed ? turned_columns(device, job, tiling) : tiling->block);
-    bool packed = rows > 1 && (transposed || is_worth_packing(device, job));
+    bool packed = rows > 1 && (transposed || is_worth_packing(job));
     tiling->tile_rows = packed ? (int)fyi_min(rows, tiling->block / tiling->tile_columns) : 1;
     if (transposed && tiling->tile_rows < rows && tiling->tile_rows > 8)
         tiling->tile_rows -= tiling->tile_rows % 8;
