@@ -257,16 +257,20 @@ static void fill_plain_lane(const cursor *c, partial *p, char **spare, int lane)
     }
 }
 
-/* These two return the tile's results. */
+/* These two return the tile's results. The first leaves them at `target` if it can. */
 
-static const char *reduce_long_rows(cursor *c, char *scratch, size_t row_bytes) {
+static const char *reduce_long_rows(cursor *c, char *scratch, size_t row_bytes, char *target) {
+    /* With few rows, the first levels of the tree have nothing to combine. */
+    int steps = FY_LANES;
+    while (steps / 2 >= c->rows)
+        steps /= 2;
     size_t room_bytes = (row_bytes + 63) / 64 * 64;
     partial stack[FY_LANE_LEVELS];
     for (size_t level = 0; level < FY_LANE_LEVELS; level++)
         stack[level].room = scratch + (level + 1) * room_bytes;
     partial *top = stack;
-    for (int step = 0; step < FY_LANES; step++, top++) {
-        int lane = fy_lane_at(step);
+    for (int step = 0; step < steps; step++, top++) {
+        int lane = fy_lane_at(step * (FY_LANES / steps));
         top->values = lane < c->rows ? top->room : NULL;
         if (top->values && c->program->tiling.plain)
             fill_plain_lane(c, top, &scratch, lane);
@@ -275,6 +279,8 @@ static const char *reduce_long_rows(cursor *c, char *scratch, size_t row_bytes) 
         for (int span = 1; step & span; span *= 2) {
             const char *upper = top->values;
             top--;
+            if (target && span == steps / 2)
+                top->room = target;
             if (upper)
                 accumulate(c, &c->program->combine, top, &scratch, upper, 0);
         }
@@ -298,11 +304,14 @@ static void reduce_across(cursor *c) {
     const fyi_operand *output = &c->job->operands[c->job->input_count];
     size_t row_bytes = (size_t)c->columns * fy_dtype_size(output->dtype);
     char *lanes = c->scratch + c->program->lanes_place;
+    char *target = results_address(c);
+    bool packed = column_stride(c, output) == 1;
     const char *results = c->program->tiling.block_rows == 1
-                              ? reduce_long_rows(c, lanes, row_bytes)
+                              ? reduce_long_rows(c, lanes, row_bytes, packed ? target : NULL)
                               : reduce_short_rows(c, lanes, row_bytes);
-    c->program->set->moves[output->dtype]->scatter(results_address(c), results, 1, c->columns, 0,
-                                                   column_stride(c, output), 0);
+    if (results != target)
+        c->program->set->moves[output->dtype]->scatter(target, results, 1, c->columns, 0,
+                                                       column_stride(c, output), 0);
 }
 
 static void begin_job(cursor *c, const fyi_host_program *program, char *scratch) {

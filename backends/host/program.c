@@ -79,10 +79,6 @@ static void plan_prefetching(fyi_host_program *program, int loops) {
     }
 }
 
-static bool shares_a_block(const fyi_step *step) {
-    return !step->uniform && !step->direct && !step->lasting && step->output < 0;
-}
-
 /* Lists the steps that a block takes, and notes the last that reads each value. */
 static void schedule(fyi_host_program *program, int *last_use) {
     const fyi_job *job = program->job;
@@ -101,9 +97,11 @@ static void schedule(fyi_host_program *program, int *last_use) {
     for (int i = job->input_count; i < job->operand_count; i++) {
         fyi_step *step = &program->steps[job->operands[i].value];
         last_use[job->operands[i].value] = job->instruction_count;
-        if (shares_a_block(step) && !job->reduces && !program->tiling.streaming &&
+        if (!step->uniform && !step->direct && step->output < 0 && !job->reduces &&
+            !program->tiling.streaming &&
             fyi_tiled_access(job, &program->tiling, &job->operands[i]) == FYI_ACCESS_DIRECT) {
             step->output = i;
+            step->lasting = false;
             program->directs[program->direct_count++] = (fyi_direct){job->operands[i].value, i};
         }
     }
@@ -114,6 +112,10 @@ static int take(fyi_host_program *program, size_t bytes) {
     size_t place = program->scratch_bytes;
     program->scratch_bytes += (bytes + 63) / 64 * 64;
     return (int)place;
+}
+
+static bool shares_a_block(const fyi_step *step) {
+    return !step->uniform && !step->direct && !step->lasting && step->output < 0;
 }
 
 /* A block is used again as soon as its value is dead, which keeps the working set small. A loop may

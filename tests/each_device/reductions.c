@@ -331,6 +331,26 @@ static void a_nan_wins(void **state) {
     assert_values(fy_argmax(x, FY_ALL_AXES, false), 70001);
 }
 
+/* Row r is odd at position r. Both infinities together sum to a NaN without holding one. */
+static void a_nan_wins_at_any_place_of_a_segment(void **state) {
+    test_needs_speed();
+    enum {
+        LENGTH = 1024
+    };
+    double *elements = test_memory(sizeof(double) * LENGTH * LENGTH);
+    for (int holed = 0; holed < 2; holed++) {
+        for (int row = 0; row < LENGTH; row++) {
+            elements[row * LENGTH + row] = holed ? (double)NAN : (double)INFINITY;
+            elements[row * LENGTH + (row + 70) % LENGTH] = -(double)INFINITY;
+        }
+        fy_tensor *x = tensor_of(FY_F32, FY_DIMS(LENGTH, LENGTH), elements);
+        assert_all(fy_max(x, FY_DIMS(1), false), holed ? (double)NAN : (double)INFINITY);
+        if (test_exhaustive())
+            assert_all(fy_min(fy_astype(x, FY_F64), FY_DIMS(1), false),
+                       holed ? (double)NAN : -(double)INFINITY);
+    }
+}
+
 static void narrow_types_accumulate_widely(void **state) {
     fy_device *device = test_device();
     assert_values(fy_sum(fy_ones(device, FY_F16, FY_DIMS(30000)), FY_ALL_AXES, false), 30000);
@@ -451,6 +471,7 @@ int main(void) {
         TEST(all_axes_differ_from_none),
         TEST(no_elements_give_the_identity_or_an_error),
         TEST(a_nan_wins),
+        TEST(a_nan_wins_at_any_place_of_a_segment),
         TEST(narrow_types_accumulate_widely),
         TEST(a_large_mean_does_not_swamp_the_variance),
         TEST(fifty_million_floats_sum_accurately),
