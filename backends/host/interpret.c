@@ -392,7 +392,7 @@ static void run_tasks(void *context, fyi_tasks *tasks, int worker) {
               r->scratch ? r->scratch + (size_t)worker * r->program->scratch_bytes : small);
     for (int64_t task, at = -1; fyi_take_task(tasks, &task);) {
         int64_t first = fy_first_tile(task, tiling->tasks, tiling->tiles);
-        if (first != at) {
+        if (at < 0 || first != at) {
             fy_locate_tile(c.origin, job->shape, job->rank, tiling->tile_rows, tiling->tile_columns,
                            first);
             go_to_origin(&c);

@@ -35,27 +35,28 @@ struct fyi_tasks {
 
 /* Work changes hands through the atomics alone. The mutex is only for going to sleep: a thread
  * first says that it will, and then looks once more at what it waits for. */
-static struct pool {
+static _Alignas(64) struct pool {
+    _Atomic(work *) current;
+    atomic_uint round;
+    atomic_uint inside; /* workers that may have seen the current work */
+    atomic_uint sleepers;
+    atomic_bool caller_sleeps;
+    atomic_bool stopping;
     fyi_mutex mutex;
     fyi_condition posted;
     fyi_condition left;
     atomic_bool busy; /* whoever sets it owns `started` */
     int started;
     atomic_int named; /* workers that have taken their number */
-    _Alignas(64) atomic_uint round;
-    _Atomic(work *) current;
-    atomic_uint inside; /* workers that may have seen the current work */
-    atomic_uint sleepers;
-    atomic_bool caller_sleeps;
-    atomic_bool stopping;
-} pool = {FYI_MUTEX_INIT, FYI_CONDITION_INIT, FYI_CONDITION_INIT};
+} pool = {.mutex = FYI_MUTEX_INIT, .posted = FYI_CONDITION_INIT, .left = FYI_CONDITION_INIT};
 
 static fyi_thread threads[MAX_WORKERS];
 static int worker_count;
 
 /* The workers do not survive a fork. */
 static void reset_in_child(void) {
-    pool = (struct pool){FYI_MUTEX_INIT, FYI_CONDITION_INIT, FYI_CONDITION_INIT};
+    pool = (struct pool){
+        .mutex = FYI_MUTEX_INIT, .posted = FYI_CONDITION_INIT, .left = FYI_CONDITION_INIT};
 }
 
 static void set_up(void) {
@@ -82,7 +83,7 @@ bool fyi_take_task(fyi_tasks *tasks, int64_t *task) {
 }
 
 static void join_in(work *w, int worker) {
-    fyi_tasks tasks = {w, worker % w->share_count, w->share_count};
+    fyi_tasks tasks = {w, w->share_count > 1 ? worker % w->share_count : 0, w->share_count};
     w->run(w->context, &tasks, worker);
 }
 

@@ -1,6 +1,7 @@
 /* A fused kernel for a CPU: one work-item a task, with loops that the compiler vectorises.
  * FY_WALK_MAP, FY_WALK_ALONG or FY_WALK_ACROSS is defined, as in src/codegen/tiling.h. */
 
+/* The plan marks the inputs to prefetch, and the outputs that need no copy. */
 #define FY_MARKED(n) (a.plan[5] >> n & 1)
 #define FY_DECLARE_BLOCK(n, suffix) FY_TYPE_OF(suffix) FY_ALIGNED(64) block##n[FY_BLOCK]
 #define FY_AT(n)                                                                       \
@@ -109,11 +110,15 @@ FY_SLOW_FUNCTION void fy_accumulate(T *FY_RESTRICT lanes, const T *FY_RESTRICT v
 FY_FUNCTION void fy_fill_lane(T *FY_RESTRICT lane, FY_GLOBAL const T *FY_RESTRICT row,
                               int64_t apart, int count, int columns) {
     int done = count >= 4 ? 4 : 1;
-    if (done == 4)
-        FY_EACH_ELEMENT(i, columns)
-    lane[i] = FY_COMBINE(FY_COMBINE(FY_COMBINE(row[i], row[apart + i]), row[2 * apart + i]),
-                         row[3 * apart + i]);
-    else FY_EACH_ELEMENT(i, columns) lane[i] = row[i];
+    if (done == 4) {
+        FY_EACH_ELEMENT(i, columns) {
+            lane[i] = FY_COMBINE(FY_COMBINE(FY_COMBINE(row[i], row[apart + i]), row[2 * apart + i]),
+                                 row[3 * apart + i]);
+        }
+    } else {
+        for (int i = 0; i < columns; i++)
+            lane[i] = row[i];
+    }
     for (row += done * apart; done + 3 <= count; done += 3, row += 3 * apart)
         for (int i = 0; i < columns; i++)
             lane[i] = FY_COMBINE(FY_COMBINE(FY_COMBINE(lane[i], row[i]), row[apart + i]),
