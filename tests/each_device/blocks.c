@@ -256,10 +256,32 @@ static void a_long_run_of_segments_is_summed_in_order(void **state) {
                  0);
 }
 
+/* The row's block serves several tiles, until the plane ends in a shorter one and the row changes.
+ */
+static void a_broadcast_row_is_gathered_again_when_it_must_be(void **state) {
+    enum {
+        PLANES = 3,
+        ROWS = 150,
+        COLUMNS = 37,
+        COUNT = PLANES * ROWS * COLUMNS
+    };
+    fy_tensor *rows = tensor_counting(FY_F32, FY_DIMS(PLANES, 1, COLUMNS));
+    fy_tensor *turned =
+        fy_permute_dims(tensor_counting(FY_F32, FY_DIMS(PLANES, COLUMNS, ROWS)), FY_DIMS(0, 2, 1));
+    double *expected = test_memory(COUNT * sizeof *expected);
+    for (int i = 0; i < COUNT; i++) {
+        int column = i / (ROWS * COLUMNS) * COLUMNS + i % COLUMNS;
+        int row = i / COLUMNS % ROWS;
+        expected[i] = column * ROWS + row - column;
+    }
+    assert_close(fy_sub(turned, rows), COUNT, expected, 0, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(random_arithmetic_has_the_bits_of_the_model),
                                        TEST(every_tree_of_three_steps_has_the_bits_of_the_model),
                                        TEST(long_stored_rows_are_reduced_in_order),
-                                       TEST(a_long_run_of_segments_is_summed_in_order)};
+                                       TEST(a_long_run_of_segments_is_summed_in_order),
+                                       TEST(a_broadcast_row_is_gathered_again_when_it_must_be)};
     return RUN_TESTS(tests);
 }
