@@ -3,7 +3,8 @@
  * VECTOR (contiguous), UNIFORM (the same in every column), STRIDED or TILED.
  *
  * Offsets are arguments, so alignment is too: a skeleton's `packed` is true if every VECTOR operand
- * is aligned. Otherwise elements move one at a time, `spacing` columns apart. */
+ * is aligned. Otherwise elements move one at a time. A skeleton that uses vectors defines
+ * FY_LANE_COLUMN, the column of `lane` in the vector that begins at `column`. */
 
 #define FY_VECTOR_TYPE(n, suffix, access)                                          \
     typedef struct FY_ALIGNED(FY_MIN(16, FY_WIDTH * sizeof(FY_TYPE_OF(suffix)))) { \
@@ -55,11 +56,11 @@ FY_OUTPUTS(FY_VECTOR_TYPE)
         FY_FETCH_STRIDED(n)
 #define FY_FETCH_UNIFORM(n) FY_EACH_LANE vector##n.lanes[lane] = memory##n[place##n];
 #define FY_FETCH_STRIDED(n) \
-    FY_EACH_LANE vector##n.lanes[lane] = memory##n[FY_AT(n, column + lane * spacing)];
+    FY_EACH_LANE vector##n.lanes[lane] = memory##n[FY_AT(n, FY_LANE_COLUMN)];
 #define FY_FETCH(n, suffix, access) FY_FETCH_##access(n)
 #define FY_DECLARE_VECTOR(n, suffix, access) fy_vector##n vector##n;
 #define FY_LANE_LOAD(n, suffix, access) vector##n.lanes[lane],
-#define FY_LANE_INDEX(n, suffix, access) (FY_TYPE_OF(suffix)) FY_AT(n, column + lane * spacing),
+#define FY_LANE_INDEX(n, suffix, access) (FY_TYPE_OF(suffix)) FY_AT(n, FY_LANE_COLUMN),
 #define FY_LANE_OUTPUT(n, suffix, access) &vector##n.lanes[lane],
 #define FY_COMPUTE_VECTOR                                                    \
     FY_LOADS(FY_DECLARE_VECTOR)                                              \

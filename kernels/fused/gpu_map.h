@@ -1,5 +1,6 @@
 /* An elementwise kernel for a GPU. Neighbouring work-items take neighbouring vectors, or, where
  * those would not be aligned, neighbouring elements from FY_WIDTH parts of a row. */
+#define FY_LANE_COLUMN (column + lane * spacing)
 #include "fused/gpu.h"
 
 #define FY_STORE_VECTOR(n, suffix, access)                                               \
@@ -7,7 +8,7 @@
         ((FY_GLOBAL fy_vector##n *)memory##n)[(fy_count_t)FY_AT(n, column) / FY_WIDTH] = \
             vector##n;                                                                   \
     else                                                                                 \
-        FY_EACH_LANE memory##n[FY_AT(n, column + lane * spacing)] = vector##n.lanes[lane];
+        FY_EACH_LANE memory##n[FY_AT(n, FY_LANE_COLUMN)] = vector##n.lanes[lane];
 
 FY_KERNEL fy_main(FY_KERNEL_PARAMETERS) {
     const fy_count_t vectors = (fy_count_t)a.plan[0];

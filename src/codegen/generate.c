@@ -105,10 +105,11 @@ static void describe_operands(fyi_text *source, const fyi_job *job, const fyi_va
 static void describe_gpu(fyi_text *source, const fyi_job *job, const fyi_variant *variant) {
     int bits = variant->wide_indices ? 64 : 32;
     fyi_text_add(source, "typedef int%d_t fy_index_t;\ntypedef uint%d_t fy_count_t;\n", bits, bits);
-    fyi_text_add(source, "#define FY_WIDTH %d\n#define FY_GROUP_LIMIT %d\n", variant->width,
-                 variant->group_limit);
+    fyi_text_add(source, "#define FY_WIDTH %d\n#define FY_DEPTH %d\n#define FY_GROUP_LIMIT %d\n",
+                 variant->width, variant->depth, variant->group_limit);
+    bool unrolls = job->instruction_count <= FYI_SHORT_PROGRAM && variant->depth == 1;
     fyi_text_add(source, "#define FY_UNROLL_LOADS %s\n",
-                 job->instruction_count <= 12 ? "FY_UNROLL_BY_4" : "FY_NO_UNROLL");
+                 unrolls ? "FY_UNROLL_BY_4" : "FY_NO_UNROLL");
 }
 
 void fyi_generate(fyi_text *source, const fy_device *device, const fyi_job *job,

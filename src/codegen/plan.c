@@ -6,10 +6,13 @@
 #define TILE_SIDE 32
 /* Enough groups to hide memory latency; a kernel loops over what they leave. */
 #define GROUPS_PER_UNIT 256
+#define SHORT_ROW 256
+#define MANY_ELEMENTS 65536
 
-static size_t widest_operand(const fyi_job *job) {
+/* Among the first `count`. */
+static size_t widest_operand(const fyi_job *job, int count) {
     size_t widest = 1;
-    for (int i = 0; i < job->operand_count; i++)
+    for (int i = 0; i < count; i++)
         if (job->operands[i].memory && fy_dtype_size(job->operands[i].dtype) > widest)
             widest = fy_dtype_size(job->operands[i].dtype);
     return widest;
@@ -105,7 +108,9 @@ static bool plan_gpu_tiles(const fy_device *device, const fyi_job *job, fyi_plan
 
 static void plan_gpu_map(const fy_device *device, const fyi_job *job, fyi_plan *plan) {
     /* A long program is bound by its arithmetic, and would only take longer to compile. */
-    int width = job->instruction_count > 32 ? 1 : (int)(16 / widest_operand(job));
+    int width = job->instruction_count > FYI_SHORT_PROGRAM
+                    ? 1
+                    : (int)(16 / widest_operand(job, job->operand_count));
     plan_vectors(job, width, plan);
     int64_t columns = job->shape[job->rank - 1];
     int64_t vectors_in_row = fyi_divide_up(columns, width);
@@ -117,17 +122,31 @@ static void plan_gpu_map(const fy_device *device, const fyi_job *job, fyi_plan *
     plan->words[1] = vectors_in_row;
 }
 
+/* Narrow elements fill 16 bytes too, where local memory has room for as many results. */
+static int reduction_width(const fyi_job *job, bool across) {
+    size_t widest = widest_operand(job, job->input_count);
+    bool widens = widest < 4 && !across && job->shape[job->rank - 1] >= FY_LANES &&
+                  job->instruction_count <= FYI_SHORT_PROGRAM &&
+                  fy_dtype_size(job->operands[job->input_count].dtype) <= 4;
+    return widens ? (int)(16 / widest) : 4;
+}
+
 static void plan_gpu_reduction(const fyi_job *job, fyi_plan *plan) {
     int64_t length = job->shape[job->rank - 1];
-    /* One team must fit a group, so small groups hold more lanes a work-item. */
-    int width = (int)fyi_max(4, FY_LANES / plan->variant.group_limit);
     bool across = false;
     for (int i = 0; i < job->input_count; i++)
         across |= fyi_operand_is_transposed(job, &job->operands[i]);
+    int width = reduction_width(job, across);
+    /* On short rows, a work-item with one load and a round of barriers would leave memory idle. */
+    bool deepens = length > width && length <= SHORT_ROW && fyi_job_size(job) >= MANY_ELEMENTS &&
+                   job->instruction_count <= FYI_SHORT_PROGRAM;
+    /* One team must fit a group, so small groups too hold more lanes a work-item. */
+    int lanes = (int)fyi_max(deepens ? 16 : width, FY_LANES / plan->variant.group_limit);
     plan_vectors(job, width, plan);
     plan->variant.skeleton = FYI_GPU_REDUCE;
+    plan->variant.depth = (uint16_t)(lanes / width);
     plan->team = 1;
-    while ((int64_t)plan->team * width < fyi_min(length, FY_LANES))
+    while ((int64_t)plan->team * lanes < fyi_min(length, FY_LANES))
         plan->team *= 2;
     plan->words[0] = fyi_job_size(job) / length;
     plan->words[1] = fyi_divide_up(length, FY_SEGMENT);

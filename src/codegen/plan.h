@@ -4,6 +4,9 @@
 
 #include "codegen/job.h"
 
+/* The most instructions that a GPU's kernel repeats for several elements. */
+#define FYI_SHORT_PROGRAM 32
+
 typedef enum fyi_skeleton {
     FYI_CPU_MAP,
     FYI_CPU_ALONG,
@@ -29,6 +32,7 @@ typedef struct fyi_variant {
     uint16_t width; /* the block on a CPU; the columns of one work-item on a GPU */
     uint16_t group_limit;
     uint16_t plain; /* as in fyi_tiling */
+    uint16_t depth; /* the vectors of one work-item in a GPU's reduction */
     uint8_t modes[FYI_MAX_OPERANDS];
 } fyi_variant;
 

@@ -394,8 +394,9 @@ static void fifty_million_floats_sum_accurately(void **state) {
 }
 
 static fy_tensor *sums_and_means(fy_device *device, size_t round) {
-    static const int64_t shapes[][3] = {{1, 1000003, 1}, {37, 4099, 1}, {1, 4099, 37},
-                                        {1000, 5, 1},    {3, 70001, 2}, {5, 300, 129}};
+    static const int64_t shapes[][3] = {
+        {1, 1000003, 1}, {37, 4099, 1}, {1, 4099, 37}, {1000, 5, 1},  {3, 70001, 2},
+        {5, 300, 129},   {4100, 16, 1}, {1500, 45, 1}, {330, 200, 1}, {40, 24, 70}};
     fy_dims shape = fy_dims_from(3, shapes[round / 2]);
     test_seed(round);
     fy_tensor *x =
@@ -405,7 +406,7 @@ static fy_tensor *sums_and_means(fy_device *device, size_t round) {
 }
 
 enum {
-    ORDER_ROUNDS = 12
+    ORDER_ROUNDS = 20
 };
 
 static void sums_have_the_same_bits_as_on_cpu_with_any_threads(void **state) {
