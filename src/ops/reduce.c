@@ -194,17 +194,8 @@ fy_tensor *fy_max(const fy_tensor *x, fy_dims axes, bool keepdims) {
                : NULL;
 }
 
-/* The least position whose element is the extreme. If any is NaN, so is the extreme. */
-static fy_tensor *locate(const reduction *r, fyi_operation combine) {
-    fy_tensor *best;
-    if (fyi_locate_extreme(r->x, r->mask, combine == FYI_OP_minimum, &r->kept, &best))
-        return best;
-    best = extremes(r, combine);
-    if (!best)
-        return NULL;
-    fy_tensor *found = fy_equal(r->x, best);
-    if (fyi_is_inexact(r->x->dtype))
-        found = fy_logical_or(found, fy_isnan(r->x));
+/* The position of each element among those that are reduced with it. */
+static fy_tensor *positions_of(const reduction *r) {
     fyi_layout positions = {*fyi_shape_of(r->x)};
     int64_t stride = 1;
     for (int axis = fy_ndim(r->x) - 1; axis >= 0; axis--)
@@ -212,9 +203,47 @@ static fy_tensor *locate(const reduction *r, fyi_operation combine) {
             positions.strides[axis] = stride;
             stride *= positions.shape.values[axis];
         }
-    fy_tensor *index = fyi_indices_as(r->x->device, index_type(r), &positions);
-    return combined(r, fy_where(found, index, fy_int(r->count)), FYI_OP_minimum, index_type(r),
-                    false);
+    return fyi_indices_as(r->x->device, index_type(r), &positions);
+}
+
+/* An i32 that is least for the element wanted, and the same for elements that compare equal. */
+static fy_tensor *rank_of(fy_tensor *x, bool least) {
+    if (!fyi_is_inexact(x->dtype)) {
+        fy_tensor *value = x->dtype == FY_U32 ? fy_bitwise_xor(x, fy_uint(1u << 31)) : x;
+        value = as_type(value, FY_I32);
+        return least ? value : fy_bitwise_invert(value);
+    }
+    fy_tensor *value = as_type(x, FY_F32);
+    fy_tensor *bits = fyi_reinterpret(least ? value : fy_negative(value), FY_I32);
+    fy_tensor *lowest = fy_int(INT32_MIN);
+    fy_tensor *rank = fy_where(fy_less(bits, fy_int(0)), fy_sub(lowest, bits), bits);
+    return fy_where(fy_isnan(value), lowest, rank);
+}
+
+/* One pass, for a GPU, whose arithmetic is cheaper than a second reading: the least of numbers that
+ * have an element's rank in their high half and its position in their low half. */
+static fy_tensor *locate_by_rank(const reduction *r, bool least) {
+    fy_tensor *high = fy_mul(as_type(rank_of(r->x, least), FY_I64), fy_int(INT64_C(1) << 32));
+    fy_tensor *best = combined(r, fy_add(high, positions_of(r)), FYI_OP_minimum, FY_I64, false);
+    return fy_bitwise_and(shaped(r, best), fy_int(UINT32_MAX));
+}
+
+/* The least position whose element is the extreme. If any is NaN, so is the extreme. */
+static fy_tensor *locate(const reduction *r, fyi_operation combine) {
+    fy_tensor *best;
+    if (fyi_locate_extreme(r->x, r->mask, combine == FYI_OP_minimum, &r->kept, &best))
+        return best;
+    if (r->x->device->capabilities.gpu_shaped && fy_dtype_size(r->x->dtype) <= 4 &&
+        index_type(r) == FY_I32 && r->count > 0)
+        return locate_by_rank(r, combine == FYI_OP_minimum);
+    best = extremes(r, combine);
+    if (!best)
+        return NULL;
+    fy_tensor *found = fy_equal(r->x, best);
+    if (fyi_is_inexact(r->x->dtype))
+        found = fy_logical_or(found, fy_isnan(r->x));
+    return combined(r, fy_where(found, positions_of(r), fy_int(r->count)), FYI_OP_minimum,
+                    index_type(r), false);
 }
 
 fy_tensor *fy_argmin(const fy_tensor *x, fy_dims axes, bool keepdims) {
