@@ -9,47 +9,71 @@ FY_FUNCTION T FY_NAME(softmax_join)(int adding, T a, T b) {
 
 #if FY_GPU_SHAPED
 
-/* Gives every member of a team the sum or the greatest of their values. */
+/* Gives every member of a team the sum or the greatest of their values. Each round joins four. */
 FY_FUNCTION T FY_NAME(softmax_share)(int adding, fy_work work, int team, T value) {
-    FY_LOCAL T *shared = (FY_LOCAL T *)work.shared;
+    FY_LOCAL T *shared = (FY_LOCAL T *)work.shared + adding * work.items;
     const int member = work.item & (team - 1);
     shared[work.item] = value;
     fy_barrier();
-    for (int reach = team / 2; reach > 0; reach /= 2) {
-        if (member < reach)
-            shared[work.item] =
-                FY_NAME(softmax_join)(adding, shared[work.item], shared[work.item + reach]);
+    for (int left = team; left > 1; left /= 4) {
+        const int reach = FY_MAX(left / 4, 1);
+        if (member < reach) {
+            for (int other = reach; other < left; other += reach)
+                value = FY_NAME(softmax_join)(adding, value, shared[work.item + other]);
+            shared[work.item] = value;
+        }
         fy_barrier();
     }
-    value = shared[work.item - member];
-    fy_barrier();
-    return value;
+    return shared[work.item - member];
 }
 
+#define SOFTMAX_EACH_HELD FY_UNROLL for (int turn = 0; turn < SOFTMAX_HELD; turn++)
+
+/* A member keeps its first elements in registers, and reads any others again for each step. */
 FY_FUNCTION void FY_NAME(softmax_group)(fy_work work, softmax_arguments a, const FY_GLOBAL T *x,
                                         FY_GLOBAL T *out) {
     const int member = work.item & (a.team - 1);
     const int64_t row = work.group * a.rows_per_group + work.item / a.team;
     const int length = row < a.rows ? a.length : 0;
-    const int64_t start = row * length;
+    const int rest = member + SOFTMAX_HELD * a.team;
+    x += row * length;
+    out += row * length;
+    T held[SOFTMAX_HELD];
     T greatest = -FY_INFINITY;
-    for (int i = member; i < length; i += a.team)
-        greatest = FY_NAME(softmax_join)(0, x[start + i], greatest);
+    SOFTMAX_EACH_HELD {
+        const int i = member + turn * a.team;
+        held[turn] = i < length ? x[i] : -FY_INFINITY;
+    }
+    SOFTMAX_EACH_HELD greatest = FY_NAME(softmax_join)(0, held[turn], greatest);
+    for (int i = rest; i < length; i += a.team)
+        greatest = FY_NAME(softmax_join)(0, x[i], greatest);
     greatest = FY_NAME(softmax_share)(0, work, a.team, greatest);
-    /* Kahan's summation, as a small group leaves each member a long chain of additions. */
+
     T sum = 0;
+    SOFTMAX_EACH_HELD {
+        const T power = M(exp)(held[turn] - greatest);
+        sum += power;
+        held[turn] = a.logarithm ? held[turn] - greatest : power;
+    }
+    /* Kahan's summation, as a small group leaves each member a long chain of additions. */
     T excess = 0;
-    for (int i = member; i < length; i += a.team) {
-        T term = FY_NAME(fy_fast_exp)(x[start + i] - greatest) - excess;
+    for (int i = rest; i < length; i += a.team) {
+        T term = M(exp)(x[i] - greatest) - excess;
         T next = sum + term;
         excess = (next - sum) - term;
         sum = next;
     }
     sum = FY_NAME(softmax_share)(1, work, a.team, sum);
+
     const T scale = a.logarithm ? FY_NAME(fy_fast_log)(sum) : 1 / sum;
-    for (int i = member; i < length; i += a.team) {
-        T shifted = x[start + i] - greatest;
-        out[start + i] = a.logarithm ? shifted - scale : FY_NAME(fy_fast_exp)(shifted) * scale;
+    SOFTMAX_EACH_HELD {
+        const int i = member + turn * a.team;
+        if (i < length)
+            out[i] = a.logarithm ? held[turn] - scale : held[turn] * scale;
+    }
+    for (int i = rest; i < length; i += a.team) {
+        T shifted = x[i] - greatest;
+        out[i] = a.logarithm ? shifted - scale : M(exp)(shifted) * scale;
     }
 }
 

@@ -3,6 +3,7 @@
 #define FY_SOFTMAX_ARGUMENTS_H
 
 /* The CPU shape takes short rows together, up to this many. */
+#define SOFTMAX_HELD 16 /* elements in the registers of a GPU's work-item */
 #define SOFTMAX_BLOCK_ROWS 256
 
 typedef struct {

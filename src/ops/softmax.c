@@ -8,7 +8,6 @@
 #define CPU_BLOCK 2048
 #define CPU_GROUP 32768
 #define GPU_GROUP_SIZE 256
-#define GPU_ELEMENTS_PER_ITEM 8
 
 static fy_dtype result_type(const fy_tensor *x) {
     return fyi_is_inexact(x->dtype) ? x->dtype : fy_default_float();
@@ -33,9 +32,9 @@ static fy_status launch(const fy_tensor *x, const fy_tensor *out, int length, bo
     if (x->device->capabilities.gpu_shaped) {
         size_t items;
         call.group_size = GPU_GROUP_SIZE;
-        call.local_bytes = GPU_GROUP_SIZE * fy_dtype_size(x->dtype);
+        call.local_bytes = 2 * fy_dtype_size(x->dtype) * GPU_GROUP_SIZE;
         FYI_TRY(fyi_kernel_group_size(x->device, &call, &items));
-        while (arguments.team < (int)items && arguments.team * GPU_ELEMENTS_PER_ITEM < length)
+        while (arguments.team < (int)items && arguments.team * SOFTMAX_HELD < length)
             arguments.team *= 2;
         arguments.rows_per_group = (int)items / arguments.team;
     } else {
