@@ -5,7 +5,8 @@
 #define FY_SCAN_ARGUMENTS_H
 
 #define SCAN_CPU_COLUMNS 256 /* that a task takes side by side */
-#define SCAN_GPU_EACH 7      /* elements of a work-item; odd, to avoid bank conflicts */
+/* The elements of a work-item; odd, to avoid bank conflicts. */
+#define SCAN_GPU_EACH(bytes) ((bytes) <= 4 ? 15 : 7)
 
 typedef struct {
     int64_t length;

@@ -1,41 +1,49 @@
 /* Scans in the GPU shape. */
 #include "scan/group.h"
 
-/* For `inner` of 1. A group takes a segment of SCAN_GPU_EACH elements an item through local memory,
- * so that each item scans neighbours while global accesses stay coalesced. */
+#define SCAN_EACH SCAN_GPU_EACH(FY_BITS / 8)
+#define EACH_TURN FY_UNROLL for (int turn = 0; turn < SCAN_EACH; turn++)
+
+/* For `inner` of 1. A group takes a segment of SCAN_EACH elements an item through local memory, so
+ * that each item scans neighbours while global accesses stay coalesced. */
 FY_ENTRY(scan_rows)
 (fy_work work, scan_arguments s, const FY_GLOBAL T *in, const FY_GLOBAL T *carries,
  FY_GLOBAL T *out) {
     FY_LOCAL T *slots = (FY_LOCAL T *)work.shared;
     FY_LOCAL T *tile = slots + work.items;
-    FY_LOCAL T *own = tile + work.item * SCAN_GPU_EACH;
-    scan_segment at = scan_segment_at(&s, work.group);
-    T neutral = FY_NAME(neutral)(s.product);
-    FY_UNROLL for (int turn = 0; turn < SCAN_GPU_EACH; turn++) {
-        int i = turn * work.items + work.item;
-        tile[i] = i < at.length ? in[at.in + i] : neutral;
+    FY_LOCAL T *own = tile + work.item * SCAN_EACH;
+    const scan_segment at = scan_segment_at(&s, work.group);
+    const int length = (int)at.length;
+    const T neutral = FY_NAME(neutral)(s.product);
+    const T carry = at.is_first || s.totals_only ? neutral : carries[at.total - 1];
+    T held[SCAN_EACH];
+    in += at.in;
+    EACH_TURN held[turn] = in[FY_MIN(turn * work.items + work.item, length - 1)];
+    EACH_TURN {
+        const int i = turn * work.items + work.item;
+        tile[i] = i < length ? held[turn] : neutral;
     }
     fy_barrier();
-    T total = own[0];
-    FY_UNROLL for (int i = 1; i < SCAN_GPU_EACH; i++) {
-        total = FY_NAME(combine)(s.product, total, own[i]);
-        own[i] = total;
+    held[0] = own[0];
+    FY_UNROLL for (int turn = 1; turn < SCAN_EACH; turn++) {
+        held[turn] = FY_NAME(combine)(s.product, held[turn - 1], own[turn]);
     }
-    T before = FY_NAME(scan_group)(work, s.product, total, slots);
-    FY_UNROLL for (int i = 0; i < SCAN_GPU_EACH; i++) {
-        own[i] = FY_NAME(combine)(s.product, before, own[i]);
-    }
-    fy_barrier();
+    const T before = FY_NAME(scan_group)(work, s.product, held[SCAN_EACH - 1], slots);
     if (s.totals_only) {
         if (work.item == 0)
             out[at.total] = slots[work.items - 1];
         return;
     }
+    EACH_TURN own[turn] = FY_NAME(combine)(s.product, before, held[turn]);
+    fy_barrier();
+    out += at.out;
     if (s.initial && at.is_first && work.item == 0)
-        out[at.out - 1] = FY_NAME(empty)(s.product);
-    T carry = at.is_first ? neutral : carries[at.total - 1];
-    for (int i = work.item; i < at.length; i += work.items)
-        out[at.out + i] = FY_NAME(combine)(s.product, carry, tile[i]);
+        out[-1] = FY_NAME(empty)(s.product);
+    EACH_TURN {
+        const int i = turn * work.items + work.item;
+        if (i < length)
+            out[i] = FY_NAME(combine)(s.product, carry, tile[i]);
+    }
 }
 
 /* A work-item walks down a segment of one column. It also serves very short rows. */
@@ -49,10 +57,19 @@ FY_ENTRY(scan_columns)
     scan_segment at = scan_segment_at(&s, task / s.inner);
     T running = FY_NAME(neutral)(s.product);
     T carry = at.is_first || s.totals_only ? running : carries[at.total - s.inner + column];
-    for (int64_t i = column; i < at.length * s.inner; i += s.inner) {
-        running = FY_NAME(combine)(s.product, running, in[at.in + i]);
-        if (!s.totals_only)
-            out[at.out + i] = FY_NAME(combine)(s.product, carry, running);
+    in += at.in + column;
+    /* Several loads go before the stores, which the compiler must assume to change the input. */
+    for (int done = 0, length = (int)at.length; done < length; done += SCAN_EACH) {
+        T held[SCAN_EACH];
+        EACH_TURN held[turn] = in[FY_MIN(done + turn, length - 1) * s.inner];
+        EACH_TURN {
+            if (done + turn >= length)
+                break;
+            running = FY_NAME(combine)(s.product, running, held[turn]);
+            if (!s.totals_only)
+                out[at.out + column + (done + turn) * s.inner] =
+                    FY_NAME(combine)(s.product, carry, running);
+        }
     }
     if (s.totals_only)
         out[at.total + column] = running;

@@ -34,19 +34,20 @@ static fy_status plan_for_gpu(fy_device *device, fyi_kernel_call *call, scan_arg
                               int64_t outer) {
     bool rows = s->inner == 1 && s->length > GPU_SHORT_ROW;
     size_t element_bytes = fy_dtype_size(call->dtype);
+    int64_t each = SCAN_GPU_EACH(element_bytes);
     call->file = "scan/gpu.cl";
     call->entry = rows ? "scan_rows" : "scan_columns";
     call->group_size = GPU_GROUP_SIZE;
     if (rows) {
         /* Every device has the 16 KB of local memory that this comes to. */
-        call->group_size = s->length <= SCAN_GPU_EACH * GPU_SMALL_GROUP_SIZE ? GPU_SMALL_GROUP_SIZE
-                           : element_bytes > 8                               ? GPU_GROUP_SIZE / 2
-                                                                             : GPU_GROUP_SIZE;
-        call->local_bytes = call->group_size * (SCAN_GPU_EACH + 1) * element_bytes;
+        call->group_size = s->length <= each * GPU_SMALL_GROUP_SIZE ? GPU_SMALL_GROUP_SIZE
+                           : element_bytes > 8                      ? GPU_GROUP_SIZE / 2
+                                                                    : GPU_GROUP_SIZE;
+        call->local_bytes = call->group_size * (size_t)(each + 1) * element_bytes;
     }
     size_t items;
     FYI_TRY(fyi_kernel_group_size(device, call, &items));
-    cut_into_segments(s, rows ? (int64_t)items * SCAN_GPU_EACH : COLUMN_SEGMENT);
+    cut_into_segments(s, rows ? (int64_t)items * each : COLUMN_SEGMENT);
     s->tasks = outer * s->segments * s->inner;
     call->groups = rows ? s->tasks : fyi_divide_up(s->tasks, (int64_t)items);
     return FY_OK;
