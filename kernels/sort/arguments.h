@@ -4,8 +4,12 @@
 
 #define SORT_DIGIT_BITS 11 /* the most that a radix pass takes */
 #define SORT_LANES 8       /* short rows that a CPU sorts side by side */
-#define SORT_TILE 1024     /* elements that a GPU's group holds in local memory */
-#define SORT_MOST_KEPT 256 /* of a chunk, when only the best are wanted */
+#define SORT_MOST_KEPT 256 /* of a CPU's chunk, when only the best are wanted */
+
+/* The elements of one of a GPU's work-items. Their group holds them all in local memory, with gaps
+ * that keep the work-items in different banks. */
+#define SORT_GPU_EACH(bytes) ((bytes) == 8 ? 8 : 16)
+#define SORT_PADDED(slot) ((slot) + ((slot) >> 5))
 
 /* How an element's bits become a key: see sort/key.h. */
 typedef struct {

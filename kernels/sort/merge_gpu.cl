@@ -1,135 +1,209 @@
-/* Sorting in the GPU shape: a bitonic network sorts tiles in local memory, and merges then double
- * the length of the sorted runs. */
+/* A merge sort in the GPU shape. Each work-item sorts SORT_EACH elements in registers, a group
+ * merges those into a tile in local memory, and further launches double the length of the runs. */
 #include "sort/key.h"
 
-/* Equal keys go by their places, which makes the network stable. */
-FY_FUNCTION void order_pair(FY_LOCAL W *keys, FY_LOCAL uint16_t *places, int low, int high) {
-    W low_key = keys[low];
-    W high_key = keys[high];
-    uint16_t low_place = places[low];
-    uint16_t high_place = places[high];
-    if (low_key > high_key || (low_key == high_key && low_place > high_place)) {
-        keys[low] = high_key;
-        keys[high] = low_key;
-        places[low] = high_place;
-        places[high] = low_place;
+#define SORT_EACH SORT_GPU_EACH(FY_BITS / 8)
+#define EACH_TURN FY_UNROLL for (int turn = 0; turn < SORT_EACH; turn++)
+
+/* A tile's keys, and for each a place that says where it came from. */
+typedef struct {
+    FY_LOCAL W *keys;
+    FY_LOCAL uint16_t *places;
+} sort_tile;
+
+FY_FUNCTION sort_tile tile_of(fy_work work) {
+    FY_LOCAL W *keys = (FY_LOCAL W *)work.shared;
+    sort_tile tile = {keys, (FY_LOCAL uint16_t *)(keys + SORT_PADDED(work.items * SORT_EACH) + 1)};
+    return tile;
+}
+
+/* Takes SORT_EACH elements from the merge of the tile's runs [begin, middle) and [middle, end),
+ * after its first `skipped`, and notes their slots. The first run wins ties. */
+FY_FUNCTION void merge_runs(const FY_LOCAL W *keys, int begin, int middle, int end, int skipped,
+                            W *merged, int *slots) {
+    int first = begin + FY_MAX(0, skipped - (end - middle));
+    const int both = begin + middle + skipped;
+    for (int high = FY_MIN(begin + skipped, middle); first < high;) {
+        const int probe = (first + high) >> 1;
+        if (keys[SORT_PADDED(probe)] <= keys[SORT_PADDED(both - 1 - probe)])
+            first = probe + 1;
+        else
+            high = probe;
+    }
+    int second = both - first;
+    W first_key = keys[SORT_PADDED(first)];
+    W second_key = keys[SORT_PADDED(second)];
+    EACH_TURN {
+        const int takes_first = second >= end || (first < middle && first_key <= second_key);
+        merged[turn] = takes_first ? first_key : second_key;
+        slots[turn] = takes_first ? first : second;
+        first += takes_first;
+        second += !takes_first;
+        const W next = keys[SORT_PADDED(slots[turn] + 1)];
+        first_key = takes_first ? next : first_key;
+        second_key = takes_first ? second_key : next;
     }
 }
 
-/* Where a slot of a group's tile comes from. */
-typedef struct {
-    int64_t row;
-    int64_t chunk;
-    int offset; /* in the chunk */
-    int exists;
-} tile_slot;
-
-/* A tile holds one chunk of a long row, or several whole rows of 1 << shift slots each. */
-FY_FUNCTION tile_slot slot_at(const sort_arguments *s, int64_t first_row, int64_t chunk, int slot) {
-    tile_slot at = {first_row + (slot >> s->shift), chunk, slot & ((1 << s->shift) - 1), 0};
-    at.exists = at.row < s->rows && chunk * s->chunk + at.offset < s->length;
-    return at;
+/* Exchanges of neighbours keep equal keys in order. None crosses into another chunk. */
+FY_FUNCTION void sort_own(W *keys, int *places, int chunk) {
+    EACH_TURN {
+        FY_UNROLL for (int i = turn % 2; i + 1 < SORT_EACH; i += 2) {
+            const int exchanged = keys[i] > keys[i + 1] && ((i + 1) & (chunk - 1)) != 0;
+            const W key = keys[i];
+            const int place = places[i];
+            keys[i] = exchanged ? keys[i + 1] : key;
+            keys[i + 1] = exchanged ? key : keys[i + 1];
+            places[i] = exchanged ? places[i + 1] : place;
+            places[i + 1] = exchanged ? place : places[i + 1];
+        }
+    }
 }
 
-/* Sorts chunks, whose length is 1 << shift, and writes the first `kept` of each. */
+/* Sorts each chunk of the tile's keys, and leaves in `places` where in its chunk each one was. */
+FY_FUNCTION void sort_in_tile(fy_work work, sort_tile tile, int chunk) {
+    const int own = work.item * SORT_EACH;
+    W keys[SORT_EACH];
+    int places[SORT_EACH];
+    EACH_TURN {
+        keys[turn] = tile.keys[SORT_PADDED(own) + turn];
+        places[turn] = (own + turn) & (chunk - 1);
+    }
+    sort_own(keys, places, chunk);
+    for (int run = SORT_EACH;; run *= 2) {
+        EACH_TURN {
+            tile.keys[SORT_PADDED(own) + turn] = keys[turn];
+            tile.places[SORT_PADDED(own) + turn] = (uint16_t)places[turn];
+        }
+        fy_barrier();
+        if (run >= chunk)
+            return;
+        const int begin = own & -(2 * run);
+        merge_runs(tile.keys, begin, begin + run, begin + 2 * run, own - begin, keys, places);
+        EACH_TURN places[turn] = tile.places[SORT_PADDED(places[turn])];
+        fy_barrier();
+    }
+}
+
+/* Sorts chunks, whose length is 1 << shift, and writes the first `kept` of each. A tile holds one
+ * chunk of a long row, or several whole rows. */
 FY_ENTRY(sort_chunks)
 (fy_work work, sort_arguments s, const FY_GLOBAL T *in, const FY_GLOBAL int64_t *given,
  FY_GLOBAL T *out, FY_GLOBAL int64_t *positions) {
-    FY_LOCAL W *keys = (FY_LOCAL W *)work.shared;
-    FY_LOCAL uint16_t *places = (FY_LOCAL uint16_t *)(keys + SORT_TILE);
-    int64_t first_row = work.group / s.chunks * s.each;
-    int64_t chunk = work.group % s.chunks;
-    int64_t start = chunk * s.chunk;
-    for (int slot = work.item; slot < SORT_TILE; slot += work.items) {
-        tile_slot at = slot_at(&s, first_row, chunk, slot);
-        keys[slot] = at.exists ? FY_NAME(key_of)(s.order, in[at.row * s.length + start + at.offset])
-                               : SORT_LAST_KEY;
-        places[slot] = (uint16_t)at.offset;
+    const sort_tile tile = tile_of(work);
+    const int64_t first_row = work.group / s.chunks * s.each;
+    const int64_t chunk = work.group % s.chunks;
+    const int64_t start = chunk * s.chunk;
+    const int rows = (int)FY_MIN(s.each, s.rows - first_row);
+    const int length = (int)FY_MIN(s.chunk, s.length - start);
+    const int mask = (int)s.chunk - 1;
+    const FY_GLOBAL T *chunks = in + first_row * s.length + start;
+    T values[SORT_EACH];
+    EACH_TURN {
+        const int slot = turn * work.items + work.item;
+        values[turn] =
+            chunks[FY_MIN(slot >> s.shift, rows - 1) * length + FY_MIN(slot & mask, length - 1)];
+    }
+    EACH_TURN {
+        const int slot = turn * work.items + work.item;
+        tile.keys[SORT_PADDED(slot)] =
+            (slot & mask) < length ? FY_NAME(key_of)(s.order, values[turn]) : SORT_LAST_KEY;
     }
     fy_barrier();
-    /* Each round joins sorted runs in pairs. Its first step mirrors the second run. */
-    for (int run = 1, distance = 1; run < s.chunk;) {
-        for (int pair = work.item; pair < SORT_TILE / 2; pair += work.items) {
-            int low = 2 * pair - (pair & (distance - 1));
-            order_pair(keys, places, low, low ^ (distance == run ? 2 * run - 1 : distance));
-        }
-        fy_barrier();
-        run = distance == 1 ? 2 * run : run;
-        distance = distance == 1 ? run : distance / 2;
-    }
-    for (int slot = work.item; slot < SORT_TILE; slot += work.items) {
-        tile_slot at = slot_at(&s, first_row, chunk, slot);
-        if (!at.exists || at.offset >= s.kept)
+    sort_in_tile(work, tile, (int)s.chunk);
+    FY_UNROLL_BY_4
+    for (int slot = work.item; slot < rows << s.shift; slot += work.items) {
+        const int64_t row = first_row + (slot >> s.shift);
+        const int64_t from = start + tile.places[SORT_PADDED(slot)];
+        const int64_t to = row * s.kept_length + chunk * s.kept + (slot & mask);
+        if ((slot & mask) >= FY_MIN(length, s.kept))
             continue;
-        int64_t row = at.row * s.length;
-        int64_t to = at.row * s.kept_length + chunk * s.kept + at.offset;
-        out[to] = in[row + start + places[slot]];
+        out[to] = in[row * s.length + from];
         if (s.positions)
-            positions[to] = sort_position(s.positions, given, row, start + places[slot]);
+            positions[to] = sort_position(s.positions, given, row * s.length, from);
     }
 }
 
-/* How many of the first `count` elements of a merge come from the first run, which wins ties. */
-FY_FUNCTION int64_t share_of_first(sort_order order, const FY_GLOBAL T *runs, int64_t first_length,
-                                   int64_t length, int64_t count) {
-    int64_t low = FY_MAX(0, count - (length - first_length));
-    int64_t high = FY_MIN(count, first_length);
-    while (low < high) {
-        int64_t middle = (low + high) / 2;
-        T rival = runs[first_length + count - 1 - middle];
-        if (FY_NAME(key_of)(order, runs[middle]) <= FY_NAME(key_of)(order, rival))
-            low = middle + 1;
+/* The two runs whose merge holds a tile of the result. */
+typedef struct {
+    int64_t start; /* in the input and in the result */
+    int64_t first_length;
+    int64_t length;
+    int64_t done; /* of the merge, before the tile */
+} sort_pair;
+
+FY_FUNCTION sort_pair pair_of(const sort_arguments *s, int64_t tile) {
+    const int64_t in_row = tile % s->chunks * s->chunk;
+    const int64_t done = in_row & (2 * s->run - 1);
+    const int64_t length = FY_MIN(2 * s->run, s->length - (in_row - done));
+    sort_pair pair = {tile / s->chunks * s->length + in_row - done, FY_MIN(s->run, length), length,
+                      done};
+    return pair;
+}
+
+/* Finds for each tile how many of the elements before it come from its first run. */
+FY_ENTRY(sort_share)
+(fy_work work, sort_arguments s, const FY_GLOBAL T *in, FY_GLOBAL int64_t *shares) {
+    const int64_t tile = work.group * work.items + work.item;
+    if (tile >= s.rows * s.chunks)
+        return;
+    const sort_pair pair = pair_of(&s, tile);
+    int64_t low = FY_MAX(0, pair.done - (pair.length - pair.first_length));
+    for (int64_t high = FY_MIN(pair.done, pair.first_length); low < high;) {
+        const int64_t probe = (low + high) >> 1;
+        const T rival = in[pair.start + pair.first_length + pair.done - 1 - probe];
+        if (FY_NAME(key_of)(s.order, in[pair.start + probe]) <= FY_NAME(key_of)(s.order, rival))
+            low = probe + 1;
         else
-            high = middle;
+            high = probe;
     }
-    return low;
+    shares[tile] = low;
 }
 
-FY_FUNCTION int count_before(const FY_LOCAL W *keys, int length, W key, int equal_too) {
-    int low = 0;
-    while (low < length) {
-        int middle = (low + length) / 2;
-        if (keys[middle] < key || (equal_too && keys[middle] == key))
-            low = middle + 1;
-        else
-            length = middle;
-    }
-    return low;
-}
-
-/* A group makes one tile of the result. It finds the parts of the two runs that belong there, and
- * each element's place is its own in its part plus the number of the other part's before it. */
+/* A group makes one tile of the result from the parts of the two runs that belong there. */
 FY_ENTRY(sort_merge)
 (fy_work work, sort_arguments s, const FY_GLOBAL T *in, const FY_GLOBAL int64_t *given,
- FY_GLOBAL T *out, FY_GLOBAL int64_t *positions) {
-    FY_LOCAL int64_t *shares = (FY_LOCAL int64_t *)work.shared;
-    FY_LOCAL W *keys = (FY_LOCAL W *)(shares + 2);
-    FY_LOCAL uint16_t *sources = (FY_LOCAL uint16_t *)(keys + SORT_TILE);
-    int64_t in_row = work.group % s.chunks * SORT_TILE;
-    int64_t done = in_row & (2 * s.run - 1);
-    int64_t pair = work.group / s.chunks * s.length + in_row - done;
-    int64_t length = FY_MIN(2 * s.run, s.length - (in_row - done));
-    int64_t first_length = FY_MIN(s.run, length);
-    int count = (int)FY_MIN(SORT_TILE, length - done);
-    for (int end = work.item; end < 2; end += work.items)
-        shares[end] = share_of_first(s.order, in + pair, first_length, length, done + end * count);
+ FY_GLOBAL T *out, FY_GLOBAL int64_t *positions, const FY_GLOBAL int64_t *shares) {
+    const sort_tile tile = tile_of(work);
+    const sort_pair pair = pair_of(&s, work.group);
+    const int count = (int)FY_MIN(s.chunk, pair.length - pair.done);
+    const int64_t share = shares[work.group];
+    const int is_last = pair.done + count == pair.length;
+    const int split = (int)((is_last ? pair.first_length : shares[work.group + 1]) - share);
+    const int64_t first = pair.start + share;
+    const int64_t second = pair.start + pair.first_length + pair.done - share - split;
+    T values[SORT_EACH];
+    EACH_TURN {
+        const int slot = FY_MIN(turn * work.items + work.item, count - 1);
+        values[turn] = in[(slot < split ? first : second) + slot];
+    }
+    EACH_TURN tile.keys[SORT_PADDED(turn * work.items + work.item)] =
+        FY_NAME(key_of)(s.order, values[turn]);
     fy_barrier();
-    int split = (int)(shares[1] - shares[0]);
-    int64_t first = pair + shares[0];
-    int64_t second = pair + first_length + done - shares[0] - split;
-    for (int i = work.item; i < count; i += work.items)
-        keys[i] = FY_NAME(key_of)(s.order, in[(i < split ? first : second) + i]);
-    fy_barrier();
-    for (int i = work.item; i < count; i += work.items) {
-        int place = i < split ? i + count_before(keys + split, count - split, keys[i], 0)
-                              : i - split + count_before(keys, split, keys[i], 1);
-        sources[place] = (uint16_t)i;
+    const int own = work.item * SORT_EACH;
+    if (own < count) {
+        W keys[SORT_EACH];
+        int slots[SORT_EACH];
+        merge_runs(tile.keys, 0, split, count, own, keys, slots);
+        EACH_TURN tile.places[SORT_PADDED(own) + turn] = (uint16_t)slots[turn];
     }
     fy_barrier();
-    for (int i = work.item; i < count; i += work.items) {
-        int64_t from = (sources[i] < split ? first : second) + sources[i];
-        out[pair + done + i] = in[from];
-        if (s.positions)
-            positions[pair + done + i] = given[from];
+    int sources[SORT_EACH];
+    EACH_TURN {
+        sources[turn] = tile.places[SORT_PADDED(FY_MIN(turn * work.items + work.item, count - 1))];
+        values[turn] = in[(sources[turn] < split ? first : second) + sources[turn]];
+    }
+    const int64_t to = pair.start + pair.done + work.item;
+    EACH_TURN {
+        if (turn * work.items + work.item < count)
+            out[to + turn * work.items] = values[turn];
+    }
+    if (!s.positions)
+        return;
+    int64_t carried[SORT_EACH];
+    EACH_TURN carried[turn] = given[(sources[turn] < split ? first : second) + sources[turn]];
+    EACH_TURN {
+        if (turn * work.items + work.item < count)
+            positions[to + turn * work.items] = carried[turn];
     }
 }

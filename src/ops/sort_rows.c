@@ -11,6 +11,7 @@
 #define CPU_BEST_CHUNK 262144
 #define CPU_BEST_SHARE 16 /* a heap beats a sort if it keeps no more than one in this many */
 #define GPU_GROUP_SIZE 256
+#define GPU_SEARCH_GROUP_SIZE 64 /* small, to spread few searches over the device */
 
 /* A sort under way. Each step reads `now` and writes `next`, and the two then change places. */
 typedef struct sorting {
@@ -20,6 +21,7 @@ typedef struct sorting {
     fyi_sorted now;
     fyi_sorted next;
     bool now_is_input;
+    size_t group_size; /* in the GPU shape */
 } sorting;
 
 sort_order fyi_order_of(fy_dtype dtype, bool descending) {
@@ -48,6 +50,10 @@ static void put_addresses(fyi_address *addresses, fyi_sorted elements) {
     addresses[1] = elements.positions ? fyi_address_of(elements.positions) : addresses[0];
 }
 
+static int64_t tile_length(const sorting *s) {
+    return (int64_t)s->group_size * SORT_GPU_EACH(fy_dtype_size(s->now.values->dtype));
+}
+
 static fyi_kernel_call call_of(const sorting *s, const char *file, const char *entry) {
     fyi_kernel_call call = {.file = file,
                             .entry = entry,
@@ -56,9 +62,10 @@ static fyi_kernel_call call_of(const sorting *s, const char *file, const char *e
                             .arguments = &s->arguments,
                             .argument_bytes = sizeof s->arguments};
     if (s->device->capabilities.gpu_shaped) {
-        call.group_size = GPU_GROUP_SIZE;
+        call.group_size = s->group_size;
         size_t key_bytes = call.dtype == FY_U64 ? 8 : 4;
-        call.local_bytes = SORT_TILE * (key_bytes + sizeof(uint16_t)) + 2 * sizeof(int64_t);
+        call.local_bytes =
+            (size_t)(SORT_PADDED(tile_length(s)) + 1) * (key_bytes + sizeof(uint16_t));
     }
     return call;
 }
@@ -100,9 +107,9 @@ static fy_status sort_chunks(sorting *s, int64_t kept) {
     bool gpu_shaped = s->device->capabilities.gpu_shaped;
     int64_t groups;
     if (gpu_shaped) {
-        a->shift = bits_for((uint64_t)fyi_min(a->length, SORT_TILE) - 1);
+        a->shift = bits_for((uint64_t)fyi_min(a->length, tile_length(s)) - 1);
         cut_into_chunks(a, (int64_t)1 << a->shift);
-        a->each = SORT_TILE / a->chunk;
+        a->each = tile_length(s) / a->chunk;
         groups = fyi_divide_up(a->rows, a->each) * a->chunks;
     } else {
         cut_into_chunks(a, fyi_min(a->length, CPU_BEST_CHUNK));
@@ -116,12 +123,47 @@ static fy_status sort_chunks(sorting *s, int64_t kept) {
     return step(s, call_of(s, file, "sort_chunks"), groups, a->kept_length);
 }
 
+/* A tile's length follows from the size of a group, which only the compiled kernels can settle. */
+static fy_status fit_group(sorting *s) {
+    static const struct {
+        const char *entry;
+        int addresses;
+    } kernels[] = {{"sort_chunks", 4}, {"sort_merge", 5}};
+    s->group_size = GPU_GROUP_SIZE;
+    for (int i = 0; i < 1 + (s->arguments.length > tile_length(s));) {
+        fyi_kernel_call call = call_of(s, "sort/merge_gpu.cl", kernels[i].entry);
+        for (int k = 0; k < kernels[i].addresses; k++)
+            call.addresses[k] = fyi_address_of(s->now.values);
+        size_t fitting = s->group_size / 2;
+        if (call.local_bytes <= s->device->capabilities.local_bytes || fitting == 0)
+            FYI_TRY(fyi_kernel_group_size(s->device, &call, &fitting));
+        i = fitting == s->group_size ? i + 1 : 0;
+        s->group_size = fitting;
+    }
+    return FY_OK;
+}
+
 static fy_status sort_by_merging(sorting *s) {
     sort_arguments *a = &s->arguments;
-    FYI_TRY(sort_chunks(s, SORT_TILE));
-    for (a->run = SORT_TILE; a->run < a->length; a->run *= 2)
-        FYI_TRY(
-            step(s, call_of(s, "sort/merge_gpu.cl", "sort_merge"), a->rows * a->chunks, a->length));
+    FYI_TRY(sort_chunks(s, tile_length(s)));
+    if (a->chunks == 1)
+        return FY_OK;
+    int64_t tiles = a->rows * a->chunks;
+    fy_tensor *shares = fyi_empty(s->operation, s->device, FY_I64, &(fy_dims){1, {tiles}});
+    if (!shares)
+        return fyi_last_failure();
+    fyi_kernel_call merge = call_of(s, "sort/merge_gpu.cl", "sort_merge");
+    fyi_kernel_call share = call_of(s, "sort/merge_gpu.cl", "sort_share");
+    share.addresses[0] = share.addresses[1] = merge.addresses[4] = fyi_address_of(shares);
+    share.group_size = GPU_SEARCH_GROUP_SIZE;
+    share.local_bytes = 0;
+    FYI_TRY(fyi_kernel_group_size(s->device, &share, &share.group_size));
+    share.groups = fyi_divide_up(tiles, (int64_t)share.group_size);
+    for (a->run = a->chunk; a->run < a->length; a->run *= 2) {
+        share.addresses[0] = fyi_address_of(s->now.values);
+        FYI_TRY(fyi_kernel_run(s->device, &share));
+        FYI_TRY(step(s, merge, tiles, a->length));
+    }
     return FY_OK;
 }
 
@@ -211,11 +253,14 @@ static fy_status sort_long_rows(sorting *s) {
 }
 
 static bool narrowing_pays(const sorting *s, int64_t kept) {
-    int64_t share = s->device->capabilities.gpu_shaped ? 2 : CPU_BEST_SHARE;
-    return kept <= SORT_MOST_KEPT && kept * share <= s->arguments.length;
+    if (s->device->capabilities.gpu_shaped)
+        return 2 * kept <= fyi_min(s->arguments.length, tile_length(s));
+    return kept <= SORT_MOST_KEPT && kept * CPU_BEST_SHARE <= s->arguments.length;
 }
 
 static fy_status run(sorting *s, int64_t kept) {
+    if (s->device->capabilities.gpu_shaped)
+        FYI_TRY(fit_group(s));
     while (narrowing_pays(s, kept)) {
         FYI_TRY(sort_chunks(s, kept));
         if (s->arguments.chunks == 1)
