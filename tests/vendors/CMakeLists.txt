@@ -97,12 +97,22 @@ else()
         "Mesa's rusticl, which is not installed")
 endif()
 
-if(OCLGRIND_RUNTIME)
+if(OCLGRIND_RUNTIME AND OPENCL_INCLUDE_DIR AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    add_library(one_at_a_time MODULE one_at_a_time.c)
+    target_include_directories(one_at_a_time SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR})
+    target_link_options(one_at_a_time PRIVATE LINKER:--no-as-needed)
+    target_link_libraries(one_at_a_time PRIVATE
+        ferry_internal ${OCLGRIND_RUNTIME} Threads::Threads ${CMAKE_DL_LIBS})
+    # The runtime calls itself libOpenCL.so, which must not lead to the system's loader.
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/oclgrind)
+    file(MAKE_DIRECTORY ${folder})
+    file(CREATE_LINK ${OCLGRIND_RUNTIME} ${folder}/libOpenCL.so SYMBOLIC)
+    set_target_properties(one_at_a_time PROPERTIES BUILD_RPATH ${folder})
     # Oclgrind's wrapper does not reach a library that is loaded at run time, so Ferry loads its
     # runtime. It reports faults and carries on, so its output decides.
-    set(oclgrind FERRY_OPENCL_LIBRARY=${OCLGRIND_RUNTIME} FERRY_KERNEL_SHAPE=gpu ${no_cuda}
+    set(oclgrind FERRY_OPENCL_LIBRARY=$<TARGET_FILE:one_at_a_time> FERRY_KERNEL_SHAPE=gpu
                  FERRY_TEST_DEVICE=id:oclgrind/oclgrind-simulator OCLGRIND_DATA_RACES=1
-                 OCLGRIND_MAX_ERRORS=5 FERRY_TEST_SMALL=1)
+                 OCLGRIND_MAX_ERRORS=5 FERRY_TEST_SMALL=1 ${no_cuda})
     set(race "data race")
     set(bounds "Invalid (read|write)")
     set(fault "${race}|${bounds}|\tKernel: |OCLGRIND FATAL")
@@ -114,10 +124,9 @@ if(OCLGRIND_RUNTIME)
     set_tests_properties(oclgrind.planted-race PROPERTIES PASS_REGULAR_EXPRESSION "${race}")
     set_tests_properties(oclgrind.planted-bounds PROPERTIES PASS_REGULAR_EXPRESSION "${bounds}")
     set_tests_properties(oclgrind.planted-none PROPERTIES FAIL_REGULAR_EXPRESSION "${fault}")
-    # It lacks LLVM's intrinsic for abs, rounds twice from i64 to f32, and aborts when two threads
-    # run kernels at once.
+    # It lacks LLVM's intrinsic for abs, and rounds twice from i64 to f32.
     add_suites(oclgrind SUITES ${case_table} user_kernels kernel_cache tracing
-        EXCEPT casts processes parallel FAULT "${fault}"
+        EXCEPT casts FAULT "${fault}"
         ENVIRONMENT ${oclgrind} FERRY_TEST_EXCLUDE=abs.i*)
     # One case each of suites that take it too long as a whole.
     foreach(case fft.every_short_length sparse.strides_padding_and_dilation_agree)
@@ -129,5 +138,5 @@ if(OCLGRIND_RUNTIME)
     endforeach()
 else()
     ferry_add_skipped_test(vendors.oclgrind vendors
-        "Oclgrind, which is not installed")
+        "Oclgrind, which needs Linux, its runtime and the OpenCL headers")
 endif()
