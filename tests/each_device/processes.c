@@ -123,9 +123,9 @@ static void each_thread_has_its_own_error(void **state) {
 }
 
 #ifndef _WIN32
-static int work_after_fork(fy_tensor *inherited, fy_device *cpu) {
+static int work_after_fork(fy_tensor *inherited, fy_device *cpu, bool with_threads) {
     alarm(60);
-    fy_tensor *fresh = fy_add(stored_ones(cpu, INT64_C(1) << 20), fy_int(1));
+    fy_tensor *fresh = fy_add(stored_ones(cpu, with_threads ? INT64_C(1) << 20 : 1000), fy_int(1));
     if (!holds_only(fresh, 2))
         return 1;
     bool computed = holds_only(fy_add(inherited, fy_int(1)), 2);
@@ -140,14 +140,18 @@ static int work_after_fork(fy_tensor *inherited, fy_device *cpu) {
 static void after_a_fork_cpu_works_and_a_driver_says_why_not(void **state) {
     fy_device *cpu = test_cpu();
     assert_all(stored_ones(cpu, INT64_C(1) << 20), 1);
-    fy_tensor *x = stored_ones(test_device(), COUNT);
+    /* qemu 7.2 aborts if a child starts a thread in the place of one that its parent had. */
+    bool with_threads = !getenv("FERRY_TEST_EMULATOR");
+    if (!with_threads)
+        test_note_skip("starting threads after a fork, on which qemu aborts");
+    fy_tensor *x = stored_ones(test_device(), with_threads ? COUNT : 1000);
     assert_made(x);
     pid_t child = fork();
     assert_true(child >= 0);
     if (child == 0) {
         /* cmocka's handler would carry on with the remaining tests. */
         signal(SIGSEGV, SIG_DFL);
-        _exit(work_after_fork(x, cpu));
+        _exit(work_after_fork(x, cpu, with_threads));
     }
     int status;
     assert_int_equal(waitpid(child, &status, 0), child);
