@@ -123,23 +123,27 @@ static fy_status sort_chunks(sorting *s, int64_t kept) {
     return step(s, call_of(s, file, "sort_chunks"), groups, a->kept_length);
 }
 
+/* Lowers `*size` to the group that a kernel with this many pointers takes. */
+static fy_status limit_group(const sorting *s, const char *entry, int pointers, size_t *size) {
+    fyi_kernel_call call = call_of(s, "sort/merge_gpu.cl", entry);
+    if (call.local_bytes > s->device->capabilities.local_bytes && *size > 1) {
+        *size /= 2;
+        return FY_OK;
+    }
+    for (int i = 0; i < pointers; i++)
+        call.addresses[i] = fyi_address_of(s->now.values);
+    return fyi_kernel_group_size(s->device, &call, size);
+}
+
 /* A tile's length follows from the size of a group, which only the compiled kernels can settle. */
 static fy_status fit_group(sorting *s) {
-    static const struct {
-        const char *entry;
-        int addresses;
-    } kernels[] = {{"sort_chunks", 4}, {"sort_merge", 5}};
-    s->group_size = GPU_GROUP_SIZE;
-    for (int i = 0; i < 1 + (s->arguments.length > tile_length(s));) {
-        fyi_kernel_call call = call_of(s, "sort/merge_gpu.cl", kernels[i].entry);
-        for (int k = 0; k < kernels[i].addresses; k++)
-            call.addresses[k] = fyi_address_of(s->now.values);
-        size_t fitting = s->group_size / 2;
-        if (call.local_bytes <= s->device->capabilities.local_bytes || fitting == 0)
-            FYI_TRY(fyi_kernel_group_size(s->device, &call, &fitting));
-        i = fitting == s->group_size ? i + 1 : 0;
-        s->group_size = fitting;
-    }
+    size_t size = GPU_GROUP_SIZE;
+    do {
+        s->group_size = size;
+        FYI_TRY(limit_group(s, "sort_chunks", 4, &size));
+        if (size == s->group_size && s->arguments.length > tile_length(s))
+            FYI_TRY(limit_group(s, "sort_merge", 5, &size));
+    } while (size < s->group_size);
     return FY_OK;
 }
 
