@@ -96,6 +96,7 @@ typedef struct _cl_event *cl_event;
     X(DEVICE_BOARD_NAME_AMD, 0x4038)               \
     X(DEVICE_GLOBAL_FREE_MEMORY_AMD, 0x4039)       \
     X(DEVICE_PCI_BUS_INFO_KHR, 0x410F)             \
+    X(FP_FMA, 1 << 5)                              \
     X(FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, 1 << 7)    \
     X(CONTEXT_PLATFORM, 0x1084)                    \
     X(QUEUE_CONTEXT, 0x1090)                       \

@@ -243,6 +243,15 @@ static void describe_capabilities(const survey *device) {
     capabilities->max_allocation = query_ulong(device, FYI_CL_DEVICE_MAX_MEM_ALLOC_SIZE);
 }
 
+/* Without the instruction a driver emulates fma, at tens of times the cost of mad. Adreno and Mali
+ * are reported to be as slow whatever they say of themselves. */
+static bool has_slow_fma(const survey *device) {
+    const fyi_identity *identity = device->identity;
+    bool claimed = (query_ulong(device, FYI_CL_DEVICE_SINGLE_FP_CONFIG) & FYI_CL_FP_FMA) != 0;
+    return identity->is_gpu &&
+           (!claimed || strstr(identity->name, "Adreno") || strstr(identity->name, "Mali"));
+}
+
 static void describe_quirks(const survey *device) {
     fyi_cl_device *state = device->state;
     const fyi_identity *identity = device->identity;
@@ -274,7 +283,8 @@ static void describe_quirks(const survey *device) {
     /* PoCL's clang prints "1 error generated" unless it gets an option that PoCL does not know.
      * PoCL checks words between spaces and clang gets words between any blanks, hence the tab. */
     bool quiet = identity->family == FYI_FAMILY_POCL;
-    snprintf(state->build_options, sizeof state->build_options, "-cl-std=CL1.2 -w%s%s%s",
+    snprintf(state->build_options, sizeof state->build_options, "-cl-std=CL1.2 -w%s%s%s%s",
+             has_slow_fma(device) ? " -DFY_SLOW_FMA=1" : "",
              exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
              beyond_4_gb ? " -cl-intel-greater-than-4GB-buffer-required" : "",
              quiet ? " -DFY_QUIET=1\t-fno-caret-diagnostics" : "");

@@ -14,7 +14,11 @@ static const char *const library_names[] = {
     /* This is not on disk since macOS 11, but it loads. */
     "/System/Library/Frameworks/OpenCL.framework/Versions/Current/OpenCL",
 #elif defined(__ANDROID__)
-    "libOpenCL.so", "/system/vendor/lib64/libOpenCL.so", "/system/vendor/lib64/egl/libGLES_mali.so",
+    "libOpenCL.so",
+    "/system/vendor/lib64/libOpenCL.so",
+    "libOpenCL-pixel.so",
+    "libOpenCL-car.so",
+    "/system/vendor/lib64/egl/libGLES_mali.so",
     "/system/vendor/lib64/libPVROCL.so",
 #else
     "libOpenCL.so.1", "libOpenCL.so",
@@ -23,6 +27,20 @@ static const char *const library_names[] = {
 
 #define SYMBOL(result, name, parameters) {"cl" #name, offsetof(fyi_cl_functions, name)},
 static const fyi_symbol symbols[] = {FYI_CL_FUNCTIONS(SYMBOL){NULL}};
+
+static fyi_function ask_wrapper(void *library, const char *name) {
+    return ((fyi_function(*)(const char *))fyi_library_symbol(library, "loadOpenCLPointer"))(name);
+}
+
+/* Google's libraries for Pixel phones and cars export no OpenCL function. They must be switched on,
+ * and then hand out the driver's. */
+static const char *bind_functions(void *library) {
+    fyi_function enable = fyi_library_symbol(library, "enableOpenCL");
+    if (!enable || !fyi_library_symbol(library, "loadOpenCLPointer"))
+        return fyi_library_bind(library, symbols, &fyi_cl);
+    enable();
+    return fyi_library_bind_by(ask_wrapper, library, symbols, &fyi_cl);
+}
 
 fy_status fyi_cl_load(void) {
     const char *path = fyi_config()->opencl_library;
@@ -33,7 +51,7 @@ fy_status fyi_cl_load(void) {
                         path ? "correct FERRY_OPENCL_LIBRARY, or unset it"
                              : "install the ICD loader (Debian: ocl-icd-libopencl1) and your GPU's "
                                "OpenCL driver, or PoCL (pocl-opencl-icd)");
-    const char *missing = fyi_library_bind(library, symbols, &fyi_cl);
+    const char *missing = bind_functions(library);
     if (missing)
         return fyi_fail(FY_ERR_UNAVAILABLE,
                         "the OpenCL library %s lacks %s; install one for OpenCL 1.2 or later",

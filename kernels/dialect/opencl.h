@@ -41,12 +41,19 @@
 #define fy_f64_of_bits(bits) as_double((ulong)(bits))
 #define fy_multiply_high_u64(a, b) mul_hi((ulong)(a), (ulong)(b))
 
-/* a * b + c, fused where the processor has the instruction. */
+/* a * b + c, fused where the processor has the instruction. The full profile's mad rounds once or
+ * twice; the embedded profile's may give anything. */
 #if defined(__x86_64__) && !defined(__FMA__)
 #define fy_multiply_add_f32(a, b, c) ((a) * (b) + (c))
 #define fy_multiply_add_f64(a, b, c) ((a) * (b) + (c))
 #else
+#if !defined(FY_SLOW_FMA)
 #define fy_multiply_add_f32(a, b, c) FY_MATH_f32(fma)((float)(a), (float)(b), (float)(c))
+#elif defined(__EMBEDDED_PROFILE__)
+#define fy_multiply_add_f32(a, b, c) ((a) * (b) + (c))
+#else
+#define fy_multiply_add_f32(a, b, c) FY_MATH_f32(mad)((float)(a), (float)(b), (float)(c))
+#endif
 #define fy_multiply_add_f64(a, b, c) FY_MATH_f64(fma)((double)(a), (double)(b), (double)(c))
 #endif
 

@@ -53,12 +53,21 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND OPENCL_INCLUDE_DIR)
     ferry_add_test(vendors.quirks vendors COMMAND vendors_quirks
         ENVIRONMENT ${icd} FERRY_TEST_ICD=apple,nvidia,amd,intel)
 
+    add_library(pixel_wrapper MODULE pixel_wrapper.c)
+    target_link_libraries(pixel_wrapper PRIVATE ferry_warnings ${CMAKE_DL_LIBS})
+    ferry_add_test(vendors.pixel vendors COMMAND vendors_quirks
+        ENVIRONMENT ${icd} FERRY_TEST_ICD=apple,nvidia,amd,intel
+                    FERRY_TEST_FILTER=every_vendor_computes
+                    FERRY_OPENCL_LIBRARY=$<TARGET_FILE:pixel_wrapper>)
+
     set(apple ${icd} FERRY_TEST_ICD=apple FERRY_TEST_DEVICE=mps)
     add_suites(apple SUITES ${case_table} fft user_kernels kernel_cache tracing ENVIRONMENT ${apple})
     foreach(limit 64 1)
         add_suites(groups-of-${limit} SUITES reductions
             ENVIRONMENT ${apple} FERRY_TEST_ICD_GROUP_LIMIT=${limit} FERRY_TEST_SMALL=1)
     endforeach()
+    set(adreno ${icd} FERRY_TEST_ICD=windows FERRY_TEST_DEVICE=gpu FERRY_TEST_SMALL=1)
+    add_suites(adreno SUITES softmax ENVIRONMENT ${adreno})
     add_suites(nvidia SUITES transfers
         ENVIRONMENT ${icd} FERRY_TEST_ICD=nvidia,amd FERRY_TEST_DEVICE=cuda:0
                     FERRY_TEST_SECOND_DEVICE=rocm)
