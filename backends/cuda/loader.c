@@ -1,6 +1,8 @@
 /* Finding NVIDIA's libraries and their symbols. */
 #include "cuda/api.h"
 
+#include "base/config.h"
+#include "base/library_search.h"
 #include "platform/platform.h"
 #include "platform/symbols.h"
 
@@ -23,9 +25,15 @@
 #define CUFFT_FILE "libcufft.so.%d"
 #endif
 
-enum {
-    PATH_BYTES = 1024
-};
+/* Where the libraries lie in pip's packages, and in a toolkit. On Windows, CUDA 13 moved them down
+ * a level. */
+#ifdef _WIN32
+static const char *const package_folders[] = {"nvidia/*/bin", "nvidia/*/bin/x86_64", "torch/lib"};
+static const char *const toolkit_folders[] = {"bin", "bin/x64"};
+#else
+static const char *const package_folders[] = {"nvidia/*/lib"};
+static const char *const toolkit_folders[] = {"lib64", "lib"};
+#endif
 
 #define DRIVER_SYMBOL(result, name, suffix, _) {#name #suffix, offsetof(fyi_driver_api, name)},
 #define NVRTC_SYMBOL(result, name, suffix, _) {#name #suffix, offsetof(fyi_nvrtc_api, name)},
@@ -37,93 +45,113 @@ static const fyi_symbol nvrtc_symbols[] = {FYI_NVRTC_FUNCTIONS(NVRTC_SYMBOL){0}}
 static const fyi_symbol cublas_symbols[] = {FYI_CUBLAS_FUNCTIONS(CUBLAS_SYMBOL){0}};
 static const fyi_symbol cufft_symbols[] = {FYI_CUFFT_FUNCTIONS(CUFFT_SYMBOL){0}};
 
-static bool load(void *api, const fyi_symbol *symbols, const char *path, fyi_reason *reason) {
-    void *library = fyi_library_open(path, NULL, reason->text, sizeof reason->text);
+typedef struct wanted_library {
+    void *api;
+    const fyi_symbol *symbols;
+    fyi_reason *reason; /* of the failure that tells the most */
+    bool was_found;     /* though perhaps without a symbol */
+} wanted_library;
+
+static bool bind_symbols(wanted_library *wanted, void *library, const char *path) {
     if (!library)
         return false;
-    const char *missing = fyi_library_bind(library, symbols, api);
+    const char *missing = fyi_library_bind(library, wanted->symbols, wanted->api);
     if (missing)
-        snprintf(reason->text, sizeof reason->text, "%.120s lacks %s", path, missing);
+        snprintf(wanted->reason->text, sizeof wanted->reason->text, "%.120s lacks %s", path,
+                 missing);
+    wanted->was_found = true;
     return !missing;
 }
 
-/* The file in one of the two folders where NVIDIA's installer puts a toolkit. */
-static bool installed_path(const char *file, int toolkit, bool second, char path[PATH_BYTES]) {
+static bool load_and_explain(const char *path, wanted_library *wanted) {
+    size_t room = wanted->was_found ? 0 : sizeof wanted->reason->text;
+    return bind_symbols(wanted, fyi_library_open(path, NULL, wanted->reason->text, room), path);
+}
+
+static bool load_if_there(const char *path, void *wanted) {
+    return bind_symbols(wanted, fyi_library_open(path, NULL, NULL, 0), path);
+}
+
+static bool search_packages(const fyi_library_search *search) {
+    for (size_t i = 0; i < FYI_COUNT(package_folders); i++)
+        if (fyi_search_packages(search, package_folders[i]))
+            return true;
+    return false;
+}
+
+static bool search_toolkit(const fyi_library_search *search, const char *root) {
+    for (size_t i = 0; i < FYI_COUNT(toolkit_folders); i++)
+        if (fyi_search_under(search, root, toolkit_folders[i]))
+            return true;
+    return false;
+}
+
+static bool search_installed(const fyi_library_search *search, int toolkit) {
 #ifdef _WIN32
-    /* No fixed folder will do, as any user may make one at the root of a drive. CUDA 13 moved the
-     * libraries down a level. */
-    (void)toolkit;
-    const char *root = fyi_system_variable("CUDA_PATH");
-    return root && *root &&
-           snprintf(path, PATH_BYTES, "%s\\bin\\%s%s", root, second ? "x64\\" : "", file) <
-               PATH_BYTES;
+    /* No fixed folder will do, as any user may make one at the root of a drive. */
+    (void)search, (void)toolkit;
+    return false;
 #else
-    if (second)
-        snprintf(path, PATH_BYTES, "/usr/local/cuda-%d/lib64/%s", toolkit, file);
-    else
-        snprintf(path, PATH_BYTES, "/usr/local/cuda/lib64/%s", file);
-    return true;
+    char numbered[32];
+    snprintf(numbered, sizeof numbered, "/usr/local/cuda-%d", toolkit);
+    return search_toolkit(search, "/usr/local/cuda") || search_toolkit(search, numbered) ||
+           search_toolkit(search, "/opt/cuda");
 #endif
 }
 
-/* Tries the system's search path, then the toolkit's own folders, which may be off that path.
- * `path` receives the one that loaded. */
-static bool load_from_toolkit(void *api, const fyi_symbol *symbols, const char *file, int toolkit,
-                              char path[PATH_BYTES], fyi_reason *reason) {
-    snprintf(path, PATH_BYTES, "%s", file);
-    bool loaded = load(api, symbols, path, reason);
-    fyi_reason less_telling;
-    for (int second = 0; second < 2 && !loaded; second++)
-        loaded =
-            installed_path(file, toolkit, second, path) && load(api, symbols, path, &less_telling);
-    return loaded;
+/* A process holds one library of each name, and PyTorch or JAX may come later and need the very one
+ * that was installed with it. So an environment's libraries go before the system's. */
+static bool load(wanted_library *wanted, const char *path, const char *file, int toolkit) {
+    if (path)
+        return load_and_explain(path, wanted);
+    const fyi_library_search search = {file, load_if_there, wanted};
+    return bind_symbols(wanted, fyi_library_find_loaded(file), file) || search_packages(&search) ||
+           fyi_search_conda(&search) || load_and_explain(file, wanted) ||
+           search_toolkit(&search, fyi_environment("CUDA_HOME")) ||
+           search_toolkit(&search, fyi_environment("CUDA_PATH")) ||
+           search_installed(&search, toolkit);
 }
 
 /* NVRTC opens its builtins by bare name at the first compilation, and so misses them in a folder
- * off the search path, unless they are loaded already. */
-static void load_builtins_beside(const fyi_nvrtc_api *api, const char *path) {
-    int folder_length = (int)strlen(path);
-    while (folder_length > 0 && !strchr("/\\", path[folder_length - 1]))
-        folder_length--;
+ * off the search path, unless they are loaded already. Whoever loaded NVRTC, they lie beside it. */
+static void load_builtins(const fyi_nvrtc_api *api) {
+    char path[FYI_LIBRARY_PATH_BYTES];
     int major;
     int minor;
-    if (folder_length == 0 || api->nvrtcVersion(&major, &minor) != NVRTC_SUCCESS)
+    if (!fyi_library_path((fyi_function)api->nvrtcVersion, path, sizeof path) ||
+        api->nvrtcVersion(&major, &minor) != NVRTC_SUCCESS)
         return;
-    char builtins[PATH_BYTES];
-    snprintf(builtins, sizeof builtins, "%.*s" BUILTINS_FILE, folder_length, path, major, minor);
-    fyi_reason ignored;
-    fyi_library_open(builtins, NULL, ignored.text, sizeof ignored.text);
+    size_t folder = strlen(path);
+    while (folder > 0 && !strchr("/\\", path[folder - 1]))
+        folder--;
+    snprintf(path + folder, sizeof path - folder, BUILTINS_FILE, major, minor);
+    fyi_library_open(path, NULL, NULL, 0);
 }
 
 bool fyi_driver_load(fyi_driver_api *api, const char *path, fyi_reason *reason) {
-    return load(api, driver_symbols, path ? path : DRIVER_FILE, reason);
+    return load_and_explain(path ? path : DRIVER_FILE,
+                            &(wanted_library){api, driver_symbols, reason});
 }
 
 bool fyi_nvrtc_load(fyi_nvrtc_api *api, const char *path, int toolkit, fyi_reason *reason) {
     char file[32] = NVRTC_11_FILE;
     if (toolkit > 11)
         snprintf(file, sizeof file, NVRTC_FILE, toolkit);
-    char found[PATH_BYTES];
-    bool loaded = path ? load(api, nvrtc_symbols, path, reason)
-                       : load_from_toolkit(api, nvrtc_symbols, file, toolkit, found, reason);
+    bool loaded = load(&(wanted_library){api, nvrtc_symbols, reason}, path, file, toolkit);
     if (loaded)
-        load_builtins_beside(api, path ? path : found);
+        load_builtins(api);
     return loaded;
 }
 
 bool fyi_cublas_load(fyi_cublas_api *api, const char *path, int toolkit, fyi_reason *reason) {
     char file[32];
     snprintf(file, sizeof file, CUBLAS_FILE, toolkit);
-    char found[PATH_BYTES];
-    return path ? load(api, cublas_symbols, path, reason)
-                : load_from_toolkit(api, cublas_symbols, file, toolkit, found, reason);
+    return load(&(wanted_library){api, cublas_symbols, reason}, path, file, toolkit);
 }
 
 /* cuFFT's own version is one behind its toolkit's. */
 bool fyi_cufft_load(fyi_cufft_api *api, const char *path, int toolkit, fyi_reason *reason) {
     char file[32];
     snprintf(file, sizeof file, CUFFT_FILE, toolkit - 1);
-    char found[PATH_BYTES];
-    return path ? load(api, cufft_symbols, path, reason)
-                : load_from_toolkit(api, cufft_symbols, file, toolkit, found, reason);
+    return load(&(wanted_library){api, cufft_symbols, reason}, path, file, toolkit);
 }

@@ -55,9 +55,11 @@ static const release *release_at(int index) {
 
 static fyi_reason missing(void) {
     fyi_reason reason;
-    snprintf(reason.text, sizeof reason.text,
-             "NVRTC is missing (%.110s); install the CUDA toolkit or set FERRY_NVRTC_LIBRARY",
-             releases[0].reason.text);
+    snprintf(
+        reason.text, sizeof reason.text,
+        "NVRTC is missing (%.90s); install the CUDA toolkit or pip's nvidia-cuda-nvrtc, or set "
+        "FERRY_NVRTC_LIBRARY",
+        releases[0].reason.text);
     return reason;
 }
 

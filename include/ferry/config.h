@@ -14,7 +14,7 @@ typedef enum fy_kernel_shape {
 /* A zero field means the default, which the variable named beside it sets if it is present. */
 typedef struct fy_config {
     size_t size;
-    bool ignore_environment;      /* read no FERRY_* variable */
+    bool ignore_environment;      /* read no FERRY_* variable, nor CUDA_HOME and its like */
     bool no_fusion;               /* FERRY_FUSION=0: run each call at once */
     bool force_cpu;               /* FERRY_FORCE_CPU=1: see fy_set_force_cpu */
     int thread_count;             /* FERRY_THREADS: threads for "cpu"; one a core by default */
@@ -36,6 +36,9 @@ typedef struct fy_config {
     uint64_t cache_limit;         /* FERRY_CACHE_LIMIT: in bytes; 256 MiB by default */
     bool no_cache;      /* FERRY_CACHE=0: neither read nor write compiled kernels on disk */
     bool deterministic; /* FERRY_DETERMINISTIC=1: see fy_set_deterministic */
+    /* FERRY_PACKAGE_PATH: folders of Python packages, joined as in PATH, whose CUDA libraries and
+     * OpenBLAS Ferry may load */
+    const char *package_path;
 } fy_config;
 
 /* Replaces the settings; the strings are copied. Call it before anything that uses a device: after

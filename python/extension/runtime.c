@@ -148,7 +148,7 @@ BINDING(cuda_architectures) {
 
 /* The arguments are the fields of fy_config, in order. */
 BINDING(configure) {
-    BEGIN_CALL("bbbabssssssssssssssubb");
+    BEGIN_CALL("bbbabssssssssssssssubbs");
     fy_config config = {
         sizeof config, FLAG(0),  FLAG(1),
         FLAG(2),       INT(3),   FLAG(4) ? FY_KERNEL_SHAPE_GPU : FY_KERNEL_SHAPE_DEFAULT,
@@ -157,7 +157,7 @@ BINDING(configure) {
         TEXT(11),      TEXT(12), TEXT(13),
         TEXT(14),      TEXT(15), TEXT(16),
         TEXT(17),      TEXT(18), NATURAL(19),
-        FLAG(20),      FLAG(21)};
+        FLAG(20),      FLAG(21), TEXT(22)};
     RETURN_STATUS(fy_configure(&config));
 }
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
+import sys
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
@@ -156,6 +158,17 @@ def set_log_callback(
     )
 
 
+def _package_path() -> bytes:
+    """The folders of sys.path where pip has put libraries that Ferry can load."""
+    packages = ("nvidia", "torch", "numpy", "scipy", "scipy_openblas32", "scipy_openblas64")
+    folders = (
+        folder
+        for folder in dict.fromkeys(sys.path)
+        if os.path.isabs(folder) and any(os.path.isdir(os.path.join(folder, p)) for p in packages)
+    )
+    return os.fsencode(os.pathsep.join(folders))
+
+
 def configure(
     *,
     ignore_environment: bool = False,
@@ -183,5 +196,10 @@ def configure(
     _core.configure(
         *(ignore_environment, not fusion, force_cpu, threads, gpu_kernel_shape, device),
         *(None if path is None else os.fsencode(path) for path in paths),
-        *(cache_limit, not cache, deterministic),
+        *(cache_limit, not cache, deterministic, _package_path()),
     )
+
+
+# The settings outlive the module, and are fixed already if it is imported a second time.
+with contextlib.suppress(ValueError):
+    configure()

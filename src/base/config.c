@@ -29,6 +29,7 @@ static const struct {
     {offsetof(fy_config, zlib_library), "FERRY_ZLIB_LIBRARY"},
     {offsetof(fy_config, jansson_library), "FERRY_JANSSON_LIBRARY"},
     {offsetof(fy_config, trace_file), "FERRY_TRACE"},
+    {offsetof(fy_config, package_path), "FERRY_PACKAGE_PATH"},
 };
 
 static fyi_mutex mutex = FYI_MUTEX_INIT;

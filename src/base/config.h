@@ -9,7 +9,7 @@ const fy_config *fyi_config(void);
 /* Fails if a FERRY_* variable holds something that it cannot take. Finding a device checks this. */
 fy_status fyi_config_check(void);
 
-/* A FERRY_* variable; NULL if it is unset, empty or shut out. */
+/* A variable; NULL if it is unset, empty or shut out. */
 const char *fyi_environment(const char *name);
 
 #endif

@@ -21,6 +21,11 @@ fy_status fyi_folder_list(const char *path,
                           fy_status (*visit)(const fyi_folder_entry *entry, void *context),
                           void *context);
 
+/* Offers the names of all kinds that fit a pattern with `*`, until `take` gives true, and says
+ * whether it did. It sets no error: a folder that cannot be read has no names. */
+bool fyi_folder_match(const char *path, const char *pattern,
+                      bool (*take)(const char *name, void *context), void *context);
+
 /* Succeeds if the file is gone already. */
 fy_status fyi_file_remove(const char *path);
 

@@ -82,5 +82,9 @@ typedef void (*fyi_function)(void);
  * `reason` holds the loader's words. A library is never unloaded. */
 void *fyi_library_open(const char *path, const char *const *names, char *reason, size_t capacity);
 fyi_function fyi_library_symbol(void *library, const char *name);
+/* The library of that file name, if the process has loaded it from anywhere; else NULL. */
+void *fyi_library_find_loaded(const char *name);
+/* The path of the library that holds a function. */
+bool fyi_library_path(fyi_function function, char *path, size_t capacity);
 
 #endif

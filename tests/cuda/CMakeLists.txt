@@ -1,5 +1,21 @@
 # The CUDA backend without a GPU. docs/cuda.md describes these tests.
 
+# The search for the libraries needs no toolkit.
+if(FERRY_CUDA AND CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING)
+    add_library(misplaced_library SHARED misplaced/library.c)
+    add_library(misplaced_builtins SHARED misplaced/builtins.c)
+    target_link_libraries(misplaced_library PRIVATE ferry_internal ${CMAKE_DL_LIBS})
+    set_target_properties(misplaced_library PROPERTIES OUTPUT_NAME nvrtc SOVERSION 99)
+    set_target_properties(misplaced_builtins PROPERTIES OUTPUT_NAME nvrtc-builtins SOVERSION 99.1)
+    add_executable(cuda_search search.c)
+    add_dependencies(cuda_search misplaced_library misplaced_builtins)
+    target_link_libraries(cuda_search PRIVATE test_support)
+    target_compile_definitions(cuda_search PRIVATE
+        MISPLACED_LIBRARY="$<TARGET_FILE:misplaced_library>"
+        MISPLACED_BUILTINS="$<TARGET_FILE:misplaced_builtins>")
+    ferry_add_test(cuda.search cuda COMMAND cuda_search)
+endif()
+
 set(toolkit_hints ${CUDAToolkit_ROOT} ENV CUDA_PATH ENV CUDA_HOME /usr/local/cuda)
 find_path(FERRY_CUDA_HEADERS nvrtc.h HINTS ${toolkit_hints} PATH_SUFFIXES include)
 find_library(FERRY_REAL_NVRTC nvrtc HINTS ${toolkit_hints} PATH_SUFFIXES lib64 lib)

@@ -3,7 +3,6 @@
 import argparse
 import contextlib
 import ctypes
-import importlib.util
 import json
 import os
 import re
@@ -78,16 +77,6 @@ def offer_nvidia_opencl(folder: Path) -> None:
     (folder / "nvidia.icd").write_text(NVIDIA_OPENCL + "\n")
     os.environ["OCL_ICD_VENDORS"] = f"{folder}/"
     print(f"The system has no ICD file for NVIDIA; using {folder}")
-
-
-def offer_python_cuda_libraries() -> None:
-    """The NVRTC and cuBLAS that came with PyTorch or CuPy serve where there is no toolkit."""
-    package = importlib.util.find_spec("nvidia")
-    roots = package.submodule_search_locations if package else None
-    folders = [str(folder) for root in roots or [] for folder in sorted(Path(root).glob("*/lib"))]
-    if folders:
-        paths = [os.environ.get("LD_LIBRARY_PATH", ""), *folders]
-        os.environ["LD_LIBRARY_PATH"] = ":".join(filter(None, paths))
 
 
 def find_gpus(ferry: str) -> list[str]:
@@ -177,8 +166,9 @@ def main() -> int:
     shutil.rmtree(options.logs, ignore_errors=True)
     options.logs.mkdir(parents=True)
     os.environ.setdefault("FERRY_CACHE_DIR", str(options.build.resolve() / "test-cache"))
+    # The C programs look for pip's libraries where `import ferry` would in this Python.
+    os.environ.setdefault("FERRY_PACKAGE_PATH", os.pathsep.join(sys.path))
     offer_nvidia_opencl(options.logs / "vendors")
-    offer_python_cuda_libraries()
     ferry = str(options.build / "ferry")
     print(run([ferry, "devices"], {}, options.logs / "devices.txt", start + 60).text(), flush=True)
     options.device = options.device or find_gpus(ferry)

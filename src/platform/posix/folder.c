@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -67,6 +68,18 @@ fy_status fyi_folder_list(const char *path,
     }
     closedir(folder);
     return status;
+}
+
+bool fyi_folder_match(const char *path, const char *pattern,
+                      bool (*take)(const char *name, void *context), void *context) {
+    DIR *folder = opendir(path);
+    if (!folder)
+        return false;
+    bool taken = false;
+    for (const struct dirent *found; !taken && (found = readdir(folder));)
+        taken = fnmatch(pattern, found->d_name, FNM_PERIOD) == 0 && take(found->d_name, context);
+    closedir(folder);
+    return taken;
 }
 
 fy_status fyi_file_remove(const char *path) {

@@ -156,3 +156,15 @@ fyi_function fyi_library_symbol(void *library, const char *name) {
     memcpy(&function, &address, sizeof function);
     return function;
 }
+
+void *fyi_library_find_loaded(const char *name) {
+    return dlopen(name, RTLD_LAZY | RTLD_LOCAL | RTLD_NOLOAD);
+}
+
+bool fyi_library_path(fyi_function function, char *path, size_t capacity) {
+    void *address;
+    memcpy((void *)&address, (const void *)&function, sizeof address);
+    Dl_info found;
+    return dladdr(address, &found) && found.dli_fname &&
+           (size_t)snprintf(path, capacity, "%s", found.dli_fname) < capacity;
+}

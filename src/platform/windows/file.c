@@ -250,6 +250,27 @@ fy_status fyi_folder_list(const char *path,
     return status;
 }
 
+bool fyi_folder_match(const char *path, const char *pattern,
+                      bool (*take)(const char *name, void *context), void *context) {
+    char text[4 * MAX_PATH];
+    wchar_t wide[4 * MAX_PATH];
+    WIN32_FIND_DATAW found;
+    bool fits = (size_t)snprintf(text, sizeof text, "%s\\%s", path, pattern) < sizeof text &&
+                MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text, -1, wide, 4 * MAX_PATH);
+    HANDLE search = fits ? FindFirstFileW(wide, &found) : INVALID_HANDLE_VALUE;
+    if (search == INVALID_HANDLE_VALUE)
+        return false;
+    bool taken;
+    do
+        taken =
+            found.cFileName[0] != L'.' &&
+            WideCharToMultiByte(CP_UTF8, 0, found.cFileName, -1, text, sizeof text, NULL, NULL) &&
+            take(text, context);
+    while (!taken && FindNextFileW(search, &found));
+    FindClose(search);
+    return taken;
+}
+
 fy_status fyi_file_remove(const char *path) {
     wchar_t *wide = widened(path);
     if (!wide)

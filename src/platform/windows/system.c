@@ -101,3 +101,18 @@ void *fyi_library_open(const char *path, const char *const *names, char *reason,
 fyi_function fyi_library_symbol(void *library, const char *name) {
     return (fyi_function)GetProcAddress(library, name);
 }
+
+void *fyi_library_find_loaded(const char *name) {
+    HMODULE library;
+    return GetModuleHandleExA(0, name, &library) ? library : NULL;
+}
+
+bool fyi_library_path(fyi_function function, char *path, size_t capacity) {
+    const wchar_t *address;
+    memcpy((void *)&address, (const void *)&function, sizeof function);
+    HMODULE library;
+    wchar_t wide[MAX_LIBRARY_UNITS];
+    return GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, address, &library) &&
+           GetModuleFileNameW(library, wide, MAX_LIBRARY_UNITS) - 1 < MAX_LIBRARY_UNITS - 1 &&
+           WideCharToMultiByte(CP_UTF8, 0, wide, -1, path, (int)capacity, NULL, NULL) > 0;
+}
