@@ -26,6 +26,7 @@ typedef struct {
 #define FY_ADDRESS_ARGUMENT(n) , FY_POINTER(memory##n + arguments.offsets[n])
 
 FY_KERNEL fy_main(FY_ADDRESSES(FY_MEMORY_PARAMETER) fy_entry_arguments arguments) {
+    FY_BEGIN_KERNEL
     fy_work work;
     work.group = fy_group_id(0);
     work.groups = fy_group_count(0);

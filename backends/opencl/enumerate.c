@@ -258,6 +258,9 @@ static void describe_quirks(const survey *device) {
     fyi_capabilities *capabilities = device->capabilities;
     state->runs_in_host_memory = identity->is_cpu && !device->on_mesa;
     capabilities->compiles_at_launch = identity->family == FYI_FAMILY_POCL;
+    capabilities->repeats_first_item = identity->family == FYI_FAMILY_POCL && identity->is_cpu;
+    capabilities->repeats_loads =
+        capabilities->repeats_first_item && strtol(identity->driver_version, NULL, 10) >= 7;
     state->needs_host_clock = device->on_mesa;
     state->is_discrete = identity->is_gpu && !identity->is_integrated;
     state->has_usable_binaries = !(device->on_apple && identity->is_cpu);

@@ -10,6 +10,7 @@ typedef unsigned int uint32_t;
 typedef unsigned long long uint64_t;
 
 #define FY_KERNEL extern "C" __global__ void
+#define FY_BEGIN_KERNEL
 #define FY_FUNCTION static __device__ __forceinline__
 #define FY_SLOW_FUNCTION static __device__ __noinline__
 #define FY_GLOBAL

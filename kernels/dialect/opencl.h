@@ -33,6 +33,53 @@
 #define fy_local_id(axis) get_local_id(axis)
 #define fy_local_size(axis) get_local_size(axis)
 
+/* Every fy_main opens with FY_BEGIN_KERNEL, which steers round two faults in how PoCL turns a group
+ * into loops over its work-items.
+ *
+ * It runs the first work-item twice if the group is 1 along axis 0 and a barrier lies in a branch.
+ * PoCL 7 also puts barriers of its own into each inner loop that all work-items run alike, so that
+ *
+ *     if (flag) for (int i = 0; i < n; i++) a[i] += 1; else b[0] += 1;
+ *
+ * adds 2 to b[0]. A work-item that is alone therefore drops its barriers, and begins with a test of
+ * its place, behind which PoCL takes no loop as common to a group. A group that is wider along
+ * another axis is launched with that axis first.
+ *
+ * PoCL 7 also repeats a load after a barrier in place of keeping its value, which breaks
+ *
+ *     v = shared[neighbour]; barrier; shared[own] = v;
+ *
+ * and aborts on some barriers in branches. Its other method, by continuations, has neither fault.
+ * It takes that one for a loop with a barrier and two exits, so it gets one that never runs. */
+#if defined(FY_ALONE)
+#undef barrier
+#define barrier(flags) ((void)0)
+#define FY_BEGIN_KERNEL       \
+    if (get_local_id(0) != 0) \
+        return;
+#elif defined(FY_CONTINUATIONS)
+#define FY_BEGIN_KERNEL                                           \
+    for (size_t fy_turn = 0; get_num_groups(0) == 0; fy_turn++) { \
+        fy_barrier();                                             \
+        if (fy_turn == get_num_groups(1))                         \
+            break;                                                \
+        fy_barrier();                                             \
+    }
+#else
+#define FY_BEGIN_KERNEL
+#endif
+#ifdef FY_FIRST_AXIS
+FY_FUNCTION uint fy_launched_axis(uint axis) {
+    return axis == 0 ? FY_FIRST_AXIS : axis == FY_FIRST_AXIS ? 0 : axis;
+}
+#define get_group_id(axis) get_group_id(fy_launched_axis(axis))
+#define get_num_groups(axis) get_num_groups(fy_launched_axis(axis))
+#define get_local_id(axis) get_local_id(fy_launched_axis(axis))
+#define get_local_size(axis) get_local_size(fy_launched_axis(axis))
+#define get_global_id(axis) get_global_id(fy_launched_axis(axis))
+#define get_global_size(axis) get_global_size(fy_launched_axis(axis))
+#endif
+
 #define FY_MATH_f32(name) name
 #define FY_MATH_f64(name) name
 #define fy_bits_of_f32(value) as_uint(value)

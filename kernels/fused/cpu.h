@@ -131,6 +131,7 @@ FY_FUNCTION void fy_fill_lane(T *FY_RESTRICT lane, FY_GLOBAL const T *FY_RESTRIC
 #endif
 
 FY_KERNEL fy_main(FY_KERNEL_PARAMETERS) {
+    FY_BEGIN_KERNEL
     const int tile_rows = (int)a.plan[0];
     const int tile_columns = (int)a.plan[1];
     const int block_rows = (int)a.plan[2];

@@ -11,6 +11,7 @@
         FY_EACH_LANE memory##n[FY_AT(n, FY_LANE_COLUMN)] = vector##n.lanes[lane];
 
 FY_KERNEL fy_main(FY_KERNEL_PARAMETERS) {
+    FY_BEGIN_KERNEL
     const fy_count_t vectors = (fy_count_t)a.plan[0];
     const fy_count_t vectors_in_row = (fy_count_t)a.plan[1];
     const int packed = FY_WIDTH > 1 && a.plan[4];

@@ -34,6 +34,7 @@
     lanes[depth][lane] = FY_COMBINE(lanes[depth][lane], other)
 
 FY_KERNEL fy_main(FY_KERNEL_PARAMETERS) {
+    FY_BEGIN_KERNEL
     FY_SHARED T shared[FY_WIDTH][FY_GROUP_LIMIT];
     const fy_count_t outputs = (fy_count_t)a.plan[0];
     const fy_count_t segments = (fy_count_t)a.plan[1];

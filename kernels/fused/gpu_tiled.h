@@ -26,6 +26,7 @@
 #define FY_ENTER_ROW(n, suffix, access) const fy_index_t place##n = row_place##n;
 
 FY_KERNEL fy_main(FY_KERNEL_PARAMETERS) {
+    FY_BEGIN_KERNEL
     FY_LOADS(FY_TILE)
     const fy_count_t rows = (fy_count_t)a.shape[FY_RANK - 2];
     const fy_count_t columns = (fy_count_t)a.shape[FY_RANK - 1];

@@ -275,6 +275,47 @@ static fy_tensor *user_raw_answer(fy_device *cpu) {
     return fy_flip(grid_of(cpu), FY_DIMS(1));
 }
 
+/* A driver that turns a group into a loop can repeat a work-item at a branch like this. */
+static fy_tensor *user_counts(fy_device *device, fy_dtype dtype) {
+    static const char body[] = "if (steps > 0)\n"
+                               "    for (int k = 0; k < steps; k++) counts[k] += 2;\n"
+                               "else\n"
+                               "    counts[fy_group_id(0)] += 1;";
+    fy_kernel *kernel = fy_raw_kernel("int steps, T *counts", body, "count", NULL);
+    fy_tensor *counts = fy_zeros(device, dtype, FY_DIMS(30));
+    fy_status status =
+        fy_kernel_launch(kernel, FY_DIMS(30), FY_DIMS(1), FY_LIST(fy_int(0), counts));
+    fy_kernel_free(kernel);
+    return status == FY_OK ? counts : NULL;
+}
+
+static fy_tensor *user_counts_answer(fy_device *cpu) {
+    return fy_ones(cpu, FY_I32, FY_DIMS(30));
+}
+
+/* It can also read local memory again after a barrier, when a neighbour has overwritten it. */
+static fy_tensor *user_exchange(fy_device *device, fy_dtype dtype) {
+    static const char body[] = "FY_SHARED T row[2];\n"
+                               "row[fy_local_id(0)] = x[fy_global_id(0)];\n"
+                               "fy_barrier();\n"
+                               "T other = row[1 - fy_local_id(0)];\n"
+                               "fy_barrier();\n"
+                               "row[fy_local_id(0)] = other;\n"
+                               "fy_barrier();\n"
+                               "x[fy_global_id(0)] = row[fy_local_id(0)];";
+    fy_kernel *kernel = fy_raw_kernel("T *x", body, "exchange", NULL);
+    fy_tensor *x = fy_reshape(fy_arange_int(device, dtype, 0, 60, 1), FY_DIMS(30, 2));
+    fy_status status = fy_kernel_launch(kernel, FY_DIMS(30), FY_DIMS(2), FY_LIST(x));
+    fy_kernel_free(kernel);
+    if (status == FY_ERR_ARGUMENT)
+        return fyi_fail_null(FY_ERR_UNAVAILABLE, "the device takes no group of two work-items");
+    return status == FY_OK ? x : NULL;
+}
+
+static fy_tensor *user_exchange_answer(fy_device *cpu) {
+    return fy_flip(fy_reshape(fy_arange_int(cpu, FY_I32, 0, 60, 1), FY_DIMS(30, 2)), FY_DIMS(1));
+}
+
 /* ---- Indexing and softmax ---- */
 
 static fy_tensor *gathered(fy_device *device, fy_dtype dtype) {
@@ -339,12 +380,16 @@ const fyi_check fyi_checks[] = {
     {"matmul", "batched and broadcast", batched_product, FY_F64, 1e-12},
     {"matmul", "matrix by vector", matrix_by_vector, FY_F32, 1e-4},
     {"linalg", "solve, with pivoting", fyi_check_solve, FY_F32, 1e-4, fyi_check_solve_answer},
+    {"linalg", "inverse", fyi_check_inverse, FY_F32, 1e-6, fyi_check_inverse_answer},
+    {"linalg", "determinant", fyi_check_determinant, FY_F32, 1e-4, fyi_check_determinant_answer},
     {"linalg", "Cholesky", fyi_check_cholesky, FY_F32, 1e-4, fyi_check_cholesky_answer},
     {"parallel", "map and all-reduce with cpu", fyi_check_parallel, FY_I32, 0,
      fyi_check_parallel_answer},
     {"user", "elementwise kernel", user_elementwise, FY_I32, 0, user_elementwise_answer},
     {"user", "reduction kernel", user_reduction, FY_I64, 0, user_reduction_answer},
     {"user", "raw kernel with a barrier", user_raw, FY_I32, 0, user_raw_answer},
+    {"user", "each work-item runs once", user_counts, FY_I32, 0, user_counts_answer},
+    {"user", "a value kept across a barrier", user_exchange, FY_I32, 0, user_exchange_answer},
     {"indexing", "rows by index", gathered, FY_F32, 0},
     {"indexing", "the last write stays", scattered, FY_F32, 0},
     {"indexing", "scatter-add", binned_sums, FY_F32, 1e-5},

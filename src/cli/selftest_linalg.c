@@ -26,6 +26,16 @@ fy_tensor *fyi_check_solve(fy_device *device, fy_dtype dtype) {
     return fy_solve(fy_to_as(a, device, dtype), fy_to_as(b, device, dtype));
 }
 
+fy_tensor *fyi_check_inverse_answer(fy_device *cpu) {
+    static const float inverse[] = {0.6F, -0.2F, -0.2F, 0.4F};
+    return fy_from_host(cpu, FY_F32, FY_DIMS(2, 2), inverse);
+}
+
+fy_tensor *fyi_check_inverse(fy_device *device, fy_dtype dtype) {
+    static const float matrix[] = {2, 1, 1, 3};
+    return fy_inv(fy_astype(fy_from_host(device, FY_F32, FY_DIMS(2, 2), matrix), dtype));
+}
+
 fy_tensor *fyi_check_cholesky_answer(fy_device *cpu) {
     return fy_tril(matrices(cpu, SIDE, 64), 0);
 }
@@ -33,4 +43,19 @@ fy_tensor *fyi_check_cholesky_answer(fy_device *cpu) {
 fy_tensor *fyi_check_cholesky(fy_device *device, fy_dtype dtype) {
     fy_tensor *lower = fyi_check_cholesky_answer(fy_device_get("cpu"));
     return fy_cholesky(fy_to_as(fy_matmul(lower, fy_transpose(lower)), device, dtype), false);
+}
+
+static fy_tensor *nearly_identities(fy_device *cpu) {
+    return fy_div(fyi_check_cholesky_answer(cpu), fy_int(64));
+}
+
+fy_tensor *fyi_check_determinant_answer(fy_device *cpu) {
+    return fy_square(fy_prod(fy_diagonal(nearly_identities(cpu), 0), FY_DIMS(1), false));
+}
+
+/* Reversing the rows takes an even number of swaps. */
+fy_tensor *fyi_check_determinant(fy_device *device, fy_dtype dtype) {
+    fy_tensor *lower = nearly_identities(fy_device_get("cpu"));
+    fy_tensor *a = fy_flip(fy_matmul(lower, fy_transpose(lower)), FY_DIMS(1));
+    return fy_det(fy_to_as(a, device, dtype));
 }

@@ -126,6 +126,7 @@ void fyi_generate(fyi_text *source, const fy_device *device, const fyi_job *job,
         [FYI_GPU_REDUCE] = {NULL, "fused/gpu_reduce.h"},
     };
     const char *walk = skeletons[variant->skeleton].walk;
+    fyi_source_limit_group(source, device, variant->group_limit);
     define_helpers(source, device, job);
     describe_operands(source, job, variant);
     if (walk)

@@ -15,6 +15,8 @@ typedef struct fyi_capabilities {
     bool gpu_shaped;  /* takes the GPU shape of each kernel */
     bool fp64;
     bool compiles_at_launch; /* its driver makes machine code for each group size at first use */
+    bool repeats_first_item; /* kernels/dialect/opencl.h has these two faults and their remedies */
+    bool repeats_loads;
     int compute_units;
     int vector_bytes;      /* of a CPU's widest registers; 16 on a GPU */
     size_t max_group_size; /* a kernel's own limit may be lower */

@@ -17,6 +17,7 @@ static size_t address_count(const fyi_kernel_call *call) {
 
 static void write_source(fyi_text *source, const fy_device *device, const void *context) {
     const fyi_kernel_call *call = context;
+    fyi_source_limit_group(source, device, call->group_size);
     fyi_source_begin(source, device, 1u << call->dtype);
     fyi_source_select_type(source, call->dtype);
     fyi_text_add(source, "%s\n", call->defines ? call->defines : "");
@@ -31,7 +32,8 @@ static void write_source(fyi_text *source, const fy_device *device, const void *
 }
 
 static fyi_kernel *acquire(fy_device *device, const fyi_kernel_call *call) {
-    size_t facts[] = {'F', call->dtype, call->local_bytes, address_count(call)};
+    size_t facts[] = {'F', call->dtype, call->local_bytes, address_count(call),
+                      call->group_size > 1};
     fyi_text key = {0};
     fyi_text_append(&key, (const char *)facts, sizeof facts);
     fyi_text_append(&key, call->file, strlen(call->file) + 1);

@@ -42,6 +42,14 @@ static const char *helpers_of(fy_dtype dtype) {
     return dtype == FY_F32 || dtype == FY_F64 ? "math/real.h" : NULL;
 }
 
+void fyi_source_limit_group(fyi_text *source, const fy_device *device, size_t items) {
+    const fyi_capabilities *can = &device->capabilities;
+    if (can->repeats_first_item && (items <= 1 || can->max_group_size == 1))
+        fyi_text_add(source, "#define FY_ALONE\n");
+    else if (can->repeats_loads)
+        fyi_text_add(source, "#define FY_CONTINUATIONS\n");
+}
+
 void fyi_source_begin(fyi_text *source, const fy_device *device, uint32_t dtypes) {
     const fyi_capabilities *can = &device->capabilities;
     fyi_text_add(source,

@@ -16,6 +16,9 @@ extern const fyi_embedded_file fyi_embedded_files[];
 /* Appends a file, with each of its `#include "path"` lines replaced by that file. */
 void fyi_source_include(fyi_text *source, const char *path);
 
+/* Comes first: no group of the kernel will have more work-items than this. */
+void fyi_source_limit_group(fyi_text *source, const fy_device *device, size_t items);
+
 /* Begins a program: the device's facts as macros, its dialect, and the math helpers for the types
  * whose bits (1 << dtype) are set. */
 void fyi_source_begin(fyi_text *source, const fy_device *device, uint32_t dtypes);

@@ -1,5 +1,6 @@
 /* Kernels with a grid of their own. */
 #include "kernel/cache.h"
+#include "kernel/source.h"
 #include "user/call.h"
 
 #include <inttypes.h>
@@ -52,19 +53,52 @@ static fy_status check_limits(const raw_launch *raw, const fyi_compiled *limits)
     return FY_OK;
 }
 
+/* The axis that changes places with axis 0 in the launch. */
+static int first_axis(const raw_launch *raw) {
+    for (int axis = 0; axis < 3 && raw->call->runner->capabilities.repeats_first_item; axis++)
+        if (raw->grid.group_size[axis] > 1)
+            return axis;
+    return 0;
+}
+
+static fyi_launch launched_grid(const raw_launch *raw) {
+    int first = first_axis(raw);
+    fyi_launch grid = raw->grid;
+    grid.groups[0] = raw->grid.groups[first];
+    grid.groups[first] = raw->grid.groups[0];
+    grid.group_size[0] = raw->grid.group_size[first];
+    grid.group_size[first] = raw->grid.group_size[0];
+    return grid;
+}
+
+/* What the source must know of the group. */
+static void describe_group(fyi_text *text, const raw_launch *raw) {
+    const size_t *size = raw->grid.group_size;
+    fyi_source_limit_group(text, raw->call->runner, size[0] * size[1] * size[2]);
+    if (first_axis(raw) != 0)
+        fyi_text_add(text, "#define FY_FIRST_AXIS %d\n", first_axis(raw));
+}
+
+static void write_source(fyi_text *source, const fy_device *device, const void *context) {
+    const raw_launch *raw = context;
+    describe_group(source, raw);
+    fyi_user_write_raw(source, device, raw->call);
+}
+
 static fy_status launch(fy_device *runner, void *context) {
     const raw_launch *raw = context;
+    const fyi_launch grid = launched_grid(raw);
     fyi_text key = {0};
     fyi_call_write_key(&key, raw->call);
-    fyi_kernel_request request = {raw->call->kernel->name, key.data, key.length, fyi_user_write_raw,
-                                  raw->call};
+    describe_group(&key, raw);
+    fyi_kernel_request request = {raw->call->kernel->name, key.data, key.length, write_source, raw};
     fyi_kernel *compiled = key.failed ? NULL : fyi_kernel_acquire(runner, &request);
     fyi_text_free(&key);
     if (!compiled)
         return fyi_last_failure();
     fy_status status = check_limits(raw, fyi_kernel_limits(compiled));
     if (status == FY_OK)
-        status = fyi_kernel_launch(compiled, &raw->grid);
+        status = fyi_kernel_launch(compiled, &grid);
     fyi_kernel_release(compiled);
     return status;
 }

@@ -222,7 +222,7 @@ void fyi_user_write_raw(fyi_text *source, const fy_device *device, const void *c
     for (int i = 0; i < kernel->count; i++)
         if (kernel->parameters[i].is_array)
             fyi_text_add(source, "FY_GLOBAL char *fy_memory%d, ", i);
-    fyi_text_add(source, "fy_arguments fy_all) {\n");
+    fyi_text_add(source, "fy_arguments fy_all) {\nFY_BEGIN_KERNEL\n");
     declare_parameters(source, call);
     write_text(source, kernel, "", &kernel->body);
     fyi_text_add(source, ";}\n");

@@ -359,6 +359,48 @@ static void runs_a_grid_with_local_memory(void **state) {
     assert_values(out, 0, 4, 2, 6, 1, 5, 3, 17);
 }
 
+static bool takes_wide_groups(void) {
+    const char *limit = getenv("FERRY_TEST_ICD_GROUP_LIMIT");
+    return !limit || strcmp(limit, "1") != 0;
+}
+
+/* Branches like these make PoCL repeat a work-item where a group is 1 along axis 0. */
+static void runs_each_work_item_of_a_narrow_group_once(void **state) {
+    fy_kernel *count =
+        raw("int mode, int *x", "int64_t at = fy_global_id(1) * 2 + fy_global_id(0);\n"
+                                "x[at] += 1 + fy_local_id(1);\n"
+                                "if (mode == 1)\n"
+                                "    for (int k = 0; k < x[8]; k++) x[at] *= 3;\n"
+                                "else if (mode == 2) {\n"
+                                "    fy_barrier();\n"
+                                "    x[at] = 0;\n"
+                                "} else\n"
+                                "    x[at] += 10 * fy_group_id(0);");
+    fy_tensor *x = VECTOR(FY_I32, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+    assert_ok(fy_kernel_launch(count, FY_DIMS(2, 4), FY_DIMS(1, 1), FY_LIST(fy_int(0), x)));
+    assert_values(x, 1, 11, 1, 11, 1, 11, 1, 11, 0);
+    if (!takes_wide_groups())
+        return;
+    assert_ok(fy_kernel_launch(count, FY_DIMS(2, 1), FY_DIMS(1, 4), FY_LIST(fy_int(0), x)));
+    assert_values(x, 2, 22, 3, 23, 4, 24, 5, 25, 0);
+}
+
+static void keeps_a_loaded_value_across_a_barrier(void **state) {
+    if (!takes_wide_groups())
+        SKIP("a raw kernel whose work-items exchange values, in groups of 1");
+    fy_kernel *rotate = raw("int *x", "FY_SHARED int row[4];\n"
+                                      "row[fy_local_id(0)] = x[fy_local_id(0)];\n"
+                                      "fy_barrier();\n"
+                                      "int next = row[(fy_local_id(0) + 1) % 4];\n"
+                                      "fy_barrier();\n"
+                                      "row[fy_local_id(0)] = next;\n"
+                                      "fy_barrier();\n"
+                                      "x[fy_local_id(0)] = row[fy_local_id(0)];");
+    fy_tensor *x = VECTOR(FY_I32, 1, 2, 3, 4);
+    assert_ok(fy_kernel_launch(rotate, FY_DIMS(1), FY_DIMS(4), FY_LIST(x)));
+    assert_values(x, 2, 3, 4, 1);
+}
+
 static void keeps_a_raw_kernel_within_its_tensors_and_the_device(void **state) {
     fy_kernel *fill = raw("int *x", "x[fy_global_id(0)] = 7;");
     fy_tensor *x = VECTOR(FY_I32, 1, 2, 3, 4);
@@ -416,6 +458,8 @@ int main(void) {
         TEST(reduces_with_the_bits_of_a_sum),
         TEST(reduces_halves_and_nothing),
         TEST(runs_a_grid_with_local_memory),
+        TEST(runs_each_work_item_of_a_narrow_group_once),
+        TEST(keeps_a_loaded_value_across_a_barrier),
         TEST(keeps_a_raw_kernel_within_its_tensors_and_the_device),
         TEST(says_what_to_install_without_a_driver),
     };
