@@ -3,7 +3,6 @@
 #include "base/config.h"
 #include "base/dtype.h"
 #include "device/device.h"
-#include "platform/float_mode.h"
 
 #include <limits.h>
 #include <string.h>
@@ -14,98 +13,79 @@ enum {
     TRANSPOSED = 112
 };
 
-#define GEMM_PARAMETERS(Scalar)                                                                  \
-    (int, int, int, int, int, int, Scalar, const void *, int, const void *, int, Scalar, void *, \
-     int)
-
-typedef struct blas_library {
+static struct {
     const char *name; /* NULL if there is none to use */
-    void *handle;
-    bool lacks_avx; /* it chose kernels for an older processor */
-    void(*sgemm) GEMM_PARAMETERS(float);
-    void(*dgemm) GEMM_PARAMETERS(double);
-    void(*cgemm) GEMM_PARAMETERS(const void *);
-    void(*zgemm) GEMM_PARAMETERS(const void *);
-} blas_library;
+    fyi_blas_library library;
+    bool lacks_avx;        /* it chose kernels for an older processor */
+    fyi_function gemms[4]; /* f32, f64, c64 and c128 */
+} blas;
 
-static blas_library blas;
-static fyi_once blas_once = FYI_ONCE_INIT;
-
-/* Tuned libraries only: libblas.so may be the reference BLAS, far slower than Ferry's kernel. */
+/* Tuned libraries only: libblas.so may be the reference BLAS, far slower than Ferry's kernel.
+ * Fedora's plain OpenBLAS has no threads; the others there end in p, and in o for OpenMP. */
 static const char *const library_names[] = {
 #if defined(__APPLE__)
     "/System/Library/Frameworks/Accelerate.framework/Accelerate",
 #elif defined(_WIN32)
-    "libopenblas.dll", "openblas.dll", "mkl_rt.2.dll",
+    "libopenblas.dll", "openblas.dll", "mkl_rt.3.dll", "mkl_rt.2.dll",
 #else
-    "libopenblas.so.0", "libopenblas.so", "libmkl_rt.so.2",
+    "libopenblasp.so.0",
+    "libopenblas.so.0",
+    "libopenblas.so",
+    "libopenblaso.so.0",
+    "libmkl_rt.so.3",
+    "libmkl_rt.so.2",
 #endif
     NULL};
 
-static const char *ask(void *library, const char *question) {
-    const char *(*function)(void) = (const char *(*)(void))fyi_library_symbol(library, question);
-    return function ? function() : "";
-}
-
-static const char *identify(void *library) {
-    static const char *const marks[][2] = {{"openblas_get_config", "OpenBLAS"},
-                                           {"MKL_Get_Version", "MKL"},
-                                           {"vDSP_mmul", "Accelerate"}};
-    for (size_t i = 0; i < FYI_COUNT(marks); i++)
-        if (fyi_library_symbol(library, marks[i][0]))
-            return marks[i][1];
-    return "CBLAS";
+static const char *identify(const fyi_blas_library *library) {
+    if (fyi_blas_c_function(library, "openblas_get_config"))
+        return "OpenBLAS";
+    if (fyi_library_symbol(library->handle, "MKL_Get_Version"))
+        return "MKL";
+    return fyi_library_symbol(library->handle, "vDSP_mmul") ? "Accelerate" : "CBLAS";
 }
 
 /* OpenBLAS falls back on these kernels when the processor is newer than it is. */
-static bool runs_fallback_kernels(void *library) {
-    const char *core = ask(library, "openblas_get_corename");
+static bool runs_fallback_kernels(const fyi_blas_library *library) {
+    fyi_function ask = fyi_blas_c_function(library, "openblas_get_corename");
+    const char *core = ask ? ((const char *(*)(void))ask)() : "";
     return !strcmp(core, "Prescott") || !strcmp(core, "Katmai") || !strcmp(core, "Barcelona");
 }
 
-static void limit_threads(void *library, int count) {
-    static const char *const setters[] = {"openblas_set_num_threads", "MKL_Set_Num_Threads"};
-    for (size_t i = 0; i < FYI_COUNT(setters); i++) {
-        void (*set)(int) = (void (*)(int))fyi_library_symbol(library, setters[i]);
-        if (set)
-            set(count);
+/* A library without threads is kept only until one with them is found. */
+static bool take(const fyi_blas_library *library, void *context) {
+    (void)context;
+    static const char *const names[] = {"cblas_sgemm", "cblas_dgemm", "cblas_cgemm", "cblas_zgemm"};
+    fyi_function gemms[FYI_COUNT(names)];
+    for (size_t i = 0; i < FYI_COUNT(names); i++) {
+        gemms[i] = fyi_blas_c_function(library, names[i]);
+        if (!gemms[i])
+            return false;
     }
-}
-
-bool fyi_blas_has_wide_integers(void *library) {
-    return strstr(ask(library, "openblas_get_config"), "USE64BITINT") != NULL;
+    memcpy((void *)blas.gemms, (const void *)gemms, sizeof gemms);
+    blas.library = *library;
+    blas.lacks_avx = runs_fallback_kernels(library);
+    blas.name = identify(library);
+    return !library->is_serial;
 }
 
 static void load(void) {
-    const fy_config *config = fyi_config();
-    char reason[256];
-    fyi_float_mode mode;
-    fyi_float_mode_enter(&mode);
-    void *library = fyi_library_open(config->blas_library, library_names, reason, sizeof reason);
-    if (library && config->thread_count > 0)
-        limit_threads(library, config->thread_count);
-    fyi_float_mode_leave(&mode);
-    if (!library || fyi_blas_has_wide_integers(library))
-        return;
-    blas.sgemm = (void(*) GEMM_PARAMETERS(float))fyi_library_symbol(library, "cblas_sgemm");
-    blas.dgemm = (void(*) GEMM_PARAMETERS(double))fyi_library_symbol(library, "cblas_dgemm");
-    blas.cgemm = (void(*) GEMM_PARAMETERS(const void *))fyi_library_symbol(library, "cblas_cgemm");
-    blas.zgemm = (void(*) GEMM_PARAMETERS(const void *))fyi_library_symbol(library, "cblas_zgemm");
-    if (!blas.sgemm || !blas.dgemm || !blas.cgemm || !blas.zgemm)
-        return;
-    blas.lacks_avx = !config->blas_library && runs_fallback_kernels(library);
-    blas.name = identify(library);
-    blas.handle = library;
+    fyi_blas_find(&(fyi_blas_search){take}, fyi_config()->blas_library, library_names);
 }
 
-void *fyi_blas_library(void) {
-    fyi_call_once(&blas_once, load);
-    return blas.handle;
+const fyi_blas_library *fyi_blas_in_use(void) {
+    static fyi_once once = FYI_ONCE_INIT;
+    fyi_call_once(&once, load);
+    return blas.name ? &blas.library : NULL;
 }
 
 const char *fyi_blas_provider(fy_device *device) {
-    fyi_call_once(&blas_once, load);
-    return blas.lacks_avx && device->capabilities.vector_bytes >= 32 ? NULL : blas.name;
+    const fyi_capabilities *has = &device->capabilities;
+    if (!fyi_blas_in_use())
+        return NULL;
+    bool is_slower = (blas.lacks_avx && has->vector_bytes >= 32) ||
+                     (blas.library.is_serial && has->compute_units > 1);
+    return is_slower && !fyi_config()->blas_library ? NULL : blas.name;
 }
 
 static int64_t leading_dimension(const fyi_matrices *x) {
@@ -133,25 +113,36 @@ static void multiply(const fyi_gemm *gemm, int64_t index) {
     void *c = matrix_at(&gemm->c, index, gemm->dtype);
     const float narrow[2][2] = {{(float)gemm->alpha, 0}, {(float)gemm->beta, 0}};
     const double wide[2][2] = {{gemm->alpha, 0}, {gemm->beta, 0}};
+    fyi_function function = blas.gemms[gemm->dtype - FY_F32];
 
-#define CALL(function, alpha, beta)                                                          \
-    function(ROW_MAJOR, a_form, b_form, (int)gemm->m, (int)gemm->n, (int)gemm->k, alpha, a,  \
-             (int)leading_dimension(&gemm->a), b, (int)leading_dimension(&gemm->b), beta, c, \
-             (int)gemm->c.row_stride)
+#define CALL_WITH(Size, Scalar, alpha, beta)                                                    \
+    ((void (*)(int, int, int, Size, Size, Size, Scalar, const void *, Size, const void *, Size, \
+               Scalar, void *, Size))function)(                                                 \
+        ROW_MAJOR, a_form, b_form, (Size)gemm->m, (Size)gemm->n, (Size)gemm->k, alpha, a,       \
+        (Size)leading_dimension(&gemm->a), b, (Size)leading_dimension(&gemm->b), beta, c,       \
+        (Size)gemm->c.row_stride)
+#define CALL(Scalar, alpha, beta)                                   \
+    (blas.library.is_wide ? CALL_WITH(int64_t, Scalar, alpha, beta) \
+                          : CALL_WITH(int, Scalar, alpha, beta))
     if (gemm->dtype == FY_F32)
-        CALL(blas.sgemm, narrow[0][0], narrow[1][0]);
+        CALL(float, narrow[0][0], narrow[1][0]);
     else if (gemm->dtype == FY_F64)
-        CALL(blas.dgemm, wide[0][0], wide[1][0]);
+        CALL(double, wide[0][0], wide[1][0]);
     else if (gemm->dtype == FY_C64)
-        CALL(blas.cgemm, narrow[0], narrow[1]);
+        CALL(const void *, narrow[0], narrow[1]);
     else
-        CALL(blas.zgemm, wide[0], wide[1]);
+        CALL(const void *, wide[0], wide[1]);
 #undef CALL
+#undef CALL_WITH
 }
 
 fy_status fyi_blas_gemm(fy_device *device, const fyi_gemm *gemm, bool *done) {
     *done = suits_blas(gemm) && fyi_blas_provider(device);
-    for (int64_t index = 0; *done && index < gemm->batch; index++)
+    if (!*done)
+        return FY_OK;
+    fyi_blas_enter(&blas.library);
+    for (int64_t index = 0; index < gemm->batch; index++)
         multiply(gemm, index);
+    fyi_blas_leave(&blas.library);
     return FY_OK;
 }

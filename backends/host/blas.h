@@ -4,13 +4,12 @@
 #define FYI_HOST_BLAS_H
 
 #include "device/backend.h"
+#include "host/blas_library.h"
 
 fy_status fyi_blas_gemm(fy_device *device, const fyi_gemm *gemm, bool *done);
 const char *fyi_blas_provider(fy_device *device);
 
 /* The library itself, or NULL. Tuned ones hold LAPACK too. */
-void *fyi_blas_library(void);
-/* Whether a library takes 64-bit integers under the usual names, which Ferry cannot call. */
-bool fyi_blas_has_wide_integers(void *library);
+const fyi_blas_library *fyi_blas_in_use(void);
 
 #endif

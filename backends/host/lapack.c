@@ -34,9 +34,23 @@ typedef struct call {
     int work_length;
     char *reals;
     int real_count;
-    int *integers;
+    void *integers;
     int integer_count;
 } call;
+
+typedef union integer {
+    int64_t wide;
+    int32_t narrow;
+} integer;
+
+/* The address of a number, as the library of the call `c` reads it. */
+#define NUMBER(value) \
+    (c->lapack->library.is_wide ? (const void *)&(int64_t){value} : (const void *)&(int32_t){value})
+
+static int integer_at(const call *c, const void *integers, int index) {
+    return c->lapack->library.is_wide ? (int)((const int64_t *)integers)[index]
+                                      : ((const int32_t *)integers)[index];
+}
 
 static double part_at(const call *c, const void *parts, size_t index) {
     return c->part == sizeof(float) ? ((const float *)parts)[index]
@@ -58,21 +72,22 @@ static void scale_parts(const call *c, void *parts, size_t bytes, double factor)
 /* ---- The methods. Each returns LAPACK's `info`, if that means a failure to converge. ---- */
 
 static int lu(call *c) {
-    int info;
+    integer info = {0};
     int32_t *pivots = (int32_t *)c->results[0];
-    c->lapack->getrf(&c->m, &c->n, c->a, &c->m, pivots, &info);
+    c->lapack->getrf(NUMBER(c->m), NUMBER(c->n), c->a, NUMBER(c->m), c->integers, &info);
     /* An overflow makes NaNs, among which some versions choose a row that does not exist. */
     for (int i = 0; i < c->k; i++)
-        pivots[i] = (int32_t)fyi_max(i, fyi_min(pivots[i], c->m) - 1);
+        pivots[i] = (int32_t)fyi_max(i, fyi_min(integer_at(c, c->integers, i), c->m) - 1);
     return 0;
 }
 
 static int cholesky(call *c) {
-    int info;
+    integer info = {0};
     size_t column_bytes = (size_t)c->n * c->element;
-    c->lapack->potrf("L", &c->n, c->a, &c->n, &info, 1);
+    c->lapack->potrf("L", NUMBER(c->n), c->a, NUMBER(c->n), &info, 1);
     for (size_t j = 0; j < (size_t)c->n; j++)
-        memset(c->a + j * column_bytes, 0, (j + (j + 1 == (size_t)info)) * c->element);
+        memset(c->a + j * column_bytes, 0,
+               (j + (j + 1 == (size_t)integer_at(c, &info, 0))) * c->element);
     return 0;
 }
 
@@ -82,60 +97,66 @@ static int substitute(call *c) {
     const char *triangle = task->upper != task->row_major ? "U" : "L";
     const char *diagonal = task->unit_diagonal ? "U" : "N";
     if (c->count == 1)
-        c->lapack->trsv(triangle, task->row_major ? "T" : "N", diagonal, &c->n, c->a, &c->n,
-                        c->results[0], &c->count, 1, 1, 1);
+        c->lapack->trsv(triangle, task->row_major ? "T" : "N", diagonal, NUMBER(c->n), c->a,
+                        NUMBER(c->n), c->results[0], NUMBER(c->count), 1, 1, 1);
     else
-        c->lapack->trsm("R", triangle, task->row_major ? "N" : "T", diagonal, &c->count, &c->n,
+        c->lapack->trsm("R", triangle, task->row_major ? "N" : "T", diagonal, NUMBER(c->count),
+                        NUMBER(c->n),
                         c->part == sizeof(float) ? (const void *)(const float[]){1, 0}
                                                  : (const void *)(const double[]){1, 0},
-                        c->a, &c->n, c->results[0], &c->count, 1, 1, 1, 1);
+                        c->a, NUMBER(c->n), c->results[0], NUMBER(c->count), 1, 1, 1, 1);
     return 0;
 }
 
 static int qr(call *c) {
-    int info;
+    integer info = {0};
     char *q = c->results[0];
-    c->lapack->geqrf(&c->m, &c->n, c->a, &c->m, c->reals, c->work, &c->work_length, &info);
+    c->lapack->geqrf(NUMBER(c->m), NUMBER(c->n), c->a, NUMBER(c->m), c->reals, c->work,
+                     NUMBER(c->work_length), &info);
     if (!q)
         return 0;
     double wanted = part_at(c, c->work, 0);
     if (c->work_length != QUERY)
         memcpy(q, c->a, (size_t)c->m * (size_t)c->k * c->element);
-    c->lapack->orgqr(&c->m, &c->count, &c->k, q, &c->m, c->reals, c->work, &c->work_length, &info);
+    c->lapack->orgqr(NUMBER(c->m), NUMBER(c->count), NUMBER(c->k), q, NUMBER(c->m), c->reals,
+                     c->work, NUMBER(c->work_length), &info);
     if (c->work_length == QUERY)
         set_part(c, c->work, 0, fmax(wanted, part_at(c, c->work, 0)));
     return 0;
 }
 
 static int svd(call *c) {
-    int info;
+    integer info = {0};
     const char *job = !c->results[1] ? "N" : c->task->full ? "A" : "S";
     int vh_rows = c->task->full ? c->n : c->k;
     /* A matrix that is not wanted is not touched, but needs an address. */
     void *u = c->results[1] ? c->results[1] : c->a;
     void *vh = c->results[1] ? c->results[2] : c->a;
     if (c->is_complex)
-        c->lapack->complex_gesdd(job, &c->m, &c->n, c->a, &c->m, c->results[0], u, &c->m, vh,
-                                 &vh_rows, c->work, &c->work_length, c->reals, c->integers, &info,
-                                 1);
+        c->lapack->complex_gesdd(job, NUMBER(c->m), NUMBER(c->n), c->a, NUMBER(c->m), c->results[0],
+                                 u, NUMBER(c->m), vh, NUMBER(vh_rows), c->work,
+                                 NUMBER(c->work_length), c->reals, c->integers, &info, 1);
     else
-        c->lapack->gesdd(job, &c->m, &c->n, c->a, &c->m, c->results[0], u, &c->m, vh, &vh_rows,
-                         c->work, &c->work_length, c->integers, &info, 1);
-    return info;
+        c->lapack->gesdd(job, NUMBER(c->m), NUMBER(c->n), c->a, NUMBER(c->m), c->results[0], u,
+                         NUMBER(c->m), vh, NUMBER(vh_rows), c->work, NUMBER(c->work_length),
+                         c->integers, &info, 1);
+    return integer_at(c, &info, 0);
 }
 
 static int eigh(call *c) {
-    int info;
+    integer info = {0};
     const char *job = c->results[1] ? "V" : "N";
     if (c->is_complex)
-        c->lapack->heevd(job, "L", &c->n, c->a, &c->n, c->results[0], c->work, &c->work_length,
-                         c->reals, &c->real_count, c->integers, &c->integer_count, &info, 1, 1);
+        c->lapack->heevd(job, "L", NUMBER(c->n), c->a, NUMBER(c->n), c->results[0], c->work,
+                         NUMBER(c->work_length), c->reals, NUMBER(c->real_count), c->integers,
+                         NUMBER(c->integer_count), &info, 1, 1);
     else
-        c->lapack->syevd(job, "L", &c->n, c->a, &c->n, c->results[0], c->work, &c->work_length,
-                         c->integers, &c->integer_count, &info, 1, 1);
+        c->lapack->syevd(job, "L", NUMBER(c->n), c->a, NUMBER(c->n), c->results[0], c->work,
+                         NUMBER(c->work_length), c->integers, NUMBER(c->integer_count), &info, 1,
+                         1);
     if (c->results[1] && c->work_length != QUERY)
         memcpy(c->results[1], c->a, (size_t)c->n * (size_t)c->n * c->element);
-    return info;
+    return integer_at(c, &info, 0);
 }
 
 /* The real routine gives the parts of the values apart, and a pair of conjugate vectors as the two
@@ -162,20 +183,21 @@ static void make_complex(const call *c) {
 }
 
 static int eig(call *c) {
-    int info;
+    integer info = {0};
     const char *job = c->results[1] ? "V" : "N";
     if (c->is_complex) {
-        c->lapack->complex_geev("N", job, &c->n, c->a, &c->n, c->results[0], c->a, &c->n,
-                                c->results[1] ? c->results[1] : c->a, &c->n, c->work,
-                                &c->work_length, c->reals, &info, 1, 1);
-        return info;
+        c->lapack->complex_geev("N", job, NUMBER(c->n), c->a, NUMBER(c->n), c->results[0], c->a,
+                                NUMBER(c->n), c->results[1] ? c->results[1] : c->a, NUMBER(c->n),
+                                c->work, NUMBER(c->work_length), c->reals, &info, 1, 1);
+        return integer_at(c, &info, 0);
     }
     size_t bytes = (size_t)c->n * c->part;
-    c->lapack->geev("N", job, &c->n, c->a, &c->n, c->reals, c->reals + bytes, c->a, &c->n,
-                    c->reals + 2 * bytes, &c->n, c->work, &c->work_length, &info, 1, 1);
-    if (info == 0 && c->work_length != QUERY)
+    c->lapack->geev("N", job, NUMBER(c->n), c->a, NUMBER(c->n), c->reals, c->reals + bytes, c->a,
+                    NUMBER(c->n), c->reals + 2 * bytes, NUMBER(c->n), c->work,
+                    NUMBER(c->work_length), &info, 1, 1);
+    if (integer_at(c, &info, 0) == 0 && c->work_length != QUERY)
         make_complex(c);
-    return info;
+    return integer_at(c, &info, 0);
 }
 
 static int (*const methods[])(call *) = {
@@ -202,10 +224,10 @@ static needs needs_of(const call *c) {
     double element = (double)c->element;
     double part = (double)c->part;
     double square = task->results[1] ? k * k : 0;
-    double svd_reals = square > 0 ? fmax(5 * square, 2 * m * n + 2 * square) + 5 * k : 7 * k;
+    double svd_reals = square > 0 ? fmax(5 * square, 2 * m * n + 2 * square) + 7 * k : 7 * k;
     switch (task->method) {
     case FYI_LU:
-        return (needs){{k * sizeof(int32_t)}};
+        return (needs){{k * sizeof(int32_t)}, .integers = k};
     case FYI_SUBSTITUTE:
         return (needs){{n * count * element}};
     case FYI_QR:
@@ -245,10 +267,12 @@ static fy_status allocate_workspace(call *c, const needs *need) {
     c->real_count = (int)need->reals + 1;
     c->integer_count = (int)need->integers + 1;
     c->reals = fyi_allocate_zeroed((size_t)c->real_count, c->part);
-    c->integers = fyi_allocate_zeroed((size_t)c->integer_count, sizeof(int));
+    c->integers = fyi_allocate_zeroed((size_t)c->integer_count, sizeof(integer));
     c->work = fyi_allocate_zeroed(1, c->element);
     if (!c->reals || !c->integers || !c->work)
         return FY_ERR_MEMORY;
+    if (need->work == 0)
+        return FY_OK;
     c->work_length = QUERY;
     methods[c->task->method](c);
     /* The answer is a float, which may have been rounded down. */
@@ -312,9 +336,11 @@ fy_status fyi_lapack_factor(fy_device *device, fyi_factoring *task) {
     c.n = (int)task->n;
     c.k = (int)fyi_min(c.m, c.n);
     c.count = (int)task->count;
-    fy_status status = need.work > 0 ? allocate_workspace(&c, &need) : FY_OK;
+    fyi_blas_enter(&c.lapack->library);
+    fy_status status = allocate_workspace(&c, &need);
     if (status == FY_OK)
         run_stack(&c, task, &need);
+    fyi_blas_leave(&c.lapack->library);
     free(c.work);
     free(c.reals);
     free(c.integers);

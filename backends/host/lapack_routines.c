@@ -3,16 +3,15 @@
 #include "base/config.h"
 #include "host/blas.h"
 #include "host/lapack.h"
-#include "platform/float_mode.h"
-#include "platform/platform.h"
-#include "platform/symbols.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static struct {
     fyi_lapack routines[4]; /* f32, f64, c64 and c128 */
     bool loaded;
     bool is_from_blas;
+    bool substitutes;
     char reason[256];
 } lapack;
 
@@ -30,33 +29,37 @@ static const char *const library_names[] = {
 typedef struct routine {
     const char *names[2]; /* real and complex, without the type's letter; NULL for none */
     size_t offset;
+    bool is_of_blas; /* a DLL does not answer for the libraries that it uses */
 } routine;
 
 #define AT(field) offsetof(fyi_lapack, field)
 static const routine routines[] = {
-    {{"getrf", "getrf"}, AT(getrf)}, {{"potrf", "potrf"}, AT(potrf)},
-    {{"trsv", "trsv"}, AT(trsv)},    {{"trsm", "trsm"}, AT(trsm)},
-    {{"geqrf", "geqrf"}, AT(geqrf)}, {{"orgqr", "ungqr"}, AT(orgqr)},
-    {{"gesdd", NULL}, AT(gesdd)},    {{NULL, "gesdd"}, AT(complex_gesdd)},
-    {{"syevd", NULL}, AT(syevd)},    {{NULL, "heevd"}, AT(heevd)},
-    {{"geev", NULL}, AT(geev)},      {{NULL, "geev"}, AT(complex_geev)}};
+    {{"getrf", "getrf"}, AT(getrf)},    {{"potrf", "potrf"}, AT(potrf)},
+    {{"trsv", "trsv"}, AT(trsv), true}, {{"trsm", "trsm"}, AT(trsm), true},
+    {{"geqrf", "geqrf"}, AT(geqrf)},    {{"orgqr", "ungqr"}, AT(orgqr)},
+    {{"gesdd", NULL}, AT(gesdd)},       {{NULL, "gesdd"}, AT(complex_gesdd)},
+    {{"syevd", NULL}, AT(syevd)},       {{NULL, "heevd"}, AT(heevd)},
+    {{"geev", NULL}, AT(geev)},         {{NULL, "geev"}, AT(complex_geev)}};
 
-static bool bind_routines(void *library) {
-    if (fyi_blas_has_wide_integers(library)) {
-        snprintf(lapack.reason, sizeof lapack.reason, "the library has 64-bit integers");
-        return false;
-    }
+static bool bind_routines(const fyi_blas_library *library, void *context) {
+    (void)context;
+    lapack.substitutes = true;
     for (int type = 0; type < 4; type++) {
+        lapack.routines[type].library = *library;
         for (const routine *r = routines; r < routines + FYI_COUNT(routines); r++) {
-            char name[16];
-            if (!r->names[type / 2])
+            const char *stem = r->names[type / 2];
+            if (!stem)
                 continue;
-            snprintf(name, sizeof name, "%c%s_", "sdcz"[type], r -> names[type / 2]);
-            const fyi_symbol symbols[] = {{name, r->offset}, {NULL, 0}};
-            if (fyi_library_bind(library, symbols, &lapack.routines[type])) {
+            char name[16];
+            snprintf(name, sizeof name, "%c%s", "sdcz"[type], stem);
+            fyi_function function = fyi_blas_fortran_routine(library, name);
+            if (!function && !r->is_of_blas) {
                 snprintf(lapack.reason, sizeof lapack.reason, "the library lacks %s", name);
                 return false;
             }
+            lapack.substitutes &= function != NULL;
+            memcpy((char *)&lapack.routines[type] + r->offset, (const void *)&function,
+                   sizeof function);
         }
     }
     return true;
@@ -64,15 +67,12 @@ static bool bind_routines(void *library) {
 
 static void load(void) {
     const char *path = fyi_config()->lapack_library;
-    void *library = path ? NULL : fyi_blas_library();
-    lapack.loaded = lapack.is_from_blas = library && bind_routines(library);
-    if (lapack.loaded)
-        return;
-    fyi_float_mode mode;
-    fyi_float_mode_enter(&mode);
-    library = fyi_library_open(path, library_names, lapack.reason, sizeof lapack.reason);
-    fyi_float_mode_leave(&mode);
-    lapack.loaded = library && bind_routines(library);
+    const fyi_blas_library *blas = path ? NULL : fyi_blas_in_use();
+    lapack.is_from_blas = blas && bind_routines(blas, NULL);
+    fyi_blas_search search = {bind_routines};
+    lapack.loaded = lapack.is_from_blas || fyi_blas_find(&search, path, library_names);
+    if (!lapack.reason[0])
+        memcpy(lapack.reason, search.reason, sizeof lapack.reason);
 }
 
 static bool is_loaded(void) {
@@ -82,15 +82,15 @@ static bool is_loaded(void) {
 }
 
 bool fyi_lapack_is_tuned(fy_device *device) {
-    return is_loaded() &&
+    return is_loaded() && lapack.substitutes &&
            (lapack.is_from_blas ? fyi_blas_provider(device) : fyi_config()->lapack_library) != NULL;
 }
 
 const fyi_lapack *fyi_lapack_routines(const char *operation, fy_dtype dtype) {
     if (!is_loaded())
         return fyi_fail_null(FY_ERR_UNAVAILABLE,
-                             "%s: it needs LAPACK (%s); install OpenBLAS (Debian: libopenblas0), "
-                             "or set FERRY_LAPACK_LIBRARY",
+                             "%s: it needs LAPACK (%s); install OpenBLAS (Debian: libopenblas0; "
+                             "pip: numpy or scipy-openblas32), or set FERRY_LAPACK_LIBRARY",
                              operation, lapack.reason);
     return &lapack.routines[dtype - FY_F32];
 }

@@ -1,19 +1,22 @@
-/* LAPACK's Fortran interface with 32-bit integers. Everything goes by address, and the length of
- * each letter follows the other arguments. */
+/* LAPACK's Fortran interface. Everything goes by address, and the length of each letter follows the
+ * other arguments. Integers are as wide as the library says. */
 #ifndef FYI_HOST_LAPACK_ROUTINES_H
 #define FYI_HOST_LAPACK_ROUTINES_H
 
 #include "device/backend.h"
+#include "host/blas_library.h"
 
 #define LETTER const char *
-#define NUMBER const int *
+#define NUMBER const void *
 #define MATRIX void *, NUMBER /* with its leading dimension */
 #define WORK void *, NUMBER   /* with its length, or -1 to ask for one */
-#define INFO int *
+#define INFO void *
 
 /* The routines of one type. Where the real and the complex routine take different arguments, only
- * the one for that type is set. */
+ * the one for that type is set. trsv and trsm belong to the BLAS, and may be missing unless
+ * fyi_lapack_is_tuned. */
 typedef struct fyi_lapack {
+    fyi_blas_library library;
     void (*getrf)(NUMBER, NUMBER, MATRIX, void *pivots, INFO);
     void (*potrf)(LETTER, NUMBER, MATRIX, INFO, size_t);
     void (*trsv)(LETTER, LETTER, LETTER, NUMBER, MATRIX, void *, NUMBER, size_t, size_t, size_t);

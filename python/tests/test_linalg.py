@@ -1,7 +1,9 @@
 """ferry.linalg against NumPy and SciPy."""
 
+import os
 import subprocess
 import sys
+from pathlib import Path
 
 import ferry
 import numpy as np
@@ -153,3 +155,19 @@ ferry.configure(device="cpu", libraries={"lapack": "nowhere.so"})
 ferry.linalg.qr(ferry.eye(2))"""
     errors = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
     assert "nowhere.so" in errors and "install OpenBLAS" in errors
+
+
+def test_numpys_own_openblas_gives_an_svd_where_the_system_has_no_lapack(tmp_path):
+    if sys.platform != "linux" or not list(Path(np.__file__).parents[1].glob("numpy.libs/*blas*")):
+        pytest.skip("this NumPy is not from a Linux wheel")
+    names = "openblasp.so.0 openblas.so.0 openblas.so openblaso.so.0 lapack.so.3 lapack.so"
+    for name in [*names.split(), "mkl_rt.so.2", "mkl_rt.so.3"]:
+        (tmp_path / f"lib{name}").write_text("not a library")
+    program = """
+import ferry
+values = ferry.linalg.svdvals(ferry.asarray([[0.0, 3], [4, 0]], device="cpu"))
+assert values.tolist() == [4, 3]
+assert "numpy.libs" in open("/proc/self/maps").read()
+"""
+    settings = {**os.environ, "LD_LIBRARY_PATH": str(tmp_path), "CONDA_PREFIX": ""}
+    subprocess.run([sys.executable, "-c", program], env=settings, check=True)
