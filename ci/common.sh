@@ -79,6 +79,31 @@ use_python_packages() {
     PATH=$PWD/build/venv/bin:$PATH
 }
 
+need_micromamba() {
+    command -v micromamba >/dev/null ||
+        fail "This needs micromamba on the PATH, to install packages from conda-forge in build/."
+}
+
+# install_from_conda_forge NAME PACKAGE...: makes build/conda/NAME, unless it has just those.
+install_from_conda_forge() {
+    local prefix=$PWD/build/conda/$1
+    [[ $(cat "$prefix/installed" 2>/dev/null) != "${*:2}" ]] || return 0
+    need_micromamba
+    echo "Installing with micromamba, in build/conda/$1: ${*:2}"
+    rm -rf "$prefix"
+    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+        "${@:2}" >/dev/null || return
+    echo "${*:2}" >"$prefix/installed"
+}
+
+# Sets FERRY_TORCH_PYTHON, unless it is set. pip's PyTorch brings gigabytes of CUDA libraries on
+# Linux, and conda-forge has a build without.
+use_torch() {
+    [[ -z ${FERRY_TORCH_PYTHON:-} ]] || return 0
+    install_from_conda_forge torch python=3.12 pytorch-cpu numpy pytest || return
+    export FERRY_TORCH_PYTHON=$PWD/build/conda/torch/bin/python
+}
+
 # configure FOLDER [CMAKE OPTION...]
 configure() {
     local options=(-S . -B "$@" --log-level=WARNING)
