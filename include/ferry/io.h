@@ -14,6 +14,10 @@ FY_API int64_t fy_format(const fy_tensor *x, char *text, size_t capacity);
 /* Writes that text and a newline to standard output. */
 FY_API fy_status fy_print(const fy_tensor *x);
 
+/* While the thread's error is FY_ERR_IO, its cause as a value of errno, such as ENOENT, also on
+ * Windows. Otherwise, and for a code given to fy_error_set, 0. */
+FY_API int fy_error_errno(void);
+
 /* The tensor in a .npy file, or in a .npz or .safetensors file that holds only one. The format is
  * told from the content. A tensor stored in Fortran order keeps those strides. */
 FY_API fy_tensor *fy_load(fy_device *device, const char *path);
@@ -53,7 +57,8 @@ FY_API fy_status fy_save_members(const char *path, const char *const *names, siz
 typedef struct fy_file fy_file;
 
 /* Opens a .npy, .npz or .safetensors file, told from its content. FY_ERR_IO if it cannot be read,
- * and FY_ERR_FORMAT if it is none of them or is damaged. */
+ * and FY_ERR_FORMAT if it is none of them or is damaged. Here and in the calls that load, the
+ * model.safetensors.index.json of a model in shards stands for one .safetensors file. */
 FY_API fy_file *fy_file_open(const char *path);
 
 /* NULL is ignored. Tensors read from the file stay valid. */
@@ -87,8 +92,8 @@ FY_API fy_status fy_file_member_info(const fy_file *file, size_t index,
 /* Reads the member with this name onto a device. FY_ERR_INDEX if there is none. */
 FY_API fy_tensor *fy_file_read(const fy_file *file, fy_device *device, const char *name);
 
-/* Its rows start:stop, by the rules of fy_slice along axis 0. Only they take memory, unless the
- * member is in Fortran order, and only they are read from a .npy or .safetensors file. */
+/* Its rows start:stop, by the rules of fy_slice along axis 0. Only they take memory, and only they
+ * are read, except that the first such call for a member of a .npz file checks all of it. */
 FY_API fy_tensor *fy_file_read_rows(const fy_file *file, fy_device *device, const char *name,
                                     int64_t start, int64_t stop);
 

@@ -29,7 +29,19 @@ static PyObject *exception_for(fy_status status) {
     }
 }
 
+/* OSError's constructor picks the subclass for the number. */
+static PyObject *raise_system_error(void) {
+    PyObject *arguments =
+        Py_BuildValue("iN", fy_error_errno(), PyUnicode_FromFormat("%s", fy_error_message()));
+    if (arguments)
+        PyErr_SetObject(PyExc_OSError, arguments);
+    Py_XDECREF(arguments);
+    return NULL;
+}
+
 PyObject *raise_error(void) {
+    if (fy_error_errno() != 0)
+        return raise_system_error();
     return PyErr_Format(exception_for(fy_error_code()), "%s", fy_error_message());
 }
 

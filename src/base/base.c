@@ -1,5 +1,7 @@
 #include "base/base.h"
 
+#include <ferry/io.h>
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,12 +24,21 @@ const char *fy_error_message(void) {
     return error.message;
 }
 
+int fy_error_errno(void) {
+    return error.code == FY_ERR_IO ? error.number : 0;
+}
+
+void fyi_set_errno(int number) {
+    error.number = number;
+}
+
 void fy_error_clear(void) {
     error.code = FY_OK;
     error.message[0] = '\0';
 }
 
 fy_status fy_error_set(fy_status code, const char *message) {
+    error.number = 0;
     return fyi_fail(code == FY_OK ? FY_ERR_ARGUMENT : code, "%s", message ? message : "");
 }
 
@@ -45,6 +56,7 @@ const char *fy_status_name(fy_status status) {
 void fyi_set_error(fy_status code, const char *format, ...) {
     fyi_error fresh;
     fresh.code = code;
+    fresh.number = error.number;
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(fresh.message, sizeof fresh.message, format, arguments);
@@ -59,6 +71,7 @@ void fyi_keep_error(const char *operation) {
 
 static void copy_error(fyi_error *to, const fyi_error *from) {
     to->code = from->code;
+    to->number = from->number;
     memcpy(to->message, from->message, strlen(from->message) + 1);
 }
 

@@ -29,6 +29,11 @@ void fyi_set_error(fy_status code, const char *format, ...) FYI_PRINTF(2);
 #define fyi_fail(code, ...) (fyi_set_error(code, __VA_ARGS__), (fy_status)(code))
 #define fyi_fail_null(code, ...) (fyi_set_error(code, __VA_ARGS__), NULL)
 
+/* FY_ERR_IO, with a value of errno. That stays while context is added under the same code. */
+void fyi_set_errno(int number);
+#define fyi_fail_io(number, ...) \
+    (fyi_set_errno(number), fyi_set_error(FY_ERR_IO, __VA_ARGS__), FY_ERR_IO)
+
 void fyi_keep_error(const char *operation);
 
 /* The status after a call that returned NULL; never FY_OK. */
@@ -51,6 +56,7 @@ static inline bool fyi_present(const char *operation, const void *handle) {
  * before the attempt and restores it afterwards. */
 typedef struct fyi_error {
     fy_status code;
+    int number; /* errno, for FY_ERR_IO */
     char message[FYI_MESSAGE_BYTES];
 } fyi_error;
 

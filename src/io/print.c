@@ -136,7 +136,7 @@ fy_status fy_print(const fy_tensor *x) {
     fyi_text text = text_of("print", x);
     fy_status status = text.failed ? fyi_last_failure() : FY_OK;
     if (status == FY_OK && puts(text.data) == EOF)
-        status = fyi_fail(FY_ERR_IO, "print: cannot write to standard output: %s", strerror(errno));
+        status = fyi_fail_io(errno, "print: cannot write to standard output: %s", strerror(errno));
     fyi_text_free(&text);
     return status;
 }

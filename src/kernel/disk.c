@@ -10,6 +10,7 @@
 
 #include <ferry/cache.h>
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -201,7 +202,7 @@ static fy_status write_entry(fyi_output *output, fy_device *device, const fyi_te
     header made = header_for(key, binary, bytes);
     fy_status status = sizeof made + key->length + bytes < limit()
                            ? fyi_output_append(output, &made, sizeof made)
-                           : fyi_fail(FY_ERR_IO, "it is larger than the cache's limit");
+                           : fyi_fail_io(EFBIG, "it is larger than the cache's limit");
     if (status == FY_OK)
         status = fyi_output_append(output, key->data, key->length);
     if (status == FY_OK)

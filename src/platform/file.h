@@ -1,5 +1,5 @@
-/* Regular files, named by UTF-8 paths. A failure sets FY_ERR_IO with the system's reason and
- * without the path, which the caller adds. */
+/* Regular files, named by UTF-8 paths. A failure sets FY_ERR_IO with errno and the system's
+ * reason, and without the path, which the caller adds. */
 #ifndef FYI_PLATFORM_FILE_H
 #define FYI_PLATFORM_FILE_H
 
@@ -34,8 +34,10 @@ fy_status fyi_output_patch(fyi_output *output, uint64_t offset, const void *data
  * reaching the disk if `durable`; otherwise it is removed. Returns the first failure. */
 fy_status fyi_output_close(fyi_output *output, fy_status status, bool durable);
 
-/* Empties or creates the file itself, for writes that others see at once. */
-fy_status fyi_output_open_in_place(const char *path, fyi_output *output);
+/* Opens or creates the file itself, for writes that others see at once, and reserves it until it is
+ * closed. It is emptied unless its size is `kept_size`. One that another process has reserved is
+ * left alone, and the failure's errno is EBUSY. */
+fy_status fyi_output_open_in_place(const char *path, uint64_t kept_size, fyi_output *output);
 void fyi_output_close_in_place(fyi_output *output);
 
 /* Whether a name, without its folder, is that of an unfinished output. */

@@ -54,6 +54,8 @@ void fyi_thread_yield(void);
 /* Registers functions to run before a fork, and after it on either side. Any may be NULL. */
 void fyi_at_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void));
 
+uint64_t fyi_process_id(void);
+
 /* The processors that this process may run on. */
 int fyi_processor_count(void);
 void fyi_processor_names(char *model, size_t model_capacity, char *vendor, size_t vendor_capacity);

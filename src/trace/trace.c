@@ -6,9 +6,13 @@
 #include "trace/trace.h"
 
 #include "base/config.h"
+#include "base/text.h"
 #include "platform/file.h"
 #include "trace/log.h"
 
+#include <ferry/io.h>
+
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -93,8 +97,10 @@ static void append_span(int id, const char *category, const char *label, const f
     append(event);
 }
 
-/* The file stays the parent's. */
+/* The file stays the parent's, and is free again when that ends. */
 static void stop_in_child(void) {
+    if (opened && !inherited)
+        fyi_output_close_in_place(&file);
     tracing = false;
     inherited = opened;
     fyi_mutex_init(&mutex);
@@ -104,16 +110,43 @@ static void watch_forks(void) {
     fyi_at_fork(NULL, NULL, stop_in_child);
 }
 
+/* After fy_shutdown, the events go on from where they stopped. */
+static fy_status open_at(const char *path) {
+    fyi_output fresh;
+    FYI_TRY(fyi_output_open_in_place(path, file.size ? file.size + strlen(CLOSING) : 0, &fresh));
+    fresh.size -= fresh.size ? strlen(CLOSING) : 0;
+    file = fresh;
+    return FY_OK;
+}
+
+/* Processes inherit the path, so all but the first put their id before its ending. */
+static fy_status open_own_file(const char *path) {
+    fyi_error earlier;
+    fyi_error_save(&earlier);
+    fy_status status = open_at(path);
+    if (status == FY_OK || fy_error_errno() != EBUSY)
+        return status;
+    fyi_error_restore(&earlier);
+    const char *ending = strrchr(path, '.');
+    if (!ending || strpbrk(ending, "/\\"))
+        ending = path + strlen(path);
+    fyi_text own = {0};
+    fyi_text_add(&own, "%.*s.%" PRIu64 "%s", (int)(ending - path), path, fyi_process_id(), ending);
+    status = own.failed ? FY_ERR_MEMORY : open_at(own.data);
+    fyi_text_free(&own);
+    return status;
+}
+
 fy_status fyi_trace_open(void) {
     static fyi_once once = FYI_ONCE_INIT;
     const char *path = fyi_config()->trace_file;
     if (!path || !*path)
         return FY_OK;
     fyi_lock(&mutex);
-    fy_status status = opened ? FY_OK : fyi_output_open_in_place(path, &file);
+    fy_status status = opened ? FY_OK : open_own_file(path);
     if (status == FY_OK && !opened) {
         opened = true;
-        origin = fyi_nanoseconds();
+        origin = file.size ? origin : fyi_nanoseconds();
         fyi_call_once(&once, watch_forks);
         tracing = true;
         append_name("process", 0, "Ferry");

@@ -83,6 +83,50 @@ static void the_trace_is_whole_even_without_exit_handlers(void **state) {
                         "\"cat\":\"kernel\",\"name\":\"add\"");
 }
 
+static void assert_traces(const char *path, const char *present, const char *absent) {
+    const char *trace = test_read_file(path, NULL);
+    assert_is_json(trace);
+    assert_contains(trace, present);
+    assert_null(strstr(trace, absent));
+}
+
+static void a_child_process_traces_beside_its_parent(void **state) {
+    if (getenv("FERRY_TEST_GRANDCHILD")) {
+        assert_values(fy_negative(VECTOR(FY_F32, 1)), -1);
+        const char *own = test_text("%s.%d.json", getenv("FERRY_TEST_STEM"), (int)fyi_process_id());
+        assert_traces(own, "\"negative\"", "\"add\"");
+    } else if (test_is_child()) {
+        add_once();
+        test_rerun(__func__, WORDS("FERRY_TEST_GRANDCHILD=1"));
+        assert_values(VECTOR(FY_I8, 1), 1);
+        assert_traces(getenv("FERRY_TRACE"), "\"add\"", "\"negative\"");
+    } else {
+        const char *stem = test_path("family");
+        const char *old = test_text("%100000s", "negative");
+        test_write_file(test_text("%s.json", stem), old, strlen(old));
+        test_rerun(__func__, WORDS(test_text("FERRY_TRACE=%s.json", stem),
+                                   test_text("FERRY_TEST_STEM=%s", stem)));
+    }
+}
+
+static void the_trace_goes_on_after_a_shutdown(void **state) {
+    if (!test_is_child()) {
+        const char *path = test_path("twice.json");
+        test_rerun(__func__, WORDS(test_text("FERRY_TRACE=%s", path)));
+        const char *trace = test_read_file(path, NULL);
+        assert_is_json(trace);
+        assert_contains(trace, "\"add\"", "\"negative\"");
+        return;
+    }
+    for (int round = 0; round < 2; round++) {
+        fy_scope scope = fy_scope_begin();
+        fy_tensor *x = tensor_on(fy_device_get("cpu"), FY_F32, FY_DIMS(2), (double[]){0, 0});
+        assert_all(round ? fy_negative(x) : fy_add(x, x), 0);
+        fy_scope_end(scope, NULL);
+        assert_ok(fy_shutdown());
+    }
+}
+
 static void a_trace_that_cannot_be_written_is_an_error(void **state) {
     if (!test_is_child()) {
         test_rerun(__func__, WORDS(test_text("FERRY_TRACE=%s", test_path("absent/trace.json"))));
@@ -118,6 +162,8 @@ int main(void) {
         TEST(a_timer_measures_between_its_points),
         TEST(the_log_keeps_to_its_level),
         TEST(the_trace_is_whole_even_without_exit_handlers),
+        TEST(a_child_process_traces_beside_its_parent),
+        TEST(the_trace_goes_on_after_a_shutdown),
         TEST(a_trace_that_cannot_be_written_is_an_error),
         TEST(an_expression_gives_its_source),
     };

@@ -2,6 +2,7 @@
 #include "support/support.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -43,6 +44,7 @@ static void a_full_disk_leaves_the_old_file_and_no_other(void **state) {
         assert_ok(fy_save(path, VECTOR(FY_I32, 1, 2)));
         int before = files_in_folder();
         assert_refused(save_with_little_room(path, SIG_IGN), FY_ERR_IO, names[i], "cannot write");
+        assert_int_equal(fy_error_errno(), EFBIG);
         assert_values(fy_load(test_cpu(), path), 1, 2);
         assert_int_equal(files_in_folder(), before);
     }
@@ -98,6 +100,17 @@ static void only_regular_files_are_read_or_replaced(void **state) {
 }
 #endif
 
+static void a_failure_of_the_system_has_its_errno(void **state) {
+    assert_refused(fy_save(test_path("absent/x.npy"), fy_int(1)), FY_ERR_IO, "absent");
+    assert_int_equal(fy_error_errno(), ENOENT);
+    assert_fails(fy_load(test_cpu(), test_path("")), FY_ERR_IO, "directory");
+    assert_int_equal(fy_error_errno(), EISDIR);
+    assert_refused(fy_save(NULL, fy_int(1)), FY_ERR_ARGUMENT, "NULL");
+    assert_int_equal(fy_error_errno(), 0);
+    fy_error_set(FY_ERR_IO, "the caller's own");
+    assert_int_equal(fy_error_errno(), 0);
+}
+
 static void a_refused_request_makes_no_file(void **state) {
     fy_tensor *x = VECTOR(FY_I32, 1);
     const char *npz = test_path("refused.NPZ");
@@ -132,6 +145,7 @@ int main(void) {
         POSIX_TEST(a_kill_while_writing_leaves_the_old_file),
         POSIX_TEST(permissions_and_links_are_kept),
         POSIX_TEST(only_regular_files_are_read_or_replaced),
+        TEST(a_failure_of_the_system_has_its_errno),
         TEST(a_refused_request_makes_no_file),
     };
     return RUN_TESTS(tests);

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -19,14 +20,15 @@
 #define NAME_ATTEMPTS 100
 
 static fy_status system_failure(const char *action) {
-    return fyi_fail(FY_ERR_IO, "cannot %s: %s", action, strerror(errno));
+    return fyi_fail_io(errno, "cannot %s: %s", action, strerror(errno));
 }
 
 static fy_status check_regular(const struct stat *facts) {
     if (S_ISREG(facts->st_mode))
         return FY_OK;
-    return fyi_fail(FY_ERR_IO, "it is a %s, not a regular file",
-                    S_ISDIR(facts->st_mode) ? "directory" : "pipe, socket or device");
+    if (S_ISDIR(facts->st_mode))
+        return fyi_fail_io(EISDIR, "it is a directory, not a regular file");
+    return fyi_fail_io(EINVAL, "it is a pipe, socket or device, not a regular file");
 }
 
 fy_status fyi_input_open(const char *path, fyi_input *input) {
@@ -50,7 +52,7 @@ fy_status fyi_input_read(const fyi_input *input, uint64_t offset, void *data, si
         ssize_t got =
             pread((int)input->handle, (char *)data + done, wanted, (off_t)(offset + done));
         if (got == 0)
-            return fyi_fail(FY_ERR_IO, "it ends before byte %" PRIu64, offset + bytes);
+            return fyi_fail_io(EIO, "it ends before byte %" PRIu64, offset + bytes);
         if (got < 0 && errno != EINTR)
             return system_failure("read it");
         done += got > 0 ? (size_t)got : 0;
@@ -140,10 +142,31 @@ fy_status fyi_output_open(const char *path, fyi_output *output) {
     return status;
 }
 
-fy_status fyi_output_open_in_place(const char *path, fyi_output *output) {
-    int flags = O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NONBLOCK | O_NOCTTY;
+/* Where the file system has no locks, the file is taken to be free. */
+static fy_status reserve(fyi_output *output, uint64_t kept_size) {
+    int handle = (int)output->handle;
+    struct stat facts;
+    if (fstat(handle, &facts) == 0 && !S_ISREG(facts.st_mode))
+        return FY_OK;
+    if (flock(handle, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        return fyi_fail_io(EBUSY, "another process is writing it");
+    if (fstat(handle, &facts) != 0)
+        return system_failure("examine it");
+    output->size = (uint64_t)facts.st_size == kept_size ? kept_size : 0;
+    if (output->size < (uint64_t)facts.st_size && ftruncate(handle, 0) != 0)
+        return system_failure("empty it");
+    return FY_OK;
+}
+
+fy_status fyi_output_open_in_place(const char *path, uint64_t kept_size, fyi_output *output) {
+    int flags = O_WRONLY | O_CREAT | O_CLOEXEC | O_NONBLOCK | O_NOCTTY;
     *output = (fyi_output){.handle = open(path, flags, 0666)};
-    return output->handle < 0 ? system_failure("create it") : FY_OK;
+    if (output->handle < 0)
+        return system_failure("create it");
+    fy_status status = reserve(output, kept_size);
+    if (status != FY_OK)
+        fyi_output_close_in_place(output);
+    return status;
 }
 
 void fyi_output_close_in_place(fyi_output *output) {

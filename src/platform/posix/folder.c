@@ -42,7 +42,7 @@ fy_status fyi_folder_make(const char *path) {
     }
     free(parent);
     if (mkdir(path, 0700) != 0 && errno != EEXIST)
-        return fyi_fail(FY_ERR_IO, "cannot create the folder: %s", strerror(errno));
+        return fyi_fail_io(errno, "cannot create the folder: %s", strerror(errno));
     return FY_OK;
 }
 
@@ -52,7 +52,7 @@ fy_status fyi_folder_list(const char *path,
     DIR *folder = opendir(path);
     if (!folder)
         return errno == ENOENT ? FY_OK
-                               : fyi_fail(FY_ERR_IO, "cannot list the folder: %s", strerror(errno));
+                               : fyi_fail_io(errno, "cannot list the folder: %s", strerror(errno));
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     fy_status status = FY_OK;
@@ -84,7 +84,7 @@ bool fyi_folder_match(const char *path, const char *pattern,
 
 fy_status fyi_file_remove(const char *path) {
     if (unlink(path) != 0 && errno != ENOENT)
-        return fyi_fail(FY_ERR_IO, "cannot remove it: %s", strerror(errno));
+        return fyi_fail_io(errno, "cannot remove it: %s", strerror(errno));
     return FY_OK;
 }
 

@@ -66,6 +66,10 @@ void fyi_at_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)
     pthread_atfork(before, in_parent, in_child);
 }
 
+uint64_t fyi_process_id(void) {
+    return (uint64_t)getpid();
+}
+
 int fyi_processor_count(void) {
 #ifdef __linux__
     cpu_set_t allowed;

@@ -3,6 +3,7 @@
 #include "platform/platform.h"
 #include "platform/windows/system.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,10 +13,39 @@
 #define NAME_ATTEMPTS 100
 #define SHARE_ALL (FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE)
 
+static int errno_of(DWORD error) {
+    switch (error) {
+    case ERROR_FILE_NOT_FOUND:
+    case ERROR_PATH_NOT_FOUND:
+    case ERROR_INVALID_DRIVE:
+    case ERROR_BAD_NETPATH:
+    case ERROR_BAD_NET_NAME:
+        return ENOENT;
+    case ERROR_ACCESS_DENIED:
+    case ERROR_SHARING_VIOLATION:
+    case ERROR_LOCK_VIOLATION:
+        return EACCES;
+    case ERROR_WRITE_PROTECT:
+        return EROFS;
+    case ERROR_DISK_FULL:
+    case ERROR_HANDLE_DISK_FULL:
+        return ENOSPC;
+    case ERROR_TOO_MANY_OPEN_FILES:
+        return EMFILE;
+    case ERROR_FILENAME_EXCED_RANGE:
+        return ENAMETOOLONG;
+    case ERROR_INVALID_NAME:
+        return EINVAL;
+    default:
+        return EIO;
+    }
+}
+
 static fy_status system_failure(const char *action) {
+    int number = errno_of(GetLastError());
     char reason[1024];
     fyi_windows_reason(reason, sizeof reason);
-    return fyi_fail(FY_ERR_IO, "cannot %s: %s", action, reason);
+    return fyi_fail_io(number, "cannot %s: %s", action, reason);
 }
 
 /* The buffer has room for any path. */
@@ -24,6 +54,7 @@ static wchar_t *widened(const char *path) {
     if (wide &&
         !MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, FYI_MAX_PATH_UNITS)) {
         free(wide);
+        fyi_set_errno(EINVAL);
         return fyi_fail_null(FY_ERR_IO, "the path is too long, or is not UTF-8");
     }
     return wide;
@@ -32,11 +63,11 @@ static wchar_t *widened(const char *path) {
 static fy_status check_regular(HANDLE handle, uint64_t *size) {
     BY_HANDLE_FILE_INFORMATION facts;
     if (GetFileType(handle) != FILE_TYPE_DISK)
-        return fyi_fail(FY_ERR_IO, "it is a pipe or device, not a regular file");
+        return fyi_fail_io(EINVAL, "it is a pipe or device, not a regular file");
     if (!GetFileInformationByHandle(handle, &facts))
         return system_failure("examine it");
     if (facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY)
-        return fyi_fail(FY_ERR_IO, "it is a directory, not a regular file");
+        return fyi_fail_io(EISDIR, "it is a directory, not a regular file");
     *size = (uint64_t)facts.nFileSizeHigh << 32 | facts.nFileSizeLow;
     return FY_OK;
 }
@@ -77,7 +108,7 @@ fy_status fyi_input_read(const fyi_input *input, uint64_t offset, void *data, si
             GetLastError() != ERROR_HANDLE_EOF)
             return system_failure("read it");
         if (got == 0)
-            return fyi_fail(FY_ERR_IO, "it ends before byte %" PRIu64, offset + bytes);
+            return fyi_fail_io(EIO, "it ends before byte %" PRIu64, offset + bytes);
         done += got;
     }
     return FY_OK;
@@ -110,7 +141,7 @@ static fy_status create_temporary(fyi_output *output) {
     for (int attempt = 0; attempt < NAME_ATTEMPTS; attempt++) {
         if (swprintf(path + folder, FYI_MAX_PATH_UNITS - folder, L".ferry-%lu-%ld.tmp",
                      GetCurrentProcessId(), InterlockedIncrement(&serial)) < 0)
-            return fyi_fail(FY_ERR_IO, "the path is too long");
+            return fyi_fail_io(ENAMETOOLONG, "the path is too long");
         HANDLE handle = CreateFileW(path, GENERIC_WRITE, 0, NULL, CREATE_NEW, 0, NULL);
         output->handle = (intptr_t)handle;
         if (handle != INVALID_HANDLE_VALUE)
@@ -170,14 +201,27 @@ fy_status fyi_output_close(fyi_output *output, fy_status status, bool durable) {
     return status;
 }
 
-fy_status fyi_output_open_in_place(const char *path, fyi_output *output) {
+/* Sharing the file with no other writer reserves it. */
+fy_status fyi_output_open_in_place(const char *path, uint64_t kept_size, fyi_output *output) {
     wchar_t *wide = widened(path);
     if (!wide)
         return fyi_last_failure();
-    HANDLE handle = CreateFileW(wide, GENERIC_WRITE, SHARE_ALL, NULL, CREATE_ALWAYS, 0, NULL);
-    fy_status status = handle == INVALID_HANDLE_VALUE ? system_failure("create it") : FY_OK;
-    *output = (fyi_output){.handle = (intptr_t)handle};
+    HANDLE handle =
+        CreateFileW(wide, GENERIC_WRITE, SHARE_ALL & ~FILE_SHARE_WRITE, NULL, OPEN_ALWAYS, 0, NULL);
+    fy_status status = FY_OK;
+    if (handle == INVALID_HANDLE_VALUE)
+        status = GetLastError() == ERROR_SHARING_VIOLATION
+                     ? fyi_fail_io(EBUSY, "another process is writing it")
+                     : system_failure("create it");
     free(wide);
+    FYI_TRY(status);
+    LARGE_INTEGER size = {.QuadPart = 0};
+    GetFileSizeEx(handle, &size);
+    *output = (fyi_output){(intptr_t)handle, (uint64_t)size.QuadPart == kept_size ? kept_size : 0};
+    if (output->size == (uint64_t)size.QuadPart || SetEndOfFile(handle))
+        return FY_OK;
+    status = system_failure("empty it");
+    CloseHandle(handle);
     return status;
 }
 

@@ -45,6 +45,10 @@ uint64_t fyi_nanoseconds(void) {
     return ticks / rate * 1000000000u + ticks % rate * 1000000000u / rate;
 }
 
+uint64_t fyi_process_id(void) {
+    return GetCurrentProcessId();
+}
+
 uint64_t fyi_entropy(void) {
     unsigned high;
     unsigned low;
