@@ -29,6 +29,10 @@ FY_API fy_csr *fy_csr_from_coo(const fy_tensor *values, const fy_tensor *rows,
 FY_API fy_csr *fy_csr_from_arrays(const fy_tensor *values, const fy_tensor *columns,
                                   const fy_tensor *starts, fy_dims shape);
 
+/* The matrix in a file of scipy.sparse.save_npz, in any of its formats: csr, csc, coo, bsr or dia.
+ * FY_ERR_IO if the file cannot be read, and FY_ERR_FORMAT if it holds no such matrix. */
+FY_API fy_csr *fy_csr_load(fy_device *device, const char *path);
+
 /* Frees it now; NULL is ignored. One that a scope owns must be freed on that scope's thread. */
 FY_API void fy_csr_free(fy_csr *a);
 

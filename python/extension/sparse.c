@@ -32,6 +32,7 @@ static void destroy_csr(PyObject *capsule) {
     X(CSR, csr_from_dense, "t", fy_csr_from_dense(TENSOR(0)))                                     \
     X(CSR, csr_from_coo, "tttd", fy_csr_from_coo(TENSOR(0), TENSOR(1), TENSOR(2), DIMS(3)))       \
     X(CSR, csr_from_arrays, "tttd", fy_csr_from_arrays(TENSOR(0), TENSOR(1), TENSOR(2), DIMS(3))) \
+    X(CSR, csr_load, "vs", fy_csr_load(DEVICE(0), TEXT(1)))                                       \
     X(CSR, csr_to, "Rv", fy_csr_to(POINTER(0), DEVICE(1)))                                        \
     X(ARRAY, csr_dense, "R", fy_csr_dense(POINTER(0)))                                            \
     X(ARRAY, csr_values, "R", fy_csr_values(POINTER(0)))                                          \

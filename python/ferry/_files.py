@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
-from typing import Literal, NamedTuple, TypeAlias
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, Literal, NamedTuple, NoReturn, TypeAlias
 
 from . import _core
 from ._core import Array
@@ -15,6 +16,16 @@ from ._typing import DeviceLike, Operand
 
 Path: TypeAlias = str | bytes | os.PathLike[str]
 _FORMATS = ("npy", "npz", "safetensors")
+
+
+@contextmanager
+def system_path(path: Path) -> Iterator[bytes]:
+    """The path as the library takes it. An OSError gets it as its `filename`."""
+    try:
+        yield os.fsencode(path)
+    except OSError as error:
+        error.filename = os.fspath(path)
+        raise
 
 
 class Member(NamedTuple):
@@ -30,8 +41,8 @@ class File:
     """An open file, with its `format`, `members` and `metadata`. Data is read on demand."""
 
     def __init__(self, path: Path) -> None:
-        os.stat(path)  # For FileNotFoundError and its relatives.
-        self._handle = _core.file_open(os.fsencode(path))
+        with system_path(path) as name:
+            self._handle = _core.file_open(name)
         format, count, metadata = _core.file_info(self._handle)
         members = (Member(*_core.file_member(self._handle, index)) for index in range(count))
         self.format: str = _FORMATS[format - 1]
@@ -70,12 +81,37 @@ class File:
         self.close()
 
 
+class _SomeArrays(dict[str, Array]):
+    """The arrays of a file. `unsupported` has the names of the other members, and the reasons."""
+
+    def __init__(self, arrays: Mapping[str, Array], unsupported: dict[str, str]) -> None:
+        super().__init__(arrays)
+        self.unsupported = unsupported
+
+    def __missing__(self, name: str) -> NoReturn:
+        if name not in self.unsupported:
+            raise KeyError(name)
+        raise ValueError(f"load: member {name!r}: Ferry does not support {self.unsupported[name]}")
+
+    def get(self, name: str, default: Any = None, /) -> Any:
+        """As for a dict, but no default stands in for a member that is unsupported."""
+        return self[name] if name in self or name in self.unsupported else default
+
+
 def load(path: Path, /, *, device: DeviceLike = None) -> Array | dict[str, Array]:
-    """The array of a .npy file, or a dict of those of a .npz or .safetensors file."""
+    """The array of a .npy file, or a dict of those of a .npz or .safetensors file.
+
+    A model in shards loads by its model.safetensors.index.json. If members have types that Ferry
+    lacks, the dict leaves them out, lists them in `unsupported`, and raises if asked for one.
+    """
     with File(path) as file:
         if file.format == "npy":
             return file.read(device=device)
-        return {name: file.read(name, device=device) for name in file.members}
+        reasons = {name: why for name, _, _, why in file.members.values() if why}
+        arrays = {
+            name: file.read(name, device=device) for name in file.members if name not in reasons
+        }
+    return _SomeArrays(arrays, reasons) if reasons else arrays
 
 
 def save(
@@ -91,12 +127,14 @@ def save(
 
     `compress` is for .npz and `metadata` for .safetensors. A failure leaves any old file whole.
     """
-    name = os.fsencode(path)
     if not isinstance(arrays, Mapping):
         arrays = {"arr_0": arrays}
-        if format is None and not name.lower().endswith((b".npz", b".safetensors")):
+        if format is None and not os.fsencode(path).lower().endswith((b".npz", b".safetensors")):
             format = "npy"
     values = [x if isinstance(x, Array) else asarray(x, device="cpu") for x in arrays.values()]
     number = 0 if format is None else choice("format", format, _FORMATS) + 1
     metadata = metadata or {}
-    _core.save(name, arrays.keys(), values, number, compress, metadata.keys(), metadata.values())
+    with system_path(path) as name:
+        _core.save(
+            name, arrays.keys(), values, number, compress, metadata.keys(), metadata.values()
+        )

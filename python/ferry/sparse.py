@@ -10,6 +10,7 @@ from ._core import Array
 from ._devices import Device
 from ._dtypes import DType
 from ._exchange import asarray, beside
+from ._files import Path, system_path
 from ._typing import DeviceLike, Operand, Shape
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "csr_from_arrays",
     "csr_from_coo",
     "from_positions",
+    "load_npz",
     "to_csr",
     "to_sparse",
 ]
@@ -205,3 +207,9 @@ def csr_from_arrays(
 ) -> CSRMatrix:
     """From SciPy's data, indices and indptr, all of which are checked."""
     return CSRMatrix(_core.csr_from_arrays(*_together(device, values, columns, starts), shape))
+
+
+def load_npz(path: Path, /, *, device: DeviceLike = None) -> CSRMatrix:
+    """The matrix in a file of scipy.sparse.save_npz, in any of its formats."""
+    with system_path(path) as name:
+        return CSRMatrix(_core.csr_load(device, name))

@@ -3,6 +3,7 @@
 #include "base/dims.h"
 #include "base/dtype.h"
 #include "cli/commands.h"
+#include "io/names.h"
 
 #include <ferry/ferry.h>
 
@@ -14,22 +15,42 @@
 #define WIDEST_COLUMN 60
 #define LONGEST_VALUE 200
 
-/* Text from a file must not steer the terminal. Shows at most `limit` characters, and returns the
- * columns taken; with no stream it only counts them. */
+/* Controls, line separators, and the marks that change the direction of text. */
+static bool steers_terminal(uint32_t point) {
+    return point < ' ' || (point >= 0x7f && point < 0xa0) || point == 0x61c || point == 0x200e ||
+           point == 0x200f || (point >= 0x2028 && point <= 0x202e) ||
+           (point >= 0x2066 && point <= 0x2069);
+}
+
+/* Shows at most `limit` characters of text from a file, escaping those that would steer a terminal
+ * and bytes that are not UTF-8. Returns the columns taken; with no stream it only counts them. */
 static int show(FILE *stream, const char *text, int limit) {
     int columns = 0;
-    for (const unsigned char *next = (const unsigned char *)text; *next; next++) {
-        bool begins_character = (*next & 0xc0) != 0x80;
-        if (begins_character && columns >= limit)
+    while (*text) {
+        if (columns >= limit)
             return columns + show(stream, "...", limit);
-        bool wide_control = next[0] == 0xc2 && next[1] >= 0x80 && next[1] < 0xa0;
-        bool control = wide_control || *next < ' ' || *next == 0x7f;
-        next += wide_control;
-        columns += control ? 4 : begins_character;
+        uint32_t point;
+        int length = fyi_utf8_decode(text, &point);
+        bool escaped = length == 0 || steers_terminal(point);
+        char shown[8] = "";
+        if (escaped)
+            snprintf(shown, sizeof shown, point > 0xff ? "\\u%04x" : "\\x%02x", (uint16_t)point);
+        else
+            memcpy(shown, text, (size_t)length);
+        columns += escaped ? (int)strlen(shown) : 1;
         if (stream)
-            fprintf(stream, control ? "\\x%02x" : "%c", *next);
+            fputs(shown, stream);
+        text += fyi_max(length, 1);
     }
     return columns;
+}
+
+/* An error quotes the path and the members' names. */
+static int show_error(void) {
+    fputs("ferry: ", stderr);
+    show(stderr, fy_error_message(), INT32_MAX);
+    fputs("\n", stderr);
+    return FYI_EXIT_FAILED;
 }
 
 static void show_column(const char *text, int width) {
@@ -108,7 +129,7 @@ static int print_members(const fy_file *file, const fy_file_properties *contents
         fy_status status = print_contents(file, &member);
         printf("\n");
         if (status != FY_OK)
-            exit_status = fyi_command_fail();
+            exit_status = show_error();
     }
     return exit_status;
 }
@@ -125,7 +146,7 @@ int fyi_command_info(int count, char **arguments) {
     fy_file *file = fy_file_open(arguments[0]);
     fy_file_properties contents = {sizeof contents};
     if (fy_file_info(file, &contents) != FY_OK)
-        return fyi_command_fail();
+        return show_error();
     printf("%s with %zu member%s\n", formats[contents.format], contents.member_count,
            contents.member_count == 1 ? "" : "s");
     for (size_t i = 0; i < contents.metadata_count; i++) {

@@ -42,7 +42,32 @@ fy_status fyi_catalog_add_metadata(fy_file *file, const char *key, const char *v
     return keys[count] && values[count] ? FY_OK : FY_ERR_MEMORY;
 }
 
-void fyi_catalog_free(fy_file *file) {
+static fy_status fill(fy_file *file, const char *path, fy_status (*list)(fy_file *file)) {
+    file->path = fyi_duplicate(path);
+    file->inputs = fyi_allocate(sizeof *file->inputs);
+    if (!file->path || !file->inputs)
+        return FY_ERR_MEMORY;
+    FYI_TRY(fyi_input_open(path, file->inputs));
+    file->input_count = 1;
+    FYI_TRY(list(file));
+    file->by_name =
+        fyi_names_sort(file->members, sizeof *file->members, file->member_count, FY_ERR_FORMAT);
+    return file->by_name ? FY_OK : fyi_last_failure();
+}
+
+fy_file *fyi_catalog_open(const char *path, fy_status (*list)(fy_file *file)) {
+    fy_file *file = fyi_allocate_zeroed(1, sizeof *file);
+    if (!file || fill(file, path, list) == FY_OK)
+        return file;
+    fy_file_close(file);
+    return NULL;
+}
+
+void fy_file_close(fy_file *file) {
+    if (!file)
+        return;
+    for (size_t i = 0; i < file->input_count; i++)
+        fyi_input_close(&file->inputs[i]);
     for (size_t i = 0; i < file->member_count; i++) {
         free(file->members[i].name);
         free(file->members[i].unsupported);
@@ -55,6 +80,10 @@ void fyi_catalog_free(fy_file *file) {
     free(file->by_name);
     free(file->keys);
     free(file->values);
+    fyi_bookmarks_free(file->bookmarks);
+    free(file->inputs);
+    free(file->path);
+    free(file);
 }
 
 fy_status fyi_member_refuse(fyi_member *member, const char *format, ...) {

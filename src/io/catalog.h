@@ -3,14 +3,16 @@
 #ifndef FYI_CATALOG_H
 #define FYI_CATALOG_H
 
+#include "io/bookmarks.h"
 #include "io/names.h"
-#include "io/reader.h"
 
 #include <ferry/io.h>
 
+#include <stdatomic.h>
+
 /* These bound the memory that any file, however it lies, can make a reader use. */
 #define FYI_MAX_ENTRIES 100000                   /* members and metadata together */
-#define FYI_MAX_INDEX_BYTES ((uint64_t)16 << 20) /* a ZIP directory or a safetensors header */
+#define FYI_MAX_INDEX_BYTES ((uint64_t)16 << 20) /* a ZIP directory, or JSON */
 
 typedef struct fyi_member {
     char *name; /* first, so that a slot found by name is the member */
@@ -19,13 +21,17 @@ typedef struct fyi_member {
     bool big_endian;
     bool fortran_order;
     fy_dims shape;
+    size_t input; /* which of the file's holds it */
     fyi_extent extent;
-    uint64_t header_bytes; /* of the extent, before the elements */
+    uint64_t header_bytes;   /* of the extent, before the elements */
+    atomic_bool is_surveyed; /* its checksum was right, and it has been given bookmarks */
 } fyi_member;
 
 struct fy_file {
     char *path;
-    fyi_input input;
+    fyi_input *inputs; /* the file itself, or the shards that it lists */
+    size_t input_count;
+    fyi_bookmarks *bookmarks; /* of an archive */
     fy_file_format format;
     fyi_member *members;
     size_t member_count;
@@ -35,10 +41,15 @@ struct fy_file {
     size_t metadata_count;
 };
 
+/* Opens a file, whose catalog `list` fills. */
+fy_file *fyi_catalog_open(const char *path, fy_status (*list)(fy_file *file));
+
+/* The same for a file of any format, as a public call: errors have the operation and the path. */
+fy_file *fyi_file_open(const char *operation, const char *path);
+
 /* Appends a zeroed member with a copy of the name. The pointer lasts until the next is added. */
 fyi_member *fyi_catalog_add_member(fy_file *file, const char *name);
 fy_status fyi_catalog_add_metadata(fy_file *file, const char *key, const char *value);
-void fyi_catalog_free(fy_file *file);
 
 /* Marks a valid member that Ferry cannot read, with words such as "type F8_E5M2". The first reason
  * stays. */
@@ -50,7 +61,14 @@ fy_status fyi_member_context(const char *name, fy_status status);
 /* The size of the elements; fails if the shape is not one that a tensor can have. */
 fy_status fyi_member_bytes(const fyi_member *member, uint64_t *bytes);
 
-/* Reads a supported member's elements. */
-fy_tensor *fyi_member_read(const fy_file *file, const fyi_member *member, fy_device *device);
+/* Positions along axis 0, within the member. */
+typedef struct fyi_rows {
+    int64_t first;
+    int64_t count;
+} fyi_rows;
+
+/* Reads some rows of a member, or with NULL all of it. */
+fy_tensor *fyi_member_read(const fy_file *file, fyi_member *member, fy_device *device,
+                           const fyi_rows *rows);
 
 #endif

@@ -39,67 +39,122 @@ static void make_native(const fyi_member *member, unsigned char *bytes, size_t c
         reverse_words(bytes, count, 8);
 }
 
+/* The bytes of a member that a read takes: runs of one length at even steps. */
+typedef struct selection {
+    const fy_file *file;
+    fyi_member *member;
+    bool is_whole;
+    uint64_t start;
+    uint64_t run;
+    uint64_t step;
+} selection;
+
+static selection select_rows(const fy_file *file, fyi_member *member, const fyi_rows *rows) {
+    uint64_t bytes = (uint64_t)fyi_shape_size(&member->shape) * fy_dtype_size(member->dtype);
+    uint64_t length = (uint64_t)member->shape.values[0];
+    if (!rows || (uint64_t)rows->count == length)
+        return (selection){file, member, true, member->header_bytes, bytes, bytes};
+    uint64_t unit = member->fortran_order ? fy_dtype_size(member->dtype) : bytes / length;
+    return (selection){file,
+                       member,
+                       false,
+                       member->header_bytes + (uint64_t)rows->first * unit,
+                       (uint64_t)rows->count * unit,
+                       length * unit};
+}
+
+/* Reads the selection's bytes from the one numbered `done`. */
+static fy_status read_piece(fyi_reader *reader, const selection *chosen, uint64_t done,
+                            unsigned char *piece, size_t bytes) {
+    for (size_t filled = 0, length; filled < bytes; filled += length, done += length) {
+        uint64_t within = done % chosen->run;
+        length = (size_t)fyi_min((int64_t)(chosen->run - within), (int64_t)(bytes - filled));
+        FYI_TRY(fyi_bookmarks_seek(chosen->file->bookmarks, chosen->member, reader,
+                                   chosen->start + done / chosen->run * chosen->step + within));
+        FYI_TRY(fyi_reader_read(reader, piece + filled, length));
+    }
+    return FY_OK;
+}
+
 /* `buffer` is NULL where the file can be read straight into the tensor. */
-static fy_status fill(fyi_reader *reader, const fyi_member *member, const fy_tensor *x,
+static fy_status fill(fyi_reader *reader, const selection *chosen, const fy_tensor *x,
                       unsigned char *buffer) {
-    FYI_TRY(fyi_reader_skip(reader, member->header_bytes));
     for (int64_t done = 0, total = fy_nbytes(x); done < total; done += PIECE_BYTES) {
         size_t bytes = (size_t)fyi_min(PIECE_BYTES, total - done);
         fyi_address to = fyi_address_of(x);
         to.offset += (size_t)done;
         unsigned char *piece = buffer ? buffer : (unsigned char *)to.memory + to.offset;
-        FYI_TRY(fyi_reader_read(reader, piece, bytes));
-        make_native(member, piece, bytes);
+        FYI_TRY(read_piece(reader, chosen, (uint64_t)done, piece, bytes));
+        make_native(chosen->member, piece, bytes);
         if (buffer)
-            FYI_TRY(fyi_queue_write(x->device, to, piece, bytes));
+            FYI_TRY(fyi_queue_write(fy_device_of(x), to, piece, bytes));
     }
-    return fyi_reader_finish(reader);
+    return chosen->is_whole ? fyi_reader_finish(reader)
+                            : fyi_bookmarks_leave(chosen->file->bookmarks, chosen->member, reader);
 }
 
-static fy_status read_into(const fy_file *file, const fyi_member *member, const fy_tensor *x) {
+static fy_status read_into(const selection *chosen, const fy_tensor *x) {
     unsigned char *buffer = NULL;
-    if (!x->device->capabilities.host_memory) {
+    if (!fy_device_of(x)->capabilities.host_memory) {
         buffer = fyi_allocate((size_t)fyi_min(PIECE_BYTES, fy_nbytes(x)));
         if (!buffer)
             return FY_ERR_MEMORY;
     }
+    fyi_extent extent = chosen->member->extent;
+    extent.has_crc &= chosen->is_whole;
     fyi_reader reader;
-    fy_status status = fyi_reader_open(&reader, &file->input, &member->extent);
+    fy_status status =
+        fyi_reader_open(&reader, &chosen->file->inputs[chosen->member->input], &extent);
     if (status == FY_OK)
-        status = fill(&reader, member, x, buffer);
+        status = fill(&reader, chosen, x, buffer);
     fyi_reader_close(&reader);
     free(buffer);
     return status;
 }
 
-/* Only inflating can show that a compressed member is as large as it says. One that claims far more
- * than the file holds is inflated once for nothing, so that a lie takes no memory. */
-static fy_status check_claim(const fy_file *file, const fyi_extent *extent, fy_device *device) {
-    if (extent->bytes < LARGE_CLAIM_BYTES || extent->bytes / PLAUSIBLE_RATIO < extent->stored_bytes)
+/* A checksum covers a whole member, so the first read of a part passes over all of it. So does a
+ * read of one that claims far more than the file holds, as only inflating can show that it is as
+ * large as it says, and a lie must take no memory. */
+static fy_status check_beforehand(const selection *chosen, fy_device *device) {
+    fyi_member *member = chosen->member;
+    const fyi_extent *extent = &member->extent;
+    bool is_plausible =
+        extent->bytes < LARGE_CLAIM_BYTES || extent->bytes / PLAUSIBLE_RATIO < extent->stored_bytes;
+    if (!extent->has_crc || member->is_surveyed || (chosen->is_whole && is_plausible))
         return FY_OK;
-    if (extent->bytes / 2 > device->capabilities.max_allocation)
+    if (chosen->is_whole && extent->bytes / 2 > device->capabilities.max_allocation)
         return fyi_fail(FY_ERR_MEMORY, "it inflates to %.3g bytes, more than %s can allocate",
                         (double)extent->bytes, fy_device_name(device));
     fyi_reader reader;
-    fy_status status = fyi_reader_open(&reader, &file->input, extent);
+    fy_status status = fyi_reader_open(&reader, &chosen->file->inputs[member->input], extent);
     if (status == FY_OK)
-        status = fyi_reader_finish(&reader);
+        status = chosen->is_whole ? fyi_reader_finish(&reader)
+                                  : fyi_bookmarks_survey(chosen->file->bookmarks, member, &reader);
     fyi_reader_close(&reader);
+    if (status == FY_OK && !chosen->is_whole)
+        member->is_surveyed = true;
     return status;
 }
 
-fy_tensor *fyi_member_read(const fy_file *file, const fyi_member *member, fy_device *device) {
-    if (check_claim(file, &member->extent, device) != FY_OK)
+fy_tensor *fyi_member_read(const fy_file *file, fyi_member *member, fy_device *device,
+                           const fyi_rows *rows) {
+    if (member->unsupported)
+        return fyi_fail_null(FY_ERR_FORMAT, "Ferry does not support %s", member->unsupported);
+    selection chosen = select_rows(file, member, rows);
+    if (check_beforehand(&chosen, device) != FY_OK)
         return NULL;
-    fy_dims stored = member->shape;
+    fy_dims shape = member->shape;
+    if (rows)
+        shape.values[0] = rows->count;
+    fy_dims stored = shape;
     fy_dims axes = {stored.count};
     for (int64_t i = 0; member->fortran_order && i < stored.count; i++) {
         axes.values[i] = stored.count - 1 - i;
-        stored.values[i] = member->shape.values[axes.values[i]];
+        stored.values[i] = shape.values[axes.values[i]];
     }
     fy_scope scope = fy_scope_begin();
     fy_tensor *x = fyi_empty("its tensor", device, member->dtype, &stored);
-    if (!x || read_into(file, member, x) != FY_OK)
+    if (!x || read_into(&chosen, x) != FY_OK)
         return fyi_finish(scope, NULL);
     return fyi_finish(scope, member->fortran_order ? fy_permute_dims(x, axes) : x);
 }

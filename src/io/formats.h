@@ -12,6 +12,10 @@
 fy_status fyi_npy_list(fy_file *file);
 fy_status fyi_npz_list(fy_file *file);
 fy_status fyi_safetensors_list(fy_file *file);
+fy_status fyi_shards_list(fy_file *file);
+
+/* Whether text that begins so may be the index of a model in shards. */
+bool fyi_begins_shard_index(const char *start);
 
 /* Describes the member whose extent holds a .npy file. */
 fy_status fyi_npy_describe(const fyi_input *input, fyi_member *member);
@@ -37,7 +41,6 @@ static inline fy_status fyi_header_put(fyi_text *header, fyi_sink sink) {
 }
 
 #define FYI_SAFETENSORS_METADATA "__metadata__"
-#define FYI_MAX_JSON_STRING_BYTES ((size_t)8 << 20)
 
 /* The safetensors name of a type; NULL if it has none. */
 const char *fyi_safetensors_type(fy_dtype dtype);

@@ -32,10 +32,9 @@ static outcome zlib_outcome;
 static void load_zlib(void) {
     static const char *const names[] = {"libz.so.1", "libz.so", "libz.1.dylib", "zlib1.dll", NULL};
     static const fyi_symbol symbols[] = {
-        SYMBOL(fyi_zlib, crc32),         SYMBOL(fyi_zlib, inflateInit2_),
-        SYMBOL(fyi_zlib, inflate),       SYMBOL(fyi_zlib, inflateEnd),
-        SYMBOL(fyi_zlib, deflateInit2_), SYMBOL(fyi_zlib, deflate),
-        SYMBOL(fyi_zlib, deflateEnd),    {NULL},
+        SYMBOL(fyi_zlib, crc32),      SYMBOL(fyi_zlib, inflateInit2_), SYMBOL(fyi_zlib, inflate),
+        SYMBOL(fyi_zlib, inflateEnd), SYMBOL(fyi_zlib, deflateInit2_), SYMBOL(fyi_zlib, deflate),
+        SYMBOL(fyi_zlib, deflateEnd), SYMBOL(fyi_zlib, inflateCopy),   {NULL},
     };
     load(&zlib_outcome, fyi_config()->zlib_library, names, symbols, &zlib_table);
 }
@@ -65,6 +64,11 @@ static fy_status check_begun(int result) {
 
 fy_status fyi_zlib_begin_inflate(const fyi_zlib *zlib, fyi_zlib_stream *stream) {
     return check_begun(zlib->inflateInit2_(stream, RAW_WINDOW, ZLIB_VERSION, (int)sizeof *stream));
+}
+
+fy_status fyi_zlib_begin_copy(const fyi_zlib *zlib, fyi_zlib_stream *stream,
+                              fyi_zlib_stream *from) {
+    return check_begun(zlib->inflateCopy(stream, from));
 }
 
 fy_status fyi_zlib_begin_deflate(const fyi_zlib *zlib, fyi_zlib_stream *stream) {

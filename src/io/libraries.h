@@ -32,6 +32,7 @@ typedef struct fyi_zlib {
     unsigned long (*crc32)(unsigned long crc, const void *data, unsigned bytes);
     int (*inflateInit2_)(fyi_zlib_stream *, int window, const char *version, int size);
     int (*inflate)(fyi_zlib_stream *, int flush);
+    int (*inflateCopy)(fyi_zlib_stream *to, fyi_zlib_stream *from);
     int (*inflateEnd)(fyi_zlib_stream *);
     int (*deflateInit2_)(fyi_zlib_stream *, int level, int method, int window, int memory_level,
                          int strategy, const char *version, int size);
@@ -45,6 +46,8 @@ const fyi_zlib *fyi_zlib_load(void);
 /* Start a zeroed stream of raw deflate data, as ZIP holds it. */
 fy_status fyi_zlib_begin_inflate(const fyi_zlib *zlib, fyi_zlib_stream *stream);
 fy_status fyi_zlib_begin_deflate(const fyi_zlib *zlib, fyi_zlib_stream *stream);
+/* Starts one where another, which is inflating, has got to. */
+fy_status fyi_zlib_begin_copy(const fyi_zlib *zlib, fyi_zlib_stream *stream, fyi_zlib_stream *from);
 
 /* The start of every Jansson value. */
 typedef struct fyi_json {

@@ -5,7 +5,6 @@
 #include "tensor/view.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define SNIFFED_BYTES 32
@@ -39,8 +38,8 @@ static fy_status refuse_unknown(const char *start, uint64_t size) {
 
 static fy_status list_members(fy_file *file) {
     char start[SNIFFED_BYTES + 1] = {0};
-    size_t sniffed = (size_t)fyi_min((int64_t)file->input.size, SNIFFED_BYTES);
-    FYI_TRY(fyi_input_read(&file->input, 0, start, sniffed));
+    size_t sniffed = (size_t)fyi_min((int64_t)file->inputs->size, SNIFFED_BYTES);
+    FYI_TRY(fyi_input_read(file->inputs, 0, start, sniffed));
     if (begins(start, FYI_NPY_MAGIC)) {
         file->format = FY_FILE_NPY;
         return fyi_npy_list(file);
@@ -49,43 +48,27 @@ static fy_status list_members(fy_file *file) {
         file->format = FY_FILE_NPZ;
         return fyi_npz_list(file);
     }
-    /* Safetensors has no magic: eight bytes of length, then a JSON object. */
+    /* Safetensors has no magic: eight bytes of length, some of them zero, then a JSON object. */
+    if (strlen(start) >= (size_t)fyi_min((int64_t)sniffed, 8) && fyi_begins_shard_index(start)) {
+        file->format = FY_FILE_SAFETENSORS;
+        return fyi_shards_list(file);
+    }
     if (start[8 + strspn(start + 8, " \t\r\n")] == '{') {
         file->format = FY_FILE_SAFETENSORS;
         return fyi_safetensors_list(file);
     }
-    return refuse_unknown(start, file->input.size);
+    return refuse_unknown(start, file->inputs->size);
 }
 
-static fy_file *open_file(const char *operation, const char *path) {
+fy_file *fyi_file_open(const char *operation, const char *path) {
     if (!path)
         return fyi_fail_null(FY_ERR_ARGUMENT, "%s: the path is NULL", operation);
-    fy_file *file = fyi_allocate_zeroed(1, sizeof *file);
-    if (!file || fyi_input_open(path, &file->input) != FY_OK) {
-        free(file);
-        return failure_in(operation, path);
-    }
-    file->path = fyi_duplicate(path);
-    if (file->path && list_members(file) == FY_OK)
-        file->by_name =
-            fyi_names_sort(file->members, sizeof *file->members, file->member_count, FY_ERR_FORMAT);
-    if (file->by_name)
-        return file;
-    fy_file_close(file);
-    return failure_in(operation, path);
+    fy_file *file = fyi_catalog_open(path, list_members);
+    return file ? file : failure_in(operation, path);
 }
 
 fy_file *fy_file_open(const char *path) {
-    return open_file("file_open", path);
-}
-
-void fy_file_close(fy_file *file) {
-    if (!file)
-        return;
-    fyi_input_close(&file->input);
-    fyi_catalog_free(file);
-    free(file->path);
-    free(file);
+    return fyi_file_open("file_open", path);
 }
 
 fy_status fy_file_info(const fy_file *file, fy_file_properties *properties) {
@@ -128,7 +111,7 @@ static void list_names_in_error(const fy_file *file) {
         fyi_set_error(fy_error_code(), "%s, ...", fy_error_message());
 }
 
-static const fyi_member *only_member(const fy_file *file) {
+static fyi_member *only_member(const fy_file *file) {
     if (file->member_count == 1)
         return file->members;
     fyi_set_error(FY_ERR_ARGUMENT, "a member must be named, with fy_load_member");
@@ -136,7 +119,7 @@ static const fyi_member *only_member(const fy_file *file) {
     return NULL;
 }
 
-static const fyi_member *member_named(const fy_file *file, const char *name) {
+static fyi_member *member_named(const fy_file *file, const char *name) {
     if (!name)
         return fyi_fail_null(FY_ERR_ARGUMENT, "the member's name is NULL");
     fyi_name_slot slot = fyi_names_find(file->by_name, file->member_count, name);
@@ -144,45 +127,22 @@ static const fyi_member *member_named(const fy_file *file, const char *name) {
         fyi_set_error(FY_ERR_INDEX, "no member is named '%s'", name);
         list_names_in_error(file);
     }
-    return (const fyi_member *)slot;
+    return (fyi_member *)slot;
 }
 
 /* A NULL member has set the error. */
-static fy_tensor *read_member(const char *operation, const fy_file *file, const fyi_member *member,
-                              fy_device *device) {
-    if (!member)
-        return failure_in(operation, file->path);
-    fy_tensor *x = member->unsupported ? fyi_fail_null(FY_ERR_FORMAT, "Ferry does not support %s",
-                                                       member->unsupported)
-                                       : fyi_member_read(file, member, device);
-    if (x)
-        return x;
-    fyi_member_context(member->name, fyi_last_failure());
-    return failure_in(operation, file->path);
+static fy_tensor *read_member(const char *operation, const fy_file *file, fyi_member *member,
+                              fy_device *device, const fyi_rows *rows) {
+    fy_tensor *x = member ? fyi_member_read(file, member, device, rows) : NULL;
+    if (member && !x)
+        fyi_member_context(member->name, fyi_last_failure());
+    return x ? x : failure_in(operation, file->path);
 }
 
 fy_tensor *fy_file_read(const fy_file *file, fy_device *device, const char *name) {
     if (!fyi_present("file_read", file) || !fyi_present("file_read", device))
         return NULL;
-    return read_member("file_read", file, member_named(file, name), device);
-}
-
-static fy_tensor *read_rows(const char *operation, const fy_file *file, fyi_member member,
-                            fy_device *device, int64_t start, int64_t stop) {
-    int axis;
-    fyi_layout rows;
-    fyi_layout_init(&rows, &member.shape);
-    if (fyi_axis_resolve(operation, 0, member.shape.count, &axis) != FY_OK ||
-        fyi_layout_slice(operation, &rows, axis, start, stop, 1) != FY_OK)
-        return NULL;
-    if (member.fortran_order) {
-        fy_tensor *whole = read_member(operation, file, &member, fy_device_get("cpu"));
-        return fy_to(fy_slice(whole, axis, start, stop, 1), device);
-    }
-    member.shape = rows.shape;
-    if (fyi_shape_size(&rows.shape) > 0)
-        member.header_bytes += (uint64_t)rows.offset * fy_dtype_size(member.dtype);
-    return read_member(operation, file, &member, device);
+    return read_member("file_read", file, member_named(file, name), device, NULL);
 }
 
 fy_tensor *fy_file_read_rows(const fy_file *file, fy_device *device, const char *name,
@@ -190,24 +150,30 @@ fy_tensor *fy_file_read_rows(const fy_file *file, fy_device *device, const char 
     const char *operation = "file_read_rows";
     if (!fyi_present(operation, file) || !fyi_present(operation, device))
         return NULL;
-    const fyi_member *member = member_named(file, name);
+    fyi_member *member = member_named(file, name);
     if (!member || member->unsupported)
-        return read_member(operation, file, member, device);
-    fy_scope scope = fy_scope_begin();
-    return fyi_finish(scope, read_rows(operation, file, *member, device, start, stop));
+        return read_member(operation, file, member, device, NULL);
+    int axis;
+    fyi_layout line = {{1, {member->shape.values[0]}}, {1}};
+    if (fyi_axis_resolve(operation, 0, member->shape.count, &axis) != FY_OK ||
+        fyi_layout_slice(operation, &line, axis, start, stop, 1) != FY_OK)
+        return NULL;
+    return read_member(operation, file, member, device,
+                       &(fyi_rows){line.offset, line.shape.values[0]});
 }
 
 fy_tensor *fy_load(fy_device *device, const char *path) {
-    fy_file *file = fyi_present("load", device) ? open_file("load", path) : NULL;
-    fy_tensor *x = file ? read_member("load", file, only_member(file), device) : NULL;
+    fy_file *file = fyi_present("load", device) ? fyi_file_open("load", path) : NULL;
+    fy_tensor *x = file ? read_member("load", file, only_member(file), device, NULL) : NULL;
     fy_file_close(file);
     return x;
 }
 
 fy_tensor *fy_load_member(fy_device *device, const char *path, const char *name) {
     const char *operation = "load_member";
-    fy_file *file = fyi_present(operation, device) ? open_file(operation, path) : NULL;
-    fy_tensor *x = file ? read_member(operation, file, member_named(file, name), device) : NULL;
+    fy_file *file = fyi_present(operation, device) ? fyi_file_open(operation, path) : NULL;
+    fy_tensor *x =
+        file ? read_member(operation, file, member_named(file, name), device, NULL) : NULL;
     fy_file_close(file);
     return x;
 }

@@ -180,14 +180,14 @@ static fy_status read_header(fyi_reader *reader, fyi_member *member) {
 
     FYI_TRY(fyi_reader_read(reader, start, 2));
     if (start[0] < 1 || start[0] > 3 || start[1] != 0)
-        return fyi_fail(FY_ERR_FORMAT, ".npy version %d.%d is not one of 1.0, 2.0 and 3.0",
-                        start[0], start[1]);
+        return fyi_member_refuse(member, ".npy version %d.%d (it reads 1.0, 2.0 and 3.0)", start[0],
+                                 start[1]);
     int length_bytes = start[0] == 1 ? 2 : 4;
     FYI_TRY(fyi_reader_read(reader, start, (size_t)length_bytes));
     uint64_t length = fyi_little_endian(start, length_bytes);
     if (length > MAX_HEADER_BYTES)
-        return fyi_fail(FY_ERR_FORMAT, "the header claims %" PRIu64 " bytes; the limit is %d",
-                        length, MAX_HEADER_BYTES);
+        return fyi_member_refuse(member, "a header of %" PRIu64 " bytes (the limit is %d)", length,
+                                 MAX_HEADER_BYTES);
 
     char text[MAX_HEADER_BYTES + 1];
     FYI_TRY(fyi_reader_read(reader, text, (size_t)length));
@@ -221,8 +221,8 @@ fy_status fyi_npy_list(fy_file *file) {
     fyi_member *member = fyi_catalog_add_member(file, "");
     if (!member)
         return fyi_last_failure();
-    member->extent = (fyi_extent){0, file->input.size, file->input.size};
-    return fyi_npy_describe(&file->input, member);
+    member->extent = (fyi_extent){0, file->inputs->size, file->inputs->size};
+    return fyi_npy_describe(file->inputs, member);
 }
 
 fy_status fyi_npy_write(const fy_tensor *x, fyi_sink sink) {

@@ -181,7 +181,7 @@ static fy_status describe(const fyi_input *input, entry *item, fyi_member *membe
 
 static fy_status list_entries(fy_file *file, const unsigned char *records, size_t bytes) {
     /* Members that share their data could make a small file cost any amount of time. */
-    uint64_t unclaimed = file->input.size;
+    uint64_t unclaimed = file->inputs->size;
     entry item;
     for (size_t at = 0; at < bytes; at += item.record_bytes) {
         FYI_TRY(parse_entry(records + at, bytes - at, &item));
@@ -194,7 +194,7 @@ static fy_status list_entries(fy_file *file, const unsigned char *records, size_
         fyi_member *member = add_member(file, &item);
         if (!member)
             return fyi_last_failure();
-        FYI_TRY(fyi_member_context(member->name, describe(&file->input, &item, member)));
+        FYI_TRY(fyi_member_context(member->name, describe(file->inputs, &item, member)));
     }
     return FY_OK;
 }
@@ -202,12 +202,15 @@ static fy_status list_entries(fy_file *file, const unsigned char *records, size_
 fy_status fyi_npz_list(fy_file *file) {
     if (!fyi_zlib_load())
         return fyi_last_failure();
+    file->bookmarks = fyi_bookmarks_new();
+    if (!file->bookmarks)
+        return FY_ERR_MEMORY;
     directory found = {0};
-    FYI_TRY(find_directory(&file->input, &found));
+    FYI_TRY(find_directory(file->inputs, &found));
     unsigned char *records = fyi_allocate((size_t)found.bytes);
     if (!records)
         return FY_ERR_MEMORY;
-    fy_status status = fyi_input_read(&file->input, found.offset, records, (size_t)found.bytes);
+    fy_status status = fyi_input_read(file->inputs, found.offset, records, (size_t)found.bytes);
     if (status == FY_OK)
         status = list_entries(file, records, (size_t)found.bytes);
     free(records);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define WINDOW_BYTES 65536
 
@@ -28,9 +29,19 @@ void fyi_reader_close(fyi_reader *reader) {
 }
 
 static fy_status read_stored(fyi_reader *reader, void *data, size_t bytes) {
-    uint64_t offset = reader->extent.offset + reader->consumed;
+    uint64_t start = reader->consumed;
     reader->consumed += bytes;
-    return fyi_input_read(reader->input, offset, data, bytes);
+    if (bytes >= sizeof reader->ahead)
+        return fyi_input_read(reader->input, reader->extent.offset + start, data, bytes);
+    if (start < reader->ahead_start || start + bytes > reader->ahead_start + reader->ahead_bytes) {
+        uint64_t left = reader->extent.stored_bytes - start;
+        reader->ahead_start = start;
+        reader->ahead_bytes = left < sizeof reader->ahead ? (size_t)left : sizeof reader->ahead;
+        FYI_TRY(fyi_input_read(reader->input, reader->extent.offset + start, reader->ahead,
+                               reader->ahead_bytes));
+    }
+    memcpy(data, reader->ahead + (start - reader->ahead_start), bytes);
+    return FY_OK;
 }
 
 static fy_status read_deflated(fyi_reader *reader, void *data, size_t bytes) {
@@ -71,6 +82,12 @@ fy_status fyi_reader_read(fyi_reader *reader, void *data, size_t bytes) {
 }
 
 fy_status fyi_reader_skip(fyi_reader *reader, uint64_t bytes) {
+    bool is_plain = !reader->extent.deflated && !reader->extent.has_crc;
+    if (is_plain && bytes <= reader->extent.bytes - reader->position) {
+        reader->position += bytes;
+        reader->consumed += bytes;
+        return FY_OK;
+    }
     unsigned char scratch[16384];
     while (bytes > 0) {
         size_t step = bytes < sizeof scratch ? (size_t)bytes : sizeof scratch;
@@ -88,5 +105,37 @@ fy_status fyi_reader_finish(fyi_reader *reader) {
         return fyi_fail(FY_ERR_FORMAT,
                         "the data is damaged: its checksum is %08" PRIx32 ", not %08" PRIx32,
                         reader->crc, reader->extent.crc);
+    return FY_OK;
+}
+
+fyi_place *fyi_reader_place(fyi_reader *reader) {
+    fyi_place *place = fyi_allocate(sizeof *place);
+    if (!place)
+        return NULL;
+    *place =
+        (fyi_place){reader->position, reader->consumed - reader->stream.avail_in, reader->zlib};
+    if (fyi_zlib_begin_copy(reader->zlib, &place->stream, &reader->stream) == FY_OK)
+        return place;
+    free(place);
+    return NULL;
+}
+
+void fyi_place_free(fyi_place *place) {
+    if (place)
+        place->zlib->inflateEnd(&place->stream);
+    free(place);
+}
+
+fy_status fyi_reader_resume(fyi_reader *reader, fyi_place *place) {
+    reader->zlib->inflateEnd(&reader->stream);
+    fy_status status = fyi_zlib_begin_copy(reader->zlib, &reader->stream, &place->stream);
+    if (status != FY_OK) {
+        free(reader->window);
+        reader->window = NULL;
+        return status;
+    }
+    reader->stream.avail_in = 0;
+    reader->position = place->position;
+    reader->consumed = place->consumed;
     return FY_OK;
 }

@@ -1,11 +1,9 @@
-/* .safetensors: the length of a JSON header, the header, then the elements of all the members.
- *
- * A parsed JSON tree can take a hundred times the memory of its text. So the two outer objects are
- * walked here, and Jansson parses one key or one value of bounded size at a time. */
+/* .safetensors: the length of a JSON header, the header, then the elements of all the members. */
 #include "base/dims.h"
 #include "base/dtype.h"
 #include "io/bytes.h"
 #include "io/formats.h"
+#include "io/json.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -14,85 +12,32 @@
 #define LENGTH_BYTES 8
 #define MAX_ENTRY_BYTES 16384
 
-/* The text ends with a zero, at `end`. */
 typedef struct parser {
-    const fyi_jansson *json;
+    fyi_json_parser text;
     fy_file *file;
-    const char *start;
-    const char *next;
-    const char *end;
     uint64_t data_offset;
     bool has_metadata;
 } parser;
 
-static fy_status damaged(const parser *in, const char *what) {
-    return fyi_fail(FY_ERR_FORMAT, "the header is damaged at its byte %d: %s",
-                    (int)(in->next - in->start), what);
-}
-
-static char peek(parser *in) {
-    in->next += strspn(in->next, " \t\r\n");
-    return *in->next;
-}
-
-static bool accept(parser *in, char token) {
-    bool found = peek(in) == token;
-    in->next += found;
-    return found;
-}
-
-/* A string or an object, by its first character. Release it with json_delete. */
-static fy_status parse_value(parser *in, char opening, fyi_json **value) {
-    if (peek(in) != opening)
-        return damaged(in, opening == '"' ? "a string should begin" : "an object should begin");
-    size_t limit = opening == '"' ? FYI_MAX_JSON_STRING_BYTES : MAX_ENTRY_BYTES;
-    size_t left = (size_t)(in->end - in->next);
-    size_t flags = FYI_JSON_REJECT_DUPLICATES | FYI_JSON_DISABLE_EOF_CHECK | FYI_JSON_DECODE_ANY;
-    fyi_json_error error = {0};
-    *value = in->json->json_loadb(in->next, left < limit ? left : limit, flags, &error);
-    if (!*value && left > limit && (size_t)error.position >= limit)
-        return fyi_fail(FY_ERR_FORMAT, "a value in the header passes the limit of %zu bytes",
-                        limit);
-    in->next += fyi_min(fyi_max(error.position, 0), (int64_t)left);
-    if (*value)
-        return FY_OK;
-    return damaged(in, error.text[0] && fyi_is_utf8(error.text) ? error.text : "invalid JSON");
-}
-
-/* `parse` is called for each key, and reads its value. */
-static fy_status walk_object(parser *in, fy_status (*parse)(parser *in, const char *key)) {
-    if (!accept(in, '{'))
-        return damaged(in, "an object should begin");
-    if (accept(in, '}'))
-        return FY_OK;
-    do {
-        fyi_json *key;
-        FYI_TRY(parse_value(in, '"', &key));
-        fy_status status = accept(in, ':') ? parse(in, in->json->json_string_value(key))
-                                           : damaged(in, "':' should follow a key");
-        in->json->json_delete(key);
-        FYI_TRY(status);
-    } while (accept(in, ','));
-    return accept(in, '}') ? FY_OK : damaged(in, "',' or '}' should follow a value");
-}
-
-static fy_status parse_metadata_value(parser *in, const char *key) {
+static fy_status parse_metadata_value(void *context, const char *key) {
+    parser *in = context;
     fyi_json *value;
-    FYI_TRY(parse_value(in, '"', &value));
-    fy_status status = fyi_catalog_add_metadata(in->file, key, in->json->json_string_value(value));
-    in->json->json_delete(value);
+    FYI_TRY(fyi_json_string(&in->text, &value));
+    fy_status status =
+        fyi_catalog_add_metadata(in->file, key, in->text.json->json_string_value(value));
+    in->text.json->json_delete(value);
     return status;
 }
 
 static fy_status parse_metadata(parser *in) {
     if (in->has_metadata)
-        return damaged(in, FYI_SAFETENSORS_METADATA " appears twice");
+        return fyi_json_damaged(&in->text, FYI_SAFETENSORS_METADATA " appears twice");
     in->has_metadata = true;
-    if (peek(in) == 'n' && strncmp(in->next, "null", strlen("null")) == 0) {
-        in->next += strlen("null");
+    if (fyi_json_peek(&in->text) == 'n' && strncmp(in->text.next, "null", strlen("null")) == 0) {
+        in->text.next += strlen("null");
         return FY_OK;
     }
-    FYI_TRY(walk_object(in, parse_metadata_value));
+    FYI_TRY(fyi_json_object(&in->text, parse_metadata_value, in));
     return fyi_names_check_distinct((const char *const *)in->file->keys, in->file->metadata_count,
                                     FY_ERR_FORMAT);
 }
@@ -100,13 +45,14 @@ static fy_status parse_metadata(parser *in) {
 /* The count may pass FY_MAX_RANK; the values beyond are checked and dropped. */
 static fy_status read_list(const parser *in, const fyi_json *entry, const char *key,
                            fy_dims *list) {
-    const fyi_json *array = in->json->json_object_get(entry, key);
+    const fyi_json *array = in->text.json->json_object_get(entry, key);
     if (!array || array->type != FYI_JSON_ARRAY)
         return fyi_fail(FY_ERR_FORMAT, "it has no list named \"%s\"", key);
-    *list = (fy_dims){(int64_t)in->json->json_array_size(array)};
+    *list = (fy_dims){(int64_t)in->text.json->json_array_size(array)};
     for (int64_t i = 0; i < list->count; i++) {
-        const fyi_json *item = in->json->json_array_get(array, (size_t)i);
-        int64_t value = item->type == FYI_JSON_INTEGER ? in->json->json_integer_value(item) : -1;
+        const fyi_json *item = in->text.json->json_array_get(array, (size_t)i);
+        int64_t value =
+            item->type == FYI_JSON_INTEGER ? in->text.json->json_integer_value(item) : -1;
         if (value < 0)
             return fyi_fail(FY_ERR_FORMAT, "item %d of \"%s\" is not a whole number of 0 or more",
                             (int)i, key);
@@ -122,7 +68,7 @@ static fy_status read_extent(const parser *in, const fyi_json *entry, fyi_extent
     if (offsets.count != 2 || offsets.values[0] > offsets.values[1])
         return fyi_fail(FY_ERR_FORMAT, "its data_offsets %s are not a start and an end",
                         FYI_DIMS_TEXT(&offsets));
-    uint64_t present = in->file->input.size - in->data_offset;
+    uint64_t present = in->file->inputs->size - in->data_offset;
     if ((uint64_t)offsets.values[1] > present)
         return fyi_fail(FY_ERR_FORMAT,
                         "it is truncated: its data_offsets are %s, and %" PRIu64
@@ -143,7 +89,8 @@ static fy_dtype type_named(const char *name) {
 }
 
 static fy_status describe(const parser *in, const fyi_json *entry, fyi_member *member) {
-    const char *type = in->json->json_string_value(in->json->json_object_get(entry, "dtype"));
+    const char *type =
+        in->text.json->json_string_value(in->text.json->json_object_get(entry, "dtype"));
     if (!type)
         return fyi_fail(FY_ERR_FORMAT, "it has no string named \"dtype\"");
     fy_dims shape;
@@ -166,15 +113,18 @@ static fy_status describe(const parser *in, const fyi_json *entry, fyi_member *m
     return FY_OK;
 }
 
-static fy_status parse_member(parser *in, const char *name) {
+static fy_status parse_member(void *context, const char *name) {
+    parser *in = context;
     if (strcmp(name, FYI_SAFETENSORS_METADATA) == 0)
         return parse_metadata(in);
-    fyi_json *entry = NULL;
-    FYI_TRY(fyi_member_context(name, parse_value(in, '{', &entry)));
+    if (fyi_json_peek(&in->text) != '{')
+        return fyi_member_context(name, fyi_json_damaged(&in->text, "an object should begin"));
+    fyi_json *entry;
+    FYI_TRY(fyi_member_context(name, fyi_json_value(&in->text, MAX_ENTRY_BYTES, &entry)));
     fyi_member *member = fyi_catalog_add_member(in->file, name);
     fy_status status =
         member ? fyi_member_context(name, describe(in, entry, member)) : fyi_last_failure();
-    in->json->json_delete(entry);
+    in->text.json->json_delete(entry);
     return status;
 }
 
@@ -206,32 +156,30 @@ static fy_status check_coverage(const fy_file *file, uint64_t data_offset) {
         end += extent->bytes;
     }
     free(placed);
-    if (status == FY_OK && end != file->input.size)
+    if (status == FY_OK && end != file->inputs->size)
         return fyi_fail(FY_ERR_FORMAT, "its last %" PRIu64 " bytes belong to no member",
-                        file->input.size - end);
+                        file->inputs->size - end);
     return status;
 }
 
 static fy_status parse_header(const fyi_jansson *json, fy_file *file, char *text, size_t length) {
-    FYI_TRY(fyi_input_read(&file->input, LENGTH_BYTES, text, length));
+    FYI_TRY(fyi_input_read(file->inputs, LENGTH_BYTES, text, length));
     text[length] = '\0';
-    parser in = {json, file, text, text, text + length, LENGTH_BYTES + length};
-    FYI_TRY(walk_object(&in, parse_member));
-    peek(&in);
-    return in.next == in.end ? FY_OK : damaged(&in, "only spaces may follow the object");
+    parser in = {{json, "header", text, text, text + length}, file, LENGTH_BYTES + length};
+    return fyi_json_document(&in.text, parse_member, &in);
 }
 
 fy_status fyi_safetensors_list(fy_file *file) {
     unsigned char start[LENGTH_BYTES];
-    FYI_TRY(fyi_input_read(&file->input, 0, start, sizeof start));
+    FYI_TRY(fyi_input_read(file->inputs, 0, start, sizeof start));
     uint64_t length = fyi_little_endian(start, sizeof start);
     if (length > FYI_MAX_INDEX_BYTES)
         return fyi_fail(FY_ERR_FORMAT, "the header claims %" PRIu64 " bytes; the limit is %" PRIu64,
                         length, FYI_MAX_INDEX_BYTES);
-    if (LENGTH_BYTES + length > file->input.size)
+    if (LENGTH_BYTES + length > file->inputs->size)
         return fyi_fail(FY_ERR_FORMAT,
                         "it is truncated: the header claims %" PRIu64 " bytes of its %" PRIu64,
-                        length, file->input.size);
+                        length, file->inputs->size);
     const fyi_jansson *json = fyi_jansson_load();
     if (!json)
         return fyi_last_failure();

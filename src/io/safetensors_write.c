@@ -3,6 +3,7 @@
 #include "base/dtype.h"
 #include "io/bytes.h"
 #include "io/formats.h"
+#include "io/json.h"
 
 #include <ferry/tensor.h>
 

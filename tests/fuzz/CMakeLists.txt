@@ -1,5 +1,5 @@
 # libFuzzer targets under ASan and UBSan. Clang compiles the code under test again, whatever built
-# the library, and the static library supplies the rest. docs/files.md says how to run them longer.
+# the library, and the static library supplies the rest. docs/testing.md says how to run them longer.
 
 find_program(FERRY_FUZZ_COMPILER clang)
 if(FERRY_FUZZ_COMPILER)
@@ -13,7 +13,6 @@ if(NOT fuzzer_runtime OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR CMAKE_CROSSCO
     return()
 endif()
 
-set(FERRY_FUZZ_LIMIT -runs=20000 CACHE STRING "libFuzzer's option that ends each fuzz test")
 set(flags -std=c11 -g -O1 -D_GNU_SOURCE -fsanitize=address,undefined -fno-sanitize-recover=all
     -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}/kernels)
 
@@ -25,7 +24,8 @@ endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/io/*.c)
 foreach(source base/base.c base/dims.c base/text.c device/selector.c
-               platform/output.c platform/posix/file.c)
+               platform/output.c platform/posix/file.c tensor/subscript.c tensor/view.c
+               user/body.c user/definition.c user/token.c)
     list(APPEND sources ${PROJECT_SOURCE_DIR}/src/${source})
 endforeach()
 set(objects "")
@@ -42,22 +42,24 @@ add_custom_command(OUTPUT ${seeds}/written DEPENDS fuzz_seeds
     COMMAND fuzz_seeds ${seeds} COMMAND ${CMAKE_COMMAND} -E touch ${seeds}/written)
 
 set(programs "")
-foreach(target npy npz safetensors device_string)
+foreach(target npy npz safetensors shard_index device_string subscript kernel_text)
     set(program ${CMAKE_CURRENT_BINARY_DIR}/fuzz_${target})
-    if(target STREQUAL device_string)
-        ferry_fuzz_object(${CMAKE_CURRENT_SOURCE_DIR}/device_string.c ${program}.o)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${target}.c)
+        ferry_fuzz_object(${CMAKE_CURRENT_SOURCE_DIR}/${target}.c ${program}.o)
     else()
-        string(TOUPPER FY_FILE_${target} format)
-        ferry_fuzz_object(${CMAKE_CURRENT_SOURCE_DIR}/reader.c ${program}.o -DFUZZ_FORMAT=${format})
+        string(TOUPPER ${target} kind)
+        ferry_fuzz_object(${CMAKE_CURRENT_SOURCE_DIR}/reader.c ${program}.o -DFUZZ_KIND=${kind})
     endif()
     add_custom_command(OUTPUT ${program} DEPENDS ${program}.o ${objects} ferry_static
         COMMAND ${FERRY_FUZZ_COMPILER} ${flags} -fsanitize=fuzzer ${program}.o ${objects}
                 $<TARGET_FILE:ferry_static> ${ferry_link_flags} -o ${program})
     list(APPEND programs ${program})
-    # Each run starts from the seeds alone, so that it repeats.
+    # Each run starts from the seeds alone, so that it repeats. The variable FERRY_FUZZ_LIMIT is
+    # libFuzzer's option that ends it.
     ferry_add_test(fuzz.${target} fuzz COMMAND sh -c
-        "rm -rf \"$0\" && cp -R \"$1\" \"$0\" && shift && exec \"$@\" \"$0\""
-        ${program}.corpus ${seeds}/${target} ${program} ${FERRY_FUZZ_LIMIT}
+        [[rm -rf "$0" && cp -R "$1" "$0" && shift &&
+          exec "$@" "${FERRY_FUZZ_LIMIT:--runs=20000}" "$0"]]
+        ${program}.corpus ${seeds}/${target} ${program}
         -seed=1 -max_len=4096 -timeout=25 -malloc_limit_mb=64 -print_final_stats=1)
 endforeach()
 add_custom_target(fuzzers ALL DEPENDS ${programs} ${seeds}/written)

@@ -1,12 +1,7 @@
 /* Fuzzes the parser of device strings. What parses must mean the same when it is written out again
  * in the plain spelling. */
 #include "device/selector.h"
-
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "fuzz.h"
 
 static bool survives_respelling(const fyi_selector *first) {
     char text[256];
@@ -27,17 +22,13 @@ static bool survives_respelling(const fyi_selector *first) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    char *text = calloc(size + 1, 1);
-    if (!text)
-        return 0;
-    memcpy(text, data, size);
+    char *text = text_of(data, size);
     for (const char *cursor = text; cursor;) {
         fyi_selector selector;
         fy_status status = fyi_selector_parse(text, &cursor, &selector);
         bool refused =
             status == FY_ERR_ARGUMENT && strstr(fy_error_message(), "not a device string");
-        if (!refused && !(status == FY_OK && survives_respelling(&selector)))
-            abort();
+        REQUIRE(refused || (status == FY_OK && survives_respelling(&selector)));
     }
     free(text);
     return 0;

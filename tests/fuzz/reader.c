@@ -1,30 +1,10 @@
-/* Fuzzes one file reader: FUZZ_FORMAT is its fy_file_format. Whatever opens must list and read
- * consistently, and whatever fails must say why in valid UTF-8. */
-#include "io/names.h"
+/* Fuzzes one file reader, FUZZ_KIND. Whatever opens must list and read consistently, whole and in
+ * parts, and whatever fails must say why in valid UTF-8. */
+#include "files.h"
 
-#include <ferry/ferry.h>
-
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
-#define REQUIRE(condition) ((condition) ? (void)0 : broken(#condition))
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-static void broken(const char *condition) {
-    fprintf(stderr, "not true: %s\nthe last error: %s\n", condition, fy_error_message());
-    abort();
-}
-
-/* Inputs that another reader would take are left to that reader's target. */
-static bool is_for_this_reader(const uint8_t *data, size_t size) {
-    bool npy = size > 0 && data[0] == 0x93;
-    bool npz = size > 1 && data[0] == 'P' && data[1] == 'K';
-    return FUZZ_FORMAT == (npy ? FY_FILE_NPY : npz ? FY_FILE_NPZ : FY_FILE_SAFETENSORS);
-}
+#define MOST_ROWS 100000
 
 static const char *file_holding(const uint8_t *data, size_t size) {
     static int handle = -1;
@@ -33,13 +13,40 @@ static const char *file_holding(const uint8_t *data, size_t size) {
         handle = memfd_create("fuzz", 0);
         snprintf(path, sizeof path, "/proc/self/fd/%d", handle);
     }
-    REQUIRE(pwrite(handle, data, size, 0) == (ssize_t)size && ftruncate(handle, (off_t)size) == 0);
+    overwrite(handle, data, size);
     return path;
 }
 
-static void check_refusal(void) {
-    REQUIRE(fy_error_code() == FY_ERR_FORMAT);
-    REQUIRE(strlen(fy_error_message()) > 1000 || fyi_is_utf8(fy_error_message()));
+static void check_same(const fy_tensor *a, const fy_tensor *b) {
+    REQUIRE(a && b && fy_nbytes(a) == fy_nbytes(b));
+    size_t bytes = (size_t)fy_nbytes(a);
+    char *both = malloc(2 * bytes + 1);
+    REQUIRE(fy_read(a, both, bytes) == FY_OK && fy_read(b, both + bytes, bytes) == FY_OK);
+    REQUIRE(memcmp(both, both + bytes, bytes) == 0);
+    free(both);
+}
+
+static void check_rows(const fy_file *file, const char *name, const fy_tensor *whole) {
+    int64_t third = fy_dim(whole, 0) / 3;
+    const int64_t ranges[][2] = {{third, 2 * third}, {2 * third, FY_OPEN}, {0, 1}};
+    for (size_t i = 0; i < FYI_COUNT(ranges); i++)
+        check_same(fy_file_read_rows(file, fy_device_of(whole), name, ranges[i][0], ranges[i][1]),
+                   fy_slice(whole, 0, ranges[i][0], ranges[i][1], 1));
+}
+
+/* A sparse matrix takes memory for each row, or column, that it claims, and may claim any number.
+ */
+static void check_matrix(const fy_file *file, const char *path) {
+    fy_device *cpu = fy_device_get("cpu");
+    int64_t longest;
+    fy_tensor *shape = fy_astype(fy_file_read(file, cpu, "shape"), FY_I64);
+    if (fy_item_int(fy_max(shape, FY_ALL_AXES, false), &longest) != FY_OK || longest > MOST_ROWS)
+        return;
+    const fy_csr *a = fy_csr_load(cpu, path);
+    if (a)
+        REQUIRE(fy_size(fy_csr_values(a)) == fy_csr_count(a));
+    else
+        check_refusal();
 }
 
 static void check_member(const fy_file *file, size_t index) {
@@ -49,7 +56,7 @@ static void check_member(const fy_file *file, size_t index) {
     fy_tensor *x = fy_file_read(file, fy_device_get("cpu"), member.name);
     if (!x) {
         /* Only an archive can hide damage from the headers. */
-        REQUIRE(member.unsupported || FUZZ_FORMAT == FY_FILE_NPZ);
+        REQUIRE(member.unsupported || FUZZ_KIND == NPZ);
         check_refusal();
         return;
     }
@@ -58,23 +65,29 @@ static void check_member(const fy_file *file, size_t index) {
         REQUIRE(fy_dim(x, axis) == member.shape.values[axis]);
     if (fy_size(x) <= 16)
         REQUIRE(fy_format(x, NULL, 0) > 0);
-    fy_free(x);
+    if (fy_ndim(x) > 0)
+        check_rows(file, member.name, x);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    if (!is_for_this_reader(data, size))
+    if (kind_of(data, size) != FUZZ_KIND)
         return 0;
     /* Without the cache, the sanitizer sees each tensor's block come and go. */
     REQUIRE(fy_memory_set_caching(fy_device_get("cpu"), false) == FY_OK);
     fy_error_clear();
-    fy_file *file = fy_file_open(file_holding(data, size));
+    const char *path = file_holding(data, size);
+    fy_file *file = fy_file_open(path);
     fy_file_properties contents = {sizeof contents};
-    if (fy_file_info(file, &contents) != FY_OK)
+    if (fy_file_info(file, &contents) != FY_OK) {
         check_refusal();
+        return 0;
+    }
+    fy_scope scope = fy_scope_begin();
     for (size_t i = 0; i < contents.member_count; i++)
         check_member(file, i);
-    for (size_t i = 0; i < contents.metadata_count; i++)
-        REQUIRE(fyi_is_utf8(contents.metadata_keys[i]) && fyi_is_utf8(contents.metadata_values[i]));
+    check_metadata(&contents);
+    check_matrix(file, path);
+    fy_scope_end(scope, NULL);
     fy_file_close(file);
     return 0;
 }

@@ -36,6 +36,52 @@ static void write_tensors(const char *target, fy_dtype dtype, const fy_save_opti
     failed |= status != FY_OK && status != FY_ERR_TYPE;
 }
 
+/* The members of every kind of sparse matrix. In .safetensors no checksum stops a mutation. */
+static void write_matrix(const char *format) {
+    static const char *const names[] = {"format", "shape", "data", "indices",
+                                        "indptr", "row",   "col",  "offsets"};
+    fy_device *cpu = fy_device_get("cpu");
+    fy_dims data = format[0] == 'b'   ? FY_DIMS(2, 1, 1)
+                   : format[0] == 'd' ? FY_DIMS(2, 2)
+                                      : FY_DIMS(2);
+    fy_tensor *pair = fy_arange_int(cpu, FY_I32, 0, 2, 1);
+    const fy_save_options options = {sizeof options, FY_FILE_SAFETENSORS};
+    failed |= fy_save_members(next_path("safetensors"), names,
+                              FY_LIST(fy_from_host(cpu, FY_U8, FY_DIMS(3), format),
+                                      fy_full(cpu, FY_I64, FY_DIMS(2), fy_int(2)),
+                                      fy_ones(cpu, FY_F32, data), pair,
+                                      fy_arange_int(cpu, FY_I32, 0, 3, 1), pair, pair, pair),
+                              &options) != FY_OK;
+}
+
+/* Long enough, once inflated, for bookmarks. */
+static void write_long_member(void) {
+    fy_tensor *x = fy_eye(fy_device_get("cpu"), FY_U8, 400, 400, 0);
+    const fy_save_options options = {sizeof options, FY_FILE_NPZ, true};
+    failed |= fy_save_members(next_path("npz"), (const char *[]){"a"}, 1, &x, &options) != FY_OK;
+}
+
+static void write_texts(void) {
+    static const char *const texts[][2] = {
+        {"device_string", "cuda:0, MPS ,hip:12,opencl:1:2,nvcuda,rocm,xpu,pocl,gpu"},
+        {"device_string", "id:Some-Card/0,auto,cpu,cuda:2147483647,cuda:-1,"},
+        {"subscript", "None, ..., 1:-1:2, -1"},
+        {"subscript", "::-9223372036854775807, 9223372036854775807:, None,"},
+        {"shard_index",
+         "{\"metadata\": {\"total_size\": 8, \"by\": \"\\u00e9\", \"more\": [1.5]},\n"
+         " \"weight_map\": {\"x\": \"a\", \"y\": \"sub/b\"}, \"other\": null}"},
+        {"shard_index", "{\"weight_map\": {\"x\": \"sub/../../outside\"}}"},
+        {"kernel_text",
+         "const T *x, inout unsigned long long *y, FY_GLOBAL half *restrict z, c64 w\f"
+         "if (x[i] < 0) return; /* a */ y[x[i] % FY_SIZE(y)] /= (T)-x[i] / 2; // b\n"
+         "z[i] = 1.5e-3f / H(&y[0], '\\'') * sizeof(real) / (real)*p;\f"
+         "typedef float real;\n#define N (4 / M)\n#define H(a, b) (a / b)\n"
+         "#if N / 2\n#define W 2 * N + \\\n 1\n#else\n#endif\n\fT"},
+    };
+    for (size_t i = 0; i < sizeof texts / sizeof texts[0]; i++)
+        write_text(texts[i][0], texts[i][1], false);
+}
+
 int main(int argc, char **argv) {
     if (argc != 2)
         return 2;
@@ -51,11 +97,14 @@ int main(int argc, char **argv) {
         write_tensors("safetensors", dtype,
                       &(fy_save_options){size, FY_FILE_SAFETENSORS, false, odd, words, words + 1});
     }
+    static const char *const formats[] = {"csr", "csc", "coo", "bsr", "dia"};
+    for (size_t i = 0; i < sizeof formats / sizeof formats[0]; i++)
+        write_matrix(formats[i]);
+    write_long_member();
     fy_scope_end(scope, NULL);
     write_text("npy", "{u'shape': (2L, 3L), \"fortran_order\": True, 'descr': '>c16'}", true);
     write_text("npy", "{'descr': [('a\\'', '<U2', (2,))], 'fortran_order': False, 'shape': ()}",
                true);
-    write_text("device_string", "cuda:0, MPS ,hip:12,opencl:1:2,nvcuda,rocm,xpu,pocl,gpu", false);
-    write_text("device_string", "id:Some-Card/0,auto,cpu,cuda:2147483647,cuda:-1,", false);
+    write_texts();
     return failed;
 }

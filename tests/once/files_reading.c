@@ -230,6 +230,25 @@ static void the_command_shows_names_types_shapes_and_ranges(void **state) {
     assert_contains(failed.errors, "absent", NOT_FOUND);
 }
 
+static void the_command_escapes_names_in_lists_and_in_errors(void **state) {
+#define NAME "a\\u001b[2J\\n\\u009b\\u202e"
+    const char *shown = "a\\x1b[2J\\x0a\\x9b\\u202e";
+    load_safetensors("{" ENTRY(NAME, "U8", "1", "0,1") "}", 1);
+    assert_contains(run_info(FILE_PATH).output, shown);
+    load_safetensors("{" ENTRY(NAME, "U8", "2", "0,1") "}", 1);
+    assert_contains(run_info(FILE_PATH).errors, shown, "needs 2 bytes");
+    assert_contains(run_info(test_path("absent\x7f")).errors, "absent\\x7f");
+
+    assert_ok(fy_save_members(test_path("x.npz"), WORDS("\a"), FY_LIST(VECTOR(FY_U8, 1)), NULL));
+    size_t bytes;
+    char *archive = test_read_file(test_path("x.npz"), &bytes);
+    char *end_of_header = memchr(archive + 100, '\n', bytes - 100);
+    assert_non_null(end_of_header);
+    end_of_header[1]++;
+    test_write_file(FILE_PATH, archive, bytes);
+    assert_contains(run_info(FILE_PATH).errors, "member '\\x07'", "checksum");
+}
+
 static void without_the_libraries_npy_works_and_the_rest_says_what_to_install(void **state) {
     if (!test_is_child()) {
         test_rerun(__func__, WORDS("FERRY_ZLIB_LIBRARY=absent", "FERRY_JANSSON_LIBRARY=absent"));
@@ -254,6 +273,7 @@ int main(void) {
         TEST(other_files_and_missing_ones_say_what_they_are),
         TEST(members_are_listed_in_order_and_read_by_name),
         TEST(the_command_shows_names_types_shapes_and_ranges),
+        TEST(the_command_escapes_names_in_lists_and_in_errors),
         TEST(without_the_libraries_npy_works_and_the_rest_says_what_to_install),
     };
     return RUN_TESTS(tests);

@@ -1,0 +1,59 @@
+/* Fuzzes the reading of a user's kernel: its parameters, its body and its preamble, which the input
+ * holds in that order with a form feed between them. Nothing is compiled. */
+#include "fuzz.h"
+#include "user/definition.h"
+
+static char *split(char *text) {
+    char *end = text + strcspn(text, "\f");
+    if (*end)
+        *end++ = '\0';
+    return end;
+}
+
+static size_t count_of(const char *text, char wanted) {
+    size_t count = 0;
+    for (; *text; text++)
+        count += *text == wanted;
+    return count;
+}
+
+/* A compiler's messages must count the user's own lines. Directives get #line to see to that. */
+static void check_lines(const char *given, const fyi_text *rewritten) {
+    REQUIRE(strchr(rewritten->data, '#') ||
+            count_of(rewritten->data, '\n') == count_of(given, '\n'));
+}
+
+static void check(fy_kernel *kernel, const char *body, const char *preamble) {
+    if (!kernel) {
+        REQUIRE(fy_error_code() == FY_ERR_ARGUMENT || fy_error_code() == FY_ERR_TYPE);
+        REQUIRE(strncmp(fy_error_message(), "k: ", strlen("k: ")) == 0);
+        return;
+    }
+    REQUIRE(kernel->count > 0 && kernel->count <= FYI_MAX_PARAMETERS);
+    for (const fyi_parameter *each = kernel->parameters; each < kernel->parameters + kernel->count;
+         each++) {
+        REQUIRE(each->name[0] && memchr(each->name, '\0', sizeof each->name));
+        REQUIRE(each->type.generic ? each->type.generic >= 'A' && each->type.generic <= 'Z'
+                                   : fy_dtype_size(each->type.dtype) > 0);
+        REQUIRE(!each->is_output || (each->is_tensor && !each->is_const));
+        REQUIRE(!each->is_replaced || each->is_const || each->is_output ||
+                kernel->kind == FYI_USER_REDUCTION);
+    }
+    check_lines(body, &kernel->body);
+    check_lines(preamble, &kernel->preamble);
+    fy_kernel_free(kernel);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    char *parameters = text_of(data, size);
+    char *body = split(parameters);
+    char *preamble = split(body);
+    const char *type = split(preamble);
+    const fy_kernel_options options = {sizeof options, preamble};
+    const fy_reduction reduction = {sizeof reduction, *type ? type : "int", body, "a / b", "0"};
+    check(fy_elementwise_kernel(parameters, body, "k", &options), body, preamble);
+    check(fy_raw_kernel(parameters, body, "k", &options), body, preamble);
+    check(fy_reduction_kernel(parameters, &reduction, "k", &options), body, preamble);
+    free(parameters);
+    return 0;
+}
