@@ -6,7 +6,8 @@
  * - A call that makes a value returns a new handle, or NULL. A call with an effect returns a
  *   fy_status. Arguments are borrowed, and a failed call leaves every tensor as it was.
  * - A NULL tensor or device fails the call and keeps the error that made it, so one check serves a
- *   chain of calls. A NULL pointer to an option struct means all the defaults.
+ *   chain of calls. A tensor that has been freed fails the call too.
+ * - A NULL pointer to an option struct means all the defaults.
  * - A call with several results returns a fy_status, and stores new handles through its output
  *   pointers, or NULLs if it fails.
  * - Arguments come in this order: operands, parameters, outputs, options. A call that makes a

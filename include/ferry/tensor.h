@@ -22,7 +22,8 @@ FY_API fy_scope fy_scope_begin(void);
 FY_API fy_tensor *fy_scope_end(fy_scope scope, fy_tensor *keep);
 
 /* Frees a handle now; NULL is ignored. Views and pending results keep the memory that they need.
- * A handle that a scope owns must be freed on that scope's thread. */
+ * A handle that a scope owns must be freed on that scope's thread. Once a handle has been freed, by
+ * this call or by its scope, every call refuses it with FY_ERR_ARGUMENT and changes nothing. */
 FY_API void fy_free(fy_tensor *x);
 
 /* A second handle to the same tensor that no scope owns, to store or pass to another thread. */
@@ -30,7 +31,8 @@ FY_API fy_tensor *fy_retain(const fy_tensor *x);
 
 /* Weak scalars. They take the device and the width of the tensor that they meet; an integer that
  * does not fit that type is an error. On their own they act as 0-d tensors on the current device,
- * of type bool, i64, u64, the default float or its complex type. */
+ * of type bool, i64, u64, the default float or its complex type. They may be written in passing,
+ * with no scope open: most numbers take no memory, and the others take it once for equal values. */
 FY_API fy_tensor *fy_bool(bool value);
 FY_API fy_tensor *fy_int(int64_t value);
 FY_API fy_tensor *fy_uint(uint64_t value);

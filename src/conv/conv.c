@@ -7,7 +7,7 @@
 
 /* An axis that the tensor lacks gets the stride that would continue the later ones. */
 static conv_strides strides_of(const fy_tensor *x, int axes) {
-    const fyi_layout *layout = &x->layout;
+    const fyi_layout *layout = fyi_layout_of(x);
     int64_t last = layout->shape.count - 1;
     conv_strides strides = {.channel = layout->strides[last - axes],
                             .column = layout->strides[last]};
@@ -47,15 +47,15 @@ fyi_conv fyi_conv_describe(const char *operation, int kind, const conv_geometry 
         join_channels(&p);
     if (bias) {
         p.has_bias = true;
-        p.bias_stride = bias->layout.strides[0];
+        p.bias_stride = fyi_layout_of(bias)->strides[0];
     }
     join_rows(&p);
     return (fyi_conv){operation, p, NULL, x, weights ? weights : x, bias ? bias : x, false};
 }
 
 static fy_tensor *run(fyi_conv *conv, const fy_dims *result, int64_t product_workspace) {
-    fy_device *device = conv->x->device;
-    conv->out = fyi_empty(conv->operation, device, conv->x->dtype, result);
+    fy_device *device = fyi_device_of(conv->x);
+    conv->out = fyi_empty(conv->operation, device, fyi_dtype_of(conv->x), result);
     if (!conv->out)
         return NULL;
     fy_status status = product_workspace > 0 ? fyi_conv_by_product(conv, product_workspace)
@@ -94,7 +94,7 @@ static fy_status check_request(request *r, const fy_tensor *x, const fy_tensor *
 }
 
 static fy_tensor *stored_as(const fy_tensor *x, fy_dtype dtype) {
-    return x->dtype == dtype ? fyi_stored(x) : fyi_contiguous(x, dtype);
+    return fyi_dtype_of(x) == dtype ? fyi_stored(x) : fyi_contiguous(x, dtype);
 }
 
 /* The result without input channels, or without elements. */
@@ -160,7 +160,7 @@ static bool is_one_window(const conv_axis *axis) {
 static fy_tensor *pool_windows(const char *operation, int kind, int axes, const fy_tensor *x,
                                const conv_geometry *shape, const fy_dims *result) {
     if (fy_size(x) == 0)
-        return fyi_empty(operation, x->device, x->dtype, result);
+        return fyi_empty(operation, fyi_device_of(x), fyi_dtype_of(x), result);
     /* A reduction shares a whole image among the processors. */
     if (is_one_window(&shape->rows) && is_one_window(&shape->columns)) {
         fy_dims image = {axes, {-1, -2}};
@@ -183,9 +183,9 @@ static fy_tensor *pool(const char *operation, int kind, int axes, const fy_tenso
         fyi_pooling_resolve(operation, axes, fyi_shape_of(x), window, &options, &shape, &result) !=
             FY_OK)
         return NULL;
-    if (fyi_kind_of(x->dtype) != FYI_KIND_REAL)
+    if (fyi_kind_of(fyi_dtype_of(x)) != FYI_KIND_REAL)
         return fyi_fail_null(FY_ERR_TYPE, "%s: it takes f16, bf16, f32 or f64, not %s", operation,
-                             fy_dtype_name(x->dtype));
+                             fy_dtype_name(fyi_dtype_of(x)));
     if (kind == CONV_MEAN && options.exclude_padding)
         kind = CONV_MEAN_OF_INPUTS;
     fy_scope scope = fy_scope_begin();

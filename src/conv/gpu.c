@@ -38,7 +38,7 @@ fy_status fyi_conv_directly(const fyi_conv *conv) {
                     fyi_divide_up(p->shape.group_outputs, filters);
     fyi_kernel_call call = {.file = "conv/direct_gpu.cl",
                             .entry = "conv_direct_gpu",
-                            .dtype = conv->out->dtype,
+                            .dtype = fyi_dtype_of(conv->out),
                             .defines = defines,
                             FYI_ARGUMENTS(conv_problem, p),
                             .addresses = {fyi_address_of(conv->out), fyi_address_of(conv->x),
@@ -46,7 +46,7 @@ fy_status fyi_conv_directly(const fyi_conv *conv) {
                                           fyi_address_of(conv->bias)},
                             .groups = groups_for(items),
                             .group_size = GROUP_SIZE};
-    return fyi_kernel_run(conv->out->device, &call);
+    return fyi_kernel_run(fyi_device_of(conv->out), &call);
 }
 
 int64_t fyi_conv_product_workspace(const fy_device *device, const conv_geometry *shape,
@@ -78,7 +78,7 @@ static fyi_matrices slice_of(stack s, bool batches_images, int64_t index, size_t
 /* A product has one batch axis, which takes the images or the groups, whichever are more. */
 static fy_status multiply(const fyi_conv *conv, const conv_unfold_arguments *part, stack windows) {
     const conv_geometry *shape = &conv->problem.shape;
-    size_t element = fy_dtype_size(conv->out->dtype);
+    size_t element = fy_dtype_size(fyi_dtype_of(conv->out));
     int64_t depth = depth_of(shape);
     int64_t positions = positions_of(shape);
     int64_t group = shape->group_outputs * positions;
@@ -88,7 +88,7 @@ static fy_status multiply(const fyi_conv *conv, const conv_unfold_arguments *par
         (size_t)(part->first_image * shape->groups * group + part->first_position) * element;
     bool batches_images = part->images >= shape->groups;
     for (int64_t i = 0; i < fyi_min(part->images, shape->groups); i++) {
-        fyi_gemm gemm = {.dtype = conv->out->dtype,
+        fyi_gemm gemm = {.dtype = fyi_dtype_of(conv->out),
                          .batch = fyi_max(part->images, shape->groups),
                          .m = shape->group_outputs,
                          .n = part->positions,
@@ -98,7 +98,7 @@ static fy_status multiply(const fyi_conv *conv, const conv_unfold_arguments *par
                          .a = slice_of(filters, batches_images, i, element),
                          .b = slice_of(windows, batches_images, i, element),
                          .c = slice_of(out, batches_images, i, element)};
-        FYI_TRY(fyi_gemm_run(conv->out->device, &gemm));
+        FYI_TRY(fyi_gemm_run(fyi_device_of(conv->out), &gemm));
     }
     return FY_OK;
 }
@@ -109,12 +109,12 @@ static fy_status unfold_and_multiply(const fyi_conv *conv, const conv_unfold_arg
     int64_t items = part->images * shape->groups * shape->group_inputs * part->positions;
     fyi_kernel_call call = {.file = "conv/unfold_gpu.cl",
                             .entry = "conv_unfold_gpu",
-                            .dtype = fyi_unsigned_type(fy_dtype_size(matrices->dtype)),
+                            .dtype = fyi_unsigned_type(fy_dtype_size(fyi_dtype_of(matrices))),
                             FYI_ARGUMENTS(conv_unfold_arguments, part),
                             .addresses = {fyi_address_of(matrices), fyi_address_of(conv->x)},
                             .groups = groups_for(items),
                             .group_size = GROUP_SIZE};
-    FYI_TRY(fyi_kernel_run(matrices->device, &call));
+    FYI_TRY(fyi_kernel_run(fyi_device_of(matrices), &call));
     int64_t group = depth_of(shape) * part->positions;
     stack windows = {{fyi_address_of(matrices), shape->groups * group, part->positions, 1}, group};
     return multiply(conv, part, windows);
@@ -140,11 +140,13 @@ fy_status fyi_conv_by_product(const fyi_conv *conv, int64_t workspace) {
         return multiply(conv, &part, (stack){images, shape->group_inputs * p->x.channel});
     }
     int64_t window = shape->groups * depth_of(shape);
-    int64_t windows = fyi_max(1, workspace / (int64_t)fy_dtype_size(conv->out->dtype) / window);
+    int64_t windows =
+        fyi_max(1, workspace / (int64_t)fy_dtype_size(fyi_dtype_of(conv->out)) / window);
     int64_t images = fyi_min(shape->batch, fyi_max(1, windows / positions));
     int64_t columns = fyi_min(positions, windows);
-    fy_tensor *matrices = fyi_empty(conv->operation, conv->out->device, conv->out->dtype,
-                                    &(fy_dims){3, {images, window, columns}});
+    fy_tensor *matrices =
+        fyi_empty(conv->operation, fyi_device_of(conv->out), fyi_dtype_of(conv->out),
+                  &(fy_dims){3, {images, window, columns}});
     if (!matrices)
         return fyi_last_failure();
     for (; part.first_image < shape->batch; part.first_image += images) {

@@ -138,7 +138,7 @@ static int64_t threads_for(const fyi_conv *conv) {
     const conv_geometry *shape = &conv->problem.shape;
     double taps = (double)shape->group_inputs * (double)(shape->rows.taps * shape->columns.taps);
     double threads = (double)fy_size(conv->out) * (taps + 2 * COPY_COST) / THREAD_COST;
-    int units = conv->out->device->capabilities.compute_units;
+    int units = fyi_device_of(conv->out)->capabilities.compute_units;
     return threads >= units ? units : fyi_max(1, (int64_t)threads);
 }
 
@@ -172,8 +172,8 @@ static void plan(conv_patch_arguments *a, int64_t threads, int64_t element, int6
 }
 
 fy_status fyi_conv_by_patches(const fyi_conv *conv) {
-    fy_device *device = conv->out->device;
-    fy_dtype stored = conv->out->dtype;
+    fy_device *device = fyi_device_of(conv->out);
+    fy_dtype stored = fyi_dtype_of(conv->out);
     fy_dtype computed = fyi_compute_type(stored);
     int64_t element = (int64_t)fy_dtype_size(computed);
     conv_patch_arguments a = {.problem = conv->problem,

@@ -2,10 +2,10 @@
 
 #include "base/dtype.h"
 #include "device/queue.h"
-#include "fusion/graph.h"
 #include "kernel/cache.h"
 #include "memory/pool.h"
 #include "platform/float_mode.h"
+#include "tensor/handle.h"
 #include "trace/log.h"
 #include "trace/trace.h"
 
@@ -96,6 +96,7 @@ fy_status fyi_device_free(fy_device *device) {
         if (other->older == device)
             other->older = device->older;
     fyi_unlock(&list_mutex);
+    fyi_handles_free_spares(device);
     fyi_graph_free_spares(device);
     fyi_queue_release_fences(device);
     fy_status status = device->backend->close(device);

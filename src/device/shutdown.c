@@ -2,6 +2,7 @@
 #include "device/registry.h"
 #include "fusion/graph.h"
 #include "interop/devices.h"
+#include "tensor/record.h"
 #include "trace/trace.h"
 
 #include <ferry/memory.h>
@@ -50,5 +51,6 @@ fy_status fy_shutdown(void) {
         fy_status closed = fyi_device_free(device);
         status = closed == FY_OK ? status : closed;
     }
+    fyi_records_shut_down();
     return status;
 }

@@ -177,13 +177,13 @@ static fy_status launch_on_gpu(fy_device *device, fft_arguments *a, fyi_kernel_c
 }
 
 static int parts_of(const fy_tensor *x) {
-    return fyi_kind_of(x->dtype) == FYI_KIND_COMPLEX ? 2 : 1;
+    return fyi_kind_of(fyi_dtype_of(x)) == FYI_KIND_COMPLEX ? 2 : 1;
 }
 
 static fy_status run_pass(const char *operation, pass *p, const fy_tensor *tables,
                           const fy_tensor *from, const fy_tensor *to, double scale) {
     fft_arguments *a = &p->arguments;
-    fy_dtype real = fyi_real_type(from->dtype);
+    fy_dtype real = fyi_real_type(fyi_dtype_of(from));
     fyi_element bits = fyi_number_as(&(fyi_number){FYI_KIND_REAL, .real = scale}, real);
     a->scale_bits = fyi_number_from(fyi_unsigned_type(fy_dtype_size(real)), bits.bytes).integer;
     a->inner = fy_dim(from, 2);
@@ -201,8 +201,9 @@ static fy_status run_pass(const char *operation, pass *p, const fy_tensor *table
                                           {base.memory, base.offset + p->roots},
                                           {base.memory, base.offset + p->slots},
                                           {base.memory, base.offset + p->twiddles}}};
-    return from->device->capabilities.gpu_shaped ? launch_on_gpu(from->device, a, &call)
-                                                 : launch_on_cpu(operation, from->device, a, &call);
+    return fyi_device_of(from)->capabilities.gpu_shaped
+               ? launch_on_gpu(fyi_device_of(from), a, &call)
+               : launch_on_cpu(operation, fyi_device_of(from), a, &call);
 }
 
 static fy_status run_passes(const fyi_fft_step *step, const fyi_fft_plan *plan, fy_tensor *x,
@@ -223,7 +224,7 @@ static fy_status run_passes(const fyi_fft_step *step, const fyi_fft_plan *plan, 
         a->input_count = i == 0 ? fyi_fft_used(step, x) : step->points;
         bool last = i == s.count - 1;
         fy_tensor *to =
-            last ? out : fyi_empty(step->operation, x->device, plan->problem.dtype, &whole);
+            last ? out : fyi_empty(step->operation, fyi_device_of(x), plan->problem.dtype, &whole);
         if (!to)
             return fyi_last_failure();
         FYI_TRY(run_pass(step->operation, &s.passes[i], plan->tables[0], x, to, last ? scale : 1));
@@ -234,16 +235,18 @@ static fy_status run_passes(const fyi_fft_step *step, const fyi_fft_plan *plan, 
 }
 
 fy_tensor *fyi_fft_builtin(const fyi_fft_step *step, const fy_tensor *x) {
-    fyi_fft_problem problem = {fyi_complex_type(x->dtype), 1, step->points, 1, step->inverse};
+    fyi_fft_problem problem = {fyi_complex_type(fyi_dtype_of(x)), 1, step->points, 1,
+                               step->inverse};
     if (step->form != FYI_FFT_COMPLEX && step->points % 2 == 0 &&
-        step->points / 2 <= longest_line(x->device, 1))
+        step->points / 2 <= longest_line(fyi_device_of(x), 1))
         problem.length /= 2;
     fy_dims shape = FY_DIMS(fy_dim(x, 0), step->kept, fy_dim(x, 2));
-    fy_dtype dtype = step->form == FYI_FFT_FROM_HALF ? fyi_real_type(x->dtype) : problem.dtype;
+    fy_dtype dtype =
+        step->form == FYI_FFT_FROM_HALF ? fyi_real_type(fyi_dtype_of(x)) : problem.dtype;
     fy_tensor *stored = fyi_contiguous(x, FY_DEFAULT_TYPE);
-    fy_tensor *out = stored ? fyi_empty(step->operation, x->device, dtype, &shape) : NULL;
+    fy_tensor *out = stored ? fyi_empty(step->operation, fyi_device_of(x), dtype, &shape) : NULL;
     fyi_fft_plan *plan =
-        out ? fyi_fft_plan_acquire(x->device, FYI_FFT_PASSES, &problem, make_plan) : NULL;
+        out ? fyi_fft_plan_acquire(fyi_device_of(x), FYI_FFT_PASSES, &problem, make_plan) : NULL;
     if (!plan)
         return NULL;
     fy_status status = run_passes(step, plan, stored, out);

@@ -57,9 +57,10 @@ static fy_status run(const char *operation, fyi_fft_plan *plan, const fy_tensor 
 
 fy_tensor *fyi_fft_library_run(const char *operation, fyi_fft_plan *plan, const fy_tensor *x) {
     fy_tensor *stored = fyi_contiguous(x, FY_DEFAULT_TYPE);
-    if (stored && !stored->storage->buffer->aligned)
+    if (stored && !fyi_storage_of(stored)->buffer->aligned)
         stored = fyi_contiguous(fy_copy(stored), FY_DEFAULT_TYPE);
-    fy_tensor *out = stored ? fyi_empty(operation, x->device, x->dtype, fyi_shape_of(x)) : NULL;
+    fy_tensor *out =
+        stored ? fyi_empty(operation, fyi_device_of(x), fyi_dtype_of(x), fyi_shape_of(x)) : NULL;
     return out && run(operation, plan, stored, out) == FY_OK ? out : NULL;
 }
 
@@ -73,7 +74,7 @@ static fy_tensor *noise(fy_dtype dtype, fy_dims shape) {
 }
 
 static fy_status is_close(const fy_tensor *got, const fy_tensor *wanted, bool *close) {
-    double epsilon = wanted->dtype == FY_C128 ? DBL_EPSILON : FLT_EPSILON;
+    double epsilon = fyi_dtype_of(wanted) == FY_C128 ? DBL_EPSILON : FLT_EPSILON;
     fy_tensor *largest = fy_max(fy_abs(wanted), FY_ALL_AXES, false);
     fy_tensor *within = fy_less_equal(fy_abs(fy_sub(got, wanted)),
                                       fy_mul(largest, fy_float(CHECK_TOLERANCE * epsilon)));
@@ -101,7 +102,7 @@ static fy_status gives_known_answer(fyi_fft_plan *plan, bool *right) {
     FYI_TRY(run("fft", plan, from, to));
     *right = true;
     for (int64_t index = 0; *right && index < p->outer; index += apart)
-        FYI_TRY(is_close(fy_to(fy_select(to, 0, index), signal->device), wanted, right));
+        FYI_TRY(is_close(fy_to(fy_select(to, 0, index), fyi_device_of(signal)), wanted, right));
     return FY_OK;
 }
 
@@ -134,18 +135,19 @@ static fy_status make_plan(fyi_fft_plan *plan) {
 }
 
 fy_status fyi_fft_library_plan(const fyi_fft_step *step, const fy_tensor *x, fyi_fft_plan **plan) {
-    fyi_fft_problem problem = {fyi_complex_type(x->dtype), fy_dim(x, 0), step->points, fy_dim(x, 2),
-                               step->inverse};
+    fyi_fft_problem problem = {fyi_complex_type(fyi_dtype_of(x)), fy_dim(x, 0), step->points,
+                               fy_dim(x, 2), step->inverse};
     *plan = NULL;
-    if (!x->device->backend->fft || problem.length < 2)
+    if (!fyi_device_of(x)->backend->fft || problem.length < 2)
         return FY_OK;
-    FYI_TRY(fyi_device_ready(x->device));
+    FYI_TRY(fyi_device_ready(fyi_device_of(x)));
     double elements = (double)problem.outer * (double)problem.length * (double)problem.inner;
-    double room = (double)x->device->capabilities.max_allocation;
+    double room = (double)fyi_device_of(x)->capabilities.max_allocation;
     if (elements < FEWEST_ELEMENTS || elements * (double)fy_dtype_size(problem.dtype) > room ||
-        !library_name(x->device))
+        !library_name(fyi_device_of(x)))
         return FY_OK;
-    fyi_fft_plan *found = fyi_fft_plan_acquire(x->device, FYI_FFT_LIBRARY, &problem, make_plan);
+    fyi_fft_plan *found =
+        fyi_fft_plan_acquire(fyi_device_of(x), FYI_FFT_LIBRARY, &problem, make_plan);
     if (!found)
         return fyi_last_failure();
     if (found->library.handle)

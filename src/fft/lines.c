@@ -15,12 +15,12 @@ static fy_tensor *between(const fy_tensor *x, int64_t start, int64_t stop) {
  * of the transform of half the spectrum, once the elements that mirror themselves are halved. */
 static fy_tensor *complex_input(const fyi_fft_step *step, const fy_tensor *x, int64_t length) {
     int64_t used = fyi_fft_used(step, x);
-    fy_dtype dtype = fyi_complex_type(x->dtype);
+    fy_dtype dtype = fyi_complex_type(fyi_dtype_of(x));
     fy_tensor *head = between(x, 0, used);
     if (used == length && step->form != FYI_FFT_FROM_HALF)
-        return x->dtype == dtype ? head : fy_astype(head, dtype);
+        return fyi_dtype_of(x) == dtype ? head : fy_astype(head, dtype);
     fy_dims shape = FY_DIMS(fy_dim(x, 0), length, fy_dim(x, 2));
-    fy_tensor *whole = fyi_empty(step->operation, x->device, dtype, &shape);
+    fy_tensor *whole = fyi_empty(step->operation, fyi_device_of(x), dtype, &shape);
     if (!whole || fy_assign(between(whole, 0, used), fy_astype(head, dtype)) != FY_OK ||
         fy_assign(between(whole, used, length), fy_complex(0, 0)) != FY_OK)
         return NULL;
@@ -88,16 +88,18 @@ static fy_status make_chirp(fyi_fft_plan *plan) {
 /* Bluestein's method: any transform is a convolution with a chirp, which may be padded. */
 static fy_tensor *by_convolution(const fyi_fft_step *step, const fy_tensor *x) {
     int64_t length = convolution_length(step->points);
-    fyi_fft_problem problem = {fyi_complex_type(x->dtype), 1, step->points, 1, step->inverse};
+    fyi_fft_problem problem = {fyi_complex_type(fyi_dtype_of(x)), 1, step->points, 1,
+                               step->inverse};
     /* A length that the device cannot hold fails here, before the host computes its tables. */
     fy_dims padded = FY_DIMS(fy_dim(x, 0), length, fy_dim(x, 2));
     fy_tensor *room = fyi_shape_check(step->operation, &padded, problem.dtype) == FY_OK
-                          ? fyi_empty(step->operation, x->device, problem.dtype, &padded)
+                          ? fyi_empty(step->operation, fyi_device_of(x), problem.dtype, &padded)
                           : NULL;
     if (!room)
         return NULL;
     fy_free(room);
-    fyi_fft_plan *plan = fyi_fft_plan_acquire(x->device, FYI_FFT_CHIRP, &problem, make_chirp);
+    fyi_fft_plan *plan =
+        fyi_fft_plan_acquire(fyi_device_of(x), FYI_FFT_CHIRP, &problem, make_chirp);
     if (!plan)
         return NULL;
     int64_t used = fyi_fft_used(step, x);

@@ -65,9 +65,9 @@ static fy_status resolve_points(transform *t, fy_dims *shape) {
 static fy_status check(transform *t, const fy_tensor *x, fy_dims *shape) {
     if (t->norm != FY_FFT_BACKWARD && t->norm != FY_FFT_ORTHO && t->norm != FY_FFT_FORWARD)
         return fyi_fail(FY_ERR_ARGUMENT, "%s: %d is no fy_fft_norm", t->operation, (int)t->norm);
-    if (t->form == FYI_FFT_TO_HALF && fyi_kind_of(x->dtype) == FYI_KIND_COMPLEX)
+    if (t->form == FYI_FFT_TO_HALF && fyi_kind_of(fyi_dtype_of(x)) == FYI_KIND_COMPLEX)
         return fyi_fail(FY_ERR_TYPE, "%s: it takes reals, not %s", t->operation,
-                        fy_dtype_name(x->dtype));
+                        fy_dtype_name(fyi_dtype_of(x)));
     FYI_TRY(resolve_axes(t, shape->count));
     return resolve_points(t, shape);
 }
@@ -104,7 +104,7 @@ static fy_tensor *along_axis(const transform *t, int64_t index, double scale, co
 /* The real data is at the outside: its axis comes first on the way there, and last on the way back.
  * The first step scales, which keeps the later sums small. */
 static fy_tensor *along_axes(const transform *t, const fy_tensor *x, fy_dtype dtype) {
-    fy_tensor *y = x->dtype == dtype ? fyi_view(x, &x->layout) : fy_astype(x, dtype);
+    fy_tensor *y = fyi_dtype_of(x) == dtype ? fyi_view(x, fyi_layout_of(x)) : fy_astype(x, dtype);
     for (int64_t done = 0; y && done < t->axes.count; done++) {
         int64_t index = t->form == FYI_FFT_FROM_HALF ? done : t->axes.count - 1 - done;
         fy_tensor *next = along_axis(t, index, done == 0 ? scale_of(t) : 1, y);
@@ -120,16 +120,17 @@ static fy_tensor *run(transform t, const fy_tensor *x) {
     fy_dims shape = fy_shape(x);
     if (check(&t, x, &shape) != FY_OK)
         return NULL;
-    fy_dtype input = fyi_compute_type(fyi_is_inexact(x->dtype) ? x->dtype : fy_default_float());
+    fy_dtype input =
+        fyi_compute_type(fyi_is_inexact(fyi_dtype_of(x)) ? fyi_dtype_of(x) : fy_default_float());
     fy_dtype spectrum = fyi_complex_type(input);
     fy_dtype result = t.form == FYI_FFT_FROM_HALF ? fyi_real_type(input) : spectrum;
     if (t.axes.count == 0)
         return fy_astype(x, result);
     if (fyi_shape_check(t.operation, &shape, spectrum) != FY_OK ||
-        fyi_device_check_type(t.operation, x->device, result) != FY_OK)
+        fyi_device_check_type(t.operation, fyi_device_of(x), result) != FY_OK)
         return NULL;
     if (fy_size(x) == 0)
-        return fy_zeros(x->device, result, shape);
+        return fy_zeros(fyi_device_of(x), result, shape);
     /* Scales and the tables of plans are computed on the host. */
     fyi_float_mode mode;
     fyi_float_mode_enter(&mode);

@@ -22,7 +22,6 @@ void fyi_graph_free_spares(fy_device *device) {
     fyi_graph_lock(device);
     fyi_spares_free(&device->graph->spare_nodes);
     fyi_spares_free(&device->graph->spare_storages);
-    fyi_spares_free(&device->graph->spare_handles);
     fyi_graph_unlock(device);
 }
 

@@ -127,7 +127,7 @@ static void end_legacy(legacy *managed) {
 
 static fyi_dl_tensor describe(exported *record, const fy_tensor *x,
                               const fy_native_memory *native) {
-    fy_native_device place = fyi_native_device(x->device);
+    fy_native_device place = fyi_native_device(fyi_device_of(x));
     record->shape = fy_shape(x);
     record->strides = fy_strides(x);
     fyi_dl_tensor tensor = {
@@ -135,15 +135,15 @@ static fyi_dl_tensor describe(exported *record, const fy_tensor *x,
         .device_type = (int32_t)place.api,
         .device_id = place.index,
         .rank = (int32_t)record->shape.count,
-        .code = code_of(x->dtype),
-        .bits = (uint8_t)(8 * fy_dtype_size(x->dtype)),
+        .code = code_of(fyi_dtype_of(x)),
+        .bits = (uint8_t)(8 * fy_dtype_size(fyi_dtype_of(x))),
         .lanes = 1,
         .shape = record->shape.values,
         .strides = record->strides.values,
         .byte_offset = native->byte_offset,
     };
     /* Several consumers ignore or refuse an offset, so it is added in wherever it can be. */
-    if (tensor.data && fyi_has_pointers(x->device)) {
+    if (tensor.data && fyi_has_pointers(fyi_device_of(x))) {
         tensor.data = (char *)tensor.data + native->byte_offset;
         tensor.byte_offset = 0;
     }
@@ -164,7 +164,7 @@ static exported *export_tensor(const char *operation, const fy_tensor *x,
     record->pin = fyi_pin_memory(operation, options.copy ? fy_copy(x) : x, &native);
     fyi_finish(scope, NULL);
     if (!record->pin ||
-        (!options.no_wait && fy_synchronize(record->pin->tensor->device) != FY_OK)) {
+        (!options.no_wait && fy_synchronize(fyi_device_of(record->pin->tensor)) != FY_OK)) {
         end_export(record);
         return NULL;
     }

@@ -45,7 +45,7 @@ static fy_status excerpt_of(const fy_tensor *x, excerpt *shown) {
             shape.values[i] = 2 * EDGE;
     }
     fyi_layout_init(&shown->layout, &shape);
-    shown->element_bytes = fy_dtype_size(x->dtype);
+    shown->element_bytes = fy_dtype_size(fyi_dtype_of(x));
     shown->bytes = (size_t)fyi_shape_size(&shape) * shown->element_bytes;
     shown->elements = fyi_allocate(shown->bytes);
     return shown->elements ? fetch(x, shown, 0, 0) : FY_ERR_MEMORY;
@@ -120,9 +120,9 @@ static fyi_text text_of(const char *operation, const fy_tensor *x) {
     else if (!shown.elements)
         fyi_text_add(&text, "[]");
     else if (shown.layout.shape.count == 0)
-        FYI_IN_DEFAULT_FLOAT_MODE(fyi_scalar_add(&text, x->dtype, shown.elements));
+        FYI_IN_DEFAULT_FLOAT_MODE(fyi_scalar_add(&text, fyi_dtype_of(x), shown.elements));
     else
-        FYI_IN_DEFAULT_FLOAT_MODE(add_array(&text, x->dtype, &shown));
+        FYI_IN_DEFAULT_FLOAT_MODE(add_array(&text, fyi_dtype_of(x), &shown));
     free(shown.elements);
     return text;
 }

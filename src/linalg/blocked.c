@@ -22,12 +22,12 @@
 #define SWAPPED_STRIP 256
 
 static fy_device *device_of(const fyi_stack *a) {
-    return a->tensor->device;
+    return fyi_device_of(a->tensor);
 }
 
 static fyi_matrices block_at(const fyi_stack *a, fyi_matrices x, int64_t row, int64_t column) {
     int64_t elements = row * x.row_stride + column * x.column_stride;
-    x.address.offset += (size_t)elements * fy_dtype_size(a->tensor->dtype);
+    x.address.offset += (size_t)elements * fy_dtype_size(fyi_dtype_of(a->tensor));
     return x;
 }
 
@@ -61,7 +61,7 @@ static fy_status run_tasks(const fyi_stack *a, fyi_kernel_call call, linalg_task
                            int64_t cost) {
     fy_device *device = device_of(a);
     size_t items = 1;
-    call.dtype = a->tensor->dtype;
+    call.dtype = fyi_dtype_of(a->tensor);
     if (device->capabilities.gpu_shaped) {
         call.group_size = GPU_GROUP_SIZE;
         FYI_TRY(fyi_kernel_group_size(device, &call, &items));
@@ -77,7 +77,7 @@ static fy_status run_tasks(const fyi_stack *a, fyi_kernel_call call, linalg_task
 /* c -= left @ right, where `sizes` are the rows of c, its columns, and the inner length. */
 static fy_status subtract_product(const fyi_stack *a, fyi_matrices c, fyi_matrices left,
                                   fyi_matrices right, fy_dims sizes) {
-    fyi_gemm gemm = {.dtype = a->tensor->dtype,
+    fyi_gemm gemm = {.dtype = fyi_dtype_of(a->tensor),
                      .batch = a->batch,
                      .m = sizes.values[0],
                      .n = sizes.values[1],
@@ -135,7 +135,8 @@ static fy_status substitute_block(const triangular_system *s, int64_t first, int
     }
     rows_arguments g = {.a = strides_of(triangle),
                         .columns = s->columns,
-                        .strip = LINALG_STRIP_BYTES / (int64_t)fy_dtype_size(a->tensor->dtype),
+                        .strip =
+                            LINALG_STRIP_BYTES / (int64_t)fy_dtype_size(fyi_dtype_of(a->tensor)),
                         .end = end - first,
                         .unit_diagonal = s->unit_diagonal};
     return run_on_rows(a, "linalg_substitute", &g, triangle.address, b, g.end * g.end);
@@ -198,7 +199,7 @@ static fy_status factor_panel(const fyi_stack *a, const fy_tensor *pivots, int64
     fyi_kernel_call call = {
         .file = "linalg/panel.cl",
         .entry = "linalg_panel",
-        .dtype = a->tensor->dtype,
+        .dtype = fyi_dtype_of(a->tensor),
         FYI_ARGUMENTS(panel_arguments, &g),
         .addresses = {a->at.address, pivots ? fyi_address_of(pivots) : a->at.address}};
     if (!device_of(a)->capabilities.gpu_shaped)
@@ -267,7 +268,7 @@ static fy_status update_block(const symmetric_update *u, int64_t top, int64_t bo
                               int64_t right) {
     const fyi_stack *a = u->stack;
     fyi_matrices adjoint = block_at(a, a->at, u->first, left);
-    if (fyi_kind_of(a->tensor->dtype) != FYI_KIND_COMPLEX) {
+    if (fyi_kind_of(fyi_dtype_of(a->tensor)) != FYI_KIND_COMPLEX) {
         adjoint = block_at(a, a->at, left, u->first);
         adjoint.row_stride = a->at.column_stride;
         adjoint.column_stride = a->at.row_stride;

@@ -17,19 +17,19 @@ static fy_status begin(decomposition *d, bool square) {
     fy_tensor *on_host = fy_to(d->x, fy_device_get("cpu"));
     if (d->task.method == FYI_EIGH)
         on_host = fy_tril(on_host, 0);
-    fy_dtype dtype = fyi_compute_type(fyi_inexact_type(d->x->dtype));
+    fy_dtype dtype = fyi_compute_type(fyi_inexact_type(fyi_dtype_of(d->x)));
     return fyi_stack_copy(d->operation, on_host, dtype, &d->a);
 }
 
 static fy_status add_values(decomposition *d, fy_dtype dtype) {
     fy_dims shape = fyi_stack_shape_with(d->x, FY_DIMS(fyi_min(d->a.rows, d->a.columns)));
-    d->results[0] = fyi_empty(d->operation, d->a.tensor->device, dtype, &shape);
+    d->results[0] = fyi_empty(d->operation, fyi_device_of(d->a.tensor), dtype, &shape);
     return d->results[0] ? FY_OK : fyi_last_failure();
 }
 
 /* Any basis suits a matrix without elements, which the library never sees. */
 static fy_status add_basis(decomposition *d, int index, fy_dtype dtype, fy_dims sides) {
-    fy_device *host = d->a.tensor->device;
+    fy_device *host = fyi_device_of(d->a.tensor);
     fy_dims shape = fyi_stack_shape_with(d->x, sides);
     fyi_stack basis;
     FYI_TRY(fyi_stack_new(d->operation, host, dtype, shape, &basis));
@@ -52,10 +52,10 @@ static fy_status deliver(fy_scope scope, decomposition *d, fy_status status, siz
         fy_tensor *result = d->results[i];
         if (!outputs[i] || !result)
             continue;
-        if (result->dtype == FY_F32)
-            result = fyi_in_type(result, fyi_real_type(fyi_inexact_type(d->x->dtype)));
+        if (fyi_dtype_of(result) == FY_F32)
+            result = fyi_in_type(result, fyi_real_type(fyi_inexact_type(fyi_dtype_of(d->x))));
         /* On the host, so that the device compiles nothing. */
-        d->results[i] = fy_to(fyi_contiguous(result, FY_DEFAULT_TYPE), d->x->device);
+        d->results[i] = fy_to(fyi_contiguous(result, FY_DEFAULT_TYPE), fyi_device_of(d->x));
     }
     return fyi_finish_several(scope, status, count, d->results, outputs);
 }
@@ -64,7 +64,7 @@ static fy_status compute_qr(decomposition *d, bool complete, bool with_q) {
     FYI_TRY(begin(d, false));
     d->task.count = complete ? d->a.rows : fyi_min(d->a.rows, d->a.columns);
     if (with_q)
-        FYI_TRY(add_basis(d, 0, d->a.tensor->dtype, FY_DIMS(d->a.rows, d->task.count)));
+        FYI_TRY(add_basis(d, 0, fyi_dtype_of(d->a.tensor), FY_DIMS(d->a.rows, d->task.count)));
     FYI_TRY(run(d));
     d->results[1] = fy_triu(fy_slice(d->a.tensor, -2, 0, d->task.count, 1), 0);
     return FY_OK;
@@ -78,7 +78,7 @@ fy_status fy_qr(const fy_tensor *x, bool complete, fy_tensor **q, fy_tensor **r)
 
 static fy_status compute_svd(decomposition *d, bool with_vectors) {
     FYI_TRY(begin(d, false));
-    fy_dtype dtype = d->a.tensor->dtype;
+    fy_dtype dtype = fyi_dtype_of(d->a.tensor);
     FYI_TRY(add_values(d, fyi_real_type(dtype)));
     if (with_vectors) {
         int64_t m = d->a.rows;
@@ -111,7 +111,8 @@ fy_tensor *fy_svdvals(const fy_tensor *x) {
 static fy_status compute_eigen(decomposition *d, bool with_vectors) {
     FYI_TRY(begin(d, true));
     bool is_hermitian = d->task.method == FYI_EIGH;
-    fy_dtype dtype = is_hermitian ? d->a.tensor->dtype : fyi_complex_type(d->a.tensor->dtype);
+    fy_dtype dtype =
+        is_hermitian ? fyi_dtype_of(d->a.tensor) : fyi_complex_type(fyi_dtype_of(d->a.tensor));
     FYI_TRY(add_values(d, is_hermitian ? fyi_real_type(dtype) : dtype));
     if (with_vectors)
         FYI_TRY(add_basis(d, 1, dtype, FY_DIMS(d->a.rows, d->a.rows)));

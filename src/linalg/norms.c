@@ -6,12 +6,12 @@
 #include <math.h>
 
 static fy_tensor *widened(const fy_tensor *x) {
-    return fy_to_as(x, fy_device_of(x), fyi_compute_type(fyi_inexact_type(x->dtype)));
+    return fy_to_as(x, fy_device_of(x), fyi_compute_type(fyi_inexact_type(fyi_dtype_of(x))));
 }
 
 /* Ends the scope of a function of `x` whose result is real. */
 static fy_tensor *finish_norm(fy_scope scope, const fy_tensor *x, fy_tensor *norm) {
-    return fyi_finish(scope, fyi_in_type(norm, fyi_real_type(fyi_inexact_type(x->dtype))));
+    return fyi_finish(scope, fyi_in_type(norm, fyi_real_type(fyi_inexact_type(fyi_dtype_of(x)))));
 }
 
 static fy_tensor *extreme(const fy_tensor *sizes, fy_dims axes, bool largest, bool keepdims) {
@@ -23,7 +23,7 @@ static fy_tensor *extreme(const fy_tensor *sizes, fy_dims axes, bool largest, bo
 static fy_tensor *norm_of(const fy_tensor *x, fy_dims axes, double order, bool keepdims) {
     if (order == 0)
         return fy_count_nonzero(x, axes, keepdims);
-    fy_tensor *sizes = fy_abs(fy_astype(x, fyi_compute_type(fyi_inexact_type(x->dtype))));
+    fy_tensor *sizes = fy_abs(fy_astype(x, fyi_compute_type(fyi_inexact_type(fyi_dtype_of(x)))));
     if (isinf(order))
         return extreme(sizes, axes, order > 0, keepdims);
     if (order == 1)
@@ -78,9 +78,9 @@ static fy_status read_tolerance(const char *operation, const fy_tensor *x,
         return FY_OK;
     if (!fyi_common_device(operation, 2, (const fy_tensor *[]){x, *tolerance}))
         return fyi_last_failure();
-    if (fyi_kind_of((*tolerance)->dtype) == FYI_KIND_COMPLEX)
+    if (fyi_kind_of(fyi_dtype_of(*tolerance)) == FYI_KIND_COMPLEX)
         return fyi_fail(FY_ERR_TYPE, "%s: the tolerance is %s, not real", operation,
-                        fy_dtype_name((*tolerance)->dtype));
+                        fy_dtype_name(fyi_dtype_of(*tolerance)));
     fy_dims stack = fyi_stack_shape(x);
     return fyi_shape_broadcast(operation, &stack, fyi_shape_of(*tolerance), &stack);
 }
@@ -88,7 +88,7 @@ static fy_status read_tolerance(const char *operation, const fy_tensor *x,
 /* Which of the singular values of `x` count. */
 static fy_tensor *significant(const fy_tensor *x, const fy_tensor *values,
                               const fy_tensor *tolerance) {
-    double epsilon = values->dtype == FY_F64 ? DBL_EPSILON : FLT_EPSILON;
+    double epsilon = fyi_dtype_of(values) == FY_F64 ? DBL_EPSILON : FLT_EPSILON;
     if (!tolerance)
         tolerance = fy_float((double)fyi_max(fy_dim(x, -2), fy_dim(x, -1)) * epsilon);
     else if (fy_ndim(tolerance) > 0)
@@ -109,7 +109,7 @@ fy_tensor *fy_matrix_rank(const fy_tensor *x, const fy_rank_options *options) {
 }
 
 static fy_tensor *adjoint(fy_tensor *x) {
-    return fy_transpose(fyi_kind_of(x->dtype) == FYI_KIND_COMPLEX ? fy_conj(x) : x);
+    return fy_transpose(fyi_kind_of(fyi_dtype_of(x)) == FYI_KIND_COMPLEX ? fy_conj(x) : x);
 }
 
 fy_tensor *fy_pinv(const fy_tensor *x, const fy_rank_options *options) {
@@ -126,5 +126,5 @@ fy_tensor *fy_pinv(const fy_tensor *x, const fy_rank_options *options) {
         fy_where(significant(x, values, tolerance), fy_reciprocal(values), fy_float(0));
     fy_tensor *weighted = fy_mul(adjoint(vh), fy_expand_dims(weights, FY_DIMS(-2)));
     fy_tensor *inverse = fy_matmul(weighted, adjoint(u));
-    return fyi_finish(scope, fyi_in_type(inverse, fyi_inexact_type(x->dtype)));
+    return fyi_finish(scope, fyi_in_type(inverse, fyi_inexact_type(fyi_dtype_of(x))));
 }

@@ -62,7 +62,8 @@ static fy_status set_up(equations *e, const fy_tensor *a, const fy_tensor *b) {
     FYI_TRY(measure(e->operation, a, b, &shape));
     FYI_TRY(fyi_common_type(e->operation, 2, operands, &e->dtype));
     e->dtype = fyi_inexact_type(e->dtype);
-    fy_tensor *memory = fyi_empty(e->operation, a->device, fyi_compute_type(e->dtype), &shape);
+    fy_tensor *memory =
+        fyi_empty(e->operation, fyi_device_of(a), fyi_compute_type(e->dtype), &shape);
     if (!memory)
         return fyi_last_failure();
     fyi_layout layout = side_by_side(a, &shape, &e->sides.columns);
@@ -76,7 +77,7 @@ static fy_status set_up(equations *e, const fy_tensor *a, const fy_tensor *b) {
 static fy_tensor *solution(fy_scope scope, const equations *e, fy_status status) {
     if (status != FY_OK)
         return fyi_finish(scope, NULL);
-    bool is_ready = e->x->dtype == e->dtype && fy_is_contiguous(e->x);
+    bool is_ready = fyi_dtype_of(e->x) == e->dtype && fy_is_contiguous(e->x);
     return fyi_finish(scope, is_ready ? e->x : fy_astype(e->x, e->dtype));
 }
 
@@ -91,7 +92,7 @@ static fy_status solve_factored(const equations *e, const fy_tensor *pivots) {
 static fy_status solve_general(equations *e, const fy_tensor *a, const fy_tensor *b) {
     fy_tensor *pivots;
     FYI_TRY(set_up(e, a, b));
-    FYI_TRY(fyi_stack_copy(e->operation, a, e->x->dtype, &e->a));
+    FYI_TRY(fyi_stack_copy(e->operation, a, fyi_dtype_of(e->x), &e->a));
     FYI_TRY(fyi_factor_lu(&e->a, &pivots));
     return solve_factored(e, pivots);
 }
@@ -107,7 +108,8 @@ static fy_tensor *invert(const char *operation, const fy_tensor *x) {
         return NULL;
     equations e = {.operation = operation};
     fy_scope scope = fy_scope_begin();
-    fy_tensor *identities = fyi_identities(x->device, fyi_inexact_type(x->dtype), fy_shape(x));
+    fy_tensor *identities =
+        fyi_identities(fyi_device_of(x), fyi_inexact_type(fyi_dtype_of(x)), fy_shape(x));
     return solution(scope, &e, solve_general(&e, x, identities));
 }
 
@@ -120,7 +122,7 @@ static fy_status solve_triangular(equations *e, const fy_tensor *a, const fy_ten
     fy_triangular_options triangle;
     FYI_TRY(fyi_options_read(e->operation, options, &triangle, sizeof triangle));
     FYI_TRY(set_up(e, a, b));
-    FYI_TRY(fyi_stack_read(e->operation, a, e->x->dtype, &e->a));
+    FYI_TRY(fyi_stack_read(e->operation, a, fyi_dtype_of(e->x), &e->a));
     FYI_TRY(fyi_substitute(&e->a, triangle.upper, triangle.unit_diagonal, e->sides));
     return triangle.unit_diagonal ? FY_OK : fyi_check_pivots(&e->a, false);
 }
@@ -138,9 +140,9 @@ static fy_tensor *checked_pivots(const fy_tensor *factors, const fy_tensor *pivo
     fy_dims shape = fyi_stack_shape_with(factors, FY_DIMS(rows));
     if (!fyi_common_device("lu_solve", 2, (const fy_tensor *[]){factors, pivots}))
         return NULL;
-    if (!fyi_is_integer(pivots->dtype))
+    if (!fyi_is_integer(fyi_dtype_of(pivots)))
         return fyi_fail_null(FY_ERR_TYPE, "lu_solve: the pivots are %s, not integers",
-                             fy_dtype_name(pivots->dtype));
+                             fy_dtype_name(fyi_dtype_of(pivots)));
     if (!fyi_dims_equal(&shape, fyi_shape_of(pivots)))
         return fyi_fail_null(FY_ERR_SHAPE,
                              "lu_solve: factors of shape %s need pivots of %s, not %s",
@@ -165,7 +167,7 @@ static fy_status solve_with_factors(equations *e, const fy_tensor *factors, cons
     pivots = checked_pivots(factors, pivots);
     if (!pivots)
         return fyi_last_failure();
-    FYI_TRY(fyi_stack_read(e->operation, factors, e->x->dtype, &e->a));
+    FYI_TRY(fyi_stack_read(e->operation, factors, fyi_dtype_of(e->x), &e->a));
     return solve_factored(e, pivots);
 }
 
@@ -178,7 +180,7 @@ fy_tensor *fy_lu_solve(const fy_tensor *factors, const fy_tensor *pivots, const 
 static fy_status copy_for_factoring(const char *operation, const fy_tensor *x, bool square,
                                     fyi_stack *a) {
     FYI_TRY(fyi_check_matrices(operation, x, square));
-    return fyi_stack_copy(operation, x, fyi_compute_type(fyi_inexact_type(x->dtype)), a);
+    return fyi_stack_copy(operation, x, fyi_compute_type(fyi_inexact_type(fyi_dtype_of(x))), a);
 }
 
 static fy_status lu_factor(const fy_tensor *x, fy_tensor **results) {
@@ -186,7 +188,7 @@ static fy_status lu_factor(const fy_tensor *x, fy_tensor **results) {
     FYI_TRY(copy_for_factoring("lu_factor", x, false, &a));
     FYI_TRY(fyi_factor_lu(&a, &results[1]));
     FYI_TRY(fyi_check_pivots(&a, false));
-    results[0] = fyi_in_type(a.tensor, fyi_inexact_type(x->dtype));
+    results[0] = fyi_in_type(a.tensor, fyi_inexact_type(fyi_dtype_of(x)));
     return FY_OK;
 }
 
@@ -207,7 +209,7 @@ fy_tensor *fy_cholesky(const fy_tensor *x, bool upper) {
         fyi_factor_cholesky(&a) != FY_OK || fyi_check_pivots(&a, true) != FY_OK)
         return fyi_finish(scope, NULL);
     fy_tensor *factor = upper ? fy_transpose(a.tensor) : a.tensor;
-    return fyi_finish(scope, fyi_in_type(factor, fyi_inexact_type(x->dtype)));
+    return fyi_finish(scope, fyi_in_type(factor, fyi_inexact_type(fyi_dtype_of(x))));
 }
 
 /* Makes the determinant, or its sign and its logarithm. */
@@ -218,10 +220,10 @@ static fy_status determinant(const char *operation, const fy_tensor *x, size_t c
     FYI_TRY(copy_for_factoring(operation, x, true, &a));
     FYI_TRY(fyi_factor_lu(&a, &pivots));
     fy_dims shape = fyi_stack_shape(x);
-    fy_dtype dtype = fyi_inexact_type(x->dtype);
+    fy_dtype dtype = fyi_inexact_type(fyi_dtype_of(x));
     const fy_dtype types[] = {dtype, fyi_real_type(dtype)};
     for (size_t i = 0; i < count; i++) {
-        results[i] = fyi_empty(operation, x->device, fyi_compute_type(types[i]), &shape);
+        results[i] = fyi_empty(operation, fyi_device_of(x), fyi_compute_type(types[i]), &shape);
         if (!results[i])
             return fyi_last_failure();
     }
@@ -257,16 +259,16 @@ fy_tensor *fy_matrix_power(const fy_tensor *x, int64_t exponent) {
         return NULL;
     fy_scope scope = fy_scope_begin();
     if (exponent == 0)
-        return fyi_finish(scope, fyi_identities(x->device, x->dtype, fy_shape(x)));
-    fy_dtype dtype = exponent < 0 ? fyi_inexact_type(x->dtype) : x->dtype;
-    fy_tensor *base = fy_to_as(x, x->device, fyi_compute_type(dtype));
+        return fyi_finish(scope, fyi_identities(fyi_device_of(x), fyi_dtype_of(x), fy_shape(x)));
+    fy_dtype dtype = exponent < 0 ? fyi_inexact_type(fyi_dtype_of(x)) : fyi_dtype_of(x);
+    fy_tensor *base = fy_to_as(x, fyi_device_of(x), fyi_compute_type(dtype));
     if (exponent < 0)
         base = invert("matrix_power", base);
     uint64_t count = exponent < 0 ? 0 - (uint64_t)exponent : (uint64_t)exponent;
     int bit = 63;
     while (!(count >> bit))
         bit--;
-    fy_tensor *power = fy_to(base, x->device);
+    fy_tensor *power = fy_to(base, fyi_device_of(x));
     while (bit-- > 0) {
         power = multiply_into(power, power);
         if (count >> bit & 1)

@@ -19,7 +19,7 @@ fy_dtype fyi_inexact_type(fy_dtype dtype) {
 }
 
 fy_tensor *fyi_in_type(fy_tensor *x, fy_dtype dtype) {
-    return !x || x->dtype == dtype ? x : fy_astype(x, dtype);
+    return !x || fyi_dtype_of(x) == dtype ? x : fy_astype(x, dtype);
 }
 
 fy_dims fyi_stack_shape(const fy_tensor *x) {
@@ -68,7 +68,7 @@ fy_status fyi_stack_copy(const char *operation, const fy_tensor *x, fy_dtype dty
                          fyi_stack *stack) {
     if (!x)
         return fyi_last_failure();
-    FYI_TRY(fyi_stack_new(operation, x->device, dtype, fy_shape(x), stack));
+    FYI_TRY(fyi_stack_new(operation, fyi_device_of(x), dtype, fy_shape(x), stack));
     FYI_TRY(fy_assign(stack->tensor, x));
     stack->at.address = fyi_address_of(stack->tensor);
     return FY_OK;
@@ -115,9 +115,9 @@ static fy_status call_library(void *context) {
 }
 
 fy_status fyi_stack_hand_over(const fyi_stack *stack, fyi_factoring task) {
-    fy_device *device = stack->tensor->device;
+    fy_device *device = fyi_device_of(stack->tensor);
     task.operation = stack->operation;
-    task.dtype = stack->tensor->dtype;
+    task.dtype = fyi_dtype_of(stack->tensor);
     task.batch = stack->batch;
     task.m = stack->rows;
     task.n = stack->columns;

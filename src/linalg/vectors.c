@@ -4,7 +4,7 @@
 static fy_tensor *diagonal(const char *operation, const fy_tensor *x, int64_t offset) {
     if (fyi_check_matrices(operation, x, false) != FY_OK)
         return NULL;
-    fyi_layout layout = x->layout;
+    fyi_layout layout = *fyi_layout_of(x);
     int64_t *sides = layout.shape.values + layout.shape.count - 2;
     int64_t *strides = layout.strides + layout.shape.count - 2;
     offset = fyi_max(-sides[0], fyi_min(offset, sides[1]));

@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "fft/plans.h"
-#include "fusion/graph.h"
 #include "kernel/cache.h"
+#include "tensor/handle.h"
 
 #include <ferry/memory.h>
 
@@ -323,6 +323,7 @@ fy_status fy_release_caches(fy_device *device) {
     fy_status status = fy_synchronize(device);
     fyi_fft_plans_clear(device);
     fyi_pool_empty(device);
+    fyi_handles_free_spares(device);
     fyi_graph_free_spares(device);
     fyi_kernel_cache_clear(device);
     if (device->backend->release_caches)

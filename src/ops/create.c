@@ -10,8 +10,7 @@ fy_tensor *fy_empty(fy_device *device, fy_dtype dtype, fy_dims shape) {
 
 static fy_tensor *filled(const char *operation, fy_device *device, fy_dtype dtype,
                          const fy_dims *shape, bool one) {
-    const fy_tensor value = {.dtype = FY_BOOL, .number = {FYI_KIND_BOOL, one}};
-    return fyi_convert(operation, &value, device, dtype, shape);
+    return fyi_convert(operation, fy_bool(one), device, dtype, shape);
 }
 
 fy_tensor *fy_zeros(fy_device *device, fy_dtype dtype, fy_dims shape) {
@@ -26,14 +25,14 @@ fy_tensor *fy_full(fy_device *device, fy_dtype dtype, fy_dims shape, const fy_te
     if (!fyi_present("full", device) || !fyi_present("full", value) ||
         fyi_dims_check("full", "shape", &shape) != FY_OK)
         return NULL;
-    if (value->device && value->device != device)
+    if (fyi_device_of(value) && fyi_device_of(value) != device)
         return fyi_fail_null(FY_ERR_DEVICE, "full: the value is on %s, not %s; move it with fy_to",
-                             value->device->name, device->name);
+                             fyi_device_of(value)->name, device->name);
     if (!fyi_shape_broadcasts_to(fyi_shape_of(value), &shape))
         return fyi_fail_null(FY_ERR_SHAPE, "full: shape %s does not broadcast to %s",
                              FYI_DIMS_TEXT(fyi_shape_of(value)), FYI_DIMS_TEXT(&shape));
-    return fyi_convert("full", value, device, dtype == FY_DEFAULT_TYPE ? value->dtype : dtype,
-                       &shape);
+    return fyi_convert("full", value, device,
+                       dtype == FY_DEFAULT_TYPE ? fyi_dtype_of(value) : dtype, &shape);
 }
 
 fy_tensor *fy_empty_like(const fy_tensor *x) {

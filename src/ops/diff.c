@@ -6,10 +6,10 @@
 /* A scalar becomes one position along the axis. */
 static fy_tensor *end_piece(const fy_tensor *x, int axis, const fy_tensor *piece, fy_dtype dtype) {
     if (fy_ndim(piece) > 0)
-        return fyi_view(piece, &piece->layout);
+        return fyi_view(piece, fyi_layout_of(piece));
     fy_dims shape = *fyi_shape_of(x);
     shape.values[axis] = 1;
-    return fy_full(x->device, dtype, shape, piece);
+    return fy_full(fyi_device_of(x), dtype, shape, piece);
 }
 
 /* `x` between its ends, as a value of its own. */
@@ -18,7 +18,7 @@ static fy_tensor *extended(const fy_tensor *x, int axis, const fy_diff_options *
     const fy_tensor **first = given + !options->prepend;
     size_t count = 1 + (options->prepend != NULL) + (options->append != NULL);
     if (count == 1)
-        return fy_to(x, x->device);
+        return fy_to(x, fyi_device_of(x));
     fy_dtype dtype;
     if (!fyi_common_device("diff", count, first) ||
         fyi_common_type("diff", count, first, &dtype) != FY_OK)
@@ -33,7 +33,7 @@ static fy_tensor *difference(const fy_tensor *x, int axis) {
     fy_scope scope = fy_scope_begin();
     fy_tensor *later = fy_slice(x, axis, 1, FY_OPEN, 1);
     fy_tensor *earlier = fy_slice(x, axis, 0, -1, 1);
-    return fyi_finish(scope, (x->dtype == FY_BOOL ? fy_not_equal : fy_sub)(later, earlier));
+    return fyi_finish(scope, (fyi_dtype_of(x) == FY_BOOL ? fy_not_equal : fy_sub)(later, earlier));
 }
 
 fy_tensor *fy_diff(const fy_tensor *x, int64_t n, int axis, const fy_diff_options *options) {
@@ -48,7 +48,8 @@ fy_tensor *fy_diff(const fy_tensor *x, int64_t n, int axis, const fy_diff_option
     if (result && (n >= fy_dim(result, axis) || fy_size(result) == 0)) {
         fy_dims shape = *fyi_shape_of(result);
         shape.values[axis] = fyi_max(shape.values[axis] - n, 0);
-        return fyi_finish(scope, fyi_empty("diff", result->device, result->dtype, &shape));
+        return fyi_finish(scope,
+                          fyi_empty("diff", fyi_device_of(result), fyi_dtype_of(result), &shape));
     }
     for (; n > 0 && result; n--) {
         fy_tensor *previous = result;

@@ -34,7 +34,7 @@ static fy_status check(call *c) {
     FYI_TRY(choose_types(c));
     fyi_dims_copy(&c->shape, fyi_shape_of(c->operands[0]));
     for (int i = 1; i < c->count; i++)
-        if (c->operands[i]->layout.shape.count > 0 &&
+        if (fyi_shape_of(c->operands[i])->count > 0 &&
             !fyi_dims_equal(&c->shape, fyi_shape_of(c->operands[i])))
             FYI_TRY(
                 fyi_shape_broadcast(c->name, &c->shape, fyi_shape_of(c->operands[i]), &c->shape));
@@ -80,8 +80,8 @@ static fyi_node *build(const call *c) {
 }
 
 static bool is_weak_two(const fy_tensor *x) {
-    const fyi_number *number = &x->number;
-    return !x->storage &&
+    const fyi_number *number = FYI_NUMBER(x);
+    return fyi_is_weak(x) &&
            (number->kind == FYI_KIND_REAL ? number->real == 2 : number->integer == 2);
 }
 
@@ -139,7 +139,7 @@ fy_tensor *fy_clip(const fy_tensor *x, const fy_tensor *low, const fy_tensor *hi
         return fyi_fail_null(FY_ERR_TYPE, "clip: it does not take %s", fy_dtype_name(dtype));
     fy_scope scope = fy_scope_begin();
     /* Otherwise the bounds would meet `x` one at a time, each in a type of its own. */
-    if (!x->storage || x->dtype != dtype)
+    if (fyi_is_weak(x) || fyi_dtype_of(x) != dtype)
         x = fy_to_as(x, device, dtype);
     return fyi_finish(scope, fy_minimum(fy_maximum(x, low), high));
 }
@@ -147,13 +147,13 @@ fy_tensor *fy_clip(const fy_tensor *x, const fy_tensor *low, const fy_tensor *hi
 fy_tensor *fyi_convert(const char *operation, const fy_tensor *x, fy_device *device, fy_dtype dtype,
                        const fy_dims *shape) {
     if (fyi_check_new(operation, device, &dtype, shape) != FY_OK ||
-        fyi_check_cast(operation, x->dtype, dtype) != FY_OK)
+        fyi_check_cast(operation, fyi_dtype_of(x), dtype) != FY_OK)
         return NULL;
     if (fyi_shape_size(shape) == 0)
         return fyi_empty(operation, device, dtype, shape);
-    if (!x->storage)
-        return fyi_number_check_fits(operation, &x->number, dtype) == FY_OK
-                   ? fyi_constant(device, dtype, shape, fyi_number_as(&x->number, dtype))
+    if (fyi_is_weak(x))
+        return fyi_number_check_fits(operation, FYI_NUMBER(x), dtype) == FY_OK
+                   ? fyi_constant(device, dtype, shape, fyi_number_as(FYI_NUMBER(x), dtype))
                    : NULL;
     fy_tensor *spread = NULL;
     if (!fyi_dims_equal(shape, fyi_shape_of(x))) {
@@ -178,7 +178,7 @@ fy_tensor *fy_astype(const fy_tensor *x, fy_dtype dtype) {
 fy_tensor *fy_copy(const fy_tensor *x) {
     if (!fyi_present("copy", x))
         return NULL;
-    return fyi_convert("copy", x, fy_device_of(x), x->dtype, fyi_shape_of(x));
+    return fyi_convert("copy", x, fy_device_of(x), fyi_dtype_of(x), fyi_shape_of(x));
 }
 
 fy_tensor *fyi_reinterpret(const fy_tensor *x, fy_dtype dtype) {
@@ -189,7 +189,7 @@ fy_tensor *fyi_reinterpret(const fy_tensor *x, fy_dtype dtype) {
         return fyi_empty("reinterpret", device, dtype, fyi_shape_of(x));
     fyi_graph_lock(device);
     bool now = fyi_is_pinned(x);
-    fyi_node *input = fyi_node_of("reinterpret", device, x, x->dtype);
+    fyi_node *input = fyi_node_of("reinterpret", device, x, fyi_dtype_of(x));
     fyi_node *node =
         input ? fyi_build(device, FYI_REINTERPRET, 0, dtype, fyi_shape_of(x), 1, &input) : NULL;
     fyi_node_release(device, input);

@@ -20,13 +20,14 @@ static bool describe(const fy_tensor *x, uint32_t mask, extreme_arguments *a, in
     *a = (extreme_arguments){.length = 1, .inner = 1, .fold = 1};
     *rows = 1;
     for (int axis = 0; axis < fy_ndim(x); axis++) {
-        int64_t length = x->layout.shape.values[axis];
+        int64_t length = fyi_shape_of(x)->values[axis];
         bool reduced = mask & 1u << axis;
         if (reduced && length > 1 && a->inner > 1)
             return false;
         *(reduced ? &a->length : a->length > 1 ? &a->inner : rows) *= length;
     }
-    if (a->inner == 1 && a->length < EXTREME_VECTOR_BYTES / (int64_t)fy_dtype_size(x->dtype)) {
+    if (a->inner == 1 &&
+        a->length < EXTREME_VECTOR_BYTES / (int64_t)fy_dtype_size(fyi_dtype_of(x))) {
         a->turned = 1;
         a->inner = *rows;
         *rows = 1;
@@ -38,9 +39,9 @@ static bool describe(const fy_tensor *x, uint32_t mask, extreme_arguments *a, in
 }
 
 static bool is_stored(const fy_tensor *x) {
-    fyi_graph_lock(x->device);
-    bool stored = fyi_storage_is_stored(x->device, x->storage);
-    fyi_graph_unlock(x->device);
+    fyi_graph_lock(fyi_device_of(x));
+    bool stored = fyi_storage_is_stored(fyi_device_of(x), fyi_storage_of(x));
+    fyi_graph_unlock(fyi_device_of(x));
     return stored;
 }
 
@@ -62,8 +63,8 @@ static bool cuts_columns(const extreme_arguments *a) {
 
 /* Cuts the rows into pieces: runs of columns, or where rows are few, parts of each. */
 static void plan(const fy_tensor *x, int64_t rows, extreme_arguments *a) {
-    int64_t cores = x->device->capabilities.compute_units;
-    int64_t worthwhile = TASK_BYTES / (int64_t)fy_dtype_size(x->dtype);
+    int64_t cores = fyi_device_of(x)->capabilities.compute_units;
+    int64_t worthwhile = TASK_BYTES / (int64_t)fy_dtype_size(fyi_dtype_of(x));
     int64_t whole = cuts_columns(a) ? a->inner : a->length;
     int64_t across = cuts_columns(a) ? a->length : a->inner;
     if (a->turned) {
@@ -80,31 +81,32 @@ static void plan(const fy_tensor *x, int64_t rows, extreme_arguments *a) {
     a->piece = fyi_divide_up(whole, a->pieces);
     a->pieces = fyi_divide_up(whole, a->piece);
     a->tasks = rows * a->pieces;
-    a->each = fyi_even_share(x->device, a->tasks, fyi_divide_up(worthwhile, a->piece * across));
+    a->each =
+        fyi_even_share(fyi_device_of(x), a->tasks, fyi_divide_up(worthwhile, a->piece * across));
 }
 
 static fy_tensor *run(const fy_tensor *x, const extreme_arguments *a, const fy_tensor *found,
                       const fy_dims *shape) {
-    fy_tensor *out = fyi_empty("argmax", x->device, FY_I64, shape);
+    fy_tensor *out = fyi_empty("argmax", fyi_device_of(x), FY_I64, shape);
     if (!out)
         return NULL;
     fyi_kernel_call call = {
         .file = "search/extreme.cl",
         .entry = "extreme",
-        .dtype = kernel_type(x->dtype),
+        .dtype = kernel_type(fyi_dtype_of(x)),
         FYI_ARGUMENTS(extreme_arguments, a),
         .addresses = {fyi_address_of(x), fyi_address_of(found ? found : out), fyi_address_of(out)},
         .groups = fyi_divide_up(a->tasks, a->each)};
-    return fyi_kernel_run(x->device, &call) == FY_OK ? out : NULL;
+    return fyi_kernel_run(fyi_device_of(x), &call) == FY_OK ? out : NULL;
 }
 
 bool fyi_locate_extreme(const fy_tensor *x, uint32_t mask, bool least, const fy_dims *shape,
                         fy_tensor **result) {
     extreme_arguments a;
     int64_t rows;
-    if (x->device->capabilities.gpu_shaped || x->dtype > FY_F64 || fyi_is_half(x->dtype) ||
-        fy_size(x) == 0 || !fy_is_contiguous(x) || !describe(x, mask, &a, &rows) ||
-        (a.length >= SHORT_AXIS && !is_stored(x)))
+    if (fyi_device_of(x)->capabilities.gpu_shaped || fyi_dtype_of(x) > FY_F64 ||
+        fyi_is_half(fyi_dtype_of(x)) || fy_size(x) == 0 || !fy_is_contiguous(x) ||
+        !describe(x, mask, &a, &rows) || (a.length >= SHORT_AXIS && !is_stored(x)))
         return false;
     if (cuts_columns(&a) && !a.turned && (a.inner < FEWEST_COLUMNS || a.length >= INT32_MAX))
         return false;
@@ -112,7 +114,7 @@ bool fyi_locate_extreme(const fy_tensor *x, uint32_t mask, bool least, const fy_
     x = fyi_stored(x);
     if (!x)
         return true;
-    a.flip = flip_for(x->dtype, least);
+    a.flip = flip_for(fyi_dtype_of(x), least);
     plan(x, rows, &a);
     bool in_parts = !cuts_columns(&a) && a.pieces > 1;
     *result = run(x, &a, NULL, in_parts ? &(fy_dims){2, {a.tasks, a.inner}} : shape);

@@ -35,12 +35,12 @@ fy_tensor *fyi_index_operand(const char *operation, const fy_tensor *x, const fy
         fyi_keep_error(operation);
         return NULL;
     }
-    if (!operand->device)
+    if (!fyi_device_of(operand))
         return fy_to(operand, fy_device_get("cpu"));
-    if (!operand->device->capabilities.host_memory &&
+    if (!fyi_device_of(operand)->capabilities.host_memory &&
         !fyi_common_device(operation, 2, (const fy_tensor *[]){x, operand}))
         return NULL;
-    return fyi_view(operand, &operand->layout);
+    return fyi_view(operand, fyi_layout_of(operand));
 }
 
 static fy_status begin(subscript *s, const char *operation, const fy_tensor *x,
@@ -52,7 +52,7 @@ static fy_status begin(subscript *s, const char *operation, const fy_tensor *x,
     s->taken = 0;
     s->first_axis = FY_MAX_RANK;
     s->shape.count = 0;
-    s->x = fyi_present(operation, x) ? fyi_view(x, &x->layout) : NULL;
+    s->x = fyi_present(operation, x) ? fyi_view(x, fyi_layout_of(x)) : NULL;
     if (!s->x)
         return fyi_last_failure();
     if (mode != FY_INDEX_CHECK && mode != FY_INDEX_CLIP && mode != FY_INDEX_WRAP)
@@ -83,12 +83,12 @@ static fy_status add_indices(subscript *s, const fy_tensor *given, int64_t given
     fy_tensor *indices = fyi_index_operand(s->operation, s->x, given);
     if (!indices)
         return fyi_last_failure();
-    if (!fyi_is_integer(indices->dtype))
+    if (!fyi_is_integer(fyi_dtype_of(indices)))
         return fyi_fail(FY_ERR_TYPE, "%s: indices must be integers, not %s", s->operation,
-                        fy_dtype_name(indices->dtype));
+                        fy_dtype_name(fyi_dtype_of(indices)));
     FYI_TRY(fyi_axis_resolve(s->operation, given_axis, fy_ndim(s->x), &axis));
     FYI_TRY(take_axes(s, axis, 1));
-    const fyi_layout *layout = &s->x->layout;
+    const fyi_layout *layout = fyi_layout_of(s->x);
     return add_term(s, (term){indices, layout->shape.values[axis], layout->strides[axis], axis});
 }
 
@@ -96,9 +96,9 @@ static fy_tensor *checked_mask(const subscript *s, const fy_tensor *given, int a
     fy_tensor *mask = fyi_index_operand(s->operation, s->x, given);
     if (!mask)
         return NULL;
-    if (mask->dtype != FY_BOOL)
+    if (fyi_dtype_of(mask) != FY_BOOL)
         return fyi_fail_null(FY_ERR_TYPE, "%s: a mask must be bool, not %s", s->operation,
-                             fy_dtype_name(mask->dtype));
+                             fy_dtype_name(fyi_dtype_of(mask)));
     const fy_dims *shape = fyi_shape_of(s->x);
     bool fits = axis + fy_ndim(mask) <= shape->count;
     for (int i = 0; fits && i < fy_ndim(mask); i++)
@@ -117,7 +117,7 @@ static fy_status add_mask(subscript *s, const fy_tensor *given, int axis) {
     FYI_TRY(take_axes(s, axis, fy_ndim(mask)));
     fyi_layout covered = {*fyi_shape_of(mask)};
     for (int i = 0; i < fy_ndim(mask); i++)
-        covered.strides[i] = s->x->layout.strides[axis + i];
+        covered.strides[i] = fyi_layout_of(s->x)->strides[axis + i];
     fyi_layout flat;
     if (fyi_layout_reshape(&covered, &(fy_dims){1, {fy_size(mask)}}, &flat))
         return add_term(s,
@@ -137,7 +137,7 @@ static fy_status add_all(subscript *s, const fy_dims *axes, size_t count,
                         "%s: axes %s need one index tensor each, and at least one; %zu were given",
                         s->operation, FYI_DIMS_TEXT(axes), indices ? count : 0);
     for (size_t i = 0; i < count; i++) {
-        if (!indices[i] || indices[i]->dtype != FY_BOOL) {
+        if (!indices[i] || fyi_dtype_of(indices[i]) != FY_BOOL) {
             FYI_TRY(add_indices(s, indices[i], axes->values[i]));
             continue;
         }
@@ -159,8 +159,8 @@ static fy_status report_first(const subscript *s, const term *t, const fy_tensor
                                        fy_greater_equal(indices, fy_int(t->length)));
     FYI_TRY(fy_item_int(fy_argmax(outside, FY_ALL_AXES, false), &position));
     FYI_TRY(fy_read(fy_select(fy_reshape(t->indices, FY_DIMS(-1)), 0, position), element.bytes,
-                    fy_dtype_size(t->indices->dtype)));
-    fyi_number index = fyi_number_from(t->indices->dtype, element.bytes);
+                    fy_dtype_size(fyi_dtype_of(t->indices))));
+    fyi_number index = fyi_number_from(fyi_dtype_of(t->indices), element.bytes);
     bool negative = index.kind == FYI_KIND_SIGNED && (int64_t)index.integer < 0;
     return fyi_fail(FY_ERR_INDEX,
                     "%s: index %s%" PRIu64 ", at position %" PRId64
@@ -170,7 +170,7 @@ static fy_status report_first(const subscript *s, const term *t, const fy_tensor
 }
 
 static fy_dtype type_for_kernels(const term *t) {
-    bool narrow = t->indices->dtype == FY_I32 || fy_dtype_size(t->indices->dtype) < 4;
+    bool narrow = fyi_dtype_of(t->indices) == FY_I32 || fy_dtype_size(fyi_dtype_of(t->indices)) < 4;
     return narrow && t->length <= INT32_MAX ? FY_I32 : FY_I64;
 }
 
@@ -183,7 +183,7 @@ static fy_status check_range(const subscript *s, term *t) {
     fy_tensor *indices = fyi_contiguous(t->indices, type_for_kernels(t));
     if (!indices)
         return fyi_last_failure();
-    int64_t lowest = fyi_kind_of(t->indices->dtype) == FYI_KIND_SIGNED ? -t->length : 0;
+    int64_t lowest = fyi_kind_of(fyi_dtype_of(t->indices)) == FYI_KIND_SIGNED ? -t->length : 0;
     bool within;
     FYI_TRY(fyi_indices_within(indices, lowest, t->length - 1, &within));
     if (!within)
@@ -203,13 +203,13 @@ fy_tensor *fyi_indices_resolved(const fy_tensor *indices, int64_t length, fy_ind
 /* A term's indices on the device, as i32 or i64 with the same meaning. */
 static fy_tensor *for_kernels(const subscript *s, const term *t) {
     fy_tensor *indices = t->indices;
-    fy_dtype given = indices->dtype;
+    fy_dtype given = fyi_dtype_of(indices);
     if (given == FY_U64 && s->mode != FY_INDEX_CHECK)
         indices = fyi_indices_resolved(indices, t->length, s->mode);
     fy_dtype dtype = type_for_kernels(t);
-    if (given == dtype && t->indices->device == s->x->device)
+    if (given == dtype && fyi_device_of(t->indices) == fyi_device_of(s->x))
         return indices;
-    return fy_to_as(indices, s->x->device, dtype);
+    return fy_to_as(indices, fyi_device_of(s->x), dtype);
 }
 
 /* Several terms become one, whose indices count elements from the lowest that they can reach. */
@@ -233,7 +233,7 @@ static fy_tensor *combine_terms(const subscript *s, fyi_selection *out) {
 /* Completes a selection that has its layout and axes. `shape` lines the indices up with it. */
 static fy_status attach_indices(subscript *s, const fy_dims *shape, fyi_selection *out) {
     out->operation = s->operation;
-    FYI_TRY(fyi_shape_check(s->operation, &out->layout.shape, s->x->dtype));
+    FYI_TRY(fyi_shape_check(s->operation, &out->layout.shape, fyi_dtype_of(s->x)));
     bool trusted = true;
     for (int i = 0; i < s->count && fyi_shape_size(&s->shape) > 0; i++) {
         FYI_TRY(check_range(s, &s->terms[i]));
@@ -257,7 +257,7 @@ static void append_axis(fyi_layout *layout, int64_t length, int64_t stride) {
 
 /* The shape of the indices replaces their axes if those are neighbours, and else comes first. */
 static fy_status select_by_terms(subscript *s, fyi_selection *out) {
-    const fyi_layout *x = &s->x->layout;
+    const fyi_layout *x = fyi_layout_of(s->x);
     bool neighbours = s->taken == (1u << s->end_axis) - (1u << s->first_axis);
     int64_t rank = s->shape.count;
     for (int axis = 0; axis < x->shape.count; axis++)
@@ -313,7 +313,7 @@ static fy_status select_along(const char *operation, const fy_tensor *x, const f
     subscript s;
     FYI_TRY(begin(&s, operation, x, mode));
     FYI_TRY(add_indices(&s, indices, axis));
-    fyi_layout others = x->layout;
+    fyi_layout others = *fyi_layout_of(x);
     others.shape.values[s.first_axis] = 1;
     *out = (fyi_selection){.layout = {s.shape}, .first_axis = s.first_axis, .axis_count = 1};
     bool fits = s.shape.count == others.shape.count;
@@ -350,8 +350,8 @@ static fy_tensor *fitted(const char *operation, const fy_tensor *x, const fy_ten
     if (!fyi_shape_broadcasts_to(&shape, places))
         return fyi_fail_null(FY_ERR_SHAPE, "%s: values of shape %s do not broadcast to %s",
                              operation, FYI_DIMS_TEXT(fyi_shape_of(values)), FYI_DIMS_TEXT(places));
-    if (!values->storage || values->dtype != x->dtype)
-        values = fyi_convert(operation, values, device, x->dtype, fyi_shape_of(values));
+    if (fyi_is_weak(values) || fyi_dtype_of(values) != fyi_dtype_of(x))
+        values = fyi_convert(operation, values, device, fyi_dtype_of(x), fyi_shape_of(values));
     return fy_reshape(values, shape);
 }
 
@@ -359,14 +359,14 @@ static fy_tensor *fitted(const char *operation, const fy_tensor *x, const fy_ten
 
 static fy_tensor *read_selected(fy_scope scope, fy_status status, const fy_tensor *x,
                                 const fyi_selection *selection) {
-    const fy_tensor *placed = status == FY_OK ? fyi_view(x, &x->layout) : NULL;
+    const fy_tensor *placed = status == FY_OK ? fyi_view(x, fyi_layout_of(x)) : NULL;
     return fyi_finish(scope, placed ? fyi_gather(placed, selection) : NULL);
 }
 
 static fy_status write_selected(fy_scope scope, fy_status status, fy_tensor *x,
                                 const fyi_selection *selection, const fy_tensor *values,
                                 bool adding) {
-    if (status == FY_OK && !x->storage)
+    if (status == FY_OK && fyi_is_weak(x))
         status =
             fyi_fail(FY_ERR_ARGUMENT, "%s: a weak scalar cannot be written", selection->operation);
     if (status == FY_OK) {
@@ -460,16 +460,16 @@ static fy_status put_everywhere(fy_tensor *x, const fy_tensor *given, const fy_t
         return fyi_last_failure();
     fy_dims lined_up = *fyi_shape_of(mask);
     fy_dims row = fy_dims_from((size_t)(fy_ndim(x) - lined_up.count),
-                               x->layout.shape.values + lined_up.count);
-    *done = x->storage && fy_size(mask) > 0 &&
+                               fyi_shape_of(x)->values + lined_up.count);
+    *done = fyi_storage_of(x) && fy_size(mask) > 0 &&
             without_leading_ones(values, row.count).count <= row.count &&
-            (!mask->device->capabilities.host_memory || fyi_shape_size(&row) <= SHORT_ROW);
+            (!fyi_device_of(mask)->capabilities.host_memory || fyi_shape_size(&row) <= SHORT_ROW);
     if (!*done)
         return FY_OK;
     while (lined_up.count < fy_ndim(x))
         lined_up.values[lined_up.count++] = 1;
-    if (mask->device != x->device)
-        mask = fy_to(mask, x->device);
+    if (fyi_device_of(mask) != fyi_device_of(x))
+        mask = fy_to(mask, fyi_device_of(x));
     if (row.count > 0)
         mask = fy_reshape(mask, lined_up);
     return fy_assign(x, fy_where(mask, fitted(s.operation, x, values, &row), x));

@@ -30,16 +30,16 @@ fy_status fyi_run_in_turns(fy_device *device, fyi_kernel_call *call, int64_t cou
 fy_status fyi_indices_within(const fy_tensor *indices, int64_t lowest, int64_t highest,
                              bool *within) {
     int32_t outside = 0;
-    fy_tensor *flag = fy_from_host(indices->device, FY_I32, FY_NO_DIMS, &outside);
+    fy_tensor *flag = fy_from_host(fyi_device_of(indices), FY_I32, FY_NO_DIMS, &outside);
     if (!flag)
         return fyi_last_failure();
     check_arguments a = {fy_size(indices), lowest, highest};
     fyi_kernel_call call = {.file = "index/check.cl",
                             .entry = "check",
-                            .dtype = indices->dtype,
+                            .dtype = fyi_dtype_of(indices),
                             FYI_ARGUMENTS(check_arguments, &a),
                             .addresses = {fyi_address_of(indices), fyi_address_of(flag)}};
-    FYI_TRY(fyi_run_in_turns(indices->device, &call, a.count, &a.turns));
+    FYI_TRY(fyi_run_in_turns(fyi_device_of(indices), &call, a.count, &a.turns));
     FYI_TRY(fy_read(flag, &outside, sizeof outside));
     *within = !outside;
     return FY_OK;
@@ -86,11 +86,11 @@ static index_arguments describe(const fyi_selection *s, const fy_tensor *values)
                          .steps = size_of_axes(shape, s->first_axis, end),
                          .inner = size_of_axes(shape, end, shape->count),
                          .owners = 1,
-                         .wide = s->indices->dtype == FY_I64};
+                         .wide = fyi_dtype_of(s->indices) == FY_I64};
     int64_t index_strides[FY_MAX_RANK];
     int64_t value_strides[FY_MAX_RANK];
-    fyi_layout_broadcast_strides(&s->indices->layout, shape->count, index_strides);
-    fyi_layout_broadcast_strides(&values->layout, shape->count, value_strides);
+    fyi_layout_broadcast_strides(fyi_layout_of(s->indices), shape->count, index_strides);
+    fyi_layout_broadcast_strides(fyi_layout_of(values), shape->count, value_strides);
     list_axes(&a, &s->layout, index_strides, value_strides);
     a.index_step = s->axis_count > 0 ? index_strides[s->first_axis] : 0;
     return a;
@@ -105,11 +105,11 @@ static fy_dtype kernel_type(fy_dtype dtype, bool adding) {
 static fyi_kernel_call call_on(const fy_tensor *x, const fyi_selection *s, const fy_tensor *values,
                                const index_arguments *arguments, const char *file,
                                const char *entry, bool adding) {
-    bool many_axes = x->device->capabilities.gpu_shaped && arguments->rank > INDEX_FEW_AXES;
+    bool many_axes = fyi_device_of(x)->capabilities.gpu_shaped && arguments->rank > INDEX_FEW_AXES;
     return (fyi_kernel_call){
         .file = file,
         .entry = entry,
-        .dtype = kernel_type(x->dtype, adding),
+        .dtype = kernel_type(fyi_dtype_of(x), adding),
         .defines = many_axes ? "#define INDEX_MANY_AXES" : NULL,
         FYI_ARGUMENTS(index_arguments, arguments),
         .addresses = {fyi_address_of(x), fyi_address_of(s->indices), fyi_address_of(values)}};
@@ -117,7 +117,7 @@ static fyi_kernel_call call_on(const fy_tensor *x, const fyi_selection *s, const
 
 fy_tensor *fyi_gather(const fy_tensor *x, const fyi_selection *selection) {
     fyi_selection s = *selection;
-    fy_tensor *out = fyi_empty(s.operation, x->device, x->dtype, &s.layout.shape);
+    fy_tensor *out = fyi_empty(s.operation, fyi_device_of(x), fyi_dtype_of(x), &s.layout.shape);
     if (!out || fy_size(out) == 0)
         return out;
     fy_tensor *source = fyi_stored(x);
@@ -126,7 +126,7 @@ fy_tensor *fyi_gather(const fy_tensor *x, const fyi_selection *selection) {
         return NULL;
     index_arguments a = describe(&s, out);
     fyi_kernel_call call = call_on(source, &s, out, &a, "index/move.cl", "gather", false);
-    return fyi_run_in_turns(x->device, &call, a.count, &a.turns) == FY_OK ? out : NULL;
+    return fyi_run_in_turns(fyi_device_of(x), &call, a.count, &a.turns) == FY_OK ? out : NULL;
 }
 
 /* The groups of a CPU take whole lanes. With too few of those, they share out the rows of x. */
@@ -135,17 +135,18 @@ static fy_status scatter_in_order(const fy_tensor *x, const fyi_selection *s,
     index_arguments a = describe(s, values);
     fyi_kernel_call call = adding ? call_on(x, s, values, &a, "index/add.cl", "scatter_add", true)
                                   : call_on(x, s, values, &a, "index/move.cl", "scatter", false);
-    const fyi_capabilities *can = &x->device->capabilities;
+    const fyi_capabilities *can = &fyi_device_of(x)->capabilities;
     if (can->gpu_shaped || a.steps == 1)
-        return fyi_run_in_turns(x->device, &call, a.count / a.steps, &a.turns);
+        return fyi_run_in_turns(fyi_device_of(x), &call, a.count / a.steps, &a.turns);
     int64_t slab = a.steps * a.inner;
     a.turns = fyi_divide_up(CPU_TURNS, slab) * slab;
     call.groups = fyi_divide_up(a.count, a.turns);
-    int64_t row_bytes = a.index_strides[0] == 0 ? a.shape[0] * (int64_t)fy_dtype_size(x->dtype) : 0;
+    int64_t row_bytes =
+        a.index_strides[0] == 0 ? a.shape[0] * (int64_t)fy_dtype_size(fyi_dtype_of(x)) : 0;
     if (slab > CPU_TURNS && row_bytes >= OWNED_ROW_BYTES)
         a.owners = fyi_divide_up(fyi_max(can->compute_units, 1), call.groups);
     call.groups *= a.owners;
-    return fyi_kernel_run(x->device, &call);
+    return fyi_kernel_run(fyi_device_of(x), &call);
 }
 
 static fy_status scatter_sorted(const fy_tensor *x, const fyi_selection *s, const fy_tensor *values,
@@ -155,7 +156,7 @@ static fy_status scatter_sorted(const fy_tensor *x, const fyi_selection *s, cons
         adding ? call_on(x, s, values, &a, "index/add_sorted.cl", "add_sorted", true)
                : call_on(x, s, values, &a, "index/move.cl", "scatter_sorted", false);
     for (a.reach = 1;; a.reach *= INDEX_RADIX) {
-        FYI_TRY(fyi_run_in_turns(x->device, &call, a.count, &a.turns));
+        FYI_TRY(fyi_run_in_turns(fyi_device_of(x), &call, a.count, &a.turns));
         if (!adding || a.reach * INDEX_RADIX >= a.steps)
             return FY_OK;
     }
@@ -179,7 +180,7 @@ static fyi_layout with_one_axis(const fyi_selection *s, const fyi_layout *layout
 static fy_tensor *sort_lanes(fyi_selection *s, const fy_tensor *values, fy_dtype dtype) {
     fy_tensor *keys = fyi_indices_resolved(s->indices, s->length, s->mode);
     keys = fy_astype(keys, s->length <= INT32_MAX ? FY_I32 : FY_I64);
-    keys = fy_reshape(keys, with_one_axis(s, &s->indices->layout).shape);
+    keys = fy_reshape(keys, with_one_axis(s, fyi_layout_of(s->indices)).shape);
     fy_tensor *spread = fy_broadcast_to(fy_astype(values, dtype), s->layout.shape);
     s->layout = with_one_axis(s, &s->layout);
     s->axis_count = 1;
@@ -193,7 +194,7 @@ static fy_tensor *sort_lanes(fyi_selection *s, const fy_tensor *values, fy_dtype
 
 static bool varies_in_lane(const fyi_selection *s, const fy_tensor *values) {
     int64_t strides[FY_MAX_RANK];
-    fyi_layout_broadcast_strides(&values->layout, s->layout.shape.count, strides);
+    fyi_layout_broadcast_strides(fyi_layout_of(values), s->layout.shape.count, strides);
     for (int axis = s->first_axis; axis < s->first_axis + s->axis_count; axis++)
         if (strides[axis] != 0 && s->layout.shape.values[axis] > 1)
             return true;
@@ -203,16 +204,17 @@ static bool varies_in_lane(const fyi_selection *s, const fy_tensor *values) {
 static bool needs_sorting(const fy_tensor *x, const fyi_selection *s, bool adding) {
     int64_t steps = size_of_axes(&s->layout.shape, s->first_axis, s->first_axis + s->axis_count);
     /* Sums of f16 and bf16 are made in f32 and rounded once. */
-    if (adding && fyi_is_half(x->dtype))
+    if (adding && fyi_is_half(fyi_dtype_of(x)))
         return steps > 1;
     int64_t lanes = fyi_shape_size(&s->layout.shape) / steps;
-    return x->device->capabilities.gpu_shaped &&
+    return fyi_device_of(x)->capabilities.gpu_shaped &&
            steps > (lanes >= MANY_LANES ? SOME_STEPS : FEW_STEPS);
 }
 
 /* Holding on to the memory of `x` would make the write copy all of it. */
 static fy_tensor *input_for(const fy_tensor *x, const fy_tensor *input) {
-    return fyi_stored(input->storage == x->storage ? fy_copy(input) : fyi_apart_from(input, x));
+    return fyi_stored(fyi_storage_of(input) == fyi_storage_of(x) ? fy_copy(input)
+                                                                 : fyi_apart_from(input, x));
 }
 
 fy_status fyi_scatter(fy_tensor *x, const fyi_selection *selection, const fy_tensor *values,
@@ -223,12 +225,13 @@ fy_status fyi_scatter(fy_tensor *x, const fyi_selection *selection, const fy_ten
         return fyi_write_end(x, FY_OK);
     }
     /* Equal values may land in any order. */
-    if (x->device->capabilities.gpu_shaped && !adding && !varies_in_lane(&s, values))
+    if (fyi_device_of(x)->capabilities.gpu_shaped && !adding && !varies_in_lane(&s, values))
         s.axis_count = 0;
     bool sorting = needs_sorting(x, &s, adding);
-    bool widened = adding && fyi_is_half(x->dtype);
+    bool widened = adding && fyi_is_half(fyi_dtype_of(x));
     if (sorting)
-        values = sort_lanes(&s, values, adding ? fyi_compute_type(x->dtype) : x->dtype);
+        values =
+            sort_lanes(&s, values, adding ? fyi_compute_type(fyi_dtype_of(x)) : fyi_dtype_of(x));
     else if (widened)
         values = fyi_contiguous(fy_broadcast_to(values, s.layout.shape), FY_F32);
     else

@@ -43,7 +43,7 @@ static fy_status plan_join(join *j) {
     if (!j->device)
         return fyi_last_failure();
     FYI_TRY(fyi_common_type(j->operation, j->count, operands, &j->dtype));
-    j->result = j->parts[0]->layout;
+    j->result = *fyi_layout_of(j->parts[0]);
     FYI_TRY(fyi_axis_resolve(j->operation, j->axis, j->result.shape.count + j->stacking, &j->axis));
     if (j->stacking)
         FYI_TRY(fyi_layout_insert_axis(j->operation, &j->result, j->axis));
@@ -129,8 +129,9 @@ fy_status fy_broadcast_arrays(size_t count, fy_tensor *const *tensors, fy_tensor
     for (size_t i = 0; i < count; i++)
         FYI_TRY(fyi_shape_broadcast(operation, &shape, fyi_shape_of(tensors[i]), &shape));
     for (size_t i = 0; i < count; i++)
-        results[i] = tensors[i]->storage ? fy_broadcast_to(tensors[i], shape)
-                                         : fy_full(device, FY_DEFAULT_TYPE, shape, tensors[i]);
+        results[i] = fyi_storage_of(tensors[i])
+                         ? fy_broadcast_to(tensors[i], shape)
+                         : fy_full(device, FY_DEFAULT_TYPE, shape, tensors[i]);
     return settle_results(count, results);
 }
 
@@ -157,10 +158,10 @@ fy_status fy_meshgrid(size_t count, fy_tensor *const *vectors, fy_grid_order ord
         shape.values[grid_axis(i, count, order)] = fy_size(vectors[i]);
     }
     for (size_t i = 0; i < count; i++)
-        FYI_TRY(fyi_shape_check("meshgrid", &shape, vectors[i]->dtype));
+        FYI_TRY(fyi_shape_check("meshgrid", &shape, fyi_dtype_of(vectors[i])));
     for (size_t i = 0; i < count; i++) {
-        fyi_layout spread = {.shape = shape, .offset = vectors[i]->layout.offset};
-        spread.strides[grid_axis(i, count, order)] = vectors[i]->layout.strides[0];
+        fyi_layout spread = {.shape = shape, .offset = fyi_layout_of(vectors[i])->offset};
+        spread.strides[grid_axis(i, count, order)] = fyi_layout_of(vectors[i])->strides[0];
         fy_tensor *view = fyi_view(vectors[i], &spread);
         results[i] = fy_copy(view);
         fy_free(view);

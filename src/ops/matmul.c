@@ -57,26 +57,26 @@ static fy_status measure(const fy_dims *a, const fy_dims *b, product *p) {
 
 /* A vector is one row, or one column, by the stride that is used. */
 static fyi_matrices matrices_of(const fy_tensor *x) {
-    int64_t rank = x->layout.shape.count;
+    int64_t rank = fyi_shape_of(x)->count;
     return (fyi_matrices){.address = fyi_address_of(x),
-                          .row_stride = x->layout.strides[fyi_max(0, rank - 2)],
-                          .column_stride = x->layout.strides[rank - 1]};
+                          .row_stride = fyi_layout_of(x)->strides[fyi_max(0, rank - 2)],
+                          .column_stride = fyi_layout_of(x)->strides[rank - 1]};
 }
 
 /* The built-in kernels take any strides, but a copy wins where it brings a GPU's library into play,
  * and for a scattered vector that many rows will read. */
 static bool copy_pays(const fy_tensor *x, const fyi_gemm *gemm, int64_t rows, int64_t columns) {
     fyi_matrices matrices = matrices_of(x);
-    if (x->layout.shape.count == 1)
+    if (fyi_shape_of(x)->count == 1)
         return matrices.row_stride != 1 && gemm->k >= 32 && gemm->m * gemm->n >= 32;
-    return x->device->capabilities.gpu_shaped && !fyi_layout_repeats(&x->layout) &&
+    return fyi_device_of(x)->capabilities.gpu_shaped && !fyi_layout_repeats(fyi_layout_of(x)) &&
            fyi_min(gemm->k, fyi_min(gemm->m, gemm->n)) >= WORTH_A_COPY &&
            !fyi_matrices_normalize(&matrices, rows, columns) &&
-           fyi_gemm_wants_library(x->device, gemm);
+           fyi_gemm_wants_library(fyi_device_of(x), gemm);
 }
 
 static fy_tensor *operand(const fy_tensor *x, const fyi_gemm *gemm, int64_t rows, int64_t columns) {
-    if (x->dtype != gemm->dtype)
+    if (fyi_dtype_of(x) != gemm->dtype)
         return fyi_contiguous(x, gemm->dtype);
     fy_tensor *stored = fyi_stored(x);
     if (stored && copy_pays(stored, gemm, rows, columns))
@@ -96,7 +96,7 @@ static bool continues(const batch_axis *outer, const batch_axis *inner) {
 static int list_batch_axes(const product *p, fy_tensor *const *tensors, batch_axis *axes) {
     int64_t strides[MATRICES][FY_MAX_RANK];
     for (int i = 0; i < MATRICES; i++) {
-        fyi_layout leading = tensors[i]->layout;
+        fyi_layout leading = *fyi_layout_of(tensors[i]);
         leading.shape = i == RESULT ? p->batch : leading_axes(&leading.shape);
         fyi_layout_broadcast_strides(&leading, p->batch.count, strides[i]);
     }

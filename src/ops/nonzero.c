@@ -9,7 +9,7 @@
 
 /* `flags` is a contiguous bool tensor with elements. */
 static fy_tensor *list_true(const char *operation, const fy_tensor *flags) {
-    fy_device *device = flags->device;
+    fy_device *device = fyi_device_of(flags);
     fyi_address address = fyi_address_of(flags);
     nonzero_arguments n = {.count = fy_size(flags), .chunk = CPU_CHUNK, .counts_only = 1};
     fyi_kernel_call call = {.file = "search/nonzero.cl",
@@ -51,8 +51,9 @@ static fy_tensor *flat_positions(const char *operation, const fy_tensor *x) {
     fy_tensor *flags = fyi_contiguous(x, FY_BOOL);
     if (!flags)
         return NULL;
-    return fy_size(flags) > 0 ? list_true(operation, flags)
-                              : fyi_empty(operation, flags->device, FY_I64, &(fy_dims){1, {0}});
+    return fy_size(flags) > 0
+               ? list_true(operation, flags)
+               : fyi_empty(operation, fyi_device_of(flags), FY_I64, &(fy_dims){1, {0}});
 }
 
 fy_tensor *fy_flatnonzero(const fy_tensor *x) {
@@ -66,7 +67,7 @@ static fy_tensor *coordinates_of(fy_tensor *flat, const fy_dims *shape) {
     fy_dims rows = {2, {shape->count, fy_size(flat)}};
     if (shape->count == 1)
         return fy_reshape(flat, rows);
-    fy_tensor *result = fyi_empty("nonzero", flat->device, FY_I64, &rows);
+    fy_tensor *result = fyi_empty("nonzero", fyi_device_of(flat), FY_I64, &rows);
     int64_t stride = 1;
     for (int64_t axis = shape->count - 1; result && axis >= 0 && fy_size(flat) > 0; axis--) {
         fy_tensor *row = stride > 1 ? fy_floor_divide(flat, fy_int(stride)) : flat;

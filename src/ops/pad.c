@@ -91,21 +91,20 @@ static fy_tensor *pad(const fy_tensor *x, padding p) {
         return NULL;
     fy_scope scope = fy_scope_begin();
     if (p.constant) {
-        p.constant = fyi_convert("pad", p.constant, device, x->dtype, &(fy_dims){0});
+        p.constant = fyi_convert("pad", p.constant, device, fyi_dtype_of(x), &(fy_dims){0});
         if (!p.constant)
             return fyi_finish(scope, NULL);
     }
-    fy_tensor *out = fyi_empty("pad", device, x->dtype, &shape);
+    fy_tensor *out = fyi_empty("pad", device, fyi_dtype_of(x), &shape);
     return fyi_finish(scope, out && fill(out, x, &p) == FY_OK ? out : NULL);
 }
 
 fy_tensor *fy_pad(const fy_tensor *x, fy_dims before, fy_dims after, fy_pad_mode mode) {
-    const fy_tensor zero = {.dtype = FY_BOOL, .number = {FYI_KIND_BOOL}};
     if (!fyi_present("pad", x))
         return NULL;
     if ((unsigned)mode > FY_PAD_WRAP)
         return fyi_fail_null(FY_ERR_ARGUMENT, "pad: %d is not a padding mode", (int)mode);
-    return pad(x, (padding){before, after, mode, mode == FY_PAD_ZEROS ? &zero : NULL});
+    return pad(x, (padding){before, after, mode, mode == FY_PAD_ZEROS ? fy_bool(false) : NULL});
 }
 
 fy_tensor *fy_pad_constant(const fy_tensor *x, fy_dims before, fy_dims after,

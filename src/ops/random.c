@@ -13,8 +13,8 @@
 #define GPU_GROUP_SIZE 256
 
 static fy_status launch(const fy_tensor *out, random_arguments *arguments, int64_t blocks) {
-    fy_dtype dtype = out->dtype;
-    bool gpu_shaped = out->device->capabilities.gpu_shaped;
+    fy_dtype dtype = fyi_dtype_of(out);
+    bool gpu_shaped = fyi_device_of(out)->capabilities.gpu_shaped;
     fyi_kernel_call call = {
         .file = "random.cl",
         .entry = "random_fill",
@@ -24,10 +24,10 @@ static fy_status launch(const fy_tensor *out, random_arguments *arguments, int64
         .group_size = gpu_shaped ? GPU_GROUP_SIZE : 0};
     size_t blocks_a_turn = RANDOM_CPU_BLOCKS;
     if (gpu_shaped)
-        FYI_TRY(fyi_kernel_group_size(out->device, &call, &blocks_a_turn));
+        FYI_TRY(fyi_kernel_group_size(fyi_device_of(out), &call, &blocks_a_turn));
     arguments->turns = gpu_shaped ? GPU_TURNS : CPU_TURNS;
     call.groups = fyi_divide_up(blocks, arguments->turns * (int64_t)blocks_a_turn);
-    return fyi_kernel_run(out->device, &call);
+    return fyi_kernel_run(fyi_device_of(out), &call);
 }
 
 /* `arguments` describes the distribution. */
@@ -133,7 +133,7 @@ fy_tensor *fy_random_integers(fy_generator *generator, fy_device *device, fy_dty
 }
 
 static bool is_weak_integer(const fy_tensor *x) {
-    return !x->storage && x->number.kind < FYI_KIND_REAL;
+    return fyi_is_weak(x) && fyi_number_of(x).kind < FYI_KIND_REAL;
 }
 
 fy_tensor *fy_random_integers_inclusive(fy_generator *generator, fy_device *device, fy_dtype dtype,
@@ -145,6 +145,6 @@ fy_tensor *fy_random_integers_inclusive(fy_generator *generator, fy_device *devi
     if (!is_weak_integer(lowest) || !is_weak_integer(highest))
         return fyi_fail_null(FY_ERR_TYPE, "%s: the ends must come from fy_int or fy_uint",
                              operation);
-    return draw_integers(operation, generator, device, dtype, &shape, &lowest->number,
-                         &highest->number);
+    return draw_integers(operation, generator, device, dtype, &shape, FYI_NUMBER(lowest),
+                         FYI_NUMBER(highest));
 }

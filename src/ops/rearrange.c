@@ -27,7 +27,7 @@ static fy_tensor *rolled(const fy_tensor *x, const int64_t *shifts) {
         if (shifts[axis] == 0 || moved++ % AXES_PER_PASS != 0)
             continue;
         const fy_tensor *from = out ? out : x;
-        out = fyi_empty("roll", x->device, x->dtype, fyi_shape_of(x));
+        out = fyi_empty("roll", fyi_device_of(x), fyi_dtype_of(x), fyi_shape_of(x));
         if (copy_rolled(out, from, shifts, axis, AXES_PER_PASS) != FY_OK)
             return NULL;
     }
@@ -76,7 +76,7 @@ static fy_tensor *triangle(const char *operation, const fy_tensor *x, int64_t di
     fyi_layout column_less_row = {{2, {rows, columns}}, {-1, 1}, 0};
     fy_dtype dtype = fyi_max(rows, columns) <= INT32_MAX ? FY_I32 : FY_I64;
     fy_scope scope = fy_scope_begin();
-    fy_tensor *kept = keeps(fyi_indices_as(x->device, dtype, &column_less_row),
+    fy_tensor *kept = keeps(fyi_indices_as(fyi_device_of(x), dtype, &column_less_row),
                             fy_int(fyi_max(-rows, fyi_min(diagonal, columns))));
     return fyi_finish(scope, fy_where(kept, x, fy_bool(false)));
 }

@@ -28,15 +28,16 @@ int fyi_reduce_plan_pass(fy_dims *shape, uint32_t mask, int last) {
 static fy_tensor *reduce_once(const fy_tensor *x, fyi_operation combine, uint32_t mask, int last) {
     fy_dims shape = *fyi_shape_of(x);
     int first = fyi_reduce_plan_pass(&shape, mask, last);
-    fy_tensor *partial = fyi_empty("reduce", x->device, x->dtype, &shape);
+    fy_tensor *partial = fyi_empty("reduce", fyi_device_of(x), fyi_dtype_of(x), &shape);
     if (!partial)
         return NULL;
-    fyi_graph_lock(x->device);
-    fyi_node *node = fyi_node_of("reduce", x->device, x, x->dtype);
-    bool done = node && fyi_evaluate_reduction(x->device, node, combine, first, last,
-                                               partial->storage->buffer, &partial->layout) == FY_OK;
-    fyi_node_release(x->device, node);
-    fyi_graph_unlock(x->device);
+    fyi_graph_lock(fyi_device_of(x));
+    fyi_node *node = fyi_node_of("reduce", fyi_device_of(x), x, fyi_dtype_of(x));
+    bool done = node && fyi_evaluate_reduction(fyi_device_of(x), node, combine, first, last,
+                                               fyi_storage_of(partial)->buffer,
+                                               fyi_layout_of(partial)) == FY_OK;
+    fyi_node_release(fyi_device_of(x), node);
+    fyi_graph_unlock(fyi_device_of(x));
     return done ? partial : NULL;
 }
 
@@ -77,14 +78,14 @@ static bool begin(reduction *r, const char *name, const fy_tensor *x, fy_dims ax
             r->result.values[r->result.count++] = r->kept.values[axis];
     }
     r->scope = fy_scope_begin();
-    r->x = fyi_view(x, &x->layout);
+    r->x = fyi_view(x, fyi_layout_of(x));
     if (!r->x)
         fyi_finish(r->scope, NULL);
     return r->x != NULL;
 }
 
 static fy_tensor *as_type(fy_tensor *x, fy_dtype dtype) {
-    return x && x->dtype != dtype ? fy_astype(x, dtype) : x;
+    return x && fyi_dtype_of(x) != dtype ? fy_astype(x, dtype) : x;
 }
 
 /* The values in their final shape. Whatever is computed from them afterwards stays fusible. */
@@ -98,7 +99,7 @@ static fy_tensor *finish(const reduction *r, fy_tensor *values, fy_dtype dtype) 
 
 /* A segment's sum of small integers fits a narrower type than the total, which is faster. */
 static fy_tensor *summed_narrowly(fy_tensor *values, uint32_t mask) {
-    fy_dtype narrow = values->dtype == FY_BOOL ? FY_I16 : FY_I32;
+    fy_dtype narrow = fyi_dtype_of(values) == FY_BOOL ? FY_I16 : FY_I32;
     for (int axis = fy_ndim(values) - 1; axis >= 0; axis--)
         if (is_reduced(fyi_shape_of(values), mask, axis)) {
             values = as_type(values, narrow);
@@ -114,9 +115,9 @@ static fy_tensor *combined(const reduction *r, fy_tensor *values, fyi_operation 
         return NULL;
     dtype = fyi_compute_type(dtype);
     if (fy_size(values) == 0)
-        return fy_full(values->device, dtype, r->kept, fy_bool(identity));
-    if (combine == FYI_OP_add && fyi_is_integer(dtype) && fy_dtype_size(values->dtype) <= 2 &&
-        r->count > FY_SEGMENT)
+        return fy_full(fyi_device_of(values), dtype, r->kept, fy_bool(identity));
+    if (combine == FYI_OP_add && fyi_is_integer(dtype) &&
+        fy_dtype_size(fyi_dtype_of(values)) <= 2 && r->count > FY_SEGMENT)
         values = summed_narrowly(values, r->mask);
     return fyi_reduce(as_type(values, dtype), combine, r->mask);
 }
@@ -132,7 +133,7 @@ static fy_tensor *accumulate(const char *name, const fy_tensor *x, fy_dims axes,
     reduction r;
     if (!begin(&r, name, x, axes, keepdims))
         return NULL;
-    fy_dtype dtype = fyi_total_type(x->dtype);
+    fy_dtype dtype = fyi_total_type(fyi_dtype_of(x));
     return finish(&r, shaped(&r, combined(&r, r.x, combine, dtype, combine == FYI_OP_mul)), dtype);
 }
 
@@ -171,26 +172,26 @@ fy_tensor *fy_count_nonzero(const fy_tensor *x, fy_dims axes, bool keepdims) {
 }
 
 static fy_tensor *extremes(const reduction *r, fyi_operation combine) {
-    if (fyi_kind_of(r->x->dtype) == FYI_KIND_COMPLEX)
+    if (fyi_kind_of(fyi_dtype_of(r->x)) == FYI_KIND_COMPLEX)
         return fyi_fail_null(FY_ERR_TYPE, "%s: %s has no order", r->name,
-                             fy_dtype_name(r->x->dtype));
+                             fy_dtype_name(fyi_dtype_of(r->x)));
     if (r->count == 0)
         return fyi_fail_null(FY_ERR_SHAPE, "%s: the reduced axes of shape %s are empty", r->name,
                              FYI_DIMS_TEXT(fyi_shape_of(r->x)));
-    return combined(r, r->x, combine, r->x->dtype, false);
+    return combined(r, r->x, combine, fyi_dtype_of(r->x), false);
 }
 
 fy_tensor *fy_min(const fy_tensor *x, fy_dims axes, bool keepdims) {
     reduction r;
     return begin(&r, "min", x, axes, keepdims)
-               ? finish(&r, shaped(&r, extremes(&r, FYI_OP_minimum)), x->dtype)
+               ? finish(&r, shaped(&r, extremes(&r, FYI_OP_minimum)), fyi_dtype_of(x))
                : NULL;
 }
 
 fy_tensor *fy_max(const fy_tensor *x, fy_dims axes, bool keepdims) {
     reduction r;
     return begin(&r, "max", x, axes, keepdims)
-               ? finish(&r, shaped(&r, extremes(&r, FYI_OP_maximum)), x->dtype)
+               ? finish(&r, shaped(&r, extremes(&r, FYI_OP_maximum)), fyi_dtype_of(x))
                : NULL;
 }
 
@@ -203,13 +204,13 @@ static fy_tensor *positions_of(const reduction *r) {
             positions.strides[axis] = stride;
             stride *= positions.shape.values[axis];
         }
-    return fyi_indices_as(r->x->device, index_type(r), &positions);
+    return fyi_indices_as(fyi_device_of(r->x), index_type(r), &positions);
 }
 
 /* An i32 that is least for the element wanted, and the same for elements that compare equal. */
 static fy_tensor *rank_of(fy_tensor *x, bool least) {
-    if (!fyi_is_inexact(x->dtype)) {
-        fy_tensor *value = x->dtype == FY_U32 ? fy_bitwise_xor(x, fy_uint(1u << 31)) : x;
+    if (!fyi_is_inexact(fyi_dtype_of(x))) {
+        fy_tensor *value = fyi_dtype_of(x) == FY_U32 ? fy_bitwise_xor(x, fy_uint(1u << 31)) : x;
         value = as_type(value, FY_I32);
         return least ? value : fy_bitwise_invert(value);
     }
@@ -233,14 +234,14 @@ static fy_tensor *locate(const reduction *r, fyi_operation combine) {
     fy_tensor *best;
     if (fyi_locate_extreme(r->x, r->mask, combine == FYI_OP_minimum, &r->kept, &best))
         return best;
-    if (r->x->device->capabilities.gpu_shaped && fy_dtype_size(r->x->dtype) <= 4 &&
+    if (fyi_device_of(r->x)->capabilities.gpu_shaped && fy_dtype_size(fyi_dtype_of(r->x)) <= 4 &&
         index_type(r) == FY_I32 && r->count > 0)
         return locate_by_rank(r, combine == FYI_OP_minimum);
     best = extremes(r, combine);
     if (!best)
         return NULL;
     fy_tensor *found = fy_equal(r->x, best);
-    if (fyi_is_inexact(r->x->dtype))
+    if (fyi_is_inexact(fyi_dtype_of(r->x)))
         found = fy_logical_or(found, fy_isnan(r->x));
     return combined(r, fy_where(found, positions_of(r), fy_int(r->count)), FYI_OP_minimum,
                     index_type(r), false);
@@ -261,7 +262,7 @@ fy_tensor *fy_argmax(const fy_tensor *x, fy_dims axes, bool keepdims) {
 }
 
 static fy_dtype mean_type(const fy_tensor *x) {
-    return fyi_is_inexact(x->dtype) ? x->dtype : fy_default_float();
+    return fyi_is_inexact(fyi_dtype_of(x)) ? fyi_dtype_of(x) : fy_default_float();
 }
 
 static fy_tensor *divided(fy_tensor *sums, double count) {

@@ -38,19 +38,19 @@ static bool copies_slowly(const fy_device *device, const fy_dims *view) {
 /* Brings `x` to a shape whose lengths are multiples of its own, by repeating whole axes or each
  * position. That is a copy of a view with more axes, or else a gather along each axis. */
 static fy_tensor *spread(const char *operation, fy_tensor *x, const fy_dims *shape, bool whole) {
-    if (!x || fyi_shape_check(operation, shape, x->dtype) != FY_OK)
+    if (!x || fyi_shape_check(operation, shape, fyi_dtype_of(x)) != FY_OK)
         return NULL;
     if (fyi_shape_size(shape) == 0)
-        return fyi_empty(operation, x->device, x->dtype, shape);
-    fyi_layout view = {.offset = x->layout.offset};
+        return fyi_empty(operation, fyi_device_of(x), fyi_dtype_of(x), shape);
+    fyi_layout view = {.offset = fyi_layout_of(x)->offset};
     bool fits = true;
     for (int axis = 0; axis < shape->count; axis++) {
         int64_t count = shape->values[axis] / fy_dim(x, axis);
         fits = fits && append_axis(&view, whole ? count : 1, 0) &&
-               append_axis(&view, fy_dim(x, axis), x->layout.strides[axis]) &&
+               append_axis(&view, fy_dim(x, axis), fyi_layout_of(x)->strides[axis]) &&
                append_axis(&view, whole ? 1 : count, 0);
     }
-    if (fits && !copies_slowly(x->device, &view.shape))
+    if (fits && !copies_slowly(fyi_device_of(x), &view.shape))
         return fy_reshape(fy_copy(fyi_view(x, &view)), *shape);
     fy_tensor *result = x;
     for (int axis = fy_ndim(x) - 1; axis >= 0; axis--) {
@@ -59,8 +59,9 @@ static fy_tensor *spread(const char *operation, fy_tensor *x, const fy_dims *sha
         fyi_layout positions = whole ? (fyi_layout){{2, {count, length}}, {0, 1}}
                                      : (fyi_layout){{2, {length, count}}, {1, 0}};
         if (count > 1)
-            result = fy_take(result, fy_reshape(fyi_indices(x->device, &positions), FY_DIMS(-1)),
-                             axis, FY_INDEX_CLIP);
+            result =
+                fy_take(result, fy_reshape(fyi_indices(fyi_device_of(x), &positions), FY_DIMS(-1)),
+                        axis, FY_INDEX_CLIP);
     }
     return result == x ? fy_copy(x) : result;
 }
@@ -84,7 +85,7 @@ fy_tensor *fy_tile(const fy_tensor *x, fy_dims repetitions) {
 
 /* Checks that each of the counts could serve for the whole axis, so that their sum cannot wrap. */
 static fy_status check_counts(const fy_tensor *counts, fy_dims *shape, int axis) {
-    fy_dtype wide = counts->dtype == FY_U64 ? FY_U64 : FY_I64;
+    fy_dtype wide = fyi_dtype_of(counts) == FY_U64 ? FY_U64 : FY_I64;
     /* A negative count is greater than any other when read as unsigned. */
     fy_tensor *bits = fy_astype(fy_astype(counts, wide), FY_U64);
     uint64_t greatest;
@@ -100,9 +101,10 @@ static fy_tensor *repeat_each(const fy_tensor *x, const fy_tensor *counts, int a
     fy_tensor *ends = fy_cumulative_sum(fy_astype(counts, FY_I64), 0, false);
     if (fy_item_int(fy_select(ends, 0, -1), &arguments.count) != FY_OK)
         return NULL;
-    ends = fyi_contiguous(fy_to(ends, x->device), FY_I64);
+    ends = fyi_contiguous(fy_to(ends, fyi_device_of(x)), FY_I64);
     fy_tensor *positions =
-        ends ? fyi_empty("repeat", x->device, FY_I64, &(fy_dims){1, {arguments.count}}) : NULL;
+        ends ? fyi_empty("repeat", fyi_device_of(x), FY_I64, &(fy_dims){1, {arguments.count}})
+             : NULL;
     if (!positions)
         return NULL;
     fyi_kernel_call call = {.file = "index/expand.cl",
@@ -111,7 +113,7 @@ static fy_tensor *repeat_each(const fy_tensor *x, const fy_tensor *counts, int a
                             FYI_ARGUMENTS(expand_arguments, &arguments),
                             .addresses = {fyi_address_of(ends), fyi_address_of(positions)}};
     if (arguments.count > 0 &&
-        fyi_run_in_turns(x->device, &call, arguments.count, &arguments.turns) != FY_OK)
+        fyi_run_in_turns(fyi_device_of(x), &call, arguments.count, &arguments.turns) != FY_OK)
         return NULL;
     return fy_take(x, positions, axis, FY_INDEX_CLIP);
 }
@@ -120,9 +122,9 @@ static fy_tensor *repeat(const fy_tensor *x, const fy_tensor *given, int axis) {
     fy_tensor *counts = fyi_index_operand("repeat", x, given);
     if (!counts || fyi_axis_resolve("repeat", axis, fy_ndim(x), &axis) != FY_OK)
         return NULL;
-    if (!fyi_is_integer(counts->dtype))
+    if (!fyi_is_integer(fyi_dtype_of(counts)))
         return fyi_fail_null(FY_ERR_TYPE, "repeat: counts must be integers, not %s",
-                             fy_dtype_name(counts->dtype));
+                             fy_dtype_name(fyi_dtype_of(counts)));
     fy_dims shape = *fyi_shape_of(x);
     if (fy_ndim(counts) > 1 || (fy_size(counts) != 1 && fy_size(counts) != shape.values[axis]))
         return fyi_fail_null(FY_ERR_SHAPE,
@@ -132,7 +134,7 @@ static fy_tensor *repeat(const fy_tensor *x, const fy_tensor *given, int axis) {
     if (!counts || (fy_size(counts) > 0 && check_counts(counts, &shape, axis) != FY_OK))
         return NULL;
     return fy_size(counts) > 1 ? repeat_each(x, counts, axis)
-                               : spread("repeat", fyi_view(x, &x->layout), &shape, false);
+                               : spread("repeat", fyi_view(x, fyi_layout_of(x)), &shape, false);
 }
 
 fy_tensor *fy_repeat(const fy_tensor *x, const fy_tensor *counts, int axis) {

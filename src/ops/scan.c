@@ -56,10 +56,10 @@ static fy_status plan_for_gpu(fy_device *device, fyi_kernel_call *call, scan_arg
 /* `in` and `out` are contiguous, and `s` has the length and the inner size of `in`. */
 static fy_status scan(const char *operation, const fy_tensor *in, fy_tensor *out,
                       scan_arguments s) {
-    fy_device *device = in->device;
+    fy_device *device = fyi_device_of(in);
     int64_t outer = fy_size(in) / (s.length * s.inner);
     fyi_kernel_call call = {
-        .dtype = in->dtype == FY_I64 ? FY_U64 : in->dtype,
+        .dtype = fyi_dtype_of(in) == FY_I64 ? FY_U64 : fyi_dtype_of(in),
         FYI_ARGUMENTS(scan_arguments, &s),
         .addresses = {fyi_address_of(in), fyi_address_of(in), fyi_address_of(out)}};
     if (device->capabilities.gpu_shaped)
@@ -70,8 +70,8 @@ static fy_status scan(const char *operation, const fy_tensor *in, fy_tensor *out
         return fyi_kernel_run(device, &call);
 
     fy_dims shape = {3, {outer, s.segments, s.inner}};
-    fy_tensor *totals = fyi_empty(operation, device, in->dtype, &shape);
-    fy_tensor *carries = totals ? fyi_empty(operation, device, in->dtype, &shape) : NULL;
+    fy_tensor *totals = fyi_empty(operation, device, fyi_dtype_of(in), &shape);
+    fy_tensor *carries = totals ? fyi_empty(operation, device, fyi_dtype_of(in), &shape) : NULL;
     if (!carries)
         return fyi_last_failure();
     s.totals_only = 1;
@@ -89,7 +89,7 @@ static fy_tensor *accumulate(const char *operation, const fy_tensor *x, int axis
                              bool product) {
     if (!fyi_present(operation, x) || fyi_axis_resolve(operation, axis, fy_ndim(x), &axis) != FY_OK)
         return NULL;
-    fy_dtype dtype = fyi_total_type(x->dtype);
+    fy_dtype dtype = fyi_total_type(fyi_dtype_of(x));
     fy_dims shape = *fyi_shape_of(x);
     scan_arguments s = {
         .length = shape.values[axis], .inner = 1, .product = product, .initial = initial};
@@ -99,14 +99,14 @@ static fy_tensor *accumulate(const char *operation, const fy_tensor *x, int axis
     shape.values[axis] += initial;
     fy_scope scope = fy_scope_begin();
     if (fy_size(x) == 0)
-        return fyi_finish(scope, fy_full(x->device, dtype, shape, fy_bool(product)));
+        return fyi_finish(scope, fy_full(fyi_device_of(x), dtype, shape, fy_bool(product)));
     for (int after = axis + 1; after < shape.count; after++)
         s.inner *= shape.values[after];
     fy_tensor *in = fyi_contiguous(x, fyi_compute_type(dtype));
-    fy_tensor *out = in ? fyi_empty(operation, x->device, in->dtype, &shape) : NULL;
+    fy_tensor *out = in ? fyi_empty(operation, fyi_device_of(x), fyi_dtype_of(in), &shape) : NULL;
     if (!out || scan(operation, in, out, s) != FY_OK)
         return fyi_finish(scope, NULL);
-    return fyi_finish(scope, out->dtype == dtype ? out : fy_astype(out, dtype));
+    return fyi_finish(scope, fyi_dtype_of(out) == dtype ? out : fy_astype(out, dtype));
 }
 
 fy_tensor *fy_cumulative_sum(const fy_tensor *x, int axis, bool include_initial) {

@@ -22,27 +22,27 @@ static fy_status bisect(const char *entry, search_arguments s, size_t local_byte
     values = sorted ? fyi_contiguous(values, FY_DEFAULT_TYPE) : NULL;
     if (!values)
         return fyi_last_failure();
-    s.order = fyi_order_of(values->dtype, false);
+    s.order = fyi_order_of(fyi_dtype_of(values), false);
     s.length = fy_size(sorted);
     s.count = fy_size(values);
-    bool gpu_shaped = out->device->capabilities.gpu_shaped;
+    bool gpu_shaped = fyi_device_of(out)->capabilities.gpu_shaped;
     fyi_kernel_call call = {
         .file = "search/bisect.cl",
         .entry = entry,
-        .dtype = fyi_unsigned_type(fy_dtype_size(values->dtype)),
+        .dtype = fyi_unsigned_type(fy_dtype_size(fyi_dtype_of(values))),
         FYI_ARGUMENTS(search_arguments, &s),
         .addresses = {fyi_address_of(sorted), fyi_address_of(values), fyi_address_of(out)},
         .groups = fyi_divide_up(s.count, s.chunk),
         .group_size = gpu_shaped ? GPU_GROUP_SIZE : 0,
         .local_bytes = gpu_shaped ? local_bytes : 0};
-    return fyi_kernel_run(out->device, &call);
+    return fyi_kernel_run(fyi_device_of(out), &call);
 }
 
 fy_tensor *fyi_search(const char *operation, const fy_tensor *sorted, const fy_tensor *values,
                       int side) {
     if (!sorted || !values)
         return NULL;
-    fy_device *device = values->device;
+    fy_device *device = fyi_device_of(values);
     if (fy_size(sorted) == 0 || fy_size(values) == 0)
         return fy_full(device, FY_I64, fy_shape(values), fy_int(side == SEARCH_EXACT ? -1 : 0));
     fy_tensor *out = fyi_empty(operation, device, FY_I64, fyi_shape_of(values));
@@ -52,9 +52,9 @@ fy_tensor *fyi_search(const char *operation, const fy_tensor *sorted, const fy_t
 }
 
 static fy_status check_sorter(const fy_tensor *sorted, const fy_tensor *sorter) {
-    if (!fyi_is_integer(sorter->dtype))
+    if (!fyi_is_integer(fyi_dtype_of(sorter)))
         return fyi_fail(FY_ERR_TYPE, "searchsorted: the sorter must hold integers, not %s",
-                        fy_dtype_name(sorter->dtype));
+                        fy_dtype_name(fyi_dtype_of(sorter)));
     if (!fyi_dims_equal(fyi_shape_of(sorted), fyi_shape_of(sorter)))
         return fyi_fail(FY_ERR_SHAPE, "searchsorted: the sorter has shape %s, and the list %s",
                         FYI_DIMS_TEXT(fyi_shape_of(sorter)), FYI_DIMS_TEXT(fyi_shape_of(sorted)));
@@ -74,8 +74,8 @@ fy_tensor *fyi_operand(const char *operation, const fy_tensor *x, fy_device *dev
                        fy_dtype dtype) {
     if (!x)
         return NULL;
-    if (x->storage && x->dtype == dtype)
-        return fyi_view(x, &x->layout);
+    if (fyi_storage_of(x) && fyi_dtype_of(x) == dtype)
+        return fyi_view(x, fyi_layout_of(x));
     return fyi_convert(operation, x, device, dtype, fyi_shape_of(x));
 }
 
@@ -101,7 +101,7 @@ fy_tensor *fy_searchsorted(const fy_tensor *sorted, const fy_tensor *values,
 static fy_tensor *count_into_bins(const fy_tensor *values, const fy_tensor *edges) {
     if (!values || !edges)
         return NULL;
-    fy_device *device = values->device;
+    fy_device *device = fyi_device_of(values);
     int64_t bins = fy_size(edges) - 1;
     int64_t count = fy_size(values);
     if (bins == 0 || count == 0)
@@ -194,14 +194,14 @@ static fy_status histogram(const fy_tensor *x, int64_t bins, const double *given
                            fy_tensor **counts, fy_tensor **edges) {
     if (!fyi_present("histogram", x))
         return fyi_last_failure();
-    FYI_TRY(fyi_check_ordered("histogram", x->dtype));
+    FYI_TRY(fyi_check_ordered("histogram", fyi_dtype_of(x)));
     if (bins < 1 || bins > INT32_MAX)
         return fyi_fail(FY_ERR_ARGUMENT, "histogram: it takes 1 to %d bins, not %" PRId64,
                         INT32_MAX, bins);
     fy_device *device = fy_device_of(x);
     if (!device)
         return fyi_last_failure();
-    bool narrow = fyi_compute_type(x->dtype) == FY_F32 || !device->capabilities.fp64;
+    bool narrow = fyi_compute_type(fyi_dtype_of(x)) == FY_F32 || !device->capabilities.fp64;
     fy_dtype dtype = narrow ? FY_F32 : FY_F64;
     x = fyi_contiguous(x, dtype);
     if (!x)

@@ -62,7 +62,8 @@ static fy_status sort_complex(const fy_tensor *x, fyi_sorted *sorted) {
 /* Whether each sorted element begins a run of equal ones, and a last true to end the last run. */
 static fy_tensor *run_starts(const char *operation, const fy_tensor *sorted) {
     int64_t count = fy_size(sorted);
-    fy_tensor *flags = fyi_empty(operation, sorted->device, FY_BOOL, &(fy_dims){1, {count + 1}});
+    fy_tensor *flags =
+        fyi_empty(operation, fyi_device_of(sorted), FY_BOOL, &(fy_dims){1, {count + 1}});
     fy_tensor *changes = fy_not_equal(fy_view(sorted, "1:"), fy_view(sorted, ":-1"));
     bool done = fy_assign(fy_slice(flags, 0, 0, FY_OPEN, count), fy_bool(true)) == FY_OK &&
                 fy_assign(fy_view(flags, "1:-1"), changes) == FY_OK;
@@ -72,7 +73,8 @@ static fy_tensor *run_starts(const char *operation, const fy_tensor *sorted) {
 static fy_tensor *inverse_of(const char *operation, const fy_tensor *flags,
                              const fy_tensor *positions, const fy_dims *shape) {
     fy_tensor *runs = fy_cumulative_sum(fy_view(flags, "1:-1"), 0, true);
-    fy_tensor *inverse = fyi_empty(operation, positions->device, FY_I64, fyi_shape_of(positions));
+    fy_tensor *inverse =
+        fyi_empty(operation, fyi_device_of(positions), FY_I64, fyi_shape_of(positions));
     if (fy_put(inverse, positions, runs, 0, FY_INDEX_CLIP) != FY_OK)
         return NULL;
     return fy_reshape(inverse, *shape);
@@ -93,15 +95,17 @@ static fy_status find_unique(const char *operation, const fy_tensor *x, fy_tenso
         return fyi_last_failure();
     if (fy_size(flat) == 0) {
         for (int i = 0; i < RESULT_COUNT; i++)
-            results[i] = fyi_empty(operation, flat->device, i == VALUES ? flat->dtype : FY_I64,
-                                   fyi_shape_of(i == INVERSE ? x : flat));
+            results[i] =
+                fyi_empty(operation, fyi_device_of(flat), i == VALUES ? fyi_dtype_of(flat) : FY_I64,
+                          fyi_shape_of(i == INVERSE ? x : flat));
         return FY_OK;
     }
     fyi_sorted sorted;
     fyi_sort_request request = {operation, fy_size(flat),
                                 .with_positions = wanted[INDICES] || wanted[INVERSE]};
-    FYI_TRY(fyi_kind_of(flat->dtype) == FYI_KIND_COMPLEX ? sort_complex(flat, &sorted)
-                                                         : fyi_sort_rows(flat, request, &sorted));
+    FYI_TRY(fyi_kind_of(fyi_dtype_of(flat)) == FYI_KIND_COMPLEX
+                ? sort_complex(flat, &sorted)
+                : fyi_sort_rows(flat, request, &sorted));
     fy_tensor *flags = run_starts(operation, sorted.values);
     fy_tensor *bounds = fy_flatnonzero(flags);
     fy_tensor *starts = fy_view(bounds, ":-1");

@@ -10,15 +10,16 @@
 #define GPU_GROUP_SIZE 256
 
 static fy_dtype result_type(const fy_tensor *x) {
-    return fyi_is_inexact(x->dtype) ? x->dtype : fy_default_float();
+    return fyi_is_inexact(fyi_dtype_of(x)) ? fyi_dtype_of(x) : fy_default_float();
 }
 
 static bool is_real(const char *operation, const fy_tensor *x) {
     if (!fyi_present(operation, x))
         return false;
-    if (fyi_kind_of(x->dtype) == FYI_KIND_COMPLEX)
-        fyi_set_error(FY_ERR_TYPE, "%s: it does not take %s", operation, fy_dtype_name(x->dtype));
-    return fyi_kind_of(x->dtype) != FYI_KIND_COMPLEX;
+    if (fyi_kind_of(fyi_dtype_of(x)) == FYI_KIND_COMPLEX)
+        fyi_set_error(FY_ERR_TYPE, "%s: it does not take %s", operation,
+                      fy_dtype_name(fyi_dtype_of(x)));
+    return fyi_kind_of(fyi_dtype_of(x)) != FYI_KIND_COMPLEX;
 }
 
 static fy_status launch(const fy_tensor *x, const fy_tensor *out, int length, bool logarithm) {
@@ -26,14 +27,14 @@ static fy_status launch(const fy_tensor *x, const fy_tensor *out, int length, bo
         .rows = fy_size(x) / length, .length = length, .team = 1, .logarithm = logarithm};
     fyi_kernel_call call = {.file = "softmax.cl",
                             .entry = "softmax_rows",
-                            .dtype = x->dtype,
+                            .dtype = fyi_dtype_of(x),
                             FYI_ARGUMENTS(softmax_arguments, &arguments),
                             .addresses = {fyi_address_of(x), fyi_address_of(out)}};
-    if (x->device->capabilities.gpu_shaped) {
+    if (fyi_device_of(x)->capabilities.gpu_shaped) {
         size_t items;
         call.group_size = GPU_GROUP_SIZE;
-        call.local_bytes = 2 * fy_dtype_size(x->dtype) * GPU_GROUP_SIZE;
-        FYI_TRY(fyi_kernel_group_size(x->device, &call, &items));
+        call.local_bytes = 2 * fy_dtype_size(fyi_dtype_of(x)) * GPU_GROUP_SIZE;
+        FYI_TRY(fyi_kernel_group_size(fyi_device_of(x), &call, &items));
         while (arguments.team < (int)items && arguments.team * SOFTMAX_HELD < length)
             arguments.team *= 2;
         arguments.rows_per_group = (int)items / arguments.team;
@@ -42,13 +43,13 @@ static fy_status launch(const fy_tensor *x, const fy_tensor *out, int length, bo
         arguments.rows_per_group = CPU_GROUP / length;
     }
     call.groups = fyi_divide_up(arguments.rows, arguments.rows_per_group);
-    return fyi_kernel_run(x->device, &call);
+    return fyi_kernel_run(fyi_device_of(x), &call);
 }
 
 static fy_tensor *by_rows(const char *operation, const fy_tensor *x, fy_dtype dtype, int length,
                           bool logarithm) {
     fy_tensor *rows = fyi_contiguous(x, dtype);
-    fy_tensor *out = rows ? fyi_empty(operation, x->device, dtype, fyi_shape_of(x)) : NULL;
+    fy_tensor *out = rows ? fyi_empty(operation, fyi_device_of(x), dtype, fyi_shape_of(x)) : NULL;
     return out && launch(rows, out, length, logarithm) == FY_OK ? out : NULL;
 }
 
@@ -66,7 +67,7 @@ static fy_tensor *softmax(const char *operation, const fy_tensor *x, int axis, b
     fy_dtype dtype = result_type(x);
     const fy_dims *shape = fyi_shape_of(x);
     if (fy_size(x) == 0)
-        return fyi_empty(operation, x->device, dtype, shape);
+        return fyi_empty(operation, fyi_device_of(x), dtype, shape);
     bool in_rows = shape->values[axis] <= LONGEST_ROW;
     for (int later = axis + 1; later < shape->count; later++)
         in_rows &= shape->values[later] == 1;

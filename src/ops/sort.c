@@ -13,7 +13,7 @@ static fy_status check(const char *operation, const fy_tensor *x, int *axis) {
     if (!fyi_present(operation, x))
         return fyi_last_failure();
     FYI_TRY(fyi_axis_resolve(operation, *axis, fy_ndim(x), axis));
-    return fyi_check_ordered(operation, x->dtype);
+    return fyi_check_ordered(operation, fyi_dtype_of(x));
 }
 
 /* The first `kept` of each row, moved back to `axis`, in row-major order. */
@@ -33,8 +33,8 @@ static fy_status sort_along(const fy_tensor *x, int axis, fyi_sort_request reque
     fyi_sorted sorted = {0};
     fy_status status = FY_OK;
     if (fyi_shape_size(&shape) == 0) {
-        sorted.values = fyi_empty(request.operation, x->device, x->dtype, &shape);
-        sorted.positions = fyi_empty(request.operation, x->device, FY_I64, &shape);
+        sorted.values = fyi_empty(request.operation, fyi_device_of(x), fyi_dtype_of(x), &shape);
+        sorted.positions = fyi_empty(request.operation, fyi_device_of(x), FY_I64, &shape);
     } else {
         status = fyi_sort_rows(fy_moveaxis(x, FY_DIMS(axis), FY_DIMS(-1)), request, &sorted);
         if (status == FY_OK && values)

@@ -38,7 +38,7 @@ sort_order fyi_order_of(fy_dtype dtype, bool descending) {
 }
 
 static fy_status allocate(const sorting *s, const fy_dims *shape, fyi_sorted *result) {
-    *result = (fyi_sorted){fyi_empty(s->operation, s->device, s->now.values->dtype, shape)};
+    *result = (fyi_sorted){fyi_empty(s->operation, s->device, fyi_dtype_of(s->now.values), shape)};
     if (result->values && s->arguments.positions)
         result->positions = fyi_empty(s->operation, s->device, FY_I64, shape);
     bool made = s->arguments.positions ? result->positions : result->values;
@@ -51,13 +51,13 @@ static void put_addresses(fyi_address *addresses, fyi_sorted elements) {
 }
 
 static int64_t tile_length(const sorting *s) {
-    return (int64_t)s->group_size * SORT_GPU_EACH(fy_dtype_size(s->now.values->dtype));
+    return (int64_t)s->group_size * SORT_GPU_EACH(fy_dtype_size(fyi_dtype_of(s->now.values)));
 }
 
 static fyi_kernel_call call_of(const sorting *s, const char *file, const char *entry) {
     fyi_kernel_call call = {.file = file,
                             .entry = entry,
-                            .dtype = fyi_unsigned_type(fy_dtype_size(s->now.values->dtype)),
+                            .dtype = fyi_unsigned_type(fy_dtype_size(fyi_dtype_of(s->now.values))),
                             .argument_type = "sort_arguments",
                             .arguments = &s->arguments,
                             .argument_bytes = sizeof s->arguments};
@@ -210,15 +210,15 @@ static fy_status sort_cached_rows(sorting *s) {
 /* Wide integers seldom use all their bits, and measuring their range costs less than one pass. */
 static fy_status count_key_bits(sorting *s, int *bits) {
     const fy_tensor *x = s->now.values;
-    size_t bytes = fy_dtype_size(x->dtype);
+    size_t bytes = fy_dtype_size(fyi_dtype_of(x));
     *bits = 8 * (int)bytes;
-    if (!fyi_is_integer(x->dtype) || bytes < 4)
+    if (!fyi_is_integer(fyi_dtype_of(x)) || bytes < 4)
         return FY_OK;
     uint64_t keys[2];
     for (int i = 0; i < 2; i++) {
         fyi_element extreme;
         FYI_TRY(fy_read((i ? fy_max : fy_min)(x, FY_ALL_AXES, false), &extreme, bytes));
-        uint64_t value = fyi_number_from(x->dtype, &extreme).integer;
+        uint64_t value = fyi_number_from(fyi_dtype_of(x), &extreme).integer;
         keys[i] = (value ^ s->arguments.order.flip) & UINT64_MAX >> (64 - *bits);
     }
     s->arguments.order.least = keys[0] < keys[1] ? keys[0] : keys[1];
@@ -284,8 +284,8 @@ fy_status fyi_sort_rows(const fy_tensor *x, fyi_sort_request request, fyi_sorted
         return fyi_last_failure();
     sorting s = {
         .operation = request.operation,
-        .device = input->device,
-        .arguments = {.order = fyi_order_of(input->dtype, request.descending),
+        .device = fyi_device_of(input),
+        .arguments = {.order = fyi_order_of(fyi_dtype_of(input), request.descending),
                       .rows = fy_size(input) / fy_dim(input, -1),
                       .length = fy_dim(input, -1),
                       .positions = request.with_positions ? SORT_NEW_POSITIONS : SORT_NO_POSITIONS},

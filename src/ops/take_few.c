@@ -10,19 +10,19 @@
 #define MAX_BYTES 8192
 
 static bool is_simple(const fy_tensor *x, const fy_tensor *indices) {
-    return x && indices && x->device && x->device == indices->device &&
-           x->device->capabilities.host_memory && x->dtype != FY_BOOL &&
-           x->layout.shape.count > 0 && fyi_layout_is_contiguous(&x->layout) &&
-           indices->dtype == FY_I64 && indices->layout.shape.count == 1 &&
-           indices->layout.shape.values[0] <= MAX_INDICES;
+    return x && indices && fyi_device_of(x) && fyi_device_of(x) == fyi_device_of(indices) &&
+           fyi_device_of(x)->capabilities.host_memory && fyi_dtype_of(x) != FY_BOOL &&
+           fyi_shape_of(x)->count > 0 && fyi_layout_is_contiguous(fyi_layout_of(x)) &&
+           fyi_dtype_of(indices) == FY_I64 && fyi_shape_of(indices)->count == 1 &&
+           fyi_shape_of(indices)->values[0] <= MAX_INDICES;
 }
 
 static bool copy_rows(char *to, const fy_tensor *x, const fy_tensor *indices, size_t row_bytes) {
     const char *rows = fyi_stored_elements(x);
     const int64_t *list = fyi_stored_elements(indices);
-    int64_t length = x->layout.shape.values[0];
-    for (int64_t i = 0; i < indices->layout.shape.values[0]; i++, to += row_bytes) {
-        int64_t index = rows && list ? list[i * indices->layout.strides[0]] : length;
+    int64_t length = fyi_shape_of(x)->values[0];
+    for (int64_t i = 0; i < fyi_shape_of(indices)->values[0]; i++, to += row_bytes) {
+        int64_t index = rows && list ? list[i * fyi_layout_of(indices)->strides[0]] : length;
         if (index < -length || index >= length)
             return false;
         memcpy(to, rows + (size_t)(index < 0 ? index + length : index) * row_bytes, row_bytes);
@@ -36,16 +36,16 @@ bool fyi_take_few(const fy_tensor *x, const fy_tensor *indices, fy_tensor **resu
     fy_dims shape;
     fyi_dims_copy(&shape, fyi_shape_of(x));
     shape.values[0] = 1;
-    size_t row_bytes = (size_t)fyi_shape_size(&shape) * fy_dtype_size(x->dtype);
-    shape.values[0] = indices->layout.shape.values[0];
+    size_t row_bytes = (size_t)fyi_shape_size(&shape) * fy_dtype_size(fyi_dtype_of(x));
+    shape.values[0] = fyi_shape_of(indices)->values[0];
     if (row_bytes == 0 || shape.values[0] == 0 || row_bytes > MAX_BYTES / (size_t)shape.values[0])
         return false;
-    *result = fyi_empty("take", x->device, x->dtype, &shape);
+    *result = fyi_empty("take", fyi_device_of(x), fyi_dtype_of(x), &shape);
     if (!*result)
         return true;
-    fyi_graph_lock(x->device);
-    bool done = copy_rows((*result)->storage->buffer->memory, x, indices, row_bytes);
-    fyi_graph_unlock(x->device);
+    fyi_graph_lock(fyi_device_of(x));
+    bool done = copy_rows(fyi_storage_of(*result)->buffer->memory, x, indices, row_bytes);
+    fyi_graph_unlock(fyi_device_of(x));
     if (!done)
         fy_free(*result);
     return done;

@@ -29,13 +29,14 @@ static fy_status check_parts(const char *operation, size_t count, fy_tensor *con
             return fyi_fail(FY_ERR_SHAPE, "%s: shape %s of part %zu does not match %s%s", operation,
                             FYI_DIMS_TEXT(fyi_shape_of(parts[i])), i, FYI_DIMS_TEXT(first),
                             joins ? " on the other axes" : "");
-        if (parts[i]->dtype != parts[0]->dtype)
+        if (fyi_dtype_of(parts[i]) != fyi_dtype_of(parts[0]))
             return fyi_fail(FY_ERR_TYPE, "%s: part %zu has type %s, and part 0 has %s", operation,
-                            i, fy_dtype_name(parts[i]->dtype), fy_dtype_name(parts[0]->dtype));
+                            i, fy_dtype_name(fyi_dtype_of(parts[i])),
+                            fy_dtype_name(fyi_dtype_of(parts[0])));
     }
-    if (combiner >= FY_COMBINE_MIN && fyi_kind_of(parts[0]->dtype) == FYI_KIND_COMPLEX)
+    if (combiner >= FY_COMBINE_MIN && fyi_kind_of(fyi_dtype_of(parts[0])) == FYI_KIND_COMPLEX)
         return fyi_fail(FY_ERR_TYPE, "%s: complex numbers (%s) have no order", operation,
-                        fy_dtype_name(parts[0]->dtype));
+                        fy_dtype_name(fyi_dtype_of(parts[0])));
     return FY_OK;
 }
 
@@ -46,7 +47,7 @@ static fy_tensor *fold(size_t count, fy_tensor *const *parts, fy_combiner combin
         [FY_COMBINE_MIN] = fy_minimum,
         [FY_COMBINE_MAX] = fy_maximum,
     };
-    fy_dtype dtype = parts[0]->dtype;
+    fy_dtype dtype = fyi_dtype_of(parts[0]);
     bool narrow = dtype == FY_F16 || dtype == FY_BF16;
     fy_tensor *result = narrow ? fy_astype(parts[0], FY_F32) : parts[0];
     for (size_t i = 1; i < count; i++)
@@ -67,7 +68,7 @@ fy_tensor *fyi_combine(const char *operation, size_t count, fy_tensor *const *pa
     fy_tensor *result = NULL;
     for (size_t i = 0; devices && i < count; i++) {
         moved[i] = parts[i];
-        devices[i] = parts[i]->device != device ? device : NULL;
+        devices[i] = fyi_device_of(parts[i]) != device ? device : NULL;
     }
     /* Every device gets its pending work before the first is waited for. */
     if (devices && fy_eval(count, parts) == FY_OK &&

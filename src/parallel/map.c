@@ -72,7 +72,7 @@ static fy_status plan(map *m) {
     for (size_t i = 0; i < input_count(m); i++) {
         fy_tensor *x =
             i < m->batch_count ? m->batches[i] : m->options.parameters[i - m->batch_count];
-        m->sources[i] = x->storage ? fyi_stored(x) : x;
+        m->sources[i] = fyi_storage_of(x) ? fyi_stored(x) : x;
         if (!m->sources[i])
             return fyi_last_failure();
     }
@@ -86,7 +86,7 @@ static fy_status compute_part(const map *m, size_t index, fy_tensor **handles) {
         fy_tensor *x = m->sources[i];
         if (i < m->batch_count)
             x = fy_slice(x, m->options.axis, m->bounds[index], m->bounds[index + 1], 1);
-        handles[i] = x && x->storage ? fy_to(x, device) : x;
+        handles[i] = x && fyi_storage_of(x) ? fy_to(x, device) : x;
         if (!handles[i])
             return fyi_last_failure();
     }
@@ -139,7 +139,7 @@ static fy_status gather_results(const map *m, fy_tensor **results) {
 
 static fy_status run_map(map *m, fy_tensor **results) {
     if (!m->options.result_device)
-        m->options.result_device = m->batches[0]->device;
+        m->options.result_device = fyi_device_of(m->batches[0]);
     FYI_TRY(plan(m));
     FYI_TRY(fyi_run_on_each(OPERATION, m->count, m->working, run_part, m));
     return gather_results(m, results);

@@ -104,7 +104,7 @@ fy_status fyi_take_over(fy_tensor **retained) {
     fy_tensor *x = *retained;
     if (!x)
         return FY_OK;
-    *retained = fyi_view(x, &x->layout);
+    *retained = fyi_view(x, fyi_layout_of(x));
     fy_free(x);
     return *retained ? FY_OK : fyi_last_failure();
 }

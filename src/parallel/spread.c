@@ -43,7 +43,8 @@ fy_status fyi_move_each(const char *operation, size_t count, fy_tensor **tensors
             continue;
         if (!fyi_present(operation, tensors[i]))
             return fyi_last_failure();
-        large += tensors[i]->device != devices[i] && fy_nbytes(tensors[i]) >= CONCURRENT_BYTES;
+        large +=
+            fyi_device_of(tensors[i]) != devices[i] && fy_nbytes(tensors[i]) >= CONCURRENT_BYTES;
     }
     /* While the CPU is forced no other device can be current, yet tensors may still move to it. */
     if (large > 1 && !fy_is_cpu_forced())
@@ -122,7 +123,7 @@ static fy_status broadcast(const fy_tensor *x, size_t count, fy_device *const *d
                            fy_tensor **copies) {
     FYI_TRY(check_spread("parallel_broadcast", x, count, devices, copies));
     /* A pending or strided tensor is packed once, not once for each device. */
-    fy_tensor *packed = x->storage ? fyi_contiguous(x, FY_DEFAULT_TYPE) : (fy_tensor *)x;
+    fy_tensor *packed = fyi_storage_of(x) ? fyi_contiguous(x, FY_DEFAULT_TYPE) : (fy_tensor *)x;
     for (size_t i = 0; i < count; i++)
         copies[i] = packed;
     return fyi_move_each("parallel_broadcast", count, copies, devices);

@@ -25,7 +25,7 @@ fy_sparse *fy_sparse_from_positions(const fy_tensor *positions, fy_dims shape) {
 }
 
 void fy_sparse_free(fy_sparse *x) {
-    fyi_parts_free(x);
+    fy_free((fy_tensor *)x);
 }
 
 fy_sparse *fy_sparse_retain(const fy_sparse *x) {
@@ -37,29 +37,32 @@ fy_sparse *fy_sparse_to(const fy_sparse *x, fy_device *device) {
 }
 
 fy_sparse *fy_sparse_reshape(const fy_sparse *x, fy_dims shape) {
-    if (!fyi_present("sparse_reshape", x))
+    const fyi_parts *parts = fyi_parts_of("sparse_reshape", x);
+    if (!parts)
         return NULL;
     fy_scope scope = fy_scope_begin();
     /* A repeated element takes no memory, and brings the rules and the errors of fy_reshape. */
     fy_tensor *element = fy_zeros(fy_device_get("cpu"), FY_U8, FY_NO_DIMS);
-    fy_tensor *model = fy_reshape(fy_broadcast_to(element, x->parts.shape), shape);
+    fy_tensor *model = fy_reshape(fy_broadcast_to(element, parts->shape), shape);
     return fyi_parts_finish("sparse_reshape", scope,
-                            model ? &(fyi_parts){*fyi_shape_of(model), x->parts.indices} : NULL);
+                            model ? &(fyi_parts){*fyi_shape_of(model), parts->indices} : NULL);
 }
 
 fy_tensor *fy_sparse_dense(const fy_sparse *x) {
-    if (!fyi_present("sparse_dense", x))
+    const fyi_parts *parts = fyi_parts_of("sparse_dense", x);
+    if (!parts)
         return NULL;
     fy_scope scope = fy_scope_begin();
-    fy_tensor *dense = fy_zeros(fy_sparse_device(x), FY_U8, x->parts.shape);
-    if (fy_sparse_count(x) > 0 && fy_put(fy_reshape(dense, FY_DIMS(-1)), x->parts.indices,
-                                         fy_int(1), 0, FY_INDEX_CLIP) != FY_OK)
+    fy_tensor *dense = fy_zeros(fy_sparse_device(x), FY_U8, parts->shape);
+    if (fy_sparse_count(x) > 0 && fy_put(fy_reshape(dense, FY_DIMS(-1)), parts->indices, fy_int(1),
+                                         0, FY_INDEX_CLIP) != FY_OK)
         dense = NULL;
     return fyi_finish(scope, dense);
 }
 
 fy_tensor *fy_sparse_positions(const fy_sparse *x) {
-    return fyi_present("sparse_positions", x) ? fy_astype(x->parts.indices, FY_I64) : NULL;
+    const fyi_parts *parts = fyi_parts_of("sparse_positions", x);
+    return parts ? fy_astype(parts->indices, FY_I64) : NULL;
 }
 
 fy_device *fy_sparse_device(const fy_sparse *x) {
@@ -75,15 +78,17 @@ int64_t fy_sparse_count(const fy_sparse *x) {
 }
 
 double fy_sparse_density(const fy_sparse *x) {
-    if (!fyi_present("sparse_density", x))
+    const fyi_parts *parts = fyi_parts_of("sparse_density", x);
+    if (!parts)
         return -1;
-    return (double)fy_sparse_count(x) / (double)fyi_max(fyi_shape_size(&x->parts.shape), 1);
+    return (double)fy_sparse_count(x) / (double)fyi_max(fyi_shape_size(&parts->shape), 1);
 }
 
 double fy_sparse_sparsity(const fy_sparse *x) {
-    if (!fyi_present("sparse_sparsity", x))
+    const fyi_parts *parts = fyi_parts_of("sparse_sparsity", x);
+    if (!parts)
         return -1;
-    int64_t size = fyi_max(fyi_shape_size(&x->parts.shape), 1);
+    int64_t size = fyi_max(fyi_shape_size(&parts->shape), 1);
     return (double)(size - fy_sparse_count(x)) / (double)size;
 }
 

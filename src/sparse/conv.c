@@ -51,20 +51,20 @@ static fy_status launch(const fy_tensor *positions, const fy_tensor *weights, co
     fy_tensor *keys = channels_last(positions, g);
     fy_tensor *starts = fyi_stored(fyi_row_starts(keys, g->batch * g->groups * g->rows.input,
                                                   g->columns.input * g->group_inputs));
-    fy_tensor *filters = outputs_last(weights, g, out->dtype);
-    fy_tensor *offsets = bias ? fyi_contiguous(bias, out->dtype) : NULL;
+    fy_tensor *filters = outputs_last(weights, g, fyi_dtype_of(out));
+    fy_tensor *offsets = bias ? fyi_contiguous(bias, fyi_dtype_of(out)) : NULL;
     if (!starts || !filters || (bias && !offsets))
         return fyi_last_failure();
-    sparse_conv_arguments a = {*g, .wide = keys->dtype == FY_I64, .has_bias = bias != NULL};
+    sparse_conv_arguments a = {*g, .wide = fyi_dtype_of(keys) == FY_I64, .has_bias = bias != NULL};
     fyi_kernel_call call = {.file = "sparse/conv.cl",
                             .entry = "sparse_conv",
-                            .dtype = out->dtype,
+                            .dtype = fyi_dtype_of(out),
                             FYI_ARGUMENTS(sparse_conv_arguments, &a),
                             .addresses = {fyi_address_of(starts), fyi_address_or(keys, starts),
                                           fyi_address_or(filters, starts),
                                           fyi_address_or(offsets, starts), fyi_address_of(out)}};
-    FYI_TRY(share_out(out->device, &call, &a));
-    return fyi_kernel_run(out->device, &call);
+    FYI_TRY(share_out(fyi_device_of(out), &call, &a));
+    return fyi_kernel_run(fyi_device_of(out), &call);
 }
 
 /* The axes before the channels act as one batch. */
@@ -101,24 +101,24 @@ static fy_status type_of_result(const char *operation, const fy_tensor *weights,
 static fy_tensor *convolve(const char *operation, int axes, const fy_sparse *x,
                            const fy_tensor *weights, const fy_conv_options *given) {
     fy_conv_options options;
-    if (!fyi_present(operation, x) ||
-        fyi_options_read(operation, given, &options, sizeof options) != FY_OK)
+    const fyi_parts *parts = fyi_parts_of(operation, x);
+    if (!parts || fyi_options_read(operation, given, &options, sizeof options) != FY_OK)
         return NULL;
     const fy_tensor *bias = options.bias;
-    const fy_tensor *operands[] = {x->parts.indices, weights, bias};
+    const fy_tensor *operands[] = {parts->indices, weights, bias};
     fy_device *device = fyi_common_device(operation, bias ? 3 : 2, operands);
     conv_geometry g;
     fy_dims shape;
     fy_dtype dtype;
     if (!device || type_of_result(operation, weights, bias, &dtype) != FY_OK ||
-        resolve(operation, axes, &x->parts.shape, fyi_shape_of(weights), &options, &g, &shape) !=
+        resolve(operation, axes, &parts->shape, fyi_shape_of(weights), &options, &g, &shape) !=
             FY_OK)
         return NULL;
     fy_scope scope = fy_scope_begin();
     fy_tensor *out = fyi_empty(operation, device, fyi_compute_type(dtype), &shape);
-    if (!out || (fy_size(out) > 0 && launch(x->parts.indices, weights, bias, &g, out) != FY_OK))
+    if (!out || (fy_size(out) > 0 && launch(parts->indices, weights, bias, &g, out) != FY_OK))
         return fyi_finish(scope, NULL);
-    return fyi_finish(scope, out->dtype == dtype ? out : fy_astype(out, dtype));
+    return fyi_finish(scope, fyi_dtype_of(out) == dtype ? out : fy_astype(out, dtype));
 }
 
 fy_tensor *fy_sparse_conv1d(const fy_sparse *x, const fy_tensor *weights,

@@ -50,7 +50,7 @@ static fy_tensor *flat_positions(const fy_tensor *rows, const fy_tensor *columns
 
 /* A vector of zeros, with each value added at its position. */
 static fy_tensor *added_up(const fy_tensor *values, fy_tensor *positions, int64_t length) {
-    fy_tensor *sums = fy_zeros(values->device, values->dtype, FY_DIMS(length));
+    fy_tensor *sums = fy_zeros(fyi_device_of(values), fyi_dtype_of(values), FY_DIMS(length));
     if (fy_size(values) == 0)
         return sums;
     fy_status status = fy_scatter_add(sums, FY_DIMS(0), 1, &positions, values, FY_INDEX_CLIP);
@@ -137,7 +137,7 @@ fy_csr *fy_csr_from_arrays(const fy_tensor *values, const fy_tensor *columns,
 }
 
 void fy_csr_free(fy_csr *a) {
-    fyi_parts_free(a);
+    fy_free((fy_tensor *)a);
 }
 
 fy_csr *fy_csr_retain(const fy_csr *a) {
@@ -149,9 +149,9 @@ fy_csr *fy_csr_to(const fy_csr *a, fy_device *device) {
 }
 
 fy_tensor *fy_csr_dense(const fy_csr *a) {
-    if (!fyi_present("csr_dense", a))
+    const fyi_parts *parts = fyi_parts_of("csr_dense", a);
+    if (!parts)
         return NULL;
-    const fyi_parts *parts = &a->parts;
     fy_scope scope = fy_scope_begin();
     /* An entry's row is the number of rows that end at it or before it. */
     fy_tensor *rows =
@@ -164,15 +164,18 @@ fy_tensor *fy_csr_dense(const fy_csr *a) {
 }
 
 fy_tensor *fy_csr_values(const fy_csr *a) {
-    return fyi_present("csr_values", a) ? fy_copy(a->parts.values) : NULL;
+    const fyi_parts *parts = fyi_parts_of("csr_values", a);
+    return parts ? fy_copy(parts->values) : NULL;
 }
 
 fy_tensor *fy_csr_columns(const fy_csr *a) {
-    return fyi_present("csr_columns", a) ? fy_astype(a->parts.indices, FY_I64) : NULL;
+    const fyi_parts *parts = fyi_parts_of("csr_columns", a);
+    return parts ? fy_astype(parts->indices, FY_I64) : NULL;
 }
 
 fy_tensor *fy_csr_starts(const fy_csr *a) {
-    return fyi_present("csr_starts", a) ? fy_copy(a->parts.starts) : NULL;
+    const fyi_parts *parts = fyi_parts_of("csr_starts", a);
+    return parts ? fy_copy(parts->starts) : NULL;
 }
 
 fy_device *fy_csr_device(const fy_csr *a) {
@@ -180,7 +183,8 @@ fy_device *fy_csr_device(const fy_csr *a) {
 }
 
 fy_dtype fy_csr_dtype(const fy_csr *a) {
-    return fyi_present("csr_dtype", a) ? a->parts.values->dtype : FY_DEFAULT_TYPE;
+    const fyi_parts *parts = fyi_parts_of("csr_dtype", a);
+    return parts ? fyi_dtype_of(parts->values) : FY_DEFAULT_TYPE;
 }
 
 fy_dims fy_csr_shape(const fy_csr *a) {

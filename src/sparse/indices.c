@@ -38,13 +38,14 @@ fy_tensor *fyi_checked_indices(const char *operation, const char *what, const fy
         return fyi_fail_null(FY_ERR_SHAPE, "%s: the %s must have one axis, not shape %s", operation,
                              what, FYI_DIMS_TEXT(fyi_shape_of(given)));
     if (fy_size(given) == 0)
-        return fyi_empty(operation, given->device, fyi_index_type(limit), fyi_shape_of(given));
-    if (!fyi_is_integer(given->dtype))
+        return fyi_empty(operation, fyi_device_of(given), fyi_index_type(limit),
+                         fyi_shape_of(given));
+    if (!fyi_is_integer(fyi_dtype_of(given)))
         return fyi_fail_null(FY_ERR_TYPE, "%s: the %s must be integers, not %s", operation, what,
-                             fy_dtype_name(given->dtype));
+                             fy_dtype_name(fyi_dtype_of(given)));
     /* The cast reads shared memory once, so what is checked is what is kept. */
     fy_tensor *wide = fy_astype(given, FY_I64);
-    bool is_unsigned = fyi_kind_of(given->dtype) == FYI_KIND_UNSIGNED;
+    bool is_unsigned = fyi_kind_of(fyi_dtype_of(given)) == FYI_KIND_UNSIGNED;
     if (check_range(operation, what, wide, is_unsigned, limit) != FY_OK)
         return NULL;
     return fy_astype(wide, fyi_index_type(limit));
@@ -56,6 +57,7 @@ fy_tensor *fyi_row_starts(const fy_tensor *positions, int64_t rows, int64_t leng
     if (rows >= INT64_MAX / 8)
         return fyi_fail_null(FY_ERR_MEMORY, "sparse: %" PRId64 " rows are too many to list", rows);
     fyi_layout firsts = {{1, {rows + 1}}, {length}};
-    return fy_searchsorted(positions, fyi_indices_as(positions->device, positions->dtype, &firsts),
-                           NULL);
+    return fy_searchsorted(
+        positions, fyi_indices_as(fyi_device_of(positions), fyi_dtype_of(positions), &firsts),
+        NULL);
 }

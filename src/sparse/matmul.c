@@ -45,15 +45,15 @@ static fy_status run_pass(sparse_rows_arguments a, const operands *in, const fy_
     fyi_kernel_call call = {
         .file = "sparse/rows.cl",
         .entry = "sparse_rows",
-        .dtype = out->dtype,
+        .dtype = fyi_dtype_of(out),
         FYI_ARGUMENTS(sparse_rows_arguments, &a),
         .addresses = {fyi_address_of(in->starts), fyi_address_of(in->indices),
                       fyi_address_or(in->values, in->dense), fyi_address_of(in->dense),
                       fyi_address_or(in->partials, in->dense), fyi_address_of(out)},
         .groups = a.blocks ? a.units : fyi_divide_up(count + a.rows, a.share)};
-    if (out->device->capabilities.gpu_shaped)
-        FYI_TRY(shape_for_gpu(out->device, &call, &a, count / a.units));
-    return fyi_kernel_run(out->device, &call);
+    if (fyi_device_of(out)->capabilities.gpu_shaped)
+        FYI_TRY(shape_for_gpu(fyi_device_of(out), &call, &a, count / a.units));
+    return fyi_kernel_run(fyi_device_of(out), &call);
 }
 
 /* Blocks of about the root of the longest row leave it as many partial sums as loose entries. */
@@ -70,7 +70,7 @@ static fy_dtype type_of_sums(fy_dtype dtype) {
 }
 
 static fy_tensor *ready_for_sums(const fy_tensor *x, fy_dtype dtype) {
-    return fyi_contiguous(x->dtype == dtype ? x : fy_astype(x, dtype), type_of_sums(dtype));
+    return fyi_contiguous(fyi_dtype_of(x) == dtype ? x : fy_astype(x, dtype), type_of_sums(dtype));
 }
 
 /* `matrix` has entries, and `out` has elements. */
@@ -81,12 +81,12 @@ static fy_status multiply(const char *operation, const fyi_parts *matrix, const 
     sparse_rows_arguments a = {.rows = fy_size(out) / width,
                                .width = width,
                                .row_length = matrix->is_csr ? 0 : fy_dim(dense, 0),
-                               .wide = matrix->indices->dtype == FY_I64,
+                               .wide = fyi_dtype_of(matrix->indices) == FY_I64,
                                .has_values = matrix->is_csr,
                                .lanes = 1,
                                .team = 1};
     int64_t longest_row = matrix->is_csr ? matrix->longest_row : fyi_min(count, a.row_length);
-    a.shift = block_shift(out->device, longest_row);
+    a.shift = block_shift(fyi_device_of(out), longest_row);
     operands in = {
         fyi_stored(matrix->is_csr ? matrix->starts
                                   : fyi_row_starts(matrix->indices, a.rows, a.row_length)),
@@ -96,7 +96,7 @@ static fy_status multiply(const char *operation, const fyi_parts *matrix, const 
         return fyi_last_failure();
     if (longest_row >> a.shift > 1) {
         fy_dims shape = {2, {count >> a.shift, width}};
-        fy_tensor *partials = fyi_empty(operation, out->device, out->dtype, &shape);
+        fy_tensor *partials = fyi_empty(operation, fyi_device_of(out), fyi_dtype_of(out), &shape);
         if (!partials)
             return fyi_last_failure();
         sparse_rows_arguments first = a;
@@ -124,8 +124,9 @@ static fy_status shape_of_product(const char *operation, const fy_dims *a, const
     return fyi_shape_check(operation, result, FY_U8);
 }
 
-static fy_tensor *product(const char *operation, const fyi_parts *matrix, const fy_tensor *dense) {
-    if (!fyi_present(operation, matrix))
+static fy_tensor *product(const char *operation, const void *object, const fy_tensor *dense) {
+    const fyi_parts *matrix = fyi_parts_of(operation, object);
+    if (!matrix)
         return NULL;
     fy_device *device =
         fyi_common_device(operation, 2, (const fy_tensor *[]){matrix->indices, dense});
@@ -133,8 +134,9 @@ static fy_tensor *product(const char *operation, const fyi_parts *matrix, const 
     if (!device ||
         shape_of_product(operation, &matrix->shape, fyi_shape_of(dense), &shape) != FY_OK)
         return NULL;
-    fy_dtype dtype = dense->dtype;
-    if (matrix->is_csr && fyi_promote(operation, matrix->values->dtype, dtype, &dtype) != FY_OK)
+    fy_dtype dtype = fyi_dtype_of(dense);
+    if (matrix->is_csr &&
+        fyi_promote(operation, fyi_dtype_of(matrix->values), dtype, &dtype) != FY_OK)
         return NULL;
     if (fy_size(matrix->indices) == 0 || fyi_shape_size(&shape) == 0)
         return fy_zeros(device, dtype, shape);
@@ -142,13 +144,13 @@ static fy_tensor *product(const char *operation, const fyi_parts *matrix, const 
     fy_tensor *out = fyi_empty(operation, device, type_of_sums(dtype), &shape);
     if (!out || multiply(operation, matrix, dense, dtype, out) != FY_OK)
         return fyi_finish(scope, NULL);
-    return fyi_finish(scope, out->dtype == dtype ? out : fy_astype(out, dtype));
+    return fyi_finish(scope, fyi_dtype_of(out) == dtype ? out : fy_astype(out, dtype));
 }
 
 fy_tensor *fy_sparse_matmul(const fy_sparse *x, const fy_tensor *weights) {
-    return product("sparse_matmul", (const fyi_parts *)x, weights);
+    return product("sparse_matmul", x, weights);
 }
 
 fy_tensor *fy_csr_matmul(const fy_csr *a, const fy_tensor *b) {
-    return product("csr_matmul", (const fyi_parts *)a, b);
+    return product("csr_matmul", a, b);
 }

@@ -25,13 +25,17 @@ fy_status fyi_storage_evaluate(fy_device *device, fyi_storage *storage);
 
 /* The first element of a tensor in host memory, or NULL if it is pending. */
 static inline const void *fyi_stored_elements(const fy_tensor *x) {
-    const fyi_buffer *buffer = x->storage->buffer;
-    return buffer ? (char *)buffer->memory + (size_t)x->layout.offset * fy_dtype_size(x->dtype)
+    const fyi_buffer *buffer = fyi_storage_of(x)->buffer;
+    return buffer ? (char *)buffer->memory +
+                        (size_t)fyi_layout_of(x)->offset * fy_dtype_size(fyi_dtype_of(x))
                   : NULL;
 }
 
 /* Whether outside code may change the memory, so that a reader cannot be deferred. */
 bool fyi_is_pinned(const fy_tensor *x);
+
+/* Without the lock. */
+void fyi_handles_free_spares(fy_device *device);
 
 /* Without the lock: a pending tensor that has one value everywhere. The arguments are checked. */
 fy_tensor *fyi_constant(fy_device *device, fy_dtype dtype, const fy_dims *shape,

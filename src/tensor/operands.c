@@ -8,7 +8,7 @@ fy_device *fyi_common_device(const char *operation, size_t count,
             return NULL;
     fy_device *device = NULL;
     for (size_t i = 0; i < count; i++) {
-        fy_device *own = operands[i]->device;
+        fy_device *own = fyi_device_of(operands[i]);
         if (device && own && own != device)
             return fyi_fail_null(FY_ERR_DEVICE,
                                  "%s: the operands are on %s and %s; move one with fy_to",
@@ -29,20 +29,20 @@ fy_status fyi_common_type(const char *operation, size_t count, const fy_tensor *
     for (size_t i = 0; i < count; i++) {
         if (!fyi_present(operation, operands[i]))
             return fyi_last_failure();
-        alike &= operands[i]->dtype == operands[0]->dtype;
+        alike &= fyi_dtype_of(operands[i]) == fyi_dtype_of(operands[0]);
     }
     if (alike) {
-        *result = operands[0]->dtype;
+        *result = fyi_dtype_of(operands[0]);
         return FY_OK;
     }
     fy_dtype strong = FY_DEFAULT_TYPE;
     fy_dtype weak = FY_DEFAULT_TYPE;
     bool inexact = false;
     for (size_t i = 0; i < count; i++)
-        inexact |= operands[i]->storage && fyi_is_inexact(operands[i]->dtype);
+        inexact |= fyi_storage_of(operands[i]) && fyi_is_inexact(fyi_dtype_of(operands[i]));
     for (size_t i = 0; i < count; i++) {
-        fy_dtype dtype = operands[i]->dtype;
-        if (!operands[i]->storage)
+        fy_dtype dtype = fyi_dtype_of(operands[i]);
+        if (fyi_is_weak(operands[i]))
             weak = (fy_dtype)fyi_max(weak, dtype);
         else if (inexact && !fyi_is_inexact(dtype))
             continue; /* so that the order of u64, i64 and f32 does not matter */

@@ -5,17 +5,17 @@
 fy_tensor *fyi_pin(const char *operation, const fy_tensor *x) {
     if (!fyi_present(operation, x))
         return NULL;
-    fy_tensor *view = fyi_view(x, &x->layout);
+    fy_tensor *view = fyi_view(x, fyi_layout_of(x));
     fy_tensor *pinned = fy_retain(view);
     fy_free(view);
     if (!pinned)
         return NULL;
-    fy_device *device = pinned->device;
+    fy_device *device = fyi_device_of(pinned);
     fyi_graph_lock(device);
-    fy_status status = fyi_storage_isolate(device, pinned->storage, pinned->dtype);
-    if (status == FY_OK && pinned->storage->buffer) {
-        pinned->storage->buffer->pins++;
-        pinned->storage->buffer->was_shared = true;
+    fy_status status = fyi_storage_isolate(device, fyi_storage_of(pinned), fyi_dtype_of(pinned));
+    if (status == FY_OK && fyi_storage_of(pinned)->buffer) {
+        fyi_storage_of(pinned)->buffer->pins++;
+        fyi_storage_of(pinned)->buffer->was_shared = true;
     }
     fyi_graph_unlock(device);
     if (status == FY_OK)
@@ -25,15 +25,15 @@ fy_tensor *fyi_pin(const char *operation, const fy_tensor *x) {
 }
 
 void fyi_unpin(fy_tensor *pinned) {
-    fyi_graph_lock(pinned->device);
-    if (pinned->storage->buffer)
-        pinned->storage->buffer->pins--;
-    fyi_graph_unlock(pinned->device);
+    fyi_graph_lock(fyi_device_of(pinned));
+    if (fyi_storage_of(pinned)->buffer)
+        fyi_storage_of(pinned)->buffer->pins--;
+    fyi_graph_unlock(fyi_device_of(pinned));
     fy_free(pinned);
 }
 
 bool fyi_is_read_only(const fy_tensor *x) {
-    return !x->storage || x->storage->read_only || fyi_layout_repeats(&x->layout);
+    return fyi_is_weak(x) || fyi_storage_of(x)->read_only || fyi_layout_repeats(fyi_layout_of(x));
 }
 
 fy_tensor *fyi_wrap(const char *operation, fy_device *device, fy_dtype dtype,
@@ -47,7 +47,7 @@ fy_tensor *fyi_wrap(const char *operation, fy_device *device, fy_dtype dtype,
     fyi_graph_lock(device);
     fy_tensor *x = fyi_handle_new(device, fyi_storage_new(device, buffer, NULL), dtype, layout);
     if (x) {
-        x->storage->read_only = foreign->read_only || foreign->immutable;
+        fyi_storage_of(x)->read_only = foreign->read_only || foreign->immutable;
         buffer->release = foreign->release;
         buffer->release_context = foreign->release_context;
     }

@@ -1,21 +1,20 @@
 /* Handles and the scopes that own them. */
 #include "tensor/scope.h"
 
+#include "tensor/scalar.h"
 #include "tensor/write.h"
-
-#include <stdlib.h>
 
 /* Scopes nest without limit, but only this many can tell that they have ended already. */
 #define CHECKED_DEPTH 32
 
 static _Thread_local struct {
-    fy_tensor *newest; /* depths never fall along the list from oldest to newest */
+    fyi_record *newest; /* depths never fall along the list from oldest to newest */
     uint32_t depth;
     uint64_t last_serial;
     uint64_t serials[CHECKED_DEPTH];
 } scopes;
 
-static void adopt(fy_tensor *x, uint32_t depth) {
+static void adopt(fyi_record *x, uint32_t depth) {
     x->scope_depth = depth;
     if (depth == 0)
         return;
@@ -26,7 +25,7 @@ static void adopt(fy_tensor *x, uint32_t depth) {
     scopes.newest = x;
 }
 
-static void disown(fy_tensor *x) {
+static void disown(fyi_record *x) {
     if (x->scope_depth == 0)
         return;
     if (x->older)
@@ -34,11 +33,17 @@ static void disown(fy_tensor *x) {
     *(x->newer ? &x->newer->older : &scopes.newest) = x->older;
 }
 
+static fy_tensor *open_in_scope(fyi_record *x) {
+    adopt(x, scopes.depth);
+    return fyi_record_open(x);
+}
+
 fy_tensor *fyi_handle_new(fy_device *device, fyi_storage *storage, fy_dtype dtype,
                           const fyi_layout *layout) {
     if (!storage)
         return NULL;
-    fy_tensor *x = fyi_spares_take(&device->graph->spare_handles, sizeof *x);
+    fyi_spares *spares = &device->graph->spare_handles;
+    fyi_record *x = spares->count > 0 ? spares->records[--spares->count] : fyi_record_new();
     if (!x) {
         fyi_storage_release(device, storage);
         return NULL;
@@ -48,77 +53,78 @@ fy_tensor *fyi_handle_new(fy_device *device, fyi_storage *storage, fy_dtype dtyp
     x->dtype = dtype;
     fyi_layout_copy(&x->layout, layout);
     device->graph->handle_count++;
-    adopt(x, scopes.depth);
     if (scopes.depth == 0)
         fyi_storage_mark_lasting(device, storage);
-    return x;
+    return open_in_scope(x);
 }
 
-static fy_tensor *weak_scalar(fyi_number number, fy_dtype dtype, uint32_t depth) {
-    fy_tensor *x = fyi_allocate(sizeof *x);
+void fyi_handles_free_spares(fy_device *device) {
+    fyi_spares *spares = &device->graph->spare_handles;
+    fyi_graph_lock(device);
+    while (spares->count > 0)
+        fyi_record_free(spares->records[--spares->count]);
+    fyi_graph_unlock(device);
+}
+
+bool fyi_scope_is_open(void) {
+    return scopes.depth > 0;
+}
+
+fy_tensor *fyi_scalar_handle_new(const fyi_number *number, fy_dtype dtype) {
+    fyi_record *x = fyi_record_new();
     if (!x)
         return NULL;
-    x->storage = NULL;
-    x->device = NULL;
-    x->dtype = dtype;
-    x->number = number;
-    x->layout.shape.count = 0;
-    x->layout.offset = 0;
-    adopt(x, depth);
-    return x;
+    *x = (fyi_record){.dtype = dtype, .slot = x->slot, .number = *number};
+    return open_in_scope(x);
 }
 
-fy_tensor *fy_bool(bool value) {
-    return weak_scalar((fyi_number){FYI_KIND_BOOL, value}, FY_BOOL, scopes.depth);
-}
-
-fy_tensor *fy_int(int64_t value) {
-    return weak_scalar((fyi_number){FYI_KIND_SIGNED, (uint64_t)value}, FY_I64, scopes.depth);
-}
-
-fy_tensor *fy_uint(uint64_t value) {
-    return weak_scalar((fyi_number){FYI_KIND_UNSIGNED, value}, FY_U64, scopes.depth);
-}
-
-fy_tensor *fy_float(double value) {
-    return weak_scalar((fyi_number){FYI_KIND_REAL, 0, value}, fy_default_float(), scopes.depth);
-}
-
-fy_tensor *fy_complex(double real, double imaginary) {
-    return weak_scalar((fyi_number){FYI_KIND_COMPLEX, 0, real, imaginary},
-                       fyi_complex_type(fy_default_float()), scopes.depth);
-}
-
-void fy_free(fy_tensor *x) {
-    if (!x)
-        return;
-    disown(x);
+/* No scope owns the record any longer. */
+static void free_record(fyi_record *x) {
     fy_device *device = x->device;
     fyi_storage *storage = x->storage;
     if (!storage) {
-        free(x);
+        fyi_scalar_release(x);
         return;
     }
+    fyi_record_close(x);
     fyi_graph_lock(device);
-    fyi_spares_keep(&device->graph->spare_handles, x);
+    fyi_spares *spares = &device->graph->spare_handles;
+    if (spares->count < FYI_MAX_SPARES)
+        spares->records[spares->count++] = x;
+    else
+        fyi_record_free(x);
     device->graph->handle_count--;
     fyi_storage_shed_readers(device, storage);
     fyi_storage_release(device, storage);
     fyi_graph_unlock(device);
 }
 
+void fy_free(fy_tensor *x) {
+    if (!x || fyi_tag_of(x) || !fyi_present("free", x))
+        return;
+    fyi_record *record = fyi_slot_record(x);
+    disown(record);
+    free_record(record);
+}
+
 fy_tensor *fy_retain(const fy_tensor *x) {
     if (!fyi_present("retain", x))
         return NULL;
-    if (!x->storage)
-        return weak_scalar(x->number, x->dtype, 0);
     uint32_t depth = scopes.depth;
     scopes.depth = 0;
-    fyi_graph_lock(x->device);
-    x->storage->references++;
-    fy_tensor *second = fyi_handle_new(x->device, x->storage, x->dtype, &x->layout);
+    fy_tensor *second;
+    if (fyi_is_weak(x)) {
+        fyi_number number = fyi_number_of(x);
+        second = fyi_weak_scalar(&number, fyi_dtype_of(x));
+    } else {
+        const fyi_record *first = fyi_record_of(x);
+        fyi_graph_lock(first->device);
+        first->storage->references++;
+        second = fyi_handle_new(first->device, first->storage, first->dtype, &first->layout);
+        scopes.depth = depth; /* unlocking may run a release callback */
+        fyi_graph_unlock(first->device);
+    }
     scopes.depth = depth;
-    fyi_graph_unlock(x->device);
     return second;
 }
 
@@ -130,7 +136,8 @@ fy_scope fy_scope_begin(void) {
 }
 
 /* Gives a disowned handle to the innermost scope, or to the caller. */
-static void hand_over(fy_tensor *x, bool lasting) {
+static void hand_over(fy_tensor *handle, bool lasting) {
+    fyi_record *x = fyi_slot_record(handle);
     adopt(x, scopes.depth);
     if (x->storage && (lasting || scopes.depth == 0)) {
         fyi_graph_lock(x->device);
@@ -140,21 +147,20 @@ static void hand_over(fy_tensor *x, bool lasting) {
 }
 
 static fy_tensor *end_scope(fy_scope scope, fy_tensor *keep, bool lasting) {
-    bool moves = keep && keep->scope_depth >= scope.depth;
+    bool moves = keep && fyi_record_of(keep)->scope_depth >= scope.depth;
     if (moves)
-        disown(keep);
+        disown(fyi_slot_record(keep));
     /* The handles leave the list first, as a release callback may make and free others. */
-    fy_tensor *x = scopes.newest;
+    fyi_record *x = scopes.newest;
     while (scopes.newest && scopes.newest->scope_depth >= scope.depth)
         scopes.newest = scopes.newest->older;
-    fy_tensor *outer = scopes.newest;
+    fyi_record *outer = scopes.newest;
     if (outer)
         outer->newer = NULL;
     scopes.depth = (uint32_t)scope.depth - 1;
     while (x != outer) {
-        fy_tensor *older = x->older;
-        x->scope_depth = 0;
-        fy_free(x);
+        fyi_record *older = x->older;
+        free_record(x);
         x = older;
     }
     if (moves)
@@ -166,7 +172,7 @@ fy_tensor *fy_scope_end(fy_scope scope, fy_tensor *keep) {
     if (scope.depth == 0 || scope.depth > scopes.depth ||
         (scope.depth < CHECKED_DEPTH && scopes.serials[scope.depth] != scope.serial))
         return fyi_fail_null(FY_ERR_ARGUMENT, "scope_end: this scope is not open on this thread");
-    return end_scope(scope, keep, true);
+    return end_scope(scope, keep && fyi_present("scope_end", keep) ? keep : NULL, true);
 }
 
 fy_tensor *fyi_finish(fy_scope scope, fy_tensor *result) {
@@ -185,7 +191,7 @@ fy_status fyi_finish_several(fy_scope scope, fy_status status, size_t count,
             status = fyi_last_failure();
     for (size_t i = 0; i < count && status == FY_OK; i++)
         if (outputs[i])
-            disown(results[i]);
+            disown(fyi_slot_record(results[i]));
     end_scope(scope, NULL, false);
     for (size_t i = 0; i < count; i++) {
         if (outputs[i] && status == FY_OK)
@@ -198,7 +204,7 @@ fy_status fyi_finish_several(fy_scope scope, fy_status status, size_t count,
 
 fy_status fyi_finish_list(fy_scope scope, fy_status status, size_t count, fy_tensor **results) {
     for (size_t i = 0; i < count && status == FY_OK; i++)
-        disown(results[i]);
+        disown(fyi_slot_record(results[i]));
     end_scope(scope, NULL, false);
     for (size_t i = 0; results && i < count; i++) {
         if (status == FY_OK)

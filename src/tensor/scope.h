@@ -5,7 +5,7 @@
 
 /* Ends the scope, and hands results[i] to the enclosing one through each outputs[i] that is not
  * NULL. If `status` is a failure or a wanted result is NULL, every output is NULL. The results are
- * distinct handles of this scope. */
+ * distinct handles of this scope, and no weak scalars. */
 fy_status fyi_finish_several(fy_scope scope, fy_status status, size_t count,
                              fy_tensor *const *results, fy_tensor **const *outputs);
 

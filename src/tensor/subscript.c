@@ -100,6 +100,6 @@ fy_tensor *fy_view(const fy_tensor *x, const char *subscript) {
         return NULL;
     if (!subscript)
         return fyi_fail_null(FY_ERR_ARGUMENT, "view: the subscript is NULL");
-    fyi_layout layout = x->layout;
+    fyi_layout layout = *fyi_layout_of(x);
     return apply(subscript, &layout) == FY_OK ? fyi_view(x, &layout) : NULL;
 }

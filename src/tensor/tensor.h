@@ -6,27 +6,10 @@
 #ifndef FYI_TENSOR_H
 #define FYI_TENSOR_H
 
-#include "base/dims.h"
-#include "base/dtype.h"
 #include "device/device.h"
+#include "tensor/record.h"
 
 #include <ferry/ferry.h>
-
-/* A handle. Its type and layout never change. */
-struct fy_tensor {
-    struct fyi_storage *storage; /* shared with its views; NULL for a weak scalar */
-    fy_device *device;           /* NULL for a weak scalar */
-    fy_dtype dtype;              /* for a weak scalar, the type that it has on its own */
-    uint32_t scope_depth;        /* 0 if no scope owns it */
-    fy_tensor *older;            /* the list of the handles that the thread's scopes own */
-    fy_tensor *newer;
-    fyi_number number; /* a weak scalar's value */
-    fyi_layout layout;
-};
-
-static inline const fy_dims *fyi_shape_of(const fy_tensor *x) {
-    return &x->layout.shape;
-}
 
 /* fy_scope_end for the library's own scopes. */
 fy_tensor *fyi_finish(fy_scope scope, fy_tensor *result);

@@ -13,7 +13,7 @@ static fy_status check_bytes(const char *operation, const fy_tensor *x, const vo
         return fyi_last_failure();
     if (bytes != (size_t)fy_nbytes(x))
         return fyi_fail(FY_ERR_SHAPE, "%s: shape %s of %s takes %" PRId64 " bytes, not %zu",
-                        operation, FYI_DIMS_TEXT(fyi_shape_of(x)), fy_dtype_name(x->dtype),
+                        operation, FYI_DIMS_TEXT(fyi_shape_of(x)), fy_dtype_name(fyi_dtype_of(x)),
                         fy_nbytes(x), bytes);
     if (!data && bytes > 0)
         return fyi_fail(FY_ERR_ARGUMENT, "%s: the data pointer is NULL", operation);
@@ -29,14 +29,14 @@ static bool are_clean_bools(const unsigned char *bytes, size_t count) {
 
 /* Into contiguous memory that is ready to be written. Kernels rely on a bool being 0 or 1. */
 static fy_status upload(const fy_tensor *x, const unsigned char *data, size_t bytes) {
-    if (x->dtype != FY_BOOL || are_clean_bools(data, bytes))
-        return fyi_queue_write(x->device, fyi_address_of(x), data, bytes);
+    if (fyi_dtype_of(x) != FY_BOOL || are_clean_bools(data, bytes))
+        return fyi_queue_write(fyi_device_of(x), fyi_address_of(x), data, bytes);
     unsigned char *clean = fyi_allocate(bytes);
     if (!clean)
         return FY_ERR_MEMORY;
     for (size_t i = 0; i < bytes; i++)
         clean[i] = data[i] != 0;
-    fy_status status = fyi_queue_write(x->device, fyi_address_of(x), clean, bytes);
+    fy_status status = fyi_queue_write(fyi_device_of(x), fyi_address_of(x), clean, bytes);
     free(clean);
     return status;
 }
@@ -52,13 +52,13 @@ fy_tensor *fy_from_host(fy_device *device, fy_dtype dtype, fy_dims shape, const 
 
 fy_status fy_write(fy_tensor *x, const void *data, size_t bytes) {
     FYI_TRY(check_bytes("write", x, data, bytes));
-    if (fyi_layout_is_contiguous(&x->layout) || fyi_is_read_only(x)) {
+    if (fyi_layout_is_contiguous(fyi_layout_of(x)) || fyi_is_read_only(x)) {
         FYI_TRY(fyi_write_begin("write", x, true));
         return fyi_write_end(x, upload(x, data, bytes));
     }
     fy_scope scope = fy_scope_begin();
-    return fyi_finish_status(scope,
-                             fy_assign(x, fy_from_host(x->device, x->dtype, fy_shape(x), data)));
+    return fyi_finish_status(
+        scope, fy_assign(x, fy_from_host(fyi_device_of(x), fyi_dtype_of(x), fy_shape(x), data)));
 }
 
 fy_status fy_read(const fy_tensor *x, void *data, size_t bytes) {
@@ -66,20 +66,20 @@ fy_status fy_read(const fy_tensor *x, void *data, size_t bytes) {
     fy_tensor *packed = fyi_contiguous(x, FY_DEFAULT_TYPE);
     if (!packed)
         return fyi_last_failure();
-    fy_status status = fyi_queue_read(packed->device, fyi_address_of(packed), data, bytes);
+    fy_status status = fyi_queue_read(fyi_device_of(packed), fyi_address_of(packed), data, bytes);
     fy_free(packed);
     return status;
 }
 
 /* One stored element of host memory is read where it lies, which is no transfer. */
 static bool peek(const fy_tensor *x, fyi_element *element) {
-    if (!x->device->capabilities.host_memory || x->dtype == FY_BOOL)
+    if (!fyi_device_of(x)->capabilities.host_memory || fyi_dtype_of(x) == FY_BOOL)
         return false;
-    fyi_graph_lock(x->device);
+    fyi_graph_lock(fyi_device_of(x));
     const void *stored = fyi_stored_elements(x);
     if (stored)
-        memcpy(element->bytes, stored, fy_dtype_size(x->dtype));
-    fyi_graph_unlock(x->device);
+        memcpy(element->bytes, stored, fy_dtype_size(fyi_dtype_of(x)));
+    fyi_graph_unlock(fyi_device_of(x));
     return stored != NULL;
 }
 
@@ -91,11 +91,12 @@ static fy_status read_item(const char *operation, const fy_tensor *x, fy_dtype d
                         FYI_DIMS_TEXT(fyi_shape_of(x)));
     if (!value)
         return fyi_fail(FY_ERR_ARGUMENT, "%s: the value pointer is NULL", operation);
-    FYI_TRY(fyi_check_cast(operation, x->dtype, dtype));
+    FYI_TRY(fyi_check_cast(operation, fyi_dtype_of(x), dtype));
     fyi_element element;
-    if (x->storage && !peek(x, &element))
-        FYI_TRY(fy_read(x, element.bytes, fy_dtype_size(x->dtype)));
-    fyi_number number = x->storage ? fyi_number_from(x->dtype, element.bytes) : x->number;
+    if (fyi_storage_of(x) && !peek(x, &element))
+        FYI_TRY(fy_read(x, element.bytes, fy_dtype_size(fyi_dtype_of(x))));
+    fyi_number number =
+        fyi_storage_of(x) ? fyi_number_from(fyi_dtype_of(x), element.bytes) : fyi_number_of(x);
     memcpy(value, fyi_number_as(&number, dtype).bytes, fy_dtype_size(dtype));
     return FY_OK;
 }
@@ -123,7 +124,7 @@ static fy_tensor *wrap_strided(const char *operation, const fy_tensor *x, const 
     if (strides->count != shape->count)
         return fyi_fail_null(FY_ERR_SHAPE, "%s: strides %s do not match shape %s", operation,
                              FYI_DIMS_TEXT(strides), FYI_DIMS_TEXT(shape));
-    size_t size = fy_dtype_size(x->dtype);
+    size_t size = fy_dtype_size(fyi_dtype_of(x));
     uint64_t room = data ? (bytes < INT64_MAX ? bytes : INT64_MAX) / size : 0;
     fyi_layout layout = {*shape};
     bool fits = fy_size(x) == 0 || room-- > 0;
@@ -139,12 +140,12 @@ static fy_tensor *wrap_strided(const char *operation, const fy_tensor *x, const 
     if (!fits)
         return fyi_fail_null(FY_ERR_SHAPE,
                              "%s: shape %s of %s with strides %s reaches beyond %zu bytes",
-                             operation, FYI_DIMS_TEXT(shape), fy_dtype_name(x->dtype),
+                             operation, FYI_DIMS_TEXT(shape), fy_dtype_name(fyi_dtype_of(x)),
                              FYI_DIMS_TEXT(strides), data ? bytes : 0);
-    if ((uintptr_t)data % fy_dtype_size(fyi_real_type(x->dtype)) != 0)
+    if ((uintptr_t)data % fy_dtype_size(fyi_real_type(fyi_dtype_of(x))) != 0)
         return fyi_fail_null(FY_ERR_ARGUMENT, "%s: the address %p is not aligned for %s", operation,
-                             data, fy_dtype_name(x->dtype));
-    return wrap_host(operation, x->dtype, &layout, data, bytes);
+                             data, fy_dtype_name(fyi_dtype_of(x)));
+    return wrap_host(operation, fyi_dtype_of(x), &layout, data, bytes);
 }
 
 fy_status fy_read_strided(const fy_tensor *x, void *data, size_t bytes, fy_dims strides) {
@@ -152,7 +153,7 @@ fy_status fy_read_strided(const fy_tensor *x, void *data, size_t bytes, fy_dims 
     fy_tensor *host = wrap_strided("read_strided", x, data, bytes, &strides);
     if (!host)
         return fyi_finish_status(scope, fyi_last_failure());
-    return fyi_finish_status(scope, fy_assign(host, fy_to(x, host->device)));
+    return fyi_finish_status(scope, fy_assign(host, fy_to(x, fyi_device_of(host))));
 }
 
 fy_status fy_write_strided(fy_tensor *x, const void *data, size_t bytes, fy_dims strides) {
@@ -160,15 +161,16 @@ fy_status fy_write_strided(fy_tensor *x, const void *data, size_t bytes, fy_dims
     fy_tensor *host = wrap_strided("write_strided", x, data, bytes, &strides);
     if (!host)
         return fyi_finish_status(scope, fyi_last_failure());
-    return fyi_finish_status(
-        scope,
-        fy_assign(x, x->device && x->device != fy_device_of(host) ? fy_to(host, x->device) : host));
+    return fyi_finish_status(scope,
+                             fy_assign(x, fyi_device_of(x) && fyi_device_of(x) != fy_device_of(host)
+                                              ? fy_to(host, fyi_device_of(x))
+                                              : host));
 }
 
 static fy_tensor *cross(const fy_tensor *x, fy_device *device, fy_dtype dtype) {
     fy_tensor *source = fyi_contiguous(x, dtype);
     fy_tensor *copy = source ? fyi_empty("to", device, dtype, fyi_shape_of(x)) : NULL;
-    if (!copy || fyi_queue_move(device, fyi_address_of(copy), source->device,
+    if (!copy || fyi_queue_move(device, fyi_address_of(copy), fyi_device_of(source),
                                 fyi_address_of(source), (size_t)fy_nbytes(copy)) != FY_OK)
         return NULL;
     return copy;
@@ -181,20 +183,22 @@ static bool holds(const fy_device *device, fy_dtype dtype) {
 fy_tensor *fy_to_as(const fy_tensor *x, fy_device *device, fy_dtype dtype) {
     if (!fyi_present("to", x))
         return NULL;
-    dtype = dtype == FY_DEFAULT_TYPE ? x->dtype : dtype;
+    dtype = dtype == FY_DEFAULT_TYPE ? fyi_dtype_of(x) : dtype;
     if (fyi_check_new("to", device, &dtype, fyi_shape_of(x)) != FY_OK ||
-        fyi_check_cast("to", x->dtype, dtype) != FY_OK)
+        fyi_check_cast("to", fyi_dtype_of(x), dtype) != FY_OK)
         return NULL;
-    if (!x->storage)
+    if (fyi_is_weak(x))
         return fy_full(device, dtype, FY_NO_DIMS, x);
-    if (x->device == device)
+    if (fyi_device_of(x) == device)
         return fy_astype(x, dtype);
     /* Where both sides can cast, the narrower type travels. */
-    bool cast_first = !holds(device, x->dtype) ||
-                      (holds(x->device, dtype) && fy_dtype_size(dtype) < fy_dtype_size(x->dtype));
+    bool cast_first =
+        !holds(device, fyi_dtype_of(x)) ||
+        (holds(fyi_device_of(x), dtype) && fy_dtype_size(dtype) < fy_dtype_size(fyi_dtype_of(x)));
     fy_scope scope = fy_scope_begin();
-    fy_tensor *moved = cross(x, device, cast_first ? dtype : x->dtype);
-    return fyi_finish(scope, moved && moved->dtype != dtype ? fy_astype(moved, dtype) : moved);
+    fy_tensor *moved = cross(x, device, cast_first ? dtype : fyi_dtype_of(x));
+    return fyi_finish(scope,
+                      moved && fyi_dtype_of(moved) != dtype ? fy_astype(moved, dtype) : moved);
 }
 
 fy_tensor *fy_to(const fy_tensor *x, fy_device *device) {
@@ -210,7 +214,7 @@ static fy_dtype default_type_for(fy_dtype dtype) {
 
 fy_tensor *fy_to_default(const fy_tensor *x) {
     return fyi_present("to_default", x)
-               ? fy_to_as(x, fy_device_current(), default_type_for(x->dtype))
+               ? fy_to_as(x, fy_device_current(), default_type_for(fyi_dtype_of(x)))
                : NULL;
 }
 

@@ -19,20 +19,21 @@ fy_status fyi_storage_evaluate(fy_device *device, fyi_storage *storage) {
 }
 
 bool fyi_is_pinned(const fy_tensor *x) {
-    return x->storage && x->storage->buffer && x->storage->buffer->pins > 0;
+    return fyi_storage_of(x) && fyi_storage_of(x)->buffer && fyi_storage_of(x)->buffer->pins > 0;
 }
 
 /* Kernels rely on a bool being 0 or 1, and outside code may store any byte. */
 static bool has_foreign_bools(const fy_tensor *x) {
-    const fyi_buffer *buffer = x->storage->buffer;
-    return x->dtype == FY_BOOL && buffer && (buffer->was_shared || !buffer->block);
+    const fyi_buffer *buffer = fyi_storage_of(x)->buffer;
+    return fyi_dtype_of(x) == FY_BOOL && buffer && (buffer->was_shared || !buffer->block);
 }
 
 static fyi_node *node_of_tensor(fy_device *device, const fy_tensor *x) {
-    fyi_storage *storage = x->storage;
+    fyi_storage *storage = fyi_storage_of(x);
     fyi_node *node = storage->node;
-    if (node && x->layout.offset == 0 && fyi_dims_equal(&x->layout.shape, &node->layout.shape) &&
-        fyi_layout_is_contiguous(&x->layout)) {
+    if (node && fyi_layout_of(x)->offset == 0 &&
+        fyi_dims_equal(fyi_shape_of(x), &node->layout.shape) &&
+        fyi_layout_is_contiguous(fyi_layout_of(x))) {
         node->references++;
         if (storage->lasting && fyi_trim_lasting(device, node) != FY_OK) {
             fyi_node_release(device, node);
@@ -41,21 +42,21 @@ static fyi_node *node_of_tensor(fy_device *device, const fy_tensor *x) {
         return node;
     }
     if (node && node->action == FYI_SCALAR)
-        return fyi_node_scalar(device, node->dtype, node->element, &x->layout.shape);
+        return fyi_node_scalar(device, node->dtype, node->element, fyi_shape_of(x));
     if (fyi_storage_evaluate(device, storage) != FY_OK)
         return NULL;
-    fy_dtype loaded = has_foreign_bools(x) ? FY_U8 : x->dtype;
-    return fyi_build_cast(device, fyi_node_load(device, storage->buffer, loaded, &x->layout),
-                          x->dtype);
+    fy_dtype loaded = has_foreign_bools(x) ? FY_U8 : fyi_dtype_of(x);
+    return fyi_build_cast(device, fyi_node_load(device, storage->buffer, loaded, fyi_layout_of(x)),
+                          fyi_dtype_of(x));
 }
 
 fyi_node *fyi_node_of(const char *operation, fy_device *device, const fy_tensor *x,
                       fy_dtype dtype) {
-    if (x->storage)
+    if (fyi_storage_of(x))
         return fyi_build_cast(device, node_of_tensor(device, x), dtype);
-    if (fyi_number_check_fits(operation, &x->number, dtype) != FY_OK)
+    if (fyi_number_check_fits(operation, FYI_NUMBER(x), dtype) != FY_OK)
         return NULL;
-    return fyi_node_scalar(device, dtype, fyi_number_as(&x->number, dtype), &x->layout.shape);
+    return fyi_node_scalar(device, dtype, fyi_number_as(FYI_NUMBER(x), dtype), fyi_shape_of(x));
 }
 
 fy_tensor *fyi_tensor_of_node(fy_device *device, fyi_node *node, bool now) {
@@ -111,10 +112,10 @@ fy_tensor *fyi_constant(fy_device *device, fy_dtype dtype, const fy_dims *shape,
 
 fy_tensor *fyi_place_scalar(const char *operation, const fy_tensor *x) {
     fy_device *device = fy_device_current();
-    fy_dtype dtype = x->dtype;
-    if (fyi_check_new(operation, device, &dtype, &x->layout.shape) != FY_OK)
+    fy_dtype dtype = fyi_dtype_of(x);
+    if (fyi_check_new(operation, device, &dtype, fyi_shape_of(x)) != FY_OK)
         return NULL;
-    return fyi_constant(device, dtype, &x->layout.shape, fyi_number_as(&x->number, dtype));
+    return fyi_constant(device, dtype, fyi_shape_of(x), fyi_number_as(FYI_NUMBER(x), dtype));
 }
 
 fy_tensor *fyi_indices_as(fy_device *device, fy_dtype dtype, const fyi_layout *layout) {
@@ -140,43 +141,44 @@ static fy_tensor *with_placed(const fy_tensor *x, const fyi_layout *layout,
 }
 
 fy_tensor *fyi_view(const fy_tensor *x, const fyi_layout *layout) {
-    if (!x->storage)
+    if (fyi_is_weak(x))
         return with_placed(x, layout, fyi_view);
-    fyi_graph_lock(x->device);
-    x->storage->references++;
-    fy_tensor *view = fyi_handle_new(x->device, x->storage, x->dtype, layout);
-    fyi_graph_unlock(x->device);
+    fyi_graph_lock(fyi_device_of(x));
+    fyi_storage_of(x)->references++;
+    fy_tensor *view = fyi_handle_new(fyi_device_of(x), fyi_storage_of(x), fyi_dtype_of(x), layout);
+    fyi_graph_unlock(fyi_device_of(x));
     return view;
 }
 
 static fy_tensor *share_buffer(const fy_tensor *x, const fyi_layout *layout) {
-    if (!x->storage)
+    if (fyi_is_weak(x))
         return with_placed(x, layout, share_buffer);
     if (fyi_shape_size(&layout->shape) == 0)
-        return fyi_empty("copy", x->device, x->dtype, &layout->shape);
+        return fyi_empty("copy", fyi_device_of(x), fyi_dtype_of(x), &layout->shape);
     fy_tensor *stored = NULL;
-    fyi_graph_lock(x->device);
+    fyi_graph_lock(fyi_device_of(x));
     if (has_foreign_bools(x)) {
-        stored = fyi_tensor_of_node(x->device, node_of_tensor(x->device, x), true);
+        stored = fyi_tensor_of_node(fyi_device_of(x), node_of_tensor(fyi_device_of(x), x), true);
         if (stored)
-            fyi_storage_is_stored(x->device, stored->storage);
-    } else if (fyi_storage_evaluate(x->device, x->storage) == FY_OK) {
-        stored = fyi_handle_new(x->device, fyi_storage_new(x->device, x->storage->buffer, NULL),
-                                x->dtype, layout);
+            fyi_storage_is_stored(fyi_device_of(x), fyi_storage_of(stored));
+    } else if (fyi_storage_evaluate(fyi_device_of(x), fyi_storage_of(x)) == FY_OK) {
+        stored = fyi_handle_new(fyi_device_of(x),
+                                fyi_storage_new(fyi_device_of(x), fyi_storage_of(x)->buffer, NULL),
+                                fyi_dtype_of(x), layout);
     }
-    fyi_graph_unlock(x->device);
+    fyi_graph_unlock(fyi_device_of(x));
     return stored;
 }
 
 fy_tensor *fyi_stored(const fy_tensor *x) {
-    return fyi_present("evaluate", x) ? share_buffer(x, &x->layout) : NULL;
+    return fyi_present("evaluate", x) ? share_buffer(x, fyi_layout_of(x)) : NULL;
 }
 
 fy_tensor *fyi_contiguous(const fy_tensor *x, fy_dtype dtype) {
     if (!fyi_present("evaluate", x))
         return NULL;
-    dtype = dtype == FY_DEFAULT_TYPE ? x->dtype : dtype;
-    if (dtype == x->dtype && fyi_layout_is_contiguous(&x->layout))
+    dtype = dtype == FY_DEFAULT_TYPE ? fyi_dtype_of(x) : dtype;
+    if (dtype == fyi_dtype_of(x) && fyi_layout_is_contiguous(fyi_layout_of(x)))
         return fyi_stored(x);
     fy_tensor *copy = fy_astype(x, dtype);
     if (copy && fy_eval(1, &copy) != FY_OK) {
@@ -188,9 +190,9 @@ fy_tensor *fyi_contiguous(const fy_tensor *x, fy_dtype dtype) {
 
 fyi_address fyi_address_of(const fy_tensor *x) {
     const fyi_buffer *buffer =
-        x->storage->destination ? x->storage->destination : x->storage->buffer;
+        fyi_storage_of(x)->destination ? fyi_storage_of(x)->destination : fyi_storage_of(x)->buffer;
     return (fyi_address){buffer ? buffer->memory : NULL,
-                         (size_t)x->layout.offset * fy_dtype_size(x->dtype)};
+                         (size_t)fyi_layout_of(x)->offset * fy_dtype_size(fyi_dtype_of(x))};
 }
 
 fy_status fyi_for_pending(const char *operation, size_t count, fy_tensor *const *tensors,
@@ -201,23 +203,23 @@ fy_status fyi_for_pending(const char *operation, size_t count, fy_tensor *const 
         count <= FYI_COUNT(few) ? few : fyi_allocate_zeroed(count, sizeof(fyi_node *));
     fy_status status = nodes ? FY_OK : FY_ERR_MEMORY;
     for (size_t first = 0; first < count && status == FY_OK; first++) {
-        fy_device *device = tensors[first]->device;
+        fy_device *device = fyi_device_of(tensors[first]);
         size_t earlier = first;
-        while (earlier > 0 && tensors[earlier - 1]->device != device)
+        while (earlier > 0 && fyi_device_of(tensors[earlier - 1]) != device)
             earlier--;
         if (!device || earlier > 0)
             continue;
         size_t pending = 0;
         fyi_graph_lock(device);
         for (size_t i = first; i < count; i++)
-            if (tensors[i]->device == device && tensors[i]->storage->node) {
-                nodes[pending] = tensors[i]->storage->node;
+            if (fyi_device_of(tensors[i]) == device && fyi_storage_of(tensors[i])->node) {
+                nodes[pending] = fyi_storage_of(tensors[i])->node;
                 nodes[pending++]->references++;
             }
         status = run(device, pending, nodes, context);
         for (size_t i = first; i < count; i++)
-            if (tensors[i]->device == device)
-                fyi_storage_is_stored(device, tensors[i]->storage);
+            if (fyi_device_of(tensors[i]) == device)
+                fyi_storage_is_stored(device, fyi_storage_of(tensors[i]));
         for (size_t i = 0; i < pending; i++)
             fyi_node_release(device, nodes[i]);
         fyi_graph_unlock(device);
@@ -235,21 +237,21 @@ static fy_status evaluate(fy_device *device, size_t count, fyi_node **nodes, voi
 fy_status fy_eval(size_t count, fy_tensor *const *tensors) {
     FYI_TRY(fyi_for_pending("eval", count, tensors, evaluate, NULL));
     for (size_t i = 0; i < count; i++)
-        if (tensors[i]->device)
-            FYI_TRY(fyi_queue_flush(tensors[i]->device));
+        if (fyi_device_of(tensors[i]))
+            FYI_TRY(fyi_queue_flush(fyi_device_of(tensors[i])));
     return FY_OK;
 }
 
 bool fy_is_ready(const fy_tensor *x) {
     if (!fyi_present("is_ready", x))
         return false;
-    if (!x->storage)
+    if (fyi_is_weak(x))
         return true;
-    fy_device *device = x->device;
+    fy_device *device = fyi_device_of(x);
     uint64_t position = 0;
     fyi_graph_lock(device);
-    bool stored = fyi_storage_is_stored(device, x->storage);
-    fyi_buffer *buffer = x->storage->buffer;
+    bool stored = fyi_storage_is_stored(device, fyi_storage_of(x));
+    fyi_buffer *buffer = fyi_storage_of(x)->buffer;
     if (buffer) {
         /* All that writes it is queued by now, so the present end of the queue will do. */
         if (buffer->ready_at == UINT64_MAX)

@@ -17,7 +17,7 @@ static fy_status complete_shape(const fy_tensor *x, fy_dims *shape) {
             known.values[axis] = 1;
         }
     }
-    FYI_TRY(fyi_shape_check("reshape", &known, x->dtype));
+    FYI_TRY(fyi_shape_check("reshape", &known, fyi_dtype_of(x)));
     int64_t size = fy_size(x);
     int64_t given = fyi_shape_size(&known);
     if (open >= 0 ? given == 0 || size % given != 0 : given != size)
@@ -61,7 +61,7 @@ fy_tensor *fy_reshape(const fy_tensor *x, fy_dims shape) {
     if (!fyi_present("reshape", x) || complete_shape(x, &shape) != FY_OK)
         return NULL;
     fyi_layout layout;
-    if (fyi_layout_reshape(&x->layout, &shape, &layout))
+    if (fyi_layout_reshape(fyi_layout_of(x), &shape, &layout))
         return fyi_view(x, &layout);
     fy_tensor *copy = fy_copy(x);
     fyi_layout_init(&layout, &shape);
@@ -130,7 +130,7 @@ fy_tensor *fy_slice(const fy_tensor *x, int axis, int64_t start, int64_t stop, i
     if (!fyi_present("slice", x) || fyi_axis_resolve("slice", axis, fy_ndim(x), &axis) != FY_OK)
         return NULL;
     fyi_layout layout;
-    fyi_layout_copy(&layout, &x->layout);
+    fyi_layout_copy(&layout, fyi_layout_of(x));
     return fyi_layout_slice("slice", &layout, axis, start, stop, step) == FY_OK
                ? fyi_view(x, &layout)
                : NULL;
@@ -140,16 +140,16 @@ fy_tensor *fy_select(const fy_tensor *x, int axis, int64_t index) {
     if (!fyi_present("select", x) || fyi_axis_resolve("select", axis, fy_ndim(x), &axis) != FY_OK)
         return NULL;
     fyi_layout layout;
-    fyi_layout_copy(&layout, &x->layout);
+    fyi_layout_copy(&layout, fyi_layout_of(x));
     return fyi_layout_select("select", &layout, axis, index) == FY_OK ? fyi_view(x, &layout) : NULL;
 }
 
 static fy_tensor *permuted(const fy_tensor *x, const int64_t *axes) {
     fyi_layout layout;
-    fyi_layout_copy(&layout, &x->layout);
+    fyi_layout_copy(&layout, fyi_layout_of(x));
     for (int64_t i = 0; i < layout.shape.count; i++) {
-        layout.shape.values[i] = x->layout.shape.values[axes[i]];
-        layout.strides[i] = x->layout.strides[axes[i]];
+        layout.shape.values[i] = fyi_shape_of(x)->values[axes[i]];
+        layout.strides[i] = fyi_layout_of(x)->strides[axes[i]];
     }
     return fyi_view(x, &layout);
 }
@@ -203,7 +203,7 @@ fy_tensor *fy_flip(const fy_tensor *x, fy_dims axes) {
     if (!fyi_present("flip", x) || fyi_axes_resolve("flip", &axes, fy_ndim(x), &mask) != FY_OK)
         return NULL;
     fyi_layout layout;
-    fyi_layout_copy(&layout, &x->layout);
+    fyi_layout_copy(&layout, fyi_layout_of(x));
     for (int64_t i = 0; i < axes.count; i++)
         fyi_layout_slice("flip", &layout, (int)axes.values[i], FY_OPEN, FY_OPEN, -1);
     return fyi_view(x, &layout);
@@ -211,13 +211,13 @@ fy_tensor *fy_flip(const fy_tensor *x, fy_dims axes) {
 
 fy_tensor *fy_broadcast_to(const fy_tensor *x, fy_dims shape) {
     if (!fyi_present("broadcast_to", x) ||
-        fyi_shape_check("broadcast_to", &shape, x->dtype) != FY_OK)
+        fyi_shape_check("broadcast_to", &shape, fyi_dtype_of(x)) != FY_OK)
         return NULL;
     if (!fyi_shape_broadcasts_to(fyi_shape_of(x), &shape))
         return fyi_fail_null(FY_ERR_SHAPE, "broadcast_to: shape %s does not broadcast to %s",
                              FYI_DIMS_TEXT(fyi_shape_of(x)), FYI_DIMS_TEXT(&shape));
-    fyi_layout layout = {.shape = shape, .offset = x->layout.offset};
-    fyi_layout_broadcast_strides(&x->layout, shape.count, layout.strides);
+    fyi_layout layout = {.shape = shape, .offset = fyi_layout_of(x)->offset};
+    fyi_layout_broadcast_strides(fyi_layout_of(x), shape.count, layout.strides);
     return fyi_view(x, &layout);
 }
 
@@ -236,7 +236,7 @@ fy_tensor *fy_squeeze(const fy_tensor *x, fy_dims axes) {
         fyi_axes_resolve("squeeze", &axes, fy_ndim(x), &mask) != FY_OK)
         return NULL;
     fyi_layout layout;
-    fyi_layout_copy(&layout, &x->layout);
+    fyi_layout_copy(&layout, fyi_layout_of(x));
     for (int axis = fy_ndim(x) - 1; axis >= 0; axis--) {
         if (mask & 1u << axis && layout.shape.values[axis] == 1)
             remove_axis(&layout, axis);
@@ -255,7 +255,7 @@ fy_tensor *fy_expand_dims(const fy_tensor *x, fy_dims axes) {
     if (fyi_axes_resolve("expand_dims", &axes, rank, &mask) != FY_OK)
         return NULL;
     fyi_layout layout;
-    fyi_layout_copy(&layout, &x->layout);
+    fyi_layout_copy(&layout, fyi_layout_of(x));
     for (int axis = 0; axis < rank; axis++)
         if (mask & 1u << axis && fyi_layout_insert_axis("expand_dims", &layout, axis) != FY_OK)
             return NULL;

@@ -252,30 +252,31 @@ fy_status fyi_storage_isolate(fy_device *device, fyi_storage *storage, fy_dtype 
 static fy_status check_writable(const char *operation, const fy_tensor *x) {
     if (!fyi_present(operation, x))
         return fyi_last_failure();
-    if (!x->storage)
+    if (fyi_is_weak(x))
         return fyi_fail(FY_ERR_ARGUMENT, "%s: a weak scalar cannot be written", operation);
-    if (x->storage->read_only)
+    if (fyi_storage_of(x)->read_only)
         return fyi_fail(FY_ERR_ARGUMENT, "%s: the tensor wraps read-only memory", operation);
-    if (fyi_layout_repeats(&x->layout) && fy_size(x) > 0)
+    if (fyi_layout_repeats(fyi_layout_of(x)) && fy_size(x) > 0)
         return fyi_fail(FY_ERR_ARGUMENT,
                         "%s: the view of shape %s is a broadcast, which repeats its elements and "
                         "cannot be written; write to an fy_copy of it",
-                        operation, FYI_DIMS_TEXT(&x->layout.shape));
-    return fyi_device_ready(x->device);
+                        operation, FYI_DIMS_TEXT(fyi_shape_of(x)));
+    return fyi_device_ready(fyi_device_of(x));
 }
 
 fy_status fyi_write_begin(const char *operation, fy_tensor *x, bool overwrites) {
     FYI_TRY(check_writable(operation, x));
-    fyi_graph_lock(x->device);
-    fy_status status = begin_write(x->device, x->storage, x->dtype, &x->layout, overwrites);
-    fyi_graph_unlock(x->device);
+    fyi_graph_lock(fyi_device_of(x));
+    fy_status status = begin_write(fyi_device_of(x), fyi_storage_of(x), fyi_dtype_of(x),
+                                   fyi_layout_of(x), overwrites);
+    fyi_graph_unlock(fyi_device_of(x));
     return status;
 }
 
 fy_status fyi_write_end(fy_tensor *x, fy_status status) {
-    fyi_graph_lock(x->device);
-    end_write(x->device, x->storage, status);
-    fyi_graph_unlock(x->device);
+    fyi_graph_lock(fyi_device_of(x));
+    end_write(fyi_device_of(x), fyi_storage_of(x), status);
+    fyi_graph_unlock(fyi_device_of(x));
     return status;
 }
 
@@ -283,41 +284,42 @@ fy_tensor *fyi_apart_from(const fy_tensor *x, const fy_tensor *destination) {
     if (!fyi_common_device("write", 2, (const fy_tensor *[]){x, destination}))
         return NULL;
     bool shared = false;
-    if (x->storage) {
-        fyi_graph_lock(x->device);
+    if (fyi_storage_of(x)) {
+        fyi_graph_lock(fyi_device_of(x));
         shared = fyi_is_pinned(x) && fyi_is_pinned(destination);
-        fyi_graph_unlock(x->device);
+        fyi_graph_unlock(fyi_device_of(x));
     }
-    return shared ? fy_copy(x) : fyi_view(x, &x->layout);
+    return shared ? fy_copy(x) : fyi_view(x, fyi_layout_of(x));
 }
 
 /* One number for one element of host memory needs no job. */
 static fy_status store_number(fy_tensor *destination, const fyi_number *number) {
-    fy_dtype dtype = destination->dtype;
+    fy_dtype dtype = fyi_dtype_of(destination);
     FYI_TRY(fyi_number_check_fits("assign", number, dtype));
-    FYI_TRY(
-        begin_write(destination->device, destination->storage, dtype, &destination->layout, true));
+    FYI_TRY(begin_write(fyi_device_of(destination), fyi_storage_of(destination), dtype,
+                        fyi_layout_of(destination), true));
     fyi_address to = fyi_address_of(destination);
     memcpy((char *)to.memory + to.offset, fyi_number_as(number, dtype).bytes, fy_dtype_size(dtype));
-    return end_write(destination->device, destination->storage, FY_OK);
+    return end_write(fyi_device_of(destination), fyi_storage_of(destination), FY_OK);
 }
 
 /* The source's leaves are readers like any other, which is what makes overlap safe. */
 static fy_status assign(fy_tensor *destination, const fy_tensor *source) {
-    fy_device *device = destination->device;
-    fyi_storage *storage = destination->storage;
-    fyi_node *node = fyi_node_of("assign", device, source, destination->dtype);
+    fy_device *device = fyi_device_of(destination);
+    fyi_storage *storage = fyi_storage_of(destination);
+    fyi_node *node = fyi_node_of("assign", device, source, fyi_dtype_of(destination));
     if (!node)
         return fyi_last_failure();
     fy_status status = fyi_is_pinned(destination) && fyi_is_pinned(source)
                            ? fyi_evaluate(device, 1, &node)
-                           : fyi_store_if_repeated(device, node, &destination->layout.shape);
+                           : fyi_store_if_repeated(device, node, fyi_shape_of(destination));
     if (status == FY_OK)
-        status = begin_write(device, storage, destination->dtype, &destination->layout, true);
+        status = begin_write(device, storage, fyi_dtype_of(destination), fyi_layout_of(destination),
+                             true);
     if (status == FY_OK)
-        status =
-            end_write(device, storage,
-                      fyi_evaluate_into(device, node, storage->destination, &destination->layout));
+        status = end_write(
+            device, storage,
+            fyi_evaluate_into(device, node, storage->destination, fyi_layout_of(destination)));
     fyi_node_release(device, node);
     return status;
 }
@@ -327,26 +329,27 @@ fy_status fy_assign(fy_tensor *destination, const fy_tensor *source) {
     if (!device)
         return fyi_last_failure();
     FYI_TRY(check_writable("assign", destination));
-    FYI_TRY(fyi_check_cast("assign", source->dtype, destination->dtype));
-    const fy_dims *shape = &destination->layout.shape;
+    FYI_TRY(fyi_check_cast("assign", fyi_dtype_of(source), fyi_dtype_of(destination)));
+    const fy_dims *shape = fyi_shape_of(destination);
     /* As in NumPy, the source may have more axes than the destination if they have length 1. */
-    if (source->layout.shape.count > shape->count && source->layout.shape.values[0] == 1) {
+    if (fyi_shape_of(source)->count > shape->count && fyi_shape_of(source)->values[0] == 1) {
         fy_tensor *inner = fy_select(source, 0, 0);
         fy_status status = inner ? fy_assign(destination, inner) : fyi_last_failure();
         fy_free(inner);
         return status;
     }
-    if (!fyi_shape_broadcasts_to(&source->layout.shape, shape))
+    if (!fyi_shape_broadcasts_to(fyi_shape_of(source), shape))
         return fyi_fail(FY_ERR_SHAPE, "assign: shape %s does not broadcast to %s",
-                        FYI_DIMS_TEXT(&source->layout.shape), FYI_DIMS_TEXT(shape));
-    if (fyi_shape_size(shape) == 0 || (source->storage == destination->storage &&
-                                       fyi_layout_equal(&source->layout, &destination->layout)))
+                        FYI_DIMS_TEXT(fyi_shape_of(source)), FYI_DIMS_TEXT(shape));
+    if (fyi_shape_size(shape) == 0 ||
+        (fyi_storage_of(source) == fyi_storage_of(destination) &&
+         fyi_layout_equal(fyi_layout_of(source), fyi_layout_of(destination))))
         return FY_OK;
     fyi_graph_lock(device);
     bool direct =
-        !source->storage && fyi_shape_size(shape) == 1 && device->capabilities.host_memory;
+        fyi_is_weak(source) && fyi_shape_size(shape) == 1 && device->capabilities.host_memory;
     fy_status status =
-        direct ? store_number(destination, &source->number) : assign(destination, source);
+        direct ? store_number(destination, FYI_NUMBER(source)) : assign(destination, source);
     fyi_graph_unlock(device);
     return status;
 }

@@ -5,7 +5,7 @@
 
 static fy_status check_role(const fy_kernel *kernel, const fyi_parameter *parameter,
                             const fy_tensor *given) {
-    if (parameter->is_tensor != (given->storage != NULL))
+    if (parameter->is_tensor != (fyi_storage_of(given) != NULL))
         return fyi_fail(FY_ERR_TYPE, "%s: %s takes %s", kernel->name, parameter->name,
                         parameter->is_tensor ? "a tensor, not a scalar"
                                              : "a scalar such as fy_float(2), not a tensor");
@@ -26,7 +26,7 @@ static void decide_generics(fyi_call *call, bool from_tensors) {
     for (int i = 0; i < call->kernel->count; i++) {
         const fyi_parameter *parameter = &call->kernel->parameters[i];
         if (parameter->is_tensor == from_tensors && !resolve(call, parameter->type))
-            call->generics[parameter->type.generic - 'A'] = call->arguments[i].given->dtype;
+            call->generics[parameter->type.generic - 'A'] = fyi_dtype_of(call->arguments[i].given);
     }
 }
 
@@ -34,14 +34,14 @@ static fy_status check_type(const fyi_call *call, const fyi_parameter *parameter
                             const fy_tensor *given, fy_dtype dtype) {
     const char *name = call->kernel->name;
     FYI_TRY(fyi_device_check_type(name, call->runner, dtype));
-    fyi_kind kind = fyi_kind_of(given->dtype);
+    fyi_kind kind = fyi_kind_of(fyi_dtype_of(given));
     bool fits = kind <= fyi_kind_of(dtype) || (kind == FYI_KIND_UNSIGNED && fyi_is_integer(dtype));
-    if (parameter->is_tensor ? given->dtype != dtype : !fits)
+    if (parameter->is_tensor ? fyi_dtype_of(given) != dtype : !fits)
         return fyi_fail(FY_ERR_TYPE, "%s: %s takes %s%s, not %s", name, parameter->name,
                         fy_dtype_name(dtype),
                         parameter->type.generic ? " like the others of its generic type" : "",
-                        fy_dtype_name(given->dtype));
-    return parameter->is_tensor ? FY_OK : fyi_number_check_fits(name, &given->number, dtype);
+                        fy_dtype_name(fyi_dtype_of(given)));
+    return parameter->is_tensor ? FY_OK : fyi_number_check_fits(name, FYI_NUMBER(given), dtype);
 }
 
 fy_status fyi_call_bind(fyi_call *call, fyi_user_kind kind, const fy_kernel *kernel, size_t count,
@@ -86,9 +86,9 @@ const fy_tensor *fyi_array_of(const fyi_argument *argument) {
 }
 
 static bool is_pinned(const fy_tensor *x) {
-    fyi_graph_lock(x->device);
+    fyi_graph_lock(fyi_device_of(x));
     bool pinned = fyi_is_pinned(x);
-    fyi_graph_unlock(x->device);
+    fyi_graph_unlock(fyi_device_of(x));
     return pinned;
 }
 
@@ -98,7 +98,8 @@ static bool meets_output(const fyi_call *call, int count, const fy_tensor *x, bo
     for (int i = 0; i < count; i++) {
         const fy_tensor *output = call->arguments[i].given;
         if (call->kernel->parameters[i].is_output &&
-            ((is_output && output->storage == x->storage) || (is_pinned(x) && is_pinned(output))))
+            ((is_output && fyi_storage_of(output) == fyi_storage_of(x)) ||
+             (is_pinned(x) && is_pinned(output))))
             return true;
     }
     return false;
@@ -111,9 +112,9 @@ fy_status fyi_call_read(fyi_call *call, fyi_argument *argument, fy_tensor *sourc
     fyi_node_release(call->device, argument->leaf);
     argument->leaf = NULL;
     argument->source = source;
-    if (fyi_storage_evaluate(call->device, source->storage) == FY_OK)
-        argument->leaf =
-            fyi_node_load(source->device, source->storage->buffer, source->dtype, &source->layout);
+    if (fyi_storage_evaluate(call->device, fyi_storage_of(source)) == FY_OK)
+        argument->leaf = fyi_node_load(fyi_device_of(source), fyi_storage_of(source)->buffer,
+                                       fyi_dtype_of(source), fyi_layout_of(source));
     fyi_graph_unlock(call->device);
     return argument->leaf ? FY_OK : fyi_last_failure();
 }
@@ -134,9 +135,11 @@ static fy_tensor *target_for(const fyi_call *call, int index) {
     fy_tensor *x = call->arguments[index].given;
     bool shared = meets_output(call, index, x, true);
     if (!parameter->is_array)
-        return shared ? fyi_empty(call->kernel->name, x->device, x->dtype, fyi_shape_of(x)) : x;
-    fy_dtype stored = fyi_array_type(parameter, x->dtype);
-    return shared || stored != x->dtype || !fy_is_contiguous(x) ? fy_astype(x, stored) : x;
+        return shared ? fyi_empty(call->kernel->name, fyi_device_of(x), fyi_dtype_of(x),
+                                  fyi_shape_of(x))
+                      : x;
+    fy_dtype stored = fyi_array_type(parameter, fyi_dtype_of(x));
+    return shared || stored != fyi_dtype_of(x) || !fy_is_contiguous(x) ? fy_astype(x, stored) : x;
 }
 
 static fy_status take_argument(fyi_call *call, int index) {
@@ -163,8 +166,8 @@ static int next_to_open(const fyi_call *call) {
     for (int i = 0; i < call->kernel->count; i++) {
         const fyi_argument *argument = &call->arguments[i];
         if (argument->target && !argument->is_writing &&
-            (uintptr_t)argument->target->storage < lowest) {
-            lowest = (uintptr_t)argument->target->storage;
+            (uintptr_t)fyi_storage_of(argument->target) < lowest) {
+            lowest = (uintptr_t)fyi_storage_of(argument->target);
             next = i;
         }
     }

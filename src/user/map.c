@@ -94,8 +94,8 @@ static int add_count(fyi_job *job, int64_t count) {
 static int add_output(fyi_job *job, const fyi_buffer *buffer, const fy_tensor *x) {
     /* The instruction only gives the output its type. */
     job->instructions[job->instruction_count] =
-        (fyi_instruction){.action = FYI_CAST, .dtype = (uint8_t)x->dtype};
-    fyi_job_add_output(job, job->instruction_count++, buffer, &x->layout);
+        (fyi_instruction){.action = FYI_CAST, .dtype = (uint8_t)fyi_dtype_of(x)};
+    fyi_job_add_output(job, job->instruction_count++, buffer, fyi_layout_of(x));
     return job->operand_count - 1;
 }
 
@@ -110,11 +110,11 @@ static void add_arguments(pass *p, fyi_call *call) {
                 add_count(&p->job, (int64_t)fyi_address_of(fyi_array_of(argument)).offset);
             add_count(&p->job, fy_size(argument->given));
         } else if (!parameter->is_tensor) {
-            fyi_element element = fyi_number_as(&argument->given->number, argument->dtype);
+            fyi_element element = fyi_number_as(FYI_NUMBER(argument->given), argument->dtype);
             argument->value = fyi_job_add_scalar(&p->job, argument->dtype, element);
         } else if (parameter->is_output) {
             const fy_tensor *target = argument->target;
-            argument->output = add_output(&p->job, target->storage->destination, target);
+            argument->output = add_output(&p->job, fyi_storage_of(target)->destination, target);
         }
     }
 }
@@ -193,7 +193,7 @@ static fy_status run_map(fyi_call *call, const fy_dims *shape, const fy_tensor *
     pass p;
     begin_pass(&p, call, shape);
     if (result)
-        add_output(&p.job, result->storage->buffer, result);
+        add_output(&p.job, fyi_storage_of(result)->buffer, result);
     return run_pass(&p, call);
 }
 
@@ -247,7 +247,7 @@ static fy_tensor *reduce_once(fyi_call *call, fy_dims *shape, uint32_t mask, int
         begin_pass(&p, call, &before);
         p.job.reduces = true;
         p.job.combine = 0;
-        add_output(&p.job, partial->storage->buffer, partial);
+        add_output(&p.job, fyi_storage_of(partial)->buffer, partial);
         if (fyi_job_simplify_reduction(&p.job, first, last)) {
             fy_status status = run_pass(&p, call);
             call->stage = FYI_STAGE_PARTIAL;
@@ -298,7 +298,7 @@ fy_tensor *fy_kernel_reduce(const fy_kernel *kernel, fy_dims axes, bool keepdims
     fyi_call_end(&call, FY_OK);
     if (!keepdims)
         result = fy_squeeze(result, axes);
-    if (result && result->dtype != call.result)
+    if (result && fyi_dtype_of(result) != call.result)
         result = fy_astype(result, call.result);
     return fyi_finish(scope, result);
 }

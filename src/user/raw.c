@@ -112,7 +112,7 @@ static fy_status run(fyi_call *call, raw_launch raw) {
     for (int i = 0; i < call->kernel->count; i++) {
         const fyi_argument *argument = &call->arguments[i];
         if (!call->kernel->parameters[i].is_array) {
-            values[i] = fyi_number_as(&argument->given->number, argument->dtype);
+            values[i] = fyi_number_as(FYI_NUMBER(argument->given), argument->dtype);
             continue;
         }
         reaches[count] = fyi_reach_of_array(argument, &memories[count]);

@@ -152,6 +152,29 @@ static void a_million_random_steps_keep_memory_flat(void **state) {
     assert_flat(windows);
 }
 
+/* Nothing frees the scalars: distinct ones that fit a handle, and one that does not. */
+static void scalars_outside_a_scope_keep_memory_flat(void **state) {
+    fy_tensor *x = fy_ones(test_cpu(), FY_F64, FY_DIMS(4));
+    fy_tensor *huge = fy_retain(fy_float(1e300));
+    fy_tensor *kept = fy_retain(x);
+    test_end(state);
+    const int steps = 20000;
+    window windows[WINDOWS] = {{0}};
+    for (window *w = windows; w < windows + WINDOWS; w++)
+        for (int i = 0; i < steps; i++) {
+            fy_free(fy_add(kept, fy_float(test_random_real(-1e6, 1e6))));
+            fy_free(fy_add(kept, fy_int(test_random_int(INT32_MIN, INT32_MAX))));
+            fy_free(fy_add(kept, fy_float(1e300)));
+            sample(w);
+        }
+    test_begin(state);
+    assert_int_equal(fy_error_code(), FY_OK);
+    assert_flat(windows);
+    for (int i = 0; i <= WINDOWS * steps; i++)
+        fy_free(huge);
+    fy_free(kept);
+}
+
 /* On a driver, where random expressions would spend the run compiling. */
 static void a_repeated_tour_keeps_memory_flat(void **state) {
     tour t = tour_on_test_devices(test_path("tour"));
@@ -170,6 +193,7 @@ static void a_repeated_tour_keeps_memory_flat(void **state) {
 
 int main(void) {
     const struct CMUnitTest on_cpu[] = {TEST(a_million_random_steps_keep_memory_flat),
+                                        TEST(scalars_outside_a_scope_keep_memory_flat),
                                         TEST(a_repeated_tour_keeps_memory_flat)};
     const struct CMUnitTest on_a_driver[] = {TEST(a_repeated_tour_keeps_memory_flat)};
     return test_on_cpu() ? RUN_TESTS(on_cpu) : RUN_TESTS(on_a_driver);

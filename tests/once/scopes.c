@@ -88,6 +88,82 @@ static void without_a_scope_the_caller_frees(void **state) {
     assert_int_equal(live_blocks(), 0);
 }
 
+static void a_freed_handle_never_names_another_tensor(void **state) {
+    fy_tensor *stale[600];
+    for (size_t i = 0; i < COUNT_OF(stale); i += 2) {
+        fy_scope scope = fy_scope_begin();
+        stale[i] = VECTOR(FY_F32, 1, 2);
+        stale[i + 1] = i % 4 ? VECTOR(FY_F32, 1, 2) : fy_float(1e300);
+        fy_free(stale[i + 1]);
+        fy_scope_end(scope, NULL);
+    }
+    fy_tensor *live[COUNT_OF(stale)];
+    for (size_t i = 0; i < COUNT_OF(live); i++)
+        live[i] = VECTOR(FY_F32, 7, 8);
+    for (size_t i = 0; i < COUNT_OF(stale); i++) {
+        float out[2] = {0};
+        assert_refused(fy_read(stale[i], out, sizeof out), FY_ERR_ARGUMENT, "read", "freed");
+        assert_true(out[0] == 0 && out[1] == 0);
+        assert_refused(fy_assign(stale[i], fy_int(0)), FY_ERR_ARGUMENT, "assign", "freed");
+        assert_fails(fy_add(live[i], stale[i]), FY_ERR_ARGUMENT, "add", "freed");
+        assert_fails(fy_retain(stale[i]), FY_ERR_ARGUMENT, "retain", "freed");
+        assert_fails(fy_concat(FY_LIST(live[i], stale[i]), 0), FY_ERR_ARGUMENT, "concat", "freed");
+        assert_fails(fy_scope_end(fy_scope_begin(), stale[i]), FY_ERR_ARGUMENT, "freed");
+        fy_error_clear();
+        fy_free(stale[i]);
+        assert_contains(fy_error_message(), "free", "freed");
+    }
+    for (size_t i = 0; i < COUNT_OF(live); i++)
+        assert_values(live[i], 7, 8);
+}
+
+static void freed_sparse_objects_are_refused(void **state) {
+    fy_scope scope = fy_scope_begin();
+    fy_csr *matrix = fy_csr_from_dense(TENSOR(FY_F32, FY_DIMS(1, 2), 0, 3));
+    fy_sparse *spikes = fy_sparse_from_dense(VECTOR(FY_F32, 0, 1), fy_int(0));
+    fy_csr *kept = fy_csr_retain(matrix);
+    fy_scope_end(scope, NULL);
+    fy_csr *other = fy_csr_from_dense(TENSOR(FY_F32, FY_DIMS(1, 2), 5, 0));
+    assert_fails(fy_csr_dense(matrix), FY_ERR_ARGUMENT, "csr_dense", "freed");
+    assert_fails(fy_sparse_dense(spikes), FY_ERR_ARGUMENT, "sparse_dense", "freed");
+    fy_csr_free(matrix);
+    fy_sparse_free(spikes);
+    assert_values(fy_csr_dense(other), 5, 0);
+    assert_values(fy_csr_dense(kept), 0, 3);
+    fy_csr_free(kept);
+}
+
+/* Whether the number lies in the handle or in a record. */
+static void scalars_keep_every_bit(void **state) {
+    for (int i = 0; i < 4000; i++) {
+        uint64_t bits = test_random_bits() >> test_random_int(0, 64) << test_random_int(0, 64);
+        double parts[2] = {0, (double)test_random_int(-9, 9)};
+        memcpy(parts, &bits, sizeof bits);
+        int64_t integer = (int64_t)(i % 2 ? bits : 0 - bits);
+        fy_device *cpu = test_cpu();
+        assert_memory_equal(bytes_of(fy_full(cpu, FY_U64, FY_NO_DIMS, fy_uint(bits))), &bits, 8);
+        assert_memory_equal(bytes_of(fy_full(cpu, FY_I64, FY_NO_DIMS, fy_int(integer))), &integer,
+                            8);
+        if (isnan(parts[0]))
+            continue;
+        assert_memory_equal(bytes_of(fy_full(cpu, FY_F64, FY_NO_DIMS, fy_float(parts[0]))), parts,
+                            8);
+        assert_memory_equal(
+            bytes_of(fy_full(cpu, FY_C128, FY_NO_DIMS, fy_complex(parts[0], parts[1]))), parts, 16);
+    }
+}
+
+static void equal_scalars_outside_a_scope_are_freed_one_by_one(void **state) {
+    test_end(state);
+    fy_tensor *first = fy_float(1e300);
+    fy_tensor *second = fy_float(1e300);
+    fy_free(first);
+    test_begin(state);
+    assert_values(fy_full(test_cpu(), FY_F64, FY_DIMS(1), second), 1e300);
+    fy_free(second);
+    assert_int_equal(fy_error_code(), FY_OK);
+}
+
 static void one_check_serves_a_chain(void **state) {
     float out[2];
     fy_tensor *bad = fy_add(VECTOR(FY_F32, 1, 2), VECTOR(FY_F32, 1, 2, 3));
@@ -154,6 +230,10 @@ int main(void) {
         TEST(keeping_an_outer_handle_leaves_its_owner),
         TEST(a_retained_handle_outlives_its_scope),
         TEST(without_a_scope_the_caller_frees),
+        TEST(a_freed_handle_never_names_another_tensor),
+        TEST(freed_sparse_objects_are_refused),
+        TEST(scalars_keep_every_bit),
+        TEST(equal_scalars_outside_a_scope_are_freed_one_by_one),
         TEST(one_check_serves_a_chain),
         TEST(success_leaves_the_error_and_failure_replaces_it),
         TEST(properties_describe_a_tensor_or_fail),

@@ -1,0 +1,100 @@
+/* The slots that handles name. */
+#include "tensor/record.h"
+
+#include "platform/platform.h"
+
+#include <stdlib.h>
+
+fyi_slot *fyi_chunks[1 << FYI_CHUNK_BITS];
+
+static fyi_mutex mutex = FYI_MUTEX_INIT;
+static size_t chunk_count;
+static _Atomic(fyi_slot *) first_free;
+static size_t slots_in_use;
+/* That of a new slot: above those of the slots that a shutdown has freed. */
+static uintptr_t first_generation = FYI_GENERATION;
+
+static void reset_mutex(void) {
+    fyi_mutex_init(&mutex);
+}
+
+static void watch_forks(void) {
+    fyi_at_fork(NULL, NULL, reset_mutex);
+}
+
+void fyi_records_lock(void) {
+    static fyi_once once = FYI_ONCE_INIT;
+    fyi_call_once(&once, watch_forks);
+    fyi_lock(&mutex);
+}
+
+void fyi_records_unlock(void) {
+    fyi_unlock(&mutex);
+}
+
+static fyi_slot *add_chunk(void) {
+    if (chunk_count == FYI_COUNT(fyi_chunks))
+        return fyi_fail_null(FY_ERR_MEMORY, "out of handles: %zu tensors are alive", slots_in_use);
+    size_t length = fyi_chunk_length(chunk_count);
+    fyi_slot *slots = fyi_allocate(length * sizeof *slots);
+    if (!slots)
+        return NULL;
+    for (size_t i = 0; i < length; i++) {
+        uintptr_t place = (i << FYI_CHUNK_BITS | chunk_count) << FYI_TAG_BITS;
+        atomic_init(&slots[i].handle, first_generation + place + 1);
+        slots[i].next_free = i + 1 < length ? &slots[i + 1] : NULL;
+    }
+    fyi_chunks[chunk_count++] = slots;
+    return slots;
+}
+
+fyi_record *fyi_record_new(void) {
+    fyi_record *record = fyi_allocate(sizeof *record);
+    if (!record)
+        return NULL;
+    fyi_records_lock();
+    fyi_slot *slot = first_free ? first_free : add_chunk();
+    if (slot) {
+        first_free = slot->next_free;
+        slots_in_use++;
+        slot->record = record;
+        record->slot = slot;
+    }
+    fyi_records_unlock();
+    if (slot)
+        return record;
+    free(record);
+    return NULL;
+}
+
+void fyi_record_free(fyi_record *record) {
+    fyi_records_lock();
+    record->slot->next_free = first_free;
+    first_free = record->slot;
+    slots_in_use--;
+    fyi_records_unlock();
+    free(record);
+}
+
+void fyi_records_shut_down(void) {
+    fyi_records_lock();
+    for (; slots_in_use == 0 && chunk_count > 0; chunk_count--) {
+        fyi_slot *slots = fyi_chunks[chunk_count - 1];
+        for (size_t i = 0; i < fyi_chunk_length(chunk_count - 1); i++)
+            if (slots[i].handle > first_generation)
+                first_generation = slots[i].handle / FYI_GENERATION * FYI_GENERATION;
+        free(slots);
+        fyi_chunks[chunk_count - 1] = first_free = NULL;
+    }
+    fyi_records_unlock();
+}
+
+void fyi_refuse_handle(const char *operation, const fy_tensor *x) {
+    if (x)
+        fyi_set_error(FY_ERR_ARGUMENT,
+                      "%s: the handle has been freed, or its scope has ended; fy_retain gives one "
+                      "that outlives its scope",
+                      operation);
+    else
+        fyi_keep_error(operation);
+}
