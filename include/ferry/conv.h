@@ -7,7 +7,7 @@
 #ifndef FERRY_CONV_H
 #define FERRY_CONV_H
 
-#include <ferry/base.h>
+#include <ferry/tensor.h>
 
 FY_BEGIN_DECLARATIONS
 
@@ -17,10 +17,10 @@ FY_BEGIN_DECLARATIONS
 
 typedef struct fy_conv_options {
     size_t size;
-    const fy_tensor *bias; /* one value for each output channel; NULL adds none */
-    fy_dims stride;        /* default 1 */
-    fy_dims padding;       /* zeros before and after each axis; default 0 */
-    fy_dims dilation;      /* the distance between the filter's taps; default 1 */
+    fy_optional bias; /* one value for each output channel */
+    fy_dims stride;   /* default 1 */
+    fy_dims padding;  /* zeros before and after each axis; default 0 */
+    fy_dims dilation; /* the distance between the filter's taps; default 1 */
     /* Cuts the channels into this many parts, each with filters of its own; 0 means 1. */
     int64_t groups;
     /* Pads so that the result is as large as the input; an odd zero goes after the axis. It needs

@@ -12,7 +12,7 @@
 #ifndef FERRY_LINALG_H
 #define FERRY_LINALG_H
 
-#include <ferry/base.h>
+#include <ferry/tensor.h>
 
 FY_BEGIN_DECLARATIONS
 
@@ -86,9 +86,9 @@ FY_API fy_tensor *fy_eigvals(const fy_tensor *x);
 typedef struct fy_rank_options {
     size_t size;
     /* Singular values up to this share of the largest count as zero. It is a weak scalar, or a real
-     * tensor that broadcasts with the stack. NULL means max(m, n) times the epsilon of the type
+     * tensor that broadcasts with the stack. The default is max(m, n) times the epsilon of the type
      * that the matrix is computed in. */
-    const fy_tensor *relative_tolerance;
+    fy_optional relative_tolerance;
 } fy_rank_options;
 
 /* The i64 count of singular values that are not zero, and the (..., n, m) pseudo-inverse. */

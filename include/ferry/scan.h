@@ -2,7 +2,7 @@
 #ifndef FERRY_SCAN_H
 #define FERRY_SCAN_H
 
-#include <ferry/base.h>
+#include <ferry/tensor.h>
 
 FY_BEGIN_DECLARATIONS
 
@@ -13,12 +13,12 @@ FY_BEGIN_DECLARATIONS
 FY_API fy_tensor *fy_cumulative_sum(const fy_tensor *x, int axis, bool include_initial);
 FY_API fy_tensor *fy_cumulative_prod(const fy_tensor *x, int axis, bool include_initial);
 
-/* Tensors to join to `x` along the axis first. Each is NULL, a scalar, or has the shape of `x` on
+/* Tensors to join to `x` along the axis first. Each is absent, a scalar, or has the shape of `x` on
  * the other axes. */
 typedef struct fy_diff_options {
     size_t size;
-    const fy_tensor *prepend;
-    const fy_tensor *append;
+    fy_optional prepend;
+    fy_optional append;
 } fy_diff_options;
 
 /* x[i + 1] - x[i] along the axis, taken `n` times over, which shortens the axis by `n` or empties

@@ -5,14 +5,14 @@
 #ifndef FERRY_SEARCH_H
 #define FERRY_SEARCH_H
 
-#include <ferry/base.h>
+#include <ferry/tensor.h>
 
 FY_BEGIN_DECLARATIONS
 
 typedef struct fy_searchsorted_options {
     size_t size;
-    const fy_tensor *sorter; /* NULL, or the integer positions that put `sorted` in order */
-    bool right;              /* go after equal elements, not before them */
+    fy_optional sorter; /* the integer positions that put `sorted` in order */
+    bool right;         /* go after equal elements, not before them */
 } fy_searchsorted_options;
 
 /* For each of `values`, the position at which it would go into the 1-d `sorted`, which ascends as

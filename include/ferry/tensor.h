@@ -39,6 +39,16 @@ FY_API fy_tensor *fy_uint(uint64_t value);
 FY_API fy_tensor *fy_float(double value);
 FY_API fy_tensor *fy_complex(double real, double imaginary);
 
+/* An operand in an option struct. Zeroed, it is absent; fy_given supplies it, as in
+ * .bias = fy_given(b). A NULL that is given fails the call like any other operand, so the result of
+ * a failed call is never taken for "none". The fields are private. */
+typedef struct fy_optional {
+    double given; /* of a type that no handle converts to, so that a bare one does not compile */
+    const fy_tensor *tensor;
+} fy_optional;
+
+FY_API fy_optional fy_given(const fy_tensor *x);
+
 /* Properties, which never evaluate anything. On failure the numbers are -1, the type is
  * FY_DEFAULT_TYPE, and a list fails the call that receives it. */
 FY_API fy_device *fy_device_of(const fy_tensor *x);

@@ -113,6 +113,7 @@ bool begin_call(library_call *call, const char *signature, PyObject *const *obje
 bool end_call(library_call *call, bool succeeded);
 
 #define TENSOR(n) call.values[n].tensor
+#define GIVEN(n) (TENSOR(n) ? fy_given(TENSOR(n)) : (fy_optional){0})
 #define DIMS(n) call.values[n].dims
 #define INTEGER(n) call.values[n].integer
 #define NATURAL(n) call.values[n].natural

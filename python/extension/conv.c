@@ -1,10 +1,10 @@
 /* Convolution and pooling. */
 #include "binding.h"
 
-#define CONVOLUTION(X, name)                                                                      \
-    X(ARRAY, name, "ttodddibb",                                                                   \
-      fy_##name(TENSOR(0), TENSOR(1),                                                             \
-                &(fy_conv_options){sizeof(fy_conv_options), TENSOR(2), DIMS(3), DIMS(4), DIMS(5), \
+#define CONVOLUTION(X, name)                                                                     \
+    X(ARRAY, name, "ttodddibb",                                                                  \
+      fy_##name(TENSOR(0), TENSOR(1),                                                            \
+                &(fy_conv_options){sizeof(fy_conv_options), GIVEN(2), DIMS(3), DIMS(4), DIMS(5), \
                                    INTEGER(6), FLAG(7), FLAG(8)}))
 #define POOLING(X, name)                                                                        \
     X(ARRAY, name, "tddddbb",                                                                   \

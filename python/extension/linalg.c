@@ -4,7 +4,7 @@
 #define OF_MATRICES(X, name) X(ARRAY, name, "t", fy_##name(TENSOR(0)))
 #define PAIR_OF_MATRICES(X, name) X(PAIR, name, "t", fy_##name(TENSOR(0), &results[0], &results[1]))
 #define WITH_TOLERANCE(X, name) \
-    X(ARRAY, name, "to", fy_##name(TENSOR(0), OPTIONS(fy_rank_options, TENSOR(1))))
+    X(ARRAY, name, "to", fy_##name(TENSOR(0), OPTIONS(fy_rank_options, GIVEN(1))))
 
 #define FUNCTIONS(X)                                                                               \
     OF_MATRICES(X, inv)                                                                            \

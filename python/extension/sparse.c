@@ -13,10 +13,10 @@ static void destroy_csr(PyObject *capsule) {
 #define RETURN_CSR(made) RETURN_HANDLE("ferry.csr", destroy_csr, made)
 
 /* (x, weights, bias, stride, padding, dilation, groups, same padding, low memory) */
-#define CONVOLUTION(X, name)                                                                      \
-    X(ARRAY, name, "Ztodddibb",                                                                   \
-      fy_##name(POINTER(0), TENSOR(1),                                                            \
-                &(fy_conv_options){sizeof(fy_conv_options), TENSOR(2), DIMS(3), DIMS(4), DIMS(5), \
+#define CONVOLUTION(X, name)                                                                     \
+    X(ARRAY, name, "Ztodddibb",                                                                  \
+      fy_##name(POINTER(0), TENSOR(1),                                                           \
+                &(fy_conv_options){sizeof(fy_conv_options), GIVEN(2), DIMS(3), DIMS(4), DIMS(5), \
                                    INTEGER(6), FLAG(7), FLAG(8)}))
 
 #define SPARSE_CALLS(X)                                                                           \

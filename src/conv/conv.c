@@ -77,8 +77,9 @@ typedef struct request {
 } request;
 
 static fy_status check_request(request *r, const fy_tensor *x, const fy_tensor *weights) {
-    const fy_tensor *operands[] = {x, weights, r->options.bias};
-    size_t count = r->options.bias ? 3 : 2;
+    FYI_TRY(fyi_check_optional(r->operation, r->options.bias));
+    const fy_tensor *operands[] = {x, weights, r->options.bias.tensor};
+    size_t count = r->options.bias.tensor ? 3 : 2;
     r->device = fyi_common_device(r->operation, count, operands);
     if (!r->device)
         return fyi_last_failure();
@@ -100,7 +101,7 @@ static fy_tensor *stored_as(const fy_tensor *x, fy_dtype dtype) {
 /* The result without input channels, or without elements. */
 static fy_tensor *bias_alone(const request *r) {
     fy_tensor *out = fyi_empty(r->operation, r->device, r->dtype, &r->result);
-    const fy_tensor *bias = r->options.bias;
+    const fy_tensor *bias = r->options.bias.tensor;
     fy_dims column = {r->axes + 1, {r->shape.groups * r->shape.group_outputs, 1, 1}};
     fy_tensor *values = bias ? fy_reshape(fy_astype(bias, r->dtype), column) : fy_float(0);
     return fy_assign(out, values) == FY_OK ? out : NULL;
@@ -110,7 +111,7 @@ static fy_tensor *weigh_windows(const request *r, const fy_tensor *x, const fy_t
     bool low_memory = r->options.low_memory;
     bool leaves_weights =
         low_memory && fy_size(weights) > LOW_MEMORY_WEIGHTS / (int64_t)fy_dtype_size(r->dtype);
-    const fy_tensor *bias = r->options.bias;
+    const fy_tensor *bias = r->options.bias.tensor;
     x = stored_as(x, r->dtype);
     if (!x)
         return NULL;

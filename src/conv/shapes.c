@@ -137,7 +137,7 @@ fy_status fyi_conv_resolve(const char *operation, int axes, const fy_dims *input
                            conv_geometry *geometry, fy_dims *result) {
     FYI_TRY(check_input(operation, axes, input));
     FYI_TRY(split_channels(operation, axes, input, weights, options->groups, geometry));
-    const fy_dims *bias = options->bias ? fyi_shape_of(options->bias) : NULL;
+    const fy_dims *bias = options->bias.tensor ? fyi_shape_of(options->bias.tensor) : NULL;
     if (bias && (bias->count != 1 || bias->values[0] != weights->values[0]))
         return fyi_fail(FY_ERR_SHAPE, "%s: a bias of shape %s does not suit weights of shape %s",
                         operation, FYI_DIMS_TEXT(bias), FYI_DIMS_TEXT(weights));

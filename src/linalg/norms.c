@@ -73,7 +73,8 @@ static fy_status read_tolerance(const char *operation, const fy_tensor *x,
     fy_rank_options options;
     FYI_TRY(fyi_check_matrices(operation, x, false));
     FYI_TRY(fyi_options_read(operation, given, &options, sizeof options));
-    *tolerance = options.relative_tolerance;
+    FYI_TRY(fyi_check_optional(operation, options.relative_tolerance));
+    *tolerance = options.relative_tolerance.tensor;
     if (!*tolerance)
         return FY_OK;
     if (!fyi_common_device(operation, 2, (const fy_tensor *[]){x, *tolerance}))

@@ -14,9 +14,9 @@ static fy_tensor *end_piece(const fy_tensor *x, int axis, const fy_tensor *piece
 
 /* `x` between its ends, as a value of its own. */
 static fy_tensor *extended(const fy_tensor *x, int axis, const fy_diff_options *options) {
-    const fy_tensor *given[] = {options->prepend, x, options->append};
-    const fy_tensor **first = given + !options->prepend;
-    size_t count = 1 + (options->prepend != NULL) + (options->append != NULL);
+    const fy_tensor *given[] = {options->prepend.tensor, x, options->append.tensor};
+    const fy_tensor **first = given + !options->prepend.tensor;
+    size_t count = 1 + (options->prepend.tensor != NULL) + (options->append.tensor != NULL);
     if (count == 1)
         return fy_to(x, fyi_device_of(x));
     fy_dtype dtype;
@@ -39,7 +39,9 @@ static fy_tensor *difference(const fy_tensor *x, int axis) {
 fy_tensor *fy_diff(const fy_tensor *x, int64_t n, int axis, const fy_diff_options *options) {
     fy_diff_options chosen;
     if (!fyi_present("diff", x) || fyi_axis_resolve("diff", axis, fy_ndim(x), &axis) != FY_OK ||
-        fyi_options_read("diff", options, &chosen, sizeof chosen) != FY_OK)
+        fyi_options_read("diff", options, &chosen, sizeof chosen) != FY_OK ||
+        fyi_check_optional("diff", chosen.prepend) != FY_OK ||
+        fyi_check_optional("diff", chosen.append) != FY_OK)
         return NULL;
     if (n < 0)
         return fyi_fail_null(FY_ERR_ARGUMENT, "diff: the order %" PRId64 " is negative", n);

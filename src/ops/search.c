@@ -87,11 +87,12 @@ fy_tensor *fy_searchsorted(const fy_tensor *sorted, const fy_tensor *values,
     fy_dtype dtype;
     if (check_search(operation, "sorted list", sorted, values, &device, &dtype) != FY_OK ||
         fyi_options_read(operation, options, &chosen, sizeof chosen) != FY_OK ||
-        (chosen.sorter && check_sorter(sorted, chosen.sorter) != FY_OK))
+        fyi_check_optional(operation, chosen.sorter) != FY_OK ||
+        (chosen.sorter.tensor && check_sorter(sorted, chosen.sorter.tensor) != FY_OK))
         return NULL;
     fy_scope scope = fy_scope_begin();
-    if (chosen.sorter)
-        sorted = fy_take(sorted, chosen.sorter, 0, FY_INDEX_CHECK);
+    if (chosen.sorter.tensor)
+        sorted = fy_take(sorted, chosen.sorter.tensor, 0, FY_INDEX_CHECK);
     return fyi_finish(scope, fyi_search(operation, fyi_operand(operation, sorted, device, dtype),
                                         fyi_operand(operation, values, device, dtype),
                                         chosen.right ? SEARCH_RIGHT : SEARCH_LEFT));

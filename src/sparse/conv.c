@@ -102,9 +102,10 @@ static fy_tensor *convolve(const char *operation, int axes, const fy_sparse *x,
                            const fy_tensor *weights, const fy_conv_options *given) {
     fy_conv_options options;
     const fyi_parts *parts = fyi_parts_of(operation, x);
-    if (!parts || fyi_options_read(operation, given, &options, sizeof options) != FY_OK)
+    if (!parts || fyi_options_read(operation, given, &options, sizeof options) != FY_OK ||
+        fyi_check_optional(operation, options.bias) != FY_OK)
         return NULL;
-    const fy_tensor *bias = options.bias;
+    const fy_tensor *bias = options.bias.tensor;
     const fy_tensor *operands[] = {parts->indices, weights, bias};
     fy_device *device = fyi_common_device(operation, bias ? 3 : 2, operands);
     conv_geometry g;

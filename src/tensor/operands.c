@@ -76,6 +76,15 @@ fy_status fyi_check_list(const char *operation, const char *what, size_t count,
     return FY_OK;
 }
 
+fy_optional fy_given(const fy_tensor *x) {
+    return (fy_optional){1, x};
+}
+
+fy_status fyi_check_optional(const char *operation, fy_optional operand) {
+    bool is_absent = operand.given == 0 && !operand.tensor;
+    return is_absent || fyi_present(operation, operand.tensor) ? FY_OK : fyi_last_failure();
+}
+
 fy_status fy_result_type(size_t count, fy_tensor *const *tensors, fy_dtype *result) {
     if (count == 0 || !tensors || !result)
         return fyi_fail(FY_ERR_ARGUMENT,

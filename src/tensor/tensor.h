@@ -33,6 +33,9 @@ fy_status fyi_check_pair(const char *operation, const fy_tensor *a, const fy_ten
 fy_status fyi_check_list(const char *operation, const char *what, size_t count,
                          fy_tensor *const *tensors);
 
+/* Fails if the operand was given and is not present. After that, its tensor is NULL if absent. */
+fy_status fyi_check_optional(const char *operation, fy_optional operand);
+
 /* Checks the arguments of a call that makes a tensor, resolves FY_DEFAULT_TYPE, and opens the
  * device. */
 fy_status fyi_check_new(const char *operation, fy_device *device, fy_dtype *dtype,

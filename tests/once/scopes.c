@@ -176,6 +176,23 @@ static void one_check_serves_a_chain(void **state) {
     assert_string_equal(fy_error_message(), "add: shapes (2,) and (3,) do not broadcast");
 }
 
+static void a_failed_optional_operand_fails_the_call(void **state) {
+    fy_tensor *x = fy_ones(test_cpu(), FY_F32, FY_DIMS(1, 1, 3));
+    fy_tensor *line = fy_view(x, "0, 0");
+    fy_sparse *spikes = fy_sparse_from_dense(x, fy_int(0));
+#define BAD(Type, field) (&(Type){sizeof(Type), .field = fy_given(fy_select(x, 0, 9))})
+    assert_fails(fy_conv1d(x, x, BAD(fy_conv_options, bias)), FY_ERR_INDEX, "select");
+    assert_fails(fy_sparse_conv1d(spikes, x, BAD(fy_conv_options, bias)), FY_ERR_INDEX, "select");
+    assert_fails(fy_diff(x, 1, -1, BAD(fy_diff_options, prepend)), FY_ERR_INDEX, "select");
+    assert_fails(fy_diff(x, 1, -1, BAD(fy_diff_options, append)), FY_ERR_INDEX, "select");
+    assert_fails(fy_searchsorted(line, line, BAD(fy_searchsorted_options, sorter)), FY_ERR_INDEX,
+                 "select");
+    assert_fails(fy_pinv(x, BAD(fy_rank_options, relative_tolerance)), FY_ERR_INDEX, "select");
+    assert_fails(fy_matrix_rank(x, BAD(fy_rank_options, relative_tolerance)), FY_ERR_INDEX,
+                 "select");
+    assert_values(fy_conv1d(x, x, &(fy_conv_options){sizeof(fy_conv_options)}), 3);
+}
+
 static void success_leaves_the_error_and_failure_replaces_it(void **state) {
     assert_string_equal(fy_error_message(), "");
     fy_tensor *x = VECTOR(FY_F32, 1, 2);
@@ -235,6 +252,7 @@ int main(void) {
         TEST(scalars_keep_every_bit),
         TEST(equal_scalars_outside_a_scope_are_freed_one_by_one),
         TEST(one_check_serves_a_chain),
+        TEST(a_failed_optional_operand_fails_the_call),
         TEST(success_leaves_the_error_and_failure_replaces_it),
         TEST(properties_describe_a_tensor_or_fail),
         TEST(settings_are_checked_and_then_fixed),

@@ -24,8 +24,9 @@ static void known_answers(void **state) {
     assert_values(fy_conv2d(x, w, NULL), 27, 37, 57, 67);
     assert_values(fy_conv2d(x, w, OPTIONS(.stride = FY_DIMS(2), .padding = FY_DIMS(1))), 0, 11, 30,
                   67);
-    assert_values(fy_conv2d(x, w, OPTIONS(.bias = VECTOR(FY_F32, 0.5), .dilation = FY_DIMS(2))),
-                  54.5);
+    assert_values(
+        fy_conv2d(x, w, OPTIONS(.bias = fy_given(VECTOR(FY_F32, 0.5)), .dilation = FY_DIMS(2))),
+        54.5);
     fy_tensor *line = TENSOR(FY_F32, FY_DIMS(1, 5), 1, 5, 2, 4, 3);
     fy_tensor *pair = TENSOR(FY_F32, FY_DIMS(1, 1, 2), 1, 10);
     assert_values(fy_conv1d(line, pair, OPTIONS(.same_padding = true)), 51, 25, 42, 34, 3);
@@ -252,16 +253,16 @@ static void empty_tensors_and_mixed_types(void **state) {
         return;
     fy_tensor *nothing = blank(FY_DIMS(0, 3));
     assert_values(fy_conv1d(nothing, blank(FY_DIMS(2, 0, 2)), NULL), 0, 0, 0, 0);
-    assert_values(
-        fy_conv1d(nothing, blank(FY_DIMS(2, 0, 2)), OPTIONS(.bias = VECTOR(FY_F32, 7, 8))), 7, 7, 8,
-        8);
+    assert_values(fy_conv1d(nothing, blank(FY_DIMS(2, 0, 2)),
+                            OPTIONS(.bias = fy_given(VECTOR(FY_F32, 7, 8)))),
+                  7, 7, 8, 8);
     fy_tensor *bytes = TENSOR(FY_U8, FY_DIMS(1, 3), 200, 100, 50);
     fy_tensor *sums = fy_conv1d(bytes, TENSOR(FY_U8, FY_DIMS(1, 1, 2), 2, 1), NULL);
     assert_type(sums, FY_F32);
     assert_values(sums, 500, 250);
     fy_tensor *halves = TENSOR(FY_F16, FY_DIMS(1, 1, 2), 0.5, 1);
     assert_type(fy_conv1d(bytes, halves, NULL), FY_F16);
-    sums = fy_conv1d(bytes, halves, OPTIONS(.bias = VECTOR(FY_F32, 0.0625)));
+    sums = fy_conv1d(bytes, halves, OPTIONS(.bias = fy_given(VECTOR(FY_F32, 0.0625))));
     assert_type(sums, FY_F32);
     assert_values(sums, 200.0625, 100.0625);
 }
@@ -277,7 +278,8 @@ static void convolutions_refuse_bad_input(void **state) {
     assert_fails(fy_conv2d(x, w, OPTIONS(.groups = 2)), FY_ERR_SHAPE, "take 4", "has 2");
     assert_fails(fy_conv2d(x, w, OPTIONS(.groups = 4)), FY_ERR_SHAPE, "4 groups", "6 output");
     assert_fails(fy_conv2d(x, w, OPTIONS(.groups = -1)), FY_ERR_ARGUMENT, "groups is -1");
-    assert_fails(fy_conv2d(x, w, OPTIONS(.bias = blank(FY_DIMS(5)))), FY_ERR_SHAPE, "bias", "(5");
+    assert_fails(fy_conv2d(x, w, OPTIONS(.bias = fy_given(blank(FY_DIMS(5))))), FY_ERR_SHAPE,
+                 "bias", "(5");
     assert_fails(fy_conv2d(x, w, OPTIONS(.stride = FY_DIMS(1, 0))), FY_ERR_ARGUMENT,
                  "stride (1, 0)");
     assert_fails(fy_conv2d(x, w, OPTIONS(.stride = FY_DIMS(1, 1, 1))), FY_ERR_ARGUMENT, "or two");
@@ -296,9 +298,10 @@ static void convolutions_refuse_bad_input(void **state) {
                  "c64");
     assert_fails(fy_conv2d(x, fy_reshape(w, FY_DIMS(7)), NULL), FY_ERR_SHAPE, "reshape");
     if (test_second_device() != test_device())
-        assert_fails(
-            fy_conv2d(x, w, OPTIONS(.bias = fy_empty(test_second_device(), FY_F32, FY_DIMS(6)))),
-            FY_ERR_DEVICE, "conv2d");
+        assert_fails(fy_conv2d(x, w,
+                               OPTIONS(.bias = fy_given(
+                                           fy_empty(test_second_device(), FY_F32, FY_DIMS(6))))),
+                     FY_ERR_DEVICE, "conv2d");
 }
 
 static void poolings_refuse_bad_input(void **state) {

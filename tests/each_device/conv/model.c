@@ -50,7 +50,7 @@ fy_dims weights_shape(const window_case *c) {
 
 fy_conv_options conv_options(const window_case *c, const fy_tensor *bias) {
     return (fy_conv_options){.size = sizeof(fy_conv_options),
-                             .bias = bias,
+                             .bias = bias ? fy_given(bias) : (fy_optional){0},
                              .stride = list_of(c, c->rows.stride, c->columns.stride),
                              .padding = list_of(c, c->rows.padding, c->columns.padding),
                              .dilation = list_of(c, c->rows.dilation, c->columns.dilation),

@@ -153,14 +153,14 @@ static void weighs_singular_values(void **state) {
         assert_product(dtype, inverse, a, adjoint(product(inverse, a)));
     }
     fy_tensor *x = TENSOR(FY_F32, FY_DIMS(2, 2), 4, 0, 0, 1);
-    fy_rank_options options = {sizeof options, VECTOR(FY_F32, 0.125, 0.25, 1)};
+    fy_rank_options options = {sizeof options, fy_given(VECTOR(FY_F32, 0.125, 0.25, 1))};
     assert_values(fy_matrix_rank(x, &options), 2, 1, 0);
-    options.relative_tolerance = fy_float(0.5);
+    options.relative_tolerance = fy_given(fy_float(0.5));
     assert_values(fy_pinv(x, &options), 0.25, 0, 0, 0);
     assert_values(fy_pinv(fy_zeros_like(x), NULL), 0, 0, 0, 0);
     assert_values(fy_matrix_rank(fy_view(x, ":0"), NULL), 0);
     assert_shape(fy_pinv(fy_view(x, ":0"), NULL), FY_DIMS(2, 0));
-    options.relative_tolerance = fy_complex(1, 1);
+    options.relative_tolerance = fy_given(fy_complex(1, 1));
     assert_fails(fy_pinv(x, &options), FY_ERR_TYPE, "pinv", "not real");
 }
 

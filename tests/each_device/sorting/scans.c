@@ -192,7 +192,8 @@ static void differences_every_type(void **state) {
 
 static void differences_take_ends(void **state) {
     fy_tensor *x = TENSOR(FY_F32, FY_DIMS(2, 2), 1, 4, NAN, 16);
-    fy_diff_options ends = {sizeof ends, fy_int(0), TENSOR(FY_F32, FY_DIMS(2, 1), 10, 20)};
+    fy_diff_options ends = {sizeof ends, fy_given(fy_int(0)),
+                            fy_given(TENSOR(FY_F32, FY_DIMS(2, 1), 10, 20))};
     assert_values(fy_diff(x, 1, -1, &ends), 1, 3, 6, NAN, NAN, 4);
     assert_shape(fy_diff(x, INT64_MAX, 1, &ends), FY_DIMS(2, 0));
     assert_shape(fy_diff(fy_view(x, ":0"), 1, 1, NULL), FY_DIMS(0, 1));

@@ -49,15 +49,15 @@ static void searches_many_values(void **state) {
 
 static void searches_with_a_sorter_and_other_types(void **state) {
     fy_tensor *list = VECTOR(FY_F32, 30, 10, 20);
-    fy_searchsorted_options options = {sizeof options, VECTOR(FY_I64, 1, 2, 0)};
+    fy_searchsorted_options options = {sizeof options, fy_given(VECTOR(FY_I64, 1, 2, 0))};
     assert_values(fy_searchsorted(list, VECTOR(FY_F32, 20, 25, 99), &options), 1, 2, 3);
     check_positions(fy_searchsorted(VECTOR(FY_I64, 1, 2, 3), fy_float(2.5), NULL), FY_NO_DIMS,
                     (int64_t[]){2});
-    options.sorter = list;
+    options.sorter = fy_given(list);
     assert_fails(fy_searchsorted(list, list, &options), FY_ERR_TYPE, "sorter", "f32");
-    options.sorter = VECTOR(FY_I64, 1, 0);
+    options.sorter = fy_given(VECTOR(FY_I64, 1, 0));
     assert_fails(fy_searchsorted(list, list, &options), FY_ERR_SHAPE, "(2", "(3");
-    options.sorter = VECTOR(FY_I64, 1, 0, 3);
+    options.sorter = fy_given(VECTOR(FY_I64, 1, 0, 3));
     assert_fails(fy_searchsorted(list, list, &options), FY_ERR_INDEX, "3");
     assert_fails(fy_searchsorted(fy_view(list, "None"), list, NULL), FY_ERR_SHAPE, "(1, 3)");
     assert_fails(fy_searchsorted(list, fy_complex(1, 1), NULL), FY_ERR_TYPE, "c64");

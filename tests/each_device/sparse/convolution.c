@@ -48,7 +48,8 @@ static void check_layer(const layer *l, fy_dtype dtype, double chance, bool with
     const double *weights = whole_numbers(dims_product(filters), 1, 4);
     const double *bias = whole_numbers(channels, with_bias, 9);
     fy_conv_options options = {sizeof options,
-                               with_bias ? tensor_of(dtype, FY_DIMS(channels), bias) : NULL,
+                               with_bias ? fy_given(tensor_of(dtype, FY_DIMS(channels), bias))
+                                         : (fy_optional){0},
                                FY_DIMS(l->rows.stride, l->columns.stride),
                                FY_DIMS(l->rows.padding, l->columns.padding),
                                FY_DIMS(l->rows.dilation, l->columns.dilation),
