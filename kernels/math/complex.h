@@ -33,8 +33,23 @@ FY_FUNCTION T FY_NAME(fy_turn_back)(T z) {
     return FY_MAKE(z.imag, -z.real);
 }
 
-/* Smith's method: dividing by the larger part first avoids overflow. */
+FY_FUNCTION int FY_NAME(fy_is_large)(T z) {
+    return (M(fabs)(z.real) > FY_LARGE) | (M(fabs)(z.imag) > FY_LARGE);
+}
+
+/* A power of two that takes a number away from both ends of the range, where the sum of its parts
+ * would overflow or lose bits. With `inverse`, its reciprocal. */
+FY_FUNCTION R FY_NAME(fy_safe_scale)(T z, int inverse) {
+    R size = M(fabs)(z.real) + M(fabs)(z.imag);
+    R for_small = size < K(0x1p-100) ? (inverse ? K(0x1p-60) : K(0x1p60)) : K(1.0);
+    return size > FY_LARGE ? (inverse ? K(2.0) : K(0.5)) : for_small;
+}
+
+/* Smith's method: dividing by the larger part first avoids squaring. */
 FY_FUNCTION T FY_NAME(fy_quotient)(T a, T b) {
+    R back = FY_NAME(fy_safe_scale)(a, 1) * FY_NAME(fy_safe_scale)(b, 0);
+    a = FY_NAME(fy_scaled)(a, FY_NAME(fy_safe_scale)(a, 0));
+    b = FY_NAME(fy_scaled)(b, FY_NAME(fy_safe_scale)(b, 0));
     int steep = M(fabs)(b.imag) > M(fabs)(b.real);
     R larger = steep ? b.imag : b.real;
     R smaller = steep ? -b.real : b.imag;
@@ -44,19 +59,16 @@ FY_FUNCTION T FY_NAME(fy_quotient)(T a, T b) {
     R ratio = smaller / larger;
     R divisor = zero ? K(0.0) : larger + smaller * ratio;
     R opposite = FY_REAL(fy_flip_sign)(x); /* as in fy_product */
-    return FY_MAKE((zero ? x : x + y * ratio) / divisor,
-                   (zero ? y : y + opposite * ratio) / divisor);
+    return FY_MAKE((zero ? x : x + y * ratio) / divisor * back,
+                   (zero ? y : y + opposite * ratio) / divisor * back);
 }
 
 FY_FUNCTION T FY_NAME(fy_direction)(T z) {
+    z = FY_NAME(fy_scaled)(z, FY_NAME(fy_safe_scale)(z, 0));
     R norm = FY_REAL(fy_norm)(z.real, z.imag);
     if (z.real != z.real || z.imag != z.imag)
         return FY_MAKE(FY_NAN, FY_NAN);
     return norm == 0 ? FY_ZERO : FY_MAKE(z.real / norm, z.imag / norm);
-}
-
-FY_FUNCTION int FY_NAME(fy_is_large)(T z) {
-    return M(fabs)(z.real) > FY_LARGE || M(fabs)(z.imag) > FY_LARGE;
 }
 
 /* a * b, except that an exact zero in b wins over an infinity or a NaN in a. */

@@ -36,6 +36,14 @@ FY_FUNCTION uint16_t fy_narrow_bf16(float value) {
                       16);
 }
 
+/* Keeps from 11 to 24 bits and rounds to odd, so that narrowing the result gives what one rounding
+ * of the integer would. */
+FY_FUNCTION float fy_round_integer_to_odd(uint64_t value) {
+    uint64_t high = value >> 24;
+    uint64_t dropped = high >> 28 ? 0x3ffffffffff : high >> 14 ? 0xfffffff : high ? 0x3fff : 0;
+    return (float)((value | ((value & dropped) + dropped)) & ~dropped);
+}
+
 #if FY_FP64
 /* Rounds to odd, so that narrowing the result again gives what one rounding would. */
 FY_FUNCTION float fy_round_to_odd(double value) {

@@ -57,9 +57,12 @@ static uint64_t saturated(fy_dtype dtype, double value) {
     return value < 0 ? (uint64_t)(int64_t)value : (uint64_t)value;
 }
 
+/* Rounded once, from the exact integer. */
 static double integer_as_real(fy_dtype from, fy_dtype to, uint64_t value) {
     if (type_of_part(to) == FY_F64)
         return type_is_signed(from) ? (double)(int64_t)value : (double)value;
+    if (to == FY_BF16)
+        return round_to_type(to, type_is_signed(from) ? (long double)(int64_t)value : value);
     return type_is_signed(from) ? (float)(int64_t)value : (float)value;
 }
 
@@ -139,6 +142,21 @@ static void every_short_float_survives_a_round_trip(void **state) {
     }
 }
 
+/* Just above a tie of bf16, by less than f32 can hold. */
+static void large_integers_round_once_to_bfloat16(void **state) {
+    int64_t integers[2 * 38];
+    double expected[2 * 38];
+    for (int i = 0; i < 2 * 38; i++) {
+        int64_t power = (i % 2 ? -1 : 1) * (INT64_C(1) << (25 + i / 2));
+        integers[i] = power + power / 256 + (power > 0 ? 1 : -1);
+        expected[i] = (double)power * (1 + 0x1p-7);
+    }
+    fy_tensor *x = fy_from_host(test_device(), FY_I64, FY_DIMS(COUNT_OF(integers)), integers);
+    assert_close(fy_astype(x, FY_BF16), COUNT_OF(expected), expected, 0, 0);
+    assert_values(fy_astype(VECTOR(FY_I32, 0x1p30 + 0x1p22 + 1), FY_BF16), 0x1p30 + 0x1p23);
+    assert_values(fy_full(test_device(), FY_BF16, FY_NO_DIMS, fy_int(integers[9])), expected[9]);
+}
+
 static void any_byte_but_zero_is_true(void **state) {
     const uint8_t bytes[] = {0, 2, 255};
     fy_tensor *x = fy_from_host(test_device(), FY_BOOL, FY_DIMS(3), bytes);
@@ -190,9 +208,13 @@ static void doubles_are_refused_where_the_device_has_none(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(every_cast_rounds_and_saturates), TEST(every_short_float_survives_a_round_trip),
-        TEST(any_byte_but_zero_is_true),       TEST(mixed_operands_meet_in_the_promoted_type),
-        TEST(weak_scalars_keep_their_digits),  TEST(doubles_are_refused_where_the_device_has_none),
+        TEST(every_cast_rounds_and_saturates),
+        TEST(every_short_float_survives_a_round_trip),
+        TEST(large_integers_round_once_to_bfloat16),
+        TEST(any_byte_but_zero_is_true),
+        TEST(mixed_operands_meet_in_the_promoted_type),
+        TEST(weak_scalars_keep_their_digits),
+        TEST(doubles_are_refused_where_the_device_has_none),
     };
     return RUN_TESTS(tests);
 }

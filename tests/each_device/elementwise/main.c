@@ -204,6 +204,21 @@ static void known_traps_give_the_right_values(void **state) {
     assert_int_equal(*(uint32_t *)bytes_of(third), 0x3eaaaaab);
 }
 
+static void complex_quotients_hold_at_both_ends_of_the_range(void **state) {
+    for (fy_dtype dtype = FY_C64; dtype <= FY_C128 && test_has_type(dtype); dtype++) {
+        double top = ldexp(1, ilogb(type_huge(dtype)) - 1);
+        double bottom = test_flushes_denormals() ? type_tiny(dtype) : type_tiny(dtype) / 0x1p20;
+        fy_tensor *a = VECTOR(dtype, 3 * top, 3 * top, 3 * top, -3 * top, 3 * bottom, bottom,
+                              3 * top, 3 * top);
+        fy_tensor *b = VECTOR(dtype, 3 * top, 3 * top, 3, 3, 3 * bottom, -4 * bottom, top, 3 * top);
+        const double quotients[] = {1, 0, 0, -top, 0.2, 0.6, 1.2, -0.6};
+        const double directions[] = {sqrt(0.5), sqrt(0.5), sqrt(0.5), sqrt(0.5),
+                                     0.6,       -0.8,      sqrt(0.1), sqrt(0.9)};
+        assert_close(fy_div(a, b), 8, quotients, 4 * type_epsilon(dtype), 0);
+        assert_close(fy_sign(b), 8, directions, 4 * type_epsilon(dtype), 0);
+    }
+}
+
 static void a_large_angle_leaves_its_neighbours_alone(void **state) {
     double angles[64];
     double sines[COUNT_OF(angles)];
@@ -274,6 +289,7 @@ int main(void) {
         TEST(bad_operands_are_refused),
         TEST(known_traps_give_the_right_values),
         TEST(division_by_one_number_is_exact),
+        TEST(complex_quotients_hold_at_both_ends_of_the_range),
         TEST(a_large_angle_leaves_its_neighbours_alone),
     };
     return RUN_TESTS(tests);
