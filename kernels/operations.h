@@ -4,7 +4,8 @@
  *   FY_OPERATION(name, form, rule, cost, definitions)
  *
  * form         UNARY and BINARY become the public function fy_<name>; SELECT takes a and b and a
- *              bool `mask`, and has a function of its own.
+ *              bool `mask`, and has a function of its own. VIEW is unary too, and its function
+ *              gives a view, which expressions read through this operation.
  * rule         SAME: the result has the operands' common type T. FLOAT: the same, once bools and
  *              integers have become the default float. TEST: gives bool. LOGIC: on operands cast to
  *              bool. PART: gives the real type of a complex T. PAIR: gives the complex type of T.
@@ -108,8 +109,8 @@ FY_OPERATION(logaddexp, BINARY, FLOAT, 40, REALS(FY_NAME(fy_log_of_sum)(a, b)))
 FY_OPERATION(copysign, BINARY, FLOAT, 1, REALS(M(copysign)(a, b)))
 FY_OPERATION(nextafter, BINARY, FLOAT, 4, REALS(FY_NAME(fy_next)(a, b)))
 
-FY_OPERATION(real, UNARY, PART, 1, ORDERED(a) COMPLEXES(a.real))
-FY_OPERATION(imag, UNARY, PART, 1, ORDERED(FY_ZERO) COMPLEXES(a.imag))
+FY_OPERATION(real, VIEW, PART, 1, ORDERED(a) COMPLEXES(a.real))
+FY_OPERATION(imag, VIEW, PART, 1, ORDERED(FY_ZERO) COMPLEXES(a.imag))
 FY_OPERATION(conj, UNARY, SAME, 1, ORDERED(a) COMPLEXES(FY_NAME(fy_make)(a.real, -a.imag)))
 FY_OPERATION(make_complex, BINARY, PAIR, 1, REALS(FY_NAME(fy_pair)(a, b)))
 

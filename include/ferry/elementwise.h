@@ -77,9 +77,11 @@ FY_API fy_tensor *fy_logaddexp(const fy_tensor *a, const fy_tensor *b);
 FY_API fy_tensor *fy_copysign(const fy_tensor *a, const fy_tensor *b);
 FY_API fy_tensor *fy_nextafter(const fy_tensor *a, const fy_tensor *b);
 
-/* Parts of complex numbers, as new values. A real number has an imaginary part of 0. */
+/* The parts of complex numbers, as views that can be written. A tensor that is not complex is its
+ * own real part, and its imaginary part is a broadcast zero. */
 FY_API fy_tensor *fy_real(const fy_tensor *x);
 FY_API fy_tensor *fy_imag(const fy_tensor *x);
+
 FY_API fy_tensor *fy_conj(const fy_tensor *x);
 
 /* real + imaginary * i, from two real tensors. */

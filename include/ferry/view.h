@@ -35,7 +35,8 @@ FY_API fy_tensor *fy_moveaxis(const fy_tensor *x, fy_dims source, fy_dims destin
 /* Reverses the order of the elements along the axes. */
 FY_API fy_tensor *fy_flip(const fy_tensor *x, fy_dims axes);
 
-/* Repeats the elements without storing them again. A view that repeats any cannot be written. */
+/* Repeats the elements without storing them again. A view that repeats any cannot be written, and
+ * nor can any view of that. */
 FY_API fy_tensor *fy_broadcast_to(const fy_tensor *x, fy_dims shape);
 
 /* The shape that two shapes broadcast to. */

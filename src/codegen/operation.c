@@ -1,6 +1,7 @@
 #include "codegen/operation.h"
 
 #define ARITY_UNARY 1
+#define ARITY_VIEW 1
 #define ARITY_BINARY 2
 #define ARITY_SELECT 3
 

@@ -8,6 +8,8 @@
 /* How many of a buffer's newest leaves are compared with a new one. */
 #define LEAVES_TO_SEARCH 12
 #define MAX_COST 100000
+/* A smaller buffer takes little more than the records of the expression that keeps it. */
+#define LEAST_WASTE 4096
 
 struct fyi_graph *fyi_graph_new(void) {
     struct fyi_graph *graph = fyi_allocate_zeroed(1, sizeof *graph);
@@ -109,7 +111,35 @@ static fyi_node *new_node(fy_device *device, fyi_action action, fy_dtype dtype) 
     return node;
 }
 
-static void attach(fyi_node *node, fyi_buffer *buffer, const fyi_layout *layout) {
+size_t fyi_leaf_bytes(const fyi_node *leaf) {
+    size_t bytes = fy_dtype_size(leaf->dtype);
+    for (int64_t axis = 0; axis < leaf->layout.shape.count; axis++)
+        bytes *= leaf->layout.strides[axis] != 0 ? (size_t)leaf->layout.shape.values[axis] : 1;
+    return bytes;
+}
+
+/* Follows every change of a buffer's owners or readers. */
+static void review_waste(struct fyi_graph *graph, fyi_buffer *buffer) {
+    bool is_wasted = buffer->owners == 0 && buffer->readers && buffer->bytes >= LEAST_WASTE &&
+                     buffer->bytes_read < buffer->bytes / FYI_SMALL_SHARE;
+    if (is_wasted && !buffer->link_to_wasted) {
+        buffer->next_wasted = graph->wasted;
+        if (graph->wasted)
+            graph->wasted->link_to_wasted = &buffer->next_wasted;
+        graph->wasted = buffer;
+        buffer->link_to_wasted = &graph->wasted;
+        graph->wasted_bytes += buffer->bytes;
+    } else if (!is_wasted && buffer->link_to_wasted) {
+        *buffer->link_to_wasted = buffer->next_wasted;
+        if (buffer->next_wasted)
+            buffer->next_wasted->link_to_wasted = buffer->link_to_wasted;
+        buffer->link_to_wasted = NULL;
+        graph->wasted_bytes -= buffer->bytes;
+    }
+}
+
+static void attach(fy_device *device, fyi_node *node, fyi_buffer *buffer,
+                   const fyi_layout *layout) {
     node->action = FYI_LOAD;
     fyi_layout_copy(&node->layout, layout);
     node->extent = (fyi_extent){.instructions = 1, .operands = 1, .leaf_bytes = buffer->bytes};
@@ -120,7 +150,9 @@ static void attach(fyi_node *node, fyi_buffer *buffer, const fyi_layout *layout)
         buffer->readers->previous_reader = node;
     buffer->readers = node;
     buffer->reader_count++;
+    buffer->bytes_read += fyi_leaf_bytes(node);
     buffer->references++;
+    review_waste(device->graph, buffer);
 }
 
 /* Lets go of what the node was computed from. Expressions are capped, which bounds the recursion.
@@ -139,6 +171,8 @@ static void detach(fy_device *device, fyi_node *node) {
     if (node->next_reader)
         node->next_reader->previous_reader = node->previous_reader;
     buffer->reader_count--;
+    buffer->bytes_read -= fyi_leaf_bytes(node);
+    review_waste(device->graph, buffer);
     node->buffer = NULL;
     fyi_buffer_release(device, buffer);
 }
@@ -153,7 +187,7 @@ fyi_node *fyi_node_load(fy_device *device, fyi_buffer *buffer, fy_dtype dtype,
         }
     node = new_node(device, FYI_LOAD, dtype);
     if (node)
-        attach(node, buffer, layout);
+        attach(device, node, buffer, layout);
     return node;
 }
 
@@ -218,7 +252,7 @@ void fyi_node_release(fy_device *device, fyi_node *node) {
 void fyi_node_settle(fy_device *device, fyi_node *node, fyi_buffer *buffer,
                      const fyi_layout *layout) {
     detach(device, node);
-    attach(node, buffer, layout);
+    attach(device, node, buffer, layout);
 }
 
 bool fyi_node_is_stored(const fyi_node *node) {
@@ -236,6 +270,7 @@ fyi_storage *fyi_storage_new(fy_device *device, fyi_buffer *buffer, fyi_node *no
     if (buffer) {
         buffer->references++;
         buffer->owners++;
+        review_waste(device->graph, buffer);
     }
     if (node) {
         node->references++;
@@ -267,6 +302,7 @@ void fyi_storage_hold(fy_device *device, fyi_storage *storage, fyi_buffer *buffe
     if (buffer) {
         buffer->references++;
         buffer->owners++;
+        review_waste(device->graph, buffer);
     }
     if (storage->node) {
         if (storage->lasting)
@@ -276,6 +312,7 @@ void fyi_storage_hold(fy_device *device, fyi_storage *storage, fyi_buffer *buffe
     }
     if (storage->buffer) {
         storage->buffer->owners--;
+        review_waste(device->graph, storage->buffer);
         fyi_buffer_release(device, storage->buffer);
     }
     storage->node = NULL;

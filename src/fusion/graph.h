@@ -26,6 +26,10 @@ typedef struct fyi_buffer {
     bool was_shared; /* it has been pinned, so its bools may be any byte */
     int reader_count;
     fyi_node *readers; /* the leaves on it, newest first */
+    size_t bytes_read; /* by all of them */
+    /* Its place in the graph's list of wasted buffers; the second is NULL if it has none. */
+    struct fyi_buffer *next_wasted;
+    struct fyi_buffer **link_to_wasted;
     uint64_t ready_at; /* the queue position that finishes its contents; UINT64_MAX if not noted */
     struct fyi_block *block; /* NULL if the memory is someone else's */
     void (*release)(void *context);
@@ -72,12 +76,17 @@ typedef struct fyi_storage {
 } fyi_storage;
 
 #define FYI_LASTING_COUNT 8
+/* Leaves that read less than this part of a buffer get copies rather than keep all of it alive. */
+#define FYI_SMALL_SHARE 8
 
 struct fyi_graph {
     fyi_mutex mutex;
     fyi_condition write_ended;
     size_t handle_count;
     fyi_buffer *released; /* of outside code, to be handed back once the lock is dropped */
+    /* The buffers that no storage owns, and of which leaves read a small share. */
+    fyi_buffer *wasted;
+    size_t wasted_bytes;
     /* The most recent lasting storages that are pending, newest first. They are not references. */
     fyi_storage *lasting[FYI_LASTING_COUNT];
     int lasting_count;
@@ -125,6 +134,9 @@ void fyi_node_release(fy_device *device, fyi_node *node);
 /* Turns a node into a leaf on a buffer that holds its value, with these strides. */
 void fyi_node_settle(fy_device *device, fyi_node *node, fyi_buffer *buffer,
                      const fyi_layout *layout);
+
+/* The size of the distinct elements that a leaf reads. */
+size_t fyi_leaf_bytes(const fyi_node *leaf);
 
 /* Whether a node is the whole of a buffer in row-major order, so that a storage can take that. */
 bool fyi_node_is_stored(const fyi_node *node);

@@ -119,6 +119,7 @@ fy_tensor *fyi_apply(fyi_operation operation, const fy_tensor *const *operands) 
         return fyi_apply(FYI_OP_##name, (const fy_tensor *[]){a, b}); \
     }
 #define DEFINE_SELECT(name)
+#define DEFINE_VIEW(name)
 #define FY_OPERATION(name, form, rule, cost, definitions) DEFINE_##form(name)
 #include "operations.h"
 

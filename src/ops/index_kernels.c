@@ -120,7 +120,7 @@ fy_tensor *fyi_gather(const fy_tensor *x, const fyi_selection *selection) {
     fy_tensor *out = fyi_empty(s.operation, fyi_device_of(x), fyi_dtype_of(x), &s.layout.shape);
     if (!out || fy_size(out) == 0)
         return out;
-    fy_tensor *source = fyi_stored(x);
+    fy_tensor *source = fyi_stored_to_move(x, out);
     s.indices = source ? fyi_stored(s.indices) : NULL;
     if (!s.indices)
         return NULL;

@@ -12,6 +12,10 @@
 fy_tensor *fyi_handle_new(fy_device *device, fyi_storage *storage, fy_dtype dtype,
                           const fyi_layout *layout);
 
+/* A handle in the innermost scope to the storage of `base`. The type is that of `base`, or of its
+ * parts. */
+fy_tensor *fyi_handle_of_view(const fyi_record *base, fy_dtype dtype, const fyi_layout *layout);
+
 /* A tensor with a node's value, which is computed now if it cannot wait. It takes over the
  * reference to `node`, which may be NULL after a failure. */
 fy_tensor *fyi_tensor_of_node(fy_device *device, fyi_node *node, bool now);

@@ -33,7 +33,9 @@ void fyi_unpin(fy_tensor *pinned) {
 }
 
 bool fyi_is_read_only(const fy_tensor *x) {
-    return fyi_is_weak(x) || fyi_storage_of(x)->read_only || fyi_layout_repeats(fyi_layout_of(x));
+    const fyi_record *record = fyi_record_of(x);
+    return !record->storage || record->storage->read_only || record->of_broadcast ||
+           fyi_layout_repeats(&record->layout);
 }
 
 fy_tensor *fyi_wrap(const char *operation, fy_device *device, fy_dtype dtype,

@@ -12,7 +12,7 @@ fy_tensor *fyi_pin(const char *operation, const fy_tensor *x);
 /* Ends the pin and frees the handle, on any thread. */
 void fyi_unpin(fy_tensor *pinned);
 
-/* Whether writes to the tensor are refused: it is read-only or repeats elements. */
+/* Whether writes to the tensor are refused: it is read-only, a broadcast or a view of one. */
 bool fyi_is_read_only(const fy_tensor *x);
 
 typedef struct fyi_foreign_memory {

@@ -26,6 +26,8 @@ typedef struct fyi_record {
     fy_device *device;           /* NULL for a weak scalar */
     fy_dtype dtype;              /* for a weak scalar, the type that it has on its own */
     uint32_t scope_depth;        /* 0 if no scope owns it */
+    bool is_part;                /* the real or imaginary parts of a storage of complex numbers */
+    bool of_broadcast;           /* a view of one that repeats its elements */
     struct fyi_slot *slot;       /* its own, for as long as it is allocated */
     struct fyi_record *older;    /* the list of the records that the thread's scopes own */
     struct fyi_record *newer;

@@ -51,11 +51,23 @@ fy_tensor *fyi_handle_new(fy_device *device, fyi_storage *storage, fy_dtype dtyp
     x->storage = storage;
     x->device = device;
     x->dtype = dtype;
+    x->is_part = x->of_broadcast = false;
     fyi_layout_copy(&x->layout, layout);
     device->graph->handle_count++;
     if (scopes.depth == 0)
         fyi_storage_mark_lasting(device, storage);
     return open_in_scope(x);
+}
+
+fy_tensor *fyi_handle_of_view(const fyi_record *base, fy_dtype dtype, const fyi_layout *layout) {
+    base->storage->references++;
+    fy_tensor *view = fyi_handle_new(base->device, base->storage, dtype, layout);
+    if (view) {
+        fyi_record *x = fyi_slot_record(view);
+        x->is_part = base->is_part || dtype != base->dtype;
+        x->of_broadcast = base->of_broadcast || fyi_layout_repeats(&base->layout);
+    }
+    return view;
 }
 
 void fyi_handles_free_spares(fy_device *device) {
@@ -94,8 +106,8 @@ static void free_record(fyi_record *x) {
     else
         fyi_record_free(x);
     device->graph->handle_count--;
-    fyi_storage_shed_readers(device, storage);
     fyi_storage_release(device, storage);
+    fyi_shed_wasted_buffers(device);
     fyi_graph_unlock(device);
 }
 
@@ -119,8 +131,7 @@ fy_tensor *fy_retain(const fy_tensor *x) {
     } else {
         const fyi_record *first = fyi_record_of(x);
         fyi_graph_lock(first->device);
-        first->storage->references++;
-        second = fyi_handle_new(first->device, first->storage, first->dtype, &first->layout);
+        second = fyi_handle_of_view(first, first->dtype, &first->layout);
         scopes.depth = depth; /* unlocking may run a release callback */
         fyi_graph_unlock(first->device);
     }

@@ -19,21 +19,21 @@ fy_status fyi_storage_evaluate(fy_device *device, fyi_storage *storage) {
 }
 
 bool fyi_is_pinned(const fy_tensor *x) {
-    return fyi_storage_of(x) && fyi_storage_of(x)->buffer && fyi_storage_of(x)->buffer->pins > 0;
+    const fyi_storage *storage = fyi_storage_of(x);
+    return storage && storage->buffer && storage->buffer->pins > 0;
 }
 
 /* Kernels rely on a bool being 0 or 1, and outside code may store any byte. */
-static bool has_foreign_bools(const fy_tensor *x) {
-    const fyi_buffer *buffer = fyi_storage_of(x)->buffer;
-    return fyi_dtype_of(x) == FY_BOOL && buffer && (buffer->was_shared || !buffer->block);
+static bool has_foreign_bools(const fyi_storage *storage, fy_dtype dtype) {
+    const fyi_buffer *buffer = storage->buffer;
+    return dtype == FY_BOOL && buffer && (buffer->was_shared || !buffer->block);
 }
 
-static fyi_node *node_of_tensor(fy_device *device, const fy_tensor *x) {
-    fyi_storage *storage = fyi_storage_of(x);
+static fyi_node *node_of_view(fy_device *device, fyi_storage *storage, fy_dtype dtype,
+                              const fyi_layout *layout) {
     fyi_node *node = storage->node;
-    if (node && fyi_layout_of(x)->offset == 0 &&
-        fyi_dims_equal(fyi_shape_of(x), &node->layout.shape) &&
-        fyi_layout_is_contiguous(fyi_layout_of(x))) {
+    if (node && layout->offset == 0 && fyi_dims_equal(&layout->shape, &node->layout.shape) &&
+        fyi_layout_is_contiguous(layout)) {
         node->references++;
         if (storage->lasting && fyi_trim_lasting(device, node) != FY_OK) {
             fyi_node_release(device, node);
@@ -42,21 +42,39 @@ static fyi_node *node_of_tensor(fy_device *device, const fy_tensor *x) {
         return node;
     }
     if (node && node->action == FYI_SCALAR)
-        return fyi_node_scalar(device, node->dtype, node->element, fyi_shape_of(x));
+        return fyi_node_scalar(device, node->dtype, node->element, &layout->shape);
     if (fyi_storage_evaluate(device, storage) != FY_OK)
         return NULL;
-    fy_dtype loaded = has_foreign_bools(x) ? FY_U8 : fyi_dtype_of(x);
-    return fyi_build_cast(device, fyi_node_load(device, storage->buffer, loaded, fyi_layout_of(x)),
-                          fyi_dtype_of(x));
+    fy_dtype loaded = has_foreign_bools(storage, dtype) ? FY_U8 : dtype;
+    return fyi_build_cast(device, fyi_node_load(device, storage->buffer, loaded, layout), dtype);
+}
+
+/* Reads whole complex numbers, so that pending ones stay fused. */
+static fyi_node *node_of_part(const fyi_record *x) {
+    fyi_layout whole = {x->layout.shape, .offset = x->layout.offset / 2};
+    for (int64_t axis = 0; axis < whole.shape.count; axis++)
+        whole.strides[axis] = x->layout.strides[axis] / 2;
+    fyi_node *numbers = node_of_view(x->device, x->storage, fyi_complex_type(x->dtype), &whole);
+    fyi_operation part = x->layout.offset % 2 ? FYI_OP_imag : FYI_OP_real;
+    fyi_node *node =
+        numbers ? fyi_build(x->device, FYI_APPLY, part, x->dtype, &whole.shape, 1, &numbers) : NULL;
+    fyi_node_release(x->device, numbers);
+    return node;
+}
+
+static fyi_node *node_of_tensor(const fyi_record *x) {
+    return x->is_part ? node_of_part(x) : node_of_view(x->device, x->storage, x->dtype, &x->layout);
 }
 
 fyi_node *fyi_node_of(const char *operation, fy_device *device, const fy_tensor *x,
                       fy_dtype dtype) {
-    if (fyi_storage_of(x))
-        return fyi_build_cast(device, node_of_tensor(device, x), dtype);
-    if (fyi_number_check_fits(operation, FYI_NUMBER(x), dtype) != FY_OK)
+    const fyi_record *record = fyi_record_of(x);
+    if (record->storage)
+        return fyi_build_cast(device, node_of_tensor(record), dtype);
+    fyi_number number = fyi_number_of(x);
+    if (fyi_number_check_fits(operation, &number, dtype) != FY_OK)
         return NULL;
-    return fyi_node_scalar(device, dtype, fyi_number_as(FYI_NUMBER(x), dtype), fyi_shape_of(x));
+    return fyi_node_scalar(device, dtype, fyi_number_as(&number, dtype), &record->layout.shape);
 }
 
 fy_tensor *fyi_tensor_of_node(fy_device *device, fyi_node *node, bool now) {
@@ -140,33 +158,59 @@ static fy_tensor *with_placed(const fy_tensor *x, const fyi_layout *layout,
     return result;
 }
 
-fy_tensor *fyi_view(const fy_tensor *x, const fyi_layout *layout) {
-    if (fyi_is_weak(x))
-        return with_placed(x, layout, fyi_view);
-    fyi_graph_lock(fyi_device_of(x));
-    fyi_storage_of(x)->references++;
-    fy_tensor *view = fyi_handle_new(fyi_device_of(x), fyi_storage_of(x), fyi_dtype_of(x), layout);
-    fyi_graph_unlock(fyi_device_of(x));
+static fy_tensor *view_as(const fyi_record *base, fy_dtype dtype, const fyi_layout *layout) {
+    fy_device *device = base->device;
+    fyi_graph_lock(device);
+    fy_tensor *view = fyi_handle_of_view(base, dtype, layout);
+    fyi_graph_unlock(device);
     return view;
 }
 
-static fy_tensor *share_buffer(const fy_tensor *x, const fyi_layout *layout) {
-    if (fyi_is_weak(x))
-        return with_placed(x, layout, share_buffer);
+fy_tensor *fyi_view(const fy_tensor *x, const fyi_layout *layout) {
+    const fyi_record *base = fyi_record_of(x);
+    return base->storage ? view_as(base, base->dtype, layout) : with_placed(x, layout, fyi_view);
+}
+
+fy_tensor *fyi_view_of_parts(const fy_tensor *x, const fyi_layout *layout) {
+    const fyi_record *base = fyi_record_of(x);
+    return base->storage ? view_as(base, fyi_real_type(base->dtype), layout)
+                         : with_placed(x, layout, fyi_view_of_parts);
+}
+
+/* Called with the graph locked. */
+static fy_tensor *second_owner(const fyi_record *x) {
+    if (fyi_storage_evaluate(x->device, x->storage) != FY_OK)
+        return NULL;
+    return fyi_handle_new(x->device, fyi_storage_new(x->device, x->storage->buffer, NULL), x->dtype,
+                          &x->layout);
+}
+
+static fy_tensor *share_buffer(const fy_tensor *handle, const fyi_layout *layout) {
+    const fyi_record *x = fyi_record_of(handle);
+    fy_device *device = x->device;
+    if (!x->storage)
+        return with_placed(handle, layout, share_buffer);
     if (fyi_shape_size(&layout->shape) == 0)
-        return fyi_empty("copy", fyi_device_of(x), fyi_dtype_of(x), &layout->shape);
-    fy_tensor *stored = NULL;
-    fyi_graph_lock(fyi_device_of(x));
-    if (has_foreign_bools(x)) {
-        stored = fyi_tensor_of_node(fyi_device_of(x), node_of_tensor(fyi_device_of(x), x), true);
-        if (stored)
-            fyi_storage_is_stored(fyi_device_of(x), fyi_storage_of(stored));
-    } else if (fyi_storage_evaluate(fyi_device_of(x), fyi_storage_of(x)) == FY_OK) {
-        stored = fyi_handle_new(fyi_device_of(x),
-                                fyi_storage_new(fyi_device_of(x), fyi_storage_of(x)->buffer, NULL),
-                                fyi_dtype_of(x), layout);
-    }
-    fyi_graph_unlock(fyi_device_of(x));
+        return fyi_empty("copy", device, x->dtype, &layout->shape);
+    fyi_graph_lock(device);
+    fy_tensor *stored = has_foreign_bools(x->storage, x->dtype)
+                            ? fyi_tensor_of_node(device, node_of_tensor(x), true)
+                            : second_owner(x);
+    if (stored)
+        fyi_storage_is_stored(device, fyi_storage_of(stored));
+    fyi_graph_unlock(device);
+    return stored;
+}
+
+fy_tensor *fyi_stored_to_move(const fy_tensor *x, fy_tensor *destination) {
+    if (fyi_is_weak(x) || fy_size(x) == 0)
+        return fyi_stored(x);
+    fy_device *device = fyi_device_of(x);
+    fyi_graph_lock(device);
+    fy_tensor *stored = second_owner(fyi_record_of(x));
+    if (stored && has_foreign_bools(fyi_storage_of(x), fyi_dtype_of(x)))
+        fyi_storage_of(destination)->buffer->was_shared = true;
+    fyi_graph_unlock(device);
     return stored;
 }
 

@@ -221,6 +221,34 @@ fy_tensor *fy_broadcast_to(const fy_tensor *x, fy_dims shape) {
     return fyi_view(x, &layout);
 }
 
+static fy_tensor *complex_part(const fy_tensor *x, int part) {
+    fyi_layout layout;
+    fyi_layout_copy(&layout, fyi_layout_of(x));
+    layout.offset = 2 * layout.offset + part;
+    for (int64_t axis = 0; axis < layout.shape.count; axis++)
+        layout.strides[axis] *= layout.shape.values[axis] > 1 ? 2 : 1;
+    return fyi_view_of_parts(x, &layout);
+}
+
+fy_tensor *fy_real(const fy_tensor *x) {
+    if (!fyi_present("real", x))
+        return NULL;
+    return fyi_kind_of(fyi_dtype_of(x)) == FYI_KIND_COMPLEX ? complex_part(x, 0)
+                                                            : fyi_view(x, fyi_layout_of(x));
+}
+
+fy_tensor *fy_imag(const fy_tensor *x) {
+    if (!fyi_present("imag", x))
+        return NULL;
+    if (fyi_kind_of(fyi_dtype_of(x)) == FYI_KIND_COMPLEX)
+        return complex_part(x, 1);
+    /* Taken from a broadcast, so that a write to it is an error and not lost. */
+    fy_scope scope = fy_scope_begin();
+    fy_tensor *zero = fy_zeros(fy_device_of(x), fyi_dtype_of(x), FY_NO_DIMS);
+    fy_tensor *zeros = fy_broadcast_to(zero, FY_DIMS(2));
+    return fyi_finish(scope, zeros ? fyi_view(zeros, &(fyi_layout){*fyi_shape_of(x)}) : NULL);
+}
+
 fy_status fy_broadcast_shapes(fy_dims a, fy_dims b, fy_dims *result) {
     FYI_TRY(fyi_shape_check("broadcast_shapes", &a, FY_BOOL));
     FYI_TRY(fyi_shape_check("broadcast_shapes", &b, FY_BOOL));

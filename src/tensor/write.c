@@ -5,14 +5,14 @@
 
 #include "fusion/build.h"
 #include "fusion/evaluate.h"
+#include "tensor/pin.h"
 
 #include <string.h>
 
 /* With more leaves than this on a buffer, all count as overlapping, which shortens the list. */
 #define MAX_READERS 64
-/* Leaves that read less than this part of a buffer get copies rather than keep all of it alive. */
-#define SMALL_SHARE 8
-#define LARGE_BUFFER_BYTES (1 << 20)
+/* Buffers that are mostly waste may add up to this, as their leaves are often about to go. */
+#define TOLERATED_WASTE (1 << 20)
 
 /* A view's elements in rising order of address: strides are positive and falling, and axes that
  * continue each other are merged. */
@@ -116,21 +116,15 @@ static fyi_layout without_repeats(const fyi_layout *layout) {
     return distinct;
 }
 
-static size_t bytes_read(const fyi_node *leaf) {
-    size_t bytes = fy_dtype_size(leaf->dtype);
-    for (int64_t axis = 0; axis < leaf->layout.shape.count; axis++)
-        bytes *= leaf->layout.strides[axis] != 0 ? (size_t)leaf->layout.shape.values[axis] : 1;
-    return bytes;
-}
-
 /* Gives a leaf a copy of what it reads. */
 static fy_status copy_out(fy_device *device, fyi_node *leaf) {
     fyi_buffer *from = leaf->buffer;
-    size_t bytes = bytes_read(leaf);
+    size_t bytes = fyi_leaf_bytes(leaf);
     fyi_layout source = without_repeats(&leaf->layout);
     fyi_layout packed;
     fyi_layout_init(&packed, &source.shape);
     leaf->references++;
+    from->references++;
     fyi_graph_unlock(device);
     fyi_buffer *copy = fyi_buffer_new(device, bytes);
     fy_status status = copy ? fyi_copy_view(device, leaf->dtype, copy, &packed, from, &source)
@@ -142,36 +136,39 @@ static fy_status copy_out(fy_device *device, fyi_node *leaf) {
         fyi_node_settle(device, leaf, copy, &repeated);
     }
     fyi_buffer_release(device, copy);
+    fyi_buffer_release(device, from);
     fyi_node_release(device, leaf);
     return status;
 }
 
-void fyi_storage_shed_readers(fy_device *device, fyi_storage *storage) {
-    fyi_buffer *buffer = storage->buffer;
-    if (storage->references > 1 || !buffer || buffer->owners > 1 ||
-        buffer->bytes < LARGE_BUFFER_BYTES)
-        return;
-    size_t wanted = 0;
-    for (const fyi_node *leaf = buffer->readers; leaf; leaf = leaf->next_reader)
-        wanted += bytes_read(leaf);
-    if (wanted == 0 || wanted >= buffer->bytes / SMALL_SHARE)
+void fyi_shed_wasted_buffers(fy_device *device) {
+    struct fyi_graph *graph = device->graph;
+    if (graph->wasted_bytes < TOLERATED_WASTE)
         return;
     fyi_error before;
     fyi_error_save(&before);
-    while (buffer->readers && copy_out(device, buffer->readers) == FY_OK)
+    while (graph->wasted && copy_out(device, graph->wasted->readers) == FY_OK)
         continue;
     fyi_error_restore(&before);
 }
 
+/* In bytes, as the parts of complex numbers have views of their own. */
 typedef struct range {
-    int64_t lowest;
-    int64_t highest;
+    int64_t begin;
+    int64_t end;
 } range;
 
+static range range_of(const fyi_layout *layout, fy_dtype dtype) {
+    int64_t lowest;
+    int64_t highest;
+    int64_t size = (int64_t)fy_dtype_size(dtype);
+    fyi_layout_span(layout, &lowest, &highest);
+    return (range){lowest * size, (highest + 1) * size};
+}
+
 static bool overlaps(const fyi_node *leaf, range written) {
-    range read;
-    fyi_layout_span(&leaf->layout, &read.lowest, &read.highest);
-    return read.lowest <= written.highest && written.lowest <= read.highest;
+    range read = range_of(&leaf->layout, leaf->dtype);
+    return read.begin < written.end && written.begin < read.end;
 }
 
 static fyi_node *first_overlapping(const fyi_buffer *buffer, range written) {
@@ -192,7 +189,8 @@ static fy_status protect_readers(fy_device *device, fyi_storage *storage, fy_dty
     const fyi_layout *overwritten = overwrites ? view : NULL;
     size_t replaced = overwrites ? (size_t)fyi_shape_size(&view->shape) * fy_dtype_size(dtype) : 0;
     if (overwrites && storage->node &&
-        fyi_shape_size(&view->shape) == fyi_shape_size(&storage->node->layout.shape))
+        replaced == (size_t)fyi_shape_size(&storage->node->layout.shape) *
+                        fy_dtype_size(storage->node->dtype))
         return move_storage(device, storage, dtype, replaced, view);
     FYI_TRY(fyi_storage_evaluate(device, storage));
 
@@ -200,11 +198,12 @@ static fy_status protect_readers(fy_device *device, fyi_storage *storage, fy_dty
     if (buffer->pins == 0 && (buffer->readers || cannot_change(buffer))) {
         range written = {0, INT64_MAX};
         if (view && buffer->reader_count <= MAX_READERS)
-            fyi_layout_span(view, &written.lowest, &written.highest);
+            written = range_of(view, dtype);
         size_t wanted = 0;
         for (const fyi_node *leaf = buffer->readers; leaf; leaf = leaf->next_reader)
-            wanted += overlaps(leaf, written) ? bytes_read(leaf) : 0;
-        bool moving = wanted > buffer->bytes / SMALL_SHARE && wanted >= buffer->bytes - replaced;
+            wanted += overlaps(leaf, written) ? fyi_leaf_bytes(leaf) : 0;
+        bool moving =
+            wanted > buffer->bytes / FYI_SMALL_SHARE && wanted >= buffer->bytes - replaced;
         for (fyi_node *leaf;
              !moving && !cannot_change(buffer) && (leaf = first_overlapping(buffer, written));)
             FYI_TRY(copy_out(device, leaf));
@@ -256,10 +255,10 @@ static fy_status check_writable(const char *operation, const fy_tensor *x) {
         return fyi_fail(FY_ERR_ARGUMENT, "%s: a weak scalar cannot be written", operation);
     if (fyi_storage_of(x)->read_only)
         return fyi_fail(FY_ERR_ARGUMENT, "%s: the tensor wraps read-only memory", operation);
-    if (fyi_layout_repeats(fyi_layout_of(x)) && fy_size(x) > 0)
+    if (fyi_is_read_only(x) && fy_size(x) > 0)
         return fyi_fail(FY_ERR_ARGUMENT,
-                        "%s: the view of shape %s is a broadcast, which repeats its elements and "
-                        "cannot be written; write to an fy_copy of it",
+                        "%s: the view of shape %s is a broadcast or part of one, which repeats its "
+                        "elements and cannot be written; write to an fy_copy of it",
                         operation, FYI_DIMS_TEXT(fyi_shape_of(x)));
     return fyi_device_ready(fyi_device_of(x));
 }
@@ -276,6 +275,7 @@ fy_status fyi_write_begin(const char *operation, fy_tensor *x, bool overwrites) 
 fy_status fyi_write_end(fy_tensor *x, fy_status status) {
     fyi_graph_lock(fyi_device_of(x));
     end_write(fyi_device_of(x), fyi_storage_of(x), status);
+    fyi_shed_wasted_buffers(fyi_device_of(x));
     fyi_graph_unlock(fyi_device_of(x));
     return status;
 }
@@ -321,6 +321,7 @@ static fy_status assign(fy_tensor *destination, const fy_tensor *source) {
             device, storage,
             fyi_evaluate_into(device, node, storage->destination, fyi_layout_of(destination)));
     fyi_node_release(device, node);
+    fyi_shed_wasted_buffers(device);
     return status;
 }
 
@@ -343,6 +344,7 @@ fy_status fy_assign(fy_tensor *destination, const fy_tensor *source) {
                         FYI_DIMS_TEXT(fyi_shape_of(source)), FYI_DIMS_TEXT(shape));
     if (fyi_shape_size(shape) == 0 ||
         (fyi_storage_of(source) == fyi_storage_of(destination) &&
+         fyi_dtype_of(source) == fyi_dtype_of(destination) &&
          fyi_layout_equal(fyi_layout_of(source), fyi_layout_of(destination))))
         return FY_OK;
     fyi_graph_lock(device);

@@ -112,6 +112,26 @@ static void wrapped_bytes_are_true_unless_zero(void **state) {
     fy_unpin(pin);
 }
 
+static void views_of_shared_bools_are_indexed_where_they_lie(void **state) {
+    enum {
+        SIDE = 512
+    };
+    fy_native_memory native;
+    fy_pin *pin = pinned(fy_mul(fy_eye(test_device(), FY_U8, SIDE, SIDE, 0), fy_int(6)), &native);
+    fy_wrap_options options = {sizeof options, .byte_offset = native.byte_offset};
+    fy_tensor *m =
+        fy_wrap_native(test_device(), FY_BOOL, FY_DIMS(SIDE, SIDE), native.memory, &options);
+    fy_tensor *rows = VECTOR(FY_I64, 1, 2);
+    fy_tensor *taken = fy_take(fy_view(m, ":, 1:4"), rows, 0, FY_INDEX_CHECK);
+    assert_memory_equal(bytes_of(taken), "\1\0\0\0\1\0", 6);
+    assert_values(fy_astype(taken, FY_I32), 1, 0, 0, 0, 1, 0);
+    assert_values(fy_take(fy_view(m, "3::-1, 2::-1"), rows, 0, FY_INDEX_CHECK), 1, 0, 0, 0, 1, 0);
+    /* Two rows of a tebibyte, which no copy could hold. */
+    fy_tensor *tall = fy_broadcast_to(fy_view(m, "7"), FY_DIMS(INT32_MAX, SIDE));
+    assert_values(fy_flatnonzero(fy_take(tall, rows, 0, FY_INDEX_CHECK)), 7, SIDE + 7);
+    fy_unpin(pin);
+}
+
 static void dlpack_describes_a_view_and_shares_it(void **state) {
     fy_tensor *x = tensor_counting(FY_F32, FY_DIMS(2, 3));
     versioned *managed = fy_to_dlpack(fy_view(x, "::-1, 1:"), NULL);
@@ -179,6 +199,7 @@ int main(void) {
         TEST(native_memory_is_wrapped_with_any_strides_and_released_once),
         TEST(memory_at_an_odd_element_serves_long_kernels),
         TEST(wrapped_bytes_are_true_unless_zero),
+        TEST(views_of_shared_bools_are_indexed_where_they_lie),
         TEST(dlpack_describes_a_view_and_shares_it),
         TEST(every_type_has_its_dlpack_code),
         TEST(read_only_tensors_stay_so_unless_copied),

@@ -197,6 +197,28 @@ static void small_readers_do_not_keep_a_large_tensor_alive(void **state) {
     }
 }
 
+/* Each step moves the state to a new buffer, as its own update reads all of the old one. */
+static void check_probes_of_a_state(int64_t length, int steps) {
+    uint64_t used = test_memory_stats(test_device()).used;
+    fy_tensor **probes = test_memory((size_t)steps * sizeof(fy_tensor *));
+    fy_tensor *s = fy_zeros(test_device(), FY_F32, FY_DIMS(length));
+    for (int step = 0; step < steps; step++) {
+        fy_scope scope = fy_scope_begin();
+        assert_ok(fy_assign(s, fy_add(s, fy_int(1))));
+        fy_tensor *spread = fy_mul(fy_view(s, ":2000:100"), fy_int(2));
+        probes[step] = fy_scope_end(scope, fy_add(spread, fy_view(s, "-20:")));
+        assert_at_most(test_memory_stats(test_device()).used - used, 12 * length + 2 * MEBIBYTE);
+    }
+    for (int step = 0; step < steps; step++)
+        assert_all(probes[step], 3 * (step + 1));
+}
+
+static void small_readers_do_not_keep_every_past_state_alive(void **state) {
+    test_needs_speed();
+    check_probes_of_a_state(1000000, 20);
+    check_probes_of_a_state(10000, 200);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         MEMORY_TEST(the_figures_follow_a_tensor),
@@ -208,6 +230,7 @@ int main(void) {
         MEMORY_TEST(a_full_cache_makes_room_and_leaves_no_error),
         MEMORY_TEST(an_expression_does_not_hoard_its_inputs),
         MEMORY_TEST(small_readers_do_not_keep_a_large_tensor_alive),
+        MEMORY_TEST(small_readers_do_not_keep_every_past_state_alive),
         MEMORY_TEST(changing_sizes_keep_the_cache_small),
         MEMORY_TEST(releasing_the_caches_leaves_tensors_valid),
         MEMORY_TEST(the_summary_works_like_snprintf),

@@ -83,6 +83,64 @@ static void broadcasts_repeat_without_storing(void **state) {
     assert_dims(shape, FY_DIMS(8, 7, 6, 0));
 }
 
+static void a_view_of_a_broadcast_cannot_be_written(void **state) {
+    fy_tensor *base = counting(FY_DIMS(3));
+    fy_tensor *wide = fy_broadcast_to(base, FY_DIMS(2, 3));
+    fy_tensor *row = fy_select(wide, 0, 0);
+    fy_tensor *kept = fy_retain(fy_view(row, "1:"));
+    const float values[3] = {0};
+    assert_refused(fy_assign(row, fy_int(7)), FY_ERR_ARGUMENT, "broadcast");
+    assert_refused(fy_assign(kept, fy_int(7)), FY_ERR_ARGUMENT, "broadcast");
+    assert_refused(fy_write(row, values, sizeof values), FY_ERR_ARGUMENT, "broadcast");
+    assert_refused(fy_put(row, VECTOR(FY_I64, 0), fy_int(7), 0, FY_INDEX_CHECK), FY_ERR_ARGUMENT,
+                   "broadcast");
+    assert_refused(fy_assign(fy_view(wide, "1, 1"), fy_int(7)), FY_ERR_ARGUMENT, "broadcast");
+    fy_free(kept);
+    assert_ok(fy_assign(fy_copy(row), fy_int(7)));
+    assert_values(base, 0, 1, 2);
+    assert_ok(fy_assign(base, fy_int(5)));
+    assert_values(row, 5, 5, 5);
+}
+
+static void complex_parts_are_views(void **state) {
+    for (fy_dtype dtype = FY_C64; dtype <= FY_C128 && test_has_type(dtype); dtype++) {
+        fy_tensor *z = fy_negative(VECTOR(dtype, -1, -2, -3, -4, -5, -6));
+        fy_tensor *before = fy_add(z, z);
+        assert_ok(fy_assign(fy_imag(z), fy_int(0)));
+        assert_values(z, 1, 0, 3, 0, 5, 0);
+        fy_tensor *last = fy_copy(fy_view(z, "2:"));
+        fy_tensor *real = fy_real(z);
+        assert_type(real, type_of_part(dtype));
+        assert_ok(fy_assign(fy_view(fy_imag(z), "2"), fy_int(9)));
+        assert_ok(fy_assign(fy_imag(fy_view(z, "1::-1")), fy_view(real, ":2")));
+        assert_values(z, 1, 3, 3, 1, 5, 9);
+        assert_ok(fy_assign(fy_view(z, "0"), fy_view(real, "0")));
+        assert_ok(fy_put(real, VECTOR(FY_I64, 1), fy_int(8), 0, FY_INDEX_CHECK));
+        assert_values(z, 1, 0, 8, 1, 5, 9);
+        assert_values(fy_take(fy_imag(z), VECTOR(FY_I64, 2, 1), 0, FY_INDEX_CHECK), 9, 1);
+        assert_values(fy_matmul(real, fy_imag(z)), 53);
+        assert_values(before, 2, 4, 6, 8, 10, 12);
+        assert_values(last, 5, 0);
+    }
+}
+
+static void a_real_tensor_is_its_own_real_part(void **state) {
+    fy_tensor *x = counting(FY_DIMS(2));
+    assert_ok(fy_assign(fy_real(x), fy_int(4)));
+    assert_values(x, 4, 4);
+    assert_values(fy_imag(x), 0, 0);
+    assert_refused(fy_assign(fy_imag(x), fy_int(1)), FY_ERR_ARGUMENT, "broadcast");
+    assert_refused(fy_assign(fy_imag(fy_view(x, "0")), fy_int(1)), FY_ERR_ARGUMENT, "broadcast");
+}
+
+static void parts_of_a_pending_tensor_stay_fused(void **state) {
+    fy_tensor *z = VECTOR(FY_C64, 1, 2, 3, 4);
+    fy_counters before = test_counters(test_device());
+    fy_tensor *square = fy_mul(z, z);
+    assert_values(fy_sub(fy_imag(square), fy_real(square)), 7, 31);
+    assert_int_equal(test_counters_since(test_device(), before).launches, 1);
+}
+
 static void views_cost_nothing(void **state) {
     fy_tensor *x = counting(FY_DIMS(4, 6));
     fy_counters before = test_counters(test_device());
@@ -190,6 +248,10 @@ int main(void) {
         TEST(axes_of_length_one_come_and_go),
         TEST(reshape_shares_when_it_can_and_copies_when_not),
         TEST(broadcasts_repeat_without_storing),
+        TEST(a_view_of_a_broadcast_cannot_be_written),
+        TEST(complex_parts_are_views),
+        TEST(a_real_tensor_is_its_own_real_part),
+        TEST(parts_of_a_pending_tensor_stay_fused),
         TEST(views_cost_nothing),
         TEST(views_of_a_pending_tensor_share_it),
         TEST(all_sixteen_axes_can_be_reversed),

@@ -28,15 +28,16 @@ static void sample(window *w) {
     w->peak_objects = larger(w->peak_objects, driver_objects());
 }
 
-/* The first window fills the caches. One small block lost in 1,000 steps would show. */
-static void assert_flat(const window *windows) {
+/* The first window fills the caches. One small block lost in 1,000 steps would show. Random
+ * steps make a few requests by chance, whenever they empty a list of spare records. */
+static void assert_flat(const window *windows, long chance_requests) {
     window early = windows[1];
     for (int i = 2; i < WINDOWS; i++) {
         test_context("window %d", i);
         assert_at_most(windows[i].peak_bytes, 1.25 * (double)early.peak_bytes);
         assert_at_most(windows[i].peak_blocks, 1.25 * (double)early.peak_blocks);
         assert_at_most(windows[i].peak_objects, early.peak_objects + 4);
-        assert_at_most(windows[i].requests, 1.1 * (double)early.requests);
+        assert_at_most(windows[i].requests, 1.1 * (double)early.requests + (double)chance_requests);
     }
     window last = windows[WINDOWS - 1];
     printf("peak bytes %ld to %ld, blocks %ld to %ld, requests a window %ld to %ld\n",
@@ -149,7 +150,7 @@ static void a_million_random_steps_keep_memory_flat(void **state) {
         }
         w->requests = heap_now().requests - requests;
     }
-    assert_flat(windows);
+    assert_flat(windows, steps / WINDOWS / 100);
 }
 
 /* Nothing frees the scalars: distinct ones that fit a handle, and one that does not. */
@@ -169,7 +170,7 @@ static void scalars_outside_a_scope_keep_memory_flat(void **state) {
         }
     test_begin(state);
     assert_int_equal(fy_error_code(), FY_OK);
-    assert_flat(windows);
+    assert_flat(windows, 0);
     for (int i = 0; i <= WINDOWS * steps; i++)
         fy_free(huge);
     fy_free(kept);
@@ -188,7 +189,7 @@ static void a_repeated_tour_keeps_memory_flat(void **state) {
             }
         w->requests = heap_now().requests - requests;
     }
-    assert_flat(windows);
+    assert_flat(windows, 0);
 }
 
 int main(void) {
