@@ -19,6 +19,8 @@ struct fy_pointer {
 
 typedef struct {
     uint64_t offsets[FY_ADDRESS_COUNT];
+    int64_t first_group; /* of this slice of the grid */
+    int64_t groups;
     FY_CALLED_ARGUMENTS given;
 } fy_entry_arguments;
 
@@ -28,8 +30,8 @@ typedef struct {
 FY_KERNEL fy_main(FY_ADDRESSES(FY_MEMORY_PARAMETER) fy_entry_arguments arguments) {
     FY_BEGIN_KERNEL
     fy_work work;
-    work.group = fy_group_id(0);
-    work.groups = fy_group_count(0);
+    work.group = arguments.first_group + (int64_t)fy_group_id(0);
+    work.groups = arguments.groups;
     work.item = fy_local_id(0);
     work.items = fy_local_size(0);
 #if FY_SHARED_BYTES > 0

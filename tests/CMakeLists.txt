@@ -81,6 +81,16 @@ ferry_add_device_suites(pocl core FERRY_TEST_DEVICE=pocl:0 FERRY_TEST_SECOND_DEV
 ferry_add_device_suites(pocl-gpu-shape core
     FERRY_TEST_DEVICE=pocl:0 FERRY_TEST_SECOND_DEVICE=pocl:1 FERRY_KERNEL_SHAPE=gpu)
 
+# The cuts that keep huge jobs within a watchdog's time, made on small ones.
+set(tight FERRY_TEST_DEVICE=pocl:0 FERRY_KERNEL_SHAPE=gpu FERRY_TEST_TIGHT_BOUNDS=1)
+foreach(suite conv matmul)
+    ferry_add_test(tight-bounds.${suite} vendors COMMAND each_${suite} ENVIRONMENT ${tight})
+endforeach()
+foreach(suite fusion linalg reductions sorting sparse)
+    ferry_add_test(tight-bounds.${suite} vendors COMMAND each_${suite}
+        ENVIRONMENT ${tight} FERRY_TEST_SMALL=1)
+endforeach()
+
 # The loops that a processor with AVX2 and a machine with SLEEF would otherwise never run.
 foreach(suite elementwise casts reductions random)
     ferry_add_test(cpu-baseline.${suite} core COMMAND each_${suite}

@@ -76,6 +76,17 @@ typedef struct {
 
 /* ---- The GPU shape ---- */
 
+/* Takes some of the taps (channels, rows and columns) for a run of work-items. Between the parts of
+ * a window, their sums wait in a workspace. */
+typedef struct {
+    conv_problem problem;
+    conv_window_part taps;
+    int64_t first_item;
+    int64_t items;
+    int32_t resumes;
+    int32_t pauses;
+} conv_direct_arguments;
+
 /* Unfolds `positions` outputs of each of `images` images into matrices that have a row for each tap
  * of each channel. */
 typedef struct {

@@ -1,4 +1,4 @@
-/* Convolution and pooling for GPUs, with no workspace: neighbouring work-items take neighbouring
+/* Convolution and pooling for GPUs: neighbouring work-items take neighbouring
  * outputs and read their windows where they lie. The launcher defines CONV_OPERATION, and
  * CONV_FILTERS, the number of filters that share each read of the input. */
 #include "conv/window.h"
@@ -45,15 +45,15 @@ FY_FUNCTION void take_tap(const conv_problem *p, conv_item item, A *results, A v
 #endif
 }
 
-FY_FUNCTION void take_window(const conv_problem *p, conv_item item, A *results,
-                             FY_GLOBAL const T *x, FY_GLOBAL const T *weights) {
+FY_FUNCTION void take_window(const conv_problem *p, conv_window_part part, conv_item item,
+                             A *results, FY_GLOBAL const T *x, FY_GLOBAL const T *weights) {
     const conv_geometry *shape = &p->shape;
     x += item.image * p->x.outer + item.group * shape->group_inputs * p->x.channel;
-    for (int64_t channel = 0; channel < shape->group_inputs; channel++) {
-        for (int i = 0; i < (int)shape->rows.taps; i++) {
+    for (int64_t channel = part.first[0]; channel < part.end[0]; channel++) {
+        for (int i = (int)part.first[1]; i < (int)part.end[1]; i++) {
             int64_t row = conv_position(&shape->rows, item.row, i);
             int64_t taps = channel * p->weights.channel + i * p->weights.row;
-            for (int j = 0; j < (int)shape->columns.taps; j++) {
+            for (int j = (int)part.first[2]; j < (int)part.end[2]; j++) {
                 int64_t column = conv_position(&shape->columns, item.column, j);
                 A value = FY_NAME(conv_neutral)(CONV_OPERATION);
                 if (conv_is_input(shape, row, column))
@@ -66,30 +66,36 @@ FY_FUNCTION void take_window(const conv_problem *p, conv_item item, A *results,
 }
 
 FY_ENTRY(conv_direct_gpu)
-(fy_work work, conv_problem p, FY_GLOBAL T *out, FY_GLOBAL const T *x, FY_GLOBAL const T *weights,
- FY_GLOBAL const T *bias) {
-    const conv_geometry *shape = &p.shape;
-    int64_t plane = shape->rows.output * shape->columns.output;
-    int64_t count = shape->batch * shape->groups * filter_sets(shape) * plane;
-    for (int64_t index = work.group * work.items + work.item; index < count;
-         index += work.groups * work.items) {
-        conv_item item = item_at(shape, index);
-        A results[CONV_FILTERS];
-        FY_UNROLL for (int i = 0; i < CONV_FILTERS; i++) {
-            results[i] = FY_NAME(conv_neutral)(CONV_OPERATION);
-            if (p.has_bias && i < item.filters)
-                results[i] = FY_WIDEN(bias[(item.filter + i) * p.bias_stride]);
-        }
-        take_window(&p, item, results, x, weights);
+(fy_work work, conv_direct_arguments a, FY_GLOBAL T *out, FY_GLOBAL const T *x,
+ FY_GLOBAL const T *weights, FY_GLOBAL const T *bias, FY_GLOBAL A *waiting) {
+    const conv_problem *p = &a.problem;
+    const conv_geometry *shape = &p->shape;
+    int64_t index = work.group * work.items + work.item;
+    if (index >= a.items)
+        return;
+    conv_item item = item_at(shape, a.first_item + index);
+    A results[CONV_FILTERS];
+    FY_UNROLL for (int i = 0; i < CONV_FILTERS; i++) {
+        results[i] = FY_NAME(conv_neutral)(CONV_OPERATION);
+        if (a.resumes)
+            results[i] = waiting[i * a.items + index];
+        else if (p->has_bias && i < item.filters)
+            results[i] = FY_WIDEN(bias[(item.filter + i) * p->bias_stride]);
+    }
+    take_window(p, a.taps, item, results, x, weights);
+    if (a.pauses) {
+        FY_UNROLL for (int i = 0; i < CONV_FILTERS; i++) waiting[i * a.items + index] = results[i];
+        return;
+    }
 #if CONV_OPERATION == CONV_MEAN
-        results[0] /= (A)conv_counted_taps(&shape->rows, item.row, p.operation) *
-                      (A)conv_counted_taps(&shape->columns, item.column, p.operation);
+    results[0] /= (A)conv_counted_taps(&shape->rows, item.row, p->operation) *
+                  (A)conv_counted_taps(&shape->columns, item.column, p->operation);
 #endif
-        int64_t channel = item.image * shape->groups * shape->group_outputs + item.filter;
-        int64_t target = channel * plane + item.row * shape->columns.output + item.column;
-        FY_UNROLL for (int i = 0; i < CONV_FILTERS; i++) {
-            if (i < item.filters)
-                out[target + i * plane] = FY_NARROW(results[i]);
-        }
+    int64_t plane = shape->rows.output * shape->columns.output;
+    int64_t channel = item.image * shape->groups * shape->group_outputs + item.filter;
+    int64_t target = channel * plane + item.row * shape->columns.output + item.column;
+    FY_UNROLL for (int i = 0; i < CONV_FILTERS; i++) {
+        if (i < item.filters)
+            out[target + i * plane] = FY_NARROW(results[i]);
     }
 }

@@ -24,4 +24,10 @@ typedef struct {
     conv_axis columns;
 } conv_geometry;
 
+/* A part of a window: from `first` up to `end` along each of three axes. */
+typedef struct {
+    int64_t first[3];
+    int64_t end[3];
+} conv_window_part;
+
 #endif

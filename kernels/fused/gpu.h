@@ -6,6 +6,9 @@
  * is aligned. Otherwise elements move one at a time. A skeleton that uses vectors defines
  * FY_LANE_COLUMN, the column of `lane` in the vector that begins at `column`. */
 
+/* A launch may be one slice of the grid. */
+#define FY_GROUP ((fy_count_t)a.plan[5] + (fy_count_t)fy_group_id(0))
+
 #define FY_VECTOR_TYPE(n, suffix, access)                                          \
     typedef struct FY_ALIGNED(FY_MIN(16, FY_WIDTH * sizeof(FY_TYPE_OF(suffix)))) { \
         FY_TYPE_OF(suffix) lanes[FY_WIDTH];                                        \

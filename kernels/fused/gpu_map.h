@@ -17,9 +17,8 @@ FY_KERNEL fy_main(FY_KERNEL_PARAMETERS) {
     const int packed = FY_WIDTH > 1 && a.plan[4];
     const fy_count_t spacing = packed ? 1 : vectors_in_row;
     const fy_count_t columns = (fy_count_t)a.shape[FY_RANK - 1];
-    const fy_count_t step = (fy_count_t)fy_group_count(0) * (fy_count_t)fy_local_size(0);
-    fy_count_t vector =
-        (fy_count_t)fy_group_id(0) * (fy_count_t)fy_local_size(0) + (fy_count_t)fy_local_id(0);
+    const fy_count_t step = (fy_count_t)a.plan[2] * (fy_count_t)fy_local_size(0);
+    fy_count_t vector = FY_GROUP * (fy_count_t)fy_local_size(0) + (fy_count_t)fy_local_id(0);
     for (; vector < vectors; vector += step) {
         const fy_count_t row = vector < vectors_in_row ? 0 : vector / vectors_in_row;
         fy_count_t column = (vector - row * vectors_in_row) * (packed ? FY_WIDTH : 1);

@@ -46,8 +46,7 @@ FY_KERNEL fy_main(FY_KERNEL_PARAMETERS) {
     const int first_lane = member * FY_WIDTH;
     const int team_lanes = team_size * FY_WIDTH;
 
-    const fy_count_t task =
-        (fy_count_t)fy_group_id(0) * teams + (across ? item & (teams - 1) : item / team_size);
+    const fy_count_t task = FY_GROUP * teams + (across ? item & (teams - 1) : item / team_size);
     const int active = task < outputs * segments;
     const fy_count_t slow = segments == 1 && !across ? task : task / (across ? outputs : segments);
     const fy_count_t fast = task - slow * (across ? outputs : segments);

@@ -32,7 +32,7 @@ FY_KERNEL fy_main(FY_KERNEL_PARAMETERS) {
     const fy_count_t columns = (fy_count_t)a.shape[FY_RANK - 1];
     const fy_count_t tiles_down = (rows + FY_SIDE - 1) / FY_SIDE;
     const fy_count_t tiles_along = (columns + FY_SIDE - 1) / FY_SIDE;
-    const fy_count_t tile = (fy_count_t)fy_group_id(0);
+    const fy_count_t tile = FY_GROUP;
     const fy_count_t left = tile % tiles_along * FY_SIDE;
     const fy_count_t top = tile / tiles_along % tiles_down * FY_SIDE;
     FY_PLACE_OPERANDS(tile / tiles_along / tiles_down, FY_RANK - 2)

@@ -29,6 +29,20 @@ typedef struct {
     int32_t cholesky; /* else LU */
 } panel_arguments;
 
+/* One column of column-major matrices, from diagonal element `first` down. A task is a candidate
+ * for the pivot, or an element to divide by it. */
+#define LINALG_RIVALS 64 /* that one work-item compares */
+typedef struct {
+    linalg_tasks tasks;
+    int64_t rows; /* of a whole matrix */
+    int64_t matrix_stride;
+    int64_t pivot_stride;
+    int64_t candidate_stride;
+    int64_t first;
+    int64_t rivals;  /* for each matrix, before this round */
+    int64_t winners; /* and after it */
+} column_arguments;
+
 /* An operation on rows `first` to `end` - 1 of b. A task is a strip of the columns of a matrix. */
 typedef struct {
     linalg_tasks tasks;

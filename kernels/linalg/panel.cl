@@ -63,7 +63,7 @@ FY_FUNCTION int FY_NAME(choose_row)(fy_work work, FY_GLOBAL const T *column, pan
     R best = -1;
     int row = j;
     for (int64_t i = j + s.start; i < end; i += s.step) {
-        R size = M(fabs)(REAL_PART(column[i])) + M(fabs)(IMAGINARY_PART(column[i]));
+        R size = FY_NAME(pivot_size)(column[i]);
         if (!(size <= best)) {
             best = size == size ? size : FY_INFINITY;
             row = (int)i;

@@ -37,6 +37,11 @@ FY_FUNCTION int FY_NAME(is_zero)(T x) {
     return REAL_PART(x) == 0 && IMAGINARY_PART(x) == 0;
 }
 
+/* What makes one candidate a better pivot than another. */
+FY_FUNCTION R FY_NAME(pivot_size)(T x) {
+    return M(fabs)(REAL_PART(x)) + M(fabs)(IMAGINARY_PART(x));
+}
+
 FY_FUNCTION T FY_NAME(negated)(T x) {
     return FROM_PARTS(-REAL_PART(x), -IMAGINARY_PART(x));
 }

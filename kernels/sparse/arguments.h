@@ -18,6 +18,9 @@ typedef struct {
     int64_t turns;  /* tiles for a work-item */
     int32_t wide;   /* the keys are i64, not i32 */
     int32_t has_bias;
+    /* A large window takes several launches, between which the sums wait in the result. */
+    conv_window_part taps; /* rows and columns */
+    int64_t resumes;
 } sparse_conv_arguments;
 
 /* A unit is what one sum is made for: a row, or in the first pass a block of entries. */

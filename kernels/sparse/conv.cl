@@ -85,15 +85,15 @@ FY_FUNCTION void FY_NAME(sum_tile)(sparse_conv_arguments a, sparse_tile tile,
                                    const FY_GLOBAL int64_t *starts, const FY_GLOBAL void *keys,
                                    const FY_GLOBAL T *weights, T *UNALIASED sums) {
     const conv_geometry g = a.geometry;
-    const int64_t run = g.columns.dilation == 1 ? g.columns.taps : 1;
+    const int64_t run = g.columns.dilation == 1 ? a.taps.end[1] - a.taps.first[1] : 1;
     const int64_t tap_size = g.group_inputs * g.group_outputs;
     const int64_t left = tile.column * g.columns.stride - g.columns.padding;
     weights += tile.image % g.groups * g.rows.taps * g.columns.taps * tap_size + tile.channel;
-    for (int64_t down = 0; down < g.rows.taps; down++) {
+    for (int64_t down = a.taps.first[0]; down < a.taps.end[0]; down++) {
         const int64_t row = tile.row * g.rows.stride + down * g.rows.dilation - g.rows.padding;
         if (row < 0 || row >= g.rows.input)
             continue;
-        for (int64_t across = 0; across < g.columns.taps; across += run) {
+        for (int64_t across = a.taps.first[1]; across < a.taps.end[1]; across += run) {
             const int64_t column = left + across * g.columns.dilation;
             const FY_GLOBAL T *tap = weights + (down * g.columns.taps + across) * tap_size;
             const int64_t number = tile.image * g.rows.input + row;
@@ -111,8 +111,10 @@ FY_FUNCTION void FY_NAME(store_tile)(sparse_conv_arguments a, sparse_tile tile, 
            tile.column;
     EACH_CHANNEL(j, tile) {
         const T offset = a.has_bias ? bias[channel + j] : 0;
-        for (int column = 0; column < (STRIP > 1 ? tile.columns : 1); column++)
-            out[j * plane + column] = sums[column * tile.channels + j] + offset;
+        for (int column = 0; column < (STRIP > 1 ? tile.columns : 1); column++) {
+            const T before = FY_GPU_SHAPED && a.resumes ? out[j * plane + column] : offset;
+            out[j * plane + column] = sums[column * tile.channels + j] + before;
+        }
     }
 }
 

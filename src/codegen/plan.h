@@ -7,6 +7,11 @@
 /* The most instructions that a GPU's kernel repeats for several elements. */
 #define FYI_SHORT_PROGRAM 32
 
+/* The words of a GPU's plan that the launch fills: the first group of a slice, and for a kernel
+ * with `max_groups`, the groups of the whole grid. */
+#define FYI_FIRST_GROUP_WORD 5
+#define FYI_GROUP_COUNT_WORD 2
+
 typedef enum fyi_skeleton {
     FYI_CPU_MAP,
     FYI_CPU_ALONG,

@@ -1,5 +1,6 @@
 /* From a job to a launch. */
 #include "codegen/plan.h"
+#include "codegen/tiling.h"
 #include "device/queue.h"
 #include "kernel/cache.h"
 
@@ -118,6 +119,11 @@ static fy_status launch(fyi_kernel *kernel, const fyi_job *job, const fyi_plan *
     int64_t groups = plan->team ? fyi_divide_up(plan->tasks * plan->team, group_size) : plan->tasks;
     grid.group_size[0] = (size_t)group_size;
     grid.groups[0] = (size_t)(plan->max_groups ? fyi_min(groups, plan->max_groups) : groups);
+    if (plan->max_groups)
+        words[FYI_GROUP_COUNT_WORD] = grid.groups[0];
+    if (use == FYI_JOB_RUN && plan->variant.skeleton >= FYI_GPU_MAP)
+        return fyi_kernel_launch_in_slices(kernel, &grid, fyi_job_steps(job),
+                                           &words[FYI_FIRST_GROUP_WORD]);
     if (use == FYI_JOB_RUN)
         return fyi_kernel_launch(kernel, &grid);
     if (plan->work_word < 0)

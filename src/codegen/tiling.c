@@ -1,5 +1,7 @@
 #include "codegen/tiling.h"
 
+#include "device/watchdog.h"
+
 /* Shorter rows than the first are packed several to a block, and so are those up to the second if
  * that takes few copies. */
 #define SHORT_ROW 48
@@ -162,6 +164,12 @@ static int64_t bytes_of_element(const fyi_job *job) {
             bytes += (int64_t)fy_dtype_size(operand->dtype);
     }
     return bytes;
+}
+
+double fyi_job_steps(const fyi_job *job) {
+    double each = fyi_steps_of(fyi_job_widest_value(job) > 4 ? FY_F64 : FY_F32);
+    return (double)fyi_job_size(job) * ((double)(cost_of_arithmetic(job) + job->rank) * each +
+                                        (double)bytes_of_element(job) * FYI_STEPS_PER_BYTE);
 }
 
 fyi_tiling fyi_tile(const fy_device *device, fyi_job *job, int block) {

@@ -43,6 +43,9 @@ fyi_tiling fyi_tile(const fy_device *device, fyi_job *job, int block);
 fyi_access fyi_tiled_access(const fyi_job *job, const fyi_tiling *tiling,
                             const fyi_operand *operand);
 
+/* The work of a job, as device/watchdog.h counts it. */
+double fyi_job_steps(const fyi_job *job);
+
 /* Of the views of one buffer that a stencil reads, only the one in front meets new memory. */
 bool fyi_trails_another(const fyi_job *job, const fyi_operand *operand);
 

@@ -21,7 +21,7 @@ typedef struct fyi_conv {
 /* For CPU-shaped devices. It needs under a megabyte for each thread. */
 fy_status fyi_conv_by_patches(const fyi_conv *conv);
 
-/* For GPU-shaped devices. It needs no workspace. */
+/* For GPU-shaped devices. It needs a workspace, of a few megabytes, only for a large window. */
 fy_status fyi_conv_directly(const fyi_conv *conv);
 
 /* For GPU-shaped devices and row-major weights: a matrix product with the unfolded windows, of

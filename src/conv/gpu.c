@@ -1,14 +1,16 @@
 /* Launches the two algorithms for GPUs. */
 #include "conv/algorithms.h"
 
+#include "conv/taps.h"
 #include "kernel/kernel.h"
 #include "ops/matmul.h"
 
 #include <stdio.h>
 
 #define GROUP_SIZE 256
-#define MAX_GROUPS 65536
 #define FILTERS_PER_ITEM 8
+/* For the sums that wait between the parts of a large window. */
+#define DIRECT_WORKSPACE ((int64_t)4 << 20)
 
 /* Unfolding moves each tap of each window twice, which only many filters repay. */
 #define PRODUCT_FILTERS 16
@@ -16,8 +18,9 @@
 #define PRODUCT_COLUMNS 64
 #define PRODUCT_WORKSPACE ((int64_t)256 << 20)
 
-static int64_t groups_for(int64_t items) {
-    return fyi_min(fyi_divide_up(items, GROUP_SIZE), MAX_GROUPS);
+/* That a work-item takes in one launch. */
+static int64_t most_taps(const fy_device *device) {
+    return device->capabilities.item_turns / FILTERS_PER_ITEM;
 }
 
 static int64_t depth_of(const conv_geometry *shape) {
@@ -28,6 +31,23 @@ static int64_t positions_of(const conv_geometry *shape) {
     return shape->rows.output * shape->columns.output;
 }
 
+static fy_status take_windows(fy_device *device, fyi_kernel_call *call, conv_direct_arguments *a,
+                              double tap_steps) {
+    const conv_geometry *shape = &a->problem.shape;
+    const int64_t lengths[] = {shape->group_inputs, shape->rows.taps, shape->columns.taps};
+    FYI_TRY(fyi_kernel_group_size(device, call, &call->group_size));
+    call->groups = fyi_divide_up(a->items, (int64_t)call->group_size);
+    call->steps =
+        (double)a->items * (double)fyi_min(depth_of(shape), most_taps(device)) * tap_steps;
+    a->taps = (conv_window_part){0};
+    while (fyi_conv_next_taps(lengths, most_taps(device), &a->taps)) {
+        a->resumes = !fyi_conv_taps_are_first(&a->taps);
+        a->pauses = !fyi_conv_taps_are_last(lengths, &a->taps);
+        FYI_TRY(fyi_kernel_run(device, call));
+    }
+    return FY_OK;
+}
+
 fy_status fyi_conv_directly(const fyi_conv *conv) {
     const conv_problem *p = &conv->problem;
     int filters = p->shape.group_outputs >= FILTERS_PER_ITEM / 2 ? FILTERS_PER_ITEM : 1;
@@ -36,24 +56,40 @@ fy_status fyi_conv_directly(const fyi_conv *conv) {
              p->operation == CONV_MEAN_OF_INPUTS ? CONV_MEAN : p->operation, filters);
     int64_t items = fy_size(conv->out) / p->shape.group_outputs *
                     fyi_divide_up(p->shape.group_outputs, filters);
+    fy_device *device = fyi_device_of(conv->out);
+    fy_dtype summed = fyi_compute_type(fyi_dtype_of(conv->out));
+    int64_t together = items;
+    const fy_tensor *waiting = conv->out;
+    if (depth_of(&p->shape) > most_taps(device)) {
+        together = fyi_min(items, DIRECT_WORKSPACE / filters / (int64_t)fy_dtype_size(summed));
+        waiting = fyi_empty(conv->operation, device, summed, &(fy_dims){2, {filters, together}});
+        if (!waiting)
+            return fyi_last_failure();
+    }
+    conv_direct_arguments a = {*p};
     fyi_kernel_call call = {.file = "conv/direct_gpu.cl",
                             .entry = "conv_direct_gpu",
                             .dtype = fyi_dtype_of(conv->out),
                             .defines = defines,
-                            FYI_ARGUMENTS(conv_problem, p),
+                            FYI_ARGUMENTS(conv_direct_arguments, &a),
                             .addresses = {fyi_address_of(conv->out), fyi_address_of(conv->x),
-                                          fyi_address_of(conv->weights),
-                                          fyi_address_of(conv->bias)},
-                            .groups = groups_for(items),
+                                          fyi_address_of(conv->weights), fyi_address_of(conv->bias),
+                                          fyi_address_of(waiting)},
                             .group_size = GROUP_SIZE};
-    return fyi_kernel_run(fyi_device_of(conv->out), &call);
+    /* A weight is the same for neighbouring work-items, and so comes from a cache. */
+    double tap_steps = FYI_STEPS_PER_ACCESS + filters * (FYI_STEPS_PER_BYTE + fyi_steps_of(summed));
+    for (; a.first_item < items; a.first_item += together) {
+        a.items = fyi_min(together, items - a.first_item);
+        FYI_TRY(take_windows(device, &call, &a, tap_steps));
+    }
+    return FY_OK;
 }
 
 int64_t fyi_conv_product_workspace(const fy_device *device, const conv_geometry *shape,
                                    fy_dtype dtype) {
     const fyi_capabilities *has = &device->capabilities;
     if (!has->gpu_shaped || shape->group_outputs < PRODUCT_FILTERS ||
-        depth_of(shape) < PRODUCT_DEPTH)
+        depth_of(shape) < PRODUCT_DEPTH || shape->rows.taps * shape->columns.taps > has->item_turns)
         return 0;
     int64_t workspace = fyi_min(PRODUCT_WORKSPACE, (int64_t)(has->max_allocation / 4));
     int64_t windows = workspace / (int64_t)fy_dtype_size(dtype) / shape->groups / depth_of(shape);
@@ -112,8 +148,10 @@ static fy_status unfold_and_multiply(const fyi_conv *conv, const conv_unfold_arg
                             .dtype = fyi_unsigned_type(fy_dtype_size(fyi_dtype_of(matrices))),
                             FYI_ARGUMENTS(conv_unfold_arguments, part),
                             .addresses = {fyi_address_of(matrices), fyi_address_of(conv->x)},
-                            .groups = groups_for(items),
-                            .group_size = GROUP_SIZE};
+                            .groups = fyi_divide_up(items, GROUP_SIZE),
+                            .group_size = GROUP_SIZE,
+                            .steps = (double)(items * shape->rows.taps * shape->columns.taps) * 2 *
+                                     FYI_STEPS_PER_ACCESS};
     FYI_TRY(fyi_kernel_run(fyi_device_of(matrices), &call));
     int64_t group = depth_of(shape) * part->positions;
     stack windows = {{fyi_address_of(matrices), shape->groups * group, part->positions, 1}, group};

@@ -2,6 +2,7 @@
 
 #include "base/dtype.h"
 #include "device/queue.h"
+#include "device/watchdog.h"
 #include "kernel/cache.h"
 #include "memory/pool.h"
 #include "platform/float_mode.h"
@@ -125,8 +126,10 @@ fy_status fyi_device_ready(fy_device *device) {
     fyi_float_mode_enter(&mode);
     fy_status status = device->opened ? FY_OK : device->backend->open(device);
     fyi_float_mode_leave(&mode);
-    if (status == FY_OK && !device->opened)
+    if (status == FY_OK && !device->opened) {
+        fyi_watchdog_set_bounds(device);
         fyi_log(FY_LOG_INFO, "%s: opened %s", device->name, device->identity.name);
+    }
     device->opened = status == FY_OK;
     fyi_unlock(&device->open_mutex);
     return status;

@@ -25,6 +25,9 @@ typedef struct fyi_capabilities {
     int max_memories;      /* that one kernel takes; 0 if only `argument_bytes` limits them */
     uint64_t memory_bytes;
     uint64_t max_allocation;
+    /* Set when the device opens; see device/watchdog.h. */
+    double launch_steps;
+    int64_t item_turns;
 } fyi_capabilities;
 
 typedef enum fyi_family {

@@ -1,5 +1,6 @@
 #include "device/queue.h"
 
+#include "device/watchdog.h"
 #include "memory/pool.h"
 #include "platform/float_mode.h"
 #include "trace/log.h"
@@ -150,7 +151,8 @@ static fy_status attempt(fy_device *device, const char *label, size_t bytes,
 fy_status fyi_queue_submit(fy_device *device, const char *label, fy_status (*start)(void *context),
                            void *context) {
     FYI_TRY(attempt(device, label, 0, start, context));
-    device->counters.launches++;
+    if (++device->counters.launches % FYI_LAUNCHES_PER_BATCH == 0)
+        fyi_watchdog_note(device, device->capabilities.launch_steps);
     return FY_OK;
 }
 

@@ -2,12 +2,15 @@
 #include "fft/lines.h"
 
 #include "device/queue.h"
+#include "device/watchdog.h"
 #include "fft/plans.h"
 #include "fusion/graph.h"
 #include "trace/log.h"
 
 #include <float.h>
 #include <inttypes.h>
+
+#define PASSES 6 /* over memory, in a long transform */
 
 /* Libraries plan, and may compile, for each shape; the built-in kernel serves them all. With fewer
  * elements than this a launch costs more than the arithmetic, so a plan would gain nothing. */
@@ -51,6 +54,8 @@ static fy_status run(const char *operation, fyi_fft_plan *plan, const fy_tensor 
         return fyi_last_failure();
     library_call call = {plan, fyi_address_of(from), fyi_address_of(to), fyi_address_of(workspace)};
     fy_status status = fyi_queue_submit(plan->device, "fft", call_library, &call);
+    if (status == FY_OK)
+        fyi_watchdog_note(plan->device, (double)fy_nbytes(to) * PASSES * FYI_STEPS_PER_BYTE);
     fy_free(workspace);
     return status;
 }

@@ -1,6 +1,7 @@
 #include "kernel/cache.h"
 
 #include "device/queue.h"
+#include "device/watchdog.h"
 #include "kernel/disk.h"
 #include "platform/float_mode.h"
 #include "trace/trace.h"
@@ -12,6 +13,9 @@
 #define BUCKET_COUNT 512
 /* Beyond this many kernels, the one unused for longest is dropped. */
 #define MAX_KERNELS 2048
+/* AMD refuses a grid of 2^32 work-items, and NVIDIA's OpenCL has numbered them wrongly from 2^31.
+ */
+#define MAX_SLICE_ITEMS ((int64_t)1 << 30)
 
 struct fyi_kernel {
     fy_device *device;
@@ -210,6 +214,46 @@ static fy_status start(void *context) {
 
 fy_status fyi_kernel_launch(fyi_kernel *kernel, const fyi_launch *launch) {
     FYI_TRY(fyi_queue_submit(kernel->device, kernel->label, start, &(submission){kernel, launch}));
+    save(kernel, kernel->compiled.handle, true);
+    return FY_OK;
+}
+
+typedef struct slicing {
+    const fyi_kernel *kernel;
+    fyi_launch slice;
+    int64_t groups;
+    int64_t each;
+    double group_steps;
+    uint64_t *first_group;
+} slicing;
+
+/* One submission, so that nothing but a failure stops it midway. Tried again, it goes on from the
+ * slice that failed. */
+static fy_status start_slices(void *context) {
+    slicing *s = context;
+    for (int64_t left; (left = s->groups - (int64_t)*s->first_group) > 0;) {
+        s->slice.groups[0] = (size_t)fyi_min(left, s->each);
+        FYI_TRY(start(&(submission){s->kernel, &s->slice}));
+        fyi_watchdog_note(s->kernel->device, s->group_steps * (double)s->slice.groups[0]);
+        *s->first_group += s->slice.groups[0];
+    }
+    return FY_OK;
+}
+
+fy_status fyi_kernel_launch_in_slices(fyi_kernel *kernel, const fyi_launch *launch, double steps,
+                                      uint64_t *first_group) {
+    const fyi_capabilities *can = &kernel->device->capabilities;
+    int64_t groups = (int64_t)launch->groups[0];
+    int64_t each = MAX_SLICE_ITEMS / (int64_t)launch->group_size[0];
+    if (steps > can->launch_steps) {
+        each = fyi_min(each, fyi_max(1, (int64_t)((double)groups * (can->launch_steps / steps))));
+        /* The units end a slice together if they have as many groups each. */
+        if (each > can->compute_units)
+            each -= each % can->compute_units;
+    }
+    *first_group = 0;
+    slicing s = {kernel, *launch, groups, each, steps / (double)groups, first_group};
+    FYI_TRY(fyi_queue_submit(kernel->device, kernel->label, start_slices, &s));
     save(kernel, kernel->compiled.handle, true);
     return FY_OK;
 }

@@ -28,6 +28,12 @@ size_t fyi_kernel_fit_group(const fyi_kernel *kernel, size_t wanted);
 
 fy_status fyi_kernel_launch(fyi_kernel *kernel, const fyi_launch *launch);
 
+/* Launches a grid of one axis, whose groups are independent and do `steps` of work in all, in as
+ * many slices as the device needs. `first_group` is the word of the arguments that the kernel adds
+ * to its group's number. */
+fy_status fyi_kernel_launch_in_slices(fyi_kernel *kernel, const fyi_launch *launch, double steps,
+                                      uint64_t *first_group);
+
 /* Finishes a kernel that is not to run yet. `idle`, which may be NULL, has the grid of the real
  * launch, NULL memories, and arguments with which the kernel touches nothing. */
 fy_status fyi_kernel_warm_up(fyi_kernel *kernel, const fyi_launch *idle);

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define MAX_ARGUMENT_BYTES 768
+#define USUAL_ITEM_STEPS (16 * FYI_STEPS_PER_ACCESS)
 
 static size_t address_count(const fyi_kernel_call *call) {
     size_t count = 0;
@@ -58,21 +59,25 @@ fy_status fyi_kernel_group_size(fy_device *device, const fyi_kernel_call *call, 
     return FY_OK;
 }
 
+/* The arguments are laid out as in kernels/entry.h. */
 static fy_status launch(fyi_kernel *kernel, const fyi_kernel_call *call) {
     void *memories[FYI_MAX_KERNEL_ADDRESSES];
-    uint64_t words[FYI_MAX_KERNEL_ADDRESSES + MAX_ARGUMENT_BYTES / 8];
+    uint64_t words[FYI_MAX_KERNEL_ADDRESSES + 2 + MAX_ARGUMENT_BYTES / 8];
     size_t count = address_count(call);
     for (size_t i = 0; i < count; i++) {
         memories[i] = call->addresses[i].memory;
         words[i] = call->addresses[i].offset;
     }
-    size_t word_count = count + (call->argument_bytes + 7) / 8;
+    words[count + 1] = (uint64_t)call->groups;
+    size_t word_count = count + 2 + (call->argument_bytes + 7) / 8;
     words[word_count - 1] = 0;
-    memcpy(words + count, call->arguments, call->argument_bytes);
+    memcpy(words + count + 2, call->arguments, call->argument_bytes);
     size_t group_size = fyi_kernel_fit_group(kernel, call->group_size > 0 ? call->group_size : 1);
     fyi_launch grid = {
         memories, count, words, word_count * 8, {(size_t)call->groups, 1, 1}, {group_size, 1, 1}};
-    return fyi_kernel_launch(kernel, &grid);
+    double usual_steps = (double)call->groups * (double)group_size * USUAL_ITEM_STEPS;
+    return fyi_kernel_launch_in_slices(kernel, &grid, call->steps > 0 ? call->steps : usual_steps,
+                                       &words[count]);
 }
 
 typedef struct built_in_call {

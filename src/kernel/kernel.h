@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "device/device.h"
+#include "device/watchdog.h"
 
 #define FYI_MAX_KERNEL_ADDRESSES 8
 
@@ -27,6 +28,8 @@ typedef struct fyi_kernel_call {
     /* 0 for the CPU shape. Otherwise a power of two, halved until the device takes it. */
     size_t group_size;
     size_t local_bytes;
+    /* Of all the groups, as in device/watchdog.h; 0 if a work-item has only a few elements. */
+    double steps;
 } fyi_kernel_call;
 
 #define FYI_ARGUMENTS(type, value) \

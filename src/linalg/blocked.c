@@ -70,6 +70,7 @@ static fy_status run_tasks(const fyi_stack *a, fyi_kernel_call call, linalg_task
         int64_t share = fyi_divide_up(tasks->count, 4 * device->capabilities.compute_units);
         tasks->each = fyi_max(share, fyi_divide_up(CPU_GRAIN, cost + 16));
     }
+    call.steps = (double)tasks->count * (double)cost * FYI_STEPS_PER_ACCESS;
     call.groups = fyi_divide_up(tasks->count, tasks->each * (int64_t)items);
     return fyi_kernel_run(device, &call);
 }
@@ -211,8 +212,45 @@ static fy_status factor_panel(const fyi_stack *a, const fy_tensor *pivots, int64
     FYI_TRY(fyi_kernel_group_size(device_of(a), &call, &items));
     while (g.team < (int64_t)items && g.team < a->rows - first)
         g.team *= 2;
+    call.steps =
+        (double)a->batch * (double)((a->rows - first) * g.width * g.width) * FYI_STEPS_PER_BYTE;
     call.groups = fyi_divide_up(a->batch * g.team, (int64_t)items);
     return fyi_kernel_run(device_of(a), &call);
+}
+
+/* A panel is the work of one group, whose work-items go down it once for each pair of columns. */
+static bool is_too_tall_for_a_panel(const fyi_stack *a, int64_t first) {
+    int64_t turns = (a->rows - first) / GPU_PANEL_GROUP_SIZE * (LINALG_BLOCK * LINALG_BLOCK / 2);
+    return turns > device_of(a)->capabilities.item_turns;
+}
+
+static fy_status factor_column(const fyi_stack *a, const fy_tensor *pivots, int64_t first) {
+    column_arguments g = {.rows = a->rows,
+                          .matrix_stride = a->at.batch_stride,
+                          .pivot_stride = fy_dim(pivots, -1),
+                          .candidate_stride = fyi_divide_up(a->rows - first, LINALG_RIVALS),
+                          .first = first,
+                          .winners = a->rows - first};
+    fy_tensor *candidates = fyi_empty(a->operation, device_of(a), FY_I32,
+                                      &(fy_dims){2, {a->batch, g.candidate_stride}});
+    if (!candidates)
+        return fyi_last_failure();
+    fyi_kernel_call call = {
+        .file = "linalg/column_gpu.cl",
+        .entry = "linalg_choose",
+        FYI_ARGUMENTS(column_arguments, &g),
+        .addresses = {a->at.address, fyi_address_of(pivots), fyi_address_of(candidates)}};
+    while (g.winners > 1) {
+        g.rivals = g.winners;
+        g.winners = fyi_divide_up(g.rivals, LINALG_RIVALS);
+        g.tasks.count = a->batch * g.winners;
+        FYI_TRY(run_tasks(a, call, &g.tasks, LINALG_RIVALS));
+    }
+    fy_free(candidates);
+    call.entry = "linalg_divide";
+    call.addresses[1] = (fyi_address){0};
+    g.tasks.count = a->batch * (a->rows - first - 1);
+    return run_tasks(a, call, &g.tasks, 2);
 }
 
 /* Applies the factored columns to `count` columns from `end` on. */
@@ -228,9 +266,12 @@ static fy_status apply_lu(const fyi_stack *a, const fy_tensor *pivots, int64_t f
 
 static fy_status factor_lu(const fyi_stack *a, const fy_tensor *pivots, int64_t first,
                            int64_t end) {
-    if (end - first <= LINALG_BLOCK)
+    int64_t width = end - first;
+    if (width <= LINALG_BLOCK && !is_too_tall_for_a_panel(a, first))
         return factor_panel(a, pivots, first, end);
-    int64_t middle = first + half_of(end - first);
+    if (width == 1)
+        return factor_column(a, pivots, first);
+    int64_t middle = first + (width <= LINALG_BLOCK ? width / 2 : half_of(width));
     FYI_TRY(factor_lu(a, pivots, first, middle));
     FYI_TRY(apply_lu(a, pivots, first, middle, end - middle));
     FYI_TRY(factor_lu(a, pivots, middle, end));

@@ -136,6 +136,7 @@ static fy_status scatter_in_order(const fy_tensor *x, const fyi_selection *s,
     fyi_kernel_call call = adding ? call_on(x, s, values, &a, "index/add.cl", "scatter_add", true)
                                   : call_on(x, s, values, &a, "index/move.cl", "scatter", false);
     const fyi_capabilities *can = &fyi_device_of(x)->capabilities;
+    call.steps = (double)a.count * 4 * FYI_STEPS_PER_ACCESS;
     if (can->gpu_shaped || a.steps == 1)
         return fyi_run_in_turns(fyi_device_of(x), &call, a.count / a.steps, &a.turns);
     int64_t slab = a.steps * a.inner;

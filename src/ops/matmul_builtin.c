@@ -46,9 +46,11 @@ static void use_kernel(plan *p, const char *file, const char *entry) {
     p->call.entry = entry;
 }
 
-/* Cuts the inner axis into up to `wanted` parts, none much shorter than `shortest`. */
-static void cut_depth(gemm_arguments *g, int64_t wanted, int64_t shortest) {
+/* Cuts the inner axis into up to `wanted` parts, none much shorter than `shortest`, or into more if
+ * one would be longer than `longest`. */
+static void cut_depth(gemm_arguments *g, int64_t wanted, int64_t shortest, int64_t longest) {
     int64_t parts = fyi_max(1, fyi_min(fyi_min(wanted, MAX_PARTS), g->k / shortest));
+    parts = fyi_max(parts, fyi_divide_up(g->k, longest));
     g->span = round_up(fyi_max(1, fyi_divide_up(g->k, parts)), 64);
     g->parts = fyi_max(1, fyi_divide_up(g->k, g->span));
 }
@@ -171,12 +173,14 @@ static void plan_direct_gpu(plan *p) {
     g->team = 1;
     while (!coalesces_alone && g->team < GPU_GROUP_SIZE && 16 * (int64_t)g->team <= g->k)
         g->team *= 2;
-    cut_depth(g, GPU_ITEMS / g->team / tile_count(g, 1, 1), 64 * (int64_t)g->team);
+    cut_depth(g, GPU_ITEMS / g->team / tile_count(g, 1, 1), 64 * (int64_t)g->team,
+              p->device->capabilities.item_turns * g->team);
     cut_tiles(g, 1, 1);
     use_kernel(p, "gemm/direct_gpu.cl", "gemm_direct_gpu");
     p->call.group_size = GPU_GROUP_SIZE;
     p->call.local_bytes = GPU_GROUP_SIZE * fy_dtype_size(fyi_compute_type(p->call.dtype));
-    p->call.groups = fyi_min(fyi_divide_up(g->tasks, GPU_GROUP_SIZE / g->team), MAX_GPU_GROUPS);
+    p->call.groups = fyi_divide_up(g->tasks, GPU_GROUP_SIZE / g->team);
+    p->call.steps = multiplications(g) * (FYI_STEPS_PER_ACCESS + fyi_steps_of(p->call.dtype));
 }
 
 static void lay_out_group(plan *p, int64_t items) {
@@ -190,7 +194,8 @@ static void lay_out_group(plan *p, int64_t items) {
     bool large = items == GPU_GROUP_SIZE && element == 4 && fyi_min(g->m, g->n) >= 128 &&
                  tile_count(g, 128, 128) >= fyi_max(64, p->device->capabilities.compute_units);
     int64_t each = large ? 8 : 4;
-    cut_depth(g, GPU_ITEMS / items / tile_count(g, down * each, across * each), 512);
+    cut_depth(g, GPU_ITEMS / items / tile_count(g, down * each, across * each), 512,
+              p->device->capabilities.item_turns);
     cut_tiles(g, down * each, across * each);
     snprintf(p->defines, sizeof p->defines,
              "#define GEMM_DOWN %d\n#define GEMM_ACROSS %d\n#define GEMM_EACH %d\n", (int)down,
@@ -200,6 +205,8 @@ static void lay_out_group(plan *p, int64_t items) {
     p->call.group_size = (size_t)items;
     p->call.local_bytes = (size_t)lines * GEMM_TILE_DEPTH * element;
     p->call.groups = g->tasks;
+    p->call.steps = (double)g->tasks * (double)(g->tile_rows * g->tile_columns) *
+                    ((double)g->span * fyi_steps_of(p->call.dtype) + FYI_STEPS_PER_ACCESS);
 }
 
 /* The group's size is compiled in, and only the compiled kernel knows its limit. */
@@ -252,7 +259,8 @@ static fy_status run_staged(plan *p) {
                                FYI_ARGUMENTS(gemm_arguments, &last),
                                .addresses = {p->call.addresses[0], fyi_address_of(parts)},
                                .groups = fyi_min(last.tasks, gpu_shaped ? MAX_GPU_GROUPS : threads),
-                               .group_size = gpu_shaped ? 64 : 0};
+                               .group_size = gpu_shaped ? 64 : 0,
+                               .steps = (double)(g->part_stride * g->parts) * FYI_STEPS_PER_ACCESS};
 
     g->staged = true;
     g->c = (gemm_strides){g->m * g->n, g->n, 1};

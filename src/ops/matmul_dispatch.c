@@ -3,6 +3,7 @@
 
 #include "base/dtype.h"
 #include "device/queue.h"
+#include "device/watchdog.h"
 
 /* Multiplications in a product that costs less than a library call. */
 #define TINY_PRODUCT 512.0
@@ -10,6 +11,8 @@
 #define SMALL_PRODUCT (128.0 * 128.0 * 128.0)
 /* From here on, a host BLAS is at least as fast as the built-in kernel. */
 #define LARGE_PRODUCT (1024.0 * 1024.0 * 1024.0)
+/* A product is cut at multiples of this, which keeps the pieces aligned. */
+#define PIECE_MULTIPLE 64
 
 static fyi_matrices transposed(fyi_matrices x) {
     return (fyi_matrices){x.address, x.batch_stride, x.column_stride, x.row_stride};
@@ -102,14 +105,75 @@ static void fold_batch(fyi_gemm *gemm) {
     }
 }
 
+static double steps_of(const fyi_gemm *gemm) {
+    return (double)gemm->batch * (double)gemm->m * (double)gemm->n *
+           ((double)gemm->k * fyi_steps_of(gemm->dtype) + FYI_STEPS_PER_ACCESS);
+}
+
+/* The size to halve, if the product is too much for one launch. The inner axis of f16 and bf16
+ * stays whole, as they are rounded once. */
+static int64_t *size_to_halve(const fyi_capabilities *device, fyi_gemm *gemm) {
+    int64_t *longest = gemm->m >= gemm->n ? &gemm->m : &gemm->n;
+    if (!fyi_is_half(gemm->dtype) && gemm->k > fyi_max(device->item_turns, 2 * PIECE_MULTIPLE))
+        return &gemm->k;
+    if (steps_of(gemm) <= device->launch_steps)
+        return NULL;
+    if (gemm->batch > 1)
+        return &gemm->batch;
+    if (!fyi_is_half(gemm->dtype) && gemm->k > *longest)
+        longest = &gemm->k;
+    return *longest >= 2 * PIECE_MULTIPLE ? longest : NULL;
+}
+
+/* What is left of `whole` after `first`, which is shorter along one axis. */
+static fyi_gemm rest_of(const fyi_gemm *whole, const fyi_gemm *first) {
+    int64_t batch = first->batch % whole->batch;
+    int64_t m = first->m % whole->m;
+    int64_t n = first->n % whole->n;
+    int64_t k = first->k % whole->k;
+    fyi_gemm rest = *whole;
+    rest.batch -= batch;
+    rest.m -= m;
+    rest.n -= n;
+    rest.k -= k;
+    rest.beta = k > 0 ? 1 : whole->beta;
+    fyi_matrices *matrices[] = {&rest.a, &rest.b, &rest.c};
+    const int64_t corners[][2] = {{m, k}, {k, n}, {m, n}};
+    for (size_t i = 0; i < FYI_COUNT(matrices); i++) {
+        fyi_matrices *x = matrices[i];
+        int64_t skipped = batch * x->batch_stride + corners[i][0] * x->row_stride +
+                          corners[i][1] * x->column_stride;
+        x->address.offset += (size_t)skipped * fy_dtype_size(whole->dtype);
+    }
+    return rest;
+}
+
+static fy_status run_by_library(fy_device *device, const fyi_gemm *gemm) {
+    library_call call = {device, *gemm, false};
+    int64_t *size = size_to_halve(&device->capabilities, &call.gemm);
+    if (size) {
+        *size /= 2;
+        if (size != &call.gemm.batch)
+            *size -= *size % PIECE_MULTIPLE;
+        fyi_gemm rest = rest_of(gemm, &call.gemm);
+        FYI_TRY(run_by_library(device, &call.gemm));
+        return run_by_library(device, &rest);
+    }
+    FYI_TRY(fyi_queue_submit(device, "gemm", call_library, &call));
+    if (!call.done)
+        return fyi_gemm_builtin(device, gemm);
+    fyi_watchdog_note(device, steps_of(gemm));
+    return FY_OK;
+}
+
 fy_status fyi_gemm_run(fy_device *device, const fyi_gemm *gemm) {
     if (gemm->batch == 0 || gemm->m == 0 || gemm->n == 0)
         return FY_OK;
     fyi_gemm folded =
         gemm->batch > 1 && gemm->a.batch_stride == 0 ? fyi_gemm_transposed(gemm) : *gemm;
     fold_batch(&folded);
-    library_call call = {device, folded, false};
-    if (normalize(&call.gemm) && fyi_gemm_wants_library(device, &call.gemm))
-        FYI_TRY(fyi_queue_submit(device, "gemm", call_library, &call));
-    return call.done ? FY_OK : fyi_gemm_builtin(device, &folded);
+    fyi_gemm normal = folded;
+    if (normalize(&normal) && fyi_gemm_wants_library(device, &normal))
+        return run_by_library(device, &normal);
+    return fyi_gemm_builtin(device, &folded);
 }

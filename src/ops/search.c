@@ -26,6 +26,9 @@ static fy_status bisect(const char *entry, search_arguments s, size_t local_byte
     s.length = fy_size(sorted);
     s.count = fy_size(values);
     bool gpu_shaped = fyi_device_of(out)->capabilities.gpu_shaped;
+    int probes = 2;
+    for (int64_t left = s.length; left > 1; left /= 2)
+        probes++;
     fyi_kernel_call call = {
         .file = "search/bisect.cl",
         .entry = entry,
@@ -34,7 +37,8 @@ static fy_status bisect(const char *entry, search_arguments s, size_t local_byte
         .addresses = {fyi_address_of(sorted), fyi_address_of(values), fyi_address_of(out)},
         .groups = fyi_divide_up(s.count, s.chunk),
         .group_size = gpu_shaped ? GPU_GROUP_SIZE : 0,
-        .local_bytes = gpu_shaped ? local_bytes : 0};
+        .local_bytes = gpu_shaped ? local_bytes : 0,
+        .steps = (double)s.count * probes * FYI_STEPS_PER_ACCESS};
     return fyi_kernel_run(fyi_device_of(out), &call);
 }
 

@@ -1,5 +1,6 @@
 /* The convolution of binary sparse images. kernels/sparse/conv.cl describes the layouts. */
 #include "conv/shapes.h"
+#include "conv/taps.h"
 #include "kernel/kernel.h"
 #include "sparse/parts.h"
 
@@ -7,6 +8,7 @@
 
 #define CPU_SUMS_PER_GROUP 32768
 #define GPU_GROUP_SIZE 128
+#define GPU_TURNS_PER_ONE 8
 
 /* The positions of the ones, had the channels of each group been the last axis. */
 static fy_tensor *channels_last(const fy_tensor *positions, const conv_geometry *g) {
@@ -64,7 +66,18 @@ static fy_status launch(const fy_tensor *positions, const fy_tensor *weights, co
                                           fyi_address_or(filters, starts),
                                           fyi_address_or(offsets, starts), fyi_address_of(out)}};
     FYI_TRY(share_out(fyi_device_of(out), &call, &a));
-    return fyi_kernel_run(fyi_device_of(out), &call);
+    const int64_t lengths[] = {g->rows.taps, g->columns.taps, 1};
+    int64_t channels = fyi_max(1, g->group_inputs);
+    int64_t most =
+        fyi_max(1, fyi_device_of(out)->capabilities.item_turns / GPU_TURNS_PER_ONE / channels);
+    /* As if every input under a window were a one. */
+    call.steps = (double)fy_size(out) * (double)fyi_min(lengths[0] * lengths[1], most) *
+                 (double)channels * FYI_STEPS_PER_BYTE;
+    while (fyi_conv_next_taps(lengths, most, &a.taps)) {
+        a.resumes = !fyi_conv_taps_are_first(&a.taps);
+        FYI_TRY(fyi_kernel_run(fyi_device_of(out), &call));
+    }
+    return FY_OK;
 }
 
 /* The axes before the channels act as one batch. */

@@ -50,7 +50,8 @@ static fy_status run_pass(sparse_rows_arguments a, const operands *in, const fy_
         .addresses = {fyi_address_of(in->starts), fyi_address_of(in->indices),
                       fyi_address_or(in->values, in->dense), fyi_address_of(in->dense),
                       fyi_address_or(in->partials, in->dense), fyi_address_of(out)},
-        .groups = a.blocks ? a.units : fyi_divide_up(count + a.rows, a.share)};
+        .groups = a.blocks ? a.units : fyi_divide_up(count + a.rows, a.share),
+        .steps = (double)(count + a.units) * (double)a.width * FYI_STEPS_PER_ACCESS};
     if (fyi_device_of(out)->capabilities.gpu_shaped)
         FYI_TRY(shape_for_gpu(fyi_device_of(out), &call, &a, count / a.units));
     return fyi_kernel_run(fyi_device_of(out), &call);

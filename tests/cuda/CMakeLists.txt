@@ -100,7 +100,9 @@ endforeach()
 ferry_add_test(cuda.selftest cuda COMMAND cuda_selftest ENVIRONMENT ${on_stand_in} ${recording})
 ferry_add_device_suites(cuda.stand-in cuda ${on_stand_in} ${recording})
 list(TRANSFORM ferry_device_suites PREPEND cuda.stand-in. OUTPUT_VARIABLE suites)
-list(APPEND suites cuda.selftest)
+ferry_add_test(cuda.tight-bounds cuda COMMAND each_long_loops
+    ENVIRONMENT ${on_stand_in} FERRY_TEST_TIGHT_BOUNDS=1 FERRY_TEST_FILTER=products_*)
+list(APPEND suites cuda.selftest cuda.tight-bounds)
 set_tests_properties(cuda.backend cuda.cublas cuda.cufft cuda.real_nvrtc ${suites} PROPERTIES
     FIXTURES_REQUIRED cuda_run FAIL_REGULAR_EXPRESSION "CUDA rule broken")
 set_tests_properties(cuda.real_nvrtc PROPERTIES DEPENDS "${suites}")

@@ -181,13 +181,23 @@ static void a_barrier_that_some_threads_miss_is_a_fault(void **state) {
     assert_result(run(function, 2, 9, 0), CUDA_ERROR_LAUNCH_FAILED);
 }
 
+static void a_long_loop_meets_the_watchdog(void **state) {
+    use_card(6);
+    CUfunction function =
+        compile(KERNEL "(int *x) { for (int i = 0; i < gridDim.x << 17; i++) x[i % 4] = i; }");
+    CUdeviceptr memory = allocate(4 * sizeof(int));
+    assert_success(run(function, 1, 4, memory));
+    assert_result(run(function, 3, 1, memory), CUDA_ERROR_LAUNCH_TIMEOUT);
+}
+
 int main(void) {
-    setenv("FERRY_STAND_IN_CARDS", "75,75,75,75,75,75", 1);
+    setenv("FERRY_STAND_IN_CARDS", "75,75,75,75,75,75,75", 1);
     const struct CMUnitTest tests[] = {
         TEST(one_element_too_far_is_a_sticky_fault),
         TEST(freeing_under_a_queued_kernel_is_a_fault),
         TEST(a_misaligned_vector_is_a_fault),
         TEST(a_barrier_that_some_threads_miss_is_a_fault),
+        TEST(a_long_loop_meets_the_watchdog),
         TEST(threads_meet_at_barriers_and_share_memory),
         TEST(a_context_is_current_on_one_thread),
         TEST(sizes_and_ranges_are_checked),

@@ -1,6 +1,8 @@
 /* The devices under test, and their counters. */
 #include "support/support.h"
 
+#include "device/device.h"
+
 static fy_device *required_device(const char *name) {
     fy_device *device = fy_device_get(name && *name ? name : "cpu");
     if (!device)
@@ -9,7 +11,12 @@ static fy_device *required_device(const char *name) {
 }
 
 fy_device *test_device(void) {
-    return required_device(getenv("FERRY_TEST_DEVICE"));
+    fy_device *device = required_device(getenv("FERRY_TEST_DEVICE"));
+    if (getenv("FERRY_TEST_TIGHT_BOUNDS") && device->capabilities.item_turns > 256) {
+        device->capabilities.launch_steps = 2e6;
+        device->capabilities.item_turns = 256;
+    }
+    return device;
 }
 
 fy_device *test_second_device(void) {

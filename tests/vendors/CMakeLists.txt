@@ -53,6 +53,11 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND OPENCL_INCLUDE_DIR)
     ferry_add_test(vendors.quirks vendors COMMAND vendors_quirks
         ENVIRONMENT ${icd} FERRY_TEST_ICD=apple,nvidia,amd,intel)
 
+    add_program(large_jobs)
+    ferry_add_test(vendors.large_jobs vendors COMMAND vendors_large_jobs
+        ENVIRONMENT ${icd} FERRY_TEST_ICD=instinct FERRY_TEST_ICD_DRY_RUN=1 FERRY_TEST_DEVICE=rocm
+                    FERRY_CLBLAST_LIBRARY=none)
+
     add_library(pixel_wrapper MODULE pixel_wrapper.c)
     target_link_libraries(pixel_wrapper PRIVATE ferry_warnings ${CMAKE_DL_LIBS})
     ferry_add_test(vendors.pixel vendors COMMAND vendors_quirks

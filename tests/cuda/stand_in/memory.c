@@ -241,12 +241,14 @@ static void check_byte(uintptr_t address) {
 
 /* Kernels are compiled so that they call these before each access. device_code.hpp gives the
  * compiler's calls these names, apart from those of a sanitizer in the test itself. */
-#define ACCESS_CHECK(name, parameters, bytes) \
-    void stand_in_##name parameters;          \
-    void stand_in_##name parameters {         \
-        check_byte(address);                  \
-        if ((bytes) > 1)                      \
-            check_byte(address + (bytes)-1);  \
+#define ACCESS_CHECK(name, parameters, bytes)         \
+    void stand_in_##name parameters;                  \
+    void stand_in_##name parameters {                 \
+        check_byte(address);                          \
+        if (address - (uintptr_t)arena < ARENA_BYTES) \
+            count_access(address);                    \
+        if ((bytes) > 1)                              \
+            check_byte(address + (bytes)-1);          \
     }
 ACCESS_CHECK(access1, (uintptr_t address), 1)
 ACCESS_CHECK(access2, (uintptr_t address), 2)

@@ -18,6 +18,8 @@
 #define MAX_KERNEL_THREADS 896 /* as if registers ran short */
 #define MAX_SHARED_BYTES 49152
 #define MAX_PARAMETER_BYTES 4096
+/* The watchdog. One after another, these would take a busy GPU a good part of its 2 s. */
+#define MAX_THREAD_ACCESSES (1 << 18)
 
 /* A card and its primary context. */
 struct CUctx_st {
@@ -108,6 +110,7 @@ CUresult run_grid(const stand_in_kernel *kernel, void **parameters, stand_in_ind
                   stand_in_index block);
 /* Ends the running kernel. */
 _Noreturn void kernel_fault(CUresult code, const char *what, uintptr_t address);
+void count_access(uintptr_t address);
 
 /* ---- nvrtc.c ---- */
 

@@ -15,6 +15,7 @@ typedef struct fiber {
     void *jump[5];
     bool made;
     stand_in_index thread;
+    long accesses; /* of that thread, to global memory */
 } fiber;
 
 static void barrier(void);
@@ -60,6 +61,7 @@ static void fiber_main(void) {
         while (block.started < block.thread_count) {
             running->thread = index_of(block.started++, stand_in_state.block_size);
             stand_in_state.thread = running->thread;
+            running->accesses = 0;
             block.kernel->run(block.parameters);
         }
         switch_fiber(running, &scheduler);
@@ -100,6 +102,11 @@ void kernel_fault(CUresult code, const char *what, uintptr_t address) {
     block.fault = rule_broken(code, "%s at %#zx, by thread %u of block %u", what, (size_t)address,
                               stand_in_state.thread.x, stand_in_state.block.x);
     jump_to(&scheduler);
+}
+
+void count_access(uintptr_t address) {
+    if (++running->accesses > MAX_THREAD_ACCESSES)
+        kernel_fault(CUDA_ERROR_LAUNCH_TIMEOUT, "the watchdog ended a long loop", address);
 }
 
 static CUresult run_block(void) {
