@@ -25,9 +25,10 @@ static void add_presumed_place(fyi_text *text, const char *source, long line) {
     const char *name = "generated\"";
     long first = 1;
     for (long at = 1; source && at < line; at++) {
-        if (strncmp(source, "#line 1 \"", 9) == 0) {
-            name = source + 9;
-            first = at + 1;
+        if (strncmp(source, "#line ", 6) == 0) {
+            char *rest;
+            first = at + 2 - strtol(source + 6, &rest, 10);
+            name = strncmp(rest, " \"", 2) == 0 ? rest + 2 : name;
         }
         source = strchr(source, '\n');
         source = source ? source + 1 : NULL;

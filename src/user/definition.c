@@ -42,8 +42,7 @@ static fy_status read_type(const fy_kernel *kernel, const char *words, fyi_user_
 }
 
 static bool is_name(fyi_token token) {
-    return fyi_token_is_word(token) && token.length < FYI_NAME_BYTES &&
-           !(token.text[0] >= '0' && token.text[0] <= '9');
+    return fyi_token_is_word(token) && token.length < FYI_NAME_BYTES && !fyi_token_is_number(token);
 }
 
 static fy_status check_name(const fy_kernel *kernel, const char *name) {
@@ -136,7 +135,8 @@ static fy_status define(fy_kernel *kernel, const char *parameters, const fy_redu
     FYI_TRY(read_parameters(kernel, parameters));
     if (kernel->kind == FYI_USER_REDUCTION)
         FYI_TRY(read_result(kernel, text->type));
-    return fyi_user_read_body(kernel, text->map);
+    FYI_TRY(fyi_user_read_body(kernel, text->map));
+    return fyi_user_guard_divisions(kernel);
 }
 
 static fy_kernel *make(const char *operation, fyi_user_kind kind, const char *parameters,

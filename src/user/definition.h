@@ -42,6 +42,7 @@ struct fy_kernel {
     fyi_user_type result; /* of a reduction */
     bool uses_i;          /* besides as the subscript of an element */
     bool has_loop;
+    bool divides;  /* its text needs user_division.h */
     fyi_text body; /* or the map; rewritten, line for line */
     fyi_text preamble;
     fyi_text combine;
@@ -53,15 +54,20 @@ struct fy_kernel {
 typedef struct fyi_token {
     const char *text;
     size_t length;
+    bool starts_line;
 } fyi_token;
 
 fyi_token fyi_token_first(const char *text);
 fyi_token fyi_token_next(fyi_token token);
 bool fyi_token_is_word(fyi_token token);
+bool fyi_token_is_number(fyi_token token);
 /* Whether it is one of the tokens in a list separated by spaces. */
 bool fyi_token_is(fyi_token token, const char *list);
 
 /* Finds out how the body uses each parameter, and sets the kernel's rewritten body. */
 fy_status fyi_user_read_body(fy_kernel *kernel, const char *body);
+
+/* Rewrites all the kernel's text so that no integer division traps. */
+fy_status fyi_user_guard_divisions(fy_kernel *kernel);
 
 #endif

@@ -7,11 +7,28 @@ static bool is_word_character(char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
 }
 
-static const char *skip_blanks(const char *at) {
+static bool begins_number(const char *at) {
+    at += *at == '.';
+    return *at >= '0' && *at <= '9';
+}
+
+/* The length of a backslash and the end of its line, which join two lines; else 0. */
+static size_t splice_length(const char *at) {
+    size_t length = *at == '\\' ? 1 + strspn(at + 1, " \t\r") : 0;
+    return length > 0 && at[length] == '\n' ? length + 1 : 0;
+}
+
+static const char *skip_blanks(const char *at, bool *starts_line) {
     for (;;) {
-        at += strspn(at, " \t\r\n\f\v");
-        if (at[0] == '/' && at[1] == '/') {
-            at += strcspn(at, "\n");
+        at += strspn(at, " \t\r\f\v");
+        if (*at == '\n') {
+            *starts_line = true;
+            at++;
+        } else if (splice_length(at) > 0) {
+            at += splice_length(at);
+        } else if (at[0] == '/' && at[1] == '/') {
+            while (*at && *at != '\n')
+                at += fyi_max((int64_t)splice_length(at), 1);
         } else if (at[0] == '/' && at[1] == '*') {
             const char *end = strstr(at + 2, "*/");
             at = end ? end + 2 : at + strlen(at);
@@ -21,27 +38,38 @@ static const char *skip_blanks(const char *at) {
     }
 }
 
+static size_t number_length(const char *at) {
+    size_t length = 1;
+    while (is_word_character(at[length]) || at[length] == '.' ||
+           ((at[length] == '+' || at[length] == '-') && strchr("eEpP", at[length - 1])))
+        length++;
+    return length;
+}
+
 static size_t length_of(const char *at) {
+    if (begins_number(at))
+        return number_length(at);
     size_t length = 0;
     while (is_word_character(at[length]))
         length++;
     if (length > 0 || !*at)
         return length;
     if (*at == '"' || *at == '\'') {
-        for (length = 1; at[length] && at[length] != *at; length++)
+        for (length = 1; at[length] && at[length] != *at && at[length] != '\n'; length++)
             length += at[length] == '\\' && at[length + 1];
-        return length + (at[length] != '\0');
+        return length + (at[length] == *at);
     }
     if (strchr("<>", at[0]) && at[1] == at[0])
         return at[2] == '=' ? 3 : 2;
-    bool doubled = strchr("+-&|", at[0]) && at[1] == at[0];
+    bool doubled = strchr("+-&|#", at[0]) && at[1] == at[0];
     bool with_equals = strchr("+-*/%&|^<>=!", at[0]) && at[1] == '=';
     return doubled || with_equals || (at[0] == '-' && at[1] == '>') ? 2 : 1;
 }
 
 fyi_token fyi_token_first(const char *text) {
-    text = skip_blanks(text);
-    return (fyi_token){text, length_of(text)};
+    bool starts_line = false;
+    text = skip_blanks(text, &starts_line);
+    return (fyi_token){text, length_of(text), starts_line};
 }
 
 fyi_token fyi_token_next(fyi_token token) {
@@ -50,6 +78,10 @@ fyi_token fyi_token_next(fyi_token token) {
 
 bool fyi_token_is_word(fyi_token token) {
     return token.length > 0 && is_word_character(token.text[0]);
+}
+
+bool fyi_token_is_number(fyi_token token) {
+    return token.length > 0 && begins_number(token.text);
 }
 
 bool fyi_token_is(fyi_token token, const char *list) {
