@@ -2,6 +2,7 @@
  * declared const, so a write that goes unnoticed here is a compile error and not a lost result. */
 #include "user/definition.h"
 
+#include <limits.h>
 #include <string.h>
 
 #define ASSIGNMENTS "= += -= *= /= %= &= |= ^= <<= >>= ++ --"
@@ -10,6 +11,7 @@ typedef struct cursor {
     fyi_token token;
     fyi_token previous;
     fyi_token earlier;
+    bool is_addressed; /* by an `&` that may follow a cast, and may precede parentheses */
 } cursor;
 
 static cursor begin(const char *body) {
@@ -17,7 +19,12 @@ static cursor begin(const char *body) {
 }
 
 static void advance(cursor *at) {
-    *at = (cursor){fyi_token_next(at->token), at->token, at->previous};
+    bool after_value = fyi_token_is_word(at->previous) || fyi_token_is(at->previous, "]") ||
+                       (fyi_token_is(at->previous, ")") && !fyi_token_is(at->earlier, "*"));
+    bool is_addressed = fyi_token_is(at->token, "&")
+                            ? !after_value
+                            : fyi_token_is(at->token, "(") && at->is_addressed;
+    *at = (cursor){fyi_token_next(at->token), at->token, at->previous, is_addressed};
 }
 
 /* The tensor that the token names; NULL if it is something else, or only has its size taken. */
@@ -45,6 +52,7 @@ static bool is_subscript_i(fyi_token open) {
            fyi_token_is(fyi_token_next(inside), "]");
 }
 
+/* `&x[k]`, which may point just past the end. */
 static bool takes_address(const cursor *at) {
     return fyi_token_is(at->previous, "&") && !fyi_token_is_word(at->earlier) &&
            !fyi_token_is(at->earlier, ") ]");
@@ -56,7 +64,7 @@ static bool is_changed(const cursor *at, fyi_token last) {
     while (fyi_token_is(after, "."))
         after = fyi_token_next(fyi_token_next(after));
     return fyi_token_is(after, ASSIGNMENTS) || fyi_token_is(at->previous, "++ --") ||
-           takes_address(at);
+           at->is_addressed;
 }
 
 /* `certain` says that a statement which begins here runs for every element. */
@@ -75,12 +83,35 @@ static void note_use(fyi_parameter *tensor, const cursor *at, bool certain, bool
         tensor->is_replaced = *in_replacement = true;
 }
 
-static fy_status find_uses(fy_kernel *kernel, const char *body) {
+/* Notes whether the text's macros use i, and lists those that take an address. */
+static void read_macros(fy_kernel *kernel, const char *text, fyi_text *addressing) {
+    fyi_token macro = {0};
+    for (cursor at = begin(text); at.token.length > 0 && !addressing->failed; advance(&at)) {
+        if (fyi_token_is(at.earlier, "#") && fyi_token_is(at.previous, "define"))
+            macro = at.token;
+        else if (at.token.starts_line)
+            macro.length = 0;
+        if (macro.length == 0)
+            continue;
+        kernel->uses_i |= fyi_token_is(at.token, "i");
+        if ((at.is_addressed || fyi_token_is(at.token, addressing->data)) &&
+            !fyi_token_is(macro, addressing->data))
+            fyi_text_add(addressing, "%.*s ", (int)macro.length, macro.text);
+    }
+}
+
+static fy_status find_uses(fy_kernel *kernel, const char *body, const char *addressing) {
+    int macro_depth = INT_MAX; /* of the arguments of a macro that takes an address */
     bool in_replacement[FYI_MAX_PARAMETERS] = {false};
     bool may_skip = strstr(kernel->preamble.data, "#") != NULL;
     int depth = 0;
     for (cursor at = begin(body); at.token.length > 0; advance(&at)) {
         fyi_parameter *tensor = tensor_at(kernel, &at);
+        if (depth < macro_depth && !fyi_token_is(at.previous, addressing))
+            macro_depth = INT_MAX;
+        if (depth < macro_depth && fyi_token_is(at.token, addressing))
+            macro_depth = depth + 1;
+        at.is_addressed |= depth == macro_depth && fyi_token_is(at.previous, "( ,");
         if (tensor)
             note_use(tensor, &at, depth == 0 && !may_skip,
                      &in_replacement[tensor - kernel->parameters]);
@@ -144,7 +175,13 @@ static void rewrite(fy_kernel *kernel, cursor *at, const char *from, const char 
 }
 
 fy_status fyi_user_read_body(fy_kernel *kernel, const char *body) {
-    FYI_TRY(find_uses(kernel, body));
+    fyi_text addressing = {0};
+    fyi_text_append(&addressing, "", 0);
+    read_macros(kernel, kernel->preamble.data, &addressing);
+    read_macros(kernel, body, &addressing);
+    fy_status status = addressing.failed ? FY_ERR_MEMORY : find_uses(kernel, body, addressing.data);
+    fyi_text_free(&addressing);
+    FYI_TRY(status);
     bool writes = false;
     for (int i = 0; i < kernel->count; i++) {
         fyi_parameter *parameter = &kernel->parameters[i];

@@ -3,6 +3,8 @@
 
 #include "tensor/pin.h"
 
+#include <ferry/elementwise.h>
+
 static fy_status check_role(const fy_kernel *kernel, const fyi_parameter *parameter,
                             const fy_tensor *given) {
     if (parameter->is_tensor != (fyi_storage_of(given) != NULL))
@@ -130,16 +132,25 @@ static fy_status take_input(fyi_call *call, const fyi_parameter *parameter,
     return argument->source ? FY_OK : fyi_last_failure();
 }
 
-static fy_tensor *target_for(const fyi_call *call, int index) {
+/* An output that may overlap an earlier one is written apart. What it leaves alone must not then
+ * undo the other's writes. */
+static fy_status take_output(fyi_call *call, int index) {
     const fyi_parameter *parameter = &call->kernel->parameters[index];
-    fy_tensor *x = call->arguments[index].given;
+    fyi_argument *argument = &call->arguments[index];
+    fy_tensor *x = argument->given;
+    fy_dtype dtype = fy_dtype_of(x);
+    fy_dtype stored = parameter->is_array ? fyi_array_type(parameter, dtype) : dtype;
     bool shared = meets_output(call, index, x, true);
-    if (!parameter->is_array)
-        return shared ? fyi_empty(call->kernel->name, fyi_device_of(x), fyi_dtype_of(x),
-                                  fyi_shape_of(x))
-                      : x;
-    fy_dtype stored = fyi_array_type(parameter, fyi_dtype_of(x));
-    return shared || stored != fyi_dtype_of(x) || !fy_is_contiguous(x) ? fy_astype(x, stored) : x;
+    if (shared && (parameter->is_array || !parameter->is_replaced) &&
+        !(argument->before = fy_astype(x, stored)))
+        return fyi_last_failure();
+    if (parameter->is_array)
+        argument->target =
+            shared || stored != dtype || !fy_is_contiguous(x) ? fy_astype(x, stored) : x;
+    else
+        argument->target =
+            shared ? fyi_empty(call->kernel->name, call->device, dtype, fyi_shape_of(x)) : x;
+    return argument->target ? FY_OK : fyi_last_failure();
 }
 
 static fy_status take_argument(fyi_call *call, int index) {
@@ -154,9 +165,7 @@ static fy_status take_argument(fyi_call *call, int index) {
     }
     if (!parameter->is_output || !(parameter->is_array || parameter->is_replaced))
         FYI_TRY(take_input(call, parameter, argument));
-    if (parameter->is_output && !(argument->target = target_for(call, index)))
-        return fyi_last_failure();
-    return FY_OK;
+    return parameter->is_output ? take_output(call, index) : FY_OK;
 }
 
 /* Outputs are opened in order of address, so that two threads cannot each wait for the other. */
@@ -185,6 +194,25 @@ fy_status fyi_call_begin(fyi_call *call) {
     return FY_OK;
 }
 
+static fy_tensor *bits_differ(const fy_tensor *a, const fy_tensor *b) {
+    fy_dtype dtype = fy_dtype_of(a);
+    if (fyi_kind_of(dtype) == FYI_KIND_COMPLEX)
+        return fy_logical_or(bits_differ(fy_real(a), fy_real(b)),
+                             bits_differ(fy_imag(a), fy_imag(b)));
+    if (!fyi_is_inexact(dtype))
+        return fy_not_equal(a, b);
+    fy_dtype bits = fyi_is_half(dtype) ? FY_U16 : dtype == FY_F32 ? FY_U32 : FY_U64;
+    return fy_not_equal(fyi_reinterpret(a, bits), fyi_reinterpret(b, bits));
+}
+
+static fy_status assign_stand_in(const fyi_argument *argument) {
+    const fy_tensor *values = argument->target;
+    if (argument->before)
+        values = fy_where(bits_differ(values, argument->before), fy_astype(values, argument->dtype),
+                          argument->given);
+    return fy_assign(argument->given, values);
+}
+
 fy_status fyi_call_end(fyi_call *call, fy_status status) {
     for (int i = 0; i < call->kernel->count; i++) {
         fyi_argument *argument = &call->arguments[i];
@@ -197,7 +225,7 @@ fy_status fyi_call_end(fyi_call *call, fy_status status) {
     for (int i = 0; i < call->kernel->count && status == FY_OK; i++) {
         const fyi_argument *argument = &call->arguments[i];
         if (argument->target && argument->target != argument->given)
-            status = fy_assign(argument->given, argument->target);
+            status = assign_stand_in(argument);
     }
     return status;
 }
@@ -209,10 +237,13 @@ uint32_t fyi_call_types(const fyi_call *call) {
     return dtypes;
 }
 
+/* A job does not tell which arguments share a load, but their values do. */
 void fyi_call_write_key(fyi_text *key, const fyi_call *call) {
-    char facts[FYI_MAX_PARAMETERS + 2] = {'U', (char)call->stage};
-    for (int i = 0; i < call->kernel->count; i++)
-        facts[i + 2] = (char)call->arguments[i].dtype;
+    char facts[2 * FYI_MAX_PARAMETERS + 2] = {'U', (char)call->stage};
+    for (int i = 0; i < call->kernel->count; i++) {
+        facts[2 * i + 2] = (char)call->arguments[i].dtype;
+        facts[2 * i + 3] = (char)(call->stage == FYI_STAGE_BODY ? call->arguments[i].value : 0);
+    }
     fyi_text_append(key, facts, sizeof facts);
     fyi_text_append(key, call->kernel->key.data, call->kernel->key.length);
 }

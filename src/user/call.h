@@ -11,6 +11,7 @@ typedef struct fyi_argument {
     fy_dtype dtype;
     fy_tensor *source; /* an array, or the elements that are read; NULL if none are */
     fy_tensor *target; /* of an output: `given`, or a stand-in that is assigned to it afterwards */
+    fy_tensor *before; /* a stand-in's first values, if only those that change are assigned */
     fyi_node *leaf;    /* reads the source's elements, so that a write leaves them alone */
     bool is_writing;
     int value;  /* in the job: the load or the scalar; for an array its offset, then its size */

@@ -119,7 +119,8 @@ static void add_arguments(pass *p, fyi_call *call) {
     }
 }
 
-/* Loads come first, so each one's value is also its operand. */
+/* Loads come first, so each one's value is also its operand. Arguments that read the same elements
+ * have one leaf, and so share a load. */
 static void begin_pass(pass *p, fyi_call *call, const fy_dims *shape) {
     const fy_kernel *kernel = call->kernel;
     p->custom = (fyi_custom){.label = kernel->name,
@@ -133,9 +134,11 @@ static void begin_pass(pass *p, fyi_call *call, const fy_dims *shape) {
     fyi_walk_begin(&walk);
     fyi_graph_lock(call->device);
     for (int i = 0; i < kernel->count && call->stage != FYI_STAGE_IDENTITY; i++) {
-        call->arguments[i].value = walk.count;
-        if (call->arguments[i].leaf && (call->stage == FYI_STAGE_BODY || i == 0))
-            fyi_walk_add(&walk, call->runner, call->arguments[i].leaf, shape->count, 0);
+        fyi_argument *argument = &call->arguments[i];
+        if (!argument->leaf || (call->stage == FYI_STAGE_PARTIAL && i > 0))
+            continue;
+        fyi_walk_add(&walk, call->runner, argument->leaf, shape->count, 0);
+        argument->value = argument->leaf->slot;
     }
     fyi_walk_to_job(&walk, shape, &p->job, &p->claims);
     fyi_graph_unlock(call->device);
