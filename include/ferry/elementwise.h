@@ -39,6 +39,8 @@ FY_API fy_tensor *fy_pow(const fy_tensor *a, const fy_tensor *b);
 /* A NaN in any operand gives NaN. */
 FY_API fy_tensor *fy_maximum(const fy_tensor *a, const fy_tensor *b);
 FY_API fy_tensor *fy_minimum(const fy_tensor *a, const fy_tensor *b);
+
+/* A weak integer bound may lie beyond the type on its own side: a u8 can be clipped to 300. */
 FY_API fy_tensor *fy_clip(const fy_tensor *x, const fy_tensor *low, const fy_tensor *high);
 
 /* Rounding keeps the type. fy_round takes halves to the even neighbour. */
@@ -87,7 +89,9 @@ FY_API fy_tensor *fy_conj(const fy_tensor *x);
 /* real + imaginary * i, from two real tensors. */
 FY_API fy_tensor *fy_make_complex(const fy_tensor *real, const fy_tensor *imaginary);
 
-/* Comparisons and tests, which give bool. Complex numbers have no order. */
+/* Comparisons and tests, which give bool. Integers are compared exactly with floats and with each
+ * other, whatever their types, weak ones included. A weak float first takes the type of a float
+ * tensor. Complex numbers have no order. */
 FY_API fy_tensor *fy_equal(const fy_tensor *a, const fy_tensor *b);
 FY_API fy_tensor *fy_not_equal(const fy_tensor *a, const fy_tensor *b);
 FY_API fy_tensor *fy_less(const fy_tensor *a, const fy_tensor *b);

@@ -16,12 +16,12 @@ typedef struct fy_searchsorted_options {
 } fy_searchsorted_options;
 
 /* For each of `values`, the position at which it would go into the 1-d `sorted`, which ascends as
- * fy_sort leaves it. The two are compared in their common type, which may not be complex. */
+ * fy_sort leaves it. The two are compared as by fy_less. */
 FY_API fy_tensor *fy_searchsorted(const fy_tensor *sorted, const fy_tensor *values,
                                   const fy_searchsorted_options *options);
 
 /* Whether each element of `x` equals some element of `set`, or with `invert` whether it equals
- * none. The two have any shapes, and are compared in their common type. NaN equals nothing. */
+ * none. The two have any shapes, and are compared as by fy_equal. NaN equals nothing. */
 FY_API fy_tensor *fy_isin(const fy_tensor *x, const fy_tensor *set, bool invert);
 
 /* The coordinates of the non-zero elements in row-major order, with shape (rank, count): row i is
@@ -44,14 +44,14 @@ FY_API fy_status fy_unique_all(const fy_tensor *x, fy_tensor **values, fy_tensor
 
 /* How many elements of `x` lie in each bin between the 1-d `edges`, which must not descend or be
  * NaN. A bin includes its lower edge, and the last one its upper edge too; NaN and whatever lies
- * outside is not counted. The two are compared in their common type, which may not be complex.
+ * outside is not counted. The two are compared as by fy_less.
  * Waits for the check of the edges. */
 FY_API fy_tensor *fy_histogram_by_edges(const fy_tensor *x, const fy_tensor *edges);
 
 /* The same for `bins` equal bins, whose `bins` + 1 edges are returned too. `range` points to the
  * lowest and the highest edge, which must be finite. If it is NULL they are the extremes of `x`,
  * which waits. A range of no width is widened by 0.5 each way. The edges are f32 for f16, bf16 and
- * f32, and otherwise f64 where the device has it. */
+ * f32, and otherwise f64 where the device has it. Integers are always counted by f64 edges. */
 FY_API fy_status fy_histogram(const fy_tensor *x, int64_t bins, const double *range,
                               fy_tensor **counts, fy_tensor **edges);
 

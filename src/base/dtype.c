@@ -130,6 +130,23 @@ fy_status fyi_check_cast(const char *operation, fy_dtype from, fy_dtype to) {
                     fy_dtype_name(from), fy_dtype_name(to));
 }
 
+int fyi_digits_of(fy_dtype dtype) {
+    switch (fyi_real_type(dtype)) {
+    case FY_BOOL:
+        return 1;
+    case FY_F16:
+        return 11;
+    case FY_BF16:
+        return 8;
+    case FY_F32:
+        return 24;
+    case FY_F64:
+        return 53;
+    default:
+        return 8 * (int)types[dtype].size - (fyi_kind_of(dtype) == FYI_KIND_SIGNED);
+    }
+}
+
 fyi_number fyi_number_highest(fy_dtype dtype) {
     fyi_number number = {.kind = fyi_kind_of(dtype), .integer = 1, .real = (double)INFINITY};
     if (fyi_is_integer(dtype))

@@ -43,6 +43,8 @@ fy_dtype fyi_compute_type(fy_dtype dtype); /* f32 for f16 and bf16, else itself 
 fy_dtype fyi_real_type(fy_dtype dtype);    /* the type of a complex number's parts, else itself */
 fy_dtype fyi_complex_type(fy_dtype real);  /* c128 for f64 and c128, else c64 */
 fy_dtype fyi_unsigned_type(size_t bytes);  /* of 1, 2, 4 or 8 bytes */
+/* The bits of an integer's magnitude, or of a float's significand. */
+int fyi_digits_of(fy_dtype dtype);
 
 /* Checks a caller's type, and replaces FY_DEFAULT_TYPE with the default float. */
 fy_status fyi_dtype_resolve(const char *operation, fy_dtype *dtype);
@@ -71,6 +73,23 @@ fyi_number fyi_number_from(fy_dtype dtype, const void *element);
 
 /* Converts by the rules of fy_astype; a complex number gives its real part to a real type. */
 fyi_element fyi_number_as(const fyi_number *number, fy_dtype dtype);
+
+typedef enum fyi_relation {
+    FYI_BELOW,
+    FYI_SAME,
+    FYI_ABOVE,
+    FYI_UNORDERED
+} fyi_relation;
+
+/* These three take neither complex numbers nor complex types. */
+
+/* Where `a` lies beside `b`, exactly. */
+fyi_relation fyi_number_compare(const fyi_number *a, const fyi_number *b);
+
+/* A value of the type with no other between it and the number; 0 for NaN as an integer. */
+fyi_number fyi_number_neighbour(const fyi_number *number, fy_dtype dtype);
+
+bool fyi_number_is_value_of(const fyi_number *number, fy_dtype dtype);
 
 /* Fails if an integer is outside the range of an integer type. */
 fy_status fyi_number_check_fits(const char *operation, const fyi_number *number, fy_dtype dtype);

@@ -3,6 +3,8 @@
 #include "base/kernel_math.h"
 #include "platform/float_mode.h"
 
+#include <math.h>
+
 fyi_number fyi_number_from(fy_dtype dtype, const void *element) {
     fyi_number number = {.kind = fyi_kind_of(dtype)};
     fyi_float_mode mode;
@@ -46,4 +48,55 @@ fyi_element fyi_number_as(const fyi_number *number, fy_dtype dtype) {
     }
     fyi_float_mode_leave(&mode);
     return element;
+}
+
+static bool is_negative(const fyi_number *integer) {
+    return integer->kind == FYI_KIND_SIGNED && (int64_t)integer->integer < 0;
+}
+
+#define RELATION(a, b) \
+    ((a) < (b) ? FYI_BELOW : (a) > (b) ? FYI_ABOVE : (a) == (b) ? FYI_SAME : FYI_UNORDERED)
+
+static fyi_relation compare_integers(const fyi_number *a, const fyi_number *b) {
+    if (is_negative(a) != is_negative(b))
+        return is_negative(a) ? FYI_BELOW : FYI_ABOVE;
+    return RELATION(a->integer, b->integer);
+}
+
+static fyi_relation compare_with_real(const fyi_number *a, double b) {
+    if (a->kind == FYI_KIND_REAL)
+        return RELATION(a->real, b);
+    if (!(b >= -0x1p63 && b < 0x1p64))
+        return RELATION(0, b);
+    fyi_number whole = {b < 0 ? FYI_KIND_SIGNED : FYI_KIND_UNSIGNED,
+                        b < 0 ? (uint64_t)(int64_t)b : (uint64_t)b};
+    fyi_relation relation = compare_integers(a, &whole);
+    return relation == FYI_SAME ? RELATION(trunc(b), b) : relation;
+}
+
+fyi_relation fyi_number_compare(const fyi_number *a, const fyi_number *b) {
+    if (a->kind != FYI_KIND_REAL && b->kind != FYI_KIND_REAL)
+        return compare_integers(a, b);
+    bool exchanged = b->kind != FYI_KIND_REAL;
+    fyi_relation relation;
+    FYI_IN_DEFAULT_FLOAT_MODE(relation = exchanged ? compare_with_real(b, a->real)
+                                                   : compare_with_real(a, b->real));
+    if (exchanged && (relation == FYI_BELOW || relation == FYI_ABOVE))
+        return relation == FYI_BELOW ? FYI_ABOVE : FYI_BELOW;
+    return relation;
+}
+
+fyi_number fyi_number_neighbour(const fyi_number *number, fy_dtype dtype) {
+    if (number->kind == FYI_KIND_REAL || fyi_is_inexact(dtype))
+        return fyi_number_from(dtype, fyi_number_as(number, dtype).bytes);
+    fyi_number end = is_negative(number) ? fyi_number_lowest(dtype) : fyi_number_highest(dtype);
+    bool beyond = compare_integers(number, &end) == (is_negative(number) ? FYI_BELOW : FYI_ABOVE);
+    return beyond ? end : *number;
+}
+
+bool fyi_number_is_value_of(const fyi_number *number, fy_dtype dtype) {
+    if (number->kind != FYI_KIND_REAL && number->integer <= INT8_MAX && dtype != FY_BOOL)
+        return true;
+    fyi_number neighbour = fyi_number_neighbour(number, dtype);
+    return fyi_number_compare(&neighbour, number) == FYI_SAME;
 }

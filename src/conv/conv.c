@@ -71,7 +71,8 @@ typedef struct request {
     int axes;
     fy_conv_options options;
     fy_device *device;
-    fy_dtype dtype;
+    fy_dtype dtype; /* that it is computed in */
+    fy_dtype result_type;
     conv_geometry shape;
     fy_dims result;
 } request;
@@ -91,6 +92,8 @@ static fy_status check_request(request *r, const fy_tensor *x, const fy_tensor *
                         fy_dtype_name(r->dtype));
     if (!fyi_is_inexact(r->dtype))
         r->dtype = fy_default_float();
+    r->result_type = r->dtype;
+    r->dtype = fyi_product_type(r->dtype, count, operands);
     return fyi_check_new(r->operation, r->device, &r->dtype, &r->result);
 }
 
@@ -140,7 +143,8 @@ static fy_tensor *convolve(const char *operation, int axes, const fy_tensor *x,
         return NULL;
     fy_scope scope = fy_scope_begin();
     bool is_empty = fy_size(x) == 0 || fy_size(weights) == 0;
-    return fyi_finish(scope, is_empty ? bias_alone(&r) : weigh_windows(&r, x, weights));
+    fy_tensor *out = is_empty ? bias_alone(&r) : weigh_windows(&r, x, weights);
+    return fyi_finish(scope, r.dtype == r.result_type ? out : fy_astype(out, r.result_type));
 }
 
 fy_tensor *fy_conv1d(const fy_tensor *x, const fy_tensor *weights, const fy_conv_options *options) {

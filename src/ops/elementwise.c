@@ -1,6 +1,7 @@
 #include "ops/elementwise.h"
 
 #include "fusion/build.h"
+#include "ops/compare.h"
 #include "tensor/handle.h"
 
 typedef struct call {
@@ -59,13 +60,23 @@ static fy_tensor *next_half(const call *c) {
     return fyi_finish(scope, fy_where(unordered, fy_add(a, b), fy_where(fy_equal(a, b), b, next)));
 }
 
-/* f16 and bf16 are widened for the operation, and its result is rounded. */
+/* Whether the result is one of the operands, which must then be rounded only once. */
+static bool selects(fyi_operation operation) {
+    return operation == FYI_OP_where || operation == FYI_OP_maximum ||
+           operation == FYI_OP_minimum || operation == FYI_OP_copysign;
+}
+
+/* f16 and bf16 are widened for the operation, and its result is rounded. Integers go straight to
+ * the wider type. */
 static fyi_node *build(const call *c) {
     fyi_node *inputs[3];
     fyi_node *node = NULL;
     int made = 0;
     for (; made < c->count; made++) {
         fy_dtype dtype = made == 2 ? FY_BOOL : c->dtype;
+        if (fyi_is_half(dtype) && fyi_is_integer(fyi_dtype_of(c->operands[made])) &&
+            !selects(c->operation))
+            dtype = FY_F32;
         fyi_node *input = fyi_node_of(c->name, c->device, c->operands[made], dtype);
         inputs[made] = fyi_build_cast(c->device, input, fyi_compute_type(dtype));
         if (!inputs[made])
@@ -91,6 +102,10 @@ fy_tensor *fyi_apply(fyi_operation operation, const fy_tensor *const *operands) 
     c.name = fyi_operations[operation].name;
     c.operands = operands;
     c.count = fyi_operations[operation].arity;
+    if (fyi_operations[operation].rule == FYI_RULE_TEST && c.count == 2 &&
+        fyi_is_live(operands[0]) && fyi_is_live(operands[1]) &&
+        !fyi_meet_exactly(operands[0], operands[1]))
+        return fyi_compare(operation, operands[0], operands[1]);
     if (check(&c) != FY_OK)
         return NULL;
     if (fyi_shape_size(&c.shape) == 0)
@@ -127,6 +142,16 @@ fy_tensor *fy_where(const fy_tensor *condition, const fy_tensor *a, const fy_ten
     return fyi_apply(FYI_OP_where, (const fy_tensor *[]){a, b, condition});
 }
 
+/* A weak integer that lies beyond the type on its own side bounds nothing. */
+static const fy_tensor *within_type(const fy_tensor *bound, fy_dtype dtype, fyi_relation side) {
+    if (!fyi_is_weak(bound) || !fyi_is_integer(dtype))
+        return bound;
+    fyi_number end = side == FYI_BELOW ? fyi_number_lowest(dtype) : fyi_number_highest(dtype);
+    if (fyi_number_compare(FYI_NUMBER(bound), &end) != side)
+        return bound;
+    return side == FYI_BELOW ? fy_int((int64_t)end.integer) : fy_uint(end.integer);
+}
+
 fy_tensor *fy_clip(const fy_tensor *x, const fy_tensor *low, const fy_tensor *high) {
     const fy_tensor *operands[] = {x, low, high};
     fy_device *device = fyi_common_device("clip", 3, operands);
@@ -142,7 +167,8 @@ fy_tensor *fy_clip(const fy_tensor *x, const fy_tensor *low, const fy_tensor *hi
     /* Otherwise the bounds would meet `x` one at a time, each in a type of its own. */
     if (fyi_is_weak(x) || fyi_dtype_of(x) != dtype)
         x = fy_to_as(x, device, dtype);
-    return fyi_finish(scope, fy_minimum(fy_maximum(x, low), high));
+    x = fy_maximum(x, within_type(low, dtype, FYI_BELOW));
+    return fyi_finish(scope, fy_minimum(x, within_type(high, dtype, FYI_ABOVE)));
 }
 
 fy_tensor *fyi_convert(const char *operation, const fy_tensor *x, fy_device *device, fy_dtype dtype,

@@ -170,8 +170,11 @@ fy_tensor *fy_matmul_with(const fy_tensor *a, const fy_tensor *b,
     if (p.gemm.k == 0 || fyi_shape_size(&p.shape) == 0)
         return fy_zeros(device, p.gemm.dtype, p.shape);
     p.gemm.allow_tf32 = settings.allow_tf32;
+    fy_dtype dtype = p.gemm.dtype;
+    p.gemm.dtype = fyi_product_type(dtype, 2, operands);
     fy_scope scope = fy_scope_begin();
-    return fyi_finish(scope, multiply(device, a, b, &p));
+    fy_tensor *result = multiply(device, a, b, &p);
+    return fyi_finish(scope, p.gemm.dtype == dtype ? result : fy_astype(result, dtype));
 }
 
 fy_tensor *fy_matmul(const fy_tensor *a, const fy_tensor *b) {

@@ -1,6 +1,7 @@
 #include "ops/reduce.h"
 
 #include "fusion/evaluate.h"
+#include "ops/integer_statistics.h"
 #include "tensor/handle.h"
 
 #include <math.h>
@@ -269,17 +270,24 @@ static fy_tensor *divided(fy_tensor *sums, double count) {
     return fy_div(sums, fy_float(count > 0 ? count : (double)NAN));
 }
 
+static bool has_integers(const reduction *r) {
+    return !fyi_is_inexact(fyi_dtype_of(r->x)) && fy_size(r->x) > 0;
+}
+
 fy_tensor *fy_mean(const fy_tensor *x, fy_dims axes, bool keepdims) {
     reduction r;
     if (!begin(&r, "mean", x, axes, keepdims))
         return NULL;
+    if (has_integers(&r))
+        return finish(
+            &r, fyi_integer_mean(r.x, axes, keepdims, r.count, fyi_compute_type(mean_type(x))),
+            mean_type(x));
     fy_tensor *sums = shaped(&r, combined(&r, r.x, FYI_OP_add, mean_type(x), false));
     return finish(&r, divided(sums, (double)r.count), mean_type(x));
 }
 
 /* Two passes, as subtracting the mean first loses nothing to cancellation. */
-static fy_tensor *variance(const reduction *r, double correction) {
-    fy_dtype dtype = fyi_compute_type(mean_type(r->x));
+static fy_tensor *squared_deviations(const reduction *r, fy_dtype dtype) {
     fy_tensor *values = as_type(r->x, dtype);
     fy_tensor *mean = divided(combined(r, values, FYI_OP_add, dtype, false), (double)r->count);
     if (fy_eval(1, &mean) != FY_OK)
@@ -289,20 +297,32 @@ static fy_tensor *variance(const reduction *r, double correction) {
         fyi_kind_of(dtype) == FYI_KIND_COMPLEX
             ? fy_add(fy_square(fy_real(deviations)), fy_square(fy_imag(deviations)))
             : fy_square(deviations);
-    fy_tensor *sums = shaped(r, combined(r, squares, FYI_OP_add, fyi_real_type(dtype), false));
-    return divided(sums, r->count > 0 ? (double)r->count - correction : 0);
+    return shaped(r, combined(r, squares, FYI_OP_add, fyi_real_type(dtype), false));
+}
+
+static fy_tensor *spread(const char *name, const fy_tensor *x, fy_dims axes, double correction,
+                         bool keepdims, bool root) {
+    reduction r;
+    if (!begin(&r, name, x, axes, keepdims))
+        return NULL;
+    fy_dtype dtype = fyi_compute_type(mean_type(x));
+    /* The squares of 64-bit integers would overflow f32. */
+    double scale = has_integers(&r) && fy_dtype_size(fyi_dtype_of(x)) == 8 ? 0x1p-32 : 1;
+    fy_tensor *sums = has_integers(&r)
+                          ? fyi_integer_squares(r.x, axes, keepdims, r.count, dtype, scale)
+                          : squared_deviations(&r, dtype);
+    fy_tensor *result = divided(sums, r.count > 0 ? (double)r.count - correction : 0);
+    if (root)
+        result = fy_sqrt(result);
+    if (scale != 1)
+        result = fy_mul(result, fy_float(root ? 1 / scale : 1 / (scale * scale)));
+    return finish(&r, result, fyi_real_type(mean_type(x)));
 }
 
 fy_tensor *fy_var(const fy_tensor *x, fy_dims axes, double correction, bool keepdims) {
-    reduction r;
-    if (!begin(&r, "var", x, axes, keepdims))
-        return NULL;
-    return finish(&r, variance(&r, correction), fyi_real_type(mean_type(x)));
+    return spread("var", x, axes, correction, keepdims, false);
 }
 
 fy_tensor *fy_std(const fy_tensor *x, fy_dims axes, double correction, bool keepdims) {
-    reduction r;
-    if (!begin(&r, "std", x, axes, keepdims))
-        return NULL;
-    return finish(&r, fy_sqrt(variance(&r, correction)), fyi_real_type(mean_type(x)));
+    return spread("std", x, axes, correction, keepdims, true);
 }

@@ -1,4 +1,5 @@
 /* Distinct values and membership, by sorting. */
+#include "ops/compare.h"
 #include "ops/search.h"
 
 static fy_tensor *flattened(const fy_tensor *x) {
@@ -32,17 +33,21 @@ static void number_by_parts(fy_tensor **x, fy_tensor **set) {
 fy_tensor *fy_isin(const fy_tensor *x, const fy_tensor *set, bool invert) {
     fy_device *device;
     fy_dtype dtype;
-    if (fyi_check_pair("isin", x, set, &device, &dtype) != FY_OK)
+    if (fyi_check_lookup("isin", set, x, &device, &dtype) != FY_OK)
         return NULL;
+    if (fyi_is_weak(set))
+        return (invert ? fy_not_equal : fy_equal)(x, set);
+    bool meet = fyi_meet_exactly(x, set);
     fy_scope scope = fy_scope_begin();
-    fy_tensor *elements = fyi_operand("isin", x, device, dtype);
+    fy_tensor *elements =
+        meet ? fyi_operand("isin", x, device, dtype) : fyi_neighbour(x, device, dtype);
     fy_tensor *sought = elements;
     fy_tensor *members = flattened(fyi_operand("isin", set, device, dtype));
     if (fyi_kind_of(dtype) == FYI_KIND_COMPLEX)
         number_by_parts(&sought, &members);
     fy_tensor *found = fy_greater_equal(places_in(fy_sort(members, 0, false), sought), fy_int(0));
-    if (fyi_is_inexact(dtype))
-        found = fy_logical_and(found, fy_equal(elements, elements));
+    if (fyi_is_inexact(dtype) || !meet)
+        found = fy_logical_and(found, fy_equal(elements, meet ? elements : x));
     if (invert)
         found = fy_logical_not(found);
     /* Left pending, the result would keep eight bytes alive for each of its own. */

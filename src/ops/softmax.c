@@ -1,5 +1,5 @@
 #include "kernel/kernel.h"
-#include "tensor/tensor.h"
+#include "ops/integer_statistics.h"
 
 #include "softmax_arguments.h"
 
@@ -73,6 +73,14 @@ static fy_tensor *softmax(const char *operation, const fy_tensor *x, int axis, b
         in_rows &= shape->values[later] == 1;
     fy_scope scope = fy_scope_begin();
     fy_dtype computed = fyi_compute_type(dtype);
+    /* Only the differences matter, and those of large integers would not survive as floats. */
+    if (fyi_is_integer(fyi_dtype_of(x)) &&
+        fyi_digits_of(fyi_dtype_of(x)) > fyi_digits_of(computed)) {
+        fy_tensor *gaps = fyi_integer_distance(x, fy_max(x, FY_DIMS(axis), true));
+        x = fy_sub(fy_float(0), fy_astype(gaps, computed));
+        if (!x)
+            return fyi_finish(scope, NULL);
+    }
     fy_tensor *result = in_rows
                             ? by_rows(operation, x, computed, (int)shape->values[axis], logarithm)
                             : by_reductions(x, computed, axis, logarithm);

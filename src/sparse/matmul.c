@@ -71,7 +71,7 @@ static fy_dtype type_of_sums(fy_dtype dtype) {
 }
 
 static fy_tensor *ready_for_sums(const fy_tensor *x, fy_dtype dtype) {
-    return fyi_contiguous(fyi_dtype_of(x) == dtype ? x : fy_astype(x, dtype), type_of_sums(dtype));
+    return fyi_contiguous(x, type_of_sums(dtype));
 }
 
 /* `matrix` has entries, and `out` has elements. */

@@ -57,6 +57,14 @@ fy_status fyi_common_type(const char *operation, size_t count, const fy_tensor *
     return FY_OK;
 }
 
+fy_dtype fyi_product_type(fy_dtype common, size_t count, const fy_tensor *const *operands) {
+    for (size_t i = 0; i < count && fyi_is_half(common); i++)
+        if (fyi_digits_of(fyi_dtype_of(operands[i])) > fyi_digits_of(common) &&
+            fyi_is_integer(fyi_dtype_of(operands[i])))
+            return FY_F32;
+    return common;
+}
+
 fy_status fyi_check_pair(const char *operation, const fy_tensor *a, const fy_tensor *b,
                          fy_device **device, fy_dtype *dtype) {
     const fy_tensor *operands[] = {a, b};

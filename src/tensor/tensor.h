@@ -25,7 +25,11 @@ fy_device *fyi_common_device(const char *operation, size_t count, const fy_tenso
 fy_status fyi_common_type(const char *operation, size_t count, const fy_tensor *const *operands,
                           fy_dtype *result);
 
-/* Both of those for two operands. `device` may be NULL. */
+/* The type in which to multiply operands whose common type is `common`: f32 if that is f16 or bf16
+ * and does not hold the integers among them. */
+fy_dtype fyi_product_type(fy_dtype common, size_t count, const fy_tensor *const *operands);
+
+/* The device and the common type of two operands. `device` may be NULL. */
 fy_status fyi_check_pair(const char *operation, const fy_tensor *a, const fy_tensor *b,
                          fy_device **device, fy_dtype *dtype);
 

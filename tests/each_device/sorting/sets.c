@@ -35,7 +35,8 @@ static void finds_scalars_and_other_types(void **state) {
     assert_values(fy_isin(fy_int(3), VECTOR(FY_I8, 1, 2, 3), false), 1);
     assert_values(fy_unique_values(fy_int(3)), 3);
     assert_values(fy_flatnonzero(fy_float(2)), 0);
-    assert_fails(fy_isin(VECTOR(FY_U64, 1), VECTOR(FY_I64, 1), false), FY_ERR_TYPE, "isin", "u64");
+    if (test_exhaustive())
+        assert_values(fy_isin(VECTOR(FY_U64, 1, 0x1p63), VECTOR(FY_I64, 1, -0x1p63), false), 1, 0);
 }
 
 /* Together these properties leave one answer, up to the order of the NaNs. */
