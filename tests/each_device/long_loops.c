@@ -120,7 +120,7 @@ static void check_tall_lu(int64_t batch, int64_t rows, int64_t columns) {
 
 static void lu_takes_very_tall_matrices(void **state) {
     needs_a_gpu_or_time();
-    check_tall_lu(1, 90000, 32);
+    check_tall_lu(1, 110000, 32);
     check_tall_lu(2, 40000, 3);
 }
 
