@@ -30,6 +30,10 @@ FY_API fy_tensor *fy_arange(fy_device *device, fy_dtype dtype, double start, dou
 FY_API fy_tensor *fy_arange_int(fy_device *device, fy_dtype dtype, int64_t start, int64_t stop,
                                 int64_t step);
 
+/* The same for unsigned ends. FY_DEFAULT_TYPE means FY_U64. */
+FY_API fy_tensor *fy_arange_uint(fy_device *device, fy_dtype dtype, uint64_t start, uint64_t stop,
+                                 int64_t step);
+
 /* `count` evenly spaced values of a float or complex type from start to stop, which is the last of
  * them if `endpoint` is set. */
 FY_API fy_tensor *fy_linspace(fy_device *device, fy_dtype dtype, double start, double stop,

@@ -66,25 +66,44 @@ static fy_status check_range(fy_device *device, fy_dtype *dtype, uint64_t count)
     return FY_OK;
 }
 
-fy_tensor *fy_arange_int(fy_device *device, fy_dtype dtype, int64_t start, int64_t stop,
-                         int64_t step) {
+/* Each value is `start` plus a multiple of the step, modulo 2**64, read as a number of `kind`. */
+static fy_tensor *whole_range(fy_device *device, fy_dtype dtype, fyi_kind kind, uint64_t start,
+                              uint64_t stop, int64_t step) {
     if (step == 0)
         return fyi_fail_null(FY_ERR_ARGUMENT, "arange: the step is 0");
-    uint64_t distance =
-        step > 0 ? (uint64_t)stop - (uint64_t)start : (uint64_t)start - (uint64_t)stop;
+    bool is_signed = kind == FYI_KIND_SIGNED;
+    uint64_t low = step > 0 ? start : stop;
+    uint64_t high = step > 0 ? stop : start;
     uint64_t stride = step > 0 ? (uint64_t)step : 0 - (uint64_t)step;
-    uint64_t count = (step > 0 ? start < stop : start > stop) ? (distance - 1) / stride + 1 : 0;
-    dtype = dtype == FY_DEFAULT_TYPE ? FY_I64 : dtype;
+    bool some = is_signed ? (int64_t)low < (int64_t)high : low < high;
+    uint64_t count = some ? (high - low - 1) / stride + 1 : 0;
+    fy_dtype wide = is_signed ? FY_I64 : FY_U64;
+    dtype = dtype == FY_DEFAULT_TYPE ? wide : dtype;
     if (check_range(device, &dtype, count) != FY_OK)
         return NULL;
-    fyi_number first = {FYI_KIND_SIGNED, (uint64_t)start};
-    fyi_number last = {FYI_KIND_SIGNED, (uint64_t)start + (count - 1) * (uint64_t)step};
+    fyi_number first = {kind, start};
+    fyi_number last = {kind, start + (count - 1) * (uint64_t)step};
     if (count > 0 && (fyi_number_check_fits("arange", &first, dtype) != FY_OK ||
                       fyi_number_check_fits("arange", &last, dtype) != FY_OK))
         return NULL;
     fy_scope scope = fy_scope_begin();
     fy_tensor *steps = fy_mul(counting(device, FY_I64, (int64_t)count), fy_int(step));
-    return fyi_finish(scope, fy_astype(fy_add(steps, fy_int(start)), dtype));
+    fy_tensor *values = fy_astype(fy_add(steps, fy_int((int64_t)start)), wide);
+    return fyi_finish(scope, fy_astype(values, dtype));
+}
+
+fy_tensor *fy_arange_int(fy_device *device, fy_dtype dtype, int64_t start, int64_t stop,
+                         int64_t step) {
+    return whole_range(device, dtype, FYI_KIND_SIGNED, (uint64_t)start, (uint64_t)stop, step);
+}
+
+fy_tensor *fy_arange_uint(fy_device *device, fy_dtype dtype, uint64_t start, uint64_t stop,
+                          int64_t step) {
+    return whole_range(device, dtype, FYI_KIND_UNSIGNED, start, stop, step);
+}
+
+static bool is_uint64(double value) {
+    return value == trunc(value) && value >= 0 && value < 0x1p64;
 }
 
 static bool is_int64(double value) {
@@ -102,6 +121,8 @@ static fy_tensor *arange(fy_device *device, fy_dtype dtype, double start, double
             step);
     if (!fyi_is_inexact(dtype)) {
         double end = step > 0 ? ceil(stop) : floor(stop);
+        if (is_uint64(start) && is_uint64(end) && is_int64(step) && dtype == FY_U64)
+            return fy_arange_uint(device, dtype, (uint64_t)start, (uint64_t)end, (int64_t)step);
         if (!is_int64(start) || !is_int64(end) || !is_int64(step))
             return fyi_fail_null(
                 FY_ERR_ARGUMENT,

@@ -98,6 +98,12 @@ static void integer_ranges_are_exact(void **state) {
     const int64_t *values = bytes_of(whole);
     assert_true(values[0] == INT64_MIN && values[1] == -1 && values[2] == INT64_MAX - 1);
     assert_shape(fy_arange_int(device, FY_I64, 5, INT64_MIN, INT64_MIN), FY_DIMS(2));
+    const uint64_t half = (uint64_t)1 << 63;
+    const uint64_t *across = bytes_of(fy_arange_uint(device, FY_U64, half + 1, half - 2, -1));
+    assert_true(across[0] == half + 1 && across[1] == half && across[2] == half - 1);
+    assert_values(fy_arange(device, FY_U64, 0x1p63, 0x1p63 + 4096, 2048), 0x1p63, 0x1p63 + 2048);
+    assert_shape(fy_arange_uint(device, FY_DEFAULT_TYPE, half, 1, 1), FY_DIMS(0));
+    assert_fails(fy_arange_uint(device, FY_I64, half - 1, half + 1, 1), FY_ERR_OVERFLOW, "i64");
 }
 
 static void linspace_meets_its_end_points(void **state) {
