@@ -26,6 +26,11 @@ FY_API fy_status fy_write(fy_tensor *x, const void *data, size_t bytes);
 FY_API fy_status fy_read_strided(const fy_tensor *x, void *data, size_t bytes, fy_dims strides);
 FY_API fy_status fy_write_strided(fy_tensor *x, const void *data, size_t bytes, fy_dims strides);
 
+/* The element at an index for every axis, as a 0-d tensor on the same device. It is a value and no
+ * view, so later writes to either side never change the other. Negative indices count from the end.
+ * A pending `x` is evaluated, without waiting. */
+FY_API fy_tensor *fy_element(const fy_tensor *x, size_t count, const int64_t *indices);
+
 /* The value of a tensor with one element, converted as fy_astype would. These wait. */
 FY_API fy_status fy_item_float(const fy_tensor *x, double *value);
 FY_API fy_status fy_item_int(const fy_tensor *x, int64_t *value);

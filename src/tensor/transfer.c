@@ -1,5 +1,6 @@
 /* Between tensors and host memory, and between devices. */
 #include "device/queue.h"
+#include "tensor/element.h"
 #include "tensor/handle.h"
 #include "tensor/pin.h"
 
@@ -63,50 +64,15 @@ fy_status fy_write(fy_tensor *x, const void *data, size_t bytes) {
 
 fy_status fy_read(const fy_tensor *x, void *data, size_t bytes) {
     FYI_TRY(check_bytes("read", x, data, bytes));
-    fy_tensor *packed = fyi_contiguous(x, FY_DEFAULT_TYPE);
+    bool is_element = fyi_shape_of(x)->count == 0 && !fyi_is_weak(x);
+    if (is_element && fyi_read_constant(x, data))
+        return FY_OK;
+    fy_tensor *packed = is_element ? fyi_stored_element(x) : fyi_contiguous(x, FY_DEFAULT_TYPE);
     if (!packed)
         return fyi_last_failure();
     fy_status status = fyi_queue_read(fyi_device_of(packed), fyi_address_of(packed), data, bytes);
     fy_free(packed);
     return status;
-}
-
-/* One stored element of host memory is read where it lies, which is no transfer. */
-static bool peek(const fy_tensor *x, fyi_element *element) {
-    if (!fyi_device_of(x)->capabilities.host_memory || fyi_dtype_of(x) == FY_BOOL)
-        return false;
-    fyi_graph_lock(fyi_device_of(x));
-    const void *stored = fyi_stored_elements(x);
-    if (stored)
-        memcpy(element->bytes, stored, fy_dtype_size(fyi_dtype_of(x)));
-    fyi_graph_unlock(fyi_device_of(x));
-    return stored != NULL;
-}
-
-static fy_status read_item(const char *operation, const fy_tensor *x, fy_dtype dtype, void *value) {
-    if (!fyi_present(operation, x))
-        return fyi_last_failure();
-    if (fy_size(x) != 1)
-        return fyi_fail(FY_ERR_SHAPE, "%s: shape %s does not have exactly one element", operation,
-                        FYI_DIMS_TEXT(fyi_shape_of(x)));
-    if (!value)
-        return fyi_fail(FY_ERR_ARGUMENT, "%s: the value pointer is NULL", operation);
-    FYI_TRY(fyi_check_cast(operation, fyi_dtype_of(x), dtype));
-    fyi_element element;
-    if (fyi_storage_of(x) && !peek(x, &element))
-        FYI_TRY(fy_read(x, element.bytes, fy_dtype_size(fyi_dtype_of(x))));
-    fyi_number number =
-        fyi_storage_of(x) ? fyi_number_from(fyi_dtype_of(x), element.bytes) : fyi_number_of(x);
-    memcpy(value, fyi_number_as(&number, dtype).bytes, fy_dtype_size(dtype));
-    return FY_OK;
-}
-
-fy_status fy_item_float(const fy_tensor *x, double *value) {
-    return read_item("item_float", x, FY_F64, value);
-}
-
-fy_status fy_item_int(const fy_tensor *x, int64_t *value) {
-    return read_item("item_int", x, FY_I64, value);
 }
 
 static fy_tensor *wrap_host(const char *operation, fy_dtype dtype, const fyi_layout *layout,

@@ -215,8 +215,32 @@ static void readiness_follows_evaluation(void **state) {
     assert_true(fy_is_ready(y));
 }
 
+static void an_element_is_a_value(void **state) {
+    fy_tensor *x = tensor_counting(FY_I32, FY_DIMS(2, 3));
+    fy_tensor *first = fy_element(x, 2, (int64_t[]){0, 0});
+    fy_tensor *last = fy_element(fy_view(x, "::-1"), 2, (int64_t[]){0, -1});
+    fy_counters before = test_counters(test_device());
+    int64_t value;
+    assert_ok(fy_item_int(last, &value));
+    assert_int_equal(value, 5);
+    assert_int_equal(test_counters_since(test_device(), before).launches, 0);
+    assert_ok(fy_assign(fy_view(x, "0, 0"), last));
+    assert_ok(fy_assign(fy_view(x, "1, 2"), first));
+    assert_ok(fy_assign(first, fy_int(9)));
+    assert_values(x, 5, 1, 2, 3, 4, 0);
+    assert_values(first, 9);
+    assert_values(last, 5);
+    assert_shape(last, FY_NO_DIMS);
+    assert_values(fy_element(fy_add(x, x), 2, (int64_t[]){1, 1}), 8);
+    assert_values(fy_element(fy_ones_like(x), 2, (int64_t[]){1, 1}), 1);
+    assert_fails(fy_element(x, 2, (int64_t[]){0, 3}), FY_ERR_INDEX, "index 3", "axis 1");
+    assert_fails(fy_element(x, 1, (int64_t[]){0}), FY_ERR_INDEX, "(2, 3)");
+    assert_fails(fy_element(x, 2, NULL), FY_ERR_ARGUMENT, "NULL");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        TEST(an_element_is_a_value),
         TEST(every_type_returns_with_its_bits),
         TEST(an_upload_outlives_its_source),
         TEST(host_memory_may_have_strides),
