@@ -48,7 +48,8 @@ typedef enum fy_status {
     FY_ERR_UNAVAILABLE = 10, /* an optional library or driver is not installed */
     FY_ERR_IO = 11,          /* a file could not be read or written */
     FY_ERR_FORMAT = 12,      /* a file is damaged or holds something unsupported */
-    FY_ERR_NUMERIC = 13      /* values that defeat an algorithm, such as a singular matrix */
+    FY_ERR_NUMERIC = 13,     /* values that defeat an algorithm, such as a singular matrix */
+    FY_ERR_INTERRUPTED = 14  /* the thread's interrupt check stopped the call */
 } fy_status;
 
 /* The calling thread's last failure. Every fresh failure replaces it, and success leaves it. The

@@ -33,6 +33,7 @@
 #include <ferry/fft.h>
 #include <ferry/index.h>
 #include <ferry/interop.h>
+#include <ferry/interrupt.h>
 #include <ferry/io.h>
 #include <ferry/kernel.h>
 #include <ferry/linalg.h>

@@ -48,7 +48,7 @@ const char *fy_status_name(fy_status status) {
         NAME(FY_OK),          NAME(FY_ERR_ARGUMENT), NAME(FY_ERR_SHAPE),       NAME(FY_ERR_TYPE),
         NAME(FY_ERR_INDEX),   NAME(FY_ERR_OVERFLOW), NAME(FY_ERR_DEVICE),      NAME(FY_ERR_MEMORY),
         NAME(FY_ERR_COMPILE), NAME(FY_ERR_DRIVER),   NAME(FY_ERR_UNAVAILABLE), NAME(FY_ERR_IO),
-        NAME(FY_ERR_FORMAT),  NAME(FY_ERR_NUMERIC),
+        NAME(FY_ERR_FORMAT),  NAME(FY_ERR_NUMERIC),  NAME(FY_ERR_INTERRUPTED),
     };
     return (size_t)status < FYI_COUNT(names) ? names[status] : "invalid";
 }

@@ -171,6 +171,9 @@ fy_status fyi_job_submit(fy_device *device, fyi_job *job, fyi_job_use use) {
     planned_job planned;
     planned.device = device;
     planned.job = job;
+    if (use == FYI_JOB_RUN && !device->backend->run_job)
+        fyi_queue_expect_bytes(device,
+                               (uint64_t)fyi_job_size(job) * (uint64_t)job->instruction_count);
     if (!device->backend->run_job)
         FYI_TRY(submit_compiled(&planned, use));
     else if (use == FYI_JOB_RUN)

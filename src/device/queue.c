@@ -1,5 +1,6 @@
 #include "device/queue.h"
 
+#include "device/interrupt.h"
 #include "device/watchdog.h"
 #include "memory/pool.h"
 #include "platform/float_mode.h"
@@ -10,6 +11,13 @@
 
 /* After this many submissions, the caller waits for those before the last such point. */
 #define SUBMISSIONS_PER_FENCE 256
+/* Work is estimated in units of this many multiply-adds, and filling a byte is worth some. */
+#define STEPS_PER_UNIT 1e7
+#define STEPS_PER_BYTE 16
+/* A wait for no more submissions than this, and little work, is left to the driver. */
+#define FEW_SUBMISSIONS 16
+#define SPINNING_NANOSECONDS 200000
+#define LONGEST_NAP_NANOSECONDS 5000000
 #define STAGING_BYTES ((size_t)16 << 20)
 
 typedef struct mark {
@@ -21,7 +29,9 @@ struct fyi_queue {
     atomic_uint_least64_t submitted;
     atomic_uint_least64_t flushed;
     atomic_uint_least64_t completed;
-    fyi_mutex mutex; /* guards the marks; never held while waiting */
+    atomic_uint_least64_t expected; /* units of work that are about to be submitted */
+    atomic_uint_least64_t backlog;  /* those submitted since the queue was last seen empty */
+    fyi_mutex mutex;                /* guards the marks; never held while waiting */
     mark throttle;
     mark poll;
 };
@@ -48,6 +58,8 @@ static void complete(struct fyi_queue *queue, uint64_t position) {
     uint_least64_t known = queue->completed;
     while (known < position && !atomic_compare_exchange_weak(&queue->completed, &known, position))
         continue;
+    if (position == queue->submitted)
+        queue->backlog = 0;
 }
 
 static fy_status place_mark(fy_device *device, mark *placed) {
@@ -76,7 +88,7 @@ static fy_status count_submission(fy_device *device, const fyi_error *before) {
     if (place_mark(device, &fresh) != FY_OK) {
         /* The work is queued and will have its effect, so the call must not fail for this. */
         fyi_error_restore(before);
-        return fy_synchronize(device);
+        return fyi_queue_finish(device);
     }
     fyi_lock(&queue->mutex);
     mark previous = queue->throttle;
@@ -112,9 +124,78 @@ bool fyi_queue_reached(fy_device *device, uint64_t position) {
     return queue->completed >= position;
 }
 
+void fyi_queue_expect(fy_device *device, double steps) {
+    if (steps >= STEPS_PER_UNIT && device->backend->fence)
+        device->queue->expected += (uint64_t)(steps / STEPS_PER_UNIT);
+}
+
+void fyi_queue_expect_bytes(fy_device *device, uint64_t bytes) {
+    fyi_queue_expect(device, (double)bytes * STEPS_PER_BYTE);
+}
+
+/* The units of work that take the device up to about a second. */
+static uint64_t most_backlog(const fy_device *device) {
+    if (!device->identity.is_gpu)
+        return 1000 * (uint64_t)device->capabilities.compute_units;
+    return device->identity.is_integrated ? 100000 : 1000000;
+}
+
+/* A driver's own wait cannot be cut short, so a long one is spent asking after the fence. The naps
+ * are a small share of the time so far, which bounds what they add to it. */
+fy_status fyi_queue_await(fy_device *device, const char *operation, void *fence) {
+    uint64_t start = fyi_nanoseconds();
+    for (;;) {
+        bool reached = false;
+        FYI_TRY(device->backend->fence_reached(device, fence, !fyi_interrupt_is_set(), &reached));
+        if (reached)
+            return FY_OK;
+        FYI_TRY(fyi_interrupt_ask(operation));
+        uint64_t waited = fyi_nanoseconds() - start;
+        if (waited < SPINNING_NANOSECONDS)
+            fyi_thread_yield();
+        else
+            fyi_thread_sleep((uint64_t)fyi_min((int64_t)waited / 64, LONGEST_NAP_NANOSECONDS));
+    }
+}
+
+/* Waits for the queue if that may take long and the thread may be interrupted. */
+static fy_status await_interruptibly(fy_device *device, const char *operation) {
+    struct fyi_queue *queue = device->queue;
+    if (!device->backend->fence || !fyi_interrupt_is_set() ||
+        (queue->submitted - queue->completed <= FEW_SUBMISSIONS &&
+         queue->backlog < most_backlog(device) / 16))
+        return FY_OK;
+    FYI_TRY(fyi_device_ready(device));
+    mark end;
+    FYI_TRY(place_mark(device, &end));
+    fy_status status = fyi_queue_await(device, operation, end.fence);
+    if (status == FY_OK)
+        complete(queue, end.position);
+    device->backend->fence_release(device, end.fence);
+    return status;
+}
+
+/* Where a call may be stopped: nothing of the next piece of work has happened yet. */
+static fy_status admit(fy_device *device, const char *label) {
+    struct fyi_queue *queue = device->queue;
+    uint64_t units = queue->expected > 0 ? atomic_exchange(&queue->expected, 0) : 0;
+    FYI_TRY(fyi_interrupt_ask(label));
+    if (queue->backlog > 0 && queue->backlog >= most_backlog(device))
+        FYI_TRY(await_interruptibly(device, label));
+    if (units > 0)
+        queue->backlog += units;
+    return FY_OK;
+}
+
 fy_status fy_synchronize(fy_device *device) {
     if (!fyi_present("synchronize", device))
         return fyi_last_failure();
+    if (device->opened)
+        FYI_TRY(await_interruptibly(device, "synchronize"));
+    return fyi_queue_finish(device);
+}
+
+fy_status fyi_queue_finish(fy_device *device) {
     if (!device->opened || !device->backend->synchronize)
         return FY_OK;
     FYI_TRY(fyi_device_ready(device));
@@ -129,13 +210,14 @@ fy_status fy_synchronize(fy_device *device) {
 static fy_status attempt(fy_device *device, const char *label, size_t bytes,
                          fy_status (*start)(void *context), void *context) {
     FYI_TRY(fyi_device_ready(device));
+    FYI_TRY(admit(device, label));
     fyi_error before;
     fyi_error_save(&before);
     fyi_span span = fyi_span_begin(device, bytes > 0 ? FYI_TRANSFERRING : FYI_LAUNCHING);
     fyi_float_mode mode;
     fyi_float_mode_enter(&mode);
     fy_status status = start(context);
-    if (status == FY_ERR_MEMORY && fyi_pool_empty(device) && fy_synchronize(device) == FY_OK) {
+    if (status == FY_ERR_MEMORY && fyi_pool_empty(device) && fyi_queue_finish(device) == FY_OK) {
         fyi_log(FY_LOG_WARNING, "%s: out of memory; trying %s again with the cached blocks freed",
                 device->name, label);
         fyi_error_restore(&before);
@@ -198,10 +280,12 @@ fy_status fyi_queue_write(fy_device *device, fyi_address to, const void *data, s
 fy_status fyi_queue_read(fy_device *device, fyi_address from, void *data, size_t bytes) {
     if (bytes == 0)
         return FY_OK;
+    FYI_TRY(await_interruptibly(device, "download"));
     uint64_t position = device->queue->submitted;
     FYI_TRY(attempt(device, "download", bytes, start_transfer,
                     &(transfer){device, from, bytes, .destination = data}));
     complete(device->queue, position);
+    device->queue->backlog = 0;
     count_download(device, bytes);
     fyi_trace_collect(device);
     return FY_OK;

@@ -1,5 +1,7 @@
 #include "fusion/graph.h"
 
+#include "device/interrupt.h"
+#include "device/queue.h"
 #include "memory/pool.h"
 #include "trace/log.h"
 
@@ -31,6 +33,7 @@ static _Thread_local int open_writes;
 
 void fyi_graph_count_open_writes(int change) {
     open_writes += change;
+    fyi_interrupt_hold(change);
 }
 
 void fyi_graph_unlock_and_hand_back(fy_device *device) {
@@ -43,7 +46,7 @@ void fyi_graph_unlock_and_hand_back(fy_device *device) {
     /* The owner may free the memory, so queued work finishes first. It may also call back in. */
     fyi_error earlier;
     fyi_error_save(&earlier);
-    if (!fyi_device_is_inherited(device) && fy_synchronize(device) != FY_OK)
+    if (!fyi_device_is_inherited(device) && fyi_queue_finish(device) != FY_OK)
         fyi_log(FY_LOG_WARNING, "releasing shared memory: %s", fy_error_message());
     fyi_error_restore(&earlier);
     while (released) {
@@ -289,7 +292,7 @@ static void forget_lasting(struct fyi_graph *graph, const fyi_storage *storage) 
 
 void fyi_storage_mark_lasting(fy_device *device, fyi_storage *storage) {
     struct fyi_graph *graph = device->graph;
-    if (storage->lasting || !storage->node)
+    if (storage->lasting || !storage->node || storage->node->input_count == 0)
         return;
     storage->lasting = true;
     graph->lasting_count = (int)fyi_min(graph->lasting_count + 1, FYI_LASTING_COUNT);

@@ -100,7 +100,8 @@ struct fyi_graph *fyi_graph_new(void);
 /* Without the lock. */
 void fyi_graph_free_spares(fy_device *device);
 
-/* A thread hands no memory back while it has a write open, as the owner may wait for that write. */
+/* A thread hands no memory back while it has a write open, as the owner may wait for that write.
+ * Nor is it interrupted, which would leave the write half done. */
 void fyi_graph_count_open_writes(int change);
 void fyi_graph_unlock_and_hand_back(fy_device *device);
 

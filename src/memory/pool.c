@@ -1,6 +1,7 @@
 #include "memory/pool.h"
 
 #include "base/text.h"
+#include "device/queue.h"
 #include "fft/plans.h"
 #include "kernel/cache.h"
 #include "tensor/handle.h"
@@ -135,7 +136,7 @@ static fy_status ask_driver(fy_device *device, fyi_block *block) {
         return status;
     /* Memory that was freed may be held by queued work until that has run. */
     trim(device, 0);
-    FYI_TRY(fy_synchronize(device));
+    FYI_TRY(fyi_queue_finish(device));
     fyi_error_restore(&before);
     device->counters.allocations++;
     return device->backend->allocate(device, block->capacity, &block->memory);
@@ -177,6 +178,7 @@ fyi_block *fyi_pool_take(fy_device *device, size_t bytes) {
     struct fyi_pool *pool = device->pool;
     if (fyi_device_ready(device) != FY_OK)
         return NULL;
+    fyi_queue_expect_bytes(device, bytes);
     fyi_lock(&pool->mutex);
     fyi_block *block = find_cached(pool, bytes);
     if (!block)
@@ -320,7 +322,7 @@ fy_status fy_release_caches(fy_device *device) {
     if (fyi_device_is_inherited(device))
         return fyi_device_ready(device);
     /* A lost device fails the wait, and its caches go all the same. */
-    fy_status status = fy_synchronize(device);
+    fy_status status = fyi_queue_finish(device);
     fyi_fft_plans_clear(device);
     fyi_pool_empty(device);
     fyi_handles_free_spares(device);

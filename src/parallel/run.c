@@ -1,8 +1,12 @@
 /* A thread for each device. */
 #include "parallel/parallel.h"
 
+#include "device/interrupt.h"
+
 #include <fenv.h>
 #include <stdlib.h>
+
+#define MILLISECONDS_BETWEEN_CHECKS 5
 
 typedef struct team {
     fyi_mutex mutex;
@@ -13,6 +17,10 @@ typedef struct team {
     bool complete;       /* every thread has started, so tasks may wait for each other */
     size_t failed_index; /* the lowest so far; SIZE_MAX for none */
     fyi_error failure;
+    size_t running;
+    fyi_condition ended;
+    bool interruptible;      /* the caller has an interrupt check */
+    atomic_bool interrupted; /* and it has said to stop */
 } team;
 
 typedef struct member {
@@ -33,8 +41,15 @@ fy_status fyi_devices_check(const char *operation, size_t count, fy_device *cons
     return FY_OK;
 }
 
-static fy_status perform(const team *t, size_t index) {
+static bool is_interrupted(void *context) {
+    team *t = context;
+    return t->interrupted;
+}
+
+static fy_status perform(team *t, size_t index) {
     fesetenv(&t->environment);
+    if (t->interruptible)
+        fy_set_interrupt_check(is_interrupted, t);
     FYI_TRY(fy_device_set_current(t->devices[index]));
     fy_status status = t->task(index, t->context);
     /* The thread ends here, and with it any scope that the task left open. */
@@ -57,8 +72,26 @@ static void *serve(void *argument) {
         t->failed_index = self->index;
         fyi_error_save(&t->failure);
     }
+    if (--t->running == 0)
+        fyi_wake_all(&t->ended);
     fyi_unlock(&t->mutex);
     return NULL;
+}
+
+/* Asks the caller's interrupt check on behalf of the threads, for as long as any runs. */
+static fy_status watch(const char *operation, team *t) {
+    for (bool running = t->interruptible; running;) {
+        fyi_lock(&t->mutex);
+        if (t->running > 0)
+            fyi_wait_briefly(&t->ended, &t->mutex, MILLISECONDS_BETWEEN_CHECKS);
+        running = t->running > 0;
+        fyi_unlock(&t->mutex);
+        if (running && fyi_interrupt_ask(operation) != FY_OK) {
+            t->interrupted = true;
+            return FY_ERR_INTERRUPTED;
+        }
+    }
+    return FY_OK;
 }
 
 fy_status fyi_run_on_each(const char *operation, size_t count, fy_device *const *devices,
@@ -67,6 +100,8 @@ fy_status fyi_run_on_each(const char *operation, size_t count, fy_device *const 
     if (!members)
         return FY_ERR_MEMORY;
     team t = {FYI_MUTEX_INIT, devices, task, context, .complete = true, .failed_index = SIZE_MAX};
+    fyi_condition_init(&t.ended);
+    t.interruptible = fyi_interrupt_is_set();
     fegetenv(&t.environment);
     fyi_lock(&t.mutex);
     for (size_t i = 0; i < count && t.complete; i++) {
@@ -76,12 +111,15 @@ fy_status fyi_run_on_each(const char *operation, size_t count, fy_device *const 
         t.complete = fyi_thread_start(&members[i].thread, serve, &members[i]);
         if (!t.complete)
             members[i].team = NULL;
+        t.running += t.complete;
     }
     fyi_unlock(&t.mutex);
+    fy_status watched = watch(operation, &t);
     for (size_t i = 0; i < count; i++)
         if (members[i].team)
             fyi_thread_join(members[i].thread);
     free(members);
+    FYI_TRY(watched);
     if (!t.complete)
         return fyi_fail(FY_ERR_MEMORY,
                         "%s: the system would not start a thread for each of %zu devices",

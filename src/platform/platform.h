@@ -42,6 +42,8 @@ void fyi_lock(fyi_mutex *mutex);
 void fyi_unlock(fyi_mutex *mutex);
 void fyi_condition_init(fyi_condition *condition);
 void fyi_wait(fyi_condition *condition, fyi_mutex *mutex);
+/* The same for no longer than about this, which is under a second. */
+void fyi_wait_briefly(fyi_condition *condition, fyi_mutex *mutex, int milliseconds);
 void fyi_wake_all(fyi_condition *condition);
 void fyi_call_once(fyi_once *once, void (*function)(void));
 
@@ -50,6 +52,8 @@ bool fyi_thread_start(fyi_thread *thread, void *(*run)(void *), void *argument);
 void fyi_thread_join(fyi_thread thread);
 /* Lets another thread that waits for this processor run. */
 void fyi_thread_yield(void);
+/* For under a second. It only yields where the system cannot sleep so briefly. */
+void fyi_thread_sleep(uint64_t nanoseconds);
 
 /* Registers functions to run before a fork, and after it on either side. Any may be NULL. */
 void fyi_at_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void));

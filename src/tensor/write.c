@@ -3,6 +3,7 @@
  * or it can copy out what each overlapping leaf reads and then write in place. */
 #include "tensor/write.h"
 
+#include "device/interrupt.h"
 #include "fusion/build.h"
 #include "fusion/evaluate.h"
 #include "tensor/pin.h"
@@ -147,8 +148,10 @@ void fyi_shed_wasted_buffers(fy_device *device) {
         return;
     fyi_error before;
     fyi_error_save(&before);
+    fyi_interrupt_hold(1);
     while (graph->wasted && copy_out(device, graph->wasted->readers) == FY_OK)
         continue;
+    fyi_interrupt_hold(-1);
     fyi_error_restore(&before);
 }
 

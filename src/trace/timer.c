@@ -1,5 +1,6 @@
 /* A timer is two fences, or two readings of the host's clock on a device without a queue. */
 #include "device/device.h"
+#include "device/queue.h"
 
 #include <ferry/trace.h>
 
@@ -63,8 +64,7 @@ fy_status fy_timer_seconds(fy_timer *timer, double *seconds) {
         *seconds = (double)(timer->end.host_time - timer->start.host_time) * 1e-9;
         return FY_OK;
     }
-    bool reached;
-    FYI_TRY(device->backend->fence_reached(device, timer->end.fence, true, &reached));
+    FYI_TRY(fyi_queue_await(device, "timer_seconds", timer->end.fence));
     return device->backend->fence_seconds(device, timer->start.fence, timer->end.fence, seconds);
 }
 

@@ -32,6 +32,15 @@ void fyi_wait(fyi_condition *condition, fyi_mutex *mutex) {
     pthread_cond_wait(condition, mutex);
 }
 
+void fyi_wait_briefly(fyi_condition *condition, fyi_mutex *mutex, int milliseconds) {
+    struct timespec end;
+    clock_gettime(CLOCK_REALTIME, &end);
+    long nanoseconds = end.tv_nsec + milliseconds * 1000000L;
+    end.tv_sec += nanoseconds / 1000000000;
+    end.tv_nsec = nanoseconds % 1000000000;
+    pthread_cond_timedwait(condition, mutex, &end);
+}
+
 void fyi_wake_all(fyi_condition *condition) {
     pthread_cond_broadcast(condition);
 }
@@ -60,6 +69,10 @@ void fyi_thread_join(fyi_thread thread) {
 
 void fyi_thread_yield(void) {
     sched_yield();
+}
+
+void fyi_thread_sleep(uint64_t nanoseconds) {
+    nanosleep(&(struct timespec){.tv_nsec = (long)nanoseconds}, NULL);
 }
 
 void fyi_at_fork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void)) {

@@ -31,6 +31,11 @@ void fyi_wait(fyi_condition *condition, fyi_mutex *mutex) {
     SleepConditionVariableSRW((CONDITION_VARIABLE *)condition, (SRWLOCK *)mutex, INFINITE, 0);
 }
 
+void fyi_wait_briefly(fyi_condition *condition, fyi_mutex *mutex, int milliseconds) {
+    SleepConditionVariableSRW((CONDITION_VARIABLE *)condition, (SRWLOCK *)mutex,
+                              (DWORD)milliseconds, 0);
+}
+
 void fyi_wake_all(fyi_condition *condition) {
     WakeAllConditionVariable((CONDITION_VARIABLE *)condition);
 }
@@ -69,6 +74,14 @@ bool fyi_thread_start(fyi_thread *thread, void *(*run)(void *), void *argument) 
 
 void fyi_thread_yield(void) {
     SwitchToThread();
+}
+
+/* A sleep lasts until the timer's next tick, which may be 16 ms away. */
+void fyi_thread_sleep(uint64_t nanoseconds) {
+    if (nanoseconds < 4000000)
+        SwitchToThread();
+    else
+        Sleep((DWORD)(nanoseconds / 1000000));
 }
 
 void fyi_thread_join(fyi_thread thread) {
