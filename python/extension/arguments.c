@@ -4,15 +4,21 @@
 #include <stdatomic.h>
 
 PyObject *array_from(fy_tensor *tensor) {
+    if (handling_signals && tensor) {
+        fy_tensor *scoped = tensor;
+        tensor = fy_retain(scoped);
+        fy_free(scoped);
+    }
     if (!tensor)
         return raise_error();
-    array_object *array = PyObject_New(array_object, array_type);
+    array_object *array = array_allocate();
     if (!array) {
         fy_free(tensor);
         return NULL;
     }
     array->tensor = tensor;
     array->weak_references = NULL;
+    array->at_hand = false;
     return &array->base;
 }
 
@@ -71,84 +77,14 @@ bool parse_dims(PyObject *object, fy_dims *dims) {
     return parsed;
 }
 
-static PyObject *integer_operand(PyObject *object, PyObject *peer) {
-    int overflow;
-    long long value = PyLong_AsLongLongAndOverflow(object, &overflow);
-    if (!overflow)
-        return array_from(fy_int(value));
-    if (peer && fy_isdtype(fy_dtype_of(tensor_of(peer)), FY_KIND_REAL | FY_KIND_COMPLEX)) {
-        double real = PyLong_AsDouble(object);
-        return PyErr_Occurred() ? NULL : array_from(fy_float(real));
-    }
-    unsigned long long natural = PyLong_AsUnsignedLongLong(object);
-    if (!PyErr_Occurred())
-        return array_from(fy_uint(natural));
-    PyErr_Clear();
-    return PyErr_Format(PyExc_OverflowError, "the integer %R does not fit in 64 bits", object);
-}
-
-static PyObject *plain_operand(PyObject *object, PyObject *peer) {
-    if (is_array(object))
-        return Py_NewRef(object);
-    if (PyBool_Check(object))
-        return array_from(fy_bool(object == Py_True));
-    if (PyLong_Check(object))
-        return integer_operand(object, peer);
-    if (PyFloat_Check(object))
-        return array_from(fy_float(PyFloat_AsDouble(object)));
-    if (PyComplex_Check(object))
-        return array_from(
-            fy_complex(PyComplex_RealAsDouble(object), PyComplex_ImagAsDouble(object)));
-    return Py_NewRef(Py_NotImplemented);
-}
-
-PyObject *as_operand(PyObject *object, PyObject *peer) {
-    PyObject *operand = plain_operand(object, peer);
-    if (operand != Py_NotImplemented)
-        return operand;
-    Py_DECREF(operand);
-    PyObject *converted =
-        PyObject_CallFunctionObjArgs(hooks.convert, object, peer ? peer : Py_None, NULL);
-    operand = converted ? plain_operand(converted, peer) : NULL;
-    Py_XDECREF(converted);
-    return operand;
-}
-
-PyObject *require_operand(PyObject *object, PyObject *peer) {
-    PyObject *operand = as_operand(object, peer);
-    if (operand != Py_NotImplemented)
-        return operand;
-    Py_DECREF(operand);
-    return PyErr_Format(PyExc_TypeError, "expected an array or a number, not %R", Py_TYPE(object));
-}
-
-bool is_cpu(const fy_device *device) {
-    static const fy_device *cpu;
-    if (!cpu && device && strcmp(fy_device_name(device), "cpu") == 0)
-        cpu = device;
-    return device && device == cpu;
-}
-
-static bool is_small(const fy_tensor *x) {
-    return fy_size(x) <= MOST_SMALL_ELEMENTS && is_cpu(fy_device_of(x));
-}
-
-PyThreadState *release_unless_small(const fy_tensor *a, const fy_tensor *b) {
-    return is_small(a) && (!b || is_small(b)) ? NULL : PyEval_SaveThread();
-}
-
-void reacquire(PyThreadState *thread) {
-    if (thread)
-        PyEval_RestoreThread(thread);
-    deliver_log();
-}
-
-/* Numbers and lists follow a call's first array, or a later one of a wider float type. */
+/* Numbers and lists follow a call's first array that is not of bools, or a later one of a wider
+ * float type. */
 static PyObject *choose_peer(PyObject *peer, PyObject *object) {
     if (!is_array(object))
         return peer;
     fy_dtype dtype = fy_dtype_of(tensor_of(object));
-    return !peer || (dtype >= FY_F16 && dtype > fy_dtype_of(tensor_of(peer))) ? object : peer;
+    fy_dtype before = peer ? fy_dtype_of(tensor_of(peer)) : FY_DEFAULT_TYPE;
+    return dtype > before && (before <= FY_BOOL || dtype >= FY_F16) ? object : peer;
 }
 
 /* Owns `object` until the call ends. */
@@ -188,7 +124,7 @@ static bool parse_texts(library_call *call, PyObject *object, argument *value) {
     return list != NULL;
 }
 
-static bool parse_tensors(library_call *call, PyObject *object, argument *value) {
+static bool parse_tensors(library_call *call, PyObject *object, PyObject *hook, argument *value) {
     PyObject *list = parse_list(call, object, value);
     if (!list)
         return false;
@@ -197,7 +133,7 @@ static bool parse_tensors(library_call *call, PyObject *object, argument *value)
     for (Py_ssize_t i = 0; i < count; i++)
         peer = choose_peer(peer, PyList_GetItem(list, i));
     for (Py_ssize_t i = 0; i < count; i++) {
-        PyObject *operand = require_operand(PyList_GetItem(list, i), peer);
+        PyObject *operand = require_operand(PyList_GetItem(list, i), peer, hook);
         if (!operand || PyList_SetItem(list, i, operand) < 0)
             return false;
         ((fy_tensor **)value->list.items)[i] = tensor_of(operand);
@@ -234,10 +170,10 @@ void forget_current_device(void) {
 
 fy_device *current_device(void) {
     /* The first search for the default device loads the drivers, which can take seconds. */
-    PyThreadState *thread = current_is_known ? NULL : PyEval_SaveThread();
+    PyThreadState *thread = current_is_known ? NULL : release_gil();
     fy_device *device = fy_device_current();
     if (thread) {
-        PyEval_RestoreThread(thread);
+        regain_gil(thread);
         current_is_known = device != NULL;
     }
     return device;
@@ -253,9 +189,9 @@ static bool parse_device(library_call *call, PyObject *object, argument *value) 
         if (!parse_text(object, &name))
             return false;
         /* Opening a driver can take seconds. */
-        PyThreadState *thread = PyEval_SaveThread();
+        PyThreadState *thread = release_gil();
         value->pointer = fy_device_get(name);
-        PyEval_RestoreThread(thread);
+        regain_gil(thread);
         return value->pointer || raise_error();
     }
     PyObject *handle = PyCapsule_CheckExact(object)
@@ -299,12 +235,14 @@ static bool parse_number(library_call *call, char letter, PyObject *object, argu
 static bool parse_argument(library_call *call, char letter, PyObject *object, PyObject *peer,
                            argument *value) {
     switch (letter) {
+    case 'h':
     case 'o':
     case 't':
         value->tensor = NULL;
         if (letter == 'o' && object == Py_None)
             return true;
-        if (!(object = keep(call, require_operand(object, peer))))
+        object = require_operand(object, peer, letter == 'h' ? hooks.host_operand : hooks.operand);
+        if (!keep(call, object))
             return false;
         value->tensor = tensor_of(object);
         return true;
@@ -316,8 +254,10 @@ static bool parse_argument(library_call *call, char letter, PyObject *object, Py
     case 'c':
         value->integer = PyNumber_AsSsize_t(object, NULL);
         return !PyErr_Occurred();
+    case 'H':
     case 'l':
-        return parse_tensors(call, object, value);
+        return parse_tensors(call, object, letter == 'H' ? hooks.host_operand : hooks.operand,
+                             value);
     case 'x':
         value->dims = FY_ALL_AXES;
         return object == Py_None || parse_dims(object, &value->dims);
@@ -352,6 +292,39 @@ static bool parse_argument(library_call *call, char letter, PyObject *object, Py
     }
 }
 
+/* The other arguments have been parsed. */
+static bool parse_elements(library_call *call, const char *signature, PyObject *const *objects,
+                           Py_ssize_t position) {
+    PyObject *object = objects[position];
+    if (!is_array(object)) {
+        const char *type = strchr(signature, 'y');
+        const char *device = strchr(signature, 'v');
+        PyObject *first = is_array(objects[0]) ? objects[0] : Py_None;
+        fy_dtype dtype = type ? (fy_dtype)call->values[type - signature].integer
+                              : fy_dtype_of(call->values[0].tensor);
+        object = require_values(object, device ? objects[device - signature] : first, dtype);
+        if (!keep(call, object))
+            return false;
+    }
+    call->values[position].tensor = tensor_of(object);
+    return true;
+}
+
+static bool parse_arguments(library_call *call, const char *signature, PyObject *const *objects,
+                            Py_ssize_t count) {
+    PyObject *peer = NULL;
+    for (Py_ssize_t i = 0; i < count; i++)
+        peer = signature[i] == 'h' ? peer : choose_peer(peer, objects[i]);
+    Py_ssize_t elements = -1;
+    for (Py_ssize_t i = 0; i < count; i++) {
+        if (signature[i] == 'e')
+            elements = i;
+        else if (!parse_argument(call, signature[i], objects[i], peer, &call->values[i]))
+            return false;
+    }
+    return elements < 0 || parse_elements(call, signature, objects, elements);
+}
+
 static void drop_arguments(library_call *call) {
     for (int i = 0; i < call->kept_count; i++)
         Py_DECREF(call->kept[i]);
@@ -365,23 +338,18 @@ bool begin_call(library_call *call, const char *signature, PyObject *const *obje
         PyErr_Format(PyExc_TypeError, "expected %zu arguments, got %zd", strlen(signature), count);
         return false;
     }
-    PyObject *peer = NULL;
-    for (Py_ssize_t i = 0; i < count; i++)
-        peer = choose_peer(peer, objects[i]);
     call->kept_count = 0;
-    for (Py_ssize_t i = 0; i < count; i++) {
-        if (!parse_argument(call, signature[i], objects[i], peer, &call->values[i])) {
-            drop_arguments(call);
-            return false;
-        }
+    if (!parse_arguments(call, signature, objects, count)) {
+        drop_arguments(call);
+        return false;
     }
-    call->thread = brief && is_cpu(call->values[0].pointer) ? NULL : PyEval_SaveThread();
+    call->thread = brief && is_cpu(call->values[0].pointer) ? NULL : release_gil();
     return true;
 }
 
 bool end_call(library_call *call, bool succeeded) {
     if (call->thread)
-        PyEval_RestoreThread(call->thread);
+        regain_gil(call->thread);
     if (!succeeded)
         raise_error();
     drop_arguments(call);

@@ -3,17 +3,32 @@
 
 #include <structmember.h>
 
+/* Objects to use again, as most arrays are brief. The GIL guards them. */
+static array_object *spares[16];
+static size_t spare_count;
+
+array_object *array_allocate(void) {
+    if (spare_count == 0)
+        return PyObject_New(array_object, array_type);
+    return (array_object *)PyObject_Init(&spares[--spare_count]->base, array_type);
+}
+
 static void array_dealloc(PyObject *self) {
     if (((array_object *)self)->weak_references)
         PyObject_ClearWeakRefs(self);
     fy_free(tensor_of(self));
-    PyObject_Free(self);
+    if (spare_count < sizeof spares / sizeof spares[0])
+        spares[spare_count++] = (array_object *)self;
+    else
+        PyObject_Free(self);
     Py_DECREF((PyObject *)array_type);
 }
 
-/* Bools, then integers, real numbers and complex numbers. */
+/* NumPy's order for "same_kind" casts: bool, unsigned, signed, real, complex. */
 static int kind_rank(fy_dtype dtype) {
-    return (dtype >= FY_I8) + (dtype >= FY_F16) + (dtype >= FY_C64);
+    if (dtype >= FY_F16)
+        return dtype >= FY_C64 ? 4 : 3;
+    return dtype >= FY_U8 ? 1 : 2 * (dtype >= FY_I8);
 }
 
 static bool fits_in_place(const fy_tensor *target, const fy_tensor *result) {
@@ -35,7 +50,7 @@ static bool fits_in_place(const fy_tensor *target, const fy_tensor *result) {
 }
 
 static PyObject *apply_in_place(binary_function function, PyObject *self, PyObject *other) {
-    PyObject *result = apply_binary(function, self, other);
+    PyObject *result = apply_binary(function, hooks.in_place_operand, self, other);
     if (!result || result == Py_NotImplemented)
         return result;
     bool stored = fits_in_place(tensor_of(self), tensor_of(result));
@@ -64,7 +79,7 @@ static PyObject *apply_in_place(binary_function function, PyObject *self, PyObje
     X(rshift, fy_bitwise_right_shift)
 #define DEFINE_BINARY(name, function)                                        \
     static PyObject *array_##name(PyObject *left, PyObject *right) {         \
-        return apply_binary(function, left, right);                          \
+        return apply_binary(function, hooks.operator_operand, left, right);  \
     }                                                                        \
     static PyObject *array_inplace_##name(PyObject *self, PyObject *other) { \
         return apply_in_place(function, self, other);                        \
@@ -86,7 +101,8 @@ BINARY_OPERATORS(DEFINE_BINARY)
 UNARY_OPERATORS(DEFINE_UNARY)
 
 static PyObject *array_power(PyObject *left, PyObject *right, PyObject *modulus) {
-    return modulus == Py_None ? apply_binary(fy_pow, left, right) : Py_NewRef(Py_NotImplemented);
+    return modulus == Py_None ? apply_binary(fy_pow, hooks.operator_operand, left, right)
+                              : Py_NewRef(Py_NotImplemented);
 }
 
 static PyObject *array_inplace_power(PyObject *self, PyObject *other, PyObject *modulus) {
@@ -94,10 +110,14 @@ static PyObject *array_inplace_power(PyObject *self, PyObject *other, PyObject *
 }
 
 static PyObject *array_compare(PyObject *self, PyObject *other, int comparison) {
-    static const binary_function functions[] = {
-        [Py_LT] = fy_less,      [Py_LE] = fy_less_equal, [Py_EQ] = fy_equal,
-        [Py_NE] = fy_not_equal, [Py_GT] = fy_greater,    [Py_GE] = fy_greater_equal};
-    return apply_binary(functions[comparison], self, other);
+    return apply_comparison(comparison, hooks.operator_operand, self, other);
+}
+
+static PyObject *array_divmod(PyObject *left, PyObject *right) {
+    PyObject *quotient = array_floor_divide(left, right);
+    if (!quotient || quotient == Py_NotImplemented)
+        return quotient;
+    return Py_BuildValue("NN", quotient, array_remainder(left, right));
 }
 
 static PyObject *convert_item(PyObject *self, PyObject *(*convert)(PyObject *)) {
@@ -173,9 +193,7 @@ static PyObject *array_reshape(PyObject *self, PyObject *arguments) {
     X(is_contiguous, "Whether the elements lie in row-major order with no gaps.",                \
       PyBool_FromLong(fy_is_contiguous(tensor_of(self))))                                        \
     X(T, "A view with the axes reversed.", apply_unary(reverse_axes, self))                      \
-    X(mT, "A view with the last two axes swapped.", apply_unary(fy_transpose, self))             \
-    X(real, "The real part, as a new array.", apply_unary(fy_real, self))                        \
-    X(imag, "The imaginary part, as a new array.", apply_unary(fy_imag, self))
+    X(mT, "A view with the last two axes swapped.", apply_unary(fy_transpose, self))
 #define DEFINE_PROPERTY(name, doc, expression)                  \
     static PyObject *get_##name(PyObject *self, void *unused) { \
         return expression;                                      \
@@ -183,7 +201,21 @@ static PyObject *array_reshape(PyObject *self, PyObject *arguments) {
 #define PROPERTY_ENTRY(name, doc, expression) {#name, get_##name, NULL, doc, NULL},
 PROPERTIES(DEFINE_PROPERTY)
 
-static PyGetSetDef properties[] = {PROPERTIES(PROPERTY_ENTRY){NULL}};
+static PyObject *get_part(PyObject *self, void *function) {
+    return apply_unary((unary_function)function, self);
+}
+
+static int set_part(PyObject *self, PyObject *value, void *function) {
+    PyObject *part = get_part(self, function);
+    int status = part ? array_set(part, Py_Ellipsis, value) : -1;
+    Py_XDECREF(part);
+    return status;
+}
+
+static PyGetSetDef properties[] = {
+    {"real", get_part, set_part, "A view of the real parts.", fy_real},
+    {"imag", get_part, set_part, "A view of the imaginary parts.", fy_imag},
+    PROPERTIES(PROPERTY_ENTRY){NULL}};
 
 static PyMethodDef methods[] = {
     {"item", array_item, METH_NOARGS,
@@ -206,6 +238,7 @@ static PyType_Slot slots[] = {
     {Py_mp_length, array_length},
     {Py_mp_subscript, array_get},
     {Py_mp_ass_subscript, array_set},
+    {Py_nb_divmod, array_divmod},
     {Py_nb_power, array_power},
     {Py_nb_inplace_power, array_inplace_power},
     {Py_nb_int, array_int},

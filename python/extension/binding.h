@@ -1,4 +1,4 @@
-/* What the files of the extension share. No scope is ever open, so every handle has one owner.
+/* What the files of the extension share. No scope owns an array's handle.
  * Py_RETURN_NONE is avoided: newer headers leave out the reference that 3.10 needs. */
 #ifndef FERRY_PYTHON_BINDING_H
 #define FERRY_PYTHON_BINDING_H
@@ -14,6 +14,7 @@ typedef struct array_object {
     PyObject base;
     fy_tensor *tensor;
     PyObject *weak_references;
+    bool at_hand; /* known to be on "cpu", with elements that take no work to read */
 } array_object;
 
 extern PyTypeObject *array_type;
@@ -23,7 +24,13 @@ extern PyObject *device_error;
 typedef struct package_hooks {
     PyObject *dtypes[FY_C128 + 1];
     PyObject *find_dtype; /* (anything) -> DType */
-    PyObject *convert;    /* (anything, Array or device) -> number, Array or NotImplemented */
+    /* ferry/_operands.py describes these. */
+    PyObject *operand;
+    PyObject *operator_operand;
+    PyObject *in_place_operand;
+    PyObject *host_operand;
+    PyObject *values;
+    PyObject *compare;
 } package_hooks;
 
 extern package_hooks hooks;
@@ -39,6 +46,9 @@ static inline fy_tensor *tensor_of(PyObject *array) {
 /* Raises the thread's last Ferry error, and returns NULL. */
 PyObject *raise_error(void);
 
+/* An object whose fields are not set. */
+array_object *array_allocate(void);
+
 /* These own what they are given, and raise for NULL. */
 PyObject *array_from(fy_tensor *tensor);
 PyObject *arrays_from(size_t count, fy_tensor **tensors);
@@ -47,12 +57,22 @@ PyObject *handle_from(void *pointer, const char *name, PyCapsule_Destructor dest
 PyObject *tuple_from_dims(fy_dims dims);
 bool parse_dims(PyObject *object, fy_dims *dims);
 
-/* A new reference to `object` as an Array, or NotImplemented. Numbers become weak scalars. Lists
- * and other libraries' arrays go to the device of `peer`, an Array that may be NULL. */
-PyObject *as_operand(PyObject *object, PyObject *peer);
+/* A new reference to `object` as an Array, or NotImplemented. Numbers become weak scalars, and
+ * `hook` converts anything else. `peer` is the Array that it meets, or NULL. */
+PyObject *as_operand(PyObject *object, PyObject *peer, PyObject *hook);
 
 /* The same, with a TypeError in place of NotImplemented. */
-PyObject *require_operand(PyObject *object, PyObject *peer);
+PyObject *require_operand(PyObject *object, PyObject *peer, PyObject *hook);
+
+/* A new reference to `object` as an Array whose values are about to become `dtype`, which may be
+ * FY_DEFAULT_TYPE. Numbers must fit that type. `where` is an Array, a device or None. */
+PyObject *require_values(PyObject *object, PyObject *where, fy_dtype dtype);
+
+/* Whether `object` is an Array, or a number that a weak scalar holds exactly. */
+bool is_exact_operand(PyObject *object);
+
+/* A number as a double, from which one more rounding gives the nearest value of `dtype`. */
+double double_for(PyObject *number, fy_dtype dtype);
 
 enum {
     MOST_SMALL_ELEMENTS = 16384
@@ -65,10 +85,27 @@ fy_device *current_device(void);
 /* For the calls after which the current device may be a default that is yet to be found. */
 void forget_current_device(void);
 
+/* While the main thread is without the GIL, its long calls run Python's signal handlers, and stop
+ * if one raises an exception. */
+PyThreadState *release_gil(void);
+void regain_gil(PyThreadState *thread);
+
+/* Raises what stopped the call that has failed with FY_ERR_INTERRUPTED, and returns NULL. */
+PyObject *raise_interruption(void);
+
+/* Whether signal handlers are running in the middle of a call, which may have a scope open. */
+extern bool handling_signals;
+
 /* Releases the GIL unless the operands are small and on "cpu", where that would cost more than the
  * work. `b` may be NULL. */
 PyThreadState *release_unless_small(const fy_tensor *a, const fy_tensor *b);
+
+/* Regains the GIL unless `thread` is NULL, and delivers the log. */
 void reacquire(PyThreadState *thread);
+
+/* Whether the array is on "cpu" and evaluated. Even one element may be a view of something large
+ * and pending. */
+bool is_at_hand(PyObject *array);
 
 /* Passes the library's queued messages to the Python callback. */
 void deliver_log(void);
@@ -104,6 +141,8 @@ typedef struct library_call {
  *   f double     s text or None     S texts     p address    B bytes
  *   g generator  k kernel           m timer     F file       w tensor to write
  *   Z binary sparse tensor          R CSR matrix
+ *   e elements to be stored as the call's dtype on its device, or else in its first argument
+ *   h tensor that may stay on the host      H such tensors
  *   c integer, clipped to the range of Py_ssize_t
  * After a leading "!v" it keeps the GIL on "cpu", for a call that never takes long there. */
 bool begin_call(library_call *call, const char *signature, PyObject *const *objects,
@@ -184,14 +223,18 @@ extern PyMethodDef sparse_functions[];
 extern PyMethodDef parallel_functions[];
 extern PyMethodDef list_functions[];
 extern PyMethodDef log_functions[];
+extern PyMethodDef thread_functions[];
 
 typedef fy_tensor *(*unary_function)(const fy_tensor *);
 typedef fy_tensor *(*binary_function)(const fy_tensor *, const fy_tensor *);
 
 PyObject *apply_unary(unary_function function, PyObject *x);
 
-/* NotImplemented for an operand that is no number or array. */
-PyObject *apply_binary(binary_function function, PyObject *left, PyObject *right);
+/* NotImplemented for an operand that `hook` refuses. */
+PyObject *apply_binary(binary_function function, PyObject *hook, PyObject *left, PyObject *right);
+
+/* The same for Py_LT and its relatives. */
+PyObject *apply_comparison(int comparison, PyObject *hook, PyObject *left, PyObject *right);
 
 PyObject *array_get(PyObject *self, PyObject *key);
 int array_set(PyObject *self, PyObject *key, PyObject *value);

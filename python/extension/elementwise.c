@@ -2,7 +2,7 @@
 #include "binding.h"
 
 PyObject *apply_unary(unary_function function, PyObject *x) {
-    PyObject *operand = require_operand(x, NULL);
+    PyObject *operand = require_operand(x, NULL, hooks.operand);
     if (!operand)
         return NULL;
     PyThreadState *thread = release_unless_small(tensor_of(operand), NULL);
@@ -13,11 +13,11 @@ PyObject *apply_unary(unary_function function, PyObject *x) {
     return result;
 }
 
-PyObject *apply_binary(binary_function function, PyObject *left, PyObject *right) {
-    PyObject *a = as_operand(left, is_array(right) ? right : NULL);
+PyObject *apply_binary(binary_function function, PyObject *hook, PyObject *left, PyObject *right) {
+    PyObject *a = as_operand(left, is_array(right) ? right : NULL, hook);
     if (!a || a == Py_NotImplemented)
         return a;
-    PyObject *b = as_operand(right, is_array(left) ? left : NULL);
+    PyObject *b = as_operand(right, is_array(left) ? left : NULL, hook);
     if (!b || b == Py_NotImplemented) {
         Py_DECREF(a);
         return b;
@@ -33,11 +33,20 @@ PyObject *apply_binary(binary_function function, PyObject *left, PyObject *right
     return result;
 }
 
-static PyObject *call_binary(const char *name, binary_function function, PyObject *const *objects,
-                             Py_ssize_t count) {
-    if (count != 2)
-        return PyErr_Format(PyExc_TypeError, "%s takes 2 arguments, not %zd", name, count);
-    PyObject *result = apply_binary(function, objects[0], objects[1]);
+PyObject *apply_comparison(int comparison, PyObject *hook, PyObject *left, PyObject *right) {
+    static const binary_function functions[] = {
+        [Py_LT] = fy_less,      [Py_LE] = fy_less_equal, [Py_EQ] = fy_equal,
+        [Py_NE] = fy_not_equal, [Py_GT] = fy_greater,    [Py_GE] = fy_greater_equal};
+    if (is_exact_operand(left) && is_exact_operand(right))
+        return apply_binary(functions[comparison], hook, left, right);
+    return PyObject_CallFunction(hooks.compare, "iOOO", comparison, left, right, hook);
+}
+
+static PyObject *refuse_count(const char *name, Py_ssize_t count) {
+    return PyErr_Format(PyExc_TypeError, "%s takes 2 arguments, not %zd", name, count);
+}
+
+static PyObject *require_result(const char *name, PyObject *const *objects, PyObject *result) {
     if (result != Py_NotImplemented)
         return result;
     Py_DECREF(result);
@@ -98,13 +107,8 @@ static PyObject *call_binary(const char *name, binary_function function, PyObjec
     X(bitwise_xor, fy_bitwise_xor, "x1 ^ x2.")                              \
     X(copysign, fy_copysign, "The magnitude of x1 with the sign of x2.")    \
     X(divide, fy_div, "x1 / x2.")                                           \
-    X(equal, fy_equal, "x1 == x2.")                                         \
     X(floor_divide, fy_floor_divide, "x1 // x2.")                           \
-    X(greater, fy_greater, "x1 > x2.")                                      \
-    X(greater_equal, fy_greater_equal, "x1 >= x2.")                         \
     X(hypot, fy_hypot, "sqrt(x1**2 + x2**2), without overflow.")            \
-    X(less, fy_less, "x1 < x2.")                                            \
-    X(less_equal, fy_less_equal, "x1 <= x2.")                               \
     X(logaddexp, fy_logaddexp, "log(exp(x1) + exp(x2)), without overflow.") \
     X(logical_and, fy_logical_and, "Whether both are non-zero.")            \
     X(logical_or, fy_logical_or, "Whether either is non-zero.")             \
@@ -114,19 +118,30 @@ static PyObject *call_binary(const char *name, binary_function function, PyObjec
     X(minimum, fy_minimum, "The lesser of the two; NaN wins.")              \
     X(multiply, fy_mul, "x1 * x2.")                                         \
     X(nextafter, fy_nextafter, "The next float after x1 towards x2.")       \
-    X(not_equal, fy_not_equal, "x1 != x2.")                                 \
     X(pow, fy_pow, "x1 ** x2.")                                             \
     X(remainder, fy_remainder, "x1 % x2, which has the sign of x2.")        \
     X(subtract, fy_sub, "x1 - x2.")
+
+#define COMPARISONS(X)                   \
+    X(equal, Py_EQ, "x1 == x2.")         \
+    X(greater, Py_GT, "x1 > x2.")        \
+    X(greater_equal, Py_GE, "x1 >= x2.") \
+    X(less, Py_LT, "x1 < x2.")           \
+    X(less_equal, Py_LE, "x1 <= x2.")    \
+    X(not_equal, Py_NE, "x1 != x2.")
 
 #define DEFINE_UNARY(name, function, doc)                        \
     static PyObject *bound_##name(PyObject *self, PyObject *x) { \
         return apply_unary(function, x);                         \
     }
-#define DEFINE_BINARY(name, function, doc)                   \
-    BINDING(name) {                                          \
-        return call_binary(#name, function, objects, count); \
+#define DEFINE_WITH(apply, name, what)                                                             \
+    BINDING(name) {                                                                                \
+        if (count != 2)                                                                            \
+            return refuse_count(#name, count);                                                     \
+        return require_result(#name, objects, apply(what, hooks.operand, objects[0], objects[1])); \
     }
+#define DEFINE_BINARY(name, function, doc) DEFINE_WITH(apply_binary, name, function)
+#define DEFINE_COMPARISON(name, comparison, doc) DEFINE_WITH(apply_comparison, name, comparison)
 #define UNARY_ENTRY(name, function, doc) \
     {#name, bound_##name, METH_O, #name "($module, x, /)\n--\n\n" doc},
 #define BINARY_ENTRY(name, function, doc) \
@@ -134,6 +149,7 @@ static PyObject *call_binary(const char *name, binary_function function, PyObjec
 
 UNARY_FUNCTIONS(DEFINE_UNARY)
 BINARY_FUNCTIONS(DEFINE_BINARY)
+COMPARISONS(DEFINE_COMPARISON)
 
-PyMethodDef elementwise_functions[] = {UNARY_FUNCTIONS(UNARY_ENTRY)
-                                           BINARY_FUNCTIONS(BINARY_ENTRY){NULL}};
+PyMethodDef elementwise_functions[] = {UNARY_FUNCTIONS(UNARY_ENTRY) BINARY_FUNCTIONS(BINARY_ENTRY)
+                                           COMPARISONS(BINARY_ENTRY){NULL}};

@@ -14,6 +14,7 @@ static fy_dtype carrier_of(fy_dtype dtype) {
 
 typedef struct cursor {
     fy_dims shape;
+    fy_dtype dtype;
     fy_dtype wide;
     char *next;
 } cursor;
@@ -73,6 +74,18 @@ static bool store_integer(cursor *at, PyObject *object, const fy_integer_limits 
     return false;
 }
 
+/* A float is truncated, and then must fit like any integer. */
+static bool store_whole_part(cursor *at, PyObject *object, const fy_integer_limits *limits) {
+    PyObject *whole = PyNumber_Long(object);
+    bool stored = whole && store_integer(at, whole, limits);
+    Py_XDECREF(whole);
+    return stored;
+}
+
+static double real_for(const cursor *at, PyObject *object) {
+    return PyFloat_CheckExact(object) ? PyFloat_AsDouble(object) : double_for(object, at->dtype);
+}
+
 static bool store(cursor *at, PyObject *object, const fy_integer_limits *limits) {
     if (is_nested(object)) {
         for (Py_ssize_t i = 0; i < Py_SIZE(object); i++)
@@ -84,14 +97,15 @@ static bool store(cursor *at, PyObject *object, const fy_integer_limits *limits)
     if (at->wide == FY_BOOL) {
         *at->next = (char)PyObject_IsTrue(object);
     } else if (at->wide == FY_F32) {
-        *(float *)at->next = (float)PyFloat_AsDouble(object);
+        *(float *)at->next = (float)real_for(at, object);
     } else if (at->wide == FY_F64) {
-        parts[0] = PyFloat_AsDouble(object);
+        parts[0] = real_for(at, object);
     } else if (at->wide == FY_C128) {
         bool is_complex = PyComplex_CheckExact(object);
-        parts[0] = is_complex ? PyComplex_RealAsDouble(object) : PyFloat_AsDouble(object);
+        parts[0] = is_complex ? PyComplex_RealAsDouble(object) : real_for(at, object);
         parts[1] = is_complex ? PyComplex_ImagAsDouble(object) : 0;
-    } else if (!store_integer(at, object, limits)) {
+    } else if (PyFloat_CheckExact(object) ? !store_whole_part(at, object, limits)
+                                          : !store_integer(at, object, limits)) {
         return false;
     }
     at->next += fy_dtype_size(at->wide);
@@ -129,8 +143,9 @@ static PyObject *array_from_lists(PyObject *object, fy_device *device, fy_dtype 
         return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
     if (dtype == FY_DEFAULT_TYPE)
         dtype = default_for(at.wide);
-    bool holds_kind = dtype >= (at.wide == FY_C128 ? FY_C64 : FY_F16);
-    if (dtype == FY_BOOL || at.wide <= FY_I64 || holds_kind)
+    at.dtype = dtype;
+    /* Complex numbers that the type cannot hold stay so, for the library's cast to refuse. */
+    if (dtype == FY_BOOL || at.wide != FY_C128 || dtype >= FY_C64)
         at.wide = carrier_of(dtype);
     fy_integer_limits limits = {sizeof limits};
     if (fy_isdtype(dtype, FY_KIND_INTEGRAL))
@@ -143,7 +158,7 @@ static PyObject *array_from_lists(PyObject *object, fy_device *device, fy_dtype 
         return PyErr_NoMemory();
     PyObject *result = NULL;
     if (store(&at, object, &limits)) {
-        PyThreadState *thread = is_cpu(device) ? NULL : PyEval_SaveThread();
+        PyThreadState *thread = is_cpu(device) ? NULL : release_gil();
         fy_tensor *tensor = upload(&at, data, device, dtype);
         reacquire(thread);
         result = array_from(tensor);
@@ -203,7 +218,7 @@ static fy_status download(const fy_tensor *x, fy_dtype wide, void *data) {
         return fy_read(x, data, bytes);
     if (fy_size(x) == 1 && wide == FY_F64)
         return fy_item_float(x, data);
-    if (fy_size(x) == 1 && wide == FY_I64)
+    if (fy_size(x) == 1 && (wide == FY_I64 || wide == FY_U64))
         return fy_item_int(x, data);
     fy_tensor *host = fy_to(x, fy_device_get("cpu"));
     fy_tensor *widened = fy_astype(host, wide);
@@ -213,20 +228,15 @@ static fy_status download(const fy_tensor *x, fy_dtype wide, void *data) {
     return status;
 }
 
-/* Even one element may be a view of something large and pending. */
-static PyThreadState *release_unless_at_hand(const fy_tensor *x) {
-    return is_cpu(fy_device_of(x)) && fy_is_ready(x) ? release_unless_small(x, NULL)
-                                                     : PyEval_SaveThread();
-}
-
-static PyObject *lists_from(const fy_tensor *x, int rank) {
+static PyObject *lists_from(PyObject *self, int rank) {
+    const fy_tensor *x = tensor_of(self);
     fy_dtype wide = carrier_of(fy_dtype_of(x));
     double few[64];
     size_t size = (size_t)fy_size(x);
     char *data = size <= 32 ? (char *)few : PyMem_Calloc(size, fy_dtype_size(wide));
     if (!data)
         return PyErr_NoMemory();
-    PyThreadState *thread = release_unless_at_hand(x);
+    PyThreadState *thread = size <= MOST_SMALL_ELEMENTS && is_at_hand(self) ? NULL : release_gil();
     fy_status status = download(x, wide, data);
     reacquire(thread);
     PyObject *result = status == FY_OK ? load(x, rank, wide, &(const char *){data}) : raise_error();
@@ -236,7 +246,7 @@ static PyObject *lists_from(const fy_tensor *x, int rank) {
 }
 
 PyObject *array_tolist(PyObject *self, PyObject *unused) {
-    return lists_from(tensor_of(self), fy_ndim(tensor_of(self)));
+    return lists_from(self, fy_ndim(tensor_of(self)));
 }
 
 PyObject *array_item(PyObject *self, PyObject *unused) {
@@ -245,9 +255,9 @@ PyObject *array_item(PyObject *self, PyObject *unused) {
                             (long long)fy_size(tensor_of(self)));
     fy_dtype dtype = fy_dtype_of(tensor_of(self));
     if (dtype < FY_F16 || dtype > FY_F64)
-        return lists_from(tensor_of(self), 0);
+        return lists_from(self, 0);
     double value;
-    PyThreadState *thread = release_unless_at_hand(tensor_of(self));
+    PyThreadState *thread = is_at_hand(self) ? NULL : release_gil();
     fy_status status = fy_item_float(tensor_of(self), &value);
     reacquire(thread);
     return status == FY_OK ? PyFloat_FromDouble(value) : raise_error();

@@ -40,6 +40,8 @@ static PyObject *raise_system_error(void) {
 }
 
 PyObject *raise_error(void) {
+    if (fy_error_code() == FY_ERR_INTERRUPTED)
+        return raise_interruption();
     if (fy_error_errno() != 0)
         return raise_system_error();
     return PyErr_Format(exception_for(fy_error_code()), "%s", fy_error_message());
@@ -47,17 +49,17 @@ PyObject *raise_error(void) {
 
 static PyObject *set_hooks(PyObject *self, PyObject *arguments) {
     PyObject *dtypes;
-    PyObject *find_dtype;
-    PyObject *convert;
-    if (!PyArg_ParseTuple(arguments, "OOO", &dtypes, &find_dtype, &convert))
+    if (!PyArg_ParseTuple(arguments, "OOOOOOOO", &dtypes, &hooks.find_dtype, &hooks.operand,
+                          &hooks.operator_operand, &hooks.in_place_operand, &hooks.host_operand,
+                          &hooks.values, &hooks.compare))
         return NULL;
+    /* The tuple keeps the functions for the life of the process. */
+    Py_INCREF(arguments);
     for (int dtype = FY_BOOL; dtype <= FY_C128; dtype++) {
         hooks.dtypes[dtype] = PySequence_GetItem(dtypes, dtype - FY_BOOL);
         if (!hooks.dtypes[dtype])
             return NULL;
     }
-    hooks.find_dtype = Py_NewRef(find_dtype);
-    hooks.convert = Py_NewRef(convert);
     return Py_NewRef(Py_None);
 }
 
@@ -70,7 +72,8 @@ static bool populate(PyObject *module) {
     PyMethodDef *tables[] = {elementwise_functions, operation_functions, runtime_functions,
                              resource_functions,    sharing_functions,   list_functions,
                              log_functions,         sparse_functions,    conv_functions,
-                             linalg_functions,      parallel_functions,  fft_functions};
+                             linalg_functions,      parallel_functions,  fft_functions,
+                             thread_functions};
     for (size_t i = 0; i < sizeof tables / sizeof tables[0]; i++)
         if (PyModule_AddFunctions(module, tables[i]) < 0)
             return false;

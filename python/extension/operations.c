@@ -11,14 +11,14 @@
     FILLED(X, empty)                                                                              \
     FILLED(X, zeros)                                                                              \
     FILLED(X, ones)                                                                               \
-    X(ARRAY, full, "vydt", fy_full(DEVICE(0), DTYPE(1), DIMS(2), TENSOR(3)))                      \
+    X(ARRAY, full, "vyde", fy_full(DEVICE(0), DTYPE(1), DIMS(2), TENSOR(3)))                      \
     X(ARRAY, arange, "vyfff", fy_arange(DEVICE(0), DTYPE(1), REAL(2), REAL(3), REAL(4)))          \
     X(ARRAY, arange_int, "vyiii",                                                                 \
       fy_arange_int(DEVICE(0), DTYPE(1), INTEGER(2), INTEGER(3), INTEGER(4)))                     \
     X(ARRAY, linspace, "vyffib",                                                                  \
       fy_linspace(DEVICE(0), DTYPE(1), REAL(2), REAL(3), INTEGER(4), FLAG(5)))                    \
     X(ARRAY, eye, "vyiic", fy_eye(DEVICE(0), DTYPE(1), INTEGER(2), INTEGER(3), INTEGER(4)))       \
-    X(ARRAY, astype, "ty", fy_astype(TENSOR(0), DTYPE(1)))                                        \
+    X(ARRAY, astype, "ey", fy_astype(TENSOR(0), DTYPE(1)))                                        \
     X(ARRAY, to, "tvy", fy_to_as(TENSOR(0), DEVICE(1), DTYPE(2)))                                 \
     X(ARRAY, copy, "t", fy_copy(TENSOR(0)))                                                       \
     X(ARRAY, where, "ttt", fy_where(TENSOR(0), TENSOR(1), TENSOR(2)))                             \
@@ -33,18 +33,18 @@
     X(ARRAY, moveaxis, "tdd", fy_moveaxis(TENSOR(0), DIMS(1), DIMS(2)))                           \
     X(ARRAY, concat, "la", fy_concat(LIST(0), INT(1)))                                            \
     X(ARRAY, stack, "la", fy_stack(LIST(0), INT(1)))                                              \
-    X(ARRAY, repeat, "tta", fy_repeat(TENSOR(0), TENSOR(1), INT(2)))                              \
+    X(ARRAY, repeat, "tha", fy_repeat(TENSOR(0), TENSOR(1), INT(2)))                              \
     X(ARRAY, roll, "tdx", fy_roll(TENSOR(0), DIMS(1), DIMS(2)))                                   \
     X(ARRAY, tril, "tc", fy_tril(TENSOR(0), INTEGER(1)))                                          \
     X(ARRAY, triu, "tc", fy_triu(TENSOR(0), INTEGER(1)))                                          \
     X(ARRAY, pad, "tdda", fy_pad(TENSOR(0), DIMS(1), DIMS(2), (fy_pad_mode)INT(3)))               \
-    X(ARRAY, pad_constant, "tddt", fy_pad_constant(TENSOR(0), DIMS(1), DIMS(2), TENSOR(3)))       \
-    X(ARRAY, take, "ttaa", fy_take(TENSOR(0), TENSOR(1), INT(2), MODE(3)))                        \
-    X(ARRAY, take_along_axis, "ttaa", fy_take_along_axis(TENSOR(0), TENSOR(1), INT(2), MODE(3)))  \
-    X(STATUS, put, "wttaa", fy_put(TENSOR(0), TENSOR(1), TENSOR(2), INT(3), MODE(4)))             \
-    X(STATUS, put_along_axis, "wttaa",                                                            \
+    X(ARRAY, pad_constant, "tdde", fy_pad_constant(TENSOR(0), DIMS(1), DIMS(2), TENSOR(3)))       \
+    X(ARRAY, take, "thaa", fy_take(TENSOR(0), TENSOR(1), INT(2), MODE(3)))                        \
+    X(ARRAY, take_along_axis, "thaa", fy_take_along_axis(TENSOR(0), TENSOR(1), INT(2), MODE(3)))  \
+    X(STATUS, put, "wheaa", fy_put(TENSOR(0), TENSOR(1), TENSOR(2), INT(3), MODE(4)))             \
+    X(STATUS, put_along_axis, "wheaa",                                                            \
       fy_put_along_axis(TENSOR(0), TENSOR(1), TENSOR(2), INT(3), MODE(4)))                        \
-    X(STATUS, scatter_add, "wdlta",                                                               \
+    X(STATUS, scatter_add, "wdHea",                                                               \
       fy_scatter_add(TENSOR(0), DIMS(1), LIST(2), TENSOR(3), MODE(4)))                            \
     REDUCTION(X, sum)                                                                             \
     REDUCTION(X, prod)                                                                            \

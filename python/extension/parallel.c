@@ -124,9 +124,9 @@ static PyObject *parallel_run(PyObject *self, PyObject *arguments) {
 /* The results take the places of the parts in the call's own list. */
 #define RETURN_IN_PLACE(expression)                                                       \
     fy_status status = expression;                                                        \
-    PyEval_RestoreThread(call.thread);                                                    \
+    regain_gil(call.thread);                                                              \
     PyObject *tuple = status == FY_OK ? arrays_from(LENGTH(0), ITEMS(0)) : raise_error(); \
-    call.thread = PyEval_SaveThread();                                                    \
+    call.thread = release_gil();                                                          \
     end_call(&call, true);                                                                \
     return tuple
 

@@ -37,9 +37,9 @@ DEFINE_DESTRUCTOR(file, fy_file_close)
       fy_reduction_kernel(                                                                        \
           TEXT(0), &(fy_reduction){sizeof(fy_reduction), TEXT(1), TEXT(2), TEXT(3), TEXT(4)},     \
           TEXT(5), PREAMBLE(6)))                                                                  \
-    X(STATUS, kernel_run, "kl", fy_kernel_run(POINTER(0), LIST(1)))                               \
-    X(ARRAY, kernel_reduce, "kxbl", fy_kernel_reduce(POINTER(0), DIMS(1), FLAG(2), LIST(3)))      \
-    X(STATUS, kernel_launch, "kddl", fy_kernel_launch(POINTER(0), DIMS(1), DIMS(2), LIST(3)))     \
+    X(STATUS, kernel_run, "kH", fy_kernel_run(POINTER(0), LIST(1)))                               \
+    X(ARRAY, kernel_reduce, "kxbH", fy_kernel_reduce(POINTER(0), DIMS(1), FLAG(2), LIST(3)))      \
+    X(STATUS, kernel_launch, "kddH", fy_kernel_launch(POINTER(0), DIMS(1), DIMS(2), LIST(3)))     \
     X(TIMER, timer_start, "v", fy_timer_start(DEVICE(0)))                                         \
     X(STATUS, timer_stop, "m", fy_timer_stop(POINTER(0)))                                         \
     X(FILE, file_open, "s", fy_file_open(TEXT(0)))                                                \

@@ -15,15 +15,31 @@ static void destroy_unused_dlpack(PyObject *capsule) {
     }
 }
 
+/* The start of DLPack's DLManagedTensorVersioned. */
+typedef struct dlpack_header {
+    uint32_t version[2];
+    void *manager;
+    void (*deleter)(void *self);
+    uint64_t flags;
+} dlpack_header;
+
+static struct DLManagedTensorVersioned *mark_read_only(struct DLManagedTensorVersioned *managed,
+                                                       bool read_only) {
+    if (managed)
+        ((dlpack_header *)managed)->flags |= read_only;
+    return managed;
+}
+
 #define RETURN_VERSIONED(made) RETURN_HANDLE(versioned_name, destroy_unused_dlpack, made)
 #define RETURN_LEGACY(made) RETURN_HANDLE(legacy_name, destroy_unused_dlpack, made)
 #define EXPORT(n) (&(fy_dlpack_export_options){sizeof(fy_dlpack_export_options), FLAG(n)})
 
-#define SHARING(X)                                                                    \
-    X(ARRAY, from_bytes, "vydB", fy_from_host(DEVICE(0), DTYPE(1), DIMS(2), TEXT(3))) \
-    X(STATUS, read, "tpu", fy_read(TENSOR(0), POINTER(1), (size_t)NATURAL(2)))        \
-    X(VERSIONED, to_dlpack, "tb", fy_to_dlpack(TENSOR(0), EXPORT(1)))                 \
-    X(LEGACY, to_dlpack_legacy, "tb", fy_to_dlpack_legacy(TENSOR(0), EXPORT(1)))      \
+#define SHARING(X)                                                                              \
+    X(ARRAY, from_bytes, "vydB", fy_from_host(DEVICE(0), DTYPE(1), DIMS(2), TEXT(3)))           \
+    X(STATUS, read, "tpu", fy_read(TENSOR(0), POINTER(1), (size_t)NATURAL(2)))                  \
+    X(VERSIONED, to_dlpack, "tbb", mark_read_only(fy_to_dlpack(TENSOR(0), EXPORT(1)), FLAG(2))) \
+    X(LEGACY, to_dlpack_legacy, "tb", fy_to_dlpack_legacy(TENSOR(0), EXPORT(1)))                \
+    X(DEVICE, device_from_dlpack, "aa", fy_device_from_dlpack(INT(0), INT(1)))                  \
     X(DEVICE, device_from_opencl, "pp", fy_device_from_opencl(POINTER(0), POINTER(1)))
 
 SHARING(DEFINE_ROW)
@@ -104,8 +120,7 @@ static PyObject *copy_array_struct(const array_struct *array, fy_dtype dtype) {
     for (shape.count = 0; shape.count < array->rank; shape.count++)
         size *= shape.values[shape.count] = array->shape[shape.count];
     fy_device *device = current_device();
-    PyThreadState *thread =
-        is_cpu(device) && size <= MOST_SMALL_ELEMENTS ? NULL : PyEval_SaveThread();
+    PyThreadState *thread = is_cpu(device) && size <= MOST_SMALL_ELEMENTS ? NULL : release_gil();
     fy_tensor *x = fy_from_host(device, dtype, shape, array->data);
     reacquire(thread);
     return array_from(x);
@@ -135,7 +150,7 @@ static PyObject *to_bytes(PyObject *self, PyObject *x) {
     if (!bytes)
         return NULL;
     char *data = PyBytes_AsString(bytes);
-    PyThreadState *thread = PyEval_SaveThread();
+    PyThreadState *thread = release_gil();
     fy_status status = fy_read(tensor_of(x), data, length);
     reacquire(thread);
     if (status == FY_OK)

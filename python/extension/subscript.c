@@ -37,6 +37,12 @@ static bool is_mask(const fy_tensor *x) {
     return fy_dtype_of(x) == FY_BOOL;
 }
 
+static bool parse_integer_part(PyObject *object, key_part *part) {
+    part->kind = PART_INTEGER;
+    part->start = PyNumber_AsSsize_t(object, PyExc_IndexError);
+    return part->start != -1 || !PyErr_Occurred();
+}
+
 static bool parse_array_part(PyObject *object, key_part *part) {
     const fy_tensor *array = tensor_of(object);
     bool usable = fy_isdtype(fy_dtype_of(array), FY_KIND_BOOL | FY_KIND_INTEGRAL);
@@ -45,6 +51,8 @@ static bool parse_array_part(PyObject *object, key_part *part) {
                      hooks.dtypes[fy_dtype_of(array)]);
         return false;
     }
+    if (fy_ndim(array) == 0 && !is_mask(array))
+        return parse_integer_part(object, part);
     part->kind = PART_ARRAY;
     part->width = is_mask(array) ? fy_ndim(array) : 1;
     if (part->width == 0)
@@ -62,11 +70,8 @@ static bool parse_plain_part(PyObject *object, key_part *part) {
         part->array = fy_from_host(fy_device_get("cpu"), FY_BOOL, FY_DIMS(1), &truth);
         return part->array || raise_error();
     }
-    if (PyLong_Check(object)) {
-        part->kind = PART_INTEGER;
-        part->start = PyNumber_AsSsize_t(object, PyExc_IndexError);
-        return part->start != -1 || !PyErr_Occurred();
-    }
+    if (PyLong_Check(object))
+        return parse_integer_part(object, part);
     if (PySlice_Check(object)) {
         part->kind = PART_SLICE;
         return PySlice_Unpack(object, &part->start, &part->stop, &part->step) == 0;
@@ -83,7 +88,7 @@ static bool parse_part(PyObject *object, key_part *part) {
     if (PyErr_Occurred())
         return false;
     /* Indices on the host are checked without waiting for the device. */
-    PyObject *converted = PyObject_CallFunction(hooks.convert, "Os", object, "cpu");
+    PyObject *converted = PyObject_CallFunctionObjArgs(hooks.host_operand, object, Py_None, NULL);
     if (converted == Py_NotImplemented && PyIndex_Check(object)) {
         Py_DECREF(converted);
         converted = PyNumber_Index(object);
@@ -207,39 +212,69 @@ static fy_status write_selection(const selection *chosen, const fy_tensor *value
     return fy_assign(view, values);
 }
 
-/* Reads into `*result` if `values` is NULL, and otherwise writes. */
-static bool access_selection(const fy_tensor *x, PyObject *key, const fy_tensor *values,
-                             fy_tensor **result) {
-    selection chosen;
-    chosen.part_count = 0;
-    chosen.has_arrays = false;
-    chosen.view = x;
-    chosen.owned_view = NULL;
-    chosen.axes.count = 0;
-    bool done = parse_key(&chosen, key);
-    if (done) {
-        PyThreadState *thread =
-            chosen.has_arrays ? PyEval_SaveThread() : release_unless_small(x, NULL);
-        make_view(&chosen);
-        if (!values)
-            *result = read_selection(&chosen);
-        done = values ? write_selection(&chosen, values) == FY_OK : *result != NULL;
+static void end_selection(selection *chosen) {
+    fy_free(chosen->owned_view);
+    for (int i = 0; i < chosen->part_count; i++)
+        fy_free(chosen->parts[i].array);
+}
+
+/* Needs end_selection only if it succeeds. */
+static bool begin_selection(selection *chosen, const fy_tensor *x, PyObject *key) {
+    chosen->part_count = 0;
+    chosen->has_arrays = false;
+    chosen->view = x;
+    chosen->owned_view = NULL;
+    chosen->axes.count = 0;
+    if (parse_key(chosen, key))
+        return true;
+    end_selection(chosen);
+    return false;
+}
+
+static PyThreadState *release_for(const selection *chosen) {
+    return chosen->has_arrays ? release_gil() : release_unless_small(chosen->view, NULL);
+}
+
+static PyObject *get_element(PyObject *self, int count, const int64_t *indices) {
+    PyThreadState *thread = is_at_hand(self) ? NULL : release_gil();
+    fy_tensor *element = fy_element(tensor_of(self), (size_t)count, indices);
+    if (thread)
         reacquire(thread);
-        if (!done && chosen.has_arrays && !values && fy_error_code() == FY_ERR_SHAPE)
-            PyErr_Format(PyExc_IndexError, "%s", fy_error_message());
-        else if (!done)
-            raise_error();
+    PyObject *result = array_from(element);
+    if (result)
+        ((array_object *)result)->at_hand = !thread || is_cpu(fy_device_of(tensor_of(self)));
+    return result;
+}
+
+/* An integer for every axis, and nothing else, gives a value. */
+static bool names_element(const selection *chosen, int64_t *indices) {
+    if (chosen->part_count != fy_ndim(chosen->view))
+        return false;
+    for (int i = 0; i < chosen->part_count; i++) {
+        if (chosen->parts[i].kind != PART_INTEGER)
+            return false;
+        indices[i] = chosen->parts[i].start;
     }
-    fy_free(chosen.owned_view);
-    for (int i = 0; i < chosen.part_count; i++)
-        fy_free(chosen.parts[i].array);
-    return done;
+    return true;
+}
+
+static PyObject *get_selection(PyObject *self, selection *chosen) {
+    int64_t indices[FY_MAX_RANK];
+    if (names_element(chosen, indices))
+        return get_element(self, chosen->part_count, indices);
+    PyThreadState *thread = release_for(chosen);
+    make_view(chosen);
+    fy_tensor *result = read_selection(chosen);
+    reacquire(thread);
+    if (!result && chosen->has_arrays && fy_error_code() == FY_ERR_SHAPE)
+        return PyErr_Format(PyExc_IndexError, "%s", fy_error_message());
+    return array_from(result);
 }
 
 /* The commonest key, one integer, needs none of the general rules. */
-static bool is_plain_position(PyObject *self, PyObject *key, int64_t *position) {
+static bool is_plain_position(PyObject *key, int64_t *position) {
     int overflow = 0;
-    if (!PyLong_CheckExact(key) || fy_ndim(tensor_of(self)) == 0)
+    if (!PyLong_CheckExact(key))
         return false;
     *position = PyLong_AsLongLongAndOverflow(key, &overflow);
     return !overflow;
@@ -250,14 +285,20 @@ static fy_tensor *take_rows(const fy_tensor *x, const fy_tensor *indices) {
 }
 
 PyObject *array_get(PyObject *self, PyObject *key) {
+    int rank = fy_ndim(tensor_of(self));
     int64_t position;
-    if (is_plain_position(self, key, &position))
-        return array_from(fy_select(tensor_of(self), 0, position));
-    if (is_array(key) && fy_dtype_of(tensor_of(key)) == FY_I64 && fy_ndim(tensor_of(key)) == 1 &&
-        fy_ndim(tensor_of(self)) > 0)
-        return apply_binary(take_rows, self, key);
-    fy_tensor *result = NULL;
-    return access_selection(tensor_of(self), key, NULL, &result) ? array_from(result) : NULL;
+    if (rank > 0 && is_plain_position(key, &position))
+        return rank == 1 ? get_element(self, 1, &position)
+                         : array_from(fy_select(tensor_of(self), 0, position));
+    if (rank > 0 && is_array(key) && fy_dtype_of(tensor_of(key)) == FY_I64 &&
+        fy_ndim(tensor_of(key)) == 1)
+        return apply_binary(take_rows, hooks.operand, self, key);
+    selection chosen;
+    if (!begin_selection(&chosen, tensor_of(self), key))
+        return NULL;
+    PyObject *result = get_selection(self, &chosen);
+    end_selection(&chosen);
+    return result;
 }
 
 static bool assign_at(const fy_tensor *x, int64_t position, const fy_tensor *values) {
@@ -269,25 +310,36 @@ static bool assign_at(const fy_tensor *x, int64_t position, const fy_tensor *val
     return status == FY_OK || raise_error();
 }
 
+static bool assign_to_key(const fy_tensor *x, PyObject *key, const fy_tensor *values) {
+    int64_t position;
+    if (fy_ndim(x) > 0 && is_plain_position(key, &position))
+        return assign_at(x, position, values);
+    selection chosen;
+    if (!begin_selection(&chosen, x, key))
+        return false;
+    PyThreadState *thread = release_for(&chosen);
+    make_view(&chosen);
+    fy_status status = write_selection(&chosen, values);
+    reacquire(thread);
+    bool done = status == FY_OK || raise_error();
+    end_selection(&chosen);
+    return done;
+}
+
 int array_set(PyObject *self, PyObject *key, PyObject *value) {
     if (!value) {
         PyErr_SetString(PyExc_TypeError, "the elements of an array cannot be deleted");
         return -1;
     }
-    int64_t position;
-    bool plain = is_plain_position(self, key, &position);
-    if (plain && PyFloat_CheckExact(value)) {
+    fy_dtype dtype = fy_dtype_of(tensor_of(self));
+    if (PyFloat_CheckExact(value) && dtype >= FY_F16) {
         fy_tensor *number = fy_float(PyFloat_AsDouble(value));
-        bool stored = assign_at(tensor_of(self), position, number);
+        bool stored = assign_to_key(tensor_of(self), key, number);
         fy_free(number);
         return stored ? 0 : -1;
     }
-    PyObject *operand = require_operand(value, self);
-    if (!operand)
-        return -1;
-    fy_tensor *unused = NULL;
-    bool done = plain ? assign_at(tensor_of(self), position, tensor_of(operand))
-                      : access_selection(tensor_of(self), key, tensor_of(operand), &unused);
-    Py_DECREF(operand);
+    PyObject *values = require_values(value, self, dtype);
+    bool done = values && assign_to_key(tensor_of(self), key, tensor_of(values));
+    Py_XDECREF(values);
     return done ? 0 : -1;
 }

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Any, Literal
 
 from . import _core, _dtypes
 from ._core import Array
 from ._dtypes import find_dtype
-from ._exchange import place
-from ._typing import DeviceLike, DTypeLike, Scalar, Shape
+from ._exchange import asarray, place
+from ._typing import DeviceLike, DTypeLike, Operand, Shape
 
 
 def empty(shape: Shape, *, dtype: DTypeLike = None, device: DeviceLike = None) -> Array:
@@ -27,11 +27,9 @@ def ones(shape: Shape, *, dtype: DTypeLike = None, device: DeviceLike = None) ->
 
 
 def full(
-    shape: Shape, fill_value: Scalar | Array, *, dtype: DTypeLike = None, device: DeviceLike = None
+    shape: Shape, fill_value: Operand, *, dtype: DTypeLike = None, device: DeviceLike = None
 ) -> Array:
     """An array of one value, whose own type is the default."""
-    if isinstance(fill_value, int) and dtype is not None and find_dtype(dtype).kind in "fc":
-        fill_value = float(fill_value)
     return _core.full(device, dtype, shape, fill_value)
 
 
@@ -59,7 +57,7 @@ def ones_like(x: Array, /, *, dtype: DTypeLike = None, device: DeviceLike = None
 
 
 def full_like(
-    x: Array, /, fill_value: Scalar | Array, *, dtype: DTypeLike = None, device: DeviceLike = None
+    x: Array, /, fill_value: Operand, *, dtype: DTypeLike = None, device: DeviceLike = None
 ) -> Array:
     """One value, with the shape, type and device of `x`."""
     device, dtype, shape = _like(x, dtype, device)
@@ -83,9 +81,18 @@ def arange(
     except TypeError:
         return _core.arange(device, dtype, start, stop, step)
     except OverflowError:
-        if dtype is None or find_dtype(dtype).kind not in "fc":
-            raise
+        ends: tuple[Any, ...] = (start, stop, step)
+        is_whole = all(hasattr(end, "__index__") for end in ends)
+        if is_whole and (dtype is None or find_dtype(dtype).kind in "iu"):
+            return _wide_range(range(*ends), dtype, device)
         return _core.arange(device, dtype, start, stop, step)
+
+
+def _wide_range(values: range, dtype: DTypeLike, device: DeviceLike) -> Array:
+    """A range whose values may fit a type although its ends or its step do not fit int64."""
+    dtype = asarray([*values[:1], *values[-1:]] or 0, dtype=dtype, device="cpu").dtype
+    steps = _core.arange_int(device, _dtypes.uint64, 0, len(values), 1)
+    return _core.astype(steps * (values.step % 2**64) + values.start % 2**64, dtype)
 
 
 def linspace(

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+import importlib
 import sys
 from typing import Any, NamedTuple
 
@@ -11,7 +13,10 @@ from ._typing import DTypeLike, Scalar
 
 
 class DType:
-    """The type of an array's elements, such as ferry.float32. There is one object for each."""
+    """The type of an array's elements, such as ferry.float32. There is one object for each.
+
+    It equals its name and NumPy's type of that name, for which it can stand in.
+    """
 
     __slots__ = ("itemsize", "kind", "name")
 
@@ -26,9 +31,45 @@ class DType:
     def __str__(self) -> str:
         return self.name
 
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, DType):
+            return self is other
+        if not isinstance(other, str | type) and not hasattr(other, "itemsize"):
+            return NotImplemented
+        try:
+            return self is find_dtype(other) and bool(getattr(other, "isnative", True))
+        except TypeError:
+            return NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    @property
+    def __numpy_dtype__(self) -> Any:
+        return importlib.import_module("numpy").dtype(for_numpy(self))
+
+    # Where NumPy looked before version 2.4.
+    dtype = __numpy_dtype__
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> Any:
+        """numpy.dtype cannot be subclassed, and xarray asks for an instance of it."""
+        numpy = sys.modules.get("numpy")
+        return DType if numpy is None or self is bfloat16 else numpy.dtype
+
     def __reduce__(self) -> tuple[Any, ...]:
         return find_dtype, (self.name,)
 
+
+def _attribute_of_numpy(name: str) -> property:
+    return property(lambda self: getattr(self.__numpy_dtype__, name))
+
+
+for _name in (
+    *("alignment", "base", "byteorder", "char", "descr", "fields", "hasobject", "isnative"),
+    *("metadata", "names", "ndim", "newbyteorder", "num", "shape", "str", "subdtype", "type"),
+):
+    setattr(DType, _name, _attribute_of_numpy(_name))
 
 bool_ = DType("bool", "b", 1)
 int8 = DType("int8", "i", 1)
@@ -52,6 +93,13 @@ ALL = (
     *(float16, bfloat16, float32, float64, complex64, complex128),
 )
 BY_NAME = {dtype.name: dtype for dtype in ALL}
+# NumPy's short names, such as "f4".
+_BY_CODE = {
+    f"{order}{dtype.kind}{dtype.itemsize}": dtype
+    for dtype in ALL
+    for order in ("", "=", "|", "<" if sys.byteorder == "little" else ">")
+    if dtype is not bfloat16
+}
 
 # The bits of fy_kind.
 _KINDS = {
@@ -72,17 +120,36 @@ def find_dtype(description: object) -> DType:
     for python_type in (bool, int, float, complex):
         if description is python_type:
             return _core.result_type([python_type()])
-    name = str(description).removeprefix("torch.")
     numpy = sys.modules.get("numpy")
     if numpy and isinstance(description, type | numpy.dtype):
         name = numpy.dtype(description).name
+    else:
+        name = str(description).removeprefix("torch.")
+    if name in _BY_CODE:
+        return _BY_CODE[name]
     if name not in BY_NAME:
         raise TypeError(f"{description!r} is not one of the types {', '.join(BY_NAME)}")
     return BY_NAME[name]
 
 
-def _dtype_of(described: Array | DTypeLike) -> DType:
-    return described.dtype if isinstance(described, Array) else find_dtype(described)
+of_numpy = functools.cache(find_dtype)
+
+
+def for_numpy(dtype: DType) -> Any:
+    """What NumPy takes for the type."""
+    if dtype is not bfloat16:
+        return dtype.name
+    try:
+        return importlib.import_module("ml_dtypes").bfloat16
+    except ImportError:
+        raise TypeError("NumPy has no bfloat16: install ml_dtypes, or cast to float32") from None
+
+
+def _dtype_of(described: object) -> DType:
+    if isinstance(described, Array):
+        return described.dtype
+    is_typed = not isinstance(described, DType | type) and hasattr(described, "dtype")
+    return find_dtype(described.dtype if is_typed else described)  # type: ignore[attr-defined]
 
 
 class FloatLimits(NamedTuple):
@@ -133,8 +200,10 @@ def isdtype(dtype: DType, kind: DType | str | tuple[DType | str, ...]) -> bool:
 
 def result_type(*arrays_and_dtypes: Array | Scalar | DTypeLike) -> DType:
     """The type in which these arrays, types and numbers are combined."""
+    numpy = sys.modules.get("numpy")
+    weak = (int, float, complex, numpy.inexact if numpy else ())
     return _core.result_type(
-        each if isinstance(each, int | float | complex) else _core.zeros("cpu", _dtype_of(each), ())
+        each if isinstance(each, weak) else _core.zeros("cpu", _dtype_of(each), ())
         for each in arrays_and_dtypes
     )
 

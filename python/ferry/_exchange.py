@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import functools
+import array
 import importlib
 import sys
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from . import _core, _dtypes
@@ -17,13 +18,18 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 DLPACK_CPU = (1, 0)
+_DLPACK_CUDA_TYPES = (2, 13)  # device memory and managed memory
+LISTS = (list, tuple, range)
+_BUFFERS_AND_TEXT = (array.array, bytearray, bytes, memoryview, str)
+_PLAIN = {list, tuple, bool, int, float, complex}
+_NUMBERS = {"b": bool, "i": int, "u": int, "f": float, "c": complex}
 # Up to here, copying twice is quicker than wrapping NumPy's memory.
 _SMALL_BYTES = 16384
 _ndarray: type | None = None  # once NumPy has been seen
 _BUFFER_KINDS = {"?": "b", "bhilqn": "i", "BHILQN": "u", "efd": "f"}
 
 
-def _is_numpy(value: object) -> bool:
+def is_numpy(value: object) -> bool:
     global _ndarray
     numpy = sys.modules.get("numpy")
     if numpy is None:
@@ -32,17 +38,27 @@ def _is_numpy(value: object) -> bool:
     return isinstance(value, (numpy.ndarray, numpy.generic))
 
 
-def _is_torch(value: object) -> bool:
+def is_torch(value: object) -> bool:
     torch = sys.modules.get("torch")
     return torch is not None and isinstance(value, torch.Tensor)
 
 
-_from_numpy_dtype = functools.cache(find_dtype)
+def is_numpy_scalar(value: object) -> bool:
+    numpy = sys.modules.get("numpy")
+    return numpy is not None and isinstance(value, numpy.generic)
+
+
+def python_number(scalar: Any) -> Any:
+    """The number in a NumPy scalar, or NotImplemented."""
+    kind = (
+        "f" if scalar.dtype.kind == "V" and scalar.dtype.name == "bfloat16" else scalar.dtype.kind
+    )
+    return _NUMBERS[kind](scalar) if kind in _NUMBERS else NotImplemented
 
 
 def _wrap_numpy(values: Any, copy: bool | None) -> Array:
     numpy = sys.modules["numpy"]
-    dtype = _from_numpy_dtype(values.dtype)
+    dtype = _dtypes.of_numpy(values.dtype)
     if not (
         isinstance(values, numpy.ndarray)
         and values.dtype.isnative
@@ -78,7 +94,7 @@ def _copy_buffer(source: Any) -> Array:
         view = memoryview(source)
     except TypeError:
         raise TypeError(
-            "asarray takes numbers, nested lists and tuples, buffers, and the arrays of Ferry, "
+            "asarray takes numbers, nested sequences, buffers, and arrays such as those of "
             f"NumPy and PyTorch, not {type(source).__name__}"
         ) from None
     code = view.format.lstrip("@=" + ("<" if sys.byteorder == "little" else ">"))
@@ -89,19 +105,37 @@ def _copy_buffer(source: Any) -> Array:
     raise TypeError(f"asarray: there is no type for a buffer of format {view.format!r}")
 
 
+def _from_items(items: Sequence[Any], dtype: DTypeLike, device: DeviceLike) -> Array:
+    if device is None:
+        device = next((item.device for item in items if isinstance(item, Array)), None)
+    if dtype is None:
+        dtype = _core.result_type([asarray(item, device=device) for item in items])
+    return _core.stack([asarray(item, dtype=dtype, device=device) for item in items], 0)
+
+
+def _as_uint64(source: Any, device: DeviceLike, error: OverflowError) -> Array | None:
+    try:
+        return _core.from_lists(device, _dtypes.uint64, source)
+    except OverflowError:
+        raise error from None
+
+
 def _from_python(source: Any, dtype: DTypeLike, device: DeviceLike) -> Array:
-    result = _core.from_lists(device, dtype, source)
+    try:
+        result = _core.from_lists(device, dtype, source)
+    except OverflowError as error:
+        if dtype is not None:
+            raise
+        result = _as_uint64(source, device, error)
     if result is not None:
         return result
-    if isinstance(source, list | tuple):
-        if device is None:
-            device = next((item.device for item in source if isinstance(item, Array)), None)
-        if dtype is None:
-            dtype = _core.result_type([asarray(item, device=device) for item in source])
-        return _core.stack([asarray(item, dtype=dtype, device=device) for item in source], 0)
+    if type(source) in (list, tuple):
+        return _from_items(source, dtype, device)
     for number in (int, float, complex):
         if isinstance(source, number):
             return _from_python(number(source), dtype, device)  # type: ignore[arg-type]
+    if isinstance(source, Sequence) and not isinstance(source, _BUFFERS_AND_TEXT):
+        return _from_python(list(source), dtype, device)
     return _core.to(_copy_buffer(source), device, dtype)
 
 
@@ -118,10 +152,11 @@ def place(x: Array, dtype: DTypeLike, device: DeviceLike, copy: bool | None) -> 
 def asarray(
     obj: object, /, *, dtype: DTypeLike = None, device: DeviceLike = None, copy: bool | None = None
 ) -> Array:
-    """An array from a number, nested lists, a buffer, a NumPy array or a PyTorch tensor.
+    """An array from a number, nested sequences, a buffer, or another library's array.
 
-    These are copied to `device`, by default the current one. With copy=False, NumPy and PyTorch
-    share their memory instead, where it lies. A Ferry array is returned as it is if possible.
+    These are copied to `device`, by default the current one. With copy=False, an array shares its
+    memory instead, where it lies. A Ferry array is returned as it is if possible. A number that
+    does not fit an integer `dtype` is an error, while an array is cast as by astype.
     """
     if type(obj) is _ndarray and dtype is None and device is None and copy is not False:
         plain = _core.from_plain_numpy(obj)
@@ -129,17 +164,26 @@ def asarray(
             return plain
     if isinstance(obj, Array):
         return place(obj, dtype, device, copy)
-    if type(obj) is list and copy is not False:
+    if type(obj) in _PLAIN and copy is not False:
         return _from_python(obj, dtype, device)
-    if _is_numpy(obj):
+    if is_numpy(obj):
         values = sys.modules["numpy"].asarray(obj)
+        kinds = "Oiuf" if dtype is not None and is_numpy_scalar(obj) else "O"
+        if values.dtype.kind in kinds and copy is not False:
+            return _from_python(values.tolist(), dtype, device)
         is_plain = dtype is None and copy is not False and values.dtype.isnative
         if is_plain and values.nbytes <= _SMALL_BYTES:
-            own = _from_numpy_dtype(values.dtype)
+            own = _dtypes.of_numpy(values.dtype)
             return _core.from_bytes(device, own, values.shape, values.tobytes())
         shared = _wrap_numpy(obj, copy)
-    elif _is_torch(obj):
+    elif is_torch(obj):
         shared = _wrap_torch(obj, copy)
+    elif any(hasattr(obj, name) for name in ("__array__", "__array_interface__")):
+        options = {"copy": False} if copy is False else {}
+        values = importlib.import_module("numpy").asarray(obj, **options)
+        return asarray(values, dtype=dtype, device=device, copy=copy)
+    elif hasattr(obj, "__dlpack__"):
+        shared = from_dlpack(obj, copy=False if copy is False else None)
     else:
         result = _from_python(obj, dtype, device)
         if copy is False:
@@ -148,46 +192,25 @@ def asarray(
     return place(shared, dtype, device, False) if copy is False else _core.to(shared, device, dtype)
 
 
-def beside(x: Array, value: object) -> Array:
-    """`value` on the device of `x`. A list's floats keep their precision if `x` has as much."""
-    result = asarray(value, device=x.device)
-    if isinstance(value, list | tuple) and x.dtype in (_dtypes.float64, _dtypes.complex128):
-        wide = {"f": _dtypes.float64, "c": _dtypes.complex128}.get(result.dtype.kind)
-        return result if wide is None else asarray(value, dtype=wide, device=x.device)
-    return result
-
-
-def convert(value: Any, where: Array | DeviceLike) -> Any:
-    """For the extension: an operand or index as a plain number or an Array, or NotImplemented."""
-    if _is_numpy(value) and not isinstance(value, sys.modules["numpy"].ndarray):
-        is_number = value.dtype.kind in "biufc" or value.dtype.name == "bfloat16"
-        return value.item() if is_number else NotImplemented
-    if isinstance(value, list | tuple) or _is_numpy(value) or _is_torch(value):
-        return beside(where, value) if isinstance(where, Array) else asarray(value, device=where)
-    return NotImplemented
-
-
 def from_dlpack(x: Any, /, *, device: DeviceLike = None, copy: bool | None = None) -> Array:
     """An array that shares the memory of a DLPack producer, unless it is copied or moved."""
+    if isinstance(x, Array):
+        return place(x[...], None, device, copy)
     options: dict[str, Any] = {} if copy is None else {"copy": copy}
-    if device is not None and Device(device) == "cpu" and x.__dlpack_device__() != DLPACK_CPU:
-        options["dl_device"] = DLPACK_CPU
+    stream = {}
     export = x.__dlpack__
+    home = tuple(x.__dlpack_device__())
+    if device is not None and Device(device) == "cpu" and home != DLPACK_CPU:
+        options["dl_device"] = DLPACK_CPU
+    elif home[0] in _DLPACK_CUDA_TYPES:
+        # The producer makes this stream wait for its own work.
+        stream["stream"] = _core.device_native(_core.device_from_dlpack(*home))[-1]
     try:
-        capsule = export(max_version=(1, 0), **options)
+        capsule = export(max_version=(1, 0), **stream, **options)
     except TypeError:
-        # A producer from before DLPack 1 takes none of these options.
-        return place(_core.from_dlpack(export()), None, device, copy)
+        # A producer from before DLPack 1 takes only the stream.
+        return place(_core.from_dlpack(export(**stream)), None, device, copy)
     return place(_core.from_dlpack(capsule), None, device, False if copy is False else None)
-
-
-def _numpy_dtype(dtype: DType) -> Any:
-    if dtype is not _dtypes.bfloat16:
-        return dtype.name
-    try:
-        return importlib.import_module("ml_dtypes").bfloat16
-    except ImportError:
-        raise TypeError("NumPy has no bfloat16: install ml_dtypes, or cast to float32") from None
 
 
 class _PinnedMemory:
@@ -208,7 +231,7 @@ def share_with_numpy(x: Array) -> NDArray[Any]:
     """A NumPy view of an array on "cpu"."""
     import numpy
 
-    dtype = _numpy_dtype(x.dtype)
+    dtype = _dtypes.for_numpy(x.dtype)
     if x.size == 0:
         return numpy.empty(x.shape, dtype)
     shared: NDArray[Any] = numpy.asarray(_PinnedMemory(x)).view(dtype)
@@ -224,14 +247,14 @@ def to_numpy(x: Any, /) -> NDArray[Any]:
         return x
     if not isinstance(x, Array):
         x = asarray(x, device="cpu")
-    result: NDArray[Any] = numpy.empty(x.shape, _numpy_dtype(x.dtype))
+    result: NDArray[Any] = numpy.empty(x.shape, _dtypes.for_numpy(x.dtype))
     _core.read(x, result.__array_interface__["data"][0], result.nbytes)
     return result
 
 
 def to_torch(x: Any, /) -> Any:
     """A PyTorch copy, in host memory, of an array on any device. A tensor is returned as it is."""
-    if _is_torch(x):
+    if is_torch(x):
         return x
     torch = importlib.import_module("torch")
     if not isinstance(x, Array):

@@ -9,6 +9,7 @@ from typing import Literal
 
 from . import _core
 from ._core import Array
+from ._exchange import asarray
 from ._typing import Axes, Operand, Scalar, Shape
 
 IndexMode = Literal["raise", "clip", "wrap"]
@@ -105,7 +106,8 @@ def stack(arrays: Sequence[Array], /, axis: int = 0) -> Array:
 
 def unstack(x: Array, /, axis: int = 0) -> tuple[Array, ...]:
     """A view of each position along an axis."""
-    return tuple(_core.moveaxis(x, axis, 0))
+    moved = _core.moveaxis(x, axis, 0)
+    return tuple(moved) if moved.ndim > 1 else tuple(moved[i, ...] for i in range(len(moved)))
 
 
 def tile(x: Array, repetitions: Shape, /) -> Array:
@@ -144,6 +146,8 @@ def pad(
     constant_values: Scalar | Array = 0,
 ) -> Array:
     """Adds elements at the ends. The width is a number, (before, after), or a pair an axis."""
+    if hasattr(pad_width, "tolist"):
+        pad_width = pad_width.tolist()
     widths = pad_width if isinstance(pad_width, Sequence) else [operator.index(pad_width)]
     pairs = [width if isinstance(width, Sequence) else widths for width in widths]
     if any(len(pair) not in (1, 2) for pair in pairs):
@@ -193,9 +197,9 @@ def put_along_axis(
 
 def add_at(x: Array, indices: Operand, values: Operand, /, *, mode: IndexMode = "raise") -> None:
     """x[indices] += values, adding each value where an index repeats. A tuple has one an axis."""
-    arrays = indices if isinstance(indices, tuple) else (indices,)
+    given = indices if isinstance(indices, tuple) else (indices,)
+    arrays = [y if isinstance(y, Array) else asarray(y, device="cpu") for y in given]
     axes = [0]
     for index in arrays[:-1]:
-        is_mask = isinstance(index, Array) and index.dtype.kind == "b"
-        axes.append(axes[-1] + (index.ndim if is_mask else 1))
+        axes.append(axes[-1] + (index.ndim if index.dtype.kind == "b" else 1))
     _core.scatter_add(x, axes, arrays, values, _mode(mode))

@@ -3,15 +3,30 @@
 from __future__ import annotations
 
 import functools
+import math
+import os
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any
 
-from . import _core, _creation, _dtypes, _exchange, _manipulation, _searching, _statistics
+from . import (
+    _core,
+    _creation,
+    _dtypes,
+    _exact,
+    _exchange,
+    _manipulation,
+    _operands,
+    _protocols,
+    _rounding,
+    _searching,
+    _statistics,
+)
 from ._core import Array
 from ._devices import Device
-from ._exchange import DLPACK_CPU, place
+from ._exchange import place
 from ._typing import DeviceLike, DTypeLike
 
 API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
@@ -77,10 +92,26 @@ def __contains__(self: Array, value: Any) -> bool:
     return bool(_statistics.any(_core.equal(self, value)))
 
 
+def _number(x: Array) -> Any:
+    if x.size != 1:
+        raise TypeError(f"an array of {x.size} elements is not a number")
+    return x.item()
+
+
 def __complex__(self: Array, /) -> complex:
-    if self.size != 1:
-        raise TypeError(f"an array of {self.size} elements is not a number")
-    return complex(self.item())
+    return complex(_number(self))
+
+
+def __trunc__(self: Array, /) -> int:
+    return int(self)
+
+
+def __floor__(self: Array, /) -> Any:
+    return math.floor(_number(self))
+
+
+def __ceil__(self: Array, /) -> Any:
+    return math.ceil(_number(self))
 
 
 def __str__(self: Array) -> str:
@@ -119,43 +150,6 @@ def __array_namespace__(self: Array, /, *, api_version: str | None = None) -> Mo
     return sys.modules["ferry"]
 
 
-def __array__(self: Array, dtype: Any = None, copy: bool | None = None) -> Any:
-    """For numpy.asarray, which shares the memory of an array on "cpu" and copies any other."""
-    shares = self.device == "cpu" and not copy
-    result = _exchange.share_with_numpy(self) if shares else _exchange.to_numpy(self)
-    converted = result if dtype is None else result.astype(dtype, copy=False)
-    if copy is False and not (shares and converted is result):
-        raise ValueError(f"copy=False, but {self.dtype} on {self.device} has to be cast or moved")
-    return converted
-
-
-def __dlpack_device__(self: Array, /) -> tuple[int, int]:
-    """DLPack's type and id for the device."""
-    api, index, *_ = _core.device_native(_core.device_of(self))
-    return api, index
-
-
-def __dlpack__(
-    self: Array,
-    /,
-    *,
-    stream: Any = None,
-    max_version: tuple[int, int] | None = None,
-    dl_device: tuple[int, int] | None = None,
-    copy: bool | None = None,
-) -> Any:
-    """A DLPack capsule. The export waits for the device, which suits any stream."""
-    if dl_device is not None and tuple(dl_device) != __dlpack_device__(self):
-        if tuple(dl_device) != DLPACK_CPU or copy is False:
-            raise BufferError(f"an array on {self.device} cannot be shared with {dl_device}")
-        self, copy = cpu(self), True
-    is_versioned = max_version is not None and max_version[0] >= 1
-    try:
-        return (_core.to_dlpack if is_versioned else _core.to_dlpack_legacy)(self, copy)
-    except ValueError as error:
-        raise BufferError(*error.args) from None
-
-
 def _with_numpy_keywords(reduction: Callable[..., Array]) -> Callable[..., Array]:
     """A reduction as a method that takes what numpy.sum(x) and its relatives pass on."""
 
@@ -176,12 +170,21 @@ def _with_numpy_keywords(reduction: Callable[..., Array]) -> Callable[..., Array
 
 def install() -> None:
     """Completes the extension's Array, and tells the extension about the package."""
-    _core.set_hooks(_dtypes.ALL, _dtypes.find_dtype, _exchange.convert)
+    _core.set_hooks(
+        *(_dtypes.ALL, _dtypes.find_dtype),
+        *(_operands.operand, _operands.operator_operand, _operands.in_place_operand),
+        *(_operands.host_operand, _operands.values, _exact.compare),
+    )
+    _core.set_main_thread(threading.main_thread().ident)
+    if sys.platform != "win32":
+        os.register_at_fork(after_in_child=lambda: _core.set_main_thread(threading.get_ident()))
     methods: list[Any] = [
         *(to, to_device, cpu, cuda, mps, flatten, transpose, tobytes),
         *(__iter__, __reversed__, __contains__, __complex__, __str__, __repr__, __format__),
         *(__reduce__, __copy__, __deepcopy__),
-        *(__array_namespace__, __array__, __dlpack_device__, __dlpack__),
+        *(_rounding.__round__, __trunc__, __floor__, __ceil__),
+        *(__array_namespace__, _protocols.__array__, _protocols.__array_ufunc__),
+        *(_protocols.__dlpack_device__, _protocols.__dlpack__),
         *(
             _creation.astype,
             _creation.copy,
@@ -193,8 +196,10 @@ def install() -> None:
     ]
     attributes = {method.__name__: method for method in methods} | {
         "device": property(device),
+        "__numpy_dtype__": property(lambda self: self.dtype.__numpy_dtype__),
         "get": _exchange.to_numpy,
-        # NumPy's operators give way to an operand of higher priority.
+        "__torch_function__": staticmethod(_protocols.__torch_function__),
+        # The operators of SciPy's matrices and others give way to an operand of higher priority.
         "__array_priority__": 1000.0,
     }
     for name, value in attributes.items():

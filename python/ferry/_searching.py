@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
-from . import _core
+from . import _core, _exact
 from ._core import Array
 from ._dtypes import iinfo
-from ._exchange import beside
+from ._exchange import LISTS
 from ._manipulation import choice
+from ._operands import beside
 from ._typing import Operand
 
 
@@ -51,6 +52,7 @@ def clip(x: Array, /, min: Operand | None = None, max: Operand | None = None) ->
     """`x` held between two bounds, either of which may be None. NaN wins."""
     if x.dtype.kind in "iu":
         limits = iinfo(x)
+        min, max = _exact.plain(min), _exact.plain(max)
         min = None if isinstance(min, int) and min <= limits.min else min
         max = None if isinstance(max, int) and max >= limits.max else max
     if min is None:
@@ -85,7 +87,8 @@ def searchsorted(
     sorter: Array | None = None,
 ) -> Array:
     """Where each of `x2` would go into the sorted vector `x1`."""
-    return _core.searchsorted(x1, x2, sorter, choice("side", side, ("left", "right")))
+    search = _core.searchsorted if type(x1) is type(x2) is Array else _exact.searchsorted
+    return search(x1, x2, sorter, choice("side", side, ("left", "right")) == 1)
 
 
 def nonzero(x: Array, /) -> tuple[Array, ...]:
@@ -100,7 +103,7 @@ def flatnonzero(x: Array, /) -> Array:
 
 def isin(x1: Operand, x2: Operand, /, *, invert: bool = False) -> Array:
     """Whether each element of `x1` equals some element of `x2`."""
-    return _core.isin(x1, x2, invert)
+    return (_core.isin if type(x1) is type(x2) is Array else _exact.isin)(x1, x2, invert)
 
 
 def unique_values(x: Array, /) -> Array:
@@ -127,7 +130,9 @@ def histogram(
     x: Array, /, bins: int | Operand = 10, range: tuple[float, float] | None = None
 ) -> tuple[Array, Array]:
     """The counts and the edges. `bins` is a number of equal bins over `range`, or the edges."""
-    if getattr(bins, "ndim", 0) > 0 or isinstance(bins, list | tuple):
+    if getattr(bins, "ndim", 0) > 0 or isinstance(bins, LISTS):
+        if (exact := _exact.histogram(x, bins)) is not None:
+            return exact
         edges = beside(x, bins)
         return _core.histogram_by_edges(x, edges), edges
     low, high = (0, 0) if range is None else range

@@ -17,7 +17,7 @@ class SupportsArray(Protocol):
 
 
 Scalar: TypeAlias = bool | int | float | complex
-Operand: TypeAlias = Array | Scalar | SupportsArray | list[Any] | tuple[Any, ...]
+Operand: TypeAlias = Array | Scalar | SupportsArray | list[Any] | tuple[Any, ...] | range
 Shape: TypeAlias = int | Sequence[int]
 Axes: TypeAlias = int | Sequence[int] | None
 DeviceLike: TypeAlias = "Device | str | int | None"

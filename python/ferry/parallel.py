@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeAlias, TypeVar
 from . import _core
 from ._core import Array
 from ._devices import Device
-from ._exchange import asarray, convert
+from ._exchange import asarray, is_numpy, is_numpy_scalar, is_torch
 from ._typing import DeviceLike, Operand
 
 __all__ = ["all_gather", "all_reduce", "broadcast", "gather", "map", "reduce", "run", "split"]
@@ -111,8 +111,8 @@ def run(
         except BaseException as failure:
             failures[index] = failure
 
-    _core.parallel_run(chosen, task)
     try:
+        _core.parallel_run(chosen, task)
         if failures:
             raise failures[min(failures)]
         return results
@@ -121,9 +121,11 @@ def run(
         failures.clear()
 
 
-def _replicas(parameter: object, devices: Sequence[Device]) -> Sequence[object]:
-    x = parameter if isinstance(parameter, Array | list | tuple) else convert(parameter, "cpu")
-    return broadcast(x, devices) if isinstance(x, Array) else [parameter] * len(devices)
+def _replicas(parameter: Any, devices: Sequence[Device]) -> Sequence[object]:
+    is_array = isinstance(parameter, Array) or is_numpy(parameter) or is_torch(parameter)
+    if is_array and not is_numpy_scalar(parameter):
+        return broadcast(parameter, devices)
+    return [parameter] * len(devices)
 
 
 def _combine(results: list[Any], combine: Any, axis: int, device: DeviceLike) -> Any:

@@ -9,8 +9,9 @@ from . import _core
 from ._core import Array
 from ._devices import Device
 from ._dtypes import DType
-from ._exchange import asarray, beside
+from ._exchange import asarray
 from ._files import Path, system_path
+from ._operands import beside
 from ._typing import DeviceLike, Operand, Shape
 
 __all__ = [

@@ -1,11 +1,14 @@
 """asarray, NumPy, DLPack and files."""
 
 import array
+import collections
+import operator
 import weakref
 
 import ferry
 import ml_dtypes
 import numpy as np
+import pandas
 import pytest
 
 NAMES = [name for name, value in vars(ferry).items() if isinstance(value, ferry.DType)]
@@ -17,6 +20,27 @@ LAYOUTS = [
     np.arange(10000, dtype=np.int32).reshape(100, 100)[::-1, ::2].T,
     np.tile(PACKED, 5000)["wide"],
 ]
+
+
+class HasArray:
+    def __array__(self, dtype=None, copy=None):
+        return GRID[0]
+
+
+class Producer:
+    """Knows only DLPack, and notes the streams that it is given."""
+
+    def __init__(self, array, home=None, is_legacy=False):
+        self.array, self.home, self.is_legacy, self.streams = array, home, is_legacy, []
+
+    def __dlpack_device__(self):
+        return self.home or self.array.__dlpack_device__()
+
+    def __dlpack__(self, stream=None, **options):
+        if self.is_legacy and options:
+            raise TypeError("unexpected keyword")
+        self.streams.append(stream)
+        return self.array.__dlpack__(**options)
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -44,6 +68,14 @@ def test_any_layout_is_taken(device, values):
         ([[], []], "float32", [[], []]),
         ([GRID[0, :2], (np.int32(5), GRID[1, 0])], "int32", [[0, 1], [5, 6]]),
         (array.array("h", [1, -2]), "int16", [1, -2]),
+        (range(3), "int64", [0, 1, 2]),
+        ([range(2), collections.deque([2, 3])], "int64", [[0, 1], [2, 3]]),
+        ([1, 2**63], "uint64", [1, 2**63]),
+        (np.array([1, 2.5], object), "float32", [1, 2.5]),
+        (HasArray(), "int32", GRID[0].tolist()),
+        (Producer(GRID[0]), "int32", GRID[0].tolist()),
+        (pandas.Series([0.1, 0.2]), "float64", [0.1, 0.2]),
+        (pandas.DataFrame({"a": [1, 2], "b": [3, 4]}), "int64", [[1, 3], [2, 4]]),
     ],
 )
 def test_python_values(source, name, values):
@@ -82,12 +114,12 @@ def test_numpy_memory_is_shared_and_kept_alive(share):
 def test_ferry_memory_is_shared_and_kept_alive(share):
     used = ferry.memory_stats().used
     x = ferry.arange(4)
-    values = share(x[::-1])
+    values = share(x[::3])
     x[0] = 9
-    values[0] = 7
+    values[1] = 7
     assert x.tolist() == [9, 1, 2, 7]
     del x
-    assert values.tolist() == [7, 2, 1, 9] and ferry.memory_stats().used > used
+    assert values.tolist() == [9, 7] and ferry.memory_stats().used > used
     del values
     assert ferry.memory_stats().used == used
 
@@ -103,13 +135,73 @@ def test_read_only_memory_stays_so():
 
 def test_device_memory_is_shared_only_on_the_device(pocl):
     x = ferry.asarray([1, 2], device=pocl)
-    ferry.from_dlpack(x)[...] = ferry.asarray([3, 4], device=pocl)
+    ferry.from_dlpack(Producer(x))[...] = ferry.asarray([3, 4], device=pocl)
     assert np.from_dlpack(x, device="cpu").tolist() == [3, 4]
-    assert ferry.from_dlpack(x, device="cpu").device == "cpu"
+    assert ferry.from_dlpack(Producer(x), device="cpu").device == "cpu"
     with pytest.raises(ValueError, match="copy=False"):
         np.asarray(x, copy=False)
     with pytest.raises(ValueError, match="copy=False"):
         ferry.asarray(GRID, device=pocl, copy=False)
+
+
+def test_views_that_consumers_mishandle_are_exported_as_read_only_copies():
+    x = ferry.arange(3)
+    frozen = ferry.asarray(np.frombuffer(b"ab", np.uint8), copy=False)
+    for view in (x[::-1], ferry.broadcast_to(x, (2, 3)), frozen):
+        exported = np.from_dlpack(view)
+        assert exported.tolist() == view.tolist() and not exported.flags.writeable
+        assert min(exported.strides) > 0 and not np.shares_memory(exported, np.asarray(view))
+        assert np.from_dlpack(view, copy=True).flags.writeable
+        assert ferry.from_dlpack(Producer(view, is_legacy=True)).tolist() == view.tolist()
+        with pytest.raises(BufferError, match="copy=False"):
+            np.from_dlpack(view, copy=False)
+    np.asarray(x[::-1])[0] = 7
+    ferry.from_dlpack(x[::-1], copy=False)[1] = 8
+    np.from_dlpack(x[::-1][2:], copy=False)[0] = 9
+    assert x.tolist() == [9, 8, 7]
+
+
+@pytest.mark.parametrize("is_legacy", [False, True])
+def test_a_cuda_producer_is_given_the_stream(pocl, monkeypatch, is_legacy):
+    """PoCL stands in for the card."""
+    monkeypatch.setattr(ferry._core, "device_from_dlpack", lambda *home: {(2, 5): pocl}[home])
+    x = ferry.asarray([1, 2], device=pocl)
+    on_card, on_host = Producer(x, (2, 5), is_legacy), Producer(GRID, None, is_legacy)
+    assert ferry.from_dlpack(on_card).tolist() == [1, 2]
+    assert ferry.from_dlpack(on_host).shape == GRID.shape
+    assert on_card.streams == [ferry.native.handles(pocl).queue] and on_host.streams == [None]
+
+
+@pytest.mark.parametrize(
+    "name", ["add", "sub", "mul", "floordiv", "mod", "pow", "and", "or", "xor", "lshift", "matmul"]
+)
+def test_numpy_arrays_are_updated_in_place_and_otherwise_give_way(device, name):
+    values, other = np.array([[7, 2], [3, 4]]), np.array([[1, 2], [2, 1]])
+    x, alias = ferry.asarray(other, device=device), values[:]
+    expected = getattr(operator, f"__{name}__")(values, other).tolist()
+    result = getattr(operator, f"__{name}__")(values, x)
+    assert (result.device, result.tolist()) == (device, expected)
+    assert getattr(operator, f"__i{name}__")(values, x) is values and alias.tolist() == expected
+
+
+def test_other_ufuncs_are_left_to_numpy(device):
+    x = ferry.asarray([1.0, 4.0], device=device)
+    for result, expected in [(np.sqrt(x), [1, 2]), (np.add.outer(x, x)[0], [2, 5])]:
+        assert type(result) is np.ndarray and result.tolist() == expected
+    assert (np.ma.array([1, 2], mask=[True, False]) + x).tolist() == [None, 6]
+    assert (np.float64(0.1) == x / 10).tolist() == (np.float32([1, 5]) == x).tolist() == [1, 0]
+    for write in (lambda: np.sqrt(x, out=x), lambda: np.add.at(x, [0], 1)):
+        with pytest.raises(TypeError):
+            write()
+
+
+def test_labelled_arrays_keep_their_labels_but_cannot_replace_a_target():
+    x = alias = ferry.asarray([1.0, 2.0])
+    series = pandas.Series([3.0, 4.0], index=["a", "b"])
+    assert (x + series).to_dict() == (series + x).to_dict() == {"a": 4, "b": 6}
+    assert ferry.add(x, series).tolist() == [4, 6]
+    x += series
+    assert x is alias and x.tolist() == [4, 6]
 
 
 def test_native_handles(device):

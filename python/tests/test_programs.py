@@ -30,7 +30,38 @@ def same(result, expected):
 
 def draw_values(draw, shape, dtype):
     generator = np.random.default_rng(draw(st.integers(0, 1000)))
-    return np.asarray(generator.uniform(-20, 20, shape)).astype(dtype)
+    values = np.asarray(generator.uniform(-20, 20, shape)).astype(dtype)
+    if values.dtype.kind in "iuf" and draw(st.booleans()):
+        limits = (np.finfo if values.dtype.kind == "f" else np.iinfo)(dtype)
+        ends = np.array(
+            [limits.min, limits.min + 1, limits.max // 2, limits.max - 1, limits.max], dtype
+        )
+        values = np.where(generator.random(shape) < 0.4, generator.choice(ends, shape), values)
+    return values
+
+
+def draw_array(draw, values, device, kept):
+    """The values in Ferry, in memory that may be, or have been, shared with NumPy."""
+    way = draw(st.sampled_from(["copied", "pending", "wrapped", "exported", "once exported"]))
+    if way == "wrapped" and device == "cpu":
+        return ferry.asarray(np.flip(np.flip(values).copy())[...], copy=False)
+    x = ferry.asarray(values, device=device)
+    if way.endswith("exported"):
+        share = np.asarray(x) if device == "cpu" else ferry.native.pin(x)
+        kept.extend([share] * (way == "exported"))
+    return x.copy() if way == "pending" else x
+
+
+def draw_view(draw, shape, may_repeat=True):
+    """A function that reverses, transposes or broadcasts an array of this shape, and keeps it."""
+    axis = draw(st.integers(0, len(shape) - 1))
+    views = [lambda xp, x: x, lambda xp, x: xp.flip(x), lambda xp, x: xp.flip(x, axis=axis)]
+    if shape == shape[::-1]:
+        views.append(lambda xp, x: x.T)
+    if may_repeat:
+        last = (slice(None),) * axis + (slice(-1, None),)
+        views.append(lambda xp, x: xp.broadcast_to(x[last], shape))
+    return draw(st.sampled_from(views))
 
 
 def draw_step(draw, values):
@@ -48,7 +79,16 @@ def draw_step(draw, values):
         v[i][key] = xp.flip(v[j], axis=axis)[key] + number
         return v[i]
 
+    def swap(xp, v):
+        first, last = (0,) * x.ndim, (-1,) * x.ndim
+        v[i][first], v[j][last] = v[j][last], v[i][first]
+        return v[i]
+
+    view = draw_view(draw, x.shape)
     steps = [
+        lambda xp, v: combine(v[i], v[i]),
+        lambda xp, v: combine(v[i], view(xp, v[j])),
+        lambda xp, v: update(v[i], view(xp, v[i])),
         lambda xp, v: combine(v[i], v[j]),
         lambda xp, v: combine(number, v[i]),
         lambda xp, v: xp.where(v[i] < number, -v[i], xp.maximum(v[i], v[j])),
@@ -63,6 +103,7 @@ def draw_step(draw, values):
         lambda xp, v: xp.sort(v[i], axis=axis),
     ]
     if x.size > 0:
+        steps.append(swap)
         steps.append(lambda xp, v: v[i] - v[j].max(axis=axis, keepdims=True))
     if x.dtype.kind == "i":
         steps.append(lambda xp, v: v[i].sum(axis=axis, dtype=v[i].dtype, keepdims=True))
@@ -76,7 +117,8 @@ def test_programs_of_views_writes_and_arithmetic(device):
         dtypes = ["int32", "float32"] + ["int8", "int64", "float64"] * (device == "cpu")
         shape, dtype = data.draw(SHAPES), data.draw(st.sampled_from(dtypes))
         expected = [draw_values(data.draw, shape, dtype) for _ in range(2)]
-        results = [ferry.asarray(x, device=device) for x in expected]
+        kept = []
+        results = [draw_array(data.draw, x, device, kept) for x in expected]
         for _ in range(data.draw(st.integers(3, 10))):
             step = draw_step(data.draw, expected)
             expected.append(step(np, expected))
@@ -111,24 +153,94 @@ def draw_key(draw, shape):
 
 def test_indexing_by_any_mixture(device):
     def check(data):
-        expected = draw_values(data.draw, data.draw(SHAPES), "int32")
-        x = ferry.asarray(expected, device=device)
-        key = draw_key(data.draw, expected.shape)
+        dtype, kept = data.draw(st.sampled_from(["int32", "bool"])), []
+        whole = draw_values(data.draw, data.draw(SHAPES), "int32")
+        whole = whole > 0 if dtype == "bool" else whole
+        base = draw_array(data.draw, whole, device, kept)
+        key = draw_key(data.draw, whole.shape)
+        view = draw_view(data.draw, whole.shape)
         try:
-            picked = expected[key]
+            picked = view(np, whole)[key]
         except IndexError:
-            np.testing.assert_raises(IndexError, x.__getitem__, key)
+            np.testing.assert_raises(IndexError, base.__getitem__, key)
             return
-        same(x[key], picked)
+        same(view(ferry, base)[key], picked)
+        view = draw_view(data.draw, whole.shape, may_repeat=False)
+        x, expected = view(ferry, base), view(np, whole)
         if data.draw(st.booleans()):
-            move = lambda part: ferry.asarray(part, device=device)  # noqa: E731
+            move = lambda part: draw_array(data.draw, part, device, kept)  # noqa: E731
             x[tuple(move(p) if isinstance(p, np.ndarray) else p for p in key)] = 99
             expected[key] = 99
         else:
-            x[key] = expected[key] = draw_values(data.draw, picked.shape, "int32")
-        same(x, expected)
+            x[key] = expected[key] = draw_values(data.draw, picked.shape, dtype)
+        same(base, whole)
 
     run(check, device, on_cpu=600, on_drivers=25)
+
+
+def put(xp, x, indices, values, axis):
+    if xp is np:
+        x[(slice(None),) * axis + (indices,)] = values.copy()
+    else:
+        ferry.put(x, indices, values, axis)
+
+
+def put_along_axis(xp, x, indices, values, axis):
+    xp.put_along_axis(x, indices, values.copy() if xp is np else values, axis)
+
+
+def add_at(xp, x, indices, values):
+    np.add.at(x, indices, values.copy()) if xp is np else ferry.add_at(x, indices, values)
+
+
+def put_masked(xp, x, mask, source):
+    x[mask] = source[mask]
+
+
+def test_indexing_calls_take_any_view_of_any_memory(device):
+    def check(data):
+        shape, kept = data.draw(SHAPES), []
+        axis = data.draw(st.integers(0, len(shape) - 1))
+        dtype = data.draw(st.sampled_from(["int64", "bool"] + ["uint8"] * (device == "cpu")))
+        numbers = draw_values(data.draw, shape, "int64")
+        expected = [numbers.astype(dtype), numbers % shape[axis], numbers % 3 == 0]
+        if dtype == "bool":
+            expected[0] = numbers > 0
+        results = [draw_array(data.draw, x, device, kept) for x in expected]
+        views = [draw_view(data.draw, shape, may_repeat=n > 0) for n in range(4)]
+        line = (0,) * axis + (slice(None),) + (0,) * (len(shape) - axis - 1)
+        calls = [
+            lambda xp, x, y, i, m: xp.take(y, i[line], axis=axis),
+            lambda xp, x, y, i, m: xp.take(i, i[line], axis=axis),
+            lambda xp, x, y, i, m: xp.take_along_axis(y, i, axis=axis),
+            lambda xp, x, y, i, m: xp.take_along_axis(i, i, axis=axis),
+            lambda xp, x, y, i, m: xp.repeat(y, i[line], axis=axis),
+            lambda xp, x, y, i, m: y[m],
+            lambda xp, x, y, i, m: m[m],
+            lambda xp, x, y, i, m: xp.stack(xp.nonzero(m)),
+            lambda xp, x, y, i, m: xp.argsort(y, axis=axis, stable=True),
+            lambda xp, x, y, i, m: xp.searchsorted(xp.sort(i[line]), i),
+            lambda xp, x, y, i, m: xp.isin(y, y[line]),
+            lambda xp, x, y, i, m: put(xp, x, i[line], y, axis),
+            lambda xp, x, y, i, m: put_along_axis(xp, x, i, y, axis),
+            lambda xp, x, y, i, m: put_masked(xp, x, m, y),
+        ]
+        if dtype != "bool":
+            calls.append(
+                lambda xp, x, y, i, m: add_at(
+                    xp, x, i[(slice(None),) + (0,) * (len(shape) - 1)] % shape[0], y
+                )
+            )
+        call = data.draw(st.sampled_from(calls))
+        wanted, result = (
+            call(xp, *(view(xp, a) for view, a in zip(views, [v[0], *v], strict=True)))
+            for xp, v in [(np, expected), (ferry, results)]
+        )
+        if wanted is not None:
+            same(result, wanted)
+        same(results[0], expected[0])
+
+    run(check, device, on_cpu=1000, on_drivers=25)
 
 
 def test_reshape_refuses_a_copy_where_numpy_does():

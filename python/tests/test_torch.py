@@ -24,6 +24,28 @@ def test_views_gradients_and_empty_tensors(device):
     assert ferry.to_torch(ferry.asarray(torch.zeros(0, 3), device=device)).shape == (0, 3)
 
 
+@pytest.mark.parametrize("take", [torch.as_tensor, torch.from_dlpack])
+def test_reversed_and_broadcast_views_are_copied(take):
+    x = ferry.asarray([1, 2, 3])
+    for view in (x[::-1], x[::-1][:0], ferry.broadcast_to(x, (2, 3))):
+        tensor = take(view)
+        assert tensor.tolist() == view.tolist()
+        tensor[...] = 0
+    assert take(x[::-1][:1]).tolist() == [3] and x.tolist() == [1, 2, 3]
+    with pytest.raises(BufferError, match="reversed"):
+        torch.from_dlpack(x[::-1], copy=False)
+
+
+def test_tensors_are_updated_in_place_and_otherwise_give_way(device):
+    x = ferry.asarray([1, 0], device=device)
+    tensor = torch.tensor([5.0, 7.0])
+    alias = tensor[:]
+    assert (tensor + x).device == (tensor > x).device == device
+    tensor += x
+    tensor *= x + 1
+    assert alias.tolist() == [12, 7] and tensor[x].tolist() == [7, 12]
+
+
 def test_sharing_is_asked_for():
     tensor = torch.zeros(2)
     copied, shared = ferry.asarray(tensor), ferry.asarray(tensor, copy=False)

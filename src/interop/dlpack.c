@@ -130,6 +130,10 @@ static fyi_dl_tensor describe(exported *record, const fy_tensor *x,
     fy_native_device place = fyi_native_device(fyi_device_of(x));
     record->shape = fy_shape(x);
     record->strides = fy_strides(x);
+    /* Some consumers take no negative stride, even one that no index can use. */
+    for (int64_t axis = 0; axis < record->shape.count; axis++)
+        if (record->shape.values[axis] == 1 || fy_size(x) == 0)
+            record->strides.values[axis] = fyi_abs(record->strides.values[axis]);
     fyi_dl_tensor tensor = {
         .data = native->memory,
         .device_type = (int32_t)place.api,

@@ -1,0 +1,124 @@
+/* Letting go of the GIL, and running Python's signal handlers during a long call. */
+#include "binding.h"
+
+#include <math.h>
+#include <pythread.h>
+#include <time.h>
+
+/* Taking the GIL from a busy thread costs 5 ms, so a call does that no more often than this. */
+#define SECONDS_BETWEEN_CHECKS 0.05
+
+bool handling_signals;
+
+/* Python handles signals on its main thread, which alone uses all but `identity`. */
+static struct {
+    unsigned long identity;
+    int depth;      /* its calls that are without the GIL; a handler may make more */
+    bool has_begun; /* the outermost is past its first kernel, which most calls never are */
+    double checked_at;
+    PyObject *type; /* what a handler has raised, until the call returns */
+    PyObject *value;
+    PyObject *traceback;
+} main_thread;
+
+static bool is_main_thread(void) {
+    return PyThread_get_thread_ident() == main_thread.identity;
+}
+
+static double seconds_now(void) {
+    struct timespec now;
+    timespec_get(&now, TIME_UTC);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static bool run_handlers(void *unused) {
+    if (main_thread.type)
+        return true;
+    bool has_begun = main_thread.has_begun;
+    main_thread.has_begun = true;
+    if (!has_begun || fabs(seconds_now() - main_thread.checked_at) < SECONDS_BETWEEN_CHECKS)
+        return false;
+    PyGILState_STATE state = PyGILState_Ensure();
+    handling_signals = true;
+    if (PyErr_CheckSignals() < 0)
+        PyErr_Fetch(&main_thread.type, &main_thread.value, &main_thread.traceback);
+    handling_signals = false;
+    PyGILState_Release(state);
+    main_thread.checked_at = seconds_now();
+    return main_thread.type != NULL;
+}
+
+/* -1 if there was an exception to raise. */
+static int raise_kept(void *unused) {
+    if (!main_thread.type)
+        return 0;
+    PyErr_Restore(main_thread.type, main_thread.value, main_thread.traceback);
+    main_thread.type = NULL;
+    return -1;
+}
+
+PyObject *raise_interruption(void) {
+    if (!is_main_thread() || raise_kept(NULL) == 0)
+        PyErr_SetNone(PyExc_KeyboardInterrupt);
+    return NULL;
+}
+
+PyThreadState *release_gil(void) {
+    if (is_main_thread() && main_thread.depth++ == 0) {
+        main_thread.has_begun = false;
+        fy_set_interrupt_check(run_handlers, NULL);
+    }
+    return PyEval_SaveThread();
+}
+
+void regain_gil(PyThreadState *thread) {
+    PyEval_RestoreThread(thread);
+    if (!is_main_thread() || main_thread.depth == 0 || --main_thread.depth > 0)
+        return;
+    fy_set_interrupt_check(NULL, NULL);
+    /* A call may get by without the step that was stopped, and the exception must not be lost. */
+    if (main_thread.type)
+        Py_AddPendingCall(raise_kept, NULL);
+}
+
+void reacquire(PyThreadState *thread) {
+    if (thread)
+        regain_gil(thread);
+    /* The listener would receive the exception. */
+    if (!main_thread.type)
+        deliver_log();
+}
+
+bool is_cpu(const fy_device *device) {
+    static const fy_device *cpu;
+    if (!cpu && device && strcmp(fy_device_name(device), "cpu") == 0)
+        cpu = device;
+    return device && device == cpu;
+}
+
+static bool is_small(const fy_tensor *x) {
+    return fy_size(x) <= MOST_SMALL_ELEMENTS && is_cpu(fy_device_of(x));
+}
+
+PyThreadState *release_unless_small(const fy_tensor *a, const fy_tensor *b) {
+    return is_small(a) && (!b || is_small(b)) ? NULL : release_gil();
+}
+
+bool is_at_hand(PyObject *array) {
+    bool *known = &((array_object *)array)->at_hand;
+    if (!*known)
+        *known = is_cpu(fy_device_of(tensor_of(array))) && fy_is_ready(tensor_of(array));
+    return *known;
+}
+
+static PyObject *set_main_thread(PyObject *self, PyObject *identity) {
+    unsigned long number = PyLong_AsUnsignedLong(identity);
+    if (PyErr_Occurred())
+        return NULL;
+    if (number != main_thread.identity)
+        main_thread.depth = 0;
+    main_thread.identity = number;
+    return Py_NewRef(Py_None);
+}
+
+PyMethodDef thread_functions[] = {{"set_main_thread", set_main_thread, METH_O, NULL}, {NULL}};

@@ -1,0 +1,125 @@
+"""The methods through which NumPy, PyTorch and DLPack's consumers use an Array."""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+from . import _core
+from ._core import Array
+from ._exchange import DLPACK_CPU, is_numpy_scalar, share_with_numpy, to_numpy, to_torch
+
+# The ufunc behind each of NumPy's operators, and the reflected method that answers it.
+_REFLECTED = {
+    "add": "__radd__",
+    "subtract": "__rsub__",
+    "multiply": "__rmul__",
+    "divide": "__rtruediv__",
+    "floor_divide": "__rfloordiv__",
+    "remainder": "__rmod__",
+    "divmod": "__rdivmod__",
+    "power": "__rpow__",
+    "matmul": "__rmatmul__",
+    "bitwise_and": "__rand__",
+    "bitwise_or": "__ror__",
+    "bitwise_xor": "__rxor__",
+    "left_shift": "__rlshift__",
+    "right_shift": "__rrshift__",
+}
+_MIRRORED = {
+    "less": "__gt__",
+    "less_equal": "__ge__",
+    "equal": "__eq__",
+    "not_equal": "__ne__",
+    "greater": "__lt__",
+    "greater_equal": "__le__",
+}
+
+
+def __array__(self: Array, dtype: Any = None, copy: bool | None = None) -> Any:
+    """For numpy.asarray, which shares the memory of an array on "cpu" and copies any other."""
+    shares = self.device == "cpu" and not copy
+    result = share_with_numpy(self) if shares else to_numpy(self)
+    converted = result if dtype is None else result.astype(dtype, copy=False)
+    if copy is False and not (shares and converted is result):
+        raise ValueError(f"copy=False, but {self.dtype} on {self.device} has to be cast or moved")
+    return converted
+
+
+def __array_ufunc__(self: Array, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
+    """Ferry computes `a + x` for a NumPy `a`. NumPy computes `a += x` and its other ufuncs."""
+    numpy = sys.modules["numpy"]
+    first, name = inputs[0], ufunc.__name__
+    is_plain = type(first) is numpy.ndarray or is_numpy_scalar(first)
+    if is_plain and method == "__call__" and not options and first.dtype.kind not in "OSUmM":
+        if name in _REFLECTED:
+            return getattr(self, _REFLECTED[name])(first)
+        if name in _MIRRORED:
+            # NumPy has made an array of a scalar on the left.
+            return getattr(self, _MIRRORED[name])(first[()])
+    written = inputs[:1] if method == "at" else options.get("out", ())
+    if any(isinstance(x, Array) for x in written):
+        return NotImplemented
+
+    def on_host(x: Any) -> Any:
+        return __array__(x) if isinstance(x, Array) else x
+
+    options = {key: on_host(value) for key, value in options.items()}
+    return getattr(ufunc, method)(*map(on_host, inputs), **options)
+
+
+def __torch_function__(
+    function: Any, types: Any, arguments: Any = (), options: dict[str, Any] | None = None
+) -> Any:
+    """PyTorch computes `t += x` and `t[x]`, and leaves `t + x` to Ferry."""
+    name = function.__name__
+    is_update = name.startswith("__i") or (name.endswith("_") and not name.endswith("__"))
+    if isinstance(arguments[0], Array) or not (is_update or name.endswith("etitem__")):
+        return NotImplemented
+
+    def as_tensor(x: Any) -> Any:
+        if isinstance(x, tuple | list):
+            return type(x)(map(as_tensor, x))
+        return to_torch(x).to(arguments[0].device) if isinstance(x, Array) else x
+
+    options = {key: as_tensor(value) for key, value in (options or {}).items()}
+    return function(*map(as_tensor, arguments), **options)
+
+
+def __dlpack_device__(self: Array, /) -> tuple[int, int]:
+    """DLPack's type and id for the device."""
+    api, index, *_ = _core.device_native(_core.device_of(self))
+    return api, index
+
+
+def _is_reversed(x: Array) -> bool:
+    if x.is_contiguous or x.size == 0:
+        return False
+    return any(n > 1 and stride < 0 for n, stride in zip(x.shape, x.element_strides, strict=True))
+
+
+def __dlpack__(
+    self: Array,
+    /,
+    *,
+    stream: Any = None,
+    max_version: tuple[int, int] | None = None,
+    dl_device: tuple[int, int] | None = None,
+    copy: bool | None = None,
+) -> Any:
+    """A DLPack capsule. The export waits for the device, which suits any stream.
+
+    Some consumers abort on a negative stride, or write to read-only memory. Such a view is exported
+    as a copy, which is marked read-only because a write to it would not reach the array.
+    """
+    if dl_device is not None and tuple(dl_device) != __dlpack_device__(self):
+        if tuple(dl_device) != DLPACK_CPU or copy is False:
+            raise BufferError(f"an array on {self.device} cannot be shared with {dl_device}")
+        self, copy = self.cpu(), True
+    stands_in = not copy and (_is_reversed(self) or _core.pin(self)[-1])
+    if stands_in and copy is False:
+        kind = "reversed" if _is_reversed(self) else "read-only or broadcast"
+        raise BufferError(f"copy=False, but a {kind} view is exported only as a copy")
+    if max_version is not None and max_version[0] >= 1:
+        return _core.to_dlpack(self, copy or stands_in, stands_in)
+    return _core.to_dlpack_legacy(self, copy or stands_in)
