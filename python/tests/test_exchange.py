@@ -124,6 +124,12 @@ def test_ferry_memory_is_shared_and_kept_alive(share):
     assert ferry.memory_stats().used == used
 
 
+def test_bools_that_were_shared_are_indexed_like_any():
+    mask = ferry.asarray(np.eye(4)) > 0
+    np.asarray(mask)
+    assert mask[:, 1:][[1, 2]].tolist() == (np.eye(4) > 0)[:, 1:][[1, 2]].tolist()
+
+
 def test_read_only_memory_stays_so():
     frozen = np.frombuffer(b"ab", np.uint8)
     with pytest.raises(ValueError, match="read-only"):

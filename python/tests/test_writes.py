@@ -142,3 +142,39 @@ def test_a_list_in_place_takes_the_integer_type():
     with pytest.raises(OverflowError, match="300"):
         x += [300, 0]
     assert x.tolist() == [2, 202]
+
+
+def test_real_and_imaginary_parts_are_views(device):
+    z = ferry.asarray([1 + 2j, 3 + 4j], device=device)
+    before, first = z * 1, z.imag[0]
+    z.imag[...] = 0
+    assert z.tolist() == [1, 3]
+    z.real = 1
+    z.imag += [5, 6]
+    ferry.real(z[::-1])[0] = 7
+    z.real, z.imag = z.imag.copy(), z.real.copy()
+    assert (z.tolist(), before.tolist(), first.item()) == ([5 + 1j, 6 + 7j], [1 + 2j, 3 + 4j], 2)
+    x = ferry.zeros(2, device=device)
+    x.real[...] = 1
+    for statement in ("x.imag[...] = 2", "x.imag[0] = 2", "x.imag = 2"):
+        with pytest.raises(ValueError, match="written"):
+            exec(statement, {"x": x})
+    assert x.tolist() == [1, 1]
+
+
+def test_parts_are_shared_with_numpy():
+    z = ferry.asarray([1 + 2j, 3 + 4j])
+    np.asarray(z.imag)[0] = 8
+    np.from_dlpack(z.real)[1] = 9
+    assert z.tolist() == [1 + 8j, 9 + 4j]
+
+
+@pytest.mark.parametrize(
+    "statement",
+    ["b[0][...] = 1", "b[0, 0] = 1", "b[:1] += 1", "b.T[:, 1].real = 1", "b[0][[1]] = 1"],
+)
+def test_no_view_of_a_broadcast_can_be_written(device, statement):
+    base = ferry.zeros(3, device=device)
+    with pytest.raises(ValueError, match="broadcast"):
+        exec(statement, {"b": ferry.broadcast_to(base, (2, 3))})
+    assert base.tolist() == [0, 0, 0]
