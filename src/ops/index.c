@@ -31,10 +31,8 @@ typedef struct subscript {
 } subscript;
 
 fy_tensor *fyi_index_operand(const char *operation, const fy_tensor *x, const fy_tensor *operand) {
-    if (!operand) {
-        fyi_keep_error(operation);
+    if (!fyi_present(operation, operand))
         return NULL;
-    }
     if (!fyi_device_of(operand))
         return fy_to(operand, fy_device_get("cpu"));
     if (!fyi_device_of(operand)->capabilities.host_memory &&
@@ -137,7 +135,7 @@ static fy_status add_all(subscript *s, const fy_dims *axes, size_t count,
                         "%s: axes %s need one index tensor each, and at least one; %zu were given",
                         s->operation, FYI_DIMS_TEXT(axes), indices ? count : 0);
     for (size_t i = 0; i < count; i++) {
-        if (!indices[i] || fyi_dtype_of(indices[i]) != FY_BOOL) {
+        if (!fyi_is_live(indices[i]) || fyi_dtype_of(indices[i]) != FY_BOOL) {
             FYI_TRY(add_indices(s, indices[i], axes->values[i]));
             continue;
         }

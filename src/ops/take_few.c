@@ -10,7 +10,8 @@
 #define MAX_BYTES 8192
 
 static bool is_simple(const fy_tensor *x, const fy_tensor *indices) {
-    return x && indices && fyi_device_of(x) && fyi_device_of(x) == fyi_device_of(indices) &&
+    return fyi_is_live(x) && fyi_is_live(indices) && fyi_device_of(x) &&
+           fyi_device_of(x) == fyi_device_of(indices) &&
            fyi_device_of(x)->capabilities.host_memory && fyi_dtype_of(x) != FY_BOOL &&
            fyi_shape_of(x)->count > 0 && fyi_layout_is_contiguous(fyi_layout_of(x)) &&
            fyi_dtype_of(indices) == FY_I64 && fyi_shape_of(indices)->count == 1 &&

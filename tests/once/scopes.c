@@ -97,6 +97,7 @@ static void a_freed_handle_never_names_another_tensor(void **state) {
         fy_free(stale[i + 1]);
         fy_scope_end(scope, NULL);
     }
+    fy_tensor *first = VECTOR(FY_I64, 0);
     fy_tensor *live[COUNT_OF(stale)];
     for (size_t i = 0; i < COUNT_OF(live); i++)
         live[i] = VECTOR(FY_F32, 7, 8);
@@ -106,6 +107,10 @@ static void a_freed_handle_never_names_another_tensor(void **state) {
         assert_true(out[0] == 0 && out[1] == 0);
         assert_refused(fy_assign(stale[i], fy_int(0)), FY_ERR_ARGUMENT, "assign", "freed");
         assert_fails(fy_add(live[i], stale[i]), FY_ERR_ARGUMENT, "add", "freed");
+        assert_fails(fy_take(stale[i], first, 0, FY_INDEX_CHECK), FY_ERR_ARGUMENT, "freed");
+        assert_fails(fy_take(live[i], stale[i], 0, FY_INDEX_CHECK), FY_ERR_ARGUMENT, "freed");
+        assert_fails(fy_gather(live[i], FY_DIMS(0), 1, &stale[i], FY_INDEX_CHECK), FY_ERR_ARGUMENT,
+                     "freed");
         assert_fails(fy_retain(stale[i]), FY_ERR_ARGUMENT, "retain", "freed");
         assert_fails(fy_concat(FY_LIST(live[i], stale[i]), 0), FY_ERR_ARGUMENT, "concat", "freed");
         assert_fails(fy_scope_end(fy_scope_begin(), stale[i]), FY_ERR_ARGUMENT, "freed");
