@@ -88,6 +88,21 @@ FY_FUNCTION uint fy_launched_axis(uint axis) {
 #define fy_f64_of_bits(bits) as_double((ulong)(bits))
 #define fy_multiply_high_u64(a, b) mul_hi((ulong)(a), (ulong)(b))
 
+/* Intel's CPU runtime joins a sine and a cosine of one angle into a call that rounds otherwise, so
+ * fusion would change their results. */
+#ifdef FY_JOINS_SINE_AND_COSINE
+#define cos(angle) cos(fabs(angle))
+#endif
+
+/* In PoCL 3's pow of eight doubles, a base that is not a normal number spoils other lanes. */
+#if FY_FP64 && !FY_GPU_SHAPED && defined(POCL_DEVICE_ADDRESS_BITS)
+FY_FUNCTION double8 fy_pow_of_eight(double8 a, double8 b) {
+    return all(isnormal(a)) ? pow(a, b) : (double8)(pow(a.lo, b.lo), pow(a.hi, b.hi));
+}
+#else
+#define fy_pow_of_eight pow
+#endif
+
 /* a * b + c, fused where the processor has the instruction. The full profile's mad rounds once or
  * twice; the embedded profile's may give anything. */
 #if defined(__x86_64__) && !defined(__FMA__)

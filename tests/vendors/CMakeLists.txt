@@ -103,18 +103,20 @@ set(FERRY_TEST_CURRENT_DRIVERS "" CACHE PATH
     "The folder with conda-forge's OpenCL drivers, in the environments pocl and intel")
 
 # add_current_driver(<name> <environment's folder> <second device>)
-# The label `current` has the quick checks, and `drivers` the rest.
+# The label `current` has the quick checks, and `drivers` the rest. The quick ones leave out
+# CLBlast, whose kernels take longest to compile.
 function(add_current_driver name folder second_device)
-    set(driver OCL_ICD_VENDORS=${FERRY_TEST_CURRENT_DRIVERS}/${folder}/etc/OpenCL/vendors
-               FERRY_CLBLAST_LIBRARY=none ${no_cuda})
+    set(driver OCL_ICD_VENDORS=${FERRY_TEST_CURRENT_DRIVERS}/${folder}/etc/OpenCL/vendors ${no_cuda})
     foreach(shape default gpu)
         string(REPLACE "-default-shape" "" prefix ${name}-${shape}-shape)
         set(settings ${driver} FERRY_KERNEL_SHAPE=${shape} FERRY_TEST_DEVICE=opencl:0
                      FERRY_TEST_SECOND_DEVICE=${second_device})
         ferry_add_device_suites(${prefix} drivers ${settings})
-        set_tests_properties(${prefix}.linalg PROPERTIES LABELS current)
-        ferry_add_test(${prefix}.selftest current COMMAND ferry_cli selftest opencl:0
+        ferry_add_test(${prefix}.selftest drivers COMMAND ferry_cli selftest opencl:0
             ENVIRONMENT ${settings})
+        set_property(TEST ${prefix}.linalg ${prefix}.selftest PROPERTY LABELS current)
+        set_property(TEST ${prefix}.linalg ${prefix}.selftest
+            APPEND PROPERTY ENVIRONMENT FERRY_CLBLAST_LIBRARY=none)
     endforeach()
     ferry_add_test(${name}.demo drivers COMMAND demo opencl:0 ENVIRONMENT ${driver})
     set_tests_properties(${name}.demo PROPERTIES RESOURCE_LOCK demo_pictures)

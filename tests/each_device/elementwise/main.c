@@ -230,6 +230,20 @@ static void a_large_angle_leaves_its_neighbours_alone(void **state) {
     assert_close(fy_sin(x), COUNT_OF(sines), sines, 5e-7, 0);
 }
 
+static void an_odd_base_leaves_its_neighbours_alone(void **state) {
+    if (!test_has_type(FY_F64))
+        SKIP("powers of f64, which the device lacks");
+    const double odd[] = {0, NAN, INFINITY, 1e-310};
+    double bases[9 * 8 * COUNT_OF(odd)];
+    double roots[COUNT_OF(bases)];
+    for (size_t i = 0; i < COUNT_OF(bases); i++) {
+        bases[i] = i % 9 ? 2.5 : odd[i / (9 * 8)];
+        roots[i] = (double)powl(bases[i], 0.25L);
+    }
+    fy_tensor *x = vector_of(FY_F64, COUNT_OF(bases), bases);
+    assert_close(fy_pow(x, fy_float(0.25)), COUNT_OF(roots), roots, 16 * type_epsilon(FY_F64), 0);
+}
+
 /* Dividends of every length, at and beside multiples of the divisor and the type's ends. */
 static void check_one_divisor(fy_dtype dtype, uint64_t divisor) {
     enum {
@@ -291,6 +305,7 @@ int main(void) {
         TEST(division_by_one_number_is_exact),
         TEST(complex_quotients_hold_at_both_ends_of_the_range),
         TEST(a_large_angle_leaves_its_neighbours_alone),
+        TEST(an_odd_base_leaves_its_neighbours_alone),
     };
     return RUN_TESTS(tests);
 }
