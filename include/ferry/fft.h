@@ -1,9 +1,10 @@
 /* Discrete Fourier transforms of any length, along any axes.
  *
- * f64 and c128 are transformed in double precision, other floats in single precision, and bools
- * and integers as the default float. The input is never changed. The first transform of a size
- * makes a plan, which the device keeps until fy_memory_empty_cache or until newer ones displace
- * it. */
+ * f64 and c128 are transformed in double precision, and other floats in single precision. Bools and
+ * integers give the default float; those of 32 or 64 bits are transformed in double precision
+ * first, on the host if the device has no fp64. The input is never changed. The first transform of
+ * a size makes a plan, which the device keeps until fy_memory_empty_cache or until newer ones
+ * displace it. */
 #ifndef FERRY_FFT_H
 #define FERRY_FFT_H
 

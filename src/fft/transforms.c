@@ -114,6 +114,16 @@ static fy_tensor *along_axes(const transform *t, const fy_tensor *x, fy_dtype dt
     return y;
 }
 
+/* f32 would round wide integers, and lose the small differences between large ones. */
+static fy_tensor *in_double_precision(const transform *t, const fy_tensor *x, fy_dtype result) {
+    fy_device *device = fyi_device_of(x);
+    const fy_tensor *moved = device->capabilities.fp64 ? x : fy_to(x, fy_device_get("cpu"));
+    if (!moved)
+        return NULL;
+    fy_dtype dtype = t->form == FYI_FFT_FROM_HALF ? FY_C128 : FY_F64;
+    return fy_to_as(along_axes(t, moved, dtype), device, result);
+}
+
 static fy_tensor *run(transform t, const fy_tensor *x) {
     if (!fyi_present(t.operation, x))
         return NULL;
@@ -135,7 +145,9 @@ static fy_tensor *run(transform t, const fy_tensor *x) {
     fyi_float_mode mode;
     fyi_float_mode_enter(&mode);
     fy_scope scope = fy_scope_begin();
-    fy_tensor *y = along_axes(&t, x, t.form == FYI_FFT_FROM_HALF ? spectrum : input);
+    fy_tensor *y = fyi_is_integer(fyi_dtype_of(x)) && fy_dtype_size(fyi_dtype_of(x)) >= 4
+                       ? in_double_precision(&t, x, result)
+                       : along_axes(&t, x, t.form == FYI_FFT_FROM_HALF ? spectrum : input);
     fyi_float_mode_leave(&mode);
     return fyi_finish(scope, y);
 }

@@ -270,6 +270,15 @@ static void frequencies_and_shifts(void **state) {
     assert_values(fy_fftshift(fy_view(x, "1, 1"), FY_ALL_AXES), 4);
 }
 
+static void large_integers_keep_their_differences(void **state) {
+    const double start = 1700000000;
+    fy_tensor *spectrum =
+        fy_rfft(VECTOR(FY_I32, start, start + 1, start + 4, start), 4, 0, FY_FFT_BACKWARD);
+    assert_type(spectrum, FY_C64);
+    assert_ptr_equal(fy_device_of(spectrum), test_device());
+    assert_close(spectrum, 6, ((double[]){4 * start + 5, 0, -4, -1, 3, 0}), 1e-7, 1e-5);
+}
+
 static void bad_input_is_refused(void **state) {
     const fy_fft_norm norm = FY_FFT_BACKWARD;
     fy_tensor *x = tensor_random(FY_C64, FY_DIMS(4, 1), -1, 1);
@@ -341,6 +350,7 @@ int main(void) {
         TEST(a_nan_stays_in_its_line),
         TEST(other_types_and_empty_tensors),
         TEST(frequencies_and_shifts),
+        TEST(large_integers_keep_their_differences),
         TEST(bad_input_is_refused),
         TEST(plans_are_cached_bounded_and_released),
     };
