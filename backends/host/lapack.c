@@ -304,12 +304,27 @@ static fyi_fault iterate(call *c, size_t matrix_bytes, size_t value_bytes) {
     return FYI_NO_FAULT;
 }
 
+/* A reflection adds a column's length to its elements, which can overflow where r would not. */
+static void reflect(call *c, size_t matrix_bytes) {
+    double limit = (c->part == sizeof(float) ? FLT_MAX : DBL_MAX) * 0x1p-20;
+    bool shrinks = false;
+    for (size_t i = 0; i < matrix_bytes / c->part; i++)
+        shrinks |= fabs(part_at(c, c->a, i)) > limit;
+    if (shrinks)
+        scale_parts(c, c->a, matrix_bytes, 0x1p-20);
+    qr(c);
+    if (shrinks)
+        scale_parts(c, c->a, matrix_bytes, 0x1p20);
+}
+
 static void run_stack(call *c, fyi_factoring *task, const needs *need) {
     size_t matrix_bytes = (size_t)c->m * (size_t)c->n * c->element;
     for (int64_t index = 0; index < task->batch && task->fault == FYI_NO_FAULT; index++) {
         task->faulty_matrix = index;
         if (task->method >= FYI_SVD)
             task->fault = iterate(c, matrix_bytes, (size_t)need->results[0]);
+        else if (task->method == FYI_QR)
+            reflect(c, matrix_bytes);
         else
             methods[task->method](c);
         c->a += matrix_bytes;

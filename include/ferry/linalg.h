@@ -1,9 +1,10 @@
 /* Linear algebra on the matrices in the last two axes; any axes before them make a stack.
  *
  * Functions that divide or take roots give the default float for bools and integers, and compute
- * f16 and bf16 in f32. A result may be stored by columns: fy_copy gives row-major order. A call
- * with several results stores new handles, or NULLs if it fails, and any of its output pointers may
- * be NULL.
+ * f16 and bf16 in f32. Matrices of bools and integers are factored in f64, on the host if the
+ * device has no fp64. A result may be stored by columns: fy_copy gives row-major order. A call with
+ * several results stores new handles, or NULLs if it fails, and any of its output pointers may be
+ * NULL.
  *
  * A matrix that is singular, is not positive definite, or defeats an iteration fails the call with
  * FY_ERR_NUMERIC. The message names the matrix and the pivot, both counted from 0, so these calls
@@ -48,7 +49,7 @@ FY_API fy_status fy_lu_factor(const fy_tensor *x, fy_tensor **factors, fy_tensor
 FY_API fy_tensor *fy_lu_solve(const fy_tensor *factors, const fy_tensor *pivots,
                               const fy_tensor *b);
 
-/* The determinant, which is 0 for a singular matrix. It does not wait. */
+/* The determinant, which is 0 for a singular matrix and whole for integers. It does not wait. */
 FY_API fy_tensor *fy_det(const fy_tensor *x);
 
 /* The determinant as sign * exp(logarithm), which does not overflow. The sign has magnitude 1 and
@@ -97,9 +98,9 @@ FY_API fy_tensor *fy_pinv(const fy_tensor *x, const fy_rank_options *options);
 
 /* ---- Norms, which are real. The largest of nothing is 0, and the smallest is infinity. ---- */
 
-/* sum(|x| ** order) ** (1 / order) over the axes, unscaled, so the powers must fit the type. Order
- * 0 counts the elements that are not zero; INFINITY and -INFINITY give the largest and the smallest
- * magnitude. */
+/* sum(|x| ** order) ** (1 / order) over the axes. Only the norm must fit the type, not the powers;
+ * to see whether they did, the call may wait for a large tensor. Order 0 counts the elements that
+ * are not zero; INFINITY and -INFINITY give the largest and the smallest magnitude. */
 FY_API fy_tensor *fy_vector_norm(const fy_tensor *x, fy_dims axes, double order, bool keepdims);
 
 /* The last three go through fy_svdvals. */

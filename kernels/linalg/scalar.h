@@ -1,21 +1,7 @@
-/* What the linear algebra kernels share: their tasks, and arithmetic that is the same for real and
- * complex elements. */
-#include "linalg/arguments.h"
+/* Arithmetic that is the same for real and complex elements. */
+#include "linalg/tasks.h"
 
 #include "gemm/task.h"
-
-#ifndef FY_LINALG_SCALAR_H
-#define FY_LINALG_SCALAR_H
-
-FY_FUNCTION int64_t linalg_first_task(fy_work work, linalg_tasks tasks) {
-    return (work.group * work.items + work.item) * tasks.each;
-}
-
-FY_FUNCTION int64_t linalg_end_task(fy_work work, linalg_tasks tasks) {
-    return FY_MIN(linalg_first_task(work, tasks) + tasks.each, tasks.count);
-}
-
-#endif
 
 #undef REAL_PART
 #undef IMAGINARY_PART

@@ -5,10 +5,13 @@
 #include "device/queue.h"
 #include "kernel/kernel.h"
 #include "ops/matmul.h"
+#include "platform/float_mode.h"
 
 #include "linalg/arguments.h"
 
+#include <float.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -54,6 +57,36 @@ static fy_status library_can_factor(const fyi_stack *a, bool *can) {
             fy_item_int(fy_all(fy_isfinite(fy_transpose(a->tensor)), FY_ALL_AXES, false), &finite));
     *can = finite;
     return FY_OK;
+}
+
+/* The sum of the magnitudes of an element's parts, in host memory. */
+static double size_at(const void *elements, fy_dtype dtype, int64_t index) {
+    int64_t parts = fyi_kind_of(dtype) == FYI_KIND_COMPLEX ? 2 : 1;
+    double size = 0;
+    for (int64_t i = index * parts; i < (index + 1) * parts; i++)
+        size += fyi_needs_fp64(dtype) ? fabs(((const double *)elements)[i])
+                                      : fabsf(((const float *)elements)[i]);
+    return size;
+}
+
+/* Libraries multiply by a pivot's reciprocal where the kernels divide, so the reciprocal of each
+ * element of the diagonals must be a normal number. A zero is singular either way. */
+static bool library_can_divide(const fyi_stack *a) {
+    fy_dtype dtype = fyi_dtype_of(a->tensor);
+    const void *elements = fyi_host_pointer(a->tensor);
+    double least = fyi_needs_fp64(dtype) ? DBL_MIN : FLT_MIN;
+    int64_t step = a->at.row_stride + a->at.column_stride;
+    bool can = true;
+    fyi_float_mode mode;
+    fyi_float_mode_enter(&mode);
+    for (int64_t index = 0; index < a->batch && can; index++) {
+        for (int64_t i = 0; i < fyi_min(a->rows, a->columns); i++) {
+            double size = size_at(elements, dtype, index * a->at.batch_stride + i * step);
+            can &= size == 0 || (size >= 2 * least && size <= 1 / least);
+        }
+    }
+    fyi_float_mode_leave(&mode);
+    return can;
 }
 
 /* Runs a kernel whose work-items take independent tasks, each of about `cost` multiplications. */
@@ -170,7 +203,7 @@ fy_status fyi_swap_rows(const fyi_stack *a, const fy_tensor *pivots, fyi_right_s
 fy_status fyi_substitute(const fyi_stack *a, bool upper, bool unit_diagonal, fyi_right_sides b) {
     if (fy_size(a->tensor) == 0 || b.columns == 0)
         return FY_OK;
-    if (!suits_library(a))
+    if (!suits_library(a) || !(unit_diagonal || library_can_divide(a)))
         return substitute(
             &(triangular_system){a, upper, unit_diagonal, matrices_of(a, b), b.columns}, 0,
             a->rows);
@@ -278,7 +311,7 @@ static fy_status factor_lu(const fyi_stack *a, const fy_tensor *pivots, int64_t 
     return swap_rows(a, pivots, middle, end, block_at(a, a->at, 0, first), middle - first);
 }
 
-fy_status fyi_factor_lu(const fyi_stack *a, fy_tensor **pivots) {
+fy_status fyi_factor_lu(fyi_stack *a, fy_tensor **pivots) {
     if (a->rows > INT32_MAX)
         return fyi_fail(FY_ERR_SHAPE, "%s: %" PRId64 " rows are too many for i32 pivots",
                         a->operation, a->rows);
@@ -291,9 +324,13 @@ fy_status fyi_factor_lu(const fyi_stack *a, fy_tensor **pivots) {
         return FY_OK;
     bool by_library;
     FYI_TRY(library_can_factor(a, &by_library));
-    if (by_library && a->columns <= INT32_MAX)
-        return fyi_stack_hand_over(
-            a, (fyi_factoring){.method = FYI_LU, .results = {fyi_host_pointer(*pivots)}});
+    if (by_library && a->columns <= INT32_MAX) {
+        FYI_TRY(fyi_stack_hand_over(
+            a, (fyi_factoring){.method = FYI_LU, .results = {fyi_host_pointer(*pivots)}}));
+        if (library_can_divide(a))
+            return FY_OK;
+        FYI_TRY(fyi_stack_copy(a->operation, a->source, fyi_dtype_of(a->tensor), a));
+    }
     FYI_TRY(factor_lu(a, *pivots, 0, steps));
     return steps < a->columns ? apply_lu(a, *pivots, 0, steps, a->columns - steps) : FY_OK;
 }
@@ -410,4 +447,17 @@ fy_status fyi_multiply_pivots(const fyi_stack *a, const fy_tensor *pivots, const
                                           g.length > 0 ? fyi_address_of(pivots) : out, out,
                                           logarithms ? fyi_address_of(logarithms) : out}};
     return run_tasks(a, call, &g.tasks, 8 * g.length);
+}
+
+fy_status fyi_determinant_residues(const fyi_stack *a, fy_tensor **residues) {
+    fy_dims shape = fyi_stack_shape(a->tensor);
+    *residues = fyi_empty(a->operation, device_of(a), FY_U64, &shape);
+    if (!*residues)
+        return fyi_last_failure();
+    diagonal_arguments g = diagonal_of(a);
+    fyi_kernel_call call = {.file = "linalg/residue.cl",
+                            .entry = "linalg_residue",
+                            FYI_ARGUMENTS(diagonal_arguments, &g),
+                            .addresses = {a->at.address, fyi_address_of(*residues)}};
+    return run_tasks(a, call, &g.tasks, g.length * g.length * g.length);
 }

@@ -17,8 +17,7 @@ static fy_status begin(decomposition *d, bool square) {
     fy_tensor *on_host = fy_to(d->x, fy_device_get("cpu"));
     if (d->task.method == FYI_EIGH)
         on_host = fy_tril(on_host, 0);
-    fy_dtype dtype = fyi_compute_type(fyi_inexact_type(fyi_dtype_of(d->x)));
-    return fyi_stack_copy(d->operation, on_host, dtype, &d->a);
+    return fyi_stack_to_factor(d->operation, on_host, square, &d->a);
 }
 
 static fy_status add_values(decomposition *d, fy_dtype dtype) {
@@ -52,10 +51,9 @@ static fy_status deliver(fy_scope scope, decomposition *d, fy_status status, siz
         fy_tensor *result = d->results[i];
         if (!outputs[i] || !result)
             continue;
-        if (fyi_dtype_of(result) == FY_F32)
-            result = fyi_in_type(result, fyi_real_type(fyi_inexact_type(fyi_dtype_of(d->x))));
         /* On the host, so that the device compiles nothing. */
-        d->results[i] = fy_to(fyi_contiguous(result, FY_DEFAULT_TYPE), fyi_device_of(d->x));
+        result = fyi_contiguous(result, fyi_result_type(d->x, result));
+        d->results[i] = fy_to(result, fyi_device_of(d->x));
     }
     return fyi_finish_several(scope, status, count, d->results, outputs);
 }

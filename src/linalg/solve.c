@@ -9,6 +9,8 @@
 typedef struct equations {
     const char *operation;
     fy_dtype dtype; /* of the result */
+    fy_device *device;
+    const fy_tensor *given; /* `a`, on the device that solves */
     fyi_stack a;
     fy_tensor *x; /* in the result's shape: first b, then the solution */
     fyi_right_sides sides;
@@ -56,20 +58,26 @@ static fyi_layout side_by_side(const fy_tensor *a, const fy_dims *shape, int64_t
 static fy_status set_up(equations *e, const fy_tensor *a, const fy_tensor *b) {
     const fy_tensor *operands[] = {a, b};
     fy_dims shape;
-    if (!fyi_common_device(e->operation, 2, operands))
+    e->device = fyi_common_device(e->operation, 2, operands);
+    if (!e->device)
         return fyi_last_failure();
     FYI_TRY(fyi_check_matrices(e->operation, a, true));
     FYI_TRY(measure(e->operation, a, b, &shape));
     FYI_TRY(fyi_common_type(e->operation, 2, operands, &e->dtype));
     e->dtype = fyi_inexact_type(e->dtype);
-    fy_tensor *memory =
-        fyi_empty(e->operation, fyi_device_of(a), fyi_compute_type(e->dtype), &shape);
+    e->given = operands[0] = fyi_precise(a);
+    if (!e->given)
+        return fyi_last_failure();
+    fy_dtype computed;
+    FYI_TRY(fyi_common_type(e->operation, 2, operands, &computed));
+    fy_device *solver = fyi_device_of(e->given);
+    fy_tensor *memory = fyi_empty(e->operation, solver, fyi_compute_type(computed), &shape);
     if (!memory)
         return fyi_last_failure();
     fyi_layout layout = side_by_side(a, &shape, &e->sides.columns);
     layout.shape.count -= fy_ndim(b) == 1;
     e->x = fyi_view(memory, &layout);
-    FYI_TRY(fy_assign(e->x, b));
+    FYI_TRY(fy_assign(e->x, solver == e->device ? b : fy_to(b, solver)));
     e->sides.address = fyi_address_of(e->x);
     return FY_OK;
 }
@@ -78,7 +86,8 @@ static fy_tensor *solution(fy_scope scope, const equations *e, fy_status status)
     if (status != FY_OK)
         return fyi_finish(scope, NULL);
     bool is_ready = fyi_dtype_of(e->x) == e->dtype && fy_is_contiguous(e->x);
-    return fyi_finish(scope, is_ready ? e->x : fy_astype(e->x, e->dtype));
+    fy_tensor *x = is_ready ? e->x : fy_astype(e->x, e->dtype);
+    return fyi_finish(scope, fyi_device_of(e->x) == e->device ? x : fy_to(x, e->device));
 }
 
 /* The wait for the check comes last, when the device has all its work. */
@@ -92,7 +101,7 @@ static fy_status solve_factored(const equations *e, const fy_tensor *pivots) {
 static fy_status solve_general(equations *e, const fy_tensor *a, const fy_tensor *b) {
     fy_tensor *pivots;
     FYI_TRY(set_up(e, a, b));
-    FYI_TRY(fyi_stack_copy(e->operation, a, fyi_dtype_of(e->x), &e->a));
+    FYI_TRY(fyi_stack_copy(e->operation, e->given, fyi_dtype_of(e->x), &e->a));
     FYI_TRY(fyi_factor_lu(&e->a, &pivots));
     return solve_factored(e, pivots);
 }
@@ -122,7 +131,7 @@ static fy_status solve_triangular(equations *e, const fy_tensor *a, const fy_ten
     fy_triangular_options triangle;
     FYI_TRY(fyi_options_read(e->operation, options, &triangle, sizeof triangle));
     FYI_TRY(set_up(e, a, b));
-    FYI_TRY(fyi_stack_read(e->operation, a, fyi_dtype_of(e->x), &e->a));
+    FYI_TRY(fyi_stack_read(e->operation, e->given, fyi_dtype_of(e->x), &e->a));
     FYI_TRY(fyi_substitute(&e->a, triangle.upper, triangle.unit_diagonal, e->sides));
     return triangle.unit_diagonal ? FY_OK : fyi_check_pivots(&e->a, false);
 }
@@ -165,9 +174,11 @@ static fy_status solve_with_factors(equations *e, const fy_tensor *factors, cons
                                     const fy_tensor *b) {
     FYI_TRY(set_up(e, factors, b));
     pivots = checked_pivots(factors, pivots);
+    if (pivots && fyi_device_of(e->x) != e->device)
+        pivots = fyi_contiguous(fy_to(pivots, fyi_device_of(e->x)), FY_I32);
     if (!pivots)
         return fyi_last_failure();
-    FYI_TRY(fyi_stack_read(e->operation, factors, fyi_dtype_of(e->x), &e->a));
+    FYI_TRY(fyi_stack_read(e->operation, e->given, fyi_dtype_of(e->x), &e->a));
     return solve_factored(e, pivots);
 }
 
@@ -177,18 +188,14 @@ fy_tensor *fy_lu_solve(const fy_tensor *factors, const fy_tensor *pivots, const 
     return solution(scope, &e, solve_with_factors(&e, factors, pivots, b));
 }
 
-static fy_status copy_for_factoring(const char *operation, const fy_tensor *x, bool square,
-                                    fyi_stack *a) {
-    FYI_TRY(fyi_check_matrices(operation, x, square));
-    return fyi_stack_copy(operation, x, fyi_compute_type(fyi_inexact_type(fyi_dtype_of(x))), a);
-}
-
 static fy_status lu_factor(const fy_tensor *x, fy_tensor **results) {
     fyi_stack a;
-    FYI_TRY(copy_for_factoring("lu_factor", x, false, &a));
+    FYI_TRY(fyi_stack_to_factor("lu_factor", x, false, &a));
     FYI_TRY(fyi_factor_lu(&a, &results[1]));
     FYI_TRY(fyi_check_pivots(&a, false));
-    results[0] = fyi_in_type(a.tensor, fyi_inexact_type(fyi_dtype_of(x)));
+    results[0] = fyi_result_for(x, a.tensor);
+    if (fyi_device_of(a.tensor) != fyi_device_of(x))
+        results[1] = fy_to(results[1], fyi_device_of(x));
     return FY_OK;
 }
 
@@ -205,46 +212,11 @@ fy_tensor *fy_cholesky(const fy_tensor *x, bool upper) {
         return NULL;
     fyi_stack a;
     fy_scope scope = fy_scope_begin();
-    if (copy_for_factoring("cholesky", upper ? fy_transpose(x) : x, true, &a) != FY_OK ||
+    if (fyi_stack_to_factor("cholesky", upper ? fy_transpose(x) : x, true, &a) != FY_OK ||
         fyi_factor_cholesky(&a) != FY_OK || fyi_check_pivots(&a, true) != FY_OK)
         return fyi_finish(scope, NULL);
     fy_tensor *factor = upper ? fy_transpose(a.tensor) : a.tensor;
-    return fyi_finish(scope, fyi_in_type(factor, fyi_inexact_type(fyi_dtype_of(x))));
-}
-
-/* Makes the determinant, or its sign and its logarithm. */
-static fy_status determinant(const char *operation, const fy_tensor *x, size_t count,
-                             fy_tensor **results) {
-    fyi_stack a;
-    fy_tensor *pivots;
-    FYI_TRY(copy_for_factoring(operation, x, true, &a));
-    FYI_TRY(fyi_factor_lu(&a, &pivots));
-    fy_dims shape = fyi_stack_shape(x);
-    fy_dtype dtype = fyi_inexact_type(fyi_dtype_of(x));
-    const fy_dtype types[] = {dtype, fyi_real_type(dtype)};
-    for (size_t i = 0; i < count; i++) {
-        results[i] = fyi_empty(operation, fyi_device_of(x), fyi_compute_type(types[i]), &shape);
-        if (!results[i])
-            return fyi_last_failure();
-    }
-    FYI_TRY(fyi_multiply_pivots(&a, pivots, results[0], count > 1 ? results[1] : NULL));
-    for (size_t i = 0; i < count; i++)
-        results[i] = fyi_in_type(results[i], types[i]);
-    return FY_OK;
-}
-
-fy_tensor *fy_det(const fy_tensor *x) {
-    fy_tensor *result = NULL;
-    fy_scope scope = fy_scope_begin();
-    fy_status status = determinant("det", x, 1, &result);
-    return fyi_finish(scope, status == FY_OK ? result : NULL);
-}
-
-fy_status fy_slogdet(const fy_tensor *x, fy_tensor **sign, fy_tensor **logarithm) {
-    fy_tensor *results[2] = {0};
-    fy_scope scope = fy_scope_begin();
-    fy_status status = determinant("slogdet", x, 2, results);
-    return fyi_finish_several(scope, status, 2, results, (fy_tensor * *[]){sign, logarithm});
+    return fyi_finish(scope, fyi_result_for(x, factor));
 }
 
 /* Frees the left operand, so that a long chain keeps few matrices alive. */
@@ -260,19 +232,21 @@ fy_tensor *fy_matrix_power(const fy_tensor *x, int64_t exponent) {
     fy_scope scope = fy_scope_begin();
     if (exponent == 0)
         return fyi_finish(scope, fyi_identities(fyi_device_of(x), fyi_dtype_of(x), fy_shape(x)));
-    fy_dtype dtype = exponent < 0 ? fyi_inexact_type(fyi_dtype_of(x)) : fyi_dtype_of(x);
-    fy_tensor *base = fy_to_as(x, fyi_device_of(x), fyi_compute_type(dtype));
+    const fy_tensor *base = exponent < 0 ? fyi_precise(x) : x;
+    if (base)
+        base = fy_to_as(base, fyi_device_of(base), fyi_compute_type(fyi_dtype_of(base)));
     if (exponent < 0)
         base = invert("matrix_power", base);
     uint64_t count = exponent < 0 ? 0 - (uint64_t)exponent : (uint64_t)exponent;
     int bit = 63;
     while (!(count >> bit))
         bit--;
-    fy_tensor *power = fy_to(base, fyi_device_of(x));
+    fy_tensor *power = base ? fy_to(base, fyi_device_of(base)) : NULL;
     while (bit-- > 0) {
         power = multiply_into(power, power);
         if (count >> bit & 1)
             power = multiply_into(power, base);
     }
-    return fyi_finish(scope, fyi_in_type(power, dtype));
+    return fyi_finish(scope, exponent < 0 ? fyi_result_for(x, power)
+                                          : fyi_in_type(power, fyi_dtype_of(x)));
 }

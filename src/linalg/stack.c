@@ -22,6 +22,25 @@ fy_tensor *fyi_in_type(fy_tensor *x, fy_dtype dtype) {
     return !x || fyi_dtype_of(x) == dtype ? x : fy_astype(x, dtype);
 }
 
+const fy_tensor *fyi_precise(const fy_tensor *x) {
+    if (!x || fyi_is_inexact(fyi_dtype_of(x)))
+        return x;
+    fy_device *device = fyi_device_of(x);
+    return fy_to_as(x, device->capabilities.fp64 ? device : fy_device_get("cpu"), FY_F64);
+}
+
+fy_dtype fyi_result_type(const fy_tensor *x, const fy_tensor *result) {
+    fy_dtype real = fyi_real_type(fyi_inexact_type(fyi_dtype_of(x)));
+    return fyi_kind_of(fyi_dtype_of(result)) == FYI_KIND_COMPLEX ? fyi_complex_type(real) : real;
+}
+
+fy_tensor *fyi_result_for(const fy_tensor *x, fy_tensor *result) {
+    if (!result)
+        return NULL;
+    result = fyi_in_type(result, fyi_result_type(x, result));
+    return fyi_device_of(result) == fyi_device_of(x) ? result : fy_to(result, fyi_device_of(x));
+}
+
 fy_dims fyi_stack_shape(const fy_tensor *x) {
     fy_dims shape = *fyi_shape_of(x);
     shape.count = fyi_max(0, shape.count - 2);
@@ -71,7 +90,16 @@ fy_status fyi_stack_copy(const char *operation, const fy_tensor *x, fy_dtype dty
     FYI_TRY(fyi_stack_new(operation, fyi_device_of(x), dtype, fy_shape(x), stack));
     FYI_TRY(fy_assign(stack->tensor, x));
     stack->at.address = fyi_address_of(stack->tensor);
+    stack->source = x;
     return FY_OK;
+}
+
+fy_status fyi_stack_to_factor(const char *operation, const fy_tensor *x, bool square,
+                              fyi_stack *stack) {
+    FYI_TRY(fyi_check_matrices(operation, x, square));
+    x = fyi_precise(x);
+    return x ? fyi_stack_copy(operation, x, fyi_compute_type(fyi_dtype_of(x)), stack)
+             : fyi_last_failure();
 }
 
 fy_status fyi_stack_read(const char *operation, const fy_tensor *x, fy_dtype dtype,

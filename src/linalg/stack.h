@@ -13,6 +13,7 @@ typedef struct fyi_stack {
     int64_t rows;
     int64_t columns;
     fyi_matrices at;
+    const fy_tensor *source; /* what it is a copy of, if anything */
 } fyi_stack;
 
 /* Fails unless `x` is there and has two axes or more, of which the last are equal if `square`. */
@@ -23,6 +24,15 @@ fy_dtype fyi_inexact_type(fy_dtype dtype);
 
 /* `x`, which may be NULL, in the type given; a new handle only if that is another type. */
 fy_tensor *fyi_in_type(fy_tensor *x, fy_dtype dtype);
+
+/* Bools and integers as f64, whose digits a factorisation's differences need: on their device, or
+ * on the host if that has no fp64. Anything else, NULL too, comes back as it is. */
+const fy_tensor *fyi_precise(const fy_tensor *x);
+
+/* The type in which a caller gets a real or complex result that was computed from `x`; and the
+ * result, which may be NULL, in that type and on the device of `x`. */
+fy_dtype fyi_result_type(const fy_tensor *x, const fy_tensor *result);
+fy_tensor *fyi_result_for(const fy_tensor *x, fy_tensor *result);
 
 /* The axes before the matrices, and those followed by up to two more. */
 fy_dims fyi_stack_shape(const fy_tensor *x);
@@ -36,6 +46,10 @@ fy_status fyi_stack_new(const char *operation, fy_device *device, fy_dtype dtype
                         fyi_stack *stack);
 fy_status fyi_stack_copy(const char *operation, const fy_tensor *x, fy_dtype dtype,
                          fyi_stack *stack);
+
+/* Checks a caller's matrices, and copies them in the type that they are factored in. */
+fy_status fyi_stack_to_factor(const char *operation, const fy_tensor *x, bool square,
+                              fyi_stack *stack);
 
 /* A stack for reading, which shares the memory of `x` if it can. */
 fy_status fyi_stack_read(const char *operation, const fy_tensor *x, fy_dtype dtype,

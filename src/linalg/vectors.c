@@ -38,12 +38,11 @@ fy_tensor *fy_outer(const fy_tensor *a, const fy_tensor *b) {
     return fyi_finish(scope, fy_mul(fy_expand_dims(a, FY_DIMS(1)), b));
 }
 
-static fy_status check_cross(const fy_tensor *a, const fy_tensor *b, int axis) {
+static fy_status check_cross(const fy_tensor *a, const fy_tensor *b, int axis, fy_dtype *dtype) {
     const fy_tensor *operands[] = {a, b};
     fy_dims others[2] = {{0}, {0}};
-    fy_dtype dtype;
-    FYI_TRY(fyi_check_pair("cross", a, b, NULL, &dtype));
-    if (dtype == FY_BOOL)
+    FYI_TRY(fyi_check_pair("cross", a, b, NULL, dtype));
+    if (*dtype == FY_BOOL)
         return fyi_fail(FY_ERR_TYPE, "cross: it does not take bool");
     for (int i = 0; i < 2; i++) {
         const fy_dims *shape = fyi_shape_of(operands[i]);
@@ -60,15 +59,21 @@ static fy_status check_cross(const fy_tensor *a, const fy_tensor *b, int axis) {
 }
 
 fy_tensor *fy_cross(const fy_tensor *a, const fy_tensor *b, int axis) {
-    if (check_cross(a, b, axis) != FY_OK)
+    fy_dtype dtype;
+    if (check_cross(a, b, axis, &dtype) != FY_OK)
         return NULL;
     fy_scope scope = fy_scope_begin();
+    if (fyi_is_half(dtype)) {
+        a = fy_astype(a, FY_F32);
+        b = fy_astype(b, FY_F32);
+    }
     fy_tensor *parts[3];
     for (int i = 0; i < 3; i++) {
         int next = (i + 1) % 3;
         int last = (i + 2) % 3;
         parts[i] = fy_sub(fy_mul(fy_select(a, axis, next), fy_select(b, axis, last)),
                           fy_mul(fy_select(a, axis, last), fy_select(b, axis, next)));
+        parts[i] = fyi_in_type(parts[i], dtype);
     }
     return fyi_finish(scope, fy_stack(3, parts, axis));
 }

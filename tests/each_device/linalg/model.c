@@ -10,6 +10,11 @@ void needs_no_kernel_of_its_own(void) {
         SKIP("linear algebra that is made of other operations, which cpu alone runs");
 }
 
+void needs_lapack(void) {
+    if (getenv("FERRY_TEST_NO_LAPACK"))
+        SKIP("decompositions and norms, by FERRY_TEST_NO_LAPACK");
+}
+
 bool is_tried(fy_dtype dtype) {
     fy_dtype widest = test_has_type(FY_C128) ? FY_C128 : FY_C64;
     return test_on_cpu() || dtype == FY_F32 || (test_full() && dtype == widest);

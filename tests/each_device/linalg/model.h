@@ -33,6 +33,8 @@ bool is_tried(fy_dtype dtype);
 void needs_more_kernels(void);
 /* Skips on a driver a test of what is made of other operations, which have their own suites. */
 void needs_no_kernel_of_its_own(void);
+/* Skips on a target without LAPACK. */
+void needs_lapack(void);
 
 matrices zero_matrices(fy_dims shape);
 /* Rounded to the type, with parts in [-1, 1). */
@@ -60,5 +62,7 @@ void check_product(const char *file, int line, fy_dtype dtype, matrices a, matri
 int run_system_tests(void);
 int run_decomposition_tests(void);
 int run_norm_tests(void);
+int run_range_tests(void);
+int run_integer_tests(void);
 
 #endif
