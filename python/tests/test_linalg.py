@@ -171,3 +171,17 @@ assert "numpy.libs" in open("/proc/self/maps").read()
 """
     settings = {**os.environ, "LD_LIBRARY_PATH": str(tmp_path), "CONDA_PREFIX": ""}
     subprocess.run([sys.executable, "-c", program], env=settings, check=True)
+
+
+def test_results_that_fit_survive_the_way_there(device):
+    length = linalg.vector_norm(ferry.asarray([3e20, 4e20], device=device))
+    assert length.item() == pytest.approx(5e20, rel=2e-7)
+    a = np.eye(33)
+    a[0, 0] = 1e-310
+    x = linalg.solve(ferry.asarray(a, device=device), ferry.asarray(a.sum(1), device=device))
+    assert x.tolist() == [1] * 33
+
+
+def test_the_determinant_of_timestamps_is_exact(device):
+    stamps = ferry.asarray([[0, 1], [1, 2]], device=device) + 1_700_000_000
+    assert linalg.det(stamps).item() == -1
