@@ -125,7 +125,7 @@ static fy_status launch(fyi_kernel *kernel, const fyi_job *job, const fyi_plan *
         return fyi_kernel_launch_in_slices(kernel, &grid, fyi_job_steps(job),
                                            &words[FYI_FIRST_GROUP_WORD]);
     if (use == FYI_JOB_RUN)
-        return fyi_kernel_launch(kernel, &grid);
+        return fyi_kernel_launch(kernel, &grid, fyi_job_steps(job));
     if (plan->work_word < 0)
         return fyi_kernel_warm_up(kernel, NULL);
     words[plan->work_word] = 0;
@@ -171,9 +171,6 @@ fy_status fyi_job_submit(fy_device *device, fyi_job *job, fyi_job_use use) {
     planned_job planned;
     planned.device = device;
     planned.job = job;
-    if (use == FYI_JOB_RUN && !device->backend->run_job)
-        fyi_queue_expect_bytes(device,
-                               (uint64_t)fyi_job_size(job) * (uint64_t)job->instruction_count);
     if (!device->backend->run_job)
         FYI_TRY(submit_compiled(&planned, use));
     else if (use == FYI_JOB_RUN)

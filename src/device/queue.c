@@ -11,9 +11,8 @@
 
 /* After this many submissions, the caller waits for those before the last such point. */
 #define SUBMISSIONS_PER_FENCE 256
-/* Work is estimated in units of this many multiply-adds, and filling a byte is worth some. */
+/* Work is estimated in units of this many steps. */
 #define STEPS_PER_UNIT 1e7
-#define STEPS_PER_BYTE 16
 /* A wait for no more submissions than this, and little work, is left to the driver. */
 #define FEW_SUBMISSIONS 16
 #define SPINNING_NANOSECONDS 200000
@@ -129,10 +128,6 @@ void fyi_queue_expect(fy_device *device, double steps) {
         device->queue->expected += (uint64_t)(steps / STEPS_PER_UNIT);
 }
 
-void fyi_queue_expect_bytes(fy_device *device, uint64_t bytes) {
-    fyi_queue_expect(device, (double)bytes * STEPS_PER_BYTE);
-}
-
 /* The units of work that take the device up to about a second. */
 static uint64_t most_backlog(const fy_device *device) {
     if (!device->identity.is_gpu)
@@ -158,6 +153,15 @@ fy_status fyi_queue_await(fy_device *device, const char *operation, void *fence)
     }
 }
 
+/* Releases the mark's fence. */
+static fy_status await_mark(fy_device *device, const char *operation, mark placed) {
+    fy_status status = fyi_queue_await(device, operation, placed.fence);
+    if (status == FY_OK)
+        complete(device->queue, placed.position);
+    device->backend->fence_release(device, placed.fence);
+    return status;
+}
+
 /* Waits for the queue if that may take long and the thread may be interrupted. */
 static fy_status await_interruptibly(fy_device *device, const char *operation) {
     struct fyi_queue *queue = device->queue;
@@ -168,11 +172,17 @@ static fy_status await_interruptibly(fy_device *device, const char *operation) {
     FYI_TRY(fyi_device_ready(device));
     mark end;
     FYI_TRY(place_mark(device, &end));
-    fy_status status = fyi_queue_await(device, operation, end.fence);
-    if (status == FY_OK)
-        complete(queue, end.position);
-    device->backend->fence_release(device, end.fence);
-    return status;
+    return await_mark(device, operation, end);
+}
+
+/* Takes over the wait that would follow the next submission, when it is too late to stop. */
+static fy_status await_throttle(fy_device *device, const char *operation) {
+    struct fyi_queue *queue = device->queue;
+    fyi_lock(&queue->mutex);
+    mark previous = queue->throttle;
+    queue->throttle.fence = NULL;
+    fyi_unlock(&queue->mutex);
+    return previous.fence ? await_mark(device, operation, previous) : FY_OK;
 }
 
 /* Where a call may be stopped: nothing of the next piece of work has happened yet. */
@@ -182,6 +192,8 @@ static fy_status admit(fy_device *device, const char *label) {
     FYI_TRY(fyi_interrupt_ask(label));
     if (queue->backlog > 0 && queue->backlog >= most_backlog(device))
         FYI_TRY(await_interruptibly(device, label));
+    if ((queue->submitted + 1) % SUBMISSIONS_PER_FENCE == 0 && fyi_interrupt_is_set())
+        FYI_TRY(await_throttle(device, label));
     if (units > 0)
         queue->backlog += units;
     return FY_OK;

@@ -19,10 +19,9 @@ fy_status fyi_queue_read(fy_device *device, fyi_address from, void *data, size_t
 fy_status fyi_queue_move(fy_device *device, fyi_address to, fy_device *source, fyi_address from,
                          size_t bytes);
 
-/* Notes roughly how many multiply-adds the work about to be submitted is worth, or how many bytes
- * it fills. A thread with an interrupt check waits rather than queue much of that. */
+/* Notes roughly how many steps (device/watchdog.h) the work about to be submitted takes.
+ * A thread with an interrupt check waits rather than queue much of that. */
 void fyi_queue_expect(fy_device *device, double steps);
-void fyi_queue_expect_bytes(fy_device *device, uint64_t bytes);
 
 /* Waits for a fence of the device's backend, unless the thread is interrupted. */
 fy_status fyi_queue_await(fy_device *device, const char *operation, void *fence);

@@ -53,9 +53,11 @@ static fy_status run(const char *operation, fyi_fft_plan *plan, const fy_tensor 
     if (!workspace)
         return fyi_last_failure();
     library_call call = {plan, fyi_address_of(from), fyi_address_of(to), fyi_address_of(workspace)};
+    double steps = (double)fy_nbytes(to) * PASSES * FYI_STEPS_PER_BYTE;
+    fyi_queue_expect(plan->device, steps);
     fy_status status = fyi_queue_submit(plan->device, "fft", call_library, &call);
     if (status == FY_OK)
-        fyi_watchdog_note(plan->device, (double)fy_nbytes(to) * PASSES * FYI_STEPS_PER_BYTE);
+        fyi_watchdog_note(plan->device, steps);
     fy_free(workspace);
     return status;
 }

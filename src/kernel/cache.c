@@ -212,7 +212,8 @@ static fy_status start(void *context) {
     return device->backend->launch(device, s->kernel->compiled.handle, s->launch);
 }
 
-fy_status fyi_kernel_launch(fyi_kernel *kernel, const fyi_launch *launch) {
+fy_status fyi_kernel_launch(fyi_kernel *kernel, const fyi_launch *launch, double steps) {
+    fyi_queue_expect(kernel->device, steps);
     FYI_TRY(fyi_queue_submit(kernel->device, kernel->label, start, &(submission){kernel, launch}));
     save(kernel, kernel->compiled.handle, true);
     return FY_OK;
@@ -253,6 +254,7 @@ fy_status fyi_kernel_launch_in_slices(fyi_kernel *kernel, const fyi_launch *laun
     }
     *first_group = 0;
     slicing s = {kernel, *launch, groups, each, steps / (double)groups, first_group};
+    fyi_queue_expect(kernel->device, steps);
     FYI_TRY(fyi_queue_submit(kernel->device, kernel->label, start_slices, &s));
     save(kernel, kernel->compiled.handle, true);
     return FY_OK;

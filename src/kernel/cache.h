@@ -26,7 +26,8 @@ const fyi_compiled *fyi_kernel_limits(const fyi_kernel *kernel);
 /* The largest power of two up to `wanted`, itself one, that the kernel can run with. */
 size_t fyi_kernel_fit_group(const fyi_kernel *kernel, size_t wanted);
 
-fy_status fyi_kernel_launch(fyi_kernel *kernel, const fyi_launch *launch);
+/* `steps` estimates the work, and is 0 if that is unknown. */
+fy_status fyi_kernel_launch(fyi_kernel *kernel, const fyi_launch *launch, double steps);
 
 /* Launches a grid of one axis, whose groups are independent and do `steps` of work in all, in as
  * many slices as the device needs. `first_group` is the word of the arguments that the kernel adds

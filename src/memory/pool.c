@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "device/queue.h"
+#include "device/watchdog.h"
 #include "fft/plans.h"
 #include "kernel/cache.h"
 #include "tensor/handle.h"
@@ -178,7 +179,7 @@ fyi_block *fyi_pool_take(fy_device *device, size_t bytes) {
     struct fyi_pool *pool = device->pool;
     if (fyi_device_ready(device) != FY_OK)
         return NULL;
-    fyi_queue_expect_bytes(device, bytes);
+    fyi_queue_expect(device, (double)bytes * FYI_STEPS_PER_BYTE); /* something will fill it */
     fyi_lock(&pool->mutex);
     fyi_block *block = find_cached(pool, bytes);
     if (!block)

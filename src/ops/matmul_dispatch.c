@@ -169,8 +169,7 @@ static fy_status run_by_library(fy_device *device, const fyi_gemm *gemm) {
 fy_status fyi_gemm_run(fy_device *device, const fyi_gemm *gemm) {
     if (gemm->batch == 0 || gemm->m == 0 || gemm->n == 0)
         return FY_OK;
-    fyi_queue_expect(device,
-                     (double)gemm->batch * (double)gemm->m * (double)gemm->n * (double)gemm->k);
+    fyi_queue_expect(device, steps_of(gemm));
     fyi_gemm folded =
         gemm->batch > 1 && gemm->a.batch_stride == 0 ? fyi_gemm_transposed(gemm) : *gemm;
     fold_batch(&folded);

@@ -98,7 +98,7 @@ static fy_status launch(fy_device *runner, void *context) {
         return fyi_last_failure();
     fy_status status = check_limits(raw, fyi_kernel_limits(compiled));
     if (status == FY_OK)
-        status = fyi_kernel_launch(compiled, &grid);
+        status = fyi_kernel_launch(compiled, &grid, 0);
     fyi_kernel_release(compiled);
     return status;
 }

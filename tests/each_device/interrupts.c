@@ -1,6 +1,8 @@
 /* Stopping a call between its kernels. */
 #include "support/support.h"
 
+#include <limits.h>
+
 /* Says to stop once it has been asked `*context` times. */
 static bool counts_down(void *context) {
     int *left = context;
@@ -61,6 +63,18 @@ static void the_check_may_call_ferry(void **state) {
     assert_values(y, 5, 6);
 }
 
+/* More launches than a queue lets run ahead. */
+static void a_check_that_never_stops_changes_nothing(void **state) {
+    fy_tensor *count = VECTOR(FY_I32, 0);
+    fy_set_interrupt_check(counts_down, &(int){INT_MAX});
+    for (int i = 0; i < 600; i++)
+        fy_assign(count, fy_add(count, fy_int(1)));
+    fy_status status = fy_synchronize(test_device());
+    fy_set_interrupt_check(NULL, NULL);
+    assert_int_equal(status, FY_OK);
+    assert_values(count, 600);
+}
+
 static void freeing_never_asks(void **state) {
     fy_tensor *large = fy_arange(test_device(), FY_F32, 0, 1 << 19, 1);
     assert_ok(fy_eval(1, &large));
@@ -118,6 +132,7 @@ int main(void) {
         TEST(a_call_stops_at_any_kernel_and_leaves_nothing),
         TEST(a_write_is_not_stopped),
         TEST(the_check_may_call_ferry),
+        TEST(a_check_that_never_stops_changes_nothing),
         TEST(freeing_never_asks),
         TEST(a_stopped_draw_leaves_the_generator),
         TEST(the_threads_of_a_parallel_call_stop_with_their_caller),
