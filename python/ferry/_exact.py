@@ -43,14 +43,23 @@ def _needs_split(x: Any, values: Any) -> bool:
     if not isinstance(values, LISTS) or x.dtype.kind in "fc":
         return False
     try:
-        kind = asarray(values, device="cpu").dtype.kind
+        return asarray(values, device="cpu").dtype.kind == "f"
     except OverflowError:
         return True
-    return kind == "f" or {kind, x.dtype.kind} == {"i", "u"}
 
 
 def _integer_type(x: Array) -> DType:
     return _dtypes.uint8 if x.dtype.kind == "b" else x.dtype
+
+
+def _as_doubles(values: Any) -> Array | None:
+    """The numbers on the host, unless one is large enough to be a rounded integer."""
+    try:
+        doubles = asarray(values, dtype=_dtypes.float64, device="cpu")
+    except OverflowError:
+        return None
+    is_large = _core.isfinite(doubles) & (abs(doubles) >= 2**53)
+    return None if is_large.any() else doubles
 
 
 def _split(x: Array, values: Any) -> tuple[Array, Array]:
@@ -58,6 +67,11 @@ def _split(x: Array, values: Any) -> tuple[Array, Array]:
     is_float = x.dtype.kind in "fc"
     dtype = x.dtype if is_float else _integer_type(x)
     limits = finfo(dtype) if is_float else iinfo(dtype)
+    if not is_float and (doubles := _as_doubles(values)) is not None:
+        is_nan = _core.isnan(doubles)
+        near = _core.astype(_core.where(is_nan, math.inf, doubles), dtype)
+        sides = _core.astype(doubles > near, _dtypes.float32) - (doubles < near)
+        return near.to(x.device), _core.where(is_nan, math.nan, sides).to(x.device)
 
     def nearest(number: Any) -> Any:
         held = max(number, limits.min) if number < limits.max else limits.max

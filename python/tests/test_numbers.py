@@ -1,6 +1,7 @@
 """Numbers near their types' limits, against Python's exact arithmetic and NumPy."""
 
 import bisect
+import itertools
 import math
 import operator
 
@@ -19,6 +20,7 @@ BOUNDS = [
     *(-math.inf, -(10**400), -(2**63) - 1, -(2.0**63), -129, -1, -0.5, 0, 0.5, 127.5, 255, 256),
     *(T + 0.5, T + 1.0, 2**53 + 1, 2**63 - 1, 2.0**63, 2**64 - 1, 2**64, 2**70, math.inf),
 ]
+MODEST_BOUNDS = [b for b in BOUNDS if not 2**53 <= abs(b) < math.inf]
 
 
 def integer_types(device):
@@ -33,8 +35,8 @@ def awkward_integers(name):
 
 @pytest.mark.parametrize("compare", COMPARISONS)
 def test_integers_compare_exactly_with_a_list(device, compare):
-    for name in integer_types(device):
-        values, bounds = awkward_integers(name), [*BOUNDS, math.nan]
+    for name, listed in itertools.product(integer_types(device), [BOUNDS, MODEST_BOUNDS]):
+        values, bounds = awkward_integers(name), [*listed, math.nan]
         x = ferry.asarray(values, dtype=name, device=device)[:, None]
         assert compare(x, bounds).tolist() == [[compare(a, b) for b in bounds] for a in values]
         assert compare(bounds, x).tolist() == [[compare(b, a) for b in bounds] for a in values]
@@ -58,6 +60,9 @@ def test_integers_are_searched_exactly_with_a_list(device):
             assert found.tolist() == [*(search(values, b) for b in BOUNDS), len(values)]
             found = ferry.searchsorted(BOUNDS, x, side=side)
             assert found.tolist() == [search(BOUNDS, a) for a in values]
+        assert ferry.searchsorted(x, [-1, 256]).tolist() == [
+            bisect.bisect_left(values, b) for b in (-1, 256)
+        ]
         assert ferry.isin(x, BOUNDS).tolist() == [a in BOUNDS for a in values]
         assert ferry.isin(BOUNDS, x, invert=True).tolist() == [b not in values for b in BOUNDS]
 
@@ -181,3 +186,50 @@ def test_divmod(device):
     assert [part.tolist() for part in divmod(x, 2)] == [[3, -4], [1, 1]]
     for left in (9, np.array([9, 9])):
         assert [part.tolist() for part in divmod(left, x)] == [[1, -2], [2, -5]]
+
+
+@pytest.mark.parametrize("compare", COMPARISONS)
+def test_integers_compare_exactly_with_any_number(device, compare):
+    for name in integer_types(device):
+        values = awkward_integers(name)
+        x = ferry.asarray(values, dtype=name, device=device)
+        for bound in [*BOUNDS, math.nan] if device == "cpu" else [-1, 256, T + 0.5, 2**70]:
+            assert compare(x, bound).tolist() == [compare(a, bound) for a in values]
+            assert compare(bound, x).tolist() == [compare(bound, a) for a in values]
+
+
+def test_integers_are_searched_exactly_with_any_number(device):
+    for name in integer_types(device):
+        values = awkward_integers(name)
+        x = ferry.asarray(values, dtype=name, device=device)
+        for bound in BOUNDS if device == "cpu" else [256, T + 0.5]:
+            assert ferry.searchsorted(x, bound) == bisect.bisect_left(values, bound)
+            assert ferry.searchsorted(x, bound, side="right") == bisect.bisect_right(values, bound)
+            assert ferry.isin(x, bound).tolist() == [a == bound for a in values]
+
+
+def test_integer_arrays_meet_float_arrays_exactly(device):
+    x = ferry.asarray([T, T + 1, T + 129], device=device)
+    edges = ferry.asarray([T, T + 128], dtype="float32", device=device)
+    assert (x > edges[0]).tolist() == [False, True, True]
+    assert ferry.isin(x, edges).tolist() == [True, False, False]
+    assert ferry.searchsorted(edges, x).tolist() == [0, 1, 2]
+    assert ferry.histogram(x, edges)[0].tolist() == [2]
+
+
+def test_statistics_of_integers_lose_only_their_rounding(device):
+    assert ferry.std(ferry.asarray([T + 1] * 3, device=device)) == 0
+    x = ferry.asarray([2**62 + 1, 2**62 + 3], device=device)
+    assert (ferry.var(x).item(), x.std().item(), x.mean().item()) == (1, 1, 2**62)
+    assert ferry.mean(ferry.asarray([T + 1, -T], device=device)) == 0.5
+
+
+def test_no_result_passes_through_a_narrower_type(device):
+    def array(value, name=None):
+        return ferry.asarray([value], dtype=name, device=device)
+
+    assert (array(100000, "int32") / array(10, "float16")).item() == 10000
+    assert array(2**30 + 2**22 + 1).astype("bfloat16").item() == 2**30 + 2**23
+    assert (array(3e38 + 3e38j) / array(3e38 + 3e38j)).item() == 1
+    line = ferry.linspace(0.1j, 0.1 + 0.3j, 2, dtype="complex128", device=device)
+    assert line.tolist() == [0.1j, 0.1 + 0.3j]
