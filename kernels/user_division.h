@@ -19,14 +19,16 @@
 #define FY_TYPE_OF_VALUE __typeof__
 #endif
 
-#define FY_DIVISOR(type, least) \
-    ((type)b == (type)0 || ((type)a == (type)(least) && (type)b == (type)-1) ? (type)1 : (type)b)
-#define FY_INTEGER_DIVISION(type, least)                                         \
-    FY_DIVISION(type, fy_user_quotient) {                                        \
-        return (type)b == (type)0 ? (type)0 : (type)a / FY_DIVISOR(type, least); \
-    }                                                                            \
-    FY_DIVISION(type, fy_user_remainder) {                                       \
-        return (type)a % FY_DIVISOR(type, least);                                \
+/* Every element divides, as a vectorised loop that skips some divisions is twenty times slower. */
+#define FY_DIVISOR(type, least)                                                            \
+    (((type)b == (type)0) | (((type)a == (type)(least)) & ((type)b == (type)-1)) ? (type)1 \
+                                                                                 : (type)b)
+#define FY_INTEGER_DIVISION(type, least)                                           \
+    FY_DIVISION(type, fy_user_quotient) {                                          \
+        return ((type)b == (type)0 ? (type)0 : (type)a) / FY_DIVISOR(type, least); \
+    }                                                                              \
+    FY_DIVISION(type, fy_user_remainder) {                                         \
+        return (type)a % FY_DIVISOR(type, least);                                  \
     }
 #define FY_LEAST_32 (-0x7fffffff - 1)
 #define FY_LEAST_64 (-0x7fffffffffffffff - 1)

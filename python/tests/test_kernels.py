@@ -1,0 +1,65 @@
+"""User kernels on shared operands, and their division against a model of C's."""
+
+import random
+
+import ferry
+import pytest
+
+VALUES = {"a": 97, "b": -13, "c": 5, "z": 0, "m": -1}
+OPERAND, PRODUCT, SUM = range(3)
+
+
+def quotient(a, b):
+    return 0 if b == 0 else abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
+
+
+BINARY = [
+    ("/", PRODUCT, quotient),
+    ("%", PRODUCT, lambda a, b: a - quotient(a, b) * b if b else 0),
+    ("*", PRODUCT, lambda a, b: a * b),
+    ("-", SUM, lambda a, b: a - b),
+]
+PREFIXES = [
+    ("- ", lambda a: -a),
+    ("~", lambda a: ~a),
+    ("!", lambda a: int(not a)),
+    ("(uchar)", lambda a: a % 256),
+    ("(byte)", lambda a: a % 256),
+]
+
+
+def expression(generator, depth, loosest):
+    """Text with only the parentheses that it needs, and its value, which stays within int."""
+    choice = generator.random()
+    if depth == 0 or choice < 0.1:
+        return generator.choice([*VALUES.items(), ("0", 0), ("3", 3), ("t[1]", 7), ("*t", 2)])
+    if choice < 0.3:
+        prefix, function = generator.choice(PREFIXES)
+        text, value = expression(generator, depth - 1, OPERAND)
+        return prefix + text, function(value)
+    sign, level, function = generator.choice(BINARY)
+    left, a = expression(generator, depth - 1, level)
+    right, b = expression(generator, depth - 1, level - 1)
+    if abs(function(a, b)) > 30_000:
+        return "c", VALUES["c"]
+    text = f"{left} {sign} {right}"
+    return f"({text})" if level > loosest else text, function(a, b)
+
+
+def test_random_expressions_divide_as_in_c_and_by_zero(device, pocl):
+    generator = random.Random(1)
+    texts, values = zip(*(expression(generator, 5, SUM) for _ in range(200)), strict=True)
+    body = "int t[] = {2, 7};\n" + "".join(f"o[{k}] = {text};\n" for k, text in enumerate(texts))
+    parameters = "".join(f"int {name}, " for name in VALUES) + "int *o"
+    out = ferry.zeros(len(texts), dtype=ferry.int32, device=device)
+    ferry.RawKernel(parameters, body, preamble="typedef uchar byte;")(1, 1, *VALUES.values(), out)
+    assert list(zip(texts, out.tolist(), strict=True)) == list(zip(texts, values, strict=True))
+
+
+@pytest.mark.parametrize("twin", [lambda x: x, ferry.Array.copy])
+def test_one_array_given_twice(device, pocl, twin):
+    x, w, out = (ferry.asarray(pair, device=device) for pair in ([1, 2], [5, 7], [0, 0]))
+    ferry.ElementwiseKernel("T *a, T *b, T *c, T *o", "o[i] = a[i]*b[i] + c[i]")(x, twin(x), w, out)
+    assert out.tolist() == [6, 11]
+    dot = ferry.ReductionKernel("T *x, T *y", "T", "x[i]*y[i]", "a + b", "0")
+    assert dot(x, twin(x)).item() == 5
