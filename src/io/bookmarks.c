@@ -4,8 +4,10 @@
 
 #include <stdlib.h>
 
-/* A mark takes about 40 KiB, most of it zlib's window. */
-#define MAX_MARKS 512
+/* A mark takes about 40 KiB, most of it zlib's window. Those of surveys have the first slots, where
+ * the many that reads leave behind cannot push them out. */
+#define LASTING_MARKS 512
+#define MAX_MARKS (LASTING_MARKS + 256)
 #define SURVEY_STEPS 128
 #define LEAST_STEP_BYTES ((uint64_t)128 << 10)
 /* Inflating this much costs about as much as making and using a mark. */
@@ -15,7 +17,6 @@ typedef struct slot {
     fyi_place *place; /* NULL in a free slot */
     const void *owner;
     uint64_t last_use; /* 0 in a free slot */
-    bool is_lasting;
 } slot;
 
 struct fyi_bookmarks {
@@ -50,11 +51,12 @@ static fy_status add(fyi_bookmarks *marks, const void *owner, fyi_reader *reader
     if (!place)
         return fyi_last_failure();
     fyi_lock(&marks->mutex);
-    slot *oldest = marks->slots;
-    for (slot *each = marks->slots; each < marks->slots + MAX_MARKS; each++)
+    slot *oldest = marks->slots + (is_lasting ? 0 : LASTING_MARKS);
+    const slot *end = marks->slots + (is_lasting ? LASTING_MARKS : MAX_MARKS);
+    for (slot *each = oldest; each < end; each++)
         oldest = each->last_use < oldest->last_use ? each : oldest;
     clear(oldest);
-    *oldest = (slot){place, owner, ++marks->uses, is_lasting};
+    *oldest = (slot){place, owner, ++marks->uses};
     fyi_unlock(&marks->mutex);
     return FY_OK;
 }
@@ -88,7 +90,7 @@ static fy_status jump_toward(fyi_bookmarks *marks, const void *owner, fyi_reader
     fy_status status = nearest ? fyi_reader_resume(reader, nearest->place) : FY_OK;
     if (nearest)
         nearest->last_use = ++marks->uses;
-    if (nearest && !nearest->is_lasting && reached == position)
+    if (nearest && nearest - marks->slots >= LASTING_MARKS && reached == position)
         clear(nearest);
     fyi_unlock(&marks->mutex);
     return status;

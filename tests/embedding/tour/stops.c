@@ -161,6 +161,41 @@ static void safetensors(tour *t) {
     save_and_load(t, ".safetensors", &options);
 }
 
+/* The member is long enough for bookmarks. */
+static void parts_of_a_member(tour *t) {
+    static const unsigned char bytes[20000] = {[9000] = 1, [19000] = 2};
+    char path[1024];
+    snprintf(path, sizeof path, "%s.npz", t->path);
+    fy_tensor *x = fy_from_host(t->device, FY_U8, FY_DIMS(sizeof bytes), bytes);
+    const fy_save_options options = {sizeof options, .compress = true};
+    if (!SUCCEEDS(t, fy_save_members(path, WORDS("x"), 1, &x, &options)))
+        return;
+    fy_file *file = fy_file_open(path);
+    EXPECT(t, fy_file_read_rows(file, t->device, "x", 9000, 9002), 1, 0);
+    EXPECT(t, fy_file_read_rows(file, t->device, "x", 18999, 19001), 0, 2);
+    fy_file_close(file);
+}
+
+static void shards(tour *t) {
+    char path[1024];
+    snprintf(path, sizeof path, "%s.safetensors", t->path);
+    if (!SUCCEEDS(t, fy_save(path, t->x)))
+        return;
+    const char *name = path + strlen(path);
+    while (name > path && !strchr("/\\", name[-1]))
+        name--;
+    char index[1200];
+    snprintf(index, sizeof index, "{\"metadata\":{\"n\":1},\"weight_map\":{\"arr_0\":\"%s\"}}",
+             name);
+    snprintf(path, sizeof path, "%s.json", t->path);
+    FILE *file = fopen(path, "wb");
+    if (!file)
+        return;
+    bool is_written = fputs(index, file) >= 0;
+    if (fclose(file) == 0 && is_written)
+        EXPECT(t, fy_load(t->device, path), 3, 1, 4, 2);
+}
+
 static void end_loan(void *t) {
     ((tour *)t)->open_loans--;
 }
@@ -186,8 +221,8 @@ static void shared_memory(tour *t) {
 }
 
 static void user_kernels(tour *t) {
-    fy_kernel *kernel =
-        fy_elementwise_kernel("float *x, float *table", "x[i] += table[0];", "add_first", NULL);
+    fy_kernel *kernel = fy_elementwise_kernel("float *x, float *table",
+                                              "x[i] += table[0] / (n - 1);", "add_first", NULL);
     fy_tensor *copy = fy_copy(t->target);
     if (SUCCEEDS(t, fy_kernel_run(kernel, FY_LIST(fy_view(copy, "2:"), fy_view(copy, "1::2")))))
         EXPECT(t, copy, 1, 2, 5, 6);
@@ -215,17 +250,32 @@ static void queues(tour *t) {
     { #function, function }
 
 const tour_stop tour_stops[] = {
-    STOP(expressions),    STOP(special_values),
-    STOP(transfers),      STOP(upload),
-    STOP(assignment),     STOP(assignment_in_place),
-    STOP(scattering),     STOP(indexing),
-    STOP(reductions),     STOP(sorting),
-    STOP(products),       STOP(random_numbers),
-    STOP(archives),       STOP(safetensors),
-    STOP(shared_memory),  STOP(user_kernels),
-    STOP(queues),         STOP(linear_systems),
-    STOP(decompositions), STOP(fourier_transforms),
-    STOP(convolutions),   STOP(binary_sparse),
-    STOP(csr_matrices),   STOP(collectives),
-    STOP(parallel_map),   {NULL},
+    STOP(expressions),
+    STOP(special_values),
+    STOP(transfers),
+    STOP(upload),
+    STOP(assignment),
+    STOP(assignment_in_place),
+    STOP(scattering),
+    STOP(indexing),
+    STOP(reductions),
+    STOP(sorting),
+    STOP(products),
+    STOP(random_numbers),
+    STOP(archives),
+    STOP(safetensors),
+    STOP(parts_of_a_member),
+    STOP(shards),
+    STOP(shared_memory),
+    STOP(user_kernels),
+    STOP(queues),
+    STOP(linear_systems),
+    STOP(decompositions),
+    STOP(fourier_transforms),
+    STOP(convolutions),
+    STOP(binary_sparse),
+    STOP(csr_matrices),
+    STOP(collectives),
+    STOP(parallel_map),
+    {NULL},
 };
