@@ -90,10 +90,8 @@ static fy_status check_request(request *r, const fy_tensor *x, const fy_tensor *
     if (fyi_kind_of(r->dtype) == FYI_KIND_COMPLEX)
         return fyi_fail(FY_ERR_TYPE, "%s: it does not take %s", r->operation,
                         fy_dtype_name(r->dtype));
-    if (!fyi_is_inexact(r->dtype))
-        r->dtype = fy_default_float();
-    r->result_type = r->dtype;
-    r->dtype = fyi_product_type(r->dtype, count, operands);
+    r->result_type = fyi_inexact_type(r->dtype);
+    r->dtype = fyi_product_type(r->result_type, count, operands);
     return fyi_check_new(r->operation, r->device, &r->dtype, &r->result);
 }
 

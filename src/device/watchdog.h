@@ -3,8 +3,8 @@
  *
  *   launch_steps   the work of one launch. kernel/cache.h cuts larger grids into slices.
  *   item_turns     the turns of a work-item's loops, each of which may wait for memory. An
- * algorithm must cut a loop that grows with its operands. a batch        ends after a launch of
- * much work, or after a few small ones.
+ *                  algorithm must cut a loop that grows with its operands.
+ *   a batch        ends after a launch of much work, or after a few small ones.
  *
  * Work is estimated in steps. A step is a multiply-add of f32. */
 #ifndef FYI_WATCHDOG_H

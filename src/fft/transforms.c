@@ -130,8 +130,7 @@ static fy_tensor *run(transform t, const fy_tensor *x) {
     fy_dims shape = fy_shape(x);
     if (check(&t, x, &shape) != FY_OK)
         return NULL;
-    fy_dtype input =
-        fyi_compute_type(fyi_is_inexact(fyi_dtype_of(x)) ? fyi_dtype_of(x) : fy_default_float());
+    fy_dtype input = fyi_compute_type(fyi_inexact_type(fyi_dtype_of(x)));
     fy_dtype spectrum = fyi_complex_type(input);
     fy_dtype result = t.form == FYI_FFT_FROM_HALF ? fyi_real_type(input) : spectrum;
     if (t.axes.count == 0)

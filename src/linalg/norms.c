@@ -1,7 +1,7 @@
 /* Norms of matrices, and the functions that weigh singular values. */
 #include "linalg/decompose.h"
 #include "linalg/stack.h"
-#include "linalg/vector_norm.h"
+#include "ops/vector_norm.h"
 
 #include <float.h>
 #include <math.h>

@@ -14,14 +14,6 @@ fy_status fyi_check_matrices(const char *operation, const fy_tensor *x, bool squ
     return FY_OK;
 }
 
-fy_dtype fyi_inexact_type(fy_dtype dtype) {
-    return fyi_is_inexact(dtype) ? dtype : fy_default_float();
-}
-
-fy_tensor *fyi_in_type(fy_tensor *x, fy_dtype dtype) {
-    return !x || fyi_dtype_of(x) == dtype ? x : fy_astype(x, dtype);
-}
-
 const fy_tensor *fyi_precise(const fy_tensor *x) {
     if (!x || fyi_is_inexact(fyi_dtype_of(x)))
         return x;

@@ -19,12 +19,6 @@ typedef struct fyi_stack {
 /* Fails unless `x` is there and has two axes or more, of which the last are equal if `square`. */
 fy_status fyi_check_matrices(const char *operation, const fy_tensor *x, bool square);
 
-/* The type of a result that may be fractional. */
-fy_dtype fyi_inexact_type(fy_dtype dtype);
-
-/* `x`, which may be NULL, in the type given; a new handle only if that is another type. */
-fy_tensor *fyi_in_type(fy_tensor *x, fy_dtype dtype);
-
 /* Bools and integers as f64, whose digits a factorisation's differences need: on their device, or
  * on the host if that has no fp64. Anything else, NULL too, comes back as it is. */
 const fy_tensor *fyi_precise(const fy_tensor *x);

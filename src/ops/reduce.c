@@ -1,10 +1,7 @@
 #include "ops/reduce.h"
 
 #include "fusion/evaluate.h"
-#include "ops/integer_statistics.h"
 #include "tensor/handle.h"
-
-#include <math.h>
 
 /* A pass takes neighbouring axes together until they hold this many elements. */
 #define WORTHWHILE_PASS 64
@@ -85,17 +82,13 @@ static bool begin(reduction *r, const char *name, const fy_tensor *x, fy_dims ax
     return r->x != NULL;
 }
 
-static fy_tensor *as_type(fy_tensor *x, fy_dtype dtype) {
-    return x && fyi_dtype_of(x) != dtype ? fy_astype(x, dtype) : x;
-}
-
 /* The values in their final shape. Whatever is computed from them afterwards stays fusible. */
 static fy_tensor *shaped(const reduction *r, fy_tensor *values) {
     return fy_reshape(values, r->result);
 }
 
 static fy_tensor *finish(const reduction *r, fy_tensor *values, fy_dtype dtype) {
-    return fyi_finish(r->scope, as_type(values, dtype));
+    return fyi_finish(r->scope, fyi_in_type(values, dtype));
 }
 
 /* A segment's sum of small integers fits a narrower type than the total, which is faster. */
@@ -103,7 +96,7 @@ static fy_tensor *summed_narrowly(fy_tensor *values, uint32_t mask) {
     fy_dtype narrow = fyi_dtype_of(values) == FY_BOOL ? FY_I16 : FY_I32;
     for (int axis = fy_ndim(values) - 1; axis >= 0; axis--)
         if (is_reduced(fyi_shape_of(values), mask, axis)) {
-            values = as_type(values, narrow);
+            values = fyi_in_type(values, narrow);
             return values ? reduce_once(values, FYI_OP_add, mask, axis) : NULL;
         }
     return values;
@@ -120,7 +113,7 @@ static fy_tensor *combined(const reduction *r, fy_tensor *values, fyi_operation 
     if (combine == FYI_OP_add && fyi_is_integer(dtype) &&
         fy_dtype_size(fyi_dtype_of(values)) <= 2 && r->count > FY_SEGMENT)
         values = summed_narrowly(values, r->mask);
-    return fyi_reduce(as_type(values, dtype), combine, r->mask);
+    return fyi_reduce(fyi_in_type(values, dtype), combine, r->mask);
 }
 
 fy_dtype fyi_total_type(fy_dtype dtype) {
@@ -168,7 +161,7 @@ fy_tensor *fy_count_nonzero(const fy_tensor *x, fy_dims axes, bool keepdims) {
     reduction r;
     if (!begin(&r, "count_nonzero", x, axes, keepdims))
         return NULL;
-    fy_tensor *counts = combined(&r, as_type(r.x, FY_BOOL), FYI_OP_add, index_type(&r), false);
+    fy_tensor *counts = combined(&r, fyi_in_type(r.x, FY_BOOL), FYI_OP_add, index_type(&r), false);
     return finish(&r, shaped(&r, counts), FY_I64);
 }
 
@@ -212,10 +205,10 @@ static fy_tensor *positions_of(const reduction *r) {
 static fy_tensor *rank_of(fy_tensor *x, bool least) {
     if (!fyi_is_inexact(fyi_dtype_of(x))) {
         fy_tensor *value = fyi_dtype_of(x) == FY_U32 ? fy_bitwise_xor(x, fy_uint(1u << 31)) : x;
-        value = as_type(value, FY_I32);
+        value = fyi_in_type(value, FY_I32);
         return least ? value : fy_bitwise_invert(value);
     }
-    fy_tensor *value = as_type(x, FY_F32);
+    fy_tensor *value = fyi_in_type(x, FY_F32);
     fy_tensor *bits = fyi_reinterpret(least ? value : fy_negative(value), FY_I32);
     fy_tensor *lowest = fy_int(INT32_MIN);
     fy_tensor *rank = fy_where(fy_less(bits, fy_int(0)), fy_sub(lowest, bits), bits);
@@ -225,7 +218,7 @@ static fy_tensor *rank_of(fy_tensor *x, bool least) {
 /* One pass, for a GPU, whose arithmetic is cheaper than a second reading: the least of numbers that
  * have an element's rank in their high half and its position in their low half. */
 static fy_tensor *locate_by_rank(const reduction *r, bool least) {
-    fy_tensor *high = fy_mul(as_type(rank_of(r->x, least), FY_I64), fy_int(INT64_C(1) << 32));
+    fy_tensor *high = fy_mul(fyi_in_type(rank_of(r->x, least), FY_I64), fy_int(INT64_C(1) << 32));
     fy_tensor *best = combined(r, fy_add(high, positions_of(r)), FYI_OP_minimum, FY_I64, false);
     return fy_bitwise_and(shaped(r, best), fy_int(UINT32_MAX));
 }
@@ -260,69 +253,4 @@ fy_tensor *fy_argmax(const fy_tensor *x, fy_dims axes, bool keepdims) {
     return begin(&r, "argmax", x, axes, keepdims)
                ? finish(&r, shaped(&r, locate(&r, FYI_OP_maximum)), FY_I64)
                : NULL;
-}
-
-static fy_dtype mean_type(const fy_tensor *x) {
-    return fyi_is_inexact(fyi_dtype_of(x)) ? fyi_dtype_of(x) : fy_default_float();
-}
-
-static fy_tensor *divided(fy_tensor *sums, double count) {
-    return fy_div(sums, fy_float(count > 0 ? count : (double)NAN));
-}
-
-static bool has_integers(const reduction *r) {
-    return !fyi_is_inexact(fyi_dtype_of(r->x)) && fy_size(r->x) > 0;
-}
-
-fy_tensor *fy_mean(const fy_tensor *x, fy_dims axes, bool keepdims) {
-    reduction r;
-    if (!begin(&r, "mean", x, axes, keepdims))
-        return NULL;
-    if (has_integers(&r))
-        return finish(
-            &r, fyi_integer_mean(r.x, axes, keepdims, r.count, fyi_compute_type(mean_type(x))),
-            mean_type(x));
-    fy_tensor *sums = shaped(&r, combined(&r, r.x, FYI_OP_add, mean_type(x), false));
-    return finish(&r, divided(sums, (double)r.count), mean_type(x));
-}
-
-/* Two passes, as subtracting the mean first loses nothing to cancellation. */
-static fy_tensor *squared_deviations(const reduction *r, fy_dtype dtype) {
-    fy_tensor *values = as_type(r->x, dtype);
-    fy_tensor *mean = divided(combined(r, values, FYI_OP_add, dtype, false), (double)r->count);
-    if (fy_eval(1, &mean) != FY_OK)
-        return NULL;
-    fy_tensor *deviations = fy_sub(values, mean);
-    fy_tensor *squares =
-        fyi_kind_of(dtype) == FYI_KIND_COMPLEX
-            ? fy_add(fy_square(fy_real(deviations)), fy_square(fy_imag(deviations)))
-            : fy_square(deviations);
-    return shaped(r, combined(r, squares, FYI_OP_add, fyi_real_type(dtype), false));
-}
-
-static fy_tensor *spread(const char *name, const fy_tensor *x, fy_dims axes, double correction,
-                         bool keepdims, bool root) {
-    reduction r;
-    if (!begin(&r, name, x, axes, keepdims))
-        return NULL;
-    fy_dtype dtype = fyi_compute_type(mean_type(x));
-    /* The squares of 64-bit integers would overflow f32. */
-    double scale = has_integers(&r) && fy_dtype_size(fyi_dtype_of(x)) == 8 ? 0x1p-32 : 1;
-    fy_tensor *sums = has_integers(&r)
-                          ? fyi_integer_squares(r.x, axes, keepdims, r.count, dtype, scale)
-                          : squared_deviations(&r, dtype);
-    fy_tensor *result = divided(sums, r.count > 0 ? (double)r.count - correction : 0);
-    if (root)
-        result = fy_sqrt(result);
-    if (scale != 1)
-        result = fy_mul(result, fy_float(root ? 1 / scale : 1 / (scale * scale)));
-    return finish(&r, result, fyi_real_type(mean_type(x)));
-}
-
-fy_tensor *fy_var(const fy_tensor *x, fy_dims axes, double correction, bool keepdims) {
-    return spread("var", x, axes, correction, keepdims, false);
-}
-
-fy_tensor *fy_std(const fy_tensor *x, fy_dims axes, double correction, bool keepdims) {
-    return spread("std", x, axes, correction, keepdims, true);
 }

@@ -9,10 +9,6 @@
 #define CPU_GROUP 32768
 #define GPU_GROUP_SIZE 256
 
-static fy_dtype result_type(const fy_tensor *x) {
-    return fyi_is_inexact(fyi_dtype_of(x)) ? fyi_dtype_of(x) : fy_default_float();
-}
-
 static bool is_real(const char *operation, const fy_tensor *x) {
     if (!fyi_present(operation, x))
         return false;
@@ -64,7 +60,7 @@ static fy_tensor *by_reductions(const fy_tensor *x, fy_dtype dtype, int axis, bo
 static fy_tensor *softmax(const char *operation, const fy_tensor *x, int axis, bool logarithm) {
     if (!is_real(operation, x) || fyi_axis_resolve(operation, axis, fy_ndim(x), &axis) != FY_OK)
         return NULL;
-    fy_dtype dtype = result_type(x);
+    fy_dtype dtype = fyi_inexact_type(fyi_dtype_of(x));
     const fy_dims *shape = fyi_shape_of(x);
     if (fy_size(x) == 0)
         return fyi_empty(operation, fyi_device_of(x), dtype, shape);
@@ -100,7 +96,7 @@ fy_tensor *fy_logsumexp(const fy_tensor *x, fy_dims axes, bool keepdims) {
     if (!is_real("logsumexp", x) ||
         fyi_axes_resolve("logsumexp", &axes, fy_ndim(x), &mask) != FY_OK)
         return NULL;
-    fy_dtype dtype = result_type(x);
+    fy_dtype dtype = fyi_inexact_type(fyi_dtype_of(x));
     fy_scope scope = fy_scope_begin();
     fy_tensor *values = fy_astype(x, fyi_compute_type(dtype));
     if (fy_size(x) == 0)

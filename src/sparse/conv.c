@@ -106,8 +106,7 @@ static fy_status type_of_result(const char *operation, const fy_tensor *weights,
     FYI_TRY(fyi_common_type(operation, bias ? 2 : 1, (const fy_tensor *[]){weights, bias}, dtype));
     if (fyi_kind_of(*dtype) == FYI_KIND_COMPLEX)
         return fyi_fail(FY_ERR_TYPE, "%s: it does not take %s", operation, fy_dtype_name(*dtype));
-    if (!fyi_is_inexact(*dtype))
-        *dtype = fy_default_float();
+    *dtype = fyi_inexact_type(*dtype);
     return FY_OK;
 }
 

@@ -57,6 +57,10 @@ fy_status fyi_common_type(const char *operation, size_t count, const fy_tensor *
     return FY_OK;
 }
 
+fy_dtype fyi_inexact_type(fy_dtype dtype) {
+    return fyi_is_inexact(dtype) ? dtype : fy_default_float();
+}
+
 fy_dtype fyi_product_type(fy_dtype common, size_t count, const fy_tensor *const *operands) {
     for (size_t i = 0; i < count && fyi_is_half(common); i++)
         if (fyi_digits_of(fyi_dtype_of(operands[i])) > fyi_digits_of(common) &&

@@ -25,6 +25,14 @@ fy_device *fyi_common_device(const char *operation, size_t count, const fy_tenso
 fy_status fyi_common_type(const char *operation, size_t count, const fy_tensor *const *operands,
                           fy_dtype *result);
 
+/* The type of a result that may be fractional. */
+fy_dtype fyi_inexact_type(fy_dtype dtype);
+
+/* `x`, which may be NULL, in the type given; a new handle only if that is another type. */
+static inline fy_tensor *fyi_in_type(fy_tensor *x, fy_dtype dtype) {
+    return !x || fyi_dtype_of(x) == dtype ? x : fy_astype(x, dtype);
+}
+
 /* The type in which to multiply operands whose common type is `common`: f32 if that is f16 or bf16
  * and does not hold the integers among them. */
 fy_dtype fyi_product_type(fy_dtype common, size_t count, const fy_tensor *const *operands);

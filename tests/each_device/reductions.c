@@ -376,6 +376,42 @@ static void a_large_mean_does_not_swamp_the_variance(void **state) {
     assert_close(fy_var(x, FY_ALL_AXES, 0, false), 1, (const double[]){100}, 1e-6, 0);
 }
 
+/* Of the rows (3, 3, 3, -3), (1, 1, 5, 5) and (1, 2, 3, 4), each repeated and scaled. */
+static void check_moments_at_the_ends(fy_dtype dtype, int64_t repeats) {
+    double top = ldexp(1, ilogb(type_huge(dtype)) - 1);
+    double bottom = type_tiny(dtype) * 0x1p20;
+    fy_tensor *rows = TENSOR(dtype, FY_DIMS(3, 4), 3 * top, 3 * top, 3 * top, -3 * top, bottom,
+                             bottom, 5 * bottom, 5 * bottom, 1, 2, 3, 4);
+    fy_tensor *x = fy_tile(rows, FY_DIMS(1, repeats));
+    double error = 4 * type_epsilon(dtype);
+    const double means[] = {1.5 * top, 3 * bottom, 2.5};
+    const double deviations[] = {sqrt(6.75) * top, 2 * bottom, sqrt(1.25)};
+    assert_close(fy_mean(x, FY_DIMS(1), false), 3, means, error, 0);
+    assert_close(fy_std(x, FY_DIMS(1), 0, false), 3, deviations, error, 0);
+    if (!test_exhaustive())
+        return;
+    /* One square is beyond the type. */
+    double root = ldexp(1, (ilogb(type_huge(dtype)) + 1) / 2);
+    fy_tensor *outlier = fy_tile(VECTOR(dtype, 2 * root, 0, 0, 0), FY_DIMS(repeats));
+    assert_close(fy_var(outlier, FY_ALL_AXES, 0, false), 1, (double[]){0.75 * root * root}, error,
+                 0);
+    if (dtype != FY_BF16)
+        assert_close(fy_mean(fy_make_complex(x, x), FY_DIMS(1), false), 6,
+                     ((double[]){1.5 * top, 1.5 * top, 3 * bottom, 3 * bottom, 2.5, 2.5}), error,
+                     0);
+}
+
+static void only_a_moment_must_fit_its_type(void **state) {
+    check_moments_at_the_ends(FY_F32, 1);
+    if (!test_exhaustive())
+        return;
+    check_moments_at_the_ends(FY_BF16, 1);
+    if (test_has_type(FY_F64))
+        check_moments_at_the_ends(FY_F64, 1);
+    test_needs_speed();
+    check_moments_at_the_ends(FY_F32, 1 << 18);
+}
+
 static void fifty_million_floats_sum_accurately(void **state) {
     test_needs_speed();
     enum {
@@ -475,6 +511,7 @@ int main(void) {
         TEST(a_nan_wins_at_any_place_of_a_segment),
         TEST(narrow_types_accumulate_widely),
         TEST(a_large_mean_does_not_swamp_the_variance),
+        TEST(only_a_moment_must_fit_its_type),
         TEST(fifty_million_floats_sum_accurately),
         TEST(sums_have_the_same_bits_as_on_cpu_with_any_threads),
         TEST(the_order_of_a_sum_ignores_the_layout),

@@ -1,8 +1,6 @@
 /* Norms of vectors. A sum of powers can leave the type's range where its root would not, and the
  * elements are then scaled first. */
-#include "linalg/vector_norm.h"
-
-#include "linalg/stack.h"
+#include "ops/vector_norm.h"
 
 #include <float.h>
 #include <math.h>
@@ -13,7 +11,9 @@
 #define FEW_ON_A_GPU (1 << 21)
 
 typedef struct norm {
-    const fy_tensor *x; /* in the type that is computed in */
+    const fy_tensor *x;      /* in the type that is computed in */
+    const fy_tensor *centre; /* for order 2: taken from the elements first; may be NULL */
+    double divisor;          /* for order 2: of the sum of squares */
     fy_dims axes;
     double order;
     bool keepdims;
@@ -27,20 +27,30 @@ static fy_tensor *extreme(const fy_tensor *sizes, fy_dims axes, bool largest, bo
     return largest ? fy_max(sizes, axes, keepdims) : fy_min(sizes, axes, keepdims);
 }
 
-static fy_tensor *squares(const fy_tensor *x, const fy_tensor *scale) {
+fy_tensor *fyi_squares(const fy_tensor *x, const fy_tensor *scale) {
     if (x && fyi_kind_of(fyi_dtype_of(x)) == FYI_KIND_COMPLEX)
-        return fy_add(squares(fy_real(x), scale), squares(fy_imag(x), scale));
+        return fy_add(fyi_squares(fy_real(x), scale), fyi_squares(fy_imag(x), scale));
     return fy_square(scale ? fy_mul(x, scale) : x);
 }
 
+/* Large numbers shrink before they are subtracted, and small differences grow afterwards. */
+static fy_tensor *squares(const norm *n, const fy_tensor *scale) {
+    if (!n->centre || !scale)
+        return fyi_squares(n->centre ? fy_sub(n->x, n->centre) : n->x, scale);
+    fy_tensor *down = fy_minimum(scale, fy_float(1));
+    fy_tensor *up = fy_maximum(scale, fy_float(1));
+    return up ? fyi_squares(fy_sub(fy_mul(n->x, down), fy_mul(n->centre, down)), up) : NULL;
+}
+
 static fy_tensor *plain_sums(const norm *n) {
-    fy_tensor *powers =
-        n->order == 2 ? squares(n->x, NULL) : fy_pow(fy_abs(n->x), fy_float(n->order));
+    fy_tensor *powers = n->order == 2 ? squares(n, NULL) : fy_pow(fy_abs(n->x), fy_float(n->order));
     return fy_sum(powers, n->axes, n->keepdims);
 }
 
 static fy_tensor *root(const norm *n, const fy_tensor *sums) {
-    return n->order == 2 ? fy_sqrt(sums) : fy_pow(sums, fy_float(1 / n->order));
+    if (n->order != 2)
+        return fy_pow(sums, fy_float(1 / n->order));
+    return fy_sqrt(n->divisor == 1 ? sums : fy_div(sums, fy_float(n->divisor)));
 }
 
 /* A value for each vector, in a shape that broadcasts with the elements. */
@@ -87,8 +97,8 @@ static fy_tensor *scaled_as_needed(const norm *n, const fy_tensor *plain) {
     fy_tensor *scale = beside_elements(n, scale_for(n, plain, n->shift));
     if (fy_eval(1, &scale) != FY_OK)
         return NULL;
-    fy_tensor *sums = fy_sum(squares(n->x, scale), n->axes, n->keepdims);
-    return fy_mul(fy_sqrt(sums), scale_for(n, plain, 1 / n->shift));
+    fy_tensor *sums = fy_sum(squares(n, scale), n->axes, n->keepdims);
+    return fy_mul(root(n, sums), scale_for(n, plain, 1 / n->shift));
 }
 
 /* Order 2 in one reduction and with no wait: a new first axis runs over all three scales. */
@@ -105,10 +115,10 @@ static fy_tensor *scaled_every_way(const norm *n) {
         fy_where(fy_equal(way, fy_int(0)), fy_float(n->shift),
                  fy_where(is_plain, fy_astype(way, fyi_real_type(fyi_dtype_of(n->x))),
                           fy_float(1 / n->shift)));
-    fy_tensor *all = scales ? fy_sum(squares(n->x, scales), axes, n->keepdims) : NULL;
+    fy_tensor *all = scales ? fy_sum(squares(n, scales), axes, n->keepdims) : NULL;
     fy_tensor *plain = fy_select(all, 0, 1);
     fy_tensor *sums = by_range(n, plain, fy_select(all, 0, 0), plain, fy_select(all, 0, 2));
-    return fy_mul(fy_sqrt(sums), scale_for(n, plain, 1 / n->shift));
+    return fy_mul(root(n, sums), scale_for(n, plain, 1 / n->shift));
 }
 
 static bool is_worth_a_wait(const fy_tensor *x) {
@@ -145,35 +155,43 @@ static bool needs_no_guard(fy_dtype dtype, double order) {
     return (order >= -0.5 && order <= 1) || (is_narrow && fabs(order) <= 2);
 }
 
+/* Takes `x` in any type, and fills in `least` and `shift`. */
+static fy_tensor *measure(norm n) {
+    const fy_tensor *x = n.x;
+    fy_dtype dtype = fyi_compute_type(fyi_inexact_type(fyi_dtype_of(x)));
+    bool widens = n.order == 2 && !fyi_needs_fp64(dtype) && suits_doubles(x);
+    if (widens)
+        dtype = dtype == FY_C64 ? FY_C128 : FY_F64;
+    bool is_double = fyi_needs_fp64(dtype);
+    n.least = is_double ? DBL_MIN / DBL_EPSILON : FLT_MIN / FLT_EPSILON;
+    n.shift = is_double ? 0x1p600 : 0x1p90;
+    n.x = fy_astype(x, dtype);
+    if (!n.x)
+        return NULL;
+    if (isinf(n.order))
+        return extreme(fy_abs(n.x), n.axes, n.order > 0, n.keepdims);
+    if (n.order == 1)
+        return fy_sum(fy_abs(n.x), n.axes, n.keepdims);
+    if (widens || fy_size(x) == 0 || needs_no_guard(fyi_dtype_of(x), n.order))
+        return root(&n, plain_sums(&n));
+    /* A device that flushes denormals can lose the least normal number with each element. */
+    for (int i = 0; i < n.axes.count; i++)
+        n.least *= (double)fy_dim(x, (int)n.axes.values[i]);
+    return guarded(&n);
+}
+
 fy_tensor *fyi_vector_norm(const fy_tensor *x, fy_dims axes, double order, bool keepdims) {
     uint32_t mask;
     if (!x || fyi_axes_resolve("vector_norm", &axes, fy_ndim(x), &mask) != FY_OK)
         return NULL;
     if (order == 0)
         return fy_count_nonzero(x, axes, keepdims);
-    fy_dtype dtype = fyi_compute_type(fyi_inexact_type(fyi_dtype_of(x)));
-    bool widens = order == 2 && !fyi_needs_fp64(dtype) && suits_doubles(x);
-    if (widens)
-        dtype = dtype == FY_C64 ? FY_C128 : FY_F64;
-    bool is_double = fyi_needs_fp64(dtype);
-    norm n = {.x = fy_astype(x, dtype),
-              .axes = axes,
-              .order = order,
-              .keepdims = keepdims,
-              .least = is_double ? DBL_MIN / DBL_EPSILON : FLT_MIN / FLT_EPSILON,
-              .shift = is_double ? 0x1p600 : 0x1p90};
-    if (!n.x)
-        return NULL;
-    if (isinf(order))
-        return extreme(fy_abs(n.x), axes, order > 0, keepdims);
-    if (order == 1)
-        return fy_sum(fy_abs(n.x), axes, keepdims);
-    if (widens || fy_size(x) == 0 || needs_no_guard(fyi_dtype_of(x), order))
-        return root(&n, plain_sums(&n));
-    /* A device that flushes denormals can lose the least normal number with each element. */
-    for (int i = 0; i < axes.count; i++)
-        n.least *= (double)fy_dim(x, (int)axes.values[i]);
-    return guarded(&n);
+    return measure((norm){x, NULL, 1, axes, order, keepdims});
+}
+
+fy_tensor *fyi_root_mean_square(const fy_tensor *x, const fy_tensor *centre, fy_dims axes,
+                                double divisor, bool keepdims) {
+    return measure((norm){x, centre, divisor, axes, 2, keepdims});
 }
 
 fy_tensor *fy_vector_norm(const fy_tensor *x, fy_dims axes, double order, bool keepdims) {
