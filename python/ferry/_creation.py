@@ -106,6 +106,7 @@ def linspace(
     endpoint: bool = True,
 ) -> Array:
     """`num` evenly spaced values from start to stop, which is the last of them by default."""
+    start, stop = (end.item() if hasattr(end, "item") else end for end in (start, stop))
     if not any(isinstance(end, complex) for end in (start, stop)):
         return _core.linspace(device, dtype, start, stop, num, endpoint)
     whole = find_dtype(complex if dtype is None else dtype)

@@ -233,3 +233,5 @@ def test_no_result_passes_through_a_narrower_type(device):
     assert (array(3e38 + 3e38j) / array(3e38 + 3e38j)).item() == 1
     line = ferry.linspace(0.1j, 0.1 + 0.3j, 2, dtype="complex128", device=device)
     assert line.tolist() == [0.1j, 0.1 + 0.3j]
+    for end in (np.complex64(2j), np.asarray(2j), array(2j)[0]):
+        assert ferry.linspace(0, end, 3, device=device).tolist() == [0, 1j, 2j]
