@@ -12,11 +12,11 @@ FY_BEGIN_DECLARATIONS
 typedef bool (*fy_interrupt_check)(void *context);
 
 /* Sets the calling thread's check; NULL removes it. The thread's calls ask it before each kernel
- * and transfer, and every few milliseconds of a long wait for a device. If it says so they fail
- * with FY_ERR_INTERRUPTED, which leaves every tensor as it was: a write that has begun is finished,
- * and pending tensors stay pending. Queued kernels cannot be called back, so a thread with a check
- * waits rather than queue more than about a second of work. The threads of a parallel call stop
- * when the check of their caller says so. */
+ * and transfer, and every few milliseconds of a wait of seconds for a device. If it says so they
+ * fail with FY_ERR_INTERRUPTED, which leaves every tensor as it was: a write that has begun is
+ * finished, and pending tensors stay pending. Queued kernels cannot be called back, so a thread
+ * with a check waits rather than queue more than about a second of work. The threads of a parallel
+ * call stop when the check of their caller says so. */
 FY_API void fy_set_interrupt_check(fy_interrupt_check check, void *context);
 
 FY_END_DECLARATIONS

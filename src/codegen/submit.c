@@ -171,6 +171,8 @@ fy_status fyi_job_submit(fy_device *device, fyi_job *job, fyi_job_use use) {
     planned_job planned;
     planned.device = device;
     planned.job = job;
+    if (job->custom && use == FYI_JOB_RUN)
+        fyi_queue_expect_unknown(device);
     if (!device->backend->run_job)
         FYI_TRY(submit_compiled(&planned, use));
     else if (use == FYI_JOB_RUN)

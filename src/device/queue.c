@@ -13,9 +13,9 @@
 #define SUBMISSIONS_PER_FENCE 256
 /* Work is estimated in units of this many steps. */
 #define STEPS_PER_UNIT 1e7
-/* A wait for no more submissions than this, and little work, is left to the driver. */
-#define FEW_SUBMISSIONS 16
-#define SPINNING_NANOSECONDS 200000
+/* So many launches of unknown work are taken to be brief. */
+#define FEW_UNKNOWN 16
+#define SHORTEST_NAP_NANOSECONDS 20000
 #define LONGEST_NAP_NANOSECONDS 5000000
 #define STAGING_BYTES ((size_t)16 << 20)
 
@@ -28,9 +28,11 @@ struct fyi_queue {
     atomic_uint_least64_t submitted;
     atomic_uint_least64_t flushed;
     atomic_uint_least64_t completed;
-    atomic_uint_least64_t expected; /* units of work that are about to be submitted */
-    atomic_uint_least64_t backlog;  /* those submitted since the queue was last seen empty */
-    fyi_mutex mutex;                /* guards the marks; never held while waiting */
+    atomic_uint_least64_t expected;         /* units of work that are about to be submitted */
+    atomic_uint_least64_t unthrottled_work; /* those behind the throttle that may be unfinished */
+    atomic_uint_least64_t throttled_at;     /* the throttle's position */
+    atomic_uint_least64_t unknown; /* launches with no estimate since the queue was last empty */
+    fyi_mutex mutex;               /* guards the marks; never held while waiting */
     mark throttle;
     mark poll;
 };
@@ -57,8 +59,10 @@ static void complete(struct fyi_queue *queue, uint64_t position) {
     uint_least64_t known = queue->completed;
     while (known < position && !atomic_compare_exchange_weak(&queue->completed, &known, position))
         continue;
-    if (position == queue->submitted)
-        queue->backlog = 0;
+    if (position == queue->submitted) {
+        queue->unthrottled_work = 0;
+        queue->unknown = 0;
+    }
 }
 
 static fy_status place_mark(fy_device *device, mark *placed) {
@@ -79,21 +83,30 @@ static fy_status check_mark(fy_device *device, mark *placed, bool wait) {
     return status;
 }
 
-static fy_status count_submission(fy_device *device, const fyi_error *before) {
-    struct fyi_queue *queue = device->queue;
-    if (!device->backend->fence || ++queue->submitted % SUBMISSIONS_PER_FENCE != 0)
-        return FY_OK;
-    mark fresh;
-    if (place_mark(device, &fresh) != FY_OK) {
-        /* The work is queued and will have its effect, so the call must not fail for this. */
-        fyi_error_restore(before);
-        return fyi_queue_finish(device);
-    }
+/* Makes `*swapped` the mark that the next throttling waits for, and gives the one before it. */
+static void swap_throttle(struct fyi_queue *queue, mark *swapped) {
     fyi_lock(&queue->mutex);
     mark previous = queue->throttle;
-    queue->throttle = fresh;
+    queue->throttle = *swapped;
+    queue->throttled_at = swapped->position;
+    queue->unthrottled_work = 0;
     fyi_unlock(&queue->mutex);
-    return previous.fence ? check_mark(device, &previous, true) : FY_OK;
+    *swapped = previous;
+}
+
+static fy_status count_submission(fy_device *device, const fyi_error *before) {
+    struct fyi_queue *queue = device->queue;
+    if (!device->backend->fence || ++queue->submitted < queue->throttled_at + SUBMISSIONS_PER_FENCE)
+        return FY_OK;
+    mark point;
+    if (place_mark(device, &point) != FY_OK) {
+        /* The work is queued and will have its effect, so the call must not fail for this. */
+        fyi_error_restore(before);
+        queue->throttled_at = queue->submitted;
+        return fyi_queue_finish(device);
+    }
+    swap_throttle(queue, &point);
+    return point.fence ? check_mark(device, &point, true) : FY_OK;
 }
 
 fy_status fyi_queue_flush(fy_device *device) {
@@ -128,16 +141,26 @@ void fyi_queue_expect(fy_device *device, double steps) {
         device->queue->expected += (uint64_t)(steps / STEPS_PER_UNIT);
 }
 
-/* The units of work that take the device up to about a second. */
-static uint64_t most_backlog(const fy_device *device) {
-    if (!device->identity.is_gpu)
-        return 1000 * (uint64_t)device->capabilities.compute_units;
-    return device->identity.is_integrated ? 100000 : 1000000;
+void fyi_queue_expect_unknown(fy_device *device) {
+    if (device->backend->fence)
+        device->queue->unknown++;
 }
 
-/* A driver's own wait cannot be cut short, so a long one is spent asking after the fence. The naps
- * are a small share of the time so far, which bounds what they add to it. */
-fy_status fyi_queue_await(fy_device *device, const char *operation, void *fence) {
+/* The units of work that take the device up to about half a second. */
+static uint64_t work_per_fence(const fy_device *device) {
+    if (!device->identity.is_gpu)
+        return 500 * (uint64_t)device->capabilities.compute_units;
+    return device->identity.is_integrated ? 50000 : 500000;
+}
+
+/* Whether the last launch may take seconds. */
+static bool is_behind_long_work(const fy_device *device) {
+    return device->queue->unthrottled_work >= 4 * work_per_fence(device);
+}
+
+/* A driver's own wait cannot be cut short, so this one asks after the fence between naps, each of
+ * which is a share of the time so far. */
+static fy_status await_fence(fy_device *device, const char *operation, void *fence, int share) {
     uint64_t start = fyi_nanoseconds();
     for (;;) {
         bool reached = false;
@@ -145,29 +168,31 @@ fy_status fyi_queue_await(fy_device *device, const char *operation, void *fence)
         if (reached)
             return FY_OK;
         FYI_TRY(fyi_interrupt_ask(operation));
-        uint64_t waited = fyi_nanoseconds() - start;
-        if (waited < SPINNING_NANOSECONDS)
-            fyi_thread_yield();
-        else
-            fyi_thread_sleep((uint64_t)fyi_min((int64_t)waited / 64, LONGEST_NAP_NANOSECONDS));
+        int64_t nap = (int64_t)(fyi_nanoseconds() - start) / share;
+        fyi_thread_sleep(
+            (uint64_t)fyi_min(nap + SHORTEST_NAP_NANOSECONDS, LONGEST_NAP_NANOSECONDS));
     }
 }
 
-/* Releases the mark's fence. */
+fy_status fyi_queue_await(fy_device *device, const char *operation, void *fence) {
+    return await_fence(device, operation, fence, 4);
+}
+
+/* Releases the mark's fence. Waking late costs nothing if the device has more work behind it. */
 static fy_status await_mark(fy_device *device, const char *operation, mark placed) {
-    fy_status status = fyi_queue_await(device, operation, placed.fence);
+    bool is_last = placed.position == device->queue->submitted;
+    fy_status status = await_fence(device, operation, placed.fence, is_last ? 32 : 2);
     if (status == FY_OK)
         complete(device->queue, placed.position);
     device->backend->fence_release(device, placed.fence);
     return status;
 }
 
-/* Waits for the queue if that may take long and the thread may be interrupted. */
+/* Waits for the queue if that may take long and the thread may be interrupted. A wait that is known
+ * to be short is left to the driver, as waking often slows a device that shares the processors. */
 static fy_status await_interruptibly(fy_device *device, const char *operation) {
-    struct fyi_queue *queue = device->queue;
     if (!device->backend->fence || !fyi_interrupt_is_set() ||
-        (queue->submitted - queue->completed <= FEW_SUBMISSIONS &&
-         queue->backlog < most_backlog(device) / 16))
+        (device->queue->unknown <= FEW_UNKNOWN && !is_behind_long_work(device)))
         return FY_OK;
     FYI_TRY(fyi_device_ready(device));
     mark end;
@@ -175,14 +200,20 @@ static fy_status await_interruptibly(fy_device *device, const char *operation) {
     return await_mark(device, operation, end);
 }
 
-/* Takes over the wait that would follow the next submission, when it is too late to stop. */
-static fy_status await_throttle(fy_device *device, const char *operation) {
+fy_status fyi_queue_make_room(fy_device *device, const char *operation) {
     struct fyi_queue *queue = device->queue;
-    fyi_lock(&queue->mutex);
-    mark previous = queue->throttle;
-    queue->throttle.fence = NULL;
-    fyi_unlock(&queue->mutex);
-    return previous.fence ? await_mark(device, operation, previous) : FY_OK;
+    if (!device->backend->fence || !fyi_interrupt_is_set())
+        return FY_OK;
+    if (queue->unthrottled_work < work_per_fence(device) &&
+        queue->submitted + 1 < queue->throttled_at + SUBMISSIONS_PER_FENCE)
+        return FY_OK;
+    /* Behind a launch that takes seconds, the device loses nothing by falling idle. */
+    if (is_behind_long_work(device))
+        return await_interruptibly(device, operation);
+    mark point;
+    FYI_TRY(place_mark(device, &point));
+    swap_throttle(queue, &point);
+    return point.fence ? await_mark(device, operation, point) : FY_OK;
 }
 
 /* Where a call may be stopped: nothing of the next piece of work has happened yet. */
@@ -190,12 +221,9 @@ static fy_status admit(fy_device *device, const char *label) {
     struct fyi_queue *queue = device->queue;
     uint64_t units = queue->expected > 0 ? atomic_exchange(&queue->expected, 0) : 0;
     FYI_TRY(fyi_interrupt_ask(label));
-    if (queue->backlog > 0 && queue->backlog >= most_backlog(device))
-        FYI_TRY(await_interruptibly(device, label));
-    if ((queue->submitted + 1) % SUBMISSIONS_PER_FENCE == 0 && fyi_interrupt_is_set())
-        FYI_TRY(await_throttle(device, label));
+    FYI_TRY(fyi_queue_make_room(device, label));
     if (units > 0)
-        queue->backlog += units;
+        queue->unthrottled_work += units;
     return FY_OK;
 }
 
@@ -297,7 +325,8 @@ fy_status fyi_queue_read(fy_device *device, fyi_address from, void *data, size_t
     FYI_TRY(attempt(device, "download", bytes, start_transfer,
                     &(transfer){device, from, bytes, .destination = data}));
     complete(device->queue, position);
-    device->queue->backlog = 0;
+    device->queue->unthrottled_work = 0;
+    device->queue->unknown = 0;
     count_download(device, bytes);
     fyi_trace_collect(device);
     return FY_OK;

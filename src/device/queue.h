@@ -23,6 +23,13 @@ fy_status fyi_queue_move(fy_device *device, fyi_address to, fy_device *source, f
  * A thread with an interrupt check waits rather than queue much of that. */
 void fyi_queue_expect(fy_device *device, double steps);
 
+/* Notes that the work may be far more than any estimate, as that of a user's kernel may. */
+void fyi_queue_expect_unknown(fy_device *device);
+
+/* Makes a thread that may be interrupted wait while much work is queued. Every submission does so.
+ * Call it before a step that cannot be stopped, such as a write. */
+fy_status fyi_queue_make_room(fy_device *device, const char *operation);
+
 /* Waits for a fence of the device's backend, unless the thread is interrupted. */
 fy_status fyi_queue_await(fy_device *device, const char *operation, void *fence);
 

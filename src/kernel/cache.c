@@ -214,6 +214,8 @@ static fy_status start(void *context) {
 
 fy_status fyi_kernel_launch(fyi_kernel *kernel, const fyi_launch *launch, double steps) {
     fyi_queue_expect(kernel->device, steps);
+    if (steps == 0)
+        fyi_queue_expect_unknown(kernel->device);
     FYI_TRY(fyi_queue_submit(kernel->device, kernel->label, start, &(submission){kernel, launch}));
     save(kernel, kernel->compiled.handle, true);
     return FY_OK;

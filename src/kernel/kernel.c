@@ -60,7 +60,7 @@ fy_status fyi_kernel_group_size(fy_device *device, const fyi_kernel_call *call, 
 }
 
 /* The arguments are laid out as in kernels/entry.h. */
-static fy_status launch(fyi_kernel *kernel, const fyi_kernel_call *call) {
+static fy_status launch(fy_device *device, fyi_kernel *kernel, const fyi_kernel_call *call) {
     void *memories[FYI_MAX_KERNEL_ADDRESSES];
     uint64_t words[FYI_MAX_KERNEL_ADDRESSES + 2 + MAX_ARGUMENT_BYTES / 8];
     size_t count = address_count(call);
@@ -75,6 +75,8 @@ static fy_status launch(fyi_kernel *kernel, const fyi_kernel_call *call) {
     size_t group_size = fyi_kernel_fit_group(kernel, call->group_size > 0 ? call->group_size : 1);
     fyi_launch grid = {
         memories, count, words, word_count * 8, {(size_t)call->groups, 1, 1}, {group_size, 1, 1}};
+    if (call->steps == 0)
+        fyi_queue_expect_unknown(device);
     double usual_steps = (double)call->groups * (double)group_size * USUAL_ITEM_STEPS;
     return fyi_kernel_launch_in_slices(kernel, &grid, call->steps > 0 ? call->steps : usual_steps,
                                        &words[count]);
@@ -102,7 +104,7 @@ fy_status fyi_kernel_run(fy_device *device, const fyi_kernel_call *call) {
     fyi_kernel *kernel = acquire(device, call);
     if (!kernel)
         return fyi_last_failure();
-    fy_status status = launch(kernel, call);
+    fy_status status = launch(device, kernel, call);
     fyi_kernel_release(kernel);
     return status;
 }

@@ -4,6 +4,7 @@
 #include "tensor/write.h"
 
 #include "device/interrupt.h"
+#include "device/queue.h"
 #include "fusion/build.h"
 #include "fusion/evaluate.h"
 #include "tensor/pin.h"
@@ -190,8 +191,8 @@ static bool cannot_change(const fyi_buffer *buffer) {
 static fy_status protect_readers(fy_device *device, fyi_storage *storage, fy_dtype dtype,
                                  const fyi_layout *view, bool overwrites) {
     const fyi_layout *overwritten = overwrites ? view : NULL;
-    size_t replaced = overwrites ? (size_t)fyi_shape_size(&view->shape) * fy_dtype_size(dtype) : 0;
-    if (overwrites && storage->node &&
+    size_t replaced = overwritten ? (size_t)fyi_shape_size(&view->shape) * fy_dtype_size(dtype) : 0;
+    if (overwritten && storage->node &&
         replaced == (size_t)fyi_shape_size(&storage->node->layout.shape) *
                         fy_dtype_size(storage->node->dtype))
         return move_storage(device, storage, dtype, replaced, view);
@@ -263,7 +264,8 @@ static fy_status check_writable(const char *operation, const fy_tensor *x) {
                         "%s: the view of shape %s is a broadcast or part of one, which repeats its "
                         "elements and cannot be written; write to an fy_copy of it",
                         operation, FYI_DIMS_TEXT(fyi_shape_of(x)));
-    return fyi_device_ready(fyi_device_of(x));
+    FYI_TRY(fyi_device_ready(fyi_device_of(x)));
+    return fyi_queue_make_room(fyi_device_of(x), operation);
 }
 
 fy_status fyi_write_begin(const char *operation, fy_tensor *x, bool overwrites) {
