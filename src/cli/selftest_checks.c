@@ -277,14 +277,14 @@ static fy_tensor *user_raw_answer(fy_device *cpu) {
 
 /* A driver that turns a group into a loop can repeat a work-item at a branch like this. */
 static fy_tensor *user_counts(fy_device *device, fy_dtype dtype) {
-    static const char body[] = "if (steps > 0)\n"
-                               "    for (int k = 0; k < steps; k++) counts[k] += 2;\n"
+    static const char body[] = "if (steps < 0)\n"
+                               "    counts[fy_group_id(0)] += 1;\n"
                                "else\n"
-                               "    counts[fy_group_id(0)] += 1;";
+                               "    for (int k = 0; k < steps; k++) counts[k] *= 3;";
     fy_kernel *kernel = fy_raw_kernel("int steps, T *counts", body, "count", NULL);
     fy_tensor *counts = fy_zeros(device, dtype, FY_DIMS(30));
     fy_status status =
-        fy_kernel_launch(kernel, FY_DIMS(30), FY_DIMS(1), FY_LIST(fy_int(0), counts));
+        fy_kernel_launch(kernel, FY_DIMS(30), FY_DIMS(1), FY_LIST(fy_int(-1), counts));
     fy_kernel_free(kernel);
     return status == FY_OK ? counts : NULL;
 }

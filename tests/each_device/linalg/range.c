@@ -38,7 +38,7 @@ static void check_norms(fy_dtype dtype, int64_t length, double order) {
     fy_tensor *given = upload(dtype, x);
     /* A root multiplies the rounding of its exponent by the logarithm of its result. */
     double limit = (order == 2 ? 8 : log(huge)) * type_epsilon(dtype);
-    limit += 8 * log(huge) * LDBL_EPSILON;
+    limit += 8 * log(huge) * (double)LDBL_EPSILON;
     assert_close(fy_vector_norm(given, FY_DIMS(1), order, false), COUNT_OF(sizes), expected, limit,
                  0);
     if (!test_exhaustive())
