@@ -116,13 +116,6 @@ fy_status fyi_axes_resolve(const char *operation, fy_dims *axes, int64_t rank, u
     return FY_OK;
 }
 
-bool fyi_layout_repeats(const fyi_layout *layout) {
-    for (int64_t i = 0; i < layout->shape.count; i++)
-        if (layout->shape.values[i] > 1 && layout->strides[i] == 0)
-            return true;
-    return false;
-}
-
 void fyi_layout_span(const fyi_layout *layout, int64_t *lowest, int64_t *highest) {
     *lowest = layout->offset;
     *highest = layout->offset;

@@ -117,7 +117,12 @@ static inline bool fyi_layout_equal(const fyi_layout *a, const fyi_layout *b) {
 }
 
 /* Whether an axis longer than 1 has stride 0. */
-bool fyi_layout_repeats(const fyi_layout *layout);
+static inline bool fyi_layout_repeats(const fyi_layout *layout) {
+    for (int64_t i = 0; i < layout->shape.count; i++)
+        if (layout->strides[i] == 0 && layout->shape.values[i] > 1)
+            return true;
+    return false;
+}
 
 /* The lowest and the highest element that a layout with elements reaches. */
 void fyi_layout_span(const fyi_layout *layout, int64_t *lowest, int64_t *highest);

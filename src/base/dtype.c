@@ -6,11 +6,7 @@
 #include <math.h>
 #include <stdatomic.h>
 
-static const struct {
-    const char *name;
-    size_t size;
-    fyi_kind kind;
-} types[FYI_DTYPE_COUNT] = {
+const fyi_type_facts fyi_types[FYI_DTYPE_COUNT] = {
     [FY_DEFAULT_TYPE] = {"invalid", 0, FYI_KIND_BOOL},
     [FY_BOOL] = {"bool", 1, FYI_KIND_BOOL},
     [FY_I8] = {"i8", 1, FYI_KIND_SIGNED},
@@ -32,43 +28,11 @@ static const struct {
 static atomic_int default_float = FY_F32;
 
 const char *fy_dtype_name(fy_dtype dtype) {
-    return types[(unsigned)dtype < FYI_DTYPE_COUNT ? dtype : 0].name;
+    return fyi_types[(unsigned)dtype < FYI_DTYPE_COUNT ? dtype : 0].name;
 }
 
-size_t fy_dtype_size(fy_dtype dtype) {
-    return types[(unsigned)dtype < FYI_DTYPE_COUNT ? dtype : 0].size;
-}
-
-fyi_kind fyi_kind_of(fy_dtype dtype) {
-    return types[dtype].kind;
-}
-
-bool fyi_is_integer(fy_dtype dtype) {
-    return types[dtype].kind == FYI_KIND_SIGNED || types[dtype].kind == FYI_KIND_UNSIGNED;
-}
-
-bool fyi_is_inexact(fy_dtype dtype) {
-    return types[dtype].kind >= FYI_KIND_REAL;
-}
-
-bool fyi_is_half(fy_dtype dtype) {
-    return dtype == FY_F16 || dtype == FY_BF16;
-}
-
-bool fyi_needs_fp64(fy_dtype dtype) {
-    return dtype == FY_F64 || dtype == FY_C128;
-}
-
-fy_dtype fyi_compute_type(fy_dtype dtype) {
-    return fyi_is_half(dtype) ? FY_F32 : dtype;
-}
-
-fy_dtype fyi_real_type(fy_dtype dtype) {
-    return dtype == FY_C64 ? FY_F32 : dtype == FY_C128 ? FY_F64 : dtype;
-}
-
-fy_dtype fyi_complex_type(fy_dtype real) {
-    return fyi_needs_fp64(real) ? FY_C128 : FY_C64;
+size_t(fy_dtype_size)(fy_dtype dtype) {
+    return fyi_dtype_size(dtype);
 }
 
 fy_dtype fyi_unsigned_type(size_t bytes) {
@@ -143,7 +107,7 @@ int fyi_digits_of(fy_dtype dtype) {
     case FY_F64:
         return 53;
     default:
-        return 8 * (int)types[dtype].size - (fyi_kind_of(dtype) == FYI_KIND_SIGNED);
+        return 8 * (int)fyi_types[dtype].size - (fyi_kind_of(dtype) == FYI_KIND_SIGNED);
     }
 }
 
@@ -151,7 +115,7 @@ fyi_number fyi_number_highest(fy_dtype dtype) {
     fyi_number number = {.kind = fyi_kind_of(dtype), .integer = 1, .real = (double)INFINITY};
     if (fyi_is_integer(dtype))
         number.integer =
-            UINT64_MAX >> (64 - 8 * types[dtype].size + (number.kind == FYI_KIND_SIGNED));
+            UINT64_MAX >> (64 - 8 * fyi_types[dtype].size + (number.kind == FYI_KIND_SIGNED));
     return number;
 }
 

@@ -33,16 +33,57 @@ typedef enum fyi_kind {
     FYI_KIND_COMPLEX
 } fyi_kind;
 
-/* These take one of the 15 types. */
-fyi_kind fyi_kind_of(fy_dtype dtype);
-bool fyi_is_integer(fy_dtype dtype);
-bool fyi_is_inexact(fy_dtype dtype); /* real or complex */
-bool fyi_is_half(fy_dtype dtype);    /* f16 or bf16 */
-bool fyi_needs_fp64(fy_dtype dtype);
-fy_dtype fyi_compute_type(fy_dtype dtype); /* f32 for f16 and bf16, else itself */
-fy_dtype fyi_real_type(fy_dtype dtype);    /* the type of a complex number's parts, else itself */
-fy_dtype fyi_complex_type(fy_dtype real);  /* c128 for f64 and c128, else c64 */
-fy_dtype fyi_unsigned_type(size_t bytes);  /* of 1, 2, 4 or 8 bytes */
+typedef struct fyi_type_facts {
+    const char *name;
+    uint32_t size;
+    fyi_kind kind;
+} fyi_type_facts;
+
+extern const fyi_type_facts fyi_types[FYI_DTYPE_COUNT];
+
+/* A small call asks dozens of these questions, so they are inline. */
+static inline size_t fyi_dtype_size(fy_dtype dtype) {
+    return (unsigned)dtype < FYI_DTYPE_COUNT ? fyi_types[dtype].size : 0;
+}
+#define fy_dtype_size(dtype) fyi_dtype_size(dtype)
+
+/* The rest take one of the 15 types. */
+
+static inline fyi_kind fyi_kind_of(fy_dtype dtype) {
+    return fyi_types[dtype].kind;
+}
+
+static inline bool fyi_is_integer(fy_dtype dtype) {
+    return dtype >= FY_I8 && dtype <= FY_U64;
+}
+
+/* Real or complex. */
+static inline bool fyi_is_inexact(fy_dtype dtype) {
+    return dtype >= FY_F16;
+}
+
+static inline bool fyi_is_half(fy_dtype dtype) {
+    return dtype == FY_F16 || dtype == FY_BF16;
+}
+
+static inline bool fyi_needs_fp64(fy_dtype dtype) {
+    return dtype == FY_F64 || dtype == FY_C128;
+}
+
+static inline fy_dtype fyi_compute_type(fy_dtype dtype) {
+    return fyi_is_half(dtype) ? FY_F32 : dtype;
+}
+
+/* The type of a complex number's parts, else itself. */
+static inline fy_dtype fyi_real_type(fy_dtype dtype) {
+    return dtype == FY_C64 ? FY_F32 : dtype == FY_C128 ? FY_F64 : dtype;
+}
+
+static inline fy_dtype fyi_complex_type(fy_dtype real) {
+    return fyi_needs_fp64(real) ? FY_C128 : FY_C64;
+}
+
+fy_dtype fyi_unsigned_type(size_t bytes); /* of 1, 2, 4 or 8 bytes */
 /* The bits of an integer's magnitude, or of a float's significand. */
 int fyi_digits_of(fy_dtype dtype);
 

@@ -110,7 +110,7 @@ bool fyi_device_is_inherited(const fy_device *device) {
            device->generation != atomic_load_explicit(&generation, memory_order_relaxed);
 }
 
-fy_status fyi_device_ready(fy_device *device) {
+fy_status fyi_device_open(fy_device *device) {
     if (fyi_device_is_inherited(device))
         return fyi_fail(FY_ERR_DEVICE,
                         "%s: its driver was loaded before a fork and cannot serve the child; use "

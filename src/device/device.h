@@ -112,7 +112,13 @@ unsigned fyi_process_generation(void);
 
 /* Opens the device if it is not open yet; cheap when it is. Fails for a driver's device in a child
  * forked after the driver was loaded. */
-fy_status fyi_device_ready(fy_device *device);
+fy_status fyi_device_open(fy_device *device);
+
+/* The same without a call, for a device with no driver that is open. */
+static inline fy_status fyi_device_ready(fy_device *device) {
+    bool is_open = atomic_load_explicit(&device->opened, memory_order_acquire);
+    return is_open && device->capabilities.host_memory ? FY_OK : fyi_device_open(device);
+}
 
 /* Whether the device's driver was loaded before a fork, and so must not be called. */
 bool fyi_device_is_inherited(const fy_device *device);

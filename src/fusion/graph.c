@@ -153,9 +153,11 @@ static void attach(fy_device *device, fyi_node *node, fyi_buffer *buffer,
         buffer->readers->previous_reader = node;
     buffer->readers = node;
     buffer->reader_count++;
-    buffer->bytes_read += fyi_leaf_bytes(node);
     buffer->references++;
-    review_waste(device->graph, buffer);
+    if (buffer->bytes >= LEAST_WASTE) {
+        buffer->bytes_read += fyi_leaf_bytes(node);
+        review_waste(device->graph, buffer);
+    }
 }
 
 /* Lets go of what the node was computed from. Expressions are capped, which bounds the recursion.
@@ -174,8 +176,10 @@ static void detach(fy_device *device, fyi_node *node) {
     if (node->next_reader)
         node->next_reader->previous_reader = node->previous_reader;
     buffer->reader_count--;
-    buffer->bytes_read -= fyi_leaf_bytes(node);
-    review_waste(device->graph, buffer);
+    if (buffer->bytes >= LEAST_WASTE) {
+        buffer->bytes_read -= fyi_leaf_bytes(node);
+        review_waste(device->graph, buffer);
+    }
     node->buffer = NULL;
     fyi_buffer_release(device, buffer);
 }

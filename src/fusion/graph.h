@@ -26,7 +26,7 @@ typedef struct fyi_buffer {
     bool was_shared; /* it has been pinned, so its bools may be any byte */
     int reader_count;
     fyi_node *readers; /* the leaves on it, newest first */
-    size_t bytes_read; /* by all of them */
+    size_t bytes_read; /* by all of them; not counted for a small buffer */
     /* Its place in the graph's list of wasted buffers; the second is NULL if it has none. */
     struct fyi_buffer *next_wasted;
     struct fyi_buffer **link_to_wasted;

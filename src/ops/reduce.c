@@ -76,7 +76,7 @@ static bool begin(reduction *r, const char *name, const fy_tensor *x, fy_dims ax
             r->result.values[r->result.count++] = r->kept.values[axis];
     }
     r->scope = fy_scope_begin();
-    r->x = fyi_view(x, fyi_layout_of(x));
+    r->x = fyi_is_weak(x) ? fy_copy(x) : (fy_tensor *)x;
     if (!r->x)
         fyi_finish(r->scope, NULL);
     return r->x != NULL;

@@ -25,16 +25,12 @@ static int rank_of_kind(fy_dtype dtype) {
 
 fy_status fyi_common_type(const char *operation, size_t count, const fy_tensor *const *operands,
                           fy_dtype *result) {
-    bool alike = count > 0;
-    for (size_t i = 0; i < count; i++) {
-        if (!fyi_present(operation, operands[i]))
-            return fyi_last_failure();
-        alike &= fyi_dtype_of(operands[i]) == fyi_dtype_of(operands[0]);
-    }
-    if (alike) {
-        *result = fyi_dtype_of(operands[0]);
+    *result = fyi_dtype_of(operands[0]);
+    size_t alike = 1;
+    while (alike < count && fyi_dtype_of(operands[alike]) == *result)
+        alike++;
+    if (alike == count)
         return FY_OK;
-    }
     fy_dtype strong = FY_DEFAULT_TYPE;
     fy_dtype weak = FY_DEFAULT_TYPE;
     bool inexact = false;
@@ -101,5 +97,6 @@ fy_status fy_result_type(size_t count, fy_tensor *const *tensors, fy_dtype *resu
     if (count == 0 || !tensors || !result)
         return fyi_fail(FY_ERR_ARGUMENT,
                         "result_type: it needs a tensor and a place for the result");
+    FYI_TRY(fyi_check_list("result_type", "tensors", count, tensors));
     return fyi_common_type("result_type", count, (const fy_tensor *const *)tensors, result);
 }

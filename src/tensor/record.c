@@ -32,10 +32,14 @@ void fyi_records_unlock(void) {
     fyi_unlock(&mutex);
 }
 
+static size_t chunk_length(size_t chunk) {
+    return (size_t)1 << fyi_min((int64_t)chunk + 8, FYI_INDEX_BITS);
+}
+
 static fyi_slot *add_chunk(void) {
     if (chunk_count == FYI_COUNT(fyi_chunks))
         return fyi_fail_null(FY_ERR_MEMORY, "out of handles: %zu tensors are alive", slots_in_use);
-    size_t length = fyi_chunk_length(chunk_count);
+    size_t length = chunk_length(chunk_count);
     fyi_slot *slots = fyi_allocate(length * sizeof *slots);
     if (!slots)
         return NULL;
@@ -80,7 +84,7 @@ void fyi_records_shut_down(void) {
     fyi_records_lock();
     for (; slots_in_use == 0 && chunk_count > 0; chunk_count--) {
         fyi_slot *slots = fyi_chunks[chunk_count - 1];
-        for (size_t i = 0; i < fyi_chunk_length(chunk_count - 1); i++)
+        for (size_t i = 0; i < chunk_length(chunk_count - 1); i++)
             if (slots[i].handle > first_generation)
                 first_generation = slots[i].handle / FYI_GENERATION * FYI_GENERATION;
         free(slots);

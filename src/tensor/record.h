@@ -61,17 +61,12 @@ static inline size_t fyi_index_in_chunk(const fy_tensor *x) {
     return (uintptr_t)x >> (FYI_TAG_BITS + FYI_CHUNK_BITS) & ((1u << FYI_INDEX_BITS) - 1);
 }
 
-static inline size_t fyi_chunk_length(size_t chunk) {
-    return (size_t)1 << fyi_min((int64_t)chunk + 8, FYI_INDEX_BITS);
-}
-
 static inline bool fyi_is_live(const fy_tensor *x) {
     if (fyi_tag_of(x))
         return true;
     fyi_slot *chunk = fyi_chunks[fyi_chunk_of(x)];
-    size_t index = fyi_index_in_chunk(x);
-    return x && chunk && index < fyi_chunk_length(fyi_chunk_of(x)) &&
-           atomic_load_explicit(&chunk[index].handle, memory_order_relaxed) == (uintptr_t)x;
+    return chunk && atomic_load_explicit(&chunk[fyi_index_in_chunk(x)].handle,
+                                         memory_order_relaxed) == (uintptr_t)x;
 }
 
 /* Sets the error for a handle that is NULL or has been freed. */

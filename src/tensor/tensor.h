@@ -21,7 +21,7 @@ fy_status fyi_finish_status(fy_scope scope, fy_status status);
  * Fails for a NULL operand, or for two devices. */
 fy_device *fyi_common_device(const char *operation, size_t count, const fy_tensor *const *operands);
 
-/* fy_result_type with the operation's name in the error. */
+/* fy_result_type with the operation's name in the error, for operands that are present. */
 fy_status fyi_common_type(const char *operation, size_t count, const fy_tensor *const *operands,
                           fy_dtype *result);
 

@@ -2,6 +2,10 @@
 
 #include <inttypes.h>
 
+static int rank_of(const fy_tensor *x) {
+    return (int)fyi_shape_of(x)->count;
+}
+
 /* Replaces a -1 in a caller's shape, and checks that the size is unchanged. */
 static fy_status complete_shape(const fy_tensor *x, fy_dims *shape) {
     FYI_TRY(fyi_dims_check("reshape", "shape", shape));
@@ -127,7 +131,7 @@ fy_status fyi_layout_insert_axis(const char *operation, fyi_layout *layout, int 
 }
 
 fy_tensor *fy_slice(const fy_tensor *x, int axis, int64_t start, int64_t stop, int64_t step) {
-    if (!fyi_present("slice", x) || fyi_axis_resolve("slice", axis, fy_ndim(x), &axis) != FY_OK)
+    if (!fyi_present("slice", x) || fyi_axis_resolve("slice", axis, rank_of(x), &axis) != FY_OK)
         return NULL;
     fyi_layout layout;
     fyi_layout_copy(&layout, fyi_layout_of(x));
@@ -137,7 +141,7 @@ fy_tensor *fy_slice(const fy_tensor *x, int axis, int64_t start, int64_t stop, i
 }
 
 fy_tensor *fy_select(const fy_tensor *x, int axis, int64_t index) {
-    if (!fyi_present("select", x) || fyi_axis_resolve("select", axis, fy_ndim(x), &axis) != FY_OK)
+    if (!fyi_present("select", x) || fyi_axis_resolve("select", axis, rank_of(x), &axis) != FY_OK)
         return NULL;
     fyi_layout layout;
     fyi_layout_copy(&layout, fyi_layout_of(x));
@@ -157,9 +161,9 @@ static fy_tensor *permuted(const fy_tensor *x, const int64_t *axes) {
 fy_tensor *fy_permute_dims(const fy_tensor *x, fy_dims axes) {
     uint32_t mask;
     if (!fyi_present("permute_dims", x) ||
-        fyi_axes_resolve("permute_dims", &axes, fy_ndim(x), &mask) != FY_OK)
+        fyi_axes_resolve("permute_dims", &axes, rank_of(x), &mask) != FY_OK)
         return NULL;
-    if (axes.count != fy_ndim(x))
+    if (axes.count != rank_of(x))
         return fyi_fail_null(FY_ERR_SHAPE,
                              "permute_dims: axes %s do not name every axis of shape %s",
                              FYI_DIMS_TEXT(&axes), FYI_DIMS_TEXT(fyi_shape_of(x)));
@@ -170,8 +174,8 @@ fy_tensor *fy_moveaxis(const fy_tensor *x, fy_dims source, fy_dims destination) 
     uint32_t moved;
     uint32_t taken;
     if (!fyi_present("moveaxis", x) ||
-        fyi_axes_resolve("moveaxis", &source, fy_ndim(x), &moved) != FY_OK ||
-        fyi_axes_resolve("moveaxis", &destination, fy_ndim(x), &taken) != FY_OK)
+        fyi_axes_resolve("moveaxis", &source, rank_of(x), &moved) != FY_OK ||
+        fyi_axes_resolve("moveaxis", &destination, rank_of(x), &taken) != FY_OK)
         return NULL;
     if (source.count != destination.count)
         return fyi_fail_null(FY_ERR_ARGUMENT, "moveaxis: axes %s and %s differ in number",
@@ -179,7 +183,7 @@ fy_tensor *fy_moveaxis(const fy_tensor *x, fy_dims source, fy_dims destination) 
     int64_t axes[FY_MAX_RANK] = {0};
     for (int64_t i = 0; i < source.count; i++)
         axes[destination.values[i]] = source.values[i];
-    for (int at = 0, next = 0; at < fy_ndim(x); at++) {
+    for (int at = 0, next = 0; at < rank_of(x); at++) {
         if (taken & 1u << at)
             continue;
         while (moved & 1u << next)
@@ -192,7 +196,7 @@ fy_tensor *fy_moveaxis(const fy_tensor *x, fy_dims source, fy_dims destination) 
 fy_tensor *fy_transpose(const fy_tensor *x) {
     if (!fyi_present("transpose", x))
         return NULL;
-    if (fy_ndim(x) < 2)
+    if (rank_of(x) < 2)
         return fyi_fail_null(FY_ERR_SHAPE, "transpose: shape %s has fewer than two axes",
                              FYI_DIMS_TEXT(fyi_shape_of(x)));
     return fy_moveaxis(x, FY_DIMS(-1), FY_DIMS(-2));
@@ -200,7 +204,7 @@ fy_tensor *fy_transpose(const fy_tensor *x) {
 
 fy_tensor *fy_flip(const fy_tensor *x, fy_dims axes) {
     uint32_t mask;
-    if (!fyi_present("flip", x) || fyi_axes_resolve("flip", &axes, fy_ndim(x), &mask) != FY_OK)
+    if (!fyi_present("flip", x) || fyi_axes_resolve("flip", &axes, rank_of(x), &mask) != FY_OK)
         return NULL;
     fyi_layout layout;
     fyi_layout_copy(&layout, fyi_layout_of(x));
@@ -261,11 +265,11 @@ fy_tensor *fy_squeeze(const fy_tensor *x, fy_dims axes) {
     bool wherever = axes.count == FYI_DIMS_ALL;
     uint32_t mask;
     if (!fyi_present("squeeze", x) ||
-        fyi_axes_resolve("squeeze", &axes, fy_ndim(x), &mask) != FY_OK)
+        fyi_axes_resolve("squeeze", &axes, rank_of(x), &mask) != FY_OK)
         return NULL;
     fyi_layout layout;
     fyi_layout_copy(&layout, fyi_layout_of(x));
-    for (int axis = fy_ndim(x) - 1; axis >= 0; axis--) {
+    for (int axis = rank_of(x) - 1; axis >= 0; axis--) {
         if (mask & 1u << axis && layout.shape.values[axis] == 1)
             remove_axis(&layout, axis);
         else if (mask & 1u << axis && !wherever)
@@ -278,7 +282,7 @@ fy_tensor *fy_squeeze(const fy_tensor *x, fy_dims axes) {
 fy_tensor *fy_expand_dims(const fy_tensor *x, fy_dims axes) {
     if (!fyi_present("expand_dims", x) || fyi_dims_check("expand_dims", "new axes", &axes) != FY_OK)
         return NULL;
-    int64_t rank = fy_ndim(x) + axes.count;
+    int64_t rank = rank_of(x) + axes.count;
     uint32_t mask;
     if (fyi_axes_resolve("expand_dims", &axes, rank, &mask) != FY_OK)
         return NULL;

@@ -335,26 +335,25 @@ fy_status fy_assign(fy_tensor *destination, const fy_tensor *source) {
     if (!device)
         return fyi_last_failure();
     FYI_TRY(check_writable("assign", destination));
-    FYI_TRY(fyi_check_cast("assign", fyi_dtype_of(source), fyi_dtype_of(destination)));
-    const fy_dims *shape = fyi_shape_of(destination);
+    const fyi_record *to = fyi_record_of(destination);
+    const fyi_record *from = fyi_record_of(source);
+    FYI_TRY(fyi_check_cast("assign", from->dtype, to->dtype));
+    const fy_dims *shape = &to->layout.shape;
     /* As in NumPy, the source may have more axes than the destination if they have length 1. */
-    if (fyi_shape_of(source)->count > shape->count && fyi_shape_of(source)->values[0] == 1) {
+    if (from->layout.shape.count > shape->count && from->layout.shape.values[0] == 1) {
         fy_tensor *inner = fy_select(source, 0, 0);
         fy_status status = inner ? fy_assign(destination, inner) : fyi_last_failure();
         fy_free(inner);
         return status;
     }
-    if (!fyi_shape_broadcasts_to(fyi_shape_of(source), shape))
+    if (!fyi_shape_broadcasts_to(&from->layout.shape, shape))
         return fyi_fail(FY_ERR_SHAPE, "assign: shape %s does not broadcast to %s",
-                        FYI_DIMS_TEXT(fyi_shape_of(source)), FYI_DIMS_TEXT(shape));
-    if (fyi_shape_size(shape) == 0 ||
-        (fyi_storage_of(source) == fyi_storage_of(destination) &&
-         fyi_dtype_of(source) == fyi_dtype_of(destination) &&
-         fyi_layout_equal(fyi_layout_of(source), fyi_layout_of(destination))))
+                        FYI_DIMS_TEXT(&from->layout.shape), FYI_DIMS_TEXT(shape));
+    if (fyi_shape_size(shape) == 0 || (from->storage == to->storage && from->dtype == to->dtype &&
+                                       fyi_layout_equal(&from->layout, &to->layout)))
         return FY_OK;
     fyi_graph_lock(device);
-    bool direct =
-        fyi_is_weak(source) && fyi_shape_size(shape) == 1 && device->capabilities.host_memory;
+    bool direct = !from->storage && fyi_shape_size(shape) == 1 && device->capabilities.host_memory;
     fy_status status =
         direct ? store_number(destination, FYI_NUMBER(source)) : assign(destination, source);
     fyi_graph_unlock(device);
