@@ -85,7 +85,8 @@ foreach(library ferry_shared ferry_static)
     set_target_properties(${library} PROPERTIES OUTPUT_NAME ferry)
 endforeach()
 set_target_properties(ferry_shared PROPERTIES
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} EXPORT_NAME shared)
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+    EXPORT_NAME shared)
 set_target_properties(ferry_static PROPERTIES EXPORT_NAME static)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     # Worker threads and drivers outlive a dlclose, so the library stays loaded.

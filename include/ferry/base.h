@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 #define FY_VERSION_MAJOR 0
-#define FY_VERSION_MINOR 1
+#define FY_VERSION_MINOR 2
 #define FY_VERSION_PATCH 0
 
 /* A DLL gets its exports from a list, so that the same objects serve the static library. */
