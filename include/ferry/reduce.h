@@ -30,8 +30,8 @@ FY_API fy_tensor *fy_argmin(const fy_tensor *x, fy_dims axes, bool keepdims);
 FY_API fy_tensor *fy_argmax(const fy_tensor *x, fy_dims axes, bool keepdims);
 
 /* Bools and integers give the default float; they are summed and subtracted exactly before they are
- * rounded. The variance divides by the count less `correction`:
- * 0 for a population, 1 for a sample. No elements, or a divisor of 0 or less, give NaN. Only the
+ * rounded. The variance divides by the count less `correction`: 0 for
+ * a population, 1 for a sample. No elements, or a divisor of 0 or less, give NaN. Only the
  * result must fit its type, not the sums on the way. To see to that, a large input makes the call
  * wait on a driver for the CPU, and fy_std on a GPU too. */
 FY_API fy_tensor *fy_mean(const fy_tensor *x, fy_dims axes, bool keepdims);
