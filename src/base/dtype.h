@@ -43,7 +43,7 @@ extern const fyi_type_facts fyi_types[FYI_DTYPE_COUNT];
 
 /* A small call asks dozens of these questions, so they are inline. */
 static inline size_t fyi_dtype_size(fy_dtype dtype) {
-    return (unsigned)dtype < FYI_DTYPE_COUNT ? fyi_types[dtype].size : 0;
+    return fyi_types[(unsigned)dtype < FYI_DTYPE_COUNT ? dtype : 0].size;
 }
 #define fy_dtype_size(dtype) fyi_dtype_size(dtype)
 

@@ -88,7 +88,8 @@ void fyi_records_shut_down(void) {
             if (slots[i].handle > first_generation)
                 first_generation = slots[i].handle / FYI_GENERATION * FYI_GENERATION;
         free(slots);
-        fyi_chunks[chunk_count - 1] = first_free = NULL;
+        fyi_chunks[chunk_count - 1] = NULL;
+        first_free = NULL;
     }
     fyi_records_unlock();
 }
