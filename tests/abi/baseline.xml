@@ -9,6 +9,7 @@
 <elf-symbol name='to_fy_any' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_arange' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_arange_int' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_arange_uint' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_argmax' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_argmin' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_argsort' size='8' type='object-type' is-defined='yes'/>
@@ -59,6 +60,7 @@
 <elf-symbol name='to_fy_csr_from_arrays' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_csr_from_coo' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_csr_from_dense' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_csr_load' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_csr_matmul' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_csr_nbytes' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_csr_retain' size='8' type='object-type' is-defined='yes'/>
@@ -102,6 +104,7 @@
 <elf-symbol name='to_fy_eigh' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_eigvals' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_eigvalsh' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_element' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_elementwise_kernel' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_empty' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_empty_like' size='8' type='object-type' is-defined='yes'/>
@@ -109,6 +112,7 @@
 <elf-symbol name='to_fy_erf' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_error_clear' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_error_code' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_error_errno' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_error_message' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_error_set' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_eval' size='8' type='object-type' is-defined='yes'/>
@@ -148,6 +152,7 @@
 <elf-symbol name='to_fy_generator_global' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_generator_new' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_generator_set_state' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_given' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_greater' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_greater_equal' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_hfft' size='8' type='object-type' is-defined='yes'/>
@@ -285,6 +290,7 @@
 <elf-symbol name='to_fy_set_default_float' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_set_deterministic' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_set_force_cpu' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_set_interrupt_check' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_set_log_callback' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_shape' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_shutdown' size='8' type='object-type' is-defined='yes'/>
@@ -400,6 +406,7 @@
 <elf-symbol name='type_fy_native_api' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_native_device' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_native_memory' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_optional' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_pad_mode' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_parallel_map_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_parallel_split_options' size='8' type='object-type' is-defined='yes'/>
@@ -530,6 +537,7 @@
 <enumerator name='FY_ERR_IO' value='11'/>
 <enumerator name='FY_ERR_FORMAT' value='12'/>
 <enumerator name='FY_ERR_NUMERIC' value='13'/>
+<enumerator name='FY_ERR_INTERRUPTED' value='14'/>
 </enum-decl>
 <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
 <array-type-def dimensions='1' type-id='9da381c4' size-in-bits='1024' id='0a5bb98a'>
@@ -556,7 +564,7 @@
 <var-decl name='enabled' type-id='c894953d'/>
 </data-member>
 </class-decl>
-<class-decl name='fy_config' size-in-bits='1216' is-struct='yes' id='c797a247'>
+<class-decl name='fy_config' size-in-bits='1280' is-struct='yes' id='c797a247'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce'/>
 </data-member>
@@ -626,30 +634,33 @@
 <data-member layout-offset-in-bits='1160'>
 <var-decl name='deterministic' type-id='c894953d'/>
 </data-member>
+<data-member layout-offset-in-bits='1216'>
+<var-decl name='package_path' type-id='80f4b756'/>
+</data-member>
 </class-decl>
-<class-decl name='fy_conv_options' size-in-bits='3520' is-struct='yes' id='3b30eb56'>
+<class-decl name='fy_conv_options' size-in-bits='3584' is-struct='yes' id='3b30eb56'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce'/>
 </data-member>
 <data-member layout-offset-in-bits='64'>
-<var-decl name='bias' type-id='493d48a7'/>
+<var-decl name='bias' type-id='935884ce'/>
 </data-member>
-<data-member layout-offset-in-bits='128'>
+<data-member layout-offset-in-bits='192'>
 <var-decl name='stride' type-id='85508201'/>
 </data-member>
-<data-member layout-offset-in-bits='1216'>
+<data-member layout-offset-in-bits='1280'>
 <var-decl name='padding' type-id='85508201'/>
 </data-member>
-<data-member layout-offset-in-bits='2304'>
+<data-member layout-offset-in-bits='2368'>
 <var-decl name='dilation' type-id='85508201'/>
 </data-member>
-<data-member layout-offset-in-bits='3392'>
+<data-member layout-offset-in-bits='3456'>
 <var-decl name='groups' type-id='9da381c4'/>
 </data-member>
-<data-member layout-offset-in-bits='3456'>
+<data-member layout-offset-in-bits='3520'>
 <var-decl name='same_padding' type-id='c894953d'/>
 </data-member>
-<data-member layout-offset-in-bits='3464'>
+<data-member layout-offset-in-bits='3528'>
 <var-decl name='low_memory' type-id='c894953d'/>
 </data-member>
 </class-decl>
@@ -738,15 +749,15 @@
 <var-decl name='note' type-id='80f4b756'/>
 </data-member>
 </class-decl>
-<class-decl name='fy_diff_options' size-in-bits='192' is-struct='yes' id='cfde0d7b'>
+<class-decl name='fy_diff_options' size-in-bits='320' is-struct='yes' id='cfde0d7b'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce'/>
 </data-member>
 <data-member layout-offset-in-bits='64'>
-<var-decl name='prepend' type-id='493d48a7'/>
+<var-decl name='prepend' type-id='935884ce'/>
 </data-member>
-<data-member layout-offset-in-bits='128'>
-<var-decl name='append' type-id='493d48a7'/>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='append' type-id='935884ce'/>
 </data-member>
 </class-decl>
 <class-decl name='fy_dims' size-in-bits='1088' is-struct='yes' id='563ba1fe'>
@@ -946,6 +957,14 @@
 <var-decl name='read_only' type-id='c894953d'/>
 </data-member>
 </class-decl>
+<class-decl name='fy_optional' size-in-bits='128' is-struct='yes' id='66914079'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='given' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='tensor' type-id='493d48a7'/>
+</data-member>
+</class-decl>
 <class-decl name='fy_parallel_map_options' size-in-bits='448' is-struct='yes' id='3ed6bd46'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce'/>
@@ -997,12 +1016,12 @@
 <var-decl name='exclude_padding' type-id='c894953d'/>
 </data-member>
 </class-decl>
-<class-decl name='fy_rank_options' size-in-bits='128' is-struct='yes' id='06f6e836'>
+<class-decl name='fy_rank_options' size-in-bits='192' is-struct='yes' id='06f6e836'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce'/>
 </data-member>
 <data-member layout-offset-in-bits='64'>
-<var-decl name='relative_tolerance' type-id='493d48a7'/>
+<var-decl name='relative_tolerance' type-id='935884ce'/>
 </data-member>
 </class-decl>
 <class-decl name='fy_reduction' size-in-bits='320' is-struct='yes' id='43c43392'>
@@ -1050,14 +1069,14 @@
 <var-decl name='serial' type-id='9c313c2d'/>
 </data-member>
 </class-decl>
-<class-decl name='fy_searchsorted_options' size-in-bits='192' is-struct='yes' id='8846fa71'>
+<class-decl name='fy_searchsorted_options' size-in-bits='256' is-struct='yes' id='8846fa71'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce'/>
 </data-member>
 <data-member layout-offset-in-bits='64'>
-<var-decl name='sorter' type-id='493d48a7'/>
+<var-decl name='sorter' type-id='935884ce'/>
 </data-member>
-<data-member layout-offset-in-bits='128'>
+<data-member layout-offset-in-bits='192'>
 <var-decl name='right' type-id='c894953d'/>
 </data-member>
 </class-decl>
@@ -1120,6 +1139,7 @@
 <typedef-decl name='fy_grid_order' type-id='6d34b7c9' id='3955662d'/>
 <typedef-decl name='fy_index_mode' type-id='cf5bb07c' id='13954bf0'/>
 <typedef-decl name='fy_integer_limits' type-id='b048f92a' id='96d1dc15'/>
+<typedef-decl name='fy_interrupt_check' type-id='0bec2760' id='7b86602a'/>
 <typedef-decl name='fy_kernel' type-id='c6368a58' id='f2b74da7'/>
 <typedef-decl name='fy_kernel_options' type-id='01a98ce5' id='942ea836'/>
 <typedef-decl name='fy_kernel_shape' type-id='3404fad9' id='2f8f85dd'/>
@@ -1133,6 +1153,7 @@
 <typedef-decl name='fy_native_api' type-id='227f838a' id='e545a2e6'/>
 <typedef-decl name='fy_native_device' type-id='6ef60f85' id='927588e4'/>
 <typedef-decl name='fy_native_memory' type-id='ec7118c8' id='de9225ed'/>
+<typedef-decl name='fy_optional' type-id='66914079' id='935884ce'/>
 <typedef-decl name='fy_pad_mode' type-id='eced1e2f' id='f13e5913'/>
 <typedef-decl name='fy_parallel_function' type-id='d306aa3a' id='a275c846'/>
 <typedef-decl name='fy_parallel_map_options' type-id='3ed6bd46' id='cf70ac61'/>
@@ -1167,6 +1188,7 @@
 <pointer-type-def type-id='486dd60e' size-in-bits='64' id='98d55a48'/>
 <pointer-type-def type-id='30ed7122' size-in-bits='64' id='2390dc74'/>
 <pointer-type-def type-id='83271b8f' size-in-bits='64' id='3c1c2b7b'/>
+<pointer-type-def type-id='9b3b543e' size-in-bits='64' id='0bec2760'/>
 <pointer-type-def type-id='a84c031d' size-in-bits='64' id='26a90f95'/>
 <qualified-type-def type-id='a84c031d' const='yes' id='9b45d938'/>
 <pointer-type-def type-id='9b45d938' size-in-bits='64' id='80f4b756'/>
@@ -1243,6 +1265,7 @@
 <pointer-type-def type-id='8c60dfdb' size-in-bits='64' id='9723a1ef'/>
 <pointer-type-def type-id='17c69b04' size-in-bits='64' id='4ef12566'/>
 <pointer-type-def type-id='41bef299' size-in-bits='64' id='68eb261d'/>
+<pointer-type-def type-id='f04913ad' size-in-bits='64' id='96ab72a1'/>
 <pointer-type-def type-id='aff43c50' size-in-bits='64' id='57d64ab3'/>
 <pointer-type-def type-id='b129606a' size-in-bits='64' id='5f2de5ac'/>
 <pointer-type-def type-id='b5790f1b' size-in-bits='64' id='5a72d1bf'/>
@@ -1287,6 +1310,7 @@
 <pointer-type-def type-id='e545a2e6' size-in-bits='64' id='207828c5'/>
 <pointer-type-def type-id='927588e4' size-in-bits='64' id='503a43f5'/>
 <pointer-type-def type-id='de9225ed' size-in-bits='64' id='8341380e'/>
+<pointer-type-def type-id='935884ce' size-in-bits='64' id='6bfeae41'/>
 <pointer-type-def type-id='f13e5913' size-in-bits='64' id='e9a9b9fe'/>
 <pointer-type-def type-id='cf70ac61' size-in-bits='64' id='0f9e21ec'/>
 <pointer-type-def type-id='05045683' size-in-bits='64' id='2f3d13d6'/>
@@ -1351,6 +1375,7 @@
 <pointer-type-def type-id='32c774ed' size-in-bits='64' id='6577fd57'/>
 <pointer-type-def type-id='93c1f0f4' size-in-bits='64' id='92d434ae'/>
 <pointer-type-def type-id='140f66e9' size-in-bits='64' id='537bd81d'/>
+<pointer-type-def type-id='5851d978' size-in-bits='64' id='09ee4332'/>
 <pointer-type-def type-id='1434619e' size-in-bits='64' id='e50555c0'/>
 <pointer-type-def type-id='af2b11c9' size-in-bits='64' id='6b6cc0bd'/>
 <pointer-type-def type-id='174db0a8' size-in-bits='64' id='114ce48a'/>
@@ -1363,6 +1388,7 @@
 <pointer-type-def type-id='fcd961d7' size-in-bits='64' id='d40457eb'/>
 <pointer-type-def type-id='8de267a6' size-in-bits='64' id='f4248d88'/>
 <pointer-type-def type-id='5535b59f' size-in-bits='64' id='bd7eb4d3'/>
+<pointer-type-def type-id='c5ca5091' size-in-bits='64' id='e5598f45'/>
 <pointer-type-def type-id='a636a94c' size-in-bits='64' id='1cfda13e'/>
 <pointer-type-def type-id='21c4759c' size-in-bits='64' id='9cb75c6e'/>
 <pointer-type-def type-id='8eca718a' size-in-bits='64' id='8203642c'/>
@@ -1381,6 +1407,7 @@
 <pointer-type-def type-id='32e6f175' size-in-bits='64' id='59379fa9'/>
 <pointer-type-def type-id='f138cb32' size-in-bits='64' id='2b7131f9'/>
 <pointer-type-def type-id='d43d4fab' size-in-bits='64' id='6bc0ed96'/>
+<pointer-type-def type-id='276427e1' size-in-bits='64' id='1db260e5'/>
 <pointer-type-def type-id='a97ab237' size-in-bits='64' id='76fb9053'/>
 <pointer-type-def type-id='95e97e5e' size-in-bits='64' id='7292109c'/>
 <pointer-type-def type-id='9da381c4' size-in-bits='64' id='cb785ebf'/>
@@ -1393,6 +1420,7 @@
 <pointer-type-def type-id='782a0b9d' size-in-bits='64' id='4af53981'/>
 <pointer-type-def type-id='f7eb5748' size-in-bits='64' id='3c0ed3a2'/>
 <pointer-type-def type-id='b3fd509b' size-in-bits='64' id='e65cfcb7'/>
+<pointer-type-def type-id='1d2ef02a' size-in-bits='64' id='1dc0dacc'/>
 <pointer-type-def type-id='18f5d30a' size-in-bits='64' id='4197b8b4'/>
 <pointer-type-def type-id='81840b03' size-in-bits='64' id='fa5ea89f'/>
 <pointer-type-def type-id='51619440' size-in-bits='64' id='4c11ed72'/>
@@ -1473,6 +1501,7 @@
 <pointer-type-def type-id='3a5bfb76' size-in-bits='64' id='ef979ae0'/>
 <pointer-type-def type-id='b21a6a67' size-in-bits='64' id='522b11db'/>
 <pointer-type-def type-id='c0e510b9' size-in-bits='64' id='71bbbf2d'/>
+<pointer-type-def type-id='c9756ce9' size-in-bits='64' id='88e5389d'/>
 <pointer-type-def type-id='783f55af' size-in-bits='64' id='bf6e9453'/>
 <pointer-type-def type-id='c5c76c9c' size-in-bits='64' id='b7f9d8e6'/>
 <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
@@ -1497,6 +1526,7 @@
 <var-decl name='to_fy_any' type-id='74f8cfa6' elf-symbol-id='to_fy_any'/>
 <var-decl name='to_fy_arange' type-id='869c61d3' elf-symbol-id='to_fy_arange'/>
 <var-decl name='to_fy_arange_int' type-id='bd7eb4d3' elf-symbol-id='to_fy_arange_int'/>
+<var-decl name='to_fy_arange_uint' type-id='e5598f45' elf-symbol-id='to_fy_arange_uint'/>
 <var-decl name='to_fy_argmax' type-id='74f8cfa6' elf-symbol-id='to_fy_argmax'/>
 <var-decl name='to_fy_argmin' type-id='74f8cfa6' elf-symbol-id='to_fy_argmin'/>
 <var-decl name='to_fy_argsort' type-id='0cf2dfb2' elf-symbol-id='to_fy_argsort'/>
@@ -1547,6 +1577,7 @@
 <var-decl name='to_fy_csr_from_arrays' type-id='68eb261d' elf-symbol-id='to_fy_csr_from_arrays'/>
 <var-decl name='to_fy_csr_from_coo' type-id='68eb261d' elf-symbol-id='to_fy_csr_from_coo'/>
 <var-decl name='to_fy_csr_from_dense' type-id='4ef12566' elf-symbol-id='to_fy_csr_from_dense'/>
+<var-decl name='to_fy_csr_load' type-id='96ab72a1' elf-symbol-id='to_fy_csr_load'/>
 <var-decl name='to_fy_csr_matmul' type-id='37474074' elf-symbol-id='to_fy_csr_matmul'/>
 <var-decl name='to_fy_csr_nbytes' type-id='646763f6' elf-symbol-id='to_fy_csr_nbytes'/>
 <var-decl name='to_fy_csr_retain' type-id='e60ccf51' elf-symbol-id='to_fy_csr_retain'/>
@@ -1590,6 +1621,7 @@
 <var-decl name='to_fy_eigh' type-id='1b70636f' elf-symbol-id='to_fy_eigh'/>
 <var-decl name='to_fy_eigvals' type-id='0bb0cfbf' elf-symbol-id='to_fy_eigvals'/>
 <var-decl name='to_fy_eigvalsh' type-id='0bb0cfbf' elf-symbol-id='to_fy_eigvalsh'/>
+<var-decl name='to_fy_element' type-id='09ee4332' elf-symbol-id='to_fy_element'/>
 <var-decl name='to_fy_elementwise_kernel' type-id='8fa47aaf' elf-symbol-id='to_fy_elementwise_kernel'/>
 <var-decl name='to_fy_empty' type-id='238478cd' elf-symbol-id='to_fy_empty'/>
 <var-decl name='to_fy_empty_like' type-id='0bb0cfbf' elf-symbol-id='to_fy_empty_like'/>
@@ -1597,6 +1629,7 @@
 <var-decl name='to_fy_erf' type-id='0bb0cfbf' elf-symbol-id='to_fy_erf'/>
 <var-decl name='to_fy_error_clear' type-id='953b12f8' elf-symbol-id='to_fy_error_clear'/>
 <var-decl name='to_fy_error_code' type-id='fa5ea89f' elf-symbol-id='to_fy_error_code'/>
+<var-decl name='to_fy_error_errno' type-id='1db260e5' elf-symbol-id='to_fy_error_errno'/>
 <var-decl name='to_fy_error_message' type-id='e5f872ed' elf-symbol-id='to_fy_error_message'/>
 <var-decl name='to_fy_error_set' type-id='9119c45d' elf-symbol-id='to_fy_error_set'/>
 <var-decl name='to_fy_eval' type-id='611c3d93' elf-symbol-id='to_fy_eval'/>
@@ -1636,6 +1669,7 @@
 <var-decl name='to_fy_generator_global' type-id='5b25b1fb' elf-symbol-id='to_fy_generator_global'/>
 <var-decl name='to_fy_generator_new' type-id='2ef1d23d' elf-symbol-id='to_fy_generator_new'/>
 <var-decl name='to_fy_generator_set_state' type-id='089638d0' elf-symbol-id='to_fy_generator_set_state'/>
+<var-decl name='to_fy_given' type-id='1dc0dacc' elf-symbol-id='to_fy_given'/>
 <var-decl name='to_fy_greater' type-id='849ad095' elf-symbol-id='to_fy_greater'/>
 <var-decl name='to_fy_greater_equal' type-id='849ad095' elf-symbol-id='to_fy_greater_equal'/>
 <var-decl name='to_fy_hfft' type-id='537bd81d' elf-symbol-id='to_fy_hfft'/>
@@ -1773,6 +1807,7 @@
 <var-decl name='to_fy_set_default_float' type-id='2cc5d57e' elf-symbol-id='to_fy_set_default_float'/>
 <var-decl name='to_fy_set_deterministic' type-id='eddee094' elf-symbol-id='to_fy_set_deterministic'/>
 <var-decl name='to_fy_set_force_cpu' type-id='eddee094' elf-symbol-id='to_fy_set_force_cpu'/>
+<var-decl name='to_fy_set_interrupt_check' type-id='88e5389d' elf-symbol-id='to_fy_set_interrupt_check'/>
 <var-decl name='to_fy_set_log_callback' type-id='99ffdc01' elf-symbol-id='to_fy_set_log_callback'/>
 <var-decl name='to_fy_shape' type-id='1ed3ecb3' elf-symbol-id='to_fy_shape'/>
 <var-decl name='to_fy_shutdown' type-id='fa5ea89f' elf-symbol-id='to_fy_shutdown'/>
@@ -1899,6 +1934,7 @@
 <var-decl name='type_fy_diff_options' type-id='2955f48b' elf-symbol-id='type_fy_diff_options'/>
 <var-decl name='type_fy_searchsorted_options' type-id='d8ef1119' elf-symbol-id='type_fy_searchsorted_options'/>
 <var-decl name='type_fy_scope' type-id='9b05335b' elf-symbol-id='type_fy_scope'/>
+<var-decl name='type_fy_optional' type-id='6bfeae41' elf-symbol-id='type_fy_optional'/>
 <var-decl name='type_fy_log_level' type-id='cb6bfaee' elf-symbol-id='type_fy_log_level'/>
 <function-type size-in-bits='64' id='20f75b52'>
 <parameter type-id='493d48a7'/>
@@ -1927,6 +1963,10 @@
 <parameter type-id='f0981eec'/>
 <return type-id='c894953d'/>
 </function-type>
+<function-type size-in-bits='64' id='9b3b543e'>
+<parameter type-id='eaa32e2f'/>
+<return type-id='c894953d'/>
+</function-type>
 <function-type size-in-bits='64' id='b57738c9'>
 <return type-id='85508201'/>
 </function-type>
@@ -1946,6 +1986,10 @@
 <parameter type-id='b59d7dce'/>
 <parameter type-id='505bed1a'/>
 <return type-id='85508201'/>
+</function-type>
+<function-type size-in-bits='64' id='1d2ef02a'>
+<parameter type-id='493d48a7'/>
+<return type-id='935884ce'/>
 </function-type>
 <function-type size-in-bits='64' id='18f5d30a'>
 <return type-id='a20437ca'/>
@@ -2365,6 +2409,11 @@
 <parameter type-id='85508201'/>
 <return type-id='f5411b93'/>
 </function-type>
+<function-type size-in-bits='64' id='f04913ad'>
+<parameter type-id='57d64ab3'/>
+<parameter type-id='80f4b756'/>
+<return type-id='f5411b93'/>
+</function-type>
 <function-type size-in-bits='64' id='b129606a'>
 <return type-id='57d64ab3'/>
 </function-type>
@@ -2722,6 +2771,12 @@
 <parameter type-id='9da381c4'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
+<function-type size-in-bits='64' id='5851d978'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='505bed1a'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
 <function-type size-in-bits='64' id='1434619e'>
 <parameter type-id='a0eb0f08'/>
 <return type-id='0ba9ffb2'/>
@@ -2815,6 +2870,14 @@
 <parameter type-id='9da381c4'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
+<function-type size-in-bits='64' id='c5ca5091'>
+<parameter type-id='57d64ab3'/>
+<parameter type-id='d344c91e'/>
+<parameter type-id='9c313c2d'/>
+<parameter type-id='9c313c2d'/>
+<parameter type-id='9da381c4'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
 <function-type size-in-bits='64' id='a636a94c'>
 <parameter type-id='9bc87150'/>
 <parameter type-id='57d64ab3'/>
@@ -2872,6 +2935,9 @@
 <parameter type-id='57d64ab3'/>
 <return type-id='4aa95d70'/>
 </function-type>
+<function-type size-in-bits='64' id='276427e1'>
+<return type-id='95e97e5e'/>
+</function-type>
 <function-type size-in-bits='64' id='e1e0fe4c'>
 <parameter type-id='15bf7ae0'/>
 <return type-id='9da381c4'/>
@@ -2917,6 +2983,11 @@
 <return type-id='9c313c2d'/>
 </function-type>
 <function-type size-in-bits='64' id='ee076206'>
+<return type-id='48b5725f'/>
+</function-type>
+<function-type size-in-bits='64' id='c9756ce9'>
+<parameter type-id='7b86602a'/>
+<parameter type-id='eaa32e2f'/>
 <return type-id='48b5725f'/>
 </function-type>
 <function-type size-in-bits='64' id='9f0eb6d2'>
