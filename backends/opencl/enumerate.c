@@ -286,11 +286,9 @@ static void describe_quirks(const survey *device) {
     /* PoCL's clang prints "1 error generated" unless it gets an option that PoCL does not know.
      * PoCL checks words between spaces and clang gets words between any blanks, hence the tab. */
     bool quiet = identity->family == FYI_FAMILY_POCL;
-    bool joins = identity->is_cpu && strncmp(identity->platform, "Intel", 5) == 0 &&
-                 capabilities->gpu_shaped;
+    bool intel_cpu = identity->is_cpu && strncmp(identity->platform, "Intel", 5) == 0;
     snprintf(state->build_options, sizeof state->build_options, "-cl-std=CL1.2 -w%s%s%s%s%s",
-             joins ? " -DFY_JOINS_SINE_AND_COSINE=1" : "",
-             has_slow_fma(device) ? " -DFY_SLOW_FMA=1" : "",
+             intel_cpu ? " -DFY_INTEL_CPU=1" : "", has_slow_fma(device) ? " -DFY_SLOW_FMA=1" : "",
              exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
              beyond_4_gb ? " -cl-intel-greater-than-4GB-buffer-required" : "",
              quiet ? " -DFY_QUIET=1\t-fno-caret-diagnostics" : "");

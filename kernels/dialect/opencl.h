@@ -90,7 +90,7 @@ FY_FUNCTION uint fy_launched_axis(uint axis) {
 
 /* Intel's CPU runtime joins a sine and a cosine of one angle into a call that rounds otherwise, so
  * fusion would change their results. */
-#ifdef FY_JOINS_SINE_AND_COSINE
+#if defined(FY_INTEL_CPU) && FY_GPU_SHAPED
 #define cos(angle) cos(fabs(angle))
 #endif
 

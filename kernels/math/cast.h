@@ -6,6 +6,7 @@
 #undef FY_FROM_COMPLEX
 #undef FY_HIGHEST
 #undef FY_LOWEST
+#undef FY_TRUNCATE
 
 #if FY_IS_BOOL
 #define FY_FROM_INTEGER(a) (T)((a) != 0)
@@ -33,11 +34,17 @@
 #else
 #define FY_HIGHEST ((T)((U)-1 >> FY_IS_SIGNED))
 #define FY_LOWEST ((T)~FY_HIGHEST)
+/* The compiler of Intel's CPU runtime crashes on a loop that casts a float to 64 bits and back. */
+#if defined(FY_INTEL_CPU) && FY_BITS == 64
+#define FY_TRUNCATE(a) (FY_IS_SIGNED ? (T)convert_long(a) : (T)convert_ulong(a))
+#else
+#define FY_TRUNCATE(a) (T)(a)
+#endif
 /* The highest value plus 1 is a power of two, which every float type holds exactly. */
-#define FY_SATURATE(a, Real)                            \
-    ((a) >= 2 * (Real)(FY_HIGHEST / 2 + 1) ? FY_HIGHEST \
-     : (a) > (Real)FY_LOWEST               ? (T)(a)     \
-     : (a) == (a)                          ? FY_LOWEST  \
+#define FY_SATURATE(a, Real)                                \
+    ((a) >= 2 * (Real)(FY_HIGHEST / 2 + 1) ? FY_HIGHEST     \
+     : (a) > (Real)FY_LOWEST               ? FY_TRUNCATE(a) \
+     : (a) == (a)                          ? FY_LOWEST      \
                                            : (T)0)
 #define FY_FROM_INTEGER(a) (T)(a)
 #define FY_FROM_F32(a) FY_SATURATE(a, float)
