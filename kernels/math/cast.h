@@ -21,10 +21,10 @@
 #else
 #define FY_FROM_COMPLEX(a, part) FY_NAME(part)((a).real)
 #if FY_IS_HALF
-#define FY_FROM_INTEGER(a)                                           \
-    FY_NARROW(sizeof(a) < 4 ? (float)(a)                             \
-              : (a) > 0     ? fy_round_integer_to_odd((uint64_t)(a)) \
-                            : 0 - fy_round_integer_to_odd(0 - (uint64_t)(a)))
+#define FY_FROM_INTEGER(a)                                                      \
+    FY_NARROW(sizeof(a) < 4            ? (float)(a)                             \
+              : ((a) > 0) | ((a) == 0) ? fy_round_integer_to_odd((uint64_t)(a)) \
+                                       : -fy_round_integer_to_odd(0 - (uint64_t)(a)))
 #define FY_FROM_F32(a) FY_NARROW(a)
 #define FY_FROM_F64(a) FY_NARROW(fy_round_to_odd(a))
 #elif FY_IS_REAL
