@@ -70,6 +70,11 @@ macro(ferry_add_instruction_set name vector_bytes flags)
         target_compile_options(ferry_${name} PRIVATE ${flags} -fno-math-errno -fno-trapping-math
             $<$<C_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>
             $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed>)
+        # Nothing unwinds through the loops, and their thousands of tables would add 3% to the
+        # library. A build with -g still has them for a debugger.
+        if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+            target_compile_options(ferry_${name} PRIVATE -fno-asynchronous-unwind-tables)
+        endif()
     endif()
 endmacro()
 
