@@ -366,6 +366,11 @@ static bool takes_wide_groups(void) {
 
 /* Branches like these make PoCL repeat a work-item where a group is 1 along axis 0. */
 static void runs_each_work_item_of_a_narrow_group_once(void **state) {
+    /* A stand-in plays a sound driver, so the PoCL behind it must not make the faulty loops. */
+    if (getenv("FERRY_TEST_ICD") && !test_is_child()) {
+        test_rerun(__func__, WORDS("POCL_WORK_GROUP_METHOD=repl"));
+        return;
+    }
     fy_kernel *count =
         raw("int mode, int *x", "int64_t at = fy_global_id(1) * 2 + fy_global_id(0);\n"
                                 "x[at] += 1 + fy_local_id(1);\n"
