@@ -1,6 +1,7 @@
 /* The OpenCL backend's table, its contexts and its queues. */
 #include "opencl/opencl.h"
 
+#include "platform/exit.h"
 #include "platform/signals.h"
 
 #include <stdlib.h>
@@ -105,19 +106,9 @@ static void drain(void) {
             fyi_cl.Finish(fyi_cl_state(device)->queue);
 }
 
-/* Windows ends PoCL's threads before any library's destructors, so waiting there would hang. */
-static void register_drain(void) {
-#ifdef _WIN32
-    (void)drain;
-#else
-    atexit(drain);
-#endif
-}
-
 void fyi_cl_drain_at_exit(fy_device *device) {
-    static fyi_once once = FYI_ONCE_INIT;
     if (device->identity.family == FYI_FAMILY_POCL)
-        fyi_call_once(&once, register_drain);
+        fyi_at_exit_first(drain);
 }
 
 const fyi_backend fyi_opencl_backend = {

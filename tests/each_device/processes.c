@@ -163,7 +163,9 @@ static void after_a_fork_cpu_works_and_a_driver_says_why_not(void **state) {
 static void exit_is_clean_with_live_tensors_and_queued_work(void **state) {
     test_needs_speed();
     if (!test_is_child()) {
-        assert_string_equal(test_rerun(__func__, NULL).errors, "");
+        /* With nothing cached, PoCL is still compiling at the exit. */
+        const char *cache = test_text("POCL_CACHE_DIR=%s", test_path("pocl"));
+        assert_string_equal(test_rerun(__func__, WORDS(cache)).errors, "");
         return;
     }
     fy_free(stored_ones(test_device(), 1000));
