@@ -1,6 +1,7 @@
 #include "platform/exit.h"
 
 #include <stdatomic.h>
+#include <stdint.h>
 #include <stdlib.h>
 
 #if defined(_WIN32)
@@ -52,7 +53,7 @@ void fyi_at_exit_first(void (*handler)(void)) {
         atexit(finalize);
     }
     if (!seen && syscall(SYS_gettid) == getpid())
-        __cxa_thread_atexit_impl(__cxa_finalize, &the_handler, (void *)__cxa_finalize);
+        __cxa_thread_atexit_impl(__cxa_finalize, &the_handler, (void *)(uintptr_t)__cxa_finalize);
     seen = 1;
 }
 
