@@ -11,6 +11,14 @@ import pytest
 ENDLESS = 2**62 - 1  # 122 products
 
 
+@pytest.fixture(autouse=True)
+def ctrl_c_raises():
+    """A background job starts with SIGINT ignored, and Python then installs no handler."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, previous)
+
+
 @contextlib.contextmanager
 def ctrl_c_after_a_launch(device):
     launches, ended = device.counters.launches, threading.Event()
@@ -68,10 +76,7 @@ def test_handlers_run_within_the_call_and_may_use_ferry():
     def give_up(number, frame):
         raise TimeoutError
 
-    previous = signal.signal(signal.SIGINT, carry_on)
-    try:
-        with pytest.raises(TimeoutError), ctrl_c_after_a_launch(cpu):
-            ferry.linalg.matrix_power(x, ENDLESS)
-    finally:
-        signal.signal(signal.SIGINT, previous)
+    signal.signal(signal.SIGINT, carry_on)
+    with pytest.raises(TimeoutError), ctrl_c_after_a_launch(cpu):
+        ferry.linalg.matrix_power(x, ENDLESS)
     assert cpu.counters.launches - launches < 100 * each and kept[0].tolist() == [2, 1]
