@@ -1,8 +1,8 @@
 /* Copies boxes of elements between a tensor, in its stored type, and a CPU's scratch memory. */
 #include "conv/arguments.h"
-#include "gemm/arguments.h"
+#include "matmul/arguments.h"
 
-#include "gemm/registers.h"
+#include "matmul/registers.h"
 
 #ifndef FY_CONV_BOX_H
 #define FY_CONV_BOX_H

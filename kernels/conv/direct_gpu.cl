@@ -2,7 +2,7 @@
  * outputs and read their windows where they lie. The launcher defines CONV_OPERATION, and
  * CONV_FILTERS, the number of filters that share each read of the input. */
 #include "conv/window.h"
-#include "gemm/task.h"
+#include "matmul/task.h"
 
 typedef struct {
     int64_t image;

@@ -4,7 +4,7 @@
  * between two rows are computed too, and dropped when the sums are stored. */
 /* host types: f32 f64 */
 #include "conv/tile.h"
-#include "gemm/task.h"
+#include "matmul/task.h"
 
 #ifndef FY_CONV_PATCH_CL
 #define FY_CONV_PATCH_CL

@@ -3,7 +3,7 @@
 #ifndef FY_LINALG_ARGUMENTS_H
 #define FY_LINALG_ARGUMENTS_H
 
-#include "gemm/arguments.h"
+#include "matmul/arguments.h"
 
 /* The most columns in a panel, and the most rows in a triangle, that one launch takes. */
 #define LINALG_BLOCK 32

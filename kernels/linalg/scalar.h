@@ -1,7 +1,7 @@
 /* Arithmetic that is the same for real and complex elements. */
 #include "linalg/tasks.h"
 
-#include "gemm/task.h"
+#include "matmul/task.h"
 
 #undef REAL_PART
 #undef IMAGINARY_PART

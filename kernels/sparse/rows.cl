@@ -7,7 +7,7 @@
 /* host types: i64 f32 f64 c64 c128 */
 #include "sparse/arguments.h"
 
-#include "gemm/compiler.h"
+#include "compiler.h"
 #include "sparse/indices.h"
 
 #define ROWS_OPERANDS FY_NAME(rows_operands)

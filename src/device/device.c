@@ -1,10 +1,10 @@
 #include "device/device.h"
 
 #include "base/dtype.h"
+#include "device/pool.h"
 #include "device/queue.h"
 #include "device/watchdog.h"
 #include "kernel/cache.h"
-#include "memory/pool.h"
 #include "platform/float_mode.h"
 #include "tensor/handle.h"
 #include "trace/log.h"

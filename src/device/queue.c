@@ -1,8 +1,8 @@
 #include "device/queue.h"
 
 #include "device/interrupt.h"
+#include "device/pool.h"
 #include "device/watchdog.h"
-#include "memory/pool.h"
 #include "platform/float_mode.h"
 #include "trace/log.h"
 #include "trace/trace.h"

@@ -1,8 +1,8 @@
 #include "fusion/build.h"
 
+#include "device/pool.h"
 #include "fusion/evaluate.h"
 #include "fusion/walk.h"
-#include "memory/pool.h"
 
 /* An expression is cut when it passes this many nodes. */
 #define MAX_NODES 160

@@ -1,8 +1,8 @@
 #include "fusion/graph.h"
 
 #include "device/interrupt.h"
+#include "device/pool.h"
 #include "device/queue.h"
-#include "memory/pool.h"
 #include "trace/log.h"
 
 #include <stdlib.h>

@@ -9,7 +9,7 @@
 #define FYI_MAX_KERNEL_ADDRESSES 8
 
 typedef struct fyi_kernel_call {
-    const char *file;    /* such as "random.cl" */
+    const char *file;    /* such as "random/draw.cl" */
     const char *entry;   /* the name in FY_ENTRY */
     fy_dtype dtype;      /* the file's T */
     const char *defines; /* optional lines before the file, which the host does not see */

@@ -42,7 +42,7 @@ struct fy_kernel {
     fyi_user_type result; /* of a reduction */
     bool uses_i;          /* besides as the subscript of an element */
     bool has_loop;
-    bool divides;  /* its text needs user_division.h */
+    bool divides;  /* its text needs user/division.h */
     fyi_text body; /* or the map; rewritten, line for line */
     fyi_text preamble;
     fyi_text combine;

@@ -1,4 +1,4 @@
-/* Rewrites each `/` and `%` of a user's text that could trap into a macro of user_division.h. A
+/* Rewrites each `/` and `%` of a user's text that could trap into a macro of user/division.h. A
  * processor traps on an integer divisor of 0, and a driver's signal handler is not ours to keep.
  *
  * Operands are bracketed before the compiler expands the user's macros. Where that would change

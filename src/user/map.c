@@ -1,7 +1,7 @@
 /* Elementwise and reduction kernels, which run as jobs and so share the fused kernels' walks over
  * memory and their order of reduction. */
 #include "fusion/walk.h"
-#include "ops/reduce.h"
+#include "ops/basic/reduce.h"
 #include "user/call.h"
 
 #include <inttypes.h>

@@ -38,9 +38,9 @@ static void replace_math(fyi_text *source) {
 }
 
 static void write_preamble(fyi_text *source, const fyi_call *call) {
-    fyi_source_include(source, "user.h");
+    fyi_source_include(source, "user/prelude.h");
     if (call->kernel->divides)
-        fyi_source_include(source, "user_division.h");
+        fyi_source_include(source, "user/division.h");
     replace_math(source);
     for (size_t i = 0; i < FYI_COUNT(call->generics); i++)
         if (call->generics[i])

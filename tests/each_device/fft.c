@@ -1,7 +1,7 @@
 /* Fourier transforms, against the defining sums in long double. */
 #include "support/support.h"
 
-#include "fft/plans.h"
+#include "ops/fft/plans.h"
 
 #define TURN 6.283185307179586476925286766559L
 /* Where every element would take more products than this, only some are checked. */

@@ -2,9 +2,9 @@
 #include "support/support.h"
 
 #include "embedding/faults.h"
-#include "fft/lines.h"
-#include "fft/plans.h"
 #include "opencl/api.h"
+#include "ops/fft/lines.h"
+#include "ops/fft/plans.h"
 
 #include <locale.h>
 

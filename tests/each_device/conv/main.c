@@ -1,8 +1,8 @@
 /* Convolution and pooling, against their definitions. */
 #include "model.h"
 
-#include "conv/algorithms.h"
-#include "conv/shapes.h"
+#include "ops/conv/algorithms.h"
+#include "ops/conv/shapes.h"
 
 #define OPTIONS(...) (&(fy_conv_options){sizeof(fy_conv_options), __VA_ARGS__})
 #define POOL(...) (&(fy_pool_options){sizeof(fy_pool_options), __VA_ARGS__})

@@ -1,7 +1,7 @@
 /* Matrix products: each kernel and library, views, and bad input. */
 #include "model.h"
 
-#include "ops/matmul.h"
+#include "ops/matmul/matmul.h"
 #include "tensor/tensor.h"
 
 #include <unistd.h>

@@ -1,0 +1,226 @@
+#include "ops/basic/elementwise.h"
+
+#include "fusion/build.h"
+#include "ops/basic/compare.h"
+#include "tensor/handle.h"
+
+typedef struct call {
+    fyi_operation operation;
+    const char *name;
+    const fy_tensor *const *operands;
+    int count;
+    fy_device *device;
+    fy_dtype dtype; /* that the operands are brought to */
+    fy_dtype result;
+    fy_dims shape;
+} call;
+
+static fy_status choose_types(call *c) {
+    fyi_rule rule = fyi_operations[c->operation].rule;
+    c->dtype = FY_BOOL;
+    if (rule != FYI_RULE_LOGIC)
+        FYI_TRY(fyi_common_type(c->name, (size_t)fyi_min(c->count, 2), c->operands, &c->dtype));
+    if ((rule == FYI_RULE_FLOAT || rule == FYI_RULE_PAIR) && !fyi_is_inexact(c->dtype))
+        c->dtype = fy_default_float();
+    if (!fyi_operation_expression(c->operation, c->dtype))
+        return fyi_fail(FY_ERR_TYPE, "%s: it does not take %s", c->name, fy_dtype_name(c->dtype));
+    c->result = fyi_operation_result(c->operation, c->dtype);
+    return fyi_device_check_type(c->name, c->device, c->dtype);
+}
+
+static fy_status check(call *c) {
+    c->device = fyi_common_device(c->name, (size_t)c->count, c->operands);
+    if (!c->device)
+        return fyi_last_failure();
+    FYI_TRY(choose_types(c));
+    fyi_dims_copy(&c->shape, fyi_shape_of(c->operands[0]));
+    for (int i = 1; i < c->count; i++)
+        if (fyi_shape_of(c->operands[i])->count > 0 &&
+            !fyi_dims_equal(&c->shape, fyi_shape_of(c->operands[i])))
+            FYI_TRY(
+                fyi_shape_broadcast(c->name, &c->shape, fyi_shape_of(c->operands[i]), &c->shape));
+    return fyi_check_new(c->name, c->device, &c->result, &c->shape);
+}
+
+/* The next f16 or bf16 is not the next f32, so the step is taken on the 16 bits. */
+static fy_tensor *next_half(const call *c) {
+    fy_scope scope = fy_scope_begin();
+    fy_tensor *a = fyi_convert(c->name, c->operands[0], c->device, c->dtype, &c->shape);
+    fy_tensor *b = fyi_convert(c->name, c->operands[1], c->device, c->dtype, &c->shape);
+    fy_tensor *from = fyi_reinterpret(a, FY_U16);
+    fy_tensor *to = fyi_reinterpret(b, FY_U16);
+    fy_tensor *sign = fy_int(0x8000);
+    fy_tensor *one = fy_int(1);
+    fy_tensor *away = fy_logical_and(fy_less(fy_bitwise_xor(from, to), sign), fy_greater(to, from));
+    fy_tensor *step = fy_where(away, fy_add(from, one), fy_sub(from, one));
+    fy_tensor *least = fy_bitwise_or(fy_bitwise_and(to, sign), one);
+    fy_tensor *next =
+        fyi_reinterpret(fy_where(fy_bitwise_left_shift(from, one), step, least), c->dtype);
+    fy_tensor *unordered = fy_logical_or(fy_isnan(a), fy_isnan(b));
+    return fyi_finish(scope, fy_where(unordered, fy_add(a, b), fy_where(fy_equal(a, b), b, next)));
+}
+
+/* Whether the result is one of the operands, which must then be rounded only once. */
+static bool selects(fyi_operation operation) {
+    return operation == FYI_OP_where || operation == FYI_OP_maximum ||
+           operation == FYI_OP_minimum || operation == FYI_OP_copysign;
+}
+
+/* f16 and bf16 are widened for the operation, and its result is rounded. Integers go straight to
+ * the wider type. */
+static fyi_node *build(const call *c) {
+    fyi_node *inputs[3];
+    fyi_node *node = NULL;
+    int made = 0;
+    for (; made < c->count; made++) {
+        fy_dtype dtype = made == 2 ? FY_BOOL : c->dtype;
+        if (fyi_is_half(dtype) && fyi_is_integer(fyi_dtype_of(c->operands[made])) &&
+            !selects(c->operation))
+            dtype = FY_F32;
+        fyi_node *input = fyi_node_of(c->name, c->device, c->operands[made], dtype);
+        inputs[made] = fyi_build_cast(c->device, input, fyi_compute_type(dtype));
+        if (!inputs[made])
+            break;
+    }
+    if (made == c->count)
+        node = fyi_build(c->device, FYI_APPLY, c->operation, fyi_compute_type(c->result), &c->shape,
+                         c->count, inputs);
+    for (int i = 0; i < made; i++)
+        fyi_node_release(c->device, inputs[i]);
+    return fyi_build_cast(c->device, node, c->result);
+}
+
+static bool is_weak_two(const fy_tensor *x) {
+    const fyi_number *number = FYI_NUMBER(x);
+    return fyi_is_weak(x) &&
+           (number->kind == FYI_KIND_REAL ? number->real == 2 : number->integer == 2);
+}
+
+fy_tensor *fyi_apply(fyi_operation operation, const fy_tensor *const *operands) {
+    call c;
+    c.operation = operation;
+    c.name = fyi_operations[operation].name;
+    c.operands = operands;
+    c.count = fyi_operations[operation].arity;
+    if (fyi_operations[operation].rule == FYI_RULE_TEST && c.count == 2 &&
+        fyi_is_live(operands[0]) && fyi_is_live(operands[1]) &&
+        !fyi_meet_exactly(operands[0], operands[1]))
+        return fyi_compare(operation, operands[0], operands[1]);
+    if (check(&c) != FY_OK)
+        return NULL;
+    if (fyi_shape_size(&c.shape) == 0)
+        return fyi_empty(c.name, c.device, c.result, &c.shape);
+    if (operation == FYI_OP_nextafter && fyi_is_half(c.dtype))
+        return next_half(&c);
+    if (operation == FYI_OP_pow && is_weak_two(operands[1])) {
+        c.operation = FYI_OP_square;
+        c.count = 1;
+    }
+    fyi_graph_lock(c.device);
+    bool now = false;
+    for (int i = 0; i < c.count; i++)
+        now |= fyi_is_pinned(operands[i]);
+    fy_tensor *result = fyi_tensor_of_node(c.device, build(&c), now);
+    fyi_graph_unlock(c.device);
+    return result;
+}
+
+#define DEFINE_UNARY(name)                     \
+    fy_tensor *fy_##name(const fy_tensor *x) { \
+        return fyi_apply(FYI_OP_##name, &x);   \
+    }
+#define DEFINE_BINARY(name)                                           \
+    fy_tensor *fy_##name(const fy_tensor *a, const fy_tensor *b) {    \
+        return fyi_apply(FYI_OP_##name, (const fy_tensor *[]){a, b}); \
+    }
+#define DEFINE_SELECT(name)
+#define DEFINE_VIEW(name)
+#define FY_OPERATION(name, form, rule, cost, definitions) DEFINE_##form(name)
+#include "operations.h"
+
+fy_tensor *fy_where(const fy_tensor *condition, const fy_tensor *a, const fy_tensor *b) {
+    return fyi_apply(FYI_OP_where, (const fy_tensor *[]){a, b, condition});
+}
+
+/* A weak integer that lies beyond the type on its own side bounds nothing. */
+static const fy_tensor *within_type(const fy_tensor *bound, fy_dtype dtype, fyi_relation side) {
+    if (!fyi_is_weak(bound) || !fyi_is_integer(dtype))
+        return bound;
+    fyi_number end = side == FYI_BELOW ? fyi_number_lowest(dtype) : fyi_number_highest(dtype);
+    if (fyi_number_compare(FYI_NUMBER(bound), &end) != side)
+        return bound;
+    return side == FYI_BELOW ? fy_int((int64_t)end.integer) : fy_uint(end.integer);
+}
+
+fy_tensor *fy_clip(const fy_tensor *x, const fy_tensor *low, const fy_tensor *high) {
+    const fy_tensor *operands[] = {x, low, high};
+    fy_device *device = fyi_common_device("clip", 3, operands);
+    fy_dtype dtype;
+    fy_dims shape;
+    if (!device || fyi_common_type("clip", 3, operands, &dtype) != FY_OK ||
+        fyi_shape_broadcast("clip", fyi_shape_of(x), fyi_shape_of(low), &shape) != FY_OK ||
+        fyi_shape_broadcast("clip", &shape, fyi_shape_of(high), &shape) != FY_OK)
+        return NULL;
+    if (fyi_kind_of(dtype) == FYI_KIND_COMPLEX)
+        return fyi_fail_null(FY_ERR_TYPE, "clip: it does not take %s", fy_dtype_name(dtype));
+    fy_scope scope = fy_scope_begin();
+    /* Otherwise the bounds would meet `x` one at a time, each in a type of its own. */
+    if (fyi_is_weak(x) || fyi_dtype_of(x) != dtype)
+        x = fy_to_as(x, device, dtype);
+    x = fy_maximum(x, within_type(low, dtype, FYI_BELOW));
+    return fyi_finish(scope, fy_minimum(x, within_type(high, dtype, FYI_ABOVE)));
+}
+
+fy_tensor *fyi_convert(const char *operation, const fy_tensor *x, fy_device *device, fy_dtype dtype,
+                       const fy_dims *shape) {
+    if (fyi_check_new(operation, device, &dtype, shape) != FY_OK ||
+        fyi_check_cast(operation, fyi_dtype_of(x), dtype) != FY_OK)
+        return NULL;
+    if (fyi_shape_size(shape) == 0)
+        return fyi_empty(operation, device, dtype, shape);
+    if (fyi_is_weak(x))
+        return fyi_number_check_fits(operation, FYI_NUMBER(x), dtype) == FY_OK
+                   ? fyi_constant(device, dtype, shape, fyi_number_as(FYI_NUMBER(x), dtype))
+                   : NULL;
+    fy_tensor *spread = NULL;
+    if (!fyi_dims_equal(shape, fyi_shape_of(x))) {
+        x = spread = fy_broadcast_to(x, *shape);
+        if (!spread)
+            return NULL;
+    }
+    fyi_graph_lock(device);
+    bool now = fyi_is_pinned(x);
+    fy_tensor *result = fyi_tensor_of_node(device, fyi_node_of(operation, device, x, dtype), now);
+    fyi_graph_unlock(device);
+    fy_free(spread);
+    return result;
+}
+
+fy_tensor *fy_astype(const fy_tensor *x, fy_dtype dtype) {
+    if (!fyi_present("astype", x))
+        return NULL;
+    return fyi_convert("astype", x, fy_device_of(x), dtype, fyi_shape_of(x));
+}
+
+fy_tensor *fy_copy(const fy_tensor *x) {
+    if (!fyi_present("copy", x))
+        return NULL;
+    return fyi_convert("copy", x, fy_device_of(x), fyi_dtype_of(x), fyi_shape_of(x));
+}
+
+fy_tensor *fyi_reinterpret(const fy_tensor *x, fy_dtype dtype) {
+    fy_device *device = fy_device_of(x);
+    if (!device || fyi_check_new("reinterpret", device, &dtype, fyi_shape_of(x)) != FY_OK)
+        return NULL;
+    if (fy_size(x) == 0)
+        return fyi_empty("reinterpret", device, dtype, fyi_shape_of(x));
+    fyi_graph_lock(device);
+    bool now = fyi_is_pinned(x);
+    fyi_node *input = fyi_node_of("reinterpret", device, x, fyi_dtype_of(x));
+    fyi_node *node =
+        input ? fyi_build(device, FYI_REINTERPRET, 0, dtype, fyi_shape_of(x), 1, &input) : NULL;
+    fyi_node_release(device, input);
+    fy_tensor *result = fyi_tensor_of_node(device, node, now);
+    fyi_graph_unlock(device);
+    return result;
+}

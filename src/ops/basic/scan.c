@@ -1,0 +1,118 @@
+/* Cumulative sums and products. kernels/basic/scan_arguments.h describes the method. */
+#include "kernel/kernel.h"
+#include "ops/basic/reduce.h"
+
+#include "basic/scan_arguments.h"
+
+#define CPU_GROUP_ELEMENTS 65536
+#define CPU_WHOLE_ROW 4096 /* the longest that one segment sums accurately */
+#define CPU_ROW_SEGMENT 1024
+#define COLUMN_SEGMENT 128
+#define GPU_SHORT_ROW 16 /* the longest that is left to one work-item */
+#define GPU_GROUP_SIZE 256
+#define GPU_SMALL_GROUP_SIZE 32
+
+static void cut_into_segments(scan_arguments *s, int64_t segment) {
+    s->segment = fyi_min(segment, s->length);
+    s->segments = fyi_divide_up(s->length, s->segment);
+}
+
+static void plan_for_cpu(fyi_kernel_call *call, scan_arguments *s, int64_t outer) {
+    bool rows = s->inner == 1;
+    call->file = "basic/scan_cpu.cl";
+    call->entry = rows ? "scan_rows" : "scan_columns";
+    /* The product of a later segment alone could overflow where the running one does not. */
+    bool whole = s->product || (rows && s->length <= CPU_WHOLE_ROW);
+    cut_into_segments(s, whole ? s->length : rows ? CPU_ROW_SEGMENT : COLUMN_SEGMENT);
+    s->tasks = outer * s->segments * fyi_divide_up(s->inner, SCAN_CPU_COLUMNS);
+    s->tasks_each =
+        fyi_divide_up(CPU_GROUP_ELEMENTS, s->segment * fyi_min(s->inner, SCAN_CPU_COLUMNS));
+    call->groups = fyi_divide_up(s->tasks, s->tasks_each);
+}
+
+static fy_status plan_for_gpu(fy_device *device, fyi_kernel_call *call, scan_arguments *s,
+                              int64_t outer) {
+    bool rows = s->inner == 1 && s->length > GPU_SHORT_ROW;
+    size_t element_bytes = fy_dtype_size(call->dtype);
+    int64_t each = SCAN_GPU_EACH(element_bytes);
+    call->file = "basic/scan_gpu.cl";
+    call->entry = rows ? "scan_rows" : "scan_columns";
+    call->group_size = GPU_GROUP_SIZE;
+    if (rows) {
+        /* Every device has the 16 KB of local memory that this comes to. */
+        call->group_size = s->length <= each * GPU_SMALL_GROUP_SIZE ? GPU_SMALL_GROUP_SIZE
+                           : element_bytes > 8                      ? GPU_GROUP_SIZE / 2
+                                                                    : GPU_GROUP_SIZE;
+        call->local_bytes = call->group_size * (size_t)(each + 1) * element_bytes;
+    }
+    size_t items;
+    FYI_TRY(fyi_kernel_group_size(device, call, &items));
+    cut_into_segments(s, rows ? (int64_t)items * each : COLUMN_SEGMENT);
+    s->tasks = outer * s->segments * s->inner;
+    call->groups = rows ? s->tasks : fyi_divide_up(s->tasks, (int64_t)items);
+    return FY_OK;
+}
+
+/* `in` and `out` are contiguous, and `s` has the length and the inner size of `in`. */
+static fy_status scan(const char *operation, const fy_tensor *in, fy_tensor *out,
+                      scan_arguments s) {
+    fy_device *device = fyi_device_of(in);
+    int64_t outer = fy_size(in) / (s.length * s.inner);
+    fyi_kernel_call call = {
+        .dtype = fyi_dtype_of(in) == FY_I64 ? FY_U64 : fyi_dtype_of(in),
+        FYI_ARGUMENTS(scan_arguments, &s),
+        .addresses = {fyi_address_of(in), fyi_address_of(in), fyi_address_of(out)}};
+    if (device->capabilities.gpu_shaped)
+        FYI_TRY(plan_for_gpu(device, &call, &s, outer));
+    else
+        plan_for_cpu(&call, &s, outer);
+    if (s.segments == 1)
+        return fyi_kernel_run(device, &call);
+
+    fy_dims shape = {3, {outer, s.segments, s.inner}};
+    fy_tensor *totals = fyi_empty(operation, device, fyi_dtype_of(in), &shape);
+    fy_tensor *carries = totals ? fyi_empty(operation, device, fyi_dtype_of(in), &shape) : NULL;
+    if (!carries)
+        return fyi_last_failure();
+    s.totals_only = 1;
+    call.addresses[2] = fyi_address_of(totals);
+    FYI_TRY(fyi_kernel_run(device, &call));
+    FYI_TRY(scan(operation, totals, carries,
+                 (scan_arguments){.length = s.segments, .inner = s.inner, .product = s.product}));
+    s.totals_only = 0;
+    call.addresses[1] = fyi_address_of(carries);
+    call.addresses[2] = fyi_address_of(out);
+    return fyi_kernel_run(device, &call);
+}
+
+static fy_tensor *accumulate(const char *operation, const fy_tensor *x, int axis, bool initial,
+                             bool product) {
+    if (!fyi_present(operation, x) || fyi_axis_resolve(operation, axis, fy_ndim(x), &axis) != FY_OK)
+        return NULL;
+    fy_dtype dtype = fyi_total_type(fyi_dtype_of(x));
+    fy_dims shape = *fyi_shape_of(x);
+    scan_arguments s = {
+        .length = shape.values[axis], .inner = 1, .product = product, .initial = initial};
+    if (initial && s.length == INT64_MAX)
+        return fyi_fail_null(FY_ERR_OVERFLOW, "%s: axis %d of shape %s can grow no longer",
+                             operation, axis, FYI_DIMS_TEXT(&shape));
+    shape.values[axis] += initial;
+    fy_scope scope = fy_scope_begin();
+    if (fy_size(x) == 0)
+        return fyi_finish(scope, fy_full(fyi_device_of(x), dtype, shape, fy_bool(product)));
+    for (int after = axis + 1; after < shape.count; after++)
+        s.inner *= shape.values[after];
+    fy_tensor *in = fyi_contiguous(x, fyi_compute_type(dtype));
+    fy_tensor *out = in ? fyi_empty(operation, fyi_device_of(x), fyi_dtype_of(in), &shape) : NULL;
+    if (!out || scan(operation, in, out, s) != FY_OK)
+        return fyi_finish(scope, NULL);
+    return fyi_finish(scope, fyi_dtype_of(out) == dtype ? out : fy_astype(out, dtype));
+}
+
+fy_tensor *fy_cumulative_sum(const fy_tensor *x, int axis, bool include_initial) {
+    return accumulate("cumulative_sum", x, axis, include_initial, false);
+}
+
+fy_tensor *fy_cumulative_prod(const fy_tensor *x, int axis, bool include_initial) {
+    return accumulate("cumulative_prod", x, axis, include_initial, true);
+}

@@ -1,0 +1,316 @@
+/* Picks a built-in kernel for a product, and cuts the work to suit it. How the inner axis is cut
+ * depends only on the operands, so the results do not change with the number of threads. */
+#include "ops/matmul/matmul.h"
+
+#include "kernel/kernel.h"
+#include "tensor/tensor.h"
+
+#include "matmul/arguments.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define CPU_TASKS 64    /* that cutting the inner axis aims for */
+#define GPU_ITEMS 65536 /* the same */
+#define GPU_GROUP_SIZE 256
+#define NEAR_BYTES 256 /* steps this short use the caches as well as a packed panel does */
+#define NARROW 16
+#define MAX_PARTS 512
+#define MAX_GPU_GROUPS 65536
+
+typedef struct plan {
+    fy_device *device;
+    gemm_arguments arguments;
+    fyi_kernel_call call;
+    char defines[96];
+} plan;
+
+static int64_t round_up(int64_t value, int64_t multiple) {
+    return fyi_divide_up(value, multiple) * multiple;
+}
+
+static uint64_t factor_bits(double factor, fy_dtype dtype) {
+    uint64_t wide;
+    uint32_t narrow;
+    memcpy(&wide, &factor, sizeof wide);
+    memcpy(&narrow, &(float){(float)factor}, sizeof narrow);
+    return fyi_needs_fp64(dtype) ? wide : narrow;
+}
+
+static gemm_strides strides_of(const fyi_matrices *x) {
+    return (gemm_strides){x->batch_stride, x->row_stride, x->column_stride};
+}
+
+static void use_kernel(plan *p, const char *file, const char *entry) {
+    p->call.file = file;
+    p->call.entry = entry;
+}
+
+/* Cuts the inner axis into up to `wanted` parts, none much shorter than `shortest`, or into more if
+ * one would be longer than `longest`. */
+static void cut_depth(gemm_arguments *g, int64_t wanted, int64_t shortest, int64_t longest) {
+    int64_t parts = fyi_max(1, fyi_min(fyi_min(wanted, MAX_PARTS), g->k / shortest));
+    parts = fyi_max(parts, fyi_divide_up(g->k, longest));
+    g->span = round_up(fyi_max(1, fyi_divide_up(g->k, parts)), 64);
+    g->parts = fyi_max(1, fyi_divide_up(g->k, g->span));
+}
+
+/* The same for a CPU, whose few threads need even shares. */
+static void cut_depth_evenly(gemm_arguments *g, int64_t wanted, int64_t shortest) {
+    int64_t parts = 1;
+    while (2 * parts <= fyi_min(wanted, g->k / shortest))
+        parts *= 2;
+    g->span = round_up(fyi_max(1, fyi_divide_up(g->k, parts)), g->k / parts < 1024 ? 4 : 64);
+    g->parts = fyi_max(1, fyi_divide_up(g->k, g->span));
+}
+
+static int64_t tile_count(const gemm_arguments *g, int64_t rows, int64_t columns) {
+    return g->batch * fyi_divide_up(g->m, rows) * fyi_divide_up(g->n, columns);
+}
+
+static void cut_tiles(gemm_arguments *g, int64_t rows, int64_t columns) {
+    g->tile_rows = rows;
+    g->tile_columns = columns;
+    g->tasks = g->parts * tile_count(g, rows, columns);
+}
+
+/* The threads that are worth waking, when each of Ferry's own needs `grain` units of work. A
+ * driver's take longer to start. */
+static int64_t thread_count(const plan *p, double work, double grain) {
+    if (!p->device->capabilities.host_memory)
+        grain *= 4;
+    int units = p->device->capabilities.compute_units;
+    return work >= grain * units ? units : fyi_max(1, (int64_t)(work / grain));
+}
+
+static double multiplications(const gemm_arguments *g) {
+    return (double)(g->batch * g->m * g->n) * (double)(g->k + 1);
+}
+
+static void plan_direct(plan *p) {
+    gemm_arguments *g = &p->arguments;
+    int64_t widest = GEMM_DIRECT_BYTES / (int64_t)fy_dtype_size(fyi_compute_type(p->call.dtype));
+    int64_t columns = fyi_min(g->n, g->b.column == 1 ? widest : GEMM_DIRECT_COLUMNS);
+    cut_depth_evenly(g, CPU_TASKS / tile_count(g, g->m, columns), fyi_max(128, 65536 / columns));
+    /* Many tiles of dot products are made equal, in a number that threads can share evenly. */
+    int64_t tiles = fyi_divide_up(g->n, columns);
+    if (g->b.column != 1 && tiles > 2)
+        columns = round_up(fyi_divide_up(g->n, round_up(tiles, tiles > 4 ? 8 : 4)), 4);
+    cut_tiles(g, g->m, columns);
+    use_kernel(p, "matmul/direct.cl", "gemm_direct");
+    int64_t threads = thread_count(p, multiplications(g), 32768);
+    p->call.groups = fyi_min(g->tasks, threads == 1 ? 1 : 4 * threads);
+}
+
+/* Large tiles pack each element the fewest times, so they are cut only until the threads have even
+ * shares. */
+static void share_tiles(gemm_arguments *g, int64_t threads) {
+    /* The packed rows of a narrow product are used once, and should stay in the cache till then. */
+    int64_t down = fyi_divide_up(g->m, g->n <= 256 ? 192 : 1536);
+    int64_t across = 1;
+    for (;;) {
+        cut_tiles(g, round_up(fyi_divide_up(g->m, down), GEMM_ROW_MULTIPLE),
+                  round_up(fyi_divide_up(g->n, across), GEMM_COLUMN_MULTIPLE));
+        bool can_cut_rows = g->tile_rows > 2 * GEMM_ROW_MULTIPLE;
+        bool can_cut_columns = g->tile_columns > GEMM_COLUMN_MULTIPLE;
+        if (g->tasks % threads == 0 || g->tasks >= 8 * threads ||
+            !(can_cut_rows || can_cut_columns))
+            return;
+        if (can_cut_columns && g->tile_columns > 2 * g->tile_rows)
+            across++;
+        else if (can_cut_rows)
+            down++;
+        else
+            across++;
+    }
+}
+
+static bool holds_lanes(fy_dtype dtype) {
+    return fy_dtype_size(dtype) >= 4 && dtype != FY_C64 && dtype != FY_C128;
+}
+
+/* Packing pays for an operand that is read often and lies scattered, and it converts the types that
+ * are not lanes of a vector. */
+static void choose_packing(gemm_arguments *g, fy_dtype dtype) {
+    if (!holds_lanes(dtype))
+        return;
+    int64_t near = NEAR_BYTES / (int64_t)fy_dtype_size(dtype);
+    int64_t most_reads = g->a.column == 1 ? 8 : 4;
+    g->a_in_place =
+        g->n <= most_reads * g->block_columns && g->a.column >= 0 && g->a.column <= near;
+    g->b_in_place = g->b.column == 1 && g->b.row >= 0 && g->b.row <= near;
+}
+
+static fy_status plan_packed(plan *p) {
+    gemm_arguments *g = &p->arguments;
+    int64_t element = fyi_max(4, (int64_t)fy_dtype_size(p->call.dtype));
+    int64_t depth = fyi_min(g->k, GEMM_PACK_DEPTH(element));
+    g->block_columns = round_up(GEMM_BLOCK_BYTES / element / depth, GEMM_COLUMN_MULTIPLE);
+    choose_packing(g, p->call.dtype);
+    cut_depth_evenly(g, CPU_TASKS / tile_count(g, 128, 128),
+                     fyi_max(2048, 8 * fyi_max(g->m, g->n)));
+    int64_t threads = thread_count(p, multiplications(g), 1 << 18);
+    share_tiles(g, threads);
+    use_kernel(p, "matmul/packed.cl", "gemm_packed");
+    /* Groups that need little scratch memory can be many, so that a late thread delays less. */
+    p->call.groups = fyi_min(g->tasks, threads > 1 && g->a_in_place ? 4 * threads : threads);
+    g->staged = fyi_is_half(p->call.dtype) && g->k > depth;
+
+    int64_t packed_rows = g->a_in_place ? 0 : g->tile_rows;
+    g->b_panels = GEMM_SPILL_BYTES + round_up(packed_rows * depth * element, 128);
+    g->scratch_bytes = g->b_panels + fyi_min(g->tile_columns, g->block_columns) * depth * element;
+    fy_tensor *scratch =
+        fyi_empty("matmul", p->device, FY_U8, &(fy_dims){2, {p->call.groups, g->scratch_bytes}});
+    if (!scratch)
+        return fyi_last_failure();
+    p->call.addresses[3] = fyi_address_of(scratch);
+    return FY_OK;
+}
+
+static void plan_direct_gpu(plan *p) {
+    gemm_arguments *g = &p->arguments;
+    bool coalesces_alone = g->b.column == 1 && g->n >= 16;
+    g->team = 1;
+    while (!coalesces_alone && g->team < GPU_GROUP_SIZE && 16 * (int64_t)g->team <= g->k)
+        g->team *= 2;
+    cut_depth(g, GPU_ITEMS / g->team / tile_count(g, 1, 1), 64 * (int64_t)g->team,
+              p->device->capabilities.item_turns * g->team);
+    cut_tiles(g, 1, 1);
+    use_kernel(p, "matmul/direct_gpu.cl", "gemm_direct_gpu");
+    p->call.group_size = GPU_GROUP_SIZE;
+    p->call.local_bytes = GPU_GROUP_SIZE * fy_dtype_size(fyi_compute_type(p->call.dtype));
+    p->call.groups = fyi_divide_up(g->tasks, GPU_GROUP_SIZE / g->team);
+    p->call.steps = multiplications(g) * (FYI_STEPS_PER_ACCESS + fyi_steps_of(p->call.dtype));
+}
+
+static void lay_out_group(plan *p, int64_t items) {
+    gemm_arguments *g = &p->arguments;
+    size_t element = fy_dtype_size(fyi_compute_type(p->call.dtype));
+    int64_t across = 1;
+    while (across * across < items)
+        across *= 2;
+    int64_t down = items / across;
+    /* 64 results each halve the reads of local memory, if such tiles can fill the device. */
+    bool large = items == GPU_GROUP_SIZE && element == 4 && fyi_min(g->m, g->n) >= 128 &&
+                 tile_count(g, 128, 128) >= fyi_max(64, p->device->capabilities.compute_units);
+    int64_t each = large ? 8 : 4;
+    cut_depth(g, GPU_ITEMS / items / tile_count(g, down * each, across * each), 512,
+              p->device->capabilities.item_turns);
+    cut_tiles(g, down * each, across * each);
+    snprintf(p->defines, sizeof p->defines,
+             "#define GEMM_DOWN %d\n#define GEMM_ACROSS %d\n#define GEMM_EACH %d\n", (int)down,
+             (int)across, (int)each);
+    int64_t lines = g->tile_rows + GEMM_TILE_PADDING + g->tile_columns + GEMM_TILE_PADDING;
+    p->call.defines = p->defines;
+    p->call.group_size = (size_t)items;
+    p->call.local_bytes = (size_t)lines * GEMM_TILE_DEPTH * element;
+    p->call.groups = g->tasks;
+    p->call.steps = (double)g->tasks * (double)(g->tile_rows * g->tile_columns) *
+                    ((double)g->span * fyi_steps_of(p->call.dtype) + FYI_STEPS_PER_ACCESS);
+}
+
+/* The group's size is compiled in, and only the compiled kernel knows its limit. */
+static fy_status plan_tiled_gpu(plan *p) {
+    use_kernel(p, "matmul/tiled_gpu.cl", "gemm_tiled_gpu");
+    size_t items = fyi_max(p->arguments.m, p->arguments.n) <= 32 ? 64 : GPU_GROUP_SIZE;
+    while (items > p->device->capabilities.max_group_size)
+        items /= 2;
+    do {
+        lay_out_group(p, (int64_t)items);
+        FYI_TRY(fyi_kernel_group_size(p->device, &p->call, &items));
+    } while (items < p->call.group_size);
+    return FY_OK;
+}
+
+static fy_status make_plan(plan *p) {
+    const gemm_arguments *g = &p->arguments;
+    int64_t results = g->m * g->n;
+    if (p->device->capabilities.gpu_shaped) {
+        if (g->m > 4 && results > 256 && g->k > 0)
+            return plan_tiled_gpu(p);
+        plan_direct_gpu(p);
+    } else {
+        if (g->m > 1 && (double)results * (double)g->k > 128)
+            return plan_packed(p);
+        plan_direct(p);
+    }
+    return FY_OK;
+}
+
+/* Runs the kernel into partial sums of the arithmetic's type, and combines those into c. */
+static fy_status run_staged(plan *p) {
+    gemm_arguments *g = &p->arguments;
+    fy_dtype dtype = p->call.dtype;
+    fy_tensor *parts = fyi_empty("matmul", p->device, fyi_compute_type(dtype),
+                                 &(fy_dims){4, {g->parts, g->batch, g->m, g->n}});
+    if (!parts)
+        return fyi_last_failure();
+    g->part_stride = g->batch * g->m * g->n;
+
+    bool gpu_shaped = p->device->capabilities.gpu_shaped;
+    gemm_arguments last = *g;
+    last.staged = false;
+    last.tile_columns = gpu_shaped ? 64 : 4096;
+    last.tasks = tile_count(g, 1, last.tile_columns);
+    int64_t threads = thread_count(p, (double)(g->part_stride * g->parts), 16384);
+    fyi_kernel_call combine = {.file = "matmul/combine.cl",
+                               .entry = "gemm_combine",
+                               .dtype = dtype,
+                               FYI_ARGUMENTS(gemm_arguments, &last),
+                               .addresses = {p->call.addresses[0], fyi_address_of(parts)},
+                               .groups = fyi_min(last.tasks, gpu_shaped ? MAX_GPU_GROUPS : threads),
+                               .group_size = gpu_shaped ? 64 : 0,
+                               .steps = (double)(g->part_stride * g->parts) * FYI_STEPS_PER_ACCESS};
+
+    g->staged = true;
+    g->c = (gemm_strides){g->m * g->n, g->n, 1};
+    g->alpha = factor_bits(1, dtype);
+    g->beta = 0;
+    p->call.addresses[0] = fyi_address_of(parts);
+    FYI_TRY(fyi_kernel_run(p->device, &p->call));
+    return fyi_kernel_run(p->device, &combine);
+}
+
+/* The kernels run fastest along the rows of c, unless those are very short. */
+static bool is_better_transposed(const fy_device *device, const fyi_gemm *gemm) {
+    /* A CPU reads the rows of a where they lie, which suits the large operand of a narrow product.
+     */
+    if (!device->capabilities.gpu_shaped && holds_lanes(gemm->dtype) && gemm->m > 1 &&
+        gemm->n > 1) {
+        if (gemm->n <= NARROW && gemm->m > NARROW && gemm->a.column_stride == 1)
+            return false;
+        if (gemm->m <= NARROW && gemm->n > NARROW && gemm->b.row_stride == 1 && gemm->k >= 32)
+            return true;
+    }
+    if (fyi_min(gemm->m, gemm->n) <= 4 && gemm->m != gemm->n)
+        return gemm->n < gemm->m;
+    return gemm->c.column_stride != 1 && gemm->c.row_stride == 1;
+}
+
+fy_status fyi_gemm_builtin(fy_device *device, const fyi_gemm *gemm) {
+    fyi_gemm x = is_better_transposed(device, gemm) ? fyi_gemm_transposed(gemm) : *gemm;
+    if (x.k == 0) /* they are not read, and may have no memory */
+        x.a = x.b = (fyi_matrices){.address = x.c.address};
+    /* Integers wrap, so the unsigned kernels serve both kinds. */
+    fy_dtype dtype = fyi_is_integer(x.dtype) ? fyi_unsigned_type(fy_dtype_size(x.dtype)) : x.dtype;
+    plan p = {.device = device,
+              .arguments = {.batch = x.batch,
+                            .m = x.m,
+                            .n = x.n,
+                            .k = x.k,
+                            .a = strides_of(&x.a),
+                            .b = strides_of(&x.b),
+                            .c = strides_of(&x.c),
+                            .alpha = factor_bits(x.alpha, dtype),
+                            .beta = factor_bits(x.beta, dtype)}};
+    p.call = (fyi_kernel_call){.dtype = dtype,
+                               FYI_ARGUMENTS(gemm_arguments, &p.arguments),
+                               .addresses = {x.c.address, x.a.address, x.b.address}};
+    fy_scope scope = fy_scope_begin();
+    fy_status status = make_plan(&p);
+    if (status == FY_OK) {
+        bool staged = p.arguments.staged || p.arguments.parts > 1;
+        status = staged ? run_staged(&p) : fyi_kernel_run(device, &p.call);
+    }
+    return fyi_finish_status(scope, status);
+}

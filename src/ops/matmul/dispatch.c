@@ -1,0 +1,180 @@
+/* Chooses between a device's library and the built-in kernels. */
+#include "ops/matmul/matmul.h"
+
+#include "base/dtype.h"
+#include "device/queue.h"
+#include "device/watchdog.h"
+
+/* Multiplications in a product that costs less than a library call. */
+#define TINY_PRODUCT 512.0
+/* A host BLAS barely uses a second thread on fewer. */
+#define SMALL_PRODUCT (128.0 * 128.0 * 128.0)
+/* From here on, a host BLAS is at least as fast as the built-in kernel. */
+#define LARGE_PRODUCT (1024.0 * 1024.0 * 1024.0)
+/* A product is cut at multiples of this, which keeps the pieces aligned. */
+#define PIECE_MULTIPLE 64
+
+static fyi_matrices transposed(fyi_matrices x) {
+    return (fyi_matrices){x.address, x.batch_stride, x.column_stride, x.row_stride};
+}
+
+fyi_gemm fyi_gemm_transposed(const fyi_gemm *gemm) {
+    fyi_gemm result = *gemm;
+    result.m = gemm->n;
+    result.n = gemm->m;
+    result.a = transposed(gemm->b);
+    result.b = transposed(gemm->a);
+    result.c = transposed(gemm->c);
+    return result;
+}
+
+bool fyi_matrices_normalize(fyi_matrices *x, int64_t rows, int64_t columns) {
+    if (columns == 1)
+        x->column_stride = 1;
+    if (rows == 1)
+        x->row_stride = x->column_stride == 1 ? columns : 1;
+    if (x->column_stride == 1)
+        return x->row_stride >= columns && x->batch_stride >= 0;
+    return x->row_stride == 1 && x->column_stride >= rows && x->batch_stride >= 0;
+}
+
+/* Where a side is short, a BLAS spends its time on copies that the built-in kernel does not make.
+ * On vectors of 32 bytes, the widest it is built for, that kernel also wins on modest sizes. */
+static bool cpu_kernel_wins(const fyi_capabilities *device, const fyi_gemm *gemm, double product) {
+    if (device->gpu_shaped || (gemm->dtype != FY_F32 && gemm->dtype != FY_F64))
+        return false;
+    int64_t shortest = fyi_min(gemm->k, fyi_min(gemm->m, gemm->n));
+    return device->vector_bytes == 32 ? shortest <= 64 || product <= LARGE_PRODUCT : shortest <= 16;
+}
+
+/* Libraries spread one matrix of results over the device, and so leave it idle when that is a
+ * vector or small. The built-in kernels also spread the batch and the inner axis. */
+static bool shape_suits_library(const fyi_capabilities *device, const fyi_gemm *gemm) {
+    double results = (double)gemm->m * (double)gemm->n;
+    double product = results * (double)gemm->k;
+    if (gemm->m == 1 || gemm->n == 1 || product <= TINY_PRODUCT)
+        return false;
+    if ((results <= 64 * 64 && gemm->k >= 16384) || cpu_kernel_wins(device, gemm, product))
+        return false;
+    return device->gpu_shaped || device->compute_units == 1 ||
+           gemm->batch < device->compute_units || product > SMALL_PRODUCT;
+}
+
+bool fyi_gemm_wants_library(fy_device *device, const fyi_gemm *gemm) {
+    if (!device->backend->gemm || !fyi_is_inexact(gemm->dtype))
+        return false;
+    if (fyi_is_half(gemm->dtype) && !device->capabilities.gpu_shaped)
+        return false;
+    return shape_suits_library(&device->capabilities, gemm) &&
+           device->backend->gemm_provider(device);
+}
+
+typedef struct library_call {
+    fy_device *device;
+    fyi_gemm gemm;
+    bool done;
+} library_call;
+
+static fy_status call_library(void *context) {
+    library_call *call = context;
+    return call->device->backend->gemm(call->device, &call->gemm, &call->done);
+}
+
+static bool normalize(fyi_gemm *gemm) {
+    if (gemm->c.column_stride != 1)
+        *gemm = fyi_gemm_transposed(gemm);
+    if (gemm->batch == 1)
+        gemm->a.batch_stride = gemm->b.batch_stride = gemm->c.batch_stride = 0;
+    return fyi_matrices_normalize(&gemm->a, gemm->m, gemm->k) &&
+           fyi_matrices_normalize(&gemm->b, gemm->k, gemm->n) &&
+           fyi_matrices_normalize(&gemm->c, gemm->m, gemm->n) && gemm->c.column_stride == 1;
+}
+
+/* Stacked matrices that meet one b are the rows of a single taller product. */
+static void fold_batch(fyi_gemm *gemm) {
+    if (gemm->batch == 1 || gemm->b.batch_stride != 0)
+        return;
+    if (gemm->m == 1) {
+        gemm->a.row_stride = gemm->a.batch_stride;
+        gemm->c.row_stride = gemm->c.batch_stride;
+    }
+    if (gemm->a.batch_stride == gemm->m * gemm->a.row_stride &&
+        gemm->c.batch_stride == gemm->m * gemm->c.row_stride) {
+        gemm->m *= gemm->batch;
+        gemm->batch = 1;
+    }
+}
+
+static double steps_of(const fyi_gemm *gemm) {
+    return (double)gemm->batch * (double)gemm->m * (double)gemm->n *
+           ((double)gemm->k * fyi_steps_of(gemm->dtype) + FYI_STEPS_PER_ACCESS);
+}
+
+/* The size to halve, if the product is too much for one launch. The inner axis of f16 and bf16
+ * stays whole, as they are rounded once. */
+static int64_t *size_to_halve(const fyi_capabilities *device, fyi_gemm *gemm) {
+    int64_t *longest = gemm->m >= gemm->n ? &gemm->m : &gemm->n;
+    if (!fyi_is_half(gemm->dtype) && gemm->k > fyi_max(device->item_turns, 2 * PIECE_MULTIPLE))
+        return &gemm->k;
+    if (steps_of(gemm) <= device->launch_steps)
+        return NULL;
+    if (gemm->batch > 1)
+        return &gemm->batch;
+    if (!fyi_is_half(gemm->dtype) && gemm->k > *longest)
+        longest = &gemm->k;
+    return *longest >= 2 * PIECE_MULTIPLE ? longest : NULL;
+}
+
+/* What is left of `whole` after `first`, which is shorter along one axis. */
+static fyi_gemm rest_of(const fyi_gemm *whole, const fyi_gemm *first) {
+    int64_t batch = first->batch % whole->batch;
+    int64_t m = first->m % whole->m;
+    int64_t n = first->n % whole->n;
+    int64_t k = first->k % whole->k;
+    fyi_gemm rest = *whole;
+    rest.batch -= batch;
+    rest.m -= m;
+    rest.n -= n;
+    rest.k -= k;
+    rest.beta = k > 0 ? 1 : whole->beta;
+    fyi_matrices *matrices[] = {&rest.a, &rest.b, &rest.c};
+    const int64_t corners[][2] = {{m, k}, {k, n}, {m, n}};
+    for (size_t i = 0; i < FYI_COUNT(matrices); i++) {
+        fyi_matrices *x = matrices[i];
+        int64_t skipped = batch * x->batch_stride + corners[i][0] * x->row_stride +
+                          corners[i][1] * x->column_stride;
+        x->address.offset += (size_t)skipped * fy_dtype_size(whole->dtype);
+    }
+    return rest;
+}
+
+static fy_status run_by_library(fy_device *device, const fyi_gemm *gemm) {
+    library_call call = {device, *gemm, false};
+    int64_t *size = size_to_halve(&device->capabilities, &call.gemm);
+    if (size) {
+        *size /= 2;
+        if (size != &call.gemm.batch)
+            *size -= *size % PIECE_MULTIPLE;
+        fyi_gemm rest = rest_of(gemm, &call.gemm);
+        FYI_TRY(run_by_library(device, &call.gemm));
+        return run_by_library(device, &rest);
+    }
+    FYI_TRY(fyi_queue_submit(device, "gemm", call_library, &call));
+    if (!call.done)
+        return fyi_gemm_builtin(device, gemm);
+    fyi_watchdog_note(device, steps_of(gemm));
+    return FY_OK;
+}
+
+fy_status fyi_gemm_run(fy_device *device, const fyi_gemm *gemm) {
+    if (gemm->batch == 0 || gemm->m == 0 || gemm->n == 0)
+        return FY_OK;
+    fyi_queue_expect(device, steps_of(gemm));
+    fyi_gemm folded =
+        gemm->batch > 1 && gemm->a.batch_stride == 0 ? fyi_gemm_transposed(gemm) : *gemm;
+    fold_batch(&folded);
+    fyi_gemm normal = folded;
+    if (normalize(&normal) && fyi_gemm_wants_library(device, &normal))
+        return run_by_library(device, &normal);
+    return fyi_gemm_builtin(device, &folded);
+}

@@ -1,0 +1,200 @@
+/* CSR matrices: to and from other forms. */
+#include "ops/sparse/parts.h"
+
+#include <inttypes.h>
+
+static fy_status check_matrix(const char *operation, const fy_dims *shape) {
+    FYI_TRY(fyi_shape_check(operation, shape, FY_U8));
+    if (shape->count != 2)
+        return fyi_fail(FY_ERR_SHAPE, "%s: a matrix has two axes, not shape %s", operation,
+                        FYI_DIMS_TEXT(shape));
+    return FY_OK;
+}
+
+static fy_status check_entries(const char *operation, const fy_tensor *values, const char *what,
+                               const fy_tensor *indices) {
+    if (fy_ndim(values) != 1 || !fyi_dims_equal(fyi_shape_of(values), fyi_shape_of(indices)))
+        return fyi_fail(FY_ERR_SHAPE,
+                        "%s: the values and the %s must be vectors of one length, not %s and %s",
+                        operation, what, FYI_DIMS_TEXT(fyi_shape_of(values)),
+                        FYI_DIMS_TEXT(fyi_shape_of(indices)));
+    return FY_OK;
+}
+
+static fy_tensor *row_lengths(const fy_tensor *starts) {
+    return fy_diff(starts, 1, 0, NULL);
+}
+
+/* Ends the scope with a matrix of checked arrays, any of which may be NULL after a failure. */
+static fy_csr *finish(const char *operation, fy_scope scope, const fy_dims *shape,
+                      fy_tensor *values, fy_tensor *columns, fy_tensor *starts) {
+    fyi_parts draft = {*shape, fy_astype(columns, fyi_index_type(shape->values[1])), starts, values,
+                       .is_csr = true};
+    bool measured =
+        shape->values[0] == 0 ||
+        fy_item_int(fy_max(row_lengths(starts), FY_ALL_AXES, false), &draft.longest_row) == FY_OK;
+    return fyi_parts_finish(operation, scope, measured ? &draft : NULL);
+}
+
+/* The same from ascending row-major positions of type i64. */
+static fy_csr *finish_positions(const char *operation, fy_scope scope, const fy_dims *shape,
+                                fy_tensor *values, const fy_tensor *positions) {
+    fy_tensor *columns = fy_remainder(positions, fy_int(shape->values[1]));
+    return finish(operation, scope, shape, values, columns,
+                  fyi_row_starts(positions, shape->values[0], shape->values[1]));
+}
+
+static fy_tensor *flat_positions(const fy_tensor *rows, const fy_tensor *columns, int64_t length) {
+    return fy_add(fy_mul(fy_astype(rows, FY_I64), fy_int(length)), columns);
+}
+
+/* A vector of zeros, with each value added at its position. */
+static fy_tensor *added_up(const fy_tensor *values, fy_tensor *positions, int64_t length) {
+    fy_tensor *sums = fy_zeros(fyi_device_of(values), fyi_dtype_of(values), FY_DIMS(length));
+    if (fy_size(values) == 0)
+        return sums;
+    fy_status status = fy_scatter_add(sums, FY_DIMS(0), 1, &positions, values, FY_INDEX_CLIP);
+    return status == FY_OK ? sums : NULL;
+}
+
+fy_csr *fy_csr_from_dense(const fy_tensor *x) {
+    const char *operation = "csr_from_dense";
+    if (!fyi_present(operation, x) || check_matrix(operation, fyi_shape_of(x)) != FY_OK)
+        return NULL;
+    fy_scope scope = fy_scope_begin();
+    fy_tensor *flat = fy_reshape(x, FY_DIMS(fy_size(x)));
+    fy_tensor *positions = fy_flatnonzero(flat);
+    return finish_positions(operation, scope, fyi_shape_of(x),
+                            fy_take(flat, positions, 0, FY_INDEX_CLIP), positions);
+}
+
+fy_csr *fy_csr_from_coo(const fy_tensor *values, const fy_tensor *rows, const fy_tensor *columns,
+                        fy_dims shape) {
+    const char *operation = "csr_from_coo";
+    if (!fyi_common_device(operation, 3, (const fy_tensor *[]){values, rows, columns}) ||
+        check_matrix(operation, &shape) != FY_OK ||
+        check_entries(operation, values, "rows", rows) != FY_OK ||
+        check_entries(operation, values, "columns", columns) != FY_OK)
+        return NULL;
+    fy_scope scope = fy_scope_begin();
+    rows = fyi_checked_indices(operation, "rows", rows, shape.values[0]);
+    columns = rows ? fyi_checked_indices(operation, "columns", columns, shape.values[1]) : NULL;
+    fy_tensor *positions;
+    fy_tensor *entries;
+    if (fy_unique_inverse(flat_positions(rows, columns, shape.values[1]), &positions, &entries) !=
+        FY_OK)
+        return fyi_parts_finish(operation, scope, NULL);
+    return finish_positions(operation, scope, &shape, added_up(values, entries, fy_size(positions)),
+                            positions);
+}
+
+/* `starts` has elements, each from 0 to `count`. */
+static fy_status check_order(const char *operation, const fy_tensor *starts, int64_t count) {
+    int64_t pair[2];
+    FYI_TRY(fy_item_int(fy_select(starts, 0, 0), &pair[0]));
+    FYI_TRY(fy_item_int(fy_select(starts, 0, -1), &pair[1]));
+    if (pair[0] != 0 || pair[1] != count)
+        return fyi_fail(FY_ERR_ARGUMENT,
+                        "%s: the starts must go from 0 to the %" PRId64
+                        " entries, not from %" PRId64 " to %" PRId64,
+                        operation, count, pair[0], pair[1]);
+    int64_t row;
+    FYI_TRY(fyi_first_true(fy_less(row_lengths(starts), fy_int(0)), &row));
+    if (row < 0)
+        return FY_OK;
+    FYI_TRY(fy_read(fy_slice(starts, 0, row, row + 2, 1), pair, sizeof pair));
+    return fyi_fail(FY_ERR_ARGUMENT,
+                    "%s: the starts fall from %" PRId64 " to %" PRId64 " at row %" PRId64,
+                    operation, pair[0], pair[1], row);
+}
+
+static fy_tensor *checked_starts(const char *operation, const fy_tensor *given, int64_t rows,
+                                 int64_t count) {
+    if (fy_size(given) - 1 != rows)
+        return fyi_fail_null(FY_ERR_SHAPE,
+                             "%s: the starts must be one more than the %" PRId64
+                             " rows, not of shape %s",
+                             operation, rows, FYI_DIMS_TEXT(fyi_shape_of(given)));
+    fy_tensor *starts =
+        fyi_contiguous(fyi_checked_indices(operation, "starts", given, count + 1), FY_I64);
+    return starts && check_order(operation, starts, count) == FY_OK ? starts : NULL;
+}
+
+fy_csr *fy_csr_from_arrays(const fy_tensor *values, const fy_tensor *columns,
+                           const fy_tensor *starts, fy_dims shape) {
+    const char *operation = "csr_from_arrays";
+    if (!fyi_common_device(operation, 3, (const fy_tensor *[]){values, columns, starts}) ||
+        check_matrix(operation, &shape) != FY_OK ||
+        check_entries(operation, values, "columns", columns) != FY_OK)
+        return NULL;
+    fy_scope scope = fy_scope_begin();
+    fy_tensor *own_starts = checked_starts(operation, starts, shape.values[0], fy_size(values));
+    fy_tensor *own_columns =
+        own_starts ? fyi_checked_indices(operation, "columns", columns, shape.values[1]) : NULL;
+    if (!own_columns)
+        return fyi_parts_finish(operation, scope, NULL);
+    return finish(operation, scope, &shape, fy_copy(values), own_columns, own_starts);
+}
+
+void fy_csr_free(fy_csr *a) {
+    fy_free((fy_tensor *)a);
+}
+
+fy_csr *fy_csr_retain(const fy_csr *a) {
+    return fyi_parts_retain("csr_retain", a);
+}
+
+fy_csr *fy_csr_to(const fy_csr *a, fy_device *device) {
+    return fyi_parts_to("csr_to", a, device);
+}
+
+fy_tensor *fy_csr_dense(const fy_csr *a) {
+    const fyi_parts *parts = fyi_parts_of("csr_dense", a);
+    if (!parts)
+        return NULL;
+    fy_scope scope = fy_scope_begin();
+    /* An entry's row is the number of rows that end at it or before it. */
+    fy_tensor *rows =
+        fy_searchsorted(fy_slice(parts->starts, 0, 1, FY_OPEN, 1),
+                        fy_arange_int(fy_csr_device(a), FY_I64, 0, fy_csr_count(a), 1),
+                        &(fy_searchsorted_options){sizeof(fy_searchsorted_options), .right = true});
+    fy_tensor *positions = flat_positions(rows, parts->indices, parts->shape.values[1]);
+    fy_tensor *flat = added_up(parts->values, positions, fyi_shape_size(&parts->shape));
+    return fyi_finish(scope, fy_reshape(flat, parts->shape));
+}
+
+fy_tensor *fy_csr_values(const fy_csr *a) {
+    const fyi_parts *parts = fyi_parts_of("csr_values", a);
+    return parts ? fy_copy(parts->values) : NULL;
+}
+
+fy_tensor *fy_csr_columns(const fy_csr *a) {
+    const fyi_parts *parts = fyi_parts_of("csr_columns", a);
+    return parts ? fy_astype(parts->indices, FY_I64) : NULL;
+}
+
+fy_tensor *fy_csr_starts(const fy_csr *a) {
+    const fyi_parts *parts = fyi_parts_of("csr_starts", a);
+    return parts ? fy_copy(parts->starts) : NULL;
+}
+
+fy_device *fy_csr_device(const fy_csr *a) {
+    return fyi_parts_device("csr_device", a);
+}
+
+fy_dtype fy_csr_dtype(const fy_csr *a) {
+    const fyi_parts *parts = fyi_parts_of("csr_dtype", a);
+    return parts ? fyi_dtype_of(parts->values) : FY_DEFAULT_TYPE;
+}
+
+fy_dims fy_csr_shape(const fy_csr *a) {
+    return fyi_parts_shape("csr_shape", a);
+}
+
+int64_t fy_csr_count(const fy_csr *a) {
+    return fyi_parts_count("csr_count", a);
+}
+
+int64_t fy_csr_nbytes(const fy_csr *a) {
+    return fyi_parts_bytes("csr_nbytes", a);
+}
