@@ -3,7 +3,6 @@
 #include "base/dtype.h"
 #include "device/pool.h"
 #include "device/queue.h"
-#include "device/watchdog.h"
 #include "kernel/cache.h"
 #include "platform/float_mode.h"
 #include "tensor/handle.h"
@@ -127,7 +126,7 @@ fy_status fyi_device_open(fy_device *device) {
     fy_status status = device->opened ? FY_OK : device->backend->open(device);
     fyi_float_mode_leave(&mode);
     if (status == FY_OK && !device->opened) {
-        fyi_watchdog_set_bounds(device);
+        fyi_tuning_fill(device);
         fyi_log(FY_LOG_INFO, "%s: opened %s", device->name, device->identity.name);
     }
     device->opened = status == FY_OK;

@@ -3,6 +3,7 @@
 #define FYI_DEVICE_H
 
 #include "device/backend.h"
+#include "device/tuning.h"
 #include "platform/platform.h"
 
 #include <ferry/device.h>
@@ -25,9 +26,6 @@ typedef struct fyi_capabilities {
     int max_memories;      /* that one kernel takes; 0 if only `argument_bytes` limits them */
     uint64_t memory_bytes;
     uint64_t max_allocation;
-    /* Set when the device opens; see device/watchdog.h. */
-    double launch_steps;
-    int64_t item_turns;
 } fyi_capabilities;
 
 typedef enum fyi_family {
@@ -80,6 +78,7 @@ struct fy_device {
     void *state; /* the backend's own */
     fyi_capabilities capabilities;
     fyi_identity identity;
+    fyi_tuning tuning;
 
     /* Filled by the registry. */
     char name[48];

@@ -274,7 +274,7 @@ fy_status fyi_queue_submit(fy_device *device, const char *label, fy_status (*sta
                            void *context) {
     FYI_TRY(attempt(device, label, 0, start, context));
     if (++device->counters.launches % FYI_LAUNCHES_PER_BATCH == 0)
-        fyi_watchdog_note(device, device->capabilities.launch_steps);
+        fyi_watchdog_note(device, device->tuning.launch_steps);
     return FY_OK;
 }
 

@@ -18,9 +18,6 @@
 
 #define FYI_LAUNCHES_PER_BATCH 16
 
-/* Fills the two capabilities. On a CPU they are beyond any job. */
-void fyi_watchdog_set_bounds(fy_device *device);
-
 /* Of one multiply-add in the type. */
 double fyi_steps_of(fy_dtype dtype);
 

@@ -12,9 +12,9 @@ static fy_device *required_device(const char *name) {
 
 fy_device *test_device(void) {
     fy_device *device = required_device(getenv("FERRY_TEST_DEVICE"));
-    if (getenv("FERRY_TEST_TIGHT_BOUNDS") && device->capabilities.item_turns > 256) {
-        device->capabilities.launch_steps = 2e6;
-        device->capabilities.item_turns = 256;
+    if (getenv("FERRY_TEST_TIGHT_BOUNDS") && device->tuning.item_turns > 256) {
+        device->tuning.launch_steps = 2e6;
+        device->tuning.item_turns = 256;
     }
     return device;
 }

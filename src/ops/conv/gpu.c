@@ -20,7 +20,7 @@
 
 /* That a work-item takes in one launch. */
 static int64_t most_taps(const fy_device *device) {
-    return device->capabilities.item_turns / FILTERS_PER_ITEM;
+    return device->tuning.item_turns / FILTERS_PER_ITEM;
 }
 
 static int64_t depth_of(const conv_geometry *shape) {
@@ -89,7 +89,8 @@ int64_t fyi_conv_product_workspace(const fy_device *device, const conv_geometry 
                                    fy_dtype dtype) {
     const fyi_capabilities *has = &device->capabilities;
     if (!has->gpu_shaped || shape->group_outputs < PRODUCT_FILTERS ||
-        depth_of(shape) < PRODUCT_DEPTH || shape->rows.taps * shape->columns.taps > has->item_turns)
+        depth_of(shape) < PRODUCT_DEPTH ||
+        shape->rows.taps * shape->columns.taps > device->tuning.item_turns)
         return 0;
     int64_t workspace = fyi_min(PRODUCT_WORKSPACE, (int64_t)(has->max_allocation / 4));
     int64_t windows = workspace / (int64_t)fy_dtype_size(dtype) / shape->groups / depth_of(shape);

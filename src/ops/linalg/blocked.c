@@ -254,7 +254,7 @@ static fy_status factor_panel(const fyi_stack *a, const fy_tensor *pivots, int64
 /* A panel is the work of one group, whose work-items go down it once for each pair of columns. */
 static bool is_too_tall_for_a_panel(const fyi_stack *a, int64_t first) {
     int64_t turns = (a->rows - first) / GPU_PANEL_GROUP_SIZE * (LINALG_BLOCK * LINALG_BLOCK / 2);
-    return turns > device_of(a)->capabilities.item_turns;
+    return turns > device_of(a)->tuning.item_turns;
 }
 
 static fy_status factor_column(const fyi_stack *a, const fy_tensor *pivots, int64_t first) {

@@ -174,7 +174,7 @@ static void plan_direct_gpu(plan *p) {
     while (!coalesces_alone && g->team < GPU_GROUP_SIZE && 16 * (int64_t)g->team <= g->k)
         g->team *= 2;
     cut_depth(g, GPU_ITEMS / g->team / tile_count(g, 1, 1), 64 * (int64_t)g->team,
-              p->device->capabilities.item_turns * g->team);
+              p->device->tuning.item_turns * g->team);
     cut_tiles(g, 1, 1);
     use_kernel(p, "matmul/direct_gpu.cl", "gemm_direct_gpu");
     p->call.group_size = GPU_GROUP_SIZE;
@@ -195,7 +195,7 @@ static void lay_out_group(plan *p, int64_t items) {
                  tile_count(g, 128, 128) >= fyi_max(64, p->device->capabilities.compute_units);
     int64_t each = large ? 8 : 4;
     cut_depth(g, GPU_ITEMS / items / tile_count(g, down * each, across * each), 512,
-              p->device->capabilities.item_turns);
+              p->device->tuning.item_turns);
     cut_tiles(g, down * each, across * each);
     snprintf(p->defines, sizeof p->defines,
              "#define GEMM_DOWN %d\n#define GEMM_ACROSS %d\n#define GEMM_EACH %d\n", (int)down,

@@ -112,11 +112,11 @@ static double steps_of(const fyi_gemm *gemm) {
 
 /* The size to halve, if the product is too much for one launch. The inner axis of f16 and bf16
  * stays whole, as they are rounded once. */
-static int64_t *size_to_halve(const fyi_capabilities *device, fyi_gemm *gemm) {
+static int64_t *size_to_halve(const fyi_tuning *tuning, fyi_gemm *gemm) {
     int64_t *longest = gemm->m >= gemm->n ? &gemm->m : &gemm->n;
-    if (!fyi_is_half(gemm->dtype) && gemm->k > fyi_max(device->item_turns, 2 * PIECE_MULTIPLE))
+    if (!fyi_is_half(gemm->dtype) && gemm->k > fyi_max(tuning->item_turns, 2 * PIECE_MULTIPLE))
         return &gemm->k;
-    if (steps_of(gemm) <= device->launch_steps)
+    if (steps_of(gemm) <= tuning->launch_steps)
         return NULL;
     if (gemm->batch > 1)
         return &gemm->batch;
@@ -150,7 +150,7 @@ static fyi_gemm rest_of(const fyi_gemm *whole, const fyi_gemm *first) {
 
 static fy_status run_by_library(fy_device *device, const fyi_gemm *gemm) {
     library_call call = {device, *gemm, false};
-    int64_t *size = size_to_halve(&device->capabilities, &call.gemm);
+    int64_t *size = size_to_halve(&device->tuning, &call.gemm);
     if (size) {
         *size /= 2;
         if (size != &call.gemm.batch)

@@ -68,8 +68,7 @@ static fy_status launch(const fy_tensor *positions, const fy_tensor *weights, co
     FYI_TRY(share_out(fyi_device_of(out), &call, &a));
     const int64_t lengths[] = {g->rows.taps, g->columns.taps, 1};
     int64_t channels = fyi_max(1, g->group_inputs);
-    int64_t most =
-        fyi_max(1, fyi_device_of(out)->capabilities.item_turns / GPU_TURNS_PER_ONE / channels);
+    int64_t most = fyi_max(1, fyi_device_of(out)->tuning.item_turns / GPU_TURNS_PER_ONE / channels);
     /* As if every input under a window were a one. */
     call.steps = (double)fy_size(out) * (double)fyi_min(lengths[0] * lengths[1], most) *
                  (double)channels * FYI_STEPS_PER_BYTE;
