@@ -1,4 +1,4 @@
-# docs/testing.md describes the layout, the labels and the variables.
+# docs/contributing/testing.md describes the layout, the labels and the variables.
 
 find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
@@ -44,19 +44,25 @@ function(ferry_add_skipped_test name label reason)
     set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped: ")
 endfunction()
 
-# Builds each C file in the folder, and each folder of C files, as the program <prefix>_<name>, and
-# lists the names in `result`.
-# The target `suites` builds them all.
+# A folder with a main.c is one program, named after the folder. Any other C file is a program,
+# named after the file. This builds each program below `folder` as <prefix>_<name>, and lists the
+# names in `result`. The target `suites` builds them all.
 add_custom_target(suites)
 function(ferry_add_test_programs folder prefix result)
-    file(GLOB entries CONFIGURE_DEPENDS ${folder}/*)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
     set(names "")
-    foreach(entry ${entries})
-        file(GLOB sources CONFIGURE_DEPENDS ${entry} ${entry}/*.c)
-        list(FILTER sources INCLUDE REGEX "\\.c$")
-        if(sources)
-            get_filename_component(name ${entry} NAME_WE)
-            add_executable(${prefix}_${name} ${sources})
+    foreach(source ${sources})
+        get_filename_component(parent ${source} DIRECTORY)
+        set(program ${source})
+        if(EXISTS ${parent}/main.c)
+            set(program ${parent})
+        endif()
+        get_filename_component(name ${program} NAME_WE)
+        # CMake refuses a second program of the same name.
+        if(program STREQUAL source OR source STREQUAL "${parent}/main.c")
+            file(GLOB parts ${program} ${program}/*.c)
+            list(FILTER parts INCLUDE REGEX "\\.c$")
+            add_executable(${prefix}_${name} ${parts})
             target_link_libraries(${prefix}_${name} PRIVATE test_support)
             add_dependencies(suites ${prefix}_${name})
             list(APPEND names ${name})
@@ -86,7 +92,7 @@ set(tight FERRY_TEST_DEVICE=pocl:0 FERRY_KERNEL_SHAPE=gpu FERRY_TEST_TIGHT_BOUND
 foreach(suite conv matmul)
     ferry_add_test(tight-bounds.${suite} vendors COMMAND each_${suite} ENVIRONMENT ${tight})
 endforeach()
-foreach(suite fusion linalg reductions sorting sparse)
+foreach(suite fusion linalg reductions scans searches sets sorts sparse)
     ferry_add_test(tight-bounds.${suite} vendors COMMAND each_${suite}
         ENVIRONMENT ${tight} FERRY_TEST_SMALL=1)
 endforeach()

@@ -1,4 +1,4 @@
-/* Ferry's kernel dialect in OpenCL C 1.2. docs/architecture.md describes the dialect. */
+/* Ferry's kernel dialect in OpenCL C 1.2. docs/contributing/architecture.md describes it. */
 #pragma OPENCL FP_CONTRACT OFF
 #if FY_FP64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

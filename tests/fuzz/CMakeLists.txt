@@ -1,5 +1,6 @@
 # libFuzzer targets under ASan and UBSan. Clang compiles the code under test again, whatever built
-# the library, and the static library supplies the rest. docs/testing.md says how to run them longer.
+# the library, and the static library supplies the rest. docs/contributing/testing.md says how
+# to run them longer.
 
 find_program(FERRY_FUZZ_COMPILER clang)
 if(FERRY_FUZZ_COMPILER)

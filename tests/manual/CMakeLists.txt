@@ -16,7 +16,7 @@ if(TARGET ferry_mpi)
 endif()
 
 set(run ${FERRY_NUMPY_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/run.py)
-file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
+file(GLOB_RECURSE pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
 ferry_add_test(manual.blocks manual
     COMMAND ${run} ${PROJECT_SOURCE_DIR}/README.md ${pages} ${options}
     ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)

@@ -1,6 +1,7 @@
 """Builds and runs each block of C and of Python in Markdown pages, alone and on "cpu".
 
-docs/testing.md says how a page gives a fragment its variables, and marks one that cannot run.
+docs/contributing/testing.md says how a page gives a fragment its variables, and marks one that
+cannot run.
 """
 
 import argparse

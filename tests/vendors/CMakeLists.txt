@@ -18,6 +18,11 @@ endfunction()
 # built-in matrix product runs, since CLBlast's kernels are not Ferry's to check.
 function(add_suites name)
     cmake_parse_arguments(PARSE_ARGV 1 run "" "FAULT" "SUITES;EXCEPT;ENVIRONMENT")
+    foreach(suite ${run_SUITES} ${run_EXCEPT})
+        if(NOT suite IN_LIST ferry_device_suites)
+            message(FATAL_ERROR "${name}: tests/each_device has no suite ${suite}")
+        endif()
+    endforeach()
     foreach(suite ${ferry_device_suites})
         if(suite IN_LIST run_EXCEPT OR NOT (FERRY_TEST_EVERY_VENDOR OR suite IN_LIST run_SUITES))
             continue()
@@ -129,8 +134,8 @@ endif()
 
 if(RUSTICL_ICD)
     # It promises no denormals, and its compiler turns NaN * 0 into 0, which complex sqrt needs.
-    add_suites(rusticl SUITES ${case_table} fft linalg sorting user_kernels kernel_cache tracing
-        determinism
+    add_suites(rusticl SUITES ${case_table} fft linalg scans searches sets sorts user_kernels
+        kernel_cache tracing determinism
         ENVIRONMENT OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe
                     FERRY_TEST_DEVICE=id:rusticl/llvmpipe FERRY_TEST_NO_DENORMALS=1
                     FERRY_TEST_EXCLUDE=sqrt.c64)

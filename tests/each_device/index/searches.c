@@ -1,5 +1,5 @@
 /* searchsorted, histogram and nonzero. */
-#include "samples.h"
+#include "support/samples.h"
 
 /* The elements of a vector in ascending order, without the NaNs unless they are wanted. */
 static sample ascending(sample s, bool with_nans) {
@@ -172,7 +172,7 @@ static void lists_nonzero_elements(void **state) {
     assert_fails(fy_nonzero(fy_bool(true)), FY_ERR_SHAPE, "nonzero", "0-d");
 }
 
-int run_search_tests(void) {
+int main(void) {
     const struct CMUnitTest tests[] = {TEST(searches_every_type),
                                        TEST(searches_many_values),
                                        TEST(searches_with_a_sorter_and_other_types),
@@ -180,5 +180,5 @@ int run_search_tests(void) {
                                        TEST(counts_in_equal_bins),
                                        TEST(histograms_refuse_bad_arguments),
                                        TEST(lists_nonzero_elements)};
-    return cmocka_run_group_tests_name(__FILE__, tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

@@ -1,5 +1,5 @@
 /* sort, argsort and top_k. */
-#include "samples.h"
+#include "support/samples.h"
 
 typedef struct sort_case {
     fy_dims shape;
@@ -148,11 +148,11 @@ static void sorts_refuse_bad_arguments(void **state) {
     assert_refused(fy_top_k(x, -1, 0, true, NULL, NULL), FY_ERR_ARGUMENT, "k is -1");
 }
 
-int run_sort_tests(void) {
+int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(sorts_across_tiles),           TEST(sorts_rows_of_every_type),
         TEST(finds_the_best_of_every_type), TEST(sorts_long_rows),
         TEST(sorts_views_along_any_axis),   TEST(puts_nan_last_in_both_directions),
         TEST(sorts_refuse_bad_arguments)};
-    return cmocka_run_group_tests_name(__FILE__, tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

@@ -1,7 +1,7 @@
 /* Tensors beside a copy of their elements in host memory, from which the tests work out each result
  * one element at a time. */
-#ifndef INDEXING_MODEL_H
-#define INDEXING_MODEL_H
+#ifndef TEST_MODEL_H
+#define TEST_MODEL_H
 
 #include "support/support.h"
 
@@ -45,8 +45,5 @@ void check_model(const char *file, int line, const fy_tensor *x, const model *ex
 #define FOR_EACH_CASE_TYPE(name) \
     FOR_EACH_TYPE (name)         \
         if (test_has_type(name) && (test_exhaustive() || name == FY_F32))
-
-int run_index_tests(void);
-int run_manipulation_tests(void);
 
 #endif

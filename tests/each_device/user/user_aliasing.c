@@ -1,5 +1,5 @@
 /* User kernels whose arguments share memory, against a model that has only lists of positions. */
-#include "support/support.h"
+#include "helpers.h"
 
 #define SIDE 6
 #define CELLS (SIDE * SIDE)
@@ -8,17 +8,6 @@
 #define COUNT (ROWS * COLUMNS)
 #define GRIDS 3
 
-static fy_kernel *elementwise(const char *parameters, const char *body, const char *preamble) {
-    const fy_kernel_options options = {sizeof options, preamble};
-    return fy_elementwise_kernel(parameters, body, "k", &options);
-}
-
-static void run(fy_kernel *kernel, size_t count, fy_tensor *const *arguments) {
-    fy_status status = fy_kernel_run(kernel, count, arguments);
-    fy_kernel_free(kernel);
-    assert_ok(status);
-}
-
 static void one_tensor_may_be_given_twice(void **state) {
     fy_tensor *x = VECTOR(FY_F32, 1, 2);
     fy_tensor *w = VECTOR(FY_F32, 5, 7);
@@ -26,7 +15,7 @@ static void one_tensor_may_be_given_twice(void **state) {
     fy_tensor *twins[] = {x, fy_copy(x)};
     const fy_reduction text = {sizeof text, "float", "x[i] * y[i]", "a + b", "0"};
     fy_kernel *dot = fy_reduction_kernel("float *x, float *y", &text, "dot", NULL);
-    fy_kernel *blend = elementwise("T *a, T *b, T *c, T *o", "o[i] = a[i]*b[i] + c[i];", "");
+    fy_kernel *blend = kernel_of("T *a, T *b, T *c, T *o", "o[i] = a[i]*b[i] + c[i];", "");
     for (size_t k = 0; k < COUNT_OF(twins); k++) {
         assert_ok(fy_kernel_run(blend, FY_LIST(x, twins[k], w, out)));
         assert_values(out, 6, 11);
@@ -42,12 +31,12 @@ static void an_output_given_twice_keeps_the_writes_of_both(void **state) {
     const char *body = "if (i == 0) a[i] = 5; if (i == 1) b[i] = -0.0f;";
     for (int k = 0; k < (test_full() ? 3 : 1); k++) {
         fy_tensor *x = VECTOR(((fy_dtype[]){FY_F32, FY_F16, FY_BF16})[k], NAN, 0, 3);
-        run(elementwise("T *a, T *b", body, ""), FY_LIST(x, x));
+        run(kernel_of("T *a, T *b", body, ""), FY_LIST(x, x));
         assert_values(x, 5, 0, 3);
         assert_true(signbit(values_of(x)[1]));
     }
     fy_tensor *z = VECTOR(FY_C64, 1, 2, 3, 4);
-    run(elementwise("c64 *a, c64 *b", "if (i) b[i].imag = 9; else a[i].real = 8;", ""),
+    run(kernel_of("c64 *a, c64 *b", "if (i) b[i].imag = 9; else a[i].real = 8;", ""),
         FY_LIST(z, z));
     assert_values(z, 8, 2, 3, 9);
 }
@@ -57,9 +46,9 @@ static void a_write_through_any_address_makes_an_output(void **state) {
     fy_tensor *y = VECTOR(FY_I32, 1, 2);
     fy_tensor *z = VECTOR(FY_I32, 1, 2);
     fy_tensor *copies[] = {fy_copy(y), fy_copy(z)};
-    run(elementwise("int *x, int *y, int *z, int *o",
-                    "set((FY_GLOBAL int *)&x[1]); set(&(y[1])); SET(z[1]); o[i] = 0;",
-                    "void set(FY_GLOBAL int *p) { *p = 9; }\n#define SET(x) set(&x)"),
+    run(kernel_of("int *x, int *y, int *z, int *o",
+                  "set((FY_GLOBAL int *)&x[1]); set(&(y[1])); SET(z[1]); o[i] = 0;",
+                  "void set(FY_GLOBAL int *p) { *p = 9; }\n#define SET(x) set(&x)"),
         FY_LIST(fy_view(x, "::2"), y, z, VECTOR(FY_I32, 0)));
     assert_values(x, 1, 2, 9, 4);
     assert_values(y, 1, 9);
@@ -70,7 +59,7 @@ static void a_write_through_any_address_makes_an_output(void **state) {
 
 static void a_macro_of_the_preamble_sees_the_position(void **state) {
     fy_tensor *x = VECTOR(FY_I32, 9, 9, 9);
-    run(elementwise("int *x", "x[i] = NEXT;", "#define NEXT (i + 1)"), FY_LIST(x));
+    run(kernel_of("int *x", "x[i] = NEXT;", "#define NEXT (i + 1)"), FY_LIST(x));
     assert_values(x, 1, 2, 3);
 }
 
@@ -146,14 +135,14 @@ enum {
 };
 
 /* All compute the same, in which p is only written and q is sometimes updated. */
-static fy_kernel *kernel_of(int kind) {
+static fy_kernel *kernel_of_kind(int kind) {
     const char *parameters = "int *a, int *b, int *c, int *p, int *q";
     const char *by_position = "p[k] = a[k] + 3*b[k] - 2*c[k]; if (a[k] & 1) q[k] += 1000;";
     if (kind == ELEMENTS)
-        return elementwise(parameters, "p[i] = a[i] + 3*b[i] - 2*c[i]; if (a[i] & 1) q[i] += 1000;",
-                           "");
+        return kernel_of(parameters, "p[i] = a[i] + 3*b[i] - 2*c[i]; if (a[i] & 1) q[i] += 1000;",
+                         "");
     if (kind == ARRAYS)
-        return elementwise(parameters, test_text("int k = n - 1 - i; %s", by_position), "");
+        return kernel_of(parameters, test_text("int k = n - 1 - i; %s", by_position), "");
     if (kind == RAW)
         return fy_raw_kernel(parameters, test_text("int k = fy_global_id(0); %s", by_position), "k",
                              NULL);
@@ -190,7 +179,7 @@ static void call_and_model(const fy_kernel *kernel, int kind, const view *views)
 
 static void random_calls_on_shared_memory_match_the_model(void **state) {
     for (int kind = 0; kind < KINDS; kind++) {
-        fy_kernel *kernel = kernel_of(kind);
+        fy_kernel *kernel = kernel_of_kind(kind);
         bool compiles_once = kind == ARRAYS || kind == RAW;
         for (int round = 0; round < (test_full() ? 150 : compiles_once ? 40 : 5); round++) {
             test_context("kind %d, round %d", kind, round);

@@ -1,4 +1,4 @@
-#include "samples.h"
+#include "support/samples.h"
 
 static bool is_exact(fy_dtype dtype) {
     return dtype == FY_BOOL || type_is_integer(dtype);

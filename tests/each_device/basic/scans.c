@@ -1,5 +1,5 @@
 /* cumulative_sum, cumulative_prod and diff. */
-#include "samples.h"
+#include "support/samples.h"
 
 typedef struct scan_case {
     fy_dims shape;
@@ -211,7 +211,7 @@ static void scans_refuse_bad_arguments(void **state) {
     assert_fails(fy_diff(x, 1, 1, NULL), FY_ERR_INDEX, "diff");
 }
 
-int run_scan_tests(void) {
+int main(void) {
     const struct CMUnitTest tests[] = {TEST(scans_every_type),
                                        TEST(scans_long_lines),
                                        TEST(long_sums_stay_accurate),
@@ -220,5 +220,5 @@ int run_scan_tests(void) {
                                        TEST(differences_every_type),
                                        TEST(differences_take_ends),
                                        TEST(scans_refuse_bad_arguments)};
-    return cmocka_run_group_tests_name(__FILE__, tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

@@ -1,6 +1,6 @@
 /* Inputs and plain references for the tests of scans, sorts, searches and sets. */
-#ifndef SORTING_SAMPLES_H
-#define SORTING_SAMPLES_H
+#ifndef TEST_SAMPLES_H
+#define TEST_SAMPLES_H
 
 #include "support/support.h"
 
@@ -43,10 +43,5 @@ bool covers(fy_dtype dtype, const fy_dtype *listed);
 
 /* An i64 tensor of this shape with these elements. */
 void check_positions(const fy_tensor *x, fy_dims shape, const int64_t *expected);
-
-int run_scan_tests(void);
-int run_sort_tests(void);
-int run_search_tests(void);
-int run_set_tests(void);
 
 #endif

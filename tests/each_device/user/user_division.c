@@ -1,18 +1,7 @@
 /* Division in user kernels: no integers trap, and nothing else changes. */
-#include "support/support.h"
+#include "helpers.h"
 
 #define LEAST32 (-2147483648.0)
-
-static fy_kernel *kernel_of(const char *parameters, const char *body, const char *preamble) {
-    const fy_kernel_options options = {sizeof options, preamble};
-    return fy_elementwise_kernel(parameters, body, "k", &options);
-}
-
-static void run(fy_kernel *kernel, size_t count, fy_tensor *const *arguments) {
-    fy_status status = fy_kernel_run(kernel, count, arguments);
-    fy_kernel_free(kernel);
-    assert_ok(status);
-}
 
 static fy_tensor *integers(fy_dtype dtype, size_t count, const uint64_t *values) {
     void *data = test_memory(count * sizeof *values);

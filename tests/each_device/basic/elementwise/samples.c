@@ -78,8 +78,8 @@ static void add_special(sample *inputs, const operation *op, char *text) {
 }
 
 static void add_specials(sample *inputs) {
-    char *text =
-        test_read_file(FERRY_SOURCE_DIR "/tests/each_device/elementwise/special_cases.txt", NULL);
+    char *text = test_read_file(
+        FERRY_SOURCE_DIR "/tests/each_device/basic/elementwise/special_cases.txt", NULL);
     char *lines;
     for (char *line = strtok_r(text, "\n", &lines); line; line = strtok_r(NULL, "\n", &lines)) {
         if (*line == '#' || (strchr(line, ',') != NULL) != type_is_complex(inputs->dtype))

@@ -1,5 +1,5 @@
 /* Indexed reads and writes. The reference is a list of the positions that a call picks. */
-#include "model.h"
+#include "support/model.h"
 
 typedef struct picks {
     fy_dims shape;
@@ -418,7 +418,7 @@ static void host_indices_and_modes_do_not_wait(void **state) {
     assert_values(x, 7, 9, 6);
 }
 
-int run_index_tests(void) {
+int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(index_arrays_follow_numpy),
         TEST(reads_a_view_with_many_axes),

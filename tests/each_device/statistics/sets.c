@@ -1,5 +1,5 @@
 /* isin and the unique family. */
-#include "samples.h"
+#include "support/samples.h"
 
 static void check_isin(sample x, sample set, bool invert, bool as_view) {
     test_context("%s, %s in %s", fy_dtype_name(x.dtype), dims_text(x.shape), dims_text(set.shape));
@@ -99,9 +99,9 @@ static void unique_passes_errors_on(void **state) {
     assert_true(!values && !counts);
 }
 
-int run_set_tests(void) {
+int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(finds_members_of_every_type), TEST(finds_scalars_and_other_types),
         TEST(finds_distinct_values_of_every_type), TEST(unique_passes_errors_on)};
-    return cmocka_run_group_tests_name(__FILE__, tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

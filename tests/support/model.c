@@ -1,4 +1,4 @@
-#include "model.h"
+#include "support/model.h"
 
 model model_blank(fy_dtype dtype, fy_dims shape) {
     model m = {NULL, dtype, shape, dims_product(shape), fy_dtype_size(dtype)};

@@ -1,5 +1,5 @@
 /* Joining, repeating, rolling and padding. Each reference says where an element comes from. */
-#include "model.h"
+#include "support/model.h"
 
 /* Maps a coordinate of the result to one of the input, or to -1 for a zero. */
 typedef int64_t source_rule(int64_t at, int64_t length, int64_t parameter);
@@ -273,7 +273,7 @@ static void refuses_bad_arguments(void **state) {
     assert_fails(fy_pad_constant(VECTOR(FY_U8, 1), one, one, fy_int(300)), FY_ERR_OVERFLOW, "300");
 }
 
-int run_manipulation_tests(void) {
+int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(pads_in_every_mode),
         TEST(rolls),
