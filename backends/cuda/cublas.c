@@ -1,7 +1,7 @@
 /* Matrix products through cuBLAS. */
 #include "cuda/card.h"
 
-#include "base/config.h"
+#include "platform/config.h"
 
 #include <limits.h>
 

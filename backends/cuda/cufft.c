@@ -1,8 +1,8 @@
 /* Fourier transforms through cuFFT. */
 #include "cuda/card.h"
 
-#include "base/config.h"
 #include "device/fft_library.h"
+#include "platform/config.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

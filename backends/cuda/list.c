@@ -1,7 +1,7 @@
 /* Starting the driver and describing its cards. No context is made here. */
 #include "cuda/card.h"
 
-#include "base/config.h"
+#include "platform/config.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* Finding NVIDIA's libraries and their symbols. */
 #include "cuda/api.h"
 
-#include "base/config.h"
-#include "base/library_search.h"
+#include "platform/config.h"
+#include "platform/library_search.h"
 #include "platform/platform.h"
 #include "platform/symbols.h"
 

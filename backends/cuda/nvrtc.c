@@ -1,6 +1,6 @@
 #include "cuda/nvrtc.h"
 
-#include "base/config.h"
+#include "platform/config.h"
 #include "platform/platform.h"
 
 #include <stdio.h>

@@ -1,8 +1,8 @@
 #include "host/blas.h"
 
-#include "base/config.h"
 #include "base/dtype.h"
 #include "device/device.h"
+#include "platform/config.h"
 
 #include <limits.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "host/blas_library.h"
 
 #include "base/base.h"
-#include "base/config.h"
-#include "base/library_search.h"
-#include "platform/float_mode.h"
+#include "base/float_mode.h"
+#include "platform/config.h"
+#include "platform/library_search.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,8 @@
 #include "host/lapack_routines.h"
 
-#include "base/config.h"
 #include "host/blas.h"
 #include "host/lapack.h"
+#include "platform/config.h"
 
 #include <stdio.h>
 #include <string.h>

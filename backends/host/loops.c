@@ -2,7 +2,7 @@
 #include "host/loops.h"
 
 #include "base/base.h"
-#include "base/config.h"
+#include "platform/config.h"
 #include "platform/platform.h"
 
 #include <stdio.h>

@@ -1,8 +1,8 @@
 #include "host/workers.h"
 
 #include "base/base.h"
-#include "base/config.h"
-#include "platform/float_mode.h"
+#include "base/float_mode.h"
+#include "platform/config.h"
 #include "platform/platform.h"
 
 #include <stdatomic.h>

@@ -1,7 +1,7 @@
 /* Loading CLBlast at run time, and calling it. */
 #include "opencl/clblast.h"
 
-#include "base/config.h"
+#include "platform/config.h"
 
 #include <stdio.h>
 

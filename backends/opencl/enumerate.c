@@ -1,7 +1,7 @@
 /* Listing OpenCL devices, and turning what each driver says into capabilities. */
 #include "opencl/opencl.h"
 
-#include "base/config.h"
+#include "platform/config.h"
 #include "platform/signals.h"
 
 #include <stdio.h>

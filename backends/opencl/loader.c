@@ -1,7 +1,7 @@
 /* Finding the OpenCL library at run time. */
 #include "opencl/api.h"
 
-#include "base/config.h"
+#include "platform/config.h"
 #include "platform/platform.h"
 #include "platform/symbols.h"
 

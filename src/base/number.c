@@ -1,7 +1,7 @@
 /* Single values on the host, converted by the casts that the kernels use. */
 #include "base/dtype.h"
+#include "base/float_mode.h"
 #include "base/kernel_math.h"
-#include "platform/float_mode.h"
 
 #include <math.h>
 

@@ -1,10 +1,10 @@
 #include "device/device.h"
 
 #include "base/dtype.h"
+#include "base/float_mode.h"
 #include "device/pool.h"
 #include "device/queue.h"
 #include "kernel/cache.h"
-#include "platform/float_mode.h"
 #include "tensor/handle.h"
 #include "trace/log.h"
 #include "trace/trace.h"

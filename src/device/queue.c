@@ -1,9 +1,9 @@
 #include "device/queue.h"
 
+#include "base/float_mode.h"
 #include "device/interrupt.h"
 #include "device/pool.h"
 #include "device/watchdog.h"
-#include "platform/float_mode.h"
 #include "trace/log.h"
 #include "trace/trace.h"
 

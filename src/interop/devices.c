@@ -1,8 +1,8 @@
 #include "interop/devices.h"
 
-#include "device/registry.h"
-#include "device/select.h"
 #include "interop/dlpack.h"
+#include "registry/registry.h"
+#include "registry/select.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "io/libraries.h"
 
-#include "base/config.h"
+#include "platform/config.h"
 #include "platform/platform.h"
 #include "platform/symbols.h"
 

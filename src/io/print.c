@@ -1,6 +1,6 @@
 /* Tensors as text: fetching what will be shown, and laying it out in rows. */
+#include "base/float_mode.h"
 #include "io/style.h"
-#include "platform/float_mode.h"
 #include "tensor/tensor.h"
 
 #include <errno.h>

@@ -1,9 +1,9 @@
 #include "kernel/cache.h"
 
+#include "base/float_mode.h"
 #include "device/queue.h"
 #include "device/watchdog.h"
 #include "kernel/disk.h"
-#include "platform/float_mode.h"
 #include "trace/trace.h"
 
 #include <stdio.h>

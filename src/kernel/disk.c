@@ -3,7 +3,7 @@
  * drivers, some of which abort on them. Files are replaced whole, so processes need no lock. */
 #include "kernel/disk.h"
 
-#include "base/config.h"
+#include "platform/config.h"
 #include "platform/file.h"
 #include "platform/folder.h"
 #include "trace/log.h"

@@ -1,7 +1,7 @@
-#include "device/current.h"
-#include "device/registry.h"
 #include "fusion/graph.h"
 #include "interop/devices.h"
+#include "registry/current.h"
+#include "registry/registry.h"
 #include "tensor/record.h"
 #include "trace/trace.h"
 

@@ -100,6 +100,10 @@ fy_tensor *fyi_indices(fy_device *device, const fyi_layout *layout);
 /* The same as FY_I32 or FY_I64. */
 fy_tensor *fyi_indices_as(fy_device *device, fy_dtype dtype, const fyi_layout *layout);
 
+/* `x` cast and broadcast, as a value of its own on `device`, where `x` is unless it is weak. */
+fy_tensor *fyi_convert(const char *operation, const fy_tensor *x, fy_device *device, fy_dtype dtype,
+                       const fy_dims *shape);
+
 /* A pending tensor with the bits of `x` as another type of the same width; not bool or c128. */
 fy_tensor *fyi_reinterpret(const fy_tensor *x, fy_dtype dtype);
 

@@ -154,7 +154,7 @@ fy_tensor *fy_to_as(const fy_tensor *x, fy_device *device, fy_dtype dtype) {
         fyi_check_cast("to", fyi_dtype_of(x), dtype) != FY_OK)
         return NULL;
     if (fyi_is_weak(x))
-        return fy_full(device, dtype, FY_NO_DIMS, x);
+        return fyi_convert("to", x, device, dtype, fyi_shape_of(x));
     if (fyi_device_of(x) == device)
         return fy_astype(x, dtype);
     /* Where both sides can cast, the narrower type travels. */

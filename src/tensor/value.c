@@ -1,8 +1,8 @@
 /* From tensors to nodes and memory, and back. */
-#include "base/config.h"
 #include "device/queue.h"
 #include "fusion/build.h"
 #include "fusion/evaluate.h"
+#include "platform/config.h"
 #include "tensor/handle.h"
 
 #include <stdlib.h>

@@ -248,7 +248,8 @@ fy_tensor *fy_imag(const fy_tensor *x) {
         return complex_part(x, 1);
     /* Taken from a broadcast, so that a write to it is an error and not lost. */
     fy_scope scope = fy_scope_begin();
-    fy_tensor *zero = fy_zeros(fy_device_of(x), fyi_dtype_of(x), FY_NO_DIMS);
+    fy_tensor *zero =
+        fyi_convert("imag", fy_bool(false), fy_device_of(x), fyi_dtype_of(x), &(fy_dims){0});
     fy_tensor *zeros = fy_broadcast_to(zero, FY_DIMS(2));
     return fyi_finish(scope, zeros ? fyi_view(zeros, &(fyi_layout){*fyi_shape_of(x)}) : NULL);
 }

@@ -5,8 +5,8 @@
  * again on the device's own track, once the fences around it tell how long it ran. */
 #include "trace/trace.h"
 
-#include "base/config.h"
 #include "base/text.h"
+#include "platform/config.h"
 #include "platform/file.h"
 #include "trace/log.h"
 

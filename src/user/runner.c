@@ -1,5 +1,5 @@
 /* "cpu" has no compiler, so it lends its memory to a driver's device that is the same processor. */
-#include "device/registry.h"
+#include "registry/registry.h"
 #include "user/call.h"
 
 /* Mesa's software renderer is left out, as it ends long loops early. */

@@ -24,7 +24,7 @@ function(ferry_fuzz_object source object)
 endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/io/*.c)
-foreach(source base/base.c base/dims.c base/text.c device/selector.c
+foreach(source base/base.c base/dims.c base/text.c registry/selector.c
                platform/output.c platform/posix/file.c tensor/subscript.c tensor/view.c
                user/body.c user/definition.c user/division.c user/expression.c user/token.c)
     list(APPEND sources ${PROJECT_SOURCE_DIR}/src/${source})

@@ -1,7 +1,7 @@
 /* Fuzzes the parser of device strings. What parses must mean the same when it is written out again
  * in the plain spelling. */
-#include "device/selector.h"
 #include "fuzz.h"
+#include "registry/selector.h"
 
 static bool survives_respelling(const fyi_selector *first) {
     char text[256];

@@ -1,5 +1,5 @@
+#include "base/float_mode.h"
 #include "ops/basic/elementwise.h"
-#include "platform/float_mode.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* The public transforms: their arguments, and one step for each axis. */
 #include "ops/fft/lines.h"
 
-#include "platform/float_mode.h"
+#include "base/float_mode.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -2,10 +2,10 @@
  * other is a matrix product, so nearly all the arithmetic is in a few large products. */
 #include "ops/linalg/blocked.h"
 
+#include "base/float_mode.h"
 #include "device/queue.h"
 #include "kernel/kernel.h"
 #include "ops/matmul/matmul.h"
-#include "platform/float_mode.h"
 
 #include "linalg/arguments.h"
 

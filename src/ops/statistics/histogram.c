@@ -1,7 +1,7 @@
 /* Histograms, by binary search among the edges. */
+#include "base/float_mode.h"
 #include "ops/basic/compare.h"
 #include "ops/index/search.h"
-#include "platform/float_mode.h"
 
 #include <inttypes.h>
 #include <math.h>

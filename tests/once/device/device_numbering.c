@@ -1,5 +1,5 @@
 /* Which card each name stands for when CUDA and OpenCL both list it. */
-#include "device/numbering.h"
+#include "registry/numbering.h"
 #include "support/support.h"
 
 #define NVIDIA(number) .family = FYI_FAMILY_NVIDIA, .is_gpu = true, .index = (number)

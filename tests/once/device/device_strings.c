@@ -1,5 +1,5 @@
 /* Device strings, on a machine with two PoCL devices and no GPU. */
-#include "device/selector.h"
+#include "registry/selector.h"
 #include "support/support.h"
 
 /* Hides any CUDA driver, which a machine with a GPU has. */

@@ -1,9 +1,9 @@
 /* The default device, each thread's current one, and forcing the CPU. */
-#include "device/current.h"
+#include "registry/current.h"
 
-#include "base/config.h"
-#include "device/registry.h"
-#include "device/select.h"
+#include "platform/config.h"
+#include "registry/registry.h"
+#include "registry/select.h"
 
 #define MAX_PUSHES 128
 

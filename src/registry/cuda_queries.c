@@ -1,5 +1,5 @@
 /* The public questions about NVIDIA GPUs. */
-#include "device/registry.h"
+#include "registry/registry.h"
 
 #include <ferry/cuda.h>
 

@@ -3,7 +3,7 @@
 #define FYI_NUMBERING_H
 
 #include "device/device.h"
-#include "device/selector.h"
+#include "registry/selector.h"
 
 /* A device that a driver listed. */
 typedef struct fyi_listing {

@@ -1,8 +1,8 @@
-#include "device/select.h"
+#include "registry/select.h"
 
-#include "base/config.h"
 #include "base/text.h"
-#include "device/registry.h"
+#include "platform/config.h"
+#include "registry/registry.h"
 
 #include <string.h>
 

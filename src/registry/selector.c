@@ -1,4 +1,4 @@
-#include "device/selector.h"
+#include "registry/selector.h"
 
 #include <limits.h>
 #include <string.h>

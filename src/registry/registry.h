@@ -2,7 +2,7 @@
 #ifndef FYI_REGISTRY_H
 #define FYI_REGISTRY_H
 
-#include "device/numbering.h"
+#include "registry/numbering.h"
 
 /* "cpu", not yet opened. Loads no driver. */
 fy_device *fyi_host_device(void);

@@ -1,4 +1,4 @@
-#include "device/numbering.h"
+#include "registry/numbering.h"
 
 #include <stdio.h>
 #include <stdlib.h>

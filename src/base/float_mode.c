@@ -1,4 +1,4 @@
-#include "platform/float_mode.h"
+#include "base/float_mode.h"
 
 #include <stdint.h>
 

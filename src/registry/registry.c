@@ -1,8 +1,8 @@
-#include "device/registry.h"
+#include "registry/registry.h"
 
-#include "base/config.h"
-#include "device/select.h"
-#include "platform/float_mode.h"
+#include "base/float_mode.h"
+#include "platform/config.h"
+#include "registry/select.h"
 
 #include <stdio.h>
 #include <stdlib.h>

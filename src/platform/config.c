@@ -1,4 +1,4 @@
-#include "base/config.h"
+#include "platform/config.h"
 
 #include "base/base.h"
 #include "platform/platform.h"

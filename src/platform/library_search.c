@@ -1,6 +1,6 @@
-#include "base/library_search.h"
+#include "platform/library_search.h"
 
-#include "base/config.h"
+#include "platform/config.h"
 #include "platform/folder.h"
 
 #include <stdio.h>

@@ -1,0 +1,57 @@
+/* A tensor's value as another tensor: copied, cast, or with its bits read as another type. */
+#include "fusion/build.h"
+#include "tensor/handle.h"
+
+fy_tensor *fyi_convert(const char *operation, const fy_tensor *x, fy_device *device, fy_dtype dtype,
+                       const fy_dims *shape) {
+    if (fyi_check_new(operation, device, &dtype, shape) != FY_OK ||
+        fyi_check_cast(operation, fyi_dtype_of(x), dtype) != FY_OK)
+        return NULL;
+    if (fyi_shape_size(shape) == 0)
+        return fyi_empty(operation, device, dtype, shape);
+    if (fyi_is_weak(x))
+        return fyi_number_check_fits(operation, FYI_NUMBER(x), dtype) == FY_OK
+                   ? fyi_constant(device, dtype, shape, fyi_number_as(FYI_NUMBER(x), dtype))
+                   : NULL;
+    fy_tensor *spread = NULL;
+    if (!fyi_dims_equal(shape, fyi_shape_of(x))) {
+        x = spread = fy_broadcast_to(x, *shape);
+        if (!spread)
+            return NULL;
+    }
+    fyi_graph_lock(device);
+    bool now = fyi_is_pinned(x);
+    fy_tensor *result = fyi_tensor_of_node(device, fyi_node_of(operation, device, x, dtype), now);
+    fyi_graph_unlock(device);
+    fy_free(spread);
+    return result;
+}
+
+fy_tensor *fy_astype(const fy_tensor *x, fy_dtype dtype) {
+    if (!fyi_present("astype", x))
+        return NULL;
+    return fyi_convert("astype", x, fy_device_of(x), dtype, fyi_shape_of(x));
+}
+
+fy_tensor *fy_copy(const fy_tensor *x) {
+    if (!fyi_present("copy", x))
+        return NULL;
+    return fyi_convert("copy", x, fy_device_of(x), fyi_dtype_of(x), fyi_shape_of(x));
+}
+
+fy_tensor *fyi_reinterpret(const fy_tensor *x, fy_dtype dtype) {
+    fy_device *device = fy_device_of(x);
+    if (!device || fyi_check_new("reinterpret", device, &dtype, fyi_shape_of(x)) != FY_OK)
+        return NULL;
+    if (fy_size(x) == 0)
+        return fyi_empty("reinterpret", device, dtype, fyi_shape_of(x));
+    fyi_graph_lock(device);
+    bool now = fyi_is_pinned(x);
+    fyi_node *input = fyi_node_of("reinterpret", device, x, fyi_dtype_of(x));
+    fyi_node *node =
+        input ? fyi_build(device, FYI_REINTERPRET, 0, dtype, fyi_shape_of(x), 1, &input) : NULL;
+    fyi_node_release(device, input);
+    fy_tensor *result = fyi_tensor_of_node(device, node, now);
+    fyi_graph_unlock(device);
+    return result;
+}
