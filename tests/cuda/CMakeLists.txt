@@ -1,4 +1,4 @@
-# The CUDA backend without a GPU. docs/cuda.md describes these tests.
+# The CUDA backend without a GPU. docs/contributing/drivers.md describes these tests.
 
 # The search for the libraries needs no toolkit.
 if(FERRY_CUDA AND CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING)

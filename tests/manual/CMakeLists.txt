@@ -1,4 +1,4 @@
-# The code in the README and in docs/, and the proof that a broken block is noticed.
+# The code, links and paths in the README and in docs/, and the proof that broken ones are noticed.
 
 if(CMAKE_CROSSCOMPILING OR WIN32 OR NOT FERRY_NUMPY_PYTHON)
     ferry_add_skipped_test(manual.blocks manual "the manual's code needs a native build and Python")
@@ -17,6 +17,11 @@ endif()
 
 set(run ${FERRY_NUMPY_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/run.py)
 file(GLOB_RECURSE pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
+set(references ${FERRY_NUMPY_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/references.py)
+ferry_add_test(manual.references manual
+    COMMAND ${references} ${PROJECT_SOURCE_DIR}/README.md ${pages})
+ferry_add_test(manual.broken-references manual
+    COMMAND ${references} ${CMAKE_CURRENT_SOURCE_DIR}/broken.md --all-broken)
 ferry_add_test(manual.blocks manual
     COMMAND ${run} ${PROJECT_SOURCE_DIR}/README.md ${pages} ${options}
     ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)

@@ -1,4 +1,4 @@
-# Other vendors' GPUs, as nearly as a CPU allows. docs/devices.md says what each check proves.
+# Other vendors' GPUs, as nearly as a CPU allows. docs/contributing/drivers.md lists the checks.
 
 option(FERRY_TEST_EVERY_VENDOR "Run every suite on every stand-in and second driver (slow)" OFF)
 

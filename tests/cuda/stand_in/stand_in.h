@@ -1,6 +1,6 @@
 /* A CUDA driver, NVRTC, cuBLAS and cuFFT in one library, for machines with no GPU. It is built
  * against the toolkit's headers, runs kernels on the CPU, and refuses what NVIDIA's documentation
- * forbids. docs/cuda.md lists its rules and its FERRY_STAND_IN_* variables.
+ * forbids. docs/contributing/drivers.md lists its rules and its FERRY_STAND_IN_* variables.
  *
  * Queued work runs as late as the API allows, so that a missing wait gives a wrong answer. One lock
  * covers everything. */
