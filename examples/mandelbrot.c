@@ -22,11 +22,11 @@ static const char body[] = "float x = 0, y = 0;\n"
 int main(int argc, char **argv) {
     fy_device *device = argc > 1 ? fy_device_get(argv[1]) : fy_device_current();
     const char *path = argc > 2 ? argv[2] : "mandelbrot.png";
-    fy_kernel *escape = fy_elementwise_kernel(
-        "float *real, float *imaginary, int steps, int *times", body, "escape", NULL);
+    fy_scope scope = fy_scope_begin();
+    fy_kernel *escape = fy_scope_adopt(fy_elementwise_kernel(
+        "float *real, float *imaginary, int steps, int *times", body, "escape", NULL));
 
     /* A row and a column, which broadcast to the whole picture. */
-    fy_scope scope = fy_scope_begin();
     fy_tensor *real = fy_linspace(device, FY_F32, -2.1, 0.7, SIDE, true);
     fy_tensor *imaginary =
         fy_reshape(fy_linspace(device, FY_F32, 1.4, -1.4, SIDE, true), FY_DIMS(SIDE, 1));
@@ -39,6 +39,5 @@ int main(int argc, char **argv) {
     if (done)
         printf("Drew %s on %s\n", path, fy_device_name(device));
     fy_scope_end(scope, NULL);
-    fy_kernel_free(escape);
     return done ? 0 : 1;
 }

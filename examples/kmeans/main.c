@@ -120,11 +120,10 @@ int main(int argc, char **argv) {
     fy_status status = fy_error_set(FY_ERR_ARGUMENT, "usage: kmeans POINTS.npy K OUT.npz [DEVICE]");
     if (argc == 4 || argc == 5) {
         fy_scope scope = fy_scope_begin();
-        fy_file *file = fy_file_open(argv[1]);
+        fy_file *file = fy_scope_adopt(fy_file_open(argv[1]));
         char *end;
         long long k = strtoll(argv[2], &end, 10);
         status = cluster(file, *end ? 0 : k, argv[3], argc == 5 ? argv[4] : "auto");
-        fy_file_close(file);
         fy_scope_end(scope, NULL);
     }
     int rank;

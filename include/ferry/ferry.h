@@ -6,12 +6,15 @@
  * - A call that makes a value returns a new handle, or NULL. A call with an effect returns a
  *   fy_status. Arguments are borrowed, and a failed call leaves every tensor as it was.
  * - A NULL tensor or device fails the call and keeps the error that made it, so one check serves a
- *   chain of calls. A tensor that has been freed fails the call too.
- * - A NULL pointer to an option struct means all the defaults.
+ *   chain of calls. A handle that has been freed fails the call too.
  * - A call with several results returns a fy_status, and stores new handles through its output
  *   pointers, or NULLs if it fails.
  * - Arguments come in this order: operands, parameters, outputs, options. A call that makes a
  *   tensor from no other takes the device, the type and the shape, in that order.
+ * - Options come in one struct, through the last argument, where NULL means all the defaults. A
+ *   field that is zero has its default, and a later version adds fields at the end. Whatever has a
+ *   default is an option: a new function takes no flag and has no `_with` twin. The flags, such as
+ *   `keepdims`, and the twins of version 0.1 stay as they are.
  * - Option and info structs begin with their size: set it to sizeof the struct, and zero the rest.
  * - A negative axis counts from the last.
  * - Any thread may call anything. Only a write that races another use of the same elements is the

@@ -69,7 +69,7 @@ typedef struct fy_pin fy_pin;
 
 /* Evaluates `x` and keeps its memory alive and in place until fy_unpin, even if `x` is freed.
  * Tensors computed from it earlier keep their values. It does not wait: put your work on the
- * device's queue, or call fy_synchronize first. No scope owns the pin. */
+ * device's queue, or call fy_synchronize first. The pin is the caller's until fy_scope_adopt. */
 FY_API fy_pin *fy_pin_memory(const fy_tensor *x, fy_native_memory *native);
 
 /* NULL is ignored. Work that uses the memory must have finished, or be on the device's queue. */

@@ -52,8 +52,8 @@ typedef struct fy_save_options {
 FY_API fy_status fy_save_members(const char *path, const char *const *names, size_t count,
                                  fy_tensor *const *tensors, const fy_save_options *options);
 
-/* An open file, whose headers have been read and checked. No scope owns it. Threads may use one at
- * once. A NULL file fails a call and keeps the error that made it. */
+/* An open file, whose headers have been read and checked. It is the caller's until fy_scope_adopt.
+ * Threads may use one at once. A NULL file fails a call and keeps the error that made it. */
 typedef struct fy_file fy_file;
 
 /* Opens a .npy, .npz or .safetensors file, told from its content. FY_ERR_IO if it cannot be read,

@@ -6,9 +6,9 @@
 
 FY_BEGIN_DECLARATIONS
 
-/* A kernel's text, which belongs to no device and to no scope. It is compiled when it first runs on
- * a device, so that is when FY_ERR_COMPILE comes, with the compiler's message and line numbers
- * counted from the start of the body or the preamble. Threads may share one.
+/* A kernel's text, which belongs to no device, and to no scope until fy_scope_adopt. It is compiled
+ * when it first runs on a device, so that is when FY_ERR_COMPILE comes, with the compiler's message
+ * and line numbers counted from the start of the body or the preamble. Threads may share one.
  *
  * `parameters` reads like a C function's: "float *in, float scale, T *out". A pointer takes a
  * tensor of exactly that type, and any other parameter takes a weak scalar such as fy_float(2). A

@@ -20,8 +20,8 @@ FY_API uint64_t fy_seed(uint64_t seed);
 /* The same with a seed from the operating system, which repeats the run when given to fy_seed. */
 FY_API uint64_t fy_seed_from_entropy(void);
 
-/* A separate generator, which no scope owns. Threads may share one. Freeing ignores NULL and the
- * global generator. */
+/* A separate generator, which is the caller's until fy_scope_adopt. Threads may share one. Freeing
+ * ignores NULL and the global generator. */
 FY_API fy_generator *fy_generator_new(uint64_t seed);
 FY_API void fy_generator_free(fy_generator *generator);
 

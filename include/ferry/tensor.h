@@ -6,8 +6,9 @@
 
 FY_BEGIN_DECLARATIONS
 
-/* A new handle belongs to the calling thread's innermost scope, or to the caller when none is open.
- * The fields are private. */
+/* A new handle of a value (a tensor, a sparse tensor or a CSR matrix) belongs to the calling
+ * thread's innermost scope, or to the caller when none is open. A generator, kernel, timer, file or
+ * pin belongs to the caller until fy_scope_adopt. The fields are private. */
 typedef struct fy_scope {
     uint64_t depth;
     uint64_t serial;
@@ -21,9 +22,30 @@ FY_API fy_scope fy_scope_begin(void);
  * frees nothing and fails. */
 FY_API fy_tensor *fy_scope_end(fy_scope scope, fy_tensor *keep);
 
+/* Passes a handle of any kind to the scope around `scope`, or to the caller if there is none, and
+ * returns it. Call it for each handle that is to outlive the scope, and then end that:
+ *
+ *     *mean = fy_scope_keep(scope, fy_mean(x, FY_ALL_AXES, false));
+ *     *centred = fy_scope_keep(scope, fy_sub(x, *mean));
+ *     fy_scope_end(scope, NULL);
+ *
+ * A handle that neither `scope` nor one inside it owns stays as it is. It allocates nothing, and
+ * fails only for a scope that is not open, or a handle that is NULL or has been freed. */
+FY_API void *fy_scope_keep(fy_scope scope, void *handle);
+
+/* Gives the innermost scope a handle of any kind that is the caller's, and returns it:
+ *
+ *     fy_file *file = fy_scope_adopt(fy_file_open(path));
+ *
+ * It can still be freed early, by its own function. With no scope open, or if a scope owns it
+ * already, it stays as it is. Only a weak scalar may come back as another handle. */
+FY_API void *fy_scope_adopt(void *handle);
+
 /* Frees a handle now; NULL is ignored. Views and pending results keep the memory that they need.
- * A handle that a scope owns must be freed on that scope's thread. Once a handle has been freed, by
- * this call or by its scope, every call refuses it with FY_ERR_ARGUMENT and changes nothing. */
+ *
+ * For handles of every kind: one that a scope owns can be freed only on that scope's thread, and
+ * elsewhere the call sets an error. Once one has been freed, by a call or by its scope, every call
+ * refuses it with FY_ERR_ARGUMENT and changes nothing. */
 FY_API void fy_free(fy_tensor *x);
 
 /* A second handle to the same tensor that no scope owns, to store or pass to another thread. */
@@ -75,5 +97,17 @@ FY_API fy_status fy_eval(size_t count, fy_tensor *const *tensors);
 FY_API bool fy_is_ready(const fy_tensor *x);
 
 FY_END_DECLARATIONS
+
+/* C++ does not convert from `void *`, so there these two return the type that they are given. */
+#ifdef __cplusplus
+extern "C++" {
+template <typename Handle> inline Handle *fy_scope_keep(fy_scope scope, Handle *handle) {
+    return static_cast<Handle *>(fy_scope_keep(scope, static_cast<void *>(handle)));
+}
+template <typename Handle> inline Handle *fy_scope_adopt(Handle *handle) {
+    return static_cast<Handle *>(fy_scope_adopt(static_cast<void *>(handle)));
+}
+}
+#endif
 
 #endif

@@ -3,7 +3,7 @@
 
 #include "interop/devices.h"
 #include "interop/share.h"
-#include "tensor/tensor.h"
+#include "tensor/pin.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -109,11 +109,12 @@ typedef struct exported {
     legacy old;
     fy_dims shape;
     fy_dims strides;
-    fy_pin *pin;
+    fy_tensor *pinned;
 } exported;
 
 static void end_export(exported *record) {
-    fy_unpin(record->pin);
+    if (record->pinned)
+        fyi_unpin(record->pinned);
     free(record);
 }
 
@@ -165,14 +166,14 @@ static exported *export_tensor(const char *operation, const fy_tensor *x,
         return NULL;
     fy_scope scope = fy_scope_begin();
     fy_native_memory native;
-    record->pin = fyi_pin_memory(operation, options.copy ? fy_copy(x) : x, &native);
+    record->pinned = fyi_pin_memory(operation, options.copy ? fy_copy(x) : x, &native);
     fyi_finish(scope, NULL);
-    if (!record->pin ||
-        (!options.no_wait && fy_synchronize(fyi_device_of(record->pin->tensor)) != FY_OK)) {
+    if (!record->pinned ||
+        (!options.no_wait && fy_synchronize(fyi_device_of(record->pinned)) != FY_OK)) {
         end_export(record);
         return NULL;
     }
-    fyi_dl_tensor tensor = describe(record, record->pin->tensor, &native);
+    fyi_dl_tensor tensor = describe(record, record->pinned, &native);
     uint64_t flags =
         (native.read_only ? FYI_DL_READ_ONLY : 0) | (options.copy ? FYI_DL_IS_COPIED : 0);
     record->current = (versioned){

@@ -2,6 +2,7 @@
 #include "interop/share.h"
 
 #include "device/sharing.h"
+#include "tensor/object.h"
 #include "tensor/pin.h"
 
 #include <stdlib.h>
@@ -143,25 +144,25 @@ fy_tensor *fy_wrap_native(fy_device *device, fy_dtype dtype, fy_dims shape, void
     return wrap("wrap_native", device, dtype, &shape, memory, options);
 }
 
-fy_pin *fyi_pin_memory(const char *operation, const fy_tensor *x, fy_native_memory *native) {
+fy_tensor *fyi_pin_memory(const char *operation, const fy_tensor *x, fy_native_memory *native) {
     fy_tensor *pinned = fyi_pin(operation, x);
     if (!pinned)
         return NULL;
-    fy_pin *pin = fyi_allocate(sizeof *pin);
-    if (!pin) {
-        fyi_unpin(pinned);
-        return NULL;
-    }
-    pin->tensor = pinned;
     fyi_address address = fy_size(pinned) > 0 ? fyi_address_of(pinned) : (fyi_address){0};
     *native = (fy_native_memory){sizeof *native, address.memory, address.offset,
                                  fyi_is_read_only(pinned)};
-    return pin;
+    return pinned;
 }
+
+static void end_pin(void *pinned) {
+    fyi_unpin(pinned);
+}
+
+static const fyi_object_type pin_type = {"a pin", end_pin};
 
 fy_pin *fy_pin_memory(const fy_tensor *x, fy_native_memory *native) {
     fy_native_memory found;
-    fy_pin *pin = fyi_pin_memory("pin_memory", x, &found);
+    fy_pin *pin = fyi_object_handle(&pin_type, fyi_pin_memory("pin_memory", x, &found));
     if (pin && fyi_info_write("pin_memory", native, &found, sizeof found) != FY_OK) {
         fy_unpin(pin);
         return NULL;
@@ -170,7 +171,5 @@ fy_pin *fy_pin_memory(const fy_tensor *x, fy_native_memory *native) {
 }
 
 void fy_unpin(fy_pin *pin) {
-    if (pin)
-        fyi_unpin(pin->tensor);
-    free(pin);
+    fyi_object_free("unpin", &pin_type, pin);
 }

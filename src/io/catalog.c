@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* A list's capacity is the power of two at or above its count, so it is full at each of them. */
-static void *with_room(const fy_file *file, void *list, size_t count, size_t item_bytes) {
+static void *with_room(const fyi_catalog *file, void *list, size_t count, size_t item_bytes) {
     if (file->member_count + file->metadata_count >= FYI_MAX_ENTRIES)
         return fyi_fail_null(FY_ERR_FORMAT, "it has more entries than the limit of %d",
                              FYI_MAX_ENTRIES);
@@ -16,7 +16,7 @@ static void *with_room(const fy_file *file, void *list, size_t count, size_t ite
     return fyi_reallocate(list, (count > 0 ? 2 * count : 1) * item_bytes);
 }
 
-fyi_member *fyi_catalog_add_member(fy_file *file, const char *name) {
+fyi_member *fyi_catalog_add_member(fyi_catalog *file, const char *name) {
     fyi_member *members = with_room(file, file->members, file->member_count, sizeof *members);
     if (!members)
         return NULL;
@@ -26,7 +26,7 @@ fyi_member *fyi_catalog_add_member(fy_file *file, const char *name) {
     return member->name ? member : NULL;
 }
 
-fy_status fyi_catalog_add_metadata(fy_file *file, const char *key, const char *value) {
+fy_status fyi_catalog_add_metadata(fyi_catalog *file, const char *key, const char *value) {
     size_t count = file->metadata_count;
     char **keys = with_room(file, file->keys, count, sizeof *keys);
     if (!keys)
@@ -42,7 +42,7 @@ fy_status fyi_catalog_add_metadata(fy_file *file, const char *key, const char *v
     return keys[count] && values[count] ? FY_OK : FY_ERR_MEMORY;
 }
 
-static fy_status fill(fy_file *file, const char *path, fy_status (*list)(fy_file *file)) {
+static fy_status fill(fyi_catalog *file, const char *path, fy_status (*list)(fyi_catalog *file)) {
     file->path = fyi_duplicate(path);
     file->inputs = fyi_allocate(sizeof *file->inputs);
     if (!file->path || !file->inputs)
@@ -55,15 +55,15 @@ static fy_status fill(fy_file *file, const char *path, fy_status (*list)(fy_file
     return file->by_name ? FY_OK : fyi_last_failure();
 }
 
-fy_file *fyi_catalog_open(const char *path, fy_status (*list)(fy_file *file)) {
-    fy_file *file = fyi_allocate_zeroed(1, sizeof *file);
+fyi_catalog *fyi_catalog_open(const char *path, fy_status (*list)(fyi_catalog *file)) {
+    fyi_catalog *file = fyi_allocate_zeroed(1, sizeof *file);
     if (!file || fill(file, path, list) == FY_OK)
         return file;
-    fy_file_close(file);
+    fyi_catalog_close(file);
     return NULL;
 }
 
-void fy_file_close(fy_file *file) {
+void fyi_catalog_close(fyi_catalog *file) {
     if (!file)
         return;
     for (size_t i = 0; i < file->input_count; i++)

@@ -27,7 +27,7 @@ typedef struct fyi_member {
     atomic_bool is_surveyed; /* its checksum was right, and it has been given bookmarks */
 } fyi_member;
 
-struct fy_file {
+typedef struct fyi_catalog {
     char *path;
     fyi_input *inputs; /* the file itself, or the shards that it lists */
     size_t input_count;
@@ -39,17 +39,20 @@ struct fy_file {
     char **keys;
     char **values;
     size_t metadata_count;
-};
+} fyi_catalog;
 
 /* Opens a file, whose catalog `list` fills. */
-fy_file *fyi_catalog_open(const char *path, fy_status (*list)(fy_file *file));
+fyi_catalog *fyi_catalog_open(const char *path, fy_status (*list)(fyi_catalog *file));
 
 /* The same for a file of any format, as a public call: errors have the operation and the path. */
-fy_file *fyi_file_open(const char *operation, const char *path);
+fyi_catalog *fyi_file_open(const char *operation, const char *path);
+
+/* NULL is ignored. */
+void fyi_catalog_close(fyi_catalog *file);
 
 /* Appends a zeroed member with a copy of the name. The pointer lasts until the next is added. */
-fyi_member *fyi_catalog_add_member(fy_file *file, const char *name);
-fy_status fyi_catalog_add_metadata(fy_file *file, const char *key, const char *value);
+fyi_member *fyi_catalog_add_member(fyi_catalog *file, const char *name);
+fy_status fyi_catalog_add_metadata(fyi_catalog *file, const char *key, const char *value);
 
 /* Marks a valid member that Ferry cannot read, with words such as "type F8_E5M2". The first reason
  * stays. */
@@ -68,7 +71,7 @@ typedef struct fyi_rows {
 } fyi_rows;
 
 /* Reads some rows of a member, or with NULL all of it. */
-fy_tensor *fyi_member_read(const fy_file *file, fyi_member *member, fy_device *device,
+fy_tensor *fyi_member_read(const fyi_catalog *file, fyi_member *member, fy_device *device,
                            const fyi_rows *rows);
 
 #endif

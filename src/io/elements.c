@@ -41,7 +41,7 @@ static void make_native(const fyi_member *member, unsigned char *bytes, size_t c
 
 /* The bytes of a member that a read takes: runs of one length at even steps. */
 typedef struct selection {
-    const fy_file *file;
+    const fyi_catalog *file;
     fyi_member *member;
     bool is_whole;
     uint64_t start;
@@ -49,7 +49,7 @@ typedef struct selection {
     uint64_t step;
 } selection;
 
-static selection select_rows(const fy_file *file, fyi_member *member, const fyi_rows *rows) {
+static selection select_rows(const fyi_catalog *file, fyi_member *member, const fyi_rows *rows) {
     uint64_t bytes = (uint64_t)fyi_shape_size(&member->shape) * fy_dtype_size(member->dtype);
     uint64_t length = (uint64_t)member->shape.values[0];
     if (!rows || (uint64_t)rows->count == length)
@@ -136,7 +136,7 @@ static fy_status check_beforehand(const selection *chosen, fy_device *device) {
     return status;
 }
 
-fy_tensor *fyi_member_read(const fy_file *file, fyi_member *member, fy_device *device,
+fy_tensor *fyi_member_read(const fyi_catalog *file, fyi_member *member, fy_device *device,
                            const fyi_rows *rows) {
     if (member->unsupported)
         return fyi_fail_null(FY_ERR_FORMAT, "Ferry does not support %s", member->unsupported);

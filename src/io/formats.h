@@ -9,10 +9,10 @@
 #define FYI_NPY_MAGIC "\x93NUMPY"
 
 /* These fill the catalog of a file whose input is open. */
-fy_status fyi_npy_list(fy_file *file);
-fy_status fyi_npz_list(fy_file *file);
-fy_status fyi_safetensors_list(fy_file *file);
-fy_status fyi_shards_list(fy_file *file);
+fy_status fyi_npy_list(fyi_catalog *file);
+fy_status fyi_npz_list(fyi_catalog *file);
+fy_status fyi_safetensors_list(fyi_catalog *file);
+fy_status fyi_shards_list(fyi_catalog *file);
 
 /* Whether text that begins so may be the index of a model in shards. */
 bool fyi_begins_shard_index(const char *start);

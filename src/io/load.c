@@ -2,6 +2,7 @@
 #include "base/base.h"
 #include "io/formats.h"
 #include "io/zip.h"
+#include "tensor/object.h"
 #include "tensor/view.h"
 
 #include <inttypes.h>
@@ -36,7 +37,7 @@ static fy_status refuse_unknown(const char *start, uint64_t size) {
                     size, hint);
 }
 
-static fy_status list_members(fy_file *file) {
+static fy_status list_members(fyi_catalog *file) {
     char start[SNIFFED_BYTES + 1] = {0};
     size_t sniffed = (size_t)fyi_min((int64_t)file->inputs->size, SNIFFED_BYTES);
     FYI_TRY(fyi_input_read(file->inputs, 0, start, sniffed));
@@ -60,19 +61,30 @@ static fy_status list_members(fy_file *file) {
     return refuse_unknown(start, file->inputs->size);
 }
 
-fy_file *fyi_file_open(const char *operation, const char *path) {
+fyi_catalog *fyi_file_open(const char *operation, const char *path) {
     if (!path)
         return fyi_fail_null(FY_ERR_ARGUMENT, "%s: the path is NULL", operation);
-    fy_file *file = fyi_catalog_open(path, list_members);
+    fyi_catalog *file = fyi_catalog_open(path, list_members);
     return file ? file : failure_in(operation, path);
 }
 
-fy_file *fy_file_open(const char *path) {
-    return fyi_file_open("file_open", path);
+static void close_file(void *file) {
+    fyi_catalog_close(file);
 }
 
-fy_status fy_file_info(const fy_file *file, fy_file_properties *properties) {
-    if (!fyi_present("file_info", file))
+static const fyi_object_type file_type = {"a file", close_file};
+
+fy_file *fy_file_open(const char *path) {
+    return fyi_object_handle(&file_type, fyi_file_open("file_open", path));
+}
+
+void fy_file_close(fy_file *file) {
+    fyi_object_free("file_close", &file_type, file);
+}
+
+fy_status fy_file_info(const fy_file *handle, fy_file_properties *properties) {
+    const fyi_catalog *file = fyi_object_of("file_info", &file_type, handle);
+    if (!file)
         return fyi_last_failure();
     fy_file_properties info = {
         .format = file->format,
@@ -84,8 +96,10 @@ fy_status fy_file_info(const fy_file *file, fy_file_properties *properties) {
     return fyi_info_write("file_info", properties, &info, sizeof info);
 }
 
-fy_status fy_file_member_info(const fy_file *file, size_t index, fy_member_properties *properties) {
-    if (!fyi_present("file_member_info", file))
+fy_status fy_file_member_info(const fy_file *handle, size_t index,
+                              fy_member_properties *properties) {
+    const fyi_catalog *file = fyi_object_of("file_member_info", &file_type, handle);
+    if (!file)
         return fyi_last_failure();
     if (index >= file->member_count)
         return fyi_fail(FY_ERR_INDEX, "file_member_info: %s has %zu members, so none has index %zu",
@@ -101,7 +115,7 @@ fy_status fy_file_member_info(const fy_file *file, size_t index, fy_member_prope
 }
 
 /* Ends the thread's error with what the file does hold. */
-static void list_names_in_error(const fy_file *file) {
+static void list_names_in_error(const fyi_catalog *file) {
     fyi_set_error(fy_error_code(), "%s; it has %zu member%s", fy_error_message(),
                   file->member_count, file->member_count == 1 ? "" : "s");
     for (size_t i = 0; i < file->member_count && i < NAMES_SHOWN; i++)
@@ -111,7 +125,7 @@ static void list_names_in_error(const fy_file *file) {
         fyi_set_error(fy_error_code(), "%s, ...", fy_error_message());
 }
 
-static fyi_member *only_member(const fy_file *file) {
+static fyi_member *only_member(const fyi_catalog *file) {
     if (file->member_count == 1)
         return file->members;
     fyi_set_error(FY_ERR_ARGUMENT, "a member must be named, with fy_load_member");
@@ -119,7 +133,7 @@ static fyi_member *only_member(const fy_file *file) {
     return NULL;
 }
 
-static fyi_member *member_named(const fy_file *file, const char *name) {
+static fyi_member *member_named(const fyi_catalog *file, const char *name) {
     if (!name)
         return fyi_fail_null(FY_ERR_ARGUMENT, "the member's name is NULL");
     fyi_name_slot slot = fyi_names_find(file->by_name, file->member_count, name);
@@ -131,7 +145,7 @@ static fyi_member *member_named(const fy_file *file, const char *name) {
 }
 
 /* A NULL member has set the error. */
-static fy_tensor *read_member(const char *operation, const fy_file *file, fyi_member *member,
+static fy_tensor *read_member(const char *operation, const fyi_catalog *file, fyi_member *member,
                               fy_device *device, const fyi_rows *rows) {
     fy_tensor *x = member ? fyi_member_read(file, member, device, rows) : NULL;
     if (member && !x)
@@ -139,16 +153,18 @@ static fy_tensor *read_member(const char *operation, const fy_file *file, fyi_me
     return x ? x : failure_in(operation, file->path);
 }
 
-fy_tensor *fy_file_read(const fy_file *file, fy_device *device, const char *name) {
-    if (!fyi_present("file_read", file) || !fyi_present("file_read", device))
+fy_tensor *fy_file_read(const fy_file *handle, fy_device *device, const char *name) {
+    const fyi_catalog *file = fyi_object_of("file_read", &file_type, handle);
+    if (!file || !fyi_present("file_read", device))
         return NULL;
     return read_member("file_read", file, member_named(file, name), device, NULL);
 }
 
-fy_tensor *fy_file_read_rows(const fy_file *file, fy_device *device, const char *name,
+fy_tensor *fy_file_read_rows(const fy_file *handle, fy_device *device, const char *name,
                              int64_t start, int64_t stop) {
     const char *operation = "file_read_rows";
-    if (!fyi_present(operation, file) || !fyi_present(operation, device))
+    const fyi_catalog *file = fyi_object_of(operation, &file_type, handle);
+    if (!file || !fyi_present(operation, device))
         return NULL;
     fyi_member *member = member_named(file, name);
     if (!member || member->unsupported)
@@ -163,17 +179,17 @@ fy_tensor *fy_file_read_rows(const fy_file *file, fy_device *device, const char 
 }
 
 fy_tensor *fy_load(fy_device *device, const char *path) {
-    fy_file *file = fyi_present("load", device) ? fyi_file_open("load", path) : NULL;
+    fyi_catalog *file = fyi_present("load", device) ? fyi_file_open("load", path) : NULL;
     fy_tensor *x = file ? read_member("load", file, only_member(file), device, NULL) : NULL;
-    fy_file_close(file);
+    fyi_catalog_close(file);
     return x;
 }
 
 fy_tensor *fy_load_member(fy_device *device, const char *path, const char *name) {
     const char *operation = "load_member";
-    fy_file *file = fyi_present(operation, device) ? fyi_file_open(operation, path) : NULL;
+    fyi_catalog *file = fyi_present(operation, device) ? fyi_file_open(operation, path) : NULL;
     fy_tensor *x =
         file ? read_member(operation, file, member_named(file, name), device, NULL) : NULL;
-    fy_file_close(file);
+    fyi_catalog_close(file);
     return x;
 }

@@ -217,7 +217,7 @@ fy_status fyi_npy_describe(const fyi_input *input, fyi_member *member) {
     return FY_OK;
 }
 
-fy_status fyi_npy_list(fy_file *file) {
+fy_status fyi_npy_list(fyi_catalog *file) {
     fyi_member *member = fyi_catalog_add_member(file, "");
     if (!member)
         return fyi_last_failure();

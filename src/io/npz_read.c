@@ -132,7 +132,7 @@ static fy_status parse_entry(const unsigned char *record, size_t available, entr
 
 /* Tools write UTF-8 without setting the flag for it, so whatever is valid UTF-8 is taken as that.
  */
-static fyi_member *add_member(fy_file *file, const entry *item) {
+static fyi_member *add_member(fyi_catalog *file, const entry *item) {
     size_t length = item->name_bytes;
     size_t suffix = strlen(FYI_NPZ_SUFFIX);
     if (length >= suffix && memcmp(item->name + length - suffix, FYI_NPZ_SUFFIX, suffix) == 0)
@@ -179,7 +179,7 @@ static fy_status describe(const fyi_input *input, entry *item, fyi_member *membe
     return fyi_npy_describe(input, member);
 }
 
-static fy_status list_entries(fy_file *file, const unsigned char *records, size_t bytes) {
+static fy_status list_entries(fyi_catalog *file, const unsigned char *records, size_t bytes) {
     /* Members that share their data could make a small file cost any amount of time. */
     uint64_t unclaimed = file->inputs->size;
     entry item;
@@ -199,7 +199,7 @@ static fy_status list_entries(fy_file *file, const unsigned char *records, size_
     return FY_OK;
 }
 
-fy_status fyi_npz_list(fy_file *file) {
+fy_status fyi_npz_list(fyi_catalog *file) {
     if (!fyi_zlib_load())
         return fyi_last_failure();
     file->bookmarks = fyi_bookmarks_new();

@@ -14,7 +14,7 @@
 
 typedef struct parser {
     fyi_json_parser text;
-    fy_file *file;
+    fyi_catalog *file;
     uint64_t data_offset;
     bool has_metadata;
 } parser;
@@ -137,7 +137,7 @@ static int compare_places(const void *left, const void *right) {
 }
 
 /* The format forbids gaps and overlaps, so that a file can hide nothing. */
-static fy_status check_coverage(const fy_file *file, uint64_t data_offset) {
+static fy_status check_coverage(const fyi_catalog *file, uint64_t data_offset) {
     const fyi_member **placed = fyi_allocate_zeroed(file->member_count, sizeof(const fyi_member *));
     if (!placed)
         return FY_ERR_MEMORY;
@@ -162,14 +162,15 @@ static fy_status check_coverage(const fy_file *file, uint64_t data_offset) {
     return status;
 }
 
-static fy_status parse_header(const fyi_jansson *json, fy_file *file, char *text, size_t length) {
+static fy_status parse_header(const fyi_jansson *json, fyi_catalog *file, char *text,
+                              size_t length) {
     FYI_TRY(fyi_input_read(file->inputs, LENGTH_BYTES, text, length));
     text[length] = '\0';
     parser in = {{json, "header", text, text, text + length}, file, LENGTH_BYTES + length};
     return fyi_json_document(&in.text, parse_member, &in);
 }
 
-fy_status fyi_safetensors_list(fy_file *file) {
+fy_status fyi_safetensors_list(fyi_catalog *file) {
     unsigned char start[LENGTH_BYTES];
     FYI_TRY(fyi_input_read(file->inputs, 0, start, sizeof start));
     uint64_t length = fyi_little_endian(start, sizeof start);

@@ -21,7 +21,7 @@
 
 typedef struct parser {
     fyi_json_parser text;
-    fy_file *file;
+    fyi_catalog *file;
     char *shard_names[MAX_SHARDS];
     size_t shard_count;
     bool has_map;
@@ -108,7 +108,7 @@ static fy_status parse_section(void *context, const char *key) {
 }
 
 /* Moves over the descriptions of the members that the index places in this shard. */
-static fy_status take_members(fy_file *file, size_t index, fy_file *shard) {
+static fy_status take_members(fyi_catalog *file, size_t index, fyi_catalog *shard) {
     for (size_t i = 0; i < file->member_count; i++) {
         fyi_member *member = &file->members[i];
         if (member->input != index)
@@ -127,24 +127,24 @@ static fy_status take_members(fy_file *file, size_t index, fy_file *shard) {
     return FY_OK;
 }
 
-static fy_status add_shard(fy_file *file, const char *name) {
+static fy_status add_shard(fyi_catalog *file, const char *name) {
     size_t folder = strlen(file->path);
     while (folder > 0 && !strchr(SEPARATORS, file->path[folder - 1]))
         folder--;
     fyi_text path = {0};
     fyi_text_add(&path, "%.*s%s", (int)folder, file->path, name);
-    fy_file *shard = path.failed ? NULL : fyi_catalog_open(path.data, fyi_safetensors_list);
+    fyi_catalog *shard = path.failed ? NULL : fyi_catalog_open(path.data, fyi_safetensors_list);
     fyi_text_free(&path);
     fy_status status = shard ? take_members(file, file->input_count, shard) : fyi_last_failure();
     if (status == FY_OK)
         file->inputs[file->input_count++] = shard->inputs[--shard->input_count];
-    fy_file_close(shard);
+    fyi_catalog_close(shard);
     return status == FY_OK ? FY_OK
                            : fyi_fail(status, "shard '%.1000s': %s", name, fy_error_message());
 }
 
 static fy_status read_index(parser *in, char *text, size_t length) {
-    fy_file *file = in->file;
+    fyi_catalog *file = in->file;
     FYI_TRY(fyi_input_read(file->inputs, 0, text, length));
     text[length] = '\0';
     in->text =
@@ -167,7 +167,7 @@ static fy_status read_index(parser *in, char *text, size_t length) {
     return FY_OK;
 }
 
-fy_status fyi_shards_list(fy_file *file) {
+fy_status fyi_shards_list(fyi_catalog *file) {
     uint64_t length = file->inputs->size;
     if (length > FYI_MAX_INDEX_BYTES)
         return fyi_fail(FY_ERR_FORMAT, "the index has %" PRIu64 " bytes; the limit is %" PRIu64,

@@ -3,6 +3,7 @@
 #include "base/dims.h"
 #include "base/dtype.h"
 #include "io/catalog.h"
+#include "tensor/scope.h"
 
 #include <ferry/ferry.h>
 
@@ -11,13 +12,13 @@
 #define FORMAT_LETTERS 3
 
 typedef struct archive {
-    const fy_file *file;
+    const fyi_catalog *file;
     fy_device *cpu;
     fy_dims shape;
     fy_tensor *data;
 } archive;
 
-static fyi_member *find(const fy_file *file, const char *name) {
+static fyi_member *find(const fyi_catalog *file, const char *name) {
     fyi_member *member = (fyi_member *)fyi_names_find(file->by_name, file->member_count, name);
     if (!member)
         fyi_set_error(FY_ERR_FORMAT, "it has no member '%s', as those of scipy.sparse.save_npz do",
@@ -46,7 +47,7 @@ static fy_tensor *read_integers(const archive *in, const char *name, int rank) {
 }
 
 /* The letters take one byte each, or four. */
-static fy_status read_format(const fy_file *file, char *format) {
+static fy_status read_format(const fyi_catalog *file, char *format) {
     const fyi_member *member = find(file, "format");
     if (!member)
         return fyi_last_failure();
@@ -159,7 +160,7 @@ static fy_status read_shape(archive *in) {
     return fyi_shape_check("member 'shape'", &in->shape, FY_U8);
 }
 
-static fy_csr *read_matrix(const fy_file *file) {
+static fy_csr *read_matrix(const fyi_catalog *file) {
     static const struct {
         const char *name;
         int data_rank;
@@ -189,17 +190,14 @@ static fy_status blame_file(fy_status status) {
 
 fy_csr *fy_csr_load(fy_device *device, const char *path) {
     const char *operation = "csr_load";
-    fy_file *file = fyi_present(operation, device) ? fyi_file_open(operation, path) : NULL;
+    fyi_catalog *file = fyi_present(operation, device) ? fyi_file_open(operation, path) : NULL;
     if (!file)
         return NULL;
     fy_scope scope = fy_scope_begin();
-    fy_csr *kept = fy_csr_retain(read_matrix(file));
-    fy_scope_end(scope, NULL);
-    fy_file_close(file);
-    fy_status status = kept ? FY_OK : blame_file(fyi_last_failure());
-    fy_csr *moved = fy_csr_to(kept, device);
-    fy_csr_free(kept);
+    fy_csr *matrix = read_matrix(file);
+    fyi_catalog_close(file);
+    fy_csr *moved = fyi_finish_any(scope, fy_csr_to(matrix, device));
     return moved ? moved
-                 : fyi_fail_null(status == FY_OK ? fyi_last_failure() : status, "%s: %s: %s",
-                                 operation, path, fy_error_message());
+                 : fyi_fail_null(matrix ? fyi_last_failure() : blame_file(fyi_last_failure()),
+                                 "%s: %s: %s", operation, path, fy_error_message());
 }

@@ -79,8 +79,8 @@ static fy_status plan(map *m) {
     return FY_OK;
 }
 
-/* `handles` has room for the inputs and then the results. */
-static fy_status compute_part(const map *m, size_t index, fy_tensor **handles) {
+/* `scope` is the thread's outermost. `handles` has room for the inputs and then the results. */
+static fy_status compute_part(const map *m, size_t index, fy_scope scope, fy_tensor **handles) {
     fy_device *device = m->devices[index];
     for (size_t i = 0; i < input_count(m); i++) {
         fy_tensor *x = m->sources[i];
@@ -98,7 +98,7 @@ static fy_status compute_part(const map *m, size_t index, fy_tensor **handles) {
     /* Computing and moving the results here overlaps them with the other devices' work. */
     FYI_TRY(fy_eval(m->result_count, results));
     for (size_t i = 0; i < m->result_count; i++) {
-        fy_tensor *moved = fy_retain(fy_to(results[i], m->options.result_device));
+        fy_tensor *moved = fy_scope_keep(scope, fy_to(results[i], m->options.result_device));
         m->outputs[index * m->result_count + i] = moved;
         if (!moved)
             return fyi_last_failure();
@@ -112,7 +112,7 @@ static fy_status run_part(size_t index, void *context) {
     if (!handles)
         return FY_ERR_MEMORY;
     fy_scope scope = fy_scope_begin();
-    fy_status status = fyi_finish_status(scope, compute_part(m, index, handles));
+    fy_status status = fyi_finish_status(scope, compute_part(m, index, scope, handles));
     free(handles);
     return status;
 }

@@ -13,9 +13,6 @@ fy_status fyi_devices_check(const char *operation, size_t count, fy_device *cons
 fy_status fyi_run_on_each(const char *operation, size_t count, fy_device *const *devices,
                           fy_parallel_task task, void *context);
 
-/* Replaces a handle that another thread retained with one in the innermost scope. NULL stays. */
-fy_status fyi_take_over(fy_tensor **retained);
-
 /* Fills `count + 1` bounds, from 0 to `length`, between which the parts lie. */
 fy_status fyi_split_bounds(const char *operation, int64_t length, size_t count,
                            const double *shares, int64_t *bounds);

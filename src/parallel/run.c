@@ -137,12 +137,3 @@ fy_status fy_parallel_run(size_t count, fy_device *const *devices, fy_parallel_t
         return fyi_fail(FY_ERR_ARGUMENT, "parallel_run: the task is NULL");
     return fyi_run_on_each("parallel_run", count, devices, task, context);
 }
-
-fy_status fyi_take_over(fy_tensor **retained) {
-    fy_tensor *x = *retained;
-    if (!x)
-        return FY_OK;
-    *retained = fyi_view(x, fyi_layout_of(x));
-    fy_free(x);
-    return *retained ? FY_OK : fyi_last_failure();
-}

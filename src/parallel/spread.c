@@ -10,28 +10,25 @@
 typedef struct moves {
     fy_tensor *const *sources;
     fy_device *const *devices;
-    fy_tensor **retained;
+    fy_tensor **moved; /* by threads that have no scope */
 } moves;
 
 static fy_status move_one(size_t index, void *context) {
     const moves *m = context;
-    m->retained[index] = fy_to(m->sources[index], m->devices[index]);
-    return m->retained[index] ? FY_OK : fyi_last_failure();
+    m->moved[index] = fy_to(m->sources[index], m->devices[index]);
+    return m->moved[index] ? FY_OK : fyi_last_failure();
 }
 
 static fy_status move_at_once(const char *operation, size_t count, fy_tensor **tensors,
                               fy_device *const *devices) {
     moves m = {tensors, devices, fyi_allocate_zeroed(count, sizeof(fy_tensor *))};
-    if (!m.retained)
+    if (!m.moved)
         return FY_ERR_MEMORY;
     fy_status status = fyi_run_on_each(operation, count, devices, move_one, &m);
-    for (size_t i = 0; i < count; i++) {
-        if (status != FY_OK)
-            fy_free(m.retained[i]);
-        else if (devices[i] && (status = fyi_take_over(&m.retained[i])) == FY_OK)
-            tensors[i] = m.retained[i];
-    }
-    free(m.retained);
+    for (size_t i = 0; i < count; i++)
+        if (m.moved[i])
+            tensors[i] = fy_scope_adopt(m.moved[i]);
+    free(m.moved);
     return status;
 }
 

@@ -1,6 +1,7 @@
 /* A timer is two fences, or two readings of the host's clock on a device without a queue. */
 #include "device/device.h"
 #include "device/queue.h"
+#include "tensor/object.h"
 
 #include <ferry/trace.h>
 
@@ -11,12 +12,12 @@ typedef struct point {
     uint64_t host_time;
 } point;
 
-struct fy_timer {
+typedef struct interval {
     fy_device *device;
     point start;
     point end;
     bool stopped;
-};
+} interval;
 
 static fy_status mark(fy_device *device, point *place) {
     FYI_TRY(fyi_device_ready(device));
@@ -29,21 +30,32 @@ static void forget(fy_device *device, const point *place) {
         device->backend->fence_release(device, place->fence);
 }
 
+static void destroy(void *object) {
+    interval *timer = object;
+    forget(timer->device, &timer->start);
+    forget(timer->device, &timer->end);
+    timer->device->timer_count--;
+    free(timer);
+}
+
+static const fyi_object_type timer_type = {"a timer", destroy};
+
 fy_timer *fy_timer_start(fy_device *device) {
     if (!fyi_present("timer_start", device))
         return NULL;
-    fy_timer *timer = fyi_allocate_zeroed(1, sizeof *timer);
+    interval *timer = fyi_allocate_zeroed(1, sizeof *timer);
     if (!timer || mark(device, &timer->start) != FY_OK) {
         free(timer);
         return NULL;
     }
     timer->device = device;
     device->timer_count++;
-    return timer;
+    return fyi_object_handle(&timer_type, timer);
 }
 
-fy_status fy_timer_stop(fy_timer *timer) {
-    if (!fyi_present("timer_stop", timer))
+fy_status fy_timer_stop(fy_timer *handle) {
+    interval *timer = fyi_object_of("timer_stop", &timer_type, handle);
+    if (!timer)
         return fyi_last_failure();
     point end;
     FYI_TRY(mark(timer->device, &end));
@@ -53,13 +65,14 @@ fy_status fy_timer_stop(fy_timer *timer) {
     return FY_OK;
 }
 
-fy_status fy_timer_seconds(fy_timer *timer, double *seconds) {
-    if (!fyi_present("timer_seconds", timer))
+fy_status fy_timer_seconds(fy_timer *handle, double *seconds) {
+    interval *timer = fyi_object_of("timer_seconds", &timer_type, handle);
+    if (!timer)
         return fyi_last_failure();
     if (!seconds)
         return fyi_fail(FY_ERR_ARGUMENT, "timer_seconds: the place for the result is NULL");
     fy_device *device = timer->device;
-    FYI_TRY(timer->stopped ? fyi_device_ready(device) : fy_timer_stop(timer));
+    FYI_TRY(timer->stopped ? fyi_device_ready(device) : fy_timer_stop(handle));
     if (!device->backend->fence) {
         *seconds = (double)(timer->end.host_time - timer->start.host_time) * 1e-9;
         return FY_OK;
@@ -69,10 +82,5 @@ fy_status fy_timer_seconds(fy_timer *timer, double *seconds) {
 }
 
 void fy_timer_free(fy_timer *timer) {
-    if (!timer)
-        return;
-    forget(timer->device, &timer->start);
-    forget(timer->device, &timer->end);
-    timer->device->timer_count--;
-    free(timer);
+    fyi_object_free("timer_free", &timer_type, timer);
 }

@@ -41,6 +41,9 @@ bool fyi_is_pinned(const fy_tensor *x);
 /* Without the lock. */
 void fyi_handles_free_spares(fy_device *device);
 
+/* Without the lock: fy_free for a record of any kind. */
+void fyi_handle_free(const char *operation, fyi_record *x);
+
 /* Without the lock: a pending tensor that has one value everywhere. The arguments are checked. */
 fy_tensor *fyi_constant(fy_device *device, fy_dtype dtype, const fy_dims *shape,
                         fyi_element element);

@@ -1,7 +1,7 @@
 /* What a handle stands for.
  *
- * A fy_tensor pointer is never an address. It names a slot, and the generation of the slot's record
- * that it was made for, so a handle that has been freed is recognised whatever took its place:
+ * A handle, of a tensor or an object, is never an address. It names a slot, and the generation of
+ * the slot's record that it was made for, so a freed one is recognised whatever took its place:
  *
  *     generation | index in the chunk | chunk | 000
  *
@@ -22,15 +22,20 @@
 
 /* Its type and layout never change. */
 typedef struct fyi_record {
-    struct fyi_storage *storage; /* shared with its views; NULL for a weak scalar */
-    fy_device *device;           /* NULL for a weak scalar */
+    struct fyi_storage *storage; /* shared with its views; NULL for a weak scalar or an object */
+    fy_device *device;           /* NULL likewise */
     fy_dtype dtype;              /* for a weak scalar, the type that it has on its own */
     uint32_t scope_depth;        /* 0 if no scope owns it */
     bool is_part;                /* the real or imaginary parts of a storage of complex numbers */
     bool of_broadcast;           /* a view of one that repeats its elements */
     struct fyi_slot *slot;       /* its own, for as long as it is allocated */
-    struct fyi_record *older;    /* the list of the records that the thread's scopes own */
-    struct fyi_record *newer;
+    /* While a scope owns it: the scope's thread, and its place in the scope's list. */
+    const void *thread;
+    struct fyi_record *next;
+    struct fyi_record **link; /* what points to it */
+    /* Without a storage: */
+    const struct fyi_object_type *object_type; /* NULL for a weak scalar */
+    void *object;
     fyi_number number; /* a weak scalar's value */
     size_t sharers;    /* of a weak scalar: the further calls that have returned its handle */
     fyi_layout layout;
@@ -78,6 +83,9 @@ static inline bool fyi_tensor_present(const char *operation, const fy_tensor *x)
     fyi_refuse_handle(operation, x);
     return false;
 }
+
+/* The same for a handle of any kind, where the compiler would let any pointer pass. */
+bool fyi_handle_present(const char *operation, const void *handle);
 
 /* A tensor that has been freed is no more present than NULL. */
 /* clang-format off */
@@ -155,7 +163,7 @@ static inline void fyi_record_close(fyi_record *record) {
 void fyi_records_lock(void);
 void fyi_records_unlock(void);
 
-/* Frees the slots, unless one is in use. */
+/* Frees the slots, now or with the last of the handles that may outlive a shutdown. */
 void fyi_records_shut_down(void);
 
 #endif

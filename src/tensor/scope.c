@@ -1,40 +1,50 @@
 /* Handles and the scopes that own them. */
 #include "tensor/scope.h"
 
+#include "tensor/object.h"
 #include "tensor/scalar.h"
 #include "tensor/write.h"
 
-/* Scopes nest without limit, but only this many can tell that they have ended already. */
-#define CHECKED_DEPTH 32
+/* Scopes nest without limit. The deepest level serves all those from there down, which cannot tell
+ * that they have ended already. */
+#define DEEPEST_LEVEL 32
 
 static _Thread_local struct {
-    fyi_record *newest; /* depths never fall along the list from oldest to newest */
     uint32_t depth;
     uint64_t last_serial;
-    uint64_t serials[CHECKED_DEPTH];
+    uint64_t serials[DEEPEST_LEVEL];
+    fyi_record
+        *owned[DEEPEST_LEVEL + 1]; /* a list for each level, with its deepest records first */
 } scopes;
 
-static void adopt(fyi_record *x, uint32_t depth) {
+static fyi_record **list_at(uint32_t depth) {
+    return &scopes.owned[depth < DEEPEST_LEVEL ? depth : DEEPEST_LEVEL];
+}
+
+static void own(fyi_record *x, uint32_t depth) {
     x->scope_depth = depth;
     if (depth == 0)
         return;
-    x->older = scopes.newest;
-    x->newer = NULL;
-    if (x->older)
-        x->older->newer = x;
-    scopes.newest = x;
+    fyi_record **link = list_at(depth);
+    while (*link && (*link)->scope_depth > depth)
+        link = &(*link)->next;
+    x->thread = &scopes;
+    x->link = link;
+    x->next = *link;
+    if (x->next)
+        x->next->link = &x->next;
+    *link = x;
 }
 
+/* For a record that one of this thread's scopes owns. */
 static void disown(fyi_record *x) {
-    if (x->scope_depth == 0)
-        return;
-    if (x->older)
-        x->older->newer = x->newer;
-    *(x->newer ? &x->newer->older : &scopes.newest) = x->older;
+    *x->link = x->next;
+    if (x->next)
+        x->next->link = x->link;
 }
 
 static fy_tensor *open_in_scope(fyi_record *x) {
-    adopt(x, scopes.depth);
+    own(x, scopes.depth);
     return fyi_record_open(x);
 }
 
@@ -95,7 +105,7 @@ static void free_record(fyi_record *x) {
     fy_device *device = x->device;
     fyi_storage *storage = x->storage;
     if (!storage) {
-        fyi_scalar_release(x);
+        (x->object_type ? fyi_object_release : fyi_scalar_release)(x);
         return;
     }
     fyi_record_close(x);
@@ -111,12 +121,21 @@ static void free_record(fyi_record *x) {
     fyi_graph_unlock(device);
 }
 
+void fyi_handle_free(const char *operation, fyi_record *x) {
+    if (x->scope_depth > 0) {
+        if (x->thread != &scopes) {
+            fyi_set_error(FY_ERR_ARGUMENT, "%s: a scope of another thread owns the handle",
+                          operation);
+            return;
+        }
+        disown(x);
+    }
+    free_record(x);
+}
+
 void fy_free(fy_tensor *x) {
-    if (!x || fyi_tag_of(x) || !fyi_present("free", x))
-        return;
-    fyi_record *record = fyi_slot_record(x);
-    disown(record);
-    free_record(record);
+    if (x && !fyi_tag_of(x) && fyi_present("free", x))
+        fyi_handle_free("free", fyi_slot_record(x));
 }
 
 fy_tensor *fy_retain(const fy_tensor *x) {
@@ -141,58 +160,87 @@ fy_tensor *fy_retain(const fy_tensor *x) {
 
 fy_scope fy_scope_begin(void) {
     fy_scope scope = {++scopes.depth, ++scopes.last_serial};
-    if (scope.depth < CHECKED_DEPTH)
+    if (scope.depth < DEEPEST_LEVEL)
         scopes.serials[scope.depth] = scope.serial;
     return scope;
 }
 
-/* Gives a disowned handle to the innermost scope, or to the caller. */
-static void hand_over(fy_tensor *handle, bool lasting) {
+static bool is_open(const char *operation, fy_scope scope) {
+    if (scope.depth > 0 && scope.depth <= scopes.depth &&
+        (scope.depth >= DEEPEST_LEVEL || scopes.serials[scope.depth] == scope.serial))
+        return true;
+    fyi_set_error(FY_ERR_ARGUMENT, "%s: this scope is not open on this thread", operation);
+    return false;
+}
+
+/* Passes a live handle to the scope around the one at `depth`, if that or one inside it owns it.
+ * What only leaves a scope of the library's is still a temporary, and so not `lasting`. */
+static void pass_out(const void *handle, uint32_t depth, bool lasting) {
+    if (fyi_tag_of(handle))
+        return;
     fyi_record *x = fyi_slot_record(handle);
-    adopt(x, scopes.depth);
-    if (x->storage && (lasting || scopes.depth == 0)) {
+    if (x->scope_depth < depth || x->thread != &scopes)
+        return;
+    disown(x);
+    own(x, depth - 1);
+    if (x->storage && (lasting || depth == 1)) {
         fyi_graph_lock(x->device);
         fyi_storage_mark_lasting(x->device, x->storage);
         fyi_graph_unlock(x->device);
     }
 }
 
-static fy_tensor *end_scope(fy_scope scope, fy_tensor *keep, bool lasting) {
-    bool moves = keep && fyi_record_of(keep)->scope_depth >= scope.depth;
-    if (moves)
-        disown(fyi_slot_record(keep));
-    /* The handles leave the list first, as a release callback may make and free others. */
-    fyi_record *x = scopes.newest;
-    while (scopes.newest && scopes.newest->scope_depth >= scope.depth)
-        scopes.newest = scopes.newest->older;
-    fyi_record *outer = scopes.newest;
-    if (outer)
-        outer->newer = NULL;
-    scopes.depth = (uint32_t)scope.depth - 1;
-    while (x != outer) {
-        fyi_record *older = x->older;
-        free_record(x);
-        x = older;
+/* A release callback may make and free handles, so the lists are whole whenever one is freed. */
+static void end_scopes_from(uint32_t depth) {
+    while (scopes.depth >= depth) {
+        uint32_t ending = scopes.depth--;
+        fyi_record **list = list_at(ending);
+        for (fyi_record *x; (x = *list) && x->scope_depth >= ending;) {
+            disown(x);
+            free_record(x);
+        }
     }
-    if (moves)
-        hand_over(keep, lasting);
-    return keep;
 }
 
 fy_tensor *fy_scope_end(fy_scope scope, fy_tensor *keep) {
-    if (scope.depth == 0 || scope.depth > scopes.depth ||
-        (scope.depth < CHECKED_DEPTH && scopes.serials[scope.depth] != scope.serial))
-        return fyi_fail_null(FY_ERR_ARGUMENT, "scope_end: this scope is not open on this thread");
-    return end_scope(scope, keep && fyi_present("scope_end", keep) ? keep : NULL, true);
+    if (!is_open("scope_end", scope))
+        return NULL;
+    if (keep && !fyi_present("scope_end", keep))
+        keep = NULL;
+    if (keep)
+        pass_out(keep, (uint32_t)scope.depth, true);
+    end_scopes_from((uint32_t)scope.depth);
+    return keep;
 }
 
-fy_tensor *fyi_finish(fy_scope scope, fy_tensor *result) {
-    return end_scope(scope, result, false);
+void *fy_scope_keep(fy_scope scope, void *handle) {
+    if (!fyi_handle_present("scope_keep", handle) || !is_open("scope_keep", scope))
+        return NULL;
+    pass_out(handle, (uint32_t)scope.depth, true);
+    return handle;
 }
 
-fy_status fyi_finish_status(fy_scope scope, fy_status status) {
-    end_scope(scope, NULL, false);
-    return status;
+void *fy_scope_adopt(void *handle) {
+    if (!fyi_handle_present("scope_adopt", handle))
+        return NULL;
+    fyi_record *x = fyi_tag_of(handle) ? NULL : fyi_slot_record(handle);
+    if (!x || x->scope_depth > 0 || scopes.depth == 0)
+        return handle;
+    if (x->storage || x->object_type) {
+        own(x, scopes.depth);
+        return handle;
+    }
+    /* Other threads may have the same handle for an equal number. */
+    fy_tensor *scalar = fyi_scalar_handle_new(&x->number, x->dtype);
+    fyi_scalar_release(x);
+    return scalar;
+}
+
+void *fyi_finish_any(fy_scope scope, void *result) {
+    if (result)
+        pass_out(result, (uint32_t)scope.depth, false);
+    end_scopes_from((uint32_t)scope.depth);
+    return result;
 }
 
 fy_status fyi_finish_several(fy_scope scope, fy_status status, size_t count,
@@ -200,28 +248,21 @@ fy_status fyi_finish_several(fy_scope scope, fy_status status, size_t count,
     for (size_t i = 0; i < count && status == FY_OK; i++)
         if (outputs[i] && !results[i])
             status = fyi_last_failure();
-    for (size_t i = 0; i < count && status == FY_OK; i++)
-        if (outputs[i])
-            disown(fyi_slot_record(results[i]));
-    end_scope(scope, NULL, false);
     for (size_t i = 0; i < count; i++) {
         if (outputs[i] && status == FY_OK)
-            hand_over(results[i], false);
+            pass_out(results[i], (uint32_t)scope.depth, false);
         if (outputs[i])
             *outputs[i] = status == FY_OK ? results[i] : NULL;
     }
-    return status;
+    return fyi_finish_status(scope, status);
 }
 
 fy_status fyi_finish_list(fy_scope scope, fy_status status, size_t count, fy_tensor **results) {
-    for (size_t i = 0; i < count && status == FY_OK; i++)
-        disown(fyi_slot_record(results[i]));
-    end_scope(scope, NULL, false);
     for (size_t i = 0; results && i < count; i++) {
         if (status == FY_OK)
-            hand_over(results[i], false);
+            pass_out(results[i], (uint32_t)scope.depth, false);
         else
             results[i] = NULL;
     }
-    return status;
+    return fyi_finish_status(scope, status);
 }

@@ -1,11 +1,24 @@
+/* Ending the library's own scopes. */
 #ifndef FYI_SCOPE_H
 #define FYI_SCOPE_H
 
 #include <ferry/tensor.h>
 
+/* fy_scope_end for a result of any kind, which is live or NULL. */
+void *fyi_finish_any(fy_scope scope, void *result);
+
+static inline fy_tensor *fyi_finish(fy_scope scope, fy_tensor *result) {
+    return fyi_finish_any(scope, result);
+}
+
+/* Ends the scope, keeping nothing, and passes the status on. */
+static inline fy_status fyi_finish_status(fy_scope scope, fy_status status) {
+    fyi_finish_any(scope, NULL);
+    return status;
+}
+
 /* Ends the scope, and hands results[i] to the enclosing one through each outputs[i] that is not
- * NULL. If `status` is a failure or a wanted result is NULL, every output is NULL. The results are
- * distinct handles of this scope, and no weak scalars. */
+ * NULL. If `status` is a failure or a wanted result is NULL, every output is NULL. */
 fy_status fyi_finish_several(fy_scope scope, fy_status status, size_t count,
                              fy_tensor *const *results, fy_tensor **const *outputs);
 

@@ -8,14 +8,9 @@
 
 #include "device/device.h"
 #include "tensor/record.h"
+#include "tensor/scope.h"
 
 #include <ferry/ferry.h>
-
-/* fy_scope_end for the library's own scopes. */
-fy_tensor *fyi_finish(fy_scope scope, fy_tensor *result);
-
-/* Ends the scope, keeping nothing, and passes the status on. */
-fy_status fyi_finish_status(fy_scope scope, fy_status status);
 
 /* The device that all the operands are on, which is the current one if they are all weak scalars.
  * Fails for a NULL operand, or for two devices. */

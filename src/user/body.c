@@ -28,7 +28,7 @@ static void advance(cursor *at) {
 }
 
 /* The tensor that the token names; NULL if it is something else, or only has its size taken. */
-static fyi_parameter *tensor_at(fy_kernel *kernel, const cursor *at) {
+static fyi_parameter *tensor_at(fyi_user_kernel *kernel, const cursor *at) {
     if (fyi_token_is(at->previous, ". ->") || fyi_token_is(at->earlier, "FY_SIZE"))
         return NULL;
     for (int i = 0; i < kernel->count; i++)
@@ -84,7 +84,7 @@ static void note_use(fyi_parameter *tensor, const cursor *at, bool certain, bool
 }
 
 /* Notes whether the text's macros use i, and lists those that take an address. */
-static void read_macros(fy_kernel *kernel, const char *text, fyi_text *addressing) {
+static void read_macros(fyi_user_kernel *kernel, const char *text, fyi_text *addressing) {
     fyi_token macro = {0};
     for (cursor at = begin(text); at.token.length > 0 && !addressing->failed; advance(&at)) {
         if (fyi_token_is(at.earlier, "#") && fyi_token_is(at.previous, "define"))
@@ -100,7 +100,7 @@ static void read_macros(fy_kernel *kernel, const char *text, fyi_text *addressin
     }
 }
 
-static fy_status find_uses(fy_kernel *kernel, const char *body, const char *addressing) {
+static fy_status find_uses(fyi_user_kernel *kernel, const char *body, const char *addressing) {
     int macro_depth = INT_MAX; /* of the arguments of a macro that takes an address */
     bool in_replacement[FYI_MAX_PARAMETERS] = {false};
     bool may_skip = strstr(kernel->preamble.data, "#") != NULL;
@@ -138,7 +138,8 @@ static void blank(fyi_text *out, const char *from, const char *end) {
 
 /* Writes the text from the cursor up to `end`, and leaves the cursor there. An element loses its
  * subscript, an array's is kept in range, and `return` ends the element. */
-static void rewrite(fy_kernel *kernel, cursor *at, const char *from, const char *end, int room) {
+static void rewrite(fyi_user_kernel *kernel, cursor *at, const char *from, const char *end,
+                    int room) {
     fyi_text *out = &kernel->body;
     for (; at->token.text < end; advance(at)) {
         const fyi_parameter *tensor = tensor_at(kernel, at);
@@ -174,7 +175,7 @@ static void rewrite(fy_kernel *kernel, cursor *at, const char *from, const char 
         fyi_text_append(out, from, (size_t)(end - from));
 }
 
-fy_status fyi_user_read_body(fy_kernel *kernel, const char *body) {
+fy_status fyi_user_read_body(fyi_user_kernel *kernel, const char *body) {
     fyi_text addressing = {0};
     fyi_text_append(&addressing, "", 0);
     read_macros(kernel, kernel->preamble.data, &addressing);

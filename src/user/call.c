@@ -5,7 +5,7 @@
 
 #include <ferry/elementwise.h>
 
-static fy_status check_role(const fy_kernel *kernel, const fyi_parameter *parameter,
+static fy_status check_role(const fyi_user_kernel *kernel, const fyi_parameter *parameter,
                             const fy_tensor *given) {
     if (parameter->is_tensor != (fyi_storage_of(given) != NULL))
         return fyi_fail(FY_ERR_TYPE, "%s: %s takes %s", kernel->name, parameter->name,
@@ -46,10 +46,11 @@ static fy_status check_type(const fyi_call *call, const fyi_parameter *parameter
     return parameter->is_tensor ? FY_OK : fyi_number_check_fits(name, FYI_NUMBER(given), dtype);
 }
 
-fy_status fyi_call_bind(fyi_call *call, fyi_user_kind kind, const fy_kernel *kernel, size_t count,
+fy_status fyi_call_bind(fyi_call *call, fyi_user_kind kind, const fy_kernel *handle, size_t count,
                         fy_tensor *const *arguments) {
     static const char *const callers[] = {"fy_kernel_run", "fy_kernel_reduce", "fy_kernel_launch"};
-    if (!fyi_present(callers[kind] + 3, kernel))
+    const fyi_user_kernel *kernel = fyi_user_kernel_of(callers[kind] + 3, handle);
+    if (!kernel)
         return fyi_last_failure();
     if (kernel->kind != kind)
         return fyi_fail(FY_ERR_ARGUMENT, "%s: this kernel is for %s, not %s", kernel->name,

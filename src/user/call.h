@@ -26,7 +26,7 @@ typedef enum fyi_stage {
 } fyi_stage;
 
 typedef struct fyi_call {
-    const fy_kernel *kernel;
+    const fyi_user_kernel *kernel;
     fy_device *device; /* where the tensors are */
     fy_device *runner; /* where the kernel runs, which differs for "cpu" */
     fy_dtype generics['Z' - 'A' + 1];
@@ -38,7 +38,7 @@ typedef struct fyi_call {
 } fyi_call;
 
 /* Checks the arguments' count, devices and types, and evaluates nothing. */
-fy_status fyi_call_bind(fyi_call *call, fyi_user_kind kind, const fy_kernel *kernel, size_t count,
+fy_status fyi_call_bind(fyi_call *call, fyi_user_kind kind, const fy_kernel *handle, size_t count,
                         fy_tensor *const *arguments);
 
 /* Evaluates the inputs and opens the outputs for writing. Follow it with fyi_call_end even if it

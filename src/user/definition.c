@@ -1,6 +1,8 @@
 /* Making a kernel from its parameter list and its text. */
 #include "user/definition.h"
 
+#include "tensor/object.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +26,7 @@ static const char *const spellings[FYI_DTYPE_COUNT] = {
     [FY_C128] = ",fy_c128_t,",
 };
 
-static fy_status read_type(const fy_kernel *kernel, const char *words, fyi_user_type *type) {
+static fy_status read_type(const fyi_user_kernel *kernel, const char *words, fyi_user_type *type) {
     if (words[0] >= 'A' && words[0] <= 'Z' && !words[1]) {
         type->generic = words[0];
         return FY_OK;
@@ -45,7 +47,7 @@ static bool is_name(fyi_token token) {
     return fyi_token_is_word(token) && token.length < FYI_NAME_BYTES && !fyi_token_is_number(token);
 }
 
-static fy_status check_name(const fy_kernel *kernel, const char *name) {
+static fy_status check_name(const fyi_user_kernel *kernel, const char *name) {
     bool taken = (kernel->kind != FYI_USER_RAW && strcmp(name, "i") == 0) ||
                  strncmp(name, "fy_", 3) == 0 || strncmp(name, "FY_", 3) == 0;
     for (int i = 0; i < kernel->count; i++)
@@ -56,7 +58,7 @@ static fy_status check_name(const fy_kernel *kernel, const char *name) {
 }
 
 /* Leaves the token on the comma or the end that follows. */
-static fy_status read_parameter(fy_kernel *kernel, fyi_token *token) {
+static fy_status read_parameter(fyi_user_kernel *kernel, fyi_token *token) {
     const char *start = token->text;
     fyi_parameter read = {0};
     char words[FYI_NAME_BYTES] = "";
@@ -91,7 +93,7 @@ static fy_status read_parameter(fy_kernel *kernel, fyi_token *token) {
     return FY_OK;
 }
 
-static fy_status read_parameters(fy_kernel *kernel, const char *list) {
+static fy_status read_parameters(fyi_user_kernel *kernel, const char *list) {
     for (fyi_token token = fyi_token_first(list);; token = fyi_token_next(token)) {
         if (kernel->count == FYI_MAX_PARAMETERS)
             return fyi_fail(FY_ERR_ARGUMENT, "%s: a kernel takes at most %d parameters",
@@ -102,7 +104,7 @@ static fy_status read_parameters(fy_kernel *kernel, const char *list) {
     }
 }
 
-static fy_status read_result(fy_kernel *kernel, const char *type) {
+static fy_status read_result(fyi_user_kernel *kernel, const char *type) {
     FYI_TRY(read_type(kernel, type, &kernel->result));
     bool has_tensor = false;
     bool is_decided = !kernel->result.generic;
@@ -119,7 +121,7 @@ static fy_status read_result(fy_kernel *kernel, const char *type) {
 }
 
 /* `text` has the body as its map; the rest is empty for a kernel that does not reduce. */
-static fy_status define(fy_kernel *kernel, const char *parameters, const fy_reduction *text,
+static fy_status define(fyi_user_kernel *kernel, const char *parameters, const fy_reduction *text,
                         const char *preamble) {
     const char *parts[] = {kernel->name, parameters,    preamble,      text->type,
                            text->map,    text->combine, text->identity};
@@ -139,6 +141,18 @@ static fy_status define(fy_kernel *kernel, const char *parameters, const fy_redu
     return fyi_user_guard_divisions(kernel);
 }
 
+static void destroy(void *object) {
+    fyi_user_kernel *kernel = object;
+    fyi_text_free(&kernel->body);
+    fyi_text_free(&kernel->preamble);
+    fyi_text_free(&kernel->combine);
+    fyi_text_free(&kernel->identity);
+    fyi_text_free(&kernel->key);
+    free(kernel);
+}
+
+static const fyi_object_type kernel_type = {"a kernel", destroy};
+
 static fy_kernel *make(const char *operation, fyi_user_kind kind, const char *parameters,
                        const fy_reduction *text, const char *name, const fy_kernel_options *given) {
     fy_kernel_options options;
@@ -151,14 +165,14 @@ static fy_kernel *make(const char *operation, fyi_user_kind kind, const char *pa
         return fyi_fail_null(FY_ERR_ARGUMENT,
                              "%s: the name \"%.100s\" is not a C identifier of up to %d characters",
                              operation, name, FYI_NAME_BYTES - 1);
-    fy_kernel *kernel = fyi_allocate_zeroed(1, sizeof *kernel);
+    fyi_user_kernel *kernel = fyi_allocate_zeroed(1, sizeof *kernel);
     if (!kernel)
         return NULL;
     kernel->kind = kind;
     memcpy(kernel->name, name, token.length);
     if (define(kernel, parameters, text, options.preamble ? options.preamble : "") == FY_OK)
-        return kernel;
-    fy_kernel_free(kernel);
+        return fyi_object_handle(&kernel_type, kernel);
+    destroy(kernel);
     return NULL;
 }
 
@@ -182,13 +196,10 @@ fy_kernel *fy_reduction_kernel(const char *parameters, const fy_reduction *reduc
     return make("reduction_kernel", FYI_USER_REDUCTION, parameters, &text, name, options);
 }
 
+const fyi_user_kernel *fyi_user_kernel_of(const char *operation, const fy_kernel *handle) {
+    return fyi_object_of(operation, &kernel_type, handle);
+}
+
 void fy_kernel_free(fy_kernel *kernel) {
-    if (!kernel)
-        return;
-    fyi_text_free(&kernel->body);
-    fyi_text_free(&kernel->preamble);
-    fyi_text_free(&kernel->combine);
-    fyi_text_free(&kernel->identity);
-    fyi_text_free(&kernel->key);
-    free(kernel);
+    fyi_object_free("kernel_free", &kernel_type, kernel);
 }

@@ -34,7 +34,7 @@ typedef struct fyi_parameter {
     bool is_replaced; /* an output whose old element is never needed */
 } fyi_parameter;
 
-struct fy_kernel {
+typedef struct fyi_user_kernel {
     fyi_user_kind kind;
     char name[FYI_NAME_BYTES];
     int count;
@@ -48,7 +48,10 @@ struct fy_kernel {
     fyi_text combine;
     fyi_text identity;
     fyi_text key; /* all the text that it was made from */
-};
+} fyi_user_kernel;
+
+/* NULL, with an error, if the kernel is NULL or has been freed. */
+const fyi_user_kernel *fyi_user_kernel_of(const char *operation, const fy_kernel *handle);
 
 /* A piece of C that is neither space nor comment. Its length is 0 at the end. */
 typedef struct fyi_token {
@@ -65,9 +68,9 @@ bool fyi_token_is_number(fyi_token token);
 bool fyi_token_is(fyi_token token, const char *list);
 
 /* Finds out how the body uses each parameter, and sets the kernel's rewritten body. */
-fy_status fyi_user_read_body(fy_kernel *kernel, const char *body);
+fy_status fyi_user_read_body(fyi_user_kernel *kernel, const char *body);
 
 /* Rewrites all the kernel's text so that no integer division traps. */
-fy_status fyi_user_guard_divisions(fy_kernel *kernel);
+fy_status fyi_user_guard_divisions(fyi_user_kernel *kernel);
 
 #endif

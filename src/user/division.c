@@ -342,7 +342,7 @@ static fy_status rewrite(rewriter *r, const char *text, fyi_text *result) {
     return status == FY_OK && result->failed ? FY_ERR_MEMORY : status;
 }
 
-fy_status fyi_user_guard_divisions(fy_kernel *kernel) {
+fy_status fyi_user_guard_divisions(fyi_user_kernel *kernel) {
     /* In the order of the source, as macros hold from their definition on. */
     fyi_text *parts[] = {&kernel->preamble, &kernel->combine, &kernel->identity, &kernel->body};
     fyi_text results[FYI_COUNT(parts)] = {{0}};

@@ -28,7 +28,7 @@ typedef struct fyi_user_name {
 } fyi_user_name;
 
 typedef struct fyi_names_in_scope {
-    const fy_kernel *kernel;
+    const fyi_user_kernel *kernel;
     fyi_user_name *names;
     size_t count;
     fyi_token parameters; /* the first of the macro in hand; of length 0 if there is none */

@@ -25,7 +25,7 @@ static bool is_element(const fyi_parameter *parameter) {
 /* The outputs' shape; with none seen by element, what the inputs broadcast to; with none of those
  * either, that of the first output, or of a reduction's first tensor. */
 static fy_status find_shape(const fyi_call *call, fy_dims *shape) {
-    const fy_kernel *kernel = call->kernel;
+    const fyi_user_kernel *kernel = call->kernel;
     int leader = -1;
     int fallback = -1;
     for (int i = kernel->count - 1; i >= 0; i--) {
@@ -122,7 +122,7 @@ static void add_arguments(pass *p, fyi_call *call) {
 /* Loads come first, so each one's value is also its operand. Arguments that read the same elements
  * have one leaf, and so share a load. */
 static void begin_pass(pass *p, fyi_call *call, const fy_dims *shape) {
-    const fy_kernel *kernel = call->kernel;
+    const fyi_user_kernel *kernel = call->kernel;
     p->custom = (fyi_custom){.label = kernel->name,
                              .cost = kernel->has_loop ? LOOP_COST : PLAIN_COST,
                              .dtypes = fyi_call_types(call),
@@ -294,7 +294,7 @@ fy_tensor *fy_kernel_reduce(const fy_kernel *kernel, fy_dims axes, bool keepdims
     uint32_t mask;
     if (fyi_call_bind(&call, FYI_USER_REDUCTION, kernel, count, arguments) != FY_OK ||
         check_shapes(&call, &shape) != FY_OK ||
-        fyi_axes_resolve(kernel->name, &axes, shape.count, &mask) != FY_OK)
+        fyi_axes_resolve(call.kernel->name, &axes, shape.count, &mask) != FY_OK)
         return NULL;
     fy_scope scope = fy_scope_begin();
     fy_tensor *result = reduce(&call, shape, mask);

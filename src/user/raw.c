@@ -132,7 +132,7 @@ fy_status fy_kernel_launch(const fy_kernel *kernel, fy_dims groups, fy_dims grou
     fyi_call call;
     raw_launch raw = {&call, &group_size};
     FYI_TRY(fyi_call_bind(&call, FYI_USER_RAW, kernel, count, arguments));
-    FYI_TRY(read_grid(kernel->name, &groups, &group_size, &raw.grid));
+    FYI_TRY(read_grid(call.kernel->name, &groups, &group_size, &raw.grid));
     if (fyi_shape_size(&groups) == 0)
         return FY_OK;
     fy_scope scope = fy_scope_begin();

@@ -16,7 +16,7 @@ static const char *seen_type(fy_dtype dtype) {
     return dtype == FY_BOOL ? "bool" : names[fyi_compute_type(dtype)];
 }
 
-static void write_text(fyi_text *source, const fy_kernel *kernel, const char *part,
+static void write_text(fyi_text *source, const fyi_user_kernel *kernel, const char *part,
                        const fyi_text *text) {
     fyi_text_add(source, "\n#line 1 \"%s%s\"\n%s\n\n", kernel->name, part, text->data);
 }
@@ -203,7 +203,7 @@ void fyi_user_write_definitions(fyi_text *source, const fyi_job *job) {
 /* Each parameter fills one fyi_element of the arguments, so that no compiler pads them. */
 void fyi_user_write_raw(fyi_text *source, const fy_device *device, const void *context) {
     const fyi_call *call = context;
-    const fy_kernel *kernel = call->kernel;
+    const fyi_user_kernel *kernel = call->kernel;
     fyi_source_begin(source, device, fyi_call_types(call));
     fyi_text_add(source, "typedef struct {\n");
     for (int i = 0; i < kernel->count; i++) {

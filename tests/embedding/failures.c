@@ -213,6 +213,17 @@ static void counting_devices_tries_again_after_a_lack_of_memory(void **state) {
     assert_nothing_is_left();
 }
 
+static void a_generator_may_outlive_a_shutdown(void **state) {
+    start_afresh();
+    fy_generator *generator = fy_generator_new(7);
+    assert_ok(fy_shutdown());
+    fy_generator_state found = {sizeof found};
+    assert_ok(fy_generator_get_state(generator, &found));
+    assert_int_equal(found.seed, 7);
+    fy_generator_free(generator);
+    assert_int_equal(heap_now().bytes, heap_at_rest.bytes);
+}
+
 /* Leaves the target without readers, and the queue where the next submission places a fence. */
 static void fill_the_queue(tour *t) {
     assert_ok(fy_eval(1, &t->reader));
@@ -261,6 +272,7 @@ int main(void) {
         TEST(any_host_allocation_may_fail_at_the_start),
         TEST(anything_may_fail_while_a_kernel_is_built),
         TEST(counting_devices_tries_again_after_a_lack_of_memory),
+        TEST(a_generator_may_outlive_a_shutdown),
     };
     const struct CMUnitTest on_a_driver[] = {
         TEST(any_host_allocation_may_fail),

@@ -73,10 +73,9 @@ fy_tensor *fyi_fft_library_run(const char *operation, fyi_fft_plan *plan, const 
 
 static fy_tensor *noise(fy_dtype dtype, fy_dims shape) {
     fy_device *cpu = fy_device_get("cpu");
-    fy_generator *generator = fy_generator_new(1);
+    fy_generator *generator = fy_scope_adopt(fy_generator_new(1));
     fy_tensor *real = fy_random_normal(generator, cpu, fyi_real_type(dtype), shape);
     fy_tensor *imaginary = fy_random_normal(generator, cpu, fyi_real_type(dtype), shape);
-    fy_generator_free(generator);
     return fyi_contiguous(fy_make_complex(real, imaginary), dtype);
 }
 

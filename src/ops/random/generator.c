@@ -3,14 +3,15 @@
 
 #include "base/base.h"
 #include "platform/platform.h"
+#include "tensor/object.h"
 
 #include <stdlib.h>
 
-struct fy_generator {
-    fy_generator_state state;
-};
+/* Tagged like a weak scalar, so that it has no record and scopes leave it alone. */
+#define GLOBAL_HANDLE ((fy_generator *)1)
 
-static fy_generator global_generator;
+static const fyi_object_type generator_type = {"a generator", free};
+static fy_generator_state global_state;
 
 /* One lock serves all generators: it is held for a few instructions, and a fork can take it. */
 static fyi_mutex mutex = FYI_MUTEX_INIT;
@@ -34,12 +35,17 @@ static void lock(void) {
 }
 
 fy_generator *fy_generator_global(void) {
-    return &global_generator;
+    return GLOBAL_HANDLE;
+}
+
+fy_generator_state *fyi_state_of(const char *operation, const fy_generator *generator) {
+    return generator == GLOBAL_HANDLE ? &global_state
+                                      : fyi_object_of(operation, &generator_type, generator);
 }
 
 uint64_t fy_seed(uint64_t seed) {
     lock();
-    global_generator.state = (fy_generator_state){.seed = seed};
+    global_state = (fy_generator_state){.seed = seed};
     unlock();
     return seed;
 }
@@ -49,51 +55,52 @@ uint64_t fy_seed_from_entropy(void) {
 }
 
 fy_generator *fy_generator_new(uint64_t seed) {
-    fy_generator *generator = fyi_allocate(sizeof *generator);
-    if (generator)
-        generator->state = (fy_generator_state){.seed = seed};
-    return generator;
+    fy_generator_state *state = fyi_allocate(sizeof *state);
+    if (state)
+        *state = (fy_generator_state){.seed = seed};
+    return fyi_object_handle(&generator_type, state);
 }
 
 void fy_generator_free(fy_generator *generator) {
-    if (generator != &global_generator)
-        free(generator);
+    if (generator != GLOBAL_HANDLE)
+        fyi_object_free("generator_free", &generator_type, generator);
 }
 
 fy_status fy_generator_get_state(const fy_generator *generator, fy_generator_state *state) {
-    if (!fyi_present("generator_get_state", generator))
+    const fy_generator_state *own = fyi_state_of("generator_get_state", generator);
+    if (!own)
         return fyi_last_failure();
     lock();
-    fy_generator_state current = generator->state;
+    fy_generator_state current = *own;
     unlock();
     return fyi_info_write("generator_get_state", state, &current, sizeof current);
 }
 
 fy_status fy_generator_set_state(fy_generator *generator, const fy_generator_state *state) {
-    if (!fyi_present("generator_set_state", generator))
+    fy_generator_state *own = fyi_state_of("generator_set_state", generator);
+    if (!own)
         return fyi_last_failure();
     if (!state)
         return fyi_fail(FY_ERR_ARGUMENT, "generator_set_state: the state is NULL");
     fy_generator_state wanted;
     FYI_TRY(fyi_options_read("generator_set_state", state, &wanted, sizeof wanted));
     lock();
-    generator->state = wanted;
+    *own = wanted;
     unlock();
     return FY_OK;
 }
 
-fy_generator_state fyi_generator_take(fy_generator *generator, uint64_t blocks) {
+fy_generator_state fyi_generator_take(fy_generator_state *state, uint64_t blocks) {
     lock();
-    fy_generator_state taken = generator->state;
-    generator->state.counter += blocks;
+    fy_generator_state taken = *state;
+    state->counter += blocks;
     unlock();
     return taken;
 }
 
-void fyi_generator_give_back(fy_generator *generator, const fy_generator_state *taken,
+void fyi_generator_give_back(fy_generator_state *state, const fy_generator_state *taken,
                              uint64_t blocks) {
     lock();
-    fy_generator_state *state = &generator->state;
     if (state->seed == taken->seed && state->stream == taken->stream &&
         state->counter == taken->counter + blocks)
         state->counter = taken->counter;

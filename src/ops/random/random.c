@@ -31,28 +31,28 @@ static fy_status launch(const fy_tensor *out, random_arguments *arguments, int64
 }
 
 /* `arguments` describes the distribution. */
-static fy_tensor *draw(const char *operation, fy_generator *generator, fy_device *device,
+static fy_tensor *draw(const char *operation, fy_generator_state *source, fy_device *device,
                        fy_dtype dtype, const fy_dims *shape, random_arguments arguments) {
     fy_tensor *out = fyi_empty(operation, device, dtype, shape);
     arguments.count = fyi_shape_size(shape);
     if (!out || arguments.count == 0)
         return out;
     int64_t blocks = fyi_divide_up(arguments.count, 4 / arguments.words);
-    fy_generator_state state = fyi_generator_take(generator, (uint64_t)blocks);
+    fy_generator_state state = fyi_generator_take(source, (uint64_t)blocks);
     arguments.seed = state.seed;
     arguments.stream = state.stream;
     arguments.counter = state.counter;
     if (launch(out, &arguments, blocks) == FY_OK)
         return out;
-    fyi_generator_give_back(generator, &state, (uint64_t)blocks);
+    fyi_generator_give_back(source, &state, (uint64_t)blocks);
     fy_free(out);
     return NULL;
 }
 
 static fy_tensor *draw_floats(const char *operation, fy_generator *generator, fy_device *device,
                               fy_dtype dtype, const fy_dims *shape, bool normal) {
-    if (!fyi_present(operation, generator) ||
-        fyi_check_new(operation, device, &dtype, shape) != FY_OK)
+    fy_generator_state *source = fyi_state_of(operation, generator);
+    if (!source || fyi_check_new(operation, device, &dtype, shape) != FY_OK)
         return NULL;
     if (fyi_kind_of(dtype) != FYI_KIND_REAL)
         return fyi_fail_null(FY_ERR_TYPE, "%s: needs a real float type, not %s", operation,
@@ -61,7 +61,7 @@ static fy_tensor *draw_floats(const char *operation, fy_generator *generator, fy
         [FY_F16] = 11, [FY_BF16] = 8, [FY_F32] = 24, [FY_F64] = 53};
     random_arguments arguments = {
         .words = dtype == FY_F64 ? 2 : 1, .digits = digits[dtype], .normal = normal};
-    return draw(operation, generator, device, dtype, shape, arguments);
+    return draw(operation, source, device, dtype, shape, arguments);
 }
 
 fy_tensor *fy_random_uniform(fy_generator *generator, fy_device *device, fy_dtype dtype,
@@ -109,20 +109,20 @@ static fy_tensor *draw_integers(const char *operation, fy_generator *generator, 
                                 const fyi_number *highest) {
     if (dtype == FY_DEFAULT_TYPE)
         dtype = FY_I64;
-    if (!fyi_present(operation, generator) ||
-        fyi_check_new(operation, device, &dtype, shape) != FY_OK ||
+    fy_generator_state *source = fyi_state_of(operation, generator);
+    if (!source || fyi_check_new(operation, device, &dtype, shape) != FY_OK ||
         check_range(operation, dtype, lowest, highest) != FY_OK)
         return NULL;
     uint64_t span = highest->integer - lowest->integer;
     random_arguments arguments = {
         .lowest = lowest->integer, .span = span, .words = span > UINT32_MAX ? 4 : 2};
-    return draw(operation, generator, device, dtype, shape, arguments);
+    return draw(operation, source, device, dtype, shape, arguments);
 }
 
 fy_tensor *fy_random_integers(fy_generator *generator, fy_device *device, fy_dtype dtype,
                               fy_dims shape, int64_t low, int64_t high) {
     const char *operation = "random_integers";
-    if (!fyi_present(operation, generator) || !fyi_present(operation, device))
+    if (!fyi_state_of(operation, generator) || !fyi_present(operation, device))
         return NULL;
     if (low >= high)
         return fyi_fail_null(FY_ERR_ARGUMENT, "%s: the range [%" PRId64 ", %" PRId64 ") is empty",

@@ -12,7 +12,7 @@ fy_sparse *fy_sparse_from_dense(const fy_tensor *x, const fy_tensor *threshold) 
     fy_scope scope = fy_scope_begin();
     fy_tensor *positions = fy_flatnonzero(fy_greater(x, threshold));
     fyi_parts draft = {*fyi_shape_of(x), fy_astype(positions, fyi_index_type(fy_size(x)))};
-    return fyi_parts_finish(operation, scope, &draft);
+    return fyi_parts_finish(scope, &draft);
 }
 
 fy_sparse *fy_sparse_from_positions(const fy_tensor *positions, fy_dims shape) {
@@ -21,11 +21,11 @@ fy_sparse *fy_sparse_from_positions(const fy_tensor *positions, fy_dims shape) {
         return NULL;
     fy_scope scope = fy_scope_begin();
     positions = fyi_checked_indices(operation, "positions", positions, fyi_shape_size(&shape));
-    return fyi_parts_finish(operation, scope, &(fyi_parts){shape, fy_unique_values(positions)});
+    return fyi_parts_finish(scope, &(fyi_parts){shape, fy_unique_values(positions)});
 }
 
 void fy_sparse_free(fy_sparse *x) {
-    fy_free((fy_tensor *)x);
+    fyi_parts_free("sparse_free", x);
 }
 
 fy_sparse *fy_sparse_retain(const fy_sparse *x) {
@@ -44,7 +44,7 @@ fy_sparse *fy_sparse_reshape(const fy_sparse *x, fy_dims shape) {
     /* A repeated element takes no memory, and brings the rules and the errors of fy_reshape. */
     fy_tensor *element = fy_zeros(fy_device_get("cpu"), FY_U8, FY_NO_DIMS);
     fy_tensor *model = fy_reshape(fy_broadcast_to(element, parts->shape), shape);
-    return fyi_parts_finish("sparse_reshape", scope,
+    return fyi_parts_finish(scope,
                             model ? &(fyi_parts){*fyi_shape_of(model), parts->indices} : NULL);
 }
 

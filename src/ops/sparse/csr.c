@@ -26,21 +26,21 @@ static fy_tensor *row_lengths(const fy_tensor *starts) {
 }
 
 /* Ends the scope with a matrix of checked arrays, any of which may be NULL after a failure. */
-static fy_csr *finish(const char *operation, fy_scope scope, const fy_dims *shape,
-                      fy_tensor *values, fy_tensor *columns, fy_tensor *starts) {
+static fy_csr *finish(fy_scope scope, const fy_dims *shape, fy_tensor *values, fy_tensor *columns,
+                      fy_tensor *starts) {
     fyi_parts draft = {*shape, fy_astype(columns, fyi_index_type(shape->values[1])), starts, values,
                        .is_csr = true};
     bool measured =
         shape->values[0] == 0 ||
         fy_item_int(fy_max(row_lengths(starts), FY_ALL_AXES, false), &draft.longest_row) == FY_OK;
-    return fyi_parts_finish(operation, scope, measured ? &draft : NULL);
+    return fyi_parts_finish(scope, measured ? &draft : NULL);
 }
 
 /* The same from ascending row-major positions of type i64. */
-static fy_csr *finish_positions(const char *operation, fy_scope scope, const fy_dims *shape,
-                                fy_tensor *values, const fy_tensor *positions) {
+static fy_csr *finish_positions(fy_scope scope, const fy_dims *shape, fy_tensor *values,
+                                const fy_tensor *positions) {
     fy_tensor *columns = fy_remainder(positions, fy_int(shape->values[1]));
-    return finish(operation, scope, shape, values, columns,
+    return finish(scope, shape, values, columns,
                   fyi_row_starts(positions, shape->values[0], shape->values[1]));
 }
 
@@ -64,8 +64,8 @@ fy_csr *fy_csr_from_dense(const fy_tensor *x) {
     fy_scope scope = fy_scope_begin();
     fy_tensor *flat = fy_reshape(x, FY_DIMS(fy_size(x)));
     fy_tensor *positions = fy_flatnonzero(flat);
-    return finish_positions(operation, scope, fyi_shape_of(x),
-                            fy_take(flat, positions, 0, FY_INDEX_CLIP), positions);
+    return finish_positions(scope, fyi_shape_of(x), fy_take(flat, positions, 0, FY_INDEX_CLIP),
+                            positions);
 }
 
 fy_csr *fy_csr_from_coo(const fy_tensor *values, const fy_tensor *rows, const fy_tensor *columns,
@@ -83,8 +83,8 @@ fy_csr *fy_csr_from_coo(const fy_tensor *values, const fy_tensor *rows, const fy
     fy_tensor *entries;
     if (fy_unique_inverse(flat_positions(rows, columns, shape.values[1]), &positions, &entries) !=
         FY_OK)
-        return fyi_parts_finish(operation, scope, NULL);
-    return finish_positions(operation, scope, &shape, added_up(values, entries, fy_size(positions)),
+        return fyi_parts_finish(scope, NULL);
+    return finish_positions(scope, &shape, added_up(values, entries, fy_size(positions)),
                             positions);
 }
 
@@ -132,12 +132,12 @@ fy_csr *fy_csr_from_arrays(const fy_tensor *values, const fy_tensor *columns,
     fy_tensor *own_columns =
         own_starts ? fyi_checked_indices(operation, "columns", columns, shape.values[1]) : NULL;
     if (!own_columns)
-        return fyi_parts_finish(operation, scope, NULL);
-    return finish(operation, scope, &shape, fy_copy(values), own_columns, own_starts);
+        return fyi_parts_finish(scope, NULL);
+    return finish(scope, &shape, fy_copy(values), own_columns, own_starts);
 }
 
 void fy_csr_free(fy_csr *a) {
-    fy_free((fy_tensor *)a);
+    fyi_parts_free("csr_free", a);
 }
 
 fy_csr *fy_csr_retain(const fy_csr *a) {

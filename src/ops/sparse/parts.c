@@ -1,54 +1,68 @@
 /* The lifetime and the properties of sparse objects. */
 #include "ops/sparse/parts.h"
 
-#include "tensor/pin.h"
+#include "tensor/object.h"
 
 #include <stdlib.h>
 
+typedef struct shared_parts {
+    fyi_parts parts;
+    atomic_size_t handles;
+} shared_parts;
+
 static void destroy(void *object) {
-    fyi_parts *parts = object;
-    fy_free(parts->indices);
-    fy_free(parts->starts);
-    fy_free(parts->values);
-    free(parts);
+    shared_parts *shared = object;
+    if (--shared->handles > 0)
+        return;
+    fy_free(shared->parts.indices);
+    fy_free(shared->parts.starts);
+    fy_free(shared->parts.values);
+    free(shared);
 }
+
+static const fyi_object_type sparse_type = {"a sparse tensor or matrix", destroy};
 
 static fy_tensor *held(const fy_tensor *x) {
     return fy_retain(fyi_contiguous(x, FY_DEFAULT_TYPE));
 }
 
-static fy_tensor *new_object(const char *operation, const fyi_parts *draft) {
-    fyi_parts *parts = fyi_allocate(sizeof *parts);
-    if (!parts)
+static shared_parts *hold_parts(const fyi_parts *draft) {
+    shared_parts *shared = fyi_allocate(sizeof *shared);
+    if (!shared)
         return NULL;
+    atomic_init(&shared->handles, 1);
+    fyi_parts *parts = &shared->parts;
     *parts = (fyi_parts){draft->shape, held(draft->indices), .is_csr = draft->is_csr,
                          .longest_row = draft->longest_row};
     if (draft->is_csr) {
         parts->starts = held(draft->starts);
         parts->values = held(draft->values);
     }
-    fy_tensor *object = NULL;
-    if (parts->indices && (!draft->is_csr || (parts->starts && parts->values))) {
-        fyi_foreign_memory memory = {parts, sizeof *parts, .immutable = true, .release = destroy,
-                                     .release_context = parts};
-        object = fyi_wrap(operation, fy_device_get("cpu"), FY_U8, &(fyi_layout){0}, &memory);
-    }
-    if (!object)
-        destroy(parts);
-    return object;
+    if (parts->indices && (!draft->is_csr || (parts->starts && parts->values)))
+        return shared;
+    destroy(shared);
+    return NULL;
 }
 
 const fyi_parts *fyi_parts_of(const char *operation, const void *object) {
-    const fy_tensor *wrapper = object;
-    return fyi_present(operation, wrapper) ? fyi_address_of(wrapper).memory : NULL;
+    return fyi_object_of(operation, &sparse_type, object);
 }
 
-void *fyi_parts_finish(const char *operation, fy_scope scope, const fyi_parts *draft) {
-    return fyi_finish(scope, draft ? new_object(operation, draft) : NULL);
+void *fyi_parts_finish(fy_scope scope, const fyi_parts *draft) {
+    shared_parts *shared = draft ? hold_parts(draft) : NULL;
+    fyi_finish(scope, NULL);
+    return shared ? fy_scope_adopt(fyi_object_handle(&sparse_type, shared)) : NULL;
+}
+
+void fyi_parts_free(const char *operation, void *object) {
+    fyi_object_free(operation, &sparse_type, object);
 }
 
 void *fyi_parts_retain(const char *operation, const void *object) {
-    return fyi_parts_of(operation, object) ? fy_retain(object) : NULL;
+    shared_parts *shared = fyi_object_of(operation, &sparse_type, object);
+    if (shared)
+        shared->handles++;
+    return fyi_object_handle(&sparse_type, shared);
 }
 
 void *fyi_parts_to(const char *operation, const void *object, fy_device *device) {
@@ -64,7 +78,7 @@ void *fyi_parts_to(const char *operation, const void *object, fy_device *device)
             draft.values = fy_to(draft.values, device);
         }
     }
-    return fyi_parts_finish(operation, scope, &draft);
+    return fyi_parts_finish(scope, &draft);
 }
 
 fy_device *fyi_parts_device(const char *operation, const void *object) {

@@ -15,15 +15,15 @@ typedef struct fyi_parts {
     int64_t longest_row; /* CSR only; in entries */
 } fyi_parts;
 
-/* These take a fy_sparse or a fy_csr, and return one of the same kind. Either is the handle of a
- * tensor that wraps the parts, so scopes own it, and it is recognised once it has been freed. */
+/* These take a fy_sparse or a fy_csr, and return one of the same kind. */
 
 /* NULL, with an error, if the object is NULL or has been freed. */
 const fyi_parts *fyi_parts_of(const char *operation, const void *object);
 
 /* Ends the scope, and gives the enclosing one an object with the draft's tensors, evaluated. After
  * a failure the draft, or any tensor that it needs, may be NULL. */
-void *fyi_parts_finish(const char *operation, fy_scope scope, const fyi_parts *draft);
+void *fyi_parts_finish(fy_scope scope, const fyi_parts *draft);
+void fyi_parts_free(const char *operation, void *object);
 void *fyi_parts_retain(const char *operation, const void *object);
 void *fyi_parts_to(const char *operation, const void *object, fy_device *device);
 

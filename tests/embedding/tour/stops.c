@@ -246,6 +246,18 @@ static void queues(tour *t) {
     SUCCEEDS(t, fy_memory_empty_cache(t->device));
 }
 
+static void adoption(tour *t) {
+    fy_scope scope = fy_scope_begin();
+    fy_generator *generator = fy_scope_keep(scope, fy_scope_adopt(fy_generator_new(0)));
+    fy_tensor *twice = fy_scope_keep(scope, fy_add(t->x, t->x));
+    IS_MADE(t, fy_scope_adopt(fy_timer_start(t->device)));
+    IS_MADE(t, fy_scope_adopt(
+                   fy_pin_memory(fy_copy(t->x), &(fy_native_memory){sizeof(fy_native_memory)})));
+    fy_scope_end(scope, NULL);
+    EXPECT(t, twice, 6, 2, 8, 4);
+    EXPECT(t, fy_random_uniform(generator, t->device, FY_F32, FY_DIMS(1)), 0x6627e8d5 / 0x1p32);
+}
+
 #define STOP(function) \
     { #function, function }
 
@@ -268,6 +280,7 @@ const tour_stop tour_stops[] = {
     STOP(shards),
     STOP(shared_memory),
     STOP(user_kernels),
+    STOP(adoption),
     STOP(queues),
     STOP(linear_systems),
     STOP(decompositions),

@@ -122,20 +122,212 @@ static void a_freed_handle_never_names_another_tensor(void **state) {
         assert_values(live[i], 7, 8);
 }
 
-static void freed_sparse_objects_are_refused(void **state) {
+static void a_scope_keeps_several_handles(void **state) {
+    fy_scope outer = fy_scope_begin();
+    fy_scope inner = fy_scope_begin();
+    fy_tensor *first = fy_scope_keep(inner, block());
+    block();
+    fy_tensor *second = fy_scope_keep(inner, fy_scope_keep(inner, block()));
+    fy_tensor *number = fy_scope_keep(inner, fy_float(1e300));
+    fy_tensor *farthest = fy_scope_keep(inner, fy_scope_keep(outer, block()));
+    fy_free(fy_scope_keep(inner, block()));
+    fy_scope_end(inner, NULL);
+    assert_int_equal(live_blocks(), 3);
+    assert_true(fy_size(first) == BYTES && fy_size(second) == BYTES && fy_size(number) == 1);
+    fy_scope_end(outer, NULL);
+    assert_int_equal(live_blocks(), 1);
+    assert_int_equal(fy_size(farthest), BYTES);
+    assert_int_equal(fy_error_code(), FY_OK);
+    assert_fails(fy_retain(number), FY_ERR_ARGUMENT, "freed");
+}
+
+/* The model is the depth that owns each handle; 0 is the test's own scope, and -1 is freed. */
+static void random_nesting_matches_a_model(void **state) {
+    enum {
+        MOST_DEPTH = 70,
+        HANDLES = 3000
+    };
+    fy_scope open[MOST_DEPTH + 1];
+    fy_tensor **handles = test_memory(HANDLES * sizeof *handles);
+    int *owners = test_memory(HANDLES * sizeof *owners);
+    int depth = 0;
+    for (int made = 0; made < HANDLES; made++) {
+        if (depth == 0 || (depth < MOST_DEPTH && test_random_int(0, 2)))
+            open[++depth] = fy_scope_begin();
+        handles[made] = block();
+        owners[made] = depth;
+        int chosen = (int)test_random_int(made > 40 ? made - 40 : 0, made + 1);
+        int level = (int)test_random_int(1, depth + 1);
+        int64_t action = test_random_int(0, 100);
+        if (action < 50 && owners[chosen] >= 0) {
+            assert_ptr_equal(fy_scope_keep(open[level], handles[chosen]), handles[chosen]);
+            owners[chosen] = owners[chosen] < level ? owners[chosen] : level - 1;
+        } else if (action < 70) {
+            fy_free(handles[chosen]);
+            owners[chosen] = -1;
+        } else if (action > 80) {
+            level = action == 99 ? level : depth;
+            fy_scope_end(open[level], NULL);
+            depth = level - 1;
+        }
+        for (int i = 0; i <= made; i++) {
+            owners[i] = owners[i] > depth ? -1 : owners[i];
+            if (action > 80 && (i > made - 100 || action == 99))
+                assert_int_equal(fy_size(handles[i]), owners[i] < 0 ? -1 : BYTES);
+        }
+    }
+}
+
+typedef struct every_kind {
+    fy_sparse *sparse;
+    fy_csr *csr;
+    fy_generator *generator;
+    fy_kernel *kernel;
+    fy_timer *timer;
+    fy_file *file;
+    fy_pin *pin;
+} every_kind;
+
+#define HANDLES_OF(all) \
+    ((void *[]){all.sparse, all.csr, all.generator, all.kernel, all.timer, all.file, all.pin})
+
+static every_kind make_every_kind(void) {
+    fy_tensor *x = TENSOR(FY_F32, FY_DIMS(1, 2), 0, 3);
+    assert_ok(fy_save(test_path("kept.npy"), x));
+    return (every_kind){fy_sparse_from_dense(x, fy_int(0)),
+                        fy_csr_from_dense(x),
+                        fy_generator_new(1),
+                        fy_elementwise_kernel("float *x", "x[i] = 1;", "one", NULL),
+                        fy_timer_start(test_cpu()),
+                        fy_file_open(test_path("kept.npy")),
+                        fy_pin_memory(block(), &(fy_native_memory){sizeof(fy_native_memory)})};
+}
+
+static void assert_objects_work(every_kind all) {
+    assert_made(fy_random_uniform(all.generator, test_cpu(), FY_F32, FY_DIMS(2)));
+    assert_refused(fy_kernel_run(all.kernel, 0, NULL), FY_ERR_ARGUMENT, "one", "1 arguments");
+    assert_ok(fy_timer_stop(all.timer));
+    assert_values(fy_file_read(all.file, test_cpu(), ""), 0, 3);
+    assert_int_equal(live_blocks(), 1);
+}
+
+#define assert_free_refused(call) assert_refused((call, fy_error_code()), FY_ERR_ARGUMENT, "freed")
+
+static void assert_all_are_gone(every_kind all) {
+    assert_int_equal(live_blocks(), 0);
+    assert_fails(fy_sparse_dense(all.sparse), FY_ERR_ARGUMENT, "sparse_dense", "freed");
+    assert_fails(fy_csr_dense(all.csr), FY_ERR_ARGUMENT, "csr_dense", "freed");
+    assert_fails(fy_random_normal(all.generator, test_cpu(), FY_F32, FY_NO_DIMS), FY_ERR_ARGUMENT,
+                 "random_normal", "freed");
+    assert_refused(fy_kernel_run(all.kernel, 0, NULL), FY_ERR_ARGUMENT, "kernel_run", "freed");
+    assert_refused(fy_timer_stop(all.timer), FY_ERR_ARGUMENT, "timer_stop", "freed");
+    assert_fails(fy_file_read(all.file, test_cpu(), ""), FY_ERR_ARGUMENT, "file_read", "freed");
+    assert_free_refused(fy_sparse_free(all.sparse));
+    assert_free_refused(fy_csr_free(all.csr));
+    assert_free_refused(fy_generator_free(all.generator));
+    assert_free_refused(fy_kernel_free(all.kernel));
+    assert_free_refused(fy_timer_free(all.timer));
+    assert_free_refused(fy_file_close(all.file));
+    assert_free_refused(fy_unpin(all.pin));
+}
+
+static void free_objects(every_kind all) {
+    fy_error_clear();
+    fy_generator_free(all.generator);
+    fy_kernel_free(all.kernel);
+    fy_timer_free(all.timer);
+    fy_file_close(all.file);
+    fy_unpin(all.pin);
+    assert_int_equal(fy_error_code(), FY_OK);
+}
+
+static void only_values_belong_to_a_scope_unasked(void **state) {
     fy_scope scope = fy_scope_begin();
-    fy_csr *matrix = fy_csr_from_dense(TENSOR(FY_F32, FY_DIMS(1, 2), 0, 3));
-    fy_sparse *spikes = fy_sparse_from_dense(VECTOR(FY_F32, 0, 1), fy_int(0));
-    fy_csr *kept = fy_csr_retain(matrix);
+    every_kind all = make_every_kind();
+    fy_csr *retained = fy_csr_retain(all.csr);
     fy_scope_end(scope, NULL);
-    fy_csr *other = fy_csr_from_dense(TENSOR(FY_F32, FY_DIMS(1, 2), 5, 0));
-    assert_fails(fy_csr_dense(matrix), FY_ERR_ARGUMENT, "csr_dense", "freed");
-    assert_fails(fy_sparse_dense(spikes), FY_ERR_ARGUMENT, "sparse_dense", "freed");
-    fy_csr_free(matrix);
-    fy_sparse_free(spikes);
-    assert_values(fy_csr_dense(other), 5, 0);
-    assert_values(fy_csr_dense(kept), 0, 3);
-    fy_csr_free(kept);
+    assert_objects_work(all);
+    free_objects(all);
+    assert_all_are_gone(all);
+    assert_values(fy_csr_dense(retained), 0, 3);
+    fy_csr_free(retained);
+}
+
+static void a_scope_adopts_and_keeps_every_kind(void **state) {
+    for (int frees_early = 0; frees_early < 2; frees_early++) {
+        fy_scope outer = fy_scope_begin();
+        fy_scope inner = fy_scope_begin();
+        every_kind all = make_every_kind();
+        for (size_t i = 0; i < COUNT_OF(HANDLES_OF(all)); i++) {
+            void *handle = HANDLES_OF(all)[i];
+            assert_made(handle);
+            assert_ptr_equal(fy_scope_keep(inner, fy_scope_adopt(handle)), handle);
+            assert_ptr_equal(fy_scope_adopt(handle), handle);
+        }
+        fy_scope_end(inner, NULL);
+        assert_objects_work(all);
+        assert_values(fy_sparse_dense(all.sparse), 0, 1);
+        assert_values(fy_csr_dense(all.csr), 0, 3);
+        if (frees_early)
+            free_objects(all);
+        fy_scope_end(outer, NULL);
+        assert_all_are_gone(all);
+    }
+}
+
+static void adopting_leaves_alone_what_others_share(void **state) {
+    test_end(state);
+    fy_tensor *first = fy_float(1e300);
+    fy_tensor *second = fy_float(1e300);
+    fy_tensor *unowned = fy_scope_adopt(block());
+    fy_scope scope = fy_scope_begin();
+    fy_tensor *adopted = fy_scope_adopt(first);
+    assert_values(fy_full(test_cpu(), FY_F64, FY_DIMS(1), adopted), 1e300);
+    fy_generator *global = fy_scope_adopt(fy_generator_global());
+    fy_scope_end(scope, NULL);
+    test_begin(state);
+    assert_made(fy_random_uniform(global, test_cpu(), FY_F32, FY_NO_DIMS));
+    assert_values(fy_full(test_cpu(), FY_F64, FY_DIMS(1), second), 1e300);
+    assert_int_equal(fy_size(fy_scope_adopt(unowned)), BYTES);
+    fy_free(second);
+    assert_fails(fy_retain(adopted), FY_ERR_ARGUMENT, "freed");
+    assert_fails(fy_retain(second), FY_ERR_ARGUMENT, "freed");
+}
+
+static void keeping_and_adopting_refuse_misuse(void **state) {
+    fy_scope ended = fy_scope_begin();
+    fy_tensor *stale = block();
+    fy_scope_end(ended, NULL);
+    fy_scope scope = fy_scope_begin();
+    assert_fails(fy_scope_keep(ended, block()), FY_ERR_ARGUMENT, "scope_keep", "not open");
+    assert_fails(fy_scope_keep(scope, stale), FY_ERR_ARGUMENT, "scope_keep", "freed");
+    assert_fails(fy_scope_adopt(stale), FY_ERR_ARGUMENT, "scope_adopt", "freed");
+    assert_fails(fy_scope_keep(scope, fy_select(block(), 3, 0)), FY_ERR_INDEX, "select");
+    assert_fails(fy_scope_adopt(fy_file_open(test_path("absent"))), FY_ERR_IO, "file_open");
+    assert_fails(fy_scope_adopt(test_cpu()), FY_ERR_ARGUMENT, "scope_adopt");
+    void *generator = fy_scope_adopt(fy_generator_new(1));
+    assert_refused(fy_timer_stop(generator), FY_ERR_ARGUMENT, "not a timer");
+    assert_refused(fy_timer_stop((void *)block()), FY_ERR_ARGUMENT, "not a timer");
+    fy_scope_end(scope, NULL);
+    assert_int_equal(live_blocks(), 0);
+}
+
+static fy_status meddle(size_t index, void *handle) {
+    fy_scope scope = fy_scope_begin();
+    fy_scope_end(scope, fy_scope_keep(scope, fy_scope_adopt(handle)));
+    if (fy_error_code() == FY_OK)
+        fy_free(handle);
+    return fy_error_code();
+}
+
+static void a_thread_cannot_take_a_handle_from_the_scope_of_another(void **state) {
+    fy_scope scope = fy_scope_begin();
+    fy_device *cpu = test_cpu();
+    assert_refused(fy_parallel_run(1, &cpu, meddle, block()), FY_ERR_ARGUMENT, "free",
+                   "another thread");
+    assert_int_equal(live_blocks(), 1);
+    fy_scope_end(scope, NULL);
+    assert_int_equal(live_blocks(), 0);
 }
 
 /* Whether the number lies in the handle or in a record. */
@@ -253,7 +445,13 @@ int main(void) {
         TEST(a_retained_handle_outlives_its_scope),
         TEST(without_a_scope_the_caller_frees),
         TEST(a_freed_handle_never_names_another_tensor),
-        TEST(freed_sparse_objects_are_refused),
+        TEST(a_scope_keeps_several_handles),
+        TEST(random_nesting_matches_a_model),
+        TEST(only_values_belong_to_a_scope_unasked),
+        TEST(a_scope_adopts_and_keeps_every_kind),
+        TEST(adopting_leaves_alone_what_others_share),
+        TEST(keeping_and_adopting_refuse_misuse),
+        TEST(a_thread_cannot_take_a_handle_from_the_scope_of_another),
         TEST(scalars_keep_every_bit),
         TEST(equal_scalars_outside_a_scope_are_freed_one_by_one),
         TEST(one_check_serves_a_chain),
