@@ -7,7 +7,10 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-FOLDERS = "backends ci cmake docs examples include kernels mpi python src tests".split()
+FOLDERS = {
+    *("include", "src", "kernels", "backends", "python", "mpi"),
+    *("ci", "cmake", "docs", "examples", "tests"),
+}
 SOURCES = (".c", ".h", ".cl", ".py", ".pyi", ".cmake", ".md")
 FENCE = re.compile(r"^ *```.*?^ *```$", re.MULTILINE | re.DOTALL)
 CODE = re.compile(r"`([^`]+)`")
