@@ -97,6 +97,16 @@ foreach(suite fusion linalg reductions scans searches sets sorts sparse)
         ENVIRONMENT ${tight} FERRY_TEST_SMALL=1)
 endforeach()
 
+# The tiles of a processor with tiny caches, and the groups of a GPU that likes small ones.
+foreach(suite blocks conv indices matmul programs softmax sorts)
+    ferry_add_test(small-tuning.cpu.${suite} vendors COMMAND each_${suite}
+        ENVIRONMENT FERRY_TEST_DEVICE=cpu FERRY_TEST_SMALL_TUNING=1)
+endforeach()
+foreach(suite linalg scans softmax sorts sparse)
+    ferry_add_test(small-tuning.gpu-shape.${suite} vendors COMMAND each_${suite} ENVIRONMENT
+        FERRY_TEST_DEVICE=pocl:0 FERRY_KERNEL_SHAPE=gpu FERRY_TEST_SMALL_TUNING=1 FERRY_TEST_SMALL=1)
+endforeach()
+
 # The loops that a processor with AVX2 and a machine with SLEEF would otherwise never run.
 foreach(suite elementwise casts reductions random)
     ferry_add_test(cpu-baseline.${suite} core COMMAND each_${suite}

@@ -17,7 +17,6 @@ static fyi_capabilities capabilities_of(CUdevice card, size_t memory_bytes) {
         .gpu_shaped = true,
         .fp64 = true,
         .compute_units = attribute(card, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
-        .vector_bytes = 16,
         .max_group_size = (size_t)attribute(card, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
         .local_bytes = (size_t)attribute(card, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
         .argument_bytes = FYI_CUDA_ARGUMENT_BYTES,
@@ -93,6 +92,9 @@ static fy_device *new_device(int index, int driver_version) {
     fyi_mutex_init(&card->cufft.mutex);
     device->state = card;
     device->capabilities = capabilities_of(handle, memory_bytes);
+    device->tuning =
+        (fyi_tuning){.subgroup_width = attribute(handle, CU_DEVICE_ATTRIBUTE_WARP_SIZE),
+                     .last_cache_bytes = attribute(handle, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE)};
     device->identity.index = index;
     identify(&device->identity, handle, driver_version);
     choose_compiler(&device->identity, &card->target, driver_version);

@@ -83,7 +83,7 @@ const char *fyi_blas_provider(fy_device *device) {
     const fyi_capabilities *has = &device->capabilities;
     if (!fyi_blas_in_use())
         return NULL;
-    bool is_slower = (blas.lacks_avx && has->vector_bytes >= 32) ||
+    bool is_slower = (blas.lacks_avx && device->tuning.vector_bytes >= 32) ||
                      (blas.library.is_serial && has->compute_units > 1);
     return is_slower && !fyi_config()->blas_library ? NULL : blas.name;
 }

@@ -23,11 +23,11 @@ static fy_status list(void (*add)(fy_device *device)) {
         (fyi_capabilities){.host_memory = true,
                            .fp64 = true,
                            .compute_units = fyi_worker_count(),
-                           .vector_bytes = set->vector_bytes,
                            .max_group_size = 1,
                            .argument_bytes = SIZE_MAX,
                            .memory_bytes = memory,
                            .max_allocation = memory < SIZE_MAX / 2 ? memory : SIZE_MAX / 2};
+    host->tuning.vector_bytes = set->vector_bytes;
     fyi_identity *identity = &host->identity;
     identity->family = FYI_FAMILY_HOST;
     identity->is_cpu = true;

@@ -1,7 +1,7 @@
 #include "host/program.h"
 
-/* The size of a block, so that the few that are live at once fit the first-level cache. */
-#define BLOCK_BYTES 4096
+/* Of prefetches. A longer one stalls, and the processor's own prefetcher takes over from this. */
+#define BURST_BYTES 2048
 
 static void describe_input(fyi_host_program *program, int value) {
     const fyi_job *job = program->job;
@@ -73,8 +73,7 @@ static void plan_prefetching(fyi_host_program *program, int loops) {
         if (fyi_trails_another(job, &job->operands[program->directs[i].operand]))
             continue;
         int bytes = tiling->block_rows * tiling->tile_columns * step->bytes;
-        /* A longer burst stalls, and the processor's own prefetcher takes over from this one. */
-        int part = (int)fyi_min(bytes / loops, BLOCK_BYTES / 2);
+        int part = (int)fyi_min(bytes / loops, BURST_BYTES);
         program->ahead[program->ahead_count++] = (fyi_lookahead){value, (part + 63) / 64 * 64};
     }
 }
@@ -153,7 +152,7 @@ void fyi_host_prepare(fy_device *device, fyi_job *job, fyi_host_program *program
     size_t widest = fyi_job_widest_value(job);
     program->job = job;
     program->set = device->state;
-    program->tiling = fyi_tile(device, job, (int)(BLOCK_BYTES / widest));
+    program->tiling = fyi_tile(device, job, (int)((size_t)device->tuning.block_bytes / widest));
     program->scratch_bytes = 0;
     const fyi_tiling *tiling = &program->tiling;
     size_t block_bytes = (size_t)tiling->block_rows * (size_t)tiling->tile_columns * widest;

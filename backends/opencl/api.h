@@ -76,6 +76,7 @@ typedef struct _cl_event *cl_event;
     X(DEVICE_MAX_MEM_ALLOC_SIZE, 0x1010)           \
     X(DEVICE_MAX_PARAMETER_SIZE, 0x1017)           \
     X(DEVICE_SINGLE_FP_CONFIG, 0x101B)             \
+    X(DEVICE_GLOBAL_MEM_CACHE_SIZE, 0x101E)        \
     X(DEVICE_GLOBAL_MEM_SIZE, 0x101F)              \
     X(DEVICE_LOCAL_MEM_SIZE, 0x1023)               \
     X(DEVICE_ENDIAN_LITTLE, 0x1026)                \
@@ -93,8 +94,10 @@ typedef struct _cl_event *cl_event;
     X(DEVICE_UUID_KHR, 0x106A)                     \
     X(DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, 0x4000)  \
     X(DEVICE_COMPUTE_CAPABILITY_MINOR_NV, 0x4001)  \
+    X(DEVICE_WARP_SIZE_NV, 0x4003)                 \
     X(DEVICE_BOARD_NAME_AMD, 0x4038)               \
     X(DEVICE_GLOBAL_FREE_MEMORY_AMD, 0x4039)       \
+    X(DEVICE_WAVEFRONT_WIDTH_AMD, 0x4043)          \
     X(DEVICE_PCI_BUS_INFO_KHR, 0x410F)             \
     X(FP_FMA, 1 << 5)                              \
     X(FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, 1 << 7)    \

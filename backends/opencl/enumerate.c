@@ -228,9 +228,6 @@ static void describe_capabilities(const survey *device) {
     capabilities->fp64 = has_extension(device, "cl_khr_fp64");
     capabilities->compute_units =
         (int)fyi_max(1, query_uint(device, FYI_CL_DEVICE_MAX_COMPUTE_UNITS));
-    cl_uint lanes = query_uint(device, FYI_CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
-    bool wide = !capabilities->gpu_shaped && (lanes == 8 || lanes == 16);
-    capabilities->vector_bytes = wide ? (int)lanes * 4 : 16;
 
     size_t item_sizes[16];
     query(device, FYI_CL_DEVICE_MAX_WORK_ITEM_SIZES, item_sizes, sizeof item_sizes);
@@ -241,6 +238,21 @@ static void describe_capabilities(const survey *device) {
     capabilities->argument_bytes = query_size(device, FYI_CL_DEVICE_MAX_PARAMETER_SIZE);
     capabilities->memory_bytes = query_ulong(device, FYI_CL_DEVICE_GLOBAL_MEM_SIZE);
     capabilities->max_allocation = query_ulong(device, FYI_CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+}
+
+/* OpenCL tells of one cache and not of its level, so a CPU's are left to the system. */
+static fyi_tuning ask_for_tuning(const survey *device) {
+    fyi_tuning tuning = {0};
+    if (!device->capabilities->gpu_shaped)
+        tuning.vector_bytes =
+            4 * (int64_t)query_uint(device, FYI_CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
+    if (!device->identity->is_cpu)
+        tuning.last_cache_bytes = (int64_t)query_ulong(device, FYI_CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+    if (has_extension(device, "cl_nv_device_attribute_query"))
+        tuning.subgroup_width = query_uint(device, FYI_CL_DEVICE_WARP_SIZE_NV);
+    if (has_extension(device, "cl_amd_device_attribute_query"))
+        tuning.subgroup_width = query_uint(device, FYI_CL_DEVICE_WAVEFRONT_WIDTH_AMD);
+    return tuning;
 }
 
 /* Without the instruction a driver emulates fma, at tens of times the cost of mad. Adreno and Mali
@@ -315,6 +327,7 @@ static void describe(fy_device *device, const char *extensions, cl_int trouble) 
     describe_identity(&subject);
     describe_capabilities(&subject);
     describe_quirks(&subject);
+    device->tuning = ask_for_tuning(&subject);
     snprintf(identity->unusable, sizeof identity->unusable, "%s", find_obstacle(&subject));
     if (trouble != 0)
         snprintf(identity->unusable, sizeof identity->unusable,

@@ -25,6 +25,7 @@ typedef struct {
     int64_t inner;
     int64_t turns;      /* that each work-item takes */
     int64_t owners;     /* CPU shape: groups that take the same values, each for a part of x */
+    int64_t near_bytes; /* CPU shape: an x of up to so many is taken to be in a cache */
     int64_t index_step; /* sorted indices: the stride from one step to the next */
     int64_t reach;      /* sorted indices: the steps that each partial sum covers so far */
     int32_t rank;       /* at least 2 */

@@ -36,7 +36,6 @@ FY_FUNCTION void FY_NAME(index_walk)(int action, fy_work work, const index_argum
 
 /* Rows this long fill the processor's window, so it would meet their cache misses one by one. */
 #define INDEX_FAR_COLUMNS 8
-#define INDEX_NEAR_BYTES (1 << 20) /* an x up to this size is taken to be in the cache */
 #define INDEX_ROWS_AHEAD 8
 #define INDEX_BYTES_AHEAD 256
 
@@ -58,7 +57,7 @@ FY_FUNCTION void FY_NAME(index_rows)(int action, int contiguous, const index_arg
     const int64_t x_step = contiguous ? 1 : a->x_strides[0];
     const int64_t value_step = contiguous ? 1 : a->value_strides[0];
     const int distant = contiguous && columns >= INDEX_FAR_COLUMNS &&
-                        a->length * a->stride > INDEX_NEAR_BYTES / (int64_t)sizeof(T);
+                        a->length * a->stride > a->near_bytes / (int64_t)sizeof(T);
     index_place at = sheet.start;
     for (int64_t rows = sheet.rows; rows > 0; rows--, at = index_moved(a, at, 1, 1)) {
         int64_t index = index_read(a, a->wide, indices, at.index);

@@ -5,10 +5,8 @@
 /* The packed kernel's register tile divides these on every processor. */
 #define GEMM_ROW_MULTIPLE 6
 #define GEMM_COLUMN_MULTIPLE 64
-/* It packs this much of the inner axis at a time... */
+/* It packs this much of the inner axis at a time. Sums round there, so no cache may change it. */
 #define GEMM_PACK_DEPTH(element_bytes) ((element_bytes) <= 4 ? 512 : 256)
-/* ...and so many bytes of b, which then stay in the second-level cache. */
-#define GEMM_BLOCK_BYTES 262144
 /* Room for one register tile of any type. */
 #define GEMM_SPILL_BYTES 2048
 

@@ -4,9 +4,8 @@
 #include "codegen/tiling.h"
 
 #define TILE_SIDE 32
-/* Enough groups to hide memory latency; a kernel loops over what they leave. */
-#define GROUPS_PER_UNIT 256
-/* A turn of that loop may be a long program, and a launch can be cut only between groups. */
+/* A kernel loops over the work that its groups leave. A turn may be a long program, and a launch
+ * can be cut only between groups. */
 #define MOST_TURNS 64
 #define SHORT_ROW 256
 #define MANY_ELEMENTS 65536
@@ -118,7 +117,7 @@ static void plan_gpu_map(const fy_device *device, const fyi_job *job, fyi_plan *
     int64_t vectors_in_row = fyi_divide_up(columns, width);
     plan->tasks = fyi_job_size(job) / columns * vectors_in_row;
     plan->team = 1;
-    plan->max_groups = fyi_max((int64_t)device->capabilities.compute_units * GROUPS_PER_UNIT,
+    plan->max_groups = fyi_max(device->capabilities.compute_units * device->tuning.groups_per_unit,
                                plan->tasks / plan->variant.group_limit / MOST_TURNS);
     plan->work_word = 0;
     plan->words[0] = plan->tasks;

@@ -6,7 +6,6 @@
 
 #include <string.h>
 
-#define GPU_GROUP_SIZE 256
 #define MAX_ARGUMENT_WORDS \
     (FYI_PLAN_WORDS + FY_MAX_RANK + FYI_MAX_OPERANDS * (1 + FY_MAX_RANK) + FYI_MAX_SCALAR_WORDS)
 
@@ -26,16 +25,9 @@ typedef struct planned_job {
     fyi_plan plan;
 } planned_job;
 
-static size_t preferred_group_size(const fy_device *device) {
-    size_t size = GPU_GROUP_SIZE;
-    while (size > 1 && size > device->capabilities.max_group_size)
-        size /= 2;
-    return size;
-}
-
 static void make_plan(const fy_device *device, fyi_job *job, fyi_plan *plan) {
     if (device->capabilities.gpu_shaped)
-        fyi_plan_gpu(device, job, preferred_group_size(device), plan);
+        fyi_plan_gpu(device, job, (size_t)device->tuning.group_size, plan);
     else
         fyi_plan_cpu(device, job, plan);
 }

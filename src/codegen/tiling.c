@@ -8,13 +8,9 @@
 #define MIDDLING_ROW 256
 /* Rows this long are reduced across one at a time. */
 #define LONG_ROW 128
-/* Work, in additions of four bytes, that is worth handing to another thread. Ferry's own threads
- * take it up sooner than a driver's. */
-#define DRIVER_TASK_WORK 262144
-#define HOST_TASK_WORK 65536
+/* Work, in additions of four bytes, that is worth handing to one of Ferry's own threads. */
+#define TASK_WORK 65536
 #define TASKS_PER_CORE 16
-#define CACHED_BYTES (20 << 20)
-#define STREAMING_BYTES (12 << 20)
 /* Arithmetic of this cost hides the time of ordinary stores, and would wait for streamed ones. */
 #define STREAMING_COST 12
 /* Memory delivers long runs faster, so rows that need no block are taken this many bytes at once.
@@ -173,9 +169,11 @@ double fyi_job_steps(const fyi_job *job) {
 }
 
 fyi_tiling fyi_tile(const fy_device *device, fyi_job *job, int block) {
+    const fyi_tuning *tuning = &device->tuning;
     fyi_tiling tiling = {.walk = FYI_WALK_MAP, .block = block, .tiles = 1, .tasks = 1};
     int64_t size = fyi_job_size(job);
-    tiling.cached = size <= block || size <= CACHED_BYTES / fyi_max(1, bytes_of_element(job));
+    tiling.cached =
+        size <= block || size <= tuning->cached_bytes / fyi_max(1, bytes_of_element(job));
     if (job->reduces)
         tile_reduction(device, job, &tiling);
     else
@@ -187,7 +185,7 @@ fyi_tiling fyi_tile(const fy_device *device, fyi_job *job, int block) {
         tiling.tiles *= job->shape[axis];
     tiling.tiles *= fyi_divide_up(job->shape[job->rank - 2], tiling.tile_rows) *
                     fyi_divide_up(job->shape[job->rank - 1], tiling.tile_columns);
-    int64_t work = device->capabilities.host_memory ? HOST_TASK_WORK : DRIVER_TASK_WORK;
+    int64_t work = TASK_WORK * tuning->thread_cost;
     int64_t cost = cost_of_arithmetic(job);
     int64_t weight = (cost + 2 * (int64_t)job->operand_count) * (int64_t)fyi_job_widest_value(job);
     int64_t worthwhile = size / fyi_divide_up(4 * work, weight);
@@ -196,7 +194,8 @@ fyi_tiling fyi_tile(const fy_device *device, fyi_job *job, int block) {
     if (tiling.tasks > device->capabilities.compute_units)
         tiling.tasks -= tiling.tasks % device->capabilities.compute_units;
     int64_t element = (int64_t)fy_dtype_size(job->operands[job->input_count].dtype);
-    tiling.streaming = !job->reduces && size >= STREAMING_BYTES / element && cost < STREAMING_COST;
+    tiling.streaming =
+        !job->reduces && size >= tuning->streaming_bytes / element && cost < STREAMING_COST;
     return tiling;
 }
 

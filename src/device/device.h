@@ -19,7 +19,6 @@ typedef struct fyi_capabilities {
     bool repeats_first_item; /* kernels/dialect/opencl.h has these two faults and their remedies */
     bool repeats_loads;
     int compute_units;
-    int vector_bytes;      /* of a CPU's widest registers; 16 on a GPU */
     size_t max_group_size; /* a kernel's own limit may be lower */
     size_t local_bytes;
     size_t argument_bytes; /* for all the arguments of one kernel */

@@ -146,11 +146,8 @@ void fyi_queue_expect_unknown(fy_device *device) {
         device->queue->unknown++;
 }
 
-/* The units of work that take the device up to about half a second. */
 static uint64_t work_per_fence(const fy_device *device) {
-    if (!device->identity.is_gpu)
-        return 500 * (uint64_t)device->capabilities.compute_units;
-    return device->identity.is_integrated ? 50000 : 500000;
+    return (uint64_t)((double)device->tuning.fence_steps / STEPS_PER_UNIT);
 }
 
 /* Whether the last launch may take seconds. */
@@ -274,7 +271,7 @@ fy_status fyi_queue_submit(fy_device *device, const char *label, fy_status (*sta
                            void *context) {
     FYI_TRY(attempt(device, label, 0, start, context));
     if (++device->counters.launches % FYI_LAUNCHES_PER_BATCH == 0)
-        fyi_watchdog_note(device, device->tuning.launch_steps);
+        fyi_watchdog_note(device, (double)device->tuning.launch_steps);
     return FY_OK;
 }
 

@@ -2,21 +2,172 @@
 
 #include "device/device.h"
 
-#include <math.h>
+#include <stddef.h>
 
-#define ITEM_TURNS 65536
+#define KIB(count) (INT64_C(count) << 10)
+#define MIB(count) (INT64_C(count) << 20)
+#define TWO_TO(power) (INT64_C(1) << (power))
+/* Beyond any job, with room to be multiplied by the size of a group. */
+#define UNLIMITED (INT64_MAX / 1024)
 
-/* What the slowest compute unit of its kind does in under a tenth of a second at its peak rate.
- * Intel counts execution units of 8 lanes, and a discrete GPU's units have 64 or more. */
-static double steps_of_a_unit(const fyi_identity *identity) {
-    if (identity->family == FYI_FAMILY_INTEL)
-        return 0x1p29;
-    return identity->is_integrated && identity->family != FYI_FAMILY_APPLE ? 0x1p30 : 0x1p32;
+typedef struct field {
+    size_t offset;
+    int64_t least;
+    int64_t most;
+    bool is_power_of_two;
+} field;
+
+#define AT(name) offsetof(fyi_tuning, name)
+
+static const field fields[] = {
+    {AT(vector_bytes), 16, 64, true},
+    {AT(subgroup_width), 1, 128, true},
+    {AT(first_cache_bytes), KIB(4), MIB(1)},
+    {AT(second_cache_bytes), KIB(32), MIB(64)},
+    {AT(last_cache_bytes), KIB(32), MIB(4096)},
+    /* Every device has the local memory that the kernels take for 256 work-items. */
+    {AT(group_size), 1, 256, true},
+    {AT(small_group_size), 1, 256, true},
+    {AT(groups_per_unit), 1, 65536},
+    {AT(block_bytes), KIB(1), KIB(8), true},
+    /* A larger cache serves many more cores, which often run other programs. */
+    {AT(cached_bytes), KIB(16), MIB(80)},
+    {AT(streaming_bytes), KIB(16), MIB(48)},
+    {AT(panel_bytes), KIB(16), MIB(1)},
+    /* With more, one task could pass FY_CONV_LOW_MEMORY_BYTES. */
+    {AT(patch_bytes), KIB(16), KIB(512)},
+    {AT(sorted_alone), 4096, TWO_TO(18)},
+    {AT(thread_cost), 1, 64},
+    {AT(unit_steps), TWO_TO(16), TWO_TO(40)},
+    {AT(launch_steps), TWO_TO(16), INT64_MAX},
+    {AT(item_turns), 256, UNLIMITED},
+    {AT(fence_steps), TWO_TO(24), UNLIMITED},
+    {AT(mean_waits_from), 1, UNLIMITED},
+    {AT(norm_waits_from), 1, UNLIMITED},
+    {AT(norm_doubles_below), 1, UNLIMITED},
+};
+
+_Static_assert(FYI_COUNT(fields) * sizeof(int64_t) == sizeof(fyi_tuning), "a row for each field");
+
+enum {
+    CPU_SHAPED = 1,
+    GPU_SHAPED = 2,
+    INTEGRATED = 4,
+    DISCRETE = 8
+};
+
+#define ANY_MAKER (-1)
+
+/* A field comes from the first row that has it and fits the device, so the specific rows lead. */
+static const struct {
+    int family;
+    int traits; /* that the device must all have */
+    fyi_tuning values;
+} table[] = {
+    {FYI_FAMILY_HOST,
+     0,
+     {.thread_cost = 1, .mean_waits_from = 1, .norm_waits_from = 1, .norm_doubles_below = 1}},
+    /* Intel counts execution units of 8 lanes, where other makers' units have 64 or more. */
+    {FYI_FAMILY_INTEL, GPU_SHAPED, {.unit_steps = TWO_TO(29)}},
+    {FYI_FAMILY_APPLE, GPU_SHAPED, {.unit_steps = TWO_TO(32)}},
+    {FYI_FAMILY_AMD, GPU_SHAPED, {.subgroup_width = 64}},
+    {ANY_MAKER, INTEGRATED, {.unit_steps = TWO_TO(30), .fence_steps = 500000000000}},
+    {ANY_MAKER, DISCRETE, {.fence_steps = 5000000000000}},
+    /* A mean at two scales is bound by memory on a GPU, as a plain one is. */
+    {ANY_MAKER,
+     GPU_SHAPED,
+     {.subgroup_width = 32,
+      .group_size = 256,
+      .small_group_size = 64,
+      .item_turns = 65536,
+      .mean_waits_from = UNLIMITED,
+      .norm_waits_from = TWO_TO(21),
+      .norm_doubles_below = 1}},
+    {ANY_MAKER,
+     CPU_SHAPED,
+     {.subgroup_width = 1,
+      .launch_steps = INT64_MAX,
+      .item_turns = UNLIMITED,
+      .mean_waits_from = TWO_TO(15),
+      .norm_waits_from = TWO_TO(15),
+      .norm_doubles_below = TWO_TO(18)}},
+    {ANY_MAKER,
+     0,
+     {.vector_bytes = 16,
+      .first_cache_bytes = KIB(32),
+      .second_cache_bytes = KIB(512),
+      .last_cache_bytes = MIB(8),
+      .groups_per_unit = 256,
+      .thread_cost = 4,
+      .unit_steps = TWO_TO(32)}},
+};
+
+static int64_t *place_of(fyi_tuning *tuning, const field *f) {
+    return (int64_t *)((char *)tuning + f->offset);
+}
+
+/* The greatest legal value that is no greater than `value`, or else the least one. */
+static int64_t nearest_legal(const field *f, int64_t value) {
+    value = fyi_max(f->least, fyi_min(value, f->most));
+    while (f->is_power_of_two && (value & (value - 1)) != 0)
+        value &= value - 1;
+    return value;
+}
+
+/* Gives each field that is still 0 the offer's value. An illegal one is no answer, unless it is a
+ * formula's, which `bends` into range. */
+static void take(fyi_tuning *tuning, fyi_tuning offer, bool bends) {
+    for (const field *f = fields; f < fields + FYI_COUNT(fields); f++) {
+        int64_t offered = *place_of(&offer, f);
+        int64_t legal = nearest_legal(f, offered);
+        if (*place_of(tuning, f) == 0 && offered != 0 && (bends || legal == offered))
+            *place_of(tuning, f) = legal;
+    }
+}
+
+static fyi_tuning ask_system(void) {
+    fyi_caches caches = fyi_processor_caches();
+    return (fyi_tuning){.first_cache_bytes = caches.first,
+                        .second_cache_bytes = caches.second,
+                        .last_cache_bytes = caches.last};
+}
+
+static int traits_of(const fy_device *device) {
+    int shape = device->capabilities.gpu_shaped ? GPU_SHAPED : CPU_SHAPED;
+    if (!device->identity.is_gpu)
+        return shape;
+    return shape | (device->identity.is_integrated ? INTEGRATED : DISCRETE);
+}
+
+static fyi_tuning derive(const fyi_tuning *known, int64_t units) {
+    return (fyi_tuning){.block_bytes = known->first_cache_bytes / 8,
+                        .cached_bytes = known->last_cache_bytes / 8 * 5,
+                        .streaming_bytes = known->last_cache_bytes / 8 * 3,
+                        .panel_bytes = known->second_cache_bytes / 2,
+                        .patch_bytes = known->second_cache_bytes / 4,
+                        .sorted_alone = known->second_cache_bytes / 8,
+                        .launch_steps = units * known->unit_steps,
+                        .fence_steps = units * known->unit_steps};
+}
+
+static int64_t fit_group(const fyi_capabilities *can, int64_t size) {
+    while (size > 1 && (size_t)size > can->max_group_size)
+        size /= 2;
+    return can->gpu_shaped ? size : 0;
 }
 
 void fyi_tuning_fill(fy_device *device) {
-    const fyi_capabilities *can = &device->capabilities;
-    device->tuning.launch_steps =
-        can->gpu_shaped ? can->compute_units * steps_of_a_unit(&device->identity) : HUGE_VAL;
-    device->tuning.item_turns = can->gpu_shaped ? ITEM_TURNS : INT64_MAX / 1024;
+    fyi_tuning tuning = {0};
+    take(&tuning, device->tuning, false);
+    /* A driver for the CPU runs on this processor. */
+    if (device->identity.is_cpu)
+        take(&tuning, ask_system(), false);
+    for (size_t i = 0; i < FYI_COUNT(table); i++)
+        if ((table[i].family == ANY_MAKER || table[i].family == (int)device->identity.family) &&
+            (table[i].traits & ~traits_of(device)) == 0)
+            take(&tuning, table[i].values, false);
+    take(&tuning, derive(&tuning, fyi_min(device->capabilities.compute_units, 65536)), true);
+    tuning.group_size = fit_group(&device->capabilities, tuning.group_size);
+    tuning.small_group_size = fyi_min(tuning.small_group_size, tuning.group_size);
+    device->tuning = tuning;
 }

@@ -9,7 +9,7 @@ double fyi_steps_of(fy_dtype dtype) {
 
 void fyi_watchdog_note(fy_device *device, double steps) {
     if (!device->capabilities.gpu_shaped ||
-        steps * FYI_LAUNCHES_PER_BATCH < device->tuning.launch_steps)
+        steps * FYI_LAUNCHES_PER_BATCH < (double)device->tuning.launch_steps)
         return;
     fyi_error before;
     fyi_error_save(&before);

@@ -248,7 +248,7 @@ fy_status fyi_kernel_launch_in_slices(fyi_kernel *kernel, const fyi_launch *laun
     const fyi_capabilities *can = &kernel->device->capabilities;
     int64_t groups = (int64_t)launch->groups[0];
     int64_t each = MAX_SLICE_ITEMS / (int64_t)launch->group_size[0];
-    double most_steps = kernel->device->tuning.launch_steps;
+    double most_steps = (double)kernel->device->tuning.launch_steps;
     if (steps > most_steps) {
         each = fyi_min(each, fyi_max(1, (int64_t)((double)groups * (most_steps / steps))));
         /* The units end a slice together if they have as many groups each. */

@@ -37,6 +37,11 @@ typedef struct fyi_kernel_call {
 
 fy_status fyi_kernel_run(fy_device *device, const fyi_kernel_call *call);
 
+/* The group size for most calls, in either shape. */
+static inline size_t fyi_usual_group(const fy_device *device) {
+    return (size_t)device->tuning.group_size;
+}
+
 /* How much of `count` to give each CPU-shaped group: about `usual`, but so that the groups are
  * equal and the threads get as many each. */
 static inline int64_t fyi_even_share(const fy_device *device, int64_t count, int64_t usual) {

@@ -63,6 +63,13 @@ uint64_t fyi_process_id(void);
 /* The processors that this process may run on. */
 int fyi_processor_count(void);
 void fyi_processor_names(char *model, size_t model_capacity, char *vendor, size_t vendor_capacity);
+/* In bytes of data, as one core sees them; 0 where the system cannot say. */
+typedef struct fyi_caches {
+    int64_t first;
+    int64_t second;
+    int64_t last;
+} fyi_caches;
+fyi_caches fyi_processor_caches(void);
 uint64_t fyi_physical_memory(void);
 /* UINT64_MAX where the system cannot say. */
 uint64_t fyi_available_memory(void);

@@ -77,6 +77,7 @@ static void describes_each_card(void **state) {
     assert_string_equal(card.driver_version, "13.0");
     assert_string_equal(card.matmul_provider, "cuBLAS");
     assert_true(card.is_gpu && card.has_fp64 && card.memory_bytes == UINT64_C(8) << 30);
+    assert_int_equal(test_device()->tuning.last_cache_bytes, 6 << 20);
     assert_int_equal(fy_cuda_device_count(), 2);
     int major;
     int minor;

@@ -10,12 +10,23 @@ static fy_device *required_device(const char *name) {
     return device;
 }
 
+void test_retune(fy_device *device, int64_t cache_bytes, int64_t group_size) {
+    device->tuning = (fyi_tuning){.vector_bytes = device->tuning.vector_bytes,
+                                  .first_cache_bytes = cache_bytes / 8,
+                                  .second_cache_bytes = cache_bytes,
+                                  .last_cache_bytes = cache_bytes,
+                                  .group_size = group_size};
+    fyi_tuning_fill(device);
+}
+
 fy_device *test_device(void) {
     fy_device *device = required_device(getenv("FERRY_TEST_DEVICE"));
     if (getenv("FERRY_TEST_TIGHT_BOUNDS") && device->tuning.item_turns > 256) {
-        device->tuning.launch_steps = 2e6;
+        device->tuning.launch_steps = 2000000;
         device->tuning.item_turns = 256;
     }
+    if (getenv("FERRY_TEST_SMALL_TUNING") && device->tuning.last_cache_bytes != 32768)
+        test_retune(device, 32768, 64);
     return device;
 }
 

@@ -66,6 +66,8 @@ fy_device *test_device(void);
 /* FERRY_TEST_SECOND_DEVICE, "cpu" if unset: the other end of moves. */
 fy_device *test_second_device(void);
 fy_device *test_cpu(void);
+/* Tunes an open device as if its two outer caches, and its groups, had these sizes. */
+void test_retune(fy_device *device, int64_t cache_bytes, int64_t group_size);
 fy_device_properties test_properties(fy_device *device);
 
 /* Whether the device under test is "cpu", where kernels cost nothing to compile. */

@@ -9,8 +9,6 @@
 #define CPU_ROW_SEGMENT 1024
 #define COLUMN_SEGMENT 128
 #define GPU_SHORT_ROW 16 /* the longest that is left to one work-item */
-#define GPU_GROUP_SIZE 256
-#define GPU_SMALL_GROUP_SIZE 32
 
 static void cut_into_segments(scan_arguments *s, int64_t segment) {
     s->segment = fyi_min(segment, s->length);
@@ -37,12 +35,12 @@ static fy_status plan_for_gpu(fy_device *device, fyi_kernel_call *call, scan_arg
     int64_t each = SCAN_GPU_EACH(element_bytes);
     call->file = "basic/scan_gpu.cl";
     call->entry = rows ? "scan_rows" : "scan_columns";
-    call->group_size = GPU_GROUP_SIZE;
+    call->group_size = fyi_usual_group(device);
     if (rows) {
         /* Every device has the 16 KB of local memory that this comes to. */
-        call->group_size = s->length <= each * GPU_SMALL_GROUP_SIZE ? GPU_SMALL_GROUP_SIZE
-                           : element_bytes > 8                      ? GPU_GROUP_SIZE / 2
-                                                                    : GPU_GROUP_SIZE;
+        int64_t most = fyi_max(1, device->tuning.group_size / (element_bytes > 8 ? 2 : 1));
+        int64_t least = fyi_min(device->tuning.subgroup_width, most);
+        call->group_size = (size_t)(s->length <= each * least ? least : most);
         call->local_bytes = call->group_size * (size_t)(each + 1) * element_bytes;
     }
     size_t items;

@@ -7,7 +7,6 @@
 
 #include <stdio.h>
 
-#define GROUP_SIZE 256
 #define FILTERS_PER_ITEM 8
 /* For the sums that wait between the parts of a large window. */
 #define DIRECT_WORKSPACE ((int64_t)4 << 20)
@@ -75,7 +74,7 @@ fy_status fyi_conv_directly(const fyi_conv *conv) {
                             .addresses = {fyi_address_of(conv->out), fyi_address_of(conv->x),
                                           fyi_address_of(conv->weights), fyi_address_of(conv->bias),
                                           fyi_address_of(waiting)},
-                            .group_size = GROUP_SIZE};
+                            .group_size = fyi_usual_group(device)};
     /* A weight is the same for neighbouring work-items, and so comes from a cache. */
     double tap_steps = FYI_STEPS_PER_ACCESS + filters * (FYI_STEPS_PER_BYTE + fyi_steps_of(summed));
     for (; a.first_item < items; a.first_item += together) {
@@ -143,17 +142,18 @@ static fy_status multiply(const fyi_conv *conv, const conv_unfold_arguments *par
 static fy_status unfold_and_multiply(const fyi_conv *conv, const conv_unfold_arguments *part,
                                      const fy_tensor *matrices) {
     const conv_geometry *shape = &conv->problem.shape;
+    fy_device *device = fyi_device_of(matrices);
     int64_t items = part->images * shape->groups * shape->group_inputs * part->positions;
     fyi_kernel_call call = {.file = "conv/unfold_gpu.cl",
                             .entry = "conv_unfold_gpu",
                             .dtype = fyi_unsigned_type(fy_dtype_size(fyi_dtype_of(matrices))),
                             FYI_ARGUMENTS(conv_unfold_arguments, part),
                             .addresses = {fyi_address_of(matrices), fyi_address_of(conv->x)},
-                            .groups = fyi_divide_up(items, GROUP_SIZE),
-                            .group_size = GROUP_SIZE,
+                            .groups = fyi_divide_up(items, device->tuning.group_size),
+                            .group_size = fyi_usual_group(device),
                             .steps = (double)(items * shape->rows.taps * shape->columns.taps) * 2 *
                                      FYI_STEPS_PER_ACCESS};
-    FYI_TRY(fyi_kernel_run(fyi_device_of(matrices), &call));
+    FYI_TRY(fyi_kernel_run(device, &call));
     int64_t group = depth_of(shape) * part->positions;
     stack windows = {{fyi_address_of(matrices), shape->groups * group, part->positions, 1}, group};
     return multiply(conv, part, windows);

@@ -6,12 +6,7 @@
 
 #include <math.h>
 
-/* A patch, the sums and the weights together should stay in the second-level cache. */
-#define PATCH_BYTES 131072
-#define SUMS_BYTES 196608
 #define MOST_FILTERS 128
-/* Of the sums of one filter: few filters do little with a patch, which must then be even closer. */
-#define LINE_BYTES 8192
 #define SHORTEST_WIDE_ROW 256
 
 /* Costs in multiply-adds of one element. */
@@ -103,9 +98,16 @@ static double cost_of(const conv_patch_arguments *a, int64_t lanes) {
     return (double)task_count(a) * (products + copies * copy + fixed);
 }
 
+/* A patch, the sums and the weights together should stay in the second-level cache. */
+static int64_t sums_bytes(const fyi_tuning *tuning) {
+    return tuning->patch_bytes / 2 * 3;
+}
+
 /* Tries each way to share copies, with the most positions whose patch fits. Sharing nothing always
  * does, at the least room. */
-static void choose_patch(conv_patch_arguments *a, int64_t room, int64_t element, int64_t lanes) {
+static void choose_patch(conv_patch_arguments *a, int64_t room, int64_t element,
+                         const fyi_tuning *tuning) {
+    int64_t lanes = tuning->vector_bytes / element;
     conv_patch_arguments trial = *a;
     double least = INFINITY;
     for (int way = 0; way < 4; way++) {
@@ -113,8 +115,8 @@ static void choose_patch(conv_patch_arguments *a, int64_t room, int64_t element,
             if (!cut_outputs(&trial, tried, way & 1, way & 2))
                 break;
             bool is_last = tried == CONV_POSITION_MULTIPLE;
-            bool fits = channel_elements(&trial) * element <= PATCH_BYTES &&
-                        trial.filters * trial.plane * element <= 3 * SUMS_BYTES;
+            bool fits = channel_elements(&trial) * element <= tuning->patch_bytes &&
+                        trial.filters * trial.plane * element <= 3 * sums_bytes(tuning);
             if ((fits || (is_last && way == 0)) && cost_of(&trial, lanes) < least) {
                 least = cost_of(&trial, lanes);
                 *a = trial;
@@ -142,7 +144,8 @@ static int64_t threads_for(const fyi_conv *conv) {
     return threads >= units ? units : fyi_max(1, (int64_t)threads);
 }
 
-static void plan(conv_patch_arguments *a, int64_t threads, int64_t element, int64_t lanes) {
+static void plan(conv_patch_arguments *a, int64_t threads, int64_t element,
+                 const fyi_tuning *tuning) {
     const conv_geometry *shape = &a->problem.shape;
     a->columns.taps = even_part(shape->columns.taps, CONV_PATCH_DEPTH);
     a->rows.taps = a->columns.taps < shape->columns.taps
@@ -153,10 +156,11 @@ static void plan(conv_patch_arguments *a, int64_t threads, int64_t element, int6
                 round_up(even_part(shape->group_outputs, MOST_FILTERS), CONV_TILE_FILTERS));
     int64_t positions = shape->batch * shape->groups * shape->rows.output * shape->columns.output;
     int64_t sets = fyi_divide_up(shape->group_outputs, a->filters);
-    int64_t room = fyi_min(LINE_BYTES, SUMS_BYTES / a->filters) / element;
+    /* Few filters do little with a patch, so the sums of one must fit the first-level cache. */
+    int64_t room = fyi_min(2 * tuning->block_bytes, sums_bytes(tuning) / a->filters) / element;
     if (threads > sets)
         room = fyi_min(room, positions * sets / threads);
-    choose_patch(a, fyi_max(room, CONV_POSITION_MULTIPLE), element, lanes);
+    choose_patch(a, fyi_max(room, CONV_POSITION_MULTIPLE), element, tuning);
 
     /* Few tasks that do not share out evenly are cut further, by filters. */
     while (task_count(a) < 4 * threads && task_count(a) % threads != 0 &&
@@ -165,7 +169,8 @@ static void plan(conv_patch_arguments *a, int64_t threads, int64_t element, int6
     a->tasks = task_count(a);
 
     int64_t taps = a->rows.taps * a->columns.taps;
-    int64_t most = fyi_min(CONV_PATCH_DEPTH / taps, PATCH_BYTES / element / channel_elements(a));
+    int64_t most =
+        fyi_min(CONV_PATCH_DEPTH / taps, tuning->patch_bytes / element / channel_elements(a));
     bool has_all_taps = taps == shape->rows.taps * shape->columns.taps;
     a->channels = has_all_taps ? even_part(shape->group_inputs, most) : 1;
     place_scratch(a);
@@ -181,7 +186,7 @@ fy_status fyi_conv_by_patches(const fyi_conv *conv) {
                                         : stored == FY_BF16 ? CONV_STORED_BF16
                                                             : CONV_STORED_AS_COMPUTED};
     int64_t threads = threads_for(conv);
-    plan(&a, threads, element, fyi_max(1, device->capabilities.vector_bytes / element));
+    plan(&a, threads, element, &device->tuning);
     int64_t groups = fyi_min(a.tasks, threads);
     if (conv->low_memory)
         groups = fyi_min(groups, LOW_MEMORY_SCRATCH / (a.scratch * element));

@@ -9,15 +9,15 @@
 
 #include <stdlib.h>
 
-/* The longest line that stays in a core's cache, or in local memory. When a GPU needs several
- * passes they are shorter, so that a group has enough lines for whole memory transactions. */
+/* The longest line of a pass, for a core's cache or for local memory. When a GPU needs several
+ * passes they are shorter, so that a group has enough lines for whole memory transactions. The
+ * passes decide how a result rounds, so these are the same on every machine. */
 #define CPU_LONGEST 4096
 #define GPU_LONGEST 1024
 #define GPU_LONGEST_OF_SEVERAL 256
 #define MOST_PASSES 16
 #define CPU_GROUP_ELEMENTS 16384
 #define CPU_GROUPS_PER_UNIT 4
-#define GPU_GROUP_SIZE 256
 
 typedef struct pass {
     fft_arguments arguments;
@@ -171,7 +171,7 @@ static fy_status launch_on_gpu(fy_device *device, fft_arguments *a, fyi_kernel_c
     a->lines_per_group = fyi_min(FFT_GPU_DATA_BYTES / line_bytes, FFT_GPU_LINES);
     call->file = "fft/gpu.cl";
     call->groups = fyi_divide_up(a->lines, a->lines_per_group);
-    call->group_size = GPU_GROUP_SIZE;
+    call->group_size = fyi_usual_group(device);
     call->local_bytes = FFT_GPU_LINES * FFT_GPU_PLACE_BYTES + FFT_GPU_DATA_BYTES;
     return fyi_kernel_run(device, call);
 }

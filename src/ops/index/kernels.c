@@ -6,7 +6,6 @@
 
 #define CPU_TURNS 16384
 #define GPU_TURNS 4
-#define GPU_GROUP_SIZE 256
 /* Rows of this many bytes are worth reading every index once for each processor. */
 #define OWNED_ROW_BYTES 64
 /* A GPU work-item takes up to FEW_STEPS in order, or SOME_STEPS if the lanes fill the device. */
@@ -20,7 +19,7 @@ fy_status fyi_run_in_turns(fy_device *device, fyi_kernel_call *call, int64_t cou
                            int64_t *turns) {
     bool gpu_shaped = device->capabilities.gpu_shaped;
     size_t items;
-    call->group_size = gpu_shaped ? GPU_GROUP_SIZE : 0;
+    call->group_size = fyi_usual_group(device);
     FYI_TRY(fyi_kernel_group_size(device, call, &items));
     *turns = gpu_shaped ? GPU_TURNS : fyi_even_share(device, count, CPU_TURNS);
     call->groups = fyi_divide_up(count, *turns * (int64_t)items);
@@ -86,6 +85,7 @@ static index_arguments describe(const fyi_selection *s, const fy_tensor *values)
                          .steps = size_of_axes(shape, s->first_axis, end),
                          .inner = size_of_axes(shape, end, shape->count),
                          .owners = 1,
+                         .near_bytes = fyi_device_of(values)->tuning.second_cache_bytes,
                          .wide = fyi_dtype_of(s->indices) == FY_I64};
     int64_t index_strides[FY_MAX_RANK];
     int64_t value_strides[FY_MAX_RANK];

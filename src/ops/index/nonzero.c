@@ -5,7 +5,6 @@
 #include "index/search_arguments.h"
 
 #define CPU_CHUNK 65536
-#define GPU_GROUP_SIZE 256
 
 /* `flags` is a contiguous bool tensor with elements. */
 static fy_tensor *list_true(const char *operation, const fy_tensor *flags) {
@@ -19,8 +18,9 @@ static fy_tensor *list_true(const char *operation, const fy_tensor *flags) {
                             .addresses = {address, address, address}};
     if (device->capabilities.gpu_shaped) {
         call.file = "index/nonzero_gpu.cl";
-        call.group_size = GPU_GROUP_SIZE;
-        call.local_bytes = GPU_GROUP_SIZE * (sizeof(int64_t) + NONZERO_GPU_EACH * sizeof(uint16_t));
+        call.group_size = fyi_usual_group(device);
+        call.local_bytes =
+            call.group_size * (sizeof(int64_t) + NONZERO_GPU_EACH * sizeof(uint16_t));
         size_t items;
         if (fyi_kernel_group_size(device, &call, &items) != FY_OK)
             return NULL;

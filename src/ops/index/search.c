@@ -4,8 +4,6 @@
 #include "kernel/kernel.h"
 #include "ops/basic/compare.h"
 
-#define GPU_GROUP_SIZE 256
-
 fy_status fyi_bisect(const char *entry, search_arguments s, size_t local_bytes,
                      const fy_tensor *sorted, const fy_tensor *values, fy_tensor *out) {
     sorted = fyi_contiguous(sorted, FY_DEFAULT_TYPE);
@@ -26,7 +24,7 @@ fy_status fyi_bisect(const char *entry, search_arguments s, size_t local_bytes,
         FYI_ARGUMENTS(search_arguments, &s),
         .addresses = {fyi_address_of(sorted), fyi_address_of(values), fyi_address_of(out)},
         .groups = fyi_divide_up(s.count, s.chunk),
-        .group_size = gpu_shaped ? GPU_GROUP_SIZE : 0,
+        .group_size = fyi_usual_group(fyi_device_of(out)),
         .local_bytes = gpu_shaped ? local_bytes : 0,
         .steps = (double)s.count * probes * FYI_STEPS_PER_ACCESS};
     return fyi_kernel_run(fyi_device_of(out), &call);
@@ -40,7 +38,7 @@ fy_tensor *fyi_search(const char *operation, const fy_tensor *sorted, const fy_t
     if (fy_size(sorted) == 0 || fy_size(values) == 0)
         return fy_full(device, FY_I64, fy_shape(values), fy_int(side == SEARCH_EXACT ? -1 : 0));
     fy_tensor *out = fyi_empty(operation, device, FY_I64, fyi_shape_of(values));
-    search_arguments s = {.chunk = device->capabilities.gpu_shaped ? GPU_GROUP_SIZE
+    search_arguments s = {.chunk = device->capabilities.gpu_shaped ? device->tuning.group_size
                                                                    : FYI_SEARCH_CPU_CHUNK,
                           .side = side};
     return out && fyi_bisect("search", s, 0, sorted, values, out) == FY_OK ? out : NULL;

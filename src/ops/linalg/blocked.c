@@ -15,8 +15,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define GPU_GROUP_SIZE 64
-#define GPU_PANEL_GROUP_SIZE 256
 /* The multiplications that are worth waking a CPU's thread for. */
 #define CPU_GRAIN 65536
 /* A symmetric update this narrow also computes the triangle that it does not need. */
@@ -96,7 +94,7 @@ static fy_status run_tasks(const fyi_stack *a, fyi_kernel_call call, linalg_task
     size_t items = 1;
     call.dtype = fyi_dtype_of(a->tensor);
     if (device->capabilities.gpu_shaped) {
-        call.group_size = GPU_GROUP_SIZE;
+        call.group_size = (size_t)device->tuning.small_group_size;
         FYI_TRY(fyi_kernel_group_size(device, &call, &items));
         tasks->each = 1;
     } else {
@@ -239,9 +237,9 @@ static fy_status factor_panel(const fyi_stack *a, const fy_tensor *pivots, int64
     if (!device_of(a)->capabilities.gpu_shaped)
         return run_tasks(a, call, &g.tasks, (a->rows - first) * g.width * g.width);
     size_t items;
-    call.group_size = GPU_PANEL_GROUP_SIZE;
+    call.group_size = fyi_usual_group(device_of(a));
     call.local_bytes =
-        GPU_PANEL_GROUP_SIZE * (fy_dtype_size(fyi_real_type(call.dtype)) + sizeof(int32_t));
+        call.group_size * (fy_dtype_size(fyi_real_type(call.dtype)) + sizeof(int32_t));
     FYI_TRY(fyi_kernel_group_size(device_of(a), &call, &items));
     while (g.team < (int64_t)items && g.team < a->rows - first)
         g.team *= 2;
@@ -253,7 +251,8 @@ static fy_status factor_panel(const fyi_stack *a, const fy_tensor *pivots, int64
 
 /* A panel is the work of one group, whose work-items go down it once for each pair of columns. */
 static bool is_too_tall_for_a_panel(const fyi_stack *a, int64_t first) {
-    int64_t turns = (a->rows - first) / GPU_PANEL_GROUP_SIZE * (LINALG_BLOCK * LINALG_BLOCK / 2);
+    int64_t items = fyi_max(1, device_of(a)->tuning.group_size);
+    int64_t turns = (a->rows - first) / items * (LINALG_BLOCK * LINALG_BLOCK / 2);
     return turns > device_of(a)->tuning.item_turns;
 }
 

@@ -12,9 +12,9 @@
 
 #define CPU_TASKS 64    /* that cutting the inner axis aims for */
 #define GPU_ITEMS 65536 /* the same */
-#define GPU_GROUP_SIZE 256
-#define NEAR_BYTES 256 /* steps this short use the caches as well as a packed panel does */
+#define NEAR_BYTES 256  /* steps this short use the caches as well as a packed panel does */
 #define NARROW 16
+#define MOST_TILE_ROWS 1536 /* which bounds the scratch memory */
 #define MAX_PARTS 512
 #define MAX_GPU_GROUPS 65536
 
@@ -74,11 +74,9 @@ static void cut_tiles(gemm_arguments *g, int64_t rows, int64_t columns) {
     g->tasks = g->parts * tile_count(g, rows, columns);
 }
 
-/* The threads that are worth waking, when each of Ferry's own needs `grain` units of work. A
- * driver's take longer to start. */
+/* The threads that are worth waking, when each of Ferry's own needs `grain` units of work. */
 static int64_t thread_count(const plan *p, double work, double grain) {
-    if (!p->device->capabilities.host_memory)
-        grain *= 4;
+    grain *= (double)p->device->tuning.thread_cost;
     int units = p->device->capabilities.compute_units;
     return work >= grain * units ? units : fyi_max(1, (int64_t)(work / grain));
 }
@@ -104,9 +102,10 @@ static void plan_direct(plan *p) {
 
 /* Large tiles pack each element the fewest times, so they are cut only until the threads have even
  * shares. */
-static void share_tiles(gemm_arguments *g, int64_t threads) {
+static void share_tiles(gemm_arguments *g, int64_t threads, int64_t panel_bytes) {
     /* The packed rows of a narrow product are used once, and should stay in the cache till then. */
-    int64_t down = fyi_divide_up(g->m, g->n <= 256 ? 192 : 1536);
+    int64_t cached_rows = panel_bytes / 2 * 3 / (4 * (int64_t)GEMM_PACK_DEPTH(4));
+    int64_t down = fyi_divide_up(g->m, g->n <= 256 ? cached_rows : MOST_TILE_ROWS);
     int64_t across = 1;
     for (;;) {
         cut_tiles(g, round_up(fyi_divide_up(g->m, down), GEMM_ROW_MULTIPLE),
@@ -145,12 +144,13 @@ static fy_status plan_packed(plan *p) {
     gemm_arguments *g = &p->arguments;
     int64_t element = fyi_max(4, (int64_t)fy_dtype_size(p->call.dtype));
     int64_t depth = fyi_min(g->k, GEMM_PACK_DEPTH(element));
-    g->block_columns = round_up(GEMM_BLOCK_BYTES / element / depth, GEMM_COLUMN_MULTIPLE);
+    int64_t panel_bytes = p->device->tuning.panel_bytes;
+    g->block_columns = round_up(panel_bytes / element / depth, GEMM_COLUMN_MULTIPLE);
     choose_packing(g, p->call.dtype);
     cut_depth_evenly(g, CPU_TASKS / tile_count(g, 128, 128),
                      fyi_max(2048, 8 * fyi_max(g->m, g->n)));
     int64_t threads = thread_count(p, multiplications(g), 1 << 18);
-    share_tiles(g, threads);
+    share_tiles(g, threads, panel_bytes);
     use_kernel(p, "matmul/packed.cl", "gemm_packed");
     /* Groups that need little scratch memory can be many, so that a late thread delays less. */
     p->call.groups = fyi_min(g->tasks, threads > 1 && g->a_in_place ? 4 * threads : threads);
@@ -170,16 +170,17 @@ static fy_status plan_packed(plan *p) {
 static void plan_direct_gpu(plan *p) {
     gemm_arguments *g = &p->arguments;
     bool coalesces_alone = g->b.column == 1 && g->n >= 16;
+    int64_t items = p->device->tuning.group_size;
     g->team = 1;
-    while (!coalesces_alone && g->team < GPU_GROUP_SIZE && 16 * (int64_t)g->team <= g->k)
+    while (!coalesces_alone && g->team < items && 16 * (int64_t)g->team <= g->k)
         g->team *= 2;
     cut_depth(g, GPU_ITEMS / g->team / tile_count(g, 1, 1), 64 * (int64_t)g->team,
               p->device->tuning.item_turns * g->team);
     cut_tiles(g, 1, 1);
     use_kernel(p, "matmul/direct_gpu.cl", "gemm_direct_gpu");
-    p->call.group_size = GPU_GROUP_SIZE;
-    p->call.local_bytes = GPU_GROUP_SIZE * fy_dtype_size(fyi_compute_type(p->call.dtype));
-    p->call.groups = fyi_divide_up(g->tasks, GPU_GROUP_SIZE / g->team);
+    p->call.group_size = (size_t)items;
+    p->call.local_bytes = (size_t)items * fy_dtype_size(fyi_compute_type(p->call.dtype));
+    p->call.groups = fyi_divide_up(g->tasks, items / g->team);
     p->call.steps = multiplications(g) * (FYI_STEPS_PER_ACCESS + fyi_steps_of(p->call.dtype));
 }
 
@@ -191,7 +192,7 @@ static void lay_out_group(plan *p, int64_t items) {
         across *= 2;
     int64_t down = items / across;
     /* 64 results each halve the reads of local memory, if such tiles can fill the device. */
-    bool large = items == GPU_GROUP_SIZE && element == 4 && fyi_min(g->m, g->n) >= 128 &&
+    bool large = down == 16 && element == 4 && fyi_min(g->m, g->n) >= 128 &&
                  tile_count(g, 128, 128) >= fyi_max(64, p->device->capabilities.compute_units);
     int64_t each = large ? 8 : 4;
     cut_depth(g, GPU_ITEMS / items / tile_count(g, down * each, across * each), 512,
@@ -212,9 +213,9 @@ static void lay_out_group(plan *p, int64_t items) {
 /* The group's size is compiled in, and only the compiled kernel knows its limit. */
 static fy_status plan_tiled_gpu(plan *p) {
     use_kernel(p, "matmul/tiled_gpu.cl", "gemm_tiled_gpu");
-    size_t items = fyi_max(p->arguments.m, p->arguments.n) <= 32 ? 64 : GPU_GROUP_SIZE;
-    while (items > p->device->capabilities.max_group_size)
-        items /= 2;
+    const fyi_tuning *tuning = &p->device->tuning;
+    bool small = fyi_max(p->arguments.m, p->arguments.n) <= 32;
+    size_t items = (size_t)(small ? tuning->small_group_size : tuning->group_size);
     do {
         lay_out_group(p, (int64_t)items);
         FYI_TRY(fyi_kernel_group_size(p->device, &p->call, &items));
@@ -250,7 +251,7 @@ static fy_status run_staged(plan *p) {
     bool gpu_shaped = p->device->capabilities.gpu_shaped;
     gemm_arguments last = *g;
     last.staged = false;
-    last.tile_columns = gpu_shaped ? 64 : 4096;
+    last.tile_columns = gpu_shaped ? p->device->tuning.small_group_size : 4096;
     last.tasks = tile_count(g, 1, last.tile_columns);
     int64_t threads = thread_count(p, (double)(g->part_stride * g->parts), 16384);
     fyi_kernel_call combine = {.file = "matmul/combine.cl",
@@ -259,7 +260,7 @@ static fy_status run_staged(plan *p) {
                                FYI_ARGUMENTS(gemm_arguments, &last),
                                .addresses = {p->call.addresses[0], fyi_address_of(parts)},
                                .groups = fyi_min(last.tasks, gpu_shaped ? MAX_GPU_GROUPS : threads),
-                               .group_size = gpu_shaped ? 64 : 0,
+                               .group_size = (size_t)p->device->tuning.small_group_size,
                                .steps = (double)(g->part_stride * g->parts) * FYI_STEPS_PER_ACCESS};
 
     g->staged = true;

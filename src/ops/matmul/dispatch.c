@@ -40,24 +40,26 @@ bool fyi_matrices_normalize(fyi_matrices *x, int64_t rows, int64_t columns) {
 
 /* Where a side is short, a BLAS spends its time on copies that the built-in kernel does not make.
  * On vectors of 32 bytes, the widest it is built for, that kernel also wins on modest sizes. */
-static bool cpu_kernel_wins(const fyi_capabilities *device, const fyi_gemm *gemm, double product) {
-    if (device->gpu_shaped || (gemm->dtype != FY_F32 && gemm->dtype != FY_F64))
+static bool cpu_kernel_wins(const fy_device *device, const fyi_gemm *gemm, double product) {
+    if (device->capabilities.gpu_shaped || (gemm->dtype != FY_F32 && gemm->dtype != FY_F64))
         return false;
     int64_t shortest = fyi_min(gemm->k, fyi_min(gemm->m, gemm->n));
-    return device->vector_bytes == 32 ? shortest <= 64 || product <= LARGE_PRODUCT : shortest <= 16;
+    return device->tuning.vector_bytes == 32 ? shortest <= 64 || product <= LARGE_PRODUCT
+                                             : shortest <= 16;
 }
 
 /* Libraries spread one matrix of results over the device, and so leave it idle when that is a
  * vector or small. The built-in kernels also spread the batch and the inner axis. */
-static bool shape_suits_library(const fyi_capabilities *device, const fyi_gemm *gemm) {
+static bool shape_suits_library(const fy_device *device, const fyi_gemm *gemm) {
     double results = (double)gemm->m * (double)gemm->n;
     double product = results * (double)gemm->k;
     if (gemm->m == 1 || gemm->n == 1 || product <= TINY_PRODUCT)
         return false;
     if ((results <= 64 * 64 && gemm->k >= 16384) || cpu_kernel_wins(device, gemm, product))
         return false;
-    return device->gpu_shaped || device->compute_units == 1 ||
-           gemm->batch < device->compute_units || product > SMALL_PRODUCT;
+    const fyi_capabilities *can = &device->capabilities;
+    return can->gpu_shaped || can->compute_units == 1 || gemm->batch < can->compute_units ||
+           product > SMALL_PRODUCT;
 }
 
 bool fyi_gemm_wants_library(fy_device *device, const fyi_gemm *gemm) {
@@ -65,8 +67,7 @@ bool fyi_gemm_wants_library(fy_device *device, const fyi_gemm *gemm) {
         return false;
     if (fyi_is_half(gemm->dtype) && !device->capabilities.gpu_shaped)
         return false;
-    return shape_suits_library(&device->capabilities, gemm) &&
-           device->backend->gemm_provider(device);
+    return shape_suits_library(device, gemm) && device->backend->gemm_provider(device);
 }
 
 typedef struct library_call {
@@ -116,7 +117,7 @@ static int64_t *size_to_halve(const fyi_tuning *tuning, fyi_gemm *gemm) {
     int64_t *longest = gemm->m >= gemm->n ? &gemm->m : &gemm->n;
     if (!fyi_is_half(gemm->dtype) && gemm->k > fyi_max(tuning->item_turns, 2 * PIECE_MULTIPLE))
         return &gemm->k;
-    if (steps_of(gemm) <= tuning->launch_steps)
+    if (steps_of(gemm) <= (double)tuning->launch_steps)
         return NULL;
     if (gemm->batch > 1)
         return &gemm->batch;

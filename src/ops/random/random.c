@@ -10,7 +10,6 @@
 
 #define CPU_TURNS 128
 #define GPU_TURNS 4
-#define GPU_GROUP_SIZE 256
 
 static fy_status launch(const fy_tensor *out, random_arguments *arguments, int64_t blocks) {
     fy_dtype dtype = fyi_dtype_of(out);
@@ -21,7 +20,7 @@ static fy_status launch(const fy_tensor *out, random_arguments *arguments, int64
         .dtype = fyi_is_inexact(dtype) ? dtype : fyi_unsigned_type(fy_dtype_size(dtype)),
         FYI_ARGUMENTS(random_arguments, arguments),
         .addresses = {fyi_address_of(out)},
-        .group_size = gpu_shaped ? GPU_GROUP_SIZE : 0};
+        .group_size = fyi_usual_group(fyi_device_of(out))};
     size_t blocks_a_turn = RANDOM_CPU_BLOCKS;
     if (gpu_shaped)
         FYI_TRY(fyi_kernel_group_size(fyi_device_of(out), &call, &blocks_a_turn));

@@ -6,12 +6,9 @@
 #define CPU_GROUPS_A_CORE 4
 #define CPU_SHORT_ROW 2048 /* the longest for a network, if there are rows for half its lanes */
 #define CPU_LONE_SHORT_ROW 128
-#define CPU_CACHED_ROW 65536 /* the longest that one thread sorts alone */
 #define CPU_WIDE_DIGIT_ROW 4096
 #define CPU_BEST_CHUNK 262144
 #define CPU_BEST_SHARE 16 /* a heap beats a sort if it keeps no more than one in this many */
-#define GPU_GROUP_SIZE 256
-#define GPU_SEARCH_GROUP_SIZE 64 /* small, to spread few searches over the device */
 
 /* A sort under way. Each step reads `now` and writes `next`, and the two then change places. */
 typedef struct sorting {
@@ -137,7 +134,7 @@ static fy_status limit_group(const sorting *s, const char *entry, int pointers, 
 
 /* A tile's length follows from the size of a group, which only the compiled kernels can settle. */
 static fy_status fit_group(sorting *s) {
-    size_t size = GPU_GROUP_SIZE;
+    size_t size = fyi_usual_group(s->device);
     do {
         s->group_size = size;
         FYI_TRY(limit_group(s, "sort_chunks", 4, &size));
@@ -159,7 +156,7 @@ static fy_status sort_by_merging(sorting *s) {
     fyi_kernel_call merge = call_of(s, "sort/merge_gpu.cl", "sort_merge");
     fyi_kernel_call share = call_of(s, "sort/merge_gpu.cl", "sort_share");
     share.addresses[0] = share.addresses[1] = merge.addresses[4] = fyi_address_of(shares);
-    share.group_size = GPU_SEARCH_GROUP_SIZE;
+    share.group_size = (size_t)s->device->tuning.small_group_size;
     share.local_bytes = 0;
     FYI_TRY(fyi_kernel_group_size(s->device, &share, &share.group_size));
     share.groups = fyi_divide_up(tiles, (int64_t)share.group_size);
@@ -233,7 +230,7 @@ static fy_status sort_long_rows(sorting *s) {
     a->digit_bits = (int32_t)fyi_divide_up(bits, fyi_divide_up(bits, SORT_DIGIT_BITS));
     int64_t chunks =
         fyi_min(a->length / CPU_GROUP_ELEMENTS, fyi_divide_up(group_limit(s), a->rows));
-    cut_into_chunks(a, fyi_divide_up(a->length, chunks));
+    cut_into_chunks(a, fyi_divide_up(a->length, fyi_max(1, chunks)));
     int64_t groups = a->rows * a->chunks;
     fy_tensor *counts =
         fyi_empty(s->operation, s->device, FY_I64, &(fy_dims){1, {groups << a->digit_bits}});
@@ -275,7 +272,7 @@ static fy_status run(sorting *s, int64_t kept) {
     int64_t length = s->arguments.length;
     if (length <= (s->arguments.rows >= SORT_LANES / 2 ? CPU_SHORT_ROW : CPU_LONE_SHORT_ROW))
         return sort_short_rows(s);
-    return length <= CPU_CACHED_ROW ? sort_cached_rows(s) : sort_long_rows(s);
+    return length <= s->device->tuning.sorted_alone ? sort_cached_rows(s) : sort_long_rows(s);
 }
 
 fy_status fyi_sort_rows(const fy_tensor *x, fyi_sort_request request, fyi_sorted *result) {

@@ -7,7 +7,6 @@
 #include "sparse/arguments.h"
 
 #define CPU_SUMS_PER_GROUP 32768
-#define GPU_GROUP_SIZE 128
 #define GPU_TURNS_PER_ONE 8
 
 /* The positions of the ones, had the channels of each group been the last axis. */
@@ -40,7 +39,8 @@ static fy_status share_out(fy_device *device, fyi_kernel_call *call, sparse_conv
     a->blocks = fyi_divide_up(g->group_outputs, block);
     a->tiles = g->batch * g->groups * a->blocks * g->rows.output * a->strips;
     a->turns = gpu_shaped ? 1 : CPU_SUMS_PER_GROUP / sums;
-    call->group_size = gpu_shaped ? GPU_GROUP_SIZE : 0;
+    /* A work-item's tile takes many registers. */
+    call->group_size = (fyi_usual_group(device) + 1) / 2;
     size_t items;
     FYI_TRY(fyi_kernel_group_size(device, call, &items));
     call->groups = fyi_divide_up(a->tiles, a->turns * (int64_t)items);

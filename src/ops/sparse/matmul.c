@@ -7,7 +7,6 @@
 #define CPU_SHARE 32768 /* entries and rows for a group, if the result is a vector */
 #define CPU_LEAST_SHIFT 12
 #define GPU_LEAST_SHIFT 7
-#define GPU_GROUP_SIZE 256
 #define GPU_MOST_LANES 64
 #define GPU_ENTRIES_PER_ITEM 4
 
@@ -24,8 +23,8 @@ typedef struct operands {
 static fy_status shape_for_gpu(fy_device *device, fyi_kernel_call *call, sparse_rows_arguments *a,
                                int64_t mean) {
     size_t size;
-    call->group_size = GPU_GROUP_SIZE;
-    call->local_bytes = GPU_GROUP_SIZE * fy_dtype_size(call->dtype);
+    call->group_size = fyi_usual_group(device);
+    call->local_bytes = call->group_size * fy_dtype_size(call->dtype);
     FYI_TRY(fyi_kernel_group_size(device, call, &size));
     int items = (int)size;
     while (a->lanes < fyi_min(a->width, fyi_min(GPU_MOST_LANES, items)))

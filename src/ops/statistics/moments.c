@@ -6,8 +6,6 @@
 
 /* Its square brings the sum of 2^40 terms into range. */
 #define SHRINK 0x1p-20
-/* Beyond this many elements, a second sum costs a driver for the CPU more than a wait. */
-#define FEW_ON_A_CPU (1 << 15)
 
 typedef struct moment {
     fy_dims axes;
@@ -59,8 +57,7 @@ static fy_tensor *plain_sums(const moment *m, const fy_tensor *x) {
 static fy_tensor *average(const moment *m, const fy_tensor *x, bool may_overflow) {
     if (!x)
         return NULL;
-    const fyi_capabilities *can = &fyi_device_of(x)->capabilities;
-    if (may_overflow && !can->host_memory && (can->gpu_shaped || fy_size(x) <= FEW_ON_A_CPU))
+    if (may_overflow && fy_size(x) < fyi_device_of(x)->tuning.mean_waits_from)
         return average_at_two_scales(m, x);
     fy_tensor *sums = plain_sums(m, x);
     double total = 0;

@@ -5,9 +5,7 @@
 
 /* Longer rows go through reductions, which share one row among all the processors. */
 #define LONGEST_ROW 16384
-#define CPU_BLOCK 2048
 #define CPU_GROUP 32768
-#define GPU_GROUP_SIZE 256
 
 static bool is_real(const char *operation, const fy_tensor *x) {
     if (!fyi_present(operation, x))
@@ -28,14 +26,15 @@ static fy_status launch(const fy_tensor *x, const fy_tensor *out, int length, bo
                             .addresses = {fyi_address_of(x), fyi_address_of(out)}};
     if (fyi_device_of(x)->capabilities.gpu_shaped) {
         size_t items;
-        call.group_size = GPU_GROUP_SIZE;
-        call.local_bytes = 2 * fy_dtype_size(fyi_dtype_of(x)) * GPU_GROUP_SIZE;
+        call.group_size = fyi_usual_group(fyi_device_of(x));
+        call.local_bytes = 2 * fy_dtype_size(fyi_dtype_of(x)) * call.group_size;
         FYI_TRY(fyi_kernel_group_size(fyi_device_of(x), &call, &items));
         while (arguments.team < (int)items && arguments.team * SOFTMAX_HELD < length)
             arguments.team *= 2;
         arguments.rows_per_group = (int)items / arguments.team;
     } else {
-        arguments.block_rows = (int)fyi_min(fyi_divide_up(CPU_BLOCK, length), SOFTMAX_BLOCK_ROWS);
+        int64_t elements = fyi_device_of(x)->tuning.block_bytes / 2;
+        arguments.block_rows = (int)fyi_min(fyi_divide_up(elements, length), SOFTMAX_BLOCK_ROWS);
         arguments.rows_per_group = CPU_GROUP / length;
     }
     call.groups = fyi_divide_up(arguments.rows, arguments.rows_per_group);

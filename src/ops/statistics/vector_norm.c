@@ -5,11 +5,6 @@
 #include <float.h>
 #include <math.h>
 
-/* Up to this many elements, further arithmetic costs a driver less than a wait for the sums. */
-#define FEW_ON_A_CPU (1 << 15)
-#define FEW_IN_DOUBLES (1 << 18)
-#define FEW_ON_A_GPU (1 << 21)
-
 typedef struct norm {
     const fy_tensor *x;      /* in the type that is computed in */
     const fy_tensor *centre; /* for order 2: taken from the elements first; may be NULL */
@@ -122,15 +117,13 @@ static fy_tensor *scaled_every_way(const norm *n) {
 }
 
 static bool is_worth_a_wait(const fy_tensor *x) {
-    const fyi_capabilities *can = &fy_device_of(x)->capabilities;
-    return can->host_memory || fy_ndim(x) == FY_MAX_RANK ||
-           fy_size(x) > (can->gpu_shaped ? FEW_ON_A_GPU : FEW_ON_A_CPU);
+    return fy_ndim(x) == FY_MAX_RANK || fy_size(x) >= fy_device_of(x)->tuning.norm_waits_from;
 }
 
 /* They hold the square of any float, and cost a processor less than three scales do. */
 static bool suits_doubles(const fy_tensor *x) {
-    const fyi_capabilities *can = &fy_device_of(x)->capabilities;
-    return can->fp64 && !can->gpu_shaped && !can->host_memory && fy_size(x) <= FEW_IN_DOUBLES;
+    const fy_device *device = fy_device_of(x);
+    return device->capabilities.fp64 && fy_size(x) < device->tuning.norm_doubles_below;
 }
 
 static fy_tensor *guarded(const norm *n) {

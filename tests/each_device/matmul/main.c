@@ -77,10 +77,10 @@ static int products_done_by_the_library(const fy_tensor *a) {
 /* A processor with wider vectors than the built-in kernels use gives its BLAS small products too.
  * Returns the real width. */
 static int claim_vector_bytes(int bytes) {
-    fyi_capabilities *capabilities = &test_device()->capabilities;
-    int real = capabilities->vector_bytes;
+    fyi_tuning *tuning = &test_device()->tuning;
+    int real = (int)tuning->vector_bytes;
     if (test_device() == test_cpu())
-        capabilities->vector_bytes = bytes;
+        tuning->vector_bytes = bytes;
     return real;
 }
 
