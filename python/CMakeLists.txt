@@ -8,8 +8,9 @@ else()
     set(python_library Python::Module)
 endif()
 
-file(GLOB extension_sources CONFIGURE_DEPENDS extension/*.c)
+file(GLOB_RECURSE extension_sources CONFIGURE_DEPENDS extension/*.c)
 add_library(ferry_python MODULE ${extension_sources})
+target_include_directories(ferry_python PRIVATE extension)
 target_link_libraries(ferry_python PRIVATE ferry_static ferry_warnings ${python_library})
 target_compile_definitions(ferry_python PRIVATE Py_LIMITED_API=0x030A0000)
 set_target_properties(ferry_python PROPERTIES

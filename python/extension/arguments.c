@@ -148,12 +148,13 @@ static fy_dtype known_dtype(PyObject *object) {
     return (fy_dtype)dtype;
 }
 
-static bool parse_dtype(library_call *call, PyObject *object, argument *value) {
-    value->integer = known_dtype(object);
-    if (value->integer != FY_DEFAULT_TYPE || object == Py_None)
+bool parse_dtype(PyObject *object, fy_dtype *dtype) {
+    *dtype = object == Py_None ? FY_DEFAULT_TYPE : known_dtype(object);
+    if (*dtype != FY_DEFAULT_TYPE || object == Py_None)
         return true;
-    PyObject *found = keep(call, PyObject_CallFunctionObjArgs(hooks.find_dtype, object, NULL));
-    value->integer = known_dtype(found);
+    PyObject *found = PyObject_CallFunctionObjArgs(hooks.find_dtype, object, NULL);
+    *dtype = known_dtype(found);
+    Py_XDECREF(found);
     return found != NULL;
 }
 
@@ -168,7 +169,7 @@ void forget_current_device(void) {
     current_is_known = false;
 }
 
-fy_device *current_device(void) {
+static fy_device *current_device(void) {
     /* The first search for the default device loads the drivers, which can take seconds. */
     PyThreadState *thread = current_is_known ? NULL : release_gil();
     fy_device *device = fy_device_current();
@@ -179,30 +180,43 @@ fy_device *current_device(void) {
     return device;
 }
 
-static bool parse_device(library_call *call, PyObject *object, argument *value) {
+static fy_device *require_device(fy_device *device) {
+    if (!device)
+        raise_error();
+    return device;
+}
+
+static fy_device *device_named(PyObject *text) {
+    const char *name = NULL;
+    if (!parse_text(text, &name))
+        return NULL;
+    /* Opening a driver can take seconds. */
+    PyThreadState *thread = release_gil();
+    fy_device *device = fy_device_get(name);
+    regain_gil(thread);
+    return require_device(device);
+}
+
+fy_device *parse_device(PyObject *object) {
     if (object == Py_None)
-        return (value->pointer = current_device()) || raise_error();
-    if (PyLong_Check(object) && !(object = keep(call, PyUnicode_FromFormat("gpu:%S", object))))
-        return false;
-    if (PyUnicode_Check(object)) {
-        const char *name = NULL;
-        if (!parse_text(object, &name))
-            return false;
-        /* Opening a driver can take seconds. */
-        PyThreadState *thread = release_gil();
-        value->pointer = fy_device_get(name);
-        regain_gil(thread);
-        return value->pointer || raise_error();
+        return require_device(current_device());
+    if (PyCapsule_CheckExact(object))
+        return PyCapsule_GetPointer(object, "ferry.device");
+    if (PyUnicode_Check(object))
+        return device_named(object);
+    PyObject *simpler = PyLong_Check(object) ? PyUnicode_FromFormat("gpu:%S", object)
+                                             : PyObject_GetAttrString(object, "_device_handle");
+    if (!simpler) {
+        PyErr_Clear();
+        PyErr_Format(PyExc_TypeError,
+                     "a device is a ferry.Device, a string or a GPU's number, not %R",
+                     Py_TYPE(object));
+        return NULL;
     }
-    PyObject *handle = PyCapsule_CheckExact(object)
-                           ? object
-                           : keep(call, PyObject_GetAttrString(object, "_device_handle"));
-    if (handle)
-        return parse_handle(handle, "ferry.device", value);
-    PyErr_Clear();
-    PyErr_Format(PyExc_TypeError, "a device is a ferry.Device, a string or a GPU's number, not %R",
-                 Py_TYPE(object));
-    return false;
+    fy_device *device = PyUnicode_Check(simpler) ? device_named(simpler)
+                                                 : PyCapsule_GetPointer(simpler, "ferry.device");
+    Py_DECREF(simpler);
+    return device;
 }
 
 static bool parse_number(library_call *call, char letter, PyObject *object, argument *value) {
@@ -264,9 +278,9 @@ static bool parse_argument(library_call *call, char letter, PyObject *object, Py
     case 'd':
         return parse_dims(object, &value->dims);
     case 'y':
-        return parse_dtype(call, object, value);
+        return parse_dtype(object, &value->dtype);
     case 'v':
-        return parse_device(call, object, value);
+        return (value->pointer = parse_device(object)) != NULL;
     case 's':
         value->text = NULL;
         return object == Py_None || parse_text(object, &value->text);
@@ -293,16 +307,16 @@ static bool parse_argument(library_call *call, char letter, PyObject *object, Py
 }
 
 /* The other arguments have been parsed. */
-static bool parse_elements(library_call *call, const char *signature, PyObject *const *objects,
+static bool parse_elements(library_call *call, const char *letters, PyObject *const *objects,
                            Py_ssize_t position) {
     PyObject *object = objects[position];
     if (!is_array(object)) {
-        const char *type = strchr(signature, 'y');
-        const char *device = strchr(signature, 'v');
+        const char *type = strchr(letters, 'y');
+        const char *device = strchr(letters, 'v');
         PyObject *first = is_array(objects[0]) ? objects[0] : Py_None;
-        fy_dtype dtype = type ? (fy_dtype)call->values[type - signature].integer
-                              : fy_dtype_of(call->values[0].tensor);
-        object = require_values(object, device ? objects[device - signature] : first, dtype);
+        fy_dtype dtype =
+            type ? call->values[type - letters].dtype : fy_dtype_of(call->values[0].tensor);
+        object = require_values(object, device ? objects[device - letters] : first, dtype);
         if (!keep(call, object))
             return false;
     }
@@ -310,19 +324,19 @@ static bool parse_elements(library_call *call, const char *signature, PyObject *
     return true;
 }
 
-static bool parse_arguments(library_call *call, const char *signature, PyObject *const *objects,
+static bool parse_arguments(library_call *call, const char *letters, PyObject *const *objects,
                             Py_ssize_t count) {
     PyObject *peer = NULL;
     for (Py_ssize_t i = 0; i < count; i++)
-        peer = signature[i] == 'h' ? peer : choose_peer(peer, objects[i]);
+        peer = letters[i] == 'h' ? peer : choose_peer(peer, objects[i]);
     Py_ssize_t elements = -1;
     for (Py_ssize_t i = 0; i < count; i++) {
-        if (signature[i] == 'e')
+        if (letters[i] == 'e')
             elements = i;
-        else if (!parse_argument(call, signature[i], objects[i], peer, &call->values[i]))
+        else if (!parse_argument(call, letters[i], objects[i], peer, &call->values[i]))
             return false;
     }
-    return elements < 0 || parse_elements(call, signature, objects, elements);
+    return elements < 0 || parse_elements(call, letters, objects, elements);
 }
 
 static void drop_arguments(library_call *call) {
@@ -330,16 +344,18 @@ static void drop_arguments(library_call *call) {
         Py_DECREF(call->kept[i]);
 }
 
-bool begin_call(library_call *call, const char *signature, PyObject *const *objects,
+PyObject *refuse_count(size_t expected, Py_ssize_t count) {
+    return PyErr_Format(PyExc_TypeError, "expected %zu arguments, got %zd", expected, count);
+}
+
+bool begin_call(library_call *call, const char *letters, PyObject *const *objects,
                 Py_ssize_t count) {
-    bool brief = *signature == '!';
-    signature += brief;
-    if (strlen(signature) != (size_t)count) {
-        PyErr_Format(PyExc_TypeError, "expected %zu arguments, got %zd", strlen(signature), count);
-        return false;
-    }
+    bool brief = *letters == '!';
+    letters += brief;
+    if (strlen(letters) != (size_t)count)
+        return refuse_count(strlen(letters), count);
     call->kept_count = 0;
-    if (!parse_arguments(call, signature, objects, count)) {
+    if (!parse_arguments(call, letters, objects, count)) {
         drop_arguments(call);
         return false;
     }
@@ -355,4 +371,13 @@ bool end_call(library_call *call, bool succeeded) {
     drop_arguments(call);
     deliver_log();
     return succeeded;
+}
+
+PyObject *end_with_text(library_call *call, char *text, int64_t length) {
+    PyObject *result = NULL;
+    if (end_call(call, length >= 0))
+        result =
+            text ? PyUnicode_DecodeUTF8(text, (Py_ssize_t)length, "replace") : PyErr_NoMemory();
+    free(text);
+    return result;
 }

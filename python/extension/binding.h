@@ -55,7 +55,14 @@ PyObject *arrays_from(size_t count, fy_tensor **tensors);
 PyObject *handle_from(void *pointer, const char *name, PyCapsule_Destructor destructor);
 
 PyObject *tuple_from_dims(fy_dims dims);
+
+/* These raise when they fail. None stands for the current device, and for FY_DEFAULT_TYPE. */
 bool parse_dims(PyObject *object, fy_dims *dims);
+bool parse_dtype(PyObject *object, fy_dtype *dtype);
+fy_device *parse_device(PyObject *object);
+
+/* Raises, and returns NULL. */
+PyObject *refuse_count(size_t expected, Py_ssize_t count);
 
 /* A new reference to `object` as an Array, or NotImplemented. Numbers become weak scalars, and
  * `hook` converts anything else. `peer` is the Array that it meets, or NULL. */
@@ -80,8 +87,6 @@ enum {
 
 bool is_cpu(const fy_device *device);
 
-/* fy_device_current, with the GIL released if it may have to search. */
-fy_device *current_device(void);
 /* For the calls after which the current device may be a default that is yet to be found. */
 void forget_current_device(void);
 
@@ -113,6 +118,7 @@ void deliver_log(void);
 typedef union argument {
     fy_tensor *tensor;
     fy_dims dims;
+    fy_dtype dtype;
     int64_t integer;
     uint64_t natural;
     double real;
@@ -135,7 +141,7 @@ typedef struct library_call {
     PyThreadState *thread;
 } library_call;
 
-/* Converts the arguments and releases the GIL. The signature has a letter for each:
+/* Converts the arguments and releases the GIL. There is a letter for each:
  *   t tensor     o tensor or None   l tensors   d dims       x axes, or None for all
  *   y dtype      v device           b bool      a int        i int64_t    u uint64_t
  *   f double     s text or None     S texts     p address    B bytes
@@ -145,7 +151,7 @@ typedef struct library_call {
  *   h tensor that may stay on the host      H such tensors
  *   c integer, clipped to the range of Py_ssize_t
  * After a leading "!v" it keeps the GIL on "cpu", for a call that never takes long there. */
-bool begin_call(library_call *call, const char *signature, PyObject *const *objects,
+bool begin_call(library_call *call, const char *letters, PyObject *const *objects,
                 Py_ssize_t count);
 
 /* Takes the GIL back and drops the arguments. It raises unless `succeeded`, which it returns. */
@@ -164,7 +170,7 @@ bool end_call(library_call *call, bool succeeded);
 #define LIST(n) LENGTH(n), ITEMS(n)
 #define INT(n) ((int)INTEGER(n))
 #define FLAG(n) (INTEGER(n) != 0)
-#define DTYPE(n) ((fy_dtype)INTEGER(n))
+#define DTYPE(n) call.values[n].dtype
 #define DEVICE(n) ((fy_device *)POINTER(n))
 
 #define OPTIONS(Type, ...) (&(Type){sizeof(Type), __VA_ARGS__})
@@ -172,12 +178,13 @@ bool end_call(library_call *call, bool succeeded);
 #define BINDING(name) \
     static PyObject *bound_##name(PyObject *self, PyObject *const *objects, Py_ssize_t count)
 
-#define BEGIN_CALL(signature)                          \
-    library_call call;                                 \
-    if (!begin_call(&call, signature, objects, count)) \
+#define BEGIN_CALL(letters)                          \
+    library_call call;                               \
+    if (!begin_call(&call, letters, objects, count)) \
     return NULL
 
-/* A table's rows are (result, name, signature, expression), where the result is one of these. */
+/* A table's rows are (result, name, letters, parameters, expression). The letters are begin_call's,
+ * the parameters are as Python lists them, and the result is one of these. */
 #define RETURN_ARRAY(expression)    \
     fy_tensor *result = expression; \
     return end_call(&call, result != NULL) ? array_from(result) : NULL
@@ -200,30 +207,79 @@ bool end_call(library_call *call, bool succeeded);
     return end_call(&call, result != NULL) ? handle_from(result, name, destructor) : NULL
 #define RETURN_DEVICE(expression) RETURN_HANDLE("ferry.device", NULL, expression)
 
-#define DEFINE_ROW(result, name, signature, ...) \
-    BINDING(name) {                              \
-        BEGIN_CALL(signature);                   \
-        RETURN_##result((__VA_ARGS__));          \
+/* For the calls that work like snprintf. */
+#define RETURN_PRINTED(expression)         \
+    size_t capacity = 4096;                \
+    char *text = NULL;                     \
+    int64_t length = 0;                    \
+    do {                                   \
+        free(text);                        \
+        capacity += (size_t)length;        \
+        text = malloc(capacity);           \
+        length = text ? (expression) : 0;  \
+    } while (length >= (int64_t)capacity); \
+    return end_with_text(&call, text, length)
+
+/* Ends the call and frees `text`. */
+PyObject *end_with_text(library_call *call, char *text, int64_t length);
+
+/* destroy_NAME, for a capsule that owns a handle. */
+#define DEFINE_DESTRUCTOR(name, function)                        \
+    static void destroy_##name(PyObject *capsule) {              \
+        function(PyCapsule_GetPointer(capsule, "ferry." #name)); \
     }
-#define DOCUMENTED_ENTRY(name, doc) \
-    {#name, (PyCFunction)(void (*)(void))bound_##name, METH_FASTCALL, doc},
-#define ENTRY(name) DOCUMENTED_ENTRY(name, NULL)
-#define ROW_ENTRY(result, name, ...) ENTRY(name)
+
+#define DEFINE_ROW(result, name, letters, parameters, ...) \
+    BINDING(name) {                                        \
+        BEGIN_CALL(letters);                               \
+        RETURN_##result((__VA_ARGS__));                    \
+    }
+#define REDUCTION(X, name) \
+    X(ARRAY, name, "txb", "x, axes, keepdims, /", fy_##name(TENSOR(0), DIMS(1), FLAG(2)))
+
+/* The start of a docstring, from which Python takes the signature. _core.pyi repeats it. */
+#define SIGNATURE(name, parameters) #name "($module, " parameters ")\n--\n\n"
+#define DOCUMENTED_ENTRY(name, parameters, doc)                       \
+    {#name, (PyCFunction)(void (*)(void))bound_##name, METH_FASTCALL, \
+     SIGNATURE(name, parameters) doc},
+#define ENTRY(name, parameters) DOCUMENTED_ENTRY(name, parameters, "")
+#define ROW_ENTRY(result, name, letters, parameters, ...) ENTRY(name, parameters)
+#define PLAIN_ENTRY(name, convention, parameters) \
+    {#name, name, convention, SIGNATURE(name, parameters)},
+
+/* Each is NAME_functions, which a file defines and the module takes in. */
+/* clang-format off */
+#define TABLES(X)                                                                          \
+    X(dtype) X(device) X(exchange) X(thread) X(log)                                        \
+    X(basic) X(elementwise) X(sort) X(index) X(shape) X(statistics) X(matmul) X(linalg)    \
+    X(random) X(fft) X(conv) X(sparse) X(io) X(interop) X(user) X(parallel) X(runtime)
+/* clang-format on */
+#define DECLARE_TABLE(name) extern PyMethodDef name##_functions[];
+TABLES(DECLARE_TABLE)
 
 extern PyType_Spec array_spec;
-extern PyMethodDef elementwise_functions[];
-extern PyMethodDef fft_functions[];
-extern PyMethodDef operation_functions[];
-extern PyMethodDef conv_functions[];
-extern PyMethodDef linalg_functions[];
-extern PyMethodDef runtime_functions[];
-extern PyMethodDef resource_functions[];
-extern PyMethodDef sharing_functions[];
-extern PyMethodDef sparse_functions[];
-extern PyMethodDef parallel_functions[];
-extern PyMethodDef list_functions[];
-extern PyMethodDef log_functions[];
-extern PyMethodDef thread_functions[];
+
+/* Elements in host memory, which `owner` keeps alive. */
+typedef struct host_elements {
+    PyObject *owner;
+    void *data;
+    fy_dtype dtype;
+    bool read_only;
+    bool is_strided; /* or else row-major, and `strides` is not set */
+    int64_t size;
+    fy_dims shape;
+    int64_t strides[FY_MAX_RANK];
+} host_elements;
+
+/* Whether `object` is exactly a list, a tuple or one of Python's numbers. */
+bool is_plain_value(PyObject *object);
+
+/* Lays a plain value out for a cast to `*dtype`, which it chooses if that is FY_DEFAULT_TYPE. The
+ * caller gets a reference to the owner. False with no exception if a list holds something else. */
+bool describe_lists(PyObject *object, fy_dtype *dtype, host_elements *elements);
+
+/* Drops a reference, on any thread. */
+void release_owner(void *owner);
 
 typedef fy_tensor *(*unary_function)(const fy_tensor *);
 typedef fy_tensor *(*binary_function)(const fy_tensor *, const fy_tensor *);

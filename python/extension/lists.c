@@ -13,10 +13,11 @@ static fy_dtype carrier_of(fy_dtype dtype) {
 }
 
 typedef struct cursor {
-    fy_dims shape;
+    const fy_dims *shape;
     fy_dtype dtype;
     fy_dtype wide;
     char *next;
+    size_t step;
 } cursor;
 
 static bool is_nested(PyObject *object) {
@@ -44,8 +45,8 @@ static bool survey(cursor *at, PyObject *object, int depth) {
     fy_dtype dtype = nested ? FY_BOOL : type_of_number(object);
     if (dtype == FY_DEFAULT_TYPE)
         return false;
-    if (nested != (depth < at->shape.count) ||
-        (nested && Py_SIZE(object) != at->shape.values[depth])) {
+    if (nested != (depth < at->shape->count) ||
+        (nested && Py_SIZE(object) != at->shape->values[depth])) {
         PyErr_Format(PyExc_ValueError, "asarray: the lists differ in length at depth %d", depth);
         return false;
     }
@@ -108,7 +109,7 @@ static bool store(cursor *at, PyObject *object, const fy_integer_limits *limits)
                                           : !store_integer(at, object, limits)) {
         return false;
     }
-    at->next += fy_dtype_size(at->wide);
+    at->next += at->step;
     return !PyErr_Occurred();
 }
 
@@ -118,67 +119,71 @@ static fy_dtype default_for(fy_dtype wide) {
     return wide == FY_F64 || wide == FY_DEFAULT_TYPE ? fy_default_float() : wide;
 }
 
-static fy_tensor *upload(const cursor *at, const void *data, fy_device *device, fy_dtype dtype) {
-    if (at->wide == dtype)
-        return fy_from_host(device, dtype, at->shape, data);
-    fy_device *cpu = fy_device_get("cpu");
-    fy_tensor *wide = fy_from_host(cpu, at->wide, at->shape, data);
-    fy_tensor *narrow = fy_astype(wide, dtype);
-    fy_tensor *result = fy_eval(1, &narrow) == FY_OK ? fy_to(narrow, device) : NULL;
-    fy_free(wide);
-    fy_free(narrow);
-    return result;
+static bool lay_out(PyObject *object, cursor *at, host_elements *elements) {
+    fy_integer_limits limits = {sizeof limits};
+    if (at->dtype >= FY_I8 && at->dtype < FY_F16)
+        fy_iinfo(at->dtype, &limits);
+    at->step = fy_dtype_size(at->wide);
+    if (elements->size > PY_SSIZE_T_MAX / 32)
+        return PyErr_NoMemory();
+    /* The first byte of a bytes object is aligned for a pointer, so a double may need a gap. */
+    elements->owner = PyBytes_FromStringAndSize(
+        NULL, (Py_ssize_t)((size_t)elements->size * at->step + sizeof(double)));
+    if (!elements->owner)
+        return false;
+    char *room = PyBytes_AsString(elements->owner);
+    elements->data = at->next = room + (0 - (uintptr_t)room) % sizeof(double);
+    elements->dtype = at->wide;
+    if (!store(at, object, &limits))
+        Py_CLEAR(elements->owner);
+    return elements->owner != NULL;
 }
 
-static PyObject *array_from_lists(PyObject *object, fy_device *device, fy_dtype dtype) {
-    cursor at = {.wide = FY_DEFAULT_TYPE};
+/* After an overflow of int64, which stays the error unless uint64 holds all the integers. */
+static bool lay_out_unsigned(PyObject *object, cursor *at, host_elements *elements) {
+    PyObject *type;
+    PyObject *value;
+    PyObject *traceback;
+    PyErr_Fetch(&type, &value, &traceback);
+    at->dtype = at->wide = FY_U64;
+    bool fits = lay_out(object, at, elements);
+    PyErr_Restore(type, value, traceback);
+    if (fits)
+        PyErr_Clear();
+    return fits;
+}
+
+bool is_plain_value(PyObject *object) {
+    return is_nested(object) || type_of_number(object) != FY_DEFAULT_TYPE;
+}
+
+bool describe_lists(PyObject *object, fy_dtype *dtype, host_elements *elements) {
+    fy_dims *shape = &elements->shape;
+    shape->count = 0;
     for (PyObject *inner = object; is_nested(inner);) {
-        if (at.shape.count == FY_MAX_RANK)
+        if (shape->count == FY_MAX_RANK)
             return PyErr_Format(PyExc_ValueError, "asarray: lists nest more than %d deep",
                                 FY_MAX_RANK);
-        at.shape.values[at.shape.count++] = Py_SIZE(inner);
+        shape->values[shape->count++] = Py_SIZE(inner);
         inner = Py_SIZE(inner) > 0 ? item_at(inner, 0) : Py_None;
     }
+    cursor at = {.shape = shape, .wide = FY_DEFAULT_TYPE};
     if (!survey(&at, object, 0))
-        return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
-    if (dtype == FY_DEFAULT_TYPE)
-        dtype = default_for(at.wide);
-    at.dtype = dtype;
+        return false;
+    elements->read_only = elements->is_strided = false;
+    elements->size = 1;
+    for (int axis = 0; axis < shape->count; axis++)
+        elements->size *= shape->values[axis];
+    at.dtype = *dtype == FY_DEFAULT_TYPE ? default_for(at.wide) : *dtype;
     /* Complex numbers that the type cannot hold stay so, for the library's cast to refuse. */
-    if (dtype == FY_BOOL || at.wide != FY_C128 || dtype >= FY_C64)
-        at.wide = carrier_of(dtype);
-    fy_integer_limits limits = {sizeof limits};
-    if (fy_isdtype(dtype, FY_KIND_INTEGRAL))
-        fy_iinfo(dtype, &limits);
-    size_t size = 1;
-    for (int axis = 0; axis < at.shape.count; axis++)
-        size *= (size_t)at.shape.values[axis];
-    char *data = at.next = PyMem_Calloc(size, fy_dtype_size(at.wide));
-    if (!data)
-        return PyErr_NoMemory();
-    PyObject *result = NULL;
-    if (store(&at, object, &limits)) {
-        PyThreadState *thread = is_cpu(device) ? NULL : release_gil();
-        fy_tensor *tensor = upload(&at, data, device, dtype);
-        reacquire(thread);
-        result = array_from(tensor);
-    }
-    PyMem_Free(data);
-    return result;
+    if (at.dtype == FY_BOOL || at.wide != FY_C128 || at.dtype >= FY_C64)
+        at.wide = carrier_of(at.dtype);
+    bool done = lay_out(object, &at, elements);
+    if (!done && *dtype == FY_DEFAULT_TYPE && at.dtype == FY_I64)
+        done = lay_out_unsigned(object, &at, elements);
+    *dtype = at.dtype;
+    return done;
 }
-
-/* (device, dtype, object); None if the object holds anything but lists, tuples and numbers. */
-BINDING(from_lists) {
-    if (count != 3)
-        return PyErr_Format(PyExc_TypeError, "expected 3 arguments, got %zd", count);
-    library_call call;
-    if (!begin_call(&call, "!vy", objects, 2))
-        return NULL;
-    end_call(&call, true);
-    return array_from_lists(objects[2], DEVICE(0), DTYPE(1));
-}
-
-PyMethodDef list_functions[] = {ENTRY(from_lists){NULL}};
 
 static inline PyObject *load_number(fy_dtype wide, const void *value) {
     switch (wide) {

@@ -73,4 +73,5 @@ static PyObject *set_log_callback(PyObject *self, PyObject *arguments) {
     return Py_NewRef(Py_None);
 }
 
-PyMethodDef log_functions[] = {{"set_log_callback", set_log_callback, METH_VARARGS, NULL}, {NULL}};
+PyMethodDef log_functions[] = {
+    PLAIN_ENTRY(set_log_callback, METH_VARARGS, "level, callback, /"){NULL}};

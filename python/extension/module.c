@@ -63,17 +63,18 @@ static PyObject *set_hooks(PyObject *self, PyObject *arguments) {
     return Py_NewRef(Py_None);
 }
 
-static PyMethodDef module_functions[] = {{"set_hooks", set_hooks, METH_VARARGS, NULL}, {NULL}};
+#define HOOKS                                                                                 \
+    "dtypes, find_dtype, operand, operator_operand, in_place_operand, host_operand, values, " \
+    "compare, /"
+
+static PyMethodDef module_functions[] = {PLAIN_ENTRY(set_hooks, METH_VARARGS, HOOKS){NULL}};
 
 static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "ferry._core",
                                  "The C library, for the package's own use.", -1, module_functions};
 
 static bool populate(PyObject *module) {
-    PyMethodDef *tables[] = {elementwise_functions, operation_functions, runtime_functions,
-                             resource_functions,    sharing_functions,   list_functions,
-                             log_functions,         sparse_functions,    conv_functions,
-                             linalg_functions,      parallel_functions,  fft_functions,
-                             thread_functions};
+#define TABLE(name) name##_functions,
+    PyMethodDef *tables[] = {TABLES(TABLE)};
     for (size_t i = 0; i < sizeof tables / sizeof tables[0]; i++)
         if (PyModule_AddFunctions(module, tables[i]) < 0)
             return false;

@@ -19,11 +19,7 @@ static void *parse_items(PyObject *tuple, size_t item_bytes, bool (*parse)(PyObj
 }
 
 static bool parse_device_item(PyObject *object, void *item) {
-    library_call call;
-    if (!begin_call(&call, "v", &object, 1))
-        return false;
-    *(fy_device **)item = DEVICE(0);
-    return end_call(&call, true);
+    return (*(fy_device **)item = parse_device(object)) != NULL;
 }
 
 static bool parse_share(PyObject *object, void *item) {
@@ -131,16 +127,21 @@ static PyObject *parallel_run(PyObject *self, PyObject *arguments) {
     return tuple
 
 #define COMBINER(n) ((fy_combiner)INT(n))
-#define COLLECTIVES(X)                                                                        \
-    X(ARRAY, parallel_gather, "lav", fy_parallel_gather(LIST(0), INT(1), DEVICE(2)))          \
-    X(ARRAY, parallel_reduce, "lav", fy_parallel_reduce(LIST(0), COMBINER(1), DEVICE(2)))     \
-    X(IN_PLACE, parallel_all_gather, "la", fy_parallel_all_gather(LIST(0), INT(1), ITEMS(0))) \
-    X(IN_PLACE, parallel_all_reduce, "la", fy_parallel_all_reduce(LIST(0), COMBINER(1), ITEMS(0)))
+#define FUNCTIONS(X)                                               \
+    X(ARRAY, parallel_gather, "lav", "parts, axis, device, /",     \
+      fy_parallel_gather(LIST(0), INT(1), DEVICE(2)))              \
+    X(ARRAY, parallel_reduce, "lav", "parts, combiner, device, /", \
+      fy_parallel_reduce(LIST(0), COMBINER(1), DEVICE(2)))         \
+    X(IN_PLACE, parallel_all_gather, "la", "parts, axis, /",       \
+      fy_parallel_all_gather(LIST(0), INT(1), ITEMS(0)))           \
+    X(IN_PLACE, parallel_all_reduce, "la", "parts, combiner, /",   \
+      fy_parallel_all_reduce(LIST(0), COMBINER(1), ITEMS(0)))
 
-COLLECTIVES(DEFINE_ROW)
+FUNCTIONS(DEFINE_ROW)
 
-#define TUPLE_ENTRY(name) {#name, name, METH_VARARGS, NULL},
-#define OTHER_ENTRIES \
-    TUPLE_ENTRY(parallel_split) TUPLE_ENTRY(parallel_broadcast) TUPLE_ENTRY(parallel_run)
+#define OTHER_ENTRIES                                                        \
+    PLAIN_ENTRY(parallel_split, METH_VARARGS, "x, axis, devices, shares, /") \
+    PLAIN_ENTRY(parallel_broadcast, METH_VARARGS, "x, devices, /")           \
+    PLAIN_ENTRY(parallel_run, METH_VARARGS, "devices, task, /")
 
-PyMethodDef parallel_functions[] = {COLLECTIVES(ROW_ENTRY) OTHER_ENTRIES{NULL}};
+PyMethodDef parallel_functions[] = {FUNCTIONS(ROW_ENTRY) OTHER_ENTRIES{NULL}};

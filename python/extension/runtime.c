@@ -1,62 +1,30 @@
-/* Devices, evaluation, memory, caches and settings. */
+/* Evaluation, timers, memory, caches and settings. */
 #include "binding.h"
 
-#define RUNTIME(X)                                                                       \
-    X(TEXT, version, "", fy_version())                                                   \
-    X(DEVICE, device_get, "v", DEVICE(0))                                                \
-    X(DEVICE, device_at, "u", fy_device_at((size_t)NATURAL(0)))                          \
-    X(DEVICE, device_of, "t", fy_device_of(TENSOR(0)))                                   \
-    X(DEVICE, device_default, "", fy_device_default())                                   \
-    X(NATURAL, device_count, "", fy_device_count())                                      \
-    X(TEXT, device_name, "v", fy_device_name(DEVICE(0)))                                 \
-    X(STATUS, device_set_current, "v", fy_device_set_current(DEVICE(0)))                 \
-    X(STATUS, device_push, "v", fy_device_push(DEVICE(0)))                               \
-    X(STATUS, device_pop, "", (forget_current_device(), fy_device_pop()))                \
-    X(STATUS, check_user_kernels, "v", fy_device_check_user_kernels(DEVICE(0)))          \
-    X(STATUS, backend_check, "s", fy_backend_check(TEXT(0)))                             \
-    X(NOTHING, set_force_cpu, "b", (forget_current_device(), fy_set_force_cpu(FLAG(0)))) \
-    X(BOOL, is_cpu_forced, "", fy_is_cpu_forced())                                       \
-    X(NOTHING, set_deterministic, "b", fy_set_deterministic(FLAG(0)))                    \
-    X(BOOL, is_deterministic, "", fy_is_deterministic())                                 \
-    X(BOOL, cuda_is_available, "", fy_cuda_is_available())                               \
-    X(NATURAL, cuda_device_count, "", fy_cuda_device_count())                            \
-    X(STATUS, synchronize, "v", fy_synchronize(DEVICE(0)))                               \
-    X(STATUS, prepare, "l", fy_prepare(LIST(0)))                                         \
-    X(BOOL, is_ready, "t", fy_is_ready(TENSOR(0)))                                       \
-    X(STATUS, reset_peaks, "v", fy_memory_reset_peaks(DEVICE(0)))                        \
-    X(STATUS, empty_cache, "v", fy_memory_empty_cache(DEVICE(0)))                        \
-    X(STATUS, set_caching, "vb", fy_memory_set_caching(DEVICE(0), FLAG(1)))              \
-    X(STATUS, set_limit, "vu", fy_memory_set_limit(DEVICE(0), NATURAL(1)))               \
-    X(STATUS, release_caches, "v", fy_release_caches(DEVICE(0)))                         \
-    X(STATUS, cache_clear, "", fy_cache_clear())                                         \
-    X(STATUS, eval_list, "l", fy_eval(LIST(0)))                                          \
-    X(PRINTED, memory_summary, "v", fy_memory_summary(DEVICE(0), text, capacity))        \
-    X(PRINTED, format, "t", fy_format(TENSOR(0), text, capacity))                        \
-    X(PRINTED, generated_source, "t", fy_generated_source(TENSOR(0), text, capacity))
+DEFINE_DESTRUCTOR(timer, fy_timer_free)
 
-/* For the calls that work like snprintf. */
-#define RETURN_PRINTED(expression)         \
-    size_t capacity = 4096;                \
-    char *text = NULL;                     \
-    int64_t length = 0;                    \
-    do {                                   \
-        free(text);                        \
-        capacity += (size_t)length;        \
-        text = malloc(capacity);           \
-        length = text ? (expression) : 0;  \
-    } while (length >= (int64_t)capacity); \
-    return end_with_text(&call, text, length)
+#define RETURN_TIMER(made) RETURN_HANDLE("ferry.timer", destroy_timer, made)
 
-static PyObject *end_with_text(library_call *call, char *text, int64_t length) {
-    PyObject *result = NULL;
-    if (end_call(call, length >= 0))
-        result =
-            text ? PyUnicode_DecodeUTF8(text, (Py_ssize_t)length, "replace") : PyErr_NoMemory();
-    free(text);
-    return result;
-}
+#define FUNCTIONS(X)                                                                              \
+    X(TEXT, version, "", "/", fy_version())                                                       \
+    X(NOTHING, set_deterministic, "b", "deterministic, /", fy_set_deterministic(FLAG(0)))         \
+    X(BOOL, is_deterministic, "", "/", fy_is_deterministic())                                     \
+    X(STATUS, synchronize, "v", "device, /", fy_synchronize(DEVICE(0)))                           \
+    X(STATUS, eval_list, "l", "arrays, /", fy_eval(LIST(0)))                                      \
+    X(STATUS, prepare, "l", "arrays, /", fy_prepare(LIST(0)))                                     \
+    X(BOOL, is_ready, "t", "x, /", fy_is_ready(TENSOR(0)))                                        \
+    X(PRINTED, generated_source, "t", "x, /", fy_generated_source(TENSOR(0), text, capacity))     \
+    X(TIMER, timer_start, "v", "device, /", fy_timer_start(DEVICE(0)))                            \
+    X(STATUS, timer_stop, "m", "timer, /", fy_timer_stop(POINTER(0)))                             \
+    X(STATUS, reset_peaks, "v", "device, /", fy_memory_reset_peaks(DEVICE(0)))                    \
+    X(STATUS, empty_cache, "v", "device, /", fy_memory_empty_cache(DEVICE(0)))                    \
+    X(STATUS, set_caching, "vb", "device, enabled, /", fy_memory_set_caching(DEVICE(0), FLAG(1))) \
+    X(STATUS, set_limit, "vu", "device, limit, /", fy_memory_set_limit(DEVICE(0), NATURAL(1)))    \
+    X(STATUS, release_caches, "v", "device, /", fy_release_caches(DEVICE(0)))                     \
+    X(PRINTED, memory_summary, "v", "device, /", fy_memory_summary(DEVICE(0), text, capacity))    \
+    X(STATUS, cache_clear, "", "/", fy_cache_clear())
 
-RUNTIME(DEFINE_ROW)
+FUNCTIONS(DEFINE_ROW)
 
 BINDING(eval) {
     if (count == 1 && is_array(objects[0])) {
@@ -76,30 +44,11 @@ BINDING(eval) {
     return result;
 }
 
-static PyObject *boolean(bool value) {
-    return value ? Py_True : Py_False;
-}
-
-BINDING(device_info) {
-    BEGIN_CALL("v");
-    fy_device_properties info = {sizeof info};
-    if (!end_call(&call, fy_device_info(DEVICE(0), &info) == FY_OK))
-        return NULL;
-    return Py_BuildValue("sssssssssKKiOOss", info.name, info.vendor, info.backend, info.platform,
-                         info.driver_version, info.architecture, info.id, info.selectors,
-                         info.matmul_provider, info.memory_bytes, info.max_allocation_bytes,
-                         info.compute_units, boolean(info.is_gpu), boolean(info.has_fp64),
-                         info.problem, info.note);
-}
-
-BINDING(counters) {
-    BEGIN_CALL("v");
-    fy_counters totals = {sizeof totals};
-    if (!end_call(&call, fy_device_counters(DEVICE(0), &totals) == FY_OK))
-        return NULL;
-    return Py_BuildValue("KKKKKKKKK", totals.launches, totals.compilations, totals.uploads,
-                         totals.uploaded_bytes, totals.downloads, totals.downloaded_bytes,
-                         totals.computed_bytes, totals.allocations, totals.cache_loads);
+BINDING(timer_seconds) {
+    BEGIN_CALL("m");
+    double seconds;
+    fy_status status = fy_timer_seconds(POINTER(0), &seconds);
+    return end_call(&call, status == FY_OK) ? PyFloat_FromDouble(seconds) : NULL;
 }
 
 BINDING(memory_info) {
@@ -118,32 +67,8 @@ BINDING(cache_info) {
     fy_cache_stats stats = {sizeof stats};
     if (!end_call(&call, fy_cache_info(&stats) == FY_OK))
         return NULL;
-    return Py_BuildValue("NKKKO", PyUnicode_DecodeFSDefault(stats.directory), stats.kernels,
-                         stats.bytes, stats.limit, boolean(stats.enabled));
-}
-
-BINDING(compute_capability) {
-    BEGIN_CALL("v");
-    int major;
-    int minor;
-    fy_status status = fy_cuda_compute_capability(DEVICE(0), &major, &minor);
-    return end_call(&call, status == FY_OK) ? Py_BuildValue("ii", major, minor) : NULL;
-}
-
-BINDING(cuda_architectures) {
-    BEGIN_CALL("");
-    int found[256];
-    size_t capacity = sizeof found / sizeof found[0];
-    size_t length;
-    if (!end_call(&call, fy_cuda_architectures(found, capacity, &length) == FY_OK))
-        return NULL;
-    PyObject *list = PyList_New((Py_ssize_t)(length < capacity ? length : capacity));
-    for (Py_ssize_t i = 0; list && i < PyList_Size(list); i++) {
-        PyObject *number = PyLong_FromLong(found[i]);
-        if (!number || PyList_SetItem(list, i, number) < 0)
-            Py_CLEAR(list);
-    }
-    return list;
+    return Py_BuildValue("NKKKN", PyUnicode_DecodeFSDefault(stats.directory), stats.kernels,
+                         stats.bytes, stats.limit, PyBool_FromLong(stats.enabled));
 }
 
 /* The arguments are the fields of fy_config, in order. */
@@ -161,17 +86,16 @@ BINDING(configure) {
     RETURN_STATUS(fy_configure(&config));
 }
 
-#define EVAL_DOC                        \
-    "eval($module, /, *arrays)\n--\n\n" \
-    "Queues the work that pending arrays need, computing those of one shape together."
-#define OTHER_ENTRIES                \
-    DOCUMENTED_ENTRY(eval, EVAL_DOC) \
-    ENTRY(device_info)               \
-    ENTRY(counters)                  \
-    ENTRY(memory_info)               \
-    ENTRY(cache_info)                \
-    ENTRY(compute_capability)        \
-    ENTRY(cuda_architectures)        \
-    ENTRY(configure)
+#define OTHER_ENTRIES                                                                           \
+    DOCUMENTED_ENTRY(                                                                           \
+        eval, "/, *arrays",                                                                     \
+        "Queues the work that pending arrays need, computing those of one shape together.")     \
+    ENTRY(timer_seconds, "timer, /")                                                            \
+    ENTRY(memory_info, "device, /")                                                             \
+    ENTRY(cache_info, "/")                                                                      \
+    ENTRY(configure,                                                                            \
+          "ignore_environment, no_fusion, force_cpu, threads, gpu_kernel_shape, device, "       \
+          "cache_directory, opencl, clblast, blas, lapack, sleef, cuda, nvrtc, cublas, cufft, " \
+          "zlib, jansson, trace_file, cache_limit, no_cache, deterministic, package_path, /")
 
-PyMethodDef runtime_functions[] = {RUNTIME(ROW_ENTRY) OTHER_ENTRIES{NULL}};
+PyMethodDef runtime_functions[] = {FUNCTIONS(ROW_ENTRY) OTHER_ENTRIES{NULL}};

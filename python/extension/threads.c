@@ -121,4 +121,4 @@ static PyObject *set_main_thread(PyObject *self, PyObject *identity) {
     return Py_NewRef(Py_None);
 }
 
-PyMethodDef thread_functions[] = {{"set_main_thread", set_main_thread, METH_O, NULL}, {NULL}};
+PyMethodDef thread_functions[] = {PLAIN_ENTRY(set_main_thread, METH_O, "identity, /"){NULL}};

@@ -9,6 +9,7 @@ from . import (
     _core,
     _dtypes,
     _methods,
+    _pickles,
     cuda as cuda,
     fft as fft,
     linalg as linalg,
@@ -17,7 +18,35 @@ from . import (
     random as random,
     sparse as sparse,
 )
-from ._convolution import (
+from ._basic import (
+    all as all,
+    any as any,
+    arange as arange,
+    argmax as argmax,
+    argmin as argmin,
+    astype as astype,
+    clip as clip,
+    copy as copy,
+    count_nonzero as count_nonzero,
+    cumulative_prod as cumulative_prod,
+    cumulative_sum as cumulative_sum,
+    empty as empty,
+    empty_like as empty_like,
+    eye as eye,
+    full as full,
+    full_like as full_like,
+    linspace as linspace,
+    max as max,
+    min as min,
+    ones as ones,
+    ones_like as ones_like,
+    prod as prod,
+    sum as sum,
+    where as where,
+    zeros as zeros,
+    zeros_like as zeros_like,
+)
+from ._conv import (
     avg_pool1d as avg_pool1d,
     avg_pool2d as avg_pool2d,
     conv1d as conv1d,
@@ -100,22 +129,6 @@ from ._core import (
     tanh as tanh,
     trunc as trunc,
 )
-from ._creation import (
-    arange as arange,
-    astype as astype,
-    copy as copy,
-    empty as empty,
-    empty_like as empty_like,
-    eye as eye,
-    full as full,
-    full_like as full_like,
-    linspace as linspace,
-    meshgrid as meshgrid,
-    ones as ones,
-    ones_like as ones_like,
-    zeros as zeros,
-    zeros_like as zeros_like,
-)
 from ._devices import (
     Counters as Counters,
     Device as Device,
@@ -156,43 +169,20 @@ from ._dtypes import (
     uint32 as uint32,
     uint64 as uint64,
 )
-from ._exchange import (
-    asarray as asarray,
-    from_dlpack as from_dlpack,
-    to_numpy as to_numpy,
-    to_torch as to_torch,
-)
-from ._files import File as File, Member as Member, load as load, save as save
-from ._kernels import (
-    ElementwiseKernel as ElementwiseKernel,
-    RawKernel as RawKernel,
-    ReductionKernel as ReductionKernel,
-)
-from ._manipulation import (
+from ._exchange import asarray as asarray, from_dlpack as from_dlpack
+from ._index import (
     add_at as add_at,
-    broadcast_arrays as broadcast_arrays,
-    broadcast_shapes as broadcast_shapes,
-    broadcast_to as broadcast_to,
-    concat as concat,
-    expand_dims as expand_dims,
-    flip as flip,
-    moveaxis as moveaxis,
-    pad as pad,
-    permute_dims as permute_dims,
+    flatnonzero as flatnonzero,
+    nonzero as nonzero,
     put as put,
     put_along_axis as put_along_axis,
-    repeat as repeat,
-    reshape as reshape,
-    roll as roll,
-    squeeze as squeeze,
-    stack as stack,
+    searchsorted as searchsorted,
     take as take,
     take_along_axis as take_along_axis,
-    tile as tile,
-    tril as tril,
-    triu as triu,
-    unstack as unstack,
 )
+from ._interop import to_numpy as to_numpy, to_torch as to_torch
+from ._io import File as File, Member as Member, load as load, save as save
+from ._matmul import matmul as matmul, tensordot as tensordot, vecdot as vecdot
 from ._runtime import (
     KernelCacheInfo as KernelCacheInfo,
     MemoryStats as MemoryStats,
@@ -214,52 +204,55 @@ from ._runtime import (
     set_memory_caching as set_memory_caching,
     set_memory_limit as set_memory_limit,
 )
-from ._searching import (
-    TopK as TopK,
+from ._shape import (
+    broadcast_arrays as broadcast_arrays,
+    broadcast_shapes as broadcast_shapes,
+    broadcast_to as broadcast_to,
+    concat as concat,
+    diff as diff,
+    expand_dims as expand_dims,
+    flip as flip,
+    meshgrid as meshgrid,
+    moveaxis as moveaxis,
+    pad as pad,
+    permute_dims as permute_dims,
+    repeat as repeat,
+    reshape as reshape,
+    roll as roll,
+    squeeze as squeeze,
+    stack as stack,
+    tile as tile,
+    tril as tril,
+    triu as triu,
+    unstack as unstack,
+)
+from ._sort import TopK as TopK, argsort as argsort, sort as sort, top_k as top_k
+from ._statistics import (
     UniqueAll as UniqueAll,
     UniqueCounts as UniqueCounts,
     UniqueInverse as UniqueInverse,
-    argsort as argsort,
-    clip as clip,
-    flatnonzero as flatnonzero,
     histogram as histogram,
     isin as isin,
-    nonzero as nonzero,
-    searchsorted as searchsorted,
-    sort as sort,
-    top_k as top_k,
+    log_softmax as log_softmax,
+    logsumexp as logsumexp,
+    mean as mean,
+    softmax as softmax,
+    std as std,
     unique_all as unique_all,
     unique_counts as unique_counts,
     unique_inverse as unique_inverse,
     unique_values as unique_values,
-    where as where,
-)
-from ._statistics import (
-    all as all,
-    any as any,
-    argmax as argmax,
-    argmin as argmin,
-    count_nonzero as count_nonzero,
-    cumulative_prod as cumulative_prod,
-    cumulative_sum as cumulative_sum,
-    diff as diff,
-    log_softmax as log_softmax,
-    logsumexp as logsumexp,
-    matmul as matmul,
-    max as max,
-    mean as mean,
-    min as min,
-    prod as prod,
-    softmax as softmax,
-    std as std,
-    sum as sum,
-    tensordot as tensordot,
     var as var,
-    vecdot as vecdot,
+)
+from ._user import (
+    ElementwiseKernel as ElementwiseKernel,
+    RawKernel as RawKernel,
+    ReductionKernel as ReductionKernel,
 )
 from .sparse import to_csr as to_csr, to_sparse as to_sparse
 
 _methods.install()
+_pickles.install()
 
 __version__ = _core.version()
 __array_api_version__ = _methods.API_VERSIONS[-1]

@@ -1,4 +1,4 @@
-"""asarray, and exchange with NumPy, PyTorch and DLPack. Neither library is imported unasked."""
+"""Arrays from host values and from other libraries, none of which is imported unasked."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import array
 import importlib
 import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from . import _core, _dtypes
 from ._core import Array
@@ -14,28 +14,17 @@ from ._devices import Device
 from ._dtypes import DType, find_dtype
 from ._typing import DeviceLike, DTypeLike
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
 DLPACK_CPU = (1, 0)
 _DLPACK_CUDA_TYPES = (2, 13)  # device memory and managed memory
 LISTS = (list, tuple, range)
 _BUFFERS_AND_TEXT = (array.array, bytearray, bytes, memoryview, str)
-_PLAIN = {list, tuple, bool, int, float, complex}
 _NUMBERS = {"b": bool, "i": int, "u": int, "f": float, "c": complex}
-# Up to here, copying twice is quicker than wrapping NumPy's memory.
-_SMALL_BYTES = 16384
-_ndarray: type | None = None  # once NumPy has been seen
 _BUFFER_KINDS = {"?": "b", "bhilqn": "i", "BHILQN": "u", "efd": "f"}
 
 
 def is_numpy(value: object) -> bool:
-    global _ndarray
     numpy = sys.modules.get("numpy")
-    if numpy is None:
-        return False
-    _ndarray = numpy.ndarray
-    return isinstance(value, (numpy.ndarray, numpy.generic))
+    return numpy is not None and isinstance(value, (numpy.ndarray, numpy.generic))
 
 
 def is_torch(value: object) -> bool:
@@ -54,32 +43,6 @@ def python_number(scalar: Any) -> Any:
         "f" if scalar.dtype.kind == "V" and scalar.dtype.name == "bfloat16" else scalar.dtype.kind
     )
     return _NUMBERS[kind](scalar) if kind in _NUMBERS else NotImplemented
-
-
-def _wrap_numpy(values: Any, copy: bool | None) -> Array:
-    numpy = sys.modules["numpy"]
-    dtype = _dtypes.of_numpy(values.dtype)
-    if not (
-        isinstance(values, numpy.ndarray)
-        and values.dtype.isnative
-        and values.flags.aligned
-        and not any(stride % dtype.itemsize for stride in values.strides)
-    ):
-        if copy is False:
-            raise ValueError("asarray: a scalar, byte-swapped or unaligned array needs a copy")
-        values = numpy.array(values, values.dtype.newbyteorder("="), order="C")
-    address, read_only = values.__array_interface__["data"]
-    strides = [stride // dtype.itemsize for stride in values.strides]
-    return _core.wrap("cpu", dtype, values.shape, address, strides, 0, read_only, False, values)
-
-
-def _wrap_torch(tensor: Any, copy: bool | None) -> Array:
-    tensor = tensor.detach()
-    if copy is not False:
-        tensor = tensor.cpu().resolve_conj().resolve_neg()
-    elif tensor.is_conj() or tensor.is_neg():
-        raise ValueError("asarray: a lazily conjugated or negated tensor needs a copy")
-    return from_dlpack(tensor)
 
 
 def from_bytes(data: bytes, dtype: DType, shape: tuple[int, ...], device: DeviceLike) -> Array:
@@ -113,32 +76,6 @@ def _from_items(items: Sequence[Any], dtype: DTypeLike, device: DeviceLike) -> A
     return _core.stack([asarray(item, dtype=dtype, device=device) for item in items], 0)
 
 
-def _as_uint64(source: Any, device: DeviceLike, error: OverflowError) -> Array | None:
-    try:
-        return _core.from_lists(device, _dtypes.uint64, source)
-    except OverflowError:
-        raise error from None
-
-
-def _from_python(source: Any, dtype: DTypeLike, device: DeviceLike) -> Array:
-    try:
-        result = _core.from_lists(device, dtype, source)
-    except OverflowError as error:
-        if dtype is not None:
-            raise
-        result = _as_uint64(source, device, error)
-    if result is not None:
-        return result
-    if type(source) in (list, tuple):
-        return _from_items(source, dtype, device)
-    for number in (int, float, complex):
-        if isinstance(source, number):
-            return _from_python(number(source), dtype, device)  # type: ignore[arg-type]
-    if isinstance(source, Sequence) and not isinstance(source, _BUFFERS_AND_TEXT):
-        return _from_python(list(source), dtype, device)
-    return _core.to(_copy_buffer(source), device, dtype)
-
-
 def place(x: Array, dtype: DTypeLike, device: DeviceLike, copy: bool | None) -> Array:
     """`x` with a type and on a device, None keeping its own; `x` itself where that will do."""
     moves = device is not None and Device(device) != x.device
@@ -147,6 +84,60 @@ def place(x: Array, dtype: DTypeLike, device: DeviceLike, copy: bool | None) -> 
     if copy is False:
         raise ValueError(f"copy=False, but {x.dtype} on {x.device} has to be cast or moved")
     return _core.to(x, device if moves else _core.device_of(x), dtype)
+
+
+def _offers_numpy(obj: object) -> bool:
+    return not is_torch(obj) and (hasattr(obj, "__array__") or hasattr(obj, "__array_interface__"))
+
+
+def _from_numpy(values: Any, dtype: DTypeLike, device: DeviceLike) -> Array:
+    if values.dtype.kind == "O":
+        return asarray(values.tolist(), dtype=dtype, device=device)
+    own = _dtypes.of_numpy(values.dtype)
+    result = _core.from_host(values, device, dtype, own)
+    if result is None:
+        # NumPy's own copy is aligned.
+        packed = values.astype(values.dtype.newbyteorder("="), order="C")
+        return _from_numpy(packed, dtype, device)
+    return result
+
+
+def _from_other(obj: Any, dtype: DTypeLike, device: DeviceLike) -> Array:
+    """A copy of what the extension cannot read as it is."""
+    if type(obj) in (list, tuple):
+        return _from_items(obj, dtype, device)
+    if is_numpy_scalar(obj) and obj.dtype.kind in "iuf" and dtype is not None:
+        return asarray(_NUMBERS[obj.dtype.kind](obj), dtype=dtype, device=device)
+    if _offers_numpy(obj):
+        return _from_numpy(importlib.import_module("numpy").asarray(obj), dtype, device)
+    if is_torch(obj):
+        obj = obj.detach().cpu().resolve_conj().resolve_neg()
+    if hasattr(obj, "__dlpack__"):
+        return _core.to(from_dlpack(obj), device, dtype)
+    for number in (int, float, complex):
+        if isinstance(obj, number):
+            return asarray(number(obj), dtype=dtype, device=device)  # type: ignore[arg-type]
+    if isinstance(obj, Sequence) and not isinstance(obj, _BUFFERS_AND_TEXT):
+        return asarray(list(obj), dtype=dtype, device=device)
+    return _core.to(_copy_buffer(obj), device, dtype)
+
+
+def _share(obj: Any) -> Array:
+    """An array over the memory of another library's."""
+    if is_torch(obj):
+        if obj.is_conj() or obj.is_neg():
+            raise ValueError("asarray: a lazily conjugated or negated tensor needs a copy")
+        return from_dlpack(obj.detach())
+    if _offers_numpy(obj):
+        values = obj if is_numpy(obj) else importlib.import_module("numpy").asarray(obj, copy=False)
+        shared = _core.share_host(values, _dtypes.of_numpy(values.dtype))
+        if shared is None:
+            raise ValueError("asarray: a scalar, byte-swapped or unaligned array needs a copy")
+        return shared
+    if hasattr(obj, "__dlpack__"):
+        return from_dlpack(obj, copy=False)
+    asarray(obj, device="cpu")  # which raises if a copy would not help either
+    raise ValueError(f"asarray: copy=False, but a {type(obj).__name__} has to be copied")
 
 
 def asarray(
@@ -158,38 +149,12 @@ def asarray(
     memory instead, where it lies. A Ferry array is returned as it is if possible. A number that
     does not fit an integer `dtype` is an error, while an array is cast as by astype.
     """
-    if type(obj) is _ndarray and dtype is None and device is None and copy is not False:
-        plain = _core.from_plain_numpy(obj)
-        if plain is not None:
-            return plain
-    if isinstance(obj, Array):
+    if type(obj) is Array:
         return place(obj, dtype, device, copy)
-    if type(obj) in _PLAIN and copy is not False:
-        return _from_python(obj, dtype, device)
-    if is_numpy(obj):
-        values = sys.modules["numpy"].asarray(obj)
-        kinds = "Oiuf" if dtype is not None and is_numpy_scalar(obj) else "O"
-        if values.dtype.kind in kinds and copy is not False:
-            return _from_python(values.tolist(), dtype, device)
-        is_plain = dtype is None and copy is not False and values.dtype.isnative
-        if is_plain and values.nbytes <= _SMALL_BYTES:
-            own = _dtypes.of_numpy(values.dtype)
-            return _core.from_bytes(device, own, values.shape, values.tobytes())
-        shared = _wrap_numpy(obj, copy)
-    elif is_torch(obj):
-        shared = _wrap_torch(obj, copy)
-    elif any(hasattr(obj, name) for name in ("__array__", "__array_interface__")):
-        options = {"copy": False} if copy is False else {}
-        values = importlib.import_module("numpy").asarray(obj, **options)
-        return asarray(values, dtype=dtype, device=device, copy=copy)
-    elif hasattr(obj, "__dlpack__"):
-        shared = from_dlpack(obj, copy=False if copy is False else None)
-    else:
-        result = _from_python(obj, dtype, device)
-        if copy is False:
-            raise ValueError(f"asarray: copy=False, but a {type(obj).__name__} has to be copied")
-        return result
-    return place(shared, dtype, device, False) if copy is False else _core.to(shared, device, dtype)
+    if copy is False:
+        return place(_share(obj), dtype, device, False)
+    result = _core.from_host(obj, device, dtype, None)
+    return _from_other(obj, dtype, device) if result is None else result
 
 
 def from_dlpack(x: Any, /, *, device: DeviceLike = None, copy: bool | None = None) -> Array:
@@ -211,54 +176,3 @@ def from_dlpack(x: Any, /, *, device: DeviceLike = None, copy: bool | None = Non
         # A producer from before DLPack 1 takes only the stream.
         return place(_core.from_dlpack(export(**stream)), None, device, copy)
     return place(_core.from_dlpack(capsule), None, device, False if copy is False else None)
-
-
-class _PinnedMemory:
-    """The base of a NumPy array, which keeps a Ferry array's memory alive and in place."""
-
-    def __init__(self, x: Array) -> None:
-        self.pin, address, offset, read_only = _core.pin(x)
-        self.__array_interface__ = {
-            "version": 3,
-            "shape": x.shape,
-            "typestr": f"|V{x.dtype.itemsize}",
-            "strides": tuple(stride * x.dtype.itemsize for stride in x.element_strides),
-            "data": (address + offset, read_only),
-        }
-
-
-def share_with_numpy(x: Array) -> NDArray[Any]:
-    """A NumPy view of an array on "cpu"."""
-    import numpy
-
-    dtype = _dtypes.for_numpy(x.dtype)
-    if x.size == 0:
-        return numpy.empty(x.shape, dtype)
-    shared: NDArray[Any] = numpy.asarray(_PinnedMemory(x)).view(dtype)
-    _core.synchronize(_core.device_of(x))
-    return shared
-
-
-def to_numpy(x: Any, /) -> NDArray[Any]:
-    """A NumPy copy of an array on any device. A NumPy array is returned as it is."""
-    import numpy
-
-    if isinstance(x, numpy.ndarray):
-        return x
-    if not isinstance(x, Array):
-        x = asarray(x, device="cpu")
-    result: NDArray[Any] = numpy.empty(x.shape, _dtypes.for_numpy(x.dtype))
-    _core.read(x, result.__array_interface__["data"][0], result.nbytes)
-    return result
-
-
-def to_torch(x: Any, /) -> Any:
-    """A PyTorch copy, in host memory, of an array on any device. A tensor is returned as it is."""
-    if is_torch(x):
-        return x
-    torch = importlib.import_module("torch")
-    if not isinstance(x, Array):
-        x = asarray(x, device="cpu")
-    result = torch.empty(x.shape, dtype=getattr(torch, x.dtype.name), device="cpu")
-    _core.read(x, result.data_ptr(), x.nbytes)
-    return result

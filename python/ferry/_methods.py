@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import math
 import os
 import sys
@@ -12,25 +11,25 @@ from types import ModuleType
 from typing import Any
 
 from . import (
+    _basic,
     _core,
-    _creation,
     _dtypes,
     _exact,
     _exchange,
-    _manipulation,
+    _interop,
     _operands,
-    _protocols,
     _rounding,
-    _searching,
+    _shape,
+    _sort,
     _statistics,
 )
 from ._core import Array
 from ._devices import Device
 from ._exchange import place
-from ._typing import DeviceLike, DTypeLike
+from ._options import choice
+from ._typing import Axes, DeviceLike, DTypeLike
 
 API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
-_REDUCTIONS = ("sum", "prod", "mean", "var", "std", "min", "max", "argmin", "argmax", "any", "all")
 
 
 def device(self: Array) -> Device:
@@ -89,7 +88,7 @@ def __reversed__(self: Array) -> Iterator[Array]:
 
 
 def __contains__(self: Array, value: Any) -> bool:
-    return bool(_statistics.any(_core.equal(self, value)))
+    return bool(_basic.any(_core.equal(self, value)))
 
 
 def _number(x: Array) -> Any:
@@ -146,36 +145,97 @@ def __deepcopy__(self: Array, memo: object) -> Array:
 def __array_namespace__(self: Array, /, *, api_version: str | None = None) -> ModuleType:
     """The module ferry."""
     if api_version is not None:
-        _manipulation.choice("api_version", api_version, API_VERSIONS)
+        choice("api_version", api_version, API_VERSIONS)
     return sys.modules["ferry"]
 
 
-def _with_numpy_keywords(reduction: Callable[..., Array]) -> Callable[..., Array]:
-    """A reduction as a method that takes what numpy.sum(x) and its relatives pass on."""
+def _into(out: Array, result: Array) -> Array:
+    out[...] = result
+    return out
 
-    @functools.wraps(reduction)
-    def method(self: Array, *axis: Any, out: Array | None = None, **options: Any) -> Array:
-        if "ddof" in options:
-            options["correction"] = options.pop("ddof")
-        if "dtype" in options and options["dtype"] is None:
-            del options["dtype"]
-        result = reduction(self, *axis, **options)
-        if out is None:
-            return result
-        out[...] = result
-        return out
+
+# The reductions as methods take what numpy.sum(x) and its relatives pass on.
+def _total_method(total: Callable[..., Array]) -> Callable[..., Array]:
+    def method(
+        self: Array,
+        axis: Axes = None,
+        *,
+        dtype: DTypeLike = None,
+        keepdims: bool = False,
+        out: Array | None = None,
+    ) -> Array:
+        result = _basic.in_type(total, self, dtype, axis, keepdims)
+        return result if out is None else _into(out, result)
 
     return method
+
+
+def _spread_method(spread: Callable[..., Array]) -> Callable[..., Array]:
+    def method(
+        self: Array,
+        axis: Axes = None,
+        *,
+        correction: float = 0.0,
+        ddof: float | None = None,
+        dtype: None = None,
+        keepdims: bool = False,
+        out: Array | None = None,
+    ) -> Array:
+        if dtype is not None:
+            raise TypeError(f"{spread.__name__}: dtype can only be None")
+        result = spread(self, axis, correction if ddof is None else ddof, keepdims)
+        return result if out is None else _into(out, result)
+
+    return method
+
+
+def _choice_method(choose: Callable[..., Array]) -> Callable[..., Array]:
+    def method(
+        self: Array,
+        axis: Axes = None,
+        *,
+        dtype: None = None,
+        keepdims: bool = False,
+        out: Array | None = None,
+    ) -> Array:
+        if dtype is not None:
+            raise TypeError(f"{choose.__name__}: dtype can only be None")
+        result = choose(self, axis, keepdims)
+        return result if out is None else _into(out, result)
+
+    return method
+
+
+def _reduction_methods() -> Iterator[Callable[..., Array]]:
+    for make, functions in (
+        (_total_method, (_basic.sum, _basic.prod, _statistics.mean)),
+        (_spread_method, (_statistics.var, _statistics.std)),
+        (
+            _choice_method,
+            (_basic.min, _basic.max, _basic.argmin, _basic.argmax, _basic.any, _basic.all),
+        ),
+    ):
+        for function in functions:
+            name = function.__name__
+            method = make(getattr(_core, name))
+            method.__name__, method.__qualname__ = name, f"Array.{name}"
+            method.__doc__ = function.__doc__
+            yield method
 
 
 def install() -> None:
     """Completes the extension's Array, and tells the extension about the package."""
     _core.set_hooks(
-        *(_dtypes.ALL, _dtypes.find_dtype),
-        *(_operands.operand, _operands.operator_operand, _operands.in_place_operand),
-        *(_operands.host_operand, _operands.values, _exact.compare),
+        _dtypes.ALL,
+        _dtypes.find_dtype,
+        _operands.operand,
+        _operands.operator_operand,
+        _operands.in_place_operand,
+        _operands.host_operand,
+        _operands.values,
+        _exact.compare,
     )
-    _core.set_main_thread(threading.main_thread().ident)
+    _core.set_main_thread(threading.main_thread().ident or 0)
     if sys.platform != "win32":
         os.register_at_fork(after_in_child=lambda: _core.set_main_thread(threading.get_ident()))
     methods: list[Any] = [
@@ -183,22 +243,16 @@ def install() -> None:
         *(__iter__, __reversed__, __contains__, __complex__, __str__, __repr__, __format__),
         *(__reduce__, __copy__, __deepcopy__),
         *(_rounding.__round__, __trunc__, __floor__, __ceil__),
-        *(__array_namespace__, _protocols.__array__, _protocols.__array_ufunc__),
-        *(_protocols.__dlpack_device__, _protocols.__dlpack__),
-        *(
-            _creation.astype,
-            _creation.copy,
-            _manipulation.squeeze,
-            _searching.clip,
-            _searching.argsort,
-        ),
-        *(_with_numpy_keywords(getattr(_statistics, name)) for name in _REDUCTIONS),
+        *(__array_namespace__, _interop.__array__, _interop.__array_ufunc__),
+        *(_interop.__dlpack_device__, _interop.__dlpack__),
+        *(_basic.astype, _basic.copy, _basic.clip, _shape.squeeze, _sort.argsort),
+        *_reduction_methods(),
     ]
     attributes = {method.__name__: method for method in methods} | {
         "device": property(device),
         "__numpy_dtype__": property(lambda self: self.dtype.__numpy_dtype__),
-        "get": _exchange.to_numpy,
-        "__torch_function__": staticmethod(_protocols.__torch_function__),
+        "get": _interop.to_numpy,
+        "__torch_function__": staticmethod(_interop.__torch_function__),
         # The operators of SciPy's matrices and others give way to an operand of higher priority.
         "__array_priority__": 1000.0,
     }

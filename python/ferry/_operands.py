@@ -70,7 +70,7 @@ def in_place_operand(value: Any, target: Array) -> Any:
     return result
 
 
-def host_operand(value: Any, peer: Array | None = None) -> Any:
+def host_operand(value: Any, peer: Array | None) -> Any:
     """For indices and counts, which are checked on the host without waiting for a device."""
     if is_numpy_scalar(value):
         return python_number(value)

@@ -6,13 +6,13 @@ import contextlib
 import os
 import sys
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from . import _core
 from ._core import Array
 from ._devices import Device
-from ._files import Path
-from ._manipulation import choice
+from ._io import Path
+from ._options import choice
 from ._typing import DeviceLike
 
 _LIBRARIES = (
@@ -137,7 +137,7 @@ class Timer:
     @property
     def seconds(self) -> float:
         """Stops the timer if it is running, and waits for the device to get that far."""
-        return float(_core.timer_seconds(self._handle))
+        return _core.timer_seconds(self._handle)
 
     def __enter__(self) -> Timer:
         self._handle = _core.timer_start(self._device)
@@ -193,11 +193,12 @@ def configure(
     for name in libraries:
         choice("a library", name, _LIBRARIES)
     paths = (cache_directory, *map(libraries.get, _LIBRARIES), trace_file)
-    _core.configure(
+    settings: tuple[Any, ...] = (
         *(ignore_environment, not fusion, force_cpu, threads, gpu_kernel_shape, device),
         *(None if path is None else os.fsencode(path) for path in paths),
         *(cache_limit, not cache, deterministic, _package_path()),
     )
+    _core.configure(*settings)
 
 
 # The settings outlive the module, and are fixed already if it is imported a second time.

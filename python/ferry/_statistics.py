@@ -1,80 +1,45 @@
-"""Reductions, running totals, softmax and products. `axis=None` means every axis."""
+"""Moments, softmax, sets and histograms. `axis=None` means every axis."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from . import _core
+from . import _core, _exact
+from ._basic import in_type
 from ._core import Array
-from ._manipulation import only_axis
+from ._exchange import LISTS
+from ._operands import beside
 from ._typing import Axes, DTypeLike, Operand
 
 
-def _in_type(total: Callable[..., Array], x: Array, dtype: DTypeLike, *options: object) -> Array:
-    if dtype is None:
-        return total(x, *options)
-    return _core.astype(total(_core.astype(x, dtype), *options), dtype)
+class UniqueAll(NamedTuple):
+    """What unique_all returns."""
+
+    values: Array
+    indices: Array
+    inverse_indices: Array
+    counts: Array
 
 
-def sum(
-    x: Array, /, axis: Axes = None, *, dtype: DTypeLike = None, keepdims: bool = False
-) -> Array:
-    """The sum. Without `dtype`, bools and integers give 64 bits."""
-    return _in_type(_core.sum, x, dtype, axis, keepdims)
+class UniqueCounts(NamedTuple):
+    """What unique_counts returns."""
+
+    values: Array
+    counts: Array
 
 
-def prod(
-    x: Array, /, axis: Axes = None, *, dtype: DTypeLike = None, keepdims: bool = False
-) -> Array:
-    """The product. Without `dtype`, bools and integers give 64 bits."""
-    return _in_type(_core.prod, x, dtype, axis, keepdims)
+class UniqueInverse(NamedTuple):
+    """What unique_inverse returns."""
+
+    values: Array
+    inverse_indices: Array
 
 
 def mean(
     x: Array, /, axis: Axes = None, *, dtype: DTypeLike = None, keepdims: bool = False
 ) -> Array:
     """The mean. Without `dtype`, bools and integers give the default float."""
-    return _in_type(_core.mean, x, dtype, axis, keepdims)
-
-
-def min(x: Array, /, axis: Axes = None, *, keepdims: bool = False) -> Array:
-    """The least element; NaN wins."""
-    return _core.min(x, axis, keepdims)
-
-
-def max(x: Array, /, axis: Axes = None, *, keepdims: bool = False) -> Array:
-    """The greatest element; NaN wins."""
-    return _core.max(x, axis, keepdims)
-
-
-def argmin(x: Array, /, axis: Axes = None, *, keepdims: bool = False) -> Array:
-    """The position of the first least element or NaN."""
-    return _core.argmin(x, axis, keepdims)
-
-
-def argmax(x: Array, /, axis: Axes = None, *, keepdims: bool = False) -> Array:
-    """The position of the first greatest element or NaN."""
-    return _core.argmax(x, axis, keepdims)
-
-
-def any(x: Array, /, axis: Axes = None, *, keepdims: bool = False) -> Array:
-    """Whether any element is non-zero."""
-    return _core.any(x, axis, keepdims)
-
-
-def all(x: Array, /, axis: Axes = None, *, keepdims: bool = False) -> Array:
-    """Whether every element is non-zero."""
-    return _core.all(x, axis, keepdims)
-
-
-def count_nonzero(x: Array, /, axis: Axes = None, *, keepdims: bool = False) -> Array:
-    """How many elements are non-zero."""
-    return _core.count_nonzero(x, axis, keepdims)
-
-
-def logsumexp(x: Array, /, axis: Axes = None, *, keepdims: bool = False) -> Array:
-    """log(sum(exp(x))), without overflow."""
-    return _core.logsumexp(x, axis, keepdims)
+    return in_type(_core.mean, x, dtype, axis, keepdims)
 
 
 def var(
@@ -91,33 +56,9 @@ def std(
     return _core.std(x, axis, correction, keepdims)
 
 
-def cumulative_sum(
-    x: Array, /, axis: int | None = None, *, dtype: DTypeLike = None, include_initial: bool = False
-) -> Array:
-    """The running sums along an axis, which only a vector may leave out."""
-    axis = only_axis("cumulative_sum", x, axis)
-    return _in_type(_core.cumulative_sum, x, dtype, axis, include_initial)
-
-
-def cumulative_prod(
-    x: Array, /, axis: int | None = None, *, dtype: DTypeLike = None, include_initial: bool = False
-) -> Array:
-    """The running products along an axis, which only a vector may leave out."""
-    axis = only_axis("cumulative_prod", x, axis)
-    return _in_type(_core.cumulative_prod, x, dtype, axis, include_initial)
-
-
-def diff(
-    x: Array,
-    /,
-    *,
-    axis: int = -1,
-    n: int = 1,
-    prepend: Operand | None = None,
-    append: Operand | None = None,
-) -> Array:
-    """The differences of neighbours along an axis, taken `n` times over."""
-    return _core.diff(x, n, axis, prepend, append)
+def logsumexp(x: Array, /, axis: Axes = None, *, keepdims: bool = False) -> Array:
+    """log(sum(exp(x))), without overflow."""
+    return _core.logsumexp(x, axis, keepdims)
 
 
 def softmax(x: Array, /, axis: int = -1) -> Array:
@@ -130,23 +71,39 @@ def log_softmax(x: Array, /, axis: int = -1) -> Array:
     return _core.log_softmax(x, axis)
 
 
-def matmul(x1: Array, x2: Array, /, *, allow_tf32: bool = False) -> Array:
-    """x1 @ x2. `allow_tf32` lets NVIDIA's tensor cores round float32 operands, for speed."""
-    return _core.matmul(x1, x2, allow_tf32)
+def isin(x1: Operand, x2: Operand, /, *, invert: bool = False) -> Array:
+    """Whether each element of `x1` equals some element of `x2`."""
+    return (_core.isin if type(x1) is type(x2) is Array else _exact.isin)(x1, x2, invert)
 
 
-def tensordot(
-    x1: Array, x2: Array, /, axes: int | tuple[Sequence[int], Sequence[int]] = 2
-) -> Array:
-    """Sums products over pairs of axes. A number pairs the last of `x1` with the first of `x2`."""
-    if isinstance(axes, Sequence):
-        first, second = axes
-        return _core.tensordot(x1, x2, first, second)
-    if axes < 0:
-        raise ValueError(f"tensordot: the number of axes is negative: {axes}")
-    return _core.tensordot(x1, x2, range(-axes, 0), range(axes))
+def unique_values(x: Array, /) -> Array:
+    """The distinct values, ascending. Every NaN is distinct."""
+    return _core.unique_values(x)
 
 
-def vecdot(x1: Array, x2: Array, /, *, axis: int = -1) -> Array:
-    """The sum of conj(x1) * x2 along an axis."""
-    return _core.vecdot(x1, x2, axis)
+def unique_counts(x: Array, /) -> UniqueCounts:
+    """The distinct values, and how often each occurs."""
+    return UniqueCounts(*_core.unique_counts(x))
+
+
+def unique_inverse(x: Array, /) -> UniqueInverse:
+    """The distinct values, and each element's position among them."""
+    return UniqueInverse(*_core.unique_inverse(x))
+
+
+def unique_all(x: Array, /) -> UniqueAll:
+    """The distinct values, their first positions, each element's among them, and their counts."""
+    return UniqueAll(*_core.unique_all(x))
+
+
+def histogram(
+    x: Array, /, bins: int | Operand = 10, range: tuple[float, float] | None = None
+) -> tuple[Array, Array]:
+    """The counts and the edges. `bins` is a number of equal bins over `range`, or the edges."""
+    if getattr(bins, "ndim", 0) > 0 or isinstance(bins, LISTS):
+        if (exact := _exact.histogram(x, bins)) is not None:
+            return exact
+        edges = beside(x, bins)
+        return _core.histogram_by_edges(x, edges), edges
+    low, high = (0, 0) if range is None else range
+    return _core.histogram(x, bins, range is not None, low, high)  # type: ignore[arg-type]

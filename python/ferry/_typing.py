@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 from ._core import Array
 
 if TYPE_CHECKING:
+    from ._core import _Device
     from ._devices import Device
     from ._dtypes import DType
 
@@ -20,5 +21,5 @@ Scalar: TypeAlias = bool | int | float | complex
 Operand: TypeAlias = Array | Scalar | SupportsArray | list[Any] | tuple[Any, ...] | range
 Shape: TypeAlias = int | Sequence[int]
 Axes: TypeAlias = int | Sequence[int] | None
-DeviceLike: TypeAlias = "Device | str | int | None"
+DeviceLike: TypeAlias = "Device | _Device | str | int | None"
 DTypeLike: TypeAlias = "DType | str | type | None"

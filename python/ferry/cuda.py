@@ -18,10 +18,9 @@ def device_count() -> int:
 
 def compute_capability(device: DeviceLike = "cuda") -> tuple[int, int]:
     """Such as (7, 5)."""
-    major, minor = _core.compute_capability(device)
-    return major, minor
+    return _core.compute_capability(device)
 
 
 def architectures() -> list[int]:
     """What the installed NVRTC can compile for, with 75 for sm_75."""
-    return list(_core.cuda_architectures())
+    return _core.cuda_architectures()

@@ -9,10 +9,10 @@ from collections.abc import Callable
 from math import inf
 from typing import Literal, NamedTuple, TypeVar
 
-from . import _core, _statistics
+from . import _basic, _core
 from ._core import Array, matrix_transpose
-from ._manipulation import choice
-from ._statistics import matmul, tensordot, vecdot
+from ._matmul import matmul, tensordot, vecdot
+from ._options import choice
 from ._typing import Axes, DTypeLike
 
 __all__ = [
@@ -220,7 +220,7 @@ def trace(x: Array, /, *, offset: int = 0, dtype: DTypeLike = None) -> Array:
     """The sum of a diagonal. Without `dtype`, bools and integers give 64 bits."""
     if dtype is None:
         return _core.trace(x, offset)
-    return _statistics.sum(diagonal(x, offset=offset), -1, dtype=dtype)
+    return _basic.sum(diagonal(x, offset=offset), -1, dtype=dtype)
 
 
 def outer(x1: Array, x2: Array, /) -> Array:

@@ -10,7 +10,7 @@ from ._core import Array
 from ._devices import Device
 from ._dtypes import DType
 from ._exchange import asarray
-from ._files import Path, system_path
+from ._io import Path, system_path
 from ._operands import beside
 from ._typing import DeviceLike, Operand, Shape
 
@@ -29,11 +29,10 @@ __all__ = [
 class _Sparse:
     """What the two kinds share. Neither ever changes."""
 
-    __slots__ = ("_handle", "_info")
+    __slots__ = ("_info",)
     # NumPy's operators then give way, in place of making an array of objects.
     __array_ufunc__ = None
 
-    _handle: object
     _info: tuple[Any, ...]
 
     @property
@@ -76,9 +75,9 @@ class BinaryArray(_Sparse):
     to_sparse and from_positions make one. ferry.conv1d and ferry.conv2d take it as their input.
     """
 
-    __slots__ = ()
+    __slots__ = ("_handle",)
 
-    def __init__(self, handle: object) -> None:
+    def __init__(self, handle: _core._Sparse) -> None:
         self._handle = handle
         self._info = _core.sparse_info(handle)
 
@@ -106,7 +105,7 @@ class BinaryArray(_Sparse):
 
     def reshape(self, *shape: Shape) -> BinaryArray:
         """The same ones in row-major order. One dimension may be -1."""
-        dims = shape[0] if len(shape) == 1 else shape
+        dims: Any = shape[0] if len(shape) == 1 else shape
         return BinaryArray(_core.sparse_reshape(self._handle, dims))
 
     def __matmul__(self, weights: Operand) -> Array:
@@ -123,9 +122,9 @@ class BinaryArray(_Sparse):
 class CSRMatrix(_Sparse):
     """A matrix in compressed sparse row form. to_csr, csr_from_coo and csr_from_arrays make one."""
 
-    __slots__ = ()
+    __slots__ = ("_handle",)
 
-    def __init__(self, handle: object) -> None:
+    def __init__(self, handle: _core._CSR) -> None:
         self._handle = handle
         self._info = _core.csr_info(handle)
 
@@ -179,12 +178,14 @@ def _together(device: DeviceLike, *values: object) -> list[Array]:
 
 def to_sparse(x: Operand, /, threshold: Operand = 0, *, device: DeviceLike = None) -> BinaryArray:
     """Has a one wherever x > threshold. The threshold is a number, or broadcasts to `x`."""
-    return BinaryArray(_core.sparse_from_dense(*_together(device, x), threshold))
+    (dense,) = _together(device, x)
+    return BinaryArray(_core.sparse_from_dense(dense, threshold))
 
 
 def from_positions(positions: Operand, shape: Shape, *, device: DeviceLike = None) -> BinaryArray:
     """Has ones at row-major positions, which come in any order and may repeat."""
-    return BinaryArray(_core.sparse_from_positions(*_together(device, positions), shape))
+    (ones,) = _together(device, positions)
+    return BinaryArray(_core.sparse_from_positions(ones, shape))
 
 
 def to_csr(x: object, /, *, device: DeviceLike = None) -> CSRMatrix:
@@ -200,14 +201,16 @@ def csr_from_coo(
     values: Operand, rows: Operand, columns: Operand, shape: Shape, *, device: DeviceLike = None
 ) -> CSRMatrix:
     """Has values[i] at (rows[i], columns[i]), in any order. Values at one place are added."""
-    return CSRMatrix(_core.csr_from_coo(*_together(device, values, rows, columns), shape))
+    values, rows, columns = _together(device, values, rows, columns)
+    return CSRMatrix(_core.csr_from_coo(values, rows, columns, shape))
 
 
 def csr_from_arrays(
     values: Operand, columns: Operand, starts: Operand, shape: Shape, *, device: DeviceLike = None
 ) -> CSRMatrix:
     """From SciPy's data, indices and indptr, all of which are checked."""
-    return CSRMatrix(_core.csr_from_arrays(*_together(device, values, columns, starts), shape))
+    values, columns, starts = _together(device, values, columns, starts)
+    return CSRMatrix(_core.csr_from_arrays(values, columns, starts, shape))
 
 
 def load_npz(path: Path, /, *, device: DeviceLike = None) -> CSRMatrix:

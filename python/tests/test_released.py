@@ -38,3 +38,16 @@ def test_pickled_arrays(objects):
 
 def test_a_pickled_generator_goes_on_from_its_state(objects, device):
     assert objects["generator"].integers(0, 1000, 4, device=device).tolist() == [795, 957, 8, 848]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *("_convolution.conv2d", "_creation.zeros", "_devices.Counters", "_dtypes.FloatLimits"),
+        *("_exchange.to_numpy", "_files.Member", "_kernels.RawKernel", "_manipulation.reshape"),
+        *("_runtime.MemoryStats", "_searching.TopK", "_statistics.sum", "_core.tanh"),
+    ],
+)
+def test_a_pickle_finds_what_it_names_where_the_release_had_it(path):
+    module, name = path.split(".")
+    assert pickle.loads(f"cferry.{module}\n{name}\n.".encode()) is getattr(ferry, name)

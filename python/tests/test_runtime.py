@@ -1,6 +1,5 @@
-"""Devices, settings, memory, random numbers, kernels and threads."""
+"""Devices, settings, memory, timing and threads."""
 
-import pickle
 import subprocess
 import sys
 import threading
@@ -36,15 +35,6 @@ def test_forcing_the_cpu(pocl):
             ferry.zeros(1, device="pocl")
     finally:
         ferry.set_force_cpu(False)
-
-
-def test_the_default_type():
-    ferry.set_default_dtype(ferry.float64)
-    try:
-        assert ferry.get_default_dtype() is (ferry.arange(2) / 2).dtype is ferry.float64
-        assert ferry.asarray(0.1).item() == 0.1 and ferry.asarray(1j).dtype is ferry.complex128
-    finally:
-        ferry.set_default_dtype(ferry.float32)
 
 
 def test_configuring_a_fresh_process_that_has_no_numpy(tmp_path):
@@ -95,33 +85,6 @@ def test_an_expression_is_one_launch_that_is_timed_and_logged(device):
     ferry.synchronize(device)
     assert ferry.is_ready(y) and device.counters.launches == launches + 1
     assert "debug" in levels and timer.seconds > 0
-
-
-def test_seeds(device):
-    ferry.random.seed(7)
-    first = ferry.random.random(5, device=device).tolist()
-    generator = ferry.random.Generator(7)
-    assert generator.random(5).tolist() == first != ferry.random.random(5).tolist()
-    clone = pickle.loads(pickle.dumps(generator))
-    assert clone.normal((2, 2)).tolist() == generator.normal((2, 2)).tolist()
-    assert set(ferry.random.integers(-1, 2, 100).tolist()) == {-1, 0, 1}
-    assert ferry.random.seed() == ferry.random.default_generator.state.seed
-
-
-def test_user_kernels(device, pocl):
-    x = ferry.asarray([1.0, 2.0, 3.0, 4.0], device=device)
-    out = ferry.empty_like(x)
-    scale = ferry.ElementwiseKernel("float *in, float k, float *out", "out[i] = k*in[i];", "scale")
-    scale(x, 2, out)
-    assert out.tolist() == [2, 4, 6, 8]
-    dot = ferry.ReductionKernel("float *x, float *y", "float", "x[i] * y[i]", "a + b", "0")
-    assert dot(x, out).item() == 60
-    ferry.RawKernel("float *out", "out[fy_global_id(0)] = fy_local_id(0);")(2, 2, out)
-    assert out.tolist() == [0, 1, 0, 1]
-    with pytest.raises(TypeError, match="ndarray"):
-        scale(x, 2, out.get())
-    with pytest.raises(RuntimeError, match="absent"):
-        ferry.ElementwiseKernel("float *out", "out[i] = absent;")(out)
 
 
 @pytest.mark.parametrize("work", [ferry.eval, ferry.sum, ferry.Array.tobytes, lambda x: x @ x])

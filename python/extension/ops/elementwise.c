@@ -42,7 +42,7 @@ PyObject *apply_comparison(int comparison, PyObject *hook, PyObject *left, PyObj
     return PyObject_CallFunction(hooks.compare, "iOOO", comparison, left, right, hook);
 }
 
-static PyObject *refuse_count(const char *name, Py_ssize_t count) {
+static PyObject *refuse_operands(const char *name, Py_ssize_t count) {
     return PyErr_Format(PyExc_TypeError, "%s takes 2 arguments, not %zd", name, count);
 }
 
@@ -137,15 +137,13 @@ static PyObject *require_result(const char *name, PyObject *const *objects, PyOb
 #define DEFINE_WITH(apply, name, what)                                                             \
     BINDING(name) {                                                                                \
         if (count != 2)                                                                            \
-            return refuse_count(#name, count);                                                     \
+            return refuse_operands(#name, count);                                                  \
         return require_result(#name, objects, apply(what, hooks.operand, objects[0], objects[1])); \
     }
 #define DEFINE_BINARY(name, function, doc) DEFINE_WITH(apply_binary, name, function)
 #define DEFINE_COMPARISON(name, comparison, doc) DEFINE_WITH(apply_comparison, name, comparison)
-#define UNARY_ENTRY(name, function, doc) \
-    {#name, bound_##name, METH_O, #name "($module, x, /)\n--\n\n" doc},
-#define BINARY_ENTRY(name, function, doc) \
-    DOCUMENTED_ENTRY(name, #name "($module, x1, x2, /)\n--\n\n" doc)
+#define UNARY_ENTRY(name, function, doc) {#name, bound_##name, METH_O, SIGNATURE(name, "x, /") doc},
+#define BINARY_ENTRY(name, function, doc) DOCUMENTED_ENTRY(name, "x1, x2, /", doc)
 
 UNARY_FUNCTIONS(DEFINE_UNARY)
 BINARY_FUNCTIONS(DEFINE_BINARY)

@@ -1,4 +1,4 @@
-"""asarray, NumPy, DLPack and files."""
+"""asarray, NumPy and DLPack."""
 
 import array
 import collections
@@ -220,23 +220,52 @@ def test_native_handles(device):
     assert ferry.native.handles(device)[:2] == x.__dlpack_device__()
 
 
-def test_files(device, tmp_path):
-    x = ferry.asarray(GRID, device=device)
-    ferry.save(tmp_path / "x.npy", x)
-    ferry.save(tmp_path / "x.npz", {"x": x, "y": [1, 2]}, compress=True)
-    ferry.save(tmp_path / "x.safetensors", {"x": x}, metadata={"unit": "metres"})
-    assert np.load(tmp_path / "x.npy").tolist() == GRID.tolist()
-    assert ferry.load(tmp_path / "x.npy", device=device).device == device
-    assert np.load(tmp_path / "x.npz")["y"].tolist() == [1, 2]
-    assert ferry.load(tmp_path / "x.npz")["x"].tolist() == GRID.tolist()
-    with ferry.File(tmp_path / "x.safetensors") as file:
-        assert file.metadata == {"unit": "metres"}
-        assert file.members["x"] == ("x", ferry.int32, (4, 6), None)
-        for rows in slice(1, 3), slice(-1, None), slice(None, 99), slice(3, 1):
-            assert file.read("x", rows=rows, device=device).tolist() == GRID[rows].tolist()
-        with pytest.raises(ValueError, match="step 2"):
-            file.read("x", rows=slice(None, None, 2))
-    with pytest.raises(FileNotFoundError):
-        ferry.load(tmp_path / "absent.npy")
-    with pytest.raises(OSError, match="absent"):
-        ferry.save(tmp_path / "absent" / "x.npy", x)
+@pytest.mark.parametrize(
+    "dtype",
+    ["?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8", "c8", "c16", ">i4"],
+)
+def test_asarray_copies_small_numpy_arrays_of_each_type(dtype):
+    values = np.arange(6).reshape(2, 3).astype(dtype)
+    for source in (values, values.T, values[:0], values[1, 2, ...]):
+        x = ferry.asarray(source)
+        assert (x.dtype.name, x.shape) == (source.dtype.name, source.shape)
+        assert x.tolist() == source.tolist()
+
+
+def test_immutable_memory_fuses():
+    values = np.arange(4, dtype="f4")
+    x = ferry.native.wrap(
+        values.ctypes.data, "float32", [4], device="cpu", owner=values, immutable=True
+    )
+    assert not ferry.is_ready(y := x * 2)
+    assert y.tolist() == [0, 2, 4, 6]
+
+
+@pytest.mark.parametrize("values", LAYOUTS)
+def test_any_layout_is_cast(device, values):
+    x = ferry.asarray(values, dtype="float32", device=device)
+    np.testing.assert_array_equal(x.get(), np.asarray(values, "float32"), strict=True)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_every_type_is_copied_or_shared_with_gaps(name):
+    values = np.array([1, 0, 0, 0, 1]).astype(ml_dtypes.bfloat16 if name == "bfloat16" else name)
+    copied, shared = (ferry.asarray(values[::-2], copy=copy) for copy in (True, False))
+    values[0] = 0
+    assert (copied.dtype, copied.tolist(), shared.tolist()) == (name, [1, 0, 1], [1, 0, 0])
+
+
+def test_strides_of_part_of_an_element_need_a_copy():
+    values = np.array([(1j, 0), (2j, 0)], dtype=[("z", "c8"), ("gap", "f4")])["z"]
+    assert ferry.asarray(values).tolist() == [1j, 2j]
+    for unshareable in (values, PACKED["wide"], GRID.astype(">i4"), GRID[1, 2]):
+        with pytest.raises(ValueError, match="needs a copy"):
+            ferry.asarray(unshareable, copy=False)
+
+
+def test_a_numpy_scalar_must_fit_where_an_array_is_cast():
+    assert ferry.asarray(np.array(300), dtype="uint8").item() == 44
+    with pytest.raises(OverflowError, match="300"):
+        ferry.asarray(np.int64(300), dtype="uint8")
+    with pytest.raises(OverflowError, match="in int64"):
+        ferry.asarray([-1, 2**63])

@@ -1,14 +1,20 @@
-"""Making arrays. Without `device` they go to the current device."""
+"""Creation, casts, choices, reductions and scans. The extension has the elementwise functions.
+
+Without `device`, a new array goes to the current device. `axis=None` means every axis.
+"""
 
 from __future__ import annotations
 
-from typing import Any, Literal
+import builtins
+from collections.abc import Callable
+from typing import Any
 
-from . import _core, _dtypes
+from . import _core, _dtypes, _exact
 from ._core import Array
-from ._dtypes import find_dtype
+from ._dtypes import find_dtype, iinfo
 from ._exchange import asarray, place
-from ._typing import DeviceLike, DTypeLike, Operand, Shape
+from ._options import only_axis
+from ._typing import Axes, DeviceLike, DTypeLike, Operand, Shape
 
 
 def empty(shape: Shape, *, dtype: DTypeLike = None, device: DeviceLike = None) -> Array:
@@ -76,13 +82,13 @@ def arange(
     """start, start + step, ... up to but not including stop. One number is the stop."""
     if stop is None:
         start, stop = 0, start
+    ends: tuple[Any, Any, Any] = (start, stop, step)
     try:
-        return _core.arange_int(device, dtype, start, stop, step)
+        return _core.arange_int(device, dtype, *ends)
     except TypeError:
         return _core.arange(device, dtype, start, stop, step)
     except OverflowError:
-        ends: tuple[Any, ...] = (start, stop, step)
-        is_whole = all(hasattr(end, "__index__") for end in ends)
+        is_whole = builtins.all(hasattr(end, "__index__") for end in ends)
         if is_whole and (dtype is None or find_dtype(dtype).kind in "iu"):
             return _wide_range(range(*ends), dtype, device)
         return _core.arange(device, dtype, start, stop, step)
@@ -107,7 +113,7 @@ def linspace(
 ) -> Array:
     """`num` evenly spaced values from start to stop, which is the last of them by default."""
     start, stop = (end.item() if hasattr(end, "item") else end for end in (start, stop))
-    if not any(isinstance(end, complex) for end in (start, stop)):
+    if not (isinstance(start, complex) or isinstance(stop, complex)):
         return _core.linspace(device, dtype, start, stop, num, endpoint)
     whole = find_dtype(complex if dtype is None else dtype)
     part = _dtypes.finfo(whole).dtype
@@ -129,13 +135,6 @@ def eye(
     return _core.eye(device, dtype, n_rows, n_rows if n_cols is None else n_cols, k)
 
 
-def meshgrid(*arrays: Array, indexing: Literal["xy", "ij"] = "xy") -> tuple[Array, ...]:
-    """Each vector, repeated over the grid that they span."""
-    if indexing not in ("xy", "ij"):
-        raise ValueError(f"meshgrid: indexing is 'xy' or 'ij', not {indexing!r}")
-    return _core.meshgrid(arrays, indexing == "ij")
-
-
 def astype(x: Array, dtype: DTypeLike, /, *, copy: bool = True, device: DeviceLike = None) -> Array:
     """The values in another type. With copy=False it is `x` itself if nothing changes."""
     if copy and device is None:
@@ -146,3 +145,94 @@ def astype(x: Array, dtype: DTypeLike, /, *, copy: bool = True, device: DeviceLi
 def copy(x: Array, /) -> Array:
     """The values as a contiguous array of their own."""
     return _core.copy(x)
+
+
+def where(condition: Array, x1: Operand, x2: Operand, /) -> Array:
+    """`x1` where the condition is non-zero, else `x2`."""
+    return _core.where(condition, x1, x2)
+
+
+def clip(x: Array, /, min: Operand | None = None, max: Operand | None = None) -> Array:
+    """`x` held between two bounds, either of which may be None. NaN wins."""
+    if x.dtype.kind in "iu":
+        limits = iinfo(x)
+        min, max = _exact.plain(min), _exact.plain(max)
+        min = None if isinstance(min, int) and min <= limits.min else min
+        max = None if isinstance(max, int) and max >= limits.max else max
+    if min is None:
+        result = _core.copy(x) if max is None else _core.minimum(x, max)
+    else:
+        result = _core.maximum(x, min) if max is None else _core.clip(x, min, max)
+    keeps_type = result.dtype is not x.dtype and result.dtype.kind == x.dtype.kind
+    return _core.astype(result, x.dtype) if keeps_type else result
+
+
+def in_type(total: Callable[..., Array], x: Array, dtype: DTypeLike, *options: object) -> Array:
+    if dtype is None:
+        return total(x, *options)
+    return _core.astype(total(_core.astype(x, dtype), *options), dtype)
+
+
+def sum(
+    x: Array, /, axis: Axes = None, *, dtype: DTypeLike = None, keepdims: bool = False
+) -> Array:
+    """The sum. Without `dtype`, bools and integers give 64 bits."""
+    return in_type(_core.sum, x, dtype, axis, keepdims)
+
+
+def prod(
+    x: Array, /, axis: Axes = None, *, dtype: DTypeLike = None, keepdims: bool = False
+) -> Array:
+    """The product. Without `dtype`, bools and integers give 64 bits."""
+    return in_type(_core.prod, x, dtype, axis, keepdims)
+
+
+def min(x: Array, /, axis: Axes = None, *, keepdims: bool = False) -> Array:
+    """The least element; NaN wins."""
+    return _core.min(x, axis, keepdims)
+
+
+def max(x: Array, /, axis: Axes = None, *, keepdims: bool = False) -> Array:
+    """The greatest element; NaN wins."""
+    return _core.max(x, axis, keepdims)
+
+
+def argmin(x: Array, /, axis: Axes = None, *, keepdims: bool = False) -> Array:
+    """The position of the first least element or NaN."""
+    return _core.argmin(x, axis, keepdims)
+
+
+def argmax(x: Array, /, axis: Axes = None, *, keepdims: bool = False) -> Array:
+    """The position of the first greatest element or NaN."""
+    return _core.argmax(x, axis, keepdims)
+
+
+def any(x: Array, /, axis: Axes = None, *, keepdims: bool = False) -> Array:
+    """Whether any element is non-zero."""
+    return _core.any(x, axis, keepdims)
+
+
+def all(x: Array, /, axis: Axes = None, *, keepdims: bool = False) -> Array:
+    """Whether every element is non-zero."""
+    return _core.all(x, axis, keepdims)
+
+
+def count_nonzero(x: Array, /, axis: Axes = None, *, keepdims: bool = False) -> Array:
+    """How many elements are non-zero."""
+    return _core.count_nonzero(x, axis, keepdims)
+
+
+def cumulative_sum(
+    x: Array, /, axis: int | None = None, *, dtype: DTypeLike = None, include_initial: bool = False
+) -> Array:
+    """The running sums along an axis, which only a vector may leave out."""
+    axis = only_axis("cumulative_sum", x, axis)
+    return in_type(_core.cumulative_sum, x, dtype, axis, include_initial)
+
+
+def cumulative_prod(
+    x: Array, /, axis: int | None = None, *, dtype: DTypeLike = None, include_initial: bool = False
+) -> Array:
+    """The running products along an axis, which only a vector may leave out."""
+    axis = only_axis("cumulative_prod", x, axis)
+    return in_type(_core.cumulative_prod, x, dtype, axis, include_initial)

@@ -141,3 +141,26 @@ def test_a_file_without_permission(tmp_path, call):
     finally:
         os.seteuid(user)
     assert caught.value.errno == errno.EACCES
+
+
+def test_each_format_makes_the_round_trip(device, tmp_path):
+    grid = np.arange(24, dtype=np.int32).reshape(4, 6)
+    x = ferry.asarray(grid, device=device)
+    ferry.save(tmp_path / "x.npy", x)
+    ferry.save(tmp_path / "x.npz", {"x": x, "y": [1, 2]}, compress=True)
+    ferry.save(tmp_path / "x.safetensors", {"x": x}, metadata={"unit": "metres"})
+    assert np.load(tmp_path / "x.npy").tolist() == grid.tolist()
+    assert ferry.load(tmp_path / "x.npy", device=device).device == device
+    assert np.load(tmp_path / "x.npz")["y"].tolist() == [1, 2]
+    assert ferry.load(tmp_path / "x.npz")["x"].tolist() == grid.tolist()
+    with ferry.File(tmp_path / "x.safetensors") as file:
+        assert file.metadata == {"unit": "metres"}
+        assert file.members["x"] == ("x", ferry.int32, (4, 6), None)
+        for rows in slice(1, 3), slice(-1, None), slice(None, 99), slice(3, 1):
+            assert file.read("x", rows=rows, device=device).tolist() == grid[rows].tolist()
+        with pytest.raises(ValueError, match="step 2"):
+            file.read("x", rows=slice(None, None, 2))
+    with pytest.raises(FileNotFoundError):
+        ferry.load(tmp_path / "absent.npy")
+    with pytest.raises(OSError, match="absent"):
+        ferry.save(tmp_path / "absent" / "x.npy", x)

@@ -1,13 +1,17 @@
-"""The methods through which NumPy, PyTorch and DLPack's consumers use an Array."""
+"""How NumPy, PyTorch and DLPack's consumers get and use an Array. None is imported unasked."""
 
 from __future__ import annotations
 
+import importlib
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from . import _core
+from . import _core, _dtypes
 from ._core import Array
-from ._exchange import DLPACK_CPU, is_numpy_scalar, share_with_numpy, to_numpy, to_torch
+from ._exchange import DLPACK_CPU, asarray, is_numpy_scalar, is_torch
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 # The ufunc behind each of NumPy's operators, and the reflected method that answers it.
 _REFLECTED = {
@@ -36,10 +40,61 @@ _MIRRORED = {
 }
 
 
+class _PinnedMemory:
+    """The base of a NumPy array, which keeps a Ferry array's memory alive and in place."""
+
+    def __init__(self, x: Array) -> None:
+        self.pin, address, offset, read_only = _core.pin(x)
+        self.__array_interface__ = {
+            "version": 3,
+            "shape": x.shape,
+            "typestr": f"|V{x.dtype.itemsize}",
+            "strides": tuple(stride * x.dtype.itemsize for stride in x.element_strides),
+            "data": (address + offset, read_only),
+        }
+
+
+def _share_with_numpy(x: Array) -> NDArray[Any]:
+    """A NumPy view of an array on "cpu"."""
+    import numpy
+
+    dtype = _dtypes.for_numpy(x.dtype)
+    if x.size == 0:
+        return numpy.empty(x.shape, dtype)
+    shared: NDArray[Any] = numpy.asarray(_PinnedMemory(x)).view(dtype)
+    _core.synchronize(_core.device_of(x))
+    return shared
+
+
+def to_numpy(x: Any, /) -> NDArray[Any]:
+    """A NumPy copy of an array on any device. A NumPy array is returned as it is."""
+    import numpy
+
+    if isinstance(x, numpy.ndarray):
+        return x
+    if not isinstance(x, Array):
+        x = asarray(x, device="cpu")
+    result: NDArray[Any] = numpy.empty(x.shape, _dtypes.for_numpy(x.dtype))
+    _core.read(x, result.__array_interface__["data"][0], result.nbytes)
+    return result
+
+
+def to_torch(x: Any, /) -> Any:
+    """A PyTorch copy, in host memory, of an array on any device. A tensor is returned as it is."""
+    if is_torch(x):
+        return x
+    torch = importlib.import_module("torch")
+    if not isinstance(x, Array):
+        x = asarray(x, device="cpu")
+    result = torch.empty(x.shape, dtype=getattr(torch, x.dtype.name), device="cpu")
+    _core.read(x, result.data_ptr(), x.nbytes)
+    return result
+
+
 def __array__(self: Array, dtype: Any = None, copy: bool | None = None) -> Any:
     """For numpy.asarray, which shares the memory of an array on "cpu" and copies any other."""
     shares = self.device == "cpu" and not copy
-    result = share_with_numpy(self) if shares else to_numpy(self)
+    result = _share_with_numpy(self) if shares else to_numpy(self)
     converted = result if dtype is None else result.astype(dtype, copy=False)
     if copy is False and not (shares and converted is result):
         raise ValueError(f"copy=False, but {self.dtype} on {self.device} has to be cast or moved")

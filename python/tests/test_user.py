@@ -63,3 +63,19 @@ def test_one_array_given_twice(device, pocl, twin):
     assert out.tolist() == [6, 11]
     dot = ferry.ReductionKernel("T *x, T *y", "T", "x[i]*y[i]", "a + b", "0")
     assert dot(x, twin(x)).item() == 5
+
+
+def test_user_kernels(device, pocl):
+    x = ferry.asarray([1.0, 2.0, 3.0, 4.0], device=device)
+    out = ferry.empty_like(x)
+    scale = ferry.ElementwiseKernel("float *in, float k, float *out", "out[i] = k*in[i];", "scale")
+    scale(x, 2, out)
+    assert out.tolist() == [2, 4, 6, 8]
+    dot = ferry.ReductionKernel("float *x, float *y", "float", "x[i] * y[i]", "a + b", "0")
+    assert dot(x, out).item() == 60
+    ferry.RawKernel("float *out", "out[fy_global_id(0)] = fy_local_id(0);")(2, 2, out)
+    assert out.tolist() == [0, 1, 0, 1]
+    with pytest.raises(TypeError, match="ndarray"):
+        scale(x, 2, out.get())
+    with pytest.raises(RuntimeError, match="absent"):
+        ferry.ElementwiseKernel("float *out", "out[i] = absent;")(out)

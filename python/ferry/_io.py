@@ -11,7 +11,7 @@ from . import _core
 from ._core import Array
 from ._dtypes import DType
 from ._exchange import asarray
-from ._manipulation import choice
+from ._options import choice
 from ._typing import DeviceLike, Operand
 
 Path: TypeAlias = str | bytes | os.PathLike[str]
@@ -42,9 +42,10 @@ class File:
 
     def __init__(self, path: Path) -> None:
         with system_path(path) as name:
-            self._handle = _core.file_open(name)
-        format, count, metadata = _core.file_info(self._handle)
-        members = (Member(*_core.file_member(self._handle, index)) for index in range(count))
+            handle = _core.file_open(name)
+        format, count, metadata = _core.file_info(handle)
+        members = (Member(*_core.file_member(handle, index)) for index in range(count))
+        self._handle: _core._File | None = handle
         self.format: str = _FORMATS[format - 1]
         self.metadata: dict[str, str] = metadata
         self.members: dict[str, Member] = {member.name: member for member in members}

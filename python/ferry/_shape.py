@@ -1,37 +1,18 @@
-"""Views, joining, repeating, padding, and picking elements by position."""
+"""Views, joining, repeating and padding."""
 
 from __future__ import annotations
 
 import functools
 import operator
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from . import _core
 from ._core import Array
-from ._exchange import asarray
+from ._options import choice
 from ._typing import Axes, Operand, Scalar, Shape
 
-IndexMode = Literal["raise", "clip", "wrap"]
 PadMode = Literal["constant", "edge", "reflect", "symmetric", "wrap"]
-
-
-def choice(name: str, value: object, choices: tuple[object, ...]) -> int:
-    """The position of an option among its choices, which are in the order of the C enum."""
-    if value not in choices:
-        raise ValueError(f"{name} is one of {', '.join(map(repr, choices))}, not {value!r}")
-    return choices.index(value)
-
-
-def _mode(mode: IndexMode) -> int:
-    return choice("mode", mode, ("raise", "clip", "wrap"))
-
-
-def only_axis(name: str, x: Array, axis: int | None) -> int:
-    """The axis, which only a vector may leave out."""
-    if axis is None and x.ndim != 1:
-        raise ValueError(f"{name}: an array of shape {x.shape} needs an axis")
-    return 0 if axis is None else axis
 
 
 def reshape(x: Array, /, shape: Shape, *, copy: bool | None = None) -> Array:
@@ -92,6 +73,13 @@ def broadcast_shapes(*shapes: Shape) -> tuple[int, ...]:
     return tuple(functools.reduce(_core.broadcast_shapes, shapes, ()))
 
 
+def meshgrid(*arrays: Array, indexing: Literal["xy", "ij"] = "xy") -> tuple[Array, ...]:
+    """Each vector, repeated over the grid that they span."""
+    if indexing not in ("xy", "ij"):
+        raise ValueError(f"meshgrid: indexing is 'xy' or 'ij', not {indexing!r}")
+    return _core.meshgrid(arrays, indexing == "ij")
+
+
 def concat(arrays: Sequence[Array], /, axis: int | None = 0) -> Array:
     """The arrays joined along an axis, or flattened and joined if that is None."""
     if axis is None:
@@ -149,7 +137,9 @@ def pad(
     if hasattr(pad_width, "tolist"):
         pad_width = pad_width.tolist()
     widths = pad_width if isinstance(pad_width, Sequence) else [operator.index(pad_width)]
-    pairs = [width if isinstance(width, Sequence) else widths for width in widths]
+    pairs: list[Sequence[Any]] = [
+        width if isinstance(width, Sequence) else widths for width in widths
+    ]
     if any(len(pair) not in (1, 2) for pair in pairs):
         raise ValueError(f"pad: {pad_width} is not a width, a pair, or a pair for each axis")
     if pairs and pairs[0] is widths:
@@ -161,45 +151,14 @@ def pad(
     return _core.pad(x, before, after, number)
 
 
-def take(
-    x: Array, indices: Operand, /, axis: int | None = None, *, mode: IndexMode = "raise"
-) -> Array:
-    """x[:, indices] for axis 1. The modes "clip" and "wrap" do not wait for the indices."""
-    return _core.take(x, indices, only_axis("take", x, axis), _mode(mode))
-
-
-def put(
+def diff(
     x: Array,
-    indices: Operand,
-    values: Operand,
     /,
-    axis: int | None = None,
     *,
-    mode: IndexMode = "raise",
-) -> None:
-    """Writes the elements that take reads."""
-    _core.put(x, indices, values, only_axis("put", x, axis), _mode(mode))
-
-
-def take_along_axis(
-    x: Array, indices: Operand, /, axis: int = -1, *, mode: IndexMode = "raise"
+    axis: int = -1,
+    n: int = 1,
+    prepend: Operand | None = None,
+    append: Operand | None = None,
 ) -> Array:
-    """result[i, j] is x[i, indices[i, j]] for axis 1."""
-    return _core.take_along_axis(x, indices, axis, _mode(mode))
-
-
-def put_along_axis(
-    x: Array, indices: Operand, values: Operand, /, axis: int = -1, *, mode: IndexMode = "raise"
-) -> None:
-    """Writes the elements that take_along_axis reads."""
-    _core.put_along_axis(x, indices, values, axis, _mode(mode))
-
-
-def add_at(x: Array, indices: Operand, values: Operand, /, *, mode: IndexMode = "raise") -> None:
-    """x[indices] += values, adding each value where an index repeats. A tuple has one an axis."""
-    given = indices if isinstance(indices, tuple) else (indices,)
-    arrays = [y if isinstance(y, Array) else asarray(y, device="cpu") for y in given]
-    axes = [0]
-    for index in arrays[:-1]:
-        axes.append(axes[-1] + (index.ndim if index.dtype.kind == "b" else 1))
-    _core.scatter_add(x, axes, arrays, values, _mode(mode))
+    """The differences of neighbours along an axis, taken `n` times over."""
+    return _core.diff(x, n, axis, prepend, append)
