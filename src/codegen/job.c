@@ -1,6 +1,8 @@
 /* Choosing the order of a job's axes. */
 #include "codegen/job.h"
 
+#include "base/axes.h"
+
 bool fyi_job_fits(const fy_device *device, int64_t rank, int operands, int scalar_words) {
     int64_t axes = fyi_max(rank, 2);
     /* An operand takes a pointer, an offset and its strides. */
@@ -27,28 +29,18 @@ size_t fyi_job_widest_value(const fyi_job *job) {
     return widest;
 }
 
-static void swap(int64_t *values, int a, int b) {
-    int64_t kept = values[a];
-    values[a] = values[b];
-    values[b] = kept;
-}
-
-void fyi_job_swap_axes(fyi_job *job, int a, int b) {
-    swap(job->shape, a, b);
+/* `lists` has room for FYI_MAX_OPERANDS. */
+static fyi_axes axes_of(fyi_job *job, int64_t **lists) {
     for (int i = 0; i < job->operand_count; i++)
-        swap(job->operands[i].strides, a, b);
+        lists[i] = job->operands[i].strides;
+    return (fyi_axes){job->rank, job->shape, job->operand_count, lists};
 }
 
-static void move_axis(fyi_job *job, int from, int to) {
+void fyi_job_move_axis(fyi_job *job, int from, int to) {
+    int64_t *lists[FYI_MAX_OPERANDS];
+    fyi_axes axes = axes_of(job, lists);
     for (; from < to; from++)
-        fyi_job_swap_axes(job, from, from + 1);
-    for (; from > to; from--)
-        fyi_job_swap_axes(job, from, from - 1);
-}
-
-static void remove_axis(fyi_job *job, int axis) {
-    move_axis(job, axis, job->rank - 1);
-    job->rank--;
+        fyi_axes_swap(&axes, from, from + 1);
 }
 
 /* For a job of one axis or none. */
@@ -63,34 +55,13 @@ static void add_leading_axis(fyi_job *job, int64_t stride) {
     }
 }
 
-/* Merges an axis into the next, if the first `operands` step through the two as through one. */
-static bool merge(fyi_job *job, int axis, int operands) {
-    if (job->shape[axis + 1] == 1) {
-        for (int i = 0; i < operands; i++)
-            job->operands[i].strides[axis + 1] = job->operands[i].strides[axis];
-    } else if (job->shape[axis] > 1) {
-        for (int i = 0; i < operands; i++) {
-            const int64_t *strides = job->operands[i].strides;
-            if (strides[axis] != strides[axis + 1] * job->shape[axis + 1])
-                return false;
-        }
-    }
-    job->shape[axis + 1] *= job->shape[axis];
-    remove_axis(job, axis);
-    return true;
-}
-
 /* Sorts all but the last `fixed` axes by one operand's falling strides, and merges what it can. */
-static void arrange(fyi_job *job, int fixed, const fyi_operand *leader) {
-    const int64_t *strides = leader->strides;
-    for (int axis = job->rank - fixed - 1; axis >= 0; axis--)
-        if (job->shape[axis] == 1)
-            remove_axis(job, axis);
-    for (int axis = 1; axis < job->rank - fixed; axis++)
-        for (int at = axis; at > 0 && fyi_abs(strides[at - 1]) < fyi_abs(strides[at]); at--)
-            fyi_job_swap_axes(job, at - 1, at);
-    for (int axis = job->rank - fixed - 2; axis >= 0; axis--)
-        merge(job, axis, job->operand_count);
+static void arrange(fyi_job *job, int fixed, int leader) {
+    int64_t *lists[FYI_MAX_OPERANDS];
+    fyi_axes axes = axes_of(job, lists);
+    fyi_axes_sort(&axes, job->rank - fixed, leader);
+    fyi_axes_merge(&axes, 0, job->rank - fixed);
+    job->rank = axes.rank;
 }
 
 static void reverse_axis(fyi_job *job, int axis) {
@@ -122,7 +93,7 @@ void fyi_job_simplify(fyi_job *job) {
         if (output->strides[axis] < 0)
             reverse_axis(job, axis);
     if (job->rank > 1 || fyi_job_size(job) == 1)
-        arrange(job, 0, output);
+        arrange(job, 0, job->input_count);
     /* A single element passes for a contiguous row, so that it needs no kernel of its own. */
     if (job->rank == 0)
         add_leading_axis(job, 1);
@@ -133,15 +104,15 @@ void fyi_job_simplify(fyi_job *job) {
     for (int i = 0; i < job->input_count; i++) {
         int fastest = fastest_axis(job, &job->operands[i]);
         if (job->operands[i].memory && fastest != job->rank - 1) {
-            move_axis(job, fastest, job->rank - 2);
+            fyi_job_move_axis(job, fastest, job->rank - 2);
             break;
         }
     }
 }
 
 /* The operand that spans the most memory, which a reduction should read in order. */
-static const fyi_operand *largest_operand(const fyi_job *job) {
-    const fyi_operand *largest = &job->operands[job->input_count];
+static int largest_operand(const fyi_job *job) {
+    int largest = job->input_count;
     int64_t most = 0;
     for (int i = 0; i < job->input_count; i++) {
         int64_t size = job->operands[i].memory ? 1 : 0;
@@ -149,18 +120,33 @@ static const fyi_operand *largest_operand(const fyi_job *job) {
             size *= job->operands[i].strides[axis] != 0 ? job->shape[axis] : 1;
         if (size > most) {
             most = size;
-            largest = &job->operands[i];
+            largest = i;
         }
     }
     return largest;
 }
 
+/* The output counts segments, whatever the axes that they come from, so it has no say. */
+static bool join_reduced_axes(fyi_job *job, int first, int last) {
+    int64_t *output = job->operands[job->input_count].strides;
+    int64_t segment_stride = output[last];
+    for (int axis = first; axis <= last; axis++)
+        output[axis] = 0;
+    int64_t *lists[FYI_MAX_OPERANDS];
+    fyi_axes axes = axes_of(job, lists);
+    int left = fyi_axes_merge(&axes, first, last + 1);
+    job->rank = axes.rank;
+    output[first] = segment_stride;
+    return left == 1;
+}
+
 bool fyi_job_simplify_reduction(fyi_job *job, int first, int last) {
-    for (int axis = last - 1; axis >= first; axis--)
-        if (!merge(job, axis, job->input_count))
-            return false;
-    move_axis(job, first, job->rank - 1);
-    arrange(job, 1, largest_operand(job));
+    if (first < last && !join_reduced_axes(job, first, last))
+        return false;
+    if (job->rank > 1) {
+        fyi_job_move_axis(job, first, job->rank - 1);
+        arrange(job, 1, largest_operand(job));
+    }
     if (job->rank == 1)
         add_leading_axis(job, 0);
     return true;

@@ -87,9 +87,9 @@ bool fyi_job_fits(const fy_device *device, int64_t rank, int operands, int scala
  * last, and the one before suits the inputs that do not. */
 void fyi_job_simplify(fyi_job *job);
 
-/* The same for a reduction over axes `first` to `last`, which become the last axis. The output's
- * stride on axis `last` counts segments. Returns false if the inputs' strides keep those axes from
- * being merged. */
+/* The same for a reduction over axes `first` to `last`, which become the last axis. Axis `last` is
+ * longer than 1, and the output's stride on it counts segments. Returns false, and spoils the job,
+ * if the inputs' strides keep those axes from being merged. */
 bool fyi_job_simplify_reduction(fyi_job *job, int first, int last);
 
 /* The number of elements that the job visits. */
@@ -101,7 +101,8 @@ size_t fyi_job_widest_value(const fyi_job *job);
 /* Whether an input moves fastest along the last axis but one. */
 bool fyi_operand_is_transposed(const fyi_job *job, const fyi_operand *operand);
 
-void fyi_job_swap_axes(fyi_job *job, int a, int b);
+/* To a later place; the axes between move down. */
+void fyi_job_move_axis(fyi_job *job, int from, int to);
 
 typedef enum fyi_job_use {
     FYI_JOB_RUN,

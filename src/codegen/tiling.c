@@ -132,7 +132,7 @@ static void tile_reduction(const fy_device *device, fyi_job *job, fyi_tiling *ti
         return;
     }
     tiling->walk = FYI_WALK_ACROSS;
-    fyi_job_swap_axes(job, job->rank - 2, job->rank - 1);
+    fyi_job_move_axis(job, job->rank - 2, job->rank - 1);
     tiling->tile_rows = FY_SEGMENT;
     int64_t pieces = pieces_across(device, job, is_plain(job));
     tiling->tile_columns = (int)fyi_divide_up(job->shape[job->rank - 1], pieces);

@@ -1,5 +1,7 @@
 #include "tensor/view.h"
 
+#include "base/axes.h"
+
 #include <inttypes.h>
 
 static int rank_of(const fy_tensor *x) {
@@ -38,22 +40,20 @@ bool fyi_layout_reshape(const fyi_layout *from, const fy_dims *shape, fyi_layout
     to->offset = from->offset;
     if (fyi_layout_is_contiguous(from))
         return true;
-    /* From the last axis on, deal the old axes out to the new ones. `left` elements at `stride`
-     * have been taken and not dealt, and a new axis can take more only from an old one that
-     * continues. */
-    int64_t old = from->shape.count;
+    fyi_layout old = *from;
+    fyi_axes axes = {(int)old.shape.count, old.shape.values, 1, (int64_t *[]){old.strides}};
+    int undealt = fyi_axes_merge(&axes, 0, axes.rank);
+    /* From the last axis on, each merged one is dealt out to whole new ones. */
     int64_t left = 1;
     int64_t stride = 1;
     for (int64_t axis = shape->count - 1; axis >= 0; axis--) {
         int64_t length = shape->values[axis];
-        while (left % length != 0) {
-            if (from->shape.values[--old] == 1)
-                continue;
-            if (left > 1 && from->strides[old] != left * stride)
-                return false;
-            stride = left > 1 ? stride : from->strides[old];
-            left *= from->shape.values[old];
+        if (left == 1 && length > 1) {
+            left = old.shape.values[--undealt];
+            stride = old.strides[undealt];
         }
+        if (left % length != 0)
+            return false;
         to->strides[axis] = stride;
         stride *= length;
         left /= length;

@@ -3,6 +3,7 @@
  * or it can copy out what each overlapping leaf reads and then write in place. */
 #include "tensor/write.h"
 
+#include "base/axes.h"
 #include "device/interrupt.h"
 #include "device/queue.h"
 #include "fusion/build.h"
@@ -19,30 +20,14 @@
 /* A view's elements in rising order of address: strides are positive and falling, and axes that
  * continue each other are merged. */
 static fyi_layout in_memory_order(const fyi_layout *view) {
-    fyi_layout sorted = {.offset = view->offset};
-    int64_t *lengths = sorted.shape.values;
-    int count = 0;
-    for (int64_t axis = 0; axis < view->shape.count; axis++) {
-        int64_t length = view->shape.values[axis];
-        int64_t stride = fyi_abs(view->strides[axis]);
-        if (length == 1)
-            continue;
-        sorted.offset += view->strides[axis] < 0 ? -(length - 1) * stride : 0;
-        int at = count++;
-        for (; at > 0 && sorted.strides[at - 1] < stride; at--) {
-            sorted.strides[at] = sorted.strides[at - 1];
-            lengths[at] = lengths[at - 1];
-        }
-        sorted.strides[at] = stride;
-        lengths[at] = length;
-    }
-    for (int axis = 0; axis < count; axis++) {
-        int64_t last = sorted.shape.count - 1;
-        bool continues = last >= 0 && sorted.strides[last] == sorted.strides[axis] * lengths[axis];
-        int64_t at = continues ? last : sorted.shape.count++;
-        lengths[at] = continues ? lengths[last] * lengths[axis] : lengths[axis];
-        sorted.strides[at] = sorted.strides[axis];
-    }
+    fyi_layout sorted = *view;
+    int64_t highest;
+    fyi_layout_span(view, &sorted.offset, &highest);
+    fyi_axes axes = {(int)view->shape.count, sorted.shape.values, 1, (int64_t *[]){sorted.strides}};
+    for (int axis = 0; axis < axes.rank; axis++)
+        sorted.strides[axis] = fyi_abs(view->strides[axis]);
+    fyi_axes_sort(&axes, axes.rank, 0);
+    sorted.shape.count = fyi_axes_merge(&axes, 0, axes.rank);
     return sorted;
 }
 

@@ -1,6 +1,7 @@
 /* fy_matmul: from two tensors to batches of matrices in memory. */
 #include "ops/matmul/matmul.h"
 
+#include "base/axes.h"
 #include "tensor/tensor.h"
 
 /* A product of at least this length on every side dwarfs a copy of its operands. */
@@ -19,10 +20,10 @@ typedef struct product {
     fyi_gemm gemm;
 } product;
 
-typedef struct batch_axis {
-    int64_t length;
-    int64_t strides[MATRICES];
-} batch_axis;
+typedef struct batch_axes {
+    int64_t lengths[FY_MAX_RANK];
+    int64_t strides[MATRICES][FY_MAX_RANK];
+} batch_axes;
 
 static fy_dims leading_axes(const fy_dims *shape) {
     fy_dims leading = *shape;
@@ -84,57 +85,41 @@ static fy_tensor *operand(const fy_tensor *x, const fyi_gemm *gemm, int64_t rows
     return stored;
 }
 
-static bool continues(const batch_axis *outer, const batch_axis *inner) {
-    for (int i = 0; i < MATRICES; i++)
-        if (outer->strides[i] != inner->strides[i] * inner->length)
-            return false;
-    return true;
-}
-
 /* Lists the batch's axes, merged where all three tensors allow. There is at least one, and the
  * longest comes first. */
-static int list_batch_axes(const product *p, fy_tensor *const *tensors, batch_axis *axes) {
-    int64_t strides[MATRICES][FY_MAX_RANK];
+static int list_batch_axes(const product *p, fy_tensor *const *tensors, batch_axes *batch) {
+    int64_t *const lists[] = {batch->strides[LEFT], batch->strides[RIGHT], batch->strides[RESULT]};
+    /* A single matrix is a batch of one. */
+    batch->lengths[0] = 1;
+    memcpy(batch->lengths, p->batch.values, (size_t)p->batch.count * sizeof(int64_t));
     for (int i = 0; i < MATRICES; i++) {
         fyi_layout leading = *fyi_layout_of(tensors[i]);
         leading.shape = i == RESULT ? p->batch : leading_axes(&leading.shape);
-        fyi_layout_broadcast_strides(&leading, p->batch.count, strides[i]);
+        lists[i][0] = 0;
+        fyi_layout_broadcast_strides(&leading, p->batch.count, lists[i]);
     }
-    int count = 0;
-    axes[0] = (batch_axis){.length = 1};
-    for (int i = 0; i < p->batch.count; i++) {
-        batch_axis axis = {p->batch.values[i],
-                           {strides[LEFT][i], strides[RIGHT][i], strides[RESULT][i]}};
-        if (axis.length == 1)
-            continue;
-        if (count > 0 && continues(&axes[count - 1], &axis))
-            axis.length *= axes[--count].length;
-        axes[count++] = axis;
-    }
-    for (int i = 1; i < count; i++) {
-        if (axes[i].length > axes[0].length) {
-            batch_axis longer = axes[i];
-            axes[i] = axes[0];
-            axes[0] = longer;
-        }
-    }
+    fyi_axes axes = {(int)p->batch.count, batch->lengths, MATRICES, lists};
+    int count = fyi_axes_merge(&axes, 0, axes.rank);
+    for (int i = 1; i < count; i++)
+        if (batch->lengths[i] > batch->lengths[0])
+            fyi_axes_swap(&axes, 0, i);
     return count > 0 ? count : 1;
 }
 
 /* Runs one batched product along the first axis for each position along the others. */
-static fy_status run_batches(fy_device *device, fyi_gemm gemm, const batch_axis *axes, int count) {
+static fy_status run_batches(fy_device *device, fyi_gemm gemm, const batch_axes *axes, int count) {
     fyi_matrices *matrices[MATRICES] = {&gemm.a, &gemm.b, &gemm.c};
     if (count == 1) {
-        gemm.batch = axes[0].length;
+        gemm.batch = axes->lengths[0];
         for (int i = 0; i < MATRICES; i++)
-            matrices[i]->batch_stride = axes[0].strides[i];
+            matrices[i]->batch_stride = axes->strides[i][0];
         return fyi_gemm_run(device, &gemm);
     }
-    const batch_axis *axis = &axes[count - 1];
-    for (int64_t position = 0; position < axis->length; position++) {
+    for (int64_t position = 0; position < axes->lengths[count - 1]; position++) {
         FYI_TRY(run_batches(device, gemm, axes, count - 1));
         for (int i = 0; i < MATRICES; i++)
-            matrices[i]->address.offset += (size_t)axis->strides[i] * fy_dtype_size(gemm.dtype);
+            matrices[i]->address.offset +=
+                (size_t)axes->strides[i][count - 1] * fy_dtype_size(gemm.dtype);
     }
     return FY_OK;
 }
@@ -151,9 +136,9 @@ static fy_tensor *multiply(fy_device *device, const fy_tensor *a, const fy_tenso
     gemm->a = matrices_of(tensors[LEFT]);
     gemm->b = matrices_of(tensors[RIGHT]);
     gemm->c = (fyi_matrices){fyi_address_of(tensors[RESULT]), 0, gemm->n, 1};
-    batch_axis axes[FY_MAX_RANK];
-    int count = list_batch_axes(p, tensors, axes);
-    return run_batches(device, *gemm, axes, count) == FY_OK ? tensors[RESULT] : NULL;
+    batch_axes axes;
+    int count = list_batch_axes(p, tensors, &axes);
+    return run_batches(device, *gemm, &axes, count) == FY_OK ? tensors[RESULT] : NULL;
 }
 
 fy_tensor *fy_matmul_with(const fy_tensor *a, const fy_tensor *b,
