@@ -27,12 +27,10 @@ fyi_node *fyi_node_of(const char *operation, fy_device *device, const fy_tensor 
 /* Gives the storage its buffer. */
 fy_status fyi_storage_evaluate(fy_device *device, fyi_storage *storage);
 
-/* The first element of a tensor in host memory, or NULL if it is pending. */
-static inline const void *fyi_stored_elements(const fy_tensor *x) {
-    const fyi_buffer *buffer = fyi_storage_of(x)->buffer;
-    return buffer ? (char *)buffer->memory +
-                        (size_t)fyi_layout_of(x)->offset * fy_dtype_size(fyi_dtype_of(x))
-                  : NULL;
+/* Kernels rely on a bool being 0 or 1, and outside code may store any byte. */
+static inline bool fyi_has_foreign_bools(const fyi_storage *storage, fy_dtype dtype) {
+    const fyi_buffer *buffer = storage->buffer;
+    return dtype == FY_BOOL && buffer && (buffer->was_shared || !buffer->block);
 }
 
 /* Whether outside code may change the memory, so that a reader cannot be deferred. */

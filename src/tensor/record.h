@@ -28,6 +28,7 @@ typedef struct fyi_record {
     uint32_t scope_depth;        /* 0 if no scope owns it */
     bool is_part;                /* the real or imaginary parts of a storage of complex numbers */
     bool of_broadcast;           /* a view of one that repeats its elements */
+    bool began_pending;          /* if not, its storage is known to be stored without the lock */
     struct fyi_slot *slot;       /* its own, for as long as it is allocated */
     /* While a scope owns it: the scope's thread, and its place in the scope's list. */
     const void *thread;

@@ -26,7 +26,7 @@ static void own(fyi_record *x, uint32_t depth) {
     if (depth == 0)
         return;
     fyi_record **link = list_at(depth);
-    while (*link && (*link)->scope_depth > depth)
+    while (depth >= DEEPEST_LEVEL && *link && (*link)->scope_depth > depth)
         link = &(*link)->next;
     x->thread = &scopes;
     x->link = link;
@@ -48,10 +48,9 @@ static fy_tensor *open_in_scope(fyi_record *x) {
     return fyi_record_open(x);
 }
 
-fy_tensor *fyi_handle_new(fy_device *device, fyi_storage *storage, fy_dtype dtype,
-                          const fyi_layout *layout) {
-    if (!storage)
-        return NULL;
+/* A record that lacks only its handle, and what it knows of its base. */
+static inline fyi_record *new_record(fy_device *device, fyi_storage *storage, fy_dtype dtype,
+                                     const fyi_layout *layout) {
     fyi_spares *spares = &device->graph->spare_handles;
     fyi_record *x = spares->count > 0 ? spares->records[--spares->count] : fyi_record_new();
     if (!x) {
@@ -61,23 +60,31 @@ fy_tensor *fyi_handle_new(fy_device *device, fyi_storage *storage, fy_dtype dtyp
     x->storage = storage;
     x->device = device;
     x->dtype = dtype;
-    x->is_part = x->of_broadcast = false;
+    x->began_pending = storage->node != NULL;
     fyi_layout_copy(&x->layout, layout);
     device->graph->handle_count++;
-    if (scopes.depth == 0)
+    if (x->began_pending && scopes.depth == 0)
         fyi_storage_mark_lasting(device, storage);
+    return x;
+}
+
+fy_tensor *fyi_handle_new(fy_device *device, fyi_storage *storage, fy_dtype dtype,
+                          const fyi_layout *layout) {
+    fyi_record *x = storage ? new_record(device, storage, dtype, layout) : NULL;
+    if (!x)
+        return NULL;
+    x->is_part = x->of_broadcast = false;
     return open_in_scope(x);
 }
 
 fy_tensor *fyi_handle_of_view(const fyi_record *base, fy_dtype dtype, const fyi_layout *layout) {
     base->storage->references++;
-    fy_tensor *view = fyi_handle_new(base->device, base->storage, dtype, layout);
-    if (view) {
-        fyi_record *x = fyi_slot_record(view);
-        x->is_part = base->is_part || dtype != base->dtype;
-        x->of_broadcast = base->of_broadcast || fyi_layout_repeats(&base->layout);
-    }
-    return view;
+    fyi_record *x = new_record(base->device, base->storage, dtype, layout);
+    if (!x)
+        return NULL;
+    x->is_part = base->is_part || dtype != base->dtype;
+    x->of_broadcast = base->of_broadcast || fyi_layout_repeats(&base->layout);
+    return open_in_scope(x);
 }
 
 void fyi_handles_free_spares(fy_device *device) {
@@ -117,7 +124,8 @@ static void free_record(fyi_record *x) {
         fyi_record_free(x);
     device->graph->handle_count--;
     fyi_storage_release(device, storage);
-    fyi_shed_wasted_buffers(device);
+    if (device->graph->wasted)
+        fyi_shed_wasted_buffers(device);
     fyi_graph_unlock(device);
 }
 
@@ -183,7 +191,7 @@ static void pass_out(const void *handle, uint32_t depth, bool lasting) {
         return;
     disown(x);
     own(x, depth - 1);
-    if (x->storage && (lasting || depth == 1)) {
+    if (x->began_pending && (lasting || depth == 1)) {
         fyi_graph_lock(x->device);
         fyi_storage_mark_lasting(x->device, x->storage);
         fyi_graph_unlock(x->device);

@@ -55,7 +55,12 @@ fy_tensor *fyi_empty(const char *operation, fy_device *device, fy_dtype dtype,
 /* A view of the same storage. The layout must stay within what the layout of `x` reaches. */
 fy_tensor *fyi_view(const fy_tensor *x, const fyi_layout *layout);
 
-/* The same for a complex `x`, as real numbers: the layout counts in parts, its offset is odd for
+/* `x` itself, or a weak scalar as a 0-d tensor on the current device. */
+static inline const fy_tensor *fyi_placed(const fy_tensor *x) {
+    return fyi_is_weak(x) ? fyi_view(x, fyi_layout_of(x)) : x;
+}
+
+/* fyi_view of a complex `x`, as real numbers: the layout counts in parts, its offset is odd for
  * the imaginary ones, and its strides are even. */
 fy_tensor *fyi_view_of_parts(const fy_tensor *x, const fyi_layout *layout);
 
@@ -63,10 +68,6 @@ fy_tensor *fyi_view_of_parts(const fy_tensor *x, const fyi_layout *layout);
  * copies nothing that is stored already, except bools that outside code can write, which come back
  * as 0 or 1 in row-major order. */
 fy_tensor *fyi_stored(const fy_tensor *x);
-
-/* fyi_stored that always keeps the layout, for a kernel that only moves elements into a fresh
- * `destination`. Bools that outside code wrote become 0 or 1 when that is read. */
-fy_tensor *fyi_stored_to_move(const fy_tensor *x, fy_tensor *destination);
 
 /* fyi_stored in row-major order and in the type given (FY_DEFAULT_TYPE keeps it), copied if needed.
  */

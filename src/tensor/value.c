@@ -23,12 +23,6 @@ bool fyi_is_pinned(const fy_tensor *x) {
     return storage && storage->buffer && storage->buffer->pins > 0;
 }
 
-/* Kernels rely on a bool being 0 or 1, and outside code may store any byte. */
-static bool has_foreign_bools(const fyi_storage *storage, fy_dtype dtype) {
-    const fyi_buffer *buffer = storage->buffer;
-    return dtype == FY_BOOL && buffer && (buffer->was_shared || !buffer->block);
-}
-
 static fyi_node *node_of_view(fy_device *device, fyi_storage *storage, fy_dtype dtype,
                               const fyi_layout *layout) {
     fyi_node *node = storage->node;
@@ -45,7 +39,7 @@ static fyi_node *node_of_view(fy_device *device, fyi_storage *storage, fy_dtype 
         return fyi_node_scalar(device, node->dtype, node->element, &layout->shape);
     if (fyi_storage_evaluate(device, storage) != FY_OK)
         return NULL;
-    fy_dtype loaded = has_foreign_bools(storage, dtype) ? FY_U8 : dtype;
+    fy_dtype loaded = fyi_has_foreign_bools(storage, dtype) ? FY_U8 : dtype;
     return fyi_build_cast(device, fyi_node_load(device, storage->buffer, loaded, layout), dtype);
 }
 
@@ -193,23 +187,11 @@ static fy_tensor *share_buffer(const fy_tensor *handle, const fyi_layout *layout
     if (fyi_shape_size(&layout->shape) == 0)
         return fyi_empty("copy", device, x->dtype, &layout->shape);
     fyi_graph_lock(device);
-    fy_tensor *stored = has_foreign_bools(x->storage, x->dtype)
+    fy_tensor *stored = fyi_has_foreign_bools(x->storage, x->dtype)
                             ? fyi_tensor_of_node(device, node_of_tensor(x), true)
                             : second_owner(x);
     if (stored)
         fyi_storage_is_stored(device, fyi_storage_of(stored));
-    fyi_graph_unlock(device);
-    return stored;
-}
-
-fy_tensor *fyi_stored_to_move(const fy_tensor *x, fy_tensor *destination) {
-    if (fyi_is_weak(x) || fy_size(x) == 0)
-        return fyi_stored(x);
-    fy_device *device = fyi_device_of(x);
-    fyi_graph_lock(device);
-    fy_tensor *stored = second_owner(fyi_record_of(x));
-    if (stored && has_foreign_bools(fyi_storage_of(x), fyi_dtype_of(x)))
-        fyi_storage_of(destination)->buffer->was_shared = true;
     fyi_graph_unlock(device);
     return stored;
 }
@@ -239,6 +221,10 @@ fyi_address fyi_address_of(const fy_tensor *x) {
                          (size_t)fyi_layout_of(x)->offset * fy_dtype_size(fyi_dtype_of(x))};
 }
 
+static bool may_be_pending_on(const fy_tensor *x, const fy_device *device) {
+    return fyi_record_of(x)->began_pending && fyi_device_of(x) == device;
+}
+
 fy_status fyi_for_pending(const char *operation, size_t count, fy_tensor *const *tensors,
                           fyi_pending_action run, void *context) {
     FYI_TRY(fyi_check_list(operation, "tensors", count, tensors));
@@ -249,9 +235,9 @@ fy_status fyi_for_pending(const char *operation, size_t count, fy_tensor *const 
     for (size_t first = 0; first < count && status == FY_OK; first++) {
         fy_device *device = fyi_device_of(tensors[first]);
         size_t earlier = first;
-        while (earlier > 0 && fyi_device_of(tensors[earlier - 1]) != device)
+        while (earlier > 0 && !may_be_pending_on(tensors[earlier - 1], device))
             earlier--;
-        if (!device || earlier > 0)
+        if (!may_be_pending_on(tensors[first], device) || earlier > 0)
             continue;
         size_t pending = 0;
         fyi_graph_lock(device);

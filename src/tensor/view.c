@@ -131,20 +131,24 @@ fy_status fyi_layout_insert_axis(const char *operation, fyi_layout *layout, int 
 }
 
 fy_tensor *fy_slice(const fy_tensor *x, int axis, int64_t start, int64_t stop, int64_t step) {
-    if (!fyi_present("slice", x) || fyi_axis_resolve("slice", axis, rank_of(x), &axis) != FY_OK)
+    if (!fyi_present("slice", x))
         return NULL;
     fyi_layout layout;
     fyi_layout_copy(&layout, fyi_layout_of(x));
+    if (fyi_axis_resolve("slice", axis, layout.shape.count, &axis) != FY_OK)
+        return NULL;
     return fyi_layout_slice("slice", &layout, axis, start, stop, step) == FY_OK
                ? fyi_view(x, &layout)
                : NULL;
 }
 
 fy_tensor *fy_select(const fy_tensor *x, int axis, int64_t index) {
-    if (!fyi_present("select", x) || fyi_axis_resolve("select", axis, rank_of(x), &axis) != FY_OK)
+    if (!fyi_present("select", x))
         return NULL;
     fyi_layout layout;
     fyi_layout_copy(&layout, fyi_layout_of(x));
+    if (fyi_axis_resolve("select", axis, layout.shape.count, &axis) != FY_OK)
+        return NULL;
     return fyi_layout_select("select", &layout, axis, index) == FY_OK ? fyi_view(x, &layout) : NULL;
 }
 

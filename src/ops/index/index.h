@@ -9,9 +9,11 @@
  * from the tensor's first element, plus its index times `stride`. */
 typedef struct fyi_selection {
     const char *operation;
+    const fy_tensor *x; /* on a device, even if the call's was a weak scalar */
     fyi_layout layout;
-    fy_tensor
-        *indices;   /* i32 or i64, on the device, with the layout's rank and broadcasting to it */
+    /* i32 or i64, on the device. They broadcast to the first `index_rank` axes of the layout. */
+    fy_tensor *indices;
+    int index_rank;
     int64_t length; /* an index is brought into 0 to length - 1 by the mode */
     int64_t stride;
     fy_index_mode mode;
@@ -21,7 +23,18 @@ typedef struct fyi_selection {
     int axis_count;
 } fyi_selection;
 
-fy_tensor *fyi_gather(const fy_tensor *x, const fyi_selection *selection);
+/* These four check the arguments of each form of call, the range of its indices included. */
+fy_status fyi_select_axis(const char *operation, const fy_tensor *x, const fy_tensor *indices,
+                          int axis, fy_index_mode mode, fyi_selection *out);
+fy_status fyi_select_axes(const char *operation, const fy_tensor *x, const fy_dims *axes,
+                          size_t count, fy_tensor *const *indices, fy_index_mode mode,
+                          fyi_selection *out);
+fy_status fyi_select_masked(const char *operation, const fy_tensor *x, const fy_tensor *mask,
+                            fyi_selection *out);
+fy_status fyi_select_along(const char *operation, const fy_tensor *x, const fy_tensor *indices,
+                           int axis, fy_index_mode mode, bool writing, fyi_selection *out);
+
+fy_tensor *fyi_gather(const fyi_selection *selection);
 
 /* `values` has the type and the device of `x`, and broadcasts to the selection. */
 fy_status fyi_scatter(fy_tensor *x, const fyi_selection *selection, const fy_tensor *values,
@@ -38,10 +51,11 @@ fy_tensor *fyi_indices_resolved(const fy_tensor *indices, int64_t length, fy_ind
  * Returns it on the device where it is examined, which is "cpu" for a weak scalar. */
 fy_tensor *fyi_index_operand(const char *operation, const fy_tensor *x, const fy_tensor *operand);
 
+/* The same for a mask, which must be bool and match the shape of `x` from `axis` on. */
+fy_tensor *fyi_checked_mask(const char *operation, const fy_tensor *x, const fy_tensor *given,
+                            int axis);
+
 /* Runs a kernel whose work-items take `*turns` of `count` tasks each, having chosen that number. */
 fy_status fyi_run_in_turns(fy_device *device, fyi_kernel_call *call, int64_t count, int64_t *turns);
-
-/* fy_take along axis 0, if it is a small matter of host memory. Tells whether it set `*result`. */
-bool fyi_take_few(const fy_tensor *x, const fy_tensor *indices, fy_tensor **result);
 
 #endif

@@ -2,10 +2,15 @@
  * work-item takes them all, or where that would leave a GPU idle they are sorted by index first. */
 #include "ops/index/index.h"
 
+#include "base/axes.h"
+#include "tensor/borrow.h"
+
 #include "index/arguments.h"
 
 #define CPU_TURNS 16384
 #define GPU_TURNS 4
+/* Reading so many indices in host memory costs less than a flag, its launch and its transfers. */
+#define MOST_CHECKED_IN_PLACE 512
 /* Rows of this many bytes are worth reading every index once for each processor. */
 #define OWNED_ROW_BYTES 64
 /* A GPU work-item takes up to FEW_STEPS in order, or SOME_STEPS if the lanes fill the device. */
@@ -26,22 +31,46 @@ fy_status fyi_run_in_turns(fy_device *device, fyi_kernel_call *call, int64_t cou
     return fyi_kernel_run(device, call);
 }
 
-fy_status fyi_indices_within(const fy_tensor *indices, int64_t lowest, int64_t highest,
-                             bool *within) {
+static fy_status check_on_device(const fy_tensor *indices, fyi_address address, check_arguments *a,
+                                 bool *within) {
     int32_t outside = 0;
     fy_tensor *flag = fy_from_host(fyi_device_of(indices), FY_I32, FY_NO_DIMS, &outside);
     if (!flag)
         return fyi_last_failure();
-    check_arguments a = {fy_size(indices), lowest, highest};
     fyi_kernel_call call = {.file = "index/check.cl",
                             .entry = "check",
                             .dtype = fyi_dtype_of(indices),
-                            FYI_ARGUMENTS(check_arguments, &a),
-                            .addresses = {fyi_address_of(indices), fyi_address_of(flag)}};
-    FYI_TRY(fyi_run_in_turns(fyi_device_of(indices), &call, a.count, &a.turns));
+                            FYI_ARGUMENTS(check_arguments, a),
+                            .addresses = {address, fyi_address_of(flag)}};
+    FYI_TRY(fyi_run_in_turns(fyi_device_of(indices), &call, a->count, &a->turns));
     FYI_TRY(fy_read(flag, &outside, sizeof outside));
     *within = !outside;
     return FY_OK;
+}
+
+static bool check_in_place(fy_dtype dtype, fyi_address address, const check_arguments *a) {
+    const void *indices = (const char *)address.memory + address.offset;
+    for (int64_t i = 0; i < a->count; i++) {
+        int64_t index =
+            dtype == FY_I64 ? ((const int64_t *)indices)[i] : ((const int32_t *)indices)[i];
+        if (index < a->lowest || index > a->highest)
+            return false;
+    }
+    return true;
+}
+
+fy_status fyi_indices_within(const fy_tensor *indices, int64_t lowest, int64_t highest,
+                             bool *within) {
+    check_arguments a = {fyi_shape_size(fyi_shape_of(indices)), lowest, highest};
+    fyi_borrowed memory;
+    FYI_TRY(fyi_borrow(1, &indices, &memory));
+    fy_status status = FY_OK;
+    if (fyi_device_of(indices)->capabilities.host_memory && a.count <= MOST_CHECKED_IN_PLACE)
+        *within = check_in_place(fyi_dtype_of(indices), memory.address, &a);
+    else
+        status = check_on_device(indices, memory.address, &a, within);
+    fyi_give_back(fyi_device_of(indices), 1, &memory);
+    return status;
 }
 
 static int64_t size_of_axes(const fy_dims *shape, int64_t first, int64_t end) {
@@ -51,22 +80,25 @@ static int64_t size_of_axes(const fy_dims *shape, int64_t first, int64_t end) {
     return size;
 }
 
-/* Lists the axes from the last, leaving out those of length 1 and merging those that continue. */
-static void list_axes(index_arguments *a, const fyi_layout *x, const int64_t *index_strides,
-                      const int64_t *value_strides) {
-    for (int64_t axis = x->shape.count - 1; axis >= 0; axis--) {
-        int64_t length = x->shape.values[axis];
-        int last = a->rank - 1;
-        if (length == 1)
-            continue;
-        if (last >= 0 && x->strides[axis] == a->x_strides[last] * a->shape[last] &&
-            index_strides[axis] == a->index_strides[last] * a->shape[last] &&
-            value_strides[axis] == a->value_strides[last] * a->shape[last]) {
-            a->shape[last] *= length;
-            continue;
-        }
-        a->shape[a->rank] = length;
-        a->x_strides[a->rank] = x->strides[axis];
+/* The kernels take at least two axes, from the last, and are quickest with the fewest. */
+static void list_axes(index_arguments *a, const fyi_selection *s, const fy_tensor *values) {
+    int64_t rank = s->layout.shape.count;
+    int64_t lengths[FY_MAX_RANK];
+    int64_t x_strides[FY_MAX_RANK];
+    int64_t index_strides[FY_MAX_RANK];
+    int64_t value_strides[FY_MAX_RANK];
+    for (int64_t axis = 0; axis < rank; axis++) {
+        lengths[axis] = s->layout.shape.values[axis];
+        x_strides[axis] = s->layout.strides[axis];
+        index_strides[axis] = 0;
+    }
+    fyi_layout_broadcast_strides(fyi_layout_of(s->indices), s->index_rank, index_strides);
+    fyi_layout_broadcast_strides(fyi_layout_of(values), rank, value_strides);
+    a->index_step = s->axis_count > 0 ? index_strides[s->first_axis] : 0;
+    fyi_axes axes = {(int)rank, lengths, 3, (int64_t *[]){x_strides, index_strides, value_strides}};
+    for (int axis = fyi_axes_merge(&axes, 0, axes.rank) - 1; axis >= 0; axis--) {
+        a->shape[a->rank] = lengths[axis];
+        a->x_strides[a->rank] = x_strides[axis];
         a->index_strides[a->rank] = index_strides[axis];
         a->value_strides[a->rank++] = value_strides[axis];
     }
@@ -74,26 +106,20 @@ static void list_axes(index_arguments *a, const fyi_layout *x, const int64_t *in
         a->shape[a->rank++] = 1;
 }
 
-static index_arguments describe(const fyi_selection *s, const fy_tensor *values) {
+static void describe(index_arguments *a, const fyi_selection *s, const fy_tensor *values) {
     const fy_dims *shape = &s->layout.shape;
     int end = s->first_axis + s->axis_count;
-    index_arguments a = {.count = fyi_shape_size(shape),
-                         .x_offset = s->layout.offset,
-                         .length = s->length,
-                         .stride = s->stride,
-                         .lift = s->mode == FY_INDEX_CLIP ? 0 : s->length,
-                         .steps = size_of_axes(shape, s->first_axis, end),
-                         .inner = size_of_axes(shape, end, shape->count),
-                         .owners = 1,
-                         .near_bytes = fyi_device_of(values)->tuning.second_cache_bytes,
-                         .wide = fyi_dtype_of(s->indices) == FY_I64};
-    int64_t index_strides[FY_MAX_RANK];
-    int64_t value_strides[FY_MAX_RANK];
-    fyi_layout_broadcast_strides(fyi_layout_of(s->indices), shape->count, index_strides);
-    fyi_layout_broadcast_strides(fyi_layout_of(values), shape->count, value_strides);
-    list_axes(&a, &s->layout, index_strides, value_strides);
-    a.index_step = s->axis_count > 0 ? index_strides[s->first_axis] : 0;
-    return a;
+    *a = (index_arguments){.count = fyi_shape_size(shape),
+                           .x_offset = s->layout.offset,
+                           .length = s->length,
+                           .stride = s->stride,
+                           .lift = s->mode == FY_INDEX_CLIP ? 0 : s->length,
+                           .steps = size_of_axes(shape, s->first_axis, end),
+                           .inner = size_of_axes(shape, end, shape->count),
+                           .owners = 1,
+                           .near_bytes = fyi_device_of(values)->tuning.second_cache_bytes,
+                           .wide = fyi_dtype_of(s->indices) == FY_I64};
+    list_axes(a, s, values);
 }
 
 /* A complex number is aligned only as its parts are, so no integer can stand in for it. */
@@ -102,39 +128,55 @@ static fy_dtype kernel_type(fy_dtype dtype, bool adding) {
     return own ? dtype : fyi_unsigned_type(fy_dtype_size(dtype));
 }
 
-static fyi_kernel_call call_on(const fy_tensor *x, const fyi_selection *s, const fy_tensor *values,
-                               const index_arguments *arguments, const char *file,
-                               const char *entry, bool adding) {
+/* The addresses are left to the caller: those of x, the indices and the values. */
+static fyi_kernel_call call_on(const fy_tensor *x, const index_arguments *arguments,
+                               const char *file, const char *entry, bool adding) {
     bool many_axes = fyi_device_of(x)->capabilities.gpu_shaped && arguments->rank > INDEX_FEW_AXES;
-    return (fyi_kernel_call){
-        .file = file,
-        .entry = entry,
-        .dtype = kernel_type(fyi_dtype_of(x), adding),
-        .defines = many_axes ? "#define INDEX_MANY_AXES" : NULL,
-        FYI_ARGUMENTS(index_arguments, arguments),
-        .addresses = {fyi_address_of(x), fyi_address_of(s->indices), fyi_address_of(values)}};
+    return (fyi_kernel_call){.file = file,
+                             .entry = entry,
+                             .dtype = kernel_type(fyi_dtype_of(x), adding),
+                             .defines = many_axes ? "#define INDEX_MANY_AXES" : NULL,
+                             FYI_ARGUMENTS(index_arguments, arguments)};
 }
 
-fy_tensor *fyi_gather(const fy_tensor *x, const fyi_selection *selection) {
-    fyi_selection s = *selection;
-    fy_tensor *out = fyi_empty(s.operation, fyi_device_of(x), fyi_dtype_of(x), &s.layout.shape);
-    if (!out || fy_size(out) == 0)
+fy_tensor *fyi_gather(const fyi_selection *s) {
+    fy_device *device = fyi_device_of(s->x);
+    fy_tensor *out = fyi_empty(s->operation, device, fyi_dtype_of(s->x), &s->layout.shape);
+    if (!out || fyi_shape_size(&s->layout.shape) == 0)
         return out;
-    fy_tensor *source = fyi_stored_to_move(x, out);
-    s.indices = source ? fyi_stored(s.indices) : NULL;
-    if (!s.indices)
+    fyi_borrowed inputs[2];
+    if (fyi_borrow(2, (const fy_tensor *[]){s->x, s->indices}, inputs) != FY_OK)
         return NULL;
-    index_arguments a = describe(&s, out);
-    fyi_kernel_call call = call_on(source, &s, out, &a, "index/move.cl", "gather", false);
-    return fyi_run_in_turns(fyi_device_of(x), &call, a.count, &a.turns) == FY_OK ? out : NULL;
+    if (inputs[0].has_foreign_bools)
+        fyi_note_foreign_bools(out);
+    index_arguments a;
+    describe(&a, s, out);
+    fyi_kernel_call call = call_on(out, &a, "index/move.cl", "gather", false);
+    call.addresses[0] = inputs[0].address;
+    call.addresses[1] = inputs[1].address;
+    call.addresses[2] = fyi_address_of(out);
+    fy_status status = fyi_run_in_turns(device, &call, a.count, &a.turns);
+    fyi_give_back(device, 2, inputs);
+    return status == FY_OK ? out : NULL;
+}
+
+static fyi_kernel_call scatter_call(const fyi_selection *s, const fy_tensor *values,
+                                    const index_arguments *arguments, const char *file,
+                                    const char *entry, bool adding) {
+    fyi_kernel_call call = call_on(s->x, arguments, file, entry, adding);
+    call.addresses[0] = fyi_address_of(s->x);
+    call.addresses[1] = fyi_address_of(s->indices);
+    call.addresses[2] = fyi_address_of(values);
+    return call;
 }
 
 /* The groups of a CPU take whole lanes. With too few of those, they share out the rows of x. */
 static fy_status scatter_in_order(const fy_tensor *x, const fyi_selection *s,
                                   const fy_tensor *values, bool adding) {
-    index_arguments a = describe(s, values);
-    fyi_kernel_call call = adding ? call_on(x, s, values, &a, "index/add.cl", "scatter_add", true)
-                                  : call_on(x, s, values, &a, "index/move.cl", "scatter", false);
+    index_arguments a;
+    describe(&a, s, values);
+    fyi_kernel_call call = adding ? scatter_call(s, values, &a, "index/add.cl", "scatter_add", true)
+                                  : scatter_call(s, values, &a, "index/move.cl", "scatter", false);
     const fyi_capabilities *can = &fyi_device_of(x)->capabilities;
     call.steps = (double)a.count * 4 * FYI_STEPS_PER_ACCESS;
     if (can->gpu_shaped || a.steps == 1)
@@ -152,10 +194,11 @@ static fy_status scatter_in_order(const fy_tensor *x, const fyi_selection *s,
 
 static fy_status scatter_sorted(const fy_tensor *x, const fyi_selection *s, const fy_tensor *values,
                                 bool adding) {
-    index_arguments a = describe(s, values);
+    index_arguments a;
+    describe(&a, s, values);
     fyi_kernel_call call =
-        adding ? call_on(x, s, values, &a, "index/add_sorted.cl", "add_sorted", true)
-               : call_on(x, s, values, &a, "index/move.cl", "scatter_sorted", false);
+        adding ? scatter_call(s, values, &a, "index/add_sorted.cl", "add_sorted", true)
+               : scatter_call(s, values, &a, "index/move.cl", "scatter_sorted", false);
     for (a.reach = 1;; a.reach *= INDEX_RADIX) {
         FYI_TRY(fyi_run_in_turns(fyi_device_of(x), &call, a.count, &a.turns));
         if (!adding || a.reach * INDEX_RADIX >= a.steps)
@@ -179,12 +222,19 @@ static fyi_layout with_one_axis(const fyi_selection *s, const fyi_layout *layout
 /* Puts the indices of each lane in stable order, and returns the values in that order, as a
  * contiguous tensor that nothing else uses. */
 static fy_tensor *sort_lanes(fyi_selection *s, const fy_tensor *values, fy_dtype dtype) {
+    fyi_layout lined_up;
+    fyi_layout_init(&lined_up, &s->layout.shape);
+    const fy_dims *own = fyi_shape_of(s->indices);
+    for (int64_t axis = 0, at = own->count - s->index_rank; axis < lined_up.shape.count;
+         axis++, at++)
+        lined_up.shape.values[axis] = at >= 0 && at < own->count ? own->values[at] : 1;
     fy_tensor *keys = fyi_indices_resolved(s->indices, s->length, s->mode);
     keys = fy_astype(keys, s->length <= INT32_MAX ? FY_I32 : FY_I64);
-    keys = fy_reshape(keys, with_one_axis(s, fyi_layout_of(s->indices)).shape);
+    keys = fy_reshape(keys, with_one_axis(s, &lined_up).shape);
     fy_tensor *spread = fy_broadcast_to(fy_astype(values, dtype), s->layout.shape);
     s->layout = with_one_axis(s, &s->layout);
     s->axis_count = 1;
+    s->index_rank = (int)s->layout.shape.count;
     fy_tensor *order = fy_argsort(keys, s->first_axis, false);
     s->indices = fy_take_along_axis(keys, order, s->first_axis, FY_INDEX_CLIP);
     if (!s->indices)

@@ -393,6 +393,25 @@ static void a_few_rows_are_taken_like_many(void **state) {
     assert_fails(fy_take(x, VECTOR(FY_I64, -4), 0, FY_INDEX_CHECK), FY_ERR_INDEX, "index -4");
 }
 
+static void both_ends_of_the_range_hold_for_any_count(void **state) {
+    fy_tensor *x = VECTOR(FY_F32, 1, 2, 3);
+    const int64_t counts[] = {1, 512, 513};
+    for (size_t i = 0; i < 2 * COUNT_OF(counts); i++) {
+        int64_t count = counts[i / 2];
+        double *values = test_memory((size_t)count * sizeof *values);
+        for (int last = -4; last <= 3; last++) {
+            values[count - 1] = last;
+            fy_tensor *indices = tensor_of(i % 2 ? FY_I32 : FY_I64, FY_DIMS(count), values);
+            if (last == -4 || last == 3)
+                assert_fails(fy_take(x, indices, 0, FY_INDEX_CHECK), FY_ERR_INDEX,
+                             test_text("position %d ", (int)count - 1));
+            else
+                assert_true(values_of(fy_take(x, indices, 0, FY_INDEX_CHECK))[count - 1] ==
+                            (last + 3) % 3 + 1);
+        }
+    }
+}
+
 static void one_element_is_written_behind_its_readers(void **state) {
     fy_tensor *x = VECTOR(FY_I8, 1, 2, 3);
     fy_tensor *before = fy_copy(x);
@@ -435,6 +454,7 @@ int main(void) {
         TEST(a_refused_write_changes_nothing),
         TEST(writes_keep_what_others_read),
         TEST(a_few_rows_are_taken_like_many),
+        TEST(both_ends_of_the_range_hold_for_any_count),
         TEST(one_element_is_written_behind_its_readers),
         TEST(host_indices_and_modes_do_not_wait),
     };

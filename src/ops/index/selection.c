@@ -1,13 +1,9 @@
 /* From the index tensors and masks of a call to a selection. */
 #include "ops/index/index.h"
 
-#include "ops/basic/elementwise.h"
 #include "tensor/view.h"
 
 #include <inttypes.h>
-
-/* A masked write to rows this short goes over all of them rather than find the true ones. */
-#define SHORT_ROW 4
 
 /* Indices along one axis, or along several that continue each other. */
 typedef struct term {
@@ -38,7 +34,7 @@ fy_tensor *fyi_index_operand(const char *operation, const fy_tensor *x, const fy
     if (!fyi_device_of(operand)->capabilities.host_memory &&
         !fyi_common_device(operation, 2, (const fy_tensor *[]){x, operand}))
         return NULL;
-    return fyi_view(operand, fyi_layout_of(operand));
+    return (fy_tensor *)operand;
 }
 
 static fy_status begin(subscript *s, const char *operation, const fy_tensor *x,
@@ -50,7 +46,7 @@ static fy_status begin(subscript *s, const char *operation, const fy_tensor *x,
     s->taken = 0;
     s->first_axis = FY_MAX_RANK;
     s->shape.count = 0;
-    s->x = fyi_present(operation, x) ? fyi_view(x, fyi_layout_of(x)) : NULL;
+    s->x = fyi_present(operation, x) ? fyi_placed(x) : NULL;
     if (!s->x)
         return fyi_last_failure();
     if (mode != FY_INDEX_CHECK && mode != FY_INDEX_CLIP && mode != FY_INDEX_WRAP)
@@ -73,6 +69,10 @@ static fy_status add_term(subscript *s, term added) {
     if (!added.indices)
         return fyi_last_failure();
     s->terms[s->count++] = added;
+    if (s->count == 1) {
+        fyi_dims_copy(&s->shape, fyi_shape_of(added.indices));
+        return FY_OK;
+    }
     return fyi_shape_broadcast(s->operation, &s->shape, fyi_shape_of(added.indices), &s->shape);
 }
 
@@ -84,32 +84,33 @@ static fy_status add_indices(subscript *s, const fy_tensor *given, int64_t given
     if (!fyi_is_integer(fyi_dtype_of(indices)))
         return fyi_fail(FY_ERR_TYPE, "%s: indices must be integers, not %s", s->operation,
                         fy_dtype_name(fyi_dtype_of(indices)));
-    FYI_TRY(fyi_axis_resolve(s->operation, given_axis, fy_ndim(s->x), &axis));
+    FYI_TRY(fyi_axis_resolve(s->operation, given_axis, fyi_shape_of(s->x)->count, &axis));
     FYI_TRY(take_axes(s, axis, 1));
     const fyi_layout *layout = fyi_layout_of(s->x);
     return add_term(s, (term){indices, layout->shape.values[axis], layout->strides[axis], axis});
 }
 
-static fy_tensor *checked_mask(const subscript *s, const fy_tensor *given, int axis) {
-    fy_tensor *mask = fyi_index_operand(s->operation, s->x, given);
+fy_tensor *fyi_checked_mask(const char *operation, const fy_tensor *x, const fy_tensor *given,
+                            int axis) {
+    fy_tensor *mask = fyi_index_operand(operation, x, given);
     if (!mask)
         return NULL;
     if (fyi_dtype_of(mask) != FY_BOOL)
-        return fyi_fail_null(FY_ERR_TYPE, "%s: a mask must be bool, not %s", s->operation,
+        return fyi_fail_null(FY_ERR_TYPE, "%s: a mask must be bool, not %s", operation,
                              fy_dtype_name(fyi_dtype_of(mask)));
-    const fy_dims *shape = fyi_shape_of(s->x);
+    const fy_dims *shape = fyi_shape_of(x);
     bool fits = axis + fy_ndim(mask) <= shape->count;
     for (int i = 0; fits && i < fy_ndim(mask); i++)
         fits = fy_dim(mask, i) == shape->values[axis + i] || fy_dim(mask, i) == 0;
     if (!fits)
         return fyi_fail_null(
             FY_ERR_INDEX, "%s: a mask of shape %s does not match shape %s from axis %d on",
-            s->operation, FYI_DIMS_TEXT(fyi_shape_of(mask)), FYI_DIMS_TEXT(shape), axis);
+            operation, FYI_DIMS_TEXT(fyi_shape_of(mask)), FYI_DIMS_TEXT(shape), axis);
     return mask;
 }
 
 static fy_status add_mask(subscript *s, const fy_tensor *given, int axis) {
-    fy_tensor *mask = checked_mask(s, given, axis);
+    fy_tensor *mask = fyi_checked_mask(s->operation, s->x, given, axis);
     if (!mask)
         return fyi_last_failure();
     FYI_TRY(take_axes(s, axis, fy_ndim(mask)));
@@ -140,9 +141,10 @@ static fy_status add_all(subscript *s, const fy_dims *axes, size_t count,
             continue;
         }
         /* A 0-d mask covers no axis, so it may stand after the last. */
-        int axis = fy_ndim(s->x);
+        int axis = (int)fyi_shape_of(s->x)->count;
         if (axes->values[i] != axis)
-            FYI_TRY(fyi_axis_resolve(s->operation, axes->values[i], fy_ndim(s->x), &axis));
+            FYI_TRY(
+                fyi_axis_resolve(s->operation, axes->values[i], fyi_shape_of(s->x)->count, &axis));
         FYI_TRY(add_mask(s, indices[i], axis));
     }
     return FY_OK;
@@ -178,7 +180,10 @@ static fy_status check_range(const subscript *s, term *t) {
                         s->operation, t->axis);
     if (s->mode != FY_INDEX_CHECK || t->trusted)
         return FY_OK;
-    fy_tensor *indices = fyi_contiguous(t->indices, type_for_kernels(t));
+    fy_tensor *indices = t->indices;
+    fy_dtype dtype = type_for_kernels(t);
+    if (fyi_dtype_of(indices) != dtype || !fyi_layout_is_contiguous(fyi_layout_of(indices)))
+        indices = fyi_contiguous(indices, dtype);
     if (!indices)
         return fyi_last_failure();
     int64_t lowest = fyi_kind_of(fyi_dtype_of(t->indices)) == FYI_KIND_SIGNED ? -t->length : 0;
@@ -228,9 +233,10 @@ static fy_tensor *combine_terms(const subscript *s, fyi_selection *out) {
     return fy_sub(sum, fy_int(out->layout.offset));
 }
 
-/* Completes a selection that has its layout and axes. `shape` lines the indices up with it. */
-static fy_status attach_indices(subscript *s, const fy_dims *shape, fyi_selection *out) {
+/* Completes a selection that has its layout and axes. */
+static fy_status attach_indices(subscript *s, fyi_selection *out) {
     out->operation = s->operation;
+    out->x = s->x;
     FYI_TRY(fyi_shape_check(s->operation, &out->layout.shape, fyi_dtype_of(s->x)));
     bool trusted = true;
     for (int i = 0; i < s->count && fyi_shape_size(&s->shape) > 0; i++) {
@@ -243,8 +249,7 @@ static fy_status attach_indices(subscript *s, const fy_dims *shape, fyi_selectio
     out->stride = s->terms[0].stride;
     out->mode = s->mode;
     out->axis_count = trusted ? 0 : out->axis_count;
-    fy_tensor *indices = s->count == 1 ? for_kernels(s, &s->terms[0]) : combine_terms(s, out);
-    out->indices = fy_reshape(indices, *shape);
+    out->indices = s->count == 1 ? for_kernels(s, &s->terms[0]) : combine_terms(s, out);
     return out->indices ? FY_OK : fyi_last_failure();
 }
 
@@ -263,57 +268,55 @@ static fy_status select_by_terms(subscript *s, fyi_selection *out) {
     if (rank > FY_MAX_RANK)
         return fyi_fail(FY_ERR_SHAPE, "%s: the selection would have %" PRId64 " axes, more than %d",
                         s->operation, rank, FY_MAX_RANK);
-    *out = (fyi_selection){.first_axis = neighbours ? s->first_axis : 0,
-                           .axis_count = (int)s->shape.count};
-    fyi_layout lined_up = {{0}};
+    out->first_axis = neighbours ? s->first_axis : 0;
+    out->axis_count = (int)s->shape.count;
+    out->index_rank = out->first_axis + out->axis_count;
+    out->layout.shape.count = out->layout.offset = 0;
     for (int axis = 0; axis <= x->shape.count; axis++) {
-        for (int i = 0; axis == out->first_axis && i < s->shape.count; i++) {
+        for (int i = 0; axis == out->first_axis && i < s->shape.count; i++)
             append_axis(&out->layout, s->shape.values[i], 0);
-            append_axis(&lined_up, s->shape.values[i], 0);
-        }
-        if (axis < x->shape.count && !(s->taken & 1u << axis)) {
+        if (axis < x->shape.count && !(s->taken & 1u << axis))
             append_axis(&out->layout, x->shape.values[axis], x->strides[axis]);
-            append_axis(&lined_up, 1, 0);
-        }
     }
-    return attach_indices(s, &lined_up.shape, out);
+    return attach_indices(s, out);
 }
 
-/* The next four fill a selection for each form of call. */
-
-static fy_status select_axis(const char *operation, const fy_tensor *x, const fy_tensor *indices,
-                             int axis, fy_index_mode mode, fyi_selection *out) {
+fy_status fyi_select_axis(const char *operation, const fy_tensor *x, const fy_tensor *indices,
+                          int axis, fy_index_mode mode, fyi_selection *out) {
     subscript s;
     FYI_TRY(begin(&s, operation, x, mode));
     FYI_TRY(add_indices(&s, indices, axis));
     return select_by_terms(&s, out);
 }
 
-static fy_status select_axes(const char *operation, const fy_tensor *x, const fy_dims *axes,
-                             size_t count, fy_tensor *const *indices, fy_index_mode mode,
-                             fyi_selection *out) {
+fy_status fyi_select_axes(const char *operation, const fy_tensor *x, const fy_dims *axes,
+                          size_t count, fy_tensor *const *indices, fy_index_mode mode,
+                          fyi_selection *out) {
     subscript s;
     FYI_TRY(begin(&s, operation, x, mode));
     FYI_TRY(add_all(&s, axes, count, indices));
     return select_by_terms(&s, out);
 }
 
-static fy_status select_masked(const char *operation, const fy_tensor *x, const fy_tensor *mask,
-                               fyi_selection *out) {
+fy_status fyi_select_masked(const char *operation, const fy_tensor *x, const fy_tensor *mask,
+                            fyi_selection *out) {
     subscript s;
     FYI_TRY(begin(&s, operation, x, FY_INDEX_CHECK));
     FYI_TRY(add_mask(&s, mask, 0));
     return select_by_terms(&s, out);
 }
 
-static fy_status select_along(const char *operation, const fy_tensor *x, const fy_tensor *indices,
-                              int axis, fy_index_mode mode, bool writing, fyi_selection *out) {
+fy_status fyi_select_along(const char *operation, const fy_tensor *x, const fy_tensor *indices,
+                           int axis, fy_index_mode mode, bool writing, fyi_selection *out) {
     subscript s;
     FYI_TRY(begin(&s, operation, x, mode));
     FYI_TRY(add_indices(&s, indices, axis));
     fyi_layout others = *fyi_layout_of(x);
     others.shape.values[s.first_axis] = 1;
-    *out = (fyi_selection){.layout = {s.shape}, .first_axis = s.first_axis, .axis_count = 1};
+    *out = (fyi_selection){.layout = {s.shape},
+                           .first_axis = s.first_axis,
+                           .axis_count = 1,
+                           .index_rank = (int)s.shape.count};
     bool fits = s.shape.count == others.shape.count;
     for (int i = 0; fits && i < s.shape.count; i++) {
         int64_t length = others.shape.values[i];
@@ -326,162 +329,5 @@ static fy_status select_along(const char *operation, const fy_tensor *x, const f
         return fyi_fail(FY_ERR_SHAPE, "%s: indices of shape %s do not suit axis %d of shape %s",
                         operation, FYI_DIMS_TEXT(&s.shape), s.first_axis,
                         FYI_DIMS_TEXT(fyi_shape_of(x)));
-    return attach_indices(&s, &s.shape, out);
-}
-
-/* As in NumPy, the values may have more axes than their places if those have length 1. */
-static fy_dims without_leading_ones(const fy_tensor *values, int64_t rank) {
-    const fy_dims *shape = fyi_shape_of(values);
-    int64_t skipped = 0;
-    while (shape->count - skipped > rank && shape->values[skipped] == 1)
-        skipped++;
-    return fy_dims_from((size_t)(shape->count - skipped), shape->values + skipped);
-}
-
-/* The values with the type and the device of `x`, in a shape that broadcasts to `places`. */
-static fy_tensor *fitted(const char *operation, const fy_tensor *x, const fy_tensor *values,
-                         const fy_dims *places) {
-    fy_device *device = fyi_common_device(operation, 2, (const fy_tensor *[]){x, values});
-    if (!device)
-        return NULL;
-    fy_dims shape = without_leading_ones(values, places->count);
-    if (!fyi_shape_broadcasts_to(&shape, places))
-        return fyi_fail_null(FY_ERR_SHAPE, "%s: values of shape %s do not broadcast to %s",
-                             operation, FYI_DIMS_TEXT(fyi_shape_of(values)), FYI_DIMS_TEXT(places));
-    if (fyi_is_weak(values) || fyi_dtype_of(values) != fyi_dtype_of(x))
-        values = fyi_convert(operation, values, device, fyi_dtype_of(x), fyi_shape_of(values));
-    return fy_reshape(values, shape);
-}
-
-/* These two end the scope in which the selection was made with `status`. */
-
-static fy_tensor *read_selected(fy_scope scope, fy_status status, const fy_tensor *x,
-                                const fyi_selection *selection) {
-    const fy_tensor *placed = status == FY_OK ? fyi_view(x, fyi_layout_of(x)) : NULL;
-    return fyi_finish(scope, placed ? fyi_gather(placed, selection) : NULL);
-}
-
-static fy_status write_selected(fy_scope scope, fy_status status, fy_tensor *x,
-                                const fyi_selection *selection, const fy_tensor *values,
-                                bool adding) {
-    if (status == FY_OK && fyi_is_weak(x))
-        status =
-            fyi_fail(FY_ERR_ARGUMENT, "%s: a weak scalar cannot be written", selection->operation);
-    if (status == FY_OK) {
-        values = fitted(selection->operation, x, values, &selection->layout.shape);
-        status = values ? fyi_scatter(x, selection, values, adding) : fyi_last_failure();
-    }
-    return fyi_finish_status(scope, status);
-}
-
-fy_tensor *fy_take(const fy_tensor *x, const fy_tensor *indices, int axis, fy_index_mode mode) {
-    fy_tensor *few;
-    if (axis == 0 && mode == FY_INDEX_CHECK && fyi_take_few(x, indices, &few))
-        return few;
-    fyi_selection selection;
-    fy_scope scope = fy_scope_begin();
-    fy_status status = select_axis("take", x, indices, axis, mode, &selection);
-    return read_selected(scope, status, x, &selection);
-}
-
-fy_status fy_put(fy_tensor *x, const fy_tensor *indices, const fy_tensor *values, int axis,
-                 fy_index_mode mode) {
-    if (!fyi_present("put", values))
-        return fyi_last_failure();
-    fyi_selection selection;
-    fy_scope scope = fy_scope_begin();
-    fy_status status = select_axis("put", x, indices, axis, mode, &selection);
-    return write_selected(scope, status, x, &selection, values, false);
-}
-
-fy_tensor *fy_take_along_axis(const fy_tensor *x, const fy_tensor *indices, int axis,
-                              fy_index_mode mode) {
-    fyi_selection selection;
-    fy_scope scope = fy_scope_begin();
-    fy_status status = select_along("take_along_axis", x, indices, axis, mode, false, &selection);
-    return read_selected(scope, status, x, &selection);
-}
-
-fy_status fy_put_along_axis(fy_tensor *x, const fy_tensor *indices, const fy_tensor *values,
-                            int axis, fy_index_mode mode) {
-    if (!fyi_present("put_along_axis", values))
-        return fyi_last_failure();
-    fyi_selection selection;
-    fy_scope scope = fy_scope_begin();
-    fy_status status = select_along("put_along_axis", x, indices, axis, mode, true, &selection);
-    return write_selected(scope, status, x, &selection, values, false);
-}
-
-fy_tensor *fy_gather(const fy_tensor *x, fy_dims axes, size_t count, fy_tensor *const *indices,
-                     fy_index_mode mode) {
-    fyi_selection selection;
-    fy_scope scope = fy_scope_begin();
-    fy_status status = select_axes("gather", x, &axes, count, indices, mode, &selection);
-    return read_selected(scope, status, x, &selection);
-}
-
-static fy_status scatter(fy_tensor *x, const fy_dims *axes, size_t count, fy_tensor *const *indices,
-                         const fy_tensor *values, fy_index_mode mode, bool adding) {
-    const char *operation = adding ? "scatter_add" : "scatter";
-    if (!fyi_present(operation, values))
-        return fyi_last_failure();
-    fyi_selection selection;
-    fy_scope scope = fy_scope_begin();
-    fy_status status = select_axes(operation, x, axes, count, indices, mode, &selection);
-    return write_selected(scope, status, x, &selection, values, adding);
-}
-
-fy_status fy_scatter(fy_tensor *x, fy_dims axes, size_t count, fy_tensor *const *indices,
-                     const fy_tensor *values, fy_index_mode mode) {
-    return scatter(x, &axes, count, indices, values, mode, false);
-}
-
-fy_status fy_scatter_add(fy_tensor *x, fy_dims axes, size_t count, fy_tensor *const *indices,
-                         const fy_tensor *values, fy_index_mode mode) {
-    return scatter(x, &axes, count, indices, values, mode, true);
-}
-
-fy_tensor *fy_take_masked(const fy_tensor *x, const fy_tensor *mask) {
-    fyi_selection selection;
-    fy_scope scope = fy_scope_begin();
-    fy_status status = select_masked("take_masked", x, mask, &selection);
-    return read_selected(scope, status, x, &selection);
-}
-
-/* Sets `*done` if every true element gets the same row, which is then an elementwise choice. */
-static fy_status put_everywhere(fy_tensor *x, const fy_tensor *given, const fy_tensor *values,
-                                bool *done) {
-    subscript s;
-    FYI_TRY(begin(&s, "put_masked", x, FY_INDEX_CHECK));
-    fy_tensor *mask = checked_mask(&s, given, 0);
-    if (!mask)
-        return fyi_last_failure();
-    fy_dims lined_up = *fyi_shape_of(mask);
-    fy_dims row = fy_dims_from((size_t)(fy_ndim(x) - lined_up.count),
-                               fyi_shape_of(x)->values + lined_up.count);
-    *done = fyi_storage_of(x) && fy_size(mask) > 0 &&
-            without_leading_ones(values, row.count).count <= row.count &&
-            (!fyi_device_of(mask)->capabilities.host_memory || fyi_shape_size(&row) <= SHORT_ROW);
-    if (!*done)
-        return FY_OK;
-    while (lined_up.count < fy_ndim(x))
-        lined_up.values[lined_up.count++] = 1;
-    if (fyi_device_of(mask) != fyi_device_of(x))
-        mask = fy_to(mask, fyi_device_of(x));
-    if (row.count > 0)
-        mask = fy_reshape(mask, lined_up);
-    return fy_assign(x, fy_where(mask, fitted(s.operation, x, values, &row), x));
-}
-
-fy_status fy_put_masked(fy_tensor *x, const fy_tensor *mask, const fy_tensor *values) {
-    if (!fyi_present("put_masked", values))
-        return fyi_last_failure();
-    fyi_selection selection;
-    bool done = false;
-    fy_scope scope = fy_scope_begin();
-    fy_status status = put_everywhere(x, mask, values, &done);
-    if (status != FY_OK || done)
-        return fyi_finish_status(scope, status);
-    status = select_masked("put_masked", x, mask, &selection);
-    return write_selected(scope, status, x, &selection, values, false);
+    return attach_indices(&s, out);
 }

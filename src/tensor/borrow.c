@@ -1,0 +1,39 @@
+#include "tensor/borrow.h"
+
+#include "tensor/handle.h"
+
+static void release(fy_device *device, size_t count, const fyi_borrowed *borrowed) {
+    for (size_t i = 0; i < count; i++)
+        fyi_buffer_release(device, borrowed[i].buffer);
+}
+
+fy_status fyi_borrow(size_t count, const fy_tensor *const *tensors, fyi_borrowed *borrowed) {
+    fy_device *device = fyi_device_of(tensors[0]);
+    fy_status status = FY_OK;
+    fyi_graph_lock(device);
+    for (size_t i = 0; i < count; i++) {
+        const fyi_record *x = fyi_slot_record(tensors[i]);
+        if (x->storage->node && (status = fyi_storage_evaluate(device, x->storage)) != FY_OK) {
+            release(device, i, borrowed);
+            break;
+        }
+        fyi_buffer *buffer = x->storage->buffer;
+        buffer->references++;
+        borrowed[i] =
+            (fyi_borrowed){{buffer->memory, (size_t)x->layout.offset * fy_dtype_size(x->dtype)},
+                           fyi_has_foreign_bools(x->storage, x->dtype),
+                           buffer};
+    }
+    fyi_graph_unlock(device);
+    return status;
+}
+
+void fyi_give_back(fy_device *device, size_t count, const fyi_borrowed *borrowed) {
+    fyi_graph_lock(device);
+    release(device, count, borrowed);
+    fyi_graph_unlock(device);
+}
+
+void fyi_note_foreign_bools(fy_tensor *result) {
+    fyi_storage_of(result)->buffer->was_shared = true;
+}
