@@ -1,4 +1,5 @@
 /* The CUDA backend: opening a card, its memory and its fences. */
+#include "backends.h"
 #include "cuda/card.h"
 
 #include <ferry/memory.h>

@@ -1,4 +1,5 @@
 /* Starting the driver and describing its cards. No context is made here. */
+#include "backends.h"
 #include "cuda/card.h"
 
 #include "platform/config.h"

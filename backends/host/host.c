@@ -1,4 +1,5 @@
 /* The "cpu" device: host memory, and loops built into the library. */
+#include "backends.h"
 #include "host/blas.h"
 #include "host/lapack.h"
 #include "host/program.h"
@@ -104,26 +105,31 @@ static fy_status read_memory(fy_device *device, fyi_address from, void *data, si
     return copy_bytes(data, (char *)from.memory + from.offset, bytes);
 }
 
+static void *built_in_kernel(const char *file, const char *entry, fy_dtype dtype) {
+    return (void *)fyi_host_find_entry(file, entry, dtype);
+}
+
 typedef struct kernel_run {
     const fyi_host_entry *entry;
-    const fyi_kernel_call *call;
+    int64_t groups;
+    const void *arguments;
     void *pointers[FYI_MAX_KERNEL_ADDRESSES];
 } kernel_run;
 
 static void run_group(void *context, int64_t group, int worker) {
     const kernel_run *r = context;
     (void)worker;
-    r->entry->run(group, r->call->groups, r->call->arguments, r->pointers);
+    r->entry->run(group, r->groups, r->arguments, r->pointers);
 }
 
-static fy_status run_kernel(fy_device *device, const fyi_kernel_call *call) {
-    kernel_run r = {fyi_host_find_entry(call->file, call->entry, call->dtype), call};
-    if (!r.entry)
-        return fyi_fail(FY_ERR_TYPE, "%s: %s has no such kernel for %s", call->entry, device->name,
-                        fy_dtype_name(call->dtype));
-    for (size_t i = 0; i < FYI_MAX_KERNEL_ADDRESSES && call->addresses[i].memory; i++)
-        r.pointers[i] = (char *)call->addresses[i].memory + call->addresses[i].offset;
-    fyi_run_tasks(call->groups, run_group, &r);
+/* Does what kernels/entry.h does on a driver's device. The grid is never sliced. */
+static fy_status launch(fy_device *device, void *kernel, const fyi_launch *grid) {
+    const uint64_t *words = grid->arguments;
+    kernel_run r = {kernel, (int64_t)grid->groups[0], words + grid->memory_count + 2};
+    (void)device;
+    for (size_t i = 0; i < grid->memory_count; i++)
+        r.pointers[i] = (char *)grid->memories[i] + words[i];
+    fyi_run_tasks(r.groups, run_group, &r);
     return FY_OK;
 }
 
@@ -138,7 +144,8 @@ const fyi_backend fyi_host_backend = {
     .write = write_memory,
     .read = read_memory,
     .run_job = fyi_host_run_job,
-    .run_kernel = run_kernel,
+    .built_in_kernel = built_in_kernel,
+    .launch = launch,
     .gemm = fyi_blas_gemm,
     .gemm_provider = fyi_blas_provider,
     .factor = fyi_lapack_factor,

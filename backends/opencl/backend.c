@@ -1,4 +1,5 @@
 /* The OpenCL backend's table, its contexts and its queues. */
+#include "backends.h"
 #include "opencl/opencl.h"
 
 #include "platform/exit.h"
@@ -66,7 +67,7 @@ static void release_caches(fy_device *device) {
 }
 
 static bool is_any_open(void) {
-    for (const fy_device *device = fyi_newest_device(); device; device = device->older)
+    for (const fy_device *device = fyi_newest_device; device; device = device->older)
         if (device->backend == &fyi_opencl_backend && device->opened)
             return true;
     return false;
@@ -100,7 +101,7 @@ static fy_status close_device(fy_device *device) {
 }
 
 static void drain(void) {
-    for (fy_device *device = fyi_newest_device(); device; device = device->older)
+    for (fy_device *device = fyi_newest_device; device; device = device->older)
         if (device->opened && device->identity.family == FYI_FAMILY_POCL &&
             !fyi_device_is_inherited(device))
             fyi_cl.Finish(fyi_cl_state(device)->queue);

@@ -1,4 +1,5 @@
 /* Listing OpenCL devices, and turning what each driver says into capabilities. */
+#include "backends.h"
 #include "opencl/opencl.h"
 
 #include "platform/config.h"

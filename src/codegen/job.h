@@ -35,6 +35,7 @@ typedef struct fyi_instruction {
 
 typedef struct fyi_operand {
     void *memory; /* NULL for FYI_INDEX */
+    fyi_resource *owner;
     fy_dtype dtype;
     bool aligned; /* the memory begins on a multiple of 16 bytes */
     int value;    /* what an output stores */
@@ -53,7 +54,7 @@ typedef struct fyi_custom {
     uint32_t dtypes; /* a bit for each type whose helpers it needs */
     int cost;        /* of an element, in additions */
     int array_count;
-    void *arrays[FYI_MAX_OPERANDS]; /* memory that fy_compute gets whole, as array<n> */
+    fyi_address arrays[FYI_MAX_OPERANDS]; /* memory that fy_compute gets whole, as array<n> */
     /* The first defines fy_compute, and for a reduction declares fy_user_combine. What the second
      * writes ends the source. */
     void (*write_compute)(fyi_text *source, const struct fyi_job *job,

@@ -87,41 +87,57 @@ static size_t append(uint64_t *words, size_t count, const void *more, int more_c
     return count + (size_t)more_count;
 }
 
+static size_t list_memories(const fyi_job *job, void **memories, fyi_resource **owners) {
+    size_t count = 0;
+    for (int i = 0; i < job->operand_count; i++) {
+        memories[count] = job->operands[i].memory;
+        owners[count] = job->operands[i].owner;
+        count += job->operands[i].memory != NULL;
+    }
+    for (int i = 0; job->custom && i < job->custom->array_count; i++, count++) {
+        memories[count] = job->custom->arrays[i].memory;
+        owners[count] = job->custom->arrays[i].owner;
+    }
+    return count;
+}
+
 /* The arguments are laid out as in kernels/fused/arguments.h. */
 static fy_status launch(fyi_kernel *kernel, const fyi_job *job, const fyi_plan *plan,
                         fyi_job_use use) {
     void *memories[FYI_MAX_OPERANDS];
+    fyi_resource *owners[FYI_MAX_OPERANDS];
     uint64_t words[MAX_ARGUMENT_WORDS];
-    fyi_launch grid = {
-        .memories = memories, .arguments = words, .groups = {1, 1, 1}, .group_size = {1, 1, 1}};
+    fyi_command command = {.owners = owners,
+                           .launch = {memories, 0, words, 0, {1, 1, 1}, {1, 1, 1}}};
+    fyi_launch *grid = &command.launch;
+    grid->memory_count = list_memories(job, memories, owners);
     size_t count = append(words, 0, plan->words, FYI_PLAN_WORDS);
     count = append(words, count, job->shape, job->rank);
     for (int i = 0; i < job->operand_count; i++) {
         const fyi_operand *operand = &job->operands[i];
-        if (operand->memory)
-            memories[grid.memory_count++] = use == FYI_JOB_RUN ? operand->memory : NULL;
         count = append(words, count, &operand->offset, 1);
         count = append(words, count, operand->strides, job->rank);
     }
-    for (int i = 0; job->custom && i < job->custom->array_count; i++)
-        memories[grid.memory_count++] = job->custom->arrays[i];
-    grid.argument_bytes = append(words, count, job->scalars, job->scalar_words) * sizeof *words;
+    grid->argument_bytes = append(words, count, job->scalars, job->scalar_words) * sizeof *words;
 
     int64_t group_size = (int64_t)fyi_kernel_fit_group(kernel, plan->variant.group_limit);
     int64_t groups = plan->team ? fyi_divide_up(plan->tasks * plan->team, group_size) : plan->tasks;
-    grid.group_size[0] = (size_t)group_size;
-    grid.groups[0] = (size_t)(plan->max_groups ? fyi_min(groups, plan->max_groups) : groups);
+    grid->group_size[0] = (size_t)group_size;
+    grid->groups[0] = (size_t)(plan->max_groups ? fyi_min(groups, plan->max_groups) : groups);
     if (plan->max_groups)
-        words[FYI_GROUP_COUNT_WORD] = grid.groups[0];
-    if (use == FYI_JOB_RUN && plan->variant.skeleton >= FYI_GPU_MAP)
-        return fyi_kernel_launch_in_slices(kernel, &grid, fyi_job_steps(job),
-                                           &words[FYI_FIRST_GROUP_WORD]);
-    if (use == FYI_JOB_RUN)
-        return fyi_kernel_launch(kernel, &grid, fyi_job_steps(job));
+        words[FYI_GROUP_COUNT_WORD] = grid->groups[0];
+    if (use == FYI_JOB_RUN) {
+        command.steps = fyi_job_steps(job);
+        command.is_unbounded = job->custom != NULL;
+        command.is_sliced = plan->variant.skeleton >= FYI_GPU_MAP;
+        command.first_group_word = FYI_FIRST_GROUP_WORD;
+        return fyi_kernel_launch(kernel, &command);
+    }
     if (plan->work_word < 0)
         return fyi_kernel_warm_up(kernel, NULL);
     words[plan->work_word] = 0;
-    return fyi_kernel_warm_up(kernel, &grid);
+    memset(memories, 0, sizeof memories);
+    return fyi_kernel_warm_up(kernel, grid);
 }
 
 static fy_status submit_compiled(planned_job *planned, fyi_job_use use) {
@@ -142,9 +158,14 @@ static fy_status submit_compiled(planned_job *planned, fyi_job_use use) {
     return status;
 }
 
-static fy_status start_built_in(void *context) {
-    const planned_job *planned = context;
-    return planned->device->backend->run_job(planned->device, planned->job);
+/* The operands come last in a job, and the command takes only those in use. */
+static fy_status submit_built_in(fy_device *device, fyi_job *job) {
+    void *memories[FYI_MAX_OPERANDS];
+    fyi_resource *owners[FYI_MAX_OPERANDS];
+    size_t bytes = (size_t)((char *)(job->operands + job->operand_count) - (char *)job);
+    fyi_command command = {FYI_COMMAND_JOB, .label = label_of(job), .owners = owners,
+                           .launch = {NULL, list_memories(job, memories, owners), job, bytes}};
+    return fyi_queue_submit(device, &command);
 }
 
 static uint64_t bytes_written(const fyi_job *job) {
@@ -160,15 +181,10 @@ static uint64_t bytes_written(const fyi_job *job) {
 
 fy_status fyi_job_submit(fy_device *device, fyi_job *job, fyi_job_use use) {
     uint64_t bytes = bytes_written(job);
-    planned_job planned;
-    planned.device = device;
-    planned.job = job;
-    if (job->custom && use == FYI_JOB_RUN)
-        fyi_queue_expect_unknown(device);
     if (!device->backend->run_job)
-        FYI_TRY(submit_compiled(&planned, use));
+        FYI_TRY(submit_compiled(&(planned_job){device, job}, use));
     else if (use == FYI_JOB_RUN)
-        FYI_TRY(fyi_queue_submit(device, label_of(job), start_built_in, &planned));
+        FYI_TRY(submit_built_in(device, job));
     if (use == FYI_JOB_RUN)
         device->counters.computed_bytes += bytes;
     return FY_OK;

@@ -6,19 +6,20 @@
 #define FYI_BACKEND_H
 
 #include "base/base.h"
+#include "device/resource.h"
 
 #include <ferry/dtype.h>
 
 struct fyi_factoring;
 struct fyi_fft_library;
 struct fyi_job;
-struct fyi_kernel_call;
 struct fyi_sharing;
 
 /* A place in device memory. */
 typedef struct fyi_address {
-    void *memory;  /* the backend's handle; a plain pointer if the device has host memory */
-    size_t offset; /* in bytes */
+    void *memory;        /* the backend's handle; a plain pointer if the device has host memory */
+    size_t offset;       /* in bytes */
+    fyi_resource *owner; /* that keeps the memory alive; a backend ignores it */
 } fyi_address;
 
 /* The name of every kernel's entry point. */
@@ -41,7 +42,7 @@ typedef struct fyi_compiled {
 typedef struct fyi_launch {
     void *const *memories;
     size_t memory_count;
-    const void *arguments;
+    void *arguments;
     size_t argument_bytes;
     size_t groups[3];     /* each at least 1 */
     size_t group_size[3]; /* each at least 1 */
@@ -77,9 +78,9 @@ typedef struct fyi_backend {
     const char *name;
     const char *prelude; /* the file under kernels/ that defines the dialect; NULL for the host */
 
-    /* Loads the driver and passes each device, made by fyi_device_new, to `add`. With no driver or
-     * no device it fails with FY_ERR_UNAVAILABLE and says what to install. Called again only once
-     * the devices that it made have been closed. */
+    /* Loads the driver and passes each device, made by fyi_device_new, to `add`, which may close
+     * it. With no driver or no device it fails with FY_ERR_UNAVAILABLE and says what to install.
+     * Called again only once the devices that it made have been closed. */
     fy_status (*list)(void (*add)(fy_device *device));
     /* Makes the context and the queue. Called until it succeeds once, never concurrently. */
     fy_status (*open)(fy_device *device);
@@ -116,11 +117,13 @@ typedef struct fyi_backend {
     fy_status (*export_kernel)(fy_device *device, void *kernel, void **binary, size_t *bytes);
     /* Queued work may still use the kernel. */
     void (*release_kernel)(fy_device *device, void *kernel);
-    fy_status (*launch)(fy_device *device, void *kernel, const fyi_launch *launch);
 
-    /* ...or runs jobs and kernel files with code built into the library. */
+    /* ...or runs jobs and kernel files with code built into the library. The second finds an entry
+     * point, as a kernel that lasts for ever, and gives NULL without an error if there is none. */
     fy_status (*run_job)(fy_device *device, struct fyi_job *job);
-    fy_status (*run_kernel)(fy_device *device, const struct fyi_kernel_call *call);
+    void *(*built_in_kernel)(const char *file, const char *entry, fy_dtype dtype);
+
+    fy_status (*launch)(fy_device *device, void *kernel, const fyi_launch *launch);
 
     /* These are NULL if work is done by the time the call that starts it returns. A fence marks the
      * present end of the queue, and sends what is queued to the device. */
@@ -153,9 +156,5 @@ typedef struct fyi_backend {
     /* See device/sharing.h. NULL if the device has host memory. */
     const struct fyi_sharing *sharing;
 } fyi_backend;
-
-extern const fyi_backend fyi_host_backend;
-extern const fyi_backend fyi_opencl_backend;
-extern const fyi_backend fyi_cuda_backend; /* if FERRY_CUDA is defined */
 
 #endif

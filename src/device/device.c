@@ -2,68 +2,26 @@
 
 #include "base/dtype.h"
 #include "base/float_mode.h"
-#include "device/pool.h"
-#include "device/queue.h"
-#include "kernel/cache.h"
-#include "tensor/handle.h"
 #include "trace/log.h"
 #include "trace/trace.h"
-
-#include <stdlib.h>
 
 /* A child's count is one above its parent's. A driver serves only the process that loaded it. */
 static atomic_uint generation;
 
-static fyi_mutex list_mutex = FYI_MUTEX_INIT;
-static _Atomic(fy_device *) newest;
+_Atomic(fy_device *) fyi_newest_device;
 
-/* No other thread may be halfway through a device's records when the process forks: the child goes
- * on using those of "cpu", and frees the tensors of the others. */
-static void before_fork(void) {
-    fyi_lock(&list_mutex);
-    for (fy_device *device = newest; device; device = device->older)
-        fyi_lock(&device->graph->mutex);
-    for (fy_device *device = newest; device; device = device->older)
-        fyi_lock(fyi_pool_mutex(device));
-}
-
-static void after_fork(void) {
-    for (fy_device *device = newest; device; device = device->older) {
-        fyi_unlock(fyi_pool_mutex(device));
-        fyi_unlock(&device->graph->mutex);
-    }
-    fyi_unlock(&list_mutex);
-}
-
-static void after_fork_in_child(void) {
+static void count_fork(void) {
     generation++;
-    for (fy_device *device = newest; device; device = device->older) {
-        fyi_mutex_init(&device->open_mutex);
-        fyi_condition_init(&device->graph->write_ended);
-    }
-    after_fork();
 }
 
 static void watch_forks(void) {
-    fyi_at_fork(before_fork, after_fork, after_fork_in_child);
+    fyi_at_fork(NULL, NULL, count_fork);
 }
 
 unsigned fyi_process_generation(void) {
     static fyi_once once = FYI_ONCE_INIT;
     fyi_call_once(&once, watch_forks);
     return generation;
-}
-
-fy_device *fyi_newest_device(void) {
-    return newest;
-}
-
-static void free_parts(fy_device *device) {
-    free(device->queue);
-    free(device->pool);
-    free(device->kernels);
-    free(device->graph);
-    free(device);
 }
 
 fy_device *fyi_device_new(const fyi_backend *backend) {
@@ -73,35 +31,7 @@ fy_device *fyi_device_new(const fyi_backend *backend) {
     device->backend = backend;
     device->generation = fyi_process_generation();
     fyi_mutex_init(&device->open_mutex);
-    device->queue = fyi_queue_new();
-    device->pool = fyi_pool_new();
-    device->kernels = fyi_kernel_cache_new();
-    device->graph = fyi_graph_new();
-    if (!device->queue || !device->pool || !device->kernels || !device->graph) {
-        free_parts(device);
-        return NULL;
-    }
-    fyi_lock(&list_mutex);
-    device->older = newest;
-    newest = device;
-    fyi_unlock(&list_mutex);
     return device;
-}
-
-fy_status fyi_device_free(fy_device *device) {
-    fyi_lock(&list_mutex);
-    if (newest == device)
-        newest = device->older;
-    for (fy_device *other = newest; other; other = other->older)
-        if (other->older == device)
-            other->older = device->older;
-    fyi_unlock(&list_mutex);
-    fyi_handles_free_spares(device);
-    fyi_graph_free_spares(device);
-    fyi_queue_release_fences(device);
-    fy_status status = device->backend->close(device);
-    free_parts(device);
-    return status;
 }
 
 bool fyi_device_is_inherited(const fy_device *device) {

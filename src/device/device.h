@@ -90,20 +90,35 @@ struct fy_device {
     fy_device *older;    /* in the list of all devices */
     atomic_size_t timer_count;
     fyi_counters counters;
+
+    /* Its parts, which registry/parts.c opens, trims and closes. */
+    struct fyi_timeline *timeline;
     struct fyi_queue *queue;
     struct fyi_pool *pool;
     struct fyi_kernel_cache *kernels;
     struct fyi_graph *graph;
+    struct fyi_setups *setups;
+    /* For the pool: has the parts drop the device memory that they keep for reuse. No lock
+     * of a part may be held. */
+    void (*give_back_memory)(fy_device *device);
 };
 
-/* A closed device with empty capabilities and identity, which lives until fy_shutdown. */
+/* A closed device with no parts, and empty capabilities and identity, for a backend to list. */
 fy_device *fyi_device_new(const fyi_backend *backend);
 
-/* Closes and frees a device that has no tensors and whose caches have been released. */
-fy_status fyi_device_free(fy_device *device);
+/* The head of the list of the devices that have their parts, or NULL. They live until fy_shutdown.
+ */
+extern _Atomic(fy_device *) fyi_newest_device;
 
-/* The head of the list of all devices, or NULL. */
-fy_device *fyi_newest_device(void);
+static inline void fyi_count_upload(fy_device *device, size_t bytes) {
+    device->counters.uploads++;
+    device->counters.uploaded_bytes += bytes;
+}
+
+static inline void fyi_count_download(fy_device *device, size_t bytes) {
+    device->counters.downloads++;
+    device->counters.downloaded_bytes += bytes;
+}
 
 /* Rises by one in the child of each fork. */
 unsigned fyi_process_generation(void);

@@ -3,9 +3,6 @@
 #include "base/text.h"
 #include "device/queue.h"
 #include "device/watchdog.h"
-#include "kernel/cache.h"
-#include "ops/fft/plans.h"
-#include "tensor/handle.h"
 
 #include <ferry/memory.h>
 
@@ -46,11 +43,16 @@ static uint64_t larger(uint64_t a, uint64_t b) {
     return a > b ? a : b;
 }
 
-struct fyi_pool *fyi_pool_new(void) {
-    struct fyi_pool *pool = fyi_allocate_zeroed(1, sizeof *pool);
-    if (pool)
-        fyi_mutex_init(&pool->mutex);
-    return pool;
+fy_status fyi_pool_open(fy_device *device) {
+    device->pool = fyi_allocate_zeroed(1, sizeof *device->pool);
+    if (!device->pool)
+        return FY_ERR_MEMORY;
+    fyi_mutex_init(&device->pool->mutex);
+    return FY_OK;
+}
+
+void fyi_pool_close(fy_device *device) {
+    free(device->pool);
 }
 
 fyi_mutex *fyi_pool_mutex(fy_device *device) {
@@ -175,6 +177,23 @@ static fyi_block *allocate(fy_device *device, size_t bytes) {
     return block;
 }
 
+/* Drops the lock while the parts above give back what they keep for reuse. */
+static fyi_block *allocate_or_reclaim(fy_device *device, size_t bytes) {
+    fyi_error before;
+    fyi_error_save(&before);
+    fyi_block *block = allocate(device, bytes);
+    if (block || fy_error_code() != FY_ERR_MEMORY)
+        return block;
+    uint64_t used = device->pool->used;
+    fyi_unlock(&device->pool->mutex);
+    device->give_back_memory(device);
+    fyi_lock(&device->pool->mutex);
+    if (device->pool->used >= used)
+        return NULL;
+    fyi_error_restore(&before);
+    return allocate(device, bytes);
+}
+
 fyi_block *fyi_pool_take(fy_device *device, size_t bytes) {
     struct fyi_pool *pool = device->pool;
     if (fyi_device_ready(device) != FY_OK)
@@ -183,7 +202,7 @@ fyi_block *fyi_pool_take(fy_device *device, size_t bytes) {
     fyi_lock(&pool->mutex);
     fyi_block *block = find_cached(pool, bytes);
     if (!block)
-        block = allocate(device, bytes);
+        block = allocate_or_reclaim(device, bytes);
     if (block) {
         int bin = bin_of(block->capacity);
         pool->live_blocks[bin]++;
@@ -261,14 +280,6 @@ fy_status fy_memory_reset_peaks(fy_device *device) {
     return FY_OK;
 }
 
-fy_status fy_memory_empty_cache(fy_device *device) {
-    if (!fyi_present("memory_empty_cache", device))
-        return fyi_last_failure();
-    fyi_fft_plans_clear(device);
-    fyi_pool_empty(device);
-    return FY_OK;
-}
-
 fy_status fy_memory_set_caching(fy_device *device, bool enabled) {
     if (!fyi_present("memory_set_caching", device))
         return fyi_last_failure();
@@ -313,23 +324,4 @@ int64_t fy_memory_summary(fy_device *device, char *text, size_t capacity) {
     }
     fyi_unlock(&pool->mutex);
     return fyi_text_deliver(&out, "memory_summary", text, capacity);
-}
-
-fy_status fy_release_caches(fy_device *device) {
-    if (!fyi_present("release_caches", device))
-        return fyi_last_failure();
-    if (!device->opened)
-        return FY_OK;
-    if (fyi_device_is_inherited(device))
-        return fyi_device_ready(device);
-    /* A lost device fails the wait, and its caches go all the same. */
-    fy_status status = fyi_queue_finish(device);
-    fyi_fft_plans_clear(device);
-    fyi_pool_empty(device);
-    fyi_handles_free_spares(device);
-    fyi_graph_free_spares(device);
-    fyi_kernel_cache_clear(device);
-    if (device->backend->release_caches)
-        device->backend->release_caches(device);
-    return status;
 }

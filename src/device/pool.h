@@ -14,7 +14,8 @@ typedef struct fyi_block {
     struct fyi_block *previous[2];
 } fyi_block;
 
-struct fyi_pool *fyi_pool_new(void);
+fy_status fyi_pool_open(fy_device *device);
+void fyi_pool_close(fy_device *device);
 
 /* `bytes` is above zero. */
 fyi_block *fyi_pool_take(fy_device *device, size_t bytes);

@@ -3,9 +3,9 @@
 #include "base/float_mode.h"
 #include "device/interrupt.h"
 #include "device/pool.h"
+#include "device/span.h"
 #include "device/watchdog.h"
 #include "trace/log.h"
-#include "trace/trace.h"
 
 #include <stdlib.h>
 
@@ -17,7 +17,6 @@
 #define FEW_UNKNOWN 16
 #define SHORTEST_NAP_NANOSECONDS 20000
 #define LONGEST_NAP_NANOSECONDS 5000000
-#define STAGING_BYTES ((size_t)16 << 20)
 
 typedef struct mark {
     void *fence;
@@ -37,18 +36,20 @@ struct fyi_queue {
     mark poll;
 };
 
-struct fyi_queue *fyi_queue_new(void) {
-    struct fyi_queue *queue = fyi_allocate_zeroed(1, sizeof *queue);
-    if (queue)
-        fyi_mutex_init(&queue->mutex);
-    return queue;
+fy_status fyi_queue_open(fy_device *device) {
+    device->queue = fyi_allocate_zeroed(1, sizeof *device->queue);
+    if (!device->queue)
+        return FY_ERR_MEMORY;
+    fyi_mutex_init(&device->queue->mutex);
+    return FY_OK;
 }
 
-void fyi_queue_release_fences(fy_device *device) {
+void fyi_queue_close(fy_device *device) {
     if (device->queue->throttle.fence)
         device->backend->fence_release(device, device->queue->throttle.fence);
     if (device->queue->poll.fence)
         device->backend->fence_release(device, device->queue->poll.fence);
+    free(device->queue);
 }
 
 uint64_t fyi_queue_position(fy_device *device) {
@@ -139,11 +140,6 @@ bool fyi_queue_reached(fy_device *device, uint64_t position) {
 void fyi_queue_expect(fy_device *device, double steps) {
     if (steps >= STEPS_PER_UNIT && device->backend->fence)
         device->queue->expected += (uint64_t)(steps / STEPS_PER_UNIT);
-}
-
-void fyi_queue_expect_unknown(fy_device *device) {
-    if (device->backend->fence)
-        device->queue->unknown++;
 }
 
 static uint64_t work_per_fence(const fy_device *device) {
@@ -239,130 +235,99 @@ fy_status fyi_queue_finish(fy_device *device) {
     uint64_t position = device->queue->submitted;
     FYI_TRY(device->backend->synchronize(device));
     complete(device->queue, position);
-    fyi_trace_collect(device);
+    fyi_timeline_collect(device);
     return FY_OK;
 }
 
-/* `bytes` is 0 for a launch. Some drivers find that memory is short only when it is first used. */
-static fy_status attempt(fy_device *device, const char *label, size_t bytes,
-                         fy_status (*start)(void *context), void *context) {
-    FYI_TRY(fyi_device_ready(device));
-    FYI_TRY(admit(device, label));
+static size_t bytes_moved(const fyi_command *command) {
+    if (command->kind == FYI_COMMAND_FETCH)
+        return ((const fyi_fetch *)command->launch.arguments)->bytes;
+    return fyi_command_is_transfer(command) ? command->launch.argument_bytes : 0;
+}
+
+static void count(fy_device *device, const fyi_command *command) {
+    if (command->kind == FYI_COMMAND_FETCH)
+        fyi_count_download(((const fyi_fetch *)command->launch.arguments)->peer,
+                           bytes_moved(command));
+    if (command->kind == FYI_COMMAND_DOWNLOAD)
+        fyi_count_download(device, bytes_moved(command));
+    else if (fyi_command_is_transfer(command))
+        fyi_count_upload(device, bytes_moved(command));
+    else if (++device->counters.launches % FYI_LAUNCHES_PER_BATCH == 0)
+        fyi_watchdog_note(device, (double)device->tuning.launch_steps);
+}
+
+/* Some drivers find that memory is short only when it is first used. */
+static fy_status attempt(fy_device *device, fyi_command *command) {
+    bool is_transfer = fyi_command_is_transfer(command);
+    fyi_span span = fyi_span_begin(device, is_transfer ? FYI_TRANSFERRING : FYI_LAUNCHING);
     fyi_error before;
     fyi_error_save(&before);
-    fyi_span span = fyi_span_begin(device, bytes > 0 ? FYI_TRANSFERRING : FYI_LAUNCHING);
     fyi_float_mode mode;
     fyi_float_mode_enter(&mode);
-    fy_status status = start(context);
+    fyi_command_rewind(command);
+    fy_status status = fyi_command_start(device, command);
     if (status == FY_ERR_MEMORY && fyi_pool_empty(device) && fyi_queue_finish(device) == FY_OK) {
         fyi_log(FY_LOG_WARNING, "%s: out of memory; trying %s again with the cached blocks freed",
-                device->name, label);
+                device->name, command->label);
         fyi_error_restore(&before);
-        status = start(context);
+        status = fyi_command_start(device, command);
     }
     fyi_float_mode_leave(&mode);
-    fyi_span_end(&span, status == FY_OK ? label : NULL, bytes);
-    if (status == FY_ERR_MEMORY)
-        return fyi_pool_explain_failure(device);
-    return status == FY_OK ? count_submission(device, &before) : status;
-}
-
-fy_status fyi_queue_submit(fy_device *device, const char *label, fy_status (*start)(void *context),
-                           void *context) {
-    FYI_TRY(attempt(device, label, 0, start, context));
-    if (++device->counters.launches % FYI_LAUNCHES_PER_BATCH == 0)
-        fyi_watchdog_note(device, (double)device->tuning.launch_steps);
+    if (span.device)
+        fyi_span_end(&span, status == FY_OK ? command->label : NULL, bytes_moved(command));
+    if (status != FY_OK)
+        return status == FY_ERR_MEMORY ? fyi_pool_explain_failure(device) : status;
+    FYI_TRY(count_submission(device, &before));
+    count(device, command);
     return FY_OK;
 }
 
-typedef struct transfer {
-    fy_device *device;
-    fyi_address address;
-    size_t bytes;
-    const void *source;
-    void *destination;
-    fy_device *peer;
-    fyi_address peer_address;
-} transfer;
+static _Thread_local fyi_commands *kept;
 
-static fy_status start_transfer(void *context) {
-    const transfer *t = context;
-    const fyi_backend *backend = t->device->backend;
-    if (t->peer)
-        return backend->copy_from_peer(t->device, t->address, t->peer, t->peer_address, t->bytes);
-    if (t->source)
-        return backend->write(t->device, t->address, t->source, t->bytes);
-    return backend->read(t->device, t->address, t->destination, t->bytes);
+void fyi_queue_keep(fyi_commands *list) {
+    kept = list;
 }
 
-static void count_upload(fy_device *device, size_t bytes) {
-    device->counters.uploads++;
-    device->counters.uploaded_bytes += bytes;
-}
-
-static void count_download(fy_device *device, size_t bytes) {
-    device->counters.downloads++;
-    device->counters.downloaded_bytes += bytes;
-}
-
-fy_status fyi_queue_write(fy_device *device, fyi_address to, const void *data, size_t bytes) {
-    if (bytes == 0)
-        return FY_OK;
-    FYI_TRY(attempt(device, "upload", bytes, start_transfer,
-                    &(transfer){device, to, bytes, .source = data}));
-    count_upload(device, bytes);
-    return FY_OK;
-}
-
-fy_status fyi_queue_read(fy_device *device, fyi_address from, void *data, size_t bytes) {
-    if (bytes == 0)
-        return FY_OK;
-    FYI_TRY(await_interruptibly(device, "download"));
-    uint64_t position = device->queue->submitted;
-    FYI_TRY(attempt(device, "download", bytes, start_transfer,
-                    &(transfer){device, from, bytes, .destination = data}));
-    complete(device->queue, position);
-    device->queue->unthrottled_work = 0;
-    device->queue->unknown = 0;
-    count_download(device, bytes);
-    fyi_trace_collect(device);
-    return FY_OK;
-}
-
-static fy_status move_through_host(fy_device *device, fyi_address to, fy_device *source,
-                                   fyi_address from, size_t bytes) {
-    void *staging = fyi_allocate(bytes < STAGING_BYTES ? bytes : STAGING_BYTES);
-    fy_status status = staging ? FY_OK : FY_ERR_MEMORY;
-    while (status == FY_OK && bytes > 0) {
-        size_t piece = bytes < STAGING_BYTES ? bytes : STAGING_BYTES;
-        status = fyi_queue_read(source, from, staging, piece);
-        if (status == FY_OK)
-            status = fyi_queue_write(device, to, staging, piece);
-        from.offset += piece;
-        to.offset += piece;
-        bytes -= piece;
-    }
-    free(staging);
+/* The copy is made first, as nothing may fail once the work is queued. */
+static fy_status attempt_and_keep(fy_device *device, fyi_command *command, fyi_commands *list) {
+    FYI_TRY(fyi_commands_add(list, device, command));
+    fy_status status = attempt(device, command);
+    if (status != FY_OK || command->was_declined)
+        fyi_commands_truncate(list, list->count - 1);
     return status;
 }
 
-fy_status fyi_queue_move(fy_device *device, fyi_address to, fy_device *source, fyi_address from,
-                         size_t bytes) {
-    if (bytes == 0)
-        return FY_OK;
-    if (source->capabilities.host_memory) {
-        FYI_TRY(fyi_queue_write(device, to, (char *)from.memory + from.offset, bytes));
-        count_download(source, bytes);
-    } else if (device->capabilities.host_memory) {
-        FYI_TRY(fyi_queue_read(source, from, (char *)to.memory + to.offset, bytes));
-        count_upload(device, bytes);
-    } else if (source->backend == device->backend && device->backend->copy_from_peer) {
-        transfer copy = {device, to, bytes, .peer = source, .peer_address = from};
-        FYI_TRY(attempt(device, "peer_copy", bytes, start_transfer, &copy));
-        count_download(source, bytes);
-        count_upload(device, bytes);
-    } else {
-        return move_through_host(device, to, source, from, bytes);
+/* A download returns once all the work before it is done. */
+static fy_status download(fy_device *device, fyi_command *command) {
+    FYI_TRY(await_interruptibly(device, command->label));
+    uint64_t position = device->queue->submitted;
+    FYI_TRY(admit(device, command->label));
+    FYI_TRY(attempt(device, command));
+    complete(device->queue, position);
+    device->queue->unthrottled_work = 0;
+    device->queue->unknown = 0;
+    fyi_timeline_collect(device);
+    return FY_OK;
+}
+
+fy_status fyi_queue_submit(fy_device *device, fyi_command *command) {
+    FYI_TRY(fyi_device_ready(device));
+    if (command->kind == FYI_COMMAND_DOWNLOAD && !kept)
+        return download(device, command);
+    fyi_queue_expect(device, command->steps);
+    if (command->is_unbounded && device->backend->fence)
+        device->queue->unknown++;
+    FYI_TRY(admit(device, command->label));
+    return kept ? attempt_and_keep(device, command, kept) : attempt(device, command);
+}
+
+fy_status fyi_queue_submit_all(const fyi_commands *list) {
+    for (size_t i = 0, end = list->count; i < end; i++) {
+        FYI_TRY(fyi_queue_submit(list->device, list->commands[i]));
+        if (list->commands[i]->was_declined)
+            return fyi_fail(FY_ERR_DRIVER, "%s: the library declined work that it had done before",
+                            list->commands[i]->label);
     }
     return FY_OK;
 }

@@ -3,15 +3,20 @@
 #ifndef FYI_QUEUE_H
 #define FYI_QUEUE_H
 
-#include "device/device.h"
+#include "device/command.h"
 
-struct fyi_queue *fyi_queue_new(void);
-/* Before the device is closed. */
-void fyi_queue_release_fences(fy_device *device);
+fy_status fyi_queue_open(fy_device *device);
+void fyi_queue_close(fy_device *device);
 
-/* Runs `start`, which puts one piece of work on the queue through the backend or a library. */
-fy_status fyi_queue_submit(fy_device *device, const char *label, fy_status (*start)(void *context),
-                           void *context);
+/* Puts the command on the queue, with no lock held. */
+fy_status fyi_queue_submit(fy_device *device, fyi_command *command);
+
+/* Submits each in turn, for one thread at a time. */
+fy_status fyi_queue_submit_all(const fyi_commands *list);
+
+/* Until it is called with NULL, what this thread submits is also added to the list, and a command
+ * that cannot be kept fails without running. */
+void fyi_queue_keep(fyi_commands *list);
 
 /* These take a size of zero. */
 fy_status fyi_queue_write(fy_device *device, fyi_address to, const void *data, size_t bytes);
@@ -19,12 +24,9 @@ fy_status fyi_queue_read(fy_device *device, fyi_address from, void *data, size_t
 fy_status fyi_queue_move(fy_device *device, fyi_address to, fy_device *source, fyi_address from,
                          size_t bytes);
 
-/* Notes roughly how many steps (device/watchdog.h) the work about to be submitted takes.
- * A thread with an interrupt check waits rather than queue much of that. */
+/* Notes work that the next command does beyond its own estimate, in steps (device/watchdog.h). A
+ * thread with an interrupt check waits rather than queue much of that. */
 void fyi_queue_expect(fy_device *device, double steps);
-
-/* Notes that the work may be far more than any estimate, as that of a user's kernel may. */
-void fyi_queue_expect_unknown(fy_device *device);
 
 /* Makes a thread that may be interrupted wait while much work is queued. Every submission does so.
  * Call it before a step that cannot be stopped, such as a write. */

@@ -13,20 +13,35 @@
 /* A smaller buffer takes little more than the records of the expression that keeps it. */
 #define LEAST_WASTE 4096
 
-struct fyi_graph *fyi_graph_new(void) {
-    struct fyi_graph *graph = fyi_allocate_zeroed(1, sizeof *graph);
-    if (graph) {
-        fyi_mutex_init(&graph->mutex);
-        fyi_condition_init(&graph->write_ended);
-    }
-    return graph;
+fy_status fyi_graph_open(fy_device *device) {
+    device->graph = fyi_allocate_zeroed(1, sizeof *device->graph);
+    if (!device->graph)
+        return FY_ERR_MEMORY;
+    fyi_mutex_init(&device->graph->mutex);
+    fyi_condition_init(&device->graph->write_ended);
+    return FY_OK;
 }
 
 void fyi_graph_free_spares(fy_device *device) {
+    struct fyi_graph *graph = device->graph;
     fyi_graph_lock(device);
-    fyi_spares_free(&device->graph->spare_nodes);
-    fyi_spares_free(&device->graph->spare_storages);
+    fyi_spares_free(&graph->spare_nodes, free);
+    fyi_spares_free(&graph->spare_storages, free);
+    fyi_spares_free(&graph->spare_handles, graph->free_handle);
     fyi_graph_unlock(device);
+}
+
+void fyi_graph_close(fy_device *device) {
+    fyi_graph_free_spares(device);
+    free(device->graph);
+}
+
+fyi_mutex *fyi_graph_mutex(fy_device *device) {
+    return &device->graph->mutex;
+}
+
+void fyi_graph_forget_waiters(fy_device *device) {
+    fyi_condition_init(&device->graph->write_ended);
 }
 
 static _Thread_local int open_writes;
@@ -57,19 +72,32 @@ void fyi_graph_unlock_and_hand_back(fy_device *device) {
     }
 }
 
-static fyi_buffer *describe(fyi_buffer *buffer, void *memory, size_t bytes, bool aligned) {
-    static const fyi_buffer fresh = {.references = 1, .ready_at = UINT64_MAX};
+static void hold(fyi_resource *resource, bool held) {
+    fy_device *device = resource->device;
+    fyi_graph_lock(device);
+    if (held)
+        ((fyi_buffer *)resource)->references++;
+    else
+        fyi_buffer_release(device, (fyi_buffer *)resource);
+    fyi_graph_unlock(device);
+}
+
+static fyi_buffer *describe(fy_device *device, fyi_buffer *buffer, void *memory, size_t bytes,
+                            bool aligned) {
+    static const fyi_buffer fresh = {
+        .resource.hold = hold, .references = 1, .ready_at = UINT64_MAX};
     if (!buffer)
         return NULL;
     *buffer = fresh;
+    buffer->resource.device = device;
     buffer->memory = memory;
     buffer->bytes = bytes;
     buffer->aligned = aligned;
     return buffer;
 }
 
-fyi_buffer *fyi_buffer_wrap(void *memory, size_t bytes, bool aligned) {
-    return describe(fyi_allocate(sizeof(fyi_buffer)), memory, bytes, aligned);
+fyi_buffer *fyi_buffer_wrap(fy_device *device, void *memory, size_t bytes, bool aligned) {
+    return describe(device, fyi_allocate(sizeof(fyi_buffer)), memory, bytes, aligned);
 }
 
 fyi_buffer *fyi_buffer_new(fy_device *device, size_t bytes) {
@@ -78,7 +106,7 @@ fyi_buffer *fyi_buffer_new(fy_device *device, size_t bytes) {
         return NULL;
     if (!block->record)
         block->record = fyi_allocate(sizeof(fyi_buffer));
-    fyi_buffer *buffer = describe(block->record, block->memory, bytes, true);
+    fyi_buffer *buffer = describe(device, block->record, block->memory, bytes, true);
     if (buffer)
         buffer->block = block;
     else

@@ -16,6 +16,7 @@
 typedef struct fyi_node fyi_node;
 
 typedef struct fyi_buffer {
+    fyi_resource resource;
     void *memory;
     size_t bytes;
     bool aligned; /* to 16 bytes */
@@ -93,12 +94,16 @@ struct fyi_graph {
     fyi_spares spare_nodes;
     fyi_spares spare_storages;
     fyi_spares spare_handles;
+    void (*free_handle)(void *record); /* set by whoever makes one */
 };
 
-struct fyi_graph *fyi_graph_new(void);
-
-/* Without the lock. */
+/* The graph as a part of its device. These are called without the lock. */
+fy_status fyi_graph_open(fy_device *device);
 void fyi_graph_free_spares(fy_device *device);
+void fyi_graph_close(fy_device *device);
+fyi_mutex *fyi_graph_mutex(fy_device *device);
+/* For the child of a fork, which has none of the threads that waited for a write. */
+void fyi_graph_forget_waiters(fy_device *device);
 
 /* A thread hands no memory back while it has a write open, as the owner may wait for that write.
  * Nor is it interrupted, which would leave the write half done. */
@@ -118,7 +123,7 @@ static inline void fyi_graph_unlock(fy_device *device) {
 
 /* Without the lock. Each returns one reference. */
 fyi_buffer *fyi_buffer_new(fy_device *device, size_t bytes);
-fyi_buffer *fyi_buffer_wrap(void *memory, size_t bytes, bool aligned);
+fyi_buffer *fyi_buffer_wrap(fy_device *device, void *memory, size_t bytes, bool aligned);
 void fyi_buffer_release(fy_device *device, fyi_buffer *buffer);
 
 /* Each returns one reference, and takes its own to the buffer or the inputs. */

@@ -35,9 +35,9 @@ static inline void fyi_spares_keep(fyi_spares *spares, void *record) {
         free(record);
 }
 
-static inline void fyi_spares_free(fyi_spares *spares) {
+static inline void fyi_spares_free(fyi_spares *spares, void (*destroy)(void *record)) {
     while (spares->count > 0)
-        free(spares->records[--spares->count]);
+        destroy(spares->records[--spares->count]);
 }
 
 #endif

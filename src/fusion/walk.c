@@ -57,6 +57,7 @@ static fyi_operand *add_operand(fyi_job *job, const fyi_buffer *buffer, fy_dtype
                                 const fyi_layout *layout) {
     fyi_operand *operand = &job->operands[job->operand_count++];
     operand->memory = buffer ? buffer->memory : NULL;
+    operand->owner = (fyi_resource *)buffer;
     operand->aligned = buffer && buffer->aligned;
     operand->dtype = dtype;
     operand->offset = layout->offset;

@@ -1,6 +1,8 @@
 #include "interop/devices.h"
 
 #include "interop/dlpack.h"
+#include "registry/drivers.h"
+#include "registry/parts.h"
 #include "registry/registry.h"
 #include "registry/select.h"
 
@@ -69,8 +71,9 @@ static fy_device *adopt(const char *operation, void *context, void *queue) {
     if (index == MAX_ADOPTED)
         return fyi_fail_null(FY_ERR_DEVICE, "%s: the limit of %d adopted queues has been reached",
                              operation, MAX_ADOPTED);
-    fy_device *device = fyi_opencl_backend.sharing->adopt(operation, context, queue);
-    if (!device)
+    fy_device *device =
+        fyi_driver_of(FYI_DEVICE_OPENCL)->backend->sharing->adopt(operation, context, queue);
+    if (!device || fyi_device_assemble(device) != FY_OK)
         return NULL;
     snprintf(device->name, sizeof device->name, "adopted:%d", index);
     if (fyi_device_admit(device) != FY_OK)
@@ -107,7 +110,8 @@ static fy_device *opencl_device_for(const char *operation, int id, void *memory)
     if (check_opencl(operation) != FY_OK)
         return NULL;
     fy_device *device = opencl_device_at(id);
-    void *context = memory ? fyi_opencl_backend.sharing->context_of(memory) : NULL;
+    void *context =
+        memory ? fyi_driver_of(FYI_DEVICE_OPENCL)->backend->sharing->context_of(memory) : NULL;
     if (memory && !(context && device && handles_of(device).context == context))
         device = opencl_device_using(context, NULL);
     if (device)

@@ -3,7 +3,7 @@
 #define FYI_KERNEL_CACHE_H
 
 #include "base/text.h"
-#include "device/device.h"
+#include "device/command.h"
 
 typedef struct fyi_kernel fyi_kernel;
 
@@ -15,7 +15,8 @@ typedef struct fyi_kernel_request {
     const void *context;
 } fyi_kernel_request;
 
-struct fyi_kernel_cache *fyi_kernel_cache_new(void);
+fy_status fyi_kernel_cache_open(fy_device *device);
+void fyi_kernel_cache_close(fy_device *device);
 
 /* Finds or compiles a kernel, holding no lock while it compiles. Release it after the launch. */
 fyi_kernel *fyi_kernel_acquire(fy_device *device, const fyi_kernel_request *request);
@@ -26,14 +27,8 @@ const fyi_compiled *fyi_kernel_limits(const fyi_kernel *kernel);
 /* The largest power of two up to `wanted`, itself one, that the kernel can run with. */
 size_t fyi_kernel_fit_group(const fyi_kernel *kernel, size_t wanted);
 
-/* `steps` estimates the work, and is 0 if that is unknown. */
-fy_status fyi_kernel_launch(fyi_kernel *kernel, const fyi_launch *launch, double steps);
-
-/* Launches a grid of one axis, whose groups are independent and do `steps` of work in all, in as
- * many slices as the device needs. `first_group` is the word of the arguments that the kernel adds
- * to its group's number. */
-fy_status fyi_kernel_launch_in_slices(fyi_kernel *kernel, const fyi_launch *launch, double steps,
-                                      uint64_t *first_group);
+/* Makes the kernel that of a command, which has all else, and submits it. */
+fy_status fyi_kernel_launch(fyi_kernel *kernel, fyi_command *command);
 
 /* Finishes a kernel that is not to run yet. `idle`, which may be NULL, has the grid of the real
  * launch, NULL memories, and arguments with which the kernel touches nothing. */

@@ -59,52 +59,57 @@ fy_status fyi_kernel_group_size(fy_device *device, const fyi_kernel_call *call, 
     return FY_OK;
 }
 
-/* The arguments are laid out as in kernels/entry.h. */
-static fy_status launch(fy_device *device, fyi_kernel *kernel, const fyi_kernel_call *call) {
-    void *memories[FYI_MAX_KERNEL_ADDRESSES];
-    uint64_t words[FYI_MAX_KERNEL_ADDRESSES + 2 + MAX_ARGUMENT_BYTES / 8];
-    size_t count = address_count(call);
-    for (size_t i = 0; i < count; i++) {
-        memories[i] = call->addresses[i].memory;
-        words[i] = call->addresses[i].offset;
-    }
-    words[count + 1] = (uint64_t)call->groups;
-    size_t word_count = count + 2 + (call->argument_bytes + 7) / 8;
-    words[word_count - 1] = 0;
-    memcpy(words + count + 2, call->arguments, call->argument_bytes);
-    size_t group_size = fyi_kernel_fit_group(kernel, call->group_size > 0 ? call->group_size : 1);
-    fyi_launch grid = {
-        memories, count, words, word_count * 8, {(size_t)call->groups, 1, 1}, {group_size, 1, 1}};
-    if (call->steps == 0)
-        fyi_queue_expect_unknown(device);
-    double usual_steps = (double)call->groups * (double)group_size * USUAL_ITEM_STEPS;
-    return fyi_kernel_launch_in_slices(kernel, &grid, call->steps > 0 ? call->steps : usual_steps,
-                                       &words[count]);
+static fy_status launch_built_in(fy_device *device, const fyi_kernel_call *call,
+                                 fyi_command *command) {
+    command->label = call->entry;
+    command->handle = device->backend->built_in_kernel(call->file, call->entry, call->dtype);
+    if (!command->handle)
+        return fyi_fail(FY_ERR_TYPE, "%s: %s has no such kernel for %s", call->entry, device->name,
+                        fy_dtype_name(call->dtype));
+    return fyi_queue_submit(device, command);
 }
 
-typedef struct built_in_call {
-    fy_device *device;
-    const fyi_kernel_call *call;
-} built_in_call;
-
-static fy_status start_built_in(void *context) {
-    const built_in_call *c = context;
-    return c->device->backend->run_kernel(c->device, c->call);
-}
-
-fy_status fyi_kernel_run(fy_device *device, const fyi_kernel_call *call) {
-    if (call->groups == 0)
-        return FY_OK;
-    if (call->argument_bytes > MAX_ARGUMENT_BYTES || address_count(call) == 0)
-        return fyi_fail(FY_ERR_ARGUMENT, "%s: a kernel takes some memory and up to %d bytes more",
-                        call->entry, MAX_ARGUMENT_BYTES);
-    if (device->backend->run_kernel)
-        return fyi_queue_submit(device, call->entry, start_built_in,
-                                &(built_in_call){device, call});
+static fy_status launch_compiled(fy_device *device, const fyi_kernel_call *call,
+                                 fyi_command *command) {
     fyi_kernel *kernel = acquire(device, call);
     if (!kernel)
         return fyi_last_failure();
-    fy_status status = launch(device, kernel, call);
+    size_t group_size = fyi_kernel_fit_group(kernel, call->group_size > 0 ? call->group_size : 1);
+    double usual_steps = (double)call->groups * (double)group_size * USUAL_ITEM_STEPS;
+    command->launch.group_size[0] = group_size;
+    command->is_sliced = true;
+    command->first_group_word = (uint8_t)command->launch.memory_count;
+    command->is_unbounded = call->steps == 0;
+    command->steps = call->steps > 0 ? call->steps : usual_steps;
+    fy_status status = fyi_kernel_launch(kernel, command);
     fyi_kernel_release(kernel);
     return status;
+}
+
+/* The arguments are laid out as in kernels/entry.h. */
+fy_status fyi_kernel_run(fy_device *device, const fyi_kernel_call *call) {
+    if (call->groups == 0)
+        return FY_OK;
+    size_t count = address_count(call);
+    if (call->argument_bytes > MAX_ARGUMENT_BYTES || count == 0)
+        return fyi_fail(FY_ERR_ARGUMENT, "%s: a kernel takes some memory and up to %d bytes more",
+                        call->entry, MAX_ARGUMENT_BYTES);
+    void *memories[FYI_MAX_KERNEL_ADDRESSES];
+    fyi_resource *owners[FYI_MAX_KERNEL_ADDRESSES];
+    uint64_t words[FYI_MAX_KERNEL_ADDRESSES + 2 + MAX_ARGUMENT_BYTES / 8];
+    for (size_t i = 0; i < count; i++) {
+        memories[i] = call->addresses[i].memory;
+        owners[i] = call->addresses[i].owner;
+        words[i] = call->addresses[i].offset;
+    }
+    size_t word_count = count + 2 + (call->argument_bytes + 7) / 8;
+    words[word_count - 1] = 0;
+    words[count + 1] = (uint64_t)call->groups;
+    memcpy(words + count + 2, call->arguments, call->argument_bytes);
+    fyi_command command = {
+        FYI_COMMAND_KERNEL, .owners = owners,
+        .launch = {
+            memories, count, words, word_count * 8, {(size_t)call->groups, 1, 1}, {1, 1, 1}}};
+    return device->backend->built_in_kernel ? launch_built_in(device, call, &command)
+                                            : launch_compiled(device, call, &command);
 }

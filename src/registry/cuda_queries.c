@@ -37,10 +37,9 @@ fy_status fy_cuda_architectures(int *architectures, size_t capacity, size_t *cou
     if (!count || (!architectures && capacity > 0))
         return fyi_fail(FY_ERR_ARGUMENT, "cuda_architectures: a result pointer is NULL");
     *count = 0;
-#ifdef FERRY_CUDA
-    if (fyi_cuda_backend.architectures)
-        return fyi_cuda_backend.architectures(architectures, capacity, count);
-#endif
+    const fyi_backend *cuda = fyi_driver_of(FYI_DEVICE_NVCUDA)->backend;
+    if (cuda->architectures)
+        return cuda->architectures(architectures, capacity, count);
     return fyi_fail(FY_ERR_UNAVAILABLE, "cuda_architectures: this build of Ferry has no native "
                                         "CUDA; build it with FERRY_CUDA=ON");
 }

@@ -12,12 +12,17 @@ static bool is_usable(const fyi_listing *listing) {
     return !identity_of(listing)->unusable[0];
 }
 
-/* Lower comes first. Native CUDA keeps its driver's order. */
+/* An OpenCL driver is one of many behind a loader. Any other backend is a driver by itself. */
+static bool is_native(const fyi_listing *listing) {
+    return listing->driver->kind != FYI_DEVICE_OPENCL;
+}
+
+/* Lower comes first. A native backend keeps its driver's order. */
 static int display_rank(const fyi_listing *listing) {
     const fyi_identity *identity = identity_of(listing);
-    if (listing->is_native_cuda)
+    if (is_native(listing))
         return 0;
-    return 1 + !identity->is_gpu * 8 + !is_usable(listing) * 4 + identity->is_integrated * 2 +
+    return !identity->is_gpu * 8 + !is_usable(listing) * 4 + identity->is_integrated * 2 +
            identity->has_generic_driver;
 }
 
@@ -25,7 +30,9 @@ static int display_rank(const fyi_listing *listing) {
 static int compare_listings(const void *left, const void *right) {
     const fyi_identity *a = identity_of(left);
     const fyi_identity *b = identity_of(right);
-    int order = display_rank(left) - display_rank(right);
+    int order = (int)(((const fyi_listing *)left)->driver - ((const fyi_listing *)right)->driver);
+    if (order == 0)
+        order = display_rank(left) - display_rank(right);
     if (order == 0)
         order = strcmp(a->platform, b->platform);
     if (order == 0)
@@ -53,7 +60,7 @@ static bool is_same_card(const fyi_listing *left, const fyi_listing *right) {
     const fyi_identity *a = identity_of(left);
     const fyi_identity *b = identity_of(right);
     if (!a->is_gpu || !b->is_gpu ||
-        (left->is_native_cuda == right->is_native_cuda && a->platform_index == b->platform_index))
+        (left->driver == right->driver && a->platform_index == b->platform_index))
         return false;
     if (is_proven_same_card(a, b))
         return true;
@@ -74,10 +81,12 @@ static bool is_repeat(const fyi_listing *listings, size_t count, const fyi_listi
     return false;
 }
 
-static fyi_listing *find_opencl_twin(fyi_listing *listings, size_t count, const fyi_listing *card) {
+/* A usable listing of the card by a later backend, which `kind` does not count yet. */
+static fyi_listing *find_twin(fyi_listing *listings, size_t count, const fyi_listing *card,
+                              fyi_device_kind kind) {
     fyi_listing *found = NULL;
     for (fyi_listing *other = listings; other < listings + count; other++) {
-        if (other->is_native_cuda || !is_usable(other) || other->index[FYI_DEVICE_CUDA] >= 0)
+        if (other->driver <= card->driver || !is_usable(other) || other->index[kind] >= 0)
             continue;
         /* Slices of one card share its PCI address, so a UUID decides first. */
         if (identity_of(card)->uuid[0] &&
@@ -89,43 +98,50 @@ static fyi_listing *find_opencl_twin(fyi_listing *listings, size_t count, const 
     return found;
 }
 
-/* Returns how many cards the CUDA driver has. */
-static int number_native_cuda(fyi_listing *listings, size_t count) {
-    int cards = 0;
-    for (fyi_listing *card = listings; card < listings + count && card->is_native_cuda; card++) {
-        fyi_listing *twin = is_usable(card) ? NULL : find_opencl_twin(listings, count, card);
-        card->index[FYI_DEVICE_NVCUDA] = cards;
-        (twin ? twin : card)->index[FYI_DEVICE_CUDA] = cards;
-        if (twin)
-            snprintf(twin->note, sizeof twin->note, "cuda:%d runs through OpenCL: %s", cards,
-                     identity_of(card)->unusable);
-        cards++;
-    }
-    return cards;
+static bool is_of_vendor(const fyi_listing *listings, size_t count, const fyi_listing *listing,
+                         fyi_device_kind kind) {
+    const fyi_identity *identity = identity_of(listing);
+    bool is_card = identity->is_gpu && !is_repeat(listings, count, listing);
+    const bool member[FYI_NUMBERED_KINDS] = {
+        [FYI_DEVICE_CUDA] = is_card && identity->family == FYI_FAMILY_NVIDIA,
+        [FYI_DEVICE_MPS] = identity->is_gpu && strcmp(identity->platform, "Apple") == 0,
+        [FYI_DEVICE_ROCM] = is_card && identity->family == FYI_FAMILY_AMD,
+        [FYI_DEVICE_XPU] = is_card && identity->family == FYI_FAMILY_INTEL,
+        [FYI_DEVICE_POCL] = identity->family == FYI_FAMILY_POCL,
+    };
+    return member[kind];
 }
 
-static void number_opencl(fyi_listing *listings, size_t count, bool counts_nvidia) {
-    int next[FYI_NUMBERED_KINDS] = {0};
-    for (fyi_listing *listing = listings; listing < listings + count; listing++) {
-        const fyi_identity *identity = identity_of(listing);
-        bool is_card = identity->is_gpu && !is_repeat(listings, count, listing);
-        const bool member[FYI_NUMBERED_KINDS] = {
-            [FYI_DEVICE_CUDA] = counts_nvidia && is_card && identity->family == FYI_FAMILY_NVIDIA,
-            [FYI_DEVICE_MPS] = identity->is_gpu && strcmp(identity->platform, "Apple") == 0,
-            [FYI_DEVICE_ROCM] = is_card && identity->family == FYI_FAMILY_AMD,
-            [FYI_DEVICE_XPU] = is_card && identity->family == FYI_FAMILY_INTEL,
-            [FYI_DEVICE_POCL] = identity->family == FYI_FAMILY_POCL,
-            [FYI_DEVICE_OPENCL] = true,
-        };
-        if (listing->is_native_cuda)
+/* A vendor's kind follows the order of its native backend, so that "cuda:1" is the card that the
+ * vendor's tools call 1. A card that the backend cannot run passes its number to a twin. Returns
+ * whether there is such a backend with a card. */
+static bool number_as_native(fyi_listing *listings, size_t count, fyi_device_kind kind) {
+    int next = 0;
+    for (fyi_listing *card = listings; card < listings + count; card++) {
+        if (!is_native(card) || !(card->driver->other_kinds & 1u << kind))
             continue;
-        for (int kind = 0; kind < FYI_NUMBERED_KINDS; kind++)
-            if (member[kind])
-                listing->index[kind] = next[kind]++;
-        if (member[FYI_DEVICE_CUDA])
+        fyi_listing *twin = is_usable(card) ? NULL : find_twin(listings, count, card, kind);
+        (twin ? twin : card)->index[kind] = next;
+        if (twin)
+            snprintf(twin->note, sizeof twin->note, "%s:%d runs through OpenCL: %s",
+                     fyi_device_kind_name(kind), next, identity_of(card)->unusable);
+        next++;
+    }
+    return next > 0;
+}
+
+static void number_kind(fyi_listing *listings, size_t count, fyi_device_kind kind) {
+    if (number_as_native(listings, count, kind))
+        return;
+    int next = 0;
+    for (fyi_listing *listing = listings; listing < listings + count; listing++) {
+        if (listing->driver->kind != kind &&
+            (is_native(listing) || !is_of_vendor(listings, count, listing, kind)))
+            continue;
+        if (kind == FYI_DEVICE_CUDA)
             snprintf(listing->note, sizeof listing->note,
-                     "cuda:%d runs through OpenCL: native CUDA is unavailable",
-                     listing->index[FYI_DEVICE_CUDA]);
+                     "cuda:%d runs through OpenCL: native CUDA is unavailable", next);
+        listing->index[kind] = next++;
     }
 }
 
@@ -191,7 +207,7 @@ static void write_slug(char *slug, size_t capacity, const char *text, size_t len
 static void write_id(const fyi_listing *listings, const fyi_listing *listing) {
     fy_device *device = listing->device;
     const fyi_identity *identity = &device->identity;
-    const char *source = listing->is_native_cuda ? "cuda" : identity->platform;
+    const char *source = is_native(listing) ? listing->driver->backend->name : identity->platform;
     const char *mark = identity->uuid[0]          ? identity->uuid
                        : identity->pci_address[0] ? identity->pci_address
                                                   : identity->name;
@@ -213,8 +229,9 @@ void fyi_number_devices(fyi_listing *listings, size_t count) {
     for (size_t i = 0; i < count; i++)
         for (int kind = 0; kind < FYI_NUMBERED_KINDS; kind++)
             listings[i].index[kind] = FYI_NO_INDEX;
-    int native_cards = number_native_cuda(listings, count);
-    number_opencl(listings, count, native_cards == 0);
+    for (int kind = 0; kind < FYI_NUMBERED_KINDS; kind++)
+        if (kind != FYI_DEVICE_GPU)
+            number_kind(listings, count, (fyi_device_kind)kind);
     number_gpus(listings, count);
     for (size_t i = 0; i < count; i++) {
         write_selectors(&listings[i]);

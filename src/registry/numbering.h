@@ -3,12 +3,12 @@
 #define FYI_NUMBERING_H
 
 #include "device/device.h"
-#include "registry/selector.h"
+#include "registry/drivers.h"
 
 /* A device that a driver listed. */
 typedef struct fyi_listing {
     fy_device *device;
-    bool is_native_cuda;           /* else it is OpenCL's */
+    const fyi_driver_row *driver;
     int index[FYI_NUMBERED_KINDS]; /* FYI_NO_INDEX in the kinds that do not count it */
     char note[400];
 } fyi_listing;

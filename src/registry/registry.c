@@ -1,24 +1,14 @@
 #include "registry/registry.h"
 
+#include "backends.h"
 #include "base/float_mode.h"
 #include "platform/config.h"
+#include "registry/parts.h"
 #include "registry/select.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct driver {
-    const fyi_backend *backend;
-    char absence[1024];
-} driver;
-
-static driver opencl = {&fyi_opencl_backend};
-#ifdef FERRY_CUDA
-static driver cuda = {&fyi_cuda_backend};
-#else
-static driver cuda = {NULL, "this build of Ferry has no native CUDA; build it with FERRY_CUDA=ON"};
-#endif
 
 static fyi_mutex host_mutex = FYI_MUTEX_INIT;
 static _Atomic(fy_device *) host;
@@ -28,10 +18,13 @@ static fyi_mutex drivers_mutex = FYI_MUTEX_INIT; /* guards the rest until `liste
 static bool drivers_started; /* one is being loaded, or has given a device; no shutdown undoes it */
 static bool drivers_inherited;
 static bool is_starved;
+static const fyi_driver_row *being_listed;
 static fyi_listing *listings;
 static size_t listing_count;
 
 static void add_host(fy_device *device) {
+    if (fyi_device_assemble(device) != FY_OK)
+        return;
     snprintf(device->name, sizeof device->name, "cpu");
     snprintf(device->selectors, sizeof device->selectors, "cpu");
     snprintf(device->id, sizeof device->id, "id:cpu");
@@ -49,21 +42,23 @@ fy_device *fyi_host_device(void) {
 }
 
 static void add_listing(fy_device *device) {
+    if (fyi_device_assemble(device) != FY_OK) {
+        is_starved = true;
+        return;
+    }
     fyi_listing *grown = fyi_reallocate(listings, (listing_count + 1) * sizeof *listings);
     if (!grown) {
         is_starved = true;
-        fyi_device_free(device);
+        fyi_device_dismantle(device);
         return;
     }
     listings = grown;
-    listings[listing_count++] =
-        (fyi_listing){.device = device, .is_native_cuda = device->backend == cuda.backend};
+    listings[listing_count++] = (fyi_listing){.device = device, .driver = being_listed};
 }
 
-static void list_driver(driver *source) {
+static void list_driver(fyi_driver_row *source) {
     size_t before = listing_count;
-    if (!source->backend || is_starved)
-        return;
+    being_listed = source;
     if (drivers_inherited)
         fyi_set_error(FY_ERR_DEVICE,
                       "the drivers were loaded before a fork and cannot serve the child");
@@ -79,18 +74,18 @@ static void drop_listings(void) {
     listing_count = 0;
 }
 
-/* A device's name depends on what the other driver has, so both are listed together. */
+/* A device's name depends on what the other drivers have, so all are listed together. */
 static fy_status list_drivers(void) {
     fyi_error earlier;
     fyi_error_save(&earlier);
     bool started_earlier = drivers_started;
     drivers_started = true;
     is_starved = false;
-    list_driver(&cuda);
-    list_driver(&opencl);
+    for (fyi_driver_row *row = fyi_drivers; row->backend && !is_starved; row++)
+        list_driver(row);
     if (is_starved) {
         for (size_t i = 0; i < listing_count; i++)
-            fyi_device_free(listings[i].device);
+            fyi_device_dismantle(listings[i].device);
         drop_listings();
         return fyi_fail(FY_ERR_MEMORY, "out of host memory while listing the devices");
     }
@@ -157,18 +152,6 @@ fy_device *fyi_numbered_device(fyi_device_kind kind, int index) {
     return NULL;
 }
 
-static const char *absence_of(const driver *source) {
-    return fyi_list_drivers() == FY_OK && source->absence[0] ? source->absence : NULL;
-}
-
-const char *fyi_opencl_absence(void) {
-    return absence_of(&opencl);
-}
-
-const char *fyi_cuda_absence(void) {
-    return absence_of(&cuda);
-}
-
 size_t fy_device_count(void) {
     if (fy_is_cpu_forced())
         return 1;
@@ -233,11 +216,11 @@ fy_status fy_device_info(fy_device *device, fy_device_properties *properties) {
     return fyi_info_write("device_info", properties, &found, sizeof found);
 }
 
-static fy_status check_driver(const driver *source) {
+static fy_status check_driver(const fyi_driver_row *source) {
     if (fy_is_cpu_forced())
         return fyi_fail(FY_ERR_UNAVAILABLE, FYI_FORCED_CPU);
     FYI_TRY(fyi_list_drivers());
-    if (absence_of(source))
+    if (source->absence[0])
         return fyi_fail(FY_ERR_UNAVAILABLE, "%s", source->absence);
     const char *problem = "";
     for (size_t i = listing_count; i-- > 0;) {
@@ -255,12 +238,15 @@ fy_status fy_backend_check(const char *backend) {
     if (!backend)
         return fyi_fail(FY_ERR_ARGUMENT, "backend_check: the name is NULL");
     FYI_TRY(fyi_config_check());
-    if (strcmp(backend, "host") == 0)
+    if (strcmp(backend, fyi_host_backend.name) == 0)
         return FY_OK;
-    if (strcmp(backend, "opencl") == 0)
-        return check_driver(&opencl);
-    if (strcmp(backend, "cuda") == 0)
-        return check_driver(&cuda);
-    return fyi_fail(FY_ERR_ARGUMENT, "backend_check: \"%.64s\" is not host, opencl or cuda",
-                    backend);
+    for (const fyi_driver_row *row = fyi_drivers; row->backend; row++)
+        if (strcmp(backend, row->backend->name) == 0)
+            return check_driver(row);
+    fyi_set_error(FY_ERR_ARGUMENT, "backend_check: \"%.64s\" is not %s", backend,
+                  fyi_host_backend.name);
+    for (const fyi_driver_row *row = fyi_drivers; row->backend; row++)
+        fyi_set_error(FY_ERR_ARGUMENT, "%s%s %s", fy_error_message(), row[1].backend ? "," : " or",
+                      row->backend->name);
+    return FY_ERR_ARGUMENT;
 }

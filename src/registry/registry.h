@@ -22,8 +22,4 @@ const fyi_listing *fyi_listings(size_t *count);
 /* The device "kind:index", or NULL. */
 fy_device *fyi_numbered_device(fyi_device_kind kind, int index);
 
-/* Why the backend listed no device, or NULL if it listed one. */
-const char *fyi_opencl_absence(void);
-const char *fyi_cuda_absence(void);
-
 #endif

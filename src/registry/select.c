@@ -48,14 +48,12 @@ static void explain_absence(const fyi_selector *selector) {
     int count = 0;
     while (fyi_numbered_device(kind, count))
         count++;
-    bool by_cuda = kind == FYI_DEVICE_CUDA || kind == FYI_DEVICE_NVCUDA || kind == FYI_DEVICE_GPU;
-    const char *cuda = by_cuda ? fyi_cuda_absence() : NULL;
-    const char *opencl = kind != FYI_DEVICE_NVCUDA ? fyi_opencl_absence() : NULL;
-    if (count == 0)
-        fyi_set_error(FY_ERR_DEVICE, "no driver lists any %s%s%s%s%s%s%s", nouns[kind],
-                      cuda ? " (" : "", cuda ? cuda : "", cuda ? ")" : "", opencl ? " (" : "",
-                      opencl ? opencl : "", opencl ? ")" : "");
-    else if (selector->platform != FYI_NO_INDEX)
+    if (count == 0) {
+        fyi_set_error(FY_ERR_DEVICE, "no driver lists any %s", nouns[kind]);
+        for (const fyi_driver_row *row = fyi_drivers; row->backend; row++)
+            if (row->absence[0] && (row->kind == kind || row->other_kinds & 1u << kind))
+                fyi_set_error(FY_ERR_DEVICE, "%s (%s)", fy_error_message(), row->absence);
+    } else if (selector->platform != FYI_NO_INDEX)
         fyi_set_error(FY_ERR_DEVICE, "no such index: OpenCL has no device %d on platform %d",
                       selector->index, selector->platform);
     else
@@ -88,7 +86,7 @@ static fy_device *find(const fyi_selector *selector, fy_device *(*current)(void)
 }
 
 fy_status fyi_device_admit(fy_device *device) {
-    if (device->backend != &fyi_host_backend && fy_is_cpu_forced())
+    if (device->identity.family != FYI_FAMILY_HOST && fy_is_cpu_forced())
         return fyi_fail(FY_ERR_DEVICE, "%s is refused: " FYI_FORCED_CPU, device->name);
     if (device->identity.unusable[0])
         return fyi_fail(FY_ERR_DEVICE, "%s cannot be used: %s", device->name,

@@ -1,6 +1,7 @@
 #include "fusion/graph.h"
 #include "interop/devices.h"
 #include "registry/current.h"
+#include "registry/parts.h"
 #include "registry/registry.h"
 #include "tensor/record.h"
 #include "trace/trace.h"
@@ -10,7 +11,7 @@
 
 /* A child's inherited devices are left as they are: closing them would call their driver. */
 static fy_device *next_own_device(const fy_device *previous) {
-    fy_device *device = previous ? previous->older : fyi_newest_device();
+    fy_device *device = previous ? previous->older : fyi_newest_device;
     while (device && fyi_device_is_inherited(device))
         device = device->older;
     return device;
@@ -48,7 +49,7 @@ fy_status fy_shutdown(void) {
     fyi_forget_listed_devices();
     fy_status status = FY_OK;
     for (fy_device *device; (device = next_own_device(NULL));) {
-        fy_status closed = fyi_device_free(device);
+        fy_status closed = fyi_device_dismantle(device);
         status = closed == FY_OK ? status : closed;
     }
     fyi_records_shut_down();

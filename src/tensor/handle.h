@@ -36,9 +36,6 @@ static inline bool fyi_has_foreign_bools(const fyi_storage *storage, fy_dtype dt
 /* Whether outside code may change the memory, so that a reader cannot be deferred. */
 bool fyi_is_pinned(const fy_tensor *x);
 
-/* Without the lock. */
-void fyi_handles_free_spares(fy_device *device);
-
 /* Without the lock: fy_free for a record of any kind. */
 void fyi_handle_free(const char *operation, fyi_record *x);
 

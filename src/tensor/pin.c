@@ -42,7 +42,7 @@ fy_tensor *fyi_wrap(const char *operation, fy_device *device, fy_dtype dtype,
                     const fyi_layout *layout, const fyi_foreign_memory *foreign) {
     if (fyi_check_new(operation, device, &dtype, &layout->shape) != FY_OK)
         return NULL;
-    fyi_buffer *buffer = fyi_buffer_wrap(foreign->memory, foreign->bytes, foreign->aligned);
+    fyi_buffer *buffer = fyi_buffer_wrap(device, foreign->memory, foreign->bytes, foreign->aligned);
     if (!buffer)
         return NULL;
     buffer->pins = !foreign->immutable;

@@ -48,11 +48,20 @@ static fy_tensor *open_in_scope(fyi_record *x) {
     return fyi_record_open(x);
 }
 
+static void free_spare(void *record) {
+    fyi_record_free(record);
+}
+
+static fyi_record *fresh_record(fy_device *device) {
+    device->graph->free_handle = free_spare;
+    return fyi_record_new();
+}
+
 /* A record that lacks only its handle, and what it knows of its base. */
 static inline fyi_record *new_record(fy_device *device, fyi_storage *storage, fy_dtype dtype,
                                      const fyi_layout *layout) {
     fyi_spares *spares = &device->graph->spare_handles;
-    fyi_record *x = spares->count > 0 ? spares->records[--spares->count] : fyi_record_new();
+    fyi_record *x = spares->count > 0 ? spares->records[--spares->count] : fresh_record(device);
     if (!x) {
         fyi_storage_release(device, storage);
         return NULL;
@@ -85,14 +94,6 @@ fy_tensor *fyi_handle_of_view(const fyi_record *base, fy_dtype dtype, const fyi_
     x->is_part = base->is_part || dtype != base->dtype;
     x->of_broadcast = base->of_broadcast || fyi_layout_repeats(&base->layout);
     return open_in_scope(x);
-}
-
-void fyi_handles_free_spares(fy_device *device) {
-    fyi_spares *spares = &device->graph->spare_handles;
-    fyi_graph_lock(device);
-    while (spares->count > 0)
-        fyi_record_free(spares->records[--spares->count]);
-    fyi_graph_unlock(device);
 }
 
 bool fyi_scope_is_open(void) {

@@ -218,7 +218,8 @@ fyi_address fyi_address_of(const fy_tensor *x) {
     const fyi_buffer *buffer =
         fyi_storage_of(x)->destination ? fyi_storage_of(x)->destination : fyi_storage_of(x)->buffer;
     return (fyi_address){buffer ? buffer->memory : NULL,
-                         (size_t)fyi_layout_of(x)->offset * fy_dtype_size(fyi_dtype_of(x))};
+                         (size_t)fyi_layout_of(x)->offset * fy_dtype_size(fyi_dtype_of(x)),
+                         (fyi_resource *)buffer};
 }
 
 static bool may_be_pending_on(const fy_tensor *x, const fy_device *device) {

@@ -1,36 +1,35 @@
-/* Reporting a piece of work to the log and to the trace file. Only fyi_trace_open sets an error. */
+/* The trace file. Any thread may call these, and only fyi_trace_open reports a failure. */
 #ifndef FYI_TRACE_H
 #define FYI_TRACE_H
 
-#include "device/device.h"
+#include "base/base.h"
 
-/* Creates the trace file, if one is asked for and it is not open yet. */
+#include <stdatomic.h>
+
+/* Creates the file, if one is asked for and it is not open yet. */
 fy_status fyi_trace_open(void);
-/* For fy_shutdown, while the devices are still open. */
 void fyi_trace_close(void);
 
-typedef enum fyi_activity {
-    FYI_LAUNCHING,
-    FYI_TRANSFERRING,
-    FYI_COMPILING,
-    FYI_LOADING,
-    FYI_SAVING
-} fyi_activity;
+extern atomic_bool fyi_tracing;
 
-typedef struct fyi_span {
-    fy_device *device; /* NULL if nobody is watching */
-    fyi_activity activity;
-    uint64_t start;
-    void *fence;
-} fyi_span;
+static inline bool fyi_is_tracing(void) {
+    return atomic_load_explicit(&fyi_tracing, memory_order_relaxed);
+}
 
-fyi_span fyi_span_begin(fy_device *device, fyi_activity activity);
+/* The number of a new row of events, which is above 0. */
+int fyi_trace_add_track(const char *name);
 
-/* `label` needs no escaping in JSON, and is NULL for work that did not happen after all. `bytes`
- * is for transfers. */
-void fyi_span_end(fyi_span *span, const char *label, size_t bytes);
+/* No text here needs escaping in JSON. */
+typedef struct fyi_event {
+    int track; /* 0 for the calling thread's */
+    const char *category;
+    const char *label;
+    const char *device;
+    uint64_t start; /* by fyi_nanoseconds */
+    uint64_t duration;
+    size_t bytes; /* left out if 0 */
+} fyi_event;
 
-/* Writes out the launches that the device has finished. */
-void fyi_trace_collect(fy_device *device);
+void fyi_trace_add(const fyi_event *event);
 
 #endif

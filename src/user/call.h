@@ -65,7 +65,7 @@ typedef struct fyi_reach {
     bool is_written;
 } fyi_reach;
 
-fyi_reach fyi_reach_of_array(const fyi_argument *argument, void **memory);
+fyi_reach fyi_reach_of_array(const fyi_argument *argument, fyi_address *address);
 
 /* Calls `launch` with the handles turned into the runner's. On "cpu" it also waits for it. */
 fy_status fyi_call_launch(const fyi_call *call, const fyi_reach *reaches, size_t count,

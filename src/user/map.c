@@ -104,8 +104,8 @@ static void add_arguments(pass *p, fyi_call *call) {
         const fyi_parameter *parameter = &call->kernel->parameters[i];
         fyi_argument *argument = &call->arguments[i];
         if (parameter->is_array) {
-            void **memory = &p->custom.arrays[p->custom.array_count++];
-            p->reaches[p->reach_count++] = fyi_reach_of_array(argument, memory);
+            fyi_address *array = &p->custom.arrays[p->custom.array_count++];
+            p->reaches[p->reach_count++] = fyi_reach_of_array(argument, array);
             argument->value =
                 add_count(&p->job, (int64_t)fyi_address_of(fyi_array_of(argument)).offset);
             add_count(&p->job, fy_size(argument->given));

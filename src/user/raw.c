@@ -13,6 +13,7 @@ typedef struct raw_launch {
     const fyi_call *call;
     const fy_dims *group_size;
     fyi_launch grid;
+    fyi_address arrays[FYI_MAX_PARAMETERS];
 } raw_launch;
 
 static fy_status read_grid(const char *name, const fy_dims *groups, const fy_dims *group_size,
@@ -87,7 +88,14 @@ static void write_source(fyi_text *source, const fy_device *device, const void *
 
 static fy_status launch(fy_device *runner, void *context) {
     const raw_launch *raw = context;
-    const fyi_launch grid = launched_grid(raw);
+    void *memories[FYI_MAX_PARAMETERS];
+    fyi_resource *owners[FYI_MAX_PARAMETERS];
+    fyi_command command = {.is_unbounded = true, .owners = owners, .launch = launched_grid(raw)};
+    command.launch.memories = memories;
+    for (size_t i = 0; i < raw->grid.memory_count; i++) {
+        memories[i] = raw->arrays[i].memory;
+        owners[i] = raw->arrays[i].owner;
+    }
     fyi_text key = {0};
     fyi_call_write_key(&key, raw->call);
     describe_group(&key, raw);
@@ -98,14 +106,13 @@ static fy_status launch(fy_device *runner, void *context) {
         return fyi_last_failure();
     fy_status status = check_limits(raw, fyi_kernel_limits(compiled));
     if (status == FY_OK)
-        status = fyi_kernel_launch(compiled, &grid, 0);
+        status = fyi_kernel_launch(compiled, &command);
     fyi_kernel_release(compiled);
     return status;
 }
 
 static fy_status run(fyi_call *call, raw_launch raw) {
     FYI_TRY(fyi_call_begin(call));
-    void *memories[FYI_MAX_PARAMETERS];
     fyi_reach reaches[FYI_MAX_PARAMETERS];
     fyi_element values[FYI_MAX_PARAMETERS];
     size_t count = 0;
@@ -115,12 +122,11 @@ static fy_status run(fyi_call *call, raw_launch raw) {
             values[i] = fyi_number_as(FYI_NUMBER(argument->given), argument->dtype);
             continue;
         }
-        reaches[count] = fyi_reach_of_array(argument, &memories[count]);
+        reaches[count] = fyi_reach_of_array(argument, &raw.arrays[count]);
         count++;
         values[i] = (fyi_element){.words = {fyi_address_of(fyi_array_of(argument)).offset,
                                             (uint64_t)fy_size(argument->given)}};
     }
-    raw.grid.memories = memories;
     raw.grid.memory_count = count;
     raw.grid.arguments = values;
     raw.grid.argument_bytes = (size_t)call->kernel->count * sizeof *values;

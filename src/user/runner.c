@@ -33,11 +33,11 @@ fy_status fy_device_check_user_kernels(fy_device *device) {
     return hopeless ? fyi_device_ready(runner) : FY_OK;
 }
 
-fyi_reach fyi_reach_of_array(const fyi_argument *argument, void **memory) {
+fyi_reach fyi_reach_of_array(const fyi_argument *argument, fyi_address *address) {
     const fy_tensor *array = fyi_array_of(argument);
-    fyi_address address = fyi_address_of(array);
-    *memory = address.memory;
-    return (fyi_reach){memory, address.offset + (size_t)fy_nbytes(array), argument->target != NULL};
+    *address = fyi_address_of(array);
+    return (fyi_reach){&address->memory, address->offset + (size_t)fy_nbytes(array),
+                       argument->target != NULL};
 }
 
 typedef struct loan {

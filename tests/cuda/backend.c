@@ -1,4 +1,5 @@
 /* What only the CUDA backend does, on the stand-in: contexts, staging, peers, cuBLAS and faults. */
+#include "backends.h"
 #include "support/support.h"
 
 #include "device/sharing.h"

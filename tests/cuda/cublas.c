@@ -1,4 +1,5 @@
 /* The cuBLAS hook on the stand-in: layouts, types and precision. */
+#include "backends.h"
 #include "support/support.h"
 
 #include "device/device.h"

@@ -198,9 +198,9 @@ static fy_status run_pass(const char *operation, pass *p, const fy_tensor *table
                             FYI_ARGUMENTS(fft_arguments, a),
                             .addresses = {fyi_address_of(from),
                                           fyi_address_of(to),
-                                          {base.memory, base.offset + p->roots},
-                                          {base.memory, base.offset + p->slots},
-                                          {base.memory, base.offset + p->twiddles}}};
+                                          {base.memory, base.offset + p->roots, base.owner},
+                                          {base.memory, base.offset + p->slots, base.owner},
+                                          {base.memory, base.offset + p->twiddles, base.owner}}};
     return fyi_device_of(from)->capabilities.gpu_shaped
                ? launch_on_gpu(fyi_device_of(from), a, &call)
                : launch_on_cpu(operation, fyi_device_of(from), a, &call);

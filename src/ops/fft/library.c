@@ -29,35 +29,23 @@ const char *fy_fft_provider(fy_device *device) {
     return name ? name : "built-in";
 }
 
-typedef struct library_call {
-    fyi_fft_plan *plan;
-    fyi_address from;
-    fyi_address to;
-    fyi_address workspace;
-} library_call;
-
-static fy_status call_library(void *context) {
-    const library_call *call = context;
-    fyi_fft_plan *plan = call->plan;
-    fyi_lock(&plan->running);
-    fy_status status = plan->device->backend->fft->run(plan->device, plan->library.handle,
-                                                       call->from, call->to, call->workspace);
-    fyi_unlock(&plan->running);
-    return status;
-}
-
 static fy_status run(const char *operation, fyi_fft_plan *plan, const fy_tensor *from,
                      const fy_tensor *to) {
     fy_dims bytes = FY_DIMS((int64_t)plan->library.workspace_bytes);
     fy_tensor *workspace = fyi_empty(operation, plan->device, FY_U8, &bytes);
     if (!workspace)
         return fyi_last_failure();
-    library_call call = {plan, fyi_address_of(from), fyi_address_of(to), fyi_address_of(workspace)};
-    double steps = (double)fy_nbytes(to) * PASSES * FYI_STEPS_PER_BYTE;
-    fyi_queue_expect(plan->device, steps);
-    fy_status status = fyi_queue_submit(plan->device, "fft", call_library, &call);
-    if (status == FY_OK)
-        fyi_watchdog_note(plan->device, steps);
+    fyi_transform transform = {fyi_address_of(from), fyi_address_of(to), fyi_address_of(workspace),
+                               &plan->running};
+    fyi_resource *owners[] = {transform.from.owner, transform.to.owner, transform.workspace.owner};
+    fyi_command command = {FYI_COMMAND_FFT,
+                           .label = "fft",
+                           .steps = (double)fy_nbytes(to) * PASSES * FYI_STEPS_PER_BYTE,
+                           .handle = plan->library.handle,
+                           .code = &plan->setup.resource,
+                           .owners = owners,
+                           .launch = {NULL, owners[2] ? 3 : 2, &transform, sizeof transform}};
+    fy_status status = fyi_queue_submit(plan->device, &command);
     fy_free(workspace);
     return status;
 }
@@ -123,7 +111,7 @@ static fy_status make_plan(fyi_fft_plan *plan) {
     fy_device *device = plan->device;
     FYI_TRY(device->backend->fft->prepare(device, &plan->problem, &plan->library));
     /* A plan too large to keep would be compiled and checked again at every call. */
-    if (plan->library.held_bytes > fyi_fft_plan_budget(device))
+    if (plan->library.held_bytes > fyi_setups_budget(device))
         return refuse(plan);
     if (!plan->library.handle || !plan->library.needs_check)
         return FY_OK;

@@ -2,12 +2,8 @@
 #ifndef FYI_FFT_PLANS_H
 #define FYI_FFT_PLANS_H
 
-#include "device/device.h"
 #include "device/fft_library.h"
-
-/* The most plans that a device keeps, and the most memory that they may hold together. */
-#define FYI_FFT_MOST_PLANS 64
-uint64_t fyi_fft_plan_budget(const fy_device *device);
+#include "kernel/setups.h"
 
 typedef enum fyi_fft_method {
     FYI_FFT_PASSES,
@@ -16,16 +12,13 @@ typedef enum fyi_fft_method {
 } fyi_fft_method;
 
 typedef struct fyi_fft_plan {
+    fyi_setup setup;
     fy_device *device;
-    fyi_fft_method method;
     fyi_fft_problem problem; /* outer and inner are 1 unless the plan depends on them */
 
     fy_tensor *tables[2]; /* retained; either may be NULL */
     fyi_fft_prepared library;
     fyi_mutex running; /* held while the library's handle is in use */
-
-    int users; /* the cache is one */
-    struct fyi_fft_plan *older;
 } fyi_fft_plan;
 
 /* Finds the plan, or has `make` fill a new one's tables or library, in a scope and with no lock
@@ -34,7 +27,5 @@ fyi_fft_plan *fyi_fft_plan_acquire(fy_device *device, fyi_fft_method method,
                                    const fyi_fft_problem *problem,
                                    fy_status (*make)(fyi_fft_plan *plan));
 void fyi_fft_plan_release(fyi_fft_plan *plan);
-
-void fyi_fft_plans_clear(fy_device *device);
 
 #endif

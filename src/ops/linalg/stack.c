@@ -124,16 +124,6 @@ void *fyi_host_pointer(const fy_tensor *x) {
     return (char *)address.memory + address.offset;
 }
 
-typedef struct library_call {
-    fy_device *device;
-    fyi_factoring *task;
-} library_call;
-
-static fy_status call_library(void *context) {
-    const library_call *call = context;
-    return call->device->backend->factor(call->device, call->task);
-}
-
 fy_status fyi_stack_hand_over(const fyi_stack *stack, fyi_factoring task) {
     fy_device *device = fyi_device_of(stack->tensor);
     task.operation = stack->operation;
@@ -142,7 +132,9 @@ fy_status fyi_stack_hand_over(const fyi_stack *stack, fyi_factoring task) {
     task.m = stack->rows;
     task.n = stack->columns;
     task.a = fyi_host_pointer(stack->tensor);
-    FYI_TRY(fyi_queue_submit(device, task.operation, call_library, &(library_call){device, &task}));
+    fyi_command command = {FYI_COMMAND_FACTOR, .label = task.operation,
+                           .launch = {.arguments = &task, .argument_bytes = sizeof task}};
+    FYI_TRY(fyi_queue_submit(device, &command));
     if (task.fault == FYI_NO_FAULT)
         return FY_OK;
     return fyi_stack_refuse(stack, task.faulty_matrix,

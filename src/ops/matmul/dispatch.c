@@ -70,17 +70,6 @@ bool fyi_gemm_wants_library(fy_device *device, const fyi_gemm *gemm) {
     return shape_suits_library(device, gemm) && device->backend->gemm_provider(device);
 }
 
-typedef struct library_call {
-    fy_device *device;
-    fyi_gemm gemm;
-    bool done;
-} library_call;
-
-static fy_status call_library(void *context) {
-    library_call *call = context;
-    return call->device->backend->gemm(call->device, &call->gemm, &call->done);
-}
-
 static bool normalize(fyi_gemm *gemm) {
     if (gemm->c.column_stride != 1)
         *gemm = fyi_gemm_transposed(gemm);
@@ -150,32 +139,32 @@ static fyi_gemm rest_of(const fyi_gemm *whole, const fyi_gemm *first) {
 }
 
 static fy_status run_by_library(fy_device *device, const fyi_gemm *gemm) {
-    library_call call = {device, *gemm, false};
-    int64_t *size = size_to_halve(&device->tuning, &call.gemm);
+    fyi_gemm piece = *gemm;
+    int64_t *size = size_to_halve(&device->tuning, &piece);
     if (size) {
         *size /= 2;
-        if (size != &call.gemm.batch)
+        if (size != &piece.batch)
             *size -= *size % PIECE_MULTIPLE;
-        fyi_gemm rest = rest_of(gemm, &call.gemm);
-        FYI_TRY(run_by_library(device, &call.gemm));
+        fyi_gemm rest = rest_of(gemm, &piece);
+        FYI_TRY(run_by_library(device, &piece));
         return run_by_library(device, &rest);
     }
-    FYI_TRY(fyi_queue_submit(device, "gemm", call_library, &call));
-    if (!call.done)
-        return fyi_gemm_builtin(device, gemm);
-    fyi_watchdog_note(device, steps_of(gemm));
-    return FY_OK;
+    fyi_resource *owners[] = {gemm->a.address.owner, gemm->b.address.owner, gemm->c.address.owner};
+    fyi_command command = {FYI_COMMAND_GEMM, .label = "gemm", .steps = steps_of(gemm),
+                           .owners = owners, .launch = {NULL, 3, &piece, sizeof piece}};
+    FYI_TRY(fyi_queue_submit(device, &command));
+    return command.was_declined ? fyi_gemm_builtin(device, gemm) : FY_OK;
 }
 
 fy_status fyi_gemm_run(fy_device *device, const fyi_gemm *gemm) {
     if (gemm->batch == 0 || gemm->m == 0 || gemm->n == 0)
         return FY_OK;
-    fyi_queue_expect(device, steps_of(gemm));
     fyi_gemm folded =
         gemm->batch > 1 && gemm->a.batch_stride == 0 ? fyi_gemm_transposed(gemm) : *gemm;
     fold_batch(&folded);
     fyi_gemm normal = folded;
     if (normalize(&normal) && fyi_gemm_wants_library(device, &normal))
         return run_by_library(device, &normal);
+    fyi_queue_expect(device, steps_of(gemm));
     return fyi_gemm_builtin(device, &folded);
 }

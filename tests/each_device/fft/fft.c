@@ -1,7 +1,7 @@
 /* Fourier transforms, against the defining sums in long double. */
 #include "support/support.h"
 
-#include "ops/fft/plans.h"
+#include "kernel/setups.h"
 
 #define TURN 6.283185307179586476925286766559L
 /* Where every element would take more products than this, only some are checked. */
@@ -320,7 +320,7 @@ static void plans_are_cached_bounded_and_released(void **state) {
     uint64_t used = test_memory_stats(device).used;
     assert_int_equal(plans_made_by(x, 1), 1);
     assert_int_equal(plans_made_by(x, 2), 1);
-    for (int64_t a = 3, made = 0; made < FYI_FFT_MOST_PLANS; a++) {
+    for (int64_t a = 3, made = 0; made < FYI_MOST_SETUPS; a++) {
         for (int64_t n = a; a % 2 == 1 && n <= 1024; n *= 2, made++)
             assert_int_equal(plans_made_by(x, n), 1);
         assert_int_equal(plans_made_by(x, 2), 0);
@@ -335,6 +335,21 @@ static void plans_are_cached_bounded_and_released(void **state) {
     uint64_t after = test_memory_stats(device).used;
     assert_ok(fy_memory_set_limit(device, 0));
     assert_int_equal(after, used);
+}
+
+static void plans_give_way_to_a_tensor(void **state) {
+    fy_device *device = test_device();
+    fy_tensor *x = tensor_random(FY_C64, FY_DIMS(8), -1, 1);
+    assert_ok(fy_memory_empty_cache(device));
+    uint64_t used = test_memory_stats(device).used;
+    assert_int_equal(plans_made_by(x, 1024), 1);
+    assert_true(test_memory_stats(device).used > used);
+    assert_ok(fy_memory_set_limit(device, used + (1 << 20)));
+    fy_tensor *all_that_is_left = fy_empty(device, FY_U8, FY_DIMS(1 << 20));
+    assert_ok(fy_memory_set_limit(device, 0));
+    assert_made(all_that_is_left);
+    assert_int_equal(fy_error_code(), FY_OK);
+    assert_int_equal(plans_made_by(x, 1024), 1);
 }
 
 int main(void) {
@@ -353,6 +368,7 @@ int main(void) {
         TEST(large_integers_keep_their_differences),
         TEST(bad_input_is_refused),
         TEST(plans_are_cached_bounded_and_released),
+        TEST(plans_give_way_to_a_tensor),
     };
     return RUN_TESTS(tests);
 }

@@ -347,18 +347,11 @@ static fy_status fail_to_launch(fy_device *device, void *kernel, const fyi_launc
     return fyi_fail(FY_ERR_DRIVER, "no launch today");
 }
 
-static fy_status fail_to_run(fy_device *device, const struct fyi_kernel_call *call) {
-    return fail_to_launch(device, NULL, NULL);
-}
-
 static void a_failed_launch_leaves_the_generator_alone(void **state) {
     fy_seed(5);
     const fyi_backend *working = test_device()->backend;
     fyi_backend failing = *working;
-    if (working->launch)
-        failing.launch = fail_to_launch;
-    else
-        failing.run_kernel = fail_to_run;
+    failing.launch = fail_to_launch;
     test_device()->backend = &failing;
     fy_tensor *x = uniform(FY_F32, 100);
     test_device()->backend = working;

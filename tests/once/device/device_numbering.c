@@ -12,8 +12,9 @@ static fy_device *number(const fyi_identity *identities, size_t count, fyi_listi
     fyi_listing *listings = test_memory(count * sizeof *listings);
     for (size_t i = 0; i < count; i++) {
         devices[i].identity = identities[i];
+        bool is_native = strcmp(identities[i].platform, "CUDA") == 0;
         listings[count - 1 - i] = (fyi_listing){
-            &devices[i], .is_native_cuda = strcmp(identities[i].platform, "CUDA") == 0};
+            &devices[i], fyi_driver_of(is_native ? FYI_DEVICE_NVCUDA : FYI_DEVICE_OPENCL)};
     }
     fyi_number_devices(listings, count);
     if (sorted)

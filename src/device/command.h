@@ -1,0 +1,84 @@
+/* A command is one piece of work for a device's queue, as data: what to run, on which memory, with
+ * which numbers. One that is submitted at once borrows all that from the caller's stack. One in a
+ * list owns a copy, and holds its kernel and its buffers, so it can be submitted at any later time
+ * and any number of times. */
+#ifndef FYI_COMMAND_H
+#define FYI_COMMAND_H
+
+#include "device/device.h"
+
+/* Each says what `launch.arguments` points to. */
+typedef enum fyi_command_kind {
+    FYI_COMMAND_KERNEL,   /* the kernel's struct; only this kind uses the memories and the grid */
+    FYI_COMMAND_JOB,      /* a fyi_job, for a backend that runs those itself */
+    FYI_COMMAND_GEMM,     /* a fyi_gemm */
+    FYI_COMMAND_FFT,      /* a fyi_transform */
+    FYI_COMMAND_UPLOAD,   /* the bytes for `address` */
+    FYI_COMMAND_DOWNLOAD, /* the place for the bytes at `address` */
+    FYI_COMMAND_FETCH,    /* a fyi_fetch, for `address` */
+    FYI_COMMAND_FACTOR    /* a fyi_factoring, in which the answer is left */
+} fyi_command_kind;
+
+typedef struct fyi_transform {
+    fyi_address from;
+    fyi_address to;
+    fyi_address workspace;
+    fyi_mutex *running; /* held while the handle is in use */
+} fyi_transform;
+
+/* Bytes of another device of the same backend. */
+typedef struct fyi_fetch {
+    fy_device *peer;
+    fyi_address from;
+    size_t bytes;
+} fyi_fetch;
+
+typedef struct fyi_command {
+    fyi_command_kind kind;
+    /* The work may be far more than `steps`, as that of a user's kernel may. */
+    bool is_unbounded;
+    /* A kernel's grid has one axis, whose groups are independent, and is cut into as many slices as
+     * the device needs. The kernel adds word `first_group_word` of its struct to a group's number.
+     */
+    bool is_sliced;
+    uint8_t first_group_word;
+    bool was_declined; /* set if a library left the work undone */
+    const char *label; /* for messages and traces */
+    double steps;      /* an estimate, as in device/watchdog.h */
+
+    void *handle;                /* the backend's kernel, or its library's plan */
+    fyi_resource *code;          /* that keeps the handle valid; NULL if nothing need do so */
+    fyi_resource *const *owners; /* of the `launch.memory_count` memories that it touches */
+    fyi_launch launch;
+    fyi_address address;
+} fyi_command;
+
+/* Whether it moves bytes between devices, and is not counted as a launch. */
+static inline bool fyi_command_is_transfer(const fyi_command *command) {
+    return command->kind >= FYI_COMMAND_UPLOAD && command->kind <= FYI_COMMAND_FETCH;
+}
+
+/* Hands it to the backend, for device/queue.c. After a failure it may be started again, and goes on
+ * from the slice that failed unless it has been rewound. */
+fy_status fyi_command_start(fy_device *device, fyi_command *command);
+
+static inline void fyi_command_rewind(fyi_command *command) {
+    if (command->is_sliced)
+        ((uint64_t *)command->launch.arguments)[command->first_group_word] = 0;
+}
+
+/* Commands of one device, in order. Zeroed but for its device, it is empty. */
+typedef struct fyi_commands {
+    fy_device *device;
+    size_t count;
+    size_t capacity;
+    fyi_command **commands;
+} fyi_commands;
+
+/* Appends a copy. Refuses a command that gives the host an answer or involves another device. */
+fy_status fyi_commands_add(fyi_commands *list, fy_device *device, const fyi_command *command);
+
+/* Drops all but the first `count`. At 0 the list owns nothing. */
+void fyi_commands_truncate(fyi_commands *list, size_t count);
+
+#endif

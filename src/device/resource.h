@@ -1,0 +1,14 @@
+/* What queued work uses, and a command that is kept must keep alive. */
+#ifndef FYI_RESOURCE_H
+#define FYI_RESOURCE_H
+
+#include <ferry/device.h>
+
+/* The first member of a buffer, a compiled kernel or a setup. */
+typedef struct fyi_resource {
+    fy_device *device;
+    /* Takes a reference or drops one. No lock of the device's parts may be held. */
+    void (*hold)(struct fyi_resource *resource, bool held);
+} fyi_resource;
+
+#endif
