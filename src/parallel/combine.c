@@ -34,7 +34,7 @@ static fy_status check_parts(const char *operation, size_t count, fy_tensor *con
                             i, fy_dtype_name(fyi_dtype_of(parts[i])),
                             fy_dtype_name(fyi_dtype_of(parts[0])));
     }
-    if (combiner >= FY_COMBINE_MIN && fyi_kind_of(fyi_dtype_of(parts[0])) == FYI_KIND_COMPLEX)
+    if (combiner >= FY_COMBINE_MIN && fyi_holds_complex(parts[0]))
         return fyi_fail(FY_ERR_TYPE, "%s: complex numbers (%s) have no order", operation,
                         fy_dtype_name(fyi_dtype_of(parts[0])));
     return FY_OK;

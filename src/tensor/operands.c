@@ -66,12 +66,11 @@ fy_dtype fyi_product_type(fy_dtype common, size_t count, const fy_tensor *const 
 }
 
 fy_status fyi_check_pair(const char *operation, const fy_tensor *a, const fy_tensor *b,
-                         fy_device **device, fy_dtype *dtype) {
+                         fy_dtype *dtype) {
     const fy_tensor *operands[] = {a, b};
-    fy_device *common = fyi_common_device(operation, 2, operands);
-    if (device)
-        *device = common;
-    return common ? fyi_common_type(operation, 2, operands, dtype) : fyi_last_failure();
+    return fyi_common_device(operation, 2, operands)
+               ? fyi_common_type(operation, 2, operands, dtype)
+               : fyi_last_failure();
 }
 
 fy_status fyi_check_list(const char *operation, const char *what, size_t count,

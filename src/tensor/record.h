@@ -128,6 +128,10 @@ static inline struct fyi_storage *fyi_storage_of(const fy_tensor *x) {
     return fyi_record_of(x)->storage;
 }
 
+static inline bool fyi_holds_complex(const fy_tensor *x) {
+    return fyi_kind_of(fyi_dtype_of(x)) == FYI_KIND_COMPLEX;
+}
+
 static inline bool fyi_is_weak(const fy_tensor *x) {
     return !fyi_storage_of(x);
 }

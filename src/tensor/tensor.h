@@ -32,9 +32,9 @@ static inline fy_tensor *fyi_in_type(fy_tensor *x, fy_dtype dtype) {
  * and does not hold the integers among them. */
 fy_dtype fyi_product_type(fy_dtype common, size_t count, const fy_tensor *const *operands);
 
-/* The device and the common type of two operands. `device` may be NULL. */
+/* The common type of two operands, which must be on one device. */
 fy_status fyi_check_pair(const char *operation, const fy_tensor *a, const fy_tensor *b,
-                         fy_device **device, fy_dtype *dtype);
+                         fy_dtype *dtype);
 
 /* Fails if the list or a tensor in it is NULL; `what` names the tensors. */
 fy_status fyi_check_list(const char *operation, const char *what, size_t count,

@@ -241,14 +241,13 @@ static fy_tensor *complex_part(const fy_tensor *x, int part) {
 fy_tensor *fy_real(const fy_tensor *x) {
     if (!fyi_present("real", x))
         return NULL;
-    return fyi_kind_of(fyi_dtype_of(x)) == FYI_KIND_COMPLEX ? complex_part(x, 0)
-                                                            : fyi_view(x, fyi_layout_of(x));
+    return fyi_holds_complex(x) ? complex_part(x, 0) : fyi_view(x, fyi_layout_of(x));
 }
 
 fy_tensor *fy_imag(const fy_tensor *x) {
     if (!fyi_present("imag", x))
         return NULL;
-    if (fyi_kind_of(fyi_dtype_of(x)) == FYI_KIND_COMPLEX)
+    if (fyi_holds_complex(x))
         return complex_part(x, 1);
     /* Taken from a broadcast, so that a write to it is an error and not lost. */
     fy_scope scope = fy_scope_begin();

@@ -116,7 +116,8 @@ static fyi_token skip_prefixes(const fyi_names_in_scope *scope, fyi_token at, co
     }
 }
 
-fyi_user_operand fyi_operand_at(const fyi_names_in_scope *scope, fyi_token first, const char *end) {
+static fyi_user_operand operand_at(const fyi_names_in_scope *scope, fyi_token first,
+                                   const char *end) {
     fyi_user_operand operand = {first, skip_prefixes(scope, within(first, end), end)};
     fyi_token last = operand.primary;
     bool has_prefix = last.text != first.text;
@@ -161,7 +162,7 @@ static fyi_token literal_of(const fyi_user_operand *operand, const char *signs) 
 }
 
 fyi_product fyi_product_first(const fyi_names_in_scope *scope, fyi_token first, const char *end) {
-    fyi_user_operand operand = fyi_operand_at(scope, first, end);
+    fyi_user_operand operand = operand_at(scope, first, end);
     return (fyi_product){operand, {first.text, 0}, is_float_literal(literal_of(&operand, "+ -"))};
 }
 

@@ -52,8 +52,6 @@ typedef struct fyi_user_operand {
     fyi_token after;
 } fyi_user_operand;
 
-fyi_user_operand fyi_operand_at(const fyi_names_in_scope *scope, fyi_token first, const char *end);
-
 /* Operands joined by `*`, `/` and `%`, one at a time. */
 typedef struct fyi_product {
     fyi_user_operand operand;

@@ -2,10 +2,6 @@
 
 #include <math.h>
 
-static bool is_complex(const fy_tensor *x) {
-    return fyi_kind_of(fyi_dtype_of(x)) == FYI_KIND_COMPLEX;
-}
-
 static bool holds_weak(fy_dtype dtype, const fy_tensor *weak) {
     if (fyi_is_inexact(fyi_dtype_of(weak)))
         return fyi_is_inexact(dtype);
@@ -26,7 +22,7 @@ bool fyi_meet_exactly(const fy_tensor *a, const fy_tensor *b) {
     return fyi_is_inexact(low) || (!fyi_is_weak(a) && fyi_digits_of(low) <= fyi_digits_of(high));
 }
 
-static fy_tensor *weak_of(fyi_number number) {
+fy_tensor *fyi_weak_of(fyi_number number) {
     return number.kind == FYI_KIND_REAL     ? fy_float(number.real)
            : number.kind == FYI_KIND_SIGNED ? fy_int((int64_t)number.integer)
                                             : fy_uint(number.integer);
@@ -66,7 +62,7 @@ static fy_tensor *with_number(fyi_operation operation, const fy_tensor *x, const
         operation = asks_less(operation) ? FYI_OP_less_equal : FYI_OP_greater;
     else if (side == FYI_ABOVE)
         operation = asks_less(operation) ? FYI_OP_less : FYI_OP_greater_equal;
-    return apply(operation, x, weak_of(neighbour));
+    return apply(operation, x, fyi_weak_of(neighbour));
 }
 
 static fy_tensor *signed_with_u64(fyi_operation operation, const fy_tensor *a, const fy_tensor *b) {
@@ -93,7 +89,7 @@ static fy_tensor *integer_with_real(fyi_operation operation, const fy_tensor *a,
 }
 
 static const fy_tensor *part_of(const fy_tensor *x, bool imaginary) {
-    if (!is_complex(x))
+    if (!fyi_holds_complex(x))
         return imaginary ? fy_int(0) : x;
     if (fyi_is_weak(x))
         return fy_float(imaginary ? fyi_number_of(x).imaginary : fyi_number_of(x).real);
@@ -108,7 +104,7 @@ static fy_tensor *by_parts(fyi_operation operation, const fy_tensor *a, const fy
 
 /* `a` has the lower type if both are weak or neither is; otherwise `b` is the weak one. */
 static fy_tensor *compare(fyi_operation operation, const fy_tensor *a, const fy_tensor *b) {
-    if (is_complex(a) || is_complex(b))
+    if (fyi_holds_complex(a) || fyi_holds_complex(b))
         return by_parts(operation, a, b);
     if (fyi_is_weak(a) && !(a = fy_copy(a)))
         return NULL;
@@ -124,9 +120,9 @@ fy_tensor *fyi_compare(fyi_operation operation, const fy_tensor *a, const fy_ten
     if (!fyi_common_device(name, 2, (const fy_tensor *[]){a, b}) ||
         fyi_shape_broadcast(name, fyi_shape_of(a), fyi_shape_of(b), &shape) != FY_OK)
         return NULL;
-    if (!is_equality(operation) && (is_complex(a) || is_complex(b)))
+    if (!is_equality(operation) && (fyi_holds_complex(a) || fyi_holds_complex(b)))
         return fyi_fail_null(FY_ERR_TYPE, "%s: it does not take %s", name,
-                             fy_dtype_name(fyi_dtype_of(is_complex(a) ? a : b)));
+                             fy_dtype_name(fyi_dtype_of(fyi_holds_complex(a) ? a : b)));
     bool exchange =
         fyi_is_weak(a) != fyi_is_weak(b) ? fyi_is_weak(a) : fyi_dtype_of(a) > fyi_dtype_of(b);
     fy_scope scope = fy_scope_begin();
@@ -140,15 +136,16 @@ fy_tensor *fyi_neighbour(const fy_tensor *x, fy_device *device, fy_dtype dtype) 
     if (!x)
         return NULL;
     if (fyi_is_weak(x) && fyi_is_integer(dtype))
-        x = weak_of(fyi_number_neighbour(FYI_NUMBER(x), dtype));
+        x = fyi_weak_of(fyi_number_neighbour(FYI_NUMBER(x), dtype));
     else if (fyi_is_integer(fyi_dtype_of(x)) && fyi_is_integer(dtype))
-        x = fy_clip(x, weak_of(fyi_number_lowest(dtype)), weak_of(fyi_number_highest(dtype)));
+        x = fy_clip(x, fyi_weak_of(fyi_number_lowest(dtype)),
+                    fyi_weak_of(fyi_number_highest(dtype)));
     return fy_full(device, dtype, fy_shape(x), x);
 }
 
 fy_tensor *fyi_bound_in_type(const fy_tensor *x, fy_device *device, fy_dtype dtype, bool up) {
     fy_tensor *close = fyi_neighbour(x, device, dtype);
-    fy_tensor *end = weak_of(up ? fyi_number_highest(dtype) : fyi_number_lowest(dtype));
+    fy_tensor *end = fyi_weak_of(up ? fyi_number_highest(dtype) : fyi_number_lowest(dtype));
     fy_tensor *next = fyi_is_inexact(dtype)
                           ? fy_nextafter(close, end)
                           : (up ? fy_add : fy_sub)(close, fy_not_equal(close, end));

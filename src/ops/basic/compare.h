@@ -11,6 +11,9 @@ bool fyi_meet_exactly(const fy_tensor *a, const fy_tensor *b);
 /* One of the six comparisons, of operands that are present and do not meet exactly. */
 fy_tensor *fyi_compare(fyi_operation operation, const fy_tensor *a, const fy_tensor *b);
 
+/* A bool, an integer or a real number as a weak scalar. */
+fy_tensor *fyi_weak_of(fyi_number number);
+
 /* The rest give their temporaries to the caller's scope, and take any type but bool as `dtype`. */
 
 /* For each of `x`, a value of the type with no other between the two; anything for NaN. An

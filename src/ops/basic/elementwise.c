@@ -147,9 +147,7 @@ static const fy_tensor *within_type(const fy_tensor *bound, fy_dtype dtype, fyi_
     if (!fyi_is_weak(bound) || !fyi_is_integer(dtype))
         return bound;
     fyi_number end = side == FYI_BELOW ? fyi_number_lowest(dtype) : fyi_number_highest(dtype);
-    if (fyi_number_compare(FYI_NUMBER(bound), &end) != side)
-        return bound;
-    return side == FYI_BELOW ? fy_int((int64_t)end.integer) : fy_uint(end.integer);
+    return fyi_number_compare(FYI_NUMBER(bound), &end) == side ? fyi_weak_of(end) : bound;
 }
 
 fy_tensor *fy_clip(const fy_tensor *x, const fy_tensor *low, const fy_tensor *high) {

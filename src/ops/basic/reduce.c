@@ -39,7 +39,9 @@ static fy_tensor *reduce_once(const fy_tensor *x, fyi_operation combine, uint32_
     return done ? partial : NULL;
 }
 
-fy_tensor *fyi_reduce(fy_tensor *x, fyi_operation combine, uint32_t mask) {
+/* Combines the elements along the axes in `mask`, each of which has some, and leaves those axes
+ * with length 1. `combine` is add, mul, minimum or maximum, and the type is not f16 or bf16. */
+static fy_tensor *reduce_axes(fy_tensor *x, fyi_operation combine, uint32_t mask) {
     if (!x)
         return NULL;
     fy_tensor *result = x;
@@ -113,7 +115,7 @@ static fy_tensor *combined(const reduction *r, fy_tensor *values, fyi_operation 
     if (combine == FYI_OP_add && fyi_is_integer(dtype) &&
         fy_dtype_size(fyi_dtype_of(values)) <= 2 && r->count > FY_SEGMENT)
         values = summed_narrowly(values, r->mask);
-    return fyi_reduce(fyi_in_type(values, dtype), combine, r->mask);
+    return reduce_axes(fyi_in_type(values, dtype), combine, r->mask);
 }
 
 fy_dtype fyi_total_type(fy_dtype dtype) {
@@ -166,7 +168,7 @@ fy_tensor *fy_count_nonzero(const fy_tensor *x, fy_dims axes, bool keepdims) {
 }
 
 static fy_tensor *extremes(const reduction *r, fyi_operation combine) {
-    if (fyi_kind_of(fyi_dtype_of(r->x)) == FYI_KIND_COMPLEX)
+    if (fyi_holds_complex(r->x))
         return fyi_fail_null(FY_ERR_TYPE, "%s: %s has no order", r->name,
                              fy_dtype_name(fyi_dtype_of(r->x)));
     if (r->count == 0)

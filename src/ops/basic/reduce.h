@@ -4,11 +4,6 @@
 #include "codegen/operation.h"
 #include "tensor/tensor.h"
 
-/* Combines the elements along the axes in `mask`, each of which has some, and leaves those axes
- * with length 1. `combine` is add, mul, minimum or maximum, and the type is not f16 or bf16. The
- * temporaries belong to the caller's scope. */
-fy_tensor *fyi_reduce(fy_tensor *x, fyi_operation combine, uint32_t mask);
-
 /* argmin or argmax into a tensor of `shape`, if the one-pass kernel suits the device and the input.
  * Tells whether it set `*result`. The temporaries belong to the caller's scope. */
 bool fyi_locate_extreme(const fy_tensor *x, uint32_t mask, bool least, const fy_dims *shape,

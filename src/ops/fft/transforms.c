@@ -65,7 +65,7 @@ static fy_status resolve_points(transform *t, fy_dims *shape) {
 static fy_status check(transform *t, const fy_tensor *x, fy_dims *shape) {
     if (t->norm != FY_FFT_BACKWARD && t->norm != FY_FFT_ORTHO && t->norm != FY_FFT_FORWARD)
         return fyi_fail(FY_ERR_ARGUMENT, "%s: %d is no fy_fft_norm", t->operation, (int)t->norm);
-    if (t->form == FYI_FFT_TO_HALF && fyi_kind_of(fyi_dtype_of(x)) == FYI_KIND_COMPLEX)
+    if (t->form == FYI_FFT_TO_HALF && fyi_holds_complex(x))
         return fyi_fail(FY_ERR_TYPE, "%s: it takes reals, not %s", t->operation,
                         fy_dtype_name(fyi_dtype_of(x)));
     FYI_TRY(resolve_axes(t, shape->count));

@@ -60,7 +60,7 @@ fy_status fyi_check_lookup(const char *operation, const fy_tensor *list, const f
     if (!*device)
         return fyi_last_failure();
     if (fyi_meet_exactly(list, values))
-        return fyi_check_pair(operation, list, values, NULL, dtype);
+        return fyi_check_pair(operation, list, values, dtype);
     *dtype = fyi_dtype_of(list) == FY_BOOL ? FY_U8 : fyi_dtype_of(list);
     return FY_OK;
 }

@@ -47,7 +47,7 @@ static fy_status read_tolerance(const char *operation, const fy_tensor *x,
         return FY_OK;
     if (!fyi_common_device(operation, 2, (const fy_tensor *[]){x, *tolerance}))
         return fyi_last_failure();
-    if (fyi_kind_of(fyi_dtype_of(*tolerance)) == FYI_KIND_COMPLEX)
+    if (fyi_holds_complex(*tolerance))
         return fyi_fail(FY_ERR_TYPE, "%s: the tolerance is %s, not real", operation,
                         fy_dtype_name(fyi_dtype_of(*tolerance)));
     fy_dims stack = fyi_stack_shape(x);
@@ -93,7 +93,7 @@ fy_tensor *fy_matrix_rank(const fy_tensor *x, const fy_rank_options *options) {
 }
 
 static fy_tensor *adjoint(fy_tensor *x) {
-    return fy_transpose(fyi_kind_of(fyi_dtype_of(x)) == FYI_KIND_COMPLEX ? fy_conj(x) : x);
+    return fy_transpose(fyi_holds_complex(x) ? fy_conj(x) : x);
 }
 
 fy_tensor *fy_pinv(const fy_tensor *x, const fy_rank_options *options) {

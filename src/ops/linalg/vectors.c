@@ -29,7 +29,7 @@ fy_tensor *fy_trace(const fy_tensor *x, int64_t offset) {
 
 fy_tensor *fy_outer(const fy_tensor *a, const fy_tensor *b) {
     fy_dtype dtype;
-    if (fyi_check_pair("outer", a, b, NULL, &dtype) != FY_OK)
+    if (fyi_check_pair("outer", a, b, &dtype) != FY_OK)
         return NULL;
     if (fy_ndim(a) != 1 || fy_ndim(b) != 1)
         return fyi_fail_null(FY_ERR_SHAPE, "outer: shapes %s and %s are not both vectors",
@@ -41,7 +41,7 @@ fy_tensor *fy_outer(const fy_tensor *a, const fy_tensor *b) {
 static fy_status check_cross(const fy_tensor *a, const fy_tensor *b, int axis, fy_dtype *dtype) {
     const fy_tensor *operands[] = {a, b};
     fy_dims others[2] = {{0}, {0}};
-    FYI_TRY(fyi_check_pair("cross", a, b, NULL, dtype));
+    FYI_TRY(fyi_check_pair("cross", a, b, dtype));
     if (*dtype == FY_BOOL)
         return fyi_fail(FY_ERR_TYPE, "cross: it does not take bool");
     for (int i = 0; i < 2; i++) {

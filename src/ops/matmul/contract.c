@@ -62,7 +62,7 @@ fy_tensor *fy_tensordot(const fy_tensor *a, const fy_tensor *b, fy_dims a_axes, 
     fy_dtype dtype;
     side left;
     side right;
-    if (fyi_check_pair("tensordot", a, b, NULL, &dtype) != FY_OK ||
+    if (fyi_check_pair("tensordot", a, b, &dtype) != FY_OK ||
         sort_axes(a, a_axes, &left) != FY_OK || sort_axes(b, b_axes, &right) != FY_OK ||
         check_pairs(a, b, &left, &right) != FY_OK)
         return NULL;
@@ -106,7 +106,7 @@ static fy_tensor *as_vectors(const fy_tensor *x, int axis, fy_dtype dtype) {
 /* A fused reduction, which absorbs pending operands and takes any broadcast in one launch. */
 fy_tensor *fy_vecdot(const fy_tensor *a, const fy_tensor *b, int axis) {
     fy_dtype dtype;
-    if (fyi_check_pair("vecdot", a, b, NULL, &dtype) != FY_OK || check_vectors(a, b, axis) != FY_OK)
+    if (fyi_check_pair("vecdot", a, b, &dtype) != FY_OK || check_vectors(a, b, axis) != FY_OK)
         return NULL;
     fy_scope scope = fy_scope_begin();
     fy_tensor *left = as_vectors(a, axis, dtype);

@@ -78,7 +78,7 @@ static bool is_negative(const fyi_number *number) {
 }
 
 static bool is_less(const fyi_number *a, const fyi_number *b) {
-    return is_negative(a) != is_negative(b) ? is_negative(a) : a->integer < b->integer;
+    return fyi_number_compare(a, b) == FYI_BELOW;
 }
 
 /* The arguments for "%s%" PRIu64. */

@@ -28,16 +28,12 @@ static fy_status describe(const char *operation, const fy_tensor *x, double corr
     return FY_OK;
 }
 
-static bool is_complex(const fy_tensor *x) {
-    return fyi_kind_of(fyi_dtype_of(x)) == FYI_KIND_COMPLEX;
-}
-
 /* One pass sums the terms in the real part of a complex number, and shrunken terms in its imaginary
  * part, which serve where the first sum has overflowed. */
 static fy_tensor *average_at_two_scales(const moment *m, const fy_tensor *x) {
     if (!x)
         return NULL;
-    if (is_complex(x) && !m->squares)
+    if (fyi_holds_complex(x) && !m->squares)
         return fy_make_complex(average_at_two_scales(m, fy_real(x)),
                                average_at_two_scales(m, fy_imag(x)));
     fy_tensor *terms = m->squares
@@ -63,7 +59,7 @@ static fy_tensor *average(const moment *m, const fy_tensor *x, bool may_overflow
     double total = 0;
     if (sums && may_overflow) {
         fy_tensor *all = fy_size(sums) == 1 ? sums : fy_sum(sums, FY_ALL_AXES, false);
-        if (fy_item_float(is_complex(sums) ? fy_abs(all) : all, &total) != FY_OK)
+        if (fy_item_float(fyi_holds_complex(sums) ? fy_abs(all) : all, &total) != FY_OK)
             return NULL;
     }
     return isfinite(total) ? fy_div(sums, fy_float(m->divisor)) : average_at_two_scales(m, x);

@@ -108,9 +108,8 @@ static fy_status find_unique(const char *operation, const fy_tensor *x, fy_tenso
     fyi_sorted sorted;
     fyi_sort_request request = {operation, fy_size(flat),
                                 .with_positions = wanted[INDICES] || wanted[INVERSE]};
-    FYI_TRY(fyi_kind_of(fyi_dtype_of(flat)) == FYI_KIND_COMPLEX
-                ? sort_complex(flat, &sorted)
-                : fyi_sort_rows(flat, request, &sorted));
+    FYI_TRY(fyi_holds_complex(flat) ? sort_complex(flat, &sorted)
+                                    : fyi_sort_rows(flat, request, &sorted));
     fy_tensor *flags = run_starts(operation, sorted.values);
     fy_tensor *bounds = fy_flatnonzero(flags);
     fy_tensor *starts = fy_view(bounds, ":-1");

@@ -10,10 +10,10 @@
 static bool is_real(const char *operation, const fy_tensor *x) {
     if (!fyi_present(operation, x))
         return false;
-    if (fyi_kind_of(fyi_dtype_of(x)) == FYI_KIND_COMPLEX)
+    if (fyi_holds_complex(x))
         fyi_set_error(FY_ERR_TYPE, "%s: it does not take %s", operation,
                       fy_dtype_name(fyi_dtype_of(x)));
-    return fyi_kind_of(fyi_dtype_of(x)) != FYI_KIND_COMPLEX;
+    return !fyi_holds_complex(x);
 }
 
 static fy_status launch(const fy_tensor *x, const fy_tensor *out, int length, bool logarithm) {

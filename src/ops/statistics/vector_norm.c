@@ -23,7 +23,7 @@ static fy_tensor *extreme(const fy_tensor *sizes, fy_dims axes, bool largest, bo
 }
 
 fy_tensor *fyi_squares(const fy_tensor *x, const fy_tensor *scale) {
-    if (x && fyi_kind_of(fyi_dtype_of(x)) == FYI_KIND_COMPLEX)
+    if (x && fyi_holds_complex(x))
         return fy_add(fyi_squares(fy_real(x), scale), fyi_squares(fy_imag(x), scale));
     return fy_square(scale ? fy_mul(x, scale) : x);
 }
