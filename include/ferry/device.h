@@ -75,7 +75,8 @@ FY_API fy_status fy_device_pop(void);
 FY_API void fy_set_force_cpu(bool force);
 FY_API bool fy_is_cpu_forced(void);
 
-/* Waits for all the work queued on the device. Pending tensors stay pending. */
+/* Waits for all the work queued on the device. Pending tensors stay pending, so a timing calls
+ * fy_eval_all first. */
 FY_API fy_status fy_synchronize(fy_device *device);
 
 /* Totals since the process began, or since fy_shutdown. */

@@ -93,6 +93,18 @@ FY_API fy_status fy_result_type(size_t count, fy_tensor *const *tensors, fy_dtyp
  * reading evaluates. After a failure the tensors stay pending and can be tried again. */
 FY_API fy_status fy_eval(size_t count, fy_tensor *const *tensors);
 
+/* fy_eval for all that is pending on a device. To time a piece of code, call this and then
+ * fy_synchronize, or start or stop a timer, at both of its ends.
+ *
+ * It takes the tensors that no scope owns, of any thread, and the results in the calling thread's
+ * scopes: the tensors that no call has used, so that temporaries are computed but not stored. Three
+ * kinds stay pending:
+ *   - a 0-d constant;
+ *   - one that a call has used and that is over 64 MiB larger than its inputs, as a broadcast or a
+ *     range may be;
+ *   - what does not fit in half of the memory that is left, which the log gets as a warning. */
+FY_API fy_status fy_eval_all(fy_device *device);
+
 /* Whether the tensor has been evaluated and the device has finished computing it. Never waits. */
 FY_API bool fy_is_ready(const fy_tensor *x);
 

@@ -7,8 +7,8 @@
 FY_BEGIN_DECLARATIONS
 
 /* The time between two points in a device's queue, by the device's own clock. Pending tensors are
- * not in the queue until fy_eval. A timer is the caller's until fy_scope_adopt, and one thread uses
- * it at a time. */
+ * not in the queue until they are evaluated: call fy_eval_all before starting and before stopping.
+ * A timer is the caller's until fy_scope_adopt, and one thread uses it at a time. */
 typedef struct fy_timer fy_timer;
 
 /* These mark the present end of the queue, and neither waits. Stopping again moves the mark. */

@@ -41,10 +41,12 @@ static bool describe_struct(const array_struct *array, fy_dtype own, host_elemen
     const int needed = ALIGNED | NATIVE_ORDER;
     if (array->two != 2 || (array->flags & needed) != needed)
         return false;
-    if (array->rank > FY_MAX_RANK)
-        return PyErr_Format(PyExc_ValueError,
-                            "asarray: %d dimensions are more than the %d that an array can have",
-                            array->rank, FY_MAX_RANK);
+    if (array->rank > FY_MAX_RANK) {
+        PyErr_Format(PyExc_ValueError,
+                     "asarray: %d dimensions are more than the %d that an array can have",
+                     array->rank, FY_MAX_RANK);
+        return false;
+    }
     if (own != FY_DEFAULT_TYPE && fy_dtype_size(own) != (size_t)array->item_bytes)
         return false;
     elements->dtype = own == FY_DEFAULT_TYPE ? type_of_struct(array) : own;

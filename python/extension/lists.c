@@ -161,9 +161,10 @@ bool describe_lists(PyObject *object, fy_dtype *dtype, host_elements *elements) 
     fy_dims *shape = &elements->shape;
     shape->count = 0;
     for (PyObject *inner = object; is_nested(inner);) {
-        if (shape->count == FY_MAX_RANK)
-            return PyErr_Format(PyExc_ValueError, "asarray: lists nest more than %d deep",
-                                FY_MAX_RANK);
+        if (shape->count == FY_MAX_RANK) {
+            PyErr_Format(PyExc_ValueError, "asarray: lists nest more than %d deep", FY_MAX_RANK);
+            return false;
+        }
         shape->values[shape->count++] = Py_SIZE(inner);
         inner = Py_SIZE(inner) > 0 ? item_at(inner, 0) : Py_None;
     }

@@ -10,6 +10,7 @@ DEFINE_DESTRUCTOR(timer, fy_timer_free)
     X(NOTHING, set_deterministic, "b", "deterministic, /", fy_set_deterministic(FLAG(0)))         \
     X(BOOL, is_deterministic, "", "/", fy_is_deterministic())                                     \
     X(STATUS, synchronize, "v", "device, /", fy_synchronize(DEVICE(0)))                           \
+    X(STATUS, eval_all, "v", "device, /", fy_eval_all(DEVICE(0)))                                 \
     X(STATUS, eval_list, "l", "arrays, /", fy_eval(LIST(0)))                                      \
     X(STATUS, prepare, "l", "arrays, /", fy_prepare(LIST(0)))                                     \
     X(BOOL, is_ready, "t", "x, /", fy_is_ready(TENSOR(0)))                                        \

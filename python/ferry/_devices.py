@@ -77,8 +77,8 @@ class Device:
         return self
 
     def synchronize(self) -> None:
-        """Waits for the work queued on the device."""
-        _core.synchronize(self)
+        """Evaluates the device's pending arrays and waits for it, as ferry.synchronize does."""
+        synchronize(self)
 
     def check_user_kernels(self) -> None:
         """Raises a RuntimeError that says what to install if user kernels cannot run here."""
@@ -133,7 +133,13 @@ def is_cpu_forced() -> bool:
 
 
 def synchronize(device: DeviceLike = None) -> None:
-    """Waits for the work queued on a device. Pending arrays stay pending: see eval."""
+    """Evaluates the pending arrays of a device, by default the current one, and waits for it.
+
+    Call it at both ends of a timing, and keep the result in a variable: what nothing holds is never
+    computed. A huge broadcast or range that has been used stays pending, as does whatever would
+    take more than half of the memory that is left.
+    """
+    _core.eval_all(device)
     _core.synchronize(device)
 
 

@@ -124,27 +124,47 @@ def is_deterministic() -> bool:
 
 
 class Timer:
-    """Times a device's queue from now, or over a with statement. Only evaluated work counts."""
+    """Times a device's work from now, or over a with statement.
+
+    Starting and stopping evaluate the pending arrays, as synchronize does, so the time is that of
+    the arrays that were made in between and are still held.
+    """
 
     def __init__(self, device: DeviceLike = None) -> None:
         self._device = Device(device)
+        self._start()
+
+    def _start(self) -> None:
+        _core.eval_all(self._device)
         self._handle = _core.timer_start(self._device)
+        self._is_running = True
+
+    def _mark_end(self) -> None:
+        _core.timer_stop(self._handle)
+        self._is_running = False
 
     def stop(self) -> None:
-        """Marks the end, without waiting."""
-        _core.timer_stop(self._handle)
+        """Queues the pending work and marks the end, without waiting for the device."""
+        _core.eval_all(self._device)
+        self._mark_end()
 
     @property
     def seconds(self) -> float:
         """Stops the timer if it is running, and waits for the device to get that far."""
+        if self._is_running:
+            self.stop()
         return _core.timer_seconds(self._handle)
 
     def __enter__(self) -> Timer:
-        self._handle = _core.timer_start(self._device)
+        self._start()
         return self
 
-    def __exit__(self, *exception: object) -> None:
-        self.stop()
+    def __exit__(self, kind: object, *details: object) -> None:
+        # An exception, such as Ctrl-C, does not wait behind work that nobody will read.
+        if kind is None:
+            self.stop()
+        else:
+            self._mark_end()
 
 
 def set_log_callback(

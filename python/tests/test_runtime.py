@@ -1,5 +1,7 @@
 """Devices, settings, memory, timing and threads."""
 
+import contextlib
+import gc
 import subprocess
 import sys
 import threading
@@ -72,19 +74,107 @@ def test_memory(device):
         ferry.set_memory_limit(None, device)
 
 
-def test_an_expression_is_one_launch_that_is_timed_and_logged(device):
+def test_an_expression_is_one_launch_that_is_logged(device):
     x = ferry.asarray([1.0, 2.0], device=device)
     y = x * 2 + x
     ferry.prepare(y)
     assert not ferry.is_ready(y) and ferry.generated_source(y)
     launches, levels = device.counters.launches, []
     ferry.set_log_callback(lambda level, message: levels.append(level), "debug")
-    with ferry.Timer(device) as timer:
-        ferry.eval(y)
+    ferry.eval(y)
     ferry.set_log_callback(None)
     ferry.synchronize(device)
     assert ferry.is_ready(y) and device.counters.launches == launches + 1
-    assert "debug" in levels and timer.seconds > 0
+    assert "debug" in levels
+
+
+@pytest.fixture
+def x(device):
+    """An array on a device where nothing is pending, not even the garbage of other tests."""
+    gc.collect()
+    stored = ferry.arange(1000.0, device=device)
+    device.synchronize()
+    return stored
+
+
+@contextlib.contextmanager
+def computing(device, size):
+    before = device.counters.computed_bytes
+    yield
+    assert device.counters.computed_bytes - before == size
+
+
+def test_synchronize_computes_what_is_held_and_nothing_else(device, x):
+    with computing(device, 2 * x.nbytes):
+        held = [x * 2 + 1, (x * 2).reshape(10, -1).T]
+        _ = (x * 3).shape
+        ferry.synchronize(device)
+    assert all(map(ferry.is_ready, held))
+    with computing(device, 0):
+        ferry.synchronize(device)
+        assert (held[0][3].item(), held[1][1, 0].item()) == (7, 2)
+
+
+def test_synchronize_takes_the_arrays_of_every_thread_but_of_one_device(pocl):
+    with ThreadPoolExecutor(1) as thread:
+        here, there = thread.map(lambda where: ferry.arange(9.0, device=where), ["cpu", pocl])
+    ferry.synchronize()
+    assert ferry.is_ready(here) and not ferry.is_ready(there)
+
+
+def test_synchronize_leaves_huge_values_pending(device, x):
+    endless = ferry.arange(10**13, device=device)
+    line = ferry.arange(4200.0, device=device)
+    distances = abs(line[:, None] - line)
+    longest = distances.max()
+    device.synchronize()
+    assert not ferry.is_ready(endless) and not ferry.is_ready(distances)
+    assert longest.item() == 4199
+
+
+def test_threads_may_synchronize_while_others_compute_and_write():
+    def work(start):
+        total = ferry.full(20000, start)
+        for _ in range(200):
+            before = total + 1
+            total += 1
+            ferry.synchronize()
+            assert (before == total).all()
+        return total[-1].item()
+
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(work, range(4))) == [200, 201, 202, 203]
+
+
+def test_a_timer_has_the_work_between_its_ends(device, x):
+    earlier = x * 2
+    with computing(device, x.nbytes):
+        timer = ferry.Timer(device)
+    with computing(device, x.nbytes):
+        first = earlier + 1
+        assert timer.seconds > 0
+    with computing(device, 0):
+        later = first + 1
+        assert timer.seconds == timer.seconds
+    with contextlib.ExitStack() as stack:
+        with computing(device, x.nbytes):
+            stack.enter_context(timer)
+        with computing(device, x.nbytes):
+            second = later + 1
+            stack.close()
+    assert timer.seconds > 0 and second[1].item() == 5
+
+
+def test_an_exception_leaves_a_timers_work_undone(device, x):
+    with computing(device, 0), pytest.raises(KeyError), ferry.Timer(device):
+        y = x * 2
+        raise KeyError
+    assert not ferry.is_ready(y)
+
+
+def test_sharing_with_numpy_evaluates_no_other_array():
+    x, y = ferry.arange(3), ferry.arange(4)
+    assert x.__array__().tolist() == [0, 1, 2] and not ferry.is_ready(y)
 
 
 @pytest.mark.parametrize("work", [ferry.eval, ferry.sum, ferry.Array.tobytes, lambda x: x @ x])

@@ -91,6 +91,9 @@ static fy_status run_batch(fy_device *device, const batch *b) {
     fyi_graph_lock(device);
 
     fyi_claims_release(device, &claims);
+    /* A value that failed is still owed. */
+    for (int i = 0; status != FY_OK && i < b->count; i++)
+        b->roots[i]->evaluations -= b->roots[i]->evaluations > 0;
     for (int i = 0; i < made; i++) {
         /* Another thread may have got there first. */
         if (status == FY_OK && !fyi_node_is_stored(b->roots[i]))

@@ -322,9 +322,18 @@ static void forget_lasting(struct fyi_graph *graph, const fyi_storage *storage) 
     graph->lasting_count = kept;
 }
 
-void fyi_storage_mark_lasting(fy_device *device, fyi_storage *storage) {
+void fyi_storage_mark_lasting(fy_device *device, fyi_storage *storage, bool unscoped) {
     struct fyi_graph *graph = device->graph;
-    if (storage->lasting || !storage->node || storage->node->input_count == 0)
+    if (!storage->node || fyi_node_is_number(storage->node))
+        return;
+    if (unscoped && !storage->link_to_unscoped) {
+        storage->next_unscoped = graph->unscoped;
+        if (graph->unscoped)
+            graph->unscoped->link_to_unscoped = &storage->next_unscoped;
+        graph->unscoped = storage;
+        storage->link_to_unscoped = &graph->unscoped;
+    }
+    if (storage->lasting || storage->node->input_count == 0)
         return;
     storage->lasting = true;
     graph->lasting_count = (int)fyi_min(graph->lasting_count + 1, FYI_LASTING_COUNT);
@@ -342,6 +351,12 @@ void fyi_storage_hold(fy_device *device, fyi_storage *storage, fyi_buffer *buffe
     if (storage->node) {
         if (storage->lasting)
             forget_lasting(device->graph, storage);
+        if (storage->link_to_unscoped) {
+            *storage->link_to_unscoped = storage->next_unscoped;
+            if (storage->next_unscoped)
+                storage->next_unscoped->link_to_unscoped = storage->link_to_unscoped;
+            storage->link_to_unscoped = NULL;
+        }
         storage->node->storages--;
         fyi_node_release(device, storage->node);
     }

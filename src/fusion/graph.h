@@ -74,6 +74,9 @@ typedef struct fyi_storage {
     fyi_buffer *buffer;
     fyi_node *node;          /* with elements laid out row-major in its shape */
     fyi_buffer *destination; /* while writing: the buffer that it will hold afterwards */
+    /* Its place in the graph's list of unscoped storages; the second is NULL if it has none. */
+    struct fyi_storage *next_unscoped;
+    struct fyi_storage **link_to_unscoped;
 } fyi_storage;
 
 #define FYI_LASTING_COUNT 8
@@ -91,6 +94,8 @@ struct fyi_graph {
     /* The most recent lasting storages that are pending, newest first. They are not references. */
     fyi_storage *lasting[FYI_LASTING_COUNT];
     int lasting_count;
+    /* The pending storages that have had a handle which no scope owns, newest first. */
+    fyi_storage *unscoped;
     fyi_spares spare_nodes;
     fyi_spares spare_storages;
     fyi_spares spare_handles;
@@ -161,6 +166,12 @@ void fyi_storage_hold(fy_device *device, fyi_storage *storage, fyi_buffer *buffe
 /* Whether the storage has its buffer, which it takes if its node has been evaluated. */
 bool fyi_storage_is_stored(fy_device *device, fyi_storage *storage);
 
-void fyi_storage_mark_lasting(fy_device *device, fyi_storage *storage);
+/* For a storage whose handle has left a scope, and with `unscoped` belongs to none. */
+void fyi_storage_mark_lasting(fy_device *device, fyi_storage *storage, bool unscoped);
+
+/* Whether a node is one number, which takes no work. */
+static inline bool fyi_node_is_number(const fyi_node *node) {
+    return node->action == FYI_SCALAR && node->layout.shape.count == 0;
+}
 
 #endif

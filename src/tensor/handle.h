@@ -36,6 +36,10 @@ static inline bool fyi_has_foreign_bools(const fyi_storage *storage, fy_dtype dt
 /* Whether outside code may change the memory, so that a reader cannot be deferred. */
 bool fyi_is_pinned(const fy_tensor *x);
 
+/* With or without the lock: the record after `x` among those that the calling thread's scopes own,
+ * innermost and newest first. NULL gives the first, and follows the last. */
+const fyi_record *fyi_next_in_scopes(const fyi_record *x);
+
 /* Without the lock: fy_free for a record of any kind. */
 void fyi_handle_free(const char *operation, fyi_record *x);
 

@@ -73,7 +73,7 @@ static inline fyi_record *new_record(fy_device *device, fyi_storage *storage, fy
     fyi_layout_copy(&x->layout, layout);
     device->graph->handle_count++;
     if (x->began_pending && scopes.depth == 0)
-        fyi_storage_mark_lasting(device, storage);
+        fyi_storage_mark_lasting(device, storage, true);
     return x;
 }
 
@@ -94,6 +94,15 @@ fy_tensor *fyi_handle_of_view(const fyi_record *base, fy_dtype dtype, const fyi_
     x->is_part = base->is_part || dtype != base->dtype;
     x->of_broadcast = base->of_broadcast || fyi_layout_repeats(&base->layout);
     return open_in_scope(x);
+}
+
+const fyi_record *fyi_next_in_scopes(const fyi_record *x) {
+    if (x && x->next)
+        return x->next;
+    fyi_record **list = x ? list_at(x->scope_depth) - 1 : list_at(scopes.depth);
+    while (list > scopes.owned && !*list)
+        list--;
+    return *list;
 }
 
 bool fyi_scope_is_open(void) {
@@ -194,7 +203,7 @@ static void pass_out(const void *handle, uint32_t depth, bool lasting) {
     own(x, depth - 1);
     if (x->began_pending && (lasting || depth == 1)) {
         fyi_graph_lock(x->device);
-        fyi_storage_mark_lasting(x->device, x->storage);
+        fyi_storage_mark_lasting(x->device, x->storage, depth == 1);
         fyi_graph_unlock(x->device);
     }
 }

@@ -235,7 +235,7 @@ static void user_kernels(tour *t) {
 
 static void queues(tour *t) {
     fy_timer *timer = fy_timer_start(t->device);
-    SUCCEEDS(t, fy_eval(1, &t->reader));
+    SUCCEEDS(t, fy_eval_all(t->device));
     double seconds = -1;
     if (SUCCEEDS(t, fy_timer_seconds(timer, &seconds)))
         HOLDS(t, seconds >= 0);
