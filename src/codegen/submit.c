@@ -3,6 +3,7 @@
 #include "codegen/tiling.h"
 #include "device/queue.h"
 #include "kernel/cache.h"
+#include "kernel/fit.h"
 
 #include <string.h>
 
@@ -23,18 +24,19 @@ typedef struct planned_job {
     fy_device *device;
     fyi_job *job;
     fyi_plan plan;
+    fyi_kernel *kernel;
 } planned_job;
 
-static void make_plan(const fy_device *device, fyi_job *job, fyi_plan *plan) {
+static void make_plan(const fy_device *device, fyi_job *job, size_t group_limit, fyi_plan *plan) {
     if (device->capabilities.gpu_shaped)
-        fyi_plan_gpu(device, job, (size_t)device->tuning.group_size, plan);
+        fyi_plan_gpu(device, job, group_limit, plan);
     else
         fyi_plan_cpu(device, job, plan);
 }
 
 void fyi_job_write_source(fyi_text *source, const fy_device *device, fyi_job *job) {
     fyi_plan plan;
-    make_plan(device, job, &plan);
+    make_plan(device, job, (size_t)device->tuning.group_size, &plan);
     fyi_generate(source, device, job, &plan.variant);
 }
 
@@ -140,21 +142,26 @@ static fy_status launch(fyi_kernel *kernel, const fyi_job *job, const fyi_plan *
     return fyi_kernel_warm_up(kernel, grid);
 }
 
-static fy_status submit_compiled(planned_job *planned, fyi_job_use use) {
-    fyi_plan *plan = &planned->plan;
-    make_plan(planned->device, planned->job, plan);
-    fyi_kernel *kernel = acquire(planned);
-    /* A kernel's own limit on its groups is known only once it is compiled. */
-    while (kernel && (int)fyi_kernel_fit_group(kernel, plan->variant.group_limit) < plan->team) {
-        size_t limit = fyi_kernel_fit_group(kernel, plan->variant.group_limit);
-        fyi_kernel_release(kernel);
-        fyi_plan_gpu(planned->device, planned->job, limit, plan);
-        kernel = acquire(planned);
-    }
-    if (!kernel)
+/* A kernel takes any group that holds the team of one task. */
+static fy_status find_kernel(void *context, size_t *size) {
+    planned_job *planned = context;
+    make_plan(planned->device, planned->job, *size, &planned->plan);
+    planned->kernel = acquire(planned);
+    if (!planned->kernel)
         return fyi_last_failure();
-    fy_status status = launch(kernel, planned->job, plan, use);
-    fyi_kernel_release(kernel);
+    size_t limit = fyi_kernel_fit_group(planned->kernel, planned->plan.variant.group_limit);
+    if ((int)limit < planned->plan.team) {
+        fyi_kernel_release(planned->kernel);
+        *size = limit;
+    }
+    return FY_OK;
+}
+
+static fy_status submit_compiled(planned_job *planned, fyi_job_use use) {
+    size_t usual = (size_t)planned->device->tuning.group_size;
+    FYI_TRY(fyi_plan_until_it_fits(usual, find_kernel, planned));
+    fy_status status = launch(planned->kernel, planned->job, &planned->plan, use);
+    fyi_kernel_release(planned->kernel);
     return status;
 }
 

@@ -4,7 +4,7 @@
 
 static void release(fy_device *device, size_t count, const fyi_borrowed *borrowed) {
     for (size_t i = 0; i < count; i++)
-        fyi_buffer_release(device, borrowed[i].buffer);
+        fyi_buffer_release(device, (fyi_buffer *)borrowed[i].address.owner);
 }
 
 fy_status fyi_borrow(size_t count, const fy_tensor *const *tensors, fyi_borrowed *borrowed) {
@@ -19,10 +19,9 @@ fy_status fyi_borrow(size_t count, const fy_tensor *const *tensors, fyi_borrowed
         }
         fyi_buffer *buffer = x->storage->buffer;
         buffer->references++;
-        borrowed[i] =
-            (fyi_borrowed){{buffer->memory, (size_t)x->layout.offset * fy_dtype_size(x->dtype)},
-                           fyi_has_foreign_bools(x->storage, x->dtype),
-                           buffer};
+        size_t offset = (size_t)x->layout.offset * fy_dtype_size(x->dtype);
+        borrowed[i] = (fyi_borrowed){{buffer->memory, offset, (fyi_resource *)buffer},
+                                     fyi_has_foreign_bools(x->storage, x->dtype)};
     }
     fyi_graph_unlock(device);
     return status;

@@ -8,7 +8,6 @@
 typedef struct fyi_borrowed {
     fyi_address address;    /* of the first element; the tensor's own strides apply */
     bool has_foreign_bools; /* outside code may have stored bytes other than 0 and 1 */
-    struct fyi_buffer *buffer;
 } fyi_borrowed;
 
 /* Evaluates tensors that have elements and are on one device. After a failure nothing is owed. */

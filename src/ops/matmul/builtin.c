@@ -2,6 +2,7 @@
  * depends only on the operands, so the results do not change with the number of threads. */
 #include "ops/matmul/matmul.h"
 
+#include "kernel/fit.h"
 #include "kernel/kernel.h"
 #include "tensor/tensor.h"
 
@@ -184,7 +185,10 @@ static void plan_direct_gpu(plan *p) {
     p->call.steps = multiplications(g) * (FYI_STEPS_PER_ACCESS + fyi_steps_of(p->call.dtype));
 }
 
-static void lay_out_group(plan *p, int64_t items) {
+/* The group's size is compiled in. */
+static fy_status lay_out_group(void *context, size_t *size) {
+    plan *p = context;
+    int64_t items = (int64_t)*size;
     gemm_arguments *g = &p->arguments;
     size_t element = fy_dtype_size(fyi_compute_type(p->call.dtype));
     int64_t across = 1;
@@ -208,19 +212,15 @@ static void lay_out_group(plan *p, int64_t items) {
     p->call.groups = g->tasks;
     p->call.steps = (double)g->tasks * (double)(g->tile_rows * g->tile_columns) *
                     ((double)g->span * fyi_steps_of(p->call.dtype) + FYI_STEPS_PER_ACCESS);
+    return fyi_kernel_group_size(p->device, &p->call, size);
 }
 
-/* The group's size is compiled in, and only the compiled kernel knows its limit. */
 static fy_status plan_tiled_gpu(plan *p) {
     use_kernel(p, "matmul/tiled_gpu.cl", "gemm_tiled_gpu");
     const fyi_tuning *tuning = &p->device->tuning;
     bool small = fyi_max(p->arguments.m, p->arguments.n) <= 32;
     size_t items = (size_t)(small ? tuning->small_group_size : tuning->group_size);
-    do {
-        lay_out_group(p, (int64_t)items);
-        FYI_TRY(fyi_kernel_group_size(p->device, &p->call, &items));
-    } while (items < p->call.group_size);
-    return FY_OK;
+    return fyi_plan_until_it_fits(items, lay_out_group, p);
 }
 
 static fy_status make_plan(plan *p) {

@@ -1,4 +1,5 @@
 /* Chooses and launches the kernels under kernels/sort/. */
+#include "kernel/fit.h"
 #include "kernel/kernel.h"
 #include "ops/sort/sort.h"
 
@@ -132,16 +133,13 @@ static fy_status limit_group(const sorting *s, const char *entry, int pointers, 
     return fyi_kernel_group_size(s->device, &call, size);
 }
 
-/* A tile's length follows from the size of a group, which only the compiled kernels can settle. */
-static fy_status fit_group(sorting *s) {
-    size_t size = fyi_usual_group(s->device);
-    do {
-        s->group_size = size;
-        FYI_TRY(limit_group(s, "sort_chunks", 4, &size));
-        if (size == s->group_size && s->arguments.length > tile_length(s))
-            FYI_TRY(limit_group(s, "sort_merge", 5, &size));
-    } while (size < s->group_size);
-    return FY_OK;
+/* A tile's length follows from the size of a group. */
+static fy_status plan_tiles(void *context, size_t *size) {
+    sorting *s = context;
+    s->group_size = *size;
+    FYI_TRY(limit_group(s, "sort_chunks", 4, size));
+    bool merges = *size == s->group_size && s->arguments.length > tile_length(s);
+    return merges ? limit_group(s, "sort_merge", 5, size) : FY_OK;
 }
 
 static fy_status sort_by_merging(sorting *s) {
@@ -261,7 +259,7 @@ static bool narrowing_pays(const sorting *s, int64_t kept) {
 
 static fy_status run(sorting *s, int64_t kept) {
     if (s->device->capabilities.gpu_shaped)
-        FYI_TRY(fit_group(s));
+        FYI_TRY(fyi_plan_until_it_fits(fyi_usual_group(s->device), plan_tiles, s));
     while (narrowing_pays(s, kept)) {
         FYI_TRY(sort_chunks(s, kept));
         if (s->arguments.chunks == 1)
