@@ -351,12 +351,7 @@ void fyi_storage_hold(fy_device *device, fyi_storage *storage, fyi_buffer *buffe
     if (storage->node) {
         if (storage->lasting)
             forget_lasting(device->graph, storage);
-        if (storage->link_to_unscoped) {
-            *storage->link_to_unscoped = storage->next_unscoped;
-            if (storage->next_unscoped)
-                storage->next_unscoped->link_to_unscoped = storage->link_to_unscoped;
-            storage->link_to_unscoped = NULL;
-        }
+        fyi_storage_forget_unscoped(storage);
         storage->node->storages--;
         fyi_node_release(device, storage->node);
     }

@@ -169,6 +169,15 @@ bool fyi_storage_is_stored(fy_device *device, fyi_storage *storage);
 /* For a storage whose handle has left a scope, and with `unscoped` belongs to none. */
 void fyi_storage_mark_lasting(fy_device *device, fyi_storage *storage, bool unscoped);
 
+static inline void fyi_storage_forget_unscoped(fyi_storage *storage) {
+    if (!storage->link_to_unscoped)
+        return;
+    *storage->link_to_unscoped = storage->next_unscoped;
+    if (storage->next_unscoped)
+        storage->next_unscoped->link_to_unscoped = storage->link_to_unscoped;
+    storage->link_to_unscoped = NULL;
+}
+
 /* Whether a node is one number, which takes no work. */
 static inline bool fyi_node_is_number(const fyi_node *node) {
     return node->action == FYI_SCALAR && node->layout.shape.count == 0;

@@ -42,6 +42,17 @@ static void add(chosen *list, fyi_storage *storage) {
     list->bytes += (double)bytes_of(storage->node);
 }
 
+/* A storage stays listed as unscoped after that handle is freed, which keeps fy_free short. Each
+ * handle is a reference, so one that has no others than this thread's scopes hold is theirs. */
+static void forget_freed_handles(const fy_device *device) {
+    for (const fyi_record *x = fyi_next_in_scopes(NULL); x; x = fyi_next_in_scopes(x))
+        if (x->device == device)
+            x->storage->references--;
+    for (const fyi_record *x = fyi_next_in_scopes(NULL); x; x = fyi_next_in_scopes(x))
+        if (x->device == device && x->storage->references++ == 0)
+            fyi_storage_forget_unscoped(x->storage);
+}
+
 /* Nothing tells a scope's dead temporaries from its results, except that they have been used. */
 static void choose(fy_device *device, chosen *list) {
     for (const fyi_record *x = fyi_next_in_scopes(NULL); x; x = fyi_next_in_scopes(x)) {
@@ -139,6 +150,7 @@ static fy_status evaluate_chosen(fy_device *device, const chosen *list) {
 }
 
 static fy_status evaluate_all(fy_device *device) {
+    forget_freed_handles(device);
     chosen list = {0};
     choose(device, &list);
     if (list.count == 0)

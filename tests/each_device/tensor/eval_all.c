@@ -40,11 +40,9 @@ static void a_scopes_results_are_stored_and_its_temporaries_are_not(void **state
 }
 
 static void every_tensor_outside_scopes_is_stored(void **state) {
-    fy_scope scope = fy_scope_begin();
     fy_tensor *used = fy_retain(doubled(twos()));
     fy_tensor *freed = fy_retain(doubled(used));
     fy_tensor *result = fy_retain(doubled(freed));
-    fy_scope_end(scope, NULL);
     fy_free(freed);
     assert_int_equal(eval_all().computed_bytes, 2 * BYTES);
     assert_true(fy_is_ready(used) && fy_is_ready(result));
