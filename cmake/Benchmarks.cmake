@@ -2,8 +2,8 @@
 
 file(GLOB row_files CONFIGURE_DEPENDS src/cli/bench/rows/*.c)
 list(TRANSFORM row_files REPLACE "^.*/([^/]*)\\.c$" "\\1" OUTPUT_VARIABLE groups)
-# These two lead the tables, and the first measures the peaks that the rest are compared with.
-list(PREPEND groups core programs)
+# These lead the tables. Copies and products measure the peaks that the rest are compared with.
+list(PREPEND groups basic statistics random sort index matmul programs)
 list(REMOVE_DUPLICATES groups)
 list(TRANSFORM groups REPLACE "^.+$" "GROUP(\\0)\n")
 list(JOIN groups "" groups)

@@ -94,4 +94,5 @@ const bench_row bare_launch = {.name = "bare_launch",
                                .release = release,
                                .run = run,
                                .calls = 2000,
+                               .is_uncounted = true,
                                .expected = plain_sum};

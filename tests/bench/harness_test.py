@@ -79,6 +79,15 @@ class Rows(unittest.TestCase):
         worker.process.wait()
         self.assertIn("first", worker.ask("load sum"))
 
+    def test_a_row_whose_work_is_not_done_fails(self) -> None:
+        for fault, words in (("--unfinished", "leaves work pending"), ("--idle", "only 0 kernels")):
+            command = [str(BUILD / "tests/bench/bench_worker"), "cpu", "--small", fault]
+            worker = workers.Worker("cpu", command, {})
+            self.addCleanup(worker.close)
+            figures, failures = workers.take_turns({worker: worker.ask("load double")}, 1, 0)
+            self.assertEqual(figures, {})
+            self.assertIn(words, failures[0])
+
     def test_the_command_refuses_bad_arguments(self) -> None:
         for arguments, status in ((["--fast"], 2), (["cpu", "no_such_row"], 2), (["pocl:99"], 1)):
             command = [str(BUILD / "ferry"), "bench", *arguments]
@@ -131,6 +140,12 @@ class Binding(unittest.TestCase):
         self.assertEqual((status, results["failures"]), (0, []))
         self.assertEqual({case["name"] for case in results["sweeps"]}, set(sweep_cases.CASES))
         self.assertEqual(len(results["python"]), len(small_calls.STATEMENTS))
+
+    def test_a_statement_that_is_not_evaluated_fails(self) -> None:
+        worker = workers.start_library("Ferry", "cpu", argparse.Namespace(build=BUILD, spoil=None))
+        self.addCleanup(worker.close)
+        self.assertIn("first", worker.ask("statement x + y"))
+        self.assertIn("and need 1000", worker.ask("statement x - y")["error"])
 
     def test_wrong_results_fail(self) -> None:
         status, results, _ = compare("sweeps", "python", "--spoil", "cpu")

@@ -45,6 +45,10 @@ class Library:
     def wait(self, result: Array) -> None:
         pass
 
+    def launches(self) -> int:
+        """The kernels that have run so far, for a library that could leave them pending."""
+        return 0
+
     def release(self) -> None:
         """Gives back cached memory, which the next row's other libraries may need."""
 
@@ -203,7 +207,7 @@ class Ferry(Library):
     compiles = True
 
     def start(self) -> None:
-        self.xp.Device(self.place).use()
+        self.device = self.xp.Device(self.place).use()
 
     def upload(self, values: Array) -> Array:
         stored = self.xp.asarray(values, device=self.place)
@@ -221,7 +225,10 @@ class Ferry(Library):
         return evaluated
 
     def wait(self, result: Array) -> None:
-        self.xp.synchronize(result.device)
+        self.device.synchronize()
+
+    def launches(self) -> int:
+        return int(self.device.counters.launches)
 
     def release(self) -> None:
         self.xp.empty_cache(self.place)
@@ -229,6 +236,7 @@ class Ferry(Library):
 
 PEERS = [Library, SciPy, PyTorch, Jax, Numexpr, PyOpenCL, CLBlast, CuPy, FusedCuPy]
 ARRAY_LIBRARIES = ("NumPy", "PyTorch", "JAX", "CuPy")
+WRITING_LIBRARIES = ("NumPy", "PyTorch", "CuPy")
 
 
 @dataclass

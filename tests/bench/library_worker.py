@@ -40,6 +40,10 @@ def sample(values: Array, places: Array) -> Array:
     return (flat.view(flat.real.dtype) if flat.dtype.kind == "c" else flat)[places].astype(float)
 
 
+class UndoneWorkError(Exception):
+    """A timing left out work that its result needs."""
+
+
 class Server:
     def __init__(self, library: Library, spoil: bool) -> None:
         self.library = library
@@ -48,6 +52,7 @@ class Server:
         self.arguments: tuple[Any, ...] = ()
         self.calls = 1
         self.timer: timeit.Timer | None = None
+        self.launches = 0  # that each timed call must make
 
     def call(self, calls: int = 1) -> tuple[Array, float]:
         function, arguments = self.function, self.arguments
@@ -104,6 +109,7 @@ class Server:
         reply["expected"] = sample(values if expected is None else expected, places).tolist()
         reply |= {"shape": values.shape, "dtype": values.dtype.name, "bytes": values.nbytes}
         del result, values
+        self.launches = int(isinstance(self.library, Ferry))
         brief = reply["first"] < 0.01
         self.calls = max(1, int(SHORTEST_TIMING / self.call()[1])) if brief else 1
         return reply
@@ -118,15 +124,26 @@ class Server:
         timed, checked = small_calls.spelling(text, isinstance(self.library, Ferry))
         names: dict[str, Any] = {"np": np, "xp": self.library.xp}
         self.timer = timeit.Timer(timed, small_calls.SETUP, globals=dict(names))
-        exec(small_calls.SETUP + checked, names)
+        exec(small_calls.SETUP, names)
+        self.library.wait(names["x"])
+        before = self.library.launches()
+        exec(checked, names)
+        self.library.wait(names["result"])
+        self.calls, self.launches = small_calls.CALLS, self.library.launches() - before
         got = np.asarray(names["result"], float) * self.error_factor
         return {"got": got.tolist(), "first": self.time_once()}
 
     def time_once(self) -> float:
-        # A function around a statement would cost as much as the statement.
-        if self.timer:
-            return self.timer.timeit(small_calls.CALLS) / small_calls.CALLS
-        return self.call(self.calls)[1]
+        before = self.library.launches()
+        # A function around a statement would cost as much as the statement. It runs on the host,
+        # where a call returns with its kernels finished.
+        seconds = (
+            self.timer.timeit(self.calls) / self.calls if self.timer else self.call(self.calls)[1]
+        )
+        done, needed = self.library.launches() - before, self.calls * self.launches
+        if done < needed:
+            raise UndoneWorkError(f"{self.calls} calls ran {done} kernels, and need {needed}")
+        return seconds
 
     def time(self, seconds: str) -> Message:
         end = time.perf_counter() + float(seconds)
@@ -138,6 +155,7 @@ class Server:
 
     def drop(self, _: str) -> Message:
         self.function, self.arguments, self.timer = print, (), None
+        self.launches = 0
         self.library.release()
         return {}
 
@@ -150,6 +168,8 @@ class Server:
             return handlers[command](argument)
         except (ModuleNotFoundError, NotImplementedError) as error:
             return {"absent": str(error)}
+        except UndoneWorkError as error:
+            return {"error": str(error)}
         except Exception as error:
             traceback.print_exc()
             return {"error": repr(error)}

@@ -15,25 +15,27 @@ numbers = n.tolist()
 x, y = xp.asarray(n.copy()), xp.asarray(n[::-1] / 1024)
 m, i, b = xp.asarray(n.reshape(4, 4)), xp.asarray([1, 2]), xp.asarray(n > 0)
 """
-# Ferry defers these, so each is timed again with its evaluation.
-DEFERRED = ("x + y", "x * 2.0", "xp.sin(x)", "x * y + x", "xp.zeros(16)", "xp.where(b, x, y)")
+# Ferry defers these, so their timing has an eval. The worker fails any that lacks one.
+DEFERRED = (
+    *("x + y", "x * 2.0", "xp.sin(x)", "x * y + x", "xp.zeros(16)", "xp.where(b, x, y)"),
+    *("x.mean()", "x.clip(0, 1)", "x.astype(xp.float64)"),
+)
 STATEMENTS = (
     *DEFERRED,
-    *(f"evaluated({statement})" for statement in DEFERRED),
     *("x += y", "x[1:5]", "x[3]", "x[3] = 1.0", "float(x[3])", "x[i]", "x.shape", "m.T"),
-    *("x.reshape(4, 4)", "x.sum()", "xp.sum(x)", "x.mean()", "m @ m", "xp.sort(x)", "x.clip(0, 1)"),
-    *("xp.concatenate([x, y])", "x.astype(xp.float64)", "x.tolist()"),
+    *("x.reshape(4, 4)", "x.sum()", "xp.sum(x)", "m @ m", "xp.sort(x)"),
+    *("xp.concatenate([x, y])", "x.tolist()"),
     *("xp.asarray(numbers)", "xp.array(n)"),
 )
 
 
 def spelling(statement: str, is_ferry: bool) -> tuple[str, str]:
-    """The statement in a library's own words, and a program that leaves its effect in `result`."""
-    inner = statement.removeprefix("evaluated(")[:-1] if "evaluated" in statement else statement
+    """The statement as it is timed, and a program that leaves its effect in `result`."""
+    own = statement
     if is_ferry:
-        inner = inner.replace("xp.array", "xp.asarray").replace("concatenate", "concat")
-    checked = f"{inner}; result = x" if "= " in inner else f"result = {inner}"
-    return f"xp.eval({inner})" if is_ferry and "evaluated" in statement else inner, checked
+        own = own.replace("xp.array", "xp.asarray").replace("concatenate", "concat")
+    checked = f"{own}; result = x" if "= " in own else f"result = {own}"
+    return f"xp.eval({own})" if is_ferry and statement in DEFERRED else own, checked
 
 
 def measure(

@@ -60,7 +60,7 @@ static void describe(const fy_device_properties *device) {
             printf(", ");
         }
     }
-    describe_row("core", &bare_launch);
+    describe_row("basic", &bare_launch);
     printf("], \"version\": \"%s\", ", fy_version());
     print_text("product", device->name);
 }
@@ -116,20 +116,35 @@ static void take_turn(bench_trial *trial, double seconds) {
 
 static const bench_row *unspoiled;
 
-static fy_tensor *spoiled_run(bench_job *job) {
+static fy_tensor *wrong_run(bench_job *job) {
     return fy_mul(unspoiled->run(job), fy_float(1.02));
 }
 
-/* The row with a wrong result, to show that its check notices. */
-static const bench_row *spoil(const bench_row *row) {
+static fy_tensor *unfinished_run(bench_job *job) {
+    fy_negative(job->in[0]);
+    return unspoiled->run(job);
+}
+
+/* Only the first call, which is checked, does the work. */
+static fy_tensor *idle_run(bench_job *job) {
+    static bool has_run;
+    fy_tensor *result = has_run ? job->in[0] : unspoiled->run(job);
+    has_run = true;
+    return result;
+}
+
+typedef fy_tensor *(*run_function)(bench_job *job);
+
+/* The row with a fault, if one is given, to show that the checks notice. */
+static const bench_row *spoil(const bench_row *row, run_function fault) {
     static bench_row spoiled;
     unspoiled = row;
     spoiled = *row;
-    spoiled.run = spoiled_run;
-    return &spoiled;
+    spoiled.run = fault;
+    return fault ? &spoiled : row;
 }
 
-static void serve(fy_device *device, bool small, bool spoiling) {
+static void serve(fy_device *device, bool small, run_function fault) {
     static bench_trial trial;
     bool loaded = false;
     char line[4096];
@@ -140,7 +155,7 @@ static void serve(fy_device *device, bool small, bool spoiling) {
         printf("{");
         if (row && !loaded && strcmp(command, "load") == 0) {
             const char *folder = strtok(NULL, "\n");
-            load(&trial, bench_open(&trial, spoiling ? spoil(row) : row, device, small), folder);
+            load(&trial, bench_open(&trial, spoil(row, fault), device, small), folder);
             loaded = true;
         } else if (argument && loaded && strcmp(command, "time") == 0) {
             take_turn(&trial, strtod(argument, NULL));
@@ -166,7 +181,7 @@ static bool has_flag(int argc, char **argv, const char *flag) {
 
 int main(int argc, char **argv) {
     if (argc < 2) {
-        fprintf(stderr, "usage: bench_worker DEVICE [--small] [--spoil]\n");
+        fprintf(stderr, "usage: bench_worker DEVICE [--small] [--spoil | --unfinished | --idle]\n");
         return 2;
     }
     fy_device *device = fy_device_get(argv[1]);
@@ -179,7 +194,11 @@ int main(int argc, char **argv) {
         print_text("error", fy_error_message());
     printf("}\n");
     fflush(stdout);
+    run_function fault = has_flag(argc, argv, "--spoil")        ? wrong_run
+                         : has_flag(argc, argv, "--unfinished") ? unfinished_run
+                         : has_flag(argc, argv, "--idle")       ? idle_run
+                                                                : NULL;
     if (opened)
-        serve(device, has_flag(argc, argv, "--small"), has_flag(argc, argv, "--spoil"));
+        serve(device, has_flag(argc, argv, "--small"), fault);
     return !opened;
 }

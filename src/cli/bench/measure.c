@@ -72,6 +72,12 @@ static size_t input_count(const bench_job *job) {
     return count;
 }
 
+static fy_status evaluate_everything(const bench_job *job) {
+    FYI_TRY(fy_eval_all(fy_device_get("cpu")));
+    FYI_TRY(fy_eval_all(job->device));
+    return fy_synchronize(job->device);
+}
+
 fy_status bench_open(bench_trial *trial, const bench_row *row, fy_device *device, bool small) {
     *trial = (bench_trial){.row = row, .scope = fy_scope_begin()};
     fy_error_clear();
@@ -97,7 +103,7 @@ fy_status bench_open(bench_trial *trial, const bench_row *row, fy_device *device
         status = fy_error_code();
     if (status == FY_OK)
         status = fy_eval(input_count(job), job->in);
-    return status == FY_OK ? fy_synchronize(device) : status;
+    return status == FY_OK ? evaluate_everything(job) : status;
 }
 
 void bench_close(bench_trial *trial) {
@@ -181,12 +187,31 @@ static double seconds_since(uint64_t start) {
     return 1e-9 * (double)(fyi_nanoseconds() - start);
 }
 
+/* On the job's device and on "cpu", which some rows use beside it. */
+static uint64_t count_launches(const bench_job *job) {
+    fy_counters own = {.size = sizeof own};
+    fy_counters host = {.size = sizeof host};
+    fy_device_counters(job->device, &own);
+    if (job->device != fy_device_get("cpu"))
+        fy_device_counters(fy_device_get("cpu"), &host);
+    return own.launches + host.launches;
+}
+
+static fy_status check_nothing_is_pending(const bench_job *job) {
+    uint64_t launches = count_launches(job);
+    FYI_TRY(evaluate_everything(job));
+    return count_launches(job) == launches
+               ? FY_OK
+               : fyi_fail(FY_ERR_ARGUMENT, "the call leaves work pending, which no timing has");
+}
+
 fy_status bench_check(bench_trial *trial) {
     fy_scope scope = fy_scope_begin();
     uint64_t start = fyi_nanoseconds();
     fy_tensor *result = trial->row->run(&trial->job);
     bool working = fy_eval(1, &result) == FY_OK && fy_synchronize(trial->job.device) == FY_OK;
     trial->first = seconds_since(start);
+    working = working && check_nothing_is_pending(&trial->job) == FY_OK;
     double *values = working ? host_doubles(result, &trial->result_count) : NULL;
     fy_scope_end(scope, NULL);
     fy_status status = values ? compare(trial, values) : fyi_last_failure();
@@ -198,6 +223,7 @@ fy_status bench_check(bench_trial *trial) {
 static double time_once(bench_trial *trial) {
     int64_t calls = trial->row->calls ? trial->row->calls : 1;
     bool working = true;
+    uint64_t launches = count_launches(&trial->job);
     uint64_t start = fyi_nanoseconds();
     for (int64_t call = 0; call < calls && working; call++) {
         fy_scope scope = fy_scope_begin();
@@ -206,7 +232,14 @@ static double time_once(bench_trial *trial) {
         fy_scope_end(scope, NULL);
     }
     working = working && fy_synchronize(trial->job.device) == FY_OK;
-    return working ? seconds_since(start) / (double)calls : NAN;
+    double seconds = seconds_since(start);
+    launches = count_launches(&trial->job) - launches;
+    if (working && !trial->row->is_uncounted && launches < (uint64_t)calls) {
+        fyi_set_error(FY_ERR_ARGUMENT, "%lld calls ran only %lld kernels", (long long)calls,
+                      (long long)launches);
+        return NAN;
+    }
+    return working ? seconds / (double)calls : NAN;
 }
 
 int bench_time(bench_trial *trial, double seconds, double times[BENCH_MAX_RUNS]) {

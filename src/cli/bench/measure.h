@@ -29,11 +29,12 @@ typedef struct bench_trial {
 fy_status bench_open(bench_trial *trial, const bench_row *row, fy_device *device, bool small);
 void bench_close(bench_trial *trial);
 
-/* Makes the first call, and fails if its result is not the reference's. */
+/* Makes the first call, and fails if its result is not the reference's, or if it leaves other
+ * results pending. */
 fy_status bench_check(bench_trial *trial);
 
 /* Times calls for about `seconds`, at least one, and stores their times in ascending order. Returns
- * how many, or 0 on failure. */
+ * how many, or 0 on failure, as when the counters show that a call ran no kernel. */
 int bench_time(bench_trial *trial, double seconds, double times[BENCH_MAX_RUNS]);
 
 void bench_sort(double *values, int64_t count);

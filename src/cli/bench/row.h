@@ -65,7 +65,8 @@ typedef struct bench_row {
 
     /* The timed call, in a scope. The caller evaluates the result and waits for the device. */
     fy_tensor *(*run)(bench_job *job);
-    int64_t calls; /* in one timing, for a call too short for the clock; 0 means 1 */
+    int64_t calls;     /* in one timing, for a call too short for the clock; 0 means 1 */
+    bool is_uncounted; /* it goes to the driver itself, so the counters cannot show its work */
 
     /* One of these: double number `index` of the result, asked for at up to 2,000 places; or all
      * of the result, which gives false if memory runs out. `answer` starts as zeros. */
@@ -77,6 +78,12 @@ typedef struct bench_row {
 
     bench_target targets[BENCH_MAX_TARGETS];
 } bench_row;
+
+/* Types with sizes, and a target, that rows of several groups have. */
+#define LONG_VECTOR FY_F32, .shape = {50000000}, .small = {50000}
+#define LARGE_MATRIX FY_F32, .shape = {4096, 4096}, .small = {128, 128}
+#define NEAR_BANDWIDTH \
+    { "bandwidth", .gpu = 0.9 }
 
 typedef struct bench_group {
     const char *name;

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from libraries import ARRAY_LIBRARIES, Array, peer
+from libraries import ARRAY_LIBRARIES, WRITING_LIBRARIES, Array, peer
 
-from .core import WRITING_LIBRARIES, draw_uniform, with_generator
+from .random import draw_uniform, with_generator
 
 RATE, VOLATILITY = 0.02, 0.3
 CLUSTERS = 16

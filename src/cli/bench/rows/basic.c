@@ -1,8 +1,7 @@
-/* Single operations and short expressions, each beside its definition in plain C. */
-#include "cli/bench/measure.h"
+/* Elementwise expressions, copies, reductions and scans. */
+#include "cli/bench/row.h"
 
 #include <math.h>
-#include <string.h>
 
 static fy_tensor *doubled(bench_job *job) {
     return fy_mul(job->in[0], fy_float(2));
@@ -36,24 +35,6 @@ static double plain_sum(const bench_host *host, int64_t index) {
     for (int64_t i = 0; i < host->count[0]; i++)
         total += host->in[0][i];
     return total;
-}
-
-static fy_tensor *mean_square(bench_job *job) {
-    return fy_mean(fy_pow(fy_sub(job->in[0], fy_float(0.5)), fy_int(2)), FY_ALL_AXES, false);
-}
-
-static double plain_mean_square(const bench_host *host, int64_t index) {
-    (void)index;
-    double total = 0;
-    for (int64_t i = 0; i < host->count[0]; i++)
-        total += (host->in[0][i] - 0.5) * (host->in[0][i] - 0.5);
-    return total / (double)host->count[0];
-}
-
-/* The input was the first draw after this seed, so the timed call must give it again. */
-static fy_tensor *uniform(bench_job *job) {
-    fy_seed(1);
-    return fy_random_uniform(fy_generator_global(), job->device, FY_F32, job->shape);
 }
 
 static fy_tensor *copied(bench_job *job) {
@@ -94,33 +75,6 @@ static bool plain_running_sums(const bench_host *host, double *answer) {
     return true;
 }
 
-static fy_tensor *sorted(bench_job *job) {
-    return fy_sort(job->in[0], 0, false);
-}
-
-static bool plain_sorted(const bench_host *host, double *answer) {
-    memcpy(answer, host->in[0], (size_t)host->count[0] * sizeof *answer);
-    bench_sort(answer, host->count[0]);
-    return true;
-}
-
-static fy_status count_product(bench_job *job) {
-    job->operations = 2 * pow((double)job->shape.values[0], 3);
-    return FY_OK;
-}
-
-static fy_tensor *product(bench_job *job) {
-    return fy_matmul(job->in[0], job->in[1]);
-}
-
-static double plain_product(const bench_host *host, int64_t i) {
-    int64_t side = host->shape[1];
-    double total = 0;
-    for (int64_t k = 0; k < side; k++)
-        total += host->in[0][i - i % side + k] * host->in[1][k * side + i % side];
-    return total;
-}
-
 static fy_tensor *added(bench_job *job) {
     return fy_add(job->in[0], job->in[1]);
 }
@@ -128,32 +82,6 @@ static fy_tensor *added(bench_job *job) {
 static double plain_added(const bench_host *host, int64_t i) {
     return (float)(host->in[0][i] + host->in[1][i]);
 }
-
-static fy_tensor *softmax(bench_job *job) {
-    return fy_softmax(job->in[0], 1);
-}
-
-static double plain_softmax(const bench_host *host, int64_t i) {
-    double total = 0;
-    for (int64_t column = 0; column < host->shape[1]; column++)
-        total += exp(host->in[0][i - i % host->shape[1] + column]);
-    return exp(host->in[0][i]) / total;
-}
-
-/* The length is a power of two, so the product is exact. */
-static fy_tensor *taken(bench_job *job) {
-    fy_tensor *indices = fy_astype(fy_mul(job->in[1], fy_int(fy_size(job->in[0]))), FY_I64);
-    return fy_take(job->in[0], indices, 0, FY_INDEX_CHECK);
-}
-
-static double plain_taken(const bench_host *host, int64_t i) {
-    return host->in[0][(int64_t)(host->in[1][i] * (double)host->count[0])];
-}
-
-#define LONG_VECTOR FY_F32, .shape = {50000000}, .small = {50000}
-#define LARGE_MATRIX FY_F32, .shape = {4096, 4096}, .small = {128, 128}
-#define NEAR_BANDWIDTH \
-    { "bandwidth", .gpu = 0.9 }
 
 static const bench_row rows[] = {
     {.name = "copy",
@@ -197,23 +125,6 @@ static const bench_row rows[] = {
      .expected = plain_sum,
      .tolerance = 1e-6,
      .targets = {{"all", 1, 1}, NEAR_BANDWIDTH}},
-    {.name = "mean_square",
-     .title = "`mean((x-0.5)**2)`",
-     LONG_VECTOR,
-     .inputs = 1,
-     .passes = 1,
-     .run = mean_square,
-     .expected = plain_mean_square,
-     .tolerance = 1e-6,
-     .targets = {{"all", 0.9, 1}, NEAR_BANDWIDTH}},
-    {.name = "uniform",
-     .title = "Uniform random numbers",
-     LONG_VECTOR,
-     .inputs = 1,
-     .passes = 1,
-     .run = uniform,
-     .expected = plain_copied,
-     .targets = {{"all", 3, 3}}},
     {.name = "transpose",
      .title = "Transposed copy",
      LARGE_MATRIX,
@@ -231,15 +142,6 @@ static const bench_row rows[] = {
      .expected = plain_column_sums,
      .tolerance = 1e-6,
      .targets = {{"all", 1.2, 1.2}, NEAR_BANDWIDTH}},
-    {.name = "softmax",
-     .title = "Softmax over rows",
-     LARGE_MATRIX,
-     .inputs = 1,
-     .passes = 2,
-     .run = softmax,
-     .expected = plain_softmax,
-     .tolerance = 2e-6,
-     .targets = {{"all", 2, 2}}},
     {.name = "cumulative_sum",
      .title = "Cumulative sum",
      LONG_VECTOR,
@@ -249,45 +151,6 @@ static const bench_row rows[] = {
      .solve = plain_running_sums,
      .tolerance = 1e-5,
      .targets = {{"all", 4, 4}}},
-    {.name = "sort",
-     .title = "Sort",
-     .dtype = FY_F32,
-     .shape = {10000000},
-     .small = {10000},
-     .inputs = 1,
-     .run = sorted,
-     .solve = plain_sorted,
-     .targets = {{"all", 1, 0.7}}},
-    {.name = "take",
-     .title = "Take at random indices",
-     .dtype = FY_F32,
-     .shape = {1 << 22},
-     .small = {1 << 12},
-     .inputs = 2,
-     .run = taken,
-     .expected = plain_taken},
-    {.name = "matmul_f32",
-     .title = "Matmul, f32",
-     .dtype = FY_F32,
-     .shape = {2048, 2048},
-     .small = {64, 64},
-     .inputs = 2,
-     .setup = count_product,
-     .run = product,
-     .expected = plain_product,
-     .tolerance = 1e-5,
-     .targets = {{"all", 0.95, 0.9}, {"CuPy", .gpu = 0.97}}},
-    {.name = "matmul_f64",
-     .title = "Matmul, f64",
-     .dtype = FY_F64,
-     .shape = {2048, 2048},
-     .small = {64, 64},
-     .inputs = 2,
-     .setup = count_product,
-     .run = product,
-     .expected = plain_product,
-     .tolerance = 1e-13,
-     .targets = {{"all", 0.95, 0.9}, {"CuPy", .gpu = 0.97}}},
     {.name = "small_add",
      .title = "Add, evaluated",
      .dtype = FY_F32,
@@ -302,4 +165,4 @@ static const bench_row rows[] = {
                  {"seconds:5e-6", .gpu = 1}}},
 };
 
-BENCH_GROUP(core, rows);
+BENCH_GROUP(basic, rows);
