@@ -34,7 +34,10 @@ static inline bool fyi_has_foreign_bools(const fyi_storage *storage, fy_dtype dt
 }
 
 /* Whether outside code may change the memory, so that a reader cannot be deferred. */
-bool fyi_is_pinned(const fy_tensor *x);
+static inline bool fyi_is_pinned(const fy_tensor *x) {
+    const fyi_storage *storage = fyi_storage_of(x);
+    return storage && storage->buffer && storage->buffer->pins > 0;
+}
 
 /* With or without the lock: the record after `x` among those that the calling thread's scopes own,
  * innermost and newest first. NULL gives the first, and follows the last. */

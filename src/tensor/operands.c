@@ -3,18 +3,21 @@
 
 fy_device *fyi_common_device(const char *operation, size_t count,
                              const fy_tensor *const *operands) {
-    for (size_t i = 0; i < count; i++)
+    fy_device *device = NULL;
+    const fy_device *other = NULL;
+    for (size_t i = 0; i < count; i++) {
         if (!fyi_present(operation, operands[i]))
             return NULL;
-    fy_device *device = NULL;
-    for (size_t i = 0; i < count; i++) {
         fy_device *own = fyi_device_of(operands[i]);
-        if (device && own && own != device)
-            return fyi_fail_null(FY_ERR_DEVICE,
-                                 "%s: the operands are on %s and %s; move one with fy_to",
-                                 operation, device->name, own->name);
-        device = own ? own : device;
+        if (!device)
+            device = own;
+        else if (own != device && !other)
+            other = own;
     }
+    if (other)
+        return fyi_fail_null(FY_ERR_DEVICE,
+                             "%s: the operands are on %s and %s; move one with fy_to", operation,
+                             device->name, other->name);
     return device ? device : fy_device_current();
 }
 

@@ -18,11 +18,6 @@ fy_status fyi_storage_evaluate(fy_device *device, fyi_storage *storage) {
     return FY_OK;
 }
 
-bool fyi_is_pinned(const fy_tensor *x) {
-    const fyi_storage *storage = fyi_storage_of(x);
-    return storage && storage->buffer && storage->buffer->pins > 0;
-}
-
 static fyi_node *node_of_view(fy_device *device, fyi_storage *storage, fy_dtype dtype,
                               const fyi_layout *layout) {
     fyi_node *node = storage->node;
@@ -222,8 +217,15 @@ fyi_address fyi_address_of(const fy_tensor *x) {
                          (fyi_resource *)buffer};
 }
 
-static bool may_be_pending_on(const fy_tensor *x, const fy_device *device) {
-    return fyi_record_of(x)->began_pending && fyi_device_of(x) == device;
+/* Whether a tensor may be pending, and is the first such in the list on its device. */
+static bool leads_its_device(fy_tensor *const *tensors, size_t index) {
+    const fyi_record *x = fyi_record_of(tensors[index]);
+    while (x->began_pending && index > 0) {
+        const fyi_record *earlier = fyi_record_of(tensors[--index]);
+        if (earlier->began_pending && earlier->device == x->device)
+            return false;
+    }
+    return x->began_pending;
 }
 
 fy_status fyi_for_pending(const char *operation, size_t count, fy_tensor *const *tensors,
@@ -234,23 +236,24 @@ fy_status fyi_for_pending(const char *operation, size_t count, fy_tensor *const 
         count <= FYI_COUNT(few) ? few : fyi_allocate_zeroed(count, sizeof(fyi_node *));
     fy_status status = nodes ? FY_OK : FY_ERR_MEMORY;
     for (size_t first = 0; first < count && status == FY_OK; first++) {
-        fy_device *device = fyi_device_of(tensors[first]);
-        size_t earlier = first;
-        while (earlier > 0 && !may_be_pending_on(tensors[earlier - 1], device))
-            earlier--;
-        if (!may_be_pending_on(tensors[first], device) || earlier > 0)
+        if (!leads_its_device(tensors, first))
             continue;
+        fy_device *device = fyi_device_of(tensors[first]);
         size_t pending = 0;
         fyi_graph_lock(device);
-        for (size_t i = first; i < count; i++)
-            if (fyi_device_of(tensors[i]) == device && fyi_storage_of(tensors[i])->node) {
-                nodes[pending] = fyi_storage_of(tensors[i])->node;
+        for (size_t i = first; i < count; i++) {
+            const fyi_record *x = fyi_record_of(tensors[i]);
+            if (x->device == device && x->storage->node) {
+                nodes[pending] = x->storage->node;
                 nodes[pending++]->references++;
             }
+        }
         status = run(device, pending, nodes, context);
-        for (size_t i = first; i < count; i++)
-            if (fyi_device_of(tensors[i]) == device)
-                fyi_storage_is_stored(device, fyi_storage_of(tensors[i]));
+        for (size_t i = first; i < count; i++) {
+            const fyi_record *x = fyi_record_of(tensors[i]);
+            if (x->device == device)
+                fyi_storage_is_stored(device, x->storage);
+        }
         for (size_t i = 0; i < pending; i++)
             fyi_node_release(device, nodes[i]);
         fyi_graph_unlock(device);

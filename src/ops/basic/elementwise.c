@@ -34,11 +34,11 @@ static fy_status check(call *c) {
         return fyi_last_failure();
     FYI_TRY(choose_types(c));
     fyi_dims_copy(&c->shape, fyi_shape_of(c->operands[0]));
-    for (int i = 1; i < c->count; i++)
-        if (fyi_shape_of(c->operands[i])->count > 0 &&
-            !fyi_dims_equal(&c->shape, fyi_shape_of(c->operands[i])))
-            FYI_TRY(
-                fyi_shape_broadcast(c->name, &c->shape, fyi_shape_of(c->operands[i]), &c->shape));
+    for (int i = 1; i < c->count; i++) {
+        const fy_dims *shape = fyi_shape_of(c->operands[i]);
+        if (shape->count > 0 && !fyi_dims_equal(&c->shape, shape))
+            FYI_TRY(fyi_shape_broadcast(c->name, &c->shape, shape, &c->shape));
+    }
     return fyi_check_new(c->name, c->device, &c->result, &c->shape);
 }
 

@@ -25,13 +25,6 @@ static void replace(fy_tensor **variable, const fy_tensor *value) {
     *variable = fy_retain(value);
 }
 
-/* The value of such a variable, as a handle of the current scope. */
-static fy_tensor *hand_over(fy_tensor *variable) {
-    fy_tensor *value = fy_view(variable, "...");
-    fy_free(variable);
-    return value;
-}
-
 enum {
     MANDELBROT_STEPS = 100
 };
@@ -54,7 +47,7 @@ static fy_tensor *mandelbrot(bench_job *job) {
     }
     fy_free(u);
     fy_free(v);
-    return hand_over(steps);
+    return fy_scope_adopt(steps);
 }
 
 static double plain_mandelbrot(const bench_host *host, int64_t i) {
