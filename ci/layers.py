@@ -31,11 +31,14 @@ LAYERS = [
     *([f"{root}/{family}"] for family in FAMILIES for root in ("kernels", "src/ops")),
     ["src/io", "src/interop", "src/user", "src/parallel"],
     ["src/runtime"],
+    ["mpi"],
+    ["src/cli", "python", "examples"],
 ]
 HEIGHTS = {folder: height for height, line in enumerate(LAYERS) for folder in line}
 
-# These see only the public headers and the functions that they declare.
-CLIENTS = ["src/cli", "python", "mpi", "examples"]
+# These see only the public headers and the functions that they declare, and the folders beside them.
+# The command borrows the clock and the handling of text, and would otherwise need its own.
+CLIENTS = {"src/cli": ["src/base", "src/platform"], "python": [], "mpi": [], "examples": []}
 
 ROOTS = ["src", "kernels", "backends", "include"]
 
@@ -44,8 +47,6 @@ def folder_of(path: Path) -> tuple[str, int] | None:
     """The listed folder that holds a file, and its height."""
     for parent in path.parents:
         name = parent.as_posix()
-        if name in CLIENTS:
-            return name, len(LAYERS)
         for pattern in (name, f"{parent.parent.as_posix()}/*"):
             if pattern in HEIGHTS:
                 return name, HEIGHTS[pattern]
@@ -56,7 +57,9 @@ def may_use(user: Path, used: Path, *, is_public: bool) -> bool:
     ours, theirs = folder_of(user), folder_of(used)
     if ours is None or theirs is None or ours == theirs:
         return True
-    return theirs[1] < ours[1] and (is_public or ours[0] not in CLIENTS)
+    if ours[0] in CLIENTS and not is_public:
+        return theirs[0] in CLIENTS[ours[0]]
+    return theirs[1] < ours[1]
 
 
 def source_faults(project: Path) -> Iterator[str]:

@@ -41,11 +41,16 @@ typedef struct fy_device_properties {
     bool has_fp64;
     const char *problem; /* why the device cannot be opened; "" if nothing is known against it */
     const char *note;    /* such as why "cuda:1" runs through OpenCL; "" if there is none */
+    const char *platform_version;
+    bool is_gpu_shaped; /* it runs the kernels made for GPUs, as under FERRY_KERNEL_SHAPE=gpu */
 } fy_device_properties;
 
 /* Describes a device, usable or not. For user kernels, see fy_device_check_user_kernels: on "cpu"
  * it has to load a driver. */
 FY_API fy_status fy_device_info(fy_device *device, fy_device_properties *properties);
+
+/* The name of a backend, from "host" at 0 to the most specific; NULL after the last. */
+FY_API const char *fy_backend_name(size_t index);
 
 /* Whether the backend "host", "opencl" or "cuda" (native) has a usable device. If not, it fails
  * with FY_ERR_UNAVAILABLE, and the message says why and what to install. */

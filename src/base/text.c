@@ -60,3 +60,24 @@ int64_t fyi_text_deliver(fyi_text *text, const char *operation, char *out, size_
     fyi_text_free(text);
     return length;
 }
+
+int fyi_utf8_decode(const char *text, uint32_t *point) {
+    static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
+    const unsigned char *bytes = (const unsigned char *)text;
+    uint32_t value = *point = bytes[0];
+    if (value < 0x80)
+        return 1;
+    if (value < 0xc0 || value >= 0xf8)
+        return 0;
+    int following = 1 + (value >= 0xe0) + (value >= 0xf0);
+    value &= 0x3fu >> following;
+    for (int i = 1; i <= following; i++) {
+        if ((bytes[i] & 0xc0) != 0x80)
+            return 0;
+        value = value << 6 | (bytes[i] & 0x3fu);
+    }
+    if (value < least[following] || value > 0x10ffff || (value >= 0xd800 && value < 0xe000))
+        return 0;
+    *point = value;
+    return 1 + following;
+}

@@ -19,4 +19,8 @@ void fyi_text_free(fyi_text *text);
 /* Hands the text to a caller as snprintf would, and frees it. Returns its length, or -1. */
 int64_t fyi_text_deliver(fyi_text *text, const char *operation, char *out, size_t capacity);
 
+/* The length of the first character. If it is not UTF-8 that is 0, and `point` is its first byte.
+ */
+int fyi_utf8_decode(const char *text, uint32_t *point);
+
 #endif

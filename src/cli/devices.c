@@ -8,8 +8,6 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *const backends[] = {"host", "opencl", "cuda"};
-
 /* Finding out would load the drivers, which someone who forces the CPU may be avoiding. */
 static const char *user_kernels(fy_device *device, bool json) {
     if (fy_is_cpu_forced())
@@ -92,19 +90,19 @@ static void print_json_device(fy_device *device, const fy_device_properties *pro
 }
 
 static void print_backends(void) {
-    for (size_t i = 0; i < FYI_COUNT(backends); i++)
-        if (fy_backend_check(backends[i]) != FY_OK)
-            printf("The %s backend is unavailable: %s\n", backends[i], fy_error_message());
+    for (size_t i = 0; fy_backend_name(i); i++)
+        if (fy_backend_check(fy_backend_name(i)) != FY_OK)
+            printf("The %s backend is unavailable: %s\n", fy_backend_name(i), fy_error_message());
 }
 
 static void print_json_backends(void) {
-    for (size_t i = 0; i < FYI_COUNT(backends); i++) {
-        bool available = fy_backend_check(backends[i]) == FY_OK;
+    for (size_t i = 0; fy_backend_name(i); i++) {
+        bool available = fy_backend_check(fy_backend_name(i)) == FY_OK;
         printf("    {");
-        print_json_text("name", backends[i], ", ");
+        print_json_text("name", fy_backend_name(i), ", ");
         printf("\"available\": %s, ", json_bool(available));
         print_json_text("reason", available ? "" : fy_error_message(),
-                        i + 1 < FYI_COUNT(backends) ? "},\n" : "}\n");
+                        fy_backend_name(i + 1) ? "},\n" : "}\n");
     }
 }
 

@@ -2,8 +2,8 @@
 #include "base/base.h"
 #include "base/dims.h"
 #include "base/dtype.h"
+#include "base/text.h"
 #include "cli/commands.h"
-#include "io/names.h"
 
 #include <ferry/ferry.h>
 

@@ -3,7 +3,7 @@
 
 #include "base/base.h"
 #include "cli/commands.h"
-#include "device/device.h"
+#include "platform/platform.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -155,10 +155,10 @@ static void print_heading(const fy_device *device, const fy_device_properties *p
         {"architecture", properties->architecture},
         {"backend", properties->backend},
         {"platform", properties->platform},
-        {"version", device->identity.platform_version},
+        {"version", properties->platform_version},
         {"driver", properties->driver_version},
         {"matmul", properties->matmul_provider},
-        {"kernel shape", device->capabilities.gpu_shaped ? "gpu" : "cpu"},
+        {"kernel shape", properties->is_gpu_shaped ? "gpu" : "cpu"},
         {"note", properties->note},
     };
     for (size_t i = 0; i < FYI_COUNT(lines); i++)

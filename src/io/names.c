@@ -5,27 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-int fyi_utf8_decode(const char *text, uint32_t *point) {
-    static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)text;
-    uint32_t value = *point = bytes[0];
-    if (value < 0x80)
-        return 1;
-    if (value < 0xc0 || value >= 0xf8)
-        return 0;
-    int following = 1 + (value >= 0xe0) + (value >= 0xf0);
-    value &= 0x3fu >> following;
-    for (int i = 1; i <= following; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return 0;
-        value = value << 6 | (bytes[i] & 0x3fu);
-    }
-    if (value < least[following] || value > 0x10ffff || (value >= 0xd800 && value < 0xe000))
-        return 0;
-    *point = value;
-    return 1 + following;
-}
-
 bool fyi_is_utf8(const char *text) {
     uint32_t point;
     for (int length; *text; text += length)

@@ -4,9 +4,6 @@
 
 #include "base/base.h"
 
-/* The length of the first character. If it is not UTF-8 that is 0, and `point` is its first byte.
- */
-int fyi_utf8_decode(const char *text, uint32_t *point);
 bool fyi_is_utf8(const char *text);
 
 /* A name in the code page of old ZIP archives, as new UTF-8 text. */

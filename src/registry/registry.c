@@ -212,6 +212,8 @@ fy_status fy_device_info(fy_device *device, fy_device_properties *properties) {
         .has_fp64 = device->capabilities.fp64,
         .problem = identity->unusable,
         .note = note_of(device),
+        .platform_version = identity->platform_version,
+        .is_gpu_shaped = device->capabilities.gpu_shaped,
     };
     return fyi_info_write("device_info", properties, &found, sizeof found);
 }
@@ -234,6 +236,15 @@ static fy_status check_driver(const fyi_driver_row *source) {
     return fyi_fail(FY_ERR_UNAVAILABLE, "no device can be used: %s", problem);
 }
 
+const char *fy_backend_name(size_t index) {
+    size_t count = 0;
+    while (fyi_drivers[count].backend)
+        count++;
+    if (index == 0)
+        return fyi_host_backend.name;
+    return index <= count ? fyi_drivers[count - index].backend->name : NULL;
+}
+
 fy_status fy_backend_check(const char *backend) {
     if (!backend)
         return fyi_fail(FY_ERR_ARGUMENT, "backend_check: the name is NULL");
@@ -244,9 +255,9 @@ fy_status fy_backend_check(const char *backend) {
         if (strcmp(backend, row->backend->name) == 0)
             return check_driver(row);
     fyi_set_error(FY_ERR_ARGUMENT, "backend_check: \"%.64s\" is not %s", backend,
-                  fyi_host_backend.name);
-    for (const fyi_driver_row *row = fyi_drivers; row->backend; row++)
-        fyi_set_error(FY_ERR_ARGUMENT, "%s%s %s", fy_error_message(), row[1].backend ? "," : " or",
-                      row->backend->name);
+                  fy_backend_name(0));
+    for (size_t i = 1; fy_backend_name(i); i++)
+        fyi_set_error(FY_ERR_ARGUMENT, "%s%s %s", fy_error_message(),
+                      fy_backend_name(i + 1) ? "," : " or", fy_backend_name(i));
     return FY_ERR_ARGUMENT;
 }
