@@ -18,7 +18,7 @@ PyObject *array_from(fy_tensor *tensor) {
     }
     array->tensor = tensor;
     array->weak_references = NULL;
-    array->at_hand = false;
+    array->is_small = array->is_at_hand = array->of_light = false;
     return &array->base;
 }
 
@@ -348,6 +348,25 @@ PyObject *refuse_count(size_t expected, Py_ssize_t count) {
     return PyErr_Format(PyExc_TypeError, "expected %zu arguments, got %zd", expected, count);
 }
 
+/* Numbers alone would go to the current device, and a list may be of any length. */
+static bool is_light_call(const library_call *call, const char *letters, PyObject *const *objects) {
+    bool is_on_cpu = false;
+    for (size_t i = 0; letters[i]; i++) {
+        if (letters[i] == 'v') {
+            is_on_cpu = is_cpu(call->values[i].pointer);
+            if (!is_on_cpu)
+                return false;
+        } else if (letters[i] == 't' || letters[i] == 'e') {
+            PyObject *operand = objects[i];
+            if (is_array(operand) ? !is_light(operand)
+                                  : !PyFloat_CheckExact(operand) && !PyLong_CheckExact(operand))
+                return false;
+            is_on_cpu |= is_array(operand);
+        }
+    }
+    return is_on_cpu;
+}
+
 bool begin_call(library_call *call, const char *letters, PyObject *const *objects,
                 Py_ssize_t count) {
     bool brief = *letters == '!';
@@ -359,7 +378,7 @@ bool begin_call(library_call *call, const char *letters, PyObject *const *object
         drop_arguments(call);
         return false;
     }
-    call->thread = brief && is_cpu(call->values[0].pointer) ? NULL : release_gil();
+    call->thread = brief && is_light_call(call, letters, objects) ? NULL : release_gil();
     return true;
 }
 

@@ -55,7 +55,7 @@ static PyObject *apply_in_place(binary_function function, PyObject *self, PyObje
         return result;
     bool stored = fits_in_place(tensor_of(self), tensor_of(result));
     if (stored) {
-        PyThreadState *thread = release_unless_small(tensor_of(self), NULL);
+        PyThreadState *thread = release_unless_small(self);
         fy_status status = fy_assign(tensor_of(self), tensor_of(result));
         reacquire(thread);
         stored = status == FY_OK || raise_error();
@@ -176,10 +176,10 @@ static PyObject *array_reshape(PyObject *self, PyObject *arguments) {
     if (!parse_dims(PyTuple_Size(arguments) == 1 ? PyTuple_GetItem(arguments, 0) : arguments,
                     &shape))
         return NULL;
-    PyThreadState *thread = release_unless_small(tensor_of(self), NULL);
+    PyThreadState *thread = release_unless_small(self);
     fy_tensor *result = fy_reshape(tensor_of(self), shape);
     reacquire(thread);
-    return array_from(result);
+    return result_from(result, !thread && is_at_hand(self));
 }
 
 #define PROPERTIES(X)                                                                            \

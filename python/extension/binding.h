@@ -14,7 +14,10 @@ typedef struct array_object {
     PyObject base;
     fy_tensor *tensor;
     PyObject *weak_references;
-    bool at_hand; /* known to be on "cpu", with elements that take no work to read */
+    /* The first two remember a true answer of the functions of these names. */
+    bool is_small;
+    bool is_at_hand;
+    bool of_light; /* all its operands were light */
 } array_object;
 
 extern PyTypeObject *array_type;
@@ -101,16 +104,41 @@ PyObject *raise_interruption(void);
 /* Whether signal handlers are running in the middle of a call, which may have a scope open. */
 extern bool handling_signals;
 
-/* Releases the GIL unless the operands are small and on "cpu", where that would cost more than the
- * work. `b` may be NULL. */
-PyThreadState *release_unless_small(const fy_tensor *a, const fy_tensor *b);
+/* These work out the answers of the two that follow. */
+bool find_is_small(PyObject *array);
+bool find_is_at_hand(PyObject *array);
+
+/* Whether the array has few elements and is on "cpu", where releasing the GIL would cost more than
+ * a call on it. */
+static inline bool is_small(PyObject *array) {
+    return ((array_object *)array)->is_small || find_is_small(array);
+}
+
+/* Whether the array is on "cpu" and takes little work to read. Even one element may be a view of
+ * something large and pending. */
+static inline bool is_at_hand(PyObject *array) {
+    return ((array_object *)array)->is_at_hand || find_is_at_hand(array);
+}
+
+/* A small result of light operands is light itself, pending or not. */
+static inline bool is_light(PyObject *array) {
+    return is_small(array) && is_at_hand(array);
+}
+
+/* array_from, for a result whose operands may all be light. */
+static inline PyObject *result_from(fy_tensor *tensor, bool of_light) {
+    PyObject *result = array_from(tensor);
+    if (result)
+        ((array_object *)result)->of_light = of_light;
+    return result;
+}
+
+static inline PyThreadState *release_unless_small(PyObject *array) {
+    return is_small(array) ? NULL : release_gil();
+}
 
 /* Regains the GIL unless `thread` is NULL, and delivers the log. */
 void reacquire(PyThreadState *thread);
-
-/* Whether the array is on "cpu" and evaluated. Even one element may be a view of something large
- * and pending. */
-bool is_at_hand(PyObject *array);
 
 /* Passes the library's queued messages to the Python callback. */
 void deliver_log(void);
@@ -150,7 +178,8 @@ typedef struct library_call {
  *   e elements to be stored as the call's dtype on its device, or else in its first argument
  *   h tensor that may stay on the host      H such tensors
  *   c integer, clipped to the range of Py_ssize_t
- * After a leading "!v" it keeps the GIL on "cpu", for a call that never takes long there. */
+ * After a leading "!" it keeps the GIL if the device is "cpu" and the operands are light, for a
+ * call that never takes long then. */
 bool begin_call(library_call *call, const char *letters, PyObject *const *objects,
                 Py_ssize_t count);
 
@@ -187,7 +216,7 @@ bool end_call(library_call *call, bool succeeded);
  * the parameters are as Python lists them, and the result is one of these. */
 #define RETURN_ARRAY(expression)    \
     fy_tensor *result = expression; \
-    return end_call(&call, result != NULL) ? array_from(result) : NULL
+    return end_call(&call, result != NULL) ? result_from(result, !call.thread) : NULL
 #define RETURN_ARRAYS(length, expression) \
     fy_tensor *results[length];           \
     return end_call(&call, (expression) == FY_OK) ? arrays_from(length, results) : NULL
@@ -235,7 +264,7 @@ PyObject *end_with_text(library_call *call, char *text, int64_t length);
         RETURN_##result((__VA_ARGS__));                    \
     }
 #define REDUCTION(X, name) \
-    X(ARRAY, name, "txb", "x, axes, keepdims, /", fy_##name(TENSOR(0), DIMS(1), FLAG(2)))
+    X(ARRAY, name, "!txb", "x, axes, keepdims, /", fy_##name(TENSOR(0), DIMS(1), FLAG(2)))
 
 /* The start of a docstring, from which Python takes the signature. _core.pyi repeats it. */
 #define SIGNATURE(name, parameters) #name "($module, " parameters ")\n--\n\n"

@@ -132,7 +132,7 @@ BINDING(from_host) {
         elements.size <= MOST_SMALL_ELEMENTS && is_cpu(device) ? NULL : release_gil();
     fy_tensor *x = copy_elements(&elements, device, dtype);
     reacquire(thread);
-    PyObject *result = array_from(x);
+    PyObject *result = result_from(x, !thread);
     Py_DECREF(elements.owner);
     return result;
 }

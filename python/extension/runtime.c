@@ -30,7 +30,7 @@ FUNCTIONS(DEFINE_ROW)
 BINDING(eval) {
     if (count == 1 && is_array(objects[0])) {
         fy_tensor *x = tensor_of(objects[0]);
-        PyThreadState *thread = release_gil();
+        PyThreadState *thread = is_light(objects[0]) ? NULL : release_gil();
         fy_status status = fy_eval(1, &x);
         reacquire(thread);
         return status == FY_OK ? Py_NewRef(Py_None) : raise_error();

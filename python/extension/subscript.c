@@ -231,8 +231,8 @@ static bool begin_selection(selection *chosen, const fy_tensor *x, PyObject *key
     return false;
 }
 
-static PyThreadState *release_for(const selection *chosen) {
-    return chosen->has_arrays ? release_gil() : release_unless_small(chosen->view, NULL);
+static PyThreadState *release_for(PyObject *self, const selection *chosen) {
+    return chosen->has_arrays ? release_gil() : release_unless_small(self);
 }
 
 static PyObject *get_element(PyObject *self, int count, const int64_t *indices) {
@@ -241,8 +241,9 @@ static PyObject *get_element(PyObject *self, int count, const int64_t *indices) 
     if (thread)
         reacquire(thread);
     PyObject *result = array_from(element);
-    if (result)
-        ((array_object *)result)->at_hand = !thread || is_cpu(fy_device_of(tensor_of(self)));
+    array_object *value = (array_object *)result;
+    if (value)
+        value->is_small = value->is_at_hand = !thread || is_cpu(fy_device_of(tensor_of(self)));
     return result;
 }
 
@@ -262,13 +263,13 @@ static PyObject *get_selection(PyObject *self, selection *chosen) {
     int64_t indices[FY_MAX_RANK];
     if (names_element(chosen, indices))
         return get_element(self, chosen->part_count, indices);
-    PyThreadState *thread = release_for(chosen);
+    PyThreadState *thread = release_for(self, chosen);
     make_view(chosen);
     fy_tensor *result = read_selection(chosen);
     reacquire(thread);
     if (!result && chosen->has_arrays && fy_error_code() == FY_ERR_SHAPE)
         return PyErr_Format(PyExc_IndexError, "%s", fy_error_message());
-    return array_from(result);
+    return result_from(result, !thread && is_at_hand(self));
 }
 
 /* The commonest key, one integer, needs none of the general rules. */
@@ -289,7 +290,7 @@ PyObject *array_get(PyObject *self, PyObject *key) {
     int64_t position;
     if (rank > 0 && is_plain_position(key, &position))
         return rank == 1 ? get_element(self, 1, &position)
-                         : array_from(fy_select(tensor_of(self), 0, position));
+                         : result_from(fy_select(tensor_of(self), 0, position), is_light(self));
     if (rank > 0 && is_array(key) && fy_dtype_of(tensor_of(key)) == FY_I64 &&
         fy_ndim(tensor_of(key)) == 1)
         return apply_binary(take_rows, hooks.operand, self, key);
@@ -301,23 +302,24 @@ PyObject *array_get(PyObject *self, PyObject *key) {
     return result;
 }
 
-static bool assign_at(const fy_tensor *x, int64_t position, const fy_tensor *values) {
-    PyThreadState *thread = release_unless_small(x, NULL);
-    fy_tensor *view = fy_select(x, 0, position);
+static bool assign_at(PyObject *self, int64_t position, const fy_tensor *values) {
+    PyThreadState *thread = release_unless_small(self);
+    fy_tensor *view = fy_select(tensor_of(self), 0, position);
     fy_status status = fy_assign(view, values);
     fy_free(view);
     reacquire(thread);
     return status == FY_OK || raise_error();
 }
 
-static bool assign_to_key(const fy_tensor *x, PyObject *key, const fy_tensor *values) {
+static bool assign_to_key(PyObject *self, PyObject *key, const fy_tensor *values) {
+    const fy_tensor *x = tensor_of(self);
     int64_t position;
     if (fy_ndim(x) > 0 && is_plain_position(key, &position))
-        return assign_at(x, position, values);
+        return assign_at(self, position, values);
     selection chosen;
     if (!begin_selection(&chosen, x, key))
         return false;
-    PyThreadState *thread = release_for(&chosen);
+    PyThreadState *thread = release_for(self, &chosen);
     make_view(&chosen);
     fy_status status = write_selection(&chosen, values);
     reacquire(thread);
@@ -334,12 +336,12 @@ int array_set(PyObject *self, PyObject *key, PyObject *value) {
     fy_dtype dtype = fy_dtype_of(tensor_of(self));
     if (PyFloat_CheckExact(value) && dtype >= FY_F16) {
         fy_tensor *number = fy_float(PyFloat_AsDouble(value));
-        bool stored = assign_to_key(tensor_of(self), key, number);
+        bool stored = assign_to_key(self, key, number);
         fy_free(number);
         return stored ? 0 : -1;
     }
     PyObject *values = require_values(value, self, dtype);
-    bool done = values && assign_to_key(tensor_of(self), key, tensor_of(values));
+    bool done = values && assign_to_key(self, key, tensor_of(values));
     Py_XDECREF(values);
     return done ? 0 : -1;
 }

@@ -96,19 +96,16 @@ bool is_cpu(const fy_device *device) {
     return device && device == cpu;
 }
 
-static bool is_small(const fy_tensor *x) {
-    return fy_size(x) <= MOST_SMALL_ELEMENTS && is_cpu(fy_device_of(x));
+bool find_is_small(PyObject *array) {
+    const fy_tensor *x = tensor_of(array);
+    return ((array_object *)array)->is_small =
+               fy_size(x) <= MOST_SMALL_ELEMENTS && is_cpu(fy_device_of(x));
 }
 
-PyThreadState *release_unless_small(const fy_tensor *a, const fy_tensor *b) {
-    return is_small(a) && (!b || is_small(b)) ? NULL : release_gil();
-}
-
-bool is_at_hand(PyObject *array) {
-    bool *known = &((array_object *)array)->at_hand;
-    if (!*known)
-        *known = is_cpu(fy_device_of(tensor_of(array))) && fy_is_ready(tensor_of(array));
-    return *known;
+bool find_is_at_hand(PyObject *array) {
+    array_object *self = (array_object *)array;
+    return self->is_at_hand = (self->of_light && is_small(array)) ||
+                              (is_cpu(fy_device_of(self->tensor)) && fy_is_ready(self->tensor));
 }
 
 static PyObject *set_main_thread(PyObject *self, PyObject *identity) {

@@ -177,7 +177,13 @@ def test_sharing_with_numpy_evaluates_no_other_array():
     assert x.__array__().tolist() == [0, 1, 2] and not ferry.is_ready(y)
 
 
-@pytest.mark.parametrize("work", [ferry.eval, ferry.sum, ferry.Array.tobytes, lambda x: x @ x])
+@pytest.mark.parametrize(
+    "work",
+    [
+        *(ferry.eval, ferry.sum, ferry.Array.tobytes, lambda x: x @ x),
+        *(lambda x: ferry.eval(x[0][:3].T), lambda x: x[0].sum(), lambda x: x[0].tolist()),
+    ],
+)
 def test_large_work_lets_other_threads_run(work):
     """With switching off, the other thread can run only where the extension lets go of the GIL."""
     go, ran = threading.Event(), []

@@ -5,10 +5,10 @@ PyObject *apply_unary(unary_function function, PyObject *x) {
     PyObject *operand = require_operand(x, NULL, hooks.operand);
     if (!operand)
         return NULL;
-    PyThreadState *thread = release_unless_small(tensor_of(operand), NULL);
+    PyThreadState *thread = release_unless_small(operand);
     fy_tensor *tensor = function(tensor_of(operand));
     reacquire(thread);
-    PyObject *result = array_from(tensor);
+    PyObject *result = result_from(tensor, !thread && is_at_hand(operand));
     Py_DECREF(operand);
     return result;
 }
@@ -23,11 +23,12 @@ PyObject *apply_binary(binary_function function, PyObject *hook, PyObject *left,
         return b;
     }
     /* A weak scalar is not asked for its device, which would open the current one. */
-    PyThreadState *thread =
-        release_unless_small(tensor_of(a == left ? a : b), b == right ? tensor_of(b) : NULL);
+    PyObject *first = a == left ? a : b;
+    PyObject *second = b == right ? b : first;
+    PyThreadState *thread = is_small(first) && is_small(second) ? NULL : release_gil();
     fy_tensor *tensor = function(tensor_of(a), tensor_of(b));
     reacquire(thread);
-    PyObject *result = array_from(tensor);
+    PyObject *result = result_from(tensor, !thread && is_at_hand(first) && is_at_hand(second));
     Py_DECREF(a);
     Py_DECREF(b);
     return result;

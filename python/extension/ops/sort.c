@@ -2,7 +2,7 @@
 #include "binding.h"
 
 #define SORT(X, name) \
-    X(ARRAY, name, "tab", "x, axis, descending, /", fy_##name(TENSOR(0), INT(1), FLAG(2)))
+    X(ARRAY, name, "!tab", "x, axis, descending, /", fy_##name(TENSOR(0), INT(1), FLAG(2)))
 
 #define FUNCTIONS(X)                                 \
     SORT(X, sort)                                    \

@@ -4,12 +4,12 @@
 #define FUNCTIONS(X)                                                                              \
     REDUCTION(X, mean)                                                                            \
     REDUCTION(X, logsumexp)                                                                       \
-    X(ARRAY, var, "txfb", "x, axes, correction, keepdims, /",                                     \
+    X(ARRAY, var, "!txfb", "x, axes, correction, keepdims, /",                                    \
       fy_var(TENSOR(0), DIMS(1), REAL(2), FLAG(3)))                                               \
-    X(ARRAY, std, "txfb", "x, axes, correction, keepdims, /",                                     \
+    X(ARRAY, std, "!txfb", "x, axes, correction, keepdims, /",                                    \
       fy_std(TENSOR(0), DIMS(1), REAL(2), FLAG(3)))                                               \
-    X(ARRAY, softmax, "ta", "x, axis, /", fy_softmax(TENSOR(0), INT(1)))                          \
-    X(ARRAY, log_softmax, "ta", "x, axis, /", fy_log_softmax(TENSOR(0), INT(1)))                  \
+    X(ARRAY, softmax, "!ta", "x, axis, /", fy_softmax(TENSOR(0), INT(1)))                         \
+    X(ARRAY, log_softmax, "!ta", "x, axis, /", fy_log_softmax(TENSOR(0), INT(1)))                 \
     X(ARRAY, isin, "ttb", "elements, members, invert, /", fy_isin(TENSOR(0), TENSOR(1), FLAG(2))) \
     X(ARRAY, unique_values, "t", "x, /", fy_unique_values(TENSOR(0)))                             \
     X(PAIR, unique_counts, "t", "x, /", fy_unique_counts(TENSOR(0), &results[0], &results[1]))    \
