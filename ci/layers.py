@@ -10,7 +10,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-FAMILIES = "basic sort index shape statistics matmul linalg random fft conv sparse".split()
+FAMILIES = ["basic", "sort", "index", "shape", "statistics"]
+FAMILIES += ["matmul", "linalg", "random", "fft", "conv", "sparse"]
 
 # From the bottom up. A folder may use itself and those on earlier lines. It includes its
 # subfolders, unless they are listed; `*` stands for each subfolder, as a folder of its own.
@@ -36,7 +37,7 @@ LAYERS = [
 ]
 HEIGHTS = {folder: height for height, line in enumerate(LAYERS) for folder in line}
 
-# These see only the public headers and the functions that they declare, and the folders beside them.
+# These see only the public headers, the functions that those declare, and the folders named here.
 # The command borrows the clock and the handling of text, and would otherwise need its own.
 CLIENTS = {"src/cli": ["src/base", "src/platform"], "python": [], "mpi": [], "examples": []}
 

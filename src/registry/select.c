@@ -30,16 +30,6 @@ static bool matches(const fyi_listing *listing, const fyi_selector *selector,
 
 /* Sets an error with only the reason. */
 static void explain_absence(const fyi_selector *selector) {
-    static const char *const nouns[FYI_NUMBERED_KINDS] = {
-        [FYI_DEVICE_CUDA] = "NVIDIA GPU",
-        [FYI_DEVICE_NVCUDA] = "native CUDA device",
-        [FYI_DEVICE_MPS] = "GPU on Apple's OpenCL platform",
-        [FYI_DEVICE_ROCM] = "AMD GPU",
-        [FYI_DEVICE_XPU] = "Intel GPU",
-        [FYI_DEVICE_POCL] = "PoCL device",
-        [FYI_DEVICE_OPENCL] = "OpenCL device",
-        [FYI_DEVICE_GPU] = "usable GPU",
-    };
     fyi_device_kind kind = selector->kind;
     if (kind == FYI_DEVICE_ID) {
         fyi_set_error(FY_ERR_DEVICE, "no device has this id");
@@ -49,7 +39,7 @@ static void explain_absence(const fyi_selector *selector) {
     while (fyi_numbered_device(kind, count))
         count++;
     if (count == 0) {
-        fyi_set_error(FY_ERR_DEVICE, "no driver lists any %s", nouns[kind]);
+        fyi_set_error(FY_ERR_DEVICE, "no driver lists any %s", fyi_device_kind_noun(kind));
         for (const fyi_driver_row *row = fyi_drivers; row->backend; row++)
             if (row->absence[0] && (row->kind == kind || row->other_kinds & 1u << kind))
                 fyi_set_error(FY_ERR_DEVICE, "%s (%s)", fy_error_message(), row->absence);
@@ -57,8 +47,8 @@ static void explain_absence(const fyi_selector *selector) {
         fyi_set_error(FY_ERR_DEVICE, "no such index: OpenCL has no device %d on platform %d",
                       selector->index, selector->platform);
     else
-        fyi_set_error(FY_ERR_DEVICE, "no such index: the last %s is %s:%d", nouns[kind],
-                      fyi_device_kind_name(kind), count - 1);
+        fyi_set_error(FY_ERR_DEVICE, "no such index: the last %s is %s:%d",
+                      fyi_device_kind_noun(kind), fyi_device_kind_name(kind), count - 1);
 }
 
 static fy_device *find(const fyi_selector *selector, fy_device *(*current)(void)) {

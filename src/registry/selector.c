@@ -9,15 +9,29 @@ typedef struct span {
     const char *end;
 } span;
 
-static const char *const kind_names[] = {
-    [FYI_DEVICE_CPU] = "cpu",   [FYI_DEVICE_CUDA] = "cuda",     [FYI_DEVICE_NVCUDA] = "nvcuda",
-    [FYI_DEVICE_MPS] = "mps",   [FYI_DEVICE_ROCM] = "rocm",     [FYI_DEVICE_XPU] = "xpu",
-    [FYI_DEVICE_POCL] = "pocl", [FYI_DEVICE_OPENCL] = "opencl", [FYI_DEVICE_GPU] = "gpu",
-    [FYI_DEVICE_AUTO] = "auto", [FYI_DEVICE_ID] = "id",
+static const struct {
+    const char *name;
+    const char *noun;
+} kinds[] = {
+    [FYI_DEVICE_CPU] = {"cpu", "cpu"},
+    [FYI_DEVICE_CUDA] = {"cuda", "NVIDIA GPU"},
+    [FYI_DEVICE_NVCUDA] = {"nvcuda", "native CUDA device"},
+    [FYI_DEVICE_MPS] = {"mps", "GPU on Apple's OpenCL platform"},
+    [FYI_DEVICE_ROCM] = {"rocm", "AMD GPU"},
+    [FYI_DEVICE_XPU] = {"xpu", "Intel GPU"},
+    [FYI_DEVICE_POCL] = {"pocl", "PoCL device"},
+    [FYI_DEVICE_OPENCL] = {"opencl", "OpenCL device"},
+    [FYI_DEVICE_GPU] = {"gpu", "usable GPU"},
+    [FYI_DEVICE_AUTO] = {"auto"},
+    [FYI_DEVICE_ID] = {"id"},
 };
 
 const char *fyi_device_kind_name(fyi_device_kind kind) {
-    return kind_names[kind];
+    return kinds[kind].name;
+}
+
+const char *fyi_device_kind_noun(fyi_device_kind kind) {
+    return kinds[kind].noun;
 }
 
 /* These two ignore the locale, in which "I" need not be the capital of "i". */
@@ -59,9 +73,9 @@ static bool spells(span text, const char *word) {
 }
 
 static bool parse_kind(span text, fyi_device_kind *kind) {
-    for (size_t i = 0; i < FYI_COUNT(kind_names); i++) {
+    for (size_t i = 0; i < FYI_COUNT(kinds); i++) {
         *kind = (fyi_device_kind)i;
-        if (spells(text, kind_names[i]))
+        if (spells(text, kinds[i].name))
             return true;
     }
     *kind = FYI_DEVICE_ROCM;

@@ -33,6 +33,8 @@ typedef struct fyi_selector {
 } fyi_selector;
 
 const char *fyi_device_kind_name(fyi_device_kind kind);
+/* What a kind that numbers its devices calls one, for messages. */
+const char *fyi_device_kind_noun(fyi_device_kind kind);
 
 /* Reads the item at `*cursor`, which points into `whole`, and moves to the next item, or to NULL
  * after the last. Bad syntax is FY_ERR_ARGUMENT. */

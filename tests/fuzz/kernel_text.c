@@ -23,12 +23,13 @@ static void check_lines(const char *given, const fyi_text *rewritten) {
             count_of(rewritten->data, '\n') == count_of(given, '\n'));
 }
 
-static void check(fy_kernel *kernel, const char *body, const char *preamble) {
-    if (!kernel) {
+static void check(fy_kernel *handle, const char *body, const char *preamble) {
+    if (!handle) {
         REQUIRE(fy_error_code() == FY_ERR_ARGUMENT || fy_error_code() == FY_ERR_TYPE);
         REQUIRE(strncmp(fy_error_message(), "k: ", strlen("k: ")) == 0);
         return;
     }
+    const fyi_user_kernel *kernel = fyi_user_kernel_of("k", handle);
     REQUIRE(kernel->count > 0 && kernel->count <= FYI_MAX_PARAMETERS);
     for (const fyi_parameter *each = kernel->parameters; each < kernel->parameters + kernel->count;
          each++) {
@@ -41,7 +42,7 @@ static void check(fy_kernel *kernel, const char *body, const char *preamble) {
     }
     check_lines(body, &kernel->body);
     check_lines(preamble, &kernel->preamble);
-    fy_kernel_free(kernel);
+    fy_kernel_free(handle);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -78,12 +78,36 @@ static void cards_with_no_marks_are_matched_by_name(void **state) {
     assert_string_equal(devices[1].id, "id:amd/rx-6800/2");
 }
 
+static void a_further_native_backend_leads_its_makers_kind(void **state) {
+    const fyi_backend native = {.name = "native"};
+    const fyi_driver_row rows[] = {{&native, FYI_DEVICE_MPS, 1u << FYI_DEVICE_XPU},
+                                   *fyi_driver_of(FYI_DEVICE_OPENCL)};
+#define INTEL(number) .family = FYI_FAMILY_INTEL, .is_gpu = true, .index = (number)
+    const fyi_identity cards[] = {
+        {INTEL(0), .platform = "Intel", .uuid = "bb"},
+        {INTEL(1), .uuid = "bb", .unusable = "too old"},
+        {INTEL(0), .uuid = "aa"},
+    };
+    fy_device *devices = test_memory(COUNT_OF(cards) * sizeof *devices);
+    fyi_listing listings[COUNT_OF(cards)];
+    for (size_t i = 0; i < COUNT_OF(cards); i++) {
+        devices[i].identity = cards[i];
+        listings[i] = (fyi_listing){&devices[i], &rows[i == 0]};
+    }
+    fyi_number_devices(listings, COUNT_OF(cards));
+    assert_string_equal(devices[0].selectors, "xpu:1 opencl:0 opencl:0:0 gpu:1");
+    assert_string_equal(devices[1].selectors, "mps:1");
+    assert_string_equal(devices[2].selectors, "mps:0 xpu:0 gpu:0");
+    assert_string_equal(devices[2].id, "id:native/aa");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_card_too_old_for_the_compiler_falls_to_opencl),
         TEST(like_cards_are_matched_by_uuid_and_not_by_order),
         TEST(a_card_with_no_proven_twin_keeps_its_number),
         TEST(cards_with_no_marks_are_matched_by_name),
+        TEST(a_further_native_backend_leads_its_makers_kind),
     };
     return RUN_TESTS(tests);
 }
