@@ -17,7 +17,7 @@ PyObject *array_from(fy_tensor *tensor) {
         return NULL;
     }
     array->tensor = tensor;
-    array->weak_references = NULL;
+    array->weak_references = array->shape = NULL;
     array->is_small = array->is_at_hand = array->of_light = false;
     return &array->base;
 }

@@ -17,6 +17,7 @@ static void array_dealloc(PyObject *self) {
     if (((array_object *)self)->weak_references)
         PyObject_ClearWeakRefs(self);
     fy_free(tensor_of(self));
+    Py_XDECREF(((array_object *)self)->shape);
     if (spare_count < sizeof spares / sizeof spares[0])
         spares[spare_count++] = (array_object *)self;
     else
@@ -182,8 +183,18 @@ static PyObject *array_reshape(PyObject *self, PyObject *arguments) {
     return result_from(result, !thread && is_at_hand(self));
 }
 
+static PyObject *shape_of(array_object *array) {
+    if (!array->shape) {
+        PyObject *shape = tuple_from_dims(fy_shape(array->tensor));
+        /* Making it may have run a finalizer that asked too. */
+        Py_XDECREF(array->shape);
+        array->shape = shape;
+    }
+    return Py_XNewRef(array->shape);
+}
+
 #define PROPERTIES(X)                                                                            \
-    X(shape, "The length of each axis.", tuple_from_dims(fy_shape(tensor_of(self))))             \
+    X(shape, "The length of each axis.", shape_of((array_object *)self))                         \
     X(element_strides, "The step along each axis, in elements.",                                 \
       tuple_from_dims(fy_strides(tensor_of(self))))                                              \
     X(ndim, "The number of axes.", PyLong_FromLong(fy_ndim(tensor_of(self))))                    \

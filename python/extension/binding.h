@@ -14,6 +14,7 @@ typedef struct array_object {
     PyObject base;
     fy_tensor *tensor;
     PyObject *weak_references;
+    PyObject *shape; /* once it has been asked for */
     /* The first two remember a true answer of the functions of these names. */
     bool is_small;
     bool is_at_hand;

@@ -122,7 +122,7 @@ def _from_other(obj: Any, dtype: DTypeLike, device: DeviceLike) -> Array:
     return _core.to(_copy_buffer(obj), device, dtype)
 
 
-def _share(obj: Any) -> Array:
+def _share(obj: Any, dtype: DTypeLike) -> Array:
     """An array over the memory of another library's."""
     if is_torch(obj):
         if obj.is_conj() or obj.is_neg():
@@ -136,7 +136,7 @@ def _share(obj: Any) -> Array:
         return shared
     if hasattr(obj, "__dlpack__"):
         return from_dlpack(obj, copy=False)
-    asarray(obj, device="cpu")  # which raises if a copy would not help either
+    asarray(obj, dtype=dtype, device="cpu")  # which raises if a copy would not help either
     raise ValueError(f"asarray: copy=False, but a {type(obj).__name__} has to be copied")
 
 
@@ -152,7 +152,7 @@ def asarray(
     if type(obj) is Array:
         return place(obj, dtype, device, copy)
     if copy is False:
-        return place(_share(obj), dtype, device, False)
+        return place(_share(obj, dtype), dtype, device, False)
     result = _core.from_host(obj, device, dtype, None)
     return _from_other(obj, dtype, device) if result is None else result
 
