@@ -94,7 +94,7 @@ FY_API fy_status fy_result_type(size_t count, fy_tensor *const *tensors, fy_dtyp
 FY_API fy_status fy_eval(size_t count, fy_tensor *const *tensors);
 
 /* fy_eval for all that is pending on a device. To time a piece of code, call this and then
- * fy_synchronize, or start or stop a timer, at both of its ends.
+ * fy_synchronize at both of its ends, or use a timer.
  *
  * It takes the tensors that no scope owns, of any thread, and the results in the calling thread's
  * scopes: the tensors that no call has used, so that temporaries are computed but not stored. Three

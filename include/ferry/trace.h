@@ -7,13 +7,17 @@
 FY_BEGIN_DECLARATIONS
 
 /* The time between two points in a device's queue, by the device's own clock. Pending tensors are
- * not in the queue until they are evaluated: call fy_eval_all before starting and before stopping.
+ * not in the queue until they are evaluated: end a timing with fy_timer_finish.
  * A timer is the caller's until fy_scope_adopt, and one thread uses it at a time. */
 typedef struct fy_timer fy_timer;
 
 /* These mark the present end of the queue, and neither waits. Stopping again moves the mark. */
 FY_API fy_timer *fy_timer_start(fy_device *device);
 FY_API fy_status fy_timer_stop(fy_timer *timer);
+
+/* Evaluates the tensors that have been made since the start, as fy_eval_all would choose them, and
+ * stops the timer. What was pending before the start is computed only as far as they need it. */
+FY_API fy_status fy_timer_finish(fy_timer *timer);
 
 /* Stops the timer if it has not been stopped, and waits until the device has passed that point. */
 FY_API fy_status fy_timer_seconds(fy_timer *timer, double *seconds);

@@ -16,6 +16,7 @@ DEFINE_DESTRUCTOR(timer, fy_timer_free)
     X(BOOL, is_ready, "t", "x, /", fy_is_ready(TENSOR(0)))                                        \
     X(PRINTED, generated_source, "t", "x, /", fy_generated_source(TENSOR(0), text, capacity))     \
     X(TIMER, timer_start, "v", "device, /", fy_timer_start(DEVICE(0)))                            \
+    X(STATUS, timer_finish, "m", "timer, /", fy_timer_finish(POINTER(0)))                         \
     X(STATUS, timer_stop, "m", "timer, /", fy_timer_stop(POINTER(0)))                             \
     X(STATUS, reset_peaks, "v", "device, /", fy_memory_reset_peaks(DEVICE(0)))                    \
     X(STATUS, empty_cache, "v", "device, /", fy_memory_empty_cache(DEVICE(0)))                    \

@@ -126,8 +126,8 @@ def is_deterministic() -> bool:
 class Timer:
     """Times a device's work from now, or over a with statement.
 
-    Starting and stopping evaluate the pending arrays, as synchronize does, so the time is that of
-    the arrays that were made in between and are still held.
+    Stopping evaluates the arrays that have been made since the start and are still held. One that
+    was pending before counts only if it is evaluated in between, or they need it.
     """
 
     def __init__(self, device: DeviceLike = None) -> None:
@@ -135,18 +135,13 @@ class Timer:
         self._start()
 
     def _start(self) -> None:
-        _core.eval_all(self._device)
         self._handle = _core.timer_start(self._device)
         self._is_running = True
 
-    def _mark_end(self) -> None:
-        _core.timer_stop(self._handle)
-        self._is_running = False
-
     def stop(self) -> None:
         """Queues the pending work and marks the end, without waiting for the device."""
-        _core.eval_all(self._device)
-        self._mark_end()
+        _core.timer_finish(self._handle)
+        self._is_running = False
 
     @property
     def seconds(self) -> float:
@@ -164,7 +159,8 @@ class Timer:
         if kind is None:
             self.stop()
         else:
-            self._mark_end()
+            _core.timer_stop(self._handle)
+            self._is_running = False
 
 
 def set_log_callback(

@@ -148,21 +148,24 @@ def test_threads_may_synchronize_while_others_compute_and_write():
 
 def test_a_timer_has_the_work_between_its_ends(device, x):
     earlier = x * 2
-    with computing(device, x.nbytes):
+    with computing(device, 0):
         timer = ferry.Timer(device)
     with computing(device, x.nbytes):
-        first = earlier + 1
+        first = x + 1
         assert timer.seconds > 0
     with computing(device, 0):
         later = first + 1
         assert timer.seconds == timer.seconds
-    with contextlib.ExitStack() as stack:
-        with computing(device, x.nbytes):
-            stack.enter_context(timer)
-        with computing(device, x.nbytes):
-            second = later + 1
-            stack.close()
-    assert timer.seconds > 0 and second[1].item() == 5
+    with computing(device, x.nbytes), timer:
+        second = first + 2
+    assert timer.seconds > 0 and ferry.is_ready(second)
+    assert not ferry.is_ready(earlier) and not ferry.is_ready(later)
+
+
+def test_a_timer_has_an_earlier_array_that_is_evaluated_under_it(device, x):
+    earlier = x * 2
+    with ferry.Timer(device), computing(device, x.nbytes):
+        ferry.eval(earlier)
 
 
 def test_an_exception_leaves_a_timers_work_undone(device, x):

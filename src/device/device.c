@@ -18,7 +18,7 @@ static void watch_forks(void) {
     fyi_at_fork(NULL, NULL, count_fork);
 }
 
-unsigned fyi_process_generation(void) {
+static unsigned process_generation(void) {
     static fyi_once once = FYI_ONCE_INIT;
     fyi_call_once(&once, watch_forks);
     return generation;
@@ -29,7 +29,7 @@ fy_device *fyi_device_new(const fyi_backend *backend) {
     if (!device)
         return NULL;
     device->backend = backend;
-    device->generation = fyi_process_generation();
+    device->generation = process_generation();
     fyi_mutex_init(&device->open_mutex);
     return device;
 }

@@ -120,9 +120,6 @@ static inline void fyi_count_download(fy_device *device, size_t bytes) {
     device->counters.downloaded_bytes += bytes;
 }
 
-/* Rises by one in the child of each fork. */
-unsigned fyi_process_generation(void);
-
 /* Opens the device if it is not open yet; cheap when it is. Fails for a driver's device in a child
  * forked after the driver was loaded. */
 fy_status fyi_device_open(fy_device *device);

@@ -301,7 +301,8 @@ fyi_storage *fyi_storage_new(fy_device *device, fyi_buffer *buffer, fyi_node *no
     fyi_storage *storage = fyi_spares_take(&device->graph->spare_storages, sizeof *storage);
     if (!storage)
         return NULL;
-    *storage = (fyi_storage){.references = 1, .buffer = buffer, .node = node};
+    *storage = (fyi_storage){
+        .references = 1, .serial = device->graph->storages_made++, .buffer = buffer, .node = node};
     if (buffer) {
         buffer->references++;
         buffer->owners++;

@@ -69,8 +69,9 @@ struct fyi_node {
 typedef struct fyi_storage {
     int references;
     bool read_only;
-    bool writing; /* a thread is between fyi_write_begin and fyi_write_end */
-    bool lasting; /* its handle has outlived a scope, so it is no mere temporary */
+    bool writing;    /* a thread is between fyi_write_begin and fyi_write_end */
+    bool lasting;    /* its handle has outlived a scope, so it is no mere temporary */
+    uint64_t serial; /* how many its graph had made before it */
     fyi_buffer *buffer;
     fyi_node *node;          /* with elements laid out row-major in its shape */
     fyi_buffer *destination; /* while writing: the buffer that it will hold afterwards */
@@ -87,6 +88,7 @@ struct fyi_graph {
     fyi_mutex mutex;
     fyi_condition write_ended;
     size_t handle_count;
+    uint64_t storages_made;
     fyi_buffer *released; /* of outside code, to be handed back once the lock is dropped */
     /* The buffers that no storage owns, and of which leaves read a small share. */
     fyi_buffer *wasted;

@@ -1,6 +1,7 @@
 /* A timer is two fences, or two readings of the host's clock on a device without a queue. */
 #include "device/device.h"
 #include "device/queue.h"
+#include "tensor/eval_all.h"
 #include "tensor/object.h"
 
 #include <ferry/trace.h>
@@ -14,6 +15,7 @@ typedef struct point {
 
 typedef struct interval {
     fy_device *device;
+    uint64_t tensors_before;
     point start;
     point end;
     bool stopped;
@@ -49,6 +51,7 @@ fy_timer *fy_timer_start(fy_device *device) {
         return NULL;
     }
     timer->device = device;
+    timer->tensors_before = fyi_eval_mark(device);
     device->timer_count++;
     return fyi_object_handle(&timer_type, timer);
 }
@@ -63,6 +66,14 @@ fy_status fy_timer_stop(fy_timer *handle) {
     timer->end = end;
     timer->stopped = true;
     return FY_OK;
+}
+
+fy_status fy_timer_finish(fy_timer *handle) {
+    const interval *timer = fyi_object_of("timer_finish", &timer_type, handle);
+    if (!timer)
+        return fyi_last_failure();
+    FYI_TRY(fyi_eval_since(timer->device, timer->tensors_before));
+    return fy_timer_stop(handle);
 }
 
 fy_status fy_timer_seconds(fy_timer *handle, double *seconds) {

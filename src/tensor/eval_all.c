@@ -1,4 +1,6 @@
 /* Choosing and evaluating the pending tensors of a device that a program can still want. */
+#include "tensor/eval_all.h"
+
 #include "device/pool.h"
 #include "device/queue.h"
 #include "fusion/evaluate.h"
@@ -19,6 +21,7 @@
 
 /* References to the chosen storages, newest first. */
 typedef struct chosen {
+    uint64_t since;
     fyi_storage **storages; /* NULL while they are only counted */
     size_t count;
     double bytes;
@@ -34,6 +37,8 @@ static bool is_intermediate(const fyi_node *node) {
 }
 
 static void add(chosen *list, fyi_storage *storage) {
+    if (storage->serial < list->since)
+        return;
     if (list->storages) {
         list->storages[list->count] = storage;
         storage->references++;
@@ -149,13 +154,13 @@ static fy_status evaluate_chosen(fy_device *device, const chosen *list) {
     return status;
 }
 
-static fy_status evaluate_all(fy_device *device) {
+static fy_status evaluate_all(fy_device *device, uint64_t since) {
     forget_freed_handles(device);
-    chosen list = {0};
+    chosen list = {since};
     choose(device, &list);
     if (list.count == 0)
         return FY_OK;
-    list = (chosen){.storages = fyi_allocate_zeroed(list.count, sizeof(fyi_storage *))};
+    list = (chosen){since, fyi_allocate_zeroed(list.count, sizeof(fyi_storage *))};
     if (!list.storages)
         return FY_ERR_MEMORY;
     choose(device, &list);
@@ -168,11 +173,20 @@ static fy_status evaluate_all(fy_device *device) {
     return status;
 }
 
-fy_status fy_eval_all(fy_device *device) {
-    if (!fyi_present("eval_all", device))
-        return fyi_last_failure();
+uint64_t fyi_eval_mark(fy_device *device) {
     fyi_graph_lock(device);
-    fy_status status = evaluate_all(device);
+    uint64_t mark = device->graph->storages_made;
+    fyi_graph_unlock(device);
+    return mark;
+}
+
+fy_status fyi_eval_since(fy_device *device, uint64_t mark) {
+    fyi_graph_lock(device);
+    fy_status status = evaluate_all(device, mark);
     fyi_graph_unlock(device);
     return status == FY_OK ? fyi_queue_flush(device) : status;
+}
+
+fy_status fy_eval_all(fy_device *device) {
+    return fyi_present("eval_all", device) ? fyi_eval_since(device, 0) : fyi_last_failure();
 }

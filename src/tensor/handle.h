@@ -50,9 +50,6 @@ void fyi_handle_free(const char *operation, fyi_record *x);
 fy_tensor *fyi_constant(fy_device *device, fy_dtype dtype, const fy_dims *shape,
                         fyi_element element);
 
-/* Without the lock: a weak scalar as a 0-d tensor on the current device. */
-fy_tensor *fyi_place_scalar(const char *operation, const fy_tensor *x);
-
 /* Without the lock: hands `run` the pending nodes of each device in turn, with its graph locked. */
 typedef fy_status (*fyi_pending_action)(fy_device *device, size_t count, fyi_node **nodes,
                                         void *context);

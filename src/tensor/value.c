@@ -117,7 +117,8 @@ fy_tensor *fyi_constant(fy_device *device, fy_dtype dtype, const fy_dims *shape,
     return x;
 }
 
-fy_tensor *fyi_place_scalar(const char *operation, const fy_tensor *x) {
+/* A weak scalar as a 0-d tensor on the current device. */
+static fy_tensor *place_scalar(const char *operation, const fy_tensor *x) {
     fy_device *device = fy_device_current();
     fy_dtype dtype = fyi_dtype_of(x);
     if (fyi_check_new(operation, device, &dtype, fyi_shape_of(x)) != FY_OK)
@@ -141,7 +142,7 @@ fy_tensor *fyi_indices(fy_device *device, const fyi_layout *layout) {
 /* Calls `use` on a weak scalar placed on the current device. */
 static fy_tensor *with_placed(const fy_tensor *x, const fyi_layout *layout,
                               fy_tensor *(*use)(const fy_tensor *, const fyi_layout *)) {
-    fy_tensor *placed = fyi_place_scalar("scalar", x);
+    fy_tensor *placed = place_scalar("scalar", x);
     fy_tensor *result = placed ? use(placed, layout) : NULL;
     fy_free(placed);
     return result;

@@ -147,6 +147,20 @@ static void another_threads_scopes_are_left_alone(void **state) {
     fy_free(unscoped);
 }
 
+static void a_timer_finishes_what_was_made_under_it(void **state) {
+    fy_tensor *x = twos();
+    fy_tensor *earlier = doubled(x);
+    fy_timer *timer = fy_scope_adopt(fy_timer_start(test_device()));
+    fy_counters before = test_counters(test_device());
+    fy_tensor *result = doubled(doubled(x));
+    assert_ok(fy_timer_finish(timer));
+    assert_int_equal(test_counters_since(test_device(), before).computed_bytes, BYTES);
+    assert_ok(fy_synchronize(test_device()));
+    assert_true(fy_is_ready(result) && !fy_is_ready(earlier));
+    assert_all(result, 8);
+    assert_refused(fy_timer_finish(NULL), FY_ERR_ARGUMENT, "timer_finish");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_scopes_results_are_stored_and_its_temporaries_are_not),
@@ -157,6 +171,7 @@ int main(void) {
         TEST(memory_that_runs_out_is_no_failure),
         TEST(after_a_failure_the_tensors_stay_pending),
         TEST(another_threads_scopes_are_left_alone),
+        TEST(a_timer_finishes_what_was_made_under_it),
     };
     return RUN_TESTS(tests);
 }
