@@ -61,14 +61,15 @@ static void load(void) {
     clear_cache = fyi_library_symbol(library, "CLBlastClearCache");
 }
 
-bool fyi_clblast_available(void) {
+/* Whether CLBlast is installed and calls the same OpenCL library as Ferry. Loads it. */
+static bool is_available(void) {
     fyi_call_once(&once, load);
     return clear_cache != NULL;
 }
 
 bool fyi_clblast_has_type(fy_dtype dtype) {
     const routines *found = &by_type[dtype];
-    return letters[dtype] && fyi_clblast_available() && found->single && found->batched &&
+    return letters[dtype] && is_available() && found->single && found->batched &&
            found->workspace_size;
 }
 

@@ -23,8 +23,7 @@ enum {
     FYI_CLBLAST_PROBLEM, size_t, size_t, size_t, size_t, size_t, size_t, cl_command_queue *, \
         size_t *
 
-/* Whether CLBlast is installed and calls the same OpenCL library as Ferry. Loads it. */
-bool fyi_clblast_available(void);
+/* False without CLBlast, which this loads. */
 bool fyi_clblast_has_type(fy_dtype dtype);
 
 /* A matrix whose column stride is not 1 goes to CLBlast as the transpose of one whose stride is. */
