@@ -16,37 +16,38 @@
     _Generic(x, float : fy_unless_nan_f32, double : fy_unless_nan_f64)(x, value)
 
 /* clang-format off */
-/* The lists call X(forks, first, second, third). */
+/* The lists call X(forks, first, second, third). They are whole families, by three rules. */
+
+/* Any two steps of arithmetic. As the first, a square is a product. */
+#define PAIRS_FROM(X, first) \
+    X(0, first, ADD, NONE) X(0, first, SUB, NONE) X(0, first, SUB_FROM, NONE) \
+    X(0, first, MUL, NONE) X(0, first, DIV, NONE) X(0, first, SQUARE, NONE)
+#define PAIRS(X) \
+    PAIRS_FROM(X, ADD) PAIRS_FROM(X, SUB) PAIRS_FROM(X, MUL) PAIRS_FROM(X, DIV) \
+    PAIRS_FROM(X, NEGATIVE)
+
+/* Any tree of three sums, differences and products. The two sides of a sum or a product are put in
+ * the order of their links. */
 #define FIRSTS(X, forks, second, third) \
     X(forks, ADD, second, third) X(forks, SUB, second, third) X(forks, MUL, second, third)
 #define CHAINS_TO(X, third) \
     FIRSTS(X, 0, ADD, third) FIRSTS(X, 0, SUB, third) \
     FIRSTS(X, 0, SUB_FROM, third) FIRSTS(X, 0, MUL, third)
-/* The two sides of a sum or a product are put in the order of their links. */
 #define ORDERED_FORKS_TO(X, third) \
     X(1, ADD, ADD, third) X(1, ADD, SUB, third) X(1, SUB, SUB, third) FIRSTS(X, 1, MUL, third)
-
-#define COMMON_FORMS(X) \
-    CHAINS_TO(X, NONE) \
-    X(0, SUB, SQUARE, NONE) \
-    X(0, NEGATIVE, MUL, NONE) \
-    X(0, ADD, ADD, ADD) \
-    X(0, MINIMUM, MINIMUM, MINIMUM) \
-    X(0, MAXIMUM, MAXIMUM, MAXIMUM)
-
-/* To save space, x86 has the rest for AVX2 alone. AVX-512 borrows them. */
-#if defined(__x86_64__) && FY_VECTOR_BYTES != 32
-#define FORMS(X) COMMON_FORMS(X)
-#else
-#define FORMS(X) \
-    COMMON_FORMS(X) \
-    X(0, SUB, ADD, ADD) X(0, MUL, ADD, ADD) \
-    FIRSTS(X, 0, SUB, ADD) FIRSTS(X, 0, SUB_FROM, ADD) FIRSTS(X, 0, MUL, ADD) \
-    CHAINS_TO(X, SUB) CHAINS_TO(X, MUL) \
+#define TRIPLES(X) \
+    CHAINS_TO(X, ADD) CHAINS_TO(X, SUB) CHAINS_TO(X, SUB_FROM) CHAINS_TO(X, MUL) \
     ORDERED_FORKS_TO(X, ADD) ORDERED_FORKS_TO(X, MUL) \
-    X(1, MUL, MUL, SUB) X(1, SUB, SUB, SUB) X(1, ADD, ADD, SUB) \
-    FIRSTS(X, 0, DIV, NONE) X(0, DIV, ADD, NONE) X(0, DIV, MUL, NONE) \
-    X(0, DIV, MUL, ADD) X(0, SUB, DIV, MUL)
+    FIRSTS(X, 1, ADD, SUB) FIRSTS(X, 1, SUB, SUB) FIRSTS(X, 1, MUL, SUB)
+
+/* Four values of any reduction. Those of a sum and a product are triples. */
+#define EXTREMES(X) X(0, MINIMUM, MINIMUM, MINIMUM) X(0, MAXIMUM, MAXIMUM, MAXIMUM)
+
+/* The triples take 70 KB a set, so x86 has them for AVX2 alone, and AVX-512 borrows those. */
+#if defined(__x86_64__) && FY_VECTOR_BYTES != 32
+#define FORMS(X) PAIRS(X) EXTREMES(X) X(0, ADD, ADD, ADD) X(0, MUL, MUL, MUL)
+#else
+#define FORMS(X) PAIRS(X) EXTREMES(X) TRIPLES(X)
 #endif
 /* clang-format on */
 
