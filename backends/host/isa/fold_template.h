@@ -29,20 +29,26 @@ FY_FUNCTION T FY_JOIN(FY_FOLD, _quickly)(const T *FY_RESTRICT values) {
 }
 #endif
 
+#if !FY_IS_REAL && !FY_IS_COMPLEX
+/* Integers give the same result in any order, and this one takes the least code. Wide ones first
+ * go into lanes, as one running vector would wait for each step. */
+FY_FUNCTION T FY_JOIN(FY_FOLD, _in_any_order)(const T *FY_RESTRICT segment, int count) {
+    T lanes[FY_LANES];
+    T total = FOLD_START;
+    int done = 0;
+    if (FY_BITS > 16 && count >= FY_LANES) {
+        done = FY_JOIN(FY_FOLD, _rounds)(lanes, segment, count);
+        for (int lane = 0; lane < FY_LANES; lane++)
+            total = FY_COMBINE(total, lanes[lane]);
+    }
+    for (; done < count; done++)
+        total = FY_COMBINE(total, segment[done]);
+    return total;
+}
+#endif
+
 static void FY_NAME(FY_JOIN(fold_, FOLD_OPERATION))(void *results, int64_t stride,
                                                     const void *values, int rows, int columns) {
-#if FY_BITS <= 16
-    /* Small integers give the same result in any order, and this one stays in registers. */
-    for (int64_t row = 0; columns == FY_SEGMENT && row < rows; row++) {
-        const T *segment = (const T *)values + row * FY_SEGMENT;
-        T total = FOLD_START;
-        for (int i = 0; i < FY_SEGMENT; i++)
-            total = FY_COMBINE(total, segment[i]);
-        ((T *)results)[row * stride] = total;
-    }
-    if (columns == FY_SEGMENT)
-        return;
-#endif
     int64_t done = 0;
 #if FY_IS_REAL
     if (columns == FY_SEGMENT)
@@ -55,7 +61,11 @@ static void FY_NAME(FY_JOIN(fold_, FOLD_OPERATION))(void *results, int64_t strid
         if (columns == FY_SEGMENT && !isnan(*result = FY_JOIN(FY_FOLD, _quickly)(segment)))
             continue;
 #endif
+#if FY_IS_REAL || FY_IS_COMPLEX
         *result = FY_FOLD(segment, columns);
+#else
+        *result = FY_JOIN(FY_FOLD, _in_any_order)(segment, columns);
+#endif
     }
 }
 
