@@ -13,20 +13,10 @@ add_custom_command(
     VERBATIM)
 target_sources(ferry_core PRIVATE ${generated}/embedded.c)
 
-# A .cl file with a line "/* host types: f32 f64 */" is instantiated for those types.
-set(host_kernel_sources "")
-set(host_kernel_list "")
-list(FILTER kernel_files INCLUDE REGEX "\\.cl$")
-foreach(path ${kernel_files})
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
-    file(READ ${path} text)
-    if(NOT text MATCHES "host types: ([a-z0-9 ]+)")
-        continue()
-    endif()
-    string(REGEX MATCHALL "[a-z0-9]+" types "${CMAKE_MATCH_1}")
+# Writes the C file that instantiates a .cl file for some types, and names it in `result`.
+function(ferry_instantiate_kernel file text types set result)
     string(REGEX MATCHALL "FY_ENTRY\\([a-z0-9_]+\\)[ \n]*\\([^)]*\\)" entries "${text}")
-    file(RELATIVE_PATH file ${kernel_directory} ${path})
-    string(MAKE_C_IDENTIFIER ${file} identifier)
+    string(MAKE_C_IDENTIFIER ${file}_${set} identifier)
     set(instances "")
     set(rows "")
     foreach(type ${types})
@@ -47,7 +37,7 @@ foreach(path ${kernel_files})
     file(CONFIGURE OUTPUT ${generated}/${identifier}.c @ONLY CONTENT
 "#include \"host/isa/entry.h\"
 @instances@
-const fyi_host_entry FYI_FOR_ISA(fyi_entries_@identifier@)[] = {
+const fyi_host_entry fyi_entries_@identifier@[] = {
 @rows@    {0}};
 ")
     # A file marked so keeps its vector loops, without GCC's peeled and specialised copies of them.
@@ -55,15 +45,32 @@ const fyi_host_entry FYI_FOR_ISA(fyi_entries_@identifier@)[] = {
         set_source_files_properties(${generated}/${identifier}.c PROPERTIES
             COMPILE_OPTIONS "-O2;-ftree-vectorize;-fvect-cost-model=cheap")
     endif()
-    list(APPEND host_kernel_sources ${generated}/${identifier}.c)
-    string(APPEND host_kernel_list "FYI_HOST_FILE(\"${file}\", fyi_entries_${identifier})\n")
-endforeach()
-file(CONFIGURE OUTPUT ${generated}/host_files.h @ONLY CONTENT "@host_kernel_list@")
-target_include_directories(ferry_core PRIVATE ${generated})
+    set(${result} ${identifier} PARENT_SCOPE)
+endfunction()
 
+list(FILTER kernel_files INCLUDE REGEX "\\.cl$")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${kernel_files})
 file(GLOB loop_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/backends/host/isa/*.c)
-macro(ferry_add_instruction_set name vector_bytes flags)
-    ferry_add_objects(ferry_${name} ${ARGN})
+set(host_kernel_list "")
+
+# A set has the loops, and each .cl file for the types that its comment lists after `mark`, as in
+# "/* host types: f32 f64 */". A file that arithmetic bounds lists "widest types" too: those that
+# are lanes of a vector as they are stored. AVX-512 runs the AVX2 build of the rest, which is as fast
+# for files that wait for memory or have vectors of a fixed length.
+macro(ferry_add_instruction_set name vector_bytes mark flags)
+    set(set_sources ${loop_sources})
+    foreach(path ${kernel_files})
+        file(READ ${path} text)
+        if(text MATCHES "${mark}: ([a-z0-9 ]+)")
+            string(REGEX MATCHALL "[a-z0-9]+" types "${CMAKE_MATCH_1}")
+            file(RELATIVE_PATH file ${kernel_directory} ${path})
+            ferry_instantiate_kernel(${file} "${text}" "${types}" ${name} identifier)
+            list(APPEND set_sources ${generated}/${identifier}.c)
+            list(APPEND host_kernel_list
+                "FYI_HOST_FILE(\"${file}\", ${vector_bytes}, fyi_entries_${identifier})")
+        endif()
+    endforeach()
+    ferry_add_objects(ferry_${name} ${set_sources})
     target_compile_definitions(ferry_${name} PRIVATE FYI_ISA=${name} FY_VECTOR_BYTES=${vector_bytes})
     if(NOT MSVC)
         # GCC would turn a block's copy loop into memmove, which stalls at some alignments.
@@ -78,14 +85,17 @@ macro(ferry_add_instruction_set name vector_bytes flags)
     endif()
 endmacro()
 
-ferry_add_instruction_set(baseline 16 "" ${loop_sources} ${host_kernel_sources})
+ferry_add_instruction_set(baseline 16 "host types" "")
 include(CheckSymbolExists)
 check_symbol_exists(__x86_64__ "" FERRY_X86_64)
 if(FERRY_X86_64 AND FERRY_WIDE_LOOPS)
     target_compile_definitions(ferry_core PRIVATE FYI_X86_64)
     set(avx2 -mavx2 -mfma -mf16c -mbmi2 -mtune=haswell)
-    ferry_add_instruction_set(avx2 32 "${avx2}" ${loop_sources} ${host_kernel_sources})
-    ferry_add_instruction_set(avx512 64
-        "${avx2};-mavx512f;-mavx512dq;-mavx512bw;-mavx512vl;-mprefer-vector-width=512"
-        ${loop_sources})
+    ferry_add_instruction_set(avx2 32 "host types" "${avx2}")
+    ferry_add_instruction_set(avx512 64 "widest types"
+        "${avx2};-mavx512f;-mavx512dq;-mavx512bw;-mavx512vl;-mprefer-vector-width=512")
 endif()
+list(SORT host_kernel_list)
+list(JOIN host_kernel_list "\n" host_kernel_list)
+file(CONFIGURE OUTPUT ${generated}/host_files.h @ONLY CONTENT "@host_kernel_list@\n")
+target_include_directories(ferry_core PRIVATE ${generated})

@@ -107,9 +107,15 @@ foreach(suite linalg scans softmax sorts sparse)
         FERRY_TEST_DEVICE=pocl:0 FERRY_KERNEL_SHAPE=gpu FERRY_TEST_SMALL_TUNING=1 FERRY_TEST_SMALL=1)
 endforeach()
 
-# The loops that a processor with AVX2 and a machine with SLEEF would otherwise never run.
-foreach(suite elementwise casts reductions random)
+# The loops and kernel files that a newer processor, and a machine with SLEEF, would never run.
+foreach(suite casts conv elementwise matmul random reductions softmax sparse)
     ferry_add_test(cpu-baseline.${suite} core COMMAND each_${suite}
+        ENVIRONMENT FERRY_TEST_DEVICE=cpu FERRY_CPU_ISA=sse2)
+    ferry_add_test(cpu-avx2.${suite} core COMMAND each_${suite}
+        ENVIRONMENT FERRY_TEST_DEVICE=cpu FERRY_CPU_ISA=avx2)
+endforeach()
+foreach(suite fft indices linalg scans searches sorts)
+    ferry_add_test(cpu-baseline.${suite} vendors COMMAND each_${suite}
         ENVIRONMENT FERRY_TEST_DEVICE=cpu FERRY_CPU_ISA=sse2)
 endforeach()
 ferry_add_test(cpu-without-sleef.elementwise core COMMAND each_elementwise

@@ -16,7 +16,7 @@ enum {
 static struct {
     const char *name; /* NULL if there is none to use */
     fyi_blas_library library;
-    bool lacks_avx;        /* it chose kernels for an older processor */
+    int vector_bytes;      /* of the kernels that it chose */
     fyi_function gemms[4]; /* f32, f64, c64 and c128 */
 } blas;
 
@@ -45,11 +45,24 @@ static const char *identify(const fyi_blas_library *library) {
     return fyi_library_symbol(library->handle, "vDSP_mmul") ? "Accelerate" : "CBLAS";
 }
 
-/* OpenBLAS falls back on these kernels when the processor is newer than it is. */
-static bool runs_fallback_kernels(const fyi_blas_library *library) {
+/* OpenBLAS falls back on an older processor's kernels when it does not know this one. Other
+ * libraries, and its other kernels, are taken to use the widest vectors that there are. */
+static int vector_bytes_of(const fyi_blas_library *library) {
+    static const struct {
+        const char *core;
+        int bytes;
+    } older[] = {{"Katmai", 16}, {"Prescott", 16}, {"Barcelona", 16}, {"Haswell", 32}, {"Zen", 32}};
     fyi_function ask = fyi_blas_c_function(library, "openblas_get_corename");
     const char *core = ask ? ((const char *(*)(void))ask)() : "";
-    return !strcmp(core, "Prescott") || !strcmp(core, "Katmai") || !strcmp(core, "Barcelona");
+    for (size_t i = 0; i < FYI_COUNT(older); i++)
+        if (strcmp(core, older[i].core) == 0)
+            return older[i].bytes;
+    return INT_MAX;
+}
+
+/* A library that the user names is used for what it is. */
+static bool is_narrower_than(int64_t vector_bytes) {
+    return blas.vector_bytes < vector_bytes && !fyi_config()->blas_library;
 }
 
 /* A library without threads is kept only until one with them is found. */
@@ -64,7 +77,7 @@ static bool take(const fyi_blas_library *library, void *context) {
     }
     memcpy((void *)blas.gemms, (const void *)gemms, sizeof gemms);
     blas.library = *library;
-    blas.lacks_avx = runs_fallback_kernels(library);
+    blas.vector_bytes = vector_bytes_of(library);
     blas.name = identify(library);
     return !library->is_serial;
 }
@@ -83,9 +96,10 @@ const char *fyi_blas_provider(fy_device *device) {
     const fyi_capabilities *has = &device->capabilities;
     if (!fyi_blas_in_use())
         return NULL;
-    bool is_slower = (blas.lacks_avx && device->tuning.vector_bytes >= 32) ||
-                     (blas.library.is_serial && has->compute_units > 1);
-    return is_slower && !fyi_config()->blas_library ? NULL : blas.name;
+    bool lacks_avx = is_narrower_than(fyi_min(device->tuning.vector_bytes, 32));
+    bool lacks_threads =
+        blas.library.is_serial && has->compute_units > 1 && !fyi_config()->blas_library;
+    return lacks_avx || lacks_threads ? NULL : blas.name;
 }
 
 static int64_t leading_dimension(const fyi_matrices *x) {
@@ -138,6 +152,9 @@ static void multiply(const fyi_gemm *gemm, int64_t index) {
 
 fy_status fyi_blas_gemm(fy_device *device, const fyi_gemm *gemm, bool *done) {
     *done = suits_blas(gemm) && fyi_blas_provider(device);
+    /* On reals, the built-in kernel is as fast as a BLAS with vectors as wide as its own. */
+    if (fyi_kind_of(gemm->dtype) == FYI_KIND_REAL && is_narrower_than(device->tuning.vector_bytes))
+        *done = false;
     if (!*done)
         return FY_OK;
     fyi_blas_enter(&blas.library);

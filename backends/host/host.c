@@ -1,6 +1,7 @@
 /* The "cpu" device: host memory, and loops built into the library. */
 #include "backends.h"
 #include "host/blas.h"
+#include "host/kernel_files.h"
 #include "host/lapack.h"
 #include "host/program.h"
 #include "host/workers.h"
@@ -105,8 +106,9 @@ static fy_status read_memory(fy_device *device, fyi_address from, void *data, si
     return copy_bytes(data, (char *)from.memory + from.offset, bytes);
 }
 
-static void *built_in_kernel(const char *file, const char *entry, fy_dtype dtype) {
-    return (void *)fyi_host_find_entry(file, entry, dtype);
+static void *built_in_kernel(const char *file, const char *entry, fy_dtype dtype,
+                             int vector_bytes) {
+    return (void *)fyi_host_find_entry(file, entry, dtype, vector_bytes);
 }
 
 typedef struct kernel_run {

@@ -6,16 +6,12 @@
 #include "platform/platform.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #ifdef FYI_X86_64
 #include <cpuid.h>
-#define FOR_EACH_SET(X, name) X(name##_baseline) X(name##_avx2)
 extern const fyi_instruction_set fyi_instruction_set_avx2;
 extern const fyi_instruction_set fyi_instruction_set_avx512;
-#else
-#define FOR_EACH_SET(X, name) X(name##_baseline)
 #endif
 extern const fyi_instruction_set fyi_instruction_set_baseline;
 
@@ -83,35 +79,4 @@ fyi_vector_function fyi_host_find_vector_function(fyi_operation operation, fy_dt
     static fyi_once once = FYI_ONCE_INIT;
     fyi_call_once(&once, load_vector_library);
     return vector_functions[operation][dtype == FY_F64];
-}
-
-#define DECLARE(name) extern const fyi_host_entry name[];
-#define FYI_HOST_FILE(path, name) FOR_EACH_SET(DECLARE, name)
-#include "host_files.h"
-#undef FYI_HOST_FILE
-
-/* Kernel files are built for two sets; AVX-512 processors run the AVX2 one. They are listed in
- * the order of their paths. */
-static const struct host_file {
-    const char *path;
-    const fyi_host_entry *entries[2];
-} files[] = {
-#define LIST(name) name,
-#define FYI_HOST_FILE(path, name) {path, {FOR_EACH_SET(LIST, name)}},
-#include "host_files.h"
-};
-
-static int compare_paths(const void *path, const void *file) {
-    return strcmp(path, ((const struct host_file *)file)->path);
-}
-
-const fyi_host_entry *fyi_host_find_entry(const char *file, const char *name, fy_dtype dtype) {
-    int set = fyi_host_instruction_set() != &fyi_instruction_set_baseline;
-    const struct host_file *found =
-        bsearch(file, files, FYI_COUNT(files), sizeof *files, compare_paths);
-    for (const fyi_host_entry *entry = found ? found->entries[set] : NULL; entry && entry->name;
-         entry++)
-        if (entry->dtype == dtype && strcmp(entry->name, name) == 0)
-            return entry;
-    return NULL;
 }

@@ -90,12 +90,4 @@ const fyi_instruction_set *fyi_host_instruction_set(void);
 /* The vector library's function for a LIBRARY operation on f32 or f64; NULL if it is not there. */
 fyi_vector_function fyi_host_find_vector_function(fyi_operation operation, fy_dtype dtype);
 
-typedef struct fyi_host_entry {
-    const char *name;
-    fy_dtype dtype;
-    void (*run)(int64_t group, int64_t groups, const void *arguments, void *const *pointers);
-} fyi_host_entry;
-
-const fyi_host_entry *fyi_host_find_entry(const char *file, const char *name, fy_dtype dtype);
-
 #endif

@@ -3,6 +3,7 @@
  * another there, so each tap is one long run of vectors whatever the geometry. Positions that fall
  * between two rows are computed too, and dropped when the sums are stored. */
 /* host types: f32 f64 */
+/* widest types: f32 f64 */
 #include "conv/tile.h"
 #include "matmul/task.h"
 

@@ -5,6 +5,7 @@
  *
  * A group's scratch memory holds a spilled register tile, the rows of a, and the block of b. */
 /* host types: bool u8 u16 u32 u64 f16 bf16 f32 f64 c64 c128 */
+/* widest types: u32 u64 f32 f64 */
 #include "matmul/task.h"
 
 #include "matmul/tiles.h"

@@ -1,6 +1,7 @@
 /* Random numbers in either kernel shape. The words of consecutive Philox blocks form one sequence,
  * and element i of a draw is made from the words that begin at i * words. */
 /* host types: u8 u16 u32 u64 f16 bf16 f32 f64 */
+/* widest types: f32 f64 */
 #include "random/arguments.h"
 
 #include "random/philox.h"

@@ -6,6 +6,7 @@
  * the window's first key is the number of the row of weights to add. Each work-item owns the sums
  * that it adds to. */
 /* host types: f32 f64 */
+/* widest types: f32 f64 */
 #include "sparse/arguments.h"
 
 #include "sparse/indices.h"

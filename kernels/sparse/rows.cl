@@ -5,6 +5,7 @@
  * each block that lies within one row, and the row then adds those partial sums in place of the
  * entries. So no work-item is left alone with a long row, and none needs an atomic. */
 /* host types: i64 f32 f64 c64 c128 */
+/* widest types: f32 f64 */
 #include "sparse/arguments.h"
 
 #include "compiler.h"

@@ -1,6 +1,7 @@
 /* Softmax and its logarithm over contiguous rows that are short enough to stay in a cache. The
  * search for the greatest element may pass over a NaN, which spoils the sum in any case. */
 /* host types: f32 f64 */
+/* widest types: f32 f64 */
 #include "statistics/softmax_arguments.h"
 
 FY_FUNCTION T FY_NAME(softmax_join)(int adding, T a, T b) {

@@ -15,7 +15,7 @@
 typedef struct fyi_tuning {
     /* ---- The hardware. A backend sets what its driver knows when it lists the device. ---- */
 
-    int64_t vector_bytes;       /* of a CPU's widest registers; 16 on a GPU. Rounds */
+    int64_t vector_bytes;       /* at most a CPU's widest registers; 16 on a GPU. Rounds */
     int64_t subgroup_width;     /* work-items that run in step. Rounds */
     int64_t first_cache_bytes;  /* of data, for one core */
     int64_t second_cache_bytes; /* likewise */
@@ -36,6 +36,13 @@ typedef struct fyi_tuning {
     int64_t patch_bytes;     /* of a convolution's input, which are copied at a time */
     int64_t sorted_alone;    /* the elements of the longest row that one thread sorts */
     int64_t thread_cost;     /* of handing work to a thread, where one of Ferry's own costs 1 */
+
+    /* ---- A library copies both operands of a product, which a CPU's built-in kernel for reals
+     * reads where they lie. These count the multiplications, for each element of the three
+     * matrices, from which that pays. Both round. ---- */
+
+    int64_t library_reuse;
+    int64_t cached_library_reuse; /* where the matrices fit the second cache */
 
     /* ---- Launches, in the steps of device/watchdog.h ---- */
 

@@ -62,7 +62,10 @@ fy_status fyi_kernel_group_size(fy_device *device, const fyi_kernel_call *call, 
 static fy_status launch_built_in(fy_device *device, const fyi_kernel_call *call,
                                  fyi_command *command) {
     command->label = call->entry;
-    command->handle = device->backend->built_in_kernel(call->file, call->entry, call->dtype);
+    int vector_bytes =
+        (int)fyi_min(device->tuning.vector_bytes, call->prefers_narrow_vectors ? 32 : 64);
+    command->handle =
+        device->backend->built_in_kernel(call->file, call->entry, call->dtype, vector_bytes);
     if (!command->handle)
         return fyi_fail(FY_ERR_TYPE, "%s: %s has no such kernel for %s", call->entry, device->name,
                         fy_dtype_name(call->dtype));

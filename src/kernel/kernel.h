@@ -28,6 +28,8 @@ typedef struct fyi_kernel_call {
     /* 0 for the CPU shape. Otherwise a power of two, halved until the device takes it. */
     size_t group_size;
     size_t local_bytes;
+    /* It has too little arithmetic in a row for vectors of 64 bytes, so the host takes 32. */
+    bool prefers_narrow_vectors;
     /* Of all the groups, as in device/watchdog.h; 0 if a work-item has only a few elements. */
     double steps;
 } fyi_kernel_call;

@@ -2,7 +2,8 @@
 #ifndef FYI_HOST_ENTRY_H
 #define FYI_HOST_ENTRY_H
 
-#include "host/isa/isa.h"
+#include "base/kernel_math.h"
+#include "host/kernel_files.h"
 
 #define FYI_POINTERS_1 pointers[0]
 #define FYI_POINTERS_2 FYI_POINTERS_1, pointers[1]

@@ -201,6 +201,7 @@ fy_status fyi_conv_by_patches(const fyi_conv *conv) {
                             .addresses = {fyi_address_of(conv->out), fyi_address_of(conv->x),
                                           fyi_address_of(conv->weights), fyi_address_of(conv->bias),
                                           fyi_address_of(scratch)},
-                            .groups = groups};
+                            .groups = groups,
+                            .prefers_narrow_vectors = conv->problem.operation != CONV_WEIGHTED_SUM};
     return fyi_kernel_run(device, &call);
 }

@@ -15,6 +15,7 @@
 #define GPU_ITEMS 65536 /* the same */
 #define NEAR_BYTES 256  /* steps this short use the caches as well as a packed panel does */
 #define NARROW 16
+#define SHORT_ROW_BYTES 128 /* half of the widest register tile */
 #define MOST_TILE_ROWS 1536 /* which bounds the scratch memory */
 #define MAX_PARTS 512
 #define MAX_GPU_GROUPS 65536
@@ -147,6 +148,7 @@ static fy_status plan_packed(plan *p) {
     int64_t depth = fyi_min(g->k, GEMM_PACK_DEPTH(element));
     int64_t panel_bytes = p->device->tuning.panel_bytes;
     g->block_columns = round_up(panel_bytes / element / depth, GEMM_COLUMN_MULTIPLE);
+    p->call.prefers_narrow_vectors = g->n * element <= SHORT_ROW_BYTES;
     choose_packing(g, p->call.dtype);
     cut_depth_evenly(g, CPU_TASKS / tile_count(g, 128, 128),
                      fyi_max(2048, 8 * fyi_max(g->m, g->n)));
@@ -219,7 +221,7 @@ static fy_status plan_tiled_gpu(plan *p) {
     use_kernel(p, "matmul/tiled_gpu.cl", "gemm_tiled_gpu");
     const fyi_tuning *tuning = &p->device->tuning;
     bool small = fyi_max(p->arguments.m, p->arguments.n) <= 32;
-    size_t items = (size_t)(small ? tuning->small_group_size : tuning->group_size);
+    size_t items = (size_t)fyi_max(1, small ? tuning->small_group_size : tuning->group_size);
     return fyi_plan_until_it_fits(items, lay_out_group, p);
 }
 

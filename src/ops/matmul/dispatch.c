@@ -5,12 +5,12 @@
 #include "device/queue.h"
 #include "device/watchdog.h"
 
+#include <math.h>
+
 /* Multiplications in a product that costs less than a library call. */
 #define TINY_PRODUCT 512.0
 /* A host BLAS barely uses a second thread on fewer. */
 #define SMALL_PRODUCT (128.0 * 128.0 * 128.0)
-/* From here on, a host BLAS is at least as fast as the built-in kernel. */
-#define LARGE_PRODUCT (1024.0 * 1024.0 * 1024.0)
 /* A product is cut at multiples of this, which keeps the pieces aligned. */
 #define PIECE_MULTIPLE 64
 
@@ -38,14 +38,16 @@ bool fyi_matrices_normalize(fyi_matrices *x, int64_t rows, int64_t columns) {
     return x->row_stride == 1 && x->column_stride >= rows && x->batch_stride >= 0;
 }
 
-/* Where a side is short, a BLAS spends its time on copies that the built-in kernel does not make.
- * On vectors of 32 bytes, the widest it is built for, that kernel also wins on modest sizes. */
-static bool cpu_kernel_wins(const fy_device *device, const fyi_gemm *gemm, double product) {
-    if (device->capabilities.gpu_shaped || (gemm->dtype != FY_F32 && gemm->dtype != FY_F64))
-        return false;
-    int64_t shortest = fyi_min(gemm->k, fyi_min(gemm->m, gemm->n));
-    return device->tuning.vector_bytes == 32 ? shortest <= 64 || product <= LARGE_PRODUCT
-                                             : shortest <= 16;
+static bool repays_copies(const fyi_tuning *tuning, const fyi_gemm *gemm) {
+    double m = (double)gemm->m;
+    double n = (double)gemm->n;
+    double k = (double)gemm->k;
+    double elements = m * k + k * n + m * n;
+    bool cached =
+        elements * (double)fy_dtype_size(gemm->dtype) <= (double)tuning->second_cache_bytes;
+    int64_t least = cached ? tuning->cached_library_reuse : tuning->library_reuse;
+    return fyi_kind_of(gemm->dtype) == FYI_KIND_COMPLEX ||
+           ceil(m * n * k / elements) >= (double)least;
 }
 
 /* Libraries spread one matrix of results over the device, and so leave it idle when that is a
@@ -55,7 +57,7 @@ static bool shape_suits_library(const fy_device *device, const fyi_gemm *gemm) {
     double product = results * (double)gemm->k;
     if (gemm->m == 1 || gemm->n == 1 || product <= TINY_PRODUCT)
         return false;
-    if ((results <= 64 * 64 && gemm->k >= 16384) || cpu_kernel_wins(device, gemm, product))
+    if ((results <= 64 * 64 && gemm->k >= 16384) || !repays_copies(&device->tuning, gemm))
         return false;
     const fyi_capabilities *can = &device->capabilities;
     return can->gpu_shaped || can->compute_units == 1 || gemm->batch < can->compute_units ||

@@ -74,39 +74,48 @@ static int products_done_by_the_library(const fy_tensor *a) {
     return library_products;
 }
 
-/* A processor with wider vectors than the built-in kernels use gives its BLAS small products too.
- * Returns the real width. */
-static int claim_vector_bytes(int bytes) {
+/* Has the CPU give its BLAS small products too, even if that has narrower vectors than it could.
+ * Returns the real tuning. */
+static fyi_tuning favour_the_library(void) {
     fyi_tuning *tuning = &test_device()->tuning;
-    int real = (int)tuning->vector_bytes;
-    if (test_device() == test_cpu())
-        tuning->vector_bytes = bytes;
+    fyi_tuning real = *tuning;
+    tuning->library_reuse = tuning->cached_library_reuse = 1;
+    if (test_on_cpu())
+        tuning->vector_bytes = fyi_min(tuning->vector_bytes, 32);
     return real;
 }
 
-static void the_cpu_keeps_thin_and_modest_products(void **state) {
+static void the_cpu_keeps_products_that_would_not_repay_copies(void **state) {
     if (test_device() != test_cpu() || !test_device()->backend->gemm_provider(test_device()))
         SKIP("the choice between the built-in kernels and a BLAS");
     static const struct {
-        int vector_bytes;
         fyi_gemm gemm;
         bool library;
-    } cases[] = {
-        {32, {FY_F32, 1, 1000, 1000, 1000}, false}, {32, {FY_F64, 1, 2000, 2000, 2000}, true},
-        {32, {FY_F64, 1, 1 << 20, 64, 64}, false},  {32, {FY_C64, 1, 100, 100, 100}, true},
-        {64, {FY_F32, 1, 100, 100, 100}, true},     {64, {FY_F32, 1, 2000, 2000, 16}, false}};
+    } cases[] = {{{FY_F32, 1, 20, 20, 20}, false},      {{FY_F32, 1, 40, 40, 40}, true},
+                 {{FY_F64, 1, 1 << 20, 64, 64}, false}, {{FY_F64, 1, 2000, 2000, 128}, true},
+                 {{FY_F32, 1, 2000, 2000, 16}, false},  {{FY_C64, 1, 20, 20, 20}, true}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        int real = claim_vector_bytes(cases[i].vector_bytes);
-        bool library = fyi_gemm_wants_library(test_device(), &cases[i].gemm);
-        claim_vector_bytes(real);
         test_context("case %d", (int)i);
-        assert_int_equal(library, cases[i].library);
+        assert_int_equal(fyi_gemm_wants_library(test_device(), &cases[i].gemm), cases[i].library);
     }
+}
+
+static void a_blas_with_narrower_vectors_gets_only_complex_products(void **state) {
+    if (!test_on_cpu() || test_cpu()->tuning.vector_bytes < 64 ||
+        strcmp(test_properties(test_cpu()).matmul_provider, "OpenBLAS") != 0)
+        SKIP("OpenBLAS's AVX2 kernels beside AVX-512, one of which this device lacks");
+    if (!test_is_child()) {
+        test_rerun(__func__, WORDS("OPENBLAS_CORETYPE=Haswell", "FERRY_BLAS_LIBRARY"));
+        return;
+    }
+    fy_tensor *a = tensor_counting(FY_F32, FY_DIMS(200, 200));
+    assert_int_equal(products_done_by_the_library(a), 0);
+    assert_int_equal(products_done_by_the_library(fy_astype(a, FY_C64)), 2);
 }
 
 static void uses_the_library_that_it_names(void **state) {
     test_needs_speed();
-    int real = claim_vector_bytes(64);
+    fyi_tuning real = favour_the_library();
     const char *provider = test_properties(test_device()).matmul_provider;
     if (test_device()->identity.family == FYI_FAMILY_POCL)
         assert_string_equal(provider,
@@ -117,14 +126,14 @@ static void uses_the_library_that_it_names(void **state) {
     check_each_pair_of_forms(FY_F32);
     check_size(FY_F32, 40, 33, 1, PLAIN, PLAIN);
     check_size(FY_F32, 40, 33, 1, TRANSPOSED, TRANSPOSED);
-    claim_vector_bytes(real);
+    test_device()->tuning = real;
 }
 
 static void libraries_take_each_float_type_and_batches(void **state) {
     test_needs_speed();
     if (!test_exhaustive())
         SKIP("a driver's library compiles for seconds a type; FERRY_TEST_FULL=1 runs this");
-    int real = claim_vector_bytes(64);
+    fyi_tuning real = favour_the_library();
     for (fy_dtype dtype = FY_F16; dtype <= FY_C128; dtype++) {
         if (!test_has_type(dtype))
             continue;
@@ -133,7 +142,7 @@ static void libraries_take_each_float_type_and_batches(void **state) {
         check_product(dtype, FY_DIMS(130, 140), PLAIN, FY_DIMS(2, 140, 135), PLAIN);
     }
     check_size(FY_F32, 256, 257, 258, SCATTERED, SCATTERED);
-    claim_vector_bytes(real);
+    test_device()->tuning = real;
 }
 
 static void built_in_kernels_take_each_type(void **state) {
@@ -465,7 +474,8 @@ static void large_batches_keep_their_offsets(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(multiplies_known_matrices),
-        TEST(the_cpu_keeps_thin_and_modest_products),
+        TEST(the_cpu_keeps_products_that_would_not_repay_copies),
+        TEST(a_blas_with_narrower_vectors_gets_only_complex_products),
         TEST(uses_the_library_that_it_names),
         TEST(libraries_take_each_float_type_and_batches),
         TEST(built_in_kernels_take_each_type),

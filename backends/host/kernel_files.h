@@ -1,0 +1,18 @@
+/* The files under kernels/ as the host runs them: compiled by cmake/Kernels.cmake for each
+ * instruction set. */
+#ifndef FYI_HOST_KERNEL_FILES_H
+#define FYI_HOST_KERNEL_FILES_H
+
+#include <ferry/dtype.h>
+
+typedef struct fyi_host_entry {
+    const char *name;
+    fy_dtype dtype;
+    void (*run)(int64_t group, int64_t groups, const void *arguments, void *const *pointers);
+} fyi_host_entry;
+
+/* The build for the widest vectors, of at most `vector_bytes`, that has the type; or NULL. */
+const fyi_host_entry *fyi_host_find_entry(const char *file, const char *name, fy_dtype dtype,
+                                          int vector_bytes);
+
+#endif
