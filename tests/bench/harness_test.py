@@ -13,6 +13,7 @@ import unittest
 from pathlib import Path
 from xml.etree import ElementTree
 
+import publish
 import report
 import rows
 import small_calls
@@ -146,6 +147,21 @@ class Binding(unittest.TestCase):
         self.addCleanup(worker.close)
         self.assertIn("first", worker.ask("statement x + y"))
         self.assertIn("and need 1000", worker.ask("statement x - y")["error"])
+
+    def test_only_a_whole_run_is_published(self) -> None:
+        _, results, _ = compare("sort", "sweep:double", "python", "startup")
+        results["rows"][0]["verdicts"]["cpu"]["targets"][0] |= {"met": False, "ratio": 0.25}
+        with tempfile.TemporaryDirectory() as folder:
+            page, saved = Path(folder, "performance.md"), Path(folder, "results.json")
+            page.write_text(f"before\n{publish.BEGIN}stale\n{publish.END}after\n")
+            command = [sys.executable, publish.__file__, str(saved), "--docs", folder]
+            for change in ({"small": True}, {"sweeps": []}, {"failures": ["sort on cpu"]}, {}):
+                saved.write_text(json.dumps(results | {"small": False} | change))
+                status = subprocess.run(command, capture_output=True, check=False).returncode
+                text = page.read_text(encoding="utf-8")
+                self.assertEqual((status, "stale" in text), (1, True) if change else (0, False))
+            self.assertRegex(text, r"(?s)^before\n.*\| Sort.*\*\*.*misses: 0\.25× NumPy.*after\n$")
+            self.assertIn("Sort", page.with_suffix(".svg").read_text(encoding="utf-8"))
 
     def test_wrong_results_fail(self) -> None:
         status, results, _ = compare("sweeps", "python", "--spoil", "cpu")
