@@ -155,7 +155,8 @@ class Binding(unittest.TestCase):
             page, saved = Path(folder, "performance.md"), Path(folder, "results.json")
             page.write_text(f"before\n{publish.BEGIN}stale\n{publish.END}after\n")
             command = [sys.executable, publish.__file__, str(saved), "--docs", folder]
-            for change in ({"small": True}, {"sweeps": []}, {"failures": ["sort on cpu"]}, {}):
+            faults: list[Message] = [{"small": True}, {"sweeps": []}, {"failures": ["sort on cpu"]}]
+            for change in [*faults, {}]:
                 saved.write_text(json.dumps(results | {"small": False} | change))
                 status = subprocess.run(command, capture_output=True, check=False).returncode
                 text = page.read_text(encoding="utf-8")
