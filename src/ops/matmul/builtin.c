@@ -190,7 +190,7 @@ static void plan_direct_gpu(plan *p) {
 /* The group's size is compiled in. */
 static fy_status lay_out_group(void *context, size_t *size) {
     plan *p = context;
-    int64_t items = (int64_t)*size;
+    int64_t items = *size > 1 ? (int64_t)*size : 1;
     gemm_arguments *g = &p->arguments;
     size_t element = fy_dtype_size(fyi_compute_type(p->call.dtype));
     int64_t across = 1;
@@ -221,7 +221,7 @@ static fy_status plan_tiled_gpu(plan *p) {
     use_kernel(p, "matmul/tiled_gpu.cl", "gemm_tiled_gpu");
     const fyi_tuning *tuning = &p->device->tuning;
     bool small = fyi_max(p->arguments.m, p->arguments.n) <= 32;
-    size_t items = (size_t)fyi_max(1, small ? tuning->small_group_size : tuning->group_size);
+    size_t items = (size_t)(small ? tuning->small_group_size : tuning->group_size);
     return fyi_plan_until_it_fits(items, lay_out_group, p);
 }
 
