@@ -18,7 +18,7 @@ typedef struct fyi_tuning {
     int64_t vector_bytes;       /* at most a CPU's widest registers; 16 on a GPU. Rounds */
     int64_t subgroup_width;     /* work-items that run in step. Rounds */
     int64_t first_cache_bytes;  /* of data, for one core */
-    int64_t second_cache_bytes; /* likewise */
+    int64_t second_cache_bytes; /* likewise. Rounds: which products go to a library */
     int64_t last_cache_bytes;   /* the one before memory, which the cores share */
 
     /* ---- Groups. Both sizes are 0 in the CPU shape, as fyi_kernel_call wants. ---- */
