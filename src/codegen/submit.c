@@ -170,8 +170,13 @@ static fy_status submit_built_in(fy_device *device, fyi_job *job) {
     void *memories[FYI_MAX_OPERANDS];
     fyi_resource *owners[FYI_MAX_OPERANDS];
     size_t bytes = (size_t)((char *)(job->operands + job->operand_count) - (char *)job);
-    fyi_command command = {FYI_COMMAND_JOB, .label = label_of(job), .owners = owners,
-                           .launch = {NULL, list_memories(job, memories, owners), job, bytes}};
+    fyi_command command = fyi_blank_command;
+    command.kind = FYI_COMMAND_JOB;
+    command.label = label_of(job);
+    command.owners = owners;
+    command.launch.memory_count = list_memories(job, memories, owners);
+    command.launch.arguments = job;
+    command.launch.argument_bytes = bytes;
     return fyi_queue_submit(device, &command);
 }
 

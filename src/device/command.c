@@ -11,6 +11,8 @@
  */
 #define MAX_SLICE_ITEMS ((int64_t)1 << 30)
 
+const fyi_command fyi_blank_command = {0};
+
 static int64_t groups_in_a_slice(const fy_device *device, const fyi_command *command) {
     int64_t each = MAX_SLICE_ITEMS / (int64_t)command->launch.group_size[0];
     double share = (double)device->tuning.launch_steps / command->steps;

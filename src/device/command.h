@@ -53,6 +53,10 @@ typedef struct fyi_command {
     fyi_address address;
 } fyi_command;
 
+/* An empty one, to copy on the path of a small call: a compiler clears so many bytes with an
+ * instruction that is slow to start. */
+extern const fyi_command fyi_blank_command;
+
 /* Whether it moves bytes between devices, and is not counted as a launch. */
 static inline bool fyi_command_is_transfer(const fyi_command *command) {
     return command->kind >= FYI_COMMAND_UPLOAD && command->kind <= FYI_COMMAND_FETCH;

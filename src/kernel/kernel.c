@@ -109,10 +109,11 @@ fy_status fyi_kernel_run(fy_device *device, const fyi_kernel_call *call) {
     words[word_count - 1] = 0;
     words[count + 1] = (uint64_t)call->groups;
     memcpy(words + count + 2, call->arguments, call->argument_bytes);
-    fyi_command command = {
-        FYI_COMMAND_KERNEL, .owners = owners,
-        .launch = {
-            memories, count, words, word_count * 8, {(size_t)call->groups, 1, 1}, {1, 1, 1}}};
+    fyi_command command = fyi_blank_command;
+    command.kind = FYI_COMMAND_KERNEL;
+    command.owners = owners;
+    command.launch = (fyi_launch){
+        memories, count, words, word_count * 8, {(size_t)call->groups, 1, 1}, {1, 1, 1}};
     return device->backend->built_in_kernel ? launch_built_in(device, call, &command)
                                             : launch_compiled(device, call, &command);
 }

@@ -23,6 +23,7 @@
 <elf-symbol name='to_fy_avg_pool1d' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_avg_pool2d' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_backend_check' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_backend_name' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_bitwise_and' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_bitwise_invert' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_bitwise_left_shift' size='8' type='object-type' is-defined='yes'/>
@@ -116,6 +117,7 @@
 <elf-symbol name='to_fy_error_message' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_error_set' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_eval' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_eval_all' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_exp' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_expand_dims' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_expm1' size='8' type='object-type' is-defined='yes'/>
@@ -281,8 +283,10 @@
 <elf-symbol name='to_fy_save_members' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_scatter' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_scatter_add' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_scope_adopt' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_scope_begin' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_scope_end' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_scope_keep' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_searchsorted' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_seed' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_seed_from_entropy' size='8' type='object-type' is-defined='yes'/>
@@ -342,6 +346,7 @@
 <elf-symbol name='to_fy_tanh' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_tensordot' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_tile' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_timer_finish' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_timer_free' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_timer_seconds' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_timer_start' size='8' type='object-type' is-defined='yes'/>
@@ -696,7 +701,7 @@
 <var-decl name='cache_loads' type-id='9c313c2d'/>
 </data-member>
 </class-decl>
-<class-decl name='fy_device_properties' size-in-bits='960' is-struct='yes' id='bd2b4e09'>
+<class-decl name='fy_device_properties' size-in-bits='1088' is-struct='yes' id='bd2b4e09'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce'/>
 </data-member>
@@ -747,6 +752,12 @@
 </data-member>
 <data-member layout-offset-in-bits='896'>
 <var-decl name='note' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='960'>
+<var-decl name='platform_version' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='1024'>
+<var-decl name='is_gpu_shaped' type-id='c894953d'/>
 </data-member>
 </class-decl>
 <class-decl name='fy_diff_options' size-in-bits='320' is-struct='yes' id='cfde0d7b'>
@@ -1197,6 +1208,7 @@
 <pointer-type-def type-id='ace2171b' size-in-bits='64' id='89fe581f'/>
 <pointer-type-def type-id='2bc0b7b2' size-in-bits='64' id='5fbf2c54'/>
 <pointer-type-def type-id='b4a26e06' size-in-bits='64' id='a58ebb38'/>
+<pointer-type-def type-id='47e1f19f' size-in-bits='64' id='8f576f9b'/>
 <qualified-type-def type-id='80f4b756' const='yes' id='b99c00c9'/>
 <pointer-type-def type-id='b99c00c9' size-in-bits='64' id='13956559'/>
 <qualified-type-def type-id='a0eb0f08' const='yes' id='c80c3491'/>
@@ -1505,6 +1517,8 @@
 <pointer-type-def type-id='783f55af' size-in-bits='64' id='bf6e9453'/>
 <pointer-type-def type-id='c5c76c9c' size-in-bits='64' id='b7f9d8e6'/>
 <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
+<pointer-type-def type-id='775d3982' size-in-bits='64' id='6032f894'/>
+<pointer-type-def type-id='cd5d79f4' size-in-bits='64' id='5ad9edb6'/>
 <class-decl name='DLManagedTensor' is-struct='yes' is-declaration-only='yes' id='4572a18f'/>
 <class-decl name='DLManagedTensorVersioned' is-struct='yes' is-declaration-only='yes' id='9089c088'/>
 <class-decl name='fy_csr' is-struct='yes' is-declaration-only='yes' id='7dcf2293'/>
@@ -1540,6 +1554,7 @@
 <var-decl name='to_fy_avg_pool1d' type-id='22e8dcf2' elf-symbol-id='to_fy_avg_pool1d'/>
 <var-decl name='to_fy_avg_pool2d' type-id='22e8dcf2' elf-symbol-id='to_fy_avg_pool2d'/>
 <var-decl name='to_fy_backend_check' type-id='4c11ed72' elf-symbol-id='to_fy_backend_check'/>
+<var-decl name='to_fy_backend_name' type-id='8f576f9b' elf-symbol-id='to_fy_backend_name'/>
 <var-decl name='to_fy_bitwise_and' type-id='849ad095' elf-symbol-id='to_fy_bitwise_and'/>
 <var-decl name='to_fy_bitwise_invert' type-id='0bb0cfbf' elf-symbol-id='to_fy_bitwise_invert'/>
 <var-decl name='to_fy_bitwise_left_shift' type-id='849ad095' elf-symbol-id='to_fy_bitwise_left_shift'/>
@@ -1633,6 +1648,7 @@
 <var-decl name='to_fy_error_message' type-id='e5f872ed' elf-symbol-id='to_fy_error_message'/>
 <var-decl name='to_fy_error_set' type-id='9119c45d' elf-symbol-id='to_fy_error_set'/>
 <var-decl name='to_fy_eval' type-id='611c3d93' elf-symbol-id='to_fy_eval'/>
+<var-decl name='to_fy_eval_all' type-id='665fd50d' elf-symbol-id='to_fy_eval_all'/>
 <var-decl name='to_fy_exp' type-id='0bb0cfbf' elf-symbol-id='to_fy_exp'/>
 <var-decl name='to_fy_expand_dims' type-id='c305dbea' elf-symbol-id='to_fy_expand_dims'/>
 <var-decl name='to_fy_expm1' type-id='0bb0cfbf' elf-symbol-id='to_fy_expm1'/>
@@ -1798,8 +1814,10 @@
 <var-decl name='to_fy_save_members' type-id='341cede5' elf-symbol-id='to_fy_save_members'/>
 <var-decl name='to_fy_scatter' type-id='be7a63d0' elf-symbol-id='to_fy_scatter'/>
 <var-decl name='to_fy_scatter_add' type-id='be7a63d0' elf-symbol-id='to_fy_scatter_add'/>
+<var-decl name='to_fy_scope_adopt' type-id='5ad9edb6' elf-symbol-id='to_fy_scope_adopt'/>
 <var-decl name='to_fy_scope_begin' type-id='4197b8b4' elf-symbol-id='to_fy_scope_begin'/>
 <var-decl name='to_fy_scope_end' type-id='2b7cf700' elf-symbol-id='to_fy_scope_end'/>
+<var-decl name='to_fy_scope_keep' type-id='6032f894' elf-symbol-id='to_fy_scope_keep'/>
 <var-decl name='to_fy_searchsorted' type-id='0a28ce50' elf-symbol-id='to_fy_searchsorted'/>
 <var-decl name='to_fy_seed' type-id='17a94daa' elf-symbol-id='to_fy_seed'/>
 <var-decl name='to_fy_seed_from_entropy' type-id='0838a534' elf-symbol-id='to_fy_seed_from_entropy'/>
@@ -1859,6 +1877,7 @@
 <var-decl name='to_fy_tanh' type-id='0bb0cfbf' elf-symbol-id='to_fy_tanh'/>
 <var-decl name='to_fy_tensordot' type-id='7cce6027' elf-symbol-id='to_fy_tensordot'/>
 <var-decl name='to_fy_tile' type-id='c305dbea' elf-symbol-id='to_fy_tile'/>
+<var-decl name='to_fy_timer_finish' type-id='332f9f28' elf-symbol-id='to_fy_timer_finish'/>
 <var-decl name='to_fy_timer_free' type-id='71bbbf2d' elf-symbol-id='to_fy_timer_free'/>
 <var-decl name='to_fy_timer_seconds' type-id='0b71b5e7' elf-symbol-id='to_fy_timer_seconds'/>
 <var-decl name='to_fy_timer_start' type-id='59379fa9' elf-symbol-id='to_fy_timer_start'/>
@@ -2011,6 +2030,10 @@
 </function-type>
 <function-type size-in-bits='64' id='ace2171b'>
 <parameter type-id='57d64ab3'/>
+<return type-id='80f4b756'/>
+</function-type>
+<function-type size-in-bits='64' id='47e1f19f'>
+<parameter type-id='b59d7dce'/>
 <return type-id='80f4b756'/>
 </function-type>
 <function-type size-in-bits='64' id='933f6d4c'>
@@ -3035,6 +3058,15 @@
 <function-type size-in-bits='64' id='c5c76c9c'>
 <parameter type-id='eaa32e2f'/>
 <return type-id='48b5725f'/>
+</function-type>
+<function-type size-in-bits='64' id='775d3982'>
+<parameter type-id='a20437ca'/>
+<parameter type-id='eaa32e2f'/>
+<return type-id='eaa32e2f'/>
+</function-type>
+<function-type size-in-bits='64' id='cd5d79f4'>
+<parameter type-id='eaa32e2f'/>
+<return type-id='eaa32e2f'/>
 </function-type>
 </abi-instr>
 </abi-corpus>
