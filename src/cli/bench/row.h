@@ -52,7 +52,6 @@ typedef struct bench_row {
     const char *name;  /* unique among all groups */
     const char *title; /* without the sizes */
     fy_dtype dtype;    /* a device that lacks it leaves the row out */
-    bool is_uncounted; /* it goes to the driver itself, so the counters cannot show its work */
     int64_t shape[BENCH_MAX_SIZES];
     int64_t small[BENCH_MAX_SIZES]; /* the sizes that try the harness in a moment */
 
@@ -66,7 +65,8 @@ typedef struct bench_row {
 
     /* The timed call, in a scope. The caller evaluates the result and waits for the device. */
     fy_tensor *(*run)(bench_job *job);
-    int64_t calls; /* in one timing, for a call too short for the clock; 0 means 1 */
+    int calls;         /* in one timing, for a call too short for the clock; 0 means 1 */
+    bool is_uncounted; /* it goes to the driver itself, so the counters cannot show its work */
 
     /* One of these: double number `index` of the result, asked for at up to 2,000 places; or all
      * of the result, which gives false if memory runs out. `answer` starts as zeros. */
