@@ -405,20 +405,26 @@ static void run_tasks(void *context, fyi_tasks *tasks, int worker) {
         atomic_thread_fence(memory_order_seq_cst);
 }
 
+static fy_status run_program(const fyi_host_program *program) {
+    size_t workers = (size_t)(program->tiling.tasks > 1 ? fyi_worker_count() : 1);
+    char *large = NULL;
+    if (program->scratch_bytes > STACK_SCRATCH_BYTES) {
+        large = fyi_allocate(program->scratch_bytes * workers + 64);
+        if (!large)
+            return FY_ERR_MEMORY;
+    }
+    fyi_share_tasks(program->tiling.tasks, run_tasks,
+                    &(run){program, large ? large + (0 - (uintptr_t)large) % 64 : NULL});
+    free(large);
+    return FY_OK;
+}
+
 fy_status fyi_host_run_job(fy_device *device, fyi_job *job) {
     if (fyi_host_run_short_row(device->state, job))
         return FY_OK;
     fyi_host_program program;
     fyi_host_prepare(device, job, &program);
-    size_t workers = (size_t)(program.tiling.tasks > 1 ? fyi_worker_count() : 1);
-    char *large = NULL;
-    if (program.scratch_bytes > STACK_SCRATCH_BYTES) {
-        large = fyi_allocate(program.scratch_bytes * workers + 64);
-        if (!large)
-            return FY_ERR_MEMORY;
-    }
-    fyi_share_tasks(program.tiling.tasks, run_tasks,
-                    &(run){&program, large ? large + (0 - (uintptr_t)large) % 64 : NULL});
-    free(large);
-    return FY_OK;
+    fy_status status = run_program(&program);
+    fyi_untile(job, &program.tiling);
+    return status;
 }

@@ -1,4 +1,4 @@
-"""Convolution and pooling against NumPy. test_torch_convolution.py tries every option."""
+"""Convolution and pooling against NumPy. test_torch_conv.py tries every option."""
 
 import ferry
 import numpy as np

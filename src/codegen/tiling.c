@@ -199,6 +199,11 @@ fyi_tiling fyi_tile(const fy_device *device, fyi_job *job, int block) {
     return tiling;
 }
 
+void fyi_untile(fyi_job *job, const fyi_tiling *tiling) {
+    if (tiling->walk == FYI_WALK_ACROSS)
+        fyi_job_move_axis(job, job->rank - 2, job->rank - 1);
+}
+
 fyi_access fyi_tiled_access(const fyi_job *job, const fyi_tiling *tiling,
                             const fyi_operand *operand) {
     int64_t row_stride = operand->strides[job->rank - 2];

@@ -40,6 +40,9 @@ typedef struct fyi_tiling {
  * larger one. */
 fyi_tiling fyi_tile(const fy_device *device, fyi_job *job, int block);
 
+/* Puts back the axes that fyi_tile moved, so that the job can be run again. */
+void fyi_untile(fyi_job *job, const fyi_tiling *tiling);
+
 fyi_access fyi_tiled_access(const fyi_job *job, const fyi_tiling *tiling,
                             const fyi_operand *operand);
 

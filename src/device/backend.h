@@ -118,9 +118,9 @@ typedef struct fyi_backend {
     /* Queued work may still use the kernel. */
     void (*release_kernel)(fy_device *device, void *kernel);
 
-    /* ...or runs jobs and kernel files with code built into the library. The second finds an entry
-     * point with vectors no wider than asked, as a kernel that lasts for ever, and gives NULL
-     * without an error if there is none. */
+    /* ...or runs jobs and kernel files with code built into the library. The first leaves the job
+     * as it was, also after a failure. The second finds an entry point with vectors no wider than
+     * asked, as a kernel that lasts for ever, and gives NULL without an error if there is none. */
     fy_status (*run_job)(fy_device *device, struct fyi_job *job);
     void *(*built_in_kernel)(const char *file, const char *entry, fy_dtype dtype, int vector_bytes);
 

@@ -118,7 +118,7 @@ static fyi_command *copy_of(const fyi_command *command) {
     const fyi_launch *launch = &command->launch;
     size_t owner_bytes = launch->memory_count * sizeof(void *);
     size_t memory_bytes = launch->memories ? owner_bytes : 0;
-    size_t padding = -launch->argument_bytes % sizeof(void *);
+    size_t padding = (0 - launch->argument_bytes) % sizeof(void *);
     size_t label_bytes = strlen(command->label) + 1;
     fyi_command *copy = fyi_allocate(sizeof *copy + launch->argument_bytes + padding + owner_bytes +
                                      memory_bytes + label_bytes);

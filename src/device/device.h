@@ -98,9 +98,9 @@ struct fy_device {
     struct fyi_kernel_cache *kernels;
     struct fyi_graph *graph;
     struct fyi_setups *setups;
-    /* For the pool: has the parts drop the device memory that they keep for reuse. No lock
-     * of a part may be held. */
-    void (*give_back_memory)(fy_device *device);
+    /* For the pool: has the parts drop the device memory that they keep for reuse, and tells
+     * whether there was any. No lock of a part may be held. */
+    bool (*give_back_memory)(fy_device *device);
 };
 
 /* A closed device with no parts, and empty capabilities and identity, for a backend to list. */

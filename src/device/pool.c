@@ -184,11 +184,10 @@ static fyi_block *allocate_or_reclaim(fy_device *device, size_t bytes) {
     fyi_block *block = allocate(device, bytes);
     if (block || fy_error_code() != FY_ERR_MEMORY)
         return block;
-    uint64_t used = device->pool->used;
     fyi_unlock(&device->pool->mutex);
-    device->give_back_memory(device);
+    bool freed = device->give_back_memory(device);
     fyi_lock(&device->pool->mutex);
-    if (device->pool->used >= used)
+    if (!freed)
         return NULL;
     fyi_error_restore(&before);
     return allocate(device, bytes);

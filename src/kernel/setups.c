@@ -51,8 +51,8 @@ void fyi_setup_begin(fyi_setup *setup, fy_device *device, const fyi_setup_key *k
     *setup = (fyi_setup){{device, hold}, *key, destroy, .users = 1};
 }
 
-/* Keeps the newest that fit both bounds. */
-static void trim(struct fyi_setups *setups, int count, uint64_t bytes) {
+/* Keeps the newest that fit both bounds, and tells whether it dropped any. */
+static bool trim(struct fyi_setups *setups, int count, uint64_t bytes) {
     fyi_setup *dropped = NULL;
     fyi_lock(&setups->mutex);
     for (fyi_setup **link = &setups->newest; *link;) {
@@ -68,17 +68,18 @@ static void trim(struct fyi_setups *setups, int count, uint64_t bytes) {
         }
     }
     fyi_unlock(&setups->mutex);
+    bool dropped_any = dropped != NULL;
     while (dropped) {
         fyi_setup *setup = dropped;
         dropped = setup->older;
         fyi_setup_release(setup);
     }
+    return dropped_any;
 }
 
-void fyi_setups_clear(fy_device *device) {
+bool fyi_setups_clear(fy_device *device) {
     /* A library's plan would be released through a driver that cannot serve this process. */
-    if (!fyi_device_is_inherited(device))
-        trim(device->setups, 0, 0);
+    return !fyi_device_is_inherited(device) && trim(device->setups, 0, 0);
 }
 
 /* Makes the kept setup, or else `fresh`, the newest, and gives it one more user. */

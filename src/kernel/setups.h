@@ -40,7 +40,8 @@ fyi_setup *fyi_setup_keep(fyi_setup *setup, uint64_t bytes);
 void fyi_setup_release(fyi_setup *setup);
 
 fy_status fyi_setups_open(fy_device *device);
-void fyi_setups_clear(fy_device *device);
+/* Tells whether there were any. */
+bool fyi_setups_clear(fy_device *device);
 void fyi_setups_close(fy_device *device);
 fyi_mutex *fyi_setups_mutex(fy_device *device);
 

@@ -123,8 +123,10 @@ static bool number_as_native(fyi_listing *listings, size_t count, fyi_device_kin
         fyi_listing *twin = is_usable(card) ? NULL : find_twin(listings, count, card, kind);
         (twin ? twin : card)->index[kind] = next;
         if (twin)
-            snprintf(twin->note, sizeof twin->note, "%s:%d runs through OpenCL: %s",
-                     fyi_device_kind_name(kind), next, identity_of(card)->unusable);
+            snprintf(twin->note, sizeof twin->note, "%s:%d runs through %s: %s",
+                     fyi_device_kind_name(kind), next,
+                     is_native(twin) ? twin->driver->backend->name : "OpenCL",
+                     identity_of(card)->unusable);
         next++;
     }
     return next > 0;

@@ -15,17 +15,13 @@ typedef struct part {
     fy_status (*open)(fy_device *device);
     void (*close)(fy_device *device);
     /* The rest are optional. The first two drop what the part keeps for reuse: in device memory,
-     * and otherwise. */
-    void (*trim_memory)(fy_device *device);
+     * telling whether there was any, and otherwise. */
+    bool (*trim_memory)(fy_device *device);
     void (*trim)(fy_device *device);
     /* The lock of a part that the child of a fork goes on using. */
     fyi_mutex *(*mutex)(fy_device *device);
     void (*reset_in_child)(fy_device *device);
 } part;
-
-static void empty_pool(fy_device *device) {
-    fyi_pool_empty(device);
-}
 
 /* A part uses only those after it, so they are locked, trimmed and closed in this order. */
 static const part parts[] = {
@@ -33,7 +29,7 @@ static const part parts[] = {
     {fyi_graph_open, fyi_graph_close, .trim = fyi_graph_free_spares, .mutex = fyi_graph_mutex,
      .reset_in_child = fyi_graph_forget_waiters},
     {fyi_kernel_cache_open, fyi_kernel_cache_close, .trim = fyi_kernel_cache_clear},
-    {fyi_pool_open, fyi_pool_close, .trim_memory = empty_pool, .mutex = fyi_pool_mutex},
+    {fyi_pool_open, fyi_pool_close, .trim_memory = fyi_pool_empty, .mutex = fyi_pool_mutex},
     {fyi_queue_open, fyi_queue_close},
     {fyi_timeline_open, fyi_timeline_close},
 };
@@ -72,10 +68,11 @@ static void watch_forks(void) {
     fyi_at_fork(before_fork, after_fork, after_fork_in_child);
 }
 
-static void give_back_memory(fy_device *device) {
+static bool give_back_memory(fy_device *device) {
+    bool freed = false;
     for (const part *each = parts; each < PARTS_END; each++)
-        if (each->trim_memory)
-            each->trim_memory(device);
+        freed |= each->trim_memory && each->trim_memory(device);
+    return freed;
 }
 
 static fy_status close_from(const part *first, fy_device *device) {

@@ -3,8 +3,11 @@
 #include "tensor/handle.h"
 
 static void release(fy_device *device, size_t count, const fyi_borrowed *borrowed) {
-    for (size_t i = 0; i < count; i++)
-        fyi_buffer_release(device, (fyi_buffer *)borrowed[i].address.owner);
+    for (size_t i = 0; i < count; i++) {
+        fyi_buffer *buffer = (fyi_buffer *)borrowed[i].address.owner;
+        buffer->in_flight--;
+        fyi_buffer_release(device, buffer);
+    }
 }
 
 fy_status fyi_borrow(size_t count, const fy_tensor *const *tensors, fyi_borrowed *borrowed) {
@@ -19,6 +22,7 @@ fy_status fyi_borrow(size_t count, const fy_tensor *const *tensors, fyi_borrowed
         }
         fyi_buffer *buffer = x->storage->buffer;
         buffer->references++;
+        buffer->in_flight++;
         size_t offset = (size_t)x->layout.offset * fy_dtype_size(x->dtype);
         borrowed[i] = (fyi_borrowed){{buffer->memory, offset, (fyi_resource *)buffer},
                                      fyi_has_foreign_bools(x->storage, x->dtype)};

@@ -1,5 +1,5 @@
-/* The memory of a kernel's inputs, for a fraction of what the handles of fyi_stored cost. It stays
- * alive but is not kept from a write, so it suits a kernel that writes only a fresh result. */
+/* The memory of a kernel's inputs, for a fraction of what the handles of fyi_stored cost. A write
+ * meanwhile goes to a copy, so it suits a kernel that writes only a fresh result. */
 #ifndef FYI_BORROW_H
 #define FYI_BORROW_H
 

@@ -103,8 +103,8 @@ static int64_t sums_bytes(const fyi_tuning *tuning) {
     return tuning->patch_bytes / 2 * 3;
 }
 
-/* Tries each way to share copies, with the most positions whose patch fits. Sharing nothing always
- * does, at the least room. */
+/* Tries each way to share copies, with the most positions whose patch fits. If none fits, it
+ * shares nothing, at the least room. */
 static void choose_patch(conv_patch_arguments *a, int64_t room, int64_t element,
                          const fyi_tuning *tuning) {
     int64_t lanes = tuning->vector_bytes / element;

@@ -10,7 +10,11 @@
 /* Tagged like a weak scalar, so that it has no record and scopes leave it alone. */
 #define GLOBAL_HANDLE ((fy_generator *)1)
 
-static const fyi_object_type generator_type = {"a generator", free};
+static void destroy(void *state) {
+    free(state);
+}
+
+static const fyi_object_type generator_type = {"a generator", destroy};
 static fy_generator_state global_state;
 
 /* One lock serves all generators: it is held for a few instructions, and a fork can take it. */

@@ -74,6 +74,23 @@ static void uploads_jobs_and_kernel_files_run_again(void **state) {
     }
 }
 
+static fy_tensor *column_sums(const fy_tensor *x) {
+    return fy_sum(x, FY_DIMS(0), false);
+}
+
+static void a_reduction_across_rows_runs_again(void **state) {
+    fy_tensor *x = tensor_random(FY_F32, FY_DIMS(1000, 8), -1, 1);
+    fy_tensor *y = keep(column_sums, x);
+    for (int round = 0; round < 3; round++) {
+        const double *values = refill(x);
+        double sums[8] = {0};
+        for (int i = 0; i < 8000; i++)
+            sums[i % 8] += values[i];
+        submit_again();
+        assert_close(y, COUNT_OF(sums), sums, 0, 0);
+    }
+}
+
 static fy_tensor *cube(const fy_tensor *x) {
     return fy_matmul(fy_matmul(x, x), x);
 }
@@ -148,6 +165,7 @@ static void what_cannot_be_kept_does_not_run(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         KEEPING_TEST(uploads_jobs_and_kernel_files_run_again),
+        KEEPING_TEST(a_reduction_across_rows_runs_again),
         KEEPING_TEST(products_run_again),
         KEEPING_TEST(transforms_run_again),
         KEEPING_TEST(a_list_holds_its_memory_until_it_is_emptied),

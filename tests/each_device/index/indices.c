@@ -437,6 +437,28 @@ static void host_indices_and_modes_do_not_wait(void **state) {
     assert_values(x, 7, 9, 6);
 }
 
+static bool writes_both(void *context) {
+    fy_tensor *const *tensors = context;
+    assert_ok(fy_assign(fy_view(tensors[0], "3:"), fy_int(0)));
+    assert_ok(fy_assign(fy_view(tensors[1], ":2"), fy_int(0)));
+    return false;
+}
+
+/* The interrupt check stands for a thread that writes just before the kernel runs. No element that
+ * is taken is written, but the copy began with the original's memory. */
+static void a_take_from_a_copy_misses_writes_to_the_original(void **state) {
+    fy_tensor *x = VECTOR(FY_F32, 1, 2, 3, 4);
+    fy_tensor *copy = fy_copy(x);
+    fy_tensor *indices = VECTOR(FY_I64, 1, 0);
+    assert_ok(fy_eval(1, &copy));
+    fy_set_interrupt_check(writes_both, (fy_tensor *[]){copy, x});
+    fy_tensor *taken = fy_take(copy, indices, 0, FY_INDEX_CLIP);
+    fy_set_interrupt_check(NULL, NULL);
+    assert_values(taken, 2, 1);
+    assert_values(x, 0, 0, 3, 4);
+    assert_values(copy, 1, 2, 3, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(index_arrays_follow_numpy),
@@ -457,6 +479,7 @@ int main(void) {
         TEST(both_ends_of_the_range_hold_for_any_count),
         TEST(one_element_is_written_behind_its_readers),
         TEST(host_indices_and_modes_do_not_wait),
+        TEST(a_take_from_a_copy_misses_writes_to_the_original),
     };
     return RUN_TESTS(tests);
 }
