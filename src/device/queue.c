@@ -18,11 +18,6 @@
 #define SHORTEST_NAP_NANOSECONDS 20000
 #define LONGEST_NAP_NANOSECONDS 5000000
 
-typedef struct mark {
-    void *fence;
-    uint64_t position;
-} mark;
-
 struct fyi_queue {
     atomic_uint_least64_t submitted;
     atomic_uint_least64_t flushed;
@@ -32,8 +27,8 @@ struct fyi_queue {
     atomic_uint_least64_t throttled_at;     /* the throttle's position */
     atomic_uint_least64_t unknown; /* launches with no estimate since the queue was last empty */
     fyi_mutex mutex;               /* guards the marks; never held while waiting */
-    mark throttle;
-    mark poll;
+    fyi_mark throttle;
+    fyi_mark poll;
 };
 
 fy_status fyi_queue_open(fy_device *device) {
@@ -66,13 +61,13 @@ static void complete(struct fyi_queue *queue, uint64_t position) {
     }
 }
 
-static fy_status place_mark(fy_device *device, mark *placed) {
-    *placed = (mark){.position = device->queue->submitted};
+fy_status fyi_queue_mark(fy_device *device, fyi_mark *placed) {
+    *placed = (fyi_mark){.position = device->queue->submitted};
     return device->backend->fence(device, &placed->fence);
 }
 
 /* Releases the mark's fence once it has been reached, or has failed. */
-static fy_status check_mark(fy_device *device, mark *placed, bool wait) {
+static fy_status check_mark(fy_device *device, fyi_mark *placed, bool wait) {
     bool reached = false;
     fy_status status = device->backend->fence_reached(device, placed->fence, wait, &reached);
     if (status == FY_OK && reached)
@@ -85,9 +80,9 @@ static fy_status check_mark(fy_device *device, mark *placed, bool wait) {
 }
 
 /* Makes `*swapped` the mark that the next throttling waits for, and gives the one before it. */
-static void swap_throttle(struct fyi_queue *queue, mark *swapped) {
+static void swap_throttle(struct fyi_queue *queue, fyi_mark *swapped) {
     fyi_lock(&queue->mutex);
-    mark previous = queue->throttle;
+    fyi_mark previous = queue->throttle;
     queue->throttle = *swapped;
     queue->throttled_at = swapped->position;
     queue->unthrottled_work = 0;
@@ -99,8 +94,8 @@ static fy_status count_submission(fy_device *device, const fyi_error *before) {
     struct fyi_queue *queue = device->queue;
     if (!device->backend->fence || ++queue->submitted < queue->throttled_at + SUBMISSIONS_PER_FENCE)
         return FY_OK;
-    mark point;
-    if (place_mark(device, &point) != FY_OK) {
+    fyi_mark point;
+    if (fyi_queue_mark(device, &point) != FY_OK) {
         /* The work is queued and will have its effect, so the call must not fail for this. */
         fyi_error_restore(before);
         queue->throttled_at = queue->submitted;
@@ -131,7 +126,7 @@ bool fyi_queue_reached(fy_device *device, uint64_t position) {
     if (queue->poll.fence)
         check_mark(device, &queue->poll, false);
     if (!queue->poll.fence && queue->completed < position &&
-        place_mark(device, &queue->poll) == FY_OK)
+        fyi_queue_mark(device, &queue->poll) == FY_OK)
         check_mark(device, &queue->poll, false);
     fyi_unlock(&queue->mutex);
     return queue->completed >= position;
@@ -167,12 +162,14 @@ static fy_status await_fence(fy_device *device, const char *operation, void *fen
     }
 }
 
-fy_status fyi_queue_await(fy_device *device, const char *operation, void *fence) {
-    return await_fence(device, operation, fence, 4);
+fy_status fyi_queue_await(fy_device *device, const char *operation, fyi_mark placed) {
+    FYI_TRY(await_fence(device, operation, placed.fence, 4));
+    complete(device->queue, placed.position);
+    return FY_OK;
 }
 
 /* Releases the mark's fence. Waking late costs nothing if the device has more work behind it. */
-static fy_status await_mark(fy_device *device, const char *operation, mark placed) {
+static fy_status await_mark(fy_device *device, const char *operation, fyi_mark placed) {
     bool is_last = placed.position == device->queue->submitted;
     fy_status status = await_fence(device, operation, placed.fence, is_last ? 32 : 2);
     if (status == FY_OK)
@@ -188,8 +185,8 @@ static fy_status await_interruptibly(fy_device *device, const char *operation) {
         (device->queue->unknown <= FEW_UNKNOWN && !is_behind_long_work(device)))
         return FY_OK;
     FYI_TRY(fyi_device_ready(device));
-    mark end;
-    FYI_TRY(place_mark(device, &end));
+    fyi_mark end;
+    FYI_TRY(fyi_queue_mark(device, &end));
     return await_mark(device, operation, end);
 }
 
@@ -203,8 +200,8 @@ fy_status fyi_queue_make_room(fy_device *device, const char *operation) {
     /* Behind a launch that takes seconds, the device loses nothing by falling idle. */
     if (is_behind_long_work(device))
         return await_interruptibly(device, operation);
-    mark point;
-    FYI_TRY(place_mark(device, &point));
+    fyi_mark point;
+    FYI_TRY(fyi_queue_mark(device, &point));
     swap_throttle(queue, &point);
     return point.fence ? await_mark(device, operation, point) : FY_OK;
 }

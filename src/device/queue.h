@@ -32,8 +32,17 @@ void fyi_queue_expect(fy_device *device, double steps);
  * Call it before a step that cannot be stopped, such as a write. */
 fy_status fyi_queue_make_room(fy_device *device, const char *operation);
 
-/* Waits for a fence of the device's backend, unless the thread is interrupted. */
-fy_status fyi_queue_await(fy_device *device, const char *operation, void *fence);
+/* A fence of the device's backend, and the position of the work before it. */
+typedef struct fyi_mark {
+    void *fence;
+    uint64_t position;
+} fyi_mark;
+
+/* Marks the present end of a queue that has fences. The caller releases the fence. */
+fy_status fyi_queue_mark(fy_device *device, fyi_mark *placed);
+
+/* Waits for a mark, unless the thread is interrupted. */
+fy_status fyi_queue_await(fy_device *device, const char *operation, fyi_mark placed);
 
 /* fy_synchronize for a wait that must not be interrupted. */
 fy_status fyi_queue_finish(fy_device *device);

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 typedef struct point {
-    void *fence;
+    fyi_mark mark;
     uint64_t host_time;
 } point;
 
@@ -24,12 +24,12 @@ typedef struct interval {
 static fy_status mark(fy_device *device, point *place) {
     FYI_TRY(fyi_device_ready(device));
     *place = (point){.host_time = fyi_nanoseconds()};
-    return device->backend->fence ? device->backend->fence(device, &place->fence) : FY_OK;
+    return device->backend->fence ? fyi_queue_mark(device, &place->mark) : FY_OK;
 }
 
 static void forget(fy_device *device, const point *place) {
-    if (place->fence && !fyi_device_is_inherited(device))
-        device->backend->fence_release(device, place->fence);
+    if (place->mark.fence && !fyi_device_is_inherited(device))
+        device->backend->fence_release(device, place->mark.fence);
 }
 
 static void destroy(void *object) {
@@ -88,8 +88,9 @@ fy_status fy_timer_seconds(fy_timer *handle, double *seconds) {
         *seconds = (double)(timer->end.host_time - timer->start.host_time) * 1e-9;
         return FY_OK;
     }
-    FYI_TRY(fyi_queue_await(device, "timer_seconds", timer->end.fence));
-    return device->backend->fence_seconds(device, timer->start.fence, timer->end.fence, seconds);
+    FYI_TRY(fyi_queue_await(device, "timer_seconds", timer->end.mark));
+    return device->backend->fence_seconds(device, timer->start.mark.fence, timer->end.mark.fence,
+                                          seconds);
 }
 
 void fy_timer_free(fy_timer *timer) {
