@@ -11,6 +11,13 @@ typedef enum fy_kernel_shape {
     FY_KERNEL_SHAPE_GPU = 1      /* GPU-shaped kernels and CLBlast on every OpenCL device */
 } fy_kernel_shape;
 
+/* How a device with a driver runs fused work. The results have the same bits either way. */
+typedef enum fy_compile_mode {
+    FY_COMPILE_DEFAULT = 0, /* interpret it, and compile in the background what does much work */
+    FY_COMPILE_ALWAYS = 1,  /* compile each program before its first run, and launch each alone */
+    FY_COMPILE_NEVER = 2    /* interpret all that can be */
+} fy_compile_mode;
+
 /* A zero field means the default, which the variable named beside it sets if it is present. */
 typedef struct fy_config {
     size_t size;
@@ -39,6 +46,7 @@ typedef struct fy_config {
     /* FERRY_PACKAGE_PATH: folders of Python packages, joined as in PATH, whose CUDA libraries and
      * OpenBLAS Ferry may load */
     const char *package_path;
+    fy_compile_mode compile; /* FERRY_COMPILE=always or never */
 } fy_config;
 
 /* Replaces the settings; the strings are copied. Call it before anything that uses a device: after

@@ -20,7 +20,11 @@ typedef enum fyi_action {
     FYI_SCALAR, /* an argument, the same for every element */
     FYI_CAST,
     FYI_REINTERPRET,
-    FYI_APPLY /* an operation of the table, on any type but f16 and bf16 */
+    FYI_APPLY,  /* an operation of the table, on any type but f16 and bf16 */
+    FYI_TABLE,  /* no value: an operand, with strides of 0, that only FYI_GATHER reads */
+    FYI_GATHER, /* of the table that is its second input, the element that its first counts to */
+    FYI_FOLD,   /* its input combined along the whole last axis, as in kernels/fused/order.h */
+    FYI_SPREAD  /* a per-row value in every element of its row */
 } fyi_action;
 
 /* Instruction i makes value i. It has no padding, as it is part of a kernel's key. */
@@ -31,6 +35,10 @@ typedef struct fyi_instruction {
     uint8_t input_count;
     /* Earlier values. With no inputs, the first is the operand, or the scalar's first word. */
     uint16_t inputs[3];
+    /* Only in a job that folds: it has one value a row. So have its inputs, but for a fold's, and
+     * only FYI_SPREAD passes it on to the others. A scalar or a table serves both kinds. The
+     * operand that it loads, counts or is stored to has a last stride of 0. */
+    uint16_t per_row;
 } fyi_instruction;
 
 typedef struct fyi_operand {
@@ -63,7 +71,7 @@ typedef struct fyi_custom {
     const void *context;
 } fyi_custom;
 
-/* No output overlaps another operand, and no length is 0. */
+/* No length is 0. No output shares an element with another operand, unless `in_place`. */
 typedef struct fyi_job {
     int rank;
     int instruction_count;
@@ -74,6 +82,8 @@ typedef struct fyi_job {
      * one result a segment, which is what its output's last stride counts. */
     bool reduces;
     fyi_operation combine;
+    bool folds; /* it has a FYI_FOLD, so its last axis stays whole and last; never with `reduces` */
+    bool in_place; /* its one output may be, element for element, what some of its loads read */
     const fyi_custom *custom; /* optional */
     int64_t shape[FY_MAX_RANK];
     fyi_instruction instructions[FYI_MAX_INSTRUCTIONS];

@@ -49,7 +49,7 @@ void fyi_job_begin(fyi_job *job, const fy_dims *shape) {
     job->input_count = 0;
     job->operand_count = 0;
     job->scalar_words = 0;
-    job->reduces = false;
+    job->reduces = job->folds = job->in_place = false;
     job->custom = NULL;
 }
 

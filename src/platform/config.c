@@ -69,6 +69,9 @@ fy_status fy_configure(const fy_config *config) {
     if ((unsigned)wanted.kernel_shape > FY_KERNEL_SHAPE_GPU)
         return fyi_fail(FY_ERR_ARGUMENT, "configure: %d is not a kernel shape",
                         (int)wanted.kernel_shape);
+    if ((unsigned)wanted.compile > FY_COMPILE_NEVER)
+        return fyi_fail(FY_ERR_ARGUMENT, "configure: %d is not a mode of compiling",
+                        (int)wanted.compile);
     FYI_TRY(check_strings(&wanted));
     fyi_lock(&mutex);
     bool late = fixed;
@@ -117,6 +120,17 @@ static uint64_t byte_count(const char *name) {
     return 0;
 }
 
+static fy_compile_mode compile_mode(void) {
+    static const char *const names[] = {"default", "always", "never"};
+    const char *value = variable("FERRY_COMPILE");
+    for (size_t mode = 0; value && mode < FYI_COUNT(names); mode++)
+        if (strcmp(value, names[mode]) == 0)
+            return (fy_compile_mode)mode;
+    if (value)
+        complain("FERRY_COMPILE", "always, never or default");
+    return FY_COMPILE_DEFAULT;
+}
+
 static void read_environment(void) {
     for (size_t i = 0; i < FYI_COUNT(strings); i++) {
         const char *value = variable(strings[i].variable);
@@ -133,6 +147,8 @@ static void read_environment(void) {
     settings.deterministic |= is_switched("FERRY_DETERMINISTIC", "1");
     if (settings.cache_limit == 0)
         settings.cache_limit = byte_count("FERRY_CACHE_LIMIT");
+    if (settings.compile == FY_COMPILE_DEFAULT)
+        settings.compile = compile_mode();
 
     const char *shape = variable("FERRY_KERNEL_SHAPE");
     if (shape && strcmp(shape, "gpu") == 0)
