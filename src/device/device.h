@@ -89,6 +89,7 @@ struct fy_device {
     unsigned generation; /* of the process that listed it */
     fy_device *older;    /* in the list of all devices */
     atomic_size_t timer_count;
+    atomic_int recorders; /* threads that record on it */
     fyi_counters counters;
 
     /* Its parts, which registry/parts.c opens, trims and closes. */

@@ -280,19 +280,18 @@ static fy_status attempt(fy_device *device, fyi_command *command) {
     return FY_OK;
 }
 
-static _Thread_local fyi_commands *kept;
+static _Thread_local fyi_commands *recorded;
 
-void fyi_queue_keep(fyi_commands *list) {
-    kept = list;
+void fyi_queue_record(fyi_commands *list) {
+    if (recorded)
+        recorded->device->recorders--;
+    recorded = list;
+    if (list)
+        list->device->recorders++;
 }
 
-/* The copy is made first, as nothing may fail once the work is queued. */
-static fy_status attempt_and_keep(fy_device *device, fyi_command *command, fyi_commands *list) {
-    FYI_TRY(fyi_commands_add(list, device, command));
-    fy_status status = attempt(device, command);
-    if (status != FY_OK || command->was_declined)
-        fyi_commands_truncate(list, list->count - 1);
-    return status;
+fyi_commands *fyi_queue_recorded(void) {
+    return recorded;
 }
 
 /* A download returns once all the work before it is done. */
@@ -310,13 +309,15 @@ static fy_status download(fy_device *device, fyi_command *command) {
 
 fy_status fyi_queue_submit(fy_device *device, fyi_command *command) {
     FYI_TRY(fyi_device_ready(device));
-    if (command->kind == FYI_COMMAND_DOWNLOAD && !kept)
+    if (fyi_queue_is_recording(device))
+        return fyi_commands_add(recorded, device, command);
+    if (command->kind == FYI_COMMAND_DOWNLOAD)
         return download(device, command);
     fyi_queue_expect(device, command->steps);
     if (command->is_unbounded && device->backend->fence)
         device->queue->unknown++;
     FYI_TRY(admit(device, command->label));
-    return kept ? attempt_and_keep(device, command, kept) : attempt(device, command);
+    return attempt(device, command);
 }
 
 fy_status fyi_queue_submit_all(const fyi_commands *list) {

@@ -8,7 +8,7 @@
 static fyi_commands list;
 
 static int end(void **state) {
-    fyi_queue_keep(NULL);
+    fyi_queue_record(NULL);
     fyi_commands_truncate(&list, 0);
     return test_end(state);
 }
@@ -17,7 +17,7 @@ static int end(void **state) {
 
 static void begin_keeping(void) {
     list = (fyi_commands){test_device()};
-    fyi_queue_keep(&list);
+    fyi_queue_record(&list);
 }
 
 /* Behind the back of the tensor's storage, which might move to another buffer. */
@@ -39,7 +39,7 @@ static fy_tensor *keep(fy_tensor *(*compute)(const fy_tensor *x), const fy_tenso
     begin_keeping();
     fy_tensor *y = compute(x);
     assert_ok(fy_eval(1, &y));
-    fyi_queue_keep(NULL);
+    fyi_queue_record(NULL);
     fy_scope_end(scope, y);
     assert_ok(fy_release_caches(test_device()));
     return y;
@@ -158,7 +158,7 @@ static void what_cannot_be_kept_does_not_run(void **state) {
     assert_refused(fyi_queue_write(test_device(), unowned, &read, sizeof read), FY_ERR_DEVICE,
                    "upload", "cannot be kept");
     assert_int_equal(list.count, 0);
-    fyi_queue_keep(NULL);
+    fyi_queue_record(NULL);
     assert_values(x, 1, 2, 3);
 }
 
