@@ -26,6 +26,13 @@ struct fyi_kernel {
     unsigned char key[];
 };
 
+/* How far a caller will go for a kernel that is not ready. */
+typedef enum effort {
+    LOOK,
+    LOAD,
+    COMPILE
+} effort;
+
 struct fyi_kernel_cache {
     fyi_mutex mutex;
     fyi_condition compiled;
@@ -124,7 +131,7 @@ static fy_status compile(fyi_kernel *kernel, const char *source, fyi_compiled *c
     return status;
 }
 
-static fy_status load_or_compile(fyi_kernel *kernel, const fyi_kernel_request *request,
+static fy_status load_or_compile(fyi_kernel *kernel, const fyi_kernel_request *request, effort most,
                                  fyi_compiled *compiled) {
     fy_device *device = kernel->resource.device;
     fyi_text *key = &kernel->disk_key;
@@ -135,6 +142,8 @@ static fy_status load_or_compile(fyi_kernel *kernel, const fyi_kernel_request *r
         return FY_ERR_MEMORY;
     bool cached = fyi_disk_is_enabled();
     if (!cached || !load(kernel, compiled)) {
+        if (most < COMPILE)
+            return FY_ERR_UNAVAILABLE;
         FYI_TRY(compile(kernel, key->data + source_start, compiled));
         kernel->unsaved = cached;
     }
@@ -148,7 +157,8 @@ static fy_status load_or_compile(fyi_kernel *kernel, const fyi_kernel_request *r
 
 /* Enters the key at `link`, so that other threads wait for this compilation and do not repeat it.
  */
-static fyi_kernel *add(fy_device *device, const fyi_kernel_request *request, fyi_kernel **link) {
+static fyi_kernel *add(fy_device *device, const fyi_kernel_request *request, effort most,
+                       fyi_kernel **link) {
     struct fyi_kernel_cache *cache = device->kernels;
     fyi_kernel *kernel = fyi_allocate_zeroed(1, sizeof *kernel + request->key_bytes);
     if (!kernel)
@@ -159,14 +169,13 @@ static fyi_kernel *add(fy_device *device, const fyi_kernel_request *request, fyi
     memcpy(kernel->key, request->key, request->key_bytes);
     snprintf(kernel->label, sizeof kernel->label, "%s", request->label);
     *link = kernel;
-    if (++cache->count > MAX_KERNELS)
-        drop_stalest(cache);
+    cache->count++;
 
     fyi_unlock(&cache->mutex);
     fyi_compiled compiled = {0};
     fyi_float_mode mode;
     fyi_float_mode_enter(&mode);
-    fy_status status = load_or_compile(kernel, request, &compiled);
+    fy_status status = load_or_compile(kernel, request, most, &compiled);
     fyi_float_mode_leave(&mode);
     fyi_lock(&cache->mutex);
 
@@ -177,26 +186,45 @@ static fyi_kernel *add(fy_device *device, const fyi_kernel_request *request, fyi
             drop(cache, link);
         return NULL;
     }
+    if (cache->count > MAX_KERNELS)
+        drop_stalest(cache);
     kernel->compiled = compiled;
     return kernel;
 }
 
-fyi_kernel *fyi_kernel_acquire(fy_device *device, const fyi_kernel_request *request) {
+static fyi_kernel *acquire(fy_device *device, const fyi_kernel_request *request, effort most) {
     struct fyi_kernel_cache *cache = device->kernels;
-    if (fyi_device_ready(device) != FY_OK)
-        return NULL;
     fyi_lock(&cache->mutex);
     fyi_kernel **link = find(cache, request->key, request->key_bytes);
-    while (*link && !(*link)->compiled.handle) {
+    while (most == COMPILE && *link && !(*link)->compiled.handle) {
         fyi_wait(&cache->compiled, &cache->mutex);
         link = find(cache, request->key, request->key_bytes);
     }
-    fyi_kernel *kernel = *link ? *link : add(device, request, link);
+    fyi_kernel *kernel = *link && (*link)->compiled.handle ? *link : NULL;
+    if (!*link && most > LOOK)
+        kernel = add(device, request, most, link);
     if (kernel) {
         kernel->references++;
         kernel->last_use = ++cache->clock;
     }
     fyi_unlock(&cache->mutex);
+    return kernel;
+}
+
+fyi_kernel *fyi_kernel_acquire(fy_device *device, const fyi_kernel_request *request) {
+    return fyi_device_ready(device) == FY_OK ? acquire(device, request, COMPILE) : NULL;
+}
+
+fyi_kernel *fyi_kernel_find(fy_device *device, const fyi_kernel_request *request) {
+    return acquire(device, request, LOOK);
+}
+
+fyi_kernel *fyi_kernel_find_or_load(fy_device *device, const fyi_kernel_request *request) {
+    fyi_error earlier;
+    fyi_error_save(&earlier);
+    bool may_load = fyi_disk_is_enabled() && fyi_device_ready(device) == FY_OK;
+    fyi_kernel *kernel = acquire(device, request, may_load ? LOAD : LOOK);
+    fyi_error_restore(&earlier);
     return kernel;
 }
 

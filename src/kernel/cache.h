@@ -20,6 +20,13 @@ void fyi_kernel_cache_close(fy_device *device);
 
 /* Finds or compiles a kernel, holding no lock while it compiles. Release it after the launch. */
 fyi_kernel *fyi_kernel_acquire(fy_device *device, const fyi_kernel_request *request);
+
+/* These give NULL, and leave the thread's error alone, where that would compile or wait for another
+ * thread. The first only looks in memory. The second also writes the source and looks on disk, and
+ * does so again each time that it finds nothing. */
+fyi_kernel *fyi_kernel_find(fy_device *device, const fyi_kernel_request *request);
+fyi_kernel *fyi_kernel_find_or_load(fy_device *device, const fyi_kernel_request *request);
+
 void fyi_kernel_release(fyi_kernel *kernel);
 
 const fyi_compiled *fyi_kernel_limits(const fyi_kernel *kernel);
