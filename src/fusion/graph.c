@@ -135,6 +135,7 @@ static fyi_node *new_node(fy_device *device, fyi_action action, fy_dtype dtype) 
     node->operation = 0;
     node->input_count = node->consumers = node->storages = node->evaluations = node->slot = 0;
     node->buffer = NULL;
+    node->is_summary = false;
     node->action = action;
     node->dtype = dtype;
     node->references = 1;
@@ -151,8 +152,11 @@ size_t fyi_leaf_bytes(const fyi_node *leaf) {
 
 /* Follows every change of a buffer's owners or readers. */
 static void review_waste(struct fyi_graph *graph, fyi_buffer *buffer) {
-    bool is_wasted = buffer->owners == 0 && buffer->readers && buffer->bytes >= LEAST_WASTE &&
-                     buffer->bytes_read < buffer->bytes / FYI_SMALL_SHARE;
+    bool is_orphaned = buffer->owners == 0 && buffer->readers && buffer->bytes >= LEAST_WASTE;
+    if (is_orphaned != buffer->is_orphaned)
+        graph->orphaned_bytes += is_orphaned ? buffer->bytes : 0 - buffer->bytes;
+    buffer->is_orphaned = is_orphaned;
+    bool is_wasted = is_orphaned && buffer->bytes_read < buffer->bytes / FYI_SMALL_SHARE;
     if (is_wasted && !buffer->link_to_wasted) {
         buffer->next_wasted = graph->wasted;
         if (graph->wasted)
@@ -188,9 +192,21 @@ static void attach(fy_device *device, fyi_node *node, fyi_buffer *buffer,
     }
 }
 
+void fyi_node_forget_summary(fy_device *device, fyi_node *node) {
+    struct fyi_graph *graph = device->graph;
+    int kept = 0;
+    for (int i = 0; i < graph->summary_count; i++)
+        if (graph->summaries[i] != node)
+            graph->summaries[kept++] = graph->summaries[i];
+    graph->summary_count = kept;
+    node->is_summary = false;
+}
+
 /* Lets go of what the node was computed from. Expressions are capped, which bounds the recursion.
  */
 static void detach(fy_device *device, fyi_node *node) {
+    if (node->is_summary)
+        fyi_node_forget_summary(device, node);
     for (int i = 0; i < node->input_count; i++) {
         node->inputs[i]->consumers--;
         fyi_node_release(device, node->inputs[i]);
@@ -248,7 +264,7 @@ fyi_node *fyi_node_scalar(fy_device *device, fy_dtype dtype, fyi_element element
 
 int fyi_node_own_cost(const fyi_node *node) {
     if (node->action != FYI_APPLY)
-        return node->action == FYI_CAST;
+        return node->action == FYI_CAST || node->action == FYI_FOLD;
     bool complex = fyi_kind_of(node->inputs[0]->dtype) == FYI_KIND_COMPLEX;
     return fyi_operations[node->operation].cost * (complex ? 4 : 1);
 }
@@ -272,6 +288,8 @@ fyi_node *fyi_node_compute(fy_device *device, fyi_action action, fyi_operation o
         extent->scalar_words += inputs[i]->extent.scalar_words;
         extent->cost += inputs[i]->extent.cost;
         extent->leaf_bytes += inputs[i]->extent.leaf_bytes;
+        if (inputs[i]->extent.row_length > 0)
+            extent->row_length = inputs[i]->extent.row_length;
     }
     extent->cost = (int)fyi_min(extent->cost + fyi_node_own_cost(node), MAX_COST);
     return node;

@@ -21,10 +21,11 @@ typedef struct fyi_buffer {
     size_t bytes;
     bool aligned; /* to 16 bytes */
     int references;
-    int owners;      /* storages */
-    int in_flight;   /* jobs that have been planned to read it and are not queued yet */
-    int pins;        /* while above 0, outside code knows the memory and may change it */
-    bool was_shared; /* it has been pinned, so its bools may be any byte */
+    int owners;       /* storages */
+    int in_flight;    /* jobs that have been planned to read it and are not queued yet */
+    int pins;         /* while above 0, outside code knows the memory and may change it */
+    bool was_shared;  /* it has been pinned, so its bools may be any byte */
+    bool is_orphaned; /* only leaves hold it; not noted for a small buffer */
     int reader_count;
     fyi_node *readers; /* the leaves on it, newest first */
     size_t bytes_read; /* by all of them; not counted for a small buffer */
@@ -44,6 +45,7 @@ typedef struct fyi_extent {
     int operands;
     int scalar_words;
     int cost;
+    int row_length; /* of the folds in it, or the outermost if they differ; 0 if it had none */
     uint64_t leaf_bytes;
 } fyi_extent;
 
@@ -58,6 +60,7 @@ struct fyi_node {
     int storages;
     int evaluations; /* times that it was computed and not kept */
     int slot;        /* its place in the last walk that reached it */
+    bool is_summary; /* it is in the graph's list of them */
     fyi_extent extent;
     fyi_buffer *buffer;
     fyi_node *next_reader;
@@ -81,6 +84,7 @@ typedef struct fyi_storage {
 } fyi_storage;
 
 #define FYI_LASTING_COUNT 8
+#define FYI_SUMMARY_COUNT 32
 /* Leaves that read less than this part of a buffer get copies rather than keep all of it alive. */
 #define FYI_SMALL_SHARE 8
 
@@ -93,6 +97,10 @@ struct fyi_graph {
     /* The buffers that no storage owns, and of which leaves read a small share. */
     fyi_buffer *wasted;
     size_t wasted_bytes;
+    size_t orphaned_bytes;
+    /* The pending nodes that fusion/summaries.h watches, oldest first. They are not references. */
+    fyi_node *summaries[FYI_SUMMARY_COUNT];
+    int summary_count;
     /* The most recent lasting storages that are pending, newest first. They are not references. */
     fyi_storage *lasting[FYI_LASTING_COUNT];
     int lasting_count;
@@ -143,6 +151,7 @@ fyi_node *fyi_node_compute(fy_device *device, fyi_action action, fyi_operation o
                            fy_dtype dtype, const fy_dims *shape, int input_count,
                            fyi_node *const *inputs);
 void fyi_node_release(fy_device *device, fyi_node *node);
+void fyi_node_forget_summary(fy_device *device, fyi_node *node);
 
 /* Turns a node into a leaf on a buffer that holds its value, with these strides. */
 void fyi_node_settle(fy_device *device, fyi_node *node, fyi_buffer *buffer,

@@ -41,6 +41,14 @@ bool fyi_walk_add(fyi_node_walk *walk, const fy_device *device, fyi_node *root, 
     return false;
 }
 
+void fyi_walk_count_uses(const fyi_node_walk *walk, int *uses) {
+    for (int i = 0; i < walk->count; i++) {
+        uses[i] = 0;
+        for (int k = 0; k < walk->nodes[i]->input_count; k++)
+            uses[walk->nodes[i]->inputs[k]->slot]++;
+    }
+}
+
 void fyi_job_begin(fyi_job *job, const fy_dims *shape) {
     job->rank = (int)shape->count;
     for (int axis = 0; axis < job->rank; axis++)

@@ -20,6 +20,9 @@ bool fyi_walk_has(const fyi_node_walk *walk, const fyi_node *node);
 bool fyi_walk_add(fyi_node_walk *walk, const fy_device *device, fyi_node *root, int64_t rank,
                   int outputs);
 
+/* For each node, how many of its consumers are in the walk. */
+void fyi_walk_count_uses(const fyi_node_walk *walk, int *uses);
+
 /* The buffers that a job reads. They count as in flight until the job is queued. */
 typedef struct fyi_claims {
     int count;

@@ -134,7 +134,7 @@ static void free_record(fyi_record *x) {
         fyi_record_free(x);
     device->graph->handle_count--;
     fyi_storage_release(device, storage);
-    if (device->graph->wasted)
+    if (device->graph->orphaned_bytes > 0)
         fyi_shed_wasted_buffers(device);
     fyi_graph_unlock(device);
 }

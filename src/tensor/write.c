@@ -8,6 +8,7 @@
 #include "device/queue.h"
 #include "fusion/build.h"
 #include "fusion/evaluate.h"
+#include "fusion/summaries.h"
 #include "tensor/pin.h"
 
 #include <string.h>
@@ -130,6 +131,7 @@ static fy_status copy_out(fy_device *device, fyi_node *leaf) {
 
 void fyi_shed_wasted_buffers(fy_device *device) {
     struct fyi_graph *graph = device->graph;
+    fyi_summaries_shed(device);
     if (graph->wasted_bytes < TOLERATED_WASTE)
         return;
     fyi_error before;
@@ -171,6 +173,25 @@ static bool cannot_change(const fyi_buffer *buffer) {
     return buffer->owners > 1 || buffer->in_flight > 0 || !buffer->block;
 }
 
+typedef struct threat {
+    const fyi_buffer *buffer;
+    range written;
+} threat;
+
+static bool is_threatened(const fyi_node *leaf, const void *context) {
+    const threat *t = context;
+    return leaf->buffer == t->buffer && overlaps(leaf, t->written);
+}
+
+/* A summary's value is cheaper to keep than what it reads. */
+static fy_status rescue_summaries(fy_device *device, const fyi_buffer *buffer, fy_dtype dtype,
+                                  const fyi_layout *view) {
+    if (device->graph->summary_count == 0 || !buffer->readers)
+        return FY_OK;
+    threat t = {buffer, view ? range_of(view, dtype) : (range){0, INT64_MAX}};
+    return fyi_summaries_rescue(device, is_threatened, &t);
+}
+
 /* Sets the storage's destination to a buffer in which a view of it, or all of it if `view` is NULL,
  * can be changed. */
 static fy_status protect_readers(fy_device *device, fyi_storage *storage, fy_dtype dtype,
@@ -182,6 +203,7 @@ static fy_status protect_readers(fy_device *device, fyi_storage *storage, fy_dty
                         fy_dtype_size(storage->node->dtype))
         return move_storage(device, storage, dtype, replaced, view);
     FYI_TRY(fyi_storage_evaluate(device, storage));
+    FYI_TRY(rescue_summaries(device, storage->buffer, dtype, view));
 
     fyi_buffer *buffer = storage->buffer;
     if (buffer->pins == 0 && (buffer->readers || cannot_change(buffer))) {
