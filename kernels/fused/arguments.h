@@ -1,6 +1,7 @@
 /* What the generator defines for a fused kernel, and the arguments that follow from it.
  *
  *   FY_RANK, FY_OPERAND_COUNT
+ *   FY_UNSHARED                                 FY_RESTRICT, or nothing if the job is in place
  *   FY_LOADS(X), FY_INDICES(X), FY_OUTPUTS(X)   X(operand, type suffix, access) for each
  *   FY_SCALARS(X)                               X(value, type suffix) for each
  *   FY_ARRAYS(X)                                X(number) for memory that is passed on whole
@@ -26,8 +27,8 @@ typedef struct {
 } fy_arguments;
 
 #define FY_LOAD_MEMORY(n, suffix, access) \
-    FY_GLOBAL const FY_TYPE_OF(suffix) * FY_RESTRICT memory##n,
-#define FY_OUTPUT_MEMORY(n, suffix, access) FY_GLOBAL FY_TYPE_OF(suffix) * FY_RESTRICT memory##n,
+    FY_GLOBAL const FY_TYPE_OF(suffix) * FY_UNSHARED memory##n,
+#define FY_OUTPUT_MEMORY(n, suffix, access) FY_GLOBAL FY_TYPE_OF(suffix) * FY_UNSHARED memory##n,
 #define FY_ARRAY_PARAMETER(n) FY_GLOBAL char *array##n,
 #define FY_KERNEL_PARAMETERS \
     FY_LOADS(FY_LOAD_MEMORY) \

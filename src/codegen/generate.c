@@ -77,6 +77,7 @@ static void list_inputs(fyi_text *source, const char *name, const fyi_job *job,
 static void describe_operands(fyi_text *source, const fyi_job *job, const fyi_variant *variant) {
     fyi_text_add(source, "#define FY_RANK %d\n#define FY_OPERAND_COUNT %d\n", job->rank,
                  job->operand_count);
+    fyi_text_add(source, "#define FY_UNSHARED %s\n", variant->in_place ? "" : "FY_RESTRICT");
     list_inputs(source, "FY_LOADS", job, variant, FYI_LOAD);
     list_inputs(source, "FY_INDICES", job, variant, FYI_INDEX);
     list_inputs(source, "FY_SCALARS", job, variant, FYI_SCALAR);

@@ -32,6 +32,7 @@ void fyi_plan_cpu(const fy_device *device, fyi_job *job, fyi_plan *plan) {
     *plan = (fyi_plan){
         .variant = {.skeleton = skeletons[tiling.walk],
                     .plain = tiling.plain,
+                    .in_place = job->in_place,
                     .width = (uint16_t)tiling.block,
                     .group_limit = 1},
         .words = {tiling.tile_rows, tiling.tile_columns, tiling.block_rows, tiling.streaming,
@@ -45,9 +46,10 @@ void fyi_plan_cpu(const fy_device *device, fyi_job *job, fyi_plan *plan) {
         bool input = i < job->input_count;
         if (input && operand->memory)
             plan->variant.modes[i] = modes[access];
-        /* The inputs to ask memory for ahead of time, and the outputs to compute in place. */
-        bool marked =
-            input ? !tiling.cached && !fyi_trails_another(job, operand) : !tiling.streaming;
+        /* The inputs to ask memory for ahead of time, and the outputs to compute where they belong.
+         * A loop may do an element twice, so it must not overwrite what it reads. */
+        bool marked = input ? !tiling.cached && !fyi_trails_another(job, operand)
+                            : !tiling.streaming && !job->in_place;
         plan->words[5] |= (int64_t)(marked && access == FYI_ACCESS_DIRECT) << i;
     }
 }
@@ -160,6 +162,7 @@ static void plan_gpu_reduction(const fyi_job *job, fyi_plan *plan) {
 void fyi_plan_gpu(const fy_device *device, const fyi_job *job, size_t group_limit, fyi_plan *plan) {
     *plan = (fyi_plan){.variant = {.skeleton = FYI_GPU_MAP,
                                    .wide_indices = needs_wide_indices(job),
+                                   .in_place = job->in_place,
                                    .group_limit = (uint16_t)group_limit},
                        .work_word = -1};
     if (job->reduces)

@@ -194,8 +194,8 @@ fyi_tiling fyi_tile(const fy_device *device, fyi_job *job, int block) {
     if (tiling.tasks > device->capabilities.compute_units)
         tiling.tasks -= tiling.tasks % device->capabilities.compute_units;
     int64_t element = (int64_t)fy_dtype_size(job->operands[job->input_count].dtype);
-    tiling.streaming =
-        !job->reduces && size >= tuning->streaming_bytes / element && cost < STREAMING_COST;
+    tiling.streaming = !job->reduces && !job->in_place &&
+                       size >= tuning->streaming_bytes / element && cost < STREAMING_COST;
     return tiling;
 }
 

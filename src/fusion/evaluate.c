@@ -1,5 +1,6 @@
 #include "fusion/evaluate.h"
 
+#include "fusion/overwrite.h"
 #include "fusion/walk.h"
 
 /* A value at least this costly is stored once it would be computed a third time. */
@@ -199,6 +200,8 @@ static fy_status store_shared(fy_device *device, const batch *b, bool roots_are_
 }
 
 fy_status fyi_evaluate(fy_device *device, size_t count, fyi_node *const *nodes) {
+    for (size_t i = 0; i < count; i++)
+        fyi_overwrite_await(device, nodes[i]);
     for (size_t i = 0; i < count; i++) {
         if (fyi_node_is_stored(nodes[i]))
             continue;
@@ -286,6 +289,7 @@ fy_status fyi_evaluate_into(fy_device *device, fyi_node *node, const fyi_buffer 
     fyi_job job;
     fyi_claims claims;
     FYI_TRY(absorb(device, node, &layout->shape, &job, &claims));
+    job.in_place = node->overwriter != NULL;
     fyi_graph_unlock(device);
     fyi_job_add_output(&job, job.instruction_count - 1, buffer, layout);
     fy_status status = run_map(device, &job);

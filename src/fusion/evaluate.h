@@ -14,7 +14,8 @@ fy_status fyi_rehearse(fy_device *device, size_t count, fyi_node **nodes,
                        fy_status (*use)(fy_device *device, fyi_job *job, void *context),
                        void *context);
 
-/* Computes a node into a view of a buffer, which its shape broadcasts to and no leaf overlaps. */
+/* Computes a node into a view of a buffer, which its shape broadcasts to and no leaf overlaps,
+ * but for one that fyi_overwrite_begin has allowed. */
 fy_status fyi_evaluate_into(fy_device *device, fyi_node *node, const fyi_buffer *buffer,
                             const fyi_layout *layout);
 

@@ -28,6 +28,11 @@ void fyi_graph_free_spares(fy_device *device) {
     fyi_spares_free(&graph->spare_nodes, free);
     fyi_spares_free(&graph->spare_storages, free);
     fyi_spares_free(&graph->spare_handles, graph->free_handle);
+    fyi_spares_free(&graph->spare_numbers, graph->free_handle);
+    for (int i = 0; i < FYI_WINDOW_COUNT; i++) {
+        free(graph->windows[i].data);
+        graph->windows[i] = (fyi_window){0};
+    }
     fyi_graph_unlock(device);
 }
 
@@ -136,6 +141,7 @@ static fyi_node *new_node(fy_device *device, fyi_action action, fy_dtype dtype) 
     node->input_count = node->consumers = node->storages = node->evaluations = node->slot = 0;
     node->buffer = NULL;
     node->is_summary = false;
+    node->overwriter = NULL;
     node->action = action;
     node->dtype = dtype;
     node->references = 1;

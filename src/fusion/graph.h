@@ -33,6 +33,7 @@ typedef struct fyi_buffer {
     struct fyi_buffer *next_wasted;
     struct fyi_buffer **link_to_wasted;
     uint64_t ready_at; /* the queue position that finishes its contents; UINT64_MAX if not noted */
+    uint64_t stamp;    /* that of its window (tensor/window.h), or 0 */
     struct fyi_block *block; /* NULL if the memory is someone else's */
     void (*release)(void *context);
     void *release_context;
@@ -65,8 +66,9 @@ struct fyi_node {
     fyi_buffer *buffer;
     fyi_node *next_reader;
     fyi_node *previous_reader;
-    fyi_element element; /* a scalar's value */
-    fyi_layout layout;   /* only the shape, except in a load or an index */
+    const void *overwriter; /* the thread that computes it over what it reads (overwrite.h) */
+    fyi_element element;    /* a scalar's value */
+    fyi_layout layout;      /* only the shape, except in a load or an index */
 };
 
 typedef struct fyi_storage {
@@ -87,6 +89,16 @@ typedef struct fyi_storage {
 #define FYI_SUMMARY_COUNT 32
 /* Leaves that read less than this part of a buffer get copies rather than keep all of it alive. */
 #define FYI_SMALL_SHARE 8
+
+/* A copy of some bytes of the buffer that has the same stamp. */
+typedef struct fyi_window {
+    uint64_t stamp;
+    size_t start;
+    size_t bytes;
+    unsigned char *data;
+} fyi_window;
+
+#define FYI_WINDOW_COUNT 8
 
 struct fyi_graph {
     fyi_mutex mutex;
@@ -109,7 +121,10 @@ struct fyi_graph {
     fyi_spares spare_nodes;
     fyi_spares spare_storages;
     fyi_spares spare_handles;
+    fyi_spares spare_numbers; /* handles that still have a storage, whose node is a number */
     void (*free_handle)(void *record); /* set by whoever makes one */
+    uint64_t stamps_made;
+    fyi_window windows[FYI_WINDOW_COUNT];
 };
 
 /* The graph as a part of its device. These are called without the lock. */

@@ -2,6 +2,7 @@
 #include "device/queue.h"
 #include "fusion/build.h"
 #include "fusion/evaluate.h"
+#include "fusion/overwrite.h"
 #include "platform/config.h"
 #include "tensor/handle.h"
 
@@ -52,6 +53,7 @@ static fyi_node *node_of_part(const fyi_record *x) {
 }
 
 static fyi_node *node_of_tensor(const fyi_record *x) {
+    fyi_overwrite_await(x->device, x->storage->node);
     return x->is_part ? node_of_part(x) : node_of_view(x->device, x->storage, x->dtype, &x->layout);
 }
 

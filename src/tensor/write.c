@@ -1,6 +1,7 @@
 /* There are two ways to keep old values for their readers, and a write takes the one that copies
  * fewer bytes. It can move the storage to a new buffer, copying only the elements that it leaves,
- * or it can copy out what each overlapping leaf reads and then write in place. */
+ * or it can copy out what each overlapping leaf reads and then write in place. A leaf that
+ * only the write's own source needs, element for element, takes neither (fusion/overwrite.h). */
 #include "tensor/write.h"
 
 #include "base/axes.h"
@@ -8,7 +9,9 @@
 #include "device/queue.h"
 #include "fusion/build.h"
 #include "fusion/evaluate.h"
+#include "fusion/overwrite.h"
 #include "fusion/summaries.h"
+#include "tensor/overlap.h"
 #include "tensor/pin.h"
 
 #include <string.h>
@@ -143,28 +146,23 @@ void fyi_shed_wasted_buffers(fy_device *device) {
     fyi_error_restore(&before);
 }
 
-/* In bytes, as the parts of complex numbers have views of their own. */
-typedef struct range {
-    int64_t begin;
-    int64_t end;
-} range;
+/* What a write changes. */
+typedef struct change {
+    fy_dtype dtype;
+    const fyi_layout *view;   /* NULL for the whole storage */
+    bool overwrites;          /* every element of the view is written, and none is read */
+    fyi_node *source;         /* optional */
+    fyi_node *spared;         /* set to the leaf that the source may overwrite, if there is one */
+    const fyi_buffer *buffer; /* set to the one that holds the old values */
+} change;
 
-static range range_of(const fyi_layout *layout, fy_dtype dtype) {
-    int64_t lowest;
-    int64_t highest;
-    int64_t size = (int64_t)fy_dtype_size(dtype);
-    fyi_layout_span(layout, &lowest, &highest);
-    return (range){lowest * size, (highest + 1) * size};
+static bool reaches(const change *c, const fyi_node *leaf) {
+    return !c->view || fyi_views_overlap(&leaf->layout, leaf->dtype, c->view, c->dtype);
 }
 
-static bool overlaps(const fyi_node *leaf, range written) {
-    range read = range_of(&leaf->layout, leaf->dtype);
-    return read.begin < written.end && written.begin < read.end;
-}
-
-static fyi_node *first_overlapping(const fyi_buffer *buffer, range written) {
-    fyi_node *leaf = buffer->readers;
-    while (leaf && !overlaps(leaf, written))
+/* The first leaf from this one on that has to be kept from the change. */
+static fyi_node *next_endangered(fyi_node *leaf, const change *c, bool all) {
+    while (leaf && (leaf == c->spared || !(all || reaches(c, leaf))))
         leaf = leaf->next_reader;
     return leaf;
 }
@@ -173,53 +171,47 @@ static bool cannot_change(const fyi_buffer *buffer) {
     return buffer->owners > 1 || buffer->in_flight > 0 || !buffer->block;
 }
 
-typedef struct threat {
-    const fyi_buffer *buffer;
-    range written;
-} threat;
-
 static bool is_threatened(const fyi_node *leaf, const void *context) {
-    const threat *t = context;
-    return leaf->buffer == t->buffer && overlaps(leaf, t->written);
+    const change *c = context;
+    return leaf->buffer == c->buffer && reaches(c, leaf);
 }
 
-/* A summary's value is cheaper to keep than what it reads. */
-static fy_status rescue_summaries(fy_device *device, const fyi_buffer *buffer, fy_dtype dtype,
-                                  const fyi_layout *view) {
-    if (device->graph->summary_count == 0 || !buffer->readers)
-        return FY_OK;
-    threat t = {buffer, view ? range_of(view, dtype) : (range){0, INT64_MAX}};
-    return fyi_summaries_rescue(device, is_threatened, &t);
-}
-
-/* Sets the storage's destination to a buffer in which a view of it, or all of it if `view` is NULL,
- * can be changed. */
-static fy_status protect_readers(fy_device *device, fyi_storage *storage, fy_dtype dtype,
-                                 const fyi_layout *view, bool overwrites) {
-    const fyi_layout *overwritten = overwrites ? view : NULL;
-    size_t replaced = overwritten ? (size_t)fyi_shape_size(&view->shape) * fy_dtype_size(dtype) : 0;
+/* Sets the storage's destination to a buffer in which the change can be made. */
+static fy_status protect_readers(fy_device *device, fyi_storage *storage, change *c) {
+    const fyi_layout *overwritten = c->overwrites ? c->view : NULL;
+    size_t replaced =
+        overwritten ? (size_t)fyi_shape_size(&overwritten->shape) * fy_dtype_size(c->dtype) : 0;
     if (overwritten && storage->node &&
         replaced == (size_t)fyi_shape_size(&storage->node->layout.shape) *
                         fy_dtype_size(storage->node->dtype))
-        return move_storage(device, storage, dtype, replaced, view);
-    FYI_TRY(fyi_storage_evaluate(device, storage));
-    FYI_TRY(rescue_summaries(device, storage->buffer, dtype, view));
+        return move_storage(device, storage, c->dtype, replaced, overwritten);
+    if (storage->node)
+        FYI_TRY(fyi_storage_evaluate(device, storage));
+    c->buffer = storage->buffer;
+    /* A summary's value is cheaper to keep than what it reads. */
+    if (device->graph->summary_count > 0 && c->buffer->readers)
+        FYI_TRY(fyi_summaries_rescue(device, is_threatened, c));
 
     fyi_buffer *buffer = storage->buffer;
     if (buffer->pins == 0 && (buffer->readers || cannot_change(buffer))) {
-        range written = {0, INT64_MAX};
-        if (view && buffer->reader_count <= MAX_READERS)
-            written = range_of(view, dtype);
+        bool all = buffer->reader_count > MAX_READERS;
+        if (c->source && !cannot_change(buffer))
+            c->spared = fyi_overwrite_begin(device, c->source, buffer, c->view);
         size_t wanted = 0;
-        for (const fyi_node *leaf = buffer->readers; leaf; leaf = leaf->next_reader)
-            wanted += overlaps(leaf, written) ? fyi_leaf_bytes(leaf) : 0;
+        for (fyi_node *leaf = buffer->readers; (leaf = next_endangered(leaf, c, all));
+             leaf = leaf->next_reader)
+            wanted += fyi_leaf_bytes(leaf);
         bool moving =
             wanted > buffer->bytes / FYI_SMALL_SHARE && wanted >= buffer->bytes - replaced;
-        for (fyi_node *leaf;
-             !moving && !cannot_change(buffer) && (leaf = first_overlapping(buffer, written));)
+        for (fyi_node *leaf; wanted > 0 && !moving && !cannot_change(buffer) &&
+                             (leaf = next_endangered(buffer->readers, c, all));)
             FYI_TRY(copy_out(device, leaf));
-        if (moving || cannot_change(buffer))
-            return move_storage(device, storage, dtype, buffer->bytes, overwritten);
+        if (moving || cannot_change(buffer)) {
+            if (c->spared)
+                fyi_overwrite_end(device, c->source, NULL, NULL);
+            c->spared = NULL;
+            return move_storage(device, storage, c->dtype, buffer->bytes, overwritten);
+        }
     }
     buffer->references++;
     storage->destination = buffer;
@@ -240,22 +232,21 @@ static fy_status end_write(fy_device *device, fyi_storage *storage, fy_status st
 }
 
 /* Writers take turns, so that two threads can fill different parts of one tensor. */
-static fy_status begin_write(fy_device *device, fyi_storage *storage, fy_dtype dtype,
-                             const fyi_layout *view, bool overwrites) {
+static fy_status begin_write(fy_device *device, fyi_storage *storage, change *c) {
     while (storage->writing)
         fyi_wait(&device->graph->write_ended, &device->graph->mutex);
     storage->writing = true;
     fyi_graph_count_open_writes(1);
-    if (view ? fyi_shape_size(&view->shape) == 0 : !storage->buffer && !storage->node)
+    if (c->view ? fyi_shape_size(&c->view->shape) == 0 : !storage->buffer && !storage->node)
         return FY_OK;
-    fy_status status = protect_readers(device, storage, dtype, view, overwrites);
+    fy_status status = protect_readers(device, storage, c);
     return status == FY_OK ? FY_OK : end_write(device, storage, status);
 }
 
 fy_status fyi_storage_isolate(fy_device *device, fyi_storage *storage, fy_dtype dtype) {
     if (storage->read_only)
         return FY_OK;
-    FYI_TRY(begin_write(device, storage, dtype, NULL, false));
+    FYI_TRY(begin_write(device, storage, &(change){dtype}));
     return end_write(device, storage, FY_OK);
 }
 
@@ -278,8 +269,8 @@ static fy_status check_writable(const char *operation, const fy_tensor *x) {
 fy_status fyi_write_begin(const char *operation, fy_tensor *x, bool overwrites) {
     FYI_TRY(check_writable(operation, x));
     fyi_graph_lock(fyi_device_of(x));
-    fy_status status = begin_write(fyi_device_of(x), fyi_storage_of(x), fyi_dtype_of(x),
-                                   fyi_layout_of(x), overwrites);
+    fy_status status = begin_write(fyi_device_of(x), fyi_storage_of(x),
+                                   &(change){fyi_dtype_of(x), fyi_layout_of(x), overwrites});
     fyi_graph_unlock(fyi_device_of(x));
     return status;
 }
@@ -308,8 +299,8 @@ fy_tensor *fyi_apart_from(const fy_tensor *x, const fy_tensor *destination) {
 static fy_status store_number(fy_tensor *destination, const fyi_number *number) {
     fy_dtype dtype = fyi_dtype_of(destination);
     FYI_TRY(fyi_number_check_fits("assign", number, dtype));
-    FYI_TRY(begin_write(fyi_device_of(destination), fyi_storage_of(destination), dtype,
-                        fyi_layout_of(destination), true));
+    FYI_TRY(begin_write(fyi_device_of(destination), fyi_storage_of(destination),
+                        &(change){dtype, fyi_layout_of(destination), true}));
     fyi_address to = fyi_address_of(destination);
     memcpy((char *)to.memory + to.offset, fyi_number_as(number, dtype).bytes, fy_dtype_size(dtype));
     return end_write(fyi_device_of(destination), fyi_storage_of(destination), FY_OK);
@@ -325,13 +316,14 @@ static fy_status assign(fy_tensor *destination, const fy_tensor *source) {
     fy_status status = fyi_is_pinned(destination) && fyi_is_pinned(source)
                            ? fyi_evaluate(device, 1, &node)
                            : fyi_store_if_repeated(device, node, fyi_shape_of(destination));
+    change c = {fyi_dtype_of(destination), fyi_layout_of(destination), true, node};
     if (status == FY_OK)
-        status = begin_write(device, storage, fyi_dtype_of(destination), fyi_layout_of(destination),
-                             true);
+        status = begin_write(device, storage, &c);
     if (status == FY_OK)
-        status = end_write(
-            device, storage,
-            fyi_evaluate_into(device, node, storage->destination, fyi_layout_of(destination)));
+        status = end_write(device, storage,
+                           fyi_evaluate_into(device, node, storage->destination, c.view));
+    if (c.spared)
+        fyi_overwrite_end(device, node, status == FY_OK ? storage->buffer : NULL, c.view);
     fyi_node_release(device, node);
     fyi_shed_wasted_buffers(device);
     return status;
