@@ -243,7 +243,8 @@ static void describe_capabilities(const survey *device) {
 
 /* OpenCL tells of one cache and not of its level, so a CPU's are left to the system. */
 static fyi_tuning ask_for_tuning(const survey *device) {
-    fyi_tuning tuning = {0};
+    /* CLBlast compiles for seconds in every process, and has no way to keep the result. */
+    fyi_tuning tuning = {.library_work = INT64_C(1) << 24};
     if (!device->capabilities->gpu_shaped)
         tuning.vector_bytes =
             4 * (int64_t)query_uint(device, FYI_CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);

@@ -61,6 +61,14 @@ static fy_status reserve_workspace(fy_device *device, size_t bytes) {
     return FY_OK;
 }
 
+/* CLBlast compiles one program for each type's single products, and one for its batches. */
+static void count_program(fy_device *device, const fyi_gemm *gemm) {
+    fyi_cl_blas *blas = &fyi_cl_state(device)->blas;
+    uint32_t program = 1u << (2 * gemm->dtype + (gemm->batch > 1));
+    device->counters.compilations += !(blas->programs & program);
+    blas->programs |= program;
+}
+
 /* CLBlast writes the result with its last kernel, so a failure leaves the old one whole. */
 static fy_status multiply(fy_device *device, const fyi_gemm *gemm, bool *done) {
     fyi_cl_device *state = fyi_cl_state(device);
@@ -70,7 +78,7 @@ static fy_status multiply(fy_device *device, const fyi_gemm *gemm, bool *done) {
         bytes / fy_dtype_size(gemm->dtype) >= INT_MAX)
         return FY_OK;
     FYI_TRY(reserve_workspace(device, bytes));
-    state->blas.has_programs = true;
+    count_program(device, gemm);
     code = fyi_clblast_multiply(device, gemm, bytes > 0 ? state->blas.workspace : NULL);
     fyi_cl_drain_at_exit(device);
     if (code == FYI_CL_MEM_OBJECT_ALLOCATION_FAILURE || code == FYI_CL_OUT_OF_HOST_MEMORY)
@@ -180,11 +188,11 @@ void fyi_cl_release_blas(fy_device *device) {
     fyi_cl_blas *blas = &fyi_cl_state(device)->blas;
     fyi_lock(&blas->mutex);
     drop_workspace(device);
-    if (blas->has_programs) {
+    if (blas->programs) {
         fyi_lock(&first_call_mutex);
         fyi_clblast_clear();
         fyi_unlock(&first_call_mutex);
     }
-    blas->has_programs = false;
+    blas->programs = 0;
     fyi_unlock(&blas->mutex);
 }

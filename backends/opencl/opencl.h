@@ -26,7 +26,7 @@ typedef struct fyi_cl_blas {
     atomic_bool distrusted[FYI_DTYPE_COUNT];
     cl_mem workspace;
     size_t workspace_bytes;
-    bool has_programs;
+    uint32_t programs; /* a bit for each that CLBlast has compiled */
 } fyi_cl_blas;
 
 typedef struct fyi_cl_device {

@@ -40,6 +40,7 @@ static const field fields[] = {
     {AT(thread_cost), 1, 64},
     {AT(library_reuse), 1, UNLIMITED},
     {AT(cached_library_reuse), 1, UNLIMITED},
+    {AT(library_work), 1, UNLIMITED},
     {AT(unit_steps), TWO_TO(16), TWO_TO(40)},
     {AT(launch_steps), TWO_TO(16), INT64_MAX},
     {AT(item_turns), 256, UNLIMITED},
@@ -105,6 +106,7 @@ static const struct {
       .last_cache_bytes = MIB(8),
       .groups_per_unit = 256,
       .thread_cost = 4,
+      .library_work = 1,
       .unit_steps = TWO_TO(32)}},
 };
 

@@ -39,10 +39,11 @@ typedef struct fyi_tuning {
 
     /* ---- A library copies both operands of a product, which a CPU's built-in kernel for reals
      * reads where they lie. These count the multiplications, for each element of the three
-     * matrices, from which that pays. Both round. ---- */
+     * matrices, from which that pays. All round. ---- */
 
     int64_t library_reuse;
     int64_t cached_library_reuse; /* where the matrices fit the second cache */
+    int64_t library_work;         /* the fewest multiplications in a call that it is given */
 
     /* ---- Launches, in the steps of device/watchdog.h ---- */
 

@@ -2,6 +2,7 @@
 #include "ops/matmul/matmul.h"
 
 #include "base/axes.h"
+#include "ops/matmul/small.h"
 #include "tensor/tensor.h"
 
 /* A product of at least this length on every side dwarfs a copy of its operands. */
@@ -158,7 +159,9 @@ fy_tensor *fy_matmul_with(const fy_tensor *a, const fy_tensor *b,
     fy_dtype dtype = p.gemm.dtype;
     p.gemm.dtype = fyi_product_type(dtype, 2, operands);
     fy_scope scope = fy_scope_begin();
-    fy_tensor *result = multiply(device, a, b, &p);
+    fy_tensor *result = fyi_product_is_small(device, p.gemm.dtype, &p.shape, p.gemm.k)
+                            ? fyi_small_product(a, b, p.gemm.dtype)
+                            : multiply(device, a, b, &p);
     return fyi_finish(scope, p.gemm.dtype == dtype ? result : fy_astype(result, dtype));
 }
 

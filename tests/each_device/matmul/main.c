@@ -74,12 +74,12 @@ static int products_done_by_the_library(const fy_tensor *a) {
     return library_products;
 }
 
-/* Has the CPU give its BLAS small products too, even if that has narrower vectors than it could.
+/* Has the library take small products too, even if it has narrower vectors than the CPU could use.
  * Returns the real tuning. */
 static fyi_tuning favour_the_library(void) {
     fyi_tuning *tuning = &test_device()->tuning;
     fyi_tuning real = *tuning;
-    tuning->library_reuse = tuning->cached_library_reuse = 1;
+    tuning->library_reuse = tuning->cached_library_reuse = tuning->library_work = 1;
     if (test_on_cpu())
         tuning->vector_bytes = fyi_min(tuning->vector_bytes, 32);
     return real;
@@ -322,6 +322,25 @@ static void promotes_wraps_and_takes_pending_operands(void **state) {
     assert_values(fy_matmul(VECTOR(FY_I8, 100, 100), VECTOR(FY_I8, 1, 1)), -56);
 }
 
+static void small_products_ignore_the_layout_on_a_driver(void **state) {
+    if (!test_device()->backend->compile)
+        SKIP("a driver's products of little work");
+    static const int64_t sizes[][3] = {{4, 64, 64}, {1, 1, 1500}, {1, 30, 70}, {5, 1, 9}};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        int64_t m = sizes[i][0], n = sizes[i][1], k = sizes[i][2];
+        fy_tensor *a = fy_transpose(tensor_random(FY_F32, FY_DIMS(k, m), -1, 1));
+        fy_tensor *b = fy_transpose(tensor_random(FY_F32, FY_DIMS(n, k), -1, 1));
+        fy_tensor *a_copy = tensor_of(FY_F32, FY_DIMS(m, k), values_of(a));
+        fy_tensor *b_copy = tensor_of(FY_F32, FY_DIMS(k, n), values_of(b));
+        assert_same_bits(fy_matmul(a, b), fy_matmul(a_copy, b_copy));
+    }
+}
+
+static void a_sum_of_negative_zeros_is_zero(void **state) {
+    assert_same_bits(fy_matmul(TENSOR(FY_F32, FY_DIMS(1, 2), -1, -2), VECTOR(FY_F32, 0, 0)),
+                     VECTOR(FY_F32, 0));
+}
+
 static void tf32_stays_within_its_precision(void **state) {
     fy_tensor *a = tensor_random(FY_F32, FY_DIMS(48, 48), 0, 1);
     fy_matmul_options options = {.size = sizeof options, .allow_tf32 = true};
@@ -490,6 +509,8 @@ int main(void) {
         TEST(keeps_nan_and_infinity_in_their_place),
         TEST(is_accurate_on_real_numbers),
         TEST(promotes_wraps_and_takes_pending_operands),
+        TEST(small_products_ignore_the_layout_on_a_driver),
+        TEST(a_sum_of_negative_zeros_is_zero),
         TEST(tf32_stays_within_its_precision),
         TEST(updates_a_view_with_alpha_and_beta),
         POSIX_TEST(releasing_after_each_product_keeps_memory_flat),
