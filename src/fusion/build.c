@@ -2,6 +2,7 @@
 
 #include "device/pool.h"
 #include "fusion/evaluate.h"
+#include "fusion/joins.h"
 #include "fusion/walk.h"
 
 /* An expression is cut when it passes this many nodes. */
@@ -9,6 +10,8 @@
 /* A value that outlived its scope is cut sooner. That is between the steps of a loop, so each cut
  * gives the same kernel. */
 #define MAX_LASTING_NODES 80
+/* Each join within another is a level of calls when it is evaluated. */
+#define MAX_NESTED_JOINS 12
 /* A value at least this costly is stored before it is broadcast. */
 #define COSTLY_TO_REPEAT 10
 /* A CPU has no arithmetic to spare, so there a division is enough if it is repeated widely. */
@@ -104,22 +107,21 @@ fy_status fyi_trim_lasting(fy_device *device, fyi_node *node) {
 }
 
 fy_status fyi_store_if_repeated(fy_device *device, fyi_node *node, const fy_dims *shape) {
-    if (node->extent.cost < COSTLY_ON_A_CPU)
+    if (node->extent.cost < COSTLY_ON_A_CPU && node->extent.joins == 0)
         return FY_OK;
     int64_t own = fyi_shape_size(&node->layout.shape);
     int64_t whole = fyi_shape_size(shape);
     bool slows_a_cpu =
         !device->capabilities.gpu_shaped && whole >= MANY_ELEMENTS && own > 1 && own <= whole / 8;
-    if (own == whole || (node->extent.cost < COSTLY_TO_REPEAT && !slows_a_cpu))
+    if (own == whole ||
+        (node->extent.cost < COSTLY_TO_REPEAT && !slows_a_cpu && !fyi_has_joins(node)))
         return FY_OK;
     return fyi_evaluate(device, 1, &node);
 }
 
-fyi_node *fyi_build(fy_device *device, fyi_action action, fyi_operation operation, fy_dtype dtype,
-                    const fy_dims *shape, int input_count, fyi_node *const *inputs) {
-    for (int i = 0; i < input_count; i++)
-        if (fyi_store_if_repeated(device, inputs[i], shape) != FY_OK)
-            return NULL;
+static fyi_node *build_within_limits(fy_device *device, fyi_action action, fyi_operation operation,
+                                     fy_dtype dtype, const fy_dims *shape, int input_count,
+                                     fyi_node *const *inputs) {
     fyi_node *node = fyi_node_compute(device, action, operation, dtype, shape, input_count, inputs);
     if (!node || within_limits(device, node))
         return node;
@@ -127,6 +129,27 @@ fyi_node *fyi_build(fy_device *device, fyi_action action, fyi_operation operatio
     if (cut(device, input_count, inputs) != FY_OK)
         return NULL;
     return fyi_node_compute(device, action, operation, dtype, shape, input_count, inputs);
+}
+
+fyi_node *fyi_build(fy_device *device, fyi_action action, fyi_operation operation, fy_dtype dtype,
+                    const fy_dims *shape, int input_count, fyi_node *const *inputs) {
+    for (int i = 0; i < input_count; i++)
+        if (fyi_store_if_repeated(device, inputs[i], shape) != FY_OK)
+            return NULL;
+    return build_within_limits(device, action, operation, dtype, shape, input_count, inputs);
+}
+
+fyi_node *fyi_build_join(fy_device *device, fyi_node *const *sides, int axis) {
+    for (int i = 0; i < 2; i++)
+        if (sides[i]->extent.joins >= MAX_NESTED_JOINS && fyi_has_joins(sides[i]) &&
+            fyi_evaluate(device, 1, &sides[i]) != FY_OK)
+            return NULL;
+    fy_dims shape = sides[0]->layout.shape;
+    shape.values[axis] += sides[1]->layout.shape.values[axis];
+    fyi_node *join = build_within_limits(device, FYI_CONCAT, 0, sides[0]->dtype, &shape, 2, sides);
+    if (join)
+        join->later_axes = (int)shape.count - 1 - axis;
+    return join;
 }
 
 fyi_node *fyi_build_other_type(fy_device *device, fyi_node *node, fy_dtype dtype) {

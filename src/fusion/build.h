@@ -9,6 +9,9 @@
 fyi_node *fyi_build(fy_device *device, fyi_action action, fyi_operation operation, fy_dtype dtype,
                     const fy_dims *shape, int input_count, fyi_node *const *inputs);
 
+/* The same for two nodes side by side, which have one type and differ only along the axis. */
+fyi_node *fyi_build_join(fy_device *device, fyi_node *const *sides, int axis);
+
 /* The node as another type; it takes over the caller's reference, which may be NULL. */
 fyi_node *fyi_build_other_type(fy_device *device, fyi_node *node, fy_dtype dtype);
 
@@ -16,7 +19,7 @@ static inline fyi_node *fyi_build_cast(fy_device *device, fyi_node *node, fy_dty
     return !node || node->dtype == dtype ? node : fyi_build_other_type(device, node, dtype);
 }
 
-/* Evaluates a costly node that is about to be broadcast to a larger shape. */
+/* Evaluates a node that is costly or has joins, and is about to be broadcast to a larger shape. */
 fy_status fyi_store_if_repeated(fy_device *device, fyi_node *node, const fy_dims *shape);
 
 /* Evaluates a loop's state, if it has grown long, before a new step uses it. */

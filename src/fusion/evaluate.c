@@ -1,10 +1,10 @@
 #include "fusion/evaluate.h"
 
+#include "fusion/joins.h"
 #include "fusion/overwrite.h"
 #include "fusion/walk.h"
+#include "fusion/work.h"
 
-/* A value at least this costly is stored once it would be computed a third time. */
-#define COSTLY 24
 #define MAX_SHARED 8
 
 /* The nodes that one job computes. */
@@ -171,7 +171,7 @@ static int find_shared(const batch *b, bool roots_are_stored, fyi_node **shared)
         int elsewhere = node->consumers - uses[i];
         if (!root && !reached[i])
             continue;
-        if (!(root && roots_are_stored) && node->extent.cost >= COSTLY && count < MAX_SHARED &&
+        if (!(root && roots_are_stored) && node->extent.cost >= FYI_COSTLY && count < MAX_SHARED &&
             elsewhere + node->storages > 0 && elsewhere + node->evaluations >= 2) {
             shared[count++] = node;
             continue;
@@ -188,7 +188,7 @@ static fy_status store_shared(fy_device *device, const batch *b, bool roots_are_
     fyi_node *shared[MAX_SHARED];
     bool costly = false;
     for (int i = 0; i < b->count; i++)
-        costly |= b->roots[i]->extent.cost >= COSTLY;
+        costly |= b->roots[i]->extent.cost >= FYI_COSTLY;
     int count = costly ? find_shared(b, roots_are_stored, shared) : 0;
     *valid = count == 0;
     for (int i = 0; i < count; i++)
@@ -199,9 +199,17 @@ static fy_status store_shared(fy_device *device, const batch *b, bool roots_are_
     return status;
 }
 
+static fy_status resolve_joins(fy_device *device, size_t count, fyi_node *const *nodes) {
+    for (size_t i = 0; i < count; i++)
+        if (fyi_has_joins(nodes[i]))
+            FYI_TRY(fyi_joins_resolve(device, nodes[i]));
+    return FY_OK;
+}
+
 fy_status fyi_evaluate(fy_device *device, size_t count, fyi_node *const *nodes) {
     for (size_t i = 0; i < count; i++)
         fyi_overwrite_await(device, nodes[i]);
+    FYI_TRY(resolve_joins(device, count, nodes));
     for (size_t i = 0; i < count; i++) {
         if (fyi_node_is_stored(nodes[i]))
             continue;
@@ -246,6 +254,7 @@ static fy_status rehearse_batch(fy_device *device, const batch *b,
 fy_status fyi_rehearse(fy_device *device, size_t count, fyi_node **nodes,
                        fy_status (*use)(fy_device *device, fyi_job *job, void *context),
                        void *context) {
+    FYI_TRY(resolve_joins(device, count, nodes));
     for (size_t first = 0; first < count;) {
         if (fyi_node_is_stored(nodes[first])) {
             first++;
@@ -272,6 +281,7 @@ static fy_status absorb(fy_device *device, fyi_node *node, const fy_dims *shape,
                         fyi_claims *claims) {
     batch b;
     bool valid;
+    FYI_TRY(resolve_joins(device, 1, &node));
     FYI_TRY(gather(device, 1, &node, &b));
     FYI_TRY(store_shared(device, &b, false, &valid));
     if (!valid)
@@ -288,6 +298,8 @@ fy_status fyi_evaluate_into(fy_device *device, fyi_node *node, const fyi_buffer 
                             const fyi_layout *layout) {
     fyi_job job;
     fyi_claims claims;
+    if (fyi_has_joins(node))
+        return fyi_joins_evaluate_into(device, node, buffer, layout);
     FYI_TRY(absorb(device, node, &layout->shape, &job, &claims));
     job.in_place = node->overwriter != NULL;
     fyi_graph_unlock(device);

@@ -142,6 +142,9 @@ static fyi_node *new_node(fy_device *device, fyi_action action, fy_dtype dtype) 
     node->buffer = NULL;
     node->is_summary = false;
     node->overwriter = NULL;
+    node->later_axes = node->view_count = 0;
+    node->viewed_share = 0;
+    node->views = node->origin = NULL;
     node->action = action;
     node->dtype = dtype;
     node->references = 1;
@@ -208,11 +211,32 @@ void fyi_node_forget_summary(fy_device *device, fyi_node *node) {
     node->is_summary = false;
 }
 
+void fyi_node_list_view(fyi_node *origin, fyi_node *view, const fyi_layout *layout) {
+    fyi_layout_copy(&view->layout, layout);
+    view->origin = origin;
+    view->next_view = origin->views;
+    if (origin->views)
+        origin->views->link_to_view = &view->next_view;
+    origin->views = view;
+    view->link_to_view = &origin->views;
+}
+
+static void unlist_view(fyi_node *view) {
+    *view->link_to_view = view->next_view;
+    if (view->next_view)
+        view->next_view->link_to_view = view->link_to_view;
+    view->origin = NULL;
+}
+
 /* Lets go of what the node was computed from. Expressions are capped, which bounds the recursion.
  */
 static void detach(fy_device *device, fyi_node *node) {
     if (node->is_summary)
         fyi_node_forget_summary(device, node);
+    if (node->origin)
+        unlist_view(node);
+    while (node->views)
+        unlist_view(node->views);
     for (int i = 0; i < node->input_count; i++) {
         node->inputs[i]->consumers--;
         fyi_node_release(device, node->inputs[i]);
@@ -294,9 +318,11 @@ fyi_node *fyi_node_compute(fy_device *device, fyi_action action, fyi_operation o
         extent->scalar_words += inputs[i]->extent.scalar_words;
         extent->cost += inputs[i]->extent.cost;
         extent->leaf_bytes += inputs[i]->extent.leaf_bytes;
+        extent->joins = (int)fyi_max(extent->joins, inputs[i]->extent.joins);
         if (inputs[i]->extent.row_length > 0)
             extent->row_length = inputs[i]->extent.row_length;
     }
+    extent->joins += action == FYI_CONCAT;
     extent->cost = (int)fyi_min(extent->cost + fyi_node_own_cost(node), MAX_COST);
     return node;
 }
@@ -310,6 +336,11 @@ void fyi_node_release(fy_device *device, fyi_node *node) {
 
 void fyi_node_settle(fy_device *device, fyi_node *node, fyi_buffer *buffer,
                      const fyi_layout *layout) {
+    while (node->views && fyi_layout_is_contiguous(layout)) {
+        fyi_layout part = node->views->layout;
+        part.offset += layout->offset;
+        fyi_node_settle(device, node->views, buffer, &part);
+    }
     detach(device, node);
     attach(device, node, buffer, layout);
 }
@@ -367,6 +398,15 @@ void fyi_storage_mark_lasting(fy_device *device, fyi_storage *storage, bool unsc
     graph->lasting[0] = storage;
 }
 
+void fyi_excerpts_free(fy_device *device, fyi_excerpt **link) {
+    while (*link) {
+        fyi_excerpt *excerpt = *link;
+        *link = excerpt->next;
+        fyi_node_release(device, excerpt->node);
+        free(excerpt);
+    }
+}
+
 void fyi_storage_hold(fy_device *device, fyi_storage *storage, fyi_buffer *buffer) {
     if (buffer) {
         buffer->references++;
@@ -377,6 +417,7 @@ void fyi_storage_hold(fy_device *device, fyi_storage *storage, fyi_buffer *buffe
         if (storage->lasting)
             forget_lasting(device->graph, storage);
         fyi_storage_forget_unscoped(storage);
+        fyi_excerpts_free(device, &storage->excerpts);
         storage->node->storages--;
         fyi_node_release(device, storage->node);
     }

@@ -47,6 +47,7 @@ typedef struct fyi_extent {
     int scalar_words;
     int cost;
     int row_length; /* of the folds in it, or the outermost if they differ; 0 if it had none */
+    int joins;      /* the most that lie within one another */
     uint64_t leaf_bytes;
 } fyi_extent;
 
@@ -67,9 +68,23 @@ struct fyi_node {
     fyi_node *next_reader;
     fyi_node *previous_reader;
     const void *overwriter; /* the thread that computes it over what it reads (overwrite.h) */
-    fyi_element element;    /* a scalar's value */
-    fyi_layout layout;      /* only the shape, except in a load or an index */
+    int later_axes;         /* than the one along which it joins its inputs, which have its rank */
+    int view_count;         /* that have been moved down through it (fusion/views.h) */
+    double viewed_share;    /* of its elements, that those and the views of its consumers compute */
+    fyi_node *views;        /* the pending ones, newest first; they are not references */
+    fyi_node *origin;       /* the node that lists it as a view; not a reference */
+    fyi_node *next_view;
+    fyi_node **link_to_view;
+    fyi_element element; /* a scalar's value */
+    fyi_layout layout;   /* only the shape, except in a leaf, or within the origin */
 };
+
+/* A small view of a pending storage that has been evaluated by itself. */
+typedef struct fyi_excerpt {
+    struct fyi_excerpt *next;
+    fyi_node *node;
+    fyi_layout layout;
+} fyi_excerpt;
 
 typedef struct fyi_storage {
     int references;
@@ -79,6 +94,7 @@ typedef struct fyi_storage {
     uint64_t serial; /* how many its graph had made before it */
     fyi_buffer *buffer;
     fyi_node *node;          /* with elements laid out row-major in its shape */
+    fyi_excerpt *excerpts;   /* of the node, newest first */
     fyi_buffer *destination; /* while writing: the buffer that it will hold afterwards */
     /* Its place in the graph's list of unscoped storages; the second is NULL if it has none. */
     struct fyi_storage *next_unscoped;
@@ -168,7 +184,11 @@ fyi_node *fyi_node_compute(fy_device *device, fyi_action action, fyi_operation o
 void fyi_node_release(fy_device *device, fyi_node *node);
 void fyi_node_forget_summary(fy_device *device, fyi_node *node);
 
-/* Turns a node into a leaf on a buffer that holds its value, with these strides. */
+/* Notes that a node which has inputs is this view of another, for as long as both are pending. */
+void fyi_node_list_view(fyi_node *origin, fyi_node *view, const fyi_layout *layout);
+
+/* Turns a node into a leaf on a buffer that holds its value, with these strides. Its views become
+ * leaves too. */
 void fyi_node_settle(fy_device *device, fyi_node *node, fyi_buffer *buffer,
                      const fyi_layout *layout);
 
@@ -189,6 +209,9 @@ void fyi_storage_release(fy_device *device, fyi_storage *storage);
 /* Replaces what the storage holds; `buffer` may be NULL. */
 void fyi_storage_hold(fy_device *device, fyi_storage *storage, fyi_buffer *buffer);
 
+/* Frees the excerpts from this link on. */
+void fyi_excerpts_free(fy_device *device, fyi_excerpt **link);
+
 /* Whether the storage has its buffer, which it takes if its node has been evaluated. */
 bool fyi_storage_is_stored(fy_device *device, fyi_storage *storage);
 
@@ -202,6 +225,16 @@ static inline void fyi_storage_forget_unscoped(fyi_storage *storage) {
     if (storage->next_unscoped)
         storage->next_unscoped->link_to_unscoped = storage->link_to_unscoped;
     storage->link_to_unscoped = NULL;
+}
+
+/* The axis of a join, in a shape that it broadcasts to. */
+static inline int64_t fyi_join_axis(const fyi_node *join, const fy_dims *shape) {
+    return shape->count - 1 - join->later_axes;
+}
+
+/* Where on that axis the second input begins. */
+static inline int64_t fyi_join_seam(const fyi_node *join) {
+    return join->inputs[0]->layout.shape.values[fyi_join_axis(join, &join->layout.shape)];
 }
 
 /* Whether a node is one number, which takes no work. */

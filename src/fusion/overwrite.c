@@ -15,7 +15,8 @@ static bool is_private(const fyi_node_walk *walk, const fyi_node *leaf) {
     bool needs_leaf[FYI_MAX_INSTRUCTIONS];
     for (int i = 0; i < walk->count; i++) {
         const fyi_node *node = walk->nodes[i];
-        if (!is_elementwise(node))
+        /* A view can be reached through its origin. */
+        if (!is_elementwise(node) || node->origin)
             return false;
         needs_leaf[i] = node == leaf;
         for (int k = 0; k < node->input_count; k++)

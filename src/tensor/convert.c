@@ -1,4 +1,5 @@
-/* A tensor's value as another tensor: copied, cast, or with its bits read as another type. */
+/* A tensor's value as another tensor: copied, cast, joined to a second, or with its bits read as
+ * another type. */
 #include "fusion/build.h"
 #include "tensor/handle.h"
 
@@ -37,6 +38,23 @@ fy_tensor *fy_copy(const fy_tensor *x) {
     if (!fyi_present("copy", x))
         return NULL;
     return fyi_convert("copy", x, fy_device_of(x), fyi_dtype_of(x), fyi_shape_of(x));
+}
+
+fy_tensor *fyi_join(const fy_tensor *first, const fy_tensor *second, int axis) {
+    if (!first || !second)
+        return NULL;
+    fy_device *device = fyi_device_of(first);
+    fy_dtype dtype = fyi_dtype_of(first);
+    fyi_graph_lock(device);
+    bool now = fyi_is_pinned(first) || fyi_is_pinned(second);
+    fyi_node *sides[2] = {fyi_node_of("concat", device, first, dtype)};
+    sides[1] = sides[0] ? fyi_node_of("concat", device, second, dtype) : NULL;
+    fyi_node *node = sides[1] ? fyi_build_join(device, sides, axis) : NULL;
+    fyi_node_release(device, sides[0]);
+    fyi_node_release(device, sides[1]);
+    fy_tensor *result = fyi_tensor_of_node(device, node, now);
+    fyi_graph_unlock(device);
+    return result;
 }
 
 fy_tensor *fyi_reinterpret(const fy_tensor *x, fy_dtype dtype) {

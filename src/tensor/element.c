@@ -32,6 +32,21 @@ static inline bool peek(const fyi_record *x, int64_t offset, fyi_element *elemen
     return true;
 }
 
+/* With the lock: peek for a pending value, of which it may evaluate only the one element. */
+static bool compute(const fyi_record *x, int64_t offset, fyi_element *element) {
+    fyi_record one = *x;
+    one.layout = (fyi_layout){.offset = offset};
+    fyi_node *excerpt;
+    if (fyi_evaluate_view(&one, &excerpt) != FY_OK)
+        return false;
+    if (!excerpt)
+        return peek(x, offset, element);
+    *element = (fyi_element){0};
+    memcpy(element->bytes, excerpt->buffer->memory, fy_dtype_size(x->dtype));
+    fyi_node_release(x->device, excerpt);
+    return true;
+}
+
 static inline fy_status locate(const fyi_layout *layout, size_t count, const int64_t *indices,
                                int64_t *offset) {
     if (count != (size_t)layout->shape.count)
@@ -82,8 +97,7 @@ fy_tensor *fy_element(const fy_tensor *x, size_t count, const int64_t *indices) 
     fy_tensor *result = NULL;
     fyi_element element;
     fyi_graph_lock(device);
-    if (peek(record, offset, &element) ||
-        (fyi_storage_evaluate(device, record->storage) == FY_OK && peek(record, offset, &element)))
+    if (peek(record, offset, &element) || compute(record, offset, &element))
         result = constant(device, record->dtype, element);
     fyi_graph_unlock(device);
     return result;

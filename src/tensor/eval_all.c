@@ -33,7 +33,7 @@ static uint64_t bytes_of(const fyi_node *node) {
 
 /* Whether other work computes the value on its way, or has done so. */
 static bool is_intermediate(const fyi_node *node) {
-    return node->consumers > 0 || node->evaluations > 0;
+    return node->consumers > 0 || node->evaluations > 0 || node->viewed_share > 0;
 }
 
 static void add(chosen *list, fyi_storage *storage) {

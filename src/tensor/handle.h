@@ -27,6 +27,10 @@ fyi_node *fyi_node_of(const char *operation, fy_device *device, const fy_tensor 
 /* Gives the storage its buffer. */
 fy_status fyi_storage_evaluate(fy_device *device, fyi_storage *storage);
 
+/* The same for the storage of `x`, unless `x` is a small contiguous view of a pending value and is
+ * evaluated alone. Then `*excerpt` is a reference to its stored node, and otherwise NULL. */
+fy_status fyi_evaluate_view(const fyi_record *x, fyi_node **excerpt);
+
 /* Kernels rely on a bool being 0 or 1, and outside code may store any byte. */
 static inline bool fyi_has_foreign_bools(const fyi_storage *storage, fy_dtype dtype) {
     const fyi_buffer *buffer = storage->buffer;

@@ -100,6 +100,13 @@ fy_tensor *fyi_indices_as(fy_device *device, fy_dtype dtype, const fyi_layout *l
 fy_tensor *fyi_convert(const char *operation, const fy_tensor *x, fy_device *device, fy_dtype dtype,
                        const fy_dims *shape);
 
+/* Whether a call that reads `x` may leave its result pending. */
+bool fyi_can_be_deferred(const fy_tensor *x);
+
+/* A pending tensor of two that have elements, one type and one device, side by side along an axis
+ * on which alone their shapes differ. The result's shape has been checked. Either may be NULL. */
+fy_tensor *fyi_join(const fy_tensor *first, const fy_tensor *second, int axis);
+
 /* A pending tensor with the bits of `x` as another type of the same width; not bool or c128. */
 fy_tensor *fyi_reinterpret(const fy_tensor *x, fy_dtype dtype);
 

@@ -3,10 +3,15 @@
 #include "fusion/build.h"
 #include "fusion/evaluate.h"
 #include "fusion/overwrite.h"
+#include "fusion/views.h"
 #include "platform/config.h"
 #include "tensor/handle.h"
 
 #include <stdlib.h>
+
+#define MAX_EXCERPTS 16
+/* A value with fewer elements takes no longer to evaluate than a part of it. */
+#define LEAST_FOR_EXCERPTS 4096
 
 fy_status fyi_storage_evaluate(fy_device *device, fyi_storage *storage) {
     while (!fyi_storage_is_stored(device, storage)) {
@@ -19,11 +24,32 @@ fy_status fyi_storage_evaluate(fy_device *device, fyi_storage *storage) {
     return FY_OK;
 }
 
+static fyi_node *find_excerpt(const fyi_storage *storage, const fyi_layout *layout) {
+    for (const fyi_excerpt *excerpt = storage->excerpts; excerpt; excerpt = excerpt->next)
+        if (fyi_layout_equal(&excerpt->layout, layout))
+            return excerpt->node;
+    return NULL;
+}
+
+/* Sets `*view` to NULL if the storage is to be evaluated first. */
+static fy_status view_of_pending(fy_device *device, fyi_storage *storage, const fyi_layout *layout,
+                                 fyi_node **view) {
+    *view = find_excerpt(storage, layout);
+    if (*view) {
+        (*view)->references++;
+        return FY_OK;
+    }
+    fyi_node *node = storage->node;
+    node->references++;
+    fy_status status = fyi_view_if_cheaper(device, node, layout, view);
+    fyi_node_release(device, node);
+    return status;
+}
+
 static fyi_node *node_of_view(fy_device *device, fyi_storage *storage, fy_dtype dtype,
                               const fyi_layout *layout) {
     fyi_node *node = storage->node;
-    if (node && layout->offset == 0 && fyi_dims_equal(&layout->shape, &node->layout.shape) &&
-        fyi_layout_is_contiguous(layout)) {
+    if (node && fyi_view_is_whole(node, layout)) {
         node->references++;
         if (storage->lasting && fyi_trim_lasting(device, node) != FY_OK) {
             fyi_node_release(device, node);
@@ -31,8 +57,9 @@ static fyi_node *node_of_view(fy_device *device, fyi_storage *storage, fy_dtype 
         }
         return node;
     }
-    if (node && node->action == FYI_SCALAR)
-        return fyi_node_scalar(device, node->dtype, node->element, &layout->shape);
+    if (node && !fyi_node_is_stored(node) &&
+        (view_of_pending(device, storage, layout, &node) != FY_OK || node))
+        return node;
     if (fyi_storage_evaluate(device, storage) != FY_OK)
         return NULL;
     fy_dtype loaded = fyi_has_foreign_bools(storage, dtype) ? FY_U8 : dtype;
@@ -79,6 +106,16 @@ fy_tensor *fyi_tensor_of_node(fy_device *device, fyi_node *node, bool now) {
     }
     fyi_node_release(device, node);
     return x;
+}
+
+bool fyi_can_be_deferred(const fy_tensor *x) {
+    bool is_pinned = false;
+    if (!fyi_is_weak(x)) {
+        fyi_graph_lock(fyi_device_of(x));
+        is_pinned = fyi_is_pinned(x);
+        fyi_graph_unlock(fyi_device_of(x));
+    }
+    return !is_pinned && !fyi_config()->no_fusion;
 }
 
 fy_status fyi_check_new(const char *operation, fy_device *device, fy_dtype *dtype,
@@ -169,10 +206,67 @@ fy_tensor *fyi_view_of_parts(const fy_tensor *x, const fyi_layout *layout) {
                          : with_placed(x, layout, fyi_view_of_parts);
 }
 
+/* With the lock: whether a tensor is worth evaluating without the rest of its storage. */
+static bool is_excerpt(const fyi_record *x) {
+    const fyi_node *whole = x->storage->node;
+    return whole && !x->is_part && !fyi_node_is_stored(whole) &&
+           fyi_view_is_small(whole, &x->layout) &&
+           fyi_shape_size(&whole->layout.shape) >= LEAST_FOR_EXCERPTS;
+}
+
+/* With the lock: a reference to the node that has to be evaluated for a pending tensor. That is the
+ * storage's, or an excerpt, which the storage keeps until it is written or evaluated. */
+static fyi_node *node_to_evaluate(const fyi_record *x) {
+    fyi_storage *storage = x->storage;
+    fyi_node *whole = storage->node;
+    fyi_node *node = NULL;
+    whole->references++;
+    fyi_overwrite_await(x->device, whole);
+    if (is_excerpt(x) && view_of_pending(x->device, storage, &x->layout, &node) != FY_OK) {
+        fyi_node_release(x->device, whole);
+        return NULL;
+    }
+    if (!node)
+        return whole;
+    bool is_new = storage->node == whole && !find_excerpt(storage, &x->layout);
+    fyi_node_release(x->device, whole);
+    if (!is_new)
+        return node;
+    fyi_excerpt *excerpt = fyi_allocate(sizeof *excerpt);
+    if (!excerpt) {
+        fyi_node_release(x->device, node);
+        return NULL;
+    }
+    node->references++;
+    *excerpt = (fyi_excerpt){storage->excerpts, node, x->layout};
+    storage->excerpts = excerpt;
+    for (int kept = 1; kept < MAX_EXCERPTS && excerpt->next; kept++)
+        excerpt = excerpt->next;
+    fyi_excerpts_free(x->device, &excerpt->next);
+    return node;
+}
+
+fy_status fyi_evaluate_view(const fyi_record *x, fyi_node **excerpt) {
+    *excerpt = NULL;
+    if (!is_excerpt(x) || !fyi_layout_is_contiguous(&x->layout))
+        return fyi_storage_evaluate(x->device, x->storage);
+    fyi_node *node = node_to_evaluate(x);
+    fy_status status = node ? fyi_evaluate(x->device, 1, &node) : fyi_last_failure();
+    if (status == FY_OK && fyi_dims_equal(&node->layout.shape, &x->layout.shape)) {
+        *excerpt = node;
+        return FY_OK;
+    }
+    fyi_node_release(x->device, node);
+    return status == FY_OK ? fyi_storage_evaluate(x->device, x->storage) : status;
+}
+
 /* Called with the graph locked. */
 static fy_tensor *second_owner(const fyi_record *x) {
-    if (fyi_storage_evaluate(x->device, x->storage) != FY_OK)
+    fyi_node *excerpt;
+    if (fyi_evaluate_view(x, &excerpt) != FY_OK)
         return NULL;
+    if (excerpt)
+        return fyi_tensor_of_node(x->device, excerpt, true);
     return fyi_handle_new(x->device, fyi_storage_new(x->device, x->storage->buffer, NULL), x->dtype,
                           &x->layout);
 }
@@ -244,14 +338,16 @@ fy_status fyi_for_pending(const char *operation, size_t count, fy_tensor *const 
         fy_device *device = fyi_device_of(tensors[first]);
         size_t pending = 0;
         fyi_graph_lock(device);
-        for (size_t i = first; i < count; i++) {
+        for (size_t i = first; i < count && status == FY_OK; i++) {
             const fyi_record *x = fyi_record_of(tensors[i]);
-            if (x->device == device && x->storage->node) {
-                nodes[pending] = x->storage->node;
-                nodes[pending++]->references++;
-            }
+            if (x->device != device || !x->storage->node)
+                continue;
+            nodes[pending] = node_to_evaluate(x);
+            status = nodes[pending] ? FY_OK : fyi_last_failure();
+            pending += status == FY_OK;
         }
-        status = run(device, pending, nodes, context);
+        if (status == FY_OK)
+            status = run(device, pending, nodes, context);
         for (size_t i = first; i < count; i++) {
             const fyi_record *x = fyi_record_of(tensors[i]);
             if (x->device == device)
@@ -289,6 +385,11 @@ bool fy_is_ready(const fy_tensor *x) {
     fyi_graph_lock(device);
     bool stored = fyi_storage_is_stored(device, fyi_storage_of(x));
     fyi_buffer *buffer = fyi_storage_of(x)->buffer;
+    const fyi_node *excerpt = find_excerpt(fyi_storage_of(x), fyi_layout_of(x));
+    if (excerpt && !fyi_record_of(x)->is_part && fyi_node_is_stored(excerpt)) {
+        stored = true;
+        buffer = excerpt->buffer;
+    }
     if (buffer) {
         /* All that writes it is queued by now, so the present end of the queue will do. */
         if (buffer->ready_at == UINT64_MAX)

@@ -3,6 +3,9 @@
 
 #include <inttypes.h>
 
+/* More parts than this are stored at once. */
+#define MAX_PENDING_PARTS 8
+
 typedef struct join {
     const char *operation;
     bool stacking;
@@ -53,10 +56,41 @@ static fy_status plan_join(join *j) {
     return FY_OK;
 }
 
+/* A part with the result's rank and type. */
+static fy_tensor *fitted(const join *j, fy_tensor *part) {
+    if (fyi_is_weak(part) || fyi_dtype_of(part) != j->dtype)
+        part = fyi_convert(j->operation, part, j->device, j->dtype, fyi_shape_of(part));
+    return j->stacking ? fy_expand_dims(part, FY_DIMS(j->axis)) : part;
+}
+
+static fy_tensor *pending(const join *j) {
+    fy_tensor *result = NULL;
+    int taken = 0;
+    for (size_t i = 0; i < j->count && (result || taken == 0); i++)
+        if (fy_size(j->parts[i]) > 0) {
+            fy_tensor *part = fitted(j, j->parts[i]);
+            result = taken++ > 0 ? fyi_join(result, part, j->axis) : part;
+        }
+    return taken == 1 ? fy_copy(result) : result;
+}
+
+/* Joins made one at a time would each be stored, where they cannot wait. */
+static bool can_wait(const join *j) {
+    for (size_t i = 0; i < j->count; i++)
+        if (j->count > MAX_PENDING_PARTS || (j->count > 2 && !fyi_can_be_deferred(j->parts[i])))
+            return false;
+    return fyi_shape_size(&j->result.shape) > 0;
+}
+
 /* A pending part is computed straight into its place. */
 static fy_tensor *joined(join j) {
-    if (plan_join(&j) != FY_OK)
+    if (plan_join(&j) != FY_OK ||
+        fyi_check_new(j.operation, j.device, &j.dtype, &j.result.shape) != FY_OK)
         return NULL;
+    if (can_wait(&j)) {
+        fy_scope scope = fy_scope_begin();
+        return fyi_finish(scope, pending(&j));
+    }
     fy_tensor *out = fyi_empty(j.operation, j.device, j.dtype, &j.result.shape);
     int64_t start = 0;
     for (size_t i = 0; out && i < j.count; i++) {

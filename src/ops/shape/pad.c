@@ -1,5 +1,4 @@
-/* Padding. The input is copied into the middle of the result, whose borders are then filled an axis
- * at a time from what is there. */
+/* Padding. The borders are joined on an axis at a time, and are views of what is there. */
 #include "ops/basic/elementwise.h"
 
 typedef struct padding {
@@ -41,53 +40,53 @@ static fy_status padded_shape(const fy_tensor *x, padding *p, fy_dims *shape) {
     return FY_OK;
 }
 
-/* Fills the first `width` positions of an axis from the `length` that follow them. Each round can
- * draw on all that is filled so far, so a wide border takes few. */
-static fy_status extend(fy_tensor *line, int axis, int64_t width, int64_t length,
-                        const padding *p) {
-    if (width == 0)
-        return FY_OK;
-    if (p->constant || p->mode == FY_PAD_EDGE || length == 1)
-        return fy_assign(fy_slice(line, axis, 0, width, 1),
-                         p->constant ? p->constant : fy_slice(line, axis, width, width + 1, 1));
+/* Up to `width` positions that continue `line` before its start, or after its end. */
+static fy_tensor *border(const fy_tensor *line, int axis, bool after, int64_t width,
+                         const padding *p) {
+    int64_t length = fy_dim(line, axis);
+    if (p->constant || p->mode == FY_PAD_EDGE || length == 1) {
+        fy_dims shape = fy_shape(line);
+        shape.values[axis] = width;
+        int64_t edge = after ? length - 1 : 0;
+        return fy_broadcast_to(p->constant ? p->constant : fy_slice(line, axis, edge, edge + 1, 1),
+                               shape);
+    }
     int64_t skipped = p->mode == FY_PAD_REFLECT;
-    const int64_t end = width + length;
-    while (width > 0) {
-        int64_t part = fyi_min(width, end - width - skipped);
-        int64_t start = p->mode == FY_PAD_WRAP ? end - part : width + skipped;
-        fy_tensor *source = fy_slice(line, axis, start, start + part, 1);
-        if (p->mode != FY_PAD_WRAP)
-            source = fy_flip(source, FY_DIMS(axis));
-        FYI_TRY(fy_assign(fy_slice(line, axis, width - part, width, 1), source));
-        width -= part;
-    }
-    return FY_OK;
+    int64_t part = fyi_min(width, length - skipped);
+    int64_t start = after == (p->mode == FY_PAD_WRAP) ? skipped : length - skipped - part;
+    fy_tensor *source = fy_slice(line, axis, start, start + part, 1);
+    return p->mode == FY_PAD_WRAP ? source : fy_flip(source, FY_DIMS(axis));
 }
 
-/* The result without the borders of the axes from `first` on. */
-static fy_tensor *inside(fy_tensor *out, const fy_tensor *x, const padding *p, int first) {
-    for (int axis = first; axis < fy_ndim(x); axis++)
-        out = fy_slice(out, axis, p->before.values[axis], p->before.values[axis] + fy_dim(x, axis),
-                       1);
-    return out;
-}
-
-static fy_status fill(fy_tensor *out, const fy_tensor *x, const padding *p) {
-    FYI_TRY(fy_assign(inside(out, x, p, 0), x));
-    for (int axis = 0; axis < fy_ndim(x); axis++) {
-        fy_tensor *line = inside(out, x, p, axis + 1);
-        int64_t after = p->after.values[axis];
-        FYI_TRY(extend(line, axis, p->before.values[axis], fy_dim(x, axis), p));
-        FYI_TRY(extend(fy_flip(line, FY_DIMS(axis)), axis, after, fy_dim(x, axis), p));
+/* Each round can draw on all that there is so far, so a wide border takes few. A side's last round
+ * may end part of the way through a repeat, which the other side must not draw on. */
+static const fy_tensor *extended(const fy_tensor *line, int axis, const padding *p) {
+    int64_t widths[2] = {p->before.values[axis], p->after.values[axis]};
+    int64_t spare[2] = {0, 0}; /* the positions of such rounds */
+    while (line && widths[0] + widths[1] > 0) {
+        const fy_tensor *whole = fy_slice(line, axis, spare[0], fy_dim(line, axis) - spare[1], 1);
+        fy_tensor *parts[3] = {NULL, (fy_tensor *)line, NULL};
+        for (int side = 0; side < 2; side++) {
+            if (widths[side] == 0)
+                continue;
+            fy_tensor *added = whole ? border(whole, axis, side, widths[side], p) : NULL;
+            if (!added)
+                return NULL;
+            parts[2 * side] = added;
+            widths[side] -= fy_dim(added, axis);
+            spare[side] = widths[side] == 0 ? fy_dim(added, axis) : 0;
+        }
+        line = fy_concat(1 + (parts[0] != NULL) + (parts[2] != NULL), parts + !parts[0], axis);
     }
-    return FY_OK;
+    return line;
 }
 
 static fy_tensor *pad(const fy_tensor *x, padding p) {
     fy_dims shape;
     fy_device *device =
         fyi_common_device("pad", p.constant ? 2 : 1, (const fy_tensor *[]){x, p.constant});
-    if (!device || padded_shape(x, &p, &shape) != FY_OK)
+    if (!device || padded_shape(x, &p, &shape) != FY_OK ||
+        fyi_shape_check("pad", &shape, fyi_dtype_of(x)) != FY_OK)
         return NULL;
     fy_scope scope = fy_scope_begin();
     if (p.constant) {
@@ -95,8 +94,11 @@ static fy_tensor *pad(const fy_tensor *x, padding p) {
         if (!p.constant)
             return fyi_finish(scope, NULL);
     }
-    fy_tensor *out = fyi_empty("pad", device, fyi_dtype_of(x), &shape);
-    return fyi_finish(scope, out && fill(out, x, &p) == FY_OK ? out : NULL);
+    const fy_tensor *out = x;
+    for (int axis = 0; out && axis < shape.count; axis++)
+        out = extended(out, axis, &p);
+    return fyi_finish(scope, out == x ? fyi_convert("pad", x, device, fyi_dtype_of(x), &shape)
+                                      : (fy_tensor *)out);
 }
 
 fy_tensor *fy_pad(const fy_tensor *x, fy_dims before, fy_dims after, fy_pad_mode mode) {

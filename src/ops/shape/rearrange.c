@@ -1,36 +1,13 @@
 /* Roll, and the triangles of matrices. */
 #include "tensor/tensor.h"
 
-/* A pass copies two pieces for each of its axes, in every combination. */
-#define AXES_PER_PASS 3
-
-/* Takes up to `budget` of the shifts from `axis` on. */
-static fy_status copy_rolled(fy_tensor *to, const fy_tensor *from, const int64_t *shifts, int axis,
-                             int budget) {
-    if (!to || !from)
-        return fyi_last_failure();
-    while (axis < fy_ndim(to) && shifts[axis] == 0)
-        axis++;
-    if (axis == fy_ndim(to) || budget == 0)
-        return fy_assign(to, from);
-    int64_t shift = shifts[axis];
-    FYI_TRY(copy_rolled(fy_slice(to, axis, shift, FY_OPEN, 1), fy_slice(from, axis, 0, -shift, 1),
-                        shifts, axis + 1, budget - 1));
-    return copy_rolled(fy_slice(to, axis, 0, shift, 1), fy_slice(from, axis, -shift, FY_OPEN, 1),
-                       shifts, axis + 1, budget - 1);
-}
-
 /* Each shift is from 0 to less than the length of its axis. */
 static fy_tensor *rolled(const fy_tensor *x, const int64_t *shifts) {
     fy_tensor *out = NULL;
-    for (int axis = 0, moved = 0; axis < fy_ndim(x); axis++) {
-        if (shifts[axis] == 0 || moved++ % AXES_PER_PASS != 0)
-            continue;
-        const fy_tensor *from = out ? out : x;
-        out = fyi_empty("roll", fyi_device_of(x), fyi_dtype_of(x), fyi_shape_of(x));
-        if (copy_rolled(out, from, shifts, axis, AXES_PER_PASS) != FY_OK)
-            return NULL;
-    }
+    for (int axis = 0; axis < fy_ndim(x) && fy_size(x) > 0; axis++)
+        if (shifts[axis] != 0)
+            x = out = fyi_join(fy_slice(x, axis, -shifts[axis], FY_OPEN, 1),
+                               fy_slice(x, axis, 0, -shifts[axis], 1), axis);
     return out ? out : fy_copy(x);
 }
 

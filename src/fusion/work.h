@@ -1,0 +1,20 @@
+/* Estimates that decide between computing a value again and storing it. They count additions, and
+ * never time, so a program makes the same choices in every run. */
+#ifndef FYI_WORK_H
+#define FYI_WORK_H
+
+#include "fusion/graph.h"
+
+/* A value at least this costly is stored once it would be computed a third time. */
+#define FYI_COSTLY 24
+/* Making a node and its instruction. */
+#define FYI_NODE_WORK 1000
+#define FYI_LAUNCH_WORK (24 * FYI_NODE_WORK)
+
+/* For each element: storing a value and loading it again. */
+static inline int fyi_storing_work(const fy_device *device, const fyi_node *node) {
+    int64_t bytes = fyi_shape_size(&node->layout.shape) * (int64_t)fy_dtype_size(node->dtype);
+    return !device->capabilities.gpu_shaped && bytes <= device->tuning.second_cache_bytes ? 4 : 16;
+}
+
+#endif

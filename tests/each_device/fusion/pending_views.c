@@ -1,0 +1,220 @@
+/* Views and joins of pending values: what they store, and that they have the stored ones' bits. */
+#include "support/support.h"
+
+static fy_counters mark(void) {
+    return test_counters(test_device());
+}
+
+static fy_counters since(fy_counters before) {
+    return test_counters_since(test_device(), before);
+}
+
+static fy_tensor *stored(fy_tensor *x) {
+    fy_tensor *copy = fy_empty_like(x);
+    assert_ok(fy_assign(copy, x));
+    return copy;
+}
+
+static void a_part_of_a_huge_range_stores_only_itself(void **state) {
+    const int64_t count = 10000000000;
+    fy_counters before = mark();
+    fy_tensor *range = fy_arange_int(test_device(), FY_I64, 0, count, 1);
+    assert_values(fy_select(range, 0, 5), 5);
+    assert_values(fy_element(range, 1, (const int64_t[]){-1}), 9999999999.0);
+    assert_values(fy_view(range, "::-4000000000"), 9999999999.0, 5999999999.0, 1999999999.0);
+    fy_tensor *square = fy_reshape(range, FY_DIMS(100000, 100000));
+    assert_values(fy_view(fy_transpose(square), "7, 1:3"), 100007, 200007);
+    assert_values(fy_view(fy_eye(test_device(), FY_F32, 100000, 100000, 1), "70000, 70000:70003"),
+                  0, 1, 0);
+    assert_at_most(since(before).computed_bytes, 128);
+}
+
+static void a_view_of_an_expression_is_one_launch(void **state) {
+    fy_tensor *x = tensor_random(FY_F32, FY_DIMS(512, 1024), -1, 1);
+    fy_counters before = mark();
+    fy_tensor *y = fy_mul(fy_view(fy_transpose(fy_add(fy_exp(x), fy_int(1))), "::2"), fy_int(2));
+    assert_ok(fy_eval(1, &y));
+    assert_ok(fy_synchronize(test_device()));
+    assert_int_equal(since(before).launches, 1);
+    assert_int_equal(since(before).computed_bytes, sizeof(float) * 512 * 512);
+    const double *values = values_of(x);
+    double *expected = values_of(y);
+    for (int i = 0; i < 512 * 512; i++)
+        expected[i] = (exp(values[i % 512 * 1024 + i / 512 * 2]) + 1) * 2;
+    assert_close(y, (size_t)512 * 512, expected, 1e-6, 0);
+}
+
+static void a_small_view_is_evaluated_alone_and_still_sees_writes(void **state) {
+    fy_tensor *whole = fy_add(tensor_counting(FY_F32, FY_DIMS(5000, 2)), fy_int(1));
+    fy_tensor *row = fy_select(whole, 0, 3);
+    fy_counters before = mark();
+    assert_ok(fy_eval(1, &row));
+    assert_ok(fy_synchronize(test_device()));
+    assert_true(fy_is_ready(row));
+    assert_false(fy_is_ready(whole));
+    assert_values(row, 7, 8);
+    assert_int_equal(since(before).computed_bytes, 2 * sizeof(float));
+    fy_tensor *earlier = fy_add(fy_select(whole, 0, 4), fy_int(1));
+    assert_ok(fy_assign(fy_select(whole, 1, 0), fy_int(-1)));
+    assert_values(row, -1, 8);
+    assert_ok(fy_assign(row, fy_int(-2)));
+    assert_values(fy_view(whole, "3:5"), -2, -2, -1, 10);
+    assert_values(earlier, 10, 11);
+}
+
+static void a_value_that_is_gone_through_gets_stored(void **state) {
+    enum {
+        ROWS = 300
+    };
+    fy_tensor *whole = fy_add(tensor_counting(FY_F32, FY_DIMS(ROWS, 100)), fy_int(1));
+    fy_counters before = mark();
+    for (int row = 0; row < ROWS; row++)
+        assert_true(values_of(fy_select(whole, 0, row))[1] == row * 100 + 2);
+    assert_at_most(since(before).launches, 20);
+}
+
+static void a_costly_value_under_many_views_gets_stored(void **state) {
+    fy_tensor *costly = fy_exp(fy_exp(tensor_random(FY_F32, FY_DIMS(5000), -1, 1)));
+    for (int use = 0; use < 5; use++)
+        assert_made(stored(fy_view(fy_add(costly, fy_int(use)), "1:")));
+    assert_ok(fy_synchronize(test_device()));
+    assert_true(fy_is_ready(costly));
+}
+
+static void views_of_views_stay_bounded(void **state) {
+    enum {
+        STEPS = 60
+    };
+    fy_tensor *u = stored(fy_ones(test_device(), FY_F32, FY_DIMS(200000)));
+    fy_counters before = mark();
+    for (int step = 0; step < STEPS; step++)
+        u = fy_add(fy_view(u, "1:"), fy_view(u, ":-1"));
+    assert_all(u, 0x1p60);
+    assert_at_most(since(before).launches, STEPS / 2);
+    assert_at_most(since(before).compilations, 4);
+}
+
+static void equal_views_share_their_nodes(void **state) {
+    fy_tensor *x = fy_exp(tensor_random(FY_F32, FY_DIMS(1000), -1, 1));
+    fy_tensor *twice = fy_add(fy_view(x, "2:5"), fy_view(fy_view(x, "1:"), "1:4"));
+    fy_tensor *part = fy_exp(fy_view(tensor_random(FY_F32, FY_DIMS(1000), -1, 1), "2:5"));
+    assert_int_equal(fy_generated_source(twice, NULL, 0),
+                     fy_generated_source(fy_add(part, part), NULL, 0));
+}
+
+static void joins_store_only_what_uses_them(void **state) {
+    enum {
+        SIDE = 512
+    };
+    fy_tensor *x = tensor_counting(FY_F32, FY_DIMS(SIDE, SIDE));
+    fy_counters before = mark();
+    fy_tensor *padded = fy_pad(x, FY_DIMS(1), FY_DIMS(1), FY_PAD_WRAP);
+    fy_tensor *y = fy_sub(fy_view(padded, "2:, 1:-1"), fy_roll(x, FY_DIMS(1), FY_DIMS(1)));
+    const double *values = values_of(y);
+    assert_int_equal(since(before).computed_bytes, sizeof(float) * SIDE * SIDE);
+    for (int i = 0; i < SIDE * SIDE; i++)
+        assert_true(values[i] ==
+                    (i + SIDE) % (SIDE * SIDE) - (i / SIDE * SIDE + (i + SIDE - 1) % SIDE));
+
+    before = mark();
+    y = fy_sub(fy_stack(FY_LIST(x, fy_concat(FY_LIST(fy_view(x, "1:"), fy_view(x, ":1")), 0)), 0),
+               fy_int(1));
+    assert_values(fy_view(y, ":, -1, 0"), SIDE * (SIDE - 1) - 1, -1);
+    assert_int_equal(since(before).computed_bytes, 2 * sizeof(float));
+}
+
+/* A value that is left pending, and the same one stored after every call. */
+typedef struct pair {
+    fy_tensor *of[2];
+} pair;
+
+typedef struct choice {
+    int64_t kind;
+    int axis;
+    int64_t a;
+    int64_t b;
+} choice;
+
+static fy_tensor *reshaped(fy_tensor *x, choice c) {
+    int64_t length = c.a % 5 + 1;
+    while (fy_size(x) % length != 0)
+        length--;
+    return fy_reshape(x, c.b % 3 == 0   ? FY_DIMS(-1)
+                         : c.b % 3 == 1 ? FY_DIMS(length, -1)
+                                        : FY_DIMS(-1, 1, length));
+}
+
+static fy_tensor *changed(fy_tensor *x, choice c) {
+    int64_t length = fy_dim(x, c.axis);
+    fy_dims widths[2] = {{fy_ndim(x)}, {fy_ndim(x)}};
+    widths[0].values[c.axis] = c.a % 4;
+    widths[1].values[c.b % fy_ndim(x)] = c.b / 4 % 4;
+    switch (fy_size(x) > 100000 ? 0 : c.kind) {
+    case 0:
+        return fy_slice(x, c.axis, c.a % length, FY_OPEN, (c.b % 3 + 1) * (c.b % 2 ? 1 : -1));
+    case 1:
+        return fy_moveaxis(x, FY_DIMS(c.axis), FY_DIMS(c.a % fy_ndim(x)));
+    case 2:
+        return fy_ndim(x) > 1 ? fy_select(x, c.axis, c.a % length) : fy_expand_dims(x, FY_DIMS(1));
+    case 3:
+        return reshaped(x, c);
+    case 4:
+        return fy_add(x, fy_roll(x, FY_DIMS(c.a), FY_DIMS(c.axis)));
+    case 5:
+        return fy_pad(x, widths[0], widths[1], (fy_pad_mode)(c.a / 4 % (FY_PAD_WRAP + 1)));
+    case 6:
+        return fy_concat(FY_LIST(fy_flip(x, FY_DIMS(c.axis)), fy_add(x, fy_int(7))), c.axis);
+    case 7:
+        return fy_ndim(x) < 4 ? fy_stack(FY_LIST(x, fy_negative(x), x), c.axis) : x;
+    case 8:
+        return fy_sub(x, fy_slice(x, c.axis, -1, FY_OPEN, 1));
+    case 9:
+        return fy_broadcast_to(fy_slice(x, c.axis, 0, 1, 1), fy_shape(x));
+    case 10:
+        return fy_add(x, fy_max(x, FY_DIMS(c.axis), true));
+    case 11:
+        return fy_take(x, fy_arange_int(test_device(), FY_I64, -length, length, c.a % 3 + 1),
+                       c.axis, FY_INDEX_CHECK);
+    default:
+        return fy_add(fy_mul(x, fy_int(3)),
+                      fy_arange_int(test_device(), FY_I32, 0, fy_dim(x, -1), 1));
+    }
+}
+
+static void random_views_and_joins_change_nothing(void **state) {
+    for (int round = 0; round < (test_on_cpu() ? 1500 : test_full() ? 6 : 0); round++) {
+        fy_scope scope = fy_scope_begin();
+        int64_t most = round % 8 == 0 ? 40 : 6;
+        fy_tensor *x = tensor_counting(
+            FY_I32, FY_DIMS(test_random_int(1, most), test_random_int(1, most), 12));
+        pair values[8] = {{{fy_add(x, fy_int(1)), stored(fy_add(x, fy_int(1)))}}};
+        for (int i = 1; i < 8; i++) {
+            pair from = values[test_random_int(0, 4) ? i - 1 : test_random_int(0, i)];
+            choice c = {test_random_int(0, 14), (int)test_random_int(0, fy_ndim(from.of[0])),
+                        test_random_int(0, 1000), test_random_int(0, 1000)};
+            values[i] = (pair){{changed(from.of[0], c), stored(changed(from.of[1], c))}};
+        }
+        if (round % 2)
+            assert_ok(fy_assign(x, fy_int(0)));
+        for (int i = 0; i < 8; i++) {
+            const pair *checked = &values[round % 3 ? 7 - i : i];
+            assert_same_bits(checked->of[0], checked->of[1]);
+        }
+        fy_scope_end(scope, NULL);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(a_part_of_a_huge_range_stores_only_itself),
+        TEST(a_view_of_an_expression_is_one_launch),
+        TEST(a_small_view_is_evaluated_alone_and_still_sees_writes),
+        TEST(a_value_that_is_gone_through_gets_stored),
+        TEST(a_costly_value_under_many_views_gets_stored),
+        TEST(views_of_views_stay_bounded),
+        TEST(equal_views_share_their_nodes),
+        TEST(joins_store_only_what_uses_them),
+        TEST(random_views_and_joins_change_nothing),
+    };
+    return RUN_TESTS(tests);
+}
