@@ -109,7 +109,7 @@ static void drain(void) {
 
 void fyi_cl_drain_at_exit(fy_device *device) {
     if (device->identity.family == FYI_FAMILY_POCL)
-        fyi_at_exit_first(drain);
+        fyi_at_exit_first(FYI_EXIT_QUEUES, drain);
 }
 
 const fyi_backend fyi_opencl_backend = {

@@ -126,9 +126,7 @@ static void write_library_call(fyi_text *source, const fyi_job *job, int value) 
         fyi_text_add(source, "for (int i = count; i %% 8 != 0; i++)\n    kept%d[i] = 0.5f;\n",
                      instruction->inputs[i]);
     fyi_text_add(source, "for (int i = 0; i * 8 < count; i++)\n    vstore8(%s(",
-                 instruction->operation == FYI_OP_pow && instruction->dtype == FY_F64
-                     ? "fy_pow_of_eight"
-                     : fyi_operations[instruction->operation].function);
+                 fyi_library_function(instruction->operation, instruction->dtype));
     for (int i = 0; i < instruction->input_count; i++)
         fyi_text_add(source, "%svload8(i, kept%d)", i > 0 ? ", " : "", instruction->inputs[i]);
     fyi_text_add(source, "), i, kept%d);\n", value);

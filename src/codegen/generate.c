@@ -13,7 +13,7 @@ static void begin_function(fyi_text *source, const char *prefix, fyi_operation o
                  fy_dtype_name(dtype), parameters[info->arity]);
 }
 
-static void define_operation(fyi_text *source, bool for_cpu, fyi_operation operation,
+void fyi_define_operation(fyi_text *source, bool for_cpu, fyi_operation operation,
                              fy_dtype dtype) {
     const fyi_operation_info *info = &fyi_operations[operation];
     begin_function(source, "op", operation, dtype, "FY_FUNCTION");
@@ -55,7 +55,7 @@ static void define_helpers(fyi_text *source, const fy_device *device, const fyi_
             fyi_source_include(source, "fused/block.h");
         for (fyi_operation operation = 0; operation < FYI_OPERATION_COUNT; operation++)
             if (used[dtype][operation])
-                define_operation(source, for_cpu, operation, dtype);
+                fyi_define_operation(source, for_cpu, operation, dtype);
     }
 }
 

@@ -20,6 +20,20 @@ int64_t fyi_job_size(const fyi_job *job) {
     return size;
 }
 
+size_t fyi_job_list_memories(const fyi_job *job, void **memories, fyi_resource **owners) {
+    size_t count = 0;
+    for (int i = 0; i < job->operand_count; i++) {
+        memories[count] = job->operands[i].memory;
+        owners[count] = job->operands[i].owner;
+        count += job->operands[i].memory != NULL;
+    }
+    for (int i = 0; job->custom && i < job->custom->array_count; i++, count++) {
+        memories[count] = job->custom->arrays[i].memory;
+        owners[count] = job->custom->arrays[i].owner;
+    }
+    return count;
+}
+
 size_t fyi_job_widest_value(const fyi_job *job) {
     size_t widest = 1;
     for (int i = 0; i < job->instruction_count; i++) {

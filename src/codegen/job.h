@@ -107,6 +107,10 @@ bool fyi_job_simplify_reduction(fyi_job *job, int first, int last);
 /* The number of elements that the job visits. */
 int64_t fyi_job_size(const fyi_job *job);
 
+/* Lists the memory of each operand that has any, and then a custom job's arrays, and counts them.
+ */
+size_t fyi_job_list_memories(const fyi_job *job, void **memories, fyi_resource **owners);
+
 /* The bytes of an element of the widest type in the program. */
 size_t fyi_job_widest_value(const fyi_job *job);
 

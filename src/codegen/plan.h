@@ -59,4 +59,14 @@ void fyi_plan_gpu(const fy_device *device, const fyi_job *job, size_t group_limi
 void fyi_generate(fyi_text *source, const fy_device *device, const fyi_job *job,
                   const fyi_variant *variant);
 
+/* Defines fy_op_<name>_<type> for the type that the source has selected, and where a fast function
+ * has a limit, fy_careful_<name>_<type>. */
+void fyi_define_operation(fyi_text *source, bool for_cpu, fyi_operation operation, fy_dtype dtype);
+
+/* What a driver for a CPU calls on eight real numbers, for a LIBRARY definition. */
+static inline const char *fyi_library_function(fyi_operation operation, fy_dtype dtype) {
+    return operation == FYI_OP_pow && dtype == FY_F64 ? "fy_pow_of_eight"
+                                                      : fyi_operations[operation].function;
+}
+
 #endif

@@ -1,14 +1,19 @@
 /* From a job to a launch. */
+#include "codegen/interpret.h"
 #include "codegen/plan.h"
 #include "codegen/tiling.h"
 #include "device/queue.h"
 #include "kernel/cache.h"
 #include "kernel/fit.h"
+#include "kernel/hot.h"
 
 #include <string.h>
 
 #define MAX_ARGUMENT_WORDS \
     (FYI_PLAN_WORDS + FY_MAX_RANK + FYI_MAX_OPERANDS * (1 + FY_MAX_RANK) + FYI_MAX_SCALAR_WORDS)
+
+/* So many launches make a program hot, whatever their size. */
+#define HOT_LAUNCHES 16384
 
 typedef struct kernel_key {
     uint8_t tag;
@@ -25,6 +30,7 @@ typedef struct planned_job {
     fyi_job *job;
     fyi_plan plan;
     fyi_kernel *kernel;
+    int64_t work; /* above 0 if the kernel is wanted only once it is hot */
 } planned_job;
 
 static void make_plan(const fy_device *device, fyi_job *job, size_t group_limit, fyi_plan *plan) {
@@ -57,7 +63,14 @@ static const char *label_of(const fyi_job *job) {
     return job->input_count > 0 ? "copy" : "fill";
 }
 
-static fyi_kernel *acquire(const planned_job *planned) {
+static fy_status obtain(planned_job *planned, const fyi_kernel_request *request) {
+    if (planned->work > 0)
+        return fyi_kernel_if_hot(planned->device, request, planned->work, &planned->kernel);
+    planned->kernel = fyi_kernel_acquire(planned->device, request);
+    return planned->kernel ? FY_OK : fyi_last_failure();
+}
+
+static fy_status acquire(planned_job *planned) {
     const fyi_job *job = planned->job;
     kernel_key key;
     memset(&key, 0, offsetof(kernel_key, instructions));
@@ -73,34 +86,20 @@ static fyi_kernel *acquire(const planned_job *planned) {
                                   offsetof(kernel_key, instructions) + program_bytes, write_source,
                                   planned};
     if (!job->custom)
-        return fyi_kernel_acquire(planned->device, &request);
+        return obtain(planned, &request);
     fyi_text joined = {0};
     fyi_text_append(&joined, job->custom->key.data, job->custom->key.length);
     fyi_text_append(&joined, request.key, request.key_bytes);
     request.key = joined.data;
     request.key_bytes = joined.length;
-    fyi_kernel *kernel = joined.failed ? NULL : fyi_kernel_acquire(planned->device, &request);
+    fy_status status = joined.failed ? FY_ERR_MEMORY : obtain(planned, &request);
     fyi_text_free(&joined);
-    return kernel;
+    return status;
 }
 
 static size_t append(uint64_t *words, size_t count, const void *more, int more_count) {
     memcpy(words + count, more, (size_t)more_count * sizeof *words);
     return count + (size_t)more_count;
-}
-
-static size_t list_memories(const fyi_job *job, void **memories, fyi_resource **owners) {
-    size_t count = 0;
-    for (int i = 0; i < job->operand_count; i++) {
-        memories[count] = job->operands[i].memory;
-        owners[count] = job->operands[i].owner;
-        count += job->operands[i].memory != NULL;
-    }
-    for (int i = 0; job->custom && i < job->custom->array_count; i++, count++) {
-        memories[count] = job->custom->arrays[i].memory;
-        owners[count] = job->custom->arrays[i].owner;
-    }
-    return count;
 }
 
 /* The arguments are laid out as in kernels/fused/arguments.h. */
@@ -112,7 +111,7 @@ static fy_status launch(fyi_kernel *kernel, const fyi_job *job, const fyi_plan *
     fyi_command command = {.owners = owners,
                            .launch = {memories, 0, words, 0, {1, 1, 1}, {1, 1, 1}}};
     fyi_launch *grid = &command.launch;
-    grid->memory_count = list_memories(job, memories, owners);
+    grid->memory_count = fyi_job_list_memories(job, memories, owners);
     size_t count = append(words, 0, plan->words, FYI_PLAN_WORDS);
     count = append(words, count, job->shape, job->rank);
     for (int i = 0; i < job->operand_count; i++) {
@@ -146,9 +145,9 @@ static fy_status launch(fyi_kernel *kernel, const fyi_job *job, const fyi_plan *
 static fy_status find_kernel(void *context, size_t *size) {
     planned_job *planned = context;
     make_plan(planned->device, planned->job, *size, &planned->plan);
-    planned->kernel = acquire(planned);
+    FYI_TRY(acquire(planned));
     if (!planned->kernel)
-        return fyi_last_failure();
+        return FY_OK;
     size_t limit = fyi_kernel_fit_group(planned->kernel, planned->plan.variant.group_limit);
     if ((int)limit < planned->plan.team) {
         fyi_kernel_release(planned->kernel);
@@ -160,9 +159,38 @@ static fy_status find_kernel(void *context, size_t *size) {
 static fy_status submit_compiled(planned_job *planned, fyi_job_use use) {
     size_t usual = (size_t)planned->device->tuning.group_size;
     FYI_TRY(fyi_plan_until_it_fits(usual, find_kernel, planned));
+    if (!planned->kernel) {
+        /* Planning has put the reduced axis before the last. */
+        if (planned->plan.variant.skeleton == FYI_CPU_ACROSS)
+            fyi_job_move_axis(planned->job, planned->job->rank - 2, planned->job->rank - 1);
+        return FY_OK;
+    }
     fy_status status = launch(planned->kernel, planned->job, &planned->plan, use);
     fyi_kernel_release(planned->kernel);
     return status;
+}
+
+/* Tiny work is interpreted however often it comes, as it then shares a launch. Other work is until
+ * its kernel is ready; each launch counts, as the interpreter's takes an upload too. */
+static fy_status submit_to_driver(fy_device *device, fyi_job *job, fyi_job_use use) {
+    planned_job planned;
+    planned.device = device;
+    planned.job = job;
+    planned.work = 0;
+    if (use == FYI_JOB_COMPILE || job->custom || device->compile_mode == FY_COMPILE_ALWAYS ||
+        fyi_queue_is_recording(device))
+        return submit_compiled(&planned, use);
+    int64_t work = fyi_job_work(job);
+    if (work > device->tuning.tiny_work && device->compile_mode != FY_COMPILE_NEVER) {
+        planned.work = work + device->tuning.hot_work / HOT_LAUNCHES;
+        FYI_TRY(submit_compiled(&planned, use));
+        if (planned.kernel)
+            return FY_OK;
+    }
+    bool done;
+    FYI_TRY(fyi_job_interpret(device, job, label_of(job), &done));
+    planned.work = 0;
+    return done ? FY_OK : submit_compiled(&planned, use);
 }
 
 /* The operands come last in a job, and the command takes only those in use. */
@@ -174,7 +202,7 @@ static fy_status submit_built_in(fy_device *device, fyi_job *job) {
     command.kind = FYI_COMMAND_JOB;
     command.label = label_of(job);
     command.owners = owners;
-    command.launch.memory_count = list_memories(job, memories, owners);
+    command.launch.memory_count = fyi_job_list_memories(job, memories, owners);
     command.launch.arguments = job;
     command.launch.argument_bytes = bytes;
     return fyi_queue_submit(device, &command);
@@ -194,7 +222,7 @@ static uint64_t bytes_written(const fyi_job *job) {
 fy_status fyi_job_submit(fy_device *device, fyi_job *job, fyi_job_use use) {
     uint64_t bytes = bytes_written(job);
     if (!device->backend->run_job)
-        FYI_TRY(submit_compiled(&(planned_job){device, job}, use));
+        FYI_TRY(submit_to_driver(device, job, use));
     else if (use == FYI_JOB_RUN)
         FYI_TRY(submit_built_in(device, job));
     if (use == FYI_JOB_RUN)

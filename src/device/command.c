@@ -1,5 +1,6 @@
 #include "device/command.h"
 
+#include "device/batch.h"
 #include "device/factoring.h"
 #include "device/fft_library.h"
 #include "device/watchdog.h"
@@ -59,11 +60,23 @@ static fy_status start_fft(fy_device *device, const fyi_command *command) {
     return status;
 }
 
+void fyi_command_rewind(fyi_command *command) {
+    if (command->is_sliced)
+        ((uint64_t *)command->launch.arguments)[command->first_group_word] = 0;
+    if (command->kind == FYI_COMMAND_PIECE)
+        ((fyi_piece *)command->launch.arguments)->tiles_done = 0;
+}
+
 fy_status fyi_command_start(fy_device *device, fyi_command *command) {
     const fyi_backend *backend = device->backend;
     void *arguments = command->launch.arguments;
     size_t bytes = command->launch.argument_bytes;
     const fyi_fetch *fetch = arguments;
+    if (command->kind == FYI_COMMAND_PIECE)
+        return fyi_batch_add(device, command);
+    if (command->kind == FYI_COMMAND_FETCH)
+        FYI_TRY(fyi_batch_launch(fetch->peer));
+    FYI_TRY(fyi_batch_launch(device));
     switch (command->kind) {
     case FYI_COMMAND_KERNEL:
         return command->is_sliced ? start_slices(device, command)

@@ -9,7 +9,8 @@
 
 /* Each says what `launch.arguments` points to. */
 typedef enum fyi_command_kind {
-    FYI_COMMAND_KERNEL,   /* the kernel's struct; only this kind uses the memories and the grid */
+    FYI_COMMAND_KERNEL,   /* the kernel's struct; only two kinds use the memories and the grid */
+    FYI_COMMAND_PIECE,    /* a fyi_piece and its data, for an interpreter; see device/batch.h */
     FYI_COMMAND_JOB,      /* a fyi_job, for a backend that runs those itself */
     FYI_COMMAND_GEMM,     /* a fyi_gemm */
     FYI_COMMAND_FFT,      /* a fyi_transform */
@@ -42,6 +43,8 @@ typedef struct fyi_command {
      */
     bool is_sliced;
     uint8_t first_group_word;
+    bool runs_alone;    /* a piece has launches of its own, at once */
+    bool shares_launch; /* set if a piece has joined others */
     bool was_declined; /* set if a library left the work undone */
     const char *label; /* for messages and traces */
     double steps;      /* an estimate, as in device/watchdog.h */
@@ -66,10 +69,7 @@ static inline bool fyi_command_is_transfer(const fyi_command *command) {
  * from the slice that failed unless it has been rewound. */
 fy_status fyi_command_start(fy_device *device, fyi_command *command);
 
-static inline void fyi_command_rewind(fyi_command *command) {
-    if (command->is_sliced)
-        ((uint64_t *)command->launch.arguments)[command->first_group_word] = 0;
-}
+void fyi_command_rewind(fyi_command *command);
 
 /* Commands of one device, in order. Zeroed but for its device, it is empty. */
 typedef struct fyi_commands {

@@ -2,6 +2,7 @@
 
 #include "base/dtype.h"
 #include "base/float_mode.h"
+#include "platform/config.h"
 #include "trace/log.h"
 #include "trace/trace.h"
 
@@ -57,6 +58,7 @@ fy_status fyi_device_open(fy_device *device) {
     fyi_float_mode_leave(&mode);
     if (status == FY_OK && !device->opened) {
         fyi_tuning_fill(device);
+        device->compile_mode = fyi_config()->compile;
         fyi_log(FY_LOG_INFO, "%s: opened %s", device->name, device->identity.name);
     }
     device->opened = status == FY_OK;

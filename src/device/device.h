@@ -6,6 +6,7 @@
 #include "device/tuning.h"
 #include "platform/platform.h"
 
+#include <ferry/config.h>
 #include <ferry/device.h>
 
 #include <stdatomic.h>
@@ -91,12 +92,17 @@ struct fy_device {
     atomic_size_t timer_count;
     atomic_int recorders; /* threads that record on it */
     fyi_counters counters;
+    fy_compile_mode compile_mode;
+    /* A bit for each part of the interpreter that it has used (codegen/interpreter_parts.h). */
+    atomic_uint_least64_t interpreter_parts;
 
     /* Its parts, which registry/parts.c opens, trims and closes. */
     struct fyi_timeline *timeline;
     struct fyi_queue *queue;
+    struct fyi_batch *batch;
     struct fyi_pool *pool;
     struct fyi_kernel_cache *kernels;
+    struct fyi_hot *hot;
     struct fyi_graph *graph;
     struct fyi_setups *setups;
     /* For the pool: has the parts drop the device memory that they keep for reuse, and tells

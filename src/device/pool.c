@@ -1,6 +1,7 @@
 #include "device/pool.h"
 
 #include "base/text.h"
+#include "device/batch.h"
 #include "device/queue.h"
 #include "device/watchdog.h"
 
@@ -100,7 +101,7 @@ static void uncache(struct fyi_pool *pool, fyi_block *block) {
 static void destroy(fy_device *device, fyi_block *block) {
     device->pool->reserved -= block->capacity;
     if (!fyi_device_is_inherited(device))
-        device->backend->free(device, block->memory, block->capacity);
+        fyi_batch_free(device, block->memory, block->capacity);
     free(block->record);
     free(block);
 }

@@ -1,6 +1,7 @@
 #include "device/queue.h"
 
 #include "base/float_mode.h"
+#include "device/batch.h"
 #include "device/interrupt.h"
 #include "device/pool.h"
 #include "device/span.h"
@@ -63,6 +64,7 @@ static void complete(struct fyi_queue *queue, uint64_t position) {
 
 fy_status fyi_queue_mark(fy_device *device, fyi_mark *placed) {
     *placed = (fyi_mark){.position = device->queue->submitted};
+    FYI_TRY(fyi_batch_launch(device));
     return device->backend->fence(device, &placed->fence);
 }
 
@@ -111,6 +113,7 @@ fy_status fyi_queue_flush(fy_device *device) {
     if (queue->flushed == position || queue->completed >= position)
         return FY_OK;
     FYI_TRY(fyi_device_ready(device));
+    FYI_TRY(fyi_batch_launch(device));
     FYI_TRY(device->backend->flush(device));
     queue->flushed = position;
     return FY_OK;
@@ -230,6 +233,7 @@ fy_status fyi_queue_finish(fy_device *device) {
         return FY_OK;
     FYI_TRY(fyi_device_ready(device));
     uint64_t position = device->queue->submitted;
+    FYI_TRY(fyi_batch_launch(device));
     FYI_TRY(device->backend->synchronize(device));
     complete(device->queue, position);
     fyi_timeline_collect(device);
@@ -250,7 +254,7 @@ static void count(fy_device *device, const fyi_command *command) {
         fyi_count_download(device, bytes_moved(command));
     else if (fyi_command_is_transfer(command))
         fyi_count_upload(device, bytes_moved(command));
-    else if (++device->counters.launches % FYI_LAUNCHES_PER_BATCH == 0)
+    else if (!command->shares_launch && ++device->counters.launches % FYI_LAUNCHES_PER_BATCH == 0)
         fyi_watchdog_note(device, (double)device->tuning.launch_steps);
 }
 
@@ -263,6 +267,8 @@ static fy_status attempt(fy_device *device, fyi_command *command) {
     fyi_float_mode mode;
     fyi_float_mode_enter(&mode);
     fyi_command_rewind(command);
+    /* Whoever watches sees each piece under its own name. */
+    command->runs_alone |= span.device != NULL;
     fy_status status = fyi_command_start(device, command);
     if (status == FY_ERR_MEMORY && fyi_pool_empty(device) && fyi_queue_finish(device) == FY_OK) {
         fyi_log(FY_LOG_WARNING, "%s: out of memory; trying %s again with the cached blocks freed",

@@ -4,11 +4,14 @@
 
 #include <ferry/device.h>
 
+#include <stdatomic.h>
+
 /* The first member of a buffer, a compiled kernel or a setup. */
 typedef struct fyi_resource {
     fy_device *device;
     /* Takes a reference or drops one. No lock of the device's parts may be held. */
     void (*hold)(struct fyi_resource *resource, bool held);
+    atomic_bool is_exposed; /* outside code may queue work on it at any time */
 } fyi_resource;
 
 #endif

@@ -1,6 +1,7 @@
 #include "kernel/cache.h"
 
 #include "base/float_mode.h"
+#include "base/hash.h"
 #include "device/queue.h"
 #include "device/span.h"
 #include "kernel/disk.h"
@@ -56,10 +57,7 @@ void fyi_kernel_cache_close(fy_device *device) {
 
 /* The link that points to the key's kernel, or the one that ends its bucket. */
 static fyi_kernel **find(struct fyi_kernel_cache *cache, const void *key, size_t bytes) {
-    uint32_t hash = 0;
-    for (size_t i = 0; i < bytes; i++)
-        hash = hash * 33 + ((const unsigned char *)key)[i];
-    fyi_kernel **link = &cache->buckets[(hash ^ hash >> 16) % BUCKET_COUNT];
+    fyi_kernel **link = &cache->buckets[fyi_hash(key, bytes) % BUCKET_COUNT];
     while (*link && ((*link)->key_bytes != bytes || memcmp((*link)->key, key, bytes) != 0))
         link = &(*link)->next;
     return link;
@@ -240,8 +238,7 @@ size_t fyi_kernel_fit_group(const fyi_kernel *kernel, size_t wanted) {
 }
 
 fy_status fyi_kernel_launch(fyi_kernel *kernel, fyi_command *command) {
-    command->kind = FYI_COMMAND_KERNEL;
-    command->label = kernel->label;
+    command->label = command->label ? command->label : kernel->label;
     command->handle = kernel->compiled.handle;
     command->code = &kernel->resource;
     FYI_TRY(fyi_queue_submit(kernel->resource.device, command));

@@ -7,19 +7,30 @@
 #if defined(_WIN32)
 
 /* Windows ends all other threads before any library's destructors, so nothing can be waited for. */
-void fyi_at_exit_first(void (*handler)(void)) {
+void fyi_at_exit_first(fyi_exit_turn turn, void (*handler)(void)) {
+    (void)turn;
     (void)handler;
 }
 
 #else
 
 static atomic_flag registered = ATOMIC_FLAG_INIT;
+static void (*_Atomic handlers[FYI_EXIT_TURNS])(void);
+
+static void call_handlers(void) {
+    for (int turn = 0; turn < FYI_EXIT_TURNS; turn++) {
+        void (*handler)(void) = handlers[turn];
+        if (handler)
+            handler();
+    }
+}
 
 #ifndef __GLIBC__
 
-void fyi_at_exit_first(void (*handler)(void)) {
+void fyi_at_exit_first(fyi_exit_turn turn, void (*handler)(void)) {
+    handlers[turn] = handler;
     if (!atomic_flag_test_and_set(&registered))
-        atexit(handler);
+        atexit(call_handlers);
 }
 
 #else
@@ -27,33 +38,33 @@ void fyi_at_exit_first(void (*handler)(void)) {
 #include <sys/syscall.h>
 #include <unistd.h>
 
-int __cxa_atexit(void (*function)(void *), void *argument, void *owner);
-void __cxa_finalize(void *owner);
+int __cxa_atexit(void (*function)(void *), void *argument, void *group);
+void __cxa_finalize(void *group);
 int __cxa_thread_atexit_impl(void (*function)(void *), void *argument, void *library);
 
 /* Its address stands for an owner that has no other handler. */
-static void (*the_handler)(void);
+static char owner;
 
-static void call_handler(void *unused) {
+static void on_finalize(void *unused) {
     (void)unused;
-    the_handler();
+    call_handlers();
 }
 
 static void finalize(void) {
-    __cxa_finalize(&the_handler);
+    __cxa_finalize(&owner);
 }
 
 /* exit runs the destructors of its thread before any handler. The one given here is the C library's
  * own code, so it neither keeps a plug-in loaded nor does any harm once that has gone. */
-void fyi_at_exit_first(void (*handler)(void)) {
+void fyi_at_exit_first(fyi_exit_turn turn, void (*handler)(void)) {
     static _Thread_local int seen;
+    handlers[turn] = handler;
     if (!atomic_flag_test_and_set(&registered)) {
-        the_handler = handler;
-        __cxa_atexit(call_handler, NULL, &the_handler);
+        __cxa_atexit(on_finalize, NULL, &owner);
         atexit(finalize);
     }
     if (!seen && syscall(SYS_gettid) == getpid())
-        __cxa_thread_atexit_impl(__cxa_finalize, &the_handler, (void *)(uintptr_t)__cxa_finalize);
+        __cxa_thread_atexit_impl(__cxa_finalize, &owner, (void *)(uintptr_t)__cxa_finalize);
     seen = 1;
 }
 

@@ -1,10 +1,12 @@
 #include "registry/parts.h"
 
+#include "device/batch.h"
 #include "device/pool.h"
 #include "device/queue.h"
 #include "device/span.h"
 #include "fusion/graph.h"
 #include "kernel/cache.h"
+#include "kernel/hot.h"
 #include "kernel/setups.h"
 
 #include <ferry/memory.h>
@@ -28,9 +30,11 @@ static const part parts[] = {
     {fyi_setups_open, fyi_setups_close, .trim_memory = fyi_setups_clear, .mutex = fyi_setups_mutex},
     {fyi_graph_open, fyi_graph_close, .trim = fyi_graph_free_spares, .mutex = fyi_graph_mutex,
      .reset_in_child = fyi_graph_forget_waiters},
+    {fyi_hot_open, fyi_hot_close, .trim = fyi_hot_clear},
     {fyi_kernel_cache_open, fyi_kernel_cache_close, .trim = fyi_kernel_cache_clear},
     {fyi_pool_open, fyi_pool_close, .trim_memory = fyi_pool_empty, .mutex = fyi_pool_mutex},
     {fyi_queue_open, fyi_queue_close},
+    {fyi_batch_open, fyi_batch_close, .trim_memory = fyi_batch_trim},
     {fyi_timeline_open, fyi_timeline_close},
 };
 

@@ -1,5 +1,6 @@
 #include "tensor/pin.h"
 
+#include "device/batch.h"
 #include "tensor/write.h"
 
 fy_tensor *fyi_pin(const char *operation, const fy_tensor *x) {
@@ -16,11 +17,16 @@ fy_tensor *fyi_pin(const char *operation, const fy_tensor *x) {
     if (status == FY_OK && fyi_storage_of(pinned)->buffer) {
         fyi_storage_of(pinned)->buffer->pins++;
         fyi_storage_of(pinned)->buffer->was_shared = true;
+        fyi_storage_of(pinned)->buffer->resource.is_exposed = true;
     }
     fyi_graph_unlock(device);
-    if (status == FY_OK)
+    if (status != FY_OK) {
+        fy_free(pinned);
+        return NULL;
+    }
+    if (fyi_batch_launch(device) == FY_OK)
         return pinned;
-    fy_free(pinned);
+    fyi_unpin(pinned);
     return NULL;
 }
 
@@ -46,6 +52,7 @@ fy_tensor *fyi_wrap(const char *operation, fy_device *device, fy_dtype dtype,
     if (!buffer)
         return NULL;
     buffer->pins = !foreign->immutable;
+    buffer->resource.is_exposed = true;
     fyi_graph_lock(device);
     fy_tensor *x = fyi_handle_new(device, fyi_storage_new(device, buffer, NULL), dtype, layout);
     if (x) {

@@ -30,6 +30,32 @@ fy_device *test_device(void) {
     return device;
 }
 
+static fy_device *changed_device;
+static fy_compile_mode usual_mode;
+
+void test_set_compile_mode(fy_compile_mode mode) {
+    test_restore_compile_mode();
+    changed_device = test_device();
+    assert_ok(fyi_device_open(changed_device));
+    usual_mode = changed_device->compile_mode;
+    changed_device->compile_mode = mode;
+}
+
+void test_restore_compile_mode(void) {
+    if (changed_device)
+        changed_device->compile_mode = usual_mode;
+    changed_device = NULL;
+}
+
+bool test_take_way(int way) {
+    bool exists = way < (test_on_cpu() ? 1 : 2);
+    if (exists)
+        test_set_compile_mode(way == 0 ? FY_COMPILE_ALWAYS : FY_COMPILE_NEVER);
+    else
+        test_restore_compile_mode();
+    return exists;
+}
+
 fy_device *test_second_device(void) {
     return required_device(getenv("FERRY_TEST_SECOND_DEVICE"));
 }

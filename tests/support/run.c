@@ -27,6 +27,7 @@ int test_begin(void **state) {
 int test_end(void **state) {
     (void)state;
     fy_scope_end(scope, NULL);
+    test_restore_compile_mode();
     while (block_count > 0)
         free(blocks[--block_count]);
     return 0;

@@ -68,6 +68,13 @@ fy_device *test_second_device(void);
 fy_device *test_cpu(void);
 /* Tunes an open device as if its two outer caches, and its groups, had these sizes. */
 void test_retune(fy_device *device, int64_t cache_bytes, int64_t group_size);
+/* Changes how the device under test runs fused work, until the test ends. */
+void test_set_compile_mode(fy_compile_mode mode);
+void test_restore_compile_mode(void);
+/* Runs a block with compiled kernels, and then on a driver with the interpreter; `way` is 0 and 1.
+ */
+#define FOR_EACH_WAY(way) for (int way = 0; test_take_way(way); way++)
+bool test_take_way(int way);
 fy_device_properties test_properties(fy_device *device);
 
 /* Whether the device under test is "cpu", where kernels cost nothing to compile. */

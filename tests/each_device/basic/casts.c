@@ -116,11 +116,13 @@ static void check_casts_from(fy_dtype from) {
 }
 
 static void every_cast_rounds_and_saturates(void **state) {
-    FOR_EACH_TYPE (from) {
-        bool chosen =
-            from == FY_I32 || from == FY_U64 || from == FY_F32 || from == FY_F64 || from == FY_C64;
-        if (test_has_type(from) && (chosen || test_exhaustive()))
-            check_casts_from(from);
+    FOR_EACH_WAY (way) {
+        FOR_EACH_TYPE (from) {
+            bool chosen = from == FY_I32 || from == FY_U64 || from == FY_F32 || from == FY_F64 ||
+                          from == FY_C64;
+            if (test_has_type(from) && (chosen || way || test_exhaustive()))
+                check_casts_from(from);
+        }
     }
 }
 

@@ -37,7 +37,7 @@ static bool is_chosen(size_t row, fy_dtype dtype) {
 }
 
 /* The results of the chosen functions, evaluated together; NULL for the others. */
-static fy_tensor **run_chosen(const sample *inputs, int step, size_t every) {
+static fy_tensor **run_one_way(const sample *inputs, int step, size_t every) {
     fy_tensor *operands[MAX_OPERANDS];
     for (int i = 0; i < MAX_OPERANDS; i++)
         operands[i] = sample_upload(inputs, i, i == 1 ? abs(step) : step);
@@ -54,6 +54,19 @@ static fy_tensor **run_chosen(const sample *inputs, int step, size_t every) {
     test_context("%s", fy_dtype_name(inputs->dtype));
     assert_ok(fy_eval(count, pending));
     return results;
+}
+
+static fy_tensor **run_chosen(const sample *inputs, int step, size_t every) {
+    fy_tensor **results[2] = {0};
+    FOR_EACH_WAY (way) {
+        results[way] = run_one_way(inputs, step, every);
+        for (size_t row = 0; way > 0 && row < operation_count; row++) {
+            test_context("%s.%s, interpreted", operations[row].name, fy_dtype_name(inputs->dtype));
+            if (results[0][row])
+                assert_same_bits(results[way][row], results[0][row]);
+        }
+    }
+    return results[0];
 }
 
 static void check_types(fy_dtype first, fy_dtype last) {

@@ -185,17 +185,21 @@ static void run_program(int program, int steps) {
 }
 
 static void random_programs_agree_with_the_model(void **state) {
-    int programs = test_on_cpu() ? 600 : test_full() ? 8 : 1;
+    int compiled_programs = test_on_cpu() ? 600 : test_full() ? 8 : 1;
     user_kernels_left = test_full() ? 200 : 8;
     if (fy_device_check_user_kernels(test_device()) != FY_OK) {
         test_note_skip("the user kernels of random programs: %s", fy_error_message());
         user_kernels_left = 0;
     }
-    for (int program = 0; program < programs; program++) {
-        run_program(program, test_exhaustive() ? 80 : 20);
-        assert_int_equal(test_memory_stats(test_device()).used, 0);
-        test_end(state);
-        test_begin(state);
+    /* The model is exact, so both ways give its bits. */
+    FOR_EACH_WAY (way) {
+        for (int program = 0; program < compiled_programs * (way ? 3 : 1); program++) {
+            test_take_way(way);
+            run_program(program, test_exhaustive() || way ? 80 : 20);
+            assert_int_equal(test_memory_stats(test_device()).used, 0);
+            test_end(state);
+            test_begin(state);
+        }
     }
     if (test_on_cpu() && !test_is_child())
         test_rerun(__func__, WORDS("FERRY_FUSION=0"));

@@ -1,0 +1,101 @@
+#include "codegen/interpret.h"
+
+#include "codegen/encode.h"
+#include "codegen/interpreter_parts.h"
+#include "codegen/tiling.h"
+
+/* A group is worth starting for this many times the work of a tiny job. */
+#define GROUP_SHARE 4
+#define GROUPS_PER_UNIT 4
+#define MOST_SCRATCH_BYTES (16 << 20)
+/* How much longer a GPU takes than with the job's own kernel, for its watchdog. */
+#define SLOWDOWN 16
+#define CLASSES (FYI_PART_F32 | FYI_PART_F64 | FYI_PART_INDICES | FYI_PART_INTEGERS)
+
+/* A part that the device has used already, or else the one that is most likely to serve again. */
+static uint32_t choose_part(const fy_device *device, const fyi_job *job, uint32_t needs) {
+    uint64_t used = atomic_load_explicit(&device->interpreter_parts, memory_order_relaxed);
+    for (uint32_t part = needs; part < FYI_PART_COUNT && used >> part; part = (part + 1) | needs)
+        if (used >> part & 1)
+            return part;
+    if (needs == 0)
+        return fyi_job_widest_value(job) >= 8 && device->capabilities.fp64 ? FYI_PART_F64
+                                                                           : FYI_PART_F32;
+    /* Few jobs mix more than two classes, and there are many ways to do so. */
+    uint32_t others = needs & CLASSES;
+    for (int i = 0; i < 2; i++)
+        others &= others - 1;
+    return others ? FYI_PART_COUNT - 1 : needs;
+}
+
+static fy_status acquire(fy_device *device, uint32_t part, int64_t work, fyi_kernel **kernel) {
+    const uint32_t *key = FYI_PART_KEY(part);
+    fyi_kernel_request request = fyi_part_request(key);
+    uint64_t bit = UINT64_C(1) << part;
+    bool is_used = atomic_load_explicit(&device->interpreter_parts, memory_order_relaxed) & bit;
+    bool is_worth_compiling = is_used || device->compile_mode == FY_COMPILE_NEVER ||
+                              (part != FYI_PART_COUNT - 1 && work < device->tuning.hot_work);
+    *kernel = is_worth_compiling ? fyi_kernel_acquire(device, &request)
+                                 : fyi_kernel_find_or_load(device, &request);
+    if (*kernel && !is_used)
+        device->interpreter_parts |= bit;
+    return *kernel || !is_worth_compiling ? FY_OK : fyi_last_failure();
+}
+
+static bool has_too_many_memories(const fy_device *device, void *const *memories, size_t count) {
+    size_t room = fyi_batch_memory_count(device) - 1;
+    size_t distinct = 0;
+    for (size_t i = 0; i < count && count > room; i++) {
+        size_t first = 0;
+        while (memories[first] != memories[i])
+            first++;
+        distinct += first == i;
+    }
+    return distinct > room;
+}
+
+static int64_t groups_for(const fy_device *device, const fyi_piece *piece) {
+    int64_t share = GROUP_SHARE * device->tuning.tiny_work;
+    if (piece->work < 2 * share)
+        return 1;
+    int64_t units = device->capabilities.compute_units;
+    int64_t groups = fyi_min(fyi_min(piece->work / share, piece->tiles), units * GROUPS_PER_UNIT);
+    groups = fyi_max(1, fyi_min(groups, MOST_SCRATCH_BYTES / fyi_max(piece->scratch_bytes, 1)));
+    return groups > units ? groups - groups % units : groups;
+}
+
+fy_status fyi_job_interpret(fy_device *device, fyi_job *job, const char *label, bool *done) {
+    void *memories[FYI_MAX_OPERANDS];
+    fyi_resource *owners[FYI_MAX_OPERANDS];
+    size_t count = fyi_job_list_memories(job, memories, owners);
+    fyi_encoded encoded;
+    fyi_piece *piece = &encoded.piece;
+    *done = false;
+    if (has_too_many_memories(device, memories, count) || !fyi_encode(device, job, &encoded))
+        return FY_OK;
+    piece->work = fyi_job_work(job);
+    piece->needs = fyi_part_needed(job);
+    piece->serves = choose_part(device, job, piece->needs);
+    fyi_kernel *kernel;
+    FYI_TRY(acquire(device, piece->serves, piece->work, &kernel));
+    if (!kernel)
+        return FY_OK;
+
+    size_t groups = (size_t)groups_for(device, piece);
+    size_t items = fyi_kernel_fit_group(kernel, (size_t)fyi_max(1, device->tuning.group_size));
+    fyi_command command = fyi_blank_command;
+    command.kind = FYI_COMMAND_PIECE;
+    command.label = label;
+    command.owners = owners;
+    command.launch = (fyi_launch){
+        memories, count, piece, sizeof *piece + encoded.data_bytes, {groups, 1, 1}, {items, 1, 1}};
+    command.runs_alone = piece->work > GROUP_SHARE * device->tuning.tiny_work;
+    if (command.runs_alone)
+        command.steps = fyi_job_steps(job) * (device->capabilities.gpu_shaped ? SLOWDOWN : 1);
+    for (size_t i = 0; i < count; i++)
+        command.runs_alone |= !owners[i] || owners[i]->is_exposed;
+    fy_status status = fyi_kernel_launch(kernel, &command);
+    fyi_kernel_release(kernel);
+    *done = true;
+    return status;
+}

@@ -1,0 +1,20 @@
+/* Kernels for work that can also be done without them. The work is counted, and once it would have
+ * paid for a compilation, the kernel is compiled on a thread of its own. */
+#ifndef FYI_KERNEL_HOT_H
+#define FYI_KERNEL_HOT_H
+
+#include "kernel/cache.h"
+
+fy_status fyi_hot_open(fy_device *device);
+void fyi_hot_close(fy_device *device);
+/* Forgets all counts and waiting compilations, and waits for the one that has begun. */
+void fyi_hot_clear(fy_device *device);
+
+/* Sets `*kernel`, to be released, if it is in memory or on disk. Otherwise it counts `work`, as the
+ * tuning's `hot_work` does, and sets NULL: do the work some other way. It compiles at once if this
+ * work alone takes much longer than that, or if the background compilation has failed, so that the
+ * error is the caller's. */
+fy_status fyi_kernel_if_hot(fy_device *device, const fyi_kernel_request *request, int64_t work,
+                            fyi_kernel **kernel);
+
+#endif
