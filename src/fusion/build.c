@@ -3,6 +3,7 @@
 #include "device/pool.h"
 #include "fusion/evaluate.h"
 #include "fusion/joins.h"
+#include "fusion/loops.h"
 #include "fusion/walk.h"
 
 /* An expression is cut when it passes this many nodes. */
@@ -103,7 +104,12 @@ static bool within_limits(const fy_device *device, fyi_node *node) {
 fy_status fyi_trim_lasting(fy_device *device, fyi_node *node) {
     if (node->extent.instructions > MAX_LASTING_NODES)
         measure(device, node);
-    return node->extent.instructions > MAX_LASTING_NODES ? cut(device, 1, &node) : FY_OK;
+    if (node->extent.instructions <= MAX_LASTING_NODES ||
+        (node->extent.has_steps && !node->ends_step))
+        return FY_OK;
+    if (!node->ends_step)
+        fyi_loops_note_long(device, node);
+    return cut(device, 1, &node);
 }
 
 fy_status fyi_store_if_repeated(fy_device *device, fyi_node *node, const fy_dims *shape) {
@@ -122,10 +128,19 @@ fy_status fyi_store_if_repeated(fy_device *device, fyi_node *node, const fy_dims
 static fyi_node *build_within_limits(fy_device *device, fyi_action action, fyi_operation operation,
                                      fy_dtype dtype, const fy_dims *shape, int input_count,
                                      fyi_node *const *inputs) {
-    fyi_node *node = fyi_node_compute(device, action, operation, dtype, shape, input_count, inputs);
-    if (!node || within_limits(device, node))
-        return node;
-    fyi_node_release(device, node);
+    for (;;) {
+        fyi_node *node =
+            fyi_node_compute(device, action, operation, dtype, shape, input_count, inputs);
+        if (!node || within_limits(device, node))
+            return node;
+        /* A cut in the middle of a loop's step would fall somewhere else each time. */
+        fyi_node *step = fyi_last_step(device, node);
+        fyi_node_release(device, node);
+        if (!step)
+            break;
+        if (cut(device, 1, &step) != FY_OK)
+            return NULL;
+    }
     if (cut(device, input_count, inputs) != FY_OK)
         return NULL;
     return fyi_node_compute(device, action, operation, dtype, shape, input_count, inputs);

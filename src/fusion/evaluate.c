@@ -1,6 +1,7 @@
 #include "fusion/evaluate.h"
 
 #include "fusion/joins.h"
+#include "fusion/loops.h"
 #include "fusion/overwrite.h"
 #include "fusion/walk.h"
 #include "fusion/work.h"
@@ -209,6 +210,7 @@ static fy_status resolve_joins(fy_device *device, size_t count, fyi_node *const 
 fy_status fyi_evaluate(fy_device *device, size_t count, fyi_node *const *nodes) {
     for (size_t i = 0; i < count; i++)
         fyi_overwrite_await(device, nodes[i]);
+    FYI_TRY(fyi_loops_settle(device, count, nodes));
     FYI_TRY(resolve_joins(device, count, nodes));
     for (size_t i = 0; i < count; i++) {
         if (fyi_node_is_stored(nodes[i]))
@@ -254,6 +256,7 @@ static fy_status rehearse_batch(fy_device *device, const batch *b,
 fy_status fyi_rehearse(fy_device *device, size_t count, fyi_node **nodes,
                        fy_status (*use)(fy_device *device, fyi_job *job, void *context),
                        void *context) {
+    fyi_loops_note_prepared(device, count, nodes);
     FYI_TRY(resolve_joins(device, count, nodes));
     for (size_t first = 0; first < count;) {
         if (fyi_node_is_stored(nodes[first])) {
@@ -281,6 +284,7 @@ static fy_status absorb(fy_device *device, fyi_node *node, const fy_dims *shape,
                         fyi_claims *claims) {
     batch b;
     bool valid;
+    FYI_TRY(fyi_loops_settle(device, 1, &node));
     FYI_TRY(resolve_joins(device, 1, &node));
     FYI_TRY(gather(device, 1, &node, &b));
     FYI_TRY(store_shared(device, &b, false, &valid));

@@ -3,6 +3,7 @@
 #include "device/interrupt.h"
 #include "device/pool.h"
 #include "device/queue.h"
+#include "fusion/loops.h"
 #include "trace/log.h"
 
 #include <stdlib.h>
@@ -140,7 +141,7 @@ static fyi_node *new_node(fy_device *device, fyi_action action, fy_dtype dtype) 
     node->operation = 0;
     node->input_count = node->consumers = node->storages = node->evaluations = node->slot = 0;
     node->buffer = NULL;
-    node->is_summary = false;
+    node->is_summary = node->ends_step = false;
     node->overwriter = NULL;
     node->later_axes = node->view_count = 0;
     node->viewed_share = 0;
@@ -186,7 +187,10 @@ static void attach(fy_device *device, fyi_node *node, fyi_buffer *buffer,
                    const fyi_layout *layout) {
     node->action = FYI_LOAD;
     fyi_layout_copy(&node->layout, layout);
-    node->extent = (fyi_extent){.instructions = 1, .operands = 1, .leaf_bytes = buffer->bytes};
+    node->extent = (fyi_extent){.instructions = 1,
+                                .operands = 1,
+                                .continues_loop = buffer->is_carried,
+                                .leaf_bytes = buffer->bytes};
     node->buffer = buffer;
     node->previous_reader = NULL;
     node->next_reader = buffer->readers;
@@ -318,6 +322,9 @@ fyi_node *fyi_node_compute(fy_device *device, fyi_action action, fyi_operation o
         extent->scalar_words += inputs[i]->extent.scalar_words;
         extent->cost += inputs[i]->extent.cost;
         extent->leaf_bytes += inputs[i]->extent.leaf_bytes;
+        extent->has_steps |=
+            inputs[i]->extent.has_steps || (inputs[i]->ends_step && inputs[i]->input_count > 0);
+        extent->continues_loop |= inputs[i]->extent.continues_loop;
         extent->joins = (int)fyi_max(extent->joins, inputs[i]->extent.joins);
         if (inputs[i]->extent.row_length > 0)
             extent->row_length = inputs[i]->extent.row_length;
@@ -336,6 +343,7 @@ void fyi_node_release(fy_device *device, fyi_node *node) {
 
 void fyi_node_settle(fy_device *device, fyi_node *node, fyi_buffer *buffer,
                      const fyi_layout *layout) {
+    buffer->is_carried |= node->ends_step && node->extent.continues_loop;
     while (node->views && fyi_layout_is_contiguous(layout)) {
         fyi_layout part = node->views->layout;
         part.offset += layout->offset;
@@ -392,6 +400,7 @@ void fyi_storage_mark_lasting(fy_device *device, fyi_storage *storage, bool unsc
     if (storage->lasting || storage->node->input_count == 0)
         return;
     storage->lasting = true;
+    storage->result = ++graph->results_made;
     graph->lasting_count = (int)fyi_min(graph->lasting_count + 1, FYI_LASTING_COUNT);
     for (int i = graph->lasting_count - 1; i > 0; i--)
         graph->lasting[i] = graph->lasting[i - 1];
@@ -433,6 +442,8 @@ void fyi_storage_hold(fy_device *device, fyi_storage *storage, fyi_buffer *buffe
 void fyi_storage_release(fy_device *device, fyi_storage *storage) {
     if (--storage->references > 0)
         return;
+    if (storage->first_result > 0)
+        fyi_loops_note_death(device, storage);
     fyi_storage_hold(device, storage, NULL);
     fyi_spares_keep(&device->graph->spare_storages, storage);
 }

@@ -26,6 +26,7 @@ typedef struct fyi_buffer {
     int pins;         /* while above 0, outside code knows the memory and may change it */
     bool was_shared;  /* it has been pinned, so its bools may be any byte */
     bool is_orphaned; /* only leaves hold it; not noted for a small buffer */
+    bool is_carried;  /* a step of a loop has made it (fusion/loops.h) */
     int reader_count;
     fyi_node *readers; /* the leaves on it, newest first */
     size_t bytes_read; /* by all of them; not counted for a small buffer */
@@ -46,8 +47,10 @@ typedef struct fyi_extent {
     int operands;
     int scalar_words;
     int cost;
-    int row_length; /* of the folds in it, or the outermost if they differ; 0 if it had none */
-    int joins;      /* the most that lie within one another */
+    int row_length;      /* of the folds in it, or the outermost if they differ; 0 if it had none */
+    int joins;           /* the most that lie within one another */
+    bool has_steps;      /* a step of a loop ends within it */
+    bool continues_loop; /* it reads a carried buffer */
     uint64_t leaf_bytes;
 } fyi_extent;
 
@@ -63,6 +66,7 @@ struct fyi_node {
     int evaluations; /* times that it was computed and not kept */
     int slot;        /* its place in the last walk that reached it */
     bool is_summary; /* it is in the graph's list of them */
+    bool ends_step;  /* of a loop */
     fyi_extent extent;
     fyi_buffer *buffer;
     fyi_node *next_reader;
@@ -89,8 +93,12 @@ typedef struct fyi_excerpt {
 typedef struct fyi_storage {
     int references;
     bool read_only;
-    bool writing;    /* a thread is between fyi_write_begin and fyi_write_end */
-    bool lasting;    /* its handle has outlived a scope, so it is no mere temporary */
+    bool writing; /* a thread is between fyi_write_begin and fyi_write_end */
+    bool lasting; /* its handle has outlived a scope, so it is no mere temporary */
+    /* Its number among the graph's lasting results, and that of the first one made from it; or 0.
+     */
+    uint64_t result;
+    uint64_t first_result;
     uint64_t serial; /* how many its graph had made before it */
     fyi_buffer *buffer;
     fyi_node *node;          /* with elements laid out row-major in its shape */
@@ -116,11 +124,20 @@ typedef struct fyi_window {
 
 #define FYI_WINDOW_COUNT 8
 
+/* How much a chain of a loop's steps has stored while it had no kernel (fusion/loops.h). */
+typedef struct fyi_chain_record {
+    uint64_t signature;
+    double elements;
+} fyi_chain_record;
+
+#define FYI_CHAIN_COUNT 128
+
 struct fyi_graph {
     fyi_mutex mutex;
     fyi_condition write_ended;
     size_t handle_count;
     uint64_t storages_made;
+    uint64_t results_made;
     fyi_buffer *released; /* of outside code, to be handed back once the lock is dropped */
     /* The buffers that no storage owns, and of which leaves read a small share. */
     fyi_buffer *wasted;
@@ -134,6 +151,7 @@ struct fyi_graph {
     int lasting_count;
     /* The pending storages that have had a handle which no scope owns, newest first. */
     fyi_storage *unscoped;
+    fyi_chain_record chains[FYI_CHAIN_COUNT];
     fyi_spares spare_nodes;
     fyi_spares spare_storages;
     fyi_spares spare_handles;

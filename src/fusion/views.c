@@ -137,6 +137,7 @@ static fyi_node *remake(mover *m, const fyi_node *node, const fy_dims *shape,
     extent->instructions = (int)fyi_min(extent->instructions, FYI_MAX_INSTRUCTIONS);
     extent->operands = (int)fyi_min(extent->operands, FYI_MAX_INSTRUCTIONS);
     extent->scalar_words = (int)fyi_min(extent->scalar_words, FYI_MAX_INSTRUCTIONS);
+    extent->has_steps |= node->ends_step;
     return made;
 }
 
@@ -340,6 +341,9 @@ static bool is_cheaper(const fy_device *device, const fyi_node_walk *walk, const
     double size = (double)fyi_shape_size(&node->layout.shape);
     if (size * (double)fy_dtype_size(node->dtype) > (double)fyi_pool_budget(device) / 2)
         return true;
+    /* A loop that carries its value through views would make another program of every step. */
+    if (node->ends_step + node->extent.has_steps + node->extent.continues_loop >= 2)
+        return false;
     double work = work_of_element(walk, view);
     double times = times_computed(node) + (node->evaluations == 0 && node->consumers > 0) + share;
     double earlier = node->view_count;

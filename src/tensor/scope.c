@@ -1,6 +1,7 @@
 /* Handles and the scopes that own them. */
 #include "tensor/scope.h"
 
+#include "fusion/loops.h"
 #include "tensor/object.h"
 #include "tensor/scalar.h"
 #include "tensor/write.h"
@@ -204,6 +205,8 @@ static void pass_out(const void *handle, uint32_t depth, bool lasting) {
     if (x->began_pending && (lasting || depth == 1)) {
         fyi_graph_lock(x->device);
         fyi_storage_mark_lasting(x->device, x->storage, depth == 1);
+        if (lasting)
+            fyi_loops_note_kept(x->device, x->storage);
         fyi_graph_unlock(x->device);
     }
 }

@@ -2,6 +2,7 @@
 #include "device/queue.h"
 #include "fusion/build.h"
 #include "fusion/evaluate.h"
+#include "fusion/loops.h"
 #include "fusion/overwrite.h"
 #include "fusion/views.h"
 #include "platform/config.h"
@@ -49,6 +50,7 @@ static fy_status view_of_pending(fy_device *device, fyi_storage *storage, const 
 static fyi_node *node_of_view(fy_device *device, fyi_storage *storage, fy_dtype dtype,
                               const fyi_layout *layout) {
     fyi_node *node = storage->node;
+    fyi_loops_note_use(device, storage);
     if (node && fyi_view_is_whole(node, layout)) {
         node->references++;
         if (storage->lasting && fyi_trim_lasting(device, node) != FY_OK) {
