@@ -2,6 +2,7 @@
 #include "host/program.h"
 
 #include "dialect/host.h"
+#include "host/rows.h"
 #include "host/workers.h"
 
 #include "common.h"
@@ -75,6 +76,10 @@ static int operand_of(const cursor *c, int value) {
     return c->job->instructions[value].inputs[0];
 }
 
+static int columns_of(const cursor *c, int value) {
+    return c->job->instructions[value].per_row ? 1 : c->columns;
+}
+
 static void gather(cursor *c, int value, int row, int height) {
     const fyi_step *step = &c->program->steps[value];
     const fyi_operand *operand = &c->job->operands[operand_of(c, value)];
@@ -82,12 +87,13 @@ static void gather(cursor *c, int value, int row, int height) {
     if (!operand->memory) {
         int64_t at = plane_offset(c, operand) + (c->top + row) * row_stride(c, operand) +
                      c->left * column_stride(c, operand);
-        moves->count(c->values[value], at, height, c->columns, row_stride(c, operand),
+        moves->count(c->values[value], at, height, columns_of(c, value), row_stride(c, operand),
                      column_stride(c, operand));
         return;
     }
     const char *from = address(c, operand_of(c, value), row);
-    gathered now = {from, step->uniform ? 1 : height, step->uniform ? FYI_RUN : c->columns};
+    gathered now = {from, step->uniform ? 1 : height,
+                    step->uniform ? FYI_RUN : columns_of(c, value)};
     gathered *held = &c->held[operand_of(c, value)];
     if ((step->uniform || step->lasting) && held->from == from && held->rows == now.rows &&
         held->columns == now.columns)
@@ -109,12 +115,17 @@ FY_FUNCTION void prefetch_part(const cursor *c, int count, int part) {
     }
 }
 
+static void point_at_operands(cursor *c, int row) {
+    const fyi_host_program *program = c->program;
+    for (int i = 0; i < program->direct_count; i++)
+        c->values[program->directs[i].value] = address(c, program->directs[i].operand, row);
+}
+
 static void compute_block(cursor *c, int row, int height) {
     const fyi_host_program *program = c->program;
     int count = height * c->columns;
     int part = 0;
-    for (int i = 0; i < program->direct_count; i++)
-        c->values[program->directs[i].value] = address(c, program->directs[i].operand, row);
+    point_at_operands(c, row);
     for (int i = 0; i < program->active_count; i++) {
         int value = program->active[i];
         const fyi_step *step = &program->steps[value];
@@ -132,8 +143,26 @@ static void compute_block(cursor *c, int row, int height) {
     }
 }
 
+static void compute_rows(cursor *c) {
+    const fyi_host_program *program = c->program;
+    const fyi_rows block = {program, c->values, c->scratch + program->spare_place, c->rows,
+                            c->columns};
+    int part = 0;
+    point_at_operands(c, 0);
+    for (int i = 0; i < program->active_count; i++) {
+        int value = program->active[i];
+        if (c->job->instructions[value].input_count == 0)
+            gather(c, value, 0, c->rows);
+        else if (fyi_rows_compute(&block, value) && fyi_host_is_long(program, value))
+            prefetch_part(c, c->rows * c->columns, part++);
+    }
+}
+
 static void map_tile(cursor *c) {
-    compute_block(c, 0, c->rows);
+    if (c->job->folds)
+        compute_rows(c);
+    else
+        compute_block(c, 0, c->rows);
     for (int i = c->job->input_count; i < c->job->operand_count; i++) {
         const fyi_operand *output = &c->job->operands[i];
         const fyi_step *step = &c->program->steps[output->value];
@@ -146,8 +175,9 @@ static void map_tile(cursor *c) {
                           0);
             values = c->scratch + c->program->spare_place;
         }
-        moves->scatter(address(c, i, 0), values, c->rows, c->columns, row_stride(c, output),
-                       column_stride(c, output), c->program->tiling.streaming);
+        moves->scatter(address(c, i, 0), values, c->rows, columns_of(c, output->value),
+                       row_stride(c, output), column_stride(c, output),
+                       c->program->tiling.streaming);
     }
 }
 
@@ -167,11 +197,7 @@ static const char *reduced_block(cursor *c, int row, int height) {
 static int64_t reduce_along(cursor *c, int64_t most) {
     const fyi_job *job = c->job;
     const fyi_operand *output = &job->operands[job->input_count];
-    fyi_fold_kind kind = job->combine == FYI_OP_add       ? FYI_FOLD_ADD
-                         : job->combine == FYI_OP_mul     ? FYI_FOLD_MUL
-                         : job->combine == FYI_OP_minimum ? FYI_FOLD_MINIMUM
-                                                          : FYI_FOLD_MAXIMUM;
-    fyi_fold fold = c->program->set->folds[output->dtype][kind];
+    fyi_fold fold = fyi_host_find_fold(c->program->set, job->combine, output->dtype);
     char *results = results_address(c);
     const char *values = reduced_block(c, 0, c->rows);
     /* Whole segments that need no computing are folded where they lie, many at once. */

@@ -30,6 +30,15 @@ static void divide_by_reciprocal(fyi_host_program *program, int value) {
         program->steps[value].loop = loop;
 }
 
+static bool crosses_rows(const fyi_instruction *instruction) {
+    return instruction->action == FYI_FOLD || instruction->action == FYI_SPREAD;
+}
+
+/* Whether a block computes the value from the step's inputs. */
+static bool is_computed(const fyi_host_program *program, int value) {
+    return program->steps[value].loop || crosses_rows(&program->job->instructions[value]);
+}
+
 static void describe_steps(fyi_host_program *program) {
     const fyi_job *job = program->job;
     int uses[FYI_MAX_INSTRUCTIONS];
@@ -48,13 +57,20 @@ static void describe_steps(fyi_host_program *program) {
             describe_input(program, value);
             continue;
         }
+        if (crosses_rows(&job->instructions[value])) {
+            step->bytes = (int)fy_dtype_size(job->instructions[value].dtype);
+            for (int i = 0; i < FYI_LOOP_INPUTS; i++)
+                step->inputs[i] = job->instructions[value].inputs[0];
+            continue;
+        }
         fyi_step_choose_loop(step, program->set, job, &job->instructions[value]);
         divide_by_reciprocal(program, value);
         fyi_step_join(program->steps, value, program->set, job, uses);
         step->uniform = true;
         for (int i = 0; i < FYI_LOOP_INPUTS; i++) {
-            step->uniform &= program->steps[step->inputs[i]].uniform;
-            step->advances[i] = program->steps[step->inputs[i]].uniform ? 0 : FYI_RUN;
+            bool uniform = program->steps[step->inputs[i]].uniform;
+            step->uniform &= uniform;
+            step->advances[i] = uniform || fyi_host_repeats(program, step->inputs[i]) ? 0 : FYI_RUN;
         }
     }
 }
@@ -78,6 +94,12 @@ static void plan_prefetching(fyi_host_program *program, int loops) {
     }
 }
 
+/* Whether the step goes over every element of every block. */
+static bool takes_a_while(const fyi_host_program *program, int value) {
+    return !program->job->folds ||
+           (program->guards[value].mask < 0 && fyi_host_is_long(program, value));
+}
+
 /* Lists the steps that a block takes, and notes the last that reads each value. */
 static void schedule(fyi_host_program *program, int *last_use) {
     const fyi_job *job = program->job;
@@ -87,10 +109,11 @@ static void schedule(fyi_host_program *program, int *last_use) {
         const fyi_step *step = &program->steps[value];
         fyi_action action = job->instructions[value].action;
         last_use[value] = value;
-        for (int i = 0; i < FYI_LOOP_INPUTS && step->loop; i++)
+        bool computed = is_computed(program, value);
+        for (int i = 0; i < FYI_LOOP_INPUTS && computed; i++)
             last_use[step->inputs[i]] = value;
-        loops += step->loop != NULL;
-        if (step->loop || action == FYI_INDEX || (action == FYI_LOAD && !step->direct))
+        loops += computed && takes_a_while(program, value);
+        if (computed || action == FYI_INDEX || (action == FYI_LOAD && !step->direct))
             program->active[program->active_count++] = value;
     }
     for (int i = job->input_count; i < job->operand_count; i++) {
@@ -113,8 +136,18 @@ static int take(fyi_host_program *program, size_t bytes) {
     return (int)place;
 }
 
-static bool shares_a_block(const fyi_step *step) {
-    return !step->uniform && !step->direct && !step->lasting && step->output < 0;
+/* The elements of a value that has too few for a block; else 0. */
+static int few_elements(const fyi_host_program *program, int value) {
+    if (program->steps[value].uniform)
+        return FYI_RUN;
+    if (program->job->instructions[value].per_row)
+        return program->tiling.block_rows;
+    return fyi_host_repeats(program, value) ? program->tiling.block_rows * FYI_RUN : 0;
+}
+
+static bool shares_a_block(const fyi_host_program *program, int value) {
+    const fyi_step *step = &program->steps[value];
+    return !step->direct && !step->lasting && step->output < 0 && !few_elements(program, value);
 }
 
 /* A block is used again as soon as its value is dead, which keeps the working set small. A loop may
@@ -122,26 +155,28 @@ static bool shares_a_block(const fyi_step *step) {
 static void place_values(fyi_host_program *program, int *last_use, size_t block_bytes) {
     int free_places[FYI_MAX_INSTRUCTIONS];
     int free_count = 0;
-    bool tails = program->tiling.block_rows * program->tiling.tile_columns % FYI_RUN != 0;
+    int rows = program->job->folds ? 1 : program->tiling.block_rows;
+    bool tails = rows * program->tiling.tile_columns % FYI_RUN != 0;
     for (int value = 0; value < program->job->instruction_count; value++) {
         fyi_step *step = &program->steps[value];
-        if (step->uniform || step->lasting)
-            step->place =
-                take(program, step->uniform ? (size_t)(FYI_RUN * step->bytes) : block_bytes);
+        int few = few_elements(program, value);
+        if (few || step->lasting)
+            step->place = take(program, few ? (size_t)(few * step->bytes) : block_bytes);
     }
     for (int k = 0; k < program->active_count; k++) {
         int value = program->active[k];
         fyi_step *step = &program->steps[value];
         for (int early = 1; early >= 0; early--) {
-            for (int i = 0; i < FYI_LOOP_INPUTS && step->loop; i++) {
+            for (int i = 0; i < FYI_LOOP_INPUTS && is_computed(program, value); i++) {
                 const fyi_step *input = &program->steps[step->inputs[i]];
-                if (last_use[step->inputs[i]] == value && shares_a_block(input) &&
+                if (last_use[step->inputs[i]] == value &&
+                    shares_a_block(program, step->inputs[i]) &&
                     (input->bytes == step->bytes && !tails) == early) {
                     free_places[free_count++] = input->place;
                     last_use[step->inputs[i]] = -1;
                 }
             }
-            if (early && shares_a_block(step))
+            if (early && shares_a_block(program, value))
                 step->place =
                     free_count > 0 ? free_places[--free_count] : take(program, block_bytes);
         }
@@ -157,6 +192,8 @@ void fyi_host_prepare(fy_device *device, fyi_job *job, fyi_host_program *program
     const fyi_tiling *tiling = &program->tiling;
     size_t block_bytes = (size_t)tiling->block_rows * (size_t)tiling->tile_columns * widest;
     int last_use[FYI_MAX_INSTRUCTIONS];
+    if (job->folds)
+        fyi_find_guards(job, program->guards);
     describe_steps(program);
     schedule(program, last_use);
     place_values(program, last_use, block_bytes);

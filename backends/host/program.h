@@ -3,6 +3,7 @@
 #ifndef FYI_HOST_PROGRAM_H
 #define FYI_HOST_PROGRAM_H
 
+#include "codegen/rows.h"
 #include "codegen/tiling.h"
 #include "host/step.h"
 
@@ -31,10 +32,23 @@ typedef struct fyi_host_program {
     int ahead_count;
     fyi_lookahead ahead[FYI_MAX_OPERANDS];
     int active_count;
-    int active[FYI_MAX_INSTRUCTIONS]; /* the values that each block gathers or computes */
-    size_t scratch_bytes;             /* for each worker */
+    int active[FYI_MAX_INSTRUCTIONS];       /* the values that each block gathers or computes */
+    size_t scratch_bytes;                   /* for each worker */
+    fyi_guard guards[FYI_MAX_INSTRUCTIONS]; /* only in a job that folds */
     fyi_step steps[FYI_MAX_INSTRUCTIONS];
 } fyi_host_program;
+
+/* Whether a value is a spread that is held as FYI_RUN copies for each row. */
+static inline bool fyi_host_repeats(const fyi_host_program *program, int value) {
+    return program->job->instructions[value].action == FYI_SPREAD && !program->tiling.flat;
+}
+
+/* Whether the step of a computed value goes over all the elements of a block. */
+static inline bool fyi_host_is_long(const fyi_host_program *program, int value) {
+    const fyi_instruction *instruction = &program->job->instructions[value];
+    return instruction->action == FYI_FOLD ||
+           !(instruction->per_row || fyi_host_repeats(program, value));
+}
 
 /* Runs the job if it is one row too short to be worth a program, and tells whether it did. */
 bool fyi_host_run_short_row(const fyi_instruction_set *set, const fyi_job *job);

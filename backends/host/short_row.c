@@ -32,8 +32,9 @@ static const void *fetch(const fyi_instruction_set *set, const fyi_job *job,
 }
 
 bool fyi_host_run_short_row(const fyi_instruction_set *set, const fyi_job *job) {
-    if (job->reduces || job->rank > 2 || job->shape[0] > 1 || job->instruction_count > MAX_VALUES ||
-        job->shape[1] > MAX_ELEMENTS || job->shape[1] * job->instruction_count > MAX_ELEMENTS)
+    if (job->reduces || job->folds || job->rank > 2 || job->shape[0] > 1 ||
+        job->instruction_count > MAX_VALUES || job->shape[1] > MAX_ELEMENTS ||
+        job->shape[1] * job->instruction_count > MAX_ELEMENTS)
         return false;
     int count = (int)job->shape[1];
     const fyi_operand *last = &job->operands[job->operand_count - 1];

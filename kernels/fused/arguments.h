@@ -52,9 +52,13 @@ typedef struct {
 
 #if FY_GPU_SHAPED
 #define FY_INPUT_PARAMETER(n, suffix, access) FY_TYPE_OF(suffix) input##n,
+/* In a job that folds it first takes each fold's result, and a place for what the fold takes in. */
+#define FY_FOLD_PARAMETERS(n, suffix, combine) \
+    FY_TYPE_OF(suffix) fold##n, FY_TYPE_OF(suffix) * term##n,
 #else
 #define FY_INPUT_PARAMETER(n, suffix, access) FY_PARAMETER_##access(FY_TYPE_OF(suffix)) input##n,
 #define FY_PARAMETER_DIRECT(Type) FY_GLOBAL const Type *FY_RESTRICT
 #define FY_PARAMETER_UNIFORM(Type) Type
 #define FY_PARAMETER_STRIDED(Type) const Type *FY_RESTRICT
+#define FY_PARAMETER_ROW(Type) const Type *FY_RESTRICT
 #endif

@@ -1,5 +1,7 @@
 /* A fused kernel for a CPU: one work-item a task, with loops that the compiler vectorises.
- * FY_WALK_MAP, FY_WALK_ALONG or FY_WALK_ACROSS is defined, as in src/codegen/tiling.h. */
+ * FY_WALK_MAP, FY_WALK_ALONG or FY_WALK_ACROSS is defined, as in src/codegen/tiling.h. A job that
+ * folds is a map whose blocks are up to FY_ROWS whole rows; an operand with the access ROW has one
+ * element for each. */
 
 /* The plan marks the inputs to prefetch, and the outputs that need no copy. */
 #define FY_MARKED(n) (a.plan[5] >> n & 1)
@@ -16,6 +18,7 @@ typedef struct {
 } fy_held;
 #define FY_KEEP_DIRECT(n, suffix)
 #define FY_KEEP_UNIFORM(n, suffix)
+#define FY_KEEP_ROW(n, suffix) FY_TYPE_OF(suffix) block##n[FY_ROWS];
 #define FY_KEEP_STRIDED(n, suffix) \
     FY_DECLARE_BLOCK(n, suffix);   \
     fy_held held##n = {0, 0, 0};
@@ -30,22 +33,35 @@ typedef struct {
         fy_gather##suffix(block##n, memory##n + at##n, height, columns, FY_ROW_STRIDE(n), \
                           FY_COLUMN_STRIDE(n));                                           \
     held##n = (fy_held){at##n, height, columns};
+#define FY_FETCH_ROW(n, suffix)      \
+    for (int i = 0; i < height; i++) \
+        block##n[i] = memory##n[FY_AT(n) + i * FY_ROW_STRIDE(n)];
 #define FY_FETCH(n, suffix, access) FY_FETCH_##access(n, suffix)
-#define FY_COUNT(n, suffix, access) \
-    FY_DECLARE_BLOCK(n, suffix);    \
-    fy_count##suffix(block##n, FY_AT(n), height, columns, FY_ROW_STRIDE(n), FY_COLUMN_STRIDE(n));
+#define FY_WIDTH_STRIDED columns
+#define FY_WIDTH_ROW 1
+#define FY_COUNT(n, suffix, access)                                                   \
+    FY_DECLARE_BLOCK(n, suffix);                                                      \
+    fy_count##suffix(block##n, FY_AT(n), height, FY_WIDTH_##access, FY_ROW_STRIDE(n), \
+                     FY_COLUMN_STRIDE(n));
+#define FY_ROOM_STRIDED FY_BLOCK
+#define FY_ROOM_ROW FY_ROWS
 /* Where a processor's addresses are all alike, a result can be computed where it belongs. */
 #if defined(FY_WALK_MAP) && (defined(__x86_64__) || defined(__aarch64__))
 #define FY_IN_PLACE(n) FY_MARKED(n)
-#define FY_RESULT(n, suffix, access)                     \
-    FY_TYPE_OF(suffix) FY_ALIGNED(64) room##n[FY_BLOCK]; \
-    FY_TYPE_OF(suffix) *block##n =                       \
+#define FY_RESULT(n, suffix, access)                             \
+    FY_TYPE_OF(suffix) FY_ALIGNED(64) room##n[FY_ROOM_##access]; \
+    FY_TYPE_OF(suffix) *block##n =                               \
         FY_IN_PLACE(n) ? (FY_TYPE_OF(suffix) *)(size_t)(memory##n + FY_AT(n)) : room##n;
 #else
 #define FY_IN_PLACE(n) 0
-#define FY_RESULT(n, suffix, access) FY_DECLARE_BLOCK(n, suffix);
+#define FY_RESULT(n, suffix, access) FY_TYPE_OF(suffix) FY_ALIGNED(64) block##n[FY_ROOM_##access];
 #endif
 #define FY_BLOCK_ARGUMENT(n, suffix, access) block##n,
+#ifdef FY_ROWS
+#define FY_SIZE_ARGUMENTS height *columns, height, columns
+#else
+#define FY_SIZE_ARGUMENTS height *columns
+#endif
 
 /* Computes `height` rows of the tile, from `row`, into the outputs' blocks. */
 #define FY_COMPUTE_BLOCK                                                 \
@@ -53,7 +69,7 @@ typedef struct {
     FY_INDICES(FY_COUNT)                                                 \
     FY_OUTPUTS(FY_RESULT)                                                \
     fy_compute(FY_LOADS(FY_BLOCK_ARGUMENT) FY_INDICES(FY_BLOCK_ARGUMENT) \
-                   FY_OUTPUTS(FY_BLOCK_ARGUMENT) FY_UNIFORM_ARGUMENTS height *columns)
+                   FY_OUTPUTS(FY_BLOCK_ARGUMENT) FY_UNIFORM_ARGUMENTS FY_SIZE_ARGUMENTS)
 
 /* Memory would otherwise be idle while a block is folded or stored. */
 #define FY_AHEAD_DIRECT(n)                                                                        \
@@ -62,6 +78,7 @@ typedef struct {
          line += 64)                                                                              \
         fy_prefetch(block##n + height * columns, line);
 #define FY_AHEAD_UNIFORM(n)
+#define FY_AHEAD_ROW(n)
 #define FY_AHEAD_STRIDED(n)
 #define FY_AHEAD(n, suffix, access) FY_AHEAD_##access(n)
 #define FY_AHEAD_BYTES 2048
@@ -75,10 +92,10 @@ typedef struct {
 #define FY_BELOW_STRIDED(n)
 #define FY_BELOW(n, suffix, access) FY_BELOW_##access(n)
 
-#define FY_STORE(n, suffix, access)                                                           \
-    if (!FY_IN_PLACE(n))                                                                      \
-        fy_scatter##suffix(memory##n + FY_AT(n), block##n, height, columns, FY_ROW_STRIDE(n), \
-                           FY_COLUMN_STRIDE(n), streaming);
+#define FY_STORE(n, suffix, access)                                                   \
+    if (!FY_IN_PLACE(n))                                                              \
+        fy_scatter##suffix(memory##n + FY_AT(n), block##n, height, FY_WIDTH_##access, \
+                           FY_ROW_STRIDE(n), FY_COLUMN_STRIDE(n), streaming);
 
 #ifndef FY_WALK_MAP
 #define FY_FOLD fy_fold
@@ -182,7 +199,7 @@ FY_KERNEL fy_main(FY_KERNEL_PARAMETERS) {
 #else
         const int row = 0;
         const int height = rows;
-#if FY_PLAIN
+#if FY_PLAIN && defined(FY_WALK_ALONG)
         FY_GLOBAL const T *FY_VALUES = memory0 + FY_AT(0);
 #else
         FY_COMPUTE_BLOCK;

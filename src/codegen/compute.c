@@ -11,19 +11,18 @@ static const fyi_operation_info *math_function(const fyi_instruction *instructio
     return instruction->action == FYI_APPLY && real && info->function ? info : NULL;
 }
 
-static bool uses_library(const fyi_instruction *instruction) {
+bool fyi_uses_library(const fyi_instruction *instruction) {
     const fyi_operation_info *info = math_function(instruction);
     return info && !info->fast;
 }
 
-static int fast_limit(const fyi_instruction *instruction) {
+int fyi_fast_limit(const fyi_instruction *instruction) {
     const fyi_operation_info *info = math_function(instruction);
     return info ? info->fast_limit : 0;
 }
 
-/* Declares v<value>. `subscript` follows the name of an input. */
-static void write_value(fyi_text *source, const fyi_job *job, int value, const char *subscript,
-                        bool careful) {
+void fyi_write_value(fyi_text *source, const fyi_job *job, int value, const char *subscript,
+                     bool careful) {
     const fyi_instruction *instruction = &job->instructions[value];
     const char *type = fyi_value_type(job, value);
     int first = instruction->inputs[0];
@@ -42,7 +41,8 @@ static void write_value(fyi_text *source, const fyi_job *job, int value, const c
         fyi_text_add(source, "bits%d.to", value);
         break;
     case FYI_APPLY:
-        fyi_text_add(source, "fy_%s_%s_%s(", careful && fast_limit(instruction) ? "careful" : "op",
+        fyi_text_add(source, "fy_%s_%s_%s(",
+                     careful && fyi_fast_limit(instruction) ? "careful" : "op",
                      fyi_operations[instruction->operation].name, fyi_value_type(job, first));
         for (int i = 0; i < instruction->input_count; i++)
             fyi_text_add(source, "v%d%s", instruction->inputs[i],
@@ -57,10 +57,22 @@ static void write_value(fyi_text *source, const fyi_job *job, int value, const c
 void fyi_write_element_compute(fyi_text *source, const fyi_job *job) {
     fyi_text_add(source, "FY_FUNCTION void fy_compute(FY_COMPUTE_PARAMETERS) {\n");
     for (int value = 0; value < job->instruction_count; value++)
-        write_value(source, job, value, "", false);
+        fyi_write_value(source, job, value, "", false);
     for (int i = job->input_count; i < job->operand_count; i++)
         fyi_text_add(source, "    *output%d = v%d;\n", i, job->operands[i].value);
     fyi_text_add(source, "}\n");
+}
+
+void fyi_write_block_value(fyi_text *source, const fyi_job *job, const fyi_variant *variant,
+                           int value, bool careful) {
+    const fyi_instruction *instruction = &job->instructions[value];
+    bool uniform = instruction->action == FYI_LOAD &&
+                   variant->modes[instruction->inputs[0]] == FYI_MODE_UNIFORM;
+    fyi_write_value(source, job, value, uniform ? "" : "[i]", careful);
+    if (!careful && fyi_fast_limit(instruction))
+        fyi_text_add(source, "    beyond |= FY_MATH_%s(fabs)(v%d) > %d;\n",
+                     fyi_value_type(job, value), instruction->inputs[0],
+                     fyi_fast_limit(instruction));
 }
 
 /* A driver does not vectorise a loop that calls its math library, but the library takes vectors. So
@@ -82,7 +94,7 @@ static void cut_stages(stages *s) {
         int stage = 0;
         for (int i = 0; i < instruction->input_count; i++)
             stage = (int)fyi_max(stage, s->of_value[instruction->inputs[i]]);
-        s->kept[value] = uses_library(instruction);
+        s->kept[value] = fyi_uses_library(instruction);
         s->of_value[value] = stage + s->kept[value];
         s->count = (int)fyi_max(s->count, s->of_value[value] + 1);
         for (int i = 0; i < instruction->input_count; i++) {
@@ -100,19 +112,14 @@ static void write_loop(fyi_text *source, const stages *s, int stage, bool carefu
     for (int value = 0; value < job->instruction_count; value++) {
         const fyi_instruction *instruction = &job->instructions[value];
         const char *type = fyi_value_type(job, value);
-        bool made_here = s->of_value[value] == stage && !uses_library(instruction);
+        bool made_here = s->of_value[value] == stage && !fyi_uses_library(instruction);
         if (made_here || instruction->input_count == 0) {
-            bool uniform = instruction->action == FYI_LOAD &&
-                           s->variant->modes[instruction->inputs[0]] == FYI_MODE_UNIFORM;
-            write_value(source, job, value, uniform ? "" : "[i]", careful);
+            fyi_write_block_value(source, job, s->variant, value, careful);
         } else if (s->kept[value] && s->of_value[value] <= stage) {
             fyi_text_add(source, "    const fy_%s_t v%d = kept%d[i];\n", type, value, value);
         }
         if (made_here && s->kept[value])
             fyi_text_add(source, "    kept%d[i] = v%d;\n", value, value);
-        if (made_here && !careful && fast_limit(instruction))
-            fyi_text_add(source, "    beyond%d |= FY_MATH_%s(fabs)(v%d) > %d;\n", stage, type,
-                         instruction->inputs[0], fast_limit(instruction));
     }
     for (int i = job->input_count; i < job->operand_count; i++)
         if (s->of_value[job->operands[i].value] == stage)
@@ -120,12 +127,12 @@ static void write_loop(fyi_text *source, const stages *s, int stage, bool carefu
     fyi_text_add(source, "}\n");
 }
 
-static void write_library_call(fyi_text *source, const fyi_job *job, int value) {
+void fyi_write_library_call(fyi_text *source, const fyi_job *job, int value, const char *count) {
     const fyi_instruction *instruction = &job->instructions[value];
     for (int i = 0; i < instruction->input_count; i++)
-        fyi_text_add(source, "for (int i = count; i %% 8 != 0; i++)\n    kept%d[i] = 0.5f;\n",
+        fyi_text_add(source, "for (int i = %s; i %% 8 != 0; i++)\n    kept%d[i] = 0.5f;\n", count,
                      instruction->inputs[i]);
-    fyi_text_add(source, "for (int i = 0; i * 8 < count; i++)\n    vstore8(%s(",
+    fyi_text_add(source, "for (int i = 0; i * 8 < %s; i++)\n    vstore8(%s(", count,
                  fyi_library_function(instruction->operation, instruction->dtype));
     for (int i = 0; i < instruction->input_count; i++)
         fyi_text_add(source, "%svload8(i, kept%d)", i > 0 ? ", " : "", instruction->inputs[i]);
@@ -136,17 +143,18 @@ static void write_stage(fyi_text *source, const stages *s, int stage) {
     bool limited = false;
     for (int value = 0; value < s->job->instruction_count; value++) {
         const fyi_instruction *instruction = &s->job->instructions[value];
-        if (s->of_value[value] == stage && uses_library(instruction))
-            write_library_call(source, s->job, value);
-        limited |= s->of_value[value] == stage && fast_limit(instruction);
+        if (s->of_value[value] == stage && fyi_uses_library(instruction))
+            fyi_write_library_call(source, s->job, value, "count");
+        limited |= s->of_value[value] == stage && fyi_fast_limit(instruction);
     }
     if (limited)
-        fyi_text_add(source, "int beyond%d = 0;\n", stage);
+        fyi_text_add(source, "{\nint beyond = 0;\n");
     write_loop(source, s, stage, false);
     /* The rare block with an argument beyond a fast function's range is done again. */
     if (limited) {
-        fyi_text_add(source, "if (beyond%d)\n", stage);
+        fyi_text_add(source, "if (beyond)\n");
         write_loop(source, s, stage, true);
+        fyi_text_add(source, "}\n");
     }
 }
 

@@ -1,6 +1,7 @@
 /* The source of a fused kernel: the functions that its program calls, a description of its
  * operands, the function fy_compute, and one of the skeletons under kernels/fused/. */
 #include "codegen/compute.h"
+#include "codegen/rows.h"
 #include "codegen/tiling.h"
 #include "kernel/source.h"
 
@@ -13,8 +14,7 @@ static void begin_function(fyi_text *source, const char *prefix, fyi_operation o
                  fy_dtype_name(dtype), parameters[info->arity]);
 }
 
-void fyi_define_operation(fyi_text *source, bool for_cpu, fyi_operation operation,
-                             fy_dtype dtype) {
+void fyi_define_operation(fyi_text *source, bool for_cpu, fyi_operation operation, fy_dtype dtype) {
     const fyi_operation_info *info = &fyi_operations[operation];
     begin_function(source, "op", operation, dtype, "FY_FUNCTION");
     if (!info->function || fyi_kind_of(dtype) != FYI_KIND_REAL) {
@@ -38,7 +38,7 @@ static void define_helpers(fyi_text *source, const fy_device *device, const fyi_
     for (int i = 0; i < job->instruction_count; i++) {
         const fyi_instruction *instruction = &job->instructions[i];
         dtypes |= 1u << instruction->dtype;
-        if (instruction->action == FYI_APPLY)
+        if (instruction->action == FYI_APPLY || instruction->action == FYI_FOLD)
             used[job->instructions[instruction->inputs[0]].dtype][instruction->operation] = true;
     }
     if (job->reduces && !job->custom)
@@ -59,9 +59,10 @@ static void define_helpers(fyi_text *source, const fy_device *device, const fyi_
     }
 }
 
+static const char *const modes[] = {"STRIDED", "UNIFORM", "DIRECT", "VECTOR", "TILED", "ROW"};
+
 static void list_inputs(fyi_text *source, const char *name, const fyi_job *job,
                         const fyi_variant *variant, fyi_action action) {
-    static const char *const modes[] = {"STRIDED", "UNIFORM", "DIRECT", "VECTOR", "TILED"};
     fyi_text_add(source, "#define %s(X)", name);
     for (int i = 0; i < job->instruction_count; i++) {
         int operand = job->instructions[i].inputs[0];
@@ -83,8 +84,8 @@ static void describe_operands(fyi_text *source, const fyi_job *job, const fyi_va
     list_inputs(source, "FY_SCALARS", job, variant, FYI_SCALAR);
     fyi_text_add(source, "#define FY_OUTPUTS(X)");
     for (int i = job->input_count; i < job->operand_count; i++)
-        fyi_text_add(source, " X(%d, _%s, STRIDED)", i,
-                     fyi_value_type(job, job->operands[i].value));
+        fyi_text_add(source, " X(%d, _%s, %s)", i, fyi_value_type(job, job->operands[i].value),
+                     modes[variant->modes[i]]);
     fyi_text_add(source, "\n");
     if (job->reduces) {
         fy_dtype dtype = job->operands[job->input_count].dtype;
@@ -96,6 +97,9 @@ static void describe_operands(fyi_text *source, const fyi_job *job, const fyi_va
             fyi_text_add(source, "fy_op_%s_%s\n", fyi_operations[job->combine].name,
                          fy_dtype_name(dtype));
     }
+    if (job->folds)
+        fyi_text_add(source, "#define FY_ROWS %d\n#define FY_MOST_SEGMENTS %d\n", FYI_BLOCK_ROWS,
+                     FYI_MOST_SEGMENTS);
     fyi_text_add(source, "#define FY_ARRAYS(X)");
     for (int i = 0; job->custom && i < job->custom->array_count; i++)
         fyi_text_add(source, " X(%d)", i);
@@ -108,7 +112,7 @@ static void describe_gpu(fyi_text *source, const fyi_job *job, const fyi_variant
     fyi_text_add(source, "typedef int%d_t fy_index_t;\ntypedef uint%d_t fy_count_t;\n", bits, bits);
     fyi_text_add(source, "#define FY_WIDTH %d\n#define FY_DEPTH %d\n#define FY_GROUP_LIMIT %d\n",
                  variant->width, variant->depth, variant->group_limit);
-    bool unrolls = job->instruction_count <= FYI_SHORT_PROGRAM && variant->depth == 1;
+    bool unrolls = job->instruction_count <= FYI_SHORT_PROGRAM && variant->depth == 1 + job->folds;
     fyi_text_add(source, "#define FY_UNROLL_LOADS %s\n",
                  unrolls ? "FY_UNROLL_BY_4" : "FY_NO_UNROLL");
 }
@@ -125,6 +129,7 @@ void fyi_generate(fyi_text *source, const fy_device *device, const fyi_job *job,
         [FYI_GPU_MAP] = {NULL, "fused/gpu_map.h"},
         [FYI_GPU_TILED] = {NULL, "fused/gpu_tiled.h"},
         [FYI_GPU_REDUCE] = {NULL, "fused/gpu_reduce.h"},
+        [FYI_GPU_ROWS] = {NULL, "fused/gpu_rows.h"},
     };
     const char *walk = skeletons[variant->skeleton].walk;
     fyi_source_limit_group(source, device, variant->group_limit);
@@ -139,6 +144,10 @@ void fyi_generate(fyi_text *source, const fy_device *device, const fyi_job *job,
         describe_gpu(source, job, variant);
     if (job->custom)
         job->custom->write_compute(source, job, variant);
+    else if (job->folds && walk)
+        fyi_write_rows_compute(source, job, variant);
+    else if (job->folds)
+        fyi_write_team_compute(source, job);
     else if (walk)
         fyi_write_block_compute(source, job, variant);
     else

@@ -101,7 +101,35 @@ bool fyi_operand_is_transposed(const fyi_job *job, const fyi_operand *operand) {
     return operand->memory && fastest_axis(job, operand) == job->rank - 2;
 }
 
+/* The operand that spans the most memory, which a reduction should read in order. */
+static int largest_operand(const fyi_job *job) {
+    int largest = job->input_count;
+    int64_t most = 0;
+    for (int i = 0; i < job->input_count; i++) {
+        int64_t size = job->operands[i].memory ? 1 : 0;
+        for (int axis = 0; axis < job->rank; axis++)
+            size *= job->operands[i].strides[axis] != 0 ? job->shape[axis] : 1;
+        if (size > most) {
+            most = size;
+            largest = i;
+        }
+    }
+    return largest;
+}
+
+/* For a job whose last axis stays as it is. */
+static void arrange_rows(fyi_job *job) {
+    if (job->rank > 1)
+        arrange(job, 1, largest_operand(job));
+    if (job->rank == 1)
+        add_leading_axis(job, 0);
+}
+
 void fyi_job_simplify(fyi_job *job) {
+    if (job->folds) {
+        arrange_rows(job);
+        return;
+    }
     const fyi_operand *output = &job->operands[job->input_count];
     for (int axis = 0; axis < job->rank; axis++)
         if (output->strides[axis] < 0)
@@ -124,22 +152,6 @@ void fyi_job_simplify(fyi_job *job) {
     }
 }
 
-/* The operand that spans the most memory, which a reduction should read in order. */
-static int largest_operand(const fyi_job *job) {
-    int largest = job->input_count;
-    int64_t most = 0;
-    for (int i = 0; i < job->input_count; i++) {
-        int64_t size = job->operands[i].memory ? 1 : 0;
-        for (int axis = 0; axis < job->rank; axis++)
-            size *= job->operands[i].strides[axis] != 0 ? job->shape[axis] : 1;
-        if (size > most) {
-            most = size;
-            largest = i;
-        }
-    }
-    return largest;
-}
-
 /* The output counts segments, whatever the axes that they come from, so it has no say. */
 static bool join_reduced_axes(fyi_job *job, int first, int last) {
     int64_t *output = job->operands[job->input_count].strides;
@@ -157,11 +169,7 @@ static bool join_reduced_axes(fyi_job *job, int first, int last) {
 bool fyi_job_simplify_reduction(fyi_job *job, int first, int last) {
     if (first < last && !join_reduced_axes(job, first, last))
         return false;
-    if (job->rank > 1) {
-        fyi_job_move_axis(job, first, job->rank - 1);
-        arrange(job, 1, largest_operand(job));
-    }
-    if (job->rank == 1)
-        add_leading_axis(job, 0);
+    fyi_job_move_axis(job, first, job->rank - 1);
+    arrange_rows(job);
     return true;
 }

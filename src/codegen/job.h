@@ -96,7 +96,7 @@ typedef struct fyi_job {
 bool fyi_job_fits(const fy_device *device, int64_t rank, int operands, int scalar_words);
 
 /* Brings an elementwise job to its fewest axes, at least two. The output moves fastest along the
- * last, and the one before suits the inputs that do not. */
+ * last, and the one before suits the inputs that do not. A job that folds keeps its last axis. */
 void fyi_job_simplify(fyi_job *job);
 
 /* The same for a reduction over axes `first` to `last`, which become the last axis. Axis `last` is

@@ -1,6 +1,7 @@
 /* Choosing a kernel for a job. */
 #include "codegen/plan.h"
 
+#include "codegen/rows.h"
 #include "codegen/tiling.h"
 
 #define TILE_SIDE 32
@@ -19,6 +20,17 @@ static size_t widest_operand(const fyi_job *job, int count) {
     return widest;
 }
 
+static void mark_per_row(const fyi_job *job, fyi_variant *variant) {
+    for (int i = 0; i < job->instruction_count; i++) {
+        const fyi_instruction *instruction = &job->instructions[i];
+        if (instruction->per_row && instruction->input_count == 0)
+            variant->modes[instruction->inputs[0]] = FYI_MODE_ROW;
+    }
+    for (int i = job->input_count; i < job->operand_count; i++)
+        if (job->instructions[job->operands[i].value].per_row)
+            variant->modes[i] = FYI_MODE_ROW;
+}
+
 void fyi_plan_cpu(const fy_device *device, fyi_job *job, fyi_plan *plan) {
     static const uint8_t skeletons[] = {[FYI_WALK_MAP] = FYI_CPU_MAP,
                                         [FYI_WALK_ALONG] = FYI_CPU_ALONG,
@@ -31,7 +43,7 @@ void fyi_plan_cpu(const fy_device *device, fyi_job *job, fyi_plan *plan) {
     fyi_tiling tiling = fyi_tile(device, job, crowded ? 256 : 1024);
     *plan = (fyi_plan){
         .variant = {.skeleton = skeletons[tiling.walk],
-                    .plain = tiling.plain,
+                    .plain = tiling.plain || tiling.flat,
                     .in_place = job->in_place,
                     .width = (uint16_t)tiling.block,
                     .group_limit = 1},
@@ -52,6 +64,8 @@ void fyi_plan_cpu(const fy_device *device, fyi_job *job, fyi_plan *plan) {
                             : !tiling.streaming && !job->in_place;
         plan->words[5] |= (int64_t)(marked && access == FYI_ACCESS_DIRECT) << i;
     }
+    if (job->folds)
+        mark_per_row(job, &plan->variant);
 }
 
 static bool needs_wide_indices(const fyi_job *job) {
@@ -159,6 +173,29 @@ static void plan_gpu_reduction(const fyi_job *job, fyi_plan *plan) {
     plan->tasks = plan->words[0] * plan->words[1];
 }
 
+/* A crew of 32 reads whole lines of memory, and a long row gets several crews. */
+static void plan_gpu_rows(const fyi_job *job, fyi_plan *plan) {
+    int64_t length = job->shape[job->rank - 1];
+    int64_t segments = fyi_divide_up(length, FY_SEGMENT);
+    int limit = plan->variant.group_limit;
+    int depth = (int)fyi_max(2, FY_LANES / limit);
+    int crew = 1;
+    while ((int64_t)crew * depth < fyi_min(length, FY_LANES))
+        crew *= 2;
+    plan->team = crew;
+    while (plan->team < limit && plan->team / crew < segments)
+        plan->team *= 2;
+    plan->tasks = fyi_job_size(job) / length;
+    plan->variant.skeleton = FYI_GPU_ROWS;
+    plan->variant.width = 1;
+    plan->variant.depth = (uint16_t)depth;
+    mark_per_row(job, &plan->variant);
+    plan->words[0] = plan->tasks;
+    plan->words[1] = segments;
+    plan->words[2] = plan->team;
+    plan->words[3] = crew;
+}
+
 void fyi_plan_gpu(const fy_device *device, const fyi_job *job, size_t group_limit, fyi_plan *plan) {
     *plan = (fyi_plan){.variant = {.skeleton = FYI_GPU_MAP,
                                    .wide_indices = needs_wide_indices(job),
@@ -167,6 +204,8 @@ void fyi_plan_gpu(const fy_device *device, const fyi_job *job, size_t group_limi
                        .work_word = -1};
     if (job->reduces)
         plan_gpu_reduction(job, plan);
+    else if (job->folds)
+        plan_gpu_rows(job, plan);
     else if (!plan_gpu_tiles(device, job, plan))
         plan_gpu_map(device, job, plan);
 }

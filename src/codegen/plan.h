@@ -18,7 +18,8 @@ typedef enum fyi_skeleton {
     FYI_CPU_ACROSS,
     FYI_GPU_MAP,
     FYI_GPU_TILED,
-    FYI_GPU_REDUCE
+    FYI_GPU_REDUCE,
+    FYI_GPU_ROWS
 } fyi_skeleton;
 
 /* The access of an operand, as the files under kernels/fused/ name it. */
@@ -27,7 +28,8 @@ typedef enum fyi_mode {
     FYI_MODE_UNIFORM,
     FYI_MODE_DIRECT,
     FYI_MODE_VECTOR,
-    FYI_MODE_TILED
+    FYI_MODE_TILED,
+    FYI_MODE_ROW /* one element a row, in a job that folds */
 } fyi_mode;
 
 /* With the job's instructions and outputs, this decides the source. It holds no size or stride. */
@@ -36,7 +38,7 @@ typedef struct fyi_variant {
     uint8_t wide_indices;
     uint16_t width; /* the block on a CPU; the columns of one work-item on a GPU */
     uint16_t group_limit;
-    uint8_t plain; /* as in fyi_tiling */
+    uint8_t plain; /* fyi_tiling's `plain`, or in a job that folds its `flat` */
     uint8_t in_place;
     uint16_t depth; /* the vectors of one work-item in a GPU's reduction */
     uint8_t modes[FYI_MAX_OPERANDS];

@@ -215,7 +215,9 @@ static uint64_t bytes_written(const fyi_job *job) {
         count = count / length * fyi_divide_up(length, FY_SEGMENT);
     uint64_t bytes = 0;
     for (int i = job->input_count; i < job->operand_count; i++)
-        bytes += (uint64_t)count * fy_dtype_size(job->operands[i].dtype);
+        bytes +=
+            (uint64_t)(job->instructions[job->operands[i].value].per_row ? count / length : count) *
+            fy_dtype_size(job->operands[i].dtype);
     return bytes;
 }
 

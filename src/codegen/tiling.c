@@ -1,5 +1,6 @@
 #include "codegen/tiling.h"
 
+#include "codegen/rows.h"
 #include "device/watchdog.h"
 
 /* Shorter rows than the first are packed several to a block, and so are those up to the second if
@@ -80,6 +81,15 @@ static void tile_map(const fy_device *device, const fyi_job *job, fyi_tiling *ti
     tiling->block_rows = tiling->tile_rows;
 }
 
+static void tile_rows(const fyi_job *job, fyi_tiling *tiling) {
+    tiling->tile_columns = (int)job->shape[job->rank - 1];
+    tiling->block = fyi_rows_block(tiling->tile_columns);
+    tiling->tile_rows = (int)fyi_min(fyi_min(job->shape[job->rank - 2], FYI_BLOCK_ROWS),
+                                     tiling->block / tiling->tile_columns);
+    tiling->block_rows = tiling->tile_rows;
+    tiling->flat = tiling->tile_columns < FYI_SHORT_FOLD;
+}
+
 static bool reduces_across(const fyi_job *job) {
     int64_t outputs = job->shape[job->rank - 2];
     int64_t length = job->shape[job->rank - 1];
@@ -144,8 +154,10 @@ static void tile_reduction(const fy_device *device, fyi_job *job, fyi_tiling *ti
 static int64_t cost_of_arithmetic(const fyi_job *job) {
     int64_t cost = job->custom ? job->custom->cost : 0;
     for (int i = 0; i < job->instruction_count; i++)
-        if (job->instructions[i].action == FYI_APPLY)
+        if (job->instructions[i].action == FYI_APPLY && !job->instructions[i].per_row)
             cost += fyi_operations[job->instructions[i].operation].cost;
+        else
+            cost += job->instructions[i].action == FYI_FOLD;
     return cost;
 }
 
@@ -176,6 +188,8 @@ fyi_tiling fyi_tile(const fy_device *device, fyi_job *job, int block) {
         size <= block || size <= tuning->cached_bytes / fyi_max(1, bytes_of_element(job));
     if (job->reduces)
         tile_reduction(device, job, &tiling);
+    else if (job->folds)
+        tile_rows(job, &tiling);
     else
         tile_map(device, job, &tiling);
     if (job->rank == 2 && job->shape[0] <= tiling.tile_rows && job->shape[1] <= tiling.tile_columns)
@@ -193,8 +207,10 @@ fyi_tiling fyi_tile(const fy_device *device, fyi_job *job, int block) {
     tiling.tasks = fyi_max(1, fyi_min(tiling.tiles, fyi_min(worthwhile, useful)));
     if (tiling.tasks > device->capabilities.compute_units)
         tiling.tasks -= tiling.tasks % device->capabilities.compute_units;
-    int64_t element = (int64_t)fy_dtype_size(job->operands[job->input_count].dtype);
+    const fyi_operand *output = &job->operands[job->input_count];
+    int64_t element = (int64_t)fy_dtype_size(output->dtype);
     tiling.streaming = !job->reduces && !job->in_place &&
+                       !job->instructions[output->value].per_row &&
                        size >= tuning->streaming_bytes / element && cost < STREAMING_COST;
     return tiling;
 }

@@ -8,7 +8,7 @@
 #include "codegen/job.h"
 
 typedef enum fyi_walk {
-    FYI_WALK_MAP,   /* no reduction; a tile is one block */
+    FYI_WALK_MAP,   /* a tile is one block, and in a job that folds has whole rows */
     FYI_WALK_ALONG, /* each row of a tile, which is one block, is a segment */
     FYI_WALK_ACROSS /* each column of a tile is a segment: the reduced axis has become the rows */
 } fyi_walk;
@@ -32,12 +32,13 @@ typedef struct fyi_tiling {
     bool streaming; /* the outputs are too large to be worth caching */
     bool cached;    /* the operands are few enough bytes to be found in a cache */
     bool plain;     /* a reduction of one input's elements, which are read where they lie */
+    bool flat;      /* a job that folds has rows too short for a loop each */
     int64_t tiles;
     int64_t tasks;
 } fyi_tiling;
 
-/* `block` is a power of two. Reductions choose their own, and short programs that transpose take a
- * larger one. */
+/* `block` is a power of two. Reductions and folds choose their own, and short programs that
+ * transpose take a larger one. */
 fyi_tiling fyi_tile(const fy_device *device, fyi_job *job, int block);
 
 /* Puts back the axes that fyi_tile moved, so that the job can be run again. */

@@ -23,7 +23,7 @@ typedef struct fyi_tuning {
 
     /* ---- Groups. Both sizes are 0 in the CPU shape, as fyi_kernel_call wants. ---- */
 
-    int64_t group_size;       /* the usual one. Rounds: scans, softmax and products */
+    int64_t group_size;       /* the usual one. Rounds: scans and products */
     int64_t small_group_size; /* for few work-items, which must still spread over the device */
     int64_t groups_per_unit;  /* enough to hide memory's latency */
 

@@ -2,9 +2,9 @@
 
 #include "device/pool.h"
 #include "fusion/evaluate.h"
+#include "fusion/folds.h"
 #include "fusion/joins.h"
 #include "fusion/loops.h"
-#include "fusion/walk.h"
 
 /* An expression is cut when it passes this many nodes. */
 #define MAX_NODES 160
@@ -112,15 +112,21 @@ fy_status fyi_trim_lasting(fy_device *device, fyi_node *node) {
     return cut(device, 1, &node);
 }
 
-fy_status fyi_store_if_repeated(fy_device *device, fyi_node *node, const fy_dims *shape) {
-    if (node->extent.cost < COSTLY_ON_A_CPU && node->extent.joins == 0)
-        return FY_OK;
+bool fyi_is_costly_to_repeat(const fy_device *device, const fyi_node *node, const fy_dims *shape) {
+    if (node->extent.cost < COSTLY_ON_A_CPU)
+        return false;
     int64_t own = fyi_shape_size(&node->layout.shape);
     int64_t whole = fyi_shape_size(shape);
     bool slows_a_cpu =
         !device->capabilities.gpu_shaped && whole >= MANY_ELEMENTS && own > 1 && own <= whole / 8;
-    if (own == whole ||
-        (node->extent.cost < COSTLY_TO_REPEAT && !slows_a_cpu && !fyi_has_joins(node)))
+    return own != whole && (node->extent.cost >= COSTLY_TO_REPEAT || slows_a_cpu);
+}
+
+fy_status fyi_store_if_repeated(fy_device *device, fyi_node *node, const fy_dims *shape) {
+    bool stores = fyi_has_joins(node) ? fyi_shape_size(&node->layout.shape) != fyi_shape_size(shape)
+                                      : fyi_is_costly_to_repeat(device, node, shape) &&
+                                            !fyi_is_folded_from(node, shape);
+    if (!stores)
         return FY_OK;
     return fyi_evaluate(device, 1, &node);
 }

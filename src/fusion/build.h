@@ -19,7 +19,11 @@ static inline fyi_node *fyi_build_cast(fy_device *device, fyi_node *node, fy_dty
     return !node || node->dtype == dtype ? node : fyi_build_other_type(device, node, dtype);
 }
 
-/* Evaluates a node that is costly or has joins, and is about to be broadcast to a larger shape. */
+/* Whether a node is too costly to compute again for each element of a larger shape. */
+bool fyi_is_costly_to_repeat(const fy_device *device, const fyi_node *node, const fy_dims *shape);
+
+/* Evaluates such a node, unless a job over that shape would compute it once a row, and one that
+ * has joins if it is about to be broadcast. */
 fy_status fyi_store_if_repeated(fy_device *device, fyi_node *node, const fy_dims *shape);
 
 /* Evaluates a loop's state, if it has grown long, before a new step uses it. */

@@ -1,5 +1,6 @@
 #include "fusion/evaluate.h"
 
+#include "fusion/folds.h"
 #include "fusion/joins.h"
 #include "fusion/loops.h"
 #include "fusion/overwrite.h"
@@ -13,7 +14,16 @@ typedef struct batch {
     fyi_node_walk walk;
     int count;
     fyi_node *roots[FYI_MAX_OPERANDS];
+    fyi_fold_plan plan; /* its nodes are further outputs */
 } batch;
+
+/* Where a job puts its first root, in place of a buffer of its own. */
+typedef struct target {
+    const fyi_buffer *buffer;
+    const fyi_layout *layout;
+} target;
+
+static fy_status evaluate_plainly(fy_device *device, size_t count, fyi_node *const *nodes);
 
 /* A plain copy is the same kernel for every type of one width. */
 static void forget_type_of_copy(fyi_job *job) {
@@ -61,7 +71,7 @@ static void fill(fy_device *device, size_t count, fyi_node *const *nodes, batch 
     for (size_t i = 0; i < count; i++) {
         fyi_node *node = nodes[i];
         if (i > 0 && (fyi_node_is_stored(node) || !fyi_dims_equal(&node->layout.shape, shape) ||
-                      is_root(b, node)))
+                      node->extent.row_length != nodes[0]->extent.row_length || is_root(b, node)))
             continue;
         if (!fyi_walk_add(&b->walk, device, node, shape->count, b->count + 1))
             break;
@@ -69,39 +79,73 @@ static void fill(fy_device *device, size_t count, fyi_node *const *nodes, batch 
     }
 }
 
-static fy_status run_batch(fy_device *device, const batch *b) {
+/* All but the outputs. The values that the plan adds join the roots. */
+static void make_job(batch *b, const target *into, fyi_job *job, fyi_claims *claims) {
+    fyi_walk_to_job(&b->walk, into ? &into->layout->shape : &b->roots[0]->layout.shape, job,
+                    claims);
+    job->in_place = into && b->roots[0]->overwriter;
+    if (job->folds)
+        job->shape[job->rank - 1] = fyi_last_length(&b->plan.shape);
+    for (int i = 0; i < b->plan.count; i++)
+        b->roots[b->count++] = b->plan.nodes[i];
+}
+
+/* Adds a row-major output with a buffer of its own, which it returns. It needs no lock. */
+static fyi_buffer *add_result(fy_device *device, fyi_job *job, int value) {
+    fy_dims shape;
+    shape.count = job->rank;
+    for (int axis = 0; axis < job->rank; axis++)
+        shape.values[axis] = job->shape[axis];
+    if (job->instructions[value].per_row)
+        shape.values[shape.count - 1] = 1;
     fyi_layout layout;
-    fyi_layout_init(&layout, &b->roots[0]->layout.shape);
-    size_t size = (size_t)fyi_shape_size(&layout.shape);
+    fyi_layout_init(&layout, &shape);
+    size_t size = fy_dtype_size(job->instructions[value].dtype);
+    fyi_buffer *buffer = fyi_buffer_new(device, (size_t)fyi_shape_size(&shape) * size);
+    if (buffer)
+        fyi_job_add_output(job, value, buffer, &layout);
+    return buffer;
+}
+
+/* Ends the computing of a node into a row-major buffer, whose reference it takes over. */
+static void deliver(fy_device *device, fyi_node *node, fyi_buffer *buffer, fy_status status) {
+    /* A value that failed is still owed. Another thread may have got there first. */
+    if (status != FY_OK) {
+        node->evaluations -= node->evaluations > 0;
+    } else if (!fyi_node_is_stored(node)) {
+        fyi_layout layout;
+        fyi_layout_init(&layout, &node->layout.shape);
+        fyi_node_settle(device, node, buffer, &layout);
+    }
+    fyi_buffer_release(device, buffer);
+}
+
+static fy_status run_batch(fy_device *device, batch *b, const target *into) {
     fyi_job job;
     fyi_claims claims;
-    fyi_walk_to_job(&b->walk, &layout.shape, &job, &claims);
+    make_job(b, into, &job, &claims);
+    int first = into ? 1 : 0;
     int values[FYI_MAX_OPERANDS];
-    for (int i = 0; i < b->count; i++)
+    for (int i = 0; i < b->count; i++) {
         values[i] = b->roots[i]->slot;
+        b->roots[i]->references++;
+    }
 
     fyi_graph_unlock(device);
     fyi_buffer *buffers[FYI_MAX_OPERANDS];
-    int made = 0;
-    for (; made < b->count; made++) {
-        buffers[made] = fyi_buffer_new(device, size * fy_dtype_size(b->roots[made]->dtype));
-        if (!buffers[made])
-            break;
-        fyi_job_add_output(&job, values[made], buffers[made], &layout);
-    }
+    if (into)
+        fyi_job_add_output(&job, values[0], into->buffer, into->layout);
+    int made = first;
+    while (made < b->count && (buffers[made] = add_result(device, &job, values[made])))
+        made++;
     fy_status status = made == b->count ? run_map(device, &job) : fyi_last_failure();
     fyi_graph_lock(device);
 
     fyi_claims_release(device, &claims);
-    /* A value that failed is still owed. */
-    for (int i = 0; status != FY_OK && i < b->count; i++)
-        b->roots[i]->evaluations -= b->roots[i]->evaluations > 0;
-    for (int i = 0; i < made; i++) {
-        /* Another thread may have got there first. */
-        if (status == FY_OK && !fyi_node_is_stored(b->roots[i]))
-            fyi_node_settle(device, b->roots[i], buffers[i], &layout);
-        fyi_buffer_release(device, buffers[i]);
-    }
+    for (int i = first; i < b->count; i++)
+        deliver(device, b->roots[i], i < made ? buffers[i] : NULL, status);
+    for (int i = 0; i < b->count; i++)
+        fyi_node_release(device, b->roots[i]);
     return status;
 }
 
@@ -118,7 +162,7 @@ static fyi_node *largest_computed_input(const fyi_node *node) {
 
 /* Fills a batch. Each part that was stored after a node was built has become an operand, so the
  * node may no longer fit; then the largest parts that do fit are evaluated until it does. */
-static fy_status gather(fy_device *device, size_t count, fyi_node *const *nodes, batch *b) {
+static fy_status fill_to_fit(fy_device *device, size_t count, fyi_node *const *nodes, batch *b) {
     for (fill(device, count, nodes, b); b->count == 0; fill(device, count, nodes, b)) {
         fyi_node *part = nodes[0];
         while (b->count == 0) {
@@ -131,11 +175,81 @@ static fy_status gather(fy_device *device, size_t count, fyi_node *const *nodes,
             fill(device, 1, &part, b);
         }
         part->references++;
-        fy_status status = run_batch(device, b);
+        fy_status status = evaluate_plainly(device, 1, &part);
         fyi_node_release(device, part);
         FYI_TRY(status);
     }
     return FY_OK;
+}
+
+/* One pass of a reduction along the last axis. Returns the buffer of its results. */
+static fyi_buffer *fold_once(fy_device *device, fyi_node *rows, fyi_operation combine,
+                             fyi_layout *layout) {
+    fy_dims shape;
+    fyi_dims_copy(&shape, &rows->layout.shape);
+    int last = (int)shape.count - 1;
+    shape.values[last] = fyi_divide_up(shape.values[last], FY_SEGMENT);
+    fyi_layout_init(layout, &shape);
+    fyi_graph_unlock(device);
+    fyi_buffer *buffer =
+        fyi_buffer_new(device, (size_t)fyi_shape_size(&shape) * fy_dtype_size(rows->dtype));
+    fyi_graph_lock(device);
+    if (!buffer ||
+        fyi_evaluate_reduction(device, rows, combine, last, last, buffer, layout) == FY_OK)
+        return buffer;
+    fyi_buffer_release(device, buffer);
+    return NULL;
+}
+
+/* Evaluates a fold by the passes of any other reduction. */
+static fy_status fold_alone(fy_device *device, fyi_node *fold) {
+    fyi_node *rows = fold->inputs[0];
+    fyi_operation combine = fold->operation;
+    fyi_layout layout;
+    rows->references++;
+    fyi_buffer *buffer = fold_once(device, rows, combine, &layout);
+    fyi_node_release(device, rows);
+    if (buffer && fyi_last_length(&layout.shape) > 1) {
+        fyi_node *parts = fyi_node_load(device, buffer, fold->dtype, &layout);
+        fyi_buffer_release(device, buffer);
+        buffer = parts ? fold_once(device, parts, combine, &layout) : NULL;
+        fyi_node_release(device, parts);
+    }
+    fy_status status = buffer ? FY_OK : fyi_last_failure();
+    deliver(device, fold, buffer, status);
+    return status;
+}
+
+static fy_status evaluate_held(fy_device *device, int count, fyi_node *const *nodes) {
+    for (int i = 0; i < count; i++)
+        nodes[i]->references++;
+    fy_status status = evaluate_plainly(device, (size_t)count, nodes);
+    for (int i = 0; i < count; i++)
+        fyi_node_release(device, nodes[i]);
+    return status;
+}
+
+/* Fills a batch that one job can compute, which the first node itself may no longer need. */
+static fy_status gather(fy_device *device, size_t count, fyi_node *const *nodes,
+                        fyi_purpose purpose, batch *b) {
+    for (;;) {
+        FYI_TRY(fill_to_fit(device, count, nodes, b));
+        b->plan.folds = false;
+        b->plan.count = 0;
+        if (nodes[0]->extent.row_length > 0)
+            fyi_plan_folds(device, &b->walk, b->count, b->roots, purpose, &b->plan);
+        if (b->plan.folds || b->plan.count == 0)
+            return FY_OK;
+        if (b->plan.nodes[0] == nodes[0])
+            FYI_TRY(fold_alone(device, nodes[0]));
+        else
+            FYI_TRY(evaluate_held(device, b->plan.count, b->plan.nodes));
+    }
+}
+
+static bool is_lone_fold(size_t count, fyi_node *const *nodes) {
+    return count == 1 && nodes[0]->action == FYI_FOLD &&
+           nodes[0]->inputs[0]->extent.row_length == 0;
 }
 
 static fy_status evaluate_plainly(fy_device *device, size_t count, fyi_node *const *nodes) {
@@ -143,8 +257,9 @@ static fy_status evaluate_plainly(fy_device *device, size_t count, fyi_node *con
         if (fyi_node_is_stored(nodes[i]))
             continue;
         batch b;
-        FYI_TRY(gather(device, count - i, nodes + i, &b));
-        FYI_TRY(run_batch(device, &b));
+        FYI_TRY(gather(device, count - i, nodes + i, FYI_TO_STORE, &b));
+        if (!fyi_node_is_stored(nodes[i]))
+            FYI_TRY(run_batch(device, &b, NULL));
     }
     return FY_OK;
 }
@@ -153,18 +268,10 @@ static fy_status evaluate_plainly(fy_device *device, size_t count, fyi_node *con
  * roots are among the candidates only if the job will not store them. */
 static int find_shared(const batch *b, bool roots_are_stored, fyi_node **shared) {
     const fyi_node_walk *walk = &b->walk;
-    int uses[FYI_MAX_INSTRUCTIONS] = {0};
+    int uses[FYI_MAX_INSTRUCTIONS];
     bool reached[FYI_MAX_INSTRUCTIONS] = {false};
-    for (int i = 0; i < walk->count; i++) {
-        fyi_node *node = walk->nodes[i];
-        int64_t cost = fyi_node_own_cost(node);
-        for (int k = 0; k < node->input_count; k++) {
-            uses[node->inputs[k]->slot]++;
-            cost += node->inputs[k]->extent.cost;
-        }
-        /* Inputs that were stored since the node was built have made it cheaper. */
-        node->extent.cost = (int)fyi_min(node->extent.cost, cost);
-    }
+    fyi_walk_count_uses(walk, uses);
+    fyi_walk_review_costs(walk);
     int count = 0;
     for (int i = walk->count - 1; i >= 0; i--) {
         fyi_node *node = walk->nodes[i];
@@ -172,7 +279,9 @@ static int find_shared(const batch *b, bool roots_are_stored, fyi_node **shared)
         int elsewhere = node->consumers - uses[i];
         if (!root && !reached[i])
             continue;
-        if (!(root && roots_are_stored) && node->extent.cost >= FYI_COSTLY && count < MAX_SHARED &&
+        /* A job that folds stores the per-row values that others want as it goes. */
+        bool is_output = (root && roots_are_stored) || (b->plan.folds && fyi_node_is_per_row(node));
+        if (!is_output && node->extent.cost >= FYI_COSTLY && count < MAX_SHARED &&
             elsewhere + node->storages > 0 && elsewhere + node->evaluations >= 2) {
             shared[count++] = node;
             continue;
@@ -192,12 +301,15 @@ static fy_status store_shared(fy_device *device, const batch *b, bool roots_are_
         costly |= b->roots[i]->extent.cost >= FYI_COSTLY;
     int count = costly ? find_shared(b, roots_are_stored, shared) : 0;
     *valid = count == 0;
-    for (int i = 0; i < count; i++)
-        shared[i]->references++;
-    fy_status status = evaluate_plainly(device, (size_t)count, shared);
-    for (int i = 0; i < count; i++)
-        fyi_node_release(device, shared[i]);
-    return status;
+    return evaluate_held(device, count, shared);
+}
+
+static fy_status gather_unshared(fy_device *device, size_t count, fyi_node *const *nodes,
+                                 fyi_purpose purpose, batch *b) {
+    bool valid;
+    FYI_TRY(gather(device, count, nodes, purpose, b));
+    FYI_TRY(store_shared(device, b, purpose == FYI_TO_STORE, &valid));
+    return valid ? FY_OK : gather(device, count, nodes, purpose, b);
 }
 
 static fy_status resolve_joins(fy_device *device, size_t count, fyi_node *const *nodes) {
@@ -215,37 +327,35 @@ fy_status fyi_evaluate(fy_device *device, size_t count, fyi_node *const *nodes) 
     for (size_t i = 0; i < count; i++) {
         if (fyi_node_is_stored(nodes[i]))
             continue;
+        if (is_lone_fold(count - i, nodes + i))
+            return fold_alone(device, nodes[i]);
         batch b;
-        bool valid;
-        FYI_TRY(gather(device, count - i, nodes + i, &b));
-        FYI_TRY(store_shared(device, &b, true, &valid));
-        if (!valid && fyi_node_is_stored(nodes[i]))
-            continue;
-        if (!valid)
-            FYI_TRY(gather(device, count - i, nodes + i, &b));
-        FYI_TRY(run_batch(device, &b));
+        FYI_TRY(gather_unshared(device, count - i, nodes + i, FYI_TO_STORE, &b));
+        if (!fyi_node_is_stored(nodes[i]))
+            FYI_TRY(run_batch(device, &b, NULL));
     }
     return FY_OK;
 }
 
-static fy_status rehearse_batch(fy_device *device, const batch *b,
+static fy_status rehearse_batch(fy_device *device, batch *b,
                                 fy_status (*use)(fy_device *, fyi_job *, void *), void *context) {
     /* Planning asks only whether there is memory and how it is aligned. */
     static char nothing;
     const fyi_buffer stand_in = {.memory = &nothing, .aligned = true};
-    fyi_layout layout;
-    fyi_layout_init(&layout, &b->roots[0]->layout.shape);
     int evaluations[FYI_MAX_INSTRUCTIONS];
     for (int i = 0; i < b->walk.count; i++)
         evaluations[i] = b->walk.nodes[i]->evaluations;
     fyi_job job;
     fyi_claims claims;
-    fyi_walk_to_job(&b->walk, &layout.shape, &job, &claims);
+    make_job(b, NULL, &job, &claims);
     fyi_claims_release(device, &claims);
     for (int i = 0; i < b->walk.count; i++)
         b->walk.nodes[i]->evaluations = evaluations[i];
-    for (int i = 0; i < b->count; i++)
+    for (int i = 0; i < b->count; i++) {
+        fyi_layout layout;
+        fyi_layout_init(&layout, &b->roots[i]->layout.shape);
         fyi_job_add_output(&job, b->roots[i]->slot, &stand_in, &layout);
+    }
     fyi_graph_unlock(device);
     finish_map(&job);
     fy_status status = use(device, &job, context);
@@ -264,7 +374,9 @@ fy_status fyi_rehearse(fy_device *device, size_t count, fyi_node **nodes,
             continue;
         }
         batch b;
-        FYI_TRY(gather(device, count - first, nodes + first, &b));
+        FYI_TRY(gather(device, count - first, nodes + first, FYI_TO_STORE, &b));
+        if (fyi_node_is_stored(nodes[first]))
+            continue;
         FYI_TRY(rehearse_batch(device, &b, use, context));
         /* Move the batch's nodes in front of the rest, which keep their order. */
         for (size_t i = first; i < count; i++) {
@@ -279,39 +391,30 @@ fy_status fyi_rehearse(fy_device *device, size_t count, fyi_node **nodes,
     return FY_OK;
 }
 
-/* Makes the job that computes a node over a shape without storing it. Its value is the last. */
-static fy_status absorb(fy_device *device, fyi_node *node, const fy_dims *shape, fyi_job *job,
-                        fyi_claims *claims) {
-    batch b;
-    bool valid;
+/* Fills the batch that computes a node over a shape without storing it. */
+static fy_status absorb(fy_device *device, fyi_node *node, const fy_dims *shape,
+                        fyi_purpose purpose, batch *b) {
     FYI_TRY(fyi_loops_settle(device, 1, &node));
     FYI_TRY(resolve_joins(device, 1, &node));
-    FYI_TRY(gather(device, 1, &node, &b));
-    FYI_TRY(store_shared(device, &b, false, &valid));
-    if (!valid)
-        FYI_TRY(gather(device, 1, &node, &b));
-    if (!fyi_job_fits(device, shape->count, b.walk.operands + 1, b.walk.scalar_words)) {
-        FYI_TRY(run_batch(device, &b));
-        FYI_TRY(gather(device, 1, &node, &b));
-    }
-    fyi_walk_to_job(&b.walk, shape, job, claims);
-    return FY_OK;
+    FYI_TRY(gather_unshared(device, 1, &node, purpose, b));
+    int operands = b->walk.operands + 1 + b->plan.count;
+    if (fyi_job_fits(device, shape->count, operands, b->walk.scalar_words))
+        return FY_OK;
+    FYI_TRY(evaluate_plainly(device, 1, &node));
+    return gather(device, 1, &node, purpose, b);
 }
 
 fy_status fyi_evaluate_into(fy_device *device, fyi_node *node, const fyi_buffer *buffer,
                             const fyi_layout *layout) {
-    fyi_job job;
-    fyi_claims claims;
     if (fyi_has_joins(node))
         return fyi_joins_evaluate_into(device, node, buffer, layout);
-    FYI_TRY(absorb(device, node, &layout->shape, &job, &claims));
-    job.in_place = node->overwriter != NULL;
-    fyi_graph_unlock(device);
-    fyi_job_add_output(&job, job.instruction_count - 1, buffer, layout);
-    fy_status status = run_map(device, &job);
-    fyi_graph_lock(device);
-    fyi_claims_release(device, &claims);
-    return status;
+    /* A job would fold the same rows for each repetition. */
+    if (node->extent.row_length > 0 &&
+        fyi_shape_size(&node->layout.shape) != fyi_shape_size(&layout->shape))
+        FYI_TRY(fyi_evaluate(device, 1, &node));
+    batch b;
+    FYI_TRY(absorb(device, node, &layout->shape, FYI_TO_ASSIGN, &b));
+    return run_batch(device, &b, &(target){buffer, layout});
 }
 
 fy_status fyi_evaluate_reduction(fy_device *device, fyi_node *node, fyi_operation combine,
@@ -321,7 +424,9 @@ fy_status fyi_evaluate_reduction(fy_device *device, fyi_node *node, fyi_operatio
     fyi_job job;
     fyi_claims claims;
     for (;;) {
-        FYI_TRY(absorb(device, node, &shape, &job, &claims));
+        batch b;
+        FYI_TRY(absorb(device, node, &shape, FYI_TO_REDUCE, &b));
+        fyi_walk_to_job(&b.walk, &shape, &job, &claims);
         job.reduces = true;
         job.combine = combine;
         fyi_job_add_output(&job, job.instruction_count - 1, buffer, layout);

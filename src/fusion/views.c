@@ -260,13 +260,7 @@ static double times_computed(const fyi_node *node) {
 static fyi_node *overused_part(const fyi_node_walk *walk) {
     int uses[FYI_MAX_INSTRUCTIONS];
     fyi_walk_count_uses(walk, uses);
-    for (int i = 0; i < walk->count; i++) {
-        fyi_node *node = walk->nodes[i];
-        int64_t cost = fyi_node_own_cost(node);
-        for (int k = 0; k < node->input_count; k++)
-            cost += node->inputs[k]->extent.cost;
-        node->extent.cost = (int)fyi_min(node->extent.cost, cost);
-    }
+    fyi_walk_review_costs(walk);
     for (int i = walk->count - 2; i >= 0; i--) {
         fyi_node *node = walk->nodes[i];
         if (node->extent.cost >= FYI_COSTLY && times_computed(node) >= 2 &&

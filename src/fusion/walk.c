@@ -13,6 +13,9 @@ bool fyi_walk_has(const fyi_node_walk *walk, const fyi_node *node) {
 static bool visit(fyi_node_walk *walk, fyi_node *node) {
     if (fyi_walk_has(walk, node))
         return true;
+    /* A mask that is known first can spare a job the folds that no row chooses. */
+    if (node->input_count == 3 && node->extent.row_length > 0 && !visit(walk, node->inputs[2]))
+        return false;
     for (int i = 0; i < node->input_count; i++)
         if (!visit(walk, node->inputs[i]))
             return false;
@@ -46,6 +49,16 @@ void fyi_walk_count_uses(const fyi_node_walk *walk, int *uses) {
         uses[i] = 0;
         for (int k = 0; k < walk->nodes[i]->input_count; k++)
             uses[walk->nodes[i]->inputs[k]->slot]++;
+    }
+}
+
+void fyi_walk_review_costs(const fyi_node_walk *walk) {
+    for (int i = 0; i < walk->count; i++) {
+        fyi_node *node = walk->nodes[i];
+        int64_t cost = fyi_node_own_cost(node);
+        for (int k = 0; k < node->input_count; k++)
+            cost += node->inputs[k]->extent.cost;
+        node->extent.cost = (int)fyi_min(node->extent.cost, cost);
     }
 }
 
@@ -96,26 +109,55 @@ int fyi_job_add_scalar(fyi_job *job, fy_dtype dtype, fyi_element element) {
     return job->instruction_count++;
 }
 
+static bool reads_spread(const fyi_node *node, int input) {
+    return fyi_node_is_per_row(node->inputs[input]) && !fyi_node_is_per_row(node);
+}
+
+/* The spread of a value is the instruction after it. */
 static void add_step(fyi_job *job, const fyi_node *node) {
     fyi_instruction step = {(uint8_t)node->action, (uint8_t)node->operation, (uint8_t)node->dtype,
                             (uint8_t)node->input_count};
     for (int i = 0; i < node->input_count; i++)
-        step.inputs[i] = (uint16_t)node->inputs[i]->slot;
+        step.inputs[i] = (uint16_t)(node->inputs[i]->slot + (job->folds && reads_spread(node, i)));
     job->instructions[job->instruction_count++] = step;
+}
+
+static void find_spreads(const fyi_node_walk *walk, bool *spreads) {
+    for (int i = 0; i < walk->count; i++) {
+        const fyi_node *node = walk->nodes[i];
+        spreads[i] = false;
+        for (int k = 0; k < node->input_count; k++)
+            spreads[node->inputs[k]->slot] |= reads_spread(node, k);
+    }
+}
+
+static void mark_per_row(fyi_job *job, const fyi_node *node, bool spreads) {
+    job->instructions[node->slot].per_row = fyi_node_is_per_row(node);
+    if (spreads)
+        job->instructions[job->instruction_count++] =
+            (fyi_instruction){FYI_SPREAD, 0, (uint8_t)node->dtype, 1, {(uint16_t)node->slot}};
 }
 
 void fyi_walk_to_job(const fyi_node_walk *walk, const fy_dims *shape, fyi_job *job,
                      fyi_claims *claims) {
     fyi_job_begin(job, shape);
     claims->count = 0;
+    for (int i = 0; i < walk->count; i++)
+        job->folds |= walk->nodes[i]->action == FYI_FOLD;
+    bool spreads[FYI_MAX_INSTRUCTIONS];
+    if (job->folds)
+        find_spreads(walk, spreads);
     for (int i = 0; i < walk->count; i++) {
         fyi_node *node = walk->nodes[i];
+        node->slot = job->instruction_count;
         if (node->action == FYI_LOAD || node->action == FYI_INDEX)
             fyi_job_add_load(job, node->buffer, node->dtype, &node->layout);
         else if (node->action == FYI_SCALAR)
             fyi_job_add_scalar(job, node->dtype, node->element);
         else
             add_step(job, node);
+        if (job->folds)
+            mark_per_row(job, node, spreads[i]);
         if (node->buffer) {
             node->buffer->references++;
             node->buffer->in_flight++;

@@ -23,14 +23,27 @@ bool fyi_walk_add(fyi_node_walk *walk, const fy_device *device, fyi_node *root, 
 /* For each node, how many of its consumers are in the walk. */
 void fyi_walk_count_uses(const fyi_node_walk *walk, int *uses);
 
+/* Inputs that were stored since a node was built have made it cheaper. */
+void fyi_walk_review_costs(const fyi_node_walk *walk);
+
+static inline int64_t fyi_last_length(const fy_dims *shape) {
+    return shape->count > 0 ? shape->values[shape->count - 1] : 1;
+}
+
+/* In a job that folds. */
+static inline bool fyi_node_is_per_row(const fyi_node *node) {
+    return fyi_last_length(&node->layout.shape) == 1 && node->action != FYI_SCALAR &&
+           node->action != FYI_TABLE;
+}
+
 /* The buffers that a job reads. They count as in flight until the job is queued. */
 typedef struct fyi_claims {
     int count;
     fyi_buffer *buffers[FYI_MAX_OPERANDS];
 } fyi_claims;
 
-/* Fills in a job's shape, program and inputs, and claims the buffers. A node's value is its slot.
- */
+/* Fills in a job's shape, program and inputs, and claims the buffers. A node's slot
+ * becomes its value, which ends the walk. */
 void fyi_walk_to_job(const fyi_node_walk *walk, const fy_dims *shape, fyi_job *job,
                      fyi_claims *claims);
 void fyi_claims_release(fy_device *device, fyi_claims *claims);

@@ -20,7 +20,9 @@ static void list_instruction(fyi_text *text, const fyi_job *job, int value) {
                                           [FYI_INDEX] = "index",
                                           [FYI_SCALAR] = "scalar",
                                           [FYI_CAST] = "cast",
-                                          [FYI_REINTERPRET] = "reinterpret"};
+                                          [FYI_REINTERPRET] = "reinterpret",
+                                          [FYI_FOLD] = "fold",
+                                          [FYI_SPREAD] = "spread"};
     const fyi_instruction *instruction = &job->instructions[value];
     fyi_text_add(text, "%s v%d = %s(", fy_dtype_name(instruction->dtype), value,
                  instruction->action == FYI_APPLY ? fyi_operations[instruction->operation].name

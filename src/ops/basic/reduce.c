@@ -1,6 +1,8 @@
 #include "ops/basic/reduce.h"
 
 #include "fusion/evaluate.h"
+#include "fusion/folds.h"
+#include "platform/config.h"
 #include "tensor/handle.h"
 
 /* A pass takes neighbouring axes together until they hold this many elements. */
@@ -39,12 +41,68 @@ static fy_tensor *reduce_once(const fy_tensor *x, fyi_operation combine, uint32_
     return done ? partial : NULL;
 }
 
+static bool reduces_only_rows(const fy_dims *shape, uint32_t mask) {
+    int last = (int)shape->count - 1;
+    for (int axis = 0; axis < last; axis++)
+        if (is_reduced(shape, mask, axis))
+            return false;
+    return last >= 0 && is_reduced(shape, mask, last);
+}
+
+/* With the graph locked: sets `*rows` to a reference to the node of `x` if its reduction can wait,
+ * and otherwise to NULL. */
+static fy_status find_rows(const fy_tensor *x, uint32_t mask, fyi_node **rows) {
+    fy_device *device = fyi_device_of(x);
+    *rows = NULL;
+    if (!reduces_only_rows(fyi_shape_of(x), mask) || fyi_is_pinned(x) || fyi_config()->no_fusion)
+        return FY_OK;
+    fyi_node *node = fyi_node_of("reduce", device, x, fyi_dtype_of(x));
+    if (!node)
+        return fyi_last_failure();
+    if (fyi_fold_can_wait(device, node))
+        *rows = node;
+    else
+        fyi_node_release(device, node);
+    return FY_OK;
+}
+
+bool fyi_reduction_can_wait(const fy_tensor *x, const fy_dims *axes) {
+    if (fyi_is_weak(x) || fy_size(x) == 0)
+        return false;
+    uint32_t mask = 0;
+    for (int64_t i = 0; i < axes->count; i++)
+        mask |= 1u << axes->values[i];
+    fyi_node *rows;
+    fyi_graph_lock(fyi_device_of(x));
+    find_rows(x, mask, &rows);
+    fyi_node_release(fyi_device_of(x), rows);
+    fyi_graph_unlock(fyi_device_of(x));
+    return rows != NULL;
+}
+
+/* Tells whether it set `*result`, to a pending fold or after a failure to NULL. */
+static bool fold_later(const fy_tensor *x, fyi_operation combine, uint32_t mask,
+                       fy_tensor **result) {
+    fy_device *device = fyi_device_of(x);
+    fyi_node *rows;
+    fyi_graph_lock(device);
+    fy_status status = find_rows(x, mask, &rows);
+    *result =
+        rows ? fyi_tensor_of_node(device, fyi_build_fold(device, combine, rows), false) : NULL;
+    fyi_node_release(device, rows);
+    fyi_graph_unlock(device);
+    return rows || status != FY_OK;
+}
+
 /* Combines the elements along the axes in `mask`, each of which has some, and leaves those axes
  * with length 1. `combine` is add, mul, minimum or maximum, and the type is not f16 or bf16. */
 static fy_tensor *reduce_axes(fy_tensor *x, fyi_operation combine, uint32_t mask) {
     if (!x)
         return NULL;
-    fy_tensor *result = x;
+    fy_tensor *result;
+    if (fold_later(x, combine, mask, &result))
+        return result;
+    result = x;
     for (int axis = fy_ndim(x) - 1; axis >= 0; axis--)
         while (result && is_reduced(fyi_shape_of(result), mask, axis))
             result = reduce_once(result, combine, mask, axis);
@@ -84,9 +142,14 @@ static bool begin(reduction *r, const char *name, const fy_tensor *x, fy_dims ax
     return r->x != NULL;
 }
 
-/* The values in their final shape. Whatever is computed from them afterwards stays fusible. */
+/* Values that are a tensor of their own, in their final shape. Whatever is computed from them
+ * afterwards stays fusible. */
 static fy_tensor *shaped(const reduction *r, fy_tensor *values) {
-    return fy_reshape(values, r->result);
+    if (!values || fyi_dims_equal(fyi_shape_of(values), &r->result))
+        return values;
+    fyi_layout layout;
+    fyi_layout_init(&layout, &r->result);
+    return fyi_view(values, &layout);
 }
 
 static fy_tensor *finish(const reduction *r, fy_tensor *values, fy_dtype dtype) {

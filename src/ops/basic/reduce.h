@@ -9,6 +9,10 @@
 bool fyi_locate_extreme(const fy_tensor *x, uint32_t mask, bool least, const fy_dims *shape,
                         fy_tensor **result);
 
+/* Whether a reduction of `x` over these resolved axes would stay pending, to share a job with the
+ * work around it. Waiting for its result would then cost a pass. */
+bool fyi_reduction_can_wait(const fy_tensor *x, const fy_dims *axes);
+
 /* The type of a sum or a product of elements of this type. */
 fy_dtype fyi_total_type(fy_dtype dtype);
 

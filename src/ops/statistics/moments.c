@@ -1,4 +1,5 @@
 /* Means, variances and standard deviations. Only the result must fit the type. */
+#include "ops/basic/reduce.h"
 #include "ops/statistics/integers.h"
 #include "ops/statistics/vector_norm.h"
 
@@ -28,8 +29,15 @@ static fy_status describe(const char *operation, const fy_tensor *x, double corr
     return FY_OK;
 }
 
+/* The sums of shrunken terms serve where the plain ones have overflowed. */
+static fy_tensor *either(const moment *m, const fy_tensor *plain, const fy_tensor *shrunken) {
+    fy_tensor *divisor = fy_float(m->divisor);
+    fy_tensor *grown = fy_mul(fy_div(shrunken, divisor), fy_float(1 / (SHRINK * SHRINK)));
+    return fy_where(fy_isfinite(plain), fy_div(plain, divisor), grown);
+}
+
 /* One pass sums the terms in the real part of a complex number, and shrunken terms in its imaginary
- * part, which serve where the first sum has overflowed. */
+ * part. */
 static fy_tensor *average_at_two_scales(const moment *m, const fy_tensor *x) {
     if (!x)
         return NULL;
@@ -40,19 +48,28 @@ static fy_tensor *average_at_two_scales(const moment *m, const fy_tensor *x) {
                            ? fy_make_complex(fyi_squares(x, NULL), fyi_squares(x, fy_float(SHRINK)))
                            : fy_make_complex(x, fy_mul(x, fy_float(SHRINK * SHRINK)));
     fy_tensor *sums = fy_sum(terms, m->axes, m->keepdims);
-    fy_tensor *divisor = fy_float(m->divisor);
-    fy_tensor *grown = fy_mul(fy_div(fy_imag(sums), divisor), fy_float(1 / (SHRINK * SHRINK)));
-    return fy_where(fy_isfinite(fy_real(sums)), fy_div(fy_real(sums), divisor), grown);
+    return either(m, fy_real(sums), fy_imag(sums));
 }
 
 static fy_tensor *plain_sums(const moment *m, const fy_tensor *x) {
     return fy_sum(m->squares ? fyi_squares(x, NULL) : x, m->axes, m->keepdims);
 }
 
+/* The same by two folds, of which a CPU skips the second where the first sums are finite. */
+static fy_tensor *average_of_rows(const moment *m, const fy_tensor *x) {
+    fy_tensor *sums = plain_sums(m, x);
+    fy_tensor *shrunken =
+        m->squares ? fyi_squares(x, fy_float(SHRINK)) : fy_mul(x, fy_float(SHRINK * SHRINK));
+    return either(m, sums, fy_sum(shrunken, m->axes, m->keepdims));
+}
+
 /* `x` has the type that is computed in. With `may_overflow` false, no sum of its terms can. */
 static fy_tensor *average(const moment *m, const fy_tensor *x, bool may_overflow) {
     if (!x)
         return NULL;
+    if (may_overflow && (m->squares || !fyi_holds_complex(x)) &&
+        fyi_guard_joins_rows(x, &m->axes, fyi_device_of(x)->tuning.mean_waits_from))
+        return average_of_rows(m, x);
     if (may_overflow && fy_size(x) < fyi_device_of(x)->tuning.mean_waits_from)
         return average_at_two_scales(m, x);
     fy_tensor *sums = plain_sums(m, x);
@@ -106,7 +123,7 @@ static fy_tensor *spread_of_floats(const moment *m, const fy_tensor *x, bool roo
     const fy_tensor *values = widened(x);
     moment first = {m->axes, true, m->count, m->count > 0 ? (double)m->count : (double)NAN};
     fy_tensor *mean = average(&first, values, may_overflow(x));
-    if (fy_eval(1, &mean) != FY_OK)
+    if (!mean || (!fyi_reduction_can_wait(values, &m->axes) && fy_eval(1, &mean) != FY_OK))
         return NULL;
     if (root && may_overflow(x))
         return fyi_root_mean_square(values, mean, m->axes, m->divisor, m->keepdims);

@@ -2,6 +2,8 @@
  * elements are then scaled first. */
 #include "ops/statistics/vector_norm.h"
 
+#include "ops/basic/reduce.h"
+
 #include <float.h>
 #include <math.h>
 
@@ -64,6 +66,10 @@ static fy_tensor *scale_for(const norm *n, const fy_tensor *sums, double if_low)
     return by_range(n, sums, fy_float(if_low), fy_ones_like(sums), fy_float(1 / if_low));
 }
 
+static fy_tensor *strays(const norm *n, const fy_tensor *sums) {
+    return fy_logical_or(fy_less(sums, fy_float(n->least)), fy_isinf(sums));
+}
+
 /* Waits. */
 static fy_status all_fit(const norm *n, const fy_tensor *sums, bool *fit) {
     double value;
@@ -72,8 +78,7 @@ static fy_status all_fit(const norm *n, const fy_tensor *sums, bool *fit) {
         *fit = !(value < n->least) && !isinf(value);
         return FY_OK;
     }
-    fy_tensor *strays = fy_logical_or(fy_less(sums, fy_float(n->least)), fy_isinf(sums));
-    FYI_TRY(fy_item_float(fy_any(strays, FY_ALL_AXES, false), &value));
+    FYI_TRY(fy_item_float(fy_any(strays(n, sums), FY_ALL_AXES, false), &value));
     *fit = value == 0;
     return FY_OK;
 }
@@ -88,9 +93,9 @@ static fy_tensor *scaled_by_extreme(const norm *n) {
 }
 
 /* Order 2 again, at the scales that the plain sums call for. */
-static fy_tensor *scaled_as_needed(const norm *n, const fy_tensor *plain) {
+static fy_tensor *scaled_as_needed(const norm *n, const fy_tensor *plain, bool in_rows) {
     fy_tensor *scale = beside_elements(n, scale_for(n, plain, n->shift));
-    if (fy_eval(1, &scale) != FY_OK)
+    if (!scale || (!in_rows && fy_eval(1, &scale) != FY_OK))
         return NULL;
     fy_tensor *sums = fy_sum(squares(n, scale), n->axes, n->keepdims);
     return fy_mul(root(n, sums), scale_for(n, plain, 1 / n->shift));
@@ -126,7 +131,22 @@ static bool suits_doubles(const fy_tensor *x) {
     return device->capabilities.fp64 && fy_size(x) < device->tuning.norm_doubles_below;
 }
 
+bool fyi_guard_joins_rows(const fy_tensor *x, const fy_dims *axes, int64_t waits_from) {
+    return fyi_reduction_can_wait(x, axes) &&
+           (fy_size(x) < waits_from || fy_size(x) > fy_dim(x, -1));
+}
+
+/* Order 2 by two folds, of which a CPU skips the second where the first sums fit. */
+static fy_tensor *scaled_by_rows(const norm *n) {
+    fy_tensor *plain = plain_sums(n);
+    return plain ? fy_where(strays(n, plain), scaled_as_needed(n, plain, true), root(n, plain))
+                 : NULL;
+}
+
 static fy_tensor *guarded(const norm *n) {
+    if (n->order == 2 &&
+        fyi_guard_joins_rows(n->x, &n->axes, fy_device_of(n->x)->tuning.norm_waits_from))
+        return scaled_by_rows(n);
     if (!is_worth_a_wait(n->x))
         return n->order == 2 ? scaled_every_way(n) : scaled_by_extreme(n);
     bool fit;
@@ -136,7 +156,7 @@ static fy_tensor *guarded(const norm *n) {
     if (fit)
         return root(n, plain);
     if (n->order == 2)
-        return scaled_as_needed(n, plain);
+        return scaled_as_needed(n, plain, false);
     fy_tensor *scaled = scaled_by_extreme(n);
     return by_range(n, plain, scaled, root(n, plain), scaled);
 }

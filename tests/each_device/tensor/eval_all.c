@@ -26,7 +26,7 @@ static fy_tensor *doubled(const fy_tensor *x) {
 static void a_scopes_results_are_stored_and_its_temporaries_are_not(void **state) {
     fy_tensor *x = twos();
     fy_tensor *outer = doubled(doubled(x));
-    fy_sum(doubled(x), FY_ALL_AXES, false);
+    assert_all(fy_sum(doubled(x), FY_ALL_AXES, false), 4 * COUNT);
     fy_scope_begin();
     fy_scope_begin();
     fy_tensor *inner = fy_reshape(doubled(doubled(doubled(x))), FY_DIMS(2, -1));
