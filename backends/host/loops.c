@@ -5,6 +5,7 @@
 #include "platform/config.h"
 #include "platform/platform.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -15,7 +16,7 @@ extern const fyi_instruction_set fyi_instruction_set_avx512;
 #endif
 extern const fyi_instruction_set fyi_instruction_set_baseline;
 
-static const fyi_instruction_set *chosen;
+static _Atomic(const fyi_instruction_set *) chosen_set;
 static fyi_vector_function vector_functions[FYI_OPERATION_COUNT][2];
 
 #ifdef FYI_X86_64
@@ -39,7 +40,7 @@ static int processor_level(void) {
 #endif
 
 static void choose(void) {
-    chosen = &fyi_instruction_set_baseline;
+    const fyi_instruction_set *chosen = &fyi_instruction_set_baseline;
 #ifdef FYI_X86_64
     const fyi_instruction_set *sets[] = {chosen, &fyi_instruction_set_avx2,
                                          &fyi_instruction_set_avx512};
@@ -48,12 +49,14 @@ static void choose(void) {
          level++)
         chosen = sets[level];
 #endif
+    chosen_set = chosen;
 }
 
 const fyi_instruction_set *fyi_host_instruction_set(void) {
     static fyi_once once = FYI_ONCE_INIT;
-    fyi_call_once(&once, choose);
-    return chosen;
+    if (!chosen_set)
+        fyi_call_once(&once, choose);
+    return chosen_set;
 }
 
 static void load_vector_library(void) {

@@ -1,5 +1,7 @@
 /* A job of one short row, where choosing tiles and sharing blocks would take longer than the work.
  * Each value gets a place of its own, and goes through the same loop as in any other job. */
+#include "backends.h"
+#include "base/float_mode.h"
 #include "host/program.h"
 
 #include <string.h>
@@ -62,5 +64,19 @@ bool fyi_host_run_short_row(const fyi_instruction_set *set, const fyi_job *job) 
             set->moves[output->dtype]->scatter(to, values[output->value], 1, count, 0,
                                                output->strides[1], 0);
     }
+    return true;
+}
+
+bool fyi_host_calculate(fyi_operation operation, fy_dtype dtype, const fyi_element *inputs,
+                        fyi_element *result) {
+    fyi_loop_call call = {result, {inputs, inputs + 1, inputs + 2, inputs}};
+    fyi_loop loop = fyi_loop_of(fyi_host_instruction_set(), operation, dtype, &call.function);
+    if (!loop)
+        return false;
+    *result = (fyi_element){0};
+    if (fyi_is_inexact(dtype))
+        FYI_IN_DEFAULT_FLOAT_MODE(loop(&call, 1));
+    else
+        loop(&call, 1);
     return true;
 }

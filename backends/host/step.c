@@ -18,11 +18,7 @@ void fyi_step_choose_loop(fyi_step *step, const fyi_instruction_set *set, const 
         fy_dtype bits = fyi_unsigned_type((size_t)operand_bytes);
         step->loop = set->casts[bits][bits];
     } else {
-        const fyi_operation_info *info = &fyi_operations[instruction->operation];
-        if (info->function && !info->fast && fyi_kind_of(operand) == FYI_KIND_REAL)
-            step->function = fyi_host_find_vector_function(instruction->operation, operand);
-        step->loop = step->function ? set->library_loops[operand == FY_F64][info->arity - 1]
-                                    : set->loops[operand][instruction->operation];
+        step->loop = fyi_loop_of(set, instruction->operation, operand, &step->function);
     }
 }
 

@@ -22,6 +22,16 @@ typedef struct fyi_step {
                      the same */
 } fyi_step;
 
+/* The loop for an operation on `dtype`, and the function that it calls, if any. */
+static inline fyi_loop fyi_loop_of(const fyi_instruction_set *set, fyi_operation operation,
+                                   fy_dtype dtype, fyi_vector_function *function) {
+    const fyi_operation_info *info = &fyi_operations[operation];
+    bool is_library = info->function && !info->fast && fyi_kind_of(dtype) == FYI_KIND_REAL;
+    *function = is_library ? fyi_host_find_vector_function(operation, dtype) : NULL;
+    return *function ? set->library_loops[dtype == FY_F64][info->arity - 1]
+                     : set->loops[dtype][operation];
+}
+
 /* Sets all that comes before `advances`, for an instruction that has inputs. */
 void fyi_step_choose_loop(fyi_step *step, const fyi_instruction_set *set, const fyi_job *job,
                           const fyi_instruction *instruction);

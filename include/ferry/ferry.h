@@ -39,6 +39,7 @@
 #include <ferry/interrupt.h>
 #include <ferry/io.h>
 #include <ferry/kernel.h>
+#include <ferry/known.h>
 #include <ferry/linalg.h>
 #include <ferry/manipulate.h>
 #include <ferry/matmul.h>

@@ -40,6 +40,10 @@ FY_API fy_status fy_item_int(const fy_tensor *x, int64_t *value);
  */
 FY_API fy_status fy_assign(fy_tensor *destination, const fy_tensor *source);
 
+/* fy_assign to the element at an index for every axis. */
+FY_API fy_status fy_assign_element(fy_tensor *x, size_t count, const int64_t *indices,
+                                   const fy_tensor *source);
+
 /* The value of `x` on a device. Later writes to either side never change the other, also on the
  * same device, where nothing is copied until one of them needs it. */
 FY_API fy_tensor *fy_to(const fy_tensor *x, fy_device *device);

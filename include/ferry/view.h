@@ -20,6 +20,16 @@ FY_API fy_tensor *fy_slice(const fy_tensor *x, int axis, int64_t start, int64_t 
 /* One position along an axis, which the result lacks. A negative index counts from the end. */
 FY_API fy_tensor *fy_select(const fy_tensor *x, int axis, int64_t index);
 
+/* One axis of a subscript: a slice, or with a step of 0 the position `start`. */
+typedef struct fy_range {
+    int64_t start;
+    int64_t stop;
+    int64_t step;
+} fy_range;
+
+/* fy_slice or fy_select along each of the first `count` axes, in one call. */
+FY_API fy_tensor *fy_subscript(const fy_tensor *x, size_t count, const fy_range *ranges);
+
 /* A NumPy subscript of integers, slices, None and "...": fy_view(x, "1:-1, ::2, None"). */
 FY_API fy_tensor *fy_view(const fy_tensor *x, const char *subscript);
 

@@ -3,12 +3,16 @@
 
 #include <stdatomic.h>
 
+fy_tensor *outside_scopes(fy_tensor *tensor) {
+    if (!handling_signals || !tensor)
+        return tensor;
+    fy_tensor *unscoped = fy_retain(tensor);
+    fy_free(tensor);
+    return unscoped;
+}
+
 PyObject *array_from(fy_tensor *tensor) {
-    if (handling_signals && tensor) {
-        fy_tensor *scoped = tensor;
-        tensor = fy_retain(scoped);
-        fy_free(scoped);
-    }
+    tensor = outside_scopes(tensor);
     if (!tensor)
         return raise_error();
     array_object *array = array_allocate();
@@ -17,8 +21,7 @@ PyObject *array_from(fy_tensor *tensor) {
         return NULL;
     }
     array->tensor = tensor;
-    array->weak_references = array->shape = NULL;
-    array->is_small = array->is_at_hand = array->of_light = false;
+    array->rank = fy_ndim(tensor);
     return &array->base;
 }
 

@@ -1,5 +1,5 @@
 /* The type ferry.Array: its lifetime, properties and operators. */
-#include "binding.h"
+#include "known.h"
 
 #include <structmember.h>
 
@@ -8,15 +8,23 @@ static array_object *spares[16];
 static size_t spare_count;
 
 array_object *array_allocate(void) {
-    if (spare_count == 0)
-        return PyObject_New(array_object, array_type);
-    return (array_object *)PyObject_Init(&spares[--spare_count]->base, array_type);
+    array_object *array =
+        spare_count == 0 ? PyObject_New(array_object, array_type)
+                         : (array_object *)PyObject_Init(&spares[--spare_count]->base, array_type);
+    if (!array)
+        return NULL;
+    array->tensor = NULL;
+    array->rank = 0;
+    array->weak_references = array->shape = NULL;
+    array->is_small = array->is_at_hand = array->of_light = false;
+    return array;
 }
 
 static void array_dealloc(PyObject *self) {
     if (((array_object *)self)->weak_references)
         PyObject_ClearWeakRefs(self);
-    fy_free(tensor_of(self));
+    if (((array_object *)self)->tensor)
+        fy_free(tensor_of(self));
     Py_XDECREF(((array_object *)self)->shape);
     if (spare_count < sizeof spares / sizeof spares[0])
         spares[spare_count++] = (array_object *)self;
@@ -32,17 +40,20 @@ static int kind_rank(fy_dtype dtype) {
     return dtype >= FY_U8 ? 1 : 2 * (dtype >= FY_I8);
 }
 
-static bool fits_in_place(const fy_tensor *target, const fy_tensor *result) {
-    if (kind_rank(fy_dtype_of(result)) > kind_rank(fy_dtype_of(target))) {
+static bool fits_in_place(PyObject *target, PyObject *result) {
+    fy_dtype from_type = dtype_of(result);
+    fy_dtype to_type = dtype_of(target);
+    if (kind_rank(from_type) > kind_rank(to_type)) {
         PyErr_Format(PyExc_TypeError, "a result of type %S cannot be stored in place in %S",
-                     hooks.dtypes[fy_dtype_of(result)], hooks.dtypes[fy_dtype_of(target)]);
+                     hooks.dtypes[from_type], hooks.dtypes[to_type]);
         return false;
     }
-    if (fy_size(result) == fy_size(target) && fy_ndim(result) == fy_ndim(target))
+    if (rank_of(result) == rank_of(target) &&
+        (rank_of(target) == 0 || fy_size(tensor_of(result)) == fy_size(tensor_of(target))))
         return true;
-    PyObject *from = tuple_from_dims(fy_shape(result));
-    PyObject *to = tuple_from_dims(fy_shape(target));
-    if (from && to)
+    PyObject *from = tuple_from_dims(fy_shape(tensor_of(result)));
+    PyObject *to = from ? tuple_from_dims(fy_shape(tensor_of(target))) : NULL;
+    if (to)
         PyErr_Format(PyExc_ValueError, "a result of shape %S cannot be stored in place in %S", from,
                      to);
     Py_XDECREF(from);
@@ -50,11 +61,26 @@ static bool fits_in_place(const fy_tensor *target, const fy_tensor *result) {
     return false;
 }
 
-static PyObject *apply_in_place(binary_function function, PyObject *self, PyObject *other) {
-    PyObject *result = apply_binary(function, hooks.in_place_operand, self, other);
+/* An array that has no tensor has no views either. */
+static bool calculate_in_place(operation *function, PyObject *self, PyObject *other) {
+    array_object *array = (array_object *)self;
+    fy_known result;
+    if (array->rank > 0 || !calculate(function, self, other, &result) ||
+        result.dtype != dtype_of(self))
+        return false;
+    if (array->tensor)
+        return fy_known_assign(array->tensor, 0, NULL, &result);
+    array->known = result;
+    return true;
+}
+
+static PyObject *apply_in_place(operation *function, PyObject *self, PyObject *other) {
+    if (calculate_in_place(function, self, other))
+        return Py_NewRef(self);
+    PyObject *result = apply_binary(function->binary, hooks.in_place_operand, self, other);
     if (!result || result == Py_NotImplemented)
         return result;
-    bool stored = fits_in_place(tensor_of(self), tensor_of(result));
+    bool stored = fits_in_place(self, result);
     if (stored) {
         PyThreadState *thread = release_unless_small(self);
         fy_status status = fy_assign(tensor_of(self), tensor_of(result));
@@ -78,12 +104,13 @@ static PyObject *apply_in_place(binary_function function, PyObject *self, PyObje
     X(xor, fy_bitwise_xor)           \
     X(lshift, fy_bitwise_left_shift) \
     X(rshift, fy_bitwise_right_shift)
-#define DEFINE_BINARY(name, function)                                        \
-    static PyObject *array_##name(PyObject *left, PyObject *right) {         \
-        return apply_binary(function, hooks.operator_operand, left, right);  \
-    }                                                                        \
-    static PyObject *array_inplace_##name(PyObject *self, PyObject *other) { \
-        return apply_in_place(function, self, other);                        \
+#define DEFINE_BINARY(name, function)                                           \
+    static operation name##_operation = BINARY(function);                       \
+    static PyObject *array_##name(PyObject *left, PyObject *right) {            \
+        return operate(&name##_operation, hooks.operator_operand, left, right); \
+    }                                                                           \
+    static PyObject *array_inplace_##name(PyObject *self, PyObject *other) {    \
+        return apply_in_place(&name##_operation, self, other);                  \
     }
 #define BINARY_SLOTS(name, function) \
     {Py_nb_##name, array_##name}, {Py_nb_inplace_##name, array_inplace_##name},
@@ -96,18 +123,21 @@ BINARY_OPERATORS(DEFINE_BINARY)
     X(invert, fy_bitwise_invert)
 #define DEFINE_UNARY(name, function)                \
     static PyObject *array_##name(PyObject *self) { \
-        return apply_unary(function, self);         \
+        static operation own = UNARY(function);     \
+        return operate_on_one(&own, self);          \
     }
 #define UNARY_SLOT(name, function) {Py_nb_##name, array_##name},
 UNARY_OPERATORS(DEFINE_UNARY)
 
+static operation power = BINARY(fy_pow);
+
 static PyObject *array_power(PyObject *left, PyObject *right, PyObject *modulus) {
-    return modulus == Py_None ? apply_binary(fy_pow, hooks.operator_operand, left, right)
+    return modulus == Py_None ? operate(&power, hooks.operator_operand, left, right)
                               : Py_NewRef(Py_NotImplemented);
 }
 
 static PyObject *array_inplace_power(PyObject *self, PyObject *other, PyObject *modulus) {
-    return apply_in_place(fy_pow, self, other);
+    return apply_in_place(&power, self, other);
 }
 
 static PyObject *array_compare(PyObject *self, PyObject *other, int comparison) {
@@ -122,7 +152,7 @@ static PyObject *array_divmod(PyObject *left, PyObject *right) {
 }
 
 static PyObject *convert_item(PyObject *self, PyObject *(*convert)(PyObject *)) {
-    if (fy_size(tensor_of(self)) != 1)
+    if (!has_one_element(self))
         return PyErr_Format(PyExc_TypeError, "an array of %lld elements is not a number",
                             (long long)fy_size(tensor_of(self)));
     PyObject *item = array_item(self, NULL);
@@ -140,13 +170,16 @@ static PyObject *array_float(PyObject *self) {
 }
 
 static PyObject *array_index(PyObject *self) {
-    if (fy_ndim(tensor_of(self)) > 0 || !fy_isdtype(fy_dtype_of(tensor_of(self)), FY_KIND_INTEGRAL))
+    if (rank_of(self) > 0 || !fy_isdtype(dtype_of(self), FY_KIND_INTEGRAL))
         return PyErr_Format(PyExc_TypeError, "only a 0-d integer array can serve as an integer");
     return array_item(self, NULL);
 }
 
 static int array_bool(PyObject *self) {
-    if (fy_size(tensor_of(self)) != 1) {
+    bool is_true;
+    if (known_truth(self, &is_true))
+        return is_true;
+    if (!has_one_element(self)) {
         PyErr_Format(PyExc_ValueError,
                      "the truth of an array of %lld elements is ambiguous: use any() or all()",
                      (long long)fy_size(tensor_of(self)));
@@ -185,7 +218,7 @@ static PyObject *array_reshape(PyObject *self, PyObject *arguments) {
 
 static PyObject *shape_of(array_object *array) {
     if (!array->shape) {
-        PyObject *shape = tuple_from_dims(fy_shape(array->tensor));
+        PyObject *shape = tuple_from_dims(array->tensor ? fy_shape(array->tensor) : (fy_dims){0});
         /* Making it may have run a finalizer that asked too. */
         Py_XDECREF(array->shape);
         array->shape = shape;
@@ -197,10 +230,10 @@ static PyObject *shape_of(array_object *array) {
     X(shape, "The length of each axis.", shape_of((array_object *)self))                         \
     X(element_strides, "The step along each axis, in elements.",                                 \
       tuple_from_dims(fy_strides(tensor_of(self))))                                              \
-    X(ndim, "The number of axes.", PyLong_FromLong(fy_ndim(tensor_of(self))))                    \
+    X(ndim, "The number of axes.", PyLong_FromLong(rank_of(self)))                               \
     X(size, "The number of elements.", PyLong_FromLongLong(fy_size(tensor_of(self))))            \
     X(nbytes, "The bytes of all the elements.", PyLong_FromLongLong(fy_nbytes(tensor_of(self)))) \
-    X(dtype, "The type of the elements.", Py_NewRef(hooks.dtypes[fy_dtype_of(tensor_of(self))])) \
+    X(dtype, "The type of the elements.", Py_NewRef(hooks.dtypes[dtype_of(self)]))               \
     X(is_contiguous, "Whether the elements lie in row-major order with no gaps.",                \
       PyBool_FromLong(fy_is_contiguous(tensor_of(self))))                                        \
     X(T, "A view with the axes reversed.", apply_unary(reverse_axes, self))                      \

@@ -12,7 +12,9 @@
 
 typedef struct array_object {
     PyObject base;
-    fy_tensor *tensor;
+    fy_tensor *tensor; /* NULL while `known` has the value (known.h) */
+    fy_known known;
+    int rank;
     PyObject *weak_references;
     PyObject *shape; /* once it has been asked for */
     /* The first two remember a true answer of the functions of these names. */
@@ -43,15 +45,32 @@ static inline bool is_array(PyObject *object) {
     return Py_TYPE(object) == array_type;
 }
 
+fy_tensor *give_tensor(array_object *array);
+
+/* The first call for an array needs the GIL. It gives NULL only if memory has run out, and the
+ * library passes that error on. */
 static inline fy_tensor *tensor_of(PyObject *array) {
-    return ((array_object *)array)->tensor;
+    fy_tensor *tensor = ((array_object *)array)->tensor;
+    return tensor ? tensor : give_tensor((array_object *)array);
+}
+
+static inline int rank_of(PyObject *array) {
+    return ((array_object *)array)->rank;
+}
+
+static inline fy_dtype dtype_of(PyObject *array) {
+    const array_object *self = (array_object *)array;
+    return self->tensor ? fy_dtype_of(self->tensor) : self->known.dtype;
 }
 
 /* Raises the thread's last Ferry error, and returns NULL. */
 PyObject *raise_error(void);
 
-/* An object whose fields are not set. */
+/* An object with no axes, which lacks its tensor or its value. */
 array_object *array_allocate(void);
+
+/* Takes a new handle, which may be NULL, out of the scope of a call that a signal has stopped. */
+fy_tensor *outside_scopes(fy_tensor *tensor);
 
 /* These own what they are given, and raise for NULL. */
 PyObject *array_from(fy_tensor *tensor);
@@ -78,6 +97,10 @@ PyObject *require_operand(PyObject *object, PyObject *peer, PyObject *hook);
 /* A new reference to `object` as an Array whose values are about to become `dtype`, which may be
  * FY_DEFAULT_TYPE. Numbers must fit that type. `where` is an Array, a device or None. */
 PyObject *require_values(PyObject *object, PyObject *where, fy_dtype dtype);
+
+/* A weak scalar, for the caller to free, if `object` is exactly a float or an integer of 64 bits.
+ * Otherwise NULL, with no exception. */
+fy_tensor *plain_number(PyObject *object);
 
 /* Whether `object` is an Array, or a number that a weak scalar holds exactly. */
 bool is_exact_operand(PyObject *object);
@@ -124,6 +147,10 @@ static inline bool is_at_hand(PyObject *array) {
 /* A small result of light operands is light itself, pending or not. */
 static inline bool is_light(PyObject *array) {
     return is_small(array) && is_at_hand(array);
+}
+
+static inline bool has_one_element(PyObject *array) {
+    return rank_of(array) == 0 || fy_size(tensor_of(array)) == 1;
 }
 
 /* array_from, for a result whose operands may all be light. */

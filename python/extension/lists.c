@@ -1,6 +1,6 @@
 /* Python numbers and nested lists, to and from arrays. Both pass through f32 or the widest type of
  * their kind, from which the library casts. */
-#include "binding.h"
+#include "known.h"
 
 static fy_dtype carrier_of(fy_dtype dtype) {
     if (dtype == FY_F32)
@@ -256,15 +256,27 @@ PyObject *array_tolist(PyObject *self, PyObject *unused) {
 }
 
 PyObject *array_item(PyObject *self, PyObject *unused) {
-    if (fy_size(tensor_of(self)) != 1)
+    double real = 0;
+    int64_t integer = 0;
+    if (known_integer(self, &integer))
+        return PyLong_FromLongLong(integer);
+    if (known_real(self, &real))
+        return PyFloat_FromDouble(real);
+    const fy_tensor *x = tensor_of(self);
+    if (!has_one_element(self))
         return PyErr_Format(PyExc_ValueError, "item: the array has %lld elements, not one",
-                            (long long)fy_size(tensor_of(self)));
-    fy_dtype dtype = fy_dtype_of(tensor_of(self));
-    if (dtype < FY_F16 || dtype > FY_F64)
+                            (long long)fy_size(x));
+    fy_dtype dtype = fy_dtype_of(x);
+    if (dtype > FY_F64)
         return lists_from(self, 0);
-    double value;
     PyThreadState *thread = is_at_hand(self) ? NULL : release_gil();
-    fy_status status = fy_item_float(tensor_of(self), &value);
+    fy_status status = dtype >= FY_F16 ? fy_item_float(x, &real) : fy_item_int(x, &integer);
     reacquire(thread);
-    return status == FY_OK ? PyFloat_FromDouble(value) : raise_error();
+    if (status != FY_OK)
+        return raise_error();
+    if (dtype >= FY_F16)
+        return PyFloat_FromDouble(real);
+    if (dtype == FY_U64)
+        return PyLong_FromUnsignedLongLong((uint64_t)integer);
+    return dtype == FY_BOOL ? PyBool_FromLong(integer != 0) : PyLong_FromLongLong(integer);
 }

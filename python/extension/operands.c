@@ -31,6 +31,16 @@ static bool as_uint64(PyObject *integer, uint64_t *value) {
     return fits;
 }
 
+fy_tensor *plain_number(PyObject *object) {
+    if (PyFloat_CheckExact(object))
+        return fy_float(PyFloat_AsDouble(object));
+    if (!PyLong_CheckExact(object))
+        return NULL;
+    int overflow;
+    long long value = PyLong_AsLongLongAndOverflow(object, &overflow);
+    return overflow ? NULL : fy_int(value);
+}
+
 bool is_exact_operand(PyObject *object) {
     if (is_array(object) || PyFloat_Check(object))
         return true;

@@ -1,5 +1,5 @@
 /* x[key] and x[key] = value, by NumPy's rules. */
-#include "binding.h"
+#include "known.h"
 
 enum {
     MOST_PARTS = 2 * FY_MAX_RANK + 1
@@ -37,9 +37,20 @@ static bool is_mask(const fy_tensor *x) {
     return fy_dtype_of(x) == FY_BOOL;
 }
 
+static inline bool is_position(PyObject *object, int64_t *position) {
+    int overflow = 0;
+    if (!PyLong_CheckExact(object))
+        return is_array(object) && known_integer(object, position);
+    *position = PyLong_AsLongLongAndOverflow(object, &overflow);
+    return !overflow;
+}
+
 static bool parse_integer_part(PyObject *object, key_part *part) {
     part->kind = PART_INTEGER;
-    part->start = PyNumber_AsSsize_t(object, PyExc_IndexError);
+    int64_t position;
+    part->start = is_position(object, &position) && position == (Py_ssize_t)position
+                      ? (Py_ssize_t)position
+                      : PyNumber_AsSsize_t(object, PyExc_IndexError);
     return part->start != -1 || !PyErr_Occurred();
 }
 
@@ -70,14 +81,15 @@ static bool parse_plain_part(PyObject *object, key_part *part) {
         part->array = fy_from_host(fy_device_get("cpu"), FY_BOOL, FY_DIMS(1), &truth);
         return part->array || raise_error();
     }
-    if (PyLong_Check(object))
-        return parse_integer_part(object, part);
     if (PySlice_Check(object)) {
         part->kind = PART_SLICE;
         return PySlice_Unpack(object, &part->start, &part->stop, &part->step) == 0;
     }
+    if (PyLong_CheckExact(object) || PyLong_Check(object))
+        return parse_integer_part(object, part);
     if (is_array(object))
-        return parse_array_part(object, part);
+        return known_integer(object, &(int64_t){0}) ? parse_integer_part(object, part)
+                                                    : parse_array_part(object, part);
     *part = (key_part){.kind = object == Py_None ? PART_NEW_AXIS : PART_ELLIPSIS};
     return object == Py_None || object == Py_Ellipsis;
 }
@@ -103,7 +115,7 @@ static bool parse_part(PyObject *object, key_part *part) {
 }
 
 static bool parse_key(selection *chosen, PyObject *key) {
-    bool several = PyTuple_Check(key);
+    bool several = PyTuple_CheckExact(key) || PyTuple_Check(key);
     Py_ssize_t count = several ? PyTuple_Size(key) : 1;
     if (count > MOST_PARTS)
         return PyErr_Format(PyExc_IndexError, "%zd indices are too many", count);
@@ -135,10 +147,28 @@ static void replace_view(selection *chosen, fy_tensor *view) {
     chosen->view = chosen->owned_view = view;
 }
 
-static fy_tensor *slice_of(const fy_tensor *x, int axis, const key_part *part) {
+static fy_range range_of(const key_part *part) {
+    if (part->kind == PART_INTEGER)
+        return (fy_range){part->start};
     /* FY_OPEN is also what Python clips a huge negative bound to. */
-    return fy_slice(x, axis, part->start == FY_OPEN ? FY_OPEN + 1 : part->start,
-                    part->stop == FY_OPEN ? FY_OPEN + 1 : part->stop, part->step);
+    return (fy_range){part->start == FY_OPEN ? FY_OPEN + 1 : part->start,
+                      part->stop == FY_OPEN ? FY_OPEN + 1 : part->stop, part->step};
+}
+
+/* Applies the slices and integers that the key begins with. Returns their number, and counts the
+ * axes that they leave. */
+static int apply_ranges(selection *chosen, int *axis) {
+    fy_range ranges[FY_MAX_RANK];
+    int count = 0;
+    for (const key_part *part = chosen->parts; count < chosen->part_count; part++, count++) {
+        if (part->kind != PART_SLICE && (part->kind != PART_INTEGER || chosen->has_arrays))
+            break;
+        ranges[count] = range_of(part);
+        *axis += part->kind == PART_SLICE;
+    }
+    if (count > 0)
+        chosen->view = chosen->owned_view = fy_subscript(chosen->view, (size_t)count, ranges);
+    return count;
 }
 
 /* Arrays with anything between them put their result first, even across an empty "...". */
@@ -154,11 +184,12 @@ static void move_picked_axes_first(selection *chosen, fy_dims picked) {
 
 /* Needs no GIL. */
 static void make_view(selection *chosen) {
-    fy_dims picked = {0};
+    fy_dims picked;
+    picked.count = 0;
     int axis = 0;
     int last_array = -1;
     bool apart = false;
-    for (int i = 0; i < chosen->part_count && chosen->view; i++) {
+    for (int i = apply_ranges(chosen, &axis); i < chosen->part_count && chosen->view; i++) {
         key_part *part = &chosen->parts[i];
         if (part->kind == PART_INTEGER && !chosen->has_arrays) {
             replace_view(chosen, fy_select(chosen->view, axis, part->start));
@@ -166,7 +197,8 @@ static void make_view(selection *chosen) {
         }
         int width = part->width;
         if (part->kind == PART_SLICE) {
-            replace_view(chosen, slice_of(chosen->view, axis, part));
+            fy_range range = range_of(part);
+            replace_view(chosen, fy_slice(chosen->view, axis, range.start, range.stop, range.step));
         } else if (part->kind != PART_ELLIPSIS && width == 0) {
             replace_view(chosen, fy_expand_dims(chosen->view, FY_DIMS(axis)));
             width = 1;
@@ -214,7 +246,7 @@ static fy_status write_selection(const selection *chosen, const fy_tensor *value
 
 static void end_selection(selection *chosen) {
     fy_free(chosen->owned_view);
-    for (int i = 0; i < chosen->part_count; i++)
+    for (int i = 0; chosen->has_arrays && i < chosen->part_count; i++)
         fy_free(chosen->parts[i].array);
 }
 
@@ -231,20 +263,20 @@ static bool begin_selection(selection *chosen, const fy_tensor *x, PyObject *key
     return false;
 }
 
-static PyThreadState *release_for(PyObject *self, const selection *chosen) {
-    return chosen->has_arrays ? release_gil() : release_unless_small(self);
+static bool is_light_write(PyObject *self, const selection *chosen) {
+    return !chosen->has_arrays &&
+           (is_small(self) || (is_at_hand(self) && fy_size(chosen->view) <= MOST_SMALL_ELEMENTS));
 }
 
 static PyObject *get_element(PyObject *self, int count, const int64_t *indices) {
+    fy_known value;
+    if (fy_known_at(tensor_of(self), (size_t)count, indices, &value))
+        return array_from_known(&value);
     PyThreadState *thread = is_at_hand(self) ? NULL : release_gil();
     fy_tensor *element = fy_element(tensor_of(self), (size_t)count, indices);
     if (thread)
         reacquire(thread);
-    PyObject *result = array_from(element);
-    array_object *value = (array_object *)result;
-    if (value)
-        value->is_small = value->is_at_hand = !thread || is_cpu(fy_device_of(tensor_of(self)));
-    return result;
+    return result_from(element, !thread || is_cpu(fy_device_of(tensor_of(self))));
 }
 
 /* An integer for every axis, and nothing else, gives a value. */
@@ -259,26 +291,37 @@ static bool names_element(const selection *chosen, int64_t *indices) {
     return true;
 }
 
+static PyObject *view_from(fy_tensor *view, bool of_array_at_hand) {
+    PyObject *result = array_from(view);
+    if (result)
+        ((array_object *)result)->is_at_hand = of_array_at_hand;
+    return result;
+}
+
 static PyObject *get_selection(PyObject *self, selection *chosen) {
     int64_t indices[FY_MAX_RANK];
     if (names_element(chosen, indices))
         return get_element(self, chosen->part_count, indices);
-    PyThreadState *thread = release_for(self, chosen);
+    /* A view takes no work, and never waits. */
+    PyThreadState *thread = chosen->has_arrays ? release_gil() : NULL;
     make_view(chosen);
     fy_tensor *result = read_selection(chosen);
     reacquire(thread);
     if (!result && chosen->has_arrays && fy_error_code() == FY_ERR_SHAPE)
         return PyErr_Format(PyExc_IndexError, "%s", fy_error_message());
-    return result_from(result, !thread && is_at_hand(self));
+    return view_from(result, !thread && is_at_hand(self));
 }
 
-/* The commonest key, one integer, needs none of the general rules. */
-static bool is_plain_position(PyObject *key, int64_t *position) {
-    int overflow = 0;
-    if (!PyLong_CheckExact(key))
+/* The commonest key, an integer at hand for every axis, needs none of the general rules. */
+static bool is_plain_element(PyObject *key, int rank, int64_t *indices) {
+    if (!PyTuple_CheckExact(key))
+        return rank == 1 && is_position(key, indices);
+    if (Py_SIZE(key) != rank)
         return false;
-    *position = PyLong_AsLongLongAndOverflow(key, &overflow);
-    return !overflow;
+    for (int axis = 0; axis < rank; axis++)
+        if (!is_position(PyTuple_GetItem(key, axis), &indices[axis]))
+            return false;
+    return true;
 }
 
 static fy_tensor *take_rows(const fy_tensor *x, const fy_tensor *indices) {
@@ -286,13 +329,13 @@ static fy_tensor *take_rows(const fy_tensor *x, const fy_tensor *indices) {
 }
 
 PyObject *array_get(PyObject *self, PyObject *key) {
-    int rank = fy_ndim(tensor_of(self));
-    int64_t position;
-    if (rank > 0 && is_plain_position(key, &position))
-        return rank == 1 ? get_element(self, 1, &position)
-                         : result_from(fy_select(tensor_of(self), 0, position), is_light(self));
-    if (rank > 0 && is_array(key) && fy_dtype_of(tensor_of(key)) == FY_I64 &&
-        fy_ndim(tensor_of(key)) == 1)
+    int rank = rank_of(self);
+    int64_t indices[FY_MAX_RANK];
+    if (is_plain_element(key, rank, indices))
+        return get_element(self, rank, indices);
+    if (rank > 1 && is_position(key, indices))
+        return view_from(fy_select(tensor_of(self), 0, indices[0]), is_at_hand(self));
+    if (rank > 0 && is_array(key) && rank_of(key) == 1 && dtype_of(key) == FY_I64)
         return apply_binary(take_rows, hooks.operand, self, key);
     selection chosen;
     if (!begin_selection(&chosen, tensor_of(self), key))
@@ -302,25 +345,20 @@ PyObject *array_get(PyObject *self, PyObject *key) {
     return result;
 }
 
-static bool assign_at(PyObject *self, int64_t position, const fy_tensor *values) {
-    PyThreadState *thread = release_unless_small(self);
-    fy_tensor *view = fy_select(tensor_of(self), 0, position);
-    fy_status status = fy_assign(view, values);
-    fy_free(view);
+static bool assign_element(PyObject *self, const int64_t *indices, const fy_tensor *values) {
+    PyThreadState *thread = is_at_hand(self) || is_small(self) ? NULL : release_gil();
+    fy_status status = fy_assign_element(tensor_of(self), (size_t)rank_of(self), indices, values);
     reacquire(thread);
     return status == FY_OK || raise_error();
 }
 
 static bool assign_to_key(PyObject *self, PyObject *key, const fy_tensor *values) {
     const fy_tensor *x = tensor_of(self);
-    int64_t position;
-    if (fy_ndim(x) > 0 && is_plain_position(key, &position))
-        return assign_at(self, position, values);
     selection chosen;
     if (!begin_selection(&chosen, x, key))
         return false;
-    PyThreadState *thread = release_for(self, &chosen);
     make_view(&chosen);
+    PyThreadState *thread = is_light_write(self, &chosen) ? NULL : release_gil();
     fy_status status = write_selection(&chosen, values);
     reacquire(thread);
     bool done = status == FY_OK || raise_error();
@@ -333,15 +371,22 @@ int array_set(PyObject *self, PyObject *key, PyObject *value) {
         PyErr_SetString(PyExc_TypeError, "the elements of an array cannot be deleted");
         return -1;
     }
-    fy_dtype dtype = fy_dtype_of(tensor_of(self));
-    if (PyFloat_CheckExact(value) && dtype >= FY_F16) {
-        fy_tensor *number = fy_float(PyFloat_AsDouble(value));
-        bool stored = assign_to_key(self, key, number);
-        fy_free(number);
-        return stored ? 0 : -1;
-    }
-    PyObject *values = require_values(value, self, dtype);
-    bool done = values && assign_to_key(self, key, tensor_of(values));
-    Py_XDECREF(values);
+    int64_t indices[FY_MAX_RANK];
+    bool is_element = is_plain_element(key, rank_of(self), indices);
+    /* A float must fit an integer type, which the library does not ask of it. */
+    bool is_plain = is_array(value) || PyLong_CheckExact(value) || dtype_of(self) >= FY_F16;
+    fy_known room;
+    const fy_known *known = is_element && is_plain ? known_of(value, &room) : NULL;
+    if (known && fy_known_assign(tensor_of(self), (size_t)rank_of(self), indices, known))
+        return 0;
+    fy_tensor *number = is_plain ? plain_number(value) : NULL;
+    PyObject *array = number ? NULL : require_values(value, self, dtype_of(self));
+    if (!number && !array)
+        return -1;
+    const fy_tensor *values = number ? number : tensor_of(array);
+    bool done =
+        is_element ? assign_element(self, indices, values) : assign_to_key(self, key, values);
+    fy_free(number);
+    Py_XDECREF(array);
     return done ? 0 : -1;
 }

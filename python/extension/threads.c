@@ -104,8 +104,9 @@ bool find_is_small(PyObject *array) {
 
 bool find_is_at_hand(PyObject *array) {
     array_object *self = (array_object *)array;
-    return self->is_at_hand = (self->of_light && is_small(array)) ||
-                              (is_cpu(fy_device_of(self->tensor)) && fy_is_ready(self->tensor));
+    const fy_tensor *x = tensor_of(array);
+    return self->is_at_hand = self->is_at_hand || (self->of_light && is_small(array)) ||
+                              (is_cpu(fy_device_of(x)) && fy_is_ready(x));
 }
 
 static PyObject *set_main_thread(PyObject *self, PyObject *identity) {

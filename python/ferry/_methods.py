@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 import math
+import operator
 import os
 import sys
 import threading
@@ -80,7 +82,7 @@ def tobytes(self: Array) -> bytes:
 
 
 def __iter__(self: Array) -> Iterator[Array]:
-    return map(self.__getitem__, range(len(self)))
+    return map(operator.getitem, itertools.repeat(self), range(len(self)))
 
 
 def __reversed__(self: Array) -> Iterator[Array]:

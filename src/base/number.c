@@ -27,8 +27,26 @@ fyi_number fyi_number_from(fy_dtype dtype, const void *element) {
     return number;
 }
 
+static fyi_element wrapped(uint64_t integer, size_t size) {
+    fyi_element element = {.words = {size == 8 ? integer : 0}};
+    if (size == 4)
+        memcpy(element.bytes, &(uint32_t){(uint32_t)integer}, 4);
+    else if (size == 2)
+        memcpy(element.bytes, &(uint16_t){(uint16_t)integer}, 2);
+    else if (size == 1)
+        element.bytes[0] = (unsigned char)integer;
+    return element;
+}
+
+/* The first two cases round nothing, and are spared the floating-point mode. */
 fyi_element fyi_number_as(const fyi_number *number, fy_dtype dtype) {
     fyi_element element = {{0}};
+    if (number->kind < FYI_KIND_REAL && fyi_is_integer(dtype))
+        return wrapped(number->integer, fy_dtype_size(dtype));
+    if (number->kind == FYI_KIND_REAL && dtype == FY_F64) {
+        memcpy(element.bytes, &number->real, sizeof number->real);
+        return element;
+    }
     fy_c128_t wide = {number->real, number->kind == FYI_KIND_COMPLEX ? number->imaginary : 0};
     fyi_float_mode mode;
     fyi_float_mode_enter(&mode);

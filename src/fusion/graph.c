@@ -29,7 +29,6 @@ void fyi_graph_free_spares(fy_device *device) {
     fyi_spares_free(&graph->spare_nodes, free);
     fyi_spares_free(&graph->spare_storages, free);
     fyi_spares_free(&graph->spare_handles, graph->free_handle);
-    fyi_spares_free(&graph->spare_numbers, graph->free_handle);
     for (int i = 0; i < FYI_WINDOW_COUNT; i++) {
         free(graph->windows[i].data);
         graph->windows[i] = (fyi_window){0};

@@ -155,7 +155,6 @@ struct fyi_graph {
     fyi_spares spare_nodes;
     fyi_spares spare_storages;
     fyi_spares spare_handles;
-    fyi_spares spare_numbers; /* handles that still have a storage, whose node is a number */
     void (*free_handle)(void *record); /* set by whoever makes one */
     uint64_t stamps_made;
     fyi_window windows[FYI_WINDOW_COUNT];

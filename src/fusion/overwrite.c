@@ -13,6 +13,7 @@ static bool is_elementwise(const fyi_node *node) {
 static bool is_private(const fyi_node_walk *walk, const fyi_node *leaf) {
     int uses[FYI_MAX_INSTRUCTIONS];
     bool needs_leaf[FYI_MAX_INSTRUCTIONS];
+    fyi_walk_count_uses(walk, uses);
     for (int i = 0; i < walk->count; i++) {
         const fyi_node *node = walk->nodes[i];
         /* A view can be reached through its origin. */
@@ -21,11 +22,9 @@ static bool is_private(const fyi_node_walk *walk, const fyi_node *leaf) {
         needs_leaf[i] = node == leaf;
         for (int k = 0; k < node->input_count; k++)
             needs_leaf[i] |= needs_leaf[node->inputs[k]->slot];
-    }
-    fyi_walk_count_uses(walk, uses);
-    for (int i = 0; i < walk->count - 1; i++)
-        if (needs_leaf[i] && walk->nodes[i]->references != uses[i])
+        if (needs_leaf[i] && i < walk->count - 1 && node->references != uses[i])
             return false;
+    }
     return true;
 }
 

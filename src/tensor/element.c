@@ -1,125 +1,185 @@
-/* Single elements. One of host memory is taken at once and becomes a constant. Any other is a
+/* Single elements. One that the host can see is taken at once and becomes a number. Any other is a
  * pending copy, which a write to its source protects as it does every reader. */
 #include "tensor/element.h"
 
-#include "tensor/handle.h"
+#include "tensor/known.h"
+#include "tensor/write.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-/* With the lock: the node of a pending tensor, if it is of this kind and of the tensor's type. */
-static const fyi_node *pending_as(const fyi_record *x, fyi_action action) {
-    const fyi_node *node = x->storage->node;
-    return node && node->action == action && node->dtype == x->dtype ? node : NULL;
-}
-
-/* With the lock: reads host memory where it lies, or a constant, which is no transfer. */
-static inline bool peek(const fyi_record *x, int64_t offset, fyi_element *element) {
-    if (!x->device->capabilities.host_memory)
-        return false;
-    const fyi_buffer *buffer = x->storage->buffer;
-    if (!buffer) {
-        const fyi_node *scalar = pending_as(x, FYI_SCALAR);
-        if (scalar)
-            *element = scalar->element;
-        return scalar != NULL;
-    }
-    size_t size = fy_dtype_size(x->dtype);
-    *element = (fyi_element){0};
-    memcpy(element->bytes, (char *)buffer->memory + (size_t)offset * size, size);
-    if (x->dtype == FY_BOOL)
-        element->bytes[0] = element->bytes[0] != 0;
-    return true;
-}
-
-/* With the lock: peek for a pending value, of which it may evaluate only the one element. */
-static bool compute(const fyi_record *x, int64_t offset, fyi_element *element) {
-    fyi_record one = *x;
-    one.layout = (fyi_layout){.offset = offset};
-    fyi_node *excerpt;
-    if (fyi_evaluate_view(&one, &excerpt) != FY_OK)
-        return false;
-    if (!excerpt)
-        return peek(x, offset, element);
-    *element = (fyi_element){0};
-    memcpy(element->bytes, excerpt->buffer->memory, fy_dtype_size(x->dtype));
-    fyi_node_release(x->device, excerpt);
-    return true;
-}
-
-static inline fy_status locate(const fyi_layout *layout, size_t count, const int64_t *indices,
-                               int64_t *offset) {
-    if (count != (size_t)layout->shape.count)
-        return fyi_fail(FY_ERR_INDEX, "element: shape %s does not take %zu indices",
-                        FYI_DIMS_TEXT(&layout->shape), count);
-    if (count > 0 && !indices)
-        return fyi_fail(FY_ERR_ARGUMENT, "element: the list of indices is NULL");
-    *offset = layout->offset;
+/* The place of the element that the indices name, or -1. */
+static inline int64_t locate(const fyi_layout *layout, size_t count, const int64_t *indices) {
+    if (count != (size_t)layout->shape.count || (count > 0 && !indices))
+        return -1;
+    int64_t offset = layout->offset;
     for (size_t axis = 0; axis < count; axis++) {
         int64_t length = layout->shape.values[axis];
-        int64_t index = indices[axis];
-        if (index < -length || index >= length)
-            return fyi_fail(FY_ERR_INDEX,
-                            "element: index %" PRId64
-                            " is out of range for axis %zu of length %" PRId64,
-                            index, axis, length);
-        *offset += (index < 0 ? index + length : index) * layout->strides[axis];
+        int64_t index = indices[axis] < 0 ? indices[axis] + length : indices[axis];
+        if (index < 0 || index >= length)
+            return -1;
+        offset += index * layout->strides[axis];
     }
-    return FY_OK;
+    return offset;
 }
 
-static fy_tensor *pending_copy(const fy_tensor *x, int64_t offset) {
-    fy_tensor *view = fyi_view(x, &(fyi_layout){.offset = offset});
-    fy_tensor *copy = view ? fy_copy(view) : NULL;
-    fy_free(view);
-    return copy;
+static fy_status refuse_indices(const char *operation, const fy_dims *shape, size_t count,
+                                const int64_t *indices) {
+    if (count != (size_t)shape->count)
+        return fyi_fail(FY_ERR_INDEX, "%s: shape %s does not take %zu indices", operation,
+                        FYI_DIMS_TEXT(shape), count);
+    if (!indices)
+        return fyi_fail(FY_ERR_ARGUMENT, "%s: the list of indices is NULL", operation);
+    size_t axis = 0;
+    while (indices[axis] >= -shape->values[axis] && indices[axis] < shape->values[axis])
+        axis++;
+    return fyi_fail(FY_ERR_INDEX,
+                    "%s: index %" PRId64 " is out of range for axis %zu of length %" PRId64,
+                    operation, indices[axis], axis, shape->values[axis]);
+}
+
+static fy_status view_element(const char *operation, const fy_tensor *x, size_t count,
+                              const int64_t *indices, fyi_record *view) {
+    if (!fyi_present(operation, x))
+        return fyi_last_failure();
+    int64_t offset = locate(fyi_layout_of(x), count, indices);
+    fyi_record_element(view, fyi_record_of(x), offset);
+    return offset >= 0 ? FY_OK : refuse_indices(operation, fyi_shape_of(x), count, indices);
+}
+
+/* With the lock: fyi_peek for a pending value of the host, of which it may evaluate only the one
+ * element. */
+static bool compute(const fyi_record *view, fyi_element *element) {
+    fyi_node *excerpt;
+    if (fyi_evaluate_view(view, &excerpt) != FY_OK)
+        return false;
+    if (!excerpt)
+        return fyi_peek(view, view->layout.offset, element);
+    *element = (fyi_element){0};
+    memcpy(element->bytes, excerpt->buffer->memory, fy_dtype_size(view->dtype));
+    fyi_node_release(view->device, excerpt);
+    return true;
+}
+
+/* With the lock. A number that a device may treat in a way of its own is left for it to read. */
+static inline bool see(const fyi_record *x, int64_t offset, fyi_element *element) {
+    return fyi_peek(x, offset, element) &&
+           (x->device->capabilities.host_memory || fyi_is_ordinary(x->dtype, element));
 }
 
 /* With the lock. */
-static fy_tensor *constant(fy_device *device, fy_dtype dtype, fyi_element element) {
-    static const fyi_layout no_axes;
-    fyi_node *node = fyi_node_scalar(device, dtype, element, &no_axes.shape);
-    if (!node)
-        return NULL;
-    fyi_storage *storage = fyi_storage_new(device, NULL, node);
-    fyi_node_release(device, node);
-    return fyi_handle_new(device, storage, dtype, &no_axes);
+static fy_tensor *take_element(const fyi_record *view, bool is_pinned) {
+    fy_device *device = view->device;
+    fyi_element element;
+    if (fyi_can_know(device) && see(view, view->layout.offset, &element))
+        return fyi_handle_of_number(device, view->dtype, &element);
+    if (fyi_can_know(device) && device->capabilities.host_memory)
+        return compute(view, &element) ? fyi_handle_of_number(device, view->dtype, &element) : NULL;
+    return fyi_tensor_of_node(device, fyi_node_of_record(view), is_pinned);
 }
 
 fy_tensor *fy_element(const fy_tensor *x, size_t count, const int64_t *indices) {
-    int64_t offset = 0;
-    if (!fyi_present("element", x) || locate(fyi_layout_of(x), count, indices, &offset) != FY_OK)
+    fyi_record view;
+    if (view_element("element", x, count, indices, &view) != FY_OK)
         return NULL;
-    const fyi_record *record = fyi_record_of(x);
-    fy_device *device = record->device;
-    if (!device || !device->capabilities.host_memory)
-        return pending_copy(x, offset);
-    fy_tensor *result = NULL;
-    fyi_element element;
-    fyi_graph_lock(device);
-    if (peek(record, offset, &element) || compute(record, offset, &element))
-        result = constant(device, record->dtype, element);
-    fyi_graph_unlock(device);
-    return result;
+    if (!view.device)
+        return fy_copy(x);
+    if (fyi_device_ready(view.device) != FY_OK)
+        return NULL;
+    fyi_graph_lock(view.device);
+    fy_tensor *element = take_element(&view, fyi_is_pinned(x));
+    fyi_graph_unlock(view.device);
+    return element;
 }
 
-bool fyi_read_constant(const fy_tensor *x, void *data) {
-    const fyi_record *record = fyi_record_of(x);
+fy_status fy_assign_element(fy_tensor *x, size_t count, const int64_t *indices,
+                            const fy_tensor *source) {
+    fyi_record view;
+    FYI_TRY(view_element("assign", x, count, indices, &view));
+    return fyi_assign(&view, source);
+}
+
+/* The record of a tensor on a device whose values can be known, or NULL. */
+static inline const fyi_record *knowable(const fy_tensor *x) {
+    const fyi_record *record = fyi_is_live(x) ? fyi_record_of(x) : NULL;
+    return record && record->storage && fyi_can_know(record->device) ? record : NULL;
+}
+
+bool fy_known_at(const fy_tensor *x, size_t count, const int64_t *indices, fy_known *result) {
+    const fyi_record *record = knowable(x);
+    int64_t offset = record ? locate(&record->layout, count, indices) : -1;
+    if (offset < 0 || !result)
+        return false;
     fyi_element element;
     fyi_graph_lock(record->device);
-    bool found = record->storage->node && peek(record, 0, &element);
+    bool found = see(record, offset, &element);
     fyi_graph_unlock(record->device);
     if (found)
-        memcpy(data, element.bytes, fy_dtype_size(record->dtype));
+        *result = (fy_known){record->device, record->dtype, {element.words[0], element.words[1]}};
     return found;
+}
+
+bool fy_known_assign(fy_tensor *x, size_t count, const int64_t *indices, const fy_known *source) {
+    const fyi_record *record = knowable(x);
+    int64_t offset = record ? locate(&record->layout, count, indices) : -1;
+    if (offset < 0 || !source || record->storage->read_only)
+        return false;
+    fyi_element element = {.words = {source->element[0], source->element[1]}};
+    if (source->device ? source->device != record->device || source->dtype != record->dtype
+                       : !fyi_weak_known_as(source, record->dtype, &element))
+        return false;
+    fyi_record view;
+    fyi_record_element(&view, record, offset);
+    if (view.of_broadcast || (view.dtype == FY_BOOL && element.bytes[0] > 1))
+        return false;
+    fyi_graph_lock(view.device);
+    bool stored = fyi_store_at_once(&view, &element);
+    fyi_graph_unlock(view.device);
+    return stored;
+}
+
+fy_tensor *fy_from_known(const fy_known *value) {
+    if (!value)
+        return fyi_fail_null(FY_ERR_ARGUMENT, "from_known: the value pointer is NULL");
+    fy_device *device = value->device;
+    fy_dtype dtype = value->dtype;
+    if (device ? fy_dtype_size(dtype) == 0 : dtype != FY_I64 && dtype != FY_F64)
+        return fyi_fail_null(FY_ERR_TYPE, "from_known: it does not take %s", fy_dtype_name(dtype));
+    if (!device) {
+        fyi_number number = fyi_number_from(dtype, value->element);
+        return dtype == FY_I64 ? fy_int((int64_t)number.integer) : fy_float(number.real);
+    }
+    if (fyi_device_ready(device) != FY_OK ||
+        fyi_device_check_type("from_known", device, dtype) != FY_OK)
+        return NULL;
+    fyi_element element = {0};
+    fyi_copy_element(element.bytes, value->element, fy_dtype_size(dtype));
+    if (dtype == FY_BOOL)
+        element.bytes[0] = element.bytes[0] != 0;
+    fyi_graph_lock(device);
+    fy_tensor *x = fyi_handle_of_number(device, dtype, &element);
+    fyi_graph_unlock(device);
+    return x;
+}
+
+fy_status fyi_read_known(const fy_tensor *x, fyi_element *element, bool *found) {
+    const fyi_record *record = fyi_record_of(x);
+    *found = false;
+    if (!fyi_can_know(record->device))
+        return FY_OK;
+    fyi_graph_lock(record->device);
+    fy_status status = fyi_work_out(record, element, found);
+    fyi_graph_unlock(record->device);
+    return status;
 }
 
 fy_tensor *fyi_stored_element(const fy_tensor *x) {
     const fyi_record *record = fyi_record_of(x);
     fy_device *device = record->device;
     fyi_graph_lock(device);
-    const fyi_node *leaf = pending_as(record, FYI_LOAD);
-    bool is_copy = leaf && leaf->layout.shape.count == 0;
+    const fyi_node *leaf = record->storage->node;
+    bool is_copy = leaf && leaf->action == FYI_LOAD && leaf->dtype == record->dtype &&
+                   leaf->layout.shape.count == 0;
     fy_tensor *found = is_copy ? fyi_handle_new(device, fyi_storage_new(device, leaf->buffer, NULL),
                                                 record->dtype, &leaf->layout)
                                : NULL;
@@ -127,6 +187,7 @@ fy_tensor *fyi_stored_element(const fy_tensor *x) {
     return is_copy ? found : fyi_stored(x);
 }
 
+/* `dtype` has 8 bytes. */
 static fy_status read_item(const char *operation, const fy_tensor *x, fy_dtype dtype, void *value) {
     if (!fyi_present(operation, x))
         return fyi_last_failure();
@@ -139,15 +200,14 @@ static fy_status read_item(const char *operation, const fy_tensor *x, fy_dtype d
     FYI_TRY(fyi_check_cast(operation, record->dtype, dtype));
     fyi_element element;
     if (record->storage) {
-        fyi_graph_lock(record->device);
-        bool found = peek(record, record->layout.offset, &element);
-        fyi_graph_unlock(record->device);
+        bool found;
+        FYI_TRY(fyi_read_known(x, &element, &found));
         if (!found)
             FYI_TRY(fy_read(x, element.bytes, fy_dtype_size(record->dtype)));
     }
     fyi_number number =
         record->storage ? fyi_number_from(record->dtype, element.bytes) : fyi_number_of(x);
-    memcpy(value, fyi_number_as(&number, dtype).bytes, fy_dtype_size(dtype));
+    memcpy(value, fyi_number_as(&number, dtype).bytes, sizeof(int64_t));
     return FY_OK;
 }
 

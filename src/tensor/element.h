@@ -4,8 +4,8 @@
 
 #include "tensor/tensor.h"
 
-/* False unless `x` is a pending constant of the host. */
-bool fyi_read_constant(const fy_tensor *x, void *data);
+/* Gives the value of a tensor of one element, if the host has it or can work it out. */
+fy_status fyi_read_known(const fy_tensor *x, fyi_element *element, bool *found);
 
 /* fyi_stored, except that a pending copy of an element is found where that element lies. */
 fy_tensor *fyi_stored_element(const fy_tensor *x);

@@ -24,6 +24,9 @@ fy_tensor *fyi_tensor_of_node(fy_device *device, fyi_node *node, bool now);
  * integer must fit that type. */
 fyi_node *fyi_node_of(const char *operation, fy_device *device, const fy_tensor *x, fy_dtype dtype);
 
+/* The same in its own type, for a record with a storage. */
+fyi_node *fyi_node_of_record(const fyi_record *x);
+
 /* Gives the storage its buffer. */
 fy_status fyi_storage_evaluate(fy_device *device, fyi_storage *storage);
 
@@ -41,6 +44,18 @@ static inline bool fyi_has_foreign_bools(const fyi_storage *storage, fy_dtype dt
 static inline bool fyi_is_pinned(const fy_tensor *x) {
     const fyi_storage *storage = fyi_storage_of(x);
     return storage && storage->buffer && storage->buffer->pins > 0;
+}
+
+/* With or without the lock: describes one element of `x` as a 0-d view that has no handle. */
+static inline void fyi_record_element(fyi_record *view, const fyi_record *x, int64_t offset) {
+    view->storage = x->storage;
+    view->device = x->device;
+    view->dtype = x->dtype;
+    view->scope_depth = x->scope_depth;
+    view->is_part = x->is_part;
+    view->of_broadcast = x->of_broadcast || fyi_layout_repeats(&x->layout);
+    view->layout.shape.count = 0;
+    view->layout.offset = offset;
 }
 
 /* With or without the lock: the record after `x` among those that the calling thread's scopes own,

@@ -1,6 +1,11 @@
 /* Checking the operands of a call, and finding the device and the type that they share. */
 #include "tensor/tensor.h"
 
+fy_status fyi_refuse_devices(const char *operation, const fy_device *a, const fy_device *b) {
+    return fyi_fail(FY_ERR_DEVICE, "%s: the operands are on %s and %s; move one with fy_to",
+                    operation, a->name, b->name);
+}
+
 fy_device *fyi_common_device(const char *operation, size_t count,
                              const fy_tensor *const *operands) {
     fy_device *device = NULL;
@@ -14,10 +19,10 @@ fy_device *fyi_common_device(const char *operation, size_t count,
         else if (own != device && !other)
             other = own;
     }
-    if (other)
-        return fyi_fail_null(FY_ERR_DEVICE,
-                             "%s: the operands are on %s and %s; move one with fy_to", operation,
-                             device->name, other->name);
+    if (other) {
+        fyi_refuse_devices(operation, device, other);
+        return NULL;
+    }
     return device ? device : fy_device_current();
 }
 

@@ -16,6 +16,10 @@ const fyi_record fyi_tagged_records[] = {
     {.dtype = FY_F32},          {.dtype = FY_F64},  {.dtype = FY_C64}, {.dtype = FY_C128},
 };
 
+static const uint8_t tags[FYI_DTYPE_COUNT] = {
+    [FY_BOOL] = 1, [FY_I64] = 2, [FY_U64] = 3, [FY_F32] = 4,
+    [FY_F64] = 5,  [FY_C64] = 6, [FY_C128] = 7};
+
 static uint64_t low_bits(uint64_t value, int count) {
     return value & (((uint64_t)1 << count) - 1);
 }
@@ -47,12 +51,10 @@ static double unpack(uint64_t packed, int width) {
     return value;
 }
 
-fyi_number fyi_number_of(const fy_tensor *x) {
-    if (!fyi_tag_of(x))
-        return fyi_slot_record(x)->number;
+static inline fyi_number from_handle(const fy_tensor *x) {
     uint64_t payload = (uintptr_t)x >> FYI_TAG_BITS;
     uint64_t sign = (uint64_t)1 << (PAYLOAD_BITS - 1);
-    switch (fyi_dtype_of(x)) {
+    switch (fyi_tagged_records[fyi_tag_of(x)].dtype) {
     case FY_BOOL:
         return (fyi_number){FYI_KIND_BOOL, payload};
     case FY_I64:
@@ -68,16 +70,18 @@ fyi_number fyi_number_of(const fy_tensor *x) {
     }
 }
 
+fyi_number fyi_number_of(const fy_tensor *x) {
+    return fyi_tag_of(x) ? from_handle(x) : fyi_slot_record(x)->number;
+}
+
 static bool is_same(const fyi_number *a, const fyi_number *b) {
     return a->integer == b->integer && bits_of(a->real) == bits_of(b->real) &&
            bits_of(a->imaginary) == bits_of(b->imaginary);
 }
 
 /* NULL if the number does not survive the trip. */
-static fy_tensor *in_handle(const fyi_number *number, fy_dtype dtype) {
-    size_t tag = FYI_COUNT(fyi_tagged_records) - 1;
-    while (tag > 0 && fyi_tagged_records[tag].dtype != dtype)
-        tag--;
+static inline fy_tensor *in_handle(const fyi_number *number, fy_dtype dtype) {
+    size_t tag = tags[dtype];
     if (tag == 0)
         return NULL;
     uint64_t payload = number->integer;
@@ -86,7 +90,7 @@ static fy_tensor *in_handle(const fyi_number *number, fy_dtype dtype) {
     else if (number->kind == FYI_KIND_COMPLEX)
         payload = pack(number->real, PART_BITS) << PART_BITS | pack(number->imaginary, PART_BITS);
     fy_tensor *x = (fy_tensor *)(uintptr_t)(payload << FYI_TAG_BITS | tag);
-    fyi_number held = fyi_number_of(x);
+    fyi_number held = from_handle(x);
     return is_same(&held, number) ? x : NULL;
 }
 
@@ -100,10 +104,10 @@ static _Atomic(fyi_record *) *place_of(const fyi_number *number, fy_dtype dtype)
     return &shared[hash >> (64 - SHARED_BITS)];
 }
 
-fy_tensor *fyi_weak_scalar(const fyi_number *number, fy_dtype dtype) {
-    fy_tensor *x = in_handle(number, dtype);
-    if (x || fyi_scope_is_open())
-        return x ? x : fyi_scalar_handle_new(number, dtype);
+static fy_tensor *in_record(const fyi_number *number, fy_dtype dtype) {
+    if (fyi_scope_is_open())
+        return fyi_scalar_handle_new(number, dtype);
+    fy_tensor *x = NULL;
     _Atomic(fyi_record *) *place = place_of(number, dtype);
     fyi_records_lock();
     fyi_record *equal = *place;
@@ -115,6 +119,11 @@ fy_tensor *fyi_weak_scalar(const fyi_number *number, fy_dtype dtype) {
     if (!x && (x = fyi_scalar_handle_new(number, dtype)))
         *place = fyi_slot_record(x);
     return x;
+}
+
+inline fy_tensor *fyi_weak_scalar(const fyi_number *number, fy_dtype dtype) {
+    fy_tensor *x = in_handle(number, dtype);
+    return x ? x : in_record(number, dtype);
 }
 
 void fyi_scalar_release(fyi_record *record) {

@@ -1,4 +1,4 @@
-/* NumPy subscripts as text. */
+/* NumPy subscripts, as text and as numbers. */
 #include "tensor/view.h"
 
 #include <stdlib.h>
@@ -102,4 +102,24 @@ fy_tensor *fy_view(const fy_tensor *x, const char *subscript) {
         return fyi_fail_null(FY_ERR_ARGUMENT, "view: the subscript is NULL");
     fyi_layout layout = *fyi_layout_of(x);
     return apply(subscript, &layout) == FY_OK ? fyi_view(x, &layout) : NULL;
+}
+
+fy_tensor *fy_subscript(const fy_tensor *x, size_t count, const fy_range *ranges) {
+    if (!fyi_present("subscript", x))
+        return NULL;
+    fyi_layout layout;
+    fyi_layout_copy(&layout, fyi_layout_of(x));
+    if (count > (size_t)layout.shape.count)
+        return fyi_fail_null(FY_ERR_INDEX, "subscript: %zu ranges are too many for shape %s", count,
+                             FYI_DIMS_TEXT(&layout.shape));
+    if (count > 0 && !ranges)
+        return fyi_fail_null(FY_ERR_ARGUMENT, "subscript: the list of ranges is NULL");
+    int axis = 0;
+    for (size_t i = 0; i < count; i++) {
+        const fy_range *r = &ranges[i];
+        if ((r->step ? fyi_layout_slice("subscript", &layout, axis++, r->start, r->stop, r->step)
+                     : fyi_layout_select("subscript", &layout, axis, r->start)) != FY_OK)
+            return NULL;
+    }
+    return fyi_view(x, &layout);
 }

@@ -16,6 +16,8 @@
  * Fails for a NULL operand, or for two devices. */
 fy_device *fyi_common_device(const char *operation, size_t count, const fy_tensor *const *operands);
 
+fy_status fyi_refuse_devices(const char *operation, const fy_device *a, const fy_device *b);
+
 /* fy_result_type with the operation's name in the error, for operands that are present. */
 fy_status fyi_common_type(const char *operation, size_t count, const fy_tensor *const *operands,
                           fy_dtype *result);

@@ -65,8 +65,14 @@ fy_status fy_write(fy_tensor *x, const void *data, size_t bytes) {
 fy_status fy_read(const fy_tensor *x, void *data, size_t bytes) {
     FYI_TRY(check_bytes("read", x, data, bytes));
     bool is_element = fyi_shape_of(x)->count == 0 && !fyi_is_weak(x);
-    if (is_element && fyi_read_constant(x, data))
+    fyi_element element;
+    bool is_known = false;
+    if (is_element)
+        FYI_TRY(fyi_read_known(x, &element, &is_known));
+    if (is_known) {
+        memcpy(data, element.bytes, bytes);
         return FY_OK;
+    }
     fy_tensor *packed = is_element ? fyi_stored_element(x) : fyi_contiguous(x, FY_DEFAULT_TYPE);
     if (!packed)
         return fyi_last_failure();

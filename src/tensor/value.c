@@ -81,7 +81,7 @@ static fyi_node *node_of_part(const fyi_record *x) {
     return node;
 }
 
-static fyi_node *node_of_tensor(const fyi_record *x) {
+fyi_node *fyi_node_of_record(const fyi_record *x) {
     fyi_overwrite_await(x->device, x->storage->node);
     return x->is_part ? node_of_part(x) : node_of_view(x->device, x->storage, x->dtype, &x->layout);
 }
@@ -90,7 +90,7 @@ fyi_node *fyi_node_of(const char *operation, fy_device *device, const fy_tensor 
                       fy_dtype dtype) {
     const fyi_record *record = fyi_record_of(x);
     if (record->storage)
-        return fyi_build_cast(device, node_of_tensor(record), dtype);
+        return fyi_build_cast(device, fyi_node_of_record(record), dtype);
     fyi_number number = fyi_number_of(x);
     if (fyi_number_check_fits(operation, &number, dtype) != FY_OK)
         return NULL;
@@ -282,7 +282,7 @@ static fy_tensor *share_buffer(const fy_tensor *handle, const fyi_layout *layout
         return fyi_empty("copy", device, x->dtype, &layout->shape);
     fyi_graph_lock(device);
     fy_tensor *stored = fyi_has_foreign_bools(x->storage, x->dtype)
-                            ? fyi_tensor_of_node(device, node_of_tensor(x), true)
+                            ? fyi_tensor_of_node(device, fyi_node_of_record(x), true)
                             : second_owner(x);
     if (stored)
         fyi_storage_is_stored(device, fyi_storage_of(stored));

@@ -91,7 +91,7 @@ fy_status fyi_layout_slice(const char *operation, fyi_layout *layout, int axis, 
     start = clip_bound(start, length, step, true);
     stop = clip_bound(stop, length, step, false);
     int64_t distance = step > 0 ? stop - start : start - stop;
-    int64_t count = distance > 0 ? (distance - 1) / fyi_abs(step) + 1 : 0;
+    int64_t count = distance <= 0 ? 0 : step == 1 ? distance : (distance - 1) / fyi_abs(step) + 1;
     layout->offset += count > 0 ? start * layout->strides[axis] : 0;
     layout->strides[axis] *= count > 1 ? step : 1;
     layout->shape.values[axis] = count;

@@ -11,6 +11,7 @@
 #include "fusion/evaluate.h"
 #include "fusion/overwrite.h"
 #include "fusion/summaries.h"
+#include "tensor/known.h"
 #include "tensor/overlap.h"
 #include "tensor/pin.h"
 
@@ -218,9 +219,11 @@ static fy_status protect_readers(fy_device *device, fyi_storage *storage, change
     return FY_OK;
 }
 
-static fy_status end_write(fy_device *device, fyi_storage *storage, fy_status status) {
+/* For a write that has seen to the buffer's window itself. */
+static fy_status close_write(fy_device *device, fyi_storage *storage, fy_status status) {
     if (status == FY_OK && storage->destination) {
-        fyi_storage_hold(device, storage, storage->destination);
+        if (storage->destination != storage->buffer)
+            fyi_storage_hold(device, storage, storage->destination);
         storage->buffer->ready_at = UINT64_MAX;
     }
     fyi_buffer_release(device, storage->destination);
@@ -229,6 +232,12 @@ static fy_status end_write(fy_device *device, fyi_storage *storage, fy_status st
     fyi_graph_count_open_writes(-1);
     fyi_wake_all(&device->graph->write_ended);
     return status;
+}
+
+static fy_status end_write(fy_device *device, fyi_storage *storage, fy_status status) {
+    if (storage->destination)
+        fyi_window_drop(storage->destination);
+    return close_write(device, storage, status);
 }
 
 /* Writers take turns, so that two threads can fill different parts of one tensor. */
@@ -250,24 +259,24 @@ fy_status fyi_storage_isolate(fy_device *device, fyi_storage *storage, fy_dtype 
     return end_write(device, storage, FY_OK);
 }
 
-static fy_status check_writable(const char *operation, const fy_tensor *x) {
-    if (!fyi_present(operation, x))
-        return fyi_last_failure();
-    if (fyi_is_weak(x))
+static inline fy_status check_writable(const char *operation, const fyi_record *x) {
+    if (!x->storage)
         return fyi_fail(FY_ERR_ARGUMENT, "%s: a weak scalar cannot be written", operation);
-    if (fyi_storage_of(x)->read_only)
+    if (x->storage->read_only)
         return fyi_fail(FY_ERR_ARGUMENT, "%s: the tensor wraps read-only memory", operation);
-    if (fyi_is_read_only(x) && fy_size(x) > 0)
+    if ((x->of_broadcast || fyi_layout_repeats(&x->layout)) && fyi_shape_size(&x->layout.shape) > 0)
         return fyi_fail(FY_ERR_ARGUMENT,
                         "%s: the view of shape %s is a broadcast or part of one, which repeats its "
                         "elements and cannot be written; write to an fy_copy of it",
-                        operation, FYI_DIMS_TEXT(fyi_shape_of(x)));
-    FYI_TRY(fyi_device_ready(fyi_device_of(x)));
-    return fyi_queue_make_room(fyi_device_of(x), operation);
+                        operation, FYI_DIMS_TEXT(&x->layout.shape));
+    return fyi_device_ready(x->device);
 }
 
 fy_status fyi_write_begin(const char *operation, fy_tensor *x, bool overwrites) {
-    FYI_TRY(check_writable(operation, x));
+    if (!fyi_present(operation, x))
+        return fyi_last_failure();
+    FYI_TRY(check_writable(operation, fyi_record_of(x)));
+    FYI_TRY(fyi_queue_make_room(fyi_device_of(x), operation));
     fyi_graph_lock(fyi_device_of(x));
     fy_status status = begin_write(fyi_device_of(x), fyi_storage_of(x),
                                    &(change){fyi_dtype_of(x), fyi_layout_of(x), overwrites});
@@ -295,66 +304,130 @@ fy_tensor *fyi_apart_from(const fy_tensor *x, const fy_tensor *destination) {
     return shared ? fy_copy(x) : fyi_view(x, fyi_layout_of(x));
 }
 
-/* One number for one element of host memory needs no job. */
-static fy_status store_number(fy_tensor *destination, const fyi_number *number) {
-    fy_dtype dtype = fyi_dtype_of(destination);
-    FYI_TRY(fyi_number_check_fits("assign", number, dtype));
-    FYI_TRY(begin_write(fyi_device_of(destination), fyi_storage_of(destination),
-                        &(change){dtype, fyi_layout_of(destination), true}));
-    fyi_address to = fyi_address_of(destination);
-    memcpy((char *)to.memory + to.offset, fyi_number_as(number, dtype).bytes, fy_dtype_size(dtype));
-    return end_write(fyi_device_of(destination), fyi_storage_of(destination), FY_OK);
+static size_t first_byte(const fyi_record *x) {
+    return (size_t)x->layout.offset * fy_dtype_size(x->dtype);
+}
+
+/* A 0-d value that is pending has no memory to write, so it takes the source's expression. */
+static bool takes_node(const fyi_record *to) {
+    const fyi_node *node = to->storage->node;
+    return node && node->layout.shape.count == 0 && to->layout.shape.count == 0 && !to->is_part &&
+           !to->storage->writing;
+}
+
+bool fyi_store_at_once(const fyi_record *to, const fyi_element *element) {
+    fyi_storage *storage = to->storage;
+    const fyi_buffer *buffer = storage->buffer;
+    if (!buffer) {
+        if (!takes_node(to) || !fyi_node_is_number(storage->node) || storage->node->references > 1)
+            return false;
+        storage->node->element = *element;
+        return true;
+    }
+    size_t size = fy_dtype_size(to->dtype);
+    unsigned char *seen = fyi_visible(to->device, buffer, first_byte(to), size);
+    if (!seen || storage->writing)
+        return false;
+    if (!to->device->capabilities.host_memory)
+        return memcmp(seen, element->bytes, size) == 0;
+    if (buffer->pins == 0 && (buffer->readers || cannot_change(buffer)))
+        return false;
+    fyi_copy_element(seen, element->bytes, size);
+    return true;
+}
+
+/* Carries out a write that has begun, and ends it. One known element of host memory needs no job.
+ */
+static fy_status write_node(const fyi_record *to, fyi_node *node) {
+    fy_device *device = to->device;
+    fyi_buffer *buffer = to->storage->destination;
+    size_t size = fy_dtype_size(to->dtype);
+    bool is_known = node->action == FYI_SCALAR && fyi_shape_size(&to->layout.shape) == 1 &&
+                    fyi_can_know(device);
+    fyi_element element = is_known ? node->element : (fyi_element){0};
+    fy_status status = FY_OK;
+    if (is_known && device->capabilities.host_memory)
+        memcpy((char *)buffer->memory + first_byte(to), element.bytes, size);
+    else
+        status = fyi_evaluate_into(device, node, buffer, &to->layout);
+    if (!is_known || status != FY_OK)
+        return end_write(device, to->storage, status);
+    fyi_window_update(device, buffer, first_byte(to), element.bytes, size);
+    return close_write(device, to->storage, FY_OK);
 }
 
 /* The source's leaves are readers like any other, which is what makes overlap safe. */
-static fy_status assign(fy_tensor *destination, const fy_tensor *source) {
-    fy_device *device = fyi_device_of(destination);
-    fyi_storage *storage = fyi_storage_of(destination);
-    fyi_node *node = fyi_node_of("assign", device, source, fyi_dtype_of(destination));
-    if (!node)
-        return fyi_last_failure();
-    fy_status status = fyi_is_pinned(destination) && fyi_is_pinned(source)
-                           ? fyi_evaluate(device, 1, &node)
-                           : fyi_store_if_repeated(device, node, fyi_shape_of(destination));
-    change c = {fyi_dtype_of(destination), fyi_layout_of(destination), true, node};
+static fy_status assign_node(const fyi_record *to, fyi_node *node, bool is_pinned) {
+    fy_device *device = to->device;
+    fyi_storage *storage = to->storage;
+    if (takes_node(to) && !is_pinned && node->layout.shape.count == 0 &&
+        fyi_can_calculate(device)) {
+        fyi_storage_replace_node(to, node);
+        return FY_OK;
+    }
+    if (is_pinned && storage->buffer && storage->buffer->pins > 0)
+        FYI_TRY(fyi_evaluate(device, 1, &node));
+    else
+        FYI_TRY(fyi_store_if_repeated(device, node, &to->layout.shape));
+    change c = {to->dtype, &to->layout, true, node};
+    fy_status status = begin_write(device, storage, &c);
     if (status == FY_OK)
-        status = begin_write(device, storage, &c);
-    if (status == FY_OK)
-        status = end_write(device, storage,
-                           fyi_evaluate_into(device, node, storage->destination, c.view));
+        status = write_node(to, node);
     if (c.spared)
         fyi_overwrite_end(device, node, status == FY_OK ? storage->buffer : NULL, c.view);
+    return status;
+}
+
+static fy_status assign(const fyi_record *to, const fy_tensor *source) {
+    fy_device *device = to->device;
+    fyi_element element;
+    bool is_known = fyi_shape_size(&to->layout.shape) == 1 && fyi_can_know(device) &&
+                    fyi_known_as(source, to->dtype, &element);
+    if (is_known && fyi_store_at_once(to, &element))
+        return FY_OK;
+    fyi_node *node = is_known ? fyi_node_scalar(device, to->dtype, element, &to->layout.shape)
+                              : fyi_node_of("assign", device, source, to->dtype);
+    if (!node)
+        return fyi_last_failure();
+    fy_status status = assign_node(to, node, !is_known && fyi_is_pinned(source));
     fyi_node_release(device, node);
     fyi_shed_wasted_buffers(device);
     return status;
 }
 
-fy_status fy_assign(fy_tensor *destination, const fy_tensor *source) {
-    fy_device *device = fyi_common_device("assign", 2, (const fy_tensor *[]){destination, source});
-    if (!device)
+fy_status fyi_assign(const fyi_record *to, const fy_tensor *source) {
+    if (!fyi_present("assign", source))
         return fyi_last_failure();
-    FYI_TRY(check_writable("assign", destination));
-    const fyi_record *to = fyi_record_of(destination);
     const fyi_record *from = fyi_record_of(source);
-    FYI_TRY(fyi_check_cast("assign", from->dtype, to->dtype));
+    fy_device *device = to->device;
+    if (device && from->device && from->device != device)
+        return fyi_refuse_devices("assign", device, from->device);
+    FYI_TRY(check_writable("assign", to));
+    if (from->dtype != to->dtype)
+        FYI_TRY(fyi_check_cast("assign", from->dtype, to->dtype));
     const fy_dims *shape = &to->layout.shape;
     /* As in NumPy, the source may have more axes than the destination if they have length 1. */
     if (from->layout.shape.count > shape->count && from->layout.shape.values[0] == 1) {
         fy_tensor *inner = fy_select(source, 0, 0);
-        fy_status status = inner ? fy_assign(destination, inner) : fyi_last_failure();
+        fy_status status = inner ? fyi_assign(to, inner) : fyi_last_failure();
         fy_free(inner);
         return status;
     }
-    if (!fyi_shape_broadcasts_to(&from->layout.shape, shape))
+    if (from->layout.shape.count > 0 && !fyi_shape_broadcasts_to(&from->layout.shape, shape))
         return fyi_fail(FY_ERR_SHAPE, "assign: shape %s does not broadcast to %s",
                         FYI_DIMS_TEXT(&from->layout.shape), FYI_DIMS_TEXT(shape));
     if (fyi_shape_size(shape) == 0 || (from->storage == to->storage && from->dtype == to->dtype &&
                                        fyi_layout_equal(&from->layout, &to->layout)))
         return FY_OK;
+    if (device->backend->fence)
+        FYI_TRY(fyi_queue_make_room(device, "assign"));
     fyi_graph_lock(device);
-    bool direct = !from->storage && fyi_shape_size(shape) == 1 && device->capabilities.host_memory;
-    fy_status status =
-        direct ? store_number(destination, FYI_NUMBER(source)) : assign(destination, source);
+    fy_status status = assign(to, source);
     fyi_graph_unlock(device);
     return status;
+}
+
+fy_status fy_assign(fy_tensor *destination, const fy_tensor *source) {
+    return fyi_present("assign", destination) ? fyi_assign(fyi_record_of(destination), source)
+                                              : fyi_last_failure();
 }

@@ -4,6 +4,13 @@
 
 #include "tensor/handle.h"
 
+/* fy_assign, for a destination that may have no handle. Called without the lock. */
+fy_status fyi_assign(const fyi_record *to, const fy_tensor *source);
+
+/* Writes a known value to a writable view of one element, if that takes no job and no reader is in
+ * the way. Called with the graph locked, and not while recording. */
+bool fyi_store_at_once(const fyi_record *to, const fyi_element *element);
+
 /* Evaluates a storage and leaves it the only user of its buffer. Called with the graph locked. */
 fy_status fyi_storage_isolate(fy_device *device, fyi_storage *storage, fy_dtype dtype);
 

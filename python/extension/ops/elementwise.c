@@ -1,5 +1,5 @@
 /* The public functions of one or two operands and no options, which need no Python wrapper. */
-#include "binding.h"
+#include "known.h"
 
 PyObject *apply_unary(unary_function function, PyObject *x) {
     PyObject *operand = require_operand(x, NULL, hooks.operand);
@@ -13,7 +13,18 @@ PyObject *apply_unary(unary_function function, PyObject *x) {
     return result;
 }
 
-PyObject *apply_binary(binary_function function, PyObject *hook, PyObject *left, PyObject *right) {
+/* `first` and `second` are the arrays that decide how much work it is. A weak scalar is not asked
+ * for its device, which would open the current one. */
+static PyObject *call_binary(binary_function function, const fy_tensor *a, const fy_tensor *b,
+                             PyObject *first, PyObject *second) {
+    PyThreadState *thread = is_small(first) && is_small(second) ? NULL : release_gil();
+    fy_tensor *tensor = function(a, b);
+    reacquire(thread);
+    return result_from(tensor, !thread && is_at_hand(first) && is_at_hand(second));
+}
+
+static PyObject *convert_and_call(binary_function function, PyObject *hook, PyObject *left,
+                                  PyObject *right) {
     PyObject *a = as_operand(left, is_array(right) ? right : NULL, hook);
     if (!a || a == Py_NotImplemented)
         return a;
@@ -22,24 +33,35 @@ PyObject *apply_binary(binary_function function, PyObject *hook, PyObject *left,
         Py_DECREF(a);
         return b;
     }
-    /* A weak scalar is not asked for its device, which would open the current one. */
     PyObject *first = a == left ? a : b;
-    PyObject *second = b == right ? b : first;
-    PyThreadState *thread = is_small(first) && is_small(second) ? NULL : release_gil();
-    fy_tensor *tensor = function(tensor_of(a), tensor_of(b));
-    reacquire(thread);
-    PyObject *result = result_from(tensor, !thread && is_at_hand(first) && is_at_hand(second));
+    PyObject *result =
+        call_binary(function, tensor_of(a), tensor_of(b), first, b == right ? b : first);
     Py_DECREF(a);
     Py_DECREF(b);
     return result;
 }
 
+PyObject *apply_binary(binary_function function, PyObject *hook, PyObject *left, PyObject *right) {
+    if (is_array(left) && is_array(right))
+        return call_binary(function, tensor_of(left), tensor_of(right), left, right);
+    PyObject *array = is_array(left) ? left : right;
+    fy_tensor *number = is_array(array) ? plain_number(array == left ? right : left) : NULL;
+    if (!number)
+        return convert_and_call(function, hook, left, right);
+    PyObject *result = array == left
+                           ? call_binary(function, tensor_of(left), number, left, left)
+                           : call_binary(function, number, tensor_of(right), right, right);
+    fy_free(number);
+    return result;
+}
+
 PyObject *apply_comparison(int comparison, PyObject *hook, PyObject *left, PyObject *right) {
-    static const binary_function functions[] = {
-        [Py_LT] = fy_less,      [Py_LE] = fy_less_equal, [Py_EQ] = fy_equal,
-        [Py_NE] = fy_not_equal, [Py_GT] = fy_greater,    [Py_GE] = fy_greater_equal};
+    static operation functions[] = {
+        [Py_LT] = BINARY(fy_less),    [Py_LE] = BINARY(fy_less_equal),
+        [Py_EQ] = BINARY(fy_equal),   [Py_NE] = BINARY(fy_not_equal),
+        [Py_GT] = BINARY(fy_greater), [Py_GE] = BINARY(fy_greater_equal)};
     if (is_exact_operand(left) && is_exact_operand(right))
-        return apply_binary(functions[comparison], hook, left, right);
+        return operate(&functions[comparison], hook, left, right);
     return PyObject_CallFunction(hooks.compare, "iOOO", comparison, left, right, hook);
 }
 
@@ -133,7 +155,8 @@ static PyObject *require_result(const char *name, PyObject *const *objects, PyOb
 
 #define DEFINE_UNARY(name, function, doc)                        \
     static PyObject *bound_##name(PyObject *self, PyObject *x) { \
-        return apply_unary(function, x);                         \
+        static operation own = UNARY(function);                  \
+        return operate_on_one(&own, x);                          \
     }
 #define DEFINE_WITH(apply, name, what)                                                             \
     BINDING(name) {                                                                                \
@@ -141,7 +164,9 @@ static PyObject *require_result(const char *name, PyObject *const *objects, PyOb
             return refuse_operands(#name, count);                                                  \
         return require_result(#name, objects, apply(what, hooks.operand, objects[0], objects[1])); \
     }
-#define DEFINE_BINARY(name, function, doc) DEFINE_WITH(apply_binary, name, function)
+#define DEFINE_BINARY(name, function, doc)                \
+    static operation name##_operation = BINARY(function); \
+    DEFINE_WITH(operate, name, &name##_operation)
 #define DEFINE_COMPARISON(name, comparison, doc) DEFINE_WITH(apply_comparison, name, comparison)
 #define UNARY_ENTRY(name, function, doc) {#name, bound_##name, METH_O, SIGNATURE(name, "x, /") doc},
 #define BINARY_ENTRY(name, function, doc) DOCUMENTED_ENTRY(name, "x1, x2, /", doc)

@@ -2,7 +2,7 @@
 
 #include "fusion/build.h"
 #include "ops/basic/compare.h"
-#include "tensor/handle.h"
+#include "tensor/known.h"
 
 typedef struct call {
     fyi_operation operation;
@@ -39,7 +39,8 @@ static fy_status check(call *c) {
         if (shape->count > 0 && !fyi_dims_equal(&c->shape, shape))
             FYI_TRY(fyi_shape_broadcast(c->name, &c->shape, shape, &c->shape));
     }
-    return fyi_check_new(c->name, c->device, &c->result, &c->shape);
+    return c->shape.count == 0 ? fyi_device_ready(c->device)
+                               : fyi_check_new(c->name, c->device, &c->result, &c->shape);
 }
 
 /* The next f16 or bf16 is not the next f32, so the step is taken on the 16 bits. */
@@ -68,15 +69,20 @@ static bool selects(fyi_operation operation) {
 
 /* f16 and bf16 are widened for the operation, and its result is rounded. Integers go straight to
  * the wider type. */
+static fy_dtype input_type(const call *c, int input) {
+    fy_dtype dtype = input == 2 ? FY_BOOL : c->dtype;
+    return fyi_is_half(dtype) && fyi_is_integer(fyi_dtype_of(c->operands[input])) &&
+                   !selects(c->operation)
+               ? FY_F32
+               : dtype;
+}
+
 static fyi_node *build(const call *c) {
     fyi_node *inputs[3];
     fyi_node *node = NULL;
     int made = 0;
     for (; made < c->count; made++) {
-        fy_dtype dtype = made == 2 ? FY_BOOL : c->dtype;
-        if (fyi_is_half(dtype) && fyi_is_integer(fyi_dtype_of(c->operands[made])) &&
-            !selects(c->operation))
-            dtype = FY_F32;
+        fy_dtype dtype = input_type(c, made);
         fyi_node *input = fyi_node_of(c->name, c->device, c->operands[made], dtype);
         inputs[made] = fyi_build_cast(c->device, input, fyi_compute_type(dtype));
         if (!inputs[made])
@@ -88,6 +94,28 @@ static fyi_node *build(const call *c) {
     for (int i = 0; i < made; i++)
         fyi_node_release(c->device, inputs[i]);
     return fyi_build_cast(c->device, node, c->result);
+}
+
+/* The same steps on known values, for a 0-d result. */
+static bool calculate(const call *c, fyi_element *result) {
+    if (!fyi_can_calculate(c->device))
+        return false;
+    fyi_element inputs[3] = {0};
+    for (int i = 0; i < c->count; i++) {
+        fy_dtype dtype = input_type(c, i);
+        if (!fyi_known_as(c->operands[i], dtype, &inputs[i]) ||
+            (fyi_is_half(dtype) && !fyi_known_cast(c->device, dtype, FY_F32, &inputs[i])))
+            return false;
+    }
+    return fyi_calculate(c->device, c->operation, fyi_compute_type(c->dtype), inputs, result) &&
+           (!fyi_is_half(c->result) || fyi_known_cast(c->device, FY_F32, c->result, result));
+}
+
+static bool reads_pinned(const call *c) {
+    bool pinned = false;
+    for (int i = 0; i < c->count; i++)
+        pinned |= fyi_is_pinned(c->operands[i]);
+    return pinned;
 }
 
 static bool is_weak_two(const fy_tensor *x) {
@@ -117,10 +145,10 @@ fy_tensor *fyi_apply(fyi_operation operation, const fy_tensor *const *operands) 
         c.count = 1;
     }
     fyi_graph_lock(c.device);
-    bool now = false;
-    for (int i = 0; i < c.count; i++)
-        now |= fyi_is_pinned(operands[i]);
-    fy_tensor *result = fyi_tensor_of_node(c.device, build(&c), now);
+    fyi_element number;
+    fy_tensor *result = c.shape.count == 0 && calculate(&c, &number)
+                            ? fyi_handle_of_number(c.device, c.result, &number)
+                            : fyi_tensor_of_node(c.device, build(&c), reads_pinned(&c));
     fyi_graph_unlock(c.device);
     return result;
 }

@@ -1,0 +1,43 @@
+/* The bytes of a buffer that the host can see without asking a device. It sees all of its own
+ * memory. Of a driver's buffer it sees a window: what the last read of one element fetched, until
+ * the buffer is written. Called with the graph's lock held, and never while recording. */
+#ifndef FYI_WINDOW_H
+#define FYI_WINDOW_H
+
+#include "fusion/graph.h"
+
+static inline fyi_window *fyi_window_of(fy_device *device, const fyi_buffer *buffer) {
+    fyi_window *window = &device->graph->windows[buffer->stamp % FYI_WINDOW_COUNT];
+    return buffer->stamp && window->stamp == buffer->stamp ? window : NULL;
+}
+
+/* Where the host has `size` bytes from byte `at` of the buffer, or NULL. */
+static inline unsigned char *fyi_visible(fy_device *device, const fyi_buffer *buffer, size_t at,
+                                         size_t size) {
+    if (device->capabilities.host_memory)
+        return (unsigned char *)buffer->memory + at;
+    const fyi_window *window = fyi_window_of(device, buffer);
+    return window && at >= window->start && at + size <= window->start + window->bytes
+               ? window->data + (at - window->start)
+               : NULL;
+}
+
+/* Whether nothing but a write to a tensor can change the buffer. */
+static inline bool fyi_can_have_window(const fyi_buffer *buffer) {
+    return buffer->block && !buffer->was_shared;
+}
+
+/* Waits for the device, without the lock, and moves the buffer's window to the element at byte
+ * `at`. If another thread writes the buffer meanwhile, it is left with none. */
+fy_status fyi_window_fetch(fy_device *device, fyi_buffer *buffer, size_t at);
+
+/* After a write, this or the next. */
+static inline void fyi_window_drop(fyi_buffer *buffer) {
+    buffer->stamp = 0;
+}
+
+/* For a write of one element, whose bytes the host has. */
+void fyi_window_update(fy_device *device, fyi_buffer *buffer, size_t at, const void *element,
+                       size_t size);
+
+#endif

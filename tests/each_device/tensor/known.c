@@ -1,0 +1,242 @@
+/* Single elements that the host knows: the same bits as a job gives, with no job. */
+#include "support/support.h"
+
+typedef fy_tensor *(*unary)(const fy_tensor *);
+typedef fy_tensor *(*binary)(const fy_tensor *, const fy_tensor *);
+
+typedef struct function {
+    const char *name;
+    unary of_one;
+    binary of_two;
+} function;
+
+static const function functions[] = {
+#define ROW_UNARY(name) {#name, fy_##name},
+#define ROW_BINARY(name) {#name, NULL, fy_##name},
+#define ROW_VIEW(name)
+#define ROW_SELECT(name)
+#define FY_OPERATION(name, form, rule, cost, definitions) ROW_##form(name)
+#include "operations.h"
+};
+
+static fy_counters mark(void) {
+    return test_counters(test_device());
+}
+
+static fy_counters since(fy_counters before) {
+    return test_counters_since(test_device(), before);
+}
+
+static fy_tensor *at(const fy_tensor *x, int64_t index) {
+    return fy_element(x, 1, &index);
+}
+
+static int64_t integer_of(const fy_tensor *x) {
+    int64_t value = 0;
+    assert_ok(fy_item_int(x, &value));
+    return value;
+}
+
+static fy_tensor *call(const function *f, const fy_tensor *a, const fy_tensor *b) {
+    return f->of_one ? f->of_one(a) : f->of_two(a, b);
+}
+
+/* Two elements, so that calls on it are jobs. */
+static fy_tensor *random_pair(fy_dtype dtype) {
+    const double odd[] = {0, -0.0, 2, NAN, INFINITY, type_tiny(dtype) / 4, type_huge(dtype)};
+    double parts[4];
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (dtype < FY_F16)
+            parts[i] =
+                (double)test_random_int(type_is_signed(dtype) ? -9 : 0, dtype == FY_BOOL ? 2 : 100);
+        else if (test_random_int(0, 4) == 0)
+            parts[i] = odd[test_random_int(0, COUNT_OF(odd))];
+        else
+            parts[i] = test_random_real(-4, 4);
+    }
+    return tensor_of(dtype, FY_DIMS(2), parts);
+}
+
+static fy_known random_weak(void) {
+    static const int64_t integers[] = {0, 1, 2, -3, 200, 70000, (1 << 24) + 1};
+    if (test_random_int(0, 2))
+        return (fy_known){NULL, FY_I64, {integers[test_random_int(0, COUNT_OF(integers))]}};
+    fy_known weak = {NULL, FY_F64};
+    memcpy(weak.element, &(double){test_random_int(0, 3) ? test_random_real(-3, 3) : 2}, 8);
+    return weak;
+}
+
+/* Returns whether the call without handles gave an answer. */
+static bool check_function(const function *f, fy_dtype dtype) {
+    fy_tensor *pairs[2] = {random_pair(dtype), random_pair(dtype)};
+    fy_tensor *singles[2];
+    fy_known values[2];
+    bool are_known = true;
+    int64_t weak = f->of_two ? test_random_int(0, 4) : -1;
+    for (int i = 0; i < 2; i++) {
+        values_of(at(pairs[i], 1));
+        singles[i] = at(pairs[i], 0);
+        if (i == weak) {
+            values[i] = random_weak();
+            pairs[i] = singles[i] = fy_from_known(&values[i]);
+        } else {
+            are_known &= fy_known_at(singles[i], 0, NULL, &values[i]);
+        }
+    }
+    fy_known value;
+    bool answered = are_known && fy_known_apply(fy_known_operation(f->name), &values[0],
+                                                f->of_two ? &values[1] : NULL, &value);
+    fy_tensor *both = call(f, pairs[0], pairs[1]);
+    fy_tensor *single = call(f, singles[0], singles[1]);
+    if (!both) {
+        assert_null(single);
+        assert_false(answered);
+        return false;
+    }
+    assert_ok(fy_eval(1, &both));
+    assert_ptr_equal(fy_device_of(single), test_device());
+    assert_same_bits(single, fy_select(both, 0, 0));
+    if (answered)
+        assert_same_bits(fy_from_known(&value), fy_select(both, 0, 0));
+    return answered;
+}
+
+static void known_operands_give_the_bits_of_a_job(void **state) {
+    int answers = 0;
+    FOR_EACH_TYPE (dtype) {
+        if (!test_has_type(dtype) || (!test_exhaustive() && dtype != FY_I32 && dtype != FY_F32))
+            continue;
+        for (size_t i = 0; i < COUNT_OF(functions) * (test_on_cpu() ? 12 : 2); i++) {
+            const function *f = &functions[i % COUNT_OF(functions)];
+            test_context("%s of %s, case %zu", f->name, fy_dtype_name(dtype), i);
+            fy_scope scope = fy_scope_begin();
+            answers += check_function(f, dtype);
+            fy_scope_end(scope, NULL);
+        }
+    }
+    assert_true(answers > 30);
+}
+
+static void a_loop_that_branches_on_elements_launches_nothing(void **state) {
+    enum {
+        COUNT = 3000
+    };
+    fy_tensor *x = tensor_random(FY_I32, FY_DIMS(COUNT), 0, 1000);
+    const double *values = values_of(x);
+    fy_counters before = mark();
+    for (int i = 1; i < COUNT; i++) {
+        fy_scope scope = fy_scope_begin();
+        fy_tensor *rise = fy_sub(at(x, i), at(x, i - 1));
+        assert_int_equal(integer_of(fy_greater(rise, fy_int(7))), values[i] - values[i - 1] > 7);
+        fy_scope_end(scope, NULL);
+    }
+    assert_int_equal(since(before).launches, 0);
+    assert_at_most(since(before).downloads, 4);
+}
+
+static void reads_follow_every_kind_of_write(void **state) {
+    enum {
+        COUNT = 20000
+    };
+    fy_tensor *x = tensor_counting(FY_I32, FY_DIMS(COUNT));
+    double *model = values_of(x);
+    for (int step = 0; step < 1500; step++) {
+        test_context("step %d", step);
+        fy_scope scope = fy_scope_begin();
+        int64_t reach = test_random_int(0, 8) ? 12 : COUNT - 2;
+        int64_t i = test_random_int(0, reach);
+        int64_t k = test_random_int(0, reach);
+        int32_t number = (int32_t)test_random_int(0, 3);
+        fy_tensor *earlier = at(x, i);
+        double was = model[i];
+        int64_t kind = test_random_int(0, 12);
+        if (kind < 3)
+            assert_ok(fy_assign_element(x, 1, &i, fy_int(number)));
+        else if (kind < 6)
+            assert_ok(fy_assign_element(x, 1, &i, fy_bitwise_xor(at(x, k), fy_int(number))));
+        else if (kind == 6)
+            assert_ok(fy_write(fy_select(x, 0, i), &number, sizeof number));
+        else if (kind == 7)
+            assert_ok(fy_assign(fy_slice(x, 0, i, i + 2, 1), fy_int(number)));
+        if (kind < 8)
+            model[i] = kind / 3 == 1 ? (int32_t)model[k] ^ number : number;
+        if (kind == 7)
+            model[i + 1] = number;
+        assert_int_equal(integer_of(at(x, k)), model[k]);
+        assert_int_equal(integer_of(at(x, i)), model[i]);
+        assert_int_equal(integer_of(earlier), was);
+        fy_scope_end(scope, NULL);
+    }
+    assert_close(x, COUNT, model, 0, 0);
+}
+
+static void a_result_can_be_written_and_its_readers_keep_their_value(void **state) {
+    fy_tensor *x = VECTOR(FY_I32, 5, 7);
+    fy_tensor *sum = fy_add(at(x, 0), at(x, 1));
+    fy_tensor *view = fy_reshape(sum, FY_DIMS(1));
+    fy_tensor *spread = fy_add(x, sum);
+    fy_counters before = mark();
+    assert_ok(fy_assign(sum, fy_add(sum, at(x, 0))));
+    assert_ok(fy_assign(sum, fy_add(sum, fy_int(1))));
+    assert_int_equal(integer_of(sum), 18);
+    assert_int_equal(since(before).launches, 0);
+    assert_values(view, 18);
+    assert_values(spread, 17, 19);
+    assert_values(x, 5, 7);
+}
+
+static void an_update_of_one_element_is_at_most_one_job(void **state) {
+    fy_tensor *x = tensor_counting(FY_I32, FY_DIMS(40));
+    fy_counters before = mark();
+    for (int64_t i = 1; i < 40; i++) {
+        fy_scope scope = fy_scope_begin();
+        fy_tensor *own = at(x, i);
+        fy_tensor *sum = fy_add(own, at(x, i - 1));
+        fy_free(own);
+        assert_ok(fy_assign_element(x, 1, &i, sum));
+        fy_scope_end(scope, NULL);
+    }
+    assert_at_most(since(before).computed_bytes, test_on_cpu() ? 0 : 39 * sizeof(int32_t));
+    assert_int_equal(integer_of(at(x, -1)), 39 * 40 / 2);
+}
+
+static void shortcuts_decline_what_the_ordinary_calls_refuse(void **state) {
+    fy_tensor *x = tensor_on(test_cpu(), FY_U8, FY_DIMS(2), (const double[]){1, 2});
+    fy_known value;
+    const fy_known small = {NULL, FY_I64, {255}};
+    const fy_known large = {NULL, FY_I64, {256}};
+    assert_false(fy_known_at(x, 1, &(int64_t){2}, &value));
+    assert_false(fy_known_at(x, 0, NULL, &value));
+    assert_false(fy_known_at(NULL, 0, NULL, &value));
+    assert_false(fy_known_assign(x, 1, &(int64_t){0}, &large));
+    assert_false(fy_known_assign(fy_broadcast_to(x, FY_DIMS(3, 2)), 2, (int64_t[]){0, 0}, &small));
+    assert_false(fy_known_apply(fy_known_operation("matmul"), &small, &small, &value));
+    assert_int_equal(fy_error_code(), FY_OK);
+    assert_true(fy_known_assign(x, 1, &(int64_t){-1}, &small));
+    assert_values(x, 1, 255);
+    assert_refused(fy_assign_element(x, 1, &(int64_t){2}, fy_int(1)), FY_ERR_INDEX, "assign", "2");
+    assert_fails(fy_from_known(&(fy_known){NULL, FY_U8}), FY_ERR_TYPE, "from_known", "u8");
+}
+
+static void a_subscript_slices_and_selects(void **state) {
+    fy_tensor *x = tensor_counting(FY_I32, FY_DIMS(3, 4, 2));
+    const fy_range ranges[] = {{-1}, {FY_OPEN, FY_OPEN, -2}, {1}, {0}};
+    assert_values(fy_subscript(x, 2, ranges), 22, 23, 18, 19);
+    assert_values(fy_subscript(x, 3, ranges), 23, 19);
+    assert_fails(fy_subscript(x, 4, ranges), FY_ERR_INDEX, "subscript", "too many");
+    assert_fails(fy_subscript(x, 1, &(fy_range){3}), FY_ERR_INDEX, "subscript", "index 3");
+    assert_fails(fy_subscript(x, 1, NULL), FY_ERR_ARGUMENT, "subscript", "NULL");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(known_operands_give_the_bits_of_a_job),
+        TEST(a_loop_that_branches_on_elements_launches_nothing),
+        TEST(reads_follow_every_kind_of_write),
+        TEST(a_result_can_be_written_and_its_readers_keep_their_value),
+        TEST(an_update_of_one_element_is_at_most_one_job),
+        TEST(shortcuts_decline_what_the_ordinary_calls_refuse),
+        TEST(a_subscript_slices_and_selects),
+    };
+    return RUN_TESTS(tests);
+}
