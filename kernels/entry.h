@@ -1,5 +1,6 @@
 /* The kernel that calls FY_CALLED, an entry point of a kernel file, with each pointer moved on by
- * its offset. */
+ * its offset. PoCL compiles three copies of a kernel's own body, so a work-item that is alone works
+ * in a function. */
 
 #ifdef FY_CUDA
 /* C++ does not convert a void pointer unasked. */
@@ -27,6 +28,18 @@ typedef struct {
 #define FY_MEMORY_PARAMETER(n) FY_GLOBAL char *memory##n,
 #define FY_ADDRESS_ARGUMENT(n) , FY_POINTER(memory##n + arguments.offsets[n])
 
+#define FY_CALL FY_NAME(FY_CALLED)(work, arguments.given FY_ADDRESSES(FY_ADDRESS_ARGUMENT))
+
+#ifdef FY_ALONE
+#define FY_MEMORY_ARGUMENT(n) memory##n,
+FY_SLOW_FUNCTION void fy_call_alone(FY_ADDRESSES(FY_MEMORY_PARAMETER) fy_work work,
+                                    fy_entry_arguments arguments) {
+    work.item = 0;
+    work.items = 1;
+    FY_CALL;
+}
+#endif
+
 FY_KERNEL fy_main(FY_ADDRESSES(FY_MEMORY_PARAMETER) fy_entry_arguments arguments) {
     FY_BEGIN_KERNEL
     fy_work work;
@@ -40,5 +53,9 @@ FY_KERNEL fy_main(FY_ADDRESSES(FY_MEMORY_PARAMETER) fy_entry_arguments arguments
 #else
     work.shared = 0;
 #endif
-    FY_NAME(FY_CALLED)(work, arguments.given FY_ADDRESSES(FY_ADDRESS_ARGUMENT));
+#ifdef FY_ALONE
+    fy_call_alone(FY_ADDRESSES(FY_MEMORY_ARGUMENT) work, arguments);
+#else
+    FY_CALL;
+#endif
 }

@@ -21,8 +21,7 @@ target_compile_definitions(test_support PUBLIC
 # results the same on every machine.
 set(ferry_test_environment
     "POCL_DEVICES=pthread pthread" "FERRY_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
-# Saving a kernel makes PoCL compile it a second time, which a run from cold never earns back. The
-# cache's own suite turns it on.
+# A run from cold never earns back the saving of its kernels. The cache's own suite turns it on.
 list(APPEND ferry_test_environment FERRY_CACHE=0)
 if(EXISTS /etc/OpenCL/vendors/pocl.icd)
     list(APPEND ferry_test_environment OCL_ICD_VENDORS=pocl.icd)

@@ -125,7 +125,6 @@ const fyi_backend fyi_opencl_backend = {
     .read = fyi_cl_read,
     .compile = fyi_cl_compile,
     .compiler_options = compiler_options,
-    .warm_up = fyi_cl_warm_up,
     .borrow = fyi_cl_borrow,
     .give_back = fyi_cl_give_back,
     .export_kernel = fyi_cl_export_kernel,

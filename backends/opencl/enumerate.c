@@ -271,8 +271,8 @@ static void describe_quirks(const survey *device) {
     const fyi_identity *identity = device->identity;
     fyi_capabilities *capabilities = device->capabilities;
     state->runs_in_host_memory = identity->is_cpu && !device->on_mesa;
-    capabilities->compiles_at_launch = identity->family == FYI_FAMILY_POCL;
-    capabilities->repeats_first_item = identity->family == FYI_FAMILY_POCL && identity->is_cpu;
+    state->is_pocl_cpu = identity->family == FYI_FAMILY_POCL && identity->is_cpu;
+    capabilities->repeats_first_item = state->is_pocl_cpu;
     capabilities->repeats_loads =
         capabilities->repeats_first_item && strtol(identity->driver_version, NULL, 10) >= 7;
     state->needs_host_clock = device->on_mesa;

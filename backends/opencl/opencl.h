@@ -3,6 +3,7 @@
 #define FYI_OPENCL_H
 
 #include "base/dtype.h"
+#include "base/text.h"
 #include "device/device.h"
 #include "opencl/api.h"
 
@@ -44,6 +45,7 @@ typedef struct fyi_cl_device {
     bool runs_in_host_memory;     /* kernels work directly on pages that the host gives */
     bool needs_host_clock;        /* its event times may be made up */
     bool is_discrete;
+    bool is_pocl_cpu;
     bool has_usable_binaries;
     bool reports_free_memory;
 
@@ -89,13 +91,16 @@ fy_status fyi_cl_compile(fy_device *device, const fyi_program *program, fyi_comp
 fy_status fyi_cl_export_kernel(fy_device *device, void *handle, void **binary, size_t *bytes);
 void fyi_cl_release_kernel(fy_device *device, void *handle);
 fy_status fyi_cl_launch(fy_device *device, void *handle, const fyi_launch *launch);
-fy_status fyi_cl_warm_up(fy_device *device, void *handle, const fyi_launch *launch);
+
+/* Writes a copy of a binary of PoCL's whose machine code also serves groups of this size. It writes
+ * nothing if the binary has code for them, or is not understood. */
+void fyi_pocl_share_code(const void *binary, size_t bytes, size_t group_size, fyi_text *shared);
 
 fy_status fyi_cl_gemm(fy_device *device, const fyi_gemm *gemm, bool *done);
 const char *fyi_cl_gemm_provider(fy_device *device);
 void fyi_cl_release_blas(fy_device *device);
 
-/* Call after a build. PoCL finishes compiling on its own threads at the first launch, and crashes
+/* Call after a build. PoCL may finish compiling on its own threads at a launch, and crashes
  * if the process runs LLVM's destructors meanwhile; so its queues are drained before those run. */
 void fyi_cl_drain_at_exit(fy_device *device);
 

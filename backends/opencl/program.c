@@ -1,8 +1,9 @@
 /* Building and launching OpenCL kernels. */
 #include "opencl/opencl.h"
 
-#include "base/text.h"
+#include "kernel/source.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -87,16 +88,42 @@ static cl_program create_program(fyi_cl_device *state, const fyi_program *progra
                                           &binary, NULL, code);
 }
 
-fy_status fyi_cl_compile(fy_device *device, const fyi_program *program, fyi_compiled *compiled) {
+static cl_int build(fyi_cl_device *state, const fyi_program *program, const char *more_options,
+                    cl_program *built) {
+    char options[sizeof state->build_options + 32];
+    snprintf(options, sizeof options, "%s%s", state->build_options, more_options);
+    cl_int code;
+    *built = create_program(state, program, &code);
+    return code == 0 ? fyi_cl.BuildProgram(*built, 1, &state->id, options, NULL, NULL) : code;
+}
+
+/* Defining the guard of PoCL's header keeps it out. A user's text gets the header, as it may call
+ * any function. */
+static cl_int build_quickly(fyi_cl_device *state, const fyi_program *program, cl_program *built) {
+    if (!state->is_pocl_cpu || !program->is_all_ferrys)
+        return build(state, program, "", built);
+    fyi_text source = {0};
+    fyi_source_include(&source, "dialect/pocl_builtins.h");
+    fyi_text_append(&source, program->source, strlen(program->source));
+    cl_int code = source.failed
+                      ? FYI_CL_OUT_OF_HOST_MEMORY
+                      : build(state, &(fyi_program){.source = source.data}, " -D_OPENCL_H_", built);
+    fyi_text_free(&source);
+    if (code != FYI_CL_BUILD_PROGRAM_FAILURE)
+        return code;
+    if (*built)
+        fyi_cl.ReleaseProgram(*built);
+    return build(state, program, "", built);
+}
+
+static fy_status make_kernel(fy_device *device, const fyi_program *program,
+                             fyi_compiled *compiled) {
     fyi_cl_device *state = fyi_cl_state(device);
     built_kernel *built = fyi_allocate_zeroed(1, sizeof *built);
     if (!built)
         return FY_ERR_MEMORY;
     fyi_mutex_init(&built->mutex);
-    cl_int code;
-    built->program = create_program(state, program, &code);
-    if (code == 0)
-        code = fyi_cl.BuildProgram(built->program, 1, &state->id, state->build_options, NULL, NULL);
+    cl_int code = build_quickly(state, program, &built->program);
     /* Apple's driver translates to Metal here, so this too can be a compile error. */
     if (code == 0)
         built->kernel = fyi_cl.CreateKernel(built->program, FYI_KERNEL_SYMBOL, &code);
@@ -118,6 +145,37 @@ fy_status fyi_cl_compile(fy_device *device, const fyi_program *program, fyi_comp
     compiled->max_group_size =
         (size_t)fyi_max(1, fyi_min((int64_t)limit, (int64_t)device->capabilities.max_group_size));
     return FY_OK;
+}
+
+/* Has PoCL make the machine code, and replaces the kernel by one that is launched with it. */
+static fy_status finish_kernel(fy_device *device, const fyi_program *program,
+                               fyi_compiled *compiled) {
+    size_t group_size = program->group_size;
+    while (group_size > compiled->max_group_size)
+        group_size /= 2;
+    void *binary = NULL;
+    size_t bytes = 0;
+    fyi_text shared = {0};
+    fy_status status = fyi_cl_export_kernel(device, compiled->handle, &binary, &bytes);
+    if (status == FY_OK)
+        fyi_pocl_share_code(binary, bytes, group_size, &shared);
+    free(binary);
+    if (shared.failed)
+        status = FY_ERR_MEMORY;
+    /* With its cache off, PoCL removes a program's files with it, so the first goes first. */
+    if (status != FY_OK || shared.data)
+        fyi_cl_release_kernel(device, compiled->handle);
+    if (status == FY_OK && shared.data)
+        status = make_kernel(
+            device, &(fyi_program){program->label, NULL, shared.data, shared.length}, compiled);
+    fyi_text_free(&shared);
+    return status;
+}
+
+fy_status fyi_cl_compile(fy_device *device, const fyi_program *program, fyi_compiled *compiled) {
+    FYI_TRY(make_kernel(device, program, compiled));
+    bool is_unfinished = fyi_cl_state(device)->is_pocl_cpu && program->group_size > 0;
+    return is_unfinished ? finish_kernel(device, program, compiled) : FY_OK;
 }
 
 fy_status fyi_cl_export_kernel(fy_device *device, void *handle, void **binary, size_t *bytes) {
@@ -179,16 +237,4 @@ static cl_int enqueue(cl_command_queue queue, built_kernel *built, const fyi_lau
 fy_status fyi_cl_launch(fy_device *device, void *handle, const fyi_launch *launch) {
     return fyi_cl_check(device, "launch a kernel",
                         enqueue(fyi_cl_state(device)->queue, handle, launch));
-}
-
-fy_status fyi_cl_warm_up(fy_device *device, void *handle, const fyi_launch *launch) {
-    const fyi_cl_device *state = fyi_cl_state(device);
-    cl_int code;
-    cl_command_queue queue = fyi_cl.CreateCommandQueue(state->context, state->id, 0, &code);
-    FYI_TRY(fyi_cl_check(device, "create a queue", code));
-    code = enqueue(queue, handle, launch);
-    if (code == 0)
-        code = fyi_cl.Finish(queue);
-    fyi_cl.ReleaseCommandQueue(queue);
-    return fyi_cl_check(device, "prepare a kernel", code);
 }

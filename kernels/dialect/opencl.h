@@ -33,6 +33,16 @@
 #define fy_local_id(axis) get_local_id(axis)
 #define fy_local_size(axis) get_local_size(axis)
 
+/* PoCL's code for groups of any size is slow to compile and to run, unless it is told the size. */
+#ifdef FY_GROUP_ITEMS
+#define FY_KNOW_GROUP                                      \
+    __builtin_assume(get_local_size(0) == FY_GROUP_ITEMS); \
+    __builtin_assume(get_local_size(1) == 1);              \
+    __builtin_assume(get_local_size(2) == 1);
+#else
+#define FY_KNOW_GROUP
+#endif
+
 /* Every fy_main opens with FY_BEGIN_KERNEL, which steers round two faults in how PoCL turns a group
  * into loops over its work-items.
  *
@@ -59,6 +69,7 @@
         return;
 #elif defined(FY_CONTINUATIONS)
 #define FY_BEGIN_KERNEL                                           \
+    FY_KNOW_GROUP                                                 \
     for (size_t fy_turn = 0; get_num_groups(0) == 0; fy_turn++) { \
         fy_barrier();                                             \
         if (fy_turn == get_num_groups(1))                         \
@@ -66,7 +77,7 @@
         fy_barrier();                                             \
     }
 #else
-#define FY_BEGIN_KERNEL
+#define FY_BEGIN_KERNEL FY_KNOW_GROUP
 #endif
 #ifdef FY_FIRST_AXIS
 FY_FUNCTION uint fy_launched_axis(uint axis) {

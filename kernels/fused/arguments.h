@@ -34,6 +34,19 @@ typedef struct {
     FY_LOADS(FY_LOAD_MEMORY) \
     FY_OUTPUTS(FY_OUTPUT_MEMORY) FY_ARRAYS(FY_ARRAY_PARAMETER) fy_arguments a
 
+/* Begins a kernel for a CPU, as a function that does one of `tasks`. PoCL compiles three copies of
+ * a kernel's own body, and one of a function that it calls. */
+#define FY_MEMORY_ARGUMENT(n, suffix, access) memory##n,
+#define FY_TASK                                                                       \
+    FY_SLOW_FUNCTION void fy_task(int64_t task, int64_t tasks, FY_KERNEL_PARAMETERS); \
+    FY_KERNEL fy_main(FY_KERNEL_PARAMETERS) {                                         \
+        FY_BEGIN_KERNEL                                                               \
+        fy_task(fy_group_id(0), fy_group_count(0),                                    \
+                FY_LOADS(FY_MEMORY_ARGUMENT) FY_OUTPUTS(FY_MEMORY_ARGUMENT)           \
+                    FY_ARRAYS(FY_ARRAY_ARGUMENT) a);                                  \
+    }                                                                                 \
+    FY_SLOW_FUNCTION void fy_task(int64_t task, int64_t tasks, FY_KERNEL_PARAMETERS)
+
 #define FY_ROW_STRIDE(n) a.operands[n].strides[FY_RANK - 2]
 #define FY_COLUMN_STRIDE(n) a.operands[n].strides[FY_RANK - 1]
 

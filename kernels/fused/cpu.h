@@ -43,6 +43,7 @@ typedef struct {
     FY_DECLARE_BLOCK(n, suffix);                                                      \
     fy_count##suffix(block##n, FY_AT(n), height, FY_WIDTH_##access, FY_ROW_STRIDE(n), \
                      FY_COLUMN_STRIDE(n));
+#define FY_ROOM_DIRECT FY_BLOCK
 #define FY_ROOM_STRIDED FY_BLOCK
 #define FY_ROOM_ROW FY_ROWS
 /* Where a processor's addresses are all alike, a result can be computed where it belongs. */
@@ -92,10 +93,13 @@ typedef struct {
 #define FY_BELOW_STRIDED(n)
 #define FY_BELOW(n, suffix, access) FY_BELOW_##access(n)
 
-#define FY_STORE(n, suffix, access)                                                   \
-    if (!FY_IN_PLACE(n))                                                              \
-        fy_scatter##suffix(memory##n + FY_AT(n), block##n, height, FY_WIDTH_##access, \
-                           FY_ROW_STRIDE(n), FY_COLUMN_STRIDE(n), streaming);
+/* Constants let the compiler drop the other ways of scattering before it vectorises them. */
+#define FY_SHAPE_DIRECT(n) 1, height *columns, 0, 1
+#define FY_SHAPE_STRIDED(n) height, columns, FY_ROW_STRIDE(n), FY_COLUMN_STRIDE(n)
+#define FY_SHAPE_ROW(n) height, 1, FY_ROW_STRIDE(n), FY_COLUMN_STRIDE(n)
+#define FY_STORE(n, suffix, access) \
+    if (!FY_IN_PLACE(n))            \
+        fy_scatter##suffix(memory##n + FY_AT(n), block##n, FY_SHAPE_##access(n), streaming);
 
 #ifndef FY_WALK_MAP
 #define FY_FOLD fy_fold
@@ -147,14 +151,13 @@ FY_FUNCTION void fy_fill_lane(T *FY_RESTRICT lane, FY_GLOBAL const T *FY_RESTRIC
 #endif
 #endif
 
-FY_KERNEL fy_main(FY_KERNEL_PARAMETERS) {
-    FY_BEGIN_KERNEL
+FY_TASK {
     const int tile_rows = (int)a.plan[0];
     const int tile_columns = (int)a.plan[1];
     const int block_rows = (int)a.plan[2];
     const int streaming = (int)a.plan[3];
-    const int64_t first = fy_first_tile(fy_group_id(0), fy_group_count(0), a.plan[4]);
-    const int64_t end = fy_first_tile(fy_group_id(0) + 1, fy_group_count(0), a.plan[4]);
+    const int64_t first = fy_first_tile(task, tasks, a.plan[4]);
+    const int64_t end = fy_first_tile(task + 1, tasks, a.plan[4]);
     FY_LOADS(FY_KEEP)
     int64_t origin[FY_RANK];
     fy_locate_tile(origin, a.shape, FY_RANK, tile_rows, tile_columns, first);

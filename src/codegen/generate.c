@@ -132,7 +132,7 @@ void fyi_generate(fyi_text *source, const fy_device *device, const fyi_job *job,
         [FYI_GPU_ROWS] = {NULL, "fused/gpu_rows.h"},
     };
     const char *walk = skeletons[variant->skeleton].walk;
-    fyi_source_limit_group(source, device, variant->group_limit);
+    fyi_source_fix_group(source, device, variant->group_limit);
     define_helpers(source, device, job);
     describe_operands(source, job, variant);
     if (walk)

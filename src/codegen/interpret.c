@@ -30,7 +30,7 @@ static uint32_t choose_part(const fy_device *device, const fyi_job *job, uint32_
 
 static fy_status acquire(fy_device *device, uint32_t part, int64_t work, fyi_kernel **kernel) {
     const uint32_t *key = FYI_PART_KEY(part);
-    fyi_kernel_request request = fyi_part_request(key);
+    fyi_kernel_request request = fyi_part_request(device, key);
     uint64_t bit = UINT64_C(1) << part;
     bool is_used = atomic_load_explicit(&device->interpreter_parts, memory_order_relaxed) & bit;
     bool is_worth_compiling = is_used || device->compile_mode == FY_COMPILE_NEVER ||

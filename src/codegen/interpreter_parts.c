@@ -119,7 +119,7 @@ static void write_source(fyi_text *source, const fy_device *device, const void *
     writer w = {source, ((const uint32_t *)context)[1], 0, !can->gpu_shaped};
     for (fy_dtype dtype = FY_BOOL; dtype <= FY_C128; dtype++)
         w.dtypes |= (uint32_t)(can->fp64 || !fyi_needs_fp64(dtype)) << dtype;
-    fyi_source_limit_group(source, device, (size_t)device->tuning.group_size);
+    fyi_source_fix_group(source, device, (size_t)device->tuning.group_size);
     fyi_source_begin(source, device, w.dtypes);
     fyi_source_include(source, "interpreter/loops.h");
     for (fy_dtype dtype = FY_BOOL; dtype <= FY_C128; dtype++)
@@ -137,6 +137,7 @@ static void write_source(fyi_text *source, const fy_device *device, const void *
     fyi_source_include(source, "interpreter/machine.h");
 }
 
-fyi_kernel_request fyi_part_request(const uint32_t *key) {
-    return (fyi_kernel_request){"interpreter", key, 2 * sizeof *key, write_source, key};
+fyi_kernel_request fyi_part_request(const fy_device *device, const uint32_t *key) {
+    return (fyi_kernel_request){"interpreter", key, 2 * sizeof *key,
+                                write_source,  key, (size_t)fyi_max(1, device->tuning.group_size)};
 }

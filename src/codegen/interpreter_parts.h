@@ -21,7 +21,7 @@ enum {
 uint32_t fyi_part_needed(const fyi_job *job);
 
 /* The key is a FYI_PART_KEY that outlasts the request. */
-fyi_kernel_request fyi_part_request(const uint32_t *key);
+fyi_kernel_request fyi_part_request(const fy_device *device, const uint32_t *key);
 #define FYI_PART_KEY(part) ((const uint32_t[]){'I', part})
 
 #endif

@@ -49,14 +49,13 @@ void fyi_plan_cpu(const fy_device *device, fyi_job *job, fyi_plan *plan) {
                     .group_limit = 1},
         .words = {tiling.tile_rows, tiling.tile_columns, tiling.block_rows, tiling.streaming,
                   tiling.tiles},
-        .work_word = 4,
         .tasks = tiling.tasks,
     };
     for (int i = 0; i < job->operand_count; i++) {
         const fyi_operand *operand = &job->operands[i];
         fyi_access access = fyi_tiled_access(job, &tiling, operand);
         bool input = i < job->input_count;
-        if (input && operand->memory)
+        if (input ? operand->memory != NULL : !job->reduces && access == FYI_ACCESS_DIRECT)
             plan->variant.modes[i] = modes[access];
         /* The inputs to ask memory for ahead of time, and the outputs to compute where they belong.
          * A loop may do an element twice, so it must not overwrite what it reads. */
@@ -135,7 +134,6 @@ static void plan_gpu_map(const fy_device *device, const fyi_job *job, fyi_plan *
     plan->team = 1;
     plan->max_groups = fyi_max(device->capabilities.compute_units * device->tuning.groups_per_unit,
                                plan->tasks / plan->variant.group_limit / MOST_TURNS);
-    plan->work_word = 0;
     plan->words[0] = plan->tasks;
     plan->words[1] = vectors_in_row;
 }
@@ -200,8 +198,7 @@ void fyi_plan_gpu(const fy_device *device, const fyi_job *job, size_t group_limi
     *plan = (fyi_plan){.variant = {.skeleton = FYI_GPU_MAP,
                                    .wide_indices = needs_wide_indices(job),
                                    .in_place = job->in_place,
-                                   .group_limit = (uint16_t)group_limit},
-                       .work_word = -1};
+                                   .group_limit = (uint16_t)group_limit}};
     if (job->reduces)
         plan_gpu_reduction(job, plan);
     else if (job->folds)

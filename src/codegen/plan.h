@@ -47,7 +47,6 @@ typedef struct fyi_variant {
 typedef struct fyi_plan {
     fyi_variant variant;
     int64_t words[FYI_PLAN_WORDS];
-    int work_word; /* the word that leaves the kernel nothing to do when it is 0; -1 if none */
     int64_t tasks;
     int team;           /* the work-items of one task; 0 for a whole group */
     int64_t max_groups; /* for a kernel that loops over what its grid leaves; else 0 */

@@ -82,9 +82,9 @@ static fy_status acquire(planned_job *planned) {
         key.outputs[key.output_count++] = (uint16_t)job->operands[i].value;
     size_t program_bytes = (size_t)job->instruction_count * sizeof *key.instructions;
     memcpy(key.instructions, job->instructions, program_bytes);
-    fyi_kernel_request request = {label_of(job), &key,
-                                  offsetof(kernel_key, instructions) + program_bytes, write_source,
-                                  planned};
+    size_t key_bytes = offsetof(kernel_key, instructions) + program_bytes;
+    fyi_kernel_request request = {label_of(job), &key, key_bytes, write_source, planned};
+    request.group_size = key.variant.group_limit;
     if (!job->custom)
         return obtain(planned, &request);
     fyi_text joined = {0};
@@ -103,8 +103,7 @@ static size_t append(uint64_t *words, size_t count, const void *more, int more_c
 }
 
 /* The arguments are laid out as in kernels/fused/arguments.h. */
-static fy_status launch(fyi_kernel *kernel, const fyi_job *job, const fyi_plan *plan,
-                        fyi_job_use use) {
+static fy_status launch(fyi_kernel *kernel, const fyi_job *job, const fyi_plan *plan) {
     void *memories[FYI_MAX_OPERANDS];
     fyi_resource *owners[FYI_MAX_OPERANDS];
     uint64_t words[MAX_ARGUMENT_WORDS];
@@ -127,18 +126,11 @@ static fy_status launch(fyi_kernel *kernel, const fyi_job *job, const fyi_plan *
     grid->groups[0] = (size_t)(plan->max_groups ? fyi_min(groups, plan->max_groups) : groups);
     if (plan->max_groups)
         words[FYI_GROUP_COUNT_WORD] = grid->groups[0];
-    if (use == FYI_JOB_RUN) {
-        command.steps = fyi_job_steps(job);
-        command.is_unbounded = job->custom != NULL;
-        command.is_sliced = plan->variant.skeleton >= FYI_GPU_MAP;
-        command.first_group_word = FYI_FIRST_GROUP_WORD;
-        return fyi_kernel_launch(kernel, &command);
-    }
-    if (plan->work_word < 0)
-        return fyi_kernel_warm_up(kernel, NULL);
-    words[plan->work_word] = 0;
-    memset(memories, 0, sizeof memories);
-    return fyi_kernel_warm_up(kernel, grid);
+    command.steps = fyi_job_steps(job);
+    command.is_unbounded = job->custom != NULL;
+    command.is_sliced = plan->variant.skeleton >= FYI_GPU_MAP;
+    command.first_group_word = FYI_FIRST_GROUP_WORD;
+    return fyi_kernel_launch(kernel, &command);
 }
 
 /* A kernel takes any group that holds the team of one task. */
@@ -165,7 +157,8 @@ static fy_status submit_compiled(planned_job *planned, fyi_job_use use) {
             fyi_job_move_axis(planned->job, planned->job->rank - 2, planned->job->rank - 1);
         return FY_OK;
     }
-    fy_status status = launch(planned->kernel, planned->job, &planned->plan, use);
+    fy_status status =
+        use == FYI_JOB_RUN ? launch(planned->kernel, planned->job, &planned->plan) : FY_OK;
     fyi_kernel_release(planned->kernel);
     return status;
 }

@@ -30,6 +30,10 @@ typedef struct fyi_program {
     const char *source; /* complete, with the backend's prelude in front */
     const void *binary; /* if not NULL, load this earlier result of `export_kernel` instead */
     size_t binary_bytes;
+    /* Launches with groups of this many along axis 0, halved until they fit, will compile nothing
+     * more. With 0, a driver may make code for each size of group as it meets it. */
+    size_t group_size;
+    bool is_all_ferrys; /* no part of the source is a user's */
 } fyi_program;
 
 typedef struct fyi_compiled {
@@ -105,9 +109,6 @@ typedef struct fyi_backend {
     fy_status (*compile)(fy_device *device, const fyi_program *program, fyi_compiled *kernel);
     /* Optional: what it tells the compiler, where the device's identity does not settle that. */
     const char *(*compiler_options)(const fy_device *device);
-    /* For a device that `compiles_at_launch`: makes a launch that does nothing, apart from the
-     * queue, and waits for it. The memories are NULL. */
-    fy_status (*warm_up)(fy_device *device, void *kernel, const fyi_launch *launch);
     /* Optional, for a device that is the processor: a memory handle on the host's own bytes. The
      * second waits for the queue, leaves what it wrote in the first `bytes`, which are all or none,
      * and ends the handle. */

@@ -16,7 +16,6 @@ typedef struct fyi_capabilities {
     bool host_memory; /* memory handles are pointers that the host may use at once */
     bool gpu_shaped;  /* takes the GPU shape of each kernel */
     bool fp64;
-    bool compiles_at_launch; /* its driver makes machine code for each group size at first use */
     bool repeats_first_item; /* kernels/dialect/opencl.h has these two faults and their remedies */
     bool repeats_loads;
     int compute_units;

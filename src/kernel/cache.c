@@ -5,6 +5,7 @@
 #include "device/queue.h"
 #include "device/span.h"
 #include "kernel/disk.h"
+#include "kernel/prune.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,8 +19,6 @@ struct fyi_kernel {
     fyi_resource resource;
     fyi_compiled compiled; /* without a handle while it is being compiled */
     atomic_int references; /* one is the cache's */
-    atomic_bool unsaved;   /* whoever clears it saves the kernel under `disk_key` */
-    fyi_text disk_key;
     uint64_t last_use;
     fyi_kernel *next;
     char label[64];
@@ -69,7 +68,6 @@ void fyi_kernel_release(fyi_kernel *kernel) {
     if (kernel->compiled.handle)
         kernel->resource.device->backend->release_kernel(kernel->resource.device,
                                                          kernel->compiled.handle);
-    fyi_text_free(&kernel->disk_key);
     free(kernel);
 }
 
@@ -100,56 +98,52 @@ static void drop_stalest(struct fyi_kernel_cache *cache) {
         drop(cache, stalest);
 }
 
-static void save(fyi_kernel *kernel, void *handle, bool settle) {
-    if (!atomic_load_explicit(&kernel->unsaved, memory_order_relaxed) ||
-        !atomic_exchange(&kernel->unsaved, false))
-        return;
+static void save(const fyi_kernel *kernel, const fyi_text *key, void *handle) {
     fyi_span span = fyi_span_begin(kernel->resource.device, FYI_SAVING);
-    fyi_disk_save(kernel->resource.device, kernel->label, &kernel->disk_key, handle, settle);
+    fyi_disk_save(kernel->resource.device, kernel->label, key, handle);
     fyi_span_end(&span, kernel->label, 0);
-    fyi_text_free(&kernel->disk_key);
 }
 
-static bool load(fyi_kernel *kernel, fyi_compiled *compiled) {
+static bool load(const fyi_kernel *kernel, const fyi_text *key, fyi_compiled *compiled) {
     fyi_span span = fyi_span_begin(kernel->resource.device, FYI_LOADING);
-    bool loaded =
-        fyi_disk_load(kernel->resource.device, kernel->label, &kernel->disk_key, compiled);
+    bool loaded = fyi_disk_load(kernel->resource.device, kernel->label, key, compiled);
     fyi_span_end(&span, loaded ? kernel->label : NULL, 0);
     kernel->resource.device->counters.cache_loads += loaded;
     return loaded;
 }
 
-static fy_status compile(fyi_kernel *kernel, const char *source, fyi_compiled *compiled) {
+static fy_status compile(const fyi_kernel *kernel, const char *source, size_t group_size,
+                         fyi_compiled *compiled) {
     fy_device *device = kernel->resource.device;
     fyi_span span = fyi_span_begin(device, FYI_COMPILING);
-    fyi_program program = {.label = kernel->label, .source = source};
+    fyi_program program = {.label = kernel->label,
+                           .source = source,
+                           .group_size = group_size,
+                           .is_all_ferrys = !fyi_source_users_part(source)};
     fy_status status = device->backend->compile(device, &program, compiled);
     fyi_span_end(&span, status == FY_OK ? kernel->label : NULL, 0);
     device->counters.compilations += status == FY_OK;
     return status;
 }
 
-static fy_status load_or_compile(fyi_kernel *kernel, const fyi_kernel_request *request, effort most,
-                                 fyi_compiled *compiled) {
+/* `key` is room for the disk cache's key, which ends with the source. */
+static fy_status load_or_compile(const fyi_kernel *kernel, const fyi_kernel_request *request,
+                                 effort most, fyi_text *key, fyi_compiled *compiled) {
     fy_device *device = kernel->resource.device;
-    fyi_text *key = &kernel->disk_key;
     fyi_disk_begin_key(key, device);
     size_t source_start = key->length;
     request->write_source(key, device, request->context);
+    fyi_source_prune(key, source_start, device);
     if (key->failed)
         return FY_ERR_MEMORY;
     bool cached = fyi_disk_is_enabled();
-    if (!cached || !load(kernel, compiled)) {
-        if (most < COMPILE)
-            return FY_ERR_UNAVAILABLE;
-        FYI_TRY(compile(kernel, key->data + source_start, compiled));
-        kernel->unsaved = cached;
-    }
-    /* A binary is worth most once it holds the machine code, so some wait for the first launch. */
-    if (!device->capabilities.compiles_at_launch)
-        save(kernel, compiled->handle, false);
-    if (!kernel->unsaved)
-        fyi_text_free(key);
+    if (cached && load(kernel, key, compiled))
+        return FY_OK;
+    if (most < COMPILE)
+        return FY_ERR_UNAVAILABLE;
+    FYI_TRY(compile(kernel, key->data + source_start, request->group_size, compiled));
+    if (cached)
+        save(kernel, key, compiled->handle);
     return FY_OK;
 }
 
@@ -171,10 +165,12 @@ static fyi_kernel *add(fy_device *device, const fyi_kernel_request *request, eff
 
     fyi_unlock(&cache->mutex);
     fyi_compiled compiled = {0};
+    fyi_text key = {0};
     fyi_float_mode mode;
     fyi_float_mode_enter(&mode);
-    fy_status status = load_or_compile(kernel, request, most, &compiled);
+    fy_status status = load_or_compile(kernel, request, most, &key, &compiled);
     fyi_float_mode_leave(&mode);
+    fyi_text_free(&key);
     fyi_lock(&cache->mutex);
 
     fyi_wake_all(&cache->compiled);
@@ -241,17 +237,7 @@ fy_status fyi_kernel_launch(fyi_kernel *kernel, fyi_command *command) {
     command->label = command->label ? command->label : kernel->label;
     command->handle = kernel->compiled.handle;
     command->code = &kernel->resource;
-    FYI_TRY(fyi_queue_submit(kernel->resource.device, command));
-    save(kernel, kernel->compiled.handle, true);
-    return FY_OK;
-}
-
-fy_status fyi_kernel_warm_up(fyi_kernel *kernel, const fyi_launch *idle) {
-    fy_device *device = kernel->resource.device;
-    if (device->capabilities.compiles_at_launch && idle)
-        FYI_TRY(device->backend->warm_up(device, kernel->compiled.handle, idle));
-    save(kernel, kernel->compiled.handle, false);
-    return FY_OK;
+    return fyi_queue_submit(kernel->resource.device, command);
 }
 
 void fyi_kernel_cache_clear(fy_device *device) {

@@ -13,6 +13,7 @@ typedef struct fyi_kernel_request {
     size_t key_bytes;
     void (*write_source)(fyi_text *source, const fy_device *device, const void *context);
     const void *context;
+    size_t group_size; /* as in fyi_program */
 } fyi_kernel_request;
 
 fy_status fyi_kernel_cache_open(fy_device *device);
@@ -36,10 +37,6 @@ size_t fyi_kernel_fit_group(const fyi_kernel *kernel, size_t wanted);
 
 /* Makes the kernel that of a command, which has all else, and submits it. */
 fy_status fyi_kernel_launch(fyi_kernel *kernel, fyi_command *command);
-
-/* Finishes a kernel that is not to run yet. `idle`, which may be NULL, has the grid of the real
- * launch, NULL memories, and arguments with which the kernel touches nothing. */
-fy_status fyi_kernel_warm_up(fyi_kernel *kernel, const fyi_launch *idle);
 
 void fyi_kernel_cache_clear(fy_device *device);
 

@@ -212,24 +212,20 @@ static fy_status write_entry(fyi_output *output, fy_device *device, const fyi_te
 }
 
 /* The file is opened first, so that a read-only cache does not cost the export too. */
-static fy_status save(fy_device *device, const char *path, const fyi_text *key, void *handle,
-                      bool settle) {
+static fy_status save(fy_device *device, const char *path, const fyi_text *key, void *handle) {
     fyi_output output;
     FYI_TRY(fyi_folder_make(directory()));
     FYI_TRY(fyi_output_open(path, &output));
-    fy_status status = settle ? device->backend->synchronize(device) : FY_OK;
-    if (status == FY_OK)
-        status = write_entry(&output, device, key, handle);
+    fy_status status = write_entry(&output, device, key, handle);
     FYI_TRY(fyi_output_close(&output, status, false));
     return trim(limit());
 }
 
-void fyi_disk_save(fy_device *device, const char *label, const fyi_text *key, void *handle,
-                   bool settle) {
+void fyi_disk_save(fy_device *device, const char *label, const fyi_text *key, void *handle) {
     fyi_error earlier;
     fyi_error_save(&earlier);
     fyi_text path = path_of(key);
-    if (path.failed || save(device, path.data, key, handle, settle) != FY_OK)
+    if (path.failed || save(device, path.data, key, handle) != FY_OK)
         fyi_log(FY_LOG_WARNING, "%s: saving %s in %s: %s", device->name, label, directory(),
                 fy_error_message());
     fyi_text_free(&path);

@@ -15,9 +15,6 @@ bool fyi_disk_is_enabled(void);
 bool fyi_disk_load(fy_device *device, const char *label, const fyi_text *key,
                    fyi_compiled *compiled);
 
-/* With `settle`, it first waits for the device, so that the binary holds what the driver compiled
- * for the launches so far. */
-void fyi_disk_save(fy_device *device, const char *label, const fyi_text *key, void *handle,
-                   bool settle);
+void fyi_disk_save(fy_device *device, const char *label, const fyi_text *key, void *handle);
 
 #endif

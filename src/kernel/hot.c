@@ -32,6 +32,7 @@ typedef struct order {
     struct order *next;
     fyi_text source;
     char label[64];
+    size_t group_size;
     size_t key_bytes;
     unsigned char key[];
 } order;
@@ -134,8 +135,8 @@ static void *fill_orders(void *context) {
     fyi_lock(&hot->mutex);
     for (order *next; (next = take_order(hot));) {
         fyi_unlock(&hot->mutex);
-        fyi_kernel_request request = {next->label, next->key, next->key_bytes, copy_source,
-                                      &next->source};
+        fyi_kernel_request request = {next->label, next->key,     next->key_bytes,
+                                      copy_source, &next->source, next->group_size};
         fyi_kernel *kernel = fyi_kernel_acquire(device, &request);
         fyi_kernel_release(kernel);
         fyi_lock(&hot->mutex);
@@ -159,6 +160,7 @@ static bool place_order(fy_device *device, const fyi_kernel_request *request) {
     if (!placed)
         return false;
     snprintf(placed->label, sizeof placed->label, "%s", request->label);
+    placed->group_size = request->group_size;
     placed->key_bytes = request->key_bytes;
     memcpy(placed->key, request->key, request->key_bytes);
     request->write_source(&placed->source, device, request->context);
@@ -179,7 +181,8 @@ static bool place_order(fy_device *device, const fyi_kernel_request *request) {
     return true;
 }
 
-/* Returns the state that the key had. One that was unseen is looked for on disk before it counts. */
+/* Returns the state that the key had. One that was unseen is looked for on disk before it counts.
+ */
 static state count_work(fy_device *device, const fyi_kernel_request *request, int64_t work) {
     struct fyi_hot *hot = device->hot;
     fyi_error before;
@@ -193,7 +196,8 @@ static state count_work(fy_device *device, const fyi_kernel_request *request, in
         had = entry->state;
         entry->state = had == UNSEEN ? COUNTING : had;
         entry->work += had == COUNTING ? work : 0;
-        if (had == COUNTING && entry->work >= device->tuning.hot_work && place_order(device, request))
+        if (had == COUNTING && entry->work >= device->tuning.hot_work &&
+            place_order(device, request))
             entry->state = ORDERED;
     }
     fyi_unlock(&hot->mutex);
@@ -206,8 +210,8 @@ fy_status fyi_kernel_if_hot(fy_device *device, const fyi_kernel_request *request
     *kernel = fyi_kernel_find(device, request);
     if (*kernel)
         return FY_OK;
-    state had = work / WORTH_A_WAIT >= device->tuning.hot_work ? FAILED
-                                                               : count_work(device, request, work);
+    state had =
+        work / WORTH_A_WAIT >= device->tuning.hot_work ? FAILED : count_work(device, request, work);
     if (had == UNSEEN && !(*kernel = fyi_kernel_find_or_load(device, request)))
         count_work(device, request, work);
     if (had != FAILED)

@@ -18,7 +18,7 @@ static size_t address_count(const fyi_kernel_call *call) {
 
 static void write_source(fyi_text *source, const fy_device *device, const void *context) {
     const fyi_kernel_call *call = context;
-    fyi_source_limit_group(source, device, call->group_size);
+    fyi_source_fix_group(source, device, call->group_size);
     fyi_source_begin(source, device, 1u << call->dtype);
     fyi_source_select_type(source, call->dtype);
     fyi_text_add(source, "%s\n", call->defines ? call->defines : "");
@@ -33,15 +33,16 @@ static void write_source(fyi_text *source, const fy_device *device, const void *
 }
 
 static fyi_kernel *acquire(fy_device *device, const fyi_kernel_call *call) {
+    size_t items = call->group_size > 1 ? call->group_size : 1;
     size_t facts[] = {'F', call->dtype, call->local_bytes, address_count(call),
-                      call->group_size > 1};
+                      fyi_source_fixed_group(device, items)};
     fyi_text key = {0};
     fyi_text_append(&key, (const char *)facts, sizeof facts);
     fyi_text_append(&key, call->file, strlen(call->file) + 1);
     fyi_text_append(&key, call->entry, strlen(call->entry) + 1);
     if (call->defines)
         fyi_text_append(&key, call->defines, strlen(call->defines));
-    fyi_kernel_request request = {call->entry, key.data, key.length, write_source, call};
+    fyi_kernel_request request = {call->entry, key.data, key.length, write_source, call, items};
     fyi_kernel *kernel = key.failed ? NULL : fyi_kernel_acquire(device, &request);
     fyi_text_free(&key);
     return kernel;

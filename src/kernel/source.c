@@ -50,6 +50,18 @@ void fyi_source_limit_group(fyi_text *source, const fy_device *device, size_t it
         fyi_text_add(source, "#define FY_CONTINUATIONS\n");
 }
 
+size_t fyi_source_fixed_group(const fy_device *device, size_t items) {
+    while (items > 1 && items > device->capabilities.max_group_size)
+        items /= 2;
+    return device->capabilities.repeats_first_item ? items : 0;
+}
+
+void fyi_source_fix_group(fyi_text *source, const fy_device *device, size_t items) {
+    fyi_source_limit_group(source, device, items);
+    if (fyi_source_fixed_group(device, items) > 1)
+        fyi_text_add(source, "#define FY_GROUP_ITEMS %zu\n", fyi_source_fixed_group(device, items));
+}
+
 void fyi_source_begin(fyi_text *source, const fy_device *device, uint32_t dtypes) {
     const fyi_capabilities *can = &device->capabilities;
     fyi_text_add(source,

@@ -19,6 +19,11 @@ void fyi_source_include(fyi_text *source, const char *path);
 /* Comes first: no group of the kernel will have more work-items than this. */
 void fyi_source_limit_group(fyi_text *source, const fy_device *device, size_t items);
 
+/* In place of that, where every group will have this power of two along axis 0, halved until the
+ * device takes it. The second gives the size that the source then depends on, or 0 for none. */
+void fyi_source_fix_group(fyi_text *source, const fy_device *device, size_t items);
+size_t fyi_source_fixed_group(const fy_device *device, size_t items);
+
 /* Begins a program: the device's facts as macros, its dialect, and the math helpers for the types
  * whose bits (1 << dtype) are set. */
 void fyi_source_begin(fyi_text *source, const fy_device *device, uint32_t dtypes);

@@ -1,5 +1,6 @@
 /* What can be had from a pending expression without running it: its kernel, and its source. */
 #include "fusion/evaluate.h"
+#include "kernel/prune.h"
 #include "tensor/handle.h"
 
 static fy_status compile_job(fy_device *device, fyi_job *job, void *context) {
@@ -36,7 +37,9 @@ static void list_instruction(fyi_text *text, const fyi_job *job, int value) {
 
 static fy_status describe_job(fy_device *device, fyi_job *job, void *text) {
     if (!device->backend->run_job) {
+        size_t start = ((fyi_text *)text)->length;
         fyi_job_write_source(text, device, job);
+        fyi_source_prune(text, start, device);
         return FY_OK;
     }
     for (int value = 0; value < job->instruction_count; value++)
