@@ -9,6 +9,10 @@ static void describe_input(fyi_host_program *program, int value) {
     fyi_step *step = &program->steps[value];
     step->bytes = (int)fy_dtype_size(instruction->dtype);
     step->uniform = instruction->action == FYI_SCALAR;
+    if (instruction->action == FYI_TABLE) {
+        step->uniform = step->direct = true;
+        program->directs[program->direct_count++] = (fyi_direct){value, instruction->inputs[0]};
+    }
     if (instruction->action != FYI_LOAD)
         return;
     const fyi_operand *operand = &job->operands[instruction->inputs[0]];
@@ -86,7 +90,7 @@ static void plan_prefetching(fyi_host_program *program, int loops) {
     for (int i = 0; i < program->direct_count; i++) {
         int value = program->directs[i].value;
         const fyi_step *step = &program->steps[value];
-        if (fyi_trails_another(job, &job->operands[program->directs[i].operand]))
+        if (step->uniform || fyi_trails_another(job, &job->operands[program->directs[i].operand]))
             continue;
         int bytes = tiling->block_rows * tiling->tile_columns * step->bytes;
         int part = (int)fyi_min(bytes / loops, BURST_BYTES);

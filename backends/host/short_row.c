@@ -26,7 +26,7 @@ static const void *fetch(const fyi_instruction_set *set, const fyi_job *job,
     const fyi_operand *operand = &job->operands[instruction->inputs[0]];
     if (!operand->memory)
         moves->count(place, operand->offset, 1, count, 0, operand->strides[1]);
-    else if (operand->strides[1] == 1)
+    else if (operand->strides[1] == 1 || instruction->action == FYI_TABLE)
         return first_element(operand);
     else
         moves->gather(place, first_element(operand), 1, count, 0, operand->strides[1]);

@@ -1,5 +1,7 @@
 #include "host/step.h"
 
+#include "host/lookup.h"
+
 #include <string.h>
 
 void fyi_step_choose_loop(fyi_step *step, const fyi_instruction_set *set, const fyi_job *job,
@@ -14,6 +16,8 @@ void fyi_step_choose_loop(fyi_step *step, const fyi_instruction_set *set, const 
     }
     if (instruction->action == FYI_CAST) {
         step->loop = set->casts[instruction->dtype][operand];
+    } else if (instruction->action == FYI_GATHER) {
+        step->loop = fyi_host_lookup_loop(operand, instruction->dtype);
     } else if (instruction->action == FYI_REINTERPRET) {
         fy_dtype bits = fyi_unsigned_type((size_t)operand_bytes);
         step->loop = set->casts[bits][bits];

@@ -3,6 +3,7 @@
  *   FY_RANK, FY_OPERAND_COUNT
  *   FY_UNSHARED                                 FY_RESTRICT, or nothing if the job is in place
  *   FY_LOADS(X), FY_INDICES(X), FY_OUTPUTS(X)   X(operand, type suffix, access) for each
+ *   FY_TABLES(X), FY_READ_MEMORIES(X)           the same; the second has the loads and the tables
  *   FY_SCALARS(X)                               X(value, type suffix) for each
  *   FY_ARRAYS(X)                                X(number) for memory that is passed on whole
  *   FY_COMBINE(a, b)                            in a reduction, whose type is T and whose output
@@ -30,8 +31,8 @@ typedef struct {
     FY_GLOBAL const FY_TYPE_OF(suffix) * FY_UNSHARED memory##n,
 #define FY_OUTPUT_MEMORY(n, suffix, access) FY_GLOBAL FY_TYPE_OF(suffix) * FY_UNSHARED memory##n,
 #define FY_ARRAY_PARAMETER(n) FY_GLOBAL char *array##n,
-#define FY_KERNEL_PARAMETERS \
-    FY_LOADS(FY_LOAD_MEMORY) \
+#define FY_KERNEL_PARAMETERS         \
+    FY_READ_MEMORIES(FY_LOAD_MEMORY) \
     FY_OUTPUTS(FY_OUTPUT_MEMORY) FY_ARRAYS(FY_ARRAY_PARAMETER) fy_arguments a
 
 /* Begins a kernel for a CPU, as a function that does one of `tasks`. PoCL compiles three copies of
@@ -42,7 +43,7 @@ typedef struct {
     FY_KERNEL fy_main(FY_KERNEL_PARAMETERS) {                                         \
         FY_BEGIN_KERNEL                                                               \
         fy_task(fy_group_id(0), fy_group_count(0),                                    \
-                FY_LOADS(FY_MEMORY_ARGUMENT) FY_OUTPUTS(FY_MEMORY_ARGUMENT)           \
+                FY_READ_MEMORIES(FY_MEMORY_ARGUMENT) FY_OUTPUTS(FY_MEMORY_ARGUMENT)   \
                     FY_ARRAYS(FY_ARRAY_ARGUMENT) a);                                  \
     }                                                                                 \
     FY_SLOW_FUNCTION void fy_task(int64_t task, int64_t tasks, FY_KERNEL_PARAMETERS)
@@ -50,17 +51,21 @@ typedef struct {
 #define FY_ROW_STRIDE(n) a.operands[n].strides[FY_RANK - 2]
 #define FY_COLUMN_STRIDE(n) a.operands[n].strides[FY_RANK - 1]
 
-/* fy_compute, which the generator writes, takes the inputs, the outputs, the arrays, the scalars
- * and a count. */
+/* fy_compute, which the generator writes, takes the inputs, the outputs, the tables, the arrays,
+ * the scalars and a count. */
 #define FY_SCALAR_PARAMETER(n, suffix) FY_TYPE_OF(suffix) scalar##n,
 #define FY_SCALAR_ARGUMENT(n, suffix) a.scalar##n[0],
 #define FY_ARRAY_ARGUMENT(n) array##n,
-#define FY_UNIFORM_ARGUMENTS FY_ARRAYS(FY_ARRAY_ARGUMENT) FY_SCALARS(FY_SCALAR_ARGUMENT)
+#define FY_TABLE_PARAMETER(n, suffix, access) FY_GLOBAL const FY_TYPE_OF(suffix) * table##n,
+#define FY_TABLE_ARGUMENT(n, suffix, access) memory##n + a.operands[n].offset,
+#define FY_UNIFORM_ARGUMENTS \
+    FY_TABLES(FY_TABLE_ARGUMENT) FY_ARRAYS(FY_ARRAY_ARGUMENT) FY_SCALARS(FY_SCALAR_ARGUMENT)
 #define FY_OUTPUT_PARAMETER(n, suffix, access) FY_TYPE_OF(suffix) * FY_RESTRICT output##n,
 #define FY_COMPUTE_PARAMETERS       \
     FY_LOADS(FY_INPUT_PARAMETER)    \
     FY_INDICES(FY_INPUT_PARAMETER)  \
     FY_OUTPUTS(FY_OUTPUT_PARAMETER) \
+    FY_TABLES(FY_TABLE_PARAMETER)   \
     FY_ARRAYS(FY_ARRAY_PARAMETER) FY_SCALARS(FY_SCALAR_PARAMETER) int count
 
 #if FY_GPU_SHAPED

@@ -3,6 +3,18 @@
 /* host types: u64 */
 #include "index/search_arguments.h"
 
+/* It divides a chunk. */
+#define NONZERO_RUN 32
+
+/* Every position is written and only the wanted ones are kept, which needs no branch. */
+FY_FUNCTION void list_flags(const FY_GLOBAL uint8_t *flags, int64_t at, FY_GLOBAL T *out,
+                            int count) {
+    for (int next = 0; next < count; at++) {
+        out[next] = (T)at;
+        next += flags[at] != 0;
+    }
+}
+
 FY_ENTRY(nonzero)
 (fy_work work, nonzero_arguments n, const FY_GLOBAL uint8_t *flags, const FY_GLOBAL T *starts,
  FY_GLOBAL T *out) {
@@ -15,9 +27,19 @@ FY_ENTRY(nonzero)
         out[work.group] = count;
         return;
     }
-    /* Every position is written and only the wanted ones are kept, which needs no branch. */
-    for (T next = starts[work.group], end = starts[work.group + 1]; next < end; at++) {
-        out[next] = (T)at;
-        next += flags[at] != 0;
+    T next = starts[work.group];
+    const T end = starts[work.group + 1];
+    /* Most masks are long runs of one value, which take a single test. */
+    for (; next < end && at + NONZERO_RUN <= n.count; at += NONZERO_RUN) {
+        uint8_t count = 0;
+        for (int i = 0; i < NONZERO_RUN; i++)
+            count += flags[at + i] != 0;
+        if (count == NONZERO_RUN)
+            for (int i = 0; i < NONZERO_RUN; i++)
+                out[next + i] = (T)(at + i);
+        else
+            list_flags(flags, at, out + next, count);
+        next += count;
     }
+    list_flags(flags, at, out + next, (int)(end - next));
 }

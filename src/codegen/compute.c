@@ -26,6 +26,8 @@ void fyi_write_value(fyi_text *source, const fyi_job *job, int value, const char
     const fyi_instruction *instruction = &job->instructions[value];
     const char *type = fyi_value_type(job, value);
     int first = instruction->inputs[0];
+    if (instruction->action == FYI_TABLE)
+        return;
     if (instruction->action == FYI_REINTERPRET)
         fyi_text_add(source, "    union { fy_%s_t from; fy_%s_t to; } bits%d = {v%d};\n",
                      fyi_value_type(job, first), type, value, first);
@@ -39,6 +41,10 @@ void fyi_write_value(fyi_text *source, const fyi_job *job, int value, const char
         break;
     case FYI_REINTERPRET:
         fyi_text_add(source, "bits%d.to", value);
+        break;
+    case FYI_GATHER:
+        fyi_text_add(source, "table%d[v%d]", job->instructions[instruction->inputs[1]].inputs[0],
+                     first);
         break;
     case FYI_APPLY:
         fyi_text_add(source, "fy_%s_%s_%s(",

@@ -12,6 +12,7 @@
 /* Work, in additions of four bytes, that is worth handing to one of Ferry's own threads. */
 #define TASK_WORK 65536
 #define TASKS_PER_CORE 16
+#define GATHER_COST 8
 /* Arithmetic of this cost hides the time of ordinary stores, and would wait for streamed ones. */
 #define STREAMING_COST 12
 /* Memory delivers long runs faster, so rows that need no block are taken this many bytes at once.
@@ -156,6 +157,8 @@ static int64_t cost_of_arithmetic(const fyi_job *job) {
     for (int i = 0; i < job->instruction_count; i++)
         if (job->instructions[i].action == FYI_APPLY && !job->instructions[i].per_row)
             cost += fyi_operations[job->instructions[i].operation].cost;
+        else if (job->instructions[i].action == FYI_GATHER)
+            cost += GATHER_COST;
         else
             cost += job->instructions[i].action == FYI_FOLD;
     return cost;

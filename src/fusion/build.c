@@ -161,9 +161,10 @@ fyi_node *fyi_build(fy_device *device, fyi_action action, fyi_operation operatio
 }
 
 fyi_node *fyi_build_join(fy_device *device, fyi_node *const *sides, int axis) {
+    /* Steps between joins would be made again for each box of whatever uses the outer one. */
     for (int i = 0; i < 2; i++)
-        if (sides[i]->extent.joins >= MAX_NESTED_JOINS && fyi_has_joins(sides[i]) &&
-            fyi_evaluate(device, 1, &sides[i]) != FY_OK)
+        if ((sides[i]->action != FYI_CONCAT || sides[i]->extent.joins >= MAX_NESTED_JOINS) &&
+            fyi_has_joins(sides[i]) && fyi_evaluate(device, 1, &sides[i]) != FY_OK)
             return NULL;
     fy_dims shape = sides[0]->layout.shape;
     shape.values[axis] += sides[1]->layout.shape.values[axis];

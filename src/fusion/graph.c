@@ -4,6 +4,7 @@
 #include "device/pool.h"
 #include "device/queue.h"
 #include "fusion/loops.h"
+#include "fusion/work.h"
 #include "trace/log.h"
 
 #include <stdlib.h>
@@ -184,7 +185,7 @@ static void review_waste(struct fyi_graph *graph, fyi_buffer *buffer) {
 
 static void attach(fy_device *device, fyi_node *node, fyi_buffer *buffer,
                    const fyi_layout *layout) {
-    node->action = FYI_LOAD;
+    node->action = node->action == FYI_TABLE ? FYI_TABLE : FYI_LOAD;
     fyi_layout_copy(&node->layout, layout);
     node->extent = (fyi_extent){.instructions = 1,
                                 .operands = 1,
@@ -261,18 +262,29 @@ static void detach(fy_device *device, fyi_node *node) {
     fyi_buffer_release(device, buffer);
 }
 
-fyi_node *fyi_node_load(fy_device *device, fyi_buffer *buffer, fy_dtype dtype,
-                        const fyi_layout *layout) {
+static inline fyi_node *reader(fy_device *device, fyi_action action, fyi_buffer *buffer,
+                               fy_dtype dtype, const fyi_layout *layout) {
     fyi_node *node = buffer->readers;
     for (int i = 0; node && i < LEAVES_TO_SEARCH; i++, node = node->next_reader)
-        if (node->dtype == dtype && fyi_layout_equal(&node->layout, layout)) {
+        if (node->action == action && node->dtype == dtype &&
+            fyi_layout_equal(&node->layout, layout)) {
             node->references++;
             return node;
         }
-    node = new_node(device, FYI_LOAD, dtype);
+    node = new_node(device, action, dtype);
     if (node)
         attach(device, node, buffer, layout);
     return node;
+}
+
+fyi_node *fyi_node_load(fy_device *device, fyi_buffer *buffer, fy_dtype dtype,
+                        const fyi_layout *layout) {
+    return reader(device, FYI_LOAD, buffer, dtype, layout);
+}
+
+fyi_node *fyi_node_table(fy_device *device, fyi_buffer *buffer, fy_dtype dtype, int64_t first,
+                         int64_t count) {
+    return reader(device, FYI_TABLE, buffer, dtype, &(fyi_layout){{1, {count}}, {1}, first});
 }
 
 fyi_node *fyi_node_index(fy_device *device, fy_dtype dtype, const fyi_layout *layout) {
@@ -296,6 +308,9 @@ fyi_node *fyi_node_scalar(fy_device *device, fy_dtype dtype, fyi_element element
 }
 
 int fyi_node_own_cost(const fyi_node *node) {
+    /* Each element may be a miss of the caches. */
+    if (node->action == FYI_GATHER)
+        return FYI_COSTLY;
     if (node->action != FYI_APPLY)
         return node->action == FYI_CAST || node->action == FYI_FOLD;
     bool complex = fyi_kind_of(node->inputs[0]->dtype) == FYI_KIND_COMPLEX;

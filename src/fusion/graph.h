@@ -192,6 +192,9 @@ void fyi_buffer_release(fy_device *device, fyi_buffer *buffer);
 /* Each returns one reference, and takes its own to the buffer or the inputs. */
 fyi_node *fyi_node_load(fy_device *device, fyi_buffer *buffer, fy_dtype dtype,
                         const fyi_layout *layout);
+/* A table is a flat leaf, so a copy of what it reads keeps every position. */
+fyi_node *fyi_node_table(fy_device *device, fyi_buffer *buffer, fy_dtype dtype, int64_t first,
+                         int64_t count);
 fyi_node *fyi_node_index(fy_device *device, fy_dtype dtype, const fyi_layout *layout);
 fyi_node *fyi_node_scalar(fy_device *device, fy_dtype dtype, fyi_element element,
                           const fy_dims *shape);

@@ -31,22 +31,39 @@ fyi_node *fyi_first_join(fyi_node *node) {
     return NULL;
 }
 
+static bool has_earlier_seam(const fyi_node_walk *walk, int index) {
+    const fyi_node *join = walk->nodes[index];
+    for (int i = 0; i < index; i++) {
+        const fyi_node *other = walk->nodes[i];
+        if (other->action == FYI_CONCAT && other->later_axes == join->later_axes &&
+            fyi_join_seam(other) == fyi_join_seam(join))
+            return true;
+    }
+    return false;
+}
+
 /* Each box takes a launch and nodes of its own; each join that is stored, two launches. */
-static int worthwhile_boxes(const fy_device *device, fyi_node *node) {
+static bool is_worth_splitting(const fy_device *device, fyi_node *node) {
     fyi_node_walk walk;
     fyi_walk_begin(&walk);
     if (!fyi_walk_add(&walk, device, node, 0, 0))
-        return 0;
-    double size = (double)fyi_shape_size(&node->layout.shape);
+        return false;
+    int seams[FY_MAX_RANK] = {0};
+    double box_count = 1;
     double saved = 0;
     for (int i = 0; i < walk.count; i++) {
-        if (!fyi_lets_views_through(walk.nodes[i]) && fyi_has_joins(walk.nodes[i]))
-            return 0;
-        if (walk.nodes[i]->action == FYI_CONCAT)
-            saved += size * fyi_storing_work(device, walk.nodes[i]) + 2 * FYI_LAUNCH_WORK;
+        fyi_node *part = walk.nodes[i];
+        if (!fyi_lets_views_through(part) && fyi_has_joins(part))
+            return false;
+        if (part->action != FYI_CONCAT)
+            continue;
+        saved += (double)fyi_shape_size(&part->layout.shape) * fyi_storing_work(device, part) +
+                 2 * FYI_LAUNCH_WORK;
+        if (!has_earlier_seam(&walk, i))
+            box_count += box_count / ++seams[part->later_axes];
     }
-    double more = saved / (FYI_LAUNCH_WORK + 2.0 * walk.count * FYI_NODE_WORK);
-    return more < MAX_BOXES - 1 ? 1 + (int)more : MAX_BOXES;
+    return box_count <= MAX_BOXES &&
+           (box_count - 1) * (FYI_LAUNCH_WORK + 2.0 * walk.count * FYI_NODE_WORK) <= saved;
 }
 
 static fyi_layout side_of(const fyi_layout *layout, const fyi_node *join, int side) {
@@ -79,20 +96,16 @@ static fy_status halve(fy_device *device, boxes *b, box *whole, const fyi_node *
     return status;
 }
 
-/* A join that is the whole expression always splits, and its sides then decide for themselves. */
 static fy_status split(fy_device *device, fyi_node *node, const fyi_layout *layout, boxes *b) {
     b->count = 0;
     FYI_TRY(fyi_view_charge(device, node, 1));
     node->references++;
     b->list[b->count++] = (box){node, *layout};
-    if (node->action == FYI_CONCAT)
-        return halve(device, b, b->list, node);
-    int most = worthwhile_boxes(device, node);
     for (int i = 0; i < b->count;) {
         const fyi_node *join = fyi_first_join(b->list[i].node);
         if (!join)
             i++;
-        else if (b->count < most)
+        else if (b->count < MAX_BOXES)
             FYI_TRY(halve(device, b, &b->list[i], join));
         else
             release_boxes(device, b);
@@ -114,27 +127,56 @@ static fy_status store_joins(fy_device *device, fyi_node *node) {
     return FY_OK;
 }
 
-/* Sets `*buffer`, if it is NULL, to a new one. That is left undone if the joins are stored. */
-static fy_status run_boxes(fy_device *device, fyi_node *node, fyi_buffer **buffer,
-                           const fyi_layout *layout, bool *done) {
+/* Sets `*buffer` to a new one if it is NULL. */
+static fy_status run_boxes(fy_device *device, int count, const box *list, fyi_buffer **buffer,
+                           const fy_dims *shape) {
+    if (!*buffer) {
+        size_t bytes = (size_t)fyi_shape_size(shape) * fy_dtype_size(list->node->dtype);
+        fyi_graph_unlock(device);
+        *buffer = fyi_buffer_new(device, bytes);
+        fyi_graph_lock(device);
+    }
+    fy_status status = *buffer ? FY_OK : fyi_last_failure();
+    for (int i = 0; i < count && status == FY_OK; i++)
+        status = fyi_evaluate_into(device, list[i].node, *buffer, &list[i].place);
+    return status;
+}
+
+/* The sides of a join are its boxes, and each decides about its own joins. */
+static fy_status run_sides(fy_device *device, const fyi_node *join, fyi_buffer **buffer,
+                           const fyi_layout *layout) {
+    box sides[2];
+    for (int side = 0; side < 2; side++) {
+        sides[side].node = join->inputs[side];
+        sides[side].node->references++;
+        sides[side].place = side_of(layout, join, side);
+    }
+    fy_status status = run_boxes(device, 2, sides, buffer, &layout->shape);
+    fyi_node_release(device, sides[0].node);
+    fyi_node_release(device, sides[1].node);
+    return status;
+}
+
+/* Computes the node into the buffer and sets `*done`, or else stores its joins. */
+static fy_status run(fy_device *device, fyi_node *node, fyi_buffer **buffer,
+                     const fyi_layout *layout, bool *done) {
+    *done = node->action == FYI_CONCAT;
+    if (*done)
+        return run_sides(device, node, buffer, layout);
+    if (!is_worth_splitting(device, node))
+        return store_joins(device, node);
     /* Joins nest deeply, and so do these calls. */
     boxes *b = fyi_allocate(sizeof *b);
     if (!b)
         return FY_ERR_MEMORY;
     fy_status status = split(device, node, layout, b);
-    *done = status == FY_OK && b->count > 0;
-    if (*done && !*buffer) {
-        size_t bytes = (size_t)fyi_shape_size(&layout->shape) * fy_dtype_size(node->dtype);
-        fyi_graph_unlock(device);
-        *buffer = fyi_buffer_new(device, bytes);
-        fyi_graph_lock(device);
-        status = *buffer ? FY_OK : fyi_last_failure();
-    }
-    for (int i = 0; i < b->count && status == FY_OK; i++)
-        status = fyi_evaluate_into(device, b->list[i].node, *buffer, &b->list[i].place);
+    *done = b->count > 0;
+    if (status == FY_OK)
+        status = *done ? run_boxes(device, b->count, b->list, buffer, &layout->shape)
+                       : store_joins(device, node);
     release_boxes(device, b);
     free(b);
-    return status == FY_OK && !*done ? store_joins(device, node) : status;
+    return status;
 }
 
 fy_status fyi_joins_resolve(fy_device *device, fyi_node *node) {
@@ -142,7 +184,7 @@ fy_status fyi_joins_resolve(fy_device *device, fyi_node *node) {
     fyi_layout_init(&layout, &node->layout.shape);
     fyi_buffer *buffer = NULL;
     bool done = false;
-    fy_status status = run_boxes(device, node, &buffer, &layout, &done);
+    fy_status status = run(device, node, &buffer, &layout, &done);
     if (status == FY_OK && done && !fyi_node_is_stored(node))
         fyi_node_settle(device, node, buffer, &layout);
     fyi_buffer_release(device, buffer);
@@ -152,6 +194,6 @@ fy_status fyi_joins_resolve(fy_device *device, fyi_node *node) {
 fy_status fyi_joins_evaluate_into(fy_device *device, fyi_node *node, const fyi_buffer *buffer,
                                   const fyi_layout *layout) {
     bool done = false;
-    FYI_TRY(run_boxes(device, node, (fyi_buffer **)&buffer, layout, &done));
+    FYI_TRY(run(device, node, (fyi_buffer **)&buffer, layout, &done));
     return done ? FY_OK : fyi_evaluate_into(device, node, buffer, layout);
 }

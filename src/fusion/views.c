@@ -314,18 +314,21 @@ static bool is_strided(const fyi_layout *layout) {
 }
 
 static double work_of_element(const fyi_node_walk *walk, const fyi_layout *view) {
-    bool root_joins = walk->nodes[walk->count - 1]->action == FYI_CONCAT;
+    const fyi_node *root = walk->nodes[walk->count - 1];
+    double size = (double)fyi_shape_size(&root->layout.shape);
     /* A strided view of the stored value would take one such load too. */
-    int64_t work = is_strided(view) ? -STRIDED_WORK : 0;
+    double work = is_strided(view) ? -STRIDED_WORK : 0;
     for (int i = 0; i < walk->count; i++) {
         const fyi_node *node = walk->nodes[i];
-        work += fyi_node_own_cost(node);
+        int own = fyi_node_own_cost(node);
         if (node->action == FYI_LOAD && (is_strided(view) || is_strided(&node->layout)))
-            work += STRIDED_WORK;
-        if (node->action == FYI_CONCAT && !root_joins)
-            work += JOIN_WORK;
+            own += STRIDED_WORK;
+        if (root->action == FYI_CONCAT)
+            work += own * (double)fyi_shape_size(&node->layout.shape) / size;
+        else
+            work += node->action == FYI_CONCAT ? JOIN_WORK : own;
     }
-    return (double)fyi_max(work, 1);
+    return work > 1 ? work : 1;
 }
 
 /* Compares the work of all the node's views so far, and this one, with that of storing it. */

@@ -101,6 +101,12 @@ void fyi_job_add_output(fyi_job *job, int value, const fyi_buffer *buffer,
     add_operand(job, buffer, job->instructions[value].dtype, layout)->value = value;
 }
 
+static void add_table(fyi_job *job, const fyi_node *table) {
+    const fyi_layout start = {.offset = table->layout.offset};
+    job->instructions[fyi_job_add_load(job, table->buffer, table->dtype, &start)].action =
+        FYI_TABLE;
+}
+
 int fyi_job_add_scalar(fyi_job *job, fy_dtype dtype, fyi_element element) {
     job->instructions[job->instruction_count] = (fyi_instruction){
         .action = FYI_SCALAR, .dtype = (uint8_t)dtype, .inputs = {(uint16_t)job->scalar_words}};
@@ -152,6 +158,8 @@ void fyi_walk_to_job(const fyi_node_walk *walk, const fy_dims *shape, fyi_job *j
         node->slot = job->instruction_count;
         if (node->action == FYI_LOAD || node->action == FYI_INDEX)
             fyi_job_add_load(job, node->buffer, node->dtype, &node->layout);
+        else if (node->action == FYI_TABLE)
+            add_table(job, node);
         else if (node->action == FYI_SCALAR)
             fyi_job_add_scalar(job, node->dtype, node->element);
         else

@@ -11,10 +11,12 @@
 #define FYI_NODE_WORK 1000
 #define FYI_LAUNCH_WORK (24 * FYI_NODE_WORK)
 
-/* For each element: storing a value and loading it again. */
+/* For each element: storing a value and loading it again. An addition of the host's, which passes
+ * through a block of memory, is worth several in a compiled kernel. */
 static inline int fyi_storing_work(const fy_device *device, const fyi_node *node) {
     int64_t bytes = fyi_shape_size(&node->layout.shape) * (int64_t)fy_dtype_size(node->dtype);
-    return !device->capabilities.gpu_shaped && bytes <= device->tuning.second_cache_bytes ? 4 : 16;
+    bool is_cached = !device->capabilities.gpu_shaped && bytes <= device->tuning.second_cache_bytes;
+    return (device->backend->run_job ? 4 : 16) / (is_cached ? 2 : 1);
 }
 
 #endif

@@ -21,6 +21,8 @@ static void list_instruction(fyi_text *text, const fyi_job *job, int value) {
                                           [FYI_INDEX] = "index",
                                           [FYI_SCALAR] = "scalar",
                                           [FYI_CAST] = "cast",
+                                          [FYI_TABLE] = "table",
+                                          [FYI_GATHER] = "gather",
                                           [FYI_REINTERPRET] = "reinterpret",
                                           [FYI_FOLD] = "fold",
                                           [FYI_SPREAD] = "spread"};
@@ -28,7 +30,7 @@ static void list_instruction(fyi_text *text, const fyi_job *job, int value) {
     fyi_text_add(text, "%s v%d = %s(", fy_dtype_name(instruction->dtype), value,
                  instruction->action == FYI_APPLY ? fyi_operations[instruction->operation].name
                                                   : actions[instruction->action]);
-    if (instruction->action == FYI_LOAD)
+    if (instruction->action == FYI_LOAD || instruction->action == FYI_TABLE)
         fyi_text_add(text, "input%d", instruction->inputs[0]);
     for (int i = 0; i < instruction->input_count; i++)
         fyi_text_add(text, "%sv%d", i > 0 ? ", " : "", instruction->inputs[i]);

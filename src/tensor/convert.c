@@ -1,5 +1,5 @@
-/* A tensor's value as another tensor: copied, cast, joined to a second, or with its bits read as
- * another type. */
+/* A tensor's value as another tensor: copied, cast, joined to a second, looked up, or with its bits
+ * read as another type. */
 #include "fusion/build.h"
 #include "tensor/handle.h"
 
@@ -53,6 +53,37 @@ fy_tensor *fyi_join(const fy_tensor *first, const fy_tensor *second, int axis) {
     fyi_node_release(device, sides[0]);
     fyi_node_release(device, sides[1]);
     fy_tensor *result = fyi_tensor_of_node(device, node, now);
+    fyi_graph_unlock(device);
+    return result;
+}
+
+static fyi_node *table_of(const fyi_record *x) {
+    fy_dtype loaded = fyi_has_foreign_bools(x->storage, x->dtype) ? FY_U8 : x->dtype;
+    int64_t lowest;
+    int64_t highest;
+    fyi_layout_span(&x->layout, &lowest, &highest);
+    return fyi_node_table(x->device, x->storage->buffer, loaded, lowest, highest - lowest + 1);
+}
+
+fy_tensor *fyi_look_up(const fy_tensor *x, const fy_tensor *positions, bool now) {
+    if (!positions)
+        return NULL;
+    const fyi_record *source = fyi_record_of(x);
+    fy_device *device = source->device;
+    fyi_node *inputs[2] = {NULL, NULL};
+    fyi_node *node = NULL;
+    fyi_graph_lock(device);
+    inputs[0] = fyi_node_of("take", device, positions, fyi_dtype_of(positions));
+    if (inputs[0] && fyi_storage_evaluate(device, source->storage) == FY_OK)
+        inputs[1] = table_of(source);
+    now |= fyi_is_pinned(x) || fyi_is_pinned(positions);
+    if (inputs[1])
+        node =
+            fyi_build(device, FYI_GATHER, 0, inputs[1]->dtype, fyi_shape_of(positions), 2, inputs);
+    fyi_node_release(device, inputs[0]);
+    fyi_node_release(device, inputs[1]);
+    fy_tensor *result =
+        fyi_tensor_of_node(device, fyi_build_cast(device, node, source->dtype), now);
     fyi_graph_unlock(device);
     return result;
 }

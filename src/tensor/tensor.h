@@ -109,6 +109,11 @@ bool fyi_can_be_deferred(const fy_tensor *x);
  * on which alone their shapes differ. The result's shape has been checked. Either may be NULL. */
 fy_tensor *fyi_join(const fy_tensor *first, const fy_tensor *second, int axis);
 
+/* A pending tensor of the elements of `x` that lie at the positions, which are i32 or i64, have
+ * elements, and count from the lowest address that `x` reaches. Nothing checks them. It keeps all
+ * that `x` spans unless it is computed `now`. */
+fy_tensor *fyi_look_up(const fy_tensor *x, const fy_tensor *positions, bool now);
+
 /* A pending tensor with the bits of `x` as another type of the same width; not bool or c128. */
 fy_tensor *fyi_reinterpret(const fy_tensor *x, fy_dtype dtype);
 

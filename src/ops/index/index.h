@@ -17,6 +17,9 @@ typedef struct fyi_selection {
     int64_t length; /* an index is brought into 0 to length - 1 by the mode */
     int64_t stride;
     fy_index_mode mode;
+    /* Nothing can put the indices out of range for the mode; or even outside 0 to length - 1. */
+    bool is_safe;
+    bool is_resolved;
     /* An element can be picked twice only along these neighbouring axes of the layout, which the
      * indices have in full. */
     int first_axis;
@@ -34,6 +37,7 @@ fy_status fyi_select_masked(const char *operation, const fy_tensor *x, const fy_
 fy_status fyi_select_along(const char *operation, const fy_tensor *x, const fy_tensor *indices,
                            int axis, fy_index_mode mode, bool writing, fyi_selection *out);
 
+/* With the kernel that copies rows. */
 fy_tensor *fyi_gather(const fyi_selection *selection);
 
 /* `values` has the type and the device of `x`, and broadcasts to the selection. */

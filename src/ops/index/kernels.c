@@ -239,8 +239,8 @@ static fy_tensor *sort_lanes(fyi_selection *s, const fy_tensor *values, fy_dtype
     s->indices = fy_take_along_axis(keys, order, s->first_axis, FY_INDEX_CLIP);
     if (!s->indices)
         return NULL;
-    return fy_take_along_axis(fy_reshape(spread, s->layout.shape), order, s->first_axis,
-                              FY_INDEX_CLIP);
+    spread = fy_reshape(spread, s->layout.shape);
+    return fyi_stored(fy_take_along_axis(spread, order, s->first_axis, FY_INDEX_CLIP));
 }
 
 static bool varies_in_lane(const fyi_selection *s, const fy_tensor *values) {

@@ -5,6 +5,9 @@
 
 #include <inttypes.h>
 
+/* So few in host memory are not worth a pending result. */
+#define FEW_INDICES 16
+
 /* Indices along one axis, or along several that continue each other. */
 typedef struct term {
     fy_tensor *indices;
@@ -12,6 +15,8 @@ typedef struct term {
     int64_t stride;
     int axis;
     bool trusted; /* they come from a mask: in range, and all different */
+    bool is_safe; /* as in a selection */
+    bool is_resolved;
 } term;
 
 typedef struct subscript {
@@ -178,17 +183,27 @@ static fy_status check_range(const subscript *s, term *t) {
     if (t->length == 0)
         return fyi_fail(FY_ERR_INDEX, "%s: axis %d has length 0, so every index is out of range",
                         s->operation, t->axis);
-    if (s->mode != FY_INDEX_CHECK || t->trusted)
+    t->is_resolved = t->trusted;
+    t->is_safe = s->mode != FY_INDEX_CHECK || t->trusted;
+    if (t->is_safe)
         return FY_OK;
     fy_tensor *indices = t->indices;
     fy_dtype dtype = type_for_kernels(t);
-    if (fyi_dtype_of(indices) != dtype || !fyi_layout_is_contiguous(fyi_layout_of(indices)))
+    /* What is checked is then a value of its own, which no later write reaches. */
+    t->is_safe = (fyi_shape_size(fyi_shape_of(indices)) > FEW_INDICES ||
+                  !fyi_device_of(s->x)->capabilities.host_memory) &&
+                 fyi_can_be_deferred(indices);
+    if (t->is_safe || fyi_dtype_of(indices) != dtype ||
+        !fyi_layout_is_contiguous(fyi_layout_of(indices)))
         indices = fyi_contiguous(indices, dtype);
     if (!indices)
         return fyi_last_failure();
     int64_t lowest = fyi_kind_of(fyi_dtype_of(t->indices)) == FYI_KIND_SIGNED ? -t->length : 0;
     bool within;
-    FYI_TRY(fyi_indices_within(indices, lowest, t->length - 1, &within));
+    FYI_TRY(fyi_indices_within(indices, t->is_safe ? 0 : lowest, t->length - 1, &within));
+    t->is_resolved = within && t->is_safe;
+    if (!within && t->is_safe)
+        FYI_TRY(fyi_indices_within(indices, lowest, t->length - 1, &within));
     if (!within)
         return report_first(s, t, indices, lowest);
     t->indices = indices;
@@ -220,10 +235,12 @@ static fy_tensor *combine_terms(const subscript *s, fyi_selection *out) {
     fy_tensor *sum = NULL;
     out->length = out->stride = 1;
     out->mode = FY_INDEX_CLIP;
+    out->is_safe = out->is_resolved = true;
     for (int i = 0; i < s->count; i++) {
         const term *t = &s->terms[i];
         fy_tensor *indices = fy_astype(for_kernels(s, t), FY_I64);
-        if (!t->trusted)
+        out->is_resolved &= t->is_safe;
+        if (!t->is_resolved)
             indices = fyi_indices_resolved(indices, t->length, s->mode);
         fy_tensor *offsets = fy_mul(indices, fy_int(t->stride));
         sum = i == 0 ? offsets : fy_add(sum, offsets);
@@ -248,6 +265,8 @@ static fy_status attach_indices(subscript *s, fyi_selection *out) {
     out->length = s->terms[0].length;
     out->stride = s->terms[0].stride;
     out->mode = s->mode;
+    out->is_safe = s->terms[0].is_safe;
+    out->is_resolved = s->terms[0].is_resolved;
     out->axis_count = trusted ? 0 : out->axis_count;
     out->indices = s->count == 1 ? for_kernels(s, &s->terms[0]) : combine_terms(s, out);
     return out->indices ? FY_OK : fyi_last_failure();

@@ -123,6 +123,42 @@ static void joins_store_only_what_uses_them(void **state) {
     assert_int_equal(since(before).computed_bytes, 2 * sizeof(float));
 }
 
+static void a_take_fuses_and_outlives_a_write_to_its_source(void **state) {
+    enum {
+        COUNT = 3000
+    };
+    fy_tensor *table = tensor_counting(FY_F32, FY_DIMS(20, COUNT));
+    fy_tensor *indices = stored(fy_arange_int(test_device(), FY_I32, -COUNT, COUNT, 2));
+    fy_counters before = mark();
+    fy_tensor *picked = fy_take(fy_view(table, "3, ::-1"), indices, 0, FY_INDEX_CHECK);
+    fy_tensor *doubled = fy_mul(picked, fy_int(2));
+    assert_ok(fy_eval(1, &doubled));
+    assert_int_equal(since(before).computed_bytes, COUNT * sizeof(float));
+    assert_ok(fy_assign(fy_select(table, 0, 3), fy_int(0)));
+    assert_ok(fy_assign(indices, fy_int(1 << 30)));
+    const double *values[] = {values_of(picked), values_of(doubled)};
+    for (int i = 0; i < COUNT; i++)
+        assert_true(values[0][i] == 4 * COUNT - 1 - 2 * i % COUNT &&
+                    values[1][i] == 2 * values[0][i]);
+}
+
+/* The rows' folds, a reduction of everything, and a transposed operand each have a skeleton. */
+static void a_take_serves_every_kind_of_job(void **state) {
+    fy_tensor *x = tensor_counting(FY_F32, FY_DIMS(40, 40));
+    fy_tensor *backwards = stored(fy_arange_int(test_device(), FY_I64, 39, -1, -1));
+    fy_tensor *results[2][3];
+    for (int fused = 0; fused < 2; fused++)
+        for (int kind = 0; kind < 3; kind++) {
+            fy_tensor *y =
+                fused ? fy_take(x, backwards, 1, FY_INDEX_CHECK) : fy_flip(x, FY_DIMS(1));
+            results[fused][kind] = kind == 0   ? fy_sub(y, fy_max(y, FY_DIMS(1), true))
+                                   : kind == 1 ? fy_sum(fy_mul(y, x), FY_ALL_AXES, false)
+                                               : fy_sub(y, fy_transpose(x));
+        }
+    for (int kind = 0; kind < 3; kind++)
+        assert_same_bits(results[0][kind], results[1][kind]);
+}
+
 /* A value that is left pending, and the same one stored after every call. */
 typedef struct pair {
     fy_tensor *of[2];
@@ -214,6 +250,8 @@ int main(void) {
         TEST(views_of_views_stay_bounded),
         TEST(equal_views_share_their_nodes),
         TEST(joins_store_only_what_uses_them),
+        TEST(a_take_fuses_and_outlives_a_write_to_its_source),
+        TEST(a_take_serves_every_kind_of_job),
         TEST(random_views_and_joins_change_nothing),
     };
     return RUN_TESTS(tests);

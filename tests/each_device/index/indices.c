@@ -452,7 +452,7 @@ static void a_take_from_a_copy_misses_writes_to_the_original(void **state) {
     fy_tensor *indices = VECTOR(FY_I64, 1, 0);
     assert_ok(fy_eval(1, &copy));
     fy_set_interrupt_check(writes_both, (fy_tensor *[]){copy, x});
-    fy_tensor *taken = fy_take(copy, indices, 0, FY_INDEX_CLIP);
+    fy_tensor *taken = fy_take(copy, indices, 0, FY_INDEX_CHECK);
     fy_set_interrupt_check(NULL, NULL);
     assert_values(taken, 2, 1);
     assert_values(x, 0, 0, 3, 4);
