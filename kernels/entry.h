@@ -23,15 +23,25 @@ typedef struct {
     int64_t first_group; /* of this slice of the grid */
     int64_t groups;
     FY_CALLED_ARGUMENTS given;
+#ifdef FY_HAS_ENDING
+    fy_arguments ending;
+#endif
 } fy_entry_arguments;
 
 #define FY_MEMORY_PARAMETER(n) FY_GLOBAL char *memory##n,
 #define FY_ADDRESS_ARGUMENT(n) , FY_POINTER(memory##n + arguments.offsets[n])
+#define FY_PASSED_MEMORY(n) memory##n,
 
+/* An ending's memories follow those of the entry point. */
+#ifdef FY_HAS_ENDING
+#define FY_CALL                                                                           \
+    const fy_ending ending = {arguments.ending, {FY_ENDING_ADDRESSES(FY_PASSED_MEMORY)}}; \
+    FY_NAME(FY_CALLED)(work, arguments.given FY_OWN_ADDRESSES(FY_ADDRESS_ARGUMENT), &ending)
+#else
 #define FY_CALL FY_NAME(FY_CALLED)(work, arguments.given FY_ADDRESSES(FY_ADDRESS_ARGUMENT))
+#endif
 
 #ifdef FY_ALONE
-#define FY_MEMORY_ARGUMENT(n) memory##n,
 FY_SLOW_FUNCTION void fy_call_alone(FY_ADDRESSES(FY_MEMORY_PARAMETER) fy_work work,
                                     fy_entry_arguments arguments) {
     work.item = 0;
@@ -54,7 +64,7 @@ FY_KERNEL fy_main(FY_ADDRESSES(FY_MEMORY_PARAMETER) fy_entry_arguments arguments
     work.shared = 0;
 #endif
 #ifdef FY_ALONE
-    fy_call_alone(FY_ADDRESSES(FY_MEMORY_ARGUMENT) work, arguments);
+    fy_call_alone(FY_ADDRESSES(FY_PASSED_MEMORY) work, arguments);
 #else
     FY_CALL;
 #endif

@@ -150,11 +150,14 @@ static void multiply(const fyi_gemm *gemm, int64_t index) {
 #undef CALL_WITH
 }
 
+/* On reals, the built-in kernel is as fast as a BLAS with vectors as wide as its own. */
+bool fyi_blas_declines(const fy_device *device, fy_dtype dtype) {
+    return fyi_kind_of(dtype) == FYI_KIND_REAL && is_narrower_than(device->tuning.vector_bytes);
+}
+
 fy_status fyi_blas_gemm(fy_device *device, const fyi_gemm *gemm, bool *done) {
-    *done = suits_blas(gemm) && fyi_blas_provider(device);
-    /* On reals, the built-in kernel is as fast as a BLAS with vectors as wide as its own. */
-    if (fyi_kind_of(gemm->dtype) == FYI_KIND_REAL && is_narrower_than(device->tuning.vector_bytes))
-        *done = false;
+    *done =
+        suits_blas(gemm) && fyi_blas_provider(device) && !fyi_blas_declines(device, gemm->dtype);
     if (!*done)
         return FY_OK;
     fyi_blas_enter(&blas.library);

@@ -8,6 +8,7 @@
 
 fy_status fyi_blas_gemm(fy_device *device, const fyi_gemm *gemm, bool *done);
 const char *fyi_blas_provider(fy_device *device);
+bool fyi_blas_declines(const fy_device *device, fy_dtype dtype);
 
 /* The library itself, or NULL. Tuned ones hold LAPACK too. */
 const fyi_blas_library *fyi_blas_in_use(void);

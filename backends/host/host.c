@@ -3,9 +3,9 @@
 #include "host/blas.h"
 #include "host/kernel_files.h"
 #include "host/lapack.h"
+#include "host/launch.h"
 #include "host/program.h"
 #include "host/workers.h"
-#include "kernel/kernel.h"
 
 #include <ferry/memory.h>
 
@@ -111,30 +111,6 @@ static void *built_in_kernel(const char *file, const char *entry, fy_dtype dtype
     return (void *)fyi_host_find_entry(file, entry, dtype, vector_bytes);
 }
 
-typedef struct kernel_run {
-    const fyi_host_entry *entry;
-    int64_t groups;
-    const void *arguments;
-    void *pointers[FYI_MAX_KERNEL_ADDRESSES];
-} kernel_run;
-
-static void run_group(void *context, int64_t group, int worker) {
-    const kernel_run *r = context;
-    (void)worker;
-    r->entry->run(group, r->groups, r->arguments, r->pointers);
-}
-
-/* Does what kernels/entry.h does on a driver's device. The grid is never sliced. */
-static fy_status launch(fy_device *device, void *kernel, const fyi_launch *grid) {
-    const uint64_t *words = grid->arguments;
-    kernel_run r = {kernel, (int64_t)grid->groups[0], words + grid->memory_count + 2};
-    (void)device;
-    for (size_t i = 0; i < grid->memory_count; i++)
-        r.pointers[i] = (char *)grid->memories[i] + words[i];
-    fyi_run_tasks(r.groups, run_group, &r);
-    return FY_OK;
-}
-
 const fyi_backend fyi_host_backend = {
     .name = "host",
     .list = list,
@@ -147,9 +123,10 @@ const fyi_backend fyi_host_backend = {
     .read = read_memory,
     .run_job = fyi_host_run_job,
     .built_in_kernel = built_in_kernel,
-    .launch = launch,
+    .launch = fyi_host_launch,
     .gemm = fyi_blas_gemm,
     .gemm_provider = fyi_blas_provider,
+    .gemm_declines = fyi_blas_declines,
     .factor = fyi_lapack_factor,
     .factors_fast = fyi_lapack_is_tuned,
 };

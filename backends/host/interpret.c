@@ -445,6 +445,15 @@ static fy_status run_program(const fyi_host_program *program) {
     return FY_OK;
 }
 
+void fyi_host_run_alone(fy_device *device, fyi_job *job, char *scratch) {
+    if (fyi_host_run_short_row(device->state, job))
+        return;
+    fyi_host_program program;
+    fyi_host_prepare(device, job, &program);
+    program.tiling.tasks = 1;
+    fyi_share_tasks(1, run_tasks, &(run){&program, scratch});
+}
+
 fy_status fyi_host_run_job(fy_device *device, fyi_job *job) {
     if (fyi_host_run_short_row(device->state, job))
         return FY_OK;

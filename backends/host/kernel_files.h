@@ -8,7 +8,9 @@
 typedef struct fyi_host_entry {
     const char *name;
     fy_dtype dtype;
-    void (*run)(int64_t group, int64_t groups, const void *arguments, void *const *pointers);
+    /* `ender` is a fy_ender (kernels/ending.h), or NULL. */
+    void (*run)(int64_t group, int64_t groups, const void *arguments, void *const *pointers,
+                void *ender);
 } fyi_host_entry;
 
 /* The build for the widest vectors, of at most `vector_bytes`, that has the type; or NULL. */

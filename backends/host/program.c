@@ -187,6 +187,11 @@ static void place_values(fyi_host_program *program, int *last_use, size_t block_
     }
 }
 
+/* Each value takes a block at most, and one is spare. */
+size_t fyi_host_most_scratch(const fy_device *device, const fyi_job *job) {
+    return (size_t)(job->instruction_count + 1) * (size_t)device->tuning.block_bytes;
+}
+
 void fyi_host_prepare(fy_device *device, fyi_job *job, fyi_host_program *program) {
     size_t widest = fyi_job_widest_value(job);
     program->job = job;

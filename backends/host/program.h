@@ -57,4 +57,9 @@ void fyi_host_prepare(fy_device *device, fyi_job *job, fyi_host_program *program
 
 fy_status fyi_host_run_job(fy_device *device, fyi_job *job);
 
+/* Runs an elementwise job on the calling thread alone, with scratch memory that is aligned to 64
+ * bytes. The second gives a multiple of 64 that is enough for its program over any shape. */
+void fyi_host_run_alone(fy_device *device, fyi_job *job, char *scratch);
+size_t fyi_host_most_scratch(const fy_device *device, const fyi_job *job);
+
 #endif

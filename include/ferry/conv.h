@@ -3,7 +3,8 @@
  * An input is (batch, channels, length) or (batch, channels, height, width). Without the batch
  * axis, the result has none either. In the options, a list has one value for each axis that the
  * window moves along, or one value for all of them; an empty list means the default. Lengths of
- * windows, strides, padding and dilation must be below 2^31. The work is queued at once. */
+ * windows, strides, padding and dilation must be below 2^31. The work counts as queued at once,
+ * though its launch may wait for the elementwise calls that follow, to share a kernel with them. */
 #ifndef FERRY_CONV_H
 #define FERRY_CONV_H
 

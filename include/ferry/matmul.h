@@ -8,7 +8,8 @@
 FY_BEGIN_DECLARATIONS
 
 /* The product over the last two axes, broadcasting the others. A vector acts as a row on the left
- * and as a column on the right. Views are read where they lie. The work is queued at once. */
+ * and as a column on the right. Views are read where they lie. The work counts as queued at once,
+ * though its launch may wait for the elementwise calls that follow, to share a kernel with them. */
 FY_API fy_tensor *fy_matmul(const fy_tensor *a, const fy_tensor *b);
 
 typedef struct fy_matmul_options {

@@ -67,7 +67,7 @@ FY_FUNCTION void take_window(const conv_problem *p, conv_window_part part, conv_
 
 FY_ENTRY(conv_direct_gpu)
 (fy_work work, conv_direct_arguments a, FY_GLOBAL T *out, FY_GLOBAL const T *x,
- FY_GLOBAL const T *weights, FY_GLOBAL const T *bias, FY_GLOBAL A *waiting) {
+ FY_GLOBAL const T *weights, FY_GLOBAL const T *bias, FY_GLOBAL A *waiting FY_AND_ENDING) {
     const conv_problem *p = &a.problem;
     const conv_geometry *shape = &p->shape;
     int64_t index = work.group * work.items + work.item;
@@ -98,4 +98,5 @@ FY_ENTRY(conv_direct_gpu)
         if (i < item.filters)
             out[target + i * plane] = FY_NARROW(results[i]);
     }
+    FY_END(target, item.filters, plane, 1);
 }

@@ -53,6 +53,26 @@ FY_FUNCTION conv_task conv_task_at(const conv_patch_arguments *a, int64_t index)
     return task;
 }
 
+/* A task's results are an area for each image, or for each of its channels if they are not whole
+ * rows. */
+FY_FUNCTION int64_t conv_area_count(const conv_patch_arguments *a, const conv_task *task) {
+    int has_whole_rows = task->columns.count == a->problem.shape.columns.output;
+    return task->images.count * (has_whole_rows ? 1 : task->filters.count);
+}
+
+FY_FUNCTION fy_area conv_area_at(const conv_patch_arguments *a, const conv_task *task,
+                                 int64_t index) {
+    const conv_geometry *shape = &a->problem.shape;
+    int64_t width = shape->columns.output;
+    int64_t image = task->images.first + conv_peel(&index, task->images.count);
+    int64_t channel = image * shape->groups * shape->group_outputs + task->filters.first + index;
+    int64_t first = (channel * shape->rows.output + task->rows.first) * width + task->columns.first;
+    fy_area strip = {first, task->rows.count, width, task->columns.count};
+    fy_area band = {first, task->filters.count, shape->rows.output * width,
+                    task->rows.count * width};
+    return task->columns.count == width ? band : strip;
+}
+
 /* Moves on to the next patch of a task, and says whether there is one. */
 FY_FUNCTION int conv_next_taps(const conv_patch_arguments *a, conv_taps *taps) {
     const conv_geometry *shape = &a->problem.shape;
@@ -228,7 +248,7 @@ FY_FUNCTION void FY_NAME(sum_task)(const conv_patch_arguments *a, const conv_tas
 
 FY_ENTRY(conv_patches)
 (fy_work work, conv_patch_arguments a, FY_GLOBAL void *out, FY_GLOBAL const void *x,
- FY_GLOBAL const void *weights, FY_GLOBAL const void *bias, FY_GLOBAL T *scratch) {
+ FY_GLOBAL const void *weights, FY_GLOBAL const void *bias, FY_GLOBAL T *scratch FY_AND_ENDING) {
     const conv_problem *p = &a.problem;
     scratch += work.group * a.scratch;
     FY_NAME(conv_scratch)
@@ -253,5 +273,9 @@ FY_ENTRY(conv_patches)
         if (p->operation == CONV_MEAN || p->operation == CONV_MEAN_OF_INPUTS)
             FY_NAME(divide_sums)(&a, &task, &s);
         FY_NAME(store_sums)(&a, &task, s.sums, out);
+        for (int64_t i = 0; i < conv_area_count(&a, &task); i++) {
+            const fy_area area = conv_area_at(&a, &task, i);
+            FY_END(area.first, area.rows, area.pitch, area.columns);
+        }
     }
 }

@@ -12,6 +12,9 @@
 
 /* The sums that the direct CPU kernel keeps for one row of a tile. */
 #define GEMM_DIRECT_BYTES 16384
+/* With so many, it sums the rows of b if their elements are neighbours. No cut of the columns then
+ * changes a result. */
+#define GEMM_FEWEST_SUMMED_COLUMNS 8
 /* The columns of its tile, if they are not neighbours in b. */
 #define GEMM_DIRECT_COLUMNS 80
 
@@ -44,6 +47,7 @@ typedef struct {
     int64_t tile_columns;
     int64_t tasks;
     int64_t block_columns; /* of b, that the packed kernel takes at a time */
+    int64_t slab_depth;    /* of the inner axis, likewise */
     int64_t scratch_bytes; /* for each of its groups */
     int64_t b_panels;      /* the byte of those where the block of b begins */
     uint64_t alpha;        /* the bits of a double for f64 and c128, else of a float */

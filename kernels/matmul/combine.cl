@@ -3,7 +3,8 @@
 /* host types: bool u8 u16 u32 u64 f16 bf16 f32 f64 c64 c128 */
 #include "matmul/task.h"
 
-FY_ENTRY(gemm_combine)(fy_work work, gemm_arguments g, FY_GLOBAL T *c, FY_GLOBAL const A *parts) {
+FY_ENTRY(gemm_combine)
+(fy_work work, gemm_arguments g, FY_GLOBAL T *c, FY_GLOBAL const A *parts FY_AND_ENDING) {
     R beta = FY_NAME(gemm_factor)(g.beta);
     int64_t runs = gemm_tile_count(g.n, g.tile_columns);
     int64_t end = gemm_share(g.tasks, work.group + 1, work.groups);
@@ -20,5 +21,8 @@ FY_ENTRY(gemm_combine)(fy_work work, gemm_arguments g, FY_GLOBAL T *c, FY_GLOBAL
                 sum = FY_ADD(sum, from[part * g.part_stride + j]);
             FY_NAME(gemm_store)(&g, c, to + j * g.c.column, sum, beta);
         }
+        FY_END(to + (begin + work.item) * g.c.column,
+               (FY_MIN(g.tile_columns, g.n - begin) - work.item + work.items - 1) / work.items,
+               work.items * g.c.column, 1);
     }
 }

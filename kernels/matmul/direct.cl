@@ -227,25 +227,27 @@ FY_SLOW_FUNCTION NO_VECTORS void FY_NAME(tiny_dots)(const gemm_arguments *FY_RES
 }
 
 FY_ENTRY(gemm_direct)
-(fy_work work, gemm_arguments g, FY_GLOBAL T *c, FY_GLOBAL const T *a, FY_GLOBAL const T *b) {
+(fy_work work, gemm_arguments g, FY_GLOBAL T *c, FY_GLOBAL const T *a,
+ FY_GLOBAL const T *b FY_AND_ENDING) {
     int64_t end = gemm_share(g.tasks, work.group + 1, work.groups);
     for (int64_t index = gemm_share(g.tasks, work.group, work.groups); index < end; index++) {
         gemm_task task = gemm_task_at(&g, index);
-        int by_rows = g.b.column == 1 && task.columns >= 8;
+        int by_rows = g.b.column == 1 && g.n >= GEMM_FEWEST_SUMMED_COLUMNS;
         int all_together = GEMM_HOLDS_LANES && task.columns >= 8 && task.depth <= SHORT_DOT;
-        if (!by_rows && !all_together && task.depth < TINY_DOT) {
+        int is_tiny = !by_rows && !all_together && task.depth < TINY_DOT;
+        if (is_tiny)
             FY_NAME(tiny_dots)(&g, c, a, b, &task);
-            continue;
-        }
-        for (int64_t i = 0; i < task.rows; i++) {
+        gemm_task row = task;
+        for (int64_t i = 0; !is_tiny && i < task.rows; i++) {
             if (by_rows)
-                FY_NAME(sum_rows)(&g, c, a, b, task);
+                FY_NAME(sum_rows)(&g, c, a, b, row);
             else if (all_together)
-                FY_NAME(short_dots)(&g, c, a, b, task);
+                FY_NAME(short_dots)(&g, c, a, b, row);
             else
-                FY_NAME(long_dots)(&g, c, a, b, task);
-            task.a += g.a.row;
-            task.c += g.c.row;
+                FY_NAME(long_dots)(&g, c, a, b, row);
+            row.a += g.a.row;
+            row.c += g.c.row;
         }
+        GEMM_END(g, task);
     }
 }

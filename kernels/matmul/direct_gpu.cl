@@ -3,7 +3,8 @@
 #include "matmul/task.h"
 
 FY_ENTRY(gemm_direct_gpu)
-(fy_work work, gemm_arguments g, FY_GLOBAL T *c, FY_GLOBAL const T *a, FY_GLOBAL const T *b) {
+(fy_work work, gemm_arguments g, FY_GLOBAL T *c, FY_GLOBAL const T *a,
+ FY_GLOBAL const T *b FY_AND_ENDING) {
     FY_LOCAL A *sums = (FY_LOCAL A *)work.shared;
     int team = FY_MIN(g.team, work.items);
     int member = work.item % team;
@@ -23,7 +24,9 @@ FY_ENTRY(gemm_direct_gpu)
                 sums[work.item] = FY_ADD(sums[work.item], sums[work.item + half_team]);
         }
         fy_barrier();
-        if (member == 0 && index < g.tasks)
+        if (member == 0 && index < g.tasks) {
             FY_NAME(gemm_store)(&g, c, task.c, sums[work.item], FY_NAME(gemm_factor)(g.beta));
+            FY_END(task.c, 1, 1, 1);
+        }
     }
 }

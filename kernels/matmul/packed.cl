@@ -168,7 +168,7 @@ FY_FUNCTION void FY_NAME(multiply_block)(const gemm_arguments *g, FY_GLOBAL T *c
     }
 }
 
-/* Runs a task whose depth is at most GEMM_PACK_DEPTH. */
+/* Runs a task whose depth is at most slab_depth. */
 FY_FUNCTION void FY_NAME(multiply_slab)(const gemm_arguments *g, FY_GLOBAL T *c,
                                         FY_GLOBAL const T *a, FY_GLOBAL const T *b, gemm_task slab,
                                         FY_GLOBAL LANE *scratch, R beta) {
@@ -194,19 +194,19 @@ FY_FUNCTION void FY_NAME(multiply_slab)(const gemm_arguments *g, FY_GLOBAL T *c,
 
 FY_ENTRY(gemm_packed)
 (fy_work work, gemm_arguments g, FY_GLOBAL T *c, FY_GLOBAL const T *a, FY_GLOBAL const T *b,
- FY_GLOBAL LANE *scratch) {
+ FY_GLOBAL LANE *scratch FY_AND_ENDING) {
     scratch += work.group * (g.scratch_bytes / LANE_BYTES);
-    const int64_t deepest = GEMM_PACK_DEPTH(sizeof(T));
     int64_t end = gemm_share(g.tasks, work.group + 1, work.groups);
     for (int64_t index = gemm_share(g.tasks, work.group, work.groups); index < end; index++) {
         gemm_task task = gemm_task_at(&g, index);
-        for (int64_t inner = 0; inner < task.depth; inner += deepest) {
+        for (int64_t inner = 0; inner < task.depth; inner += g.slab_depth) {
             gemm_task slab = task;
             slab.a += inner * g.a.column;
             slab.b += inner * g.b.row;
-            slab.depth = FY_MIN(deepest, task.depth - inner);
+            slab.depth = FY_MIN(g.slab_depth, task.depth - inner);
             R beta = inner == 0 ? FY_NAME(gemm_factor)(g.beta) : 1;
             FY_NAME(multiply_slab)(&g, c, a, b, slab, scratch, beta);
         }
+        GEMM_END(g, task);
     }
 }

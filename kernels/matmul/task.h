@@ -1,4 +1,5 @@
 /* What the matrix product kernels share: finding a task's operands, and storing a result. */
+#include "ending.h"
 #include "matmul/arguments.h"
 
 #ifndef FY_GEMM_TASK_H
@@ -43,6 +44,12 @@ FY_FUNCTION gemm_task gemm_task_at(const gemm_arguments *g, int64_t index) {
     task.depth = FY_MIN(g->span, g->k - inner);
     return task;
 }
+
+/* FY_END for a tile of c, whose rows or columns are runs of memory. */
+#define GEMM_END(g, tile)                                              \
+    FY_END((tile).c, (g).c.column == 1 ? (tile).rows : (tile).columns, \
+           (g).c.column == 1 ? (g).c.row : (g).c.column,               \
+           (g).c.column == 1 ? (tile).columns : (tile).rows)
 
 /* Where a group's even share of the tasks begins. */
 FY_FUNCTION int64_t gemm_share(int64_t tasks, int64_t group, int64_t groups) {

@@ -86,7 +86,8 @@ FY_FUNCTION void store_tile(const gemm_arguments *g, FY_GLOBAL T *c, gemm_task t
 
 /* Each group runs one task. */
 FY_ENTRY(gemm_tiled_gpu)
-(fy_work work, gemm_arguments g, FY_GLOBAL T *c, FY_GLOBAL const T *a, FY_GLOBAL const T *b) {
+(fy_work work, gemm_arguments g, FY_GLOBAL T *c, FY_GLOBAL const T *a,
+ FY_GLOBAL const T *b FY_AND_ENDING) {
     FY_LOCAL A *a_shared = (FY_LOCAL A *)work.shared;
     FY_LOCAL A *b_shared = a_shared + GEMM_TILE_DEPTH * PITCH(ROWS);
     gemm_task task = gemm_task_at(&g, work.group);
@@ -117,4 +118,14 @@ FY_ENTRY(gemm_tiled_gpu)
         fy_barrier();
     }
     store_tile(&g, c, task, sums, work.item / GEMM_ACROSS, work.item % GEMM_ACROSS);
+#ifdef FY_HAS_ENDING
+    /* A loop over the stored results holds one copy of the ending, where the registers need many.
+     */
+    FY_NO_UNROLL for (int i = 0; i < GEMM_EACH * GEMM_EACH; i++) {
+        int row = own_line(work.item / GEMM_ACROSS, GEMM_DOWN, i / GEMM_EACH);
+        int column = own_line(work.item % GEMM_ACROSS, GEMM_ACROSS, i % GEMM_EACH);
+        if (row < task.rows && column < task.columns)
+            FY_END(task.c + row * g.c.row + column * g.c.column, 1, 1, 1);
+    }
+#endif
 }

@@ -20,12 +20,14 @@ typedef enum fyi_action {
     FYI_SCALAR, /* an argument, the same for every element */
     FYI_CAST,
     FYI_REINTERPRET,
-    FYI_APPLY,  /* an operation of the table, on any type but f16 and bf16 */
-    FYI_TABLE,  /* no value: an operand, with strides of 0, that only FYI_GATHER reads */
-    FYI_GATHER, /* of the table that is its second input, the element that its first counts to */
-    FYI_FOLD,   /* its input combined along the whole last axis, as in kernels/fused/order.h */
-    FYI_SPREAD, /* a per-row value in every element of its row */
-    FYI_CONCAT  /* only in a node, never in a job: two values side by side (fusion/joins.h) */
+    FYI_APPLY,    /* an operation of the table, on any type but f16 and bf16 */
+    FYI_TABLE,    /* no value: an operand, with strides of 0, that only FYI_GATHER reads */
+    FYI_GATHER,   /* of the table that is its second input, the element that its first counts to */
+    FYI_FOLD,     /* its input combined along the whole last axis, as in kernels/fused/order.h */
+    FYI_SPREAD,   /* a per-row value in every element of its row */
+    FYI_DEFERRED, /* only in a node: the result of a kernel that has yet to run (fusion/deferred.h)
+                   */
+    FYI_CONCAT    /* only in a node, never in a job: two values side by side (fusion/joins.h) */
 } fyi_action;
 
 /* Instruction i makes value i. It has no padding, as it is part of a kernel's key. */

@@ -16,6 +16,8 @@ typedef enum fyi_skeleton {
     FYI_CPU_MAP,
     FYI_CPU_ALONG,
     FYI_CPU_ACROSS,
+    FYI_CPU_END, /* these two follow another kernel (codegen/ending.h) */
+    FYI_GPU_END,
     FYI_GPU_MAP,
     FYI_GPU_TILED,
     FYI_GPU_REDUCE,
@@ -56,6 +58,9 @@ void fyi_plan_cpu(const fy_device *device, fyi_job *job, fyi_plan *plan);
 
 /* `group_limit` is a power of two that the kernel's groups will not exceed. */
 void fyi_plan_gpu(const fy_device *device, const fyi_job *job, size_t group_limit, fyi_plan *plan);
+
+/* Lays out the struct of kernels/fused/arguments.h, and returns its bytes. */
+size_t fyi_job_list_arguments(const fyi_job *job, const fyi_plan *plan, uint64_t *words);
 
 void fyi_generate(fyi_text *source, const fy_device *device, const fyi_job *job,
                   const fyi_variant *variant);

@@ -102,7 +102,17 @@ static size_t append(uint64_t *words, size_t count, const void *more, int more_c
     return count + (size_t)more_count;
 }
 
-/* The arguments are laid out as in kernels/fused/arguments.h. */
+size_t fyi_job_list_arguments(const fyi_job *job, const fyi_plan *plan, uint64_t *words) {
+    size_t count = append(words, 0, plan->words, FYI_PLAN_WORDS);
+    count = append(words, count, job->shape, job->rank);
+    for (int i = 0; i < job->operand_count; i++) {
+        const fyi_operand *operand = &job->operands[i];
+        count = append(words, count, &operand->offset, 1);
+        count = append(words, count, operand->strides, job->rank);
+    }
+    return append(words, count, job->scalars, job->scalar_words) * sizeof *words;
+}
+
 static fy_status launch(fyi_kernel *kernel, const fyi_job *job, const fyi_plan *plan) {
     void *memories[FYI_MAX_OPERANDS];
     fyi_resource *owners[FYI_MAX_OPERANDS];
@@ -111,14 +121,7 @@ static fy_status launch(fyi_kernel *kernel, const fyi_job *job, const fyi_plan *
                            .launch = {memories, 0, words, 0, {1, 1, 1}, {1, 1, 1}}};
     fyi_launch *grid = &command.launch;
     grid->memory_count = fyi_job_list_memories(job, memories, owners);
-    size_t count = append(words, 0, plan->words, FYI_PLAN_WORDS);
-    count = append(words, count, job->shape, job->rank);
-    for (int i = 0; i < job->operand_count; i++) {
-        const fyi_operand *operand = &job->operands[i];
-        count = append(words, count, &operand->offset, 1);
-        count = append(words, count, operand->strides, job->rank);
-    }
-    grid->argument_bytes = append(words, count, job->scalars, job->scalar_words) * sizeof *words;
+    grid->argument_bytes = fyi_job_list_arguments(job, plan, words);
 
     int64_t group_size = (int64_t)fyi_kernel_fit_group(kernel, plan->variant.group_limit);
     int64_t groups = plan->team ? fyi_divide_up(plan->tasks * plan->team, group_size) : plan->tasks;

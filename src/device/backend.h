@@ -50,6 +50,7 @@ typedef struct fyi_launch {
     size_t argument_bytes;
     size_t groups[3];     /* each at least 1 */
     size_t group_size[3]; /* each at least 1 */
+    size_t ending_word;   /* where the arguments hold a job, for a built-in kernel; else 0 */
 } fyi_launch;
 
 /* Element (batch, row, column) lies at the address plus the strides, counted in elements. */
@@ -143,6 +144,9 @@ typedef struct fyi_backend {
     fy_status (*gemm)(fy_device *device, const fyi_gemm *gemm, bool *done);
     /* The library that `gemm` uses, or NULL if none. It may load one, but compiles nothing. */
     const char *(*gemm_provider)(fy_device *device);
+    /* Optional, where there is a provider: whether `gemm` leaves all products of the type undone.
+     */
+    bool (*gemm_declines)(const fy_device *device, fy_dtype dtype);
     /* Optional, for a device with host memory: see device/factoring.h. Without its library it fails
      * with FY_ERR_UNAVAILABLE. The second says whether the library beats the built-in kernels. */
     fy_status (*factor)(fy_device *device, struct fyi_factoring *task);

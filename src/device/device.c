@@ -79,6 +79,7 @@ fy_status fyi_device_check_type(const char *operation, const fy_device *device, 
 fy_status fy_device_counters(const fy_device *device, fy_counters *counters) {
     if (!fyi_present("device_counters", device))
         return fyi_last_failure();
+    FYI_TRY(device->catch_up((fy_device *)device));
     const fyi_counters *live = &device->counters;
     fy_counters now = {
         .launches = live->launches,

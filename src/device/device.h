@@ -107,6 +107,10 @@ struct fy_device {
     /* For the pool: has the parts drop the device memory that they keep for reuse, and tells
      * whether there was any. No lock of a part may be held. */
     bool (*give_back_memory)(fy_device *device);
+    /* Likewise for work that counts as queued but is held back: the first submits it, and the
+     * second drops it if nobody wants its result. */
+    fy_status (*catch_up)(fy_device *device);
+    bool (*drop_unwanted)(fy_device *device);
 };
 
 /* A closed device with no parts, and empty capabilities and identity, for a backend to list. */

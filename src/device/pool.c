@@ -256,6 +256,7 @@ fy_status fy_memory_info(fy_device *device, fy_memory_stats *stats) {
     if (!fyi_present("memory_info", device))
         return fyi_last_failure();
     FYI_TRY(fyi_device_ready(device));
+    device->drop_unwanted(device);
     struct fyi_pool *pool = device->pool;
     fy_memory_stats now = {.total = device->capabilities.memory_bytes,
                            .free = device->backend->free_memory(device)};

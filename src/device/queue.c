@@ -223,6 +223,7 @@ static fy_status admit(fy_device *device, const char *label) {
 fy_status fy_synchronize(fy_device *device) {
     if (!fyi_present("synchronize", device))
         return fyi_last_failure();
+    FYI_TRY(device->catch_up(device));
     if (device->opened)
         FYI_TRY(await_interruptibly(device, "synchronize"));
     return fyi_queue_finish(device);

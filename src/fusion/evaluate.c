@@ -1,5 +1,6 @@
 #include "fusion/evaluate.h"
 
+#include "fusion/deferred.h"
 #include "fusion/folds.h"
 #include "fusion/joins.h"
 #include "fusion/loops.h"
@@ -313,9 +314,11 @@ static fy_status gather_unshared(fy_device *device, size_t count, fyi_node *cons
 }
 
 static fy_status resolve_joins(fy_device *device, size_t count, fyi_node *const *nodes) {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        FYI_TRY(fyi_deferred_resolve(device, nodes[i]));
         if (fyi_has_joins(nodes[i]))
             FYI_TRY(fyi_joins_resolve(device, nodes[i]));
+    }
     return FY_OK;
 }
 
@@ -323,6 +326,8 @@ fy_status fyi_evaluate(fy_device *device, size_t count, fyi_node *const *nodes) 
     for (size_t i = 0; i < count; i++)
         fyi_overwrite_await(device, nodes[i]);
     FYI_TRY(fyi_loops_settle(device, count, nodes));
+    for (size_t i = 0; i < count; i++)
+        FYI_TRY(fyi_deferred_evaluate(device, nodes[i]));
     FYI_TRY(resolve_joins(device, count, nodes));
     for (size_t i = 0; i < count; i++) {
         if (fyi_node_is_stored(nodes[i]))
@@ -406,6 +411,10 @@ static fy_status absorb(fy_device *device, fyi_node *node, const fy_dims *shape,
 
 fy_status fyi_evaluate_into(fy_device *device, fyi_node *node, const fyi_buffer *buffer,
                             const fyi_layout *layout) {
+    bool done;
+    FYI_TRY(fyi_deferred_evaluate_into(device, node, buffer, layout, &done));
+    if (done)
+        return FY_OK;
     if (fyi_has_joins(node))
         return fyi_joins_evaluate_into(device, node, buffer, layout);
     /* A job would fold the same rows for each repetition. */

@@ -3,6 +3,7 @@
 #include "device/interrupt.h"
 #include "device/pool.h"
 #include "device/queue.h"
+#include "fusion/deferred.h"
 #include "fusion/loops.h"
 #include "fusion/work.h"
 #include "trace/log.h"
@@ -143,6 +144,7 @@ static fyi_node *new_node(fy_device *device, fyi_action action, fy_dtype dtype) 
     node->buffer = NULL;
     node->is_summary = node->ends_step = false;
     node->overwriter = NULL;
+    node->deferred = NULL;
     node->later_axes = node->view_count = 0;
     node->viewed_share = 0;
     node->views = node->origin = NULL;
@@ -246,6 +248,9 @@ static void detach(fy_device *device, fyi_node *node) {
         fyi_node_release(device, node->inputs[i]);
     }
     node->input_count = 0;
+    if (node->deferred)
+        fyi_deferred_release(device, node->deferred);
+    node->deferred = NULL;
     fyi_buffer *buffer = node->buffer;
     if (!buffer)
         return;
@@ -339,6 +344,7 @@ fyi_node *fyi_node_compute(fy_device *device, fyi_action action, fyi_operation o
         extent->has_steps |=
             inputs[i]->extent.has_steps || (inputs[i]->ends_step && inputs[i]->input_count > 0);
         extent->continues_loop |= inputs[i]->extent.continues_loop;
+        extent->has_deferred |= inputs[i]->extent.has_deferred;
         extent->joins = (int)fyi_max(extent->joins, inputs[i]->extent.joins);
         if (inputs[i]->extent.row_length > 0)
             extent->row_length = inputs[i]->extent.row_length;

@@ -51,6 +51,7 @@ typedef struct fyi_extent {
     int joins;           /* the most that lie within one another */
     bool has_steps;      /* a step of a loop ends within it */
     bool continues_loop; /* it reads a carried buffer */
+    bool has_deferred;   /* it may need a node of fusion/deferred.h */
     uint64_t leaf_bytes;
 } fyi_extent;
 
@@ -69,6 +70,7 @@ struct fyi_node {
     bool ends_step;  /* of a loop */
     fyi_extent extent;
     fyi_buffer *buffer;
+    struct fyi_deferred *deferred;
     fyi_node *next_reader;
     fyi_node *previous_reader;
     const void *overwriter; /* the thread that computes it over what it reads (overwrite.h) */
@@ -152,6 +154,7 @@ struct fyi_graph {
     /* The pending storages that have had a handle which no scope owns, newest first. */
     fyi_storage *unscoped;
     fyi_chain_record chains[FYI_CHAIN_COUNT];
+    fyi_node *held_back; /* a reference to the deferred node that is owed a launch, or NULL */
     fyi_spares spare_nodes;
     fyi_spares spare_storages;
     fyi_spares spare_handles;

@@ -11,21 +11,11 @@ static bool is_elementwise(const fyi_node *node) {
 
 /* Whether the walk's last node alone leads to the leaf, and only element by element. */
 static bool is_private(const fyi_node_walk *walk, const fyi_node *leaf) {
-    int uses[FYI_MAX_INSTRUCTIONS];
-    bool needs_leaf[FYI_MAX_INSTRUCTIONS];
-    fyi_walk_count_uses(walk, uses);
-    for (int i = 0; i < walk->count; i++) {
-        const fyi_node *node = walk->nodes[i];
-        /* A view can be reached through its origin. */
-        if (!is_elementwise(node) || node->origin)
+    /* A view can be reached through its origin. */
+    for (int i = 0; i < walk->count; i++)
+        if (!is_elementwise(walk->nodes[i]) || walk->nodes[i]->origin)
             return false;
-        needs_leaf[i] = node == leaf;
-        for (int k = 0; k < node->input_count; k++)
-            needs_leaf[i] |= needs_leaf[node->inputs[k]->slot];
-        if (needs_leaf[i] && i < walk->count - 1 && node->references != uses[i])
-            return false;
-    }
-    return true;
+    return fyi_walk_is_private(walk, leaf, 0);
 }
 
 fyi_node *fyi_overwrite_begin(fy_device *device, fyi_node *root, const fyi_buffer *buffer,

@@ -62,6 +62,21 @@ void fyi_walk_review_costs(const fyi_node_walk *walk) {
     }
 }
 
+bool fyi_walk_is_private(const fyi_node_walk *walk, const fyi_node *leaf, int spare) {
+    int uses[FYI_MAX_INSTRUCTIONS];
+    bool needs_leaf[FYI_MAX_INSTRUCTIONS];
+    fyi_walk_count_uses(walk, uses);
+    for (int i = 0; i < walk->count - 1; i++) {
+        const fyi_node *node = walk->nodes[i];
+        needs_leaf[i] = node == leaf;
+        for (int k = 0; k < node->input_count; k++)
+            needs_leaf[i] |= needs_leaf[node->inputs[k]->slot];
+        if (needs_leaf[i] && node->references != uses[i] + (node == leaf ? spare : 0))
+            return false;
+    }
+    return true;
+}
+
 void fyi_job_begin(fyi_job *job, const fy_dims *shape) {
     job->rank = (int)shape->count;
     for (int axis = 0; axis < job->rank; axis++)
@@ -156,7 +171,7 @@ void fyi_walk_to_job(const fyi_node_walk *walk, const fy_dims *shape, fyi_job *j
     for (int i = 0; i < walk->count; i++) {
         fyi_node *node = walk->nodes[i];
         node->slot = job->instruction_count;
-        if (node->action == FYI_LOAD || node->action == FYI_INDEX)
+        if (node->action == FYI_LOAD || node->action == FYI_INDEX || node->action == FYI_DEFERRED)
             fyi_job_add_load(job, node->buffer, node->dtype, &node->layout);
         else if (node->action == FYI_TABLE)
             add_table(job, node);

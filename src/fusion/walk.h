@@ -23,6 +23,9 @@ bool fyi_walk_add(fyi_node_walk *walk, const fy_device *device, fyi_node *root, 
 /* For each node, how many of its consumers are in the walk. */
 void fyi_walk_count_uses(const fyi_node_walk *walk, int *uses);
 
+/* Whether nothing leads to the leaf but the walk's last node and `spare` references to the leaf. */
+bool fyi_walk_is_private(const fyi_node_walk *walk, const fyi_node *leaf, int spare);
+
 /* Inputs that were stored since a node was built have made it cheaper. */
 void fyi_walk_review_costs(const fyi_node_walk *walk);
 

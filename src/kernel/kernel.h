@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "device/device.h"
 #include "device/watchdog.h"
+#include "kernel/ending.h"
 
 #define FYI_MAX_KERNEL_ADDRESSES 8
 
@@ -32,6 +33,7 @@ typedef struct fyi_kernel_call {
     bool prefers_narrow_vectors;
     /* Of all the groups, as in device/watchdog.h; 0 if a work-item has only a few elements. */
     double steps;
+    fyi_manner manner; /* an ending only for a file that follows kernels/ending.h */
 } fyi_kernel_call;
 
 #define FYI_ARGUMENTS(type, value) \

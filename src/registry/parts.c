@@ -4,7 +4,7 @@
 #include "device/pool.h"
 #include "device/queue.h"
 #include "device/span.h"
-#include "fusion/graph.h"
+#include "fusion/deferred.h"
 #include "kernel/cache.h"
 #include "kernel/hot.h"
 #include "kernel/setups.h"
@@ -28,7 +28,8 @@ typedef struct part {
 /* A part uses only those after it, so they are locked, trimmed and closed in this order. */
 static const part parts[] = {
     {fyi_setups_open, fyi_setups_close, .trim_memory = fyi_setups_clear, .mutex = fyi_setups_mutex},
-    {fyi_graph_open, fyi_graph_close, .trim = fyi_graph_free_spares, .mutex = fyi_graph_mutex,
+    {fyi_graph_open, fyi_graph_close, .trim_memory = fyi_deferred_abandon,
+     .trim = fyi_graph_free_spares, .mutex = fyi_graph_mutex,
      .reset_in_child = fyi_graph_forget_waiters},
     {fyi_hot_open, fyi_hot_close, .trim = fyi_hot_clear},
     {fyi_kernel_cache_open, fyi_kernel_cache_close, .trim = fyi_kernel_cache_clear},
@@ -98,6 +99,8 @@ fy_status fyi_device_assemble(fy_device *device) {
         }
     }
     device->give_back_memory = give_back_memory;
+    device->catch_up = fyi_deferred_catch_up;
+    device->drop_unwanted = fyi_deferred_abandon;
     fyi_lock(&list_mutex);
     device->older = fyi_newest_device;
     fyi_newest_device = device;

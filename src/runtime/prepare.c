@@ -1,4 +1,5 @@
 /* What can be had from a pending expression without running it: its kernel, and its source. */
+#include "fusion/deferred.h"
 #include "fusion/evaluate.h"
 #include "kernel/prune.h"
 #include "tensor/handle.h"
@@ -9,7 +10,17 @@ static fy_status compile_job(fy_device *device, fyi_job *job, void *context) {
 }
 
 static fy_status compile_nodes(fy_device *device, size_t count, fyi_node **nodes, void *context) {
-    return fyi_rehearse(device, count, nodes, compile_job, context);
+    size_t jobs = 0;
+    for (size_t i = 0; i < count; i++) {
+        fyi_node *node = nodes[i];
+        bool done;
+        FYI_TRY(fyi_deferred_prepare(device, node, &done));
+        if (!done) {
+            nodes[i] = nodes[jobs];
+            nodes[jobs++] = node;
+        }
+    }
+    return fyi_rehearse(device, jobs, nodes, compile_job, context);
 }
 
 fy_status fy_prepare(size_t count, fy_tensor *const *tensors) {

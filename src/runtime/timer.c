@@ -23,6 +23,7 @@ typedef struct interval {
 
 static fy_status mark(fy_device *device, point *place) {
     FYI_TRY(fyi_device_ready(device));
+    FYI_TRY(device->catch_up(device));
     *place = (point){.host_time = fyi_nanoseconds()};
     return device->backend->fence ? fyi_queue_mark(device, &place->mark) : FY_OK;
 }

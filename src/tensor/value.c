@@ -1,6 +1,7 @@
 /* From tensors to nodes and memory, and back. */
 #include "device/queue.h"
 #include "fusion/build.h"
+#include "fusion/deferred.h"
 #include "fusion/evaluate.h"
 #include "fusion/loops.h"
 #include "fusion/overwrite.h"
@@ -385,6 +386,10 @@ bool fy_is_ready(const fy_tensor *x) {
     fy_device *device = fyi_device_of(x);
     uint64_t position = 0;
     fyi_graph_lock(device);
+    /* A program may wait for what counts as queued. A failure comes again at the value's use. */
+    if (fyi_storage_of(x)->node && fyi_storage_of(x)->node == device->graph->held_back &&
+        !fyi_queue_is_recording(device))
+        fyi_deferred_run(device);
     bool stored = fyi_storage_is_stored(device, fyi_storage_of(x));
     fyi_buffer *buffer = fyi_storage_of(x)->buffer;
     const fyi_node *excerpt = find_excerpt(fyi_storage_of(x), fyi_layout_of(x));

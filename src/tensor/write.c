@@ -8,6 +8,7 @@
 #include "device/interrupt.h"
 #include "device/queue.h"
 #include "fusion/build.h"
+#include "fusion/deferred.h"
 #include "fusion/evaluate.h"
 #include "fusion/overwrite.h"
 #include "fusion/summaries.h"
@@ -189,6 +190,8 @@ static fy_status protect_readers(fy_device *device, fyi_storage *storage, change
     if (storage->node)
         FYI_TRY(fyi_storage_evaluate(device, storage));
     c->buffer = storage->buffer;
+    if (c->buffer->in_flight > 0)
+        FYI_TRY(fyi_deferred_run_reader(device, c->buffer));
     /* A summary's value is cheaper to keep than what it reads. */
     if (device->graph->summary_count > 0 && c->buffer->readers)
         FYI_TRY(fyi_summaries_rescue(device, is_threatened, c));

@@ -16,8 +16,8 @@
 
 #define FYI_HOST_ENTRY(name, Arguments, pointer_count)                           \
     static void run_##name(int64_t group, int64_t groups, const void *arguments, \
-                           void *const *pointers) {                              \
-        fy_work work = {group, groups, 0, 1, NULL};                              \
+                           void *const *pointers, void *ender) {                 \
+        fy_work work = {group, groups, 0, 1, ender};                             \
         name(work, *(const Arguments *)arguments, FYI_POINTERS_##pointer_count); \
     }
 

@@ -2,7 +2,7 @@
 #ifndef FYI_CONV_ALGORITHMS_H
 #define FYI_CONV_ALGORITHMS_H
 
-#include "tensor/tensor.h"
+#include "tensor/task.h"
 
 #include "conv/arguments.h"
 
@@ -11,18 +11,28 @@
 typedef struct fyi_conv {
     const char *operation;
     conv_problem problem;
-    fy_tensor *out;
+    fy_tensor *out; /* only for fyi_conv_by_product */
     const fy_tensor *x;
     const fy_tensor *weights;
     const fy_tensor *bias;
-    bool low_memory;
 } fyi_conv;
 
-/* For CPU-shaped devices. It needs under a megabyte for each thread. */
-fy_status fyi_conv_by_patches(const fyi_conv *conv);
+/* The description of a task (tensor/task.h) whose inputs are x, the weights and the bias. */
+typedef struct fyi_windows {
+    const char *operation;
+    conv_problem problem;
+    fy_dtype dtype;
+    int64_t results;
+    bool low_memory;
+} fyi_windows;
+
+/* For CPU-shaped devices. It needs under a megabyte for each thread, from the open scope. */
+fy_status fyi_conv_by_patches(fy_device *device, const fyi_windows *conv,
+                              const fyi_address *addresses, fyi_manner manner);
 
 /* For GPU-shaped devices. It needs a workspace, of a few megabytes, only for a large window. */
-fy_status fyi_conv_directly(const fyi_conv *conv);
+fy_status fyi_conv_directly(fy_device *device, const fyi_windows *conv,
+                            const fyi_address *addresses, fyi_manner manner);
 
 /* For GPU-shaped devices and row-major weights: a matrix product with the unfolded windows, of
  * which it holds up to `workspace` bytes at a time, but at least one. */

@@ -50,18 +50,26 @@ fyi_conv fyi_conv_describe(const char *operation, int kind, const conv_geometry 
         p.bias_stride = fyi_layout_of(bias)->strides[0];
     }
     join_rows(&p);
-    return (fyi_conv){operation, p, NULL, x, weights ? weights : x, bias ? bias : x, false};
+    return (fyi_conv){operation, p, NULL, x, weights ? weights : x, bias ? bias : x};
 }
 
-static fy_tensor *run(fyi_conv *conv, const fy_dims *result, int64_t product_workspace) {
-    fy_device *device = fyi_device_of(conv->x);
-    conv->out = fyi_empty(conv->operation, device, fyi_dtype_of(conv->x), result);
-    if (!conv->out)
+static fy_status take_windows(fy_device *device, const void *description,
+                              const fyi_address *addresses, fyi_manner manner) {
+    fy_scope scope = fy_scope_begin();
+    fy_status status = device->capabilities.gpu_shaped
+                           ? fyi_conv_directly(device, description, addresses, manner)
+                           : fyi_conv_by_patches(device, description, addresses, manner);
+    return fyi_finish_status(scope, status);
+}
+
+static fy_tensor *run(const fyi_conv *conv, const fy_dims *result, bool low_memory) {
+    const fy_tensor *inputs[] = {conv->x, conv->weights, conv->bias};
+    fyi_windows windows = {conv->operation, conv->problem, fyi_dtype_of(conv->x),
+                           fyi_shape_size(result), low_memory};
+    if (fyi_check_new(conv->operation, fyi_device_of(conv->x), &windows.dtype, result) != FY_OK)
         return NULL;
-    fy_status status = product_workspace > 0 ? fyi_conv_by_product(conv, product_workspace)
-                       : device->capabilities.gpu_shaped ? fyi_conv_directly(conv)
-                                                         : fyi_conv_by_patches(conv);
-    return status == FY_OK ? conv->out : NULL;
+    fyi_task task = {take_windows, &windows, sizeof windows, FYI_COUNT(inputs)};
+    return fyi_task_result(&task, inputs, windows.dtype, result, true);
 }
 
 /* ---- Convolution ---- */
@@ -126,10 +134,12 @@ static fy_tensor *weigh_windows(const request *r, const fy_tensor *x, const fy_t
     }
     fyi_conv conv =
         fyi_conv_describe(r->operation, CONV_WEIGHTED_SUM, &r->shape, r->axes, x, weights, bias);
-    conv.low_memory = low_memory;
     /* A matrix product's library may take any amount of memory. */
     int64_t workspace = low_memory ? 0 : fyi_conv_product_workspace(r->device, &r->shape, r->dtype);
-    return run(&conv, &r->result, workspace);
+    if (workspace == 0)
+        return run(&conv, &r->result, low_memory);
+    conv.out = fyi_empty(r->operation, r->device, r->dtype, &r->result);
+    return conv.out && fyi_conv_by_product(&conv, workspace) == FY_OK ? conv.out : NULL;
 }
 
 static fy_tensor *convolve(const char *operation, int axes, const fy_tensor *x,
@@ -173,7 +183,7 @@ static fy_tensor *pool_windows(const char *operation, int kind, int axes, const 
     if (!x)
         return NULL;
     fyi_conv conv = fyi_conv_describe(operation, kind, shape, axes, x, NULL, NULL);
-    return run(&conv, result, 0);
+    return run(&conv, result, false);
 }
 
 static fy_tensor *pool(const char *operation, int kind, int axes, const fy_tensor *x,

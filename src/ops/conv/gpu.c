@@ -47,34 +47,37 @@ static fy_status take_windows(fy_device *device, fyi_kernel_call *call, conv_dir
     return FY_OK;
 }
 
-fy_status fyi_conv_directly(const fyi_conv *conv) {
+fy_status fyi_conv_directly(fy_device *device, const fyi_windows *conv,
+                            const fyi_address *addresses, fyi_manner manner) {
     const conv_problem *p = &conv->problem;
     int filters = p->shape.group_outputs >= FILTERS_PER_ITEM / 2 ? FILTERS_PER_ITEM : 1;
     char defines[64];
     snprintf(defines, sizeof defines, "#define CONV_OPERATION %d\n#define CONV_FILTERS %d\n",
              p->operation == CONV_MEAN_OF_INPUTS ? CONV_MEAN : p->operation, filters);
-    int64_t items = fy_size(conv->out) / p->shape.group_outputs *
-                    fyi_divide_up(p->shape.group_outputs, filters);
-    fy_device *device = fyi_device_of(conv->out);
-    fy_dtype summed = fyi_compute_type(fyi_dtype_of(conv->out));
+    int64_t items =
+        conv->results / p->shape.group_outputs * fyi_divide_up(p->shape.group_outputs, filters);
+    fy_dtype summed = fyi_compute_type(conv->dtype);
     int64_t together = items;
-    const fy_tensor *waiting = conv->out;
+    fyi_address waiting = addresses[0];
     if (depth_of(&p->shape) > most_taps(device)) {
         together = fyi_min(items, DIRECT_WORKSPACE / filters / (int64_t)fy_dtype_size(summed));
-        waiting = fyi_empty(conv->operation, device, summed, &(fy_dims){2, {filters, together}});
-        if (!waiting)
+        fy_tensor *sums =
+            fyi_empty(conv->operation, device, summed, &(fy_dims){2, {filters, together}});
+        if (!sums)
             return fyi_last_failure();
+        waiting = fyi_address_of(sums);
+        manner.ending = NULL;
     }
     conv_direct_arguments a = {*p};
-    fyi_kernel_call call = {.file = "conv/direct_gpu.cl",
-                            .entry = "conv_direct_gpu",
-                            .dtype = fyi_dtype_of(conv->out),
-                            .defines = defines,
-                            FYI_ARGUMENTS(conv_direct_arguments, &a),
-                            .addresses = {fyi_address_of(conv->out), fyi_address_of(conv->x),
-                                          fyi_address_of(conv->weights), fyi_address_of(conv->bias),
-                                          fyi_address_of(waiting)},
-                            .group_size = fyi_usual_group(device)};
+    fyi_kernel_call call = {
+        .file = "conv/direct_gpu.cl",
+        .entry = "conv_direct_gpu",
+        .dtype = conv->dtype,
+        .defines = defines,
+        FYI_ARGUMENTS(conv_direct_arguments, &a),
+        .addresses = {addresses[0], addresses[1], addresses[2], addresses[3], waiting},
+        .manner = manner,
+        .group_size = fyi_usual_group(device)};
     /* A weight is the same for neighbouring work-items, and so comes from a cache. */
     double tap_steps = FYI_STEPS_PER_ACCESS + filters * (FYI_STEPS_PER_BYTE + fyi_steps_of(summed));
     for (; a.first_item < items; a.first_item += together) {

@@ -136,11 +136,11 @@ static void place_scratch(conv_patch_arguments *a) {
     a->scratch = a->patch_at + a->channels * channel_elements(a) + CONV_POSITION_MULTIPLE;
 }
 
-static int64_t threads_for(const fyi_conv *conv) {
+static int64_t threads_for(const fy_device *device, const fyi_windows *conv) {
     const conv_geometry *shape = &conv->problem.shape;
     double taps = (double)shape->group_inputs * (double)(shape->rows.taps * shape->columns.taps);
-    double threads = (double)fy_size(conv->out) * (taps + 2 * COPY_COST) / THREAD_COST;
-    int units = fyi_device_of(conv->out)->capabilities.compute_units;
+    double threads = (double)conv->results * (taps + 2 * COPY_COST) / THREAD_COST;
+    int units = device->capabilities.compute_units;
     return threads >= units ? units : fyi_max(1, (int64_t)threads);
 }
 
@@ -176,16 +176,16 @@ static void plan(conv_patch_arguments *a, int64_t threads, int64_t element,
     place_scratch(a);
 }
 
-fy_status fyi_conv_by_patches(const fyi_conv *conv) {
-    fy_device *device = fyi_device_of(conv->out);
-    fy_dtype stored = fyi_dtype_of(conv->out);
+fy_status fyi_conv_by_patches(fy_device *device, const fyi_windows *conv,
+                              const fyi_address *addresses, fyi_manner manner) {
+    fy_dtype stored = conv->dtype;
     fy_dtype computed = fyi_compute_type(stored);
     int64_t element = (int64_t)fy_dtype_size(computed);
     conv_patch_arguments a = {.problem = conv->problem,
                               .stored = stored == FY_F16    ? CONV_STORED_F16
                                         : stored == FY_BF16 ? CONV_STORED_BF16
                                                             : CONV_STORED_AS_COMPUTED};
-    int64_t threads = threads_for(conv);
+    int64_t threads = threads_for(device, conv);
     plan(&a, threads, element, &device->tuning);
     int64_t groups = fyi_min(a.tasks, threads);
     if (conv->low_memory)
@@ -198,10 +198,10 @@ fy_status fyi_conv_by_patches(const fyi_conv *conv) {
                             .entry = "conv_patches",
                             .dtype = computed,
                             FYI_ARGUMENTS(conv_patch_arguments, &a),
-                            .addresses = {fyi_address_of(conv->out), fyi_address_of(conv->x),
-                                          fyi_address_of(conv->weights), fyi_address_of(conv->bias),
+                            .addresses = {addresses[0], addresses[1], addresses[2], addresses[3],
                                           fyi_address_of(scratch)},
                             .groups = groups,
+                            .manner = manner,
                             .prefers_narrow_vectors = conv->problem.operation != CONV_WEIGHTED_SUM};
     return fyi_kernel_run(device, &call);
 }

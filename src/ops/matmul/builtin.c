@@ -17,6 +17,8 @@
 #define NARROW 16
 #define SHORT_ROW_BYTES 128 /* half of the widest register tile */
 #define MOST_TILE_ROWS 1536 /* which bounds the scratch memory */
+#define STREAMED_ROWS 16
+#define STREAMED_COLUMNS 1024
 #define MAX_PARTS 512
 #define MAX_GPU_GROUPS 65536
 
@@ -87,6 +89,14 @@ static double multiplications(const gemm_arguments *g) {
     return (double)(g->batch * g->m * g->n) * (double)(g->k + 1);
 }
 
+static void spread_direct(plan *p, int64_t columns) {
+    gemm_arguments *g = &p->arguments;
+    cut_tiles(g, g->m, columns);
+    use_kernel(p, "matmul/direct.cl", "gemm_direct");
+    int64_t threads = thread_count(p, multiplications(g), 32768);
+    p->call.groups = fyi_min(g->tasks, threads == 1 ? 1 : 4 * threads);
+}
+
 static void plan_direct(plan *p) {
     gemm_arguments *g = &p->arguments;
     int64_t widest = GEMM_DIRECT_BYTES / (int64_t)fy_dtype_size(fyi_compute_type(p->call.dtype));
@@ -96,18 +106,25 @@ static void plan_direct(plan *p) {
     int64_t tiles = fyi_divide_up(g->n, columns);
     if (g->b.column != 1 && tiles > 2)
         columns = round_up(fyi_divide_up(g->n, round_up(tiles, tiles > 4 ? 8 : 4)), 4);
-    cut_tiles(g, g->m, columns);
-    use_kernel(p, "matmul/direct.cl", "gemm_direct");
-    int64_t threads = thread_count(p, multiplications(g), 32768);
-    p->call.groups = fyi_min(g->tasks, threads == 1 ? 1 : 4 * threads);
+    spread_direct(p, columns);
+}
+
+static int64_t most_tile_rows(const plan *p, int64_t element) {
+    const gemm_arguments *g = &p->arguments;
+    int64_t panel_bytes = p->device->tuning.panel_bytes;
+    /* The packed rows of a narrow product are used once, and should stay in the cache till then. */
+    int64_t cached_rows = panel_bytes / 2 * 3 / (4 * (int64_t)GEMM_PACK_DEPTH(4));
+    int64_t most = g->n <= 256 ? cached_rows : MOST_TILE_ROWS;
+    /* So should a tile until its ending, unless packing b again for each would cost more. */
+    if (p->call.manner.ending)
+        most = fyi_min(most, fyi_max(panel_bytes / element / g->n, 8 * g->k + GEMM_ROW_MULTIPLE));
+    return most;
 }
 
 /* Large tiles pack each element the fewest times, so they are cut only until the threads have even
  * shares. */
-static void share_tiles(gemm_arguments *g, int64_t threads, int64_t panel_bytes) {
-    /* The packed rows of a narrow product are used once, and should stay in the cache till then. */
-    int64_t cached_rows = panel_bytes / 2 * 3 / (4 * (int64_t)GEMM_PACK_DEPTH(4));
-    int64_t down = fyi_divide_up(g->m, g->n <= 256 ? cached_rows : MOST_TILE_ROWS);
+static void share_tiles(gemm_arguments *g, int64_t threads, int64_t most_rows) {
+    int64_t down = fyi_divide_up(g->m, most_rows);
     int64_t across = 1;
     for (;;) {
         cut_tiles(g, round_up(fyi_divide_up(g->m, down), GEMM_ROW_MULTIPLE),
@@ -142,18 +159,28 @@ static void choose_packing(gemm_arguments *g, fy_dtype dtype) {
     g->b_in_place = g->b.column == 1 && g->b.row >= 0 && g->b.row <= near;
 }
 
+/* A few rows of a use each element of a large b too seldom to repay packing it. Its rows are read
+ * where they lie, as many side by side as a processor can prefetch. */
+static bool streams_b(const gemm_arguments *g, fy_dtype dtype) {
+    return holds_lanes(dtype) && g->m <= 2 * GEMM_ROW_MULTIPLE && g->b.column == 1 &&
+           g->c.column == 1 && g->b.row >= 0 && g->n >= STREAMED_COLUMNS;
+}
+
 static fy_status plan_packed(plan *p) {
     gemm_arguments *g = &p->arguments;
     int64_t element = fyi_max(4, (int64_t)fy_dtype_size(p->call.dtype));
-    int64_t depth = fyi_min(g->k, GEMM_PACK_DEPTH(element));
+    bool streams = streams_b(g, p->call.dtype);
+    g->slab_depth = streams ? STREAMED_ROWS : GEMM_PACK_DEPTH(element);
+    int64_t depth = fyi_min(g->k, g->slab_depth);
     int64_t panel_bytes = p->device->tuning.panel_bytes;
     g->block_columns = round_up(panel_bytes / element / depth, GEMM_COLUMN_MULTIPLE);
     p->call.prefers_narrow_vectors = g->n * element <= SHORT_ROW_BYTES;
     choose_packing(g, p->call.dtype);
+    g->b_in_place |= streams;
     cut_depth_evenly(g, CPU_TASKS / tile_count(g, 128, 128),
                      fyi_max(2048, 8 * fyi_max(g->m, g->n)));
     int64_t threads = thread_count(p, multiplications(g), 1 << 18);
-    share_tiles(g, threads, panel_bytes);
+    share_tiles(g, threads, most_tile_rows(p, element));
     use_kernel(p, "matmul/packed.cl", "gemm_packed");
     /* Groups that need little scratch memory can be many, so that a late thread delays less. */
     p->call.groups = fyi_min(g->tasks, threads > 1 && g->a_in_place ? 4 * threads : threads);
@@ -263,8 +290,10 @@ static fy_status run_staged(plan *p) {
                                .addresses = {p->call.addresses[0], fyi_address_of(parts)},
                                .groups = fyi_min(last.tasks, gpu_shaped ? MAX_GPU_GROUPS : threads),
                                .group_size = (size_t)p->device->tuning.small_group_size,
-                               .steps = (double)(g->part_stride * g->parts) * FYI_STEPS_PER_ACCESS};
+                               .steps = (double)(g->part_stride * g->parts) * FYI_STEPS_PER_ACCESS,
+                               .manner = p->call.manner};
 
+    p->call.manner.ending = NULL;
     g->staged = true;
     g->c = (gemm_strides){g->m * g->n, g->n, 1};
     g->alpha = factor_bits(1, dtype);
@@ -290,30 +319,75 @@ static bool is_better_transposed(const fy_device *device, const fyi_gemm *gemm) 
     return gemm->c.column_stride != 1 && gemm->c.row_stride == 1;
 }
 
-fy_status fyi_gemm_builtin(fy_device *device, const fyi_gemm *gemm) {
+static void begin_plan(plan *p, fy_device *device, const fyi_gemm *x, fyi_manner manner) {
+    /* Integers wrap, so the unsigned kernels serve both kinds. */
+    fy_dtype dtype =
+        fyi_is_integer(x->dtype) ? fyi_unsigned_type(fy_dtype_size(x->dtype)) : x->dtype;
+    p->device = device;
+    p->arguments = (gemm_arguments){.batch = x->batch,
+                                    .m = x->m,
+                                    .n = x->n,
+                                    .k = x->k,
+                                    .a = strides_of(&x->a),
+                                    .b = strides_of(&x->b),
+                                    .c = strides_of(&x->c),
+                                    .alpha = factor_bits(x->alpha, dtype),
+                                    .beta = factor_bits(x->beta, dtype)};
+    p->call = (fyi_kernel_call){.dtype = dtype,
+                                FYI_ARGUMENTS(gemm_arguments, &p->arguments),
+                                .addresses = {x->c.address, x->a.address, x->b.address},
+                                .manner = manner};
+}
+
+static fy_status run_plan(plan *p) {
+    bool staged = p->arguments.staged || p->arguments.parts > 1;
+    return staged ? run_staged(p) : fyi_kernel_run(p->device, &p->call);
+}
+
+fy_status fyi_gemm_builtin(fy_device *device, const fyi_gemm *gemm, fyi_manner manner) {
     fyi_gemm x = is_better_transposed(device, gemm) ? fyi_gemm_transposed(gemm) : *gemm;
     if (x.k == 0) /* they are not read, and may have no memory */
         x.a = x.b = (fyi_matrices){.address = x.c.address};
-    /* Integers wrap, so the unsigned kernels serve both kinds. */
-    fy_dtype dtype = fyi_is_integer(x.dtype) ? fyi_unsigned_type(fy_dtype_size(x.dtype)) : x.dtype;
-    plan p = {.device = device,
-              .arguments = {.batch = x.batch,
-                            .m = x.m,
-                            .n = x.n,
-                            .k = x.k,
-                            .a = strides_of(&x.a),
-                            .b = strides_of(&x.b),
-                            .c = strides_of(&x.c),
-                            .alpha = factor_bits(x.alpha, dtype),
-                            .beta = factor_bits(x.beta, dtype)}};
-    p.call = (fyi_kernel_call){.dtype = dtype,
-                               FYI_ARGUMENTS(gemm_arguments, &p.arguments),
-                               .addresses = {x.c.address, x.a.address, x.b.address}};
+    plan p;
+    begin_plan(&p, device, &x, manner);
     fy_scope scope = fy_scope_begin();
     fy_status status = make_plan(&p);
-    if (status == FY_OK) {
-        bool staged = p.arguments.staged || p.arguments.parts > 1;
-        status = staged ? run_staged(&p) : fyi_kernel_run(device, &p.call);
+    return fyi_finish_status(scope, status == FY_OK ? run_plan(&p) : status);
+}
+
+/* A strip keeps the whole product's cut of the inner axis, and its tiles of dot products. */
+static fy_status run_strip(const plan *whole, const fyi_gemm *strip) {
+    plan p;
+    begin_plan(&p, whole->device, strip, (fyi_manner){0});
+    p.arguments.span = whole->arguments.span;
+    p.arguments.parts = whole->arguments.parts;
+    int64_t columns = whole->arguments.tile_columns;
+    if (strip->b.column_stride == 1)
+        columns = fyi_min(columns, fyi_divide_up(strip->n, p.device->capabilities.compute_units));
+    spread_direct(&p, columns);
+    fy_scope scope = fy_scope_begin();
+    return fyi_finish_status(scope, run_plan(&p));
+}
+
+fy_status fyi_gemm_in_strips(fy_device *device, const fyi_gemm *gemm, const fyi_strips *strips) {
+    plan whole;
+    begin_plan(&whole, device, gemm, (fyi_manner){0});
+    plan_direct(&whole);
+    bool sums_rows = gemm->b.column_stride == 1;
+    int64_t unit = sums_rows ? GEMM_COLUMN_MULTIPLE : whole.arguments.tile_columns;
+    int64_t width = unit * fyi_max(1, strips->columns / unit);
+    int64_t widest = fyi_min(gemm->n, width + GEMM_FEWEST_SUMMED_COLUMNS - 1);
+    fy_tensor *room = fyi_empty("matmul", device, gemm->dtype, &(fy_dims){2, {widest, gemm->k}});
+    if (!room)
+        return fyi_last_failure();
+    fyi_gemm strip = *gemm;
+    strip.b.address = fyi_address_of(room);
+    for (int64_t first = 0; first < gemm->n; first += strip.n) {
+        strip.n = gemm->n - first <= widest ? gemm->n - first : width;
+        strip.b.row_stride = sums_rows ? strip.n : 1;
+        FYI_TRY(strips->fill(strips->context, first, strip.n, &strip.b));
+        FYI_TRY(run_strip(&whole, &strip));
+        strip.c.address.offset += (size_t)strip.n * fy_dtype_size(gemm->dtype);
     }
-    return fyi_finish_status(scope, status);
+    return FY_OK;
 }

@@ -156,18 +156,44 @@ static fy_status run_by_library(fy_device *device, const fyi_gemm *gemm) {
     fyi_command command = {FYI_COMMAND_GEMM, .label = "gemm", .steps = steps_of(gemm),
                            .owners = owners, .launch = {NULL, 3, &piece, sizeof piece}};
     FYI_TRY(fyi_queue_submit(device, &command));
-    return command.was_declined ? fyi_gemm_builtin(device, gemm) : FY_OK;
+    return command.was_declined ? fyi_gemm_builtin(device, gemm, (fyi_manner){0}) : FY_OK;
 }
 
-fy_status fyi_gemm_run(fy_device *device, const fyi_gemm *gemm) {
-    if (gemm->batch == 0 || gemm->m == 0 || gemm->n == 0)
-        return FY_OK;
+static fyi_gemm with_batch_folded(const fyi_gemm *gemm) {
     fyi_gemm folded =
         gemm->batch > 1 && gemm->a.batch_stride == 0 ? fyi_gemm_transposed(gemm) : *gemm;
     fold_batch(&folded);
-    fyi_gemm normal = folded;
-    if (normalize(&normal) && fyi_gemm_wants_library(device, &normal))
-        return run_by_library(device, &normal);
-    fyi_queue_expect(device, steps_of(gemm));
-    return fyi_gemm_builtin(device, &folded);
+    return folded;
+}
+
+/* If so, `normal` is the product in the library's form. */
+static bool goes_to_library(fy_device *device, const fyi_gemm *folded, fyi_gemm *normal) {
+    if (!fyi_gemm_wants_library(device, folded))
+        return false;
+    const fyi_backend *backend = device->backend;
+    *normal = *folded;
+    return normalize(normal) &&
+           !(backend->gemm_declines && backend->gemm_declines(device, folded->dtype));
+}
+
+bool fyi_gemm_is_built_in(fy_device *device, const fyi_gemm *gemm) {
+    fyi_gemm folded = with_batch_folded(gemm);
+    fyi_gemm normal;
+    return !goes_to_library(device, &folded, &normal);
+}
+
+fy_status fyi_gemm_run_with(fy_device *device, const fyi_gemm *gemm, fyi_manner manner) {
+    if (gemm->batch == 0 || gemm->m == 0 || gemm->n == 0)
+        return FY_OK;
+    fyi_gemm folded = with_batch_folded(gemm);
+    fyi_gemm normal;
+    if (goes_to_library(device, &folded, &normal))
+        return manner.only_compiles ? FY_OK : run_by_library(device, &normal);
+    if (!manner.only_compiles)
+        fyi_queue_expect(device, steps_of(gemm));
+    return fyi_gemm_builtin(device, &folded, manner);
+}
+
+fy_status fyi_gemm_run(fy_device *device, const fyi_gemm *gemm) {
+    return fyi_gemm_run_with(device, gemm, (fyi_manner){0});
 }

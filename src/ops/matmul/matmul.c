@@ -3,7 +3,8 @@
 
 #include "base/axes.h"
 #include "ops/matmul/small.h"
-#include "tensor/tensor.h"
+#include "ops/matmul/strips.h"
+#include "tensor/task.h"
 
 /* A product of at least this length on every side dwarfs a copy of its operands. */
 #define WORTH_A_COPY 256
@@ -15,16 +16,18 @@ enum {
     MATRICES
 };
 
-typedef struct product {
-    fy_dims batch; /* the broadcast leading axes */
-    fy_dims shape; /* of the result */
-    fyi_gemm gemm;
-} product;
-
 typedef struct batch_axes {
+    int count;
     int64_t lengths[FY_MAX_RANK];
     int64_t strides[MATRICES][FY_MAX_RANK];
 } batch_axes;
+
+typedef struct product {
+    fy_dims batch; /* the broadcast leading axes */
+    fy_dims shape; /* of the result */
+    fyi_gemm gemm; /* along the first of the axes, without addresses */
+    batch_axes axes;
+} product;
 
 static fy_dims leading_axes(const fy_dims *shape) {
     fy_dims leading = *shape;
@@ -45,11 +48,14 @@ static fy_status measure(const fy_dims *a, const fy_dims *b, product *p) {
     p->gemm.k = a->values[a->count - 1];
     if (p->gemm.k != b->values[fyi_max(0, b->count - 2)])
         return refuse_shapes(a, b, "do not align");
-    fy_dims a_batch = leading_axes(a);
-    fy_dims b_batch = leading_axes(b);
-    if (fyi_shape_broadcast("matmul", &a_batch, &b_batch, &p->batch) != FY_OK)
-        return refuse_shapes(a, b, "have leading axes that do not broadcast");
-    p->shape = p->batch;
+    p->batch.count = 0;
+    if (a->count > 2 || b->count > 2) {
+        fy_dims a_batch = leading_axes(a);
+        fy_dims b_batch = leading_axes(b);
+        if (fyi_shape_broadcast("matmul", &a_batch, &b_batch, &p->batch) != FY_OK)
+            return refuse_shapes(a, b, "have leading axes that do not broadcast");
+    }
+    fyi_dims_copy(&p->shape, &p->batch);
     if (a->count > 1)
         p->shape.values[p->shape.count++] = p->gemm.m;
     if (b->count > 1)
@@ -58,17 +64,17 @@ static fy_status measure(const fy_dims *a, const fy_dims *b, product *p) {
 }
 
 /* A vector is one row, or one column, by the stride that is used. */
-static fyi_matrices matrices_of(const fy_tensor *x) {
-    int64_t rank = fyi_shape_of(x)->count;
-    return (fyi_matrices){.address = fyi_address_of(x),
-                          .row_stride = fyi_layout_of(x)->strides[fyi_max(0, rank - 2)],
-                          .column_stride = fyi_layout_of(x)->strides[rank - 1]};
+static fyi_matrices matrices_of(const fy_tensor *x, int64_t batch_stride) {
+    const fyi_layout *layout = fyi_layout_of(x);
+    int64_t rank = layout->shape.count;
+    return (fyi_matrices){
+        {0}, batch_stride, layout->strides[fyi_max(0, rank - 2)], layout->strides[rank - 1]};
 }
 
 /* The built-in kernels take any strides, but a copy wins where it brings a GPU's library into play,
  * and for a scattered vector that many rows will read. */
 static bool copy_pays(const fy_tensor *x, const fyi_gemm *gemm, int64_t rows, int64_t columns) {
-    fyi_matrices matrices = matrices_of(x);
+    fyi_matrices matrices = matrices_of(x, 0);
     if (fyi_shape_of(x)->count == 1)
         return matrices.row_stride != 1 && gemm->k >= 32 && gemm->m * gemm->n >= 32;
     return fyi_device_of(x)->capabilities.gpu_shaped && !fyi_layout_repeats(fyi_layout_of(x)) &&
@@ -77,47 +83,49 @@ static bool copy_pays(const fy_tensor *x, const fyi_gemm *gemm, int64_t rows, in
            fyi_gemm_wants_library(fyi_device_of(x), gemm);
 }
 
-static fy_tensor *operand(const fy_tensor *x, const fyi_gemm *gemm, int64_t rows, int64_t columns) {
-    if (fyi_dtype_of(x) != gemm->dtype)
-        return fyi_contiguous(x, gemm->dtype);
-    fy_tensor *stored = fyi_stored(x);
-    if (stored && copy_pays(stored, gemm, rows, columns))
-        return fyi_contiguous(stored, gemm->dtype);
-    return stored;
+static const fy_tensor *operand(const fy_tensor *x, const fyi_gemm *gemm, int64_t rows,
+                                int64_t columns) {
+    const fy_tensor *stored = fyi_task_input(x, gemm->dtype);
+    return stored && copy_pays(stored, gemm, rows, columns) ? fyi_contiguous(stored, gemm->dtype)
+                                                            : stored;
 }
 
 /* Lists the batch's axes, merged where all three tensors allow. There is at least one, and the
  * longest comes first. */
-static int list_batch_axes(const product *p, fy_tensor *const *tensors, batch_axes *batch) {
+static void list_batch_axes(product *p, const fy_tensor *const *operands) {
+    batch_axes *batch = &p->axes;
     int64_t *const lists[] = {batch->strides[LEFT], batch->strides[RIGHT], batch->strides[RESULT]};
     /* A single matrix is a batch of one. */
+    batch->count = 1;
     batch->lengths[0] = 1;
+    lists[LEFT][0] = lists[RIGHT][0] = lists[RESULT][0] = 0;
+    if (p->batch.count == 0)
+        return;
     memcpy(batch->lengths, p->batch.values, (size_t)p->batch.count * sizeof(int64_t));
     for (int i = 0; i < MATRICES; i++) {
-        fyi_layout leading = *fyi_layout_of(tensors[i]);
-        leading.shape = i == RESULT ? p->batch : leading_axes(&leading.shape);
-        lists[i][0] = 0;
+        fyi_layout leading;
+        if (i == RESULT)
+            fyi_layout_init(&leading, &p->shape);
+        else
+            leading = *fyi_layout_of(operands[i]);
+        leading.shape.count = i == RESULT ? p->batch.count : fyi_max(0, leading.shape.count - 2);
         fyi_layout_broadcast_strides(&leading, p->batch.count, lists[i]);
     }
     fyi_axes axes = {(int)p->batch.count, batch->lengths, MATRICES, lists};
-    int count = fyi_axes_merge(&axes, 0, axes.rank);
-    for (int i = 1; i < count; i++)
+    batch->count = (int)fyi_max(1, fyi_axes_merge(&axes, 0, axes.rank));
+    for (int i = 1; i < batch->count; i++)
         if (batch->lengths[i] > batch->lengths[0])
             fyi_axes_swap(&axes, 0, i);
-    return count > 0 ? count : 1;
 }
 
 /* Runs one batched product along the first axis for each position along the others. */
-static fy_status run_batches(fy_device *device, fyi_gemm gemm, const batch_axes *axes, int count) {
+static fy_status run_batches(fy_device *device, fyi_gemm gemm, const batch_axes *axes, int count,
+                             fyi_manner manner) {
     fyi_matrices *matrices[MATRICES] = {&gemm.a, &gemm.b, &gemm.c};
-    if (count == 1) {
-        gemm.batch = axes->lengths[0];
-        for (int i = 0; i < MATRICES; i++)
-            matrices[i]->batch_stride = axes->strides[i][0];
-        return fyi_gemm_run(device, &gemm);
-    }
+    if (count == 1)
+        return fyi_gemm_run_with(device, &gemm, manner);
     for (int64_t position = 0; position < axes->lengths[count - 1]; position++) {
-        FYI_TRY(run_batches(device, gemm, axes, count - 1));
+        FYI_TRY(run_batches(device, gemm, axes, count - 1, manner));
         for (int i = 0; i < MATRICES; i++)
             matrices[i]->address.offset +=
                 (size_t)axes->strides[i][count - 1] * fy_dtype_size(gemm.dtype);
@@ -125,21 +133,34 @@ static fy_status run_batches(fy_device *device, fyi_gemm gemm, const batch_axes 
     return FY_OK;
 }
 
+static fy_status run_product(fy_device *device, const void *description,
+                             const fyi_address *addresses, fyi_manner manner) {
+    const product *p = description;
+    fyi_gemm gemm = p->gemm;
+    gemm.c.address = addresses[0];
+    gemm.a.address = addresses[1 + LEFT];
+    gemm.b.address = addresses[1 + RIGHT];
+    return run_batches(device, gemm, &p->axes, p->axes.count, manner);
+}
+
 static fy_tensor *multiply(fy_device *device, const fy_tensor *a, const fy_tensor *b, product *p) {
     fyi_gemm *gemm = &p->gemm;
-    fy_tensor *tensors[MATRICES] = {operand(a, gemm, gemm->m, gemm->k)};
-    if (tensors[LEFT])
-        tensors[RIGHT] = operand(b, gemm, gemm->k, gemm->n);
-    if (tensors[RIGHT])
-        tensors[RESULT] = fyi_empty("matmul", device, gemm->dtype, &p->shape);
-    if (!tensors[RESULT])
+    fy_tensor *result;
+    if (fyi_multiply_in_strips(a, b, gemm, &p->shape, &result))
+        return result;
+    const fy_tensor *operands[] = {operand(a, gemm, gemm->m, gemm->k), NULL};
+    if (operands[LEFT])
+        operands[RIGHT] = operand(b, gemm, gemm->k, gemm->n);
+    if (!operands[RIGHT])
         return NULL;
-    gemm->a = matrices_of(tensors[LEFT]);
-    gemm->b = matrices_of(tensors[RIGHT]);
-    gemm->c = (fyi_matrices){fyi_address_of(tensors[RESULT]), 0, gemm->n, 1};
-    batch_axes axes;
-    int count = list_batch_axes(p, tensors, &axes);
-    return run_batches(device, *gemm, &axes, count) == FY_OK ? tensors[RESULT] : NULL;
+    list_batch_axes(p, operands);
+    gemm->batch = p->axes.lengths[0];
+    gemm->a = matrices_of(operands[LEFT], p->axes.strides[LEFT][0]);
+    gemm->b = matrices_of(operands[RIGHT], p->axes.strides[RIGHT][0]);
+    gemm->c = (fyi_matrices){{0}, p->axes.strides[RESULT][0], gemm->n, 1};
+    fyi_task task = {run_product, p, sizeof *p, FYI_COUNT(operands)};
+    bool takes_ending = p->axes.count == 1 && fyi_gemm_is_built_in(device, gemm);
+    return fyi_task_result(&task, operands, gemm->dtype, &p->shape, takes_ending);
 }
 
 fy_tensor *fy_matmul_with(const fy_tensor *a, const fy_tensor *b,
@@ -147,7 +168,10 @@ fy_tensor *fy_matmul_with(const fy_tensor *a, const fy_tensor *b,
     const fy_tensor *operands[] = {a, b};
     fy_device *device = fyi_common_device("matmul", 2, operands);
     fy_matmul_options settings;
-    product p = {.gemm = {.batch = 1, .alpha = 1}};
+    product p;
+    p.gemm.batch = 1;
+    p.gemm.alpha = 1;
+    p.gemm.beta = 0;
     if (!device || fyi_options_read("matmul", options, &settings, sizeof settings) != FY_OK ||
         measure(fyi_shape_of(a), fyi_shape_of(b), &p) != FY_OK ||
         fyi_common_type("matmul", 2, operands, &p.gemm.dtype) != FY_OK ||

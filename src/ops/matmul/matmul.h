@@ -2,12 +2,19 @@
 #ifndef FYI_MATMUL_H
 #define FYI_MATMUL_H
 
-#include "device/device.h"
+#include "kernel/ending.h"
 
 /* Queues c = alpha * a @ b + beta * c through the device's library, or else a built-in kernel.
  * Unlike the backend's hook it takes every type, any strides, and sizes of 0. c may not overlap a,
  * b or itself. For integers and bools, alpha is 1 and beta is 0 or 1. */
 fy_status fyi_gemm_run(fy_device *device, const fyi_gemm *gemm);
+
+/* The same in some manner. An ending needs a c that is all of a row-major result, and a library
+ * takes none. */
+fy_status fyi_gemm_run_with(fy_device *device, const fyi_gemm *gemm, fyi_manner manner);
+
+/* Whether a product with no size of 0 goes straight to a built-in kernel. */
+bool fyi_gemm_is_built_in(fy_device *device, const fyi_gemm *gemm);
 
 /* Whether the product is of a type and a shape that the device's library would be given, were its
  * strides suitable. */
@@ -17,7 +24,18 @@ bool fyi_gemm_wants_library(fy_device *device, const fyi_gemm *gemm);
 bool fyi_matrices_normalize(fyi_matrices *x, int64_t rows, int64_t columns);
 
 /* The built-in kernels alone; only k may be 0. */
-fy_status fyi_gemm_builtin(fy_device *device, const fyi_gemm *gemm);
+fy_status fyi_gemm_builtin(fy_device *device, const fyi_gemm *gemm, fyi_manner manner);
+
+/* Where the columns of b come from, if they are not in memory. */
+typedef struct fyi_strips {
+    int64_t columns; /* about as many as to take at a time */
+    fy_status (*fill)(const void *context, int64_t first, int64_t count, const fyi_matrices *to);
+    const void *context;
+} fyi_strips;
+
+/* fyi_gemm_builtin on a CPU, bit for bit, for one row of a and a b that has only its strides, which
+ * leave no gaps. */
+fy_status fyi_gemm_in_strips(fy_device *device, const fyi_gemm *gemm, const fyi_strips *strips);
 
 /* The same product, computed as the transpose of b' @ a'. */
 fyi_gemm fyi_gemm_transposed(const fyi_gemm *gemm);
