@@ -1,4 +1,4 @@
-/* Stopping a long call. */
+/* Noticing a long call, and stopping it. */
 #ifndef FERRY_INTERRUPT_H
 #define FERRY_INTERRUPT_H
 
@@ -18,6 +18,13 @@ typedef bool (*fy_interrupt_check)(void *context);
  * with a check waits rather than queue more than about a second of work. The threads of a parallel
  * call stop when the check of their caller says so. */
 FY_API void fy_set_interrupt_check(fy_interrupt_check check, void *context);
+
+/* Sets a function, for all threads, with which a binding can keep its interpreter's lock through
+ * the calls that turn out to be brief; NULL removes it. An elementwise call, a product, or a read
+ * or write of elements calls it before it compiles, waits for a device or another thread, or runs a
+ * kernel that is not tiny. It may be called often, with Ferry's locks held, so it must
+ * not wait or call Ferry, except to set an interrupt check. */
+FY_API void fy_set_delay_notice(void (*notice)(void));
 
 FY_END_DECLARATIONS
 

@@ -40,7 +40,8 @@ FY_API fy_status fy_item_int(const fy_tensor *x, int64_t *value);
  */
 FY_API fy_status fy_assign(fy_tensor *destination, const fy_tensor *source);
 
-/* fy_assign to the element at an index for every axis. */
+/* fy_assign to the element at an index for every axis. In a long run of writes of single elements,
+ * either call may wait for the device, so that the host can carry on without it. */
 FY_API fy_status fy_assign_element(fy_tensor *x, size_t count, const int64_t *indices,
                                    const fy_tensor *source);
 

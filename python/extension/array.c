@@ -16,7 +16,8 @@ array_object *array_allocate(void) {
     array->tensor = NULL;
     array->rank = 0;
     array->weak_references = array->shape = NULL;
-    array->is_small = array->is_at_hand = array->of_light = false;
+    array->place = UNKNOWN_PLACE;
+    array->is_at_hand = array->of_light = false;
     return array;
 }
 
@@ -82,7 +83,7 @@ static PyObject *apply_in_place(operation *function, PyObject *self, PyObject *o
         return result;
     bool stored = fits_in_place(self, result);
     if (stored) {
-        PyThreadState *thread = release_unless_small(self);
+        PyThreadState *thread = is_small(self) ? release_if_delayed() : release_unless_small(self);
         fy_status status = fy_assign(tensor_of(self), tensor_of(result));
         reacquire(thread);
         stored = status == FY_OK || raise_error();

@@ -10,6 +10,14 @@
 
 #include <string.h>
 
+typedef enum place {
+    UNKNOWN_PLACE,
+    SMALL_ON_CPU,
+    LARGE_ON_CPU,
+    SMALL_ON_DRIVER,
+    LARGE_ON_DRIVER
+} place;
+
 typedef struct array_object {
     PyObject base;
     fy_tensor *tensor; /* NULL while `known` has the value (known.h) */
@@ -17,8 +25,8 @@ typedef struct array_object {
     int rank;
     PyObject *weak_references;
     PyObject *shape; /* once it has been asked for */
-    /* The first two remember a true answer of the functions of these names. */
-    bool is_small;
+    /* The first two remember the answers of place_of and is_at_hand. */
+    place place;
     bool is_at_hand;
     bool of_light; /* all its operands were light */
 } array_object;
@@ -122,20 +130,30 @@ void forget_current_device(void);
 PyThreadState *release_gil(void);
 void regain_gil(PyThreadState *thread);
 
+/* release_gil, put off until the library gives notice of a delay, which it does to the second. It
+ * is for the calls that fy_set_delay_notice names, and no Python code may run before regain_gil. */
+PyThreadState *release_if_delayed(void);
+void release_on_notice(void);
+
 /* Raises what stopped the call that has failed with FY_ERR_INTERRUPTED, and returns NULL. */
 PyObject *raise_interruption(void);
 
 /* Whether signal handlers are running in the middle of a call, which may have a scope open. */
 extern bool handling_signals;
 
-/* These work out the answers of the two that follow. */
-bool find_is_small(PyObject *array);
+/* These work out the answers of the functions that follow. */
+place find_place(PyObject *array);
 bool find_is_at_hand(PyObject *array);
+
+static inline place place_of(PyObject *array) {
+    place known = ((array_object *)array)->place;
+    return known ? known : find_place(array);
+}
 
 /* Whether the array has few elements and is on "cpu", where releasing the GIL would cost more than
  * a call on it. */
 static inline bool is_small(PyObject *array) {
-    return ((array_object *)array)->is_small || find_is_small(array);
+    return place_of(array) == SMALL_ON_CPU;
 }
 
 /* Whether the array is on "cpu" and takes little work to read. Even one element may be a view of
@@ -162,7 +180,9 @@ static inline PyObject *result_from(fy_tensor *tensor, bool of_light) {
 }
 
 static inline PyThreadState *release_unless_small(PyObject *array) {
-    return is_small(array) ? NULL : release_gil();
+    return is_small(array)                      ? NULL
+           : place_of(array) == SMALL_ON_DRIVER ? release_if_delayed()
+                                                : release_gil();
 }
 
 /* Regains the GIL unless `thread` is NULL, and delivers the log. */

@@ -9,7 +9,10 @@ PyObject *array_from_known(const fy_known *value) {
 
 fy_tensor *give_tensor(array_object *array) {
     array->tensor = outside_scopes(fy_from_known(&array->known));
-    array->is_small = array->is_at_hand = array->tensor && is_cpu(array->known.device);
+    if (array->tensor) {
+        array->is_at_hand = is_cpu(array->known.device);
+        array->place = array->is_at_hand ? SMALL_ON_CPU : SMALL_ON_DRIVER;
+    }
     return array->tensor;
 }
 

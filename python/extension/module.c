@@ -73,6 +73,7 @@ static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "ferry._core",
                                  "The C library, for the package's own use.", -1, module_functions};
 
 static bool populate(PyObject *module) {
+    fy_set_delay_notice(release_on_notice);
 #define TABLE(name) name##_functions,
     PyMethodDef *tables[] = {TABLES(TABLE)};
     for (size_t i = 0; i < sizeof tables / sizeof tables[0]; i++)

@@ -263,20 +263,20 @@ static bool begin_selection(selection *chosen, const fy_tensor *x, PyObject *key
     return false;
 }
 
-static bool is_light_write(PyObject *self, const selection *chosen) {
-    return !chosen->has_arrays &&
-           (is_small(self) || (is_at_hand(self) && fy_size(chosen->view) <= MOST_SMALL_ELEMENTS));
+static PyThreadState *release_to_write(const selection *chosen) {
+    return chosen->has_arrays || fy_size(chosen->view) > MOST_SMALL_ELEMENTS ? release_gil()
+                                                                             : release_if_delayed();
 }
 
 static PyObject *get_element(PyObject *self, int count, const int64_t *indices) {
     fy_known value;
     if (fy_known_at(tensor_of(self), (size_t)count, indices, &value))
         return array_from_known(&value);
-    PyThreadState *thread = is_at_hand(self) ? NULL : release_gil();
+    PyThreadState *thread = is_at_hand(self) ? NULL : release_if_delayed();
     fy_tensor *element = fy_element(tensor_of(self), (size_t)count, indices);
     if (thread)
         reacquire(thread);
-    return result_from(element, !thread || is_cpu(fy_device_of(tensor_of(self))));
+    return result_from(element, place_of(self) <= LARGE_ON_CPU);
 }
 
 /* An integer for every axis, and nothing else, gives a value. */
@@ -346,7 +346,7 @@ PyObject *array_get(PyObject *self, PyObject *key) {
 }
 
 static bool assign_element(PyObject *self, const int64_t *indices, const fy_tensor *values) {
-    PyThreadState *thread = is_at_hand(self) || is_small(self) ? NULL : release_gil();
+    PyThreadState *thread = release_if_delayed();
     fy_status status = fy_assign_element(tensor_of(self), (size_t)rank_of(self), indices, values);
     reacquire(thread);
     return status == FY_OK || raise_error();
@@ -358,7 +358,7 @@ static bool assign_to_key(PyObject *self, PyObject *key, const fy_tensor *values
     if (!begin_selection(&chosen, x, key))
         return false;
     make_view(&chosen);
-    PyThreadState *thread = is_light_write(self, &chosen) ? NULL : release_gil();
+    PyThreadState *thread = release_to_write(&chosen);
     fy_status status = write_selection(&chosen, values);
     reacquire(thread);
     bool done = status == FY_OK || raise_error();

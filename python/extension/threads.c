@@ -71,7 +71,32 @@ PyThreadState *release_gil(void) {
     return PyEval_SaveThread();
 }
 
+/* A call that keeps the GIL until the library gives notice of a delay. */
+static _Thread_local struct {
+    bool is_open;
+    PyThreadState *released;
+} hopeful;
+
+void release_on_notice(void) {
+    if (!hopeful.is_open)
+        return;
+    hopeful.is_open = false;
+    hopeful.released = release_gil();
+}
+
+PyThreadState *release_if_delayed(void) {
+    hopeful.is_open = true;
+    return (PyThreadState *)&hopeful;
+}
+
 void regain_gil(PyThreadState *thread) {
+    if (thread == (PyThreadState *)&hopeful) {
+        bool was_brief = hopeful.is_open;
+        hopeful.is_open = false;
+        if (was_brief)
+            return;
+        thread = hopeful.released;
+    }
     PyEval_RestoreThread(thread);
     if (!is_main_thread() || main_thread.depth == 0 || --main_thread.depth > 0)
         return;
@@ -91,22 +116,24 @@ void reacquire(PyThreadState *thread) {
 
 bool is_cpu(const fy_device *device) {
     static const fy_device *cpu;
-    if (!cpu && device && strcmp(fy_device_name(device), "cpu") == 0)
-        cpu = device;
+    static const fy_device *other;
+    if (!cpu && device && device != other)
+        *(strcmp(fy_device_name(device), "cpu") == 0 ? &cpu : &other) = device;
     return device && device == cpu;
 }
 
-bool find_is_small(PyObject *array) {
+place find_place(PyObject *array) {
     const fy_tensor *x = tensor_of(array);
-    return ((array_object *)array)->is_small =
-               fy_size(x) <= MOST_SMALL_ELEMENTS && is_cpu(fy_device_of(x));
+    bool is_large = fy_size(x) > MOST_SMALL_ELEMENTS;
+    return ((array_object *)array)->place = is_cpu(fy_device_of(x))
+                                                ? (is_large ? LARGE_ON_CPU : SMALL_ON_CPU)
+                                                : (is_large ? LARGE_ON_DRIVER : SMALL_ON_DRIVER);
 }
 
 bool find_is_at_hand(PyObject *array) {
     array_object *self = (array_object *)array;
-    const fy_tensor *x = tensor_of(array);
-    return self->is_at_hand = self->is_at_hand || (self->of_light && is_small(array)) ||
-                              (is_cpu(fy_device_of(x)) && fy_is_ready(x));
+    return self->is_at_hand = (self->of_light && is_small(array)) ||
+                              (place_of(array) <= LARGE_ON_CPU && fy_is_ready(tensor_of(array)));
 }
 
 static PyObject *set_main_thread(PyObject *self, PyObject *identity) {

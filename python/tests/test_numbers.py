@@ -235,3 +235,37 @@ def test_no_result_passes_through_a_narrower_type(device):
     assert line.tolist() == [0.1j, 0.1 + 0.3j]
     for end in (np.complex64(2j), np.asarray(2j), array(2j)[0]):
         assert ferry.linspace(0, end, 3, device=device).tolist() == [0, 1j, 2j]
+
+
+@pytest.mark.parametrize("dtype", ["int8", "uint16", "int32", "int64", "float32", "float64"])
+def test_elements_calculate_as_numpys_scalars_do(device, dtype):
+    data = np.random.default_rng(16).integers(1, 11, 6).astype(dtype)
+    x = ferry.asarray(data, device=device)
+    assert x[0] == data[0]
+    updates = [operator.iadd, operator.imul]
+    for function in [operator.add, operator.mul, operator.lt, operator.ne, *updates]:
+        for i, k in itertools.product(range(3), repeat=2):
+            for ours, theirs in [(x[k], data[k]), (k, k), (data[k], data[k])]:
+                result, expected = function(x[i], ours), function(data[i], theirs)
+                assert (result.item(), result.dtype, result.shape) == (expected, expected.dtype, ())
+                assert (bool(result), result.device) == (bool(expected), device)
+    assert x.tolist() == data.tolist()
+
+
+def test_an_element_is_one_array_however_it_is_written(device):
+    x = ferry.asarray([5, 7], device=device)
+    assert x[1] == 7
+    element = same = x[0]
+    element += x[1]
+    assert same.item() == 12
+    product, view = x * element, element.reshape(1)
+    element -= 2
+    assert view.tolist() == [10]
+    view[0] = 3
+    assert (int(same), (same + 1).item(), x[same - 2].item()) == (3, 4, 7)
+    assert (product.tolist(), x.tolist()) == ([60, 84], [5, 7])
+    element = x[0]
+    with pytest.raises(TypeError, match="cannot be stored in place"):
+        element /= 2
+    with pytest.raises(OverflowError):
+        x.astype("int8")[0] + 128

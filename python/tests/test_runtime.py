@@ -191,7 +191,9 @@ def test_large_work_lets_other_threads_run(work):
     """With switching off, the other thread can run only where the extension lets go of the GIL."""
     go, ran = threading.Event(), []
     other = threading.Thread(target=lambda: go.wait() and ran.append(True))
-    pending = [ferry.sin(ferry.random.random((512, 512))) for _ in range(100)]
+    # A row is computed alone, so briefly that the other thread needs many chances to wake in time.
+    values = ferry.random.random((512, 512))
+    pending = [ferry.sin(values) for _ in range(20_000)]
     interval = sys.getswitchinterval()
     sys.setswitchinterval(1000)
     try:

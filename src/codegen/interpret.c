@@ -94,6 +94,7 @@ fy_status fyi_job_interpret(fy_device *device, fyi_job *job, const char *label, 
         command.steps = fyi_job_steps(job) * (device->capabilities.gpu_shaped ? SLOWDOWN : 1);
     for (size_t i = 0; i < count; i++)
         command.runs_alone |= !owners[i] || owners[i]->is_exposed;
+    command.is_brief = !command.runs_alone;
     fy_status status = fyi_kernel_launch(kernel, &command);
     fyi_kernel_release(kernel);
     *done = true;

@@ -196,6 +196,7 @@ static fy_status submit_built_in(fy_device *device, fyi_job *job) {
     size_t bytes = (size_t)((char *)(job->operands + job->operand_count) - (char *)job);
     fyi_command command = fyi_blank_command;
     command.kind = FYI_COMMAND_JOB;
+    command.is_brief = fyi_job_size(job) <= device->tuning.tiny_work;
     command.label = label_of(job);
     command.owners = owners;
     command.launch.memory_count = fyi_job_list_memories(job, memories, owners);

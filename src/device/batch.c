@@ -29,6 +29,7 @@ struct fyi_batch {
     void *kernel;
     fyi_resource *code;
     size_t group_size;
+    fyi_patches patches; /* which came after all the pieces */
     size_t memory_count;
     void *memories[FYI_MAX_BATCH_MEMORIES];
     size_t unfreed_bytes[FYI_MAX_BATCH_MEMORIES]; /* of those that are to be freed afterwards */
@@ -83,6 +84,7 @@ bool fyi_batch_trim(fy_device *device) {
 
 void fyi_batch_close(fy_device *device) {
     empty(device);
+    fyi_patches_forget(&device->batch->patches, NULL);
     free_workspace(device);
     free(device->batch->data);
     free(device->batch);
@@ -117,18 +119,19 @@ static fy_status launch_tiles(fy_device *device, int64_t first, int64_t end, int
     fy_batch_arguments arguments = {(int64_t)batch->piece_count, first, end, DATA_BYTES,
                                     batch->scratch_bytes};
     batch->memories[0] = batch->workspace;
-    fyi_launch launch = {batch->memories,  fyi_batch_memory_count(device), &arguments,
-                         sizeof arguments, {(size_t)groups, 1, 1},         {batch->group_size, 1, 1}};
+    fyi_launch launch = {
+        batch->memories,  fyi_batch_memory_count(device), &arguments,
+        sizeof arguments, {(size_t)groups, 1, 1},         {batch->group_size, 1, 1}};
     return device->backend->launch(device, batch->kernel, &launch);
 }
 
 static fy_status launch_together(fy_device *device) {
-    if (device->batch->piece_count == 0)
-        return FY_OK;
-    FYI_TRY(upload(device));
-    FYI_TRY(launch_tiles(device, 0, INT64_MAX, 1));
-    empty(device);
-    return FY_OK;
+    if (device->batch->piece_count > 0) {
+        FYI_TRY(upload(device));
+        FYI_TRY(launch_tiles(device, 0, INT64_MAX, 1));
+        empty(device);
+    }
+    return fyi_patches_send(device, &device->batch->patches);
 }
 
 /* In as many launches as the watchdog needs. */
@@ -194,7 +197,7 @@ static void append(struct fyi_batch *batch, const fyi_command *command) {
 static fy_status add(fy_device *device, fyi_command *command) {
     struct fyi_batch *batch = device->batch;
     const fyi_piece *piece = command->launch.arguments;
-    if (!has_place_for(device, command))
+    if (batch->patches.count > 0 || !has_place_for(device, command))
         FYI_TRY(launch_together(device));
     FYI_TRY(make_room(device, (size_t)piece->scratch_bytes * command->launch.groups[0]));
     command->shares_launch = batch->piece_count > 0;
@@ -213,8 +216,20 @@ fy_status fyi_batch_add(fy_device *device, fyi_command *command) {
     return status;
 }
 
+bool fyi_batch_patch(fy_device *device, fyi_address to, const void *element, size_t size,
+                     const fyi_stretch *around) {
+    fyi_lock(&device->batch->mutex);
+    bool added = fyi_patches_add(&device->batch->patches, to, element, size, around);
+    fyi_unlock(&device->batch->mutex);
+    return added;
+}
+
+static bool is_empty(const struct fyi_batch *batch) {
+    return batch->piece_count == 0 && batch->patches.count == 0;
+}
+
 fy_status fyi_batch_launch(fy_device *device) {
-    if (device->batch->piece_count == 0)
+    if (is_empty(device->batch))
         return FY_OK;
     fyi_lock(&device->batch->mutex);
     fy_status status = launch_together(device);
@@ -224,11 +239,12 @@ fy_status fyi_batch_launch(fy_device *device) {
 
 void fyi_batch_free(fy_device *device, void *memory, size_t bytes) {
     struct fyi_batch *batch = device->batch;
-    if (batch->piece_count == 0) {
+    if (is_empty(batch)) {
         device->backend->free(device, memory, bytes);
         return;
     }
     fyi_lock(&batch->mutex);
+    fyi_patches_forget(&batch->patches, memory);
     size_t slot = slot_of(batch, memory);
     if (slot == batch->memory_count) {
         device->backend->free(device, memory, bytes);

@@ -5,6 +5,7 @@
 #define FYI_BATCH_H
 
 #include "device/command.h"
+#include "device/patch.h"
 
 #define FYI_MAX_PIECE_BYTES 32768
 /* Of an interpreter kernel, with the batch's own, which comes first. Apple's GPUs take no more. */
@@ -36,6 +37,10 @@ static inline size_t fyi_batch_memory_count(const fy_device *device) {
 
 /* For device/command.c. It sets the command's `shares_launch`. */
 fy_status fyi_batch_add(fy_device *device, fyi_command *command);
+
+/* fyi_patches_add, for the device's batch. */
+bool fyi_batch_patch(fy_device *device, fyi_address to, const void *element, size_t size,
+                     const fyi_stretch *around);
 
 /* Launches what has been collected. After a failure the batch still has it all. */
 fy_status fyi_batch_launch(fy_device *device);

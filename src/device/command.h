@@ -43,11 +43,12 @@ typedef struct fyi_command {
      */
     bool is_sliced;
     uint8_t first_group_word;
+    bool is_brief;      /* the caller is given no notice of a delay */
     bool runs_alone;    /* a piece has launches of its own, at once */
     bool shares_launch; /* set if a piece has joined others */
-    bool was_declined; /* set if a library left the work undone */
-    const char *label; /* for messages and traces */
-    double steps;      /* an estimate, as in device/watchdog.h */
+    bool was_declined;  /* set if a library left the work undone */
+    const char *label;  /* for messages and traces */
+    double steps;       /* an estimate, as in device/watchdog.h */
 
     void *handle;                /* the backend's kernel, or its library's plan */
     fyi_resource *code;          /* that keeps the handle valid; NULL if nothing need do so */

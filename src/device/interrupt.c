@@ -2,6 +2,8 @@
 
 #include <ferry/interrupt.h>
 
+#include <stdatomic.h>
+
 static _Thread_local struct {
     fy_interrupt_check check;
     void *context;
@@ -11,6 +13,18 @@ static _Thread_local struct {
 void fy_set_interrupt_check(fy_interrupt_check check, void *context) {
     thread.check = check;
     thread.context = context;
+}
+
+static _Atomic(void (*)(void)) delay_notice;
+
+void fy_set_delay_notice(void (*notice)(void)) {
+    delay_notice = notice;
+}
+
+void fyi_notice_delay(void) {
+    void (*notice)(void) = delay_notice;
+    if (notice)
+        notice();
 }
 
 bool fyi_interrupt_is_set(void) {

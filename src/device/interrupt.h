@@ -10,6 +10,9 @@ bool fyi_interrupt_is_set(void);
  * held. */
 fy_status fyi_interrupt_ask(const char *operation);
 
+/* Comes before whatever may take long; see fy_set_delay_notice. */
+void fyi_notice_delay(void);
+
 /* The check is not asked while the sum of the changes is above 0. */
 void fyi_interrupt_hold(int change);
 

@@ -63,6 +63,7 @@ static void complete(struct fyi_queue *queue, uint64_t position) {
 }
 
 fy_status fyi_queue_mark(fy_device *device, fyi_mark *placed) {
+    fyi_notice_delay();
     *placed = (fyi_mark){.position = device->queue->submitted};
     FYI_TRY(fyi_batch_launch(device));
     return device->backend->fence(device, &placed->fence);
@@ -234,6 +235,7 @@ fy_status fyi_queue_finish(fy_device *device) {
         return FY_OK;
     FYI_TRY(fyi_device_ready(device));
     uint64_t position = device->queue->submitted;
+    fyi_notice_delay();
     FYI_TRY(fyi_batch_launch(device));
     FYI_TRY(device->backend->synchronize(device));
     complete(device->queue, position);
@@ -318,6 +320,8 @@ fy_status fyi_queue_submit(fy_device *device, fyi_command *command) {
     FYI_TRY(fyi_device_ready(device));
     if (fyi_queue_is_recording(device))
         return fyi_commands_add(recorded, device, command);
+    if (!command->is_brief)
+        fyi_notice_delay();
     if (command->kind == FYI_COMMAND_DOWNLOAD)
         return download(device, command);
     fyi_queue_expect(device, command->steps);

@@ -47,6 +47,11 @@ fyi_mutex *fyi_graph_mutex(fy_device *device) {
     return &device->graph->mutex;
 }
 
+void fyi_graph_await_write(fy_device *device) {
+    fyi_notice_delay();
+    fyi_wait(&device->graph->write_ended, &device->graph->mutex);
+}
+
 void fyi_graph_forget_waiters(fy_device *device) {
     fyi_condition_init(&device->graph->write_ended);
 }
@@ -65,6 +70,7 @@ void fyi_graph_unlock_and_hand_back(fy_device *device) {
     fyi_unlock(&device->graph->mutex);
     if (!released)
         return;
+    fyi_notice_delay();
     /* The owner may free the memory, so queued work finishes first. It may also call back in. */
     fyi_error earlier;
     fyi_error_save(&earlier);

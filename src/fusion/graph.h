@@ -160,6 +160,8 @@ struct fyi_graph {
     fyi_spares spare_handles;
     void (*free_handle)(void *record); /* set by whoever makes one */
     uint64_t stamps_made;
+    int64_t credit;       /* that writes of single elements have earned (tensor/window.c) */
+    uint64_t credited_at; /* the queue's position by then */
     fyi_window windows[FYI_WINDOW_COUNT];
 };
 
@@ -170,6 +172,9 @@ void fyi_graph_close(fy_device *device);
 fyi_mutex *fyi_graph_mutex(fy_device *device);
 /* For the child of a fork, which has none of the threads that waited for a write. */
 void fyi_graph_forget_waiters(fy_device *device);
+
+/* Drops the lock until some write has ended. */
+void fyi_graph_await_write(fy_device *device);
 
 /* A thread hands no memory back while it has a write open, as the owner may wait for that write.
  * Nor is it interrupted, which would leave the write half done. */

@@ -48,6 +48,6 @@ void fyi_overwrite_end(fy_device *device, fyi_node *root, fyi_buffer *written,
 void fyi_overwrite_wait(fy_device *device, fyi_node *root) {
     root->references++;
     while (root->overwriter && root->overwriter != &this_thread)
-        fyi_wait(&device->graph->write_ended, &device->graph->mutex);
+        fyi_graph_await_write(device);
     fyi_node_release(device, root);
 }

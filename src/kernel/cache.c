@@ -2,6 +2,7 @@
 
 #include "base/float_mode.h"
 #include "base/hash.h"
+#include "device/interrupt.h"
 #include "device/queue.h"
 #include "device/span.h"
 #include "kernel/disk.h"
@@ -190,6 +191,8 @@ static fyi_kernel *acquire(fy_device *device, const fyi_kernel_request *request,
     struct fyi_kernel_cache *cache = device->kernels;
     fyi_lock(&cache->mutex);
     fyi_kernel **link = find(cache, request->key, request->key_bytes);
+    if (most > LOOK && !(*link && (*link)->compiled.handle))
+        fyi_notice_delay();
     while (most == COMPILE && *link && !(*link)->compiled.handle) {
         fyi_wait(&cache->compiled, &cache->mutex);
         link = find(cache, request->key, request->key_bytes);

@@ -183,6 +183,11 @@ static bool walk_expression(const fyi_record *x, fyi_node_walk *walk) {
     return true;
 }
 
+bool fyi_could_work_out(const fyi_record *x) {
+    fyi_node_walk walk;
+    return walk_expression(x, &walk);
+}
+
 fy_status fyi_work_out(const fyi_record *x, fyi_element *element, bool *found) {
     fy_device *device = x->device;
     *found = fyi_peek(x, x->layout.offset, element);

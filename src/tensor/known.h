@@ -41,6 +41,9 @@ bool fyi_peek(const fyi_record *x, int64_t offset, fyi_element *element);
  * that the host has or can fetch. It may drop the lock. */
 fy_status fyi_work_out(const fyi_record *x, fyi_element *element, bool *found);
 
+/* Whether the tensor is a pending expression of the kind that fyi_work_out takes. */
+bool fyi_could_work_out(const fyi_record *x);
+
 /* The value of a weak scalar or a known tensor of one element, cast. A weak integer that does not
  * fit the type is not known. */
 bool fyi_known_as(const fy_tensor *x, fy_dtype dtype, fyi_element *element);

@@ -121,7 +121,7 @@ static fy_tensor *in_record(const fyi_number *number, fy_dtype dtype) {
     return x;
 }
 
-inline fy_tensor *fyi_weak_scalar(const fyi_number *number, fy_dtype dtype) {
+fy_tensor *fyi_weak_scalar(const fyi_number *number, fy_dtype dtype) {
     fy_tensor *x = in_handle(number, dtype);
     return x ? x : in_record(number, dtype);
 }

@@ -1,5 +1,6 @@
 #include "tensor/window.h"
 
+#include "device/batch.h"
 #include "device/queue.h"
 
 #include <stdlib.h>
@@ -10,6 +11,43 @@
 #define GROWTH 16
 #define MOST_BYTES 65536
 
+/* A loop that writes single elements is better run by the host, at the price of a wait for a window
+ * and an upload before each other piece of work. So each such write earns credit, other work and
+ * waits spend it, and a program that does little of the first never pays. */
+#define COST_OF_OTHER_WORK 4
+#define COST_OF_WAITING 48
+#define CREDIT_TO_PATCH 32
+#define MOST_CREDIT 128
+
+void fyi_window_earn(fy_device *device, int jobs) {
+    struct fyi_graph *graph = device->graph;
+    uint64_t position = fyi_queue_position(device);
+    int64_t others = fyi_min((int64_t)(position - graph->credited_at) - jobs, MOST_CREDIT);
+    graph->credited_at = position;
+    graph->credit =
+        fyi_min(graph->credit + 1 - COST_OF_OTHER_WORK * fyi_max(others, 0), MOST_CREDIT);
+    graph->credit = fyi_max(graph->credit, 0);
+}
+
+bool fyi_window_spend(fy_device *device) {
+    if (device->graph->credit < CREDIT_TO_PATCH + COST_OF_WAITING)
+        return false;
+    device->graph->credit -= COST_OF_WAITING;
+    return true;
+}
+
+bool fyi_window_store(fy_device *device, fyi_buffer *buffer, size_t at, const void *element,
+                      size_t size) {
+    const fyi_window *window = fyi_window_of(device, buffer);
+    if (device->graph->credit < CREDIT_TO_PATCH || fyi_device_is_inherited(device) ||
+        !fyi_batch_patch(device, (fyi_address){buffer->memory, at}, element, size,
+                         &(fyi_stretch){window->start, window->bytes, window->data}))
+        return false;
+    memcpy(window->data + (at - window->start), element, size);
+    fyi_window_earn(device, 0);
+    return true;
+}
+
 /* A stamp names its place in the table. A buffer keeps its place, and others take turns. */
 static uint64_t next_stamp(struct fyi_graph *graph, const fyi_window *own) {
     uint64_t serial = ++graph->stamps_made;
@@ -18,10 +56,13 @@ static uint64_t next_stamp(struct fyi_graph *graph, const fyi_window *own) {
 
 fy_status fyi_window_fetch(fy_device *device, fyi_buffer *buffer, size_t at) {
     const fyi_window *missed = fyi_window_of(device, buffer);
-    size_t span = LEAST_BYTES;
+    size_t span = device->graph->credit < CREDIT_TO_PATCH ? LEAST_BYTES : LEAST_BYTES * GROWTH;
     while (missed && span <= missed->bytes && span < MOST_BYTES)
         span *= GROWTH;
-    size_t start = buffer->bytes <= span ? 0 : at / span * span;
+    /* Most loops go forwards. No element may lie partly in a window. */
+    size_t start = buffer->bytes <= span || at < span / 4
+                       ? 0
+                       : (at - span / 4) / sizeof(fyi_element) * sizeof(fyi_element);
     /* One that was cut short by the buffer's end would never grow. */
     if (start > 0 && start + span > buffer->bytes)
         start = buffer->bytes - span;

@@ -31,6 +31,17 @@ static inline bool fyi_can_have_window(const fyi_buffer *buffer) {
  * `at`. If another thread writes the buffer meanwhile, it is left with none. */
 fy_status fyi_window_fetch(fy_device *device, fyi_buffer *buffer, size_t at);
 
+/* Counts a write of one element that the host has made or could have, and the jobs that it took. */
+void fyi_window_earn(fy_device *device, int jobs);
+
+/* Whether such writes have been so many that the next should wait for the windows that it needs. */
+bool fyi_window_spend(fy_device *device);
+
+/* Writes a visible element with no job, if such writes have been many. Nothing may need its old
+ * value. */
+bool fyi_window_store(fy_device *device, fyi_buffer *buffer, size_t at, const void *element,
+                      size_t size);
+
 /* After a write, this or the next. */
 static inline void fyi_window_drop(fyi_buffer *buffer) {
     buffer->stamp = 0;

@@ -246,7 +246,7 @@ static fy_status end_write(fy_device *device, fyi_storage *storage, fy_status st
 /* Writers take turns, so that two threads can fill different parts of one tensor. */
 static fy_status begin_write(fy_device *device, fyi_storage *storage, change *c) {
     while (storage->writing)
-        fyi_wait(&device->graph->write_ended, &device->graph->mutex);
+        fyi_graph_await_write(device);
     storage->writing = true;
     fyi_graph_count_open_writes(1);
     if (c->view ? fyi_shape_size(&c->view->shape) == 0 : !storage->buffer && !storage->node)
@@ -262,9 +262,13 @@ fy_status fyi_storage_isolate(fy_device *device, fyi_storage *storage, fy_dtype 
     return end_write(device, storage, FY_OK);
 }
 
+static fy_status refuse_weak(const char *operation) {
+    return fyi_fail(FY_ERR_ARGUMENT, "%s: a weak scalar cannot be written", operation);
+}
+
 static inline fy_status check_writable(const char *operation, const fyi_record *x) {
     if (!x->storage)
-        return fyi_fail(FY_ERR_ARGUMENT, "%s: a weak scalar cannot be written", operation);
+        return refuse_weak(operation);
     if (x->storage->read_only)
         return fyi_fail(FY_ERR_ARGUMENT, "%s: the tensor wraps read-only memory", operation);
     if ((x->of_broadcast || fyi_layout_repeats(&x->layout)) && fyi_shape_size(&x->layout.shape) > 0)
@@ -318,9 +322,15 @@ static bool takes_node(const fyi_record *to) {
            !to->storage->writing;
 }
 
+static bool is_read(const fyi_record *x) {
+    const fyi_buffer *buffer = x->storage->buffer;
+    return next_endangered(buffer->readers, &(change){x->dtype, &x->layout},
+                           buffer->reader_count > MAX_READERS);
+}
+
 bool fyi_store_at_once(const fyi_record *to, const fyi_element *element) {
     fyi_storage *storage = to->storage;
-    const fyi_buffer *buffer = storage->buffer;
+    fyi_buffer *buffer = storage->buffer;
     if (!buffer) {
         if (!takes_node(to) || !fyi_node_is_number(storage->node) || storage->node->references > 1)
             return false;
@@ -331,10 +341,13 @@ bool fyi_store_at_once(const fyi_record *to, const fyi_element *element) {
     unsigned char *seen = fyi_visible(to->device, buffer, first_byte(to), size);
     if (!seen || storage->writing)
         return false;
-    if (!to->device->capabilities.host_memory)
-        return memcmp(seen, element->bytes, size) == 0;
-    if (buffer->pins == 0 && (buffer->readers || cannot_change(buffer)))
+    bool is_host = to->device->capabilities.host_memory;
+    if (!is_host && memcmp(seen, element->bytes, size) == 0)
+        return true;
+    if (buffer->pins == 0 && (cannot_change(buffer) || (buffer->readers && is_read(to))))
         return false;
+    if (!is_host)
+        return fyi_window_store(to->device, buffer, first_byte(to), element->bytes, size);
     fyi_copy_element(seen, element->bytes, size);
     return true;
 }
@@ -381,19 +394,43 @@ static fy_status assign_node(const fyi_record *to, fyi_node *node, bool is_pinne
     return status;
 }
 
+/* Waits until the host can see the source and the destination of a write of one element. */
+static fy_status look(const fyi_record *to, const fyi_record *from, fyi_element *element,
+                      bool *is_known) {
+    if (!*is_known) {
+        FYI_TRY(fyi_work_out(from, element, is_known));
+        *is_known = *is_known && fyi_known_cast(to->device, from->dtype, to->dtype, element);
+    }
+    fyi_buffer *buffer = to->storage->buffer;
+    bool is_missing = *is_known && fyi_can_have_window(buffer) &&
+                      !fyi_visible(to->device, buffer, first_byte(to), fy_dtype_size(to->dtype));
+    return is_missing ? fyi_window_fetch(to->device, buffer, first_byte(to)) : FY_OK;
+}
+
 static fy_status assign(const fyi_record *to, const fy_tensor *source) {
     fy_device *device = to->device;
     fyi_element element;
-    bool is_known = fyi_shape_size(&to->layout.shape) == 1 && fyi_can_know(device) &&
-                    fyi_known_as(source, to->dtype, &element);
+    bool is_single = fyi_shape_size(&to->layout.shape) == 1 && fyi_can_know(device);
+    bool is_known = is_single && fyi_known_as(source, to->dtype, &element);
     if (is_known && fyi_store_at_once(to, &element))
         return FY_OK;
+    const fyi_record *from = fyi_record_of(source);
+    bool earns = is_single && !device->capabilities.host_memory && to->storage->buffer &&
+                 fyi_can_calculate(device) &&
+                 (is_known || (from->storage && fyi_could_work_out(from)));
+    if (earns && fyi_window_spend(device)) {
+        FYI_TRY(look(to, from, &element, &is_known));
+        if (is_known && fyi_store_at_once(to, &element))
+            return FY_OK;
+    }
     fyi_node *node = is_known ? fyi_node_scalar(device, to->dtype, element, &to->layout.shape)
                               : fyi_node_of("assign", device, source, to->dtype);
     if (!node)
         return fyi_last_failure();
     fy_status status = assign_node(to, node, !is_known && fyi_is_pinned(source));
     fyi_node_release(device, node);
+    if (earns)
+        fyi_window_earn(device, 1);
     fyi_shed_wasted_buffers(device);
     return status;
 }
@@ -403,7 +440,9 @@ fy_status fyi_assign(const fyi_record *to, const fy_tensor *source) {
         return fyi_last_failure();
     const fyi_record *from = fyi_record_of(source);
     fy_device *device = to->device;
-    if (device && from->device && from->device != device)
+    if (!device)
+        return refuse_weak("assign");
+    if (from->device && from->device != device)
         return fyi_refuse_devices("assign", device, from->device);
     FYI_TRY(check_writable("assign", to));
     if (from->dtype != to->dtype)

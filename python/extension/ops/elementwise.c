@@ -17,7 +17,8 @@ PyObject *apply_unary(unary_function function, PyObject *x) {
  * for its device, which would open the current one. */
 static PyObject *call_binary(binary_function function, const fy_tensor *a, const fy_tensor *b,
                              PyObject *first, PyObject *second) {
-    PyThreadState *thread = is_small(first) && is_small(second) ? NULL : release_gil();
+    PyThreadState *thread =
+        place_of(first) == place_of(second) ? release_unless_small(first) : release_gil();
     fy_tensor *tensor = function(a, b);
     reacquire(thread);
     return result_from(tensor, !thread && is_at_hand(first) && is_at_hand(second));

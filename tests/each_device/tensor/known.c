@@ -200,6 +200,56 @@ static void an_update_of_one_element_is_at_most_one_job(void **state) {
     assert_int_equal(integer_of(at(x, -1)), 39 * 40 / 2);
 }
 
+/* Two tensors are written in turn, at random, and now and then a kernel reads or writes them. */
+static void long_runs_of_element_writes_become_uploads(void **state) {
+    enum {
+        COUNT = 700,
+        STEPS = 6000
+    };
+    fy_tensor *x[2] = {tensor_counting(FY_I32, FY_DIMS(COUNT)),
+                       tensor_random(FY_I32, FY_DIMS(COUNT), 0, 1000)};
+    double *model[2] = {values_of(x[0]), values_of(x[1])};
+    fy_counters before = mark();
+    for (int step = 1; step <= STEPS; step++) {
+        fy_scope scope = fy_scope_begin();
+        int side = step % 2;
+        int64_t i = test_random_int(0, COUNT);
+        int64_t k = test_random_int(0, COUNT);
+        assert_ok(fy_assign_element(x[side], 1, &i, fy_bitwise_xor(at(x[!side], k), fy_int(step))));
+        model[side][i] = (int32_t)model[!side][k] ^ step;
+        if (step % 1000 == 500) {
+            assert_ok(fy_assign(x[0], fy_bitwise_xor(x[0], x[1])));
+            for (int n = 0; n < COUNT; n++)
+                model[0][n] = (int32_t)model[0][n] ^ (int32_t)model[1][n];
+        }
+        fy_scope_end(scope, NULL);
+    }
+    fy_counters spent = since(before);
+    assert_at_most(spent.computed_bytes, (6 * COUNT + STEPS / 10) * sizeof(int32_t));
+    assert_at_most(spent.uploads + spent.downloads, 50);
+    assert_close(x[0], COUNT, model[0], 0, 0);
+    assert_close(x[1], COUNT, model[1], 0, 0);
+}
+
+static _Thread_local int notices;
+
+static void count_notice(void) {
+    notices++;
+}
+
+static void only_work_that_may_take_long_gives_notice(void **state) {
+    fy_tensor *small = tensor_counting(FY_I32, FY_DIMS(8));
+    fy_tensor *large = tensor_counting(FY_I32, FY_DIMS(1 << 17));
+    fy_set_delay_notice(count_notice);
+    fy_tensor *sum = fy_add(large, at(small, 1));
+    int while_building = notices;
+    fy_status status = fy_assign(large, sum);
+    fy_set_delay_notice(NULL);
+    assert_ok(status);
+    assert_int_equal(while_building, 0);
+    assert_true(notices > 0);
+}
+
 static void shortcuts_decline_what_the_ordinary_calls_refuse(void **state) {
     fy_tensor *x = tensor_on(test_cpu(), FY_U8, FY_DIMS(2), (const double[]){1, 2});
     fy_known value;
@@ -235,6 +285,8 @@ int main(void) {
         TEST(reads_follow_every_kind_of_write),
         TEST(a_result_can_be_written_and_its_readers_keep_their_value),
         TEST(an_update_of_one_element_is_at_most_one_job),
+        TEST(long_runs_of_element_writes_become_uploads),
+        TEST(only_work_that_may_take_long_gives_notice),
         TEST(shortcuts_decline_what_the_ordinary_calls_refuse),
         TEST(a_subscript_slices_and_selects),
     };
