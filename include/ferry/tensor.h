@@ -105,8 +105,12 @@ FY_API fy_status fy_eval(size_t count, fy_tensor *const *tensors);
  *   - what does not fit in half of the memory that is left, which the log gets as a warning. */
 FY_API fy_status fy_eval_all(fy_device *device);
 
-/* Whether the tensor has been evaluated and the device has finished computing it. Never waits. */
+/* Whether the tensor has been evaluated and the device has finished computing it. It waits
+ * for no queue, but launches a matrix product or a convolution that has been held back. */
 FY_API bool fy_is_ready(const fy_tensor *x);
+
+/* Whether the tensor has yet to be evaluated, or its kernel to be launched. It starts nothing. */
+FY_API bool fy_is_pending(const fy_tensor *x);
 
 FY_END_DECLARATIONS
 

@@ -133,7 +133,7 @@ place find_place(PyObject *array) {
 bool find_is_at_hand(PyObject *array) {
     array_object *self = (array_object *)array;
     return self->is_at_hand = (self->of_light && is_small(array)) ||
-                              (place_of(array) <= LARGE_ON_CPU && fy_is_ready(tensor_of(array)));
+                              (place_of(array) <= LARGE_ON_CPU && !fy_is_pending(tensor_of(array)));
 }
 
 static PyObject *set_main_thread(PyObject *self, PyObject *identity) {

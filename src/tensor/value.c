@@ -378,6 +378,28 @@ fy_status fy_eval(size_t count, fy_tensor *const *tensors) {
     return FY_OK;
 }
 
+/* With the lock: whether the tensor's value is in memory, and in which buffer if it has elements.
+ */
+static bool find_buffer(const fyi_record *x, fyi_buffer **buffer) {
+    bool stored = fyi_storage_is_stored(x->device, x->storage);
+    *buffer = x->storage->buffer;
+    const fyi_node *excerpt = find_excerpt(x->storage, &x->layout);
+    if (!excerpt || x->is_part || !fyi_node_is_stored(excerpt))
+        return stored;
+    *buffer = excerpt->buffer;
+    return true;
+}
+
+bool fy_is_pending(const fy_tensor *x) {
+    if (!fyi_present("is_pending", x) || fyi_is_weak(x))
+        return false;
+    fyi_buffer *buffer;
+    fyi_graph_lock(fyi_device_of(x));
+    bool stored = find_buffer(fyi_record_of(x), &buffer);
+    fyi_graph_unlock(fyi_device_of(x));
+    return !stored;
+}
+
 bool fy_is_ready(const fy_tensor *x) {
     if (!fyi_present("is_ready", x))
         return false;
@@ -390,13 +412,8 @@ bool fy_is_ready(const fy_tensor *x) {
     if (fyi_storage_of(x)->node && fyi_storage_of(x)->node == device->graph->held_back &&
         !fyi_queue_is_recording(device))
         fyi_deferred_run(device);
-    bool stored = fyi_storage_is_stored(device, fyi_storage_of(x));
-    fyi_buffer *buffer = fyi_storage_of(x)->buffer;
-    const fyi_node *excerpt = find_excerpt(fyi_storage_of(x), fyi_layout_of(x));
-    if (excerpt && !fyi_record_of(x)->is_part && fyi_node_is_stored(excerpt)) {
-        stored = true;
-        buffer = excerpt->buffer;
-    }
+    fyi_buffer *buffer;
+    bool stored = find_buffer(fyi_record_of(x), &buffer);
     if (buffer) {
         /* All that writes it is queued by now, so the present end of the queue will do. */
         if (buffer->ready_at == UINT64_MAX)

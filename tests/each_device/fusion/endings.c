@@ -178,7 +178,11 @@ static void a_product_counts_as_queued(void **state) {
     assert_int_equal(launched() - before, 7);
     fy_timer_free(timer);
 
-    fy_is_ready(fy_matmul(l.x, l.weights));
+    fy_tensor *polled = fy_matmul(l.x, l.weights);
+    assert_true(fy_is_pending(polled));
+    assert_int_equal(launched() - before, 7);
+    fy_is_ready(polled);
+    assert_false(fy_is_pending(polled));
     assert_int_equal(launched() - before, 8);
     fy_matmul(l.x, l.weights);
     assert_int_equal(test_counters(test_device()).launches - before, 9);
