@@ -19,6 +19,17 @@
     X(CUfunction, struct CUfunc_st *)           \
     X(CUstream, struct CUstream_st *)           \
     X(CUevent, struct CUevent_st *)             \
+    X(CUgraph, struct CUgraph_st *)             \
+    X(CUgraphNode, struct CUgraphNode_st *)     \
+    X(CUgraphExec, struct CUgraphExec_st *)     \
+    X(CUDA_KERNEL_NODE_PARAMS_v1, struct {      \
+        CUfunction function;                    \
+        unsigned grid[3];                       \
+        unsigned block[3];                      \
+        unsigned shared_bytes;                  \
+        void **parameters;                      \
+        void **extra;                           \
+    })                                          \
     X(nvrtcResult, int)                         \
     X(nvrtcProgram, struct nvrtc_program *)     \
     X(cudaDataType, int)                        \
@@ -93,7 +104,8 @@
 
 /* X(result, name, the suffix of its symbol, parameters). A suffix names one version of a function's
  * ABI, so it is never guessed at run time. All of these are in driver 11.4; cuEventElapsedTime
- * stays bare because its _v2 came with 12.8. */
+ * stays bare because its _v2 came with 12.8, and those for kernel nodes because theirs did with 12.
+ */
 #define FYI_DRIVER_FUNCTIONS(X)                                                                   \
     X(CUresult, cuInit, , (unsigned))                                                             \
     X(CUresult, cuDriverGetVersion, , (int *))                                                    \
@@ -129,6 +141,15 @@
     X(CUresult, cuLaunchKernel, ,                                                                 \
       (CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,          \
        CUstream, void **, void **))                                                               \
+    X(CUresult, cuGraphCreate, , (CUgraph *, unsigned))                                           \
+    X(CUresult, cuGraphDestroy, , (CUgraph))                                                      \
+    X(CUresult, cuGraphAddKernelNode, ,                                                           \
+      (CUgraphNode *, CUgraph, const CUgraphNode *, size_t, const CUDA_KERNEL_NODE_PARAMS_v1 *))  \
+    X(CUresult, cuGraphInstantiateWithFlags, , (CUgraphExec *, CUgraph, unsigned long long))      \
+    X(CUresult, cuGraphExecDestroy, , (CUgraphExec))                                              \
+    X(CUresult, cuGraphExecKernelNodeSetParams, ,                                                 \
+      (CUgraphExec, CUgraphNode, const CUDA_KERNEL_NODE_PARAMS_v1 *))                             \
+    X(CUresult, cuGraphLaunch, , (CUgraphExec, CUstream))                                         \
     X(CUresult, cuStreamCreate, , (CUstream *, unsigned))                                         \
     X(CUresult, cuStreamDestroy, _v2, (CUstream))                                                 \
     X(CUresult, cuStreamQuery, , (CUstream))                                                      \

@@ -160,6 +160,7 @@ const fyi_backend fyi_cuda_backend = {
     .export_kernel = fyi_cuda_export_kernel,
     .release_kernel = fyi_cuda_release_kernel,
     .launch = fyi_cuda_launch,
+    .sequencer = &fyi_cuda_graphs,
     .synchronize = synchronize,
     .flush = flush,
     .fence = place_fence,

@@ -84,6 +84,15 @@ static inline CUdeviceptr fyi_cuda_pointer(fyi_address address) {
     return (uintptr_t)address.memory + address.offset;
 }
 
+/* A launch as the driver takes it, which points into the fyi_launch. */
+typedef struct fyi_cuda_call {
+    CUDA_KERNEL_NODE_PARAMS_v1 node;
+    void *parameters[FYI_CUDA_ARGUMENT_BYTES / sizeof(CUdeviceptr) + 1];
+} fyi_cuda_call;
+
+/* Fails only if the arguments are too large. */
+CUresult fyi_cuda_describe_call(const void *kernel, const fyi_launch *launch, fyi_cuda_call *call);
+
 /* The members of fyi_backend that have files of their own. */
 fy_status fyi_cuda_list(void (*add)(fy_device *device));
 
@@ -103,6 +112,7 @@ const char *fyi_cuda_gemm_provider(fy_device *device);
 void fyi_cuda_release_blas(fyi_card *card);
 
 extern const struct fyi_fft_library fyi_cufft_library;
+extern const struct fyi_sequencer fyi_cuda_graphs;
 extern const struct fyi_sharing fyi_cuda_sharing;
 
 #endif

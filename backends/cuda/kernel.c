@@ -98,26 +98,38 @@ static fy_status fail_launch(const fy_device *device, const fyi_launch *launch, 
     return fyi_cuda_check(device, action, result);
 }
 
+static size_t parameter_bytes(const fyi_launch *launch) {
+    return launch->memory_count * sizeof(CUdeviceptr) + launch->argument_bytes;
+}
+
+CUresult fyi_cuda_describe_call(const void *kernel, const fyi_launch *launch, fyi_cuda_call *call) {
+    if (parameter_bytes(launch) > FYI_CUDA_ARGUMENT_BYTES)
+        return CUDA_ERROR_INVALID_VALUE;
+    for (size_t i = 0; i < launch->memory_count; i++)
+        call->parameters[i] = (void *)&launch->memories[i];
+    call->parameters[launch->memory_count] = launch->arguments;
+    call->node = (CUDA_KERNEL_NODE_PARAMS_v1){((const cuda_kernel *)kernel)->function,
+                                              .parameters = call->parameters};
+    for (int axis = 0; axis < 3; axis++) {
+        call->node.grid[axis] = saturate(launch->groups[axis]);
+        call->node.block[axis] = saturate(launch->group_size[axis]);
+    }
+    return CUDA_SUCCESS;
+}
+
 /* Takes no lock and allocates nothing: the driver copies the parameters before it returns. */
 fy_status fyi_cuda_launch(fy_device *device, void *handle, const fyi_launch *launch) {
-    size_t bytes = launch->memory_count * sizeof(CUdeviceptr) + launch->argument_bytes;
-    if (bytes > FYI_CUDA_ARGUMENT_BYTES)
+    fyi_cuda_call call;
+    if (fyi_cuda_describe_call(handle, launch, &call) != CUDA_SUCCESS)
         return fyi_fail(FY_ERR_ARGUMENT, "launching on %s: %zu bytes of arguments; the limit is %d",
-                        device->name, bytes, FYI_CUDA_ARGUMENT_BYTES);
-    void *parameters[FYI_CUDA_ARGUMENT_BYTES / sizeof(CUdeviceptr) + 1];
-    for (size_t i = 0; i < launch->memory_count; i++)
-        parameters[i] = (void *)&launch->memories[i];
-    parameters[launch->memory_count] = (void *)launch->arguments;
-
+                        device->name, parameter_bytes(launch), FYI_CUDA_ARGUMENT_BYTES);
     const fyi_card *card = device->state;
-    const cuda_kernel *kernel = handle;
-    const size_t *grid = launch->groups;
-    const size_t *block = launch->group_size;
+    const unsigned *grid = call.node.grid;
+    const unsigned *block = call.node.block;
     CUresult result;
     FYI_IN_CONTEXT(result, card,
-                   fyi_driver.cuLaunchKernel(kernel->function, saturate(grid[0]), saturate(grid[1]),
-                                             saturate(grid[2]), saturate(block[0]),
-                                             saturate(block[1]), saturate(block[2]), 0,
-                                             card->stream, parameters, NULL));
+                   fyi_driver.cuLaunchKernel(call.node.function, grid[0], grid[1], grid[2],
+                                             block[0], block[1], block[2], 0, card->stream,
+                                             call.parameters, NULL));
     return result == CUDA_SUCCESS ? FY_OK : fail_launch(device, launch, result);
 }

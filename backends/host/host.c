@@ -124,6 +124,7 @@ const fyi_backend fyi_host_backend = {
     .run_job = fyi_host_run_job,
     .built_in_kernel = built_in_kernel,
     .launch = fyi_host_launch,
+    .sequencer = &fyi_host_sequencer,
     .gemm = fyi_blas_gemm,
     .gemm_provider = fyi_blas_provider,
     .gemm_declines = fyi_blas_declines,

@@ -431,16 +431,23 @@ static void run_tasks(void *context, fyi_tasks *tasks, int worker) {
         atomic_thread_fence(memory_order_seq_cst);
 }
 
+size_t fyi_host_scratch_bytes(const fyi_host_program *program) {
+    return program->scratch_bytes * (size_t)(program->tiling.tasks > 1 ? fyi_worker_count() : 1);
+}
+
+void fyi_host_run_program(const fyi_host_program *program, char *scratch) {
+    bool is_large = program->scratch_bytes > STACK_SCRATCH_BYTES;
+    fyi_share_tasks(program->tiling.tasks, run_tasks, &(run){program, is_large ? scratch : NULL});
+}
+
 static fy_status run_program(const fyi_host_program *program) {
-    size_t workers = (size_t)(program->tiling.tasks > 1 ? fyi_worker_count() : 1);
     char *large = NULL;
     if (program->scratch_bytes > STACK_SCRATCH_BYTES) {
-        large = fyi_allocate(program->scratch_bytes * workers + 64);
+        large = fyi_allocate(fyi_host_scratch_bytes(program) + 64);
         if (!large)
             return FY_ERR_MEMORY;
     }
-    fyi_share_tasks(program->tiling.tasks, run_tasks,
-                    &(run){program, large ? large + (0 - (uintptr_t)large) % 64 : NULL});
+    fyi_host_run_program(program, large ? large + (0 - (uintptr_t)large) % 64 : NULL);
     free(large);
     return FY_OK;
 }

@@ -55,6 +55,12 @@ bool fyi_host_run_short_row(const fyi_instruction_set *set, const fyi_job *job);
 
 void fyi_host_prepare(fy_device *device, fyi_job *job, fyi_host_program *program);
 
+/* For all the workers that the program uses. The memory begins on a multiple of 64 bytes. */
+size_t fyi_host_scratch_bytes(const fyi_host_program *program);
+void fyi_host_run_program(const fyi_host_program *program, char *scratch);
+
+extern const struct fyi_sequencer fyi_host_sequencer;
+
 fy_status fyi_host_run_job(fy_device *device, fyi_job *job);
 
 /* Runs an elementwise job on the calling thread alone, with scratch memory that is aligned to 64

@@ -48,12 +48,16 @@ fyi_step fyi_step_combining(const fyi_instruction_set *set, fyi_operation operat
 
 void fyi_step_run_over_input(const fyi_step *step, const fyi_loop_call *call, int count);
 
-/* The output may be an input of the same width. */
-static inline void fyi_step_run(const fyi_step *step, const fyi_loop_call *call, int count) {
+static inline bool fyi_step_is_over_input(const fyi_loop_call *call, int count) {
     const void *const *inputs = call->inputs;
     const void *out = call->out;
-    if (count > FYI_RUN && count % FYI_RUN != 0 &&
-        (inputs[0] == out || inputs[1] == out || inputs[2] == out || inputs[3] == out))
+    return count > FYI_RUN && count % FYI_RUN != 0 &&
+           (inputs[0] == out || inputs[1] == out || inputs[2] == out || inputs[3] == out);
+}
+
+/* The output may be an input of the same width. */
+static inline void fyi_step_run(const fyi_step *step, const fyi_loop_call *call, int count) {
+    if (fyi_step_is_over_input(call, count))
         fyi_step_run_over_input(step, call, count);
     else
         step->loop(call, count);

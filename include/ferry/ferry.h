@@ -46,6 +46,7 @@
 #include <ferry/memory.h>
 #include <ferry/parallel.h>
 #include <ferry/random.h>
+#include <ferry/record.h>
 #include <ferry/reduce.h>
 #include <ferry/scan.h>
 #include <ferry/search.h>

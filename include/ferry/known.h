@@ -34,7 +34,7 @@ FY_API int fy_known_operation(const char *name);
  * is one of those that give the same bits on every device. `result` may be an operand. */
 FY_API bool fy_known_apply(int operation, const fy_known *a, const fy_known *b, fy_known *result);
 
-/* The value as a tensor. */
+/* The value as a tensor. To a recording it is one from before, which each replay reads afresh. */
 FY_API fy_tensor *fy_from_known(const fy_known *value);
 
 FY_END_DECLARATIONS

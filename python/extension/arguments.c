@@ -298,6 +298,8 @@ static bool parse_argument(library_call *call, char letter, PyObject *object, Py
         return parse_handle(object, "ferry.kernel", value);
     case 'm':
         return parse_handle(object, "ferry.timer", value);
+    case 'r':
+        return parse_handle(object, "ferry.recording", value);
     case 'Z':
         return parse_handle(object, "ferry.sparse", value);
     case 'R':

@@ -222,7 +222,7 @@ typedef struct library_call {
  *   y dtype      v device           b bool      a int        i int64_t    u uint64_t
  *   f double     s text or None     S texts     p address    B bytes
  *   g generator  k kernel           m timer     F file       w tensor to write
- *   Z binary sparse tensor          R CSR matrix
+ *   Z binary sparse tensor          R CSR matrix             r recording
  *   e elements to be stored as the call's dtype on its device, or else in its first argument
  *   h tensor that may stay on the host      H such tensors
  *   c integer, clipped to the range of Py_ssize_t

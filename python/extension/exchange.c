@@ -102,11 +102,32 @@ static fy_tensor *wrap_elements(const host_elements *elements, void (*release)(v
     return fy_wrap_host(elements->dtype, elements->shape, elements->data, &options);
 }
 
+/* A recording would read wrapped memory only when it is replayed, so it gets a copy. */
+static fy_tensor *pack_elements(const host_elements *elements) {
+    fy_device *cpu = fy_device_get("cpu");
+    if (!elements->is_strided || elements->size == 0)
+        return fy_from_host(cpu, elements->dtype, elements->shape, elements->data);
+    int64_t size = (int64_t)fy_dtype_size(elements->dtype);
+    const char *lowest = elements->data;
+    int64_t bytes = size;
+    for (int axis = 0; axis < elements->shape.count; axis++) {
+        int64_t reach = (elements->shape.values[axis] - 1) * elements->strides[axis] * size;
+        lowest += reach < 0 ? reach : 0;
+        bytes += reach < 0 ? -reach : reach;
+    }
+    fy_tensor *packed = fy_empty(cpu, elements->dtype, elements->shape);
+    fy_dims strides = fy_dims_from((size_t)elements->shape.count, elements->strides);
+    if (fy_write_strided(packed, lowest, (size_t)bytes, strides) == FY_OK)
+        return packed;
+    fy_free(packed);
+    return NULL;
+}
+
 /* A call that reads wrapped memory runs at once, so the copy needs nothing of the source. */
 static fy_tensor *copy_elements(const host_elements *elements, fy_device *device, fy_dtype dtype) {
     if (!elements->is_strided && (dtype == elements->dtype || dtype == FY_DEFAULT_TYPE))
         return fy_from_host(device, elements->dtype, elements->shape, elements->data);
-    fy_tensor *source = wrap_elements(elements, NULL);
+    fy_tensor *source = fy_is_recording() ? pack_elements(elements) : wrap_elements(elements, NULL);
     fy_tensor *copy = fy_to_as(source, device, dtype);
     fy_free(source);
     return copy;

@@ -75,9 +75,14 @@ PyObject *operate(operation *function, PyObject *hook, PyObject *left, PyObject 
         *(result) = value;                            \
     } while (0)
 
+/* A replay would not see a later value, so a recording asks the library, which refuses. */
+static inline bool is_readable(const array_object *array) {
+    return !array->tensor && !fy_is_recording();
+}
+
 bool known_integer(PyObject *array, int64_t *integer) {
     const fy_known *known = &((array_object *)array)->known;
-    switch (((array_object *)array)->tensor ? FY_DEFAULT_TYPE : known->dtype) {
+    switch (is_readable((array_object *)array) ? known->dtype : FY_DEFAULT_TYPE) {
     case FY_I8:
         READ(uint8_t, integer);
         *integer = (*integer ^ 0x80) - 0x80;
@@ -108,11 +113,11 @@ bool known_integer(PyObject *array, int64_t *integer) {
 bool known_truth(PyObject *array, bool *truth) {
     const array_object *self = (array_object *)array;
     *truth = self->known.element[0] != 0;
-    return !self->tensor && self->known.dtype < FY_F16;
+    return is_readable(self) && self->known.dtype < FY_F16;
 }
 
 bool known_real(PyObject *array, double *real) {
     const array_object *self = (array_object *)array;
     memcpy(real, self->known.element, sizeof *real);
-    return !self->tensor && self->known.dtype == FY_F64;
+    return is_readable(self) && self->known.dtype == FY_F64;
 }

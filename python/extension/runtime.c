@@ -1,9 +1,11 @@
-/* Evaluation, timers, memory, caches and settings. */
+/* Evaluation, timers, recordings, memory, caches and settings. */
 #include "binding.h"
 
 DEFINE_DESTRUCTOR(timer, fy_timer_free)
+DEFINE_DESTRUCTOR(recording, fy_recording_free)
 
 #define RETURN_TIMER(made) RETURN_HANDLE("ferry.timer", destroy_timer, made)
+#define RETURN_RECORDING(made) RETURN_HANDLE("ferry.recording", destroy_recording, made)
 
 #define FUNCTIONS(X)                                                                              \
     X(TEXT, version, "", "/", fy_version())                                                       \
@@ -18,6 +20,10 @@ DEFINE_DESTRUCTOR(timer, fy_timer_free)
     X(TIMER, timer_start, "v", "device, /", fy_timer_start(DEVICE(0)))                            \
     X(STATUS, timer_finish, "m", "timer, /", fy_timer_finish(POINTER(0)))                         \
     X(STATUS, timer_stop, "m", "timer, /", fy_timer_stop(POINTER(0)))                             \
+    X(RECORDING, record_begin, "v", "device, /", fy_record_begin(DEVICE(0)))                      \
+    X(STATUS, record_end, "r", "recording, /", fy_record_end(POINTER(0)))                         \
+    X(STATUS, replay, "ri", "recording, count, /", fy_replay(POINTER(0), INTEGER(1)))             \
+    X(BOOL, is_recording, "", "/", fy_is_recording())                                             \
     X(STATUS, reset_peaks, "v", "device, /", fy_memory_reset_peaks(DEVICE(0)))                    \
     X(STATUS, empty_cache, "v", "device, /", fy_memory_empty_cache(DEVICE(0)))                    \
     X(STATUS, set_caching, "vb", "device, enabled, /", fy_memory_set_caching(DEVICE(0), FLAG(1))) \

@@ -225,6 +225,6 @@ fy_status fyi_job_submit(fy_device *device, fyi_job *job, fyi_job_use use) {
     else if (use == FYI_JOB_RUN)
         FYI_TRY(submit_built_in(device, job));
     if (use == FYI_JOB_RUN)
-        device->counters.computed_bytes += bytes;
+        fyi_count_computed(device, bytes);
     return FY_OK;
 }

@@ -13,6 +13,7 @@
 struct fyi_factoring;
 struct fyi_fft_library;
 struct fyi_job;
+struct fyi_sequencer;
 struct fyi_sharing;
 
 /* A place in device memory. */
@@ -127,6 +128,8 @@ typedef struct fyi_backend {
     void *(*built_in_kernel)(const char *file, const char *entry, fy_dtype dtype, int vector_bytes);
 
     fy_status (*launch)(fy_device *device, void *kernel, const fyi_launch *launch);
+    /* Optional; see device/sequencer.h. */
+    const struct fyi_sequencer *sequencer;
 
     /* These are NULL if work is done by the time the call that starts it returns. A fence marks the
      * present end of the queue, and sends what is queued to the device. */

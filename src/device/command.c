@@ -3,6 +3,7 @@
 #include "device/batch.h"
 #include "device/factoring.h"
 #include "device/fft_library.h"
+#include "device/sequencer.h"
 #include "device/watchdog.h"
 
 #include <stdlib.h>
@@ -23,6 +24,11 @@ static int64_t groups_in_a_slice(const fy_device *device, const fyi_command *com
     /* The units end a slice together if they have as many groups each. */
     int units = device->capabilities.compute_units;
     return each > units ? each - each % units : each;
+}
+
+bool fyi_command_is_one_launch(const fy_device *device, const fyi_command *command) {
+    return !command->is_sliced ||
+           groups_in_a_slice(device, command) >= (int64_t)command->launch.groups[0];
 }
 
 /* All the slices are one submission, so that nothing but a failure stops it midway. */
@@ -87,6 +93,12 @@ fy_status fyi_command_start(fy_device *device, fyi_command *command) {
         return start_gemm(device, command);
     case FYI_COMMAND_FFT:
         return start_fft(device, command);
+    case FYI_COMMAND_SEQUENCE:
+        FYI_TRY(backend->sequencer->run(device, command->handle));
+        fyi_watchdog_note(device, (double)device->tuning.launch_steps);
+        return FY_OK;
+    case FYI_COMMAND_ROUTINE:
+        return ((fyi_routine *)command->code)->run((fyi_routine *)command->code, command);
     case FYI_COMMAND_UPLOAD:
         return backend->write(device, command->address, arguments, bytes);
     case FYI_COMMAND_DOWNLOAD:
@@ -102,22 +114,10 @@ fy_status fyi_command_start(fy_device *device, fyi_command *command) {
 static void hold_all(const fyi_command *command, bool held) {
     if (command->code)
         command->code->hold(command->code, held);
+    if (command->supply)
+        command->supply->resource.hold(&command->supply->resource, held);
     for (size_t i = 0; i < command->launch.memory_count; i++)
         command->owners[i]->hold(command->owners[i], held);
-}
-
-static fy_status check_keepable(const fyi_commands *list, const fy_device *device,
-                                const fyi_command *command) {
-    if (command->kind == FYI_COMMAND_DOWNLOAD || command->kind == FYI_COMMAND_FACTOR)
-        return fyi_fail(FY_ERR_ARGUMENT, "%s: it gives the host an answer, and cannot be kept",
-                        command->label);
-    bool is_own = device == list->device && command->kind != FYI_COMMAND_FETCH;
-    for (size_t i = 0; i < command->launch.memory_count; i++)
-        is_own = is_own && command->owners[i] && command->owners[i]->device == device;
-    if (is_own)
-        return FY_OK;
-    return fyi_fail(FY_ERR_DEVICE, "%s: it needs more than %s and its memory, and cannot be kept",
-                    command->label, list->device->name);
 }
 
 static void *append(char **end, const void *data, size_t bytes) {
@@ -147,8 +147,7 @@ static fyi_command *copy_of(const fyi_command *command) {
     return copy;
 }
 
-fy_status fyi_commands_add(fyi_commands *list, fy_device *device, const fyi_command *command) {
-    FYI_TRY(check_keepable(list, device, command));
+fy_status fyi_commands_add(fyi_commands *list, const fyi_command *command) {
     if (list->count == list->capacity) {
         size_t capacity = 2 * list->capacity + 16;
         fyi_command **grown = fyi_reallocate(list->commands, capacity * sizeof(void *));

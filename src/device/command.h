@@ -14,6 +14,8 @@ typedef enum fyi_command_kind {
     FYI_COMMAND_JOB,      /* a fyi_job, for a backend that runs those itself */
     FYI_COMMAND_GEMM,     /* a fyi_gemm */
     FYI_COMMAND_FFT,      /* a fyi_transform */
+    FYI_COMMAND_SEQUENCE, /* nothing; the handle is one of device/sequencer.h */
+    FYI_COMMAND_ROUTINE,  /* nothing; the code is a fyi_routine, which gets the memories */
     FYI_COMMAND_UPLOAD,   /* the bytes for `address` */
     FYI_COMMAND_DOWNLOAD, /* the place for the bytes at `address` */
     FYI_COMMAND_FETCH,    /* a fyi_fetch, for `address` */
@@ -34,6 +36,20 @@ typedef struct fyi_fetch {
     size_t bytes;
 } fyi_fetch;
 
+struct fyi_command;
+
+/* Work that a layer above carries out. */
+typedef struct fyi_routine {
+    fyi_resource resource;
+    fy_status (*run)(struct fyi_routine *routine, const struct fyi_command *command);
+} fyi_routine;
+
+/* What gives a recorded kernel other numbers each time, as a generator does. */
+typedef struct fyi_supply {
+    fyi_resource resource;
+    void (*renew)(struct fyi_supply *supply, struct fyi_command *command);
+} fyi_supply;
+
 typedef struct fyi_command {
     fyi_command_kind kind;
     /* The work may be far more than `steps`, as that of a user's kernel may. */
@@ -47,12 +63,14 @@ typedef struct fyi_command {
     bool runs_alone;    /* a piece has launches of its own, at once */
     bool shares_launch; /* set if a piece has joined others */
     bool was_declined;  /* set if a library left the work undone */
+    bool is_fallback;   /* in a list: it runs only if the product before it was declined */
     const char *label;  /* for messages and traces */
     double steps;       /* an estimate, as in device/watchdog.h */
 
     void *handle;                /* the backend's kernel, or its library's plan */
     fyi_resource *code;          /* that keeps the handle valid; NULL if nothing need do so */
     fyi_resource *const *owners; /* of the `launch.memory_count` memories that it touches */
+    fyi_supply *supply;          /* only in a list, and optional */
     fyi_launch launch;
     fyi_address address;
 } fyi_command;
@@ -72,16 +90,20 @@ fy_status fyi_command_start(fy_device *device, fyi_command *command);
 
 void fyi_command_rewind(fyi_command *command);
 
+/* False for a grid that is cut into slices. */
+bool fyi_command_is_one_launch(const fy_device *device, const fyi_command *command);
+
 /* Commands of one device, in order. Zeroed but for its device, it is empty. */
 typedef struct fyi_commands {
     fy_device *device;
     size_t count;
     size_t capacity;
     fyi_command **commands;
+    uint64_t computed_bytes; /* that running them adds to the counter */
 } fyi_commands;
 
-/* Appends a copy. Refuses a command that gives the host an answer or involves another device. */
-fy_status fyi_commands_add(fyi_commands *list, fy_device *device, const fyi_command *command);
+/* Appends a copy of a command whose memories all have owners. */
+fy_status fyi_commands_add(fyi_commands *list, const fyi_command *command);
 
 /* Drops all but the first `count`. At 0 the list owns nothing. */
 void fyi_commands_truncate(fyi_commands *list, size_t count);

@@ -89,7 +89,7 @@ struct fy_device {
     unsigned generation; /* of the process that listed it */
     fy_device *older;    /* in the list of all devices */
     atomic_size_t timer_count;
-    atomic_int recorders; /* threads that record on it */
+    atomic_size_t recording_count;
     fyi_counters counters;
     fy_compile_mode compile_mode;
     /* A bit for each part of the interpreter that it has used (codegen/interpreter_parts.h). */

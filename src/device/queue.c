@@ -289,20 +289,6 @@ static fy_status attempt(fy_device *device, fyi_command *command) {
     return FY_OK;
 }
 
-static _Thread_local fyi_commands *recorded;
-
-void fyi_queue_record(fyi_commands *list) {
-    if (recorded)
-        recorded->device->recorders--;
-    recorded = list;
-    if (list)
-        list->device->recorders++;
-}
-
-fyi_commands *fyi_queue_recorded(void) {
-    return recorded;
-}
-
 /* A download returns once all the work before it is done. */
 static fy_status download(fy_device *device, fyi_command *command) {
     FYI_TRY(await_interruptibly(device, command->label));
@@ -318,8 +304,9 @@ static fy_status download(fy_device *device, fyi_command *command) {
 
 fy_status fyi_queue_submit(fy_device *device, fyi_command *command) {
     FYI_TRY(fyi_device_ready(device));
-    if (fyi_queue_is_recording(device))
-        return fyi_commands_add(recorded, device, command);
+    fyi_recorder *recorder = fyi_recorder_on(device);
+    if (recorder)
+        return fyi_recorder_add(recorder, command);
     if (!command->is_brief)
         fyi_notice_delay();
     if (command->kind == FYI_COMMAND_DOWNLOAD)
@@ -329,14 +316,4 @@ fy_status fyi_queue_submit(fy_device *device, fyi_command *command) {
         device->queue->unknown++;
     FYI_TRY(admit(device, command->label));
     return attempt(device, command);
-}
-
-fy_status fyi_queue_submit_all(const fyi_commands *list) {
-    for (size_t i = 0, end = list->count; i < end; i++) {
-        FYI_TRY(fyi_queue_submit(list->device, list->commands[i]));
-        if (list->commands[i]->was_declined)
-            return fyi_fail(FY_ERR_DRIVER, "%s: the library declined work that it had done before",
-                            list->commands[i]->label);
-    }
-    return FY_OK;
 }

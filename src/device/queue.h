@@ -3,7 +3,7 @@
 #ifndef FYI_QUEUE_H
 #define FYI_QUEUE_H
 
-#include "device/command.h"
+#include "device/recorder.h"
 
 fy_status fyi_queue_open(fy_device *device);
 void fyi_queue_close(fy_device *device);
@@ -11,23 +11,10 @@ void fyi_queue_close(fy_device *device);
 /* Puts the command on the queue, with no lock held. */
 fy_status fyi_queue_submit(fy_device *device, fyi_command *command);
 
-/* Submits each in turn, for one thread at a time. */
-fy_status fyi_queue_submit_all(const fyi_commands *list);
-
-/* Until it is called with NULL, what this thread submits to the list's device does not run, but is
- * added to the list. A command that cannot be kept fails. */
-void fyi_queue_record(fyi_commands *list);
-
-/* The list that this thread records into, or NULL. */
-fyi_commands *fyi_queue_recorded(void);
-
 /* Whether the calling thread records on this device. If so the host must not touch the device's
  * memory, or put off work, except by submitting a command. */
 static inline bool fyi_queue_is_recording(const fy_device *device) {
-    if (atomic_load_explicit(&device->recorders, memory_order_relaxed) == 0)
-        return false;
-    const fyi_commands *list = fyi_queue_recorded();
-    return list && list->device == device;
+    return fyi_recorder_on(device) != NULL;
 }
 
 /* These take a size of zero. */

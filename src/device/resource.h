@@ -12,6 +12,7 @@ typedef struct fyi_resource {
     /* Takes a reference or drops one. No lock of the device's parts may be held. */
     void (*hold)(struct fyi_resource *resource, bool held);
     atomic_bool is_exposed; /* outside code may queue work on it at any time */
+    bool is_placeholder;    /* a buffer of a recording's, whose memory is settled later */
 } fyi_resource;
 
 #endif

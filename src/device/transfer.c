@@ -42,6 +42,8 @@ fy_status fyi_queue_move(fy_device *device, fyi_address to, fy_device *source, f
                          size_t bytes) {
     if (bytes == 0)
         return FY_OK;
+    if (fyi_queue_is_recording(source))
+        return fyi_recorder_refuse_answer(fyi_recorder_current(), "to");
     if (source->capabilities.host_memory) {
         FYI_TRY(fyi_queue_write(device, to, (char *)from.memory + from.offset, bytes));
         fyi_count_download(source, bytes);

@@ -4,6 +4,7 @@
 #include "device/pool.h"
 #include "device/queue.h"
 #include "fusion/deferred.h"
+#include "fusion/draft.h"
 #include "fusion/loops.h"
 #include "fusion/work.h"
 #include "trace/log.h"
@@ -113,7 +114,7 @@ fyi_buffer *fyi_buffer_wrap(fy_device *device, void *memory, size_t bytes, bool 
     return describe(device, fyi_allocate(sizeof(fyi_buffer)), memory, bytes, aligned);
 }
 
-fyi_buffer *fyi_buffer_new(fy_device *device, size_t bytes) {
+static fyi_buffer *take_from_pool(fy_device *device, size_t bytes) {
     fyi_block *block = fyi_pool_take(device, bytes);
     if (!block)
         return NULL;
@@ -127,6 +128,18 @@ fyi_buffer *fyi_buffer_new(fy_device *device, size_t bytes) {
     return buffer;
 }
 
+fyi_buffer *fyi_buffer_new(fy_device *device, size_t bytes) {
+    fyi_buffer *buffer = take_from_pool(device, bytes);
+    fyi_draft *draft = fyi_draft_on(device);
+    if (!buffer || !draft)
+        return buffer;
+    fyi_graph_lock(device);
+    fyi_buffer *placeholder = fyi_placeholder_new(draft, buffer);
+    fyi_buffer_release(device, buffer);
+    fyi_graph_unlock(device);
+    return placeholder;
+}
+
 void fyi_buffer_release(fy_device *device, fyi_buffer *buffer) {
     if (!buffer || --buffer->references > 0)
         return;
@@ -135,7 +148,9 @@ void fyi_buffer_release(fy_device *device, fyi_buffer *buffer) {
         device->graph->released = buffer;
         return;
     }
-    if (buffer->block)
+    if (buffer->resource.is_placeholder)
+        fyi_placeholder_vacate(device, (fyi_placeholder *)buffer);
+    else if (buffer->block)
         fyi_pool_give_back(device, buffer->block);
     else
         free(buffer);
@@ -170,6 +185,8 @@ size_t fyi_leaf_bytes(const fyi_node *leaf) {
 
 /* Follows every change of a buffer's owners or readers. */
 static void review_waste(struct fyi_graph *graph, fyi_buffer *buffer) {
+    if (buffer->resource.is_placeholder)
+        return;
     bool is_orphaned = buffer->owners == 0 && buffer->readers && buffer->bytes >= LEAST_WASTE;
     if (is_orphaned != buffer->is_orphaned)
         graph->orphaned_bytes += is_orphaned ? buffer->bytes : 0 - buffer->bytes;
@@ -401,6 +418,12 @@ fyi_storage *fyi_storage_new(fy_device *device, fyi_buffer *buffer, fyi_node *no
         node->references++;
         node->storages++;
     }
+    fyi_draft *draft = fyi_draft_on(device);
+    if (draft && (node || (buffer && buffer->resource.is_placeholder)) &&
+        !fyi_draft_enlist(draft, storage)) {
+        fyi_storage_release(device, storage);
+        return NULL;
+    }
     return storage;
 }
 
@@ -414,7 +437,7 @@ static void forget_lasting(struct fyi_graph *graph, const fyi_storage *storage) 
 
 void fyi_storage_mark_lasting(fy_device *device, fyi_storage *storage, bool unscoped) {
     struct fyi_graph *graph = device->graph;
-    if (!storage->node || fyi_node_is_number(storage->node))
+    if (!storage->node || fyi_node_is_number(storage->node) || storage->standing != FYI_REAL)
         return;
     if (unscoped && !storage->link_to_unscoped) {
         storage->next_unscoped = graph->unscoped;
@@ -468,6 +491,8 @@ void fyi_storage_hold(fy_device *device, fyi_storage *storage, fyi_buffer *buffe
 void fyi_storage_release(fy_device *device, fyi_storage *storage) {
     if (--storage->references > 0)
         return;
+    if (storage->draft)
+        fyi_draft_delist(storage, FYI_ABANDONED);
     if (storage->first_result > 0)
         fyi_loops_note_death(device, storage);
     fyi_storage_hold(device, storage, NULL);

@@ -64,10 +64,11 @@ struct fyi_node {
     int references;
     int consumers; /* nodes that have it as an input */
     int storages;
-    int evaluations; /* times that it was computed and not kept */
-    int slot;        /* its place in the last walk that reached it */
-    bool is_summary; /* it is in the graph's list of them */
-    bool ends_step;  /* of a loop */
+    int evaluations;   /* times that it was computed and not kept */
+    int slot;          /* its place in the last walk that reached it */
+    bool is_summary;   /* it is in the graph's list of them */
+    bool ends_step;    /* of a loop */
+    uint64_t recorder; /* of a summary: the serial of the one under which it was built, or 0 */
     fyi_extent extent;
     fyi_buffer *buffer;
     struct fyi_deferred *deferred;
@@ -92,6 +93,14 @@ typedef struct fyi_excerpt {
     fyi_layout layout;
 } fyi_excerpt;
 
+/* Only the first has a value. The rest come of a recording (fusion/draft.h). */
+typedef enum fyi_standing {
+    FYI_REAL,
+    FYI_DRAFTED,
+    FYI_UNREPLAYED, /* it has a real buffer, which a replay will fill */
+    FYI_ABANDONED
+} fyi_standing;
+
 typedef struct fyi_storage {
     int references;
     bool read_only;
@@ -109,6 +118,9 @@ typedef struct fyi_storage {
     /* Its place in the graph's list of unscoped storages; the second is NULL if it has none. */
     struct fyi_storage *next_unscoped;
     struct fyi_storage **link_to_unscoped;
+    fyi_standing standing;
+    uint32_t place;          /* among its draft's storages */
+    struct fyi_draft *draft; /* while it is drafted */
 } fyi_storage;
 
 #define FYI_LASTING_COUNT 8

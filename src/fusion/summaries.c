@@ -1,6 +1,7 @@
 #include "fusion/summaries.h"
 
 #include "device/interrupt.h"
+#include "device/recorder.h"
 #include "fusion/evaluate.h"
 #include "fusion/walk.h"
 
@@ -8,6 +9,12 @@
 #define LEAST_RATIO 4
 /* Buffers that only expressions hold may add up to this. */
 #define TOLERATED_BYTES (1 << 20)
+
+/* A thread that records can evaluate only its recording's nodes, and no other thread can. */
+static uint64_t own_recorder(const fy_device *device) {
+    const fyi_recorder *recorder = fyi_recorder_on(device);
+    return recorder ? recorder->serial : 0;
+}
 
 /* One that fails is not tried again: it stays pending, and reports to whoever wants it. */
 static fy_status evaluate(fy_device *device, int count, fyi_node *const *nodes) {
@@ -26,8 +33,14 @@ fy_status fyi_summary_watch(fy_device *device, fyi_node *node) {
     uint64_t bytes = (uint64_t)fyi_shape_size(&node->layout.shape) * fy_dtype_size(node->dtype);
     if (node->extent.leaf_bytes / LEAST_RATIO < bytes)
         return FY_OK;
-    while (graph->summary_count == FYI_SUMMARY_COUNT)
-        FYI_TRY(evaluate(device, 1, (fyi_node *[]){graph->summaries[0]}));
+    node->recorder = own_recorder(device);
+    while (graph->summary_count == FYI_SUMMARY_COUNT) {
+        int oldest = 0;
+        while (graph->summaries[oldest]->recorder != node->recorder)
+            if (++oldest == FYI_SUMMARY_COUNT)
+                return FY_OK;
+        FYI_TRY(evaluate(device, 1, (fyi_node *[]){graph->summaries[oldest]}));
+    }
     node->is_summary = true;
     graph->summaries[graph->summary_count++] = node;
     return FY_OK;
@@ -56,7 +69,8 @@ fy_status fyi_summaries_rescue(fy_device *device,
     fyi_node_walk walk;
     fyi_walk_begin(&walk);
     for (int i = 0; i < graph->summary_count; i++)
-        if (!fyi_walk_add(&walk, device, graph->summaries[i], 0, 0))
+        if (graph->summaries[i]->recorder == own_recorder(device) &&
+            !fyi_walk_add(&walk, device, graph->summaries[i], 0, 0))
             chosen[count++] = graph->summaries[i];
     bool needed[FYI_MAX_INSTRUCTIONS];
     bool burdens[FYI_MAX_INSTRUCTIONS];

@@ -95,7 +95,7 @@ static fy_status fill(fyi_reader *reader, const selection *chosen, const fy_tens
 
 static fy_status read_into(const selection *chosen, const fy_tensor *x) {
     unsigned char *buffer = NULL;
-    if (!fy_device_of(x)->capabilities.host_memory) {
+    if (!fy_device_of(x)->capabilities.host_memory || fyi_queue_is_recording(fy_device_of(x))) {
         buffer = fyi_allocate((size_t)fyi_min(PIECE_BYTES, fy_nbytes(x)));
         if (!buffer)
             return FY_ERR_MEMORY;

@@ -31,12 +31,13 @@ static fy_status check_unused(fy_device *device) {
     size_t tensors = device->graph->handle_count;
     fyi_graph_unlock(device);
     size_t timers = device->timer_count;
-    if (tensors + timers == 0)
+    size_t recordings = device->recording_count;
+    if (tensors + timers + recordings == 0)
         return FY_OK;
     return fyi_fail(FY_ERR_ARGUMENT,
-                    "shutdown: %s still has %zu tensors, pins included, and %zu timers; free them "
-                    "first",
-                    device->name, tensors, timers);
+                    "shutdown: %s still has %zu tensors, pins included, %zu timers and %zu "
+                    "recordings; free them first",
+                    device->name, tensors, timers, recordings);
 }
 
 fy_status fy_shutdown(void) {

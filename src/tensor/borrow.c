@@ -1,6 +1,7 @@
 #include "tensor/borrow.h"
 
 #include "tensor/handle.h"
+#include "tensor/shadow.h"
 
 static void release(fy_device *device, size_t count, const fyi_borrowed *borrowed) {
     for (size_t i = 0; i < count; i++) {
@@ -15,8 +16,10 @@ fy_status fyi_borrow(size_t count, const fy_tensor *const *tensors, fyi_borrowed
     fy_status status = FY_OK;
     fyi_graph_lock(device);
     for (size_t i = 0; i < count; i++) {
-        const fyi_record *x = fyi_slot_record(tensors[i]);
-        if (x->storage->node && (status = fyi_storage_evaluate(device, x->storage)) != FY_OK) {
+        fyi_record room;
+        const fyi_record *x = fyi_record_to_use(fyi_slot_record(tensors[i]), false, &room);
+        if (!x || (x->storage->node && fyi_storage_evaluate(device, x->storage) != FY_OK)) {
+            status = fyi_last_failure();
             release(device, i, borrowed);
             break;
         }

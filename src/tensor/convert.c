@@ -2,6 +2,7 @@
  * read as another type. */
 #include "fusion/build.h"
 #include "tensor/handle.h"
+#include "tensor/shadow.h"
 
 fy_tensor *fyi_convert(const char *operation, const fy_tensor *x, fy_device *device, fy_dtype dtype,
                        const fy_dims *shape) {
@@ -74,8 +75,10 @@ fy_tensor *fyi_look_up(const fy_tensor *x, const fy_tensor *positions, bool now)
     fyi_node *node = NULL;
     fyi_graph_lock(device);
     inputs[0] = fyi_node_of("take", device, positions, fyi_dtype_of(positions));
-    if (inputs[0] && fyi_storage_evaluate(device, source->storage) == FY_OK)
-        inputs[1] = table_of(source);
+    fyi_record room;
+    const fyi_record *used = inputs[0] ? fyi_record_to_use(source, false, &room) : NULL;
+    if (used && fyi_storage_evaluate(device, used->storage) == FY_OK)
+        inputs[1] = table_of(used);
     now |= fyi_is_pinned(x) || fyi_is_pinned(positions);
     if (inputs[1])
         node =

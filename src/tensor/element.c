@@ -73,7 +73,8 @@ static fy_tensor *take_element(const fyi_record *view, bool is_pinned) {
     fyi_element element;
     if (fyi_can_know(device) && see(view, view->layout.offset, &element))
         return fyi_handle_of_number(device, view->dtype, &element);
-    if (fyi_can_know(device) && device->capabilities.host_memory)
+    if (fyi_can_know(device) && device->capabilities.host_memory &&
+        view->storage->standing == FYI_REAL)
         return compute(view, &element) ? fyi_handle_of_number(device, view->dtype, &element) : NULL;
     return fyi_tensor_of_node(device, fyi_node_of_record(view), is_pinned);
 }
@@ -156,9 +157,12 @@ fy_tensor *fy_from_known(const fy_known *value) {
     fyi_copy_element(element.bytes, value->element, fy_dtype_size(dtype));
     if (dtype == FY_BOOL)
         element.bytes[0] = element.bytes[0] != 0;
+    fyi_recorder *recorder = fyi_recorder_current() ? fyi_recorder_swap(NULL) : NULL;
     fyi_graph_lock(device);
     fy_tensor *x = fyi_handle_of_number(device, dtype, &element);
     fyi_graph_unlock(device);
+    if (recorder)
+        fyi_recorder_swap(recorder);
     return x;
 }
 
@@ -179,7 +183,8 @@ fy_tensor *fyi_stored_element(const fy_tensor *x) {
     fyi_graph_lock(device);
     const fyi_node *leaf = record->storage->node;
     bool is_copy = leaf && leaf->action == FYI_LOAD && leaf->dtype == record->dtype &&
-                   leaf->layout.shape.count == 0;
+                   leaf->layout.shape.count == 0 && record->storage->standing == FYI_REAL &&
+                   !fyi_recorder_current();
     fy_tensor *found = is_copy ? fyi_handle_new(device, fyi_storage_new(device, leaf->buffer, NULL),
                                                 record->dtype, &leaf->layout)
                                : NULL;

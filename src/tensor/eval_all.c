@@ -3,6 +3,7 @@
 
 #include "device/pool.h"
 #include "device/queue.h"
+#include "fusion/draft.h"
 #include "fusion/evaluate.h"
 #include "tensor/handle.h"
 #include "trace/log.h"
@@ -22,6 +23,7 @@
 /* References to the chosen storages, newest first. */
 typedef struct chosen {
     uint64_t since;
+    const fyi_draft *draft; /* the thread's, to whose storages it keeps */
     fyi_storage **storages; /* NULL while they are only counted */
     size_t count;
     double bytes;
@@ -37,7 +39,8 @@ static bool is_intermediate(const fyi_node *node) {
 }
 
 static void add(chosen *list, fyi_storage *storage) {
-    if (storage->serial < list->since)
+    if (storage->serial < list->since || storage->draft != list->draft ||
+        storage->standing == FYI_ABANDONED)
         return;
     if (list->storages) {
         list->storages[list->count] = storage;
@@ -156,11 +159,11 @@ static fy_status evaluate_chosen(fy_device *device, const chosen *list) {
 
 static fy_status evaluate_all(fy_device *device, uint64_t since) {
     forget_freed_handles(device);
-    chosen list = {since};
+    chosen list = {since, fyi_draft_on(device)};
     choose(device, &list);
     if (list.count == 0)
         return FY_OK;
-    list = (chosen){since, fyi_allocate_zeroed(list.count, sizeof(fyi_storage *))};
+    list = (chosen){since, list.draft, fyi_allocate_zeroed(list.count, sizeof(fyi_storage *))};
     if (!list.storages)
         return FY_ERR_MEMORY;
     choose(device, &list);

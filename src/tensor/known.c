@@ -32,6 +32,8 @@ static inline bool see(fy_device *device, const fyi_buffer *buffer, fy_dtype dty
 
 bool fyi_peek(const fyi_record *x, int64_t offset, fyi_element *element) {
     const fyi_node *node = x->storage->node;
+    if (x->storage->standing != FYI_REAL)
+        return false;
     if (!node)
         return see(x->device, x->storage->buffer, x->dtype, offset, element);
     if (node->dtype != x->dtype)
@@ -174,8 +176,8 @@ static bool walk_expression(const fyi_record *x, fyi_node_walk *walk) {
     fyi_overwrite_await(x->device, x->storage->node);
     fyi_node *root = x->storage->node;
     fyi_walk_begin(walk);
-    if (!root || root->dtype != x->dtype || fyi_shape_size(&root->layout.shape) != 1 ||
-        !fyi_walk_add(walk, x->device, root, 0, 0))
+    if (!root || x->storage->standing != FYI_REAL || root->dtype != x->dtype ||
+        fyi_shape_size(&root->layout.shape) != 1 || !fyi_walk_add(walk, x->device, root, 0, 0))
         return false;
     for (int i = 0; i < walk->count; i++)
         if (!can_calculate(x->device, walk->nodes[i]))

@@ -8,10 +8,11 @@
 #include "tensor/handle.h"
 #include "tensor/window.h"
 
-/* A recording must see and write tensors as they are when it is replayed. Nothing else here may be
- * called unless this is true. */
+/* A recording must see and write tensors as they are when it is replayed, and notice which of the
+ * host's it is sent. Nothing else here may be called unless this is true. */
 static inline bool fyi_can_know(const fy_device *device) {
-    return !fyi_queue_is_recording(device);
+    const fyi_recorder *recorder = fyi_recorder_current();
+    return !recorder || (recorder->list.device != device && !device->capabilities.host_memory);
 }
 
 /* Without fusion, every call runs on its device. */

@@ -1,6 +1,7 @@
 #include "tensor/pin.h"
 
 #include "device/batch.h"
+#include "tensor/shadow.h"
 #include "tensor/write.h"
 
 fy_tensor *fyi_pin(const char *operation, const fy_tensor *x) {
@@ -13,7 +14,12 @@ fy_tensor *fyi_pin(const char *operation, const fy_tensor *x) {
         return NULL;
     fy_device *device = fyi_device_of(pinned);
     fyi_graph_lock(device);
-    fy_status status = fyi_storage_isolate(device, fyi_storage_of(pinned), fyi_dtype_of(pinned));
+    fyi_recorder *recorder = fyi_recorder_on(device);
+    fy_status status =
+        recorder ? fyi_recorder_refuse_answer(recorder, operation)
+        : fyi_record_to_use(fyi_record_of(pinned), true, NULL)
+            ? fyi_storage_isolate(device, fyi_storage_of(pinned), fyi_dtype_of(pinned))
+            : fyi_last_failure();
     if (status == FY_OK && fyi_storage_of(pinned)->buffer) {
         fyi_storage_of(pinned)->buffer->pins++;
         fyi_storage_of(pinned)->buffer->was_shared = true;

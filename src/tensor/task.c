@@ -16,7 +16,7 @@ const fy_tensor *fyi_task_input(const fy_tensor *x, fy_dtype dtype) {
     if (record->dtype != dtype)
         return fyi_contiguous(x, dtype);
     bool is_plain = record->storage && !record->began_pending && dtype != FY_BOOL &&
-                    !fyi_queue_is_recording(record->device);
+                    record->storage->standing == FYI_REAL && !fyi_recorder_current();
     return is_plain ? x : fyi_stored(x);
 }
 

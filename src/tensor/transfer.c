@@ -121,6 +121,9 @@ static fy_tensor *wrap_strided(const char *operation, const fy_tensor *x, const 
 }
 
 fy_status fy_read_strided(const fy_tensor *x, void *data, size_t bytes, fy_dims strides) {
+    fyi_recorder *recorder = fyi_is_live(x) ? fyi_recorder_on(fyi_device_of(x)) : NULL;
+    if (recorder)
+        return fyi_recorder_refuse_answer(recorder, "read_strided");
     fy_scope scope = fy_scope_begin();
     fy_tensor *host = wrap_strided("read_strided", x, data, bytes, &strides);
     if (!host)
@@ -133,6 +136,12 @@ fy_status fy_write_strided(fy_tensor *x, const void *data, size_t bytes, fy_dims
     fy_tensor *host = wrap_strided("write_strided", x, data, bytes, &strides);
     if (!host)
         return fyi_finish_status(scope, fyi_last_failure());
+    /* The caller's memory may be gone by the time of a replay. */
+    if (fyi_queue_is_recording(fy_device_of(host))) {
+        fyi_recorder *recorder = fyi_recorder_swap(NULL);
+        host = fy_copy(host);
+        fyi_recorder_swap(recorder);
+    }
     return fyi_finish_status(scope,
                              fy_assign(x, fyi_device_of(x) && fyi_device_of(x) != fy_device_of(host)
                                               ? fy_to(host, fyi_device_of(x))
@@ -141,6 +150,13 @@ fy_status fy_write_strided(fy_tensor *x, const void *data, size_t bytes, fy_dims
 
 static fy_tensor *cross(const fy_tensor *x, fy_device *device, fy_dtype dtype) {
     fy_tensor *source = fyi_contiguous(x, dtype);
+    fyi_recorder *recorder = source ? fyi_recorder_on(device) : NULL;
+    if (recorder && (recorder->depends_on_others || !fyi_device_of(x)->capabilities.host_memory)) {
+        fyi_recorder_refuse(
+            recorder, "to",
+            "a replay does not see what another device holds by then; move the tensor first");
+        return NULL;
+    }
     fy_tensor *copy = source ? fyi_empty("to", device, dtype, fyi_shape_of(x)) : NULL;
     if (!copy || fyi_queue_move(device, fyi_address_of(copy), fyi_device_of(source),
                                 fyi_address_of(source), (size_t)fy_nbytes(copy)) != FY_OK)

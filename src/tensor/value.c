@@ -8,6 +8,7 @@
 #include "fusion/views.h"
 #include "platform/config.h"
 #include "tensor/handle.h"
+#include "tensor/shadow.h"
 
 #include <stdlib.h>
 
@@ -83,6 +84,9 @@ static fyi_node *node_of_part(const fyi_record *x) {
 }
 
 fyi_node *fyi_node_of_record(const fyi_record *x) {
+    fyi_record room;
+    if (!(x = fyi_record_to_use(x, false, &room)))
+        return NULL;
     fyi_overwrite_await(x->device, x->storage->node);
     return x->is_part ? node_of_part(x) : node_of_view(x->device, x->storage, x->dtype, &x->layout);
 }
@@ -265,8 +269,9 @@ fy_status fyi_evaluate_view(const fyi_record *x, fyi_node **excerpt) {
 
 /* Called with the graph locked. */
 static fy_tensor *second_owner(const fyi_record *x) {
+    fyi_record room;
     fyi_node *excerpt;
-    if (fyi_evaluate_view(x, &excerpt) != FY_OK)
+    if (!(x = fyi_record_to_use(x, false, &room)) || fyi_evaluate_view(x, &excerpt) != FY_OK)
         return NULL;
     if (excerpt)
         return fyi_tensor_of_node(x->device, excerpt, true);
@@ -310,8 +315,8 @@ fy_tensor *fyi_contiguous(const fy_tensor *x, fy_dtype dtype) {
 }
 
 fyi_address fyi_address_of(const fy_tensor *x) {
-    const fyi_buffer *buffer =
-        fyi_storage_of(x)->destination ? fyi_storage_of(x)->destination : fyi_storage_of(x)->buffer;
+    const fyi_storage *storage = fyi_storage_in_use(fyi_record_of(x));
+    const fyi_buffer *buffer = storage->destination ? storage->destination : storage->buffer;
     return (fyi_address){buffer ? buffer->memory : NULL,
                          (size_t)fyi_layout_of(x)->offset * fy_dtype_size(fyi_dtype_of(x)),
                          (fyi_resource *)buffer};
@@ -343,9 +348,13 @@ fy_status fyi_for_pending(const char *operation, size_t count, fy_tensor *const 
         fyi_graph_lock(device);
         for (size_t i = first; i < count && status == FY_OK; i++) {
             const fyi_record *x = fyi_record_of(tensors[i]);
+            fyi_record room;
             if (x->device != device || !x->storage->node)
                 continue;
-            nodes[pending] = node_to_evaluate(x);
+            x = fyi_record_to_use(x, false, &room);
+            if (x && !x->storage->node)
+                continue;
+            nodes[pending] = x ? node_to_evaluate(x) : NULL;
             status = nodes[pending] ? FY_OK : fyi_last_failure();
             pending += status == FY_OK;
         }
@@ -420,6 +429,7 @@ bool fy_is_ready(const fy_tensor *x) {
             buffer->ready_at = fyi_queue_position(device);
         position = buffer->ready_at;
     }
+    stored = stored && fyi_storage_of(x)->standing == FYI_REAL;
     fyi_graph_unlock(device);
     return stored && fyi_queue_reached(device, position);
 }

@@ -15,6 +15,7 @@
 #include "tensor/known.h"
 #include "tensor/overlap.h"
 #include "tensor/pin.h"
+#include "tensor/shadow.h"
 
 #include <string.h>
 
@@ -137,7 +138,7 @@ static fy_status copy_out(fy_device *device, fyi_node *leaf) {
 void fyi_shed_wasted_buffers(fy_device *device) {
     struct fyi_graph *graph = device->graph;
     fyi_summaries_shed(device);
-    if (graph->wasted_bytes < TOLERATED_WASTE)
+    if (graph->wasted_bytes < TOLERATED_WASTE || fyi_queue_is_recording(device))
         return;
     fyi_error before;
     fyi_error_save(&before);
@@ -266,6 +267,16 @@ static fy_status refuse_weak(const char *operation) {
     return fyi_fail(FY_ERR_ARGUMENT, "%s: a weak scalar cannot be written", operation);
 }
 
+fy_status fyi_storage_begin_write(fy_device *device, fyi_storage *storage, bool overwrites) {
+    fyi_layout whole;
+    fy_dtype dtype = fyi_buffer_as_words(storage->buffer, &whole);
+    return begin_write(device, storage, &(change){dtype, &whole, overwrites});
+}
+
+void fyi_storage_end_write(fy_device *device, fyi_storage *storage, fy_status status) {
+    end_write(device, storage, status);
+}
+
 static inline fy_status check_writable(const char *operation, const fyi_record *x) {
     if (!x->storage)
         return refuse_weak(operation);
@@ -285,15 +296,18 @@ fy_status fyi_write_begin(const char *operation, fy_tensor *x, bool overwrites) 
     FYI_TRY(check_writable(operation, fyi_record_of(x)));
     FYI_TRY(fyi_queue_make_room(fyi_device_of(x), operation));
     fyi_graph_lock(fyi_device_of(x));
-    fy_status status = begin_write(fyi_device_of(x), fyi_storage_of(x),
-                                   &(change){fyi_dtype_of(x), fyi_layout_of(x), overwrites});
+    fyi_record room;
+    const fyi_record *to = fyi_record_to_use(fyi_record_of(x), true, &room);
+    fy_status status =
+        to ? begin_write(to->device, to->storage, &(change){to->dtype, &to->layout, overwrites})
+           : fyi_last_failure();
     fyi_graph_unlock(fyi_device_of(x));
     return status;
 }
 
 fy_status fyi_write_end(fy_tensor *x, fy_status status) {
     fyi_graph_lock(fyi_device_of(x));
-    end_write(fyi_device_of(x), fyi_storage_of(x), status);
+    end_write(fyi_device_of(x), fyi_storage_in_use(fyi_record_of(x)), status);
     fyi_shed_wasted_buffers(fyi_device_of(x));
     fyi_graph_unlock(fyi_device_of(x));
     return status;
@@ -331,6 +345,8 @@ static bool is_read(const fyi_record *x) {
 bool fyi_store_at_once(const fyi_record *to, const fyi_element *element) {
     fyi_storage *storage = to->storage;
     fyi_buffer *buffer = storage->buffer;
+    if (storage->standing != FYI_REAL)
+        return false;
     if (!buffer) {
         if (!takes_node(to) || !fyi_node_is_number(storage->node) || storage->node->references > 1)
             return false;
@@ -464,7 +480,9 @@ fy_status fyi_assign(const fyi_record *to, const fy_tensor *source) {
     if (device->backend->fence)
         FYI_TRY(fyi_queue_make_room(device, "assign"));
     fyi_graph_lock(device);
-    fy_status status = assign(to, source);
+    fyi_record room;
+    to = fyi_record_to_use(to, true, &room);
+    fy_status status = to ? assign(to, source) : fyi_last_failure();
     fyi_graph_unlock(device);
     return status;
 }

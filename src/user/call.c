@@ -2,6 +2,7 @@
 #include "user/call.h"
 
 #include "tensor/pin.h"
+#include "tensor/shadow.h"
 
 #include <ferry/elementwise.h>
 
@@ -115,9 +116,10 @@ fy_status fyi_call_read(fyi_call *call, fyi_argument *argument, fy_tensor *sourc
     fyi_node_release(call->device, argument->leaf);
     argument->leaf = NULL;
     argument->source = source;
-    if (fyi_storage_evaluate(call->device, fyi_storage_of(source)) == FY_OK)
-        argument->leaf = fyi_node_load(fyi_device_of(source), fyi_storage_of(source)->buffer,
-                                       fyi_dtype_of(source), fyi_layout_of(source));
+    fyi_record room;
+    const fyi_record *x = fyi_record_to_use(fyi_record_of(source), false, &room);
+    if (x && fyi_storage_evaluate(call->device, x->storage) == FY_OK)
+        argument->leaf = fyi_node_load(x->device, x->storage->buffer, x->dtype, &x->layout);
     fyi_graph_unlock(call->device);
     return argument->leaf ? FY_OK : fyi_last_failure();
 }

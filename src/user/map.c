@@ -114,7 +114,8 @@ static void add_arguments(pass *p, fyi_call *call) {
             argument->value = fyi_job_add_scalar(&p->job, argument->dtype, element);
         } else if (parameter->is_output) {
             const fy_tensor *target = argument->target;
-            argument->output = add_output(&p->job, fyi_storage_of(target)->destination, target);
+            argument->output =
+                add_output(&p->job, (fyi_buffer *)fyi_address_of(target).owner, target);
         }
     }
 }

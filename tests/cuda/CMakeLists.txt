@@ -82,7 +82,7 @@ set(recording FERRY_STAND_IN_RECORD=${run_folder}/kernels)
 
 file(GLOB interface_sources CONFIGURE_DEPENDS interface/*.c)
 add_executable(cuda_interface ${interface_sources})
-set(programs rules backend cublas cufft real_nvrtc selftest fallback)
+set(programs rules backend cublas cufft graphs real_nvrtc selftest fallback)
 foreach(name ${programs})
     add_executable(cuda_${name} ${name}.c)
 endforeach()
@@ -93,7 +93,7 @@ foreach(name interface ${programs})
         REAL_CUFFT="${FERRY_REAL_CUFFT}"
         DRIVER_STUB="${FERRY_DRIVER_STUB}" RECORDED_KERNELS="${run_folder}/kernels")
 endforeach()
-foreach(name interface rules backend cublas cufft real_nvrtc)
+foreach(name interface rules backend cublas cufft graphs real_nvrtc)
     ferry_add_test(cuda.${name} cuda COMMAND cuda_${name} ENVIRONMENT ${on_stand_in})
 endforeach()
 
@@ -103,8 +103,8 @@ list(TRANSFORM ferry_device_suites PREPEND cuda.stand-in. OUTPUT_VARIABLE suites
 ferry_add_test(cuda.tight-bounds cuda COMMAND each_long_loops
     ENVIRONMENT ${on_stand_in} FERRY_TEST_TIGHT_BOUNDS=1 FERRY_TEST_FILTER=products_*)
 list(APPEND suites cuda.selftest cuda.tight-bounds)
-set_tests_properties(cuda.backend cuda.cublas cuda.cufft cuda.real_nvrtc ${suites} PROPERTIES
-    FIXTURES_REQUIRED cuda_run FAIL_REGULAR_EXPRESSION "CUDA rule broken")
+set_tests_properties(cuda.backend cuda.cublas cuda.cufft cuda.graphs cuda.real_nvrtc ${suites}
+    PROPERTIES FIXTURES_REQUIRED cuda_run FAIL_REGULAR_EXPRESSION "CUDA rule broken")
 set_tests_properties(cuda.real_nvrtc PROPERTIES DEPENDS "${suites}")
 
 # tests/vendors, which is read after this folder, builds the test ICD under the same condition.

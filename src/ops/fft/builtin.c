@@ -4,6 +4,7 @@
 #include "kernel/kernel.h"
 #include "ops/fft/plans.h"
 #include "ops/fft/roots.h"
+#include "tensor/borrow.h"
 
 #include "fft/arguments.h"
 
@@ -192,7 +193,9 @@ static fy_status run_pass(const char *operation, pass *p, const fy_tensor *table
     a->output_length = fy_dim(to, 1);
     a->input_parts = parts_of(from);
     a->output_parts = parts_of(to);
-    fyi_address base = fyi_address_of(tables);
+    fyi_borrowed borrowed;
+    FYI_TRY(fyi_borrow(1, (const fy_tensor *[]){tables}, &borrowed));
+    fyi_address base = borrowed.address;
     fyi_kernel_call call = {.entry = "fft_pass",
                             .dtype = real,
                             FYI_ARGUMENTS(fft_arguments, a),
@@ -201,9 +204,11 @@ static fy_status run_pass(const char *operation, pass *p, const fy_tensor *table
                                           {base.memory, base.offset + p->roots, base.owner},
                                           {base.memory, base.offset + p->slots, base.owner},
                                           {base.memory, base.offset + p->twiddles, base.owner}}};
-    return fyi_device_of(from)->capabilities.gpu_shaped
-               ? launch_on_gpu(fyi_device_of(from), a, &call)
-               : launch_on_cpu(operation, fyi_device_of(from), a, &call);
+    fy_device *device = fyi_device_of(from);
+    fy_status status = device->capabilities.gpu_shaped ? launch_on_gpu(device, a, &call)
+                                                       : launch_on_cpu(operation, device, a, &call);
+    fyi_give_back(device, 1, &borrowed);
+    return status;
 }
 
 static fy_status run_passes(const fyi_fft_step *step, const fyi_fft_plan *plan, fy_tensor *x,

@@ -1,5 +1,7 @@
 #include "ops/fft/plans.h"
 
+#include "device/recorder.h"
+
 #include <ferry/tensor.h>
 
 #include <stdlib.h>
@@ -38,9 +40,12 @@ fyi_fft_plan *fyi_fft_plan_acquire(fy_device *device, fyi_fft_method method,
     *plan = (fyi_fft_plan){.device = device, .problem = *problem};
     fyi_setup_begin(&plan->setup, device, &key, destroy);
     fyi_mutex_init(&plan->running);
+    /* A plan outlasts a recording, so it is made in earnest. */
+    fyi_recorder *recorder = fyi_recorder_swap(NULL);
     fy_scope scope = fy_scope_begin();
     fy_status status = make(plan);
     fy_scope_end(scope, NULL);
+    fyi_recorder_swap(recorder);
     if (status == FY_OK)
         return (fyi_fft_plan *)fyi_setup_keep(&plan->setup, bytes_of(plan));
     destroy(&plan->setup);

@@ -3,6 +3,7 @@
 #include "ops/index/index.h"
 
 #include "base/axes.h"
+#include "device/recorder.h"
 #include "tensor/borrow.h"
 
 #include "index/arguments.h"
@@ -62,6 +63,10 @@ static bool check_in_place(fy_dtype dtype, fyi_address address, const check_argu
 fy_status fyi_indices_within(const fy_tensor *indices, int64_t lowest, int64_t highest,
                              bool *within) {
     check_arguments a = {fyi_shape_size(fyi_shape_of(indices)), lowest, highest};
+    fyi_recorder *recorder = fyi_recorder_on(fyi_device_of(indices));
+    if (recorder)
+        return fyi_recorder_refuse(recorder, "index check",
+                                   "it must wait for data; the modes that clip and wrap do not");
     fyi_borrowed memory;
     FYI_TRY(fyi_borrow(1, &indices, &memory));
     fy_status status = FY_OK;

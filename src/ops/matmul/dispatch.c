@@ -156,7 +156,10 @@ static fy_status run_by_library(fy_device *device, const fyi_gemm *gemm) {
     fyi_command command = {FYI_COMMAND_GEMM, .label = "gemm", .steps = steps_of(gemm),
                            .owners = owners, .launch = {NULL, 3, &piece, sizeof piece}};
     FYI_TRY(fyi_queue_submit(device, &command));
-    return command.was_declined ? fyi_gemm_builtin(device, gemm, (fyi_manner){0}) : FY_OK;
+    fy_status status =
+        command.was_declined ? fyi_gemm_builtin(device, gemm, (fyi_manner){0}) : FY_OK;
+    fyi_recorder_end_fallback(device);
+    return status;
 }
 
 static fyi_gemm with_batch_folded(const fyi_gemm *gemm) {

@@ -4,14 +4,12 @@
 #include "kernel/kernel.h"
 #include "tensor/tensor.h"
 
-#include "random/arguments.h"
-
 #include <inttypes.h>
 
 #define CPU_TURNS 128
 #define GPU_TURNS 4
 
-static fy_status launch(const fy_tensor *out, random_arguments *arguments, int64_t blocks) {
+static fy_status launch(const fy_tensor *out, random_arguments *arguments) {
     fy_dtype dtype = fyi_dtype_of(out);
     bool gpu_shaped = fyi_device_of(out)->capabilities.gpu_shaped;
     fyi_kernel_call call = {
@@ -25,32 +23,41 @@ static fy_status launch(const fy_tensor *out, random_arguments *arguments, int64
     if (gpu_shaped)
         FYI_TRY(fyi_kernel_group_size(fyi_device_of(out), &call, &blocks_a_turn));
     arguments->turns = gpu_shaped ? GPU_TURNS : CPU_TURNS;
-    call.groups = fyi_divide_up(blocks, arguments->turns * (int64_t)blocks_a_turn);
+    call.groups =
+        fyi_divide_up(fyi_blocks_of(arguments), arguments->turns * (int64_t)blocks_a_turn);
     return fyi_kernel_run(fyi_device_of(out), &call);
 }
 
+static fy_status fill(const fy_tensor *out, fyi_generator *source, random_arguments *arguments) {
+    fyi_recorder *recorder = fyi_generator_recorder(source);
+    if (recorder && recorder->list.device == fyi_device_of(out)) {
+        FYI_TRY(launch(out, arguments));
+        fyi_recorder_supply(recorder, (fyi_supply *)source);
+        return FY_OK;
+    }
+    if (recorder)
+        recorder->depends_on_others = true;
+    fyi_generator_take(source, arguments);
+    fy_status status = launch(out, arguments);
+    if (status != FY_OK)
+        fyi_generator_give_back(source, arguments);
+    return status;
+}
+
 /* `arguments` describes the distribution. */
-static fy_tensor *draw(const char *operation, fy_generator_state *source, fy_device *device,
+static fy_tensor *draw(const char *operation, fyi_generator *source, fy_device *device,
                        fy_dtype dtype, const fy_dims *shape, random_arguments arguments) {
     fy_tensor *out = fyi_empty(operation, device, dtype, shape);
     arguments.count = fyi_shape_size(shape);
-    if (!out || arguments.count == 0)
+    if (!out || arguments.count == 0 || fill(out, source, &arguments) == FY_OK)
         return out;
-    int64_t blocks = fyi_divide_up(arguments.count, 4 / arguments.words);
-    fy_generator_state state = fyi_generator_take(source, (uint64_t)blocks);
-    arguments.seed = state.seed;
-    arguments.stream = state.stream;
-    arguments.counter = state.counter;
-    if (launch(out, &arguments, blocks) == FY_OK)
-        return out;
-    fyi_generator_give_back(source, &state, (uint64_t)blocks);
     fy_free(out);
     return NULL;
 }
 
 static fy_tensor *draw_floats(const char *operation, fy_generator *generator, fy_device *device,
                               fy_dtype dtype, const fy_dims *shape, bool normal) {
-    fy_generator_state *source = fyi_state_of(operation, generator);
+    fyi_generator *source = fyi_generator_of(operation, generator);
     if (!source || fyi_check_new(operation, device, &dtype, shape) != FY_OK)
         return NULL;
     if (fyi_kind_of(dtype) != FYI_KIND_REAL)
@@ -108,7 +115,7 @@ static fy_tensor *draw_integers(const char *operation, fy_generator *generator, 
                                 const fyi_number *highest) {
     if (dtype == FY_DEFAULT_TYPE)
         dtype = FY_I64;
-    fy_generator_state *source = fyi_state_of(operation, generator);
+    fyi_generator *source = fyi_generator_of(operation, generator);
     if (!source || fyi_check_new(operation, device, &dtype, shape) != FY_OK ||
         check_range(operation, dtype, lowest, highest) != FY_OK)
         return NULL;
@@ -121,7 +128,7 @@ static fy_tensor *draw_integers(const char *operation, fy_generator *generator, 
 fy_tensor *fy_random_integers(fy_generator *generator, fy_device *device, fy_dtype dtype,
                               fy_dims shape, int64_t low, int64_t high) {
     const char *operation = "random_integers";
-    if (!fyi_state_of(operation, generator) || !fyi_present(operation, device))
+    if (!fyi_generator_of(operation, generator) || !fyi_present(operation, device))
         return NULL;
     if (low >= high)
         return fyi_fail_null(FY_ERR_ARGUMENT, "%s: the range [%" PRId64 ", %" PRId64 ") is empty",

@@ -2,17 +2,29 @@
 #ifndef FYI_RANDOM_H
 #define FYI_RANDOM_H
 
+#include "device/recorder.h"
+
 #include <ferry/random.h>
 
-/* The generator's own state, which only the calls below may touch. NULL, with an error, if the
- * generator is NULL or has been freed. */
-fy_generator_state *fyi_state_of(const char *operation, const fy_generator *generator);
+#include "random/arguments.h"
 
-/* Advances the generator by `blocks`, and returns the state that it had. */
-fy_generator_state fyi_generator_take(fy_generator_state *state, uint64_t blocks);
+/* Its first member is a fyi_supply, for recorded draws. */
+typedef struct fyi_generator fyi_generator;
+
+/* NULL, with an error, if the generator is NULL or has been freed. */
+fyi_generator *fyi_generator_of(const char *operation, const fy_generator *generator);
+
+/* The thread's recorder, if it has one and the generator is older; else NULL. */
+fyi_recorder *fyi_generator_recorder(const fyi_generator *generator);
+
+static inline int64_t fyi_blocks_of(const random_arguments *draw) {
+    return fyi_divide_up(draw->count, 4 / draw->words);
+}
+
+/* Gives the draw the generator's state, and advances that by the draw's blocks. */
+void fyi_generator_take(fyi_generator *generator, random_arguments *draw);
 
 /* Undoes that, unless another thread has used the generator since. */
-void fyi_generator_give_back(fy_generator_state *state, const fy_generator_state *taken,
-                             uint64_t blocks);
+void fyi_generator_give_back(fyi_generator *generator, const random_arguments *draw);
 
 #endif

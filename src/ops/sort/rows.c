@@ -1,4 +1,5 @@
 /* Chooses and launches the kernels under kernels/sort/. */
+#include "device/queue.h"
 #include "kernel/fit.h"
 #include "kernel/kernel.h"
 #include "ops/sort/sort.h"
@@ -207,7 +208,7 @@ static fy_status count_key_bits(sorting *s, int *bits) {
     const fy_tensor *x = s->now.values;
     size_t bytes = fy_dtype_size(fyi_dtype_of(x));
     *bits = 8 * (int)bytes;
-    if (!fyi_is_integer(fyi_dtype_of(x)) || bytes < 4)
+    if (!fyi_is_integer(fyi_dtype_of(x)) || bytes < 4 || fyi_queue_is_recording(s->device))
         return FY_OK;
     uint64_t keys[2];
     for (int i = 0; i < 2; i++) {

@@ -1,4 +1,5 @@
 /* Means, variances and standard deviations. Only the result must fit the type. */
+#include "device/queue.h"
 #include "ops/basic/reduce.h"
 #include "ops/statistics/integers.h"
 #include "ops/statistics/vector_norm.h"
@@ -70,12 +71,18 @@ static fy_tensor *average(const moment *m, const fy_tensor *x, bool may_overflow
     if (may_overflow && (m->squares || !fyi_holds_complex(x)) &&
         fyi_guard_joins_rows(x, &m->axes, fyi_device_of(x)->tuning.mean_waits_from))
         return average_of_rows(m, x);
-    if (may_overflow && fy_size(x) < fyi_device_of(x)->tuning.mean_waits_from)
+    /* A recording cannot wait. Both ways give the same bits, but for a complex division. */
+    bool may_wait = !fyi_queue_is_recording(fyi_device_of(x));
+    if (may_overflow && (fy_size(x) < fyi_device_of(x)->tuning.mean_waits_from ||
+                         (!may_wait && (m->squares || !fyi_holds_complex(x)))))
         return average_at_two_scales(m, x);
     fy_tensor *sums = plain_sums(m, x);
     double total = 0;
     if (sums && may_overflow) {
         fy_tensor *all = fy_size(sums) == 1 ? sums : fy_sum(sums, FY_ALL_AXES, false);
+        if (!may_wait)
+            return fy_where(fy_isfinite(fy_abs(all)), fy_div(sums, fy_float(m->divisor)),
+                            average_at_two_scales(m, x));
         if (fy_item_float(fyi_holds_complex(sums) ? fy_abs(all) : all, &total) != FY_OK)
             return NULL;
     }

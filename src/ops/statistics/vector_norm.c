@@ -2,6 +2,7 @@
  * elements are then scaled first. */
 #include "ops/statistics/vector_norm.h"
 
+#include "device/queue.h"
 #include "ops/basic/reduce.h"
 
 #include <float.h>
@@ -149,9 +150,11 @@ static fy_tensor *guarded(const norm *n) {
         return scaled_by_rows(n);
     if (!is_worth_a_wait(n->x))
         return n->order == 2 ? scaled_every_way(n) : scaled_by_extreme(n);
-    bool fit;
+    /* A recording cannot wait, and what follows leaves the sums that fit as they are. */
+    bool fit = false;
     fy_tensor *plain = plain_sums(n);
-    if (!plain || all_fit(n, plain, &fit) != FY_OK)
+    if (!plain ||
+        (!fyi_queue_is_recording(fy_device_of(plain)) && all_fit(n, plain, &fit) != FY_OK))
         return NULL;
     if (fit)
         return root(n, plain);

@@ -21,6 +21,11 @@ static void symbols_are_those_that_the_headers_link_to(void **state) {
             expected = "cuEventElapsedTime";
         if (strcmp(expected, "cuDeviceGetUuid") == 0 && toolkit_version < 13000)
             expected = "cuDeviceGetUuid_v2";
+        /* Those of these differ in the struct, whose first version the backend declares. */
+        if (strcmp(expected, "cuGraphAddKernelNode_v2") == 0)
+            expected = "cuGraphAddKernelNode";
+        if (strcmp(expected, "cuGraphExecKernelNodeSetParams_v2") == 0)
+            expected = "cuGraphExecKernelNodeSetParams";
         assert_string_equal(symbols[i], expected);
     }
 }

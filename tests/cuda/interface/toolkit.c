@@ -14,6 +14,9 @@
 #define CONSTANT_ROW(name, ours) name,
 
 const int toolkit_version = CUDA_VERSION;
+/* From 12 on, the headers declare only the versions that take a longer struct. */
+#define CUDA_KERNEL_NODE_PARAMS_v1 CUDA_KERNEL_NODE_PARAMS
 const toolkit_function toolkit_functions[] = {ALL_FUNCTIONS(FUNCTION_ROW)};
+#undef CUDA_KERNEL_NODE_PARAMS_v1
 const type_layout toolkit_types[] = {FYI_CUDA_TYPES(TYPE_ROW)};
 const long toolkit_constants[] = {FYI_CUDA_CONSTANTS(CONSTANT_ROW)};

@@ -102,7 +102,7 @@ CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfuncti
     return CUDA_SUCCESS;
 }
 
-static CUresult run_launch(void *work) {
+CUresult run_launch(void *work) {
     launch *job = work;
     REQUIRE(job->function->context, CUDA_ERROR_LAUNCH_FAILED,
             "a module was unloaded while its kernel was queued");
@@ -142,27 +142,48 @@ static bool copy_parameters(launch *job, void **given) {
     return true;
 }
 
+static size_t bytes_of_launch(CUfunction function) {
+    return sizeof(launch) + function->kernel.parameter_count * sizeof(void *);
+}
+
+CUresult make_launch(const char *name, const CUDA_KERNEL_NODE_PARAMS_v1 *given, launch **made) {
+    TRY(check_function(name, given->func));
+    REQUIRE(given->sharedMemBytes == 0 && !given->extra, CUDA_ERROR_INVALID_VALUE,
+            "the stand-in lacks dynamic shared memory and `extra`");
+    stand_in_index grid = {given->gridDimX, given->gridDimY, given->gridDimZ};
+    stand_in_index block = {given->blockDimX, given->blockDimY, given->blockDimZ};
+    TRY(check_limits(&given->func->kernel, grid, block));
+
+    launch *job = allocate_or_abort(bytes_of_launch(given->func));
+    job->function = given->func;
+    job->grid = grid;
+    job->block = block;
+    if (!copy_parameters(job, given->kernelParams)) {
+        free(job);
+        rule_broken(CUDA_ERROR_INVALID_VALUE, "parameters missing, or above 4096 bytes");
+        return CUDA_ERROR_INVALID_VALUE;
+    }
+    *made = job;
+    return CUDA_SUCCESS;
+}
+
+launch *copy_launch(launch *original) {
+    size_t bytes = bytes_of_launch(original->function);
+    launch *copy = memcpy(allocate_or_abort(bytes), original, bytes);
+    copy_parameters(copy, original->parameters);
+    return copy;
+}
+
 CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                         unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                         CUstream stream, void **parameters, void **extra) {
     IN_CONTEXT;
-    TRY(check_function(__func__, function));
     TRY(check_stream(__func__, stream));
-    REQUIRE(shared_bytes == 0 && !extra, CUDA_ERROR_INVALID_VALUE,
-            "the stand-in lacks dynamic shared memory and `extra`");
-    stand_in_index grid = {grid_x, grid_y, grid_z};
-    stand_in_index block = {block_x, block_y, block_z};
-    TRY(check_limits(&function->kernel, grid, block));
-
-    launch *job =
-        allocate_or_abort(sizeof *job + function->kernel.parameter_count * sizeof(void *));
-    job->function = function;
-    job->grid = grid;
-    job->block = block;
-    if (!copy_parameters(job, parameters)) {
-        free(job);
-        return rule_broken(CUDA_ERROR_INVALID_VALUE, "parameters missing, or above 4096 bytes");
-    }
+    CUDA_KERNEL_NODE_PARAMS_v1 given = {function, grid_x,  grid_y,       grid_z,     block_x,
+                                        block_y,  block_z, shared_bytes, parameters, extra};
+    launch *job = NULL;
+    TRY(make_launch(__func__, &given, &job));
     enqueue(stream, run_launch, job);
+    stand_in_count.launches++;
     return CUDA_SUCCESS;
 }

@@ -36,14 +36,18 @@ struct CUctx_st {
 
 /* What tests can ask of the stand-in. */
 typedef struct stand_in_totals {
-    long blocks; /* these six count live objects */
+    long blocks; /* these seven count live objects */
     long pinned_blocks;
     long events;
     long modules;
     long blas_handles;
     long fft_plans;
-    long waits; /* calls that found work queued, and blocked the host */
+    long graphs; /* and their instances */
+    long waits;  /* calls that found work queued, and blocked the host */
     long flushes;
+    long launches; /* outside graphs */
+    long graph_launches;
+    long node_updates;
     long peer_copies;
     long products;
     long transforms;
@@ -94,6 +98,15 @@ CUresult check_context(const char *function);
 
 /* Whether the range lies within one live allocation of the context. */
 bool is_device_range(CUcontext context, CUdeviceptr address, size_t bytes);
+
+/* ---- modules.c ---- */
+
+/* A checked launch with a copy of its parameters, which free() releases. */
+struct launch;
+CUresult make_launch(const char *name, const CUDA_KERNEL_NODE_PARAMS_v1 *given,
+                     struct launch **made);
+struct launch *copy_launch(struct launch *original);
+CUresult run_launch(void *work);
 
 /* ---- streams.c ---- */
 

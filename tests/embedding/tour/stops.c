@@ -258,37 +258,32 @@ static void adoption(tour *t) {
     EXPECT(t, fy_random_uniform(generator, t->device, FY_F32, FY_DIMS(1)), 0x6627e8d5 / 0x1p32);
 }
 
+/* One command writes the target, as a replay that fails keeps what it has done. */
+static void replays(tour *t) {
+    fy_recording *step = fy_scope_adopt(fy_record_begin(t->device));
+    if (!IS_MADE(t, step))
+        return;
+    fy_tensor *twice = fy_add(t->x, t->x);
+    bool is_whole = SUCCEEDS(t, fy_eval(1, &twice)) &&
+                    SUCCEEDS(t, fy_assign(fy_view(t->target, "2:"), fy_view(twice, "0")));
+    if (!SUCCEEDS(t, fy_record_end(step)) || !is_whole)
+        return;
+    if (WRITES(t, fy_replay(step, 1), 1, 2, 6, 2))
+        EXPECT(t, twice, 6, 2, 8, 4);
+}
+
 #define STOP(function) \
     { #function, function }
 
 const tour_stop tour_stops[] = {
-    STOP(expressions),
-    STOP(special_values),
-    STOP(transfers),
-    STOP(upload),
-    STOP(assignment),
-    STOP(assignment_in_place),
-    STOP(scattering),
-    STOP(indexing),
-    STOP(reductions),
-    STOP(sorting),
-    STOP(products),
-    STOP(random_numbers),
-    STOP(archives),
-    STOP(safetensors),
-    STOP(parts_of_a_member),
-    STOP(shards),
-    STOP(shared_memory),
-    STOP(user_kernels),
-    STOP(adoption),
-    STOP(queues),
-    STOP(linear_systems),
-    STOP(decompositions),
-    STOP(fourier_transforms),
-    STOP(convolutions),
-    STOP(binary_sparse),
-    STOP(csr_matrices),
-    STOP(collectives),
-    STOP(parallel_map),
-    {NULL},
+    STOP(expressions),    STOP(special_values), STOP(transfers),
+    STOP(upload),         STOP(assignment),     STOP(assignment_in_place),
+    STOP(scattering),     STOP(indexing),       STOP(reductions),
+    STOP(sorting),        STOP(products),       STOP(random_numbers),
+    STOP(archives),       STOP(safetensors),    STOP(parts_of_a_member),
+    STOP(shards),         STOP(shared_memory),  STOP(user_kernels),
+    STOP(adoption),       STOP(queues),         STOP(replays),
+    STOP(linear_systems), STOP(decompositions), STOP(fourier_transforms),
+    STOP(convolutions),   STOP(binary_sparse),  STOP(csr_matrices),
+    STOP(collectives),    STOP(parallel_map),   {NULL},
 };
