@@ -162,10 +162,13 @@ fyi_node *fyi_build(fy_device *device, fyi_action action, fyi_operation operatio
 
 fyi_node *fyi_build_join(fy_device *device, fyi_node *const *sides, int axis) {
     /* Steps between joins would be made again for each box of whatever uses the outer one. */
-    for (int i = 0; i < 2; i++)
-        if ((sides[i]->action != FYI_CONCAT || sides[i]->extent.joins >= MAX_NESTED_JOINS) &&
-            fyi_has_joins(sides[i]) && fyi_evaluate(device, 1, &sides[i]) != FY_OK)
+    bool larger = sides[1]->layout.shape.values[axis] > sides[0]->layout.shape.values[axis];
+    for (int i = 0; i < 2; i++) {
+        fyi_node *side = sides[i == 0 ? larger : !larger];
+        if ((side->action != FYI_CONCAT || side->extent.joins >= MAX_NESTED_JOINS) &&
+            fyi_has_joins(side) && fyi_store_with_origin(device, side) != FY_OK)
             return NULL;
+    }
     fy_dims shape = sides[0]->layout.shape;
     shape.values[axis] += sides[1]->layout.shape.values[axis];
     fyi_node *join = build_within_limits(device, FYI_CONCAT, 0, sides[0]->dtype, &shape, 2, sides);

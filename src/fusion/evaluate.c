@@ -72,7 +72,8 @@ static void fill(fy_device *device, size_t count, fyi_node *const *nodes, batch 
     for (size_t i = 0; i < count; i++) {
         fyi_node *node = nodes[i];
         if (i > 0 && (fyi_node_is_stored(node) || !fyi_dims_equal(&node->layout.shape, shape) ||
-                      node->extent.row_length != nodes[0]->extent.row_length || is_root(b, node)))
+                      node->extent.row_length != nodes[0]->extent.row_length || is_root(b, node) ||
+                      fyi_has_joins(node)))
             continue;
         if (!fyi_walk_add(&b->walk, device, node, shape->count, b->count + 1))
             break;
@@ -342,7 +343,8 @@ fy_status fyi_evaluate(fy_device *device, size_t count, fyi_node *const *nodes) 
     return FY_OK;
 }
 
-static fy_status rehearse_batch(fy_device *device, batch *b,
+/* `place` is optional, and is where the first root would go. */
+static fy_status rehearse_batch(fy_device *device, batch *b, const fyi_layout *place,
                                 fy_status (*use)(fy_device *, fyi_job *, void *), void *context) {
     /* Planning asks only whether there is memory and how it is aligned. */
     static char nothing;
@@ -359,7 +361,7 @@ static fy_status rehearse_batch(fy_device *device, batch *b,
     for (int i = 0; i < b->count; i++) {
         fyi_layout layout;
         fyi_layout_init(&layout, &b->roots[i]->layout.shape);
-        fyi_job_add_output(&job, b->roots[i]->slot, &stand_in, &layout);
+        fyi_job_add_output(&job, b->roots[i]->slot, &stand_in, place && i == 0 ? place : &layout);
     }
     fyi_graph_unlock(device);
     finish_map(&job);
@@ -368,12 +370,27 @@ static fy_status rehearse_batch(fy_device *device, batch *b,
     return status;
 }
 
+fy_status fyi_rehearse_into(fy_device *device, fyi_node *node, const fyi_layout *layout,
+                            const fyi_rehearsal *rehearsal) {
+    if (fyi_has_joins(node))
+        return fyi_joins_rehearse(device, node, layout, rehearsal);
+    batch b;
+    FYI_TRY(gather(device, 1, &node, FYI_TO_ASSIGN, &b));
+    return rehearse_batch(device, &b, layout, rehearsal->use, rehearsal->context);
+}
+
 fy_status fyi_rehearse(fy_device *device, size_t count, fyi_node **nodes,
                        fy_status (*use)(fy_device *device, fyi_job *job, void *context),
                        void *context) {
     fyi_loops_note_prepared(device, count, nodes);
-    FYI_TRY(resolve_joins(device, count, nodes));
     for (size_t first = 0; first < count;) {
+        if (fyi_has_joins(nodes[first])) {
+            fyi_layout layout;
+            fyi_layout_init(&layout, &nodes[first]->layout.shape);
+            FYI_TRY(
+                fyi_rehearse_into(device, nodes[first++], &layout, &(fyi_rehearsal){use, context}));
+            continue;
+        }
         if (fyi_node_is_stored(nodes[first])) {
             first++;
             continue;
@@ -382,7 +399,7 @@ fy_status fyi_rehearse(fy_device *device, size_t count, fyi_node **nodes,
         FYI_TRY(gather(device, count - first, nodes + first, FYI_TO_STORE, &b));
         if (fyi_node_is_stored(nodes[first]))
             continue;
-        FYI_TRY(rehearse_batch(device, &b, use, context));
+        FYI_TRY(rehearse_batch(device, &b, NULL, use, context));
         /* Move the batch's nodes in front of the rest, which keep their order. */
         for (size_t i = first; i < count; i++) {
             fyi_node *node = nodes[i];

@@ -14,6 +14,15 @@ fy_status fyi_rehearse(fy_device *device, size_t count, fyi_node **nodes,
                        fy_status (*use)(fy_device *device, fyi_job *job, void *context),
                        void *context);
 
+typedef struct fyi_rehearsal {
+    fy_status (*use)(fy_device *device, fyi_job *job, void *context);
+    void *context;
+} fyi_rehearsal;
+
+/* The same for fyi_evaluate_into, with a view of the node's own shape. */
+fy_status fyi_rehearse_into(fy_device *device, fyi_node *node, const fyi_layout *layout,
+                            const fyi_rehearsal *rehearsal);
+
 /* Computes a node into a view of a buffer, which its shape broadcasts to and no leaf overlaps,
  * but for one that fyi_overwrite_begin has allowed. */
 fy_status fyi_evaluate_into(fy_device *device, fyi_node *node, const fyi_buffer *buffer,

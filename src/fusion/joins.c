@@ -1,6 +1,5 @@
 #include "fusion/joins.h"
 
-#include "fusion/evaluate.h"
 #include "fusion/views.h"
 #include "fusion/walk.h"
 #include "fusion/work.h"
@@ -18,6 +17,12 @@ typedef struct boxes {
     int count; /* 0 if the expression is not to be split */
     box list[MAX_BOXES];
 } boxes;
+
+/* What becomes of the boxes. With neither, they go into a new buffer. */
+typedef struct sink {
+    fyi_buffer *buffer;
+    const fyi_rehearsal *rehearsal;
+} sink;
 
 fyi_node *fyi_first_join(fyi_node *node) {
     if (node->action == FYI_CONCAT)
@@ -98,7 +103,6 @@ static fy_status halve(fy_device *device, boxes *b, box *whole, const fyi_node *
 
 static fy_status split(fy_device *device, fyi_node *node, const fyi_layout *layout, boxes *b) {
     b->count = 0;
-    FYI_TRY(fyi_view_charge(device, node, 1));
     node->references++;
     b->list[b->count++] = (box){node, *layout};
     for (int i = 0; i < b->count;) {
@@ -113,37 +117,41 @@ static fy_status split(fy_device *device, fyi_node *node, const fyi_layout *layo
     return FY_OK;
 }
 
-/* Where the join is a view, storing what it views serves the other views too. */
+fy_status fyi_store_with_origin(fy_device *device, fyi_node *node) {
+    if (node->origin &&
+        fyi_shape_size(&node->origin->layout.shape) / 3 <= fyi_shape_size(&node->layout.shape))
+        node = node->origin;
+    node->references++;
+    fy_status status = fyi_evaluate(device, 1, &node);
+    fyi_node_release(device, node);
+    return status;
+}
+
 static fy_status store_joins(fy_device *device, fyi_node *node) {
-    for (fyi_node *join; (join = fyi_first_join(node));) {
-        if (join->origin &&
-            fyi_shape_size(&join->origin->layout.shape) / 2 <= fyi_shape_size(&join->layout.shape))
-            join = join->origin;
-        join->references++;
-        fy_status status = fyi_evaluate(device, 1, &join);
-        fyi_node_release(device, join);
-        FYI_TRY(status);
-    }
+    for (fyi_node *join; (join = fyi_first_join(node));)
+        FYI_TRY(fyi_store_with_origin(device, join));
     return FY_OK;
 }
 
-/* Sets `*buffer` to a new one if it is NULL. */
-static fy_status run_boxes(fy_device *device, int count, const box *list, fyi_buffer **buffer,
+static fy_status run_boxes(fy_device *device, int count, const box *list, sink *to,
                            const fy_dims *shape) {
-    if (!*buffer) {
+    if (!to->buffer && !to->rehearsal) {
         size_t bytes = (size_t)fyi_shape_size(shape) * fy_dtype_size(list->node->dtype);
         fyi_graph_unlock(device);
-        *buffer = fyi_buffer_new(device, bytes);
+        to->buffer = fyi_buffer_new(device, bytes);
         fyi_graph_lock(device);
+        if (!to->buffer)
+            return fyi_last_failure();
     }
-    fy_status status = *buffer ? FY_OK : fyi_last_failure();
-    for (int i = 0; i < count && status == FY_OK; i++)
-        status = fyi_evaluate_into(device, list[i].node, *buffer, &list[i].place);
+    fy_status status = FY_OK;
+    for (const box *b = list; b < list + count && status == FY_OK; b++)
+        status = to->rehearsal ? fyi_rehearse_into(device, b->node, &b->place, to->rehearsal)
+                               : fyi_evaluate_into(device, b->node, to->buffer, &b->place);
     return status;
 }
 
 /* The sides of a join are its boxes, and each decides about its own joins. */
-static fy_status run_sides(fy_device *device, const fyi_node *join, fyi_buffer **buffer,
+static fy_status run_sides(fy_device *device, const fyi_node *join, sink *to,
                            const fyi_layout *layout) {
     box sides[2];
     for (int side = 0; side < 2; side++) {
@@ -151,20 +159,22 @@ static fy_status run_sides(fy_device *device, const fyi_node *join, fyi_buffer *
         sides[side].node->references++;
         sides[side].place = side_of(layout, join, side);
     }
-    fy_status status = run_boxes(device, 2, sides, buffer, &layout->shape);
+    fy_status status = run_boxes(device, 2, sides, to, &layout->shape);
     fyi_node_release(device, sides[0].node);
     fyi_node_release(device, sides[1].node);
     return status;
 }
 
-/* Computes the node into the buffer and sets `*done`, or else stores its joins. */
-static fy_status run(fy_device *device, fyi_node *node, fyi_buffer **buffer,
-                     const fyi_layout *layout, bool *done) {
+/* Computes the node into the sink and sets `*done`, or else stores its joins. */
+static fy_status run(fy_device *device, fyi_node *node, sink *to, const fyi_layout *layout,
+                     bool *done) {
     *done = node->action == FYI_CONCAT;
     if (*done)
-        return run_sides(device, node, buffer, layout);
+        return run_sides(device, node, to, layout);
     if (!is_worth_splitting(device, node))
         return store_joins(device, node);
+    if (!to->rehearsal)
+        FYI_TRY(fyi_view_charge(device, node, 1));
     /* Joins nest deeply, and so do these calls. */
     boxes *b = fyi_allocate(sizeof *b);
     if (!b)
@@ -172,7 +182,7 @@ static fy_status run(fy_device *device, fyi_node *node, fyi_buffer **buffer,
     fy_status status = split(device, node, layout, b);
     *done = b->count > 0;
     if (status == FY_OK)
-        status = *done ? run_boxes(device, b->count, b->list, buffer, &layout->shape)
+        status = *done ? run_boxes(device, b->count, b->list, to, &layout->shape)
                        : store_joins(device, node);
     release_boxes(device, b);
     free(b);
@@ -182,18 +192,25 @@ static fy_status run(fy_device *device, fyi_node *node, fyi_buffer **buffer,
 fy_status fyi_joins_resolve(fy_device *device, fyi_node *node) {
     fyi_layout layout;
     fyi_layout_init(&layout, &node->layout.shape);
-    fyi_buffer *buffer = NULL;
+    sink to = {NULL};
     bool done = false;
-    fy_status status = run(device, node, &buffer, &layout, &done);
+    fy_status status = run(device, node, &to, &layout, &done);
     if (status == FY_OK && done && !fyi_node_is_stored(node))
-        fyi_node_settle(device, node, buffer, &layout);
-    fyi_buffer_release(device, buffer);
+        fyi_node_settle(device, node, to.buffer, &layout);
+    fyi_buffer_release(device, to.buffer);
     return status;
 }
 
 fy_status fyi_joins_evaluate_into(fy_device *device, fyi_node *node, const fyi_buffer *buffer,
                                   const fyi_layout *layout) {
     bool done = false;
-    FYI_TRY(run(device, node, (fyi_buffer **)&buffer, layout, &done));
+    FYI_TRY(run(device, node, &(sink){(fyi_buffer *)buffer}, layout, &done));
     return done ? FY_OK : fyi_evaluate_into(device, node, buffer, layout);
+}
+
+fy_status fyi_joins_rehearse(fy_device *device, fyi_node *node, const fyi_layout *layout,
+                             const fyi_rehearsal *rehearsal) {
+    bool done = false;
+    FYI_TRY(run(device, node, &(sink){NULL, rehearsal}, layout, &done));
+    return done ? FY_OK : fyi_rehearse_into(device, node, layout, rehearsal);
 }

@@ -4,7 +4,7 @@
 #ifndef FYI_JOINS_H
 #define FYI_JOINS_H
 
-#include "fusion/graph.h"
+#include "fusion/evaluate.h"
 
 /* The outermost join in an expression, or NULL. */
 fyi_node *fyi_first_join(fyi_node *node);
@@ -13,11 +13,19 @@ static inline bool fyi_has_joins(fyi_node *node) {
     return node->extent.joins && fyi_first_join(node);
 }
 
+/* Makes a node a leaf. If it is a view of much of another, that is what is stored, which serves its
+ * other views too. */
+fy_status fyi_store_with_origin(fy_device *device, fyi_node *node);
+
 /* Leaves a node without joins: it is evaluated, or else they are. */
 fy_status fyi_joins_resolve(fy_device *device, fyi_node *node);
 
 /* fyi_evaluate_into for a node that has joins. */
 fy_status fyi_joins_evaluate_into(fy_device *device, fyi_node *node, const fyi_buffer *buffer,
                                   const fyi_layout *layout);
+
+/* And fyi_rehearse_into. Joins that are not worth their boxes are stored all the same. */
+fy_status fyi_joins_rehearse(fy_device *device, fyi_node *node, const fyi_layout *layout,
+                             const fyi_rehearsal *rehearsal);
 
 #endif

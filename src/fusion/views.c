@@ -12,6 +12,7 @@
 /* Each earlier view of a node makes the next count as this many more nodes, as it shows that the
  * program is going through the value piece by piece. */
 #define NODES_PER_EARLIER_VIEW 8
+#define MOST_EARLIER_VIEWS 64
 /* For each element, in additions: a load that is not contiguous, and the slivers of a join. */
 #define STRIDED_WORK 3
 #define JOIN_WORK 4
@@ -343,8 +344,8 @@ static bool is_cheaper(const fy_device *device, const fyi_node_walk *walk, const
         return false;
     double work = work_of_element(walk, view);
     double times = times_computed(node) + (node->evaluations == 0 && node->consumers > 0) + share;
-    double earlier = node->view_count;
-    double nodes = (earlier + 1) * (walk->count + earlier * NODES_PER_EARLIER_VIEW / 2);
+    double earlier = (double)fyi_min(node->view_count, MOST_EARLIER_VIEWS);
+    double nodes = (node->view_count + 1.0) * (walk->count + earlier * NODES_PER_EARLIER_VIEW / 2);
     return times * size * work + nodes * FYI_NODE_WORK <=
            size * (work + fyi_storing_work(device, node)) + FYI_LAUNCH_WORK;
 }

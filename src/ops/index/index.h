@@ -5,6 +5,9 @@
 #include "kernel/kernel.h"
 #include "tensor/tensor.h"
 
+/* So few elements of host memory are taken in less time than a pending result needs. */
+#define FYI_FEW_TAKEN 256
+
 /* The elements of a tensor that a call picks. One of them lies at its place in `layout`, counted
  * from the tensor's first element, plus its index times `stride`. */
 typedef struct fyi_selection {

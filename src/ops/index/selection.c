@@ -5,9 +5,6 @@
 
 #include <inttypes.h>
 
-/* So few in host memory are not worth a pending result. */
-#define FEW_INDICES 16
-
 /* Indices along one axis, or along several that continue each other. */
 typedef struct term {
     fy_tensor *indices;
@@ -190,7 +187,7 @@ static fy_status check_range(const subscript *s, term *t) {
     fy_tensor *indices = t->indices;
     fy_dtype dtype = type_for_kernels(t);
     /* What is checked is then a value of its own, which no later write reaches. */
-    t->is_safe = (fyi_shape_size(fyi_shape_of(indices)) > FEW_INDICES ||
+    t->is_safe = (fyi_shape_size(fyi_shape_of(indices)) > FYI_FEW_TAKEN ||
                   !fyi_device_of(s->x)->capabilities.host_memory) &&
                  fyi_can_be_deferred(indices);
     if (t->is_safe || fyi_dtype_of(indices) != dtype ||

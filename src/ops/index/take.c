@@ -45,7 +45,7 @@ static fy_tensor *positions_of(const fyi_selection *s, int64_t lowest, int64_t s
 static fy_tensor *taken(const fyi_selection *s) {
     const fyi_capabilities *can = &fyi_device_of(s->x)->capabilities;
     int64_t size = fyi_shape_size(&s->layout.shape);
-    if (size == 0 || !s->is_safe)
+    if (size <= (can->host_memory ? FYI_FEW_TAKEN : 0) || !s->is_safe)
         return fyi_gather(s);
     int64_t lowest;
     int64_t highest;

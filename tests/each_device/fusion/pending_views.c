@@ -123,6 +123,19 @@ static void joins_store_only_what_uses_them(void **state) {
     assert_int_equal(since(before).computed_bytes, 2 * sizeof(float));
 }
 
+static void preparing_a_join_runs_nothing(void **state) {
+    fy_tensor *x = tensor_counting(FY_F32, FY_DIMS(100000));
+    fy_tensor *y = fy_maximum(fy_roll(x, FY_DIMS(500), FY_DIMS(0)), x);
+    fy_counters before = mark();
+    assert_ok(fy_prepare(FY_LIST(x, y, fy_concat(FY_LIST(x, fy_view(x, "1:")), 0))));
+    assert_true(fy_generated_source(y, NULL, 0) > 0);
+    assert_int_equal(since(before).computed_bytes, 0);
+    before = mark();
+    assert_ok(fy_eval(1, &y));
+    assert_int_equal(since(before).compilations, 0);
+    assert_values(fy_view(y, "499:501"), 99999, 500);
+}
+
 static void a_take_fuses_and_outlives_a_write_to_its_source(void **state) {
     enum {
         COUNT = 3000
@@ -149,8 +162,7 @@ static void a_take_serves_every_kind_of_job(void **state) {
     fy_tensor *results[2][3];
     for (int fused = 0; fused < 2; fused++)
         for (int kind = 0; kind < 3; kind++) {
-            fy_tensor *y =
-                fused ? fy_take(x, backwards, 1, FY_INDEX_CHECK) : fy_flip(x, FY_DIMS(1));
+            fy_tensor *y = fused ? fy_take(x, backwards, 1, FY_INDEX_CLIP) : fy_flip(x, FY_DIMS(1));
             results[fused][kind] = kind == 0   ? fy_sub(y, fy_max(y, FY_DIMS(1), true))
                                    : kind == 1 ? fy_sum(fy_mul(y, x), FY_ALL_AXES, false)
                                                : fy_sub(y, fy_transpose(x));
@@ -210,7 +222,7 @@ static fy_tensor *changed(fy_tensor *x, choice c) {
         return fy_add(x, fy_max(x, FY_DIMS(c.axis), true));
     case 11:
         return fy_take(x, fy_arange_int(test_device(), FY_I64, -length, length, c.a % 3 + 1),
-                       c.axis, FY_INDEX_CHECK);
+                       c.axis, c.b % 4 ? FY_INDEX_WRAP : FY_INDEX_CHECK);
     default:
         return fy_add(fy_mul(x, fy_int(3)),
                       fy_arange_int(test_device(), FY_I32, 0, fy_dim(x, -1), 1));
@@ -250,6 +262,7 @@ int main(void) {
         TEST(views_of_views_stay_bounded),
         TEST(equal_views_share_their_nodes),
         TEST(joins_store_only_what_uses_them),
+        TEST(preparing_a_join_runs_nothing),
         TEST(a_take_fuses_and_outlives_a_write_to_its_source),
         TEST(a_take_serves_every_kind_of_job),
         TEST(random_views_and_joins_change_nothing),
