@@ -76,8 +76,14 @@ static int operand_of(const cursor *c, int value) {
     return c->job->instructions[value].inputs[0];
 }
 
+/* A per-row value has one column of a block, or one row if that has been turned. */
+
 static int columns_of(const cursor *c, int value) {
-    return c->job->instructions[value].per_row ? 1 : c->columns;
+    return c->job->instructions[value].per_row && !c->program->tiling.turned ? 1 : c->columns;
+}
+
+static int rows_of(const cursor *c, int value) {
+    return c->job->instructions[value].per_row && c->program->tiling.turned ? 1 : c->rows;
 }
 
 static void gather(cursor *c, int value, int row, int height) {
@@ -148,14 +154,39 @@ static void compute_rows(cursor *c) {
     const fyi_rows block = {program, c->values, c->scratch + program->spare_place, c->rows,
                             c->columns};
     int part = 0;
+    fyi_guard asked = {-1};
+    bool needed = true;
     point_at_operands(c, 0);
     for (int i = 0; i < program->active_count; i++) {
         int value = program->active[i];
-        if (c->job->instructions[value].input_count == 0)
-            gather(c, value, 0, c->rows);
-        else if (fyi_rows_compute(&block, value) && fyi_host_is_long(program, value))
+        fyi_guard guard = program->guards[value];
+        if (guard.mask >= 0 && !fyi_guards_equal(guard, asked)) {
+            asked = guard;
+            needed = fyi_rows_need(&block, guard);
+        }
+        if (guard.mask >= 0 && !needed)
+            continue;
+        if (c->job->instructions[value].input_count == 0) {
+            gather(c, value, 0, rows_of(c, value));
+            continue;
+        }
+        fyi_rows_compute(&block, value);
+        if (fyi_host_is_long(program, value))
             prefetch_part(c, c->rows * c->columns, part++);
     }
+}
+
+static void store(const cursor *c, int operand, const char *values) {
+    const fyi_operand *output = &c->job->operands[operand];
+    const fyi_type_moves *moves = c->program->set->moves[output->dtype];
+    int rows = rows_of(c, output->value);
+    int columns = columns_of(c, output->value);
+    /* Gathering has vectors for turning a block back. */
+    if (c->program->tiling.turned && row_stride(c, output) == 1 && column_stride(c, output) == rows)
+        moves->gather(address(c, operand, 0), values, columns, rows, 1, columns);
+    else
+        moves->scatter(address(c, operand, 0), values, rows, columns, row_stride(c, output),
+                       column_stride(c, output), c->program->tiling.streaming);
 }
 
 static void map_tile(cursor *c) {
@@ -175,9 +206,7 @@ static void map_tile(cursor *c) {
                           0);
             values = c->scratch + c->program->spare_place;
         }
-        moves->scatter(address(c, i, 0), values, c->rows, columns_of(c, output->value),
-                       row_stride(c, output), column_stride(c, output),
-                       c->program->tiling.streaming);
+        store(c, i, values);
     }
 }
 

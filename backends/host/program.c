@@ -74,7 +74,8 @@ static void describe_steps(fyi_host_program *program) {
         for (int i = 0; i < FYI_LOOP_INPUTS; i++) {
             bool uniform = program->steps[step->inputs[i]].uniform;
             step->uniform &= uniform;
-            step->advances[i] = uniform || fyi_host_repeats(program, step->inputs[i]) ? 0 : FYI_RUN;
+            bool stays = fyi_host_repeats(program, step->inputs[i]) && !program->tiling.turned;
+            step->advances[i] = uniform || stays ? 0 : FYI_RUN;
         }
     }
 }
@@ -144,9 +145,12 @@ static int take(fyi_host_program *program, size_t bytes) {
 static int few_elements(const fyi_host_program *program, int value) {
     if (program->steps[value].uniform)
         return FYI_RUN;
+    const fyi_tiling *tiling = &program->tiling;
     if (program->job->instructions[value].per_row)
-        return program->tiling.block_rows;
-    return fyi_host_repeats(program, value) ? program->tiling.block_rows * FYI_RUN : 0;
+        return tiling->turned ? tiling->tile_columns : tiling->block_rows;
+    if (fyi_host_repeats(program, value))
+        return tiling->turned ? tiling->tile_columns : tiling->block_rows * FYI_RUN;
+    return 0;
 }
 
 static bool shares_a_block(const fyi_host_program *program, int value) {
@@ -192,17 +196,35 @@ size_t fyi_host_most_scratch(const fy_device *device, const fyi_job *job) {
     return (size_t)(job->instruction_count + 1) * (size_t)device->tuning.block_bytes;
 }
 
+/* How many of the usual blocks make one of whole rows. A step over its few rows costs as much as a
+ * long one, so it grows with their share, but leaves the first cache only if it is just read. */
+static int blocks_for_rows(const fyi_host_program *program) {
+    int counts[2] = {0, 0};
+    int folds = 0;
+    for (int value = 0; value < program->job->instruction_count; value++) {
+        const fyi_instruction *instruction = &program->job->instructions[value];
+        if (instruction->input_count == 0 || program->guards[value].mask >= 0)
+            continue;
+        counts[fyi_host_is_long(program, value)]++;
+        folds += instruction->action == FYI_FOLD;
+    }
+    return folds == counts[true] ? 16 : counts[false] > counts[true] ? 4 : 2;
+}
+
 void fyi_host_prepare(fy_device *device, fyi_job *job, fyi_host_program *program) {
     size_t widest = fyi_job_widest_value(job);
     program->job = job;
     program->set = device->state;
-    program->tiling = fyi_tile(device, job, (int)((size_t)device->tuning.block_bytes / widest));
+    int block = (int)((size_t)device->tuning.block_bytes / widest);
+    if (job->folds) {
+        fyi_find_guards(job, program->guards);
+        block *= blocks_for_rows(program);
+    }
+    program->tiling = fyi_tile(device, job, block);
     program->scratch_bytes = 0;
     const fyi_tiling *tiling = &program->tiling;
     size_t block_bytes = (size_t)tiling->block_rows * (size_t)tiling->tile_columns * widest;
     int last_use[FYI_MAX_INSTRUCTIONS];
-    if (job->folds)
-        fyi_find_guards(job, program->guards);
     describe_steps(program);
     schedule(program, last_use);
     place_values(program, last_use, block_bytes);

@@ -38,9 +38,10 @@ typedef struct fyi_host_program {
     fyi_step steps[FYI_MAX_INSTRUCTIONS];
 } fyi_host_program;
 
-/* Whether a value is a spread that is held as FYI_RUN copies for each row. */
+/* Whether a value is a spread, which is held as FYI_RUN copies for each row of a block, or if that
+ * has been turned, as one row for all. */
 static inline bool fyi_host_repeats(const fyi_host_program *program, int value) {
-    return program->job->instructions[value].action == FYI_SPREAD && !program->tiling.flat;
+    return program->job->instructions[value].action == FYI_SPREAD;
 }
 
 /* Whether the step of a computed value goes over all the elements of a block. */

@@ -10,6 +10,34 @@ fyi_fold fyi_host_find_fold(const fyi_instruction_set *set, fyi_operation combin
     return set->folds[dtype][kind];
 }
 
+/* The job's rows in the block. */
+static int row_count(const fyi_rows *b) {
+    return b->program->tiling.turned ? b->columns : b->rows;
+}
+
+/* The rows of a turned block are the lanes. */
+static void fold_turned(const fyi_rows *b, int value, const char *from) {
+    const fyi_instruction *instruction = &b->program->job->instructions[value];
+    fyi_step step =
+        fyi_step_combining(b->program->set, instruction->operation, instruction->dtype, 2);
+    size_t lane_bytes = (size_t)b->columns * (size_t)step.bytes;
+    int reach = 1;
+    while (2 * reach < b->rows)
+        reach *= 2;
+    for (int lanes = b->rows; reach >= 1; lanes = reach, reach /= 2) {
+        char *to = reach == 1 ? b->values[value] : b->spare;
+        size_t paired = (size_t)(lanes - reach);
+        fyi_loop_call call = {to,
+                              {from, from + (size_t)reach * lane_bytes, from, from},
+                              {FYI_RUN, FYI_RUN, FYI_RUN, FYI_RUN}};
+        fyi_step_run(&step, &call, (int)paired * b->columns);
+        if (to != from)
+            memcpy(to + paired * lane_bytes, from + paired * lane_bytes,
+                   ((size_t)reach - paired) * lane_bytes);
+        from = to;
+    }
+}
+
 static void fold_long_row(fyi_fold fold, char *result, const char *row, int columns, size_t size) {
     fyi_element parts[FYI_MOST_SEGMENTS];
     int whole = columns / FY_SEGMENT;
@@ -31,25 +59,29 @@ static void fold_rows(const fyi_rows *b, int value) {
         set->moves[instruction->dtype]->gather(b->spare, from, 1, b->rows * b->columns, 0, 0);
         from = b->spare;
     }
-    if (b->columns <= FY_SEGMENT) {
+    if (b->program->tiling.turned)
+        fold_turned(b, value, from);
+    else if (b->columns <= FY_SEGMENT)
         fold(b->values[value], 1, from, b->rows, b->columns);
-        return;
-    }
-    for (size_t row = 0; row < (size_t)b->rows; row++)
-        fold_long_row(fold, b->values[value] + row * size, from + row * (size_t)b->columns * size,
-                      b->columns, size);
+    else
+        for (size_t row = 0; row < (size_t)b->rows; row++)
+            fold_long_row(fold, b->values[value] + row * size,
+                          from + row * (size_t)b->columns * size, b->columns, size);
 }
 
 static void spread(const fyi_rows *b, int value) {
     const fyi_host_program *program = b->program;
     const fyi_instruction *instruction = &program->job->instructions[value];
     int input = instruction->inputs[0];
-    program->set->moves[instruction->dtype]->gather(
-        b->values[value], b->values[input], b->rows,
-        fyi_host_repeats(program, value) ? FYI_RUN : b->columns, !program->steps[input].uniform, 0);
+    fyi_gather gather = program->set->moves[instruction->dtype]->gather;
+    int stride = !program->steps[input].uniform;
+    if (program->tiling.turned)
+        gather(b->values[value], b->values[input], 1, b->columns, 0, stride);
+    else
+        gather(b->values[value], b->values[input], b->rows, FYI_RUN, stride, 0);
 }
 
-/* A loop that reads a run of copies for each row takes the rows one at a time. */
+/* A loop that reads a spread takes the block's rows one at a time. */
 static void run_loop(const fyi_rows *b, int value) {
     const fyi_host_program *program = b->program;
     const fyi_step *step = &program->steps[value];
@@ -62,13 +94,11 @@ static void run_loop(const fyi_rows *b, int value) {
         by_rows |= repeats;
         call.inputs[k] = b->values[input];
         call.advances[k] = step->advances[k];
-        row_bytes[k] = (repeats             ? FYI_RUN
-                        : step->advances[k] ? b->columns
-                                            : 0) *
-                       program->steps[input].bytes;
+        int pitch = step->advances[k] ? (repeats ? 0 : b->columns) : (repeats ? FYI_RUN : 0);
+        row_bytes[k] = pitch * program->steps[input].bytes;
     }
     if (!by_rows) {
-        int count = program->job->instructions[value].per_row ? b->rows : b->rows * b->columns;
+        int count = program->job->instructions[value].per_row ? row_count(b) : b->rows * b->columns;
         fyi_step_run(step, &call, step->uniform && count > FYI_RUN ? FYI_RUN : count);
         return;
     }
@@ -80,15 +110,12 @@ static void run_loop(const fyi_rows *b, int value) {
     }
 }
 
-static bool is_needed(const fyi_rows *b, fyi_guard guard) {
-    size_t rows = guard.mask < 0 || b->program->steps[guard.mask].uniform ? 1 : (size_t)b->rows;
-    return guard.mask < 0 || memchr(b->values[guard.mask], guard.side, rows);
+bool fyi_rows_need(const fyi_rows *block, fyi_guard guard) {
+    size_t count = block->program->steps[guard.mask].uniform ? 1 : (size_t)row_count(block);
+    return memchr(block->values[guard.mask], guard.side, count) != NULL;
 }
 
-bool fyi_rows_compute(const fyi_rows *block, int value) {
-    if (!is_needed(block, block->program->guards[value]))
-        return false;
+void fyi_rows_compute(const fyi_rows *block, int value) {
     fyi_action action = block->program->job->instructions[value].action;
     (action == FYI_FOLD ? fold_rows : action == FYI_SPREAD ? spread : run_loop)(block, value);
-    return true;
 }

@@ -8,13 +8,16 @@ typedef struct fyi_rows {
     const fyi_host_program *program;
     char *const *values;
     char *spare; /* a block */
-    int rows;
+    int rows;    /* of the block, which may have been turned */
     int columns;
 } fyi_rows;
 
 fyi_fold fyi_host_find_fold(const fyi_instruction_set *set, fyi_operation combine, fy_dtype dtype);
 
-/* Computes a value that has inputs, unless no row needs it, and tells whether it did. */
-bool fyi_rows_compute(const fyi_rows *block, int value);
+/* Whether any row needs the values that have this guard. */
+bool fyi_rows_need(const fyi_rows *block, fyi_guard guard);
+
+/* For a value that has inputs. */
+void fyi_rows_compute(const fyi_rows *block, int value);
 
 #endif

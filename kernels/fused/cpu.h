@@ -10,6 +10,14 @@
     fy_tile_offset(origin, a.operands[n].offset, a.operands[n].strides, FY_RANK, -1) + \
         row *FY_ROW_STRIDE(n)
 
+/* A block's rows and columns, and their strides. FY_PLAIN has turned that of a job that folds.
+ * Constants let the compiler drop the other ways of scattering before it vectorises them. */
+#define FY_SHAPE_DIRECT(n) 1, height *columns, 0, 1
+#define FY_SHAPE_STRIDED(n) height, columns, FY_ROW_STRIDE(n), FY_COLUMN_STRIDE(n)
+#define FY_SHAPE_ROW(n) 1, FY_PER_ROW_COUNT, 0, FY_PER_ROW_STRIDE(n)
+#define FY_PER_ROW_COUNT (FY_PLAIN ? columns : height)
+#define FY_PER_ROW_STRIDE(n) (FY_PLAIN ? FY_COLUMN_STRIDE(n) : FY_ROW_STRIDE(n))
+
 /* What a gathered block holds. A row that is broadcast fills it the same way each time. */
 typedef struct {
     int64_t at;
@@ -33,16 +41,13 @@ typedef struct {
         fy_gather##suffix(block##n, memory##n + at##n, height, columns, FY_ROW_STRIDE(n), \
                           FY_COLUMN_STRIDE(n));                                           \
     held##n = (fy_held){at##n, height, columns};
-#define FY_FETCH_ROW(n, suffix)      \
-    for (int i = 0; i < height; i++) \
-        block##n[i] = memory##n[FY_AT(n) + i * FY_ROW_STRIDE(n)];
+#define FY_FETCH_ROW(n, suffix)                \
+    for (int i = 0; i < FY_PER_ROW_COUNT; i++) \
+        block##n[i] = memory##n[FY_AT(n) + i * FY_PER_ROW_STRIDE(n)];
 #define FY_FETCH(n, suffix, access) FY_FETCH_##access(n, suffix)
-#define FY_WIDTH_STRIDED columns
-#define FY_WIDTH_ROW 1
-#define FY_COUNT(n, suffix, access)                                                   \
-    FY_DECLARE_BLOCK(n, suffix);                                                      \
-    fy_count##suffix(block##n, FY_AT(n), height, FY_WIDTH_##access, FY_ROW_STRIDE(n), \
-                     FY_COLUMN_STRIDE(n));
+#define FY_COUNT(n, suffix, access) \
+    FY_DECLARE_BLOCK(n, suffix);    \
+    fy_count##suffix(block##n, FY_AT(n), FY_SHAPE_##access(n));
 #define FY_ROOM_DIRECT FY_BLOCK
 #define FY_ROOM_STRIDED FY_BLOCK
 #define FY_ROOM_ROW FY_ROWS
@@ -93,11 +98,19 @@ typedef struct {
 #define FY_BELOW_STRIDED(n)
 #define FY_BELOW(n, suffix, access) FY_BELOW_##access(n)
 
-/* Constants let the compiler drop the other ways of scattering before it vectorises them. */
-#define FY_SHAPE_DIRECT(n) 1, height *columns, 0, 1
-#define FY_SHAPE_STRIDED(n) height, columns, FY_ROW_STRIDE(n), FY_COLUMN_STRIDE(n)
-#define FY_SHAPE_ROW(n) height, 1, FY_ROW_STRIDE(n), FY_COLUMN_STRIDE(n)
+/* Gathering has vectors for turning a block back. */
+#if defined(FY_ROWS) && FY_PLAIN && (defined(__x86_64__) || defined(__aarch64__))
+#define FY_TURN_BACK(n, suffix)                                                                 \
+    if (FY_ROW_STRIDE(n) == 1 && FY_COLUMN_STRIDE(n) == height && !FY_IN_PLACE(n))              \
+        fy_gather##suffix((FY_TYPE_OF(suffix) *)(size_t)(memory##n + FY_AT(n)),                 \
+                          (FY_GLOBAL FY_TYPE_OF(suffix) *)(size_t)block##n, columns, height, 1, \
+                          columns);                                                             \
+    else
+#else
+#define FY_TURN_BACK(n, suffix)
+#endif
 #define FY_STORE(n, suffix, access) \
+    FY_TURN_BACK(n, suffix)         \
     if (!FY_IN_PLACE(n))            \
         fy_scatter##suffix(memory##n + FY_AT(n), block##n, FY_SHAPE_##access(n), streaming);
 

@@ -1,30 +1,27 @@
-/* The loops of fy_compute over a block of whole rows. With FY_PLAIN the rows are too short for
- * vectors, so a loop takes them all as one, and a per-row value is written out for each element. */
-
-#define FY_EACH_ROW for (int i = 0; i < rows; i++)
+/* The loops of fy_compute over a block of whole rows. With FY_PLAIN the block has been turned, and
+ * each of the job's rows is one of its columns. */
 
 #if FY_PLAIN
-#define FY_EACH_IN_ROWS FY_EACH_ELEMENT(i, count)
+#define FY_ROW_COUNT columns
+#define FY_OWN_ROW (i - row * columns)
 #else
-#define FY_EACH_IN_ROWS                                                                          \
-    for (int row = 0; row < rows; row++)                                                         \
-        for (int end = (row + 1) * columns, from = end - columns, to = end - columns % FY_WHOLE; \
-             from < to; from = to < end ? end - FY_WHOLE : end, to = end)                        \
-            for (int i = from; i < to; i++)
+#define FY_ROW_COUNT rows
+#define FY_OWN_ROW row
 #endif
 
-/* Pieces of a fixed length, which run over into the next row, or into room beyond the block. */
-#define FY_SPREAD_PIECE 16
-#define FY_SPREAD_ROWS(elements, values)                            \
-    for (int row = 0; row < rows; row++) {                          \
-        FY_NO_UNROLL                                                \
-        for (int done = 0; done < columns; done += FY_SPREAD_PIECE) \
-            for (int i = 0; i < FY_SPREAD_PIECE; i++)               \
-                elements[row * columns + done + i] = values[row];   \
-    }
+#define FY_EACH_ROW for (int i = 0; i < FY_ROW_COUNT; i++)
 
-FY_FUNCTION int fy_some_row_has(const fy_bool_t *mask, int rows, int side) {
+/* FY_EACH_ELEMENT, a row of the block at a time. */
+#define FY_EACH_IN_ROWS                                                    \
+    for (int row = 0; row < rows; row++)                                   \
+        for (int end = (row + 1) * columns, from = end - columns,          \
+                 to = columns < FY_WHOLE ? end : end - columns % FY_WHOLE; \
+             from < to; from = to < end ? end - FY_WHOLE : end, to = end)  \
+            for (int i = from; i < to; i++)
+
+FY_FUNCTION int fy_some_row_has(const fy_bool_t *mask, int count, int side) {
     int found = 0;
-    FY_EACH_ROW found |= mask[i] == side;
+    for (int i = 0; i < count; i++)
+        found |= mask[i] == side;
     return found;
 }

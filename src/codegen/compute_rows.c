@@ -106,13 +106,14 @@ static void complete(block *b, loop *l, fyi_guard guard) {
 /* Skipped work leaves zeros for the loops over rows, which compute both sides of a `where`. */
 static void declare(const block *b, int value, bool per_row) {
     fyi_text_add(b->source, "fy_%s_t FY_ALIGNED(64) kept%d[%s]%s;\n", fyi_value_type(b->job, value),
-                 value, per_row ? "FY_ROWS" : "FY_BLOCK + FY_SPREAD_PIECE",
+                 value, per_row ? "FY_ROWS" : "FY_BLOCK",
                  per_row && b->guards[value].mask >= 0 ? " = {0}" : "");
 }
 
 static void write_guard(const block *b, fyi_guard guard) {
     if (guard.mask >= 0)
-        fyi_text_add(b->source, "if (fy_some_row_has(kept%d, rows, %d))\n", guard.mask, guard.side);
+        fyi_text_add(b->source, "if (fy_some_row_has(kept%d, FY_ROW_COUNT, %d))\n", guard.mask,
+                     guard.side);
     fyi_text_add(b->source, "{\n");
 }
 
@@ -127,7 +128,7 @@ static void write_body(const block *b, const loop *l, bool careful) {
         if (b->kept[value])
             fyi_text_add(b->source, "    const fy_%s_t v%d = kept%d[i];\n", type, value, value);
         else if (instruction->action == FYI_SPREAD)
-            fyi_text_add(b->source, "    const fy_%s_t v%d = kept%d[row];\n", type, value,
+            fyi_text_add(b->source, "    const fy_%s_t v%d = kept%d[FY_OWN_ROW];\n", type, value,
                          instruction->inputs[0]);
         else
             fyi_write_block_value(b->source, job, b->variant, value, careful);
@@ -196,6 +197,10 @@ static void define_folds(fyi_text *source, const fyi_job *job, const fyi_variant
                      value, folds_in_place(job, variant, value) ? "FY_GLOBAL" : "",
                      fyi_operations[job->instructions[value].operation].name,
                      fyi_value_type(job, value));
+        fyi_operation combine = job->instructions[value].operation;
+        if (combine == FYI_OP_minimum || combine == FYI_OP_maximum)
+            fyi_text_add(source, "#define FY_FOLD_PICK FY_%s\n",
+                         combine == FYI_OP_minimum ? "MIN" : "MAX");
         fyi_source_include(source, "fused/fold_rows.h");
     }
 }
@@ -210,7 +215,7 @@ static void write_whole_step(block *b, int value) {
     for (int i = 0; i < instruction->input_count && !in_place; i++)
         if (!is_scalar(b->job, instruction->inputs[i]))
             keep(b, instruction->inputs[i], reads_per_row);
-    if (instruction->action == FYI_SPREAD && !b->variant->plain)
+    if (instruction->action == FYI_SPREAD)
         return;
     declare(b, value, instruction->per_row);
     write_guard(b, b->guards[value]);
@@ -220,14 +225,13 @@ static void write_whole_step(block *b, int value) {
             keep(b, instruction->inputs[i], reads_per_row);
     for (int i = 0; i < instruction->input_count; i++)
         b->kept[instruction->inputs[i]] &= !is_scalar(b->job, instruction->inputs[i]);
-    if (instruction->action == FYI_SPREAD)
-        fyi_text_add(b->source, "FY_SPREAD_ROWS(kept%d, kept%d)\n", value, first);
-    else if (instruction->action == FYI_FOLD)
+    if (instruction->action == FYI_FOLD)
         fyi_text_add(b->source, "fy_fold%d_rows(kept%d, %s%d, rows, columns);\n",
                      first_like(b->job, b->variant, value), value, in_place ? "input" : "kept",
                      in_place ? b->job->instructions[first].inputs[0] : first);
     else
-        fyi_write_library_call(b->source, b->job, value, instruction->per_row ? "rows" : "count");
+        fyi_write_library_call(b->source, b->job, value,
+                               instruction->per_row ? "FY_ROW_COUNT" : "count");
     fyi_text_add(b->source, "}\n");
     b->kept[value] = true;
 }

@@ -105,8 +105,8 @@ static void describe_operands(fyi_text *source, const fyi_job *job, const fyi_va
                          fy_dtype_name(dtype));
     }
     if (job->folds)
-        fyi_text_add(source, "#define FY_ROWS %d\n#define FY_MOST_SEGMENTS %d\n", FYI_BLOCK_ROWS,
-                     FYI_MOST_SEGMENTS);
+        fyi_text_add(source, "#define FY_ROWS (FY_BLOCK / %d)\n#define FY_MOST_SEGMENTS %d\n",
+                     FYI_ROOM_PER_ROW, FYI_MOST_SEGMENTS);
     fyi_text_add(source, "#define FY_ARRAYS(X)");
     for (int i = 0; job->custom && i < job->custom->array_count; i++)
         fyi_text_add(source, " X(%d)", i);

@@ -43,7 +43,7 @@ void fyi_plan_cpu(const fy_device *device, fyi_job *job, fyi_plan *plan) {
     fyi_tiling tiling = fyi_tile(device, job, crowded ? 256 : 1024);
     *plan = (fyi_plan){
         .variant = {.skeleton = skeletons[tiling.walk],
-                    .plain = tiling.plain || tiling.flat,
+                    .plain = tiling.plain || tiling.turned,
                     .in_place = job->in_place,
                     .width = (uint16_t)tiling.block,
                     .group_limit = 1},

@@ -40,7 +40,7 @@ typedef struct fyi_variant {
     uint8_t wide_indices;
     uint16_t width; /* the block on a CPU; the columns of one work-item on a GPU */
     uint16_t group_limit;
-    uint8_t plain; /* fyi_tiling's `plain`, or in a job that folds its `flat` */
+    uint8_t plain; /* fyi_tiling's `plain`, or in a job that folds its `turned` */
     uint8_t in_place;
     uint16_t depth; /* the vectors of one work-item in a GPU's reduction */
     uint8_t modes[FYI_MAX_OPERANDS];

@@ -4,10 +4,11 @@
 
 #define LEAST_BLOCK 2048
 /* Of a block's values, which lie in a core's cache, and on the stack of a driver's thread. */
-#define MOST_BLOCK_BYTES (768 << 10)
+#define MOST_BLOCK_BYTES (1 << 20)
 
 int fyi_rows_block(int64_t length) {
-    int block = LEAST_BLOCK;
+    /* A turned block needs a few vectors of rows. */
+    int block = length < FY_LANES ? 2 * LEAST_BLOCK : LEAST_BLOCK;
     while (block < length)
         block *= 2;
     return block;

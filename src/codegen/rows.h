@@ -6,13 +6,11 @@
 
 #define FYI_MOST_SEGMENTS 16
 #define FYI_LONGEST_ROW (FYI_MOST_SEGMENTS * FY_SEGMENT)
-/* The most rows in a CPU's block. */
-#define FYI_BLOCK_ROWS 128
-/* A CPU's loops take shorter rows than this all as one, with per-row values written out. */
-#define FYI_SHORT_FOLD 64
+/* A CPU's block has at most one row for so many of the elements that it has room for. */
+#define FYI_ROOM_PER_ROW 8
 
-/* Whether the device has room for a job with rows of `length`. `element_bytes` is the size of an
- * element of all its values but those of one a row, and `fold_bytes` that of all its folds. */
+/* Whether the device has room for a job with rows of `length`. `element_bytes` is what all its
+ * values take for one element of a CPU's block, and `fold_bytes` that of all its folds. */
 bool fyi_rows_fit(const fy_device *device, int64_t length, size_t element_bytes, size_t fold_bytes);
 
 /* The most elements in a CPU's block of whole rows. */

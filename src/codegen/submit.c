@@ -156,7 +156,8 @@ static fy_status submit_compiled(planned_job *planned, fyi_job_use use) {
     FYI_TRY(fyi_plan_until_it_fits(usual, find_kernel, planned));
     if (!planned->kernel) {
         /* Planning has put the reduced axis before the last. */
-        if (planned->plan.variant.skeleton == FYI_CPU_ACROSS)
+        if (planned->plan.variant.skeleton == FYI_CPU_ACROSS ||
+            (planned->job->folds && planned->plan.variant.plain))
             fyi_job_move_axis(planned->job, planned->job->rank - 2, planned->job->rank - 1);
         return FY_OK;
     }

@@ -82,13 +82,19 @@ static void tile_map(const fy_device *device, const fyi_job *job, fyi_tiling *ti
     tiling->block_rows = tiling->tile_rows;
 }
 
-static void tile_rows(const fyi_job *job, fyi_tiling *tiling) {
-    tiling->tile_columns = (int)job->shape[job->rank - 1];
-    tiling->block = fyi_rows_block(tiling->tile_columns);
-    tiling->tile_rows = (int)fyi_min(fyi_min(job->shape[job->rank - 2], FYI_BLOCK_ROWS),
-                                     tiling->block / tiling->tile_columns);
+/* Vectors run across rows that are shorter than a reduction's lanes, if there are enough of them.
+ */
+static void tile_rows(fyi_job *job, fyi_tiling *tiling) {
+    int64_t rows = job->shape[job->rank - 2];
+    int length = (int)job->shape[job->rank - 1];
+    tiling->block = (int)fyi_max(tiling->block, fyi_rows_block(length));
+    int most = tiling->block / (int)fyi_max(length, FYI_ROOM_PER_ROW);
+    tiling->turned = length < FY_LANES && rows > length;
+    tiling->tile_rows = tiling->turned ? length : (int)fyi_min(rows, most);
+    tiling->tile_columns = tiling->turned ? (int)fyi_min(rows, most - most % 32) : length;
     tiling->block_rows = tiling->tile_rows;
-    tiling->flat = tiling->tile_columns < FYI_SHORT_FOLD;
+    if (tiling->turned)
+        fyi_job_move_axis(job, job->rank - 2, job->rank - 1);
 }
 
 static bool reduces_across(const fyi_job *job) {
@@ -187,8 +193,9 @@ fyi_tiling fyi_tile(const fy_device *device, fyi_job *job, int block) {
     const fyi_tuning *tuning = &device->tuning;
     fyi_tiling tiling = {.walk = FYI_WALK_MAP, .block = block, .tiles = 1, .tasks = 1};
     int64_t size = fyi_job_size(job);
-    tiling.cached =
-        size <= block || size <= tuning->cached_bytes / fyi_max(1, bytes_of_element(job));
+    /* A job that folds leaves even the outer caches idle between its first step and its last. */
+    int64_t near = job->folds ? tuning->second_cache_bytes / 2 : tuning->cached_bytes;
+    tiling.cached = size <= block || size <= near / fyi_max(1, bytes_of_element(job));
     if (job->reduces)
         tile_reduction(device, job, &tiling);
     else if (job->folds)
@@ -219,7 +226,7 @@ fyi_tiling fyi_tile(const fy_device *device, fyi_job *job, int block) {
 }
 
 void fyi_untile(fyi_job *job, const fyi_tiling *tiling) {
-    if (tiling->walk == FYI_WALK_ACROSS)
+    if (tiling->walk == FYI_WALK_ACROSS || tiling->turned)
         fyi_job_move_axis(job, job->rank - 2, job->rank - 1);
 }
 

@@ -32,13 +32,13 @@ typedef struct fyi_tiling {
     bool streaming; /* the outputs are too large to be worth caching */
     bool cached;    /* the operands are few enough bytes to be found in a cache */
     bool plain;     /* a reduction of one input's elements, which are read where they lie */
-    bool flat;      /* a job that folds has rows too short for a loop each */
+    bool turned;    /* a job that folds has short rows, which have become the columns */
     int64_t tiles;
     int64_t tasks;
 } fyi_tiling;
 
-/* `block` is a power of two. Reductions and folds choose their own, and short programs that
- * transpose take a larger one. */
+/* `block` is a power of two. Reductions choose their own, a job that folds has at least whole rows,
+ * and short programs that transpose take a larger one. */
 fyi_tiling fyi_tile(const fy_device *device, fyi_job *job, int block);
 
 /* Puts back the axes that fyi_tile moved, so that the job can be run again. */

@@ -144,22 +144,22 @@ static void list_repeated(const planner *p) {
 
 static bool has_room(const planner *p) {
     int instructions = p->walk->count;
-    size_t element_bytes = 0;
+    size_t room = 0;
     size_t fold_bytes = 0;
     for (int i = 0; i < p->walk->count; i++) {
         const fyi_node *node = p->walk->nodes[i];
         if (node->action == FYI_FOLD)
             fold_bytes += fy_dtype_size(node->dtype);
-        if (fyi_node_is_per_row(node))
-            instructions++;
-        else if (node->action != FYI_SCALAR)
-            element_bytes += fy_dtype_size(node->dtype);
+        instructions += fyi_node_is_per_row(node);
+        if (node->action != FYI_SCALAR)
+            room += fy_dtype_size(node->dtype) * (fyi_node_is_per_row(node) ? 1 : FYI_ROOM_PER_ROW);
     }
     for (int i = 0; i < p->root_count; i++)
         if (p->roots[i]->input_count == 0)
             return false;
     return instructions <= FYI_MAX_INSTRUCTIONS &&
-           fyi_rows_fit(p->device, fyi_last_length(&p->plan->shape), element_bytes, fold_bytes);
+           fyi_rows_fit(p->device, fyi_last_length(&p->plan->shape), room / FYI_ROOM_PER_ROW,
+                        fold_bytes);
 }
 
 /* One fold with nothing as wide after it reads its rows once in any case, and has faster passes. */

@@ -2,6 +2,7 @@
  * read as another type. */
 #include "fusion/build.h"
 #include "tensor/handle.h"
+#include "tensor/lifted.h"
 #include "tensor/shadow.h"
 
 fy_tensor *fyi_convert(const char *operation, const fy_tensor *x, fy_device *device, fy_dtype dtype,
@@ -23,7 +24,10 @@ fy_tensor *fyi_convert(const char *operation, const fy_tensor *x, fy_device *dev
     }
     fyi_graph_lock(device);
     bool now = fyi_is_pinned(x);
-    fy_tensor *result = fyi_tensor_of_node(device, fyi_node_of(operation, device, x, dtype), now);
+    fy_tensor *result =
+        fyi_is_squeezed(fyi_record_of(x))
+            ? fyi_tensor_of_lifted(device, fyi_lifted_node_of(operation, device, x, dtype), now)
+            : fyi_tensor_of_node(device, fyi_node_of(operation, device, x, dtype), now);
     fyi_graph_unlock(device);
     fy_free(spread);
     return result;

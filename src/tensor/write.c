@@ -13,6 +13,7 @@
 #include "fusion/overwrite.h"
 #include "fusion/summaries.h"
 #include "tensor/known.h"
+#include "tensor/lifted.h"
 #include "tensor/overlap.h"
 #include "tensor/pin.h"
 #include "tensor/shadow.h"
@@ -423,8 +424,21 @@ static fy_status look(const fyi_record *to, const fyi_record *from, fyi_element 
     return is_missing ? fyi_window_fetch(to->device, buffer, first_byte(to)) : FY_OK;
 }
 
+static fy_status assign_lifted(const fyi_record *to, const fy_tensor *source) {
+    fyi_record lifted = {to->storage, to->device, to->dtype, .is_part = to->is_part};
+    fyi_layout_copy(&lifted.layout, &to->layout);
+    fyi_lift_layout(&lifted.layout);
+    fyi_node *node = fyi_lifted_node_of("assign", to->device, source, to->dtype);
+    fy_status status = node ? assign_node(&lifted, node, false) : fyi_last_failure();
+    fyi_node_release(to->device, node);
+    fyi_shed_wasted_buffers(to->device);
+    return status;
+}
+
 static fy_status assign(const fyi_record *to, const fy_tensor *source) {
     fy_device *device = to->device;
+    if (fyi_calls_for_lifting(source, &to->layout.shape))
+        return assign_lifted(to, source);
     fyi_element element;
     bool is_single = fyi_shape_size(&to->layout.shape) == 1 && fyi_can_know(device);
     bool is_known = is_single && fyi_known_as(source, to->dtype, &element);

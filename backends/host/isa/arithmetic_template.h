@@ -95,11 +95,11 @@ static const fyi_loop FY_NAME(loops)[FYI_OPERATION_COUNT] = {
 static const fyi_fold FY_NAME(folds)[4] = {FY_NAME(fold_add), FY_NAME(fold_mul)};
 #else
 #define FOLD_OPERATION minimum
-#define FOLD_PICK FY_MIN
+#define FY_FOLD_PICK FY_MIN
 #define FOLD_START segment[0]
 #include "host/isa/fold_template.h"
 #define FOLD_OPERATION maximum
-#define FOLD_PICK FY_MAX
+#define FY_FOLD_PICK FY_MAX
 #define FOLD_START segment[0]
 #include "host/isa/fold_template.h"
 static const fyi_fold FY_NAME(folds)[4] = {FY_NAME(fold_add), FY_NAME(fold_mul),

@@ -1,33 +1,9 @@
 /* The fold of T by FOLD_OPERATION, for which FOLD_START changes nothing in `segment`. For a minimum
- * or maximum, FOLD_PICK(a, b) gives the same where neither is NaN. */
+ * or maximum, FY_FOLD_PICK(a, b) gives the same where neither is NaN. */
 #define FY_COMBINE(a, b) FY_NAME(FY_JOIN(element_, FOLD_OPERATION))(a, b, 0)
 #define FY_FOLD FY_NAME(FY_JOIN(fold_row_, FOLD_OPERATION))
 #include "fused/fold.h"
-
-#if FY_IS_REAL && defined(FOLD_PICK)
-/* Passing NaNs on costs more than picking does. A sum on the side shows if a segment may hold one,
- * and then this returns a NaN. */
-FY_FUNCTION T FY_JOIN(FY_FOLD, _quickly)(const T *FY_RESTRICT values) {
-    T lanes[FY_LANES];
-    T sums[16] = {0};
-    for (int lane = 0; lane < FY_LANES; lane++)
-        lanes[lane] = values[lane];
-    for (const T *next = values; next < values + FY_SEGMENT; next += FY_LANES)
-        for (int i = 0; i < 16; i++) {
-            for (int quarter = 0; quarter < FY_LANES; quarter += 16)
-                lanes[quarter + i] = FOLD_PICK(lanes[quarter + i], next[quarter + i]);
-            sums[i] += (next[i] + next[i + 16]) + (next[i + 32] + next[i + 48]);
-        }
-    U doubtful = 0;
-    for (int i = 0; i < 16; i++)
-        doubtful |= 0 - (U)(sums[i] != sums[i]);
-    FY_UNROLL
-    for (int level = 5; level >= 0; level--)
-        for (int lane = 0; lane < 1 << level; lane++)
-            lanes[lane] = FOLD_PICK(lanes[lane], lanes[lane + (1 << level)]);
-    return doubtful ? FY_NAN : lanes[0];
-}
-#endif
+#include "fused/pick.h"
 
 #if !FY_IS_REAL && !FY_IS_COMPLEX
 /* Integers give the same result in any order, and this one takes the least code. Wide ones first
@@ -57,12 +33,8 @@ static void FY_NAME(FY_JOIN(fold_, FOLD_OPERATION))(void *results, int64_t strid
     for (int64_t row = done; row < rows; row++) {
         const T *segment = (const T *)values + row * columns;
         T *result = (T *)results + row * stride;
-#if FY_IS_REAL && defined(FOLD_PICK)
-        if (columns == FY_SEGMENT && !isnan(*result = FY_JOIN(FY_FOLD, _quickly)(segment)))
-            continue;
-#endif
 #if FY_IS_REAL || FY_IS_COMPLEX
-        *result = FY_FOLD(segment, columns);
+        *result = FY_JOIN(FY_FOLD, _quickly)(segment, columns);
 #else
         *result = FY_JOIN(FY_FOLD, _in_any_order)(segment, columns);
 #endif
@@ -73,4 +45,4 @@ static void FY_NAME(FY_JOIN(fold_, FOLD_OPERATION))(void *results, int64_t strid
 #undef FY_FOLD
 #undef FOLD_OPERATION
 #undef FOLD_START
-#undef FOLD_PICK
+#undef FY_FOLD_PICK

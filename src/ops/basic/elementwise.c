@@ -3,6 +3,7 @@
 #include "fusion/build.h"
 #include "ops/basic/compare.h"
 #include "tensor/known.h"
+#include "tensor/lifted.h"
 
 typedef struct call {
     fyi_operation operation;
@@ -77,13 +78,17 @@ static fy_dtype input_type(const call *c, int input) {
                : dtype;
 }
 
-static fyi_node *build(const call *c) {
-    fyi_node *inputs[3];
+static fyi_node *build(const call *c, bool lifted) {
+    fyi_node *inputs[3] = {NULL};
     fyi_node *node = NULL;
     int made = 0;
     for (; made < c->count; made++) {
         fy_dtype dtype = input_type(c, made);
-        fyi_node *input = fyi_node_of(c->name, c->device, c->operands[made], dtype);
+        const fy_tensor *x = c->operands[made];
+        /* One number broadcasts alike with an axis and without. */
+        bool lifts = lifted || (fyi_is_squeezed(fyi_record_of(x)) && fyi_shape_of(x)->count == 0 &&
+                                c->shape.count > 0);
+        fyi_node *input = (lifts ? fyi_lifted_node_of : fyi_node_of)(c->name, c->device, x, dtype);
         inputs[made] = fyi_build_cast(c->device, input, fyi_compute_type(dtype));
         if (!inputs[made])
             break;
@@ -118,6 +123,16 @@ static bool reads_pinned(const call *c) {
     return pinned;
 }
 
+static fy_tensor *pending_result(call *c) {
+    bool lifted = false;
+    for (int i = 0; i < c->count; i++)
+        lifted |= fyi_calls_for_lifting(c->operands[i], &c->shape);
+    if (!lifted)
+        return fyi_tensor_of_node(c->device, build(c, false), reads_pinned(c));
+    c->shape.values[c->shape.count++] = 1;
+    return fyi_tensor_of_lifted(c->device, build(c, true), reads_pinned(c));
+}
+
 static bool is_weak_two(const fy_tensor *x) {
     const fyi_number *number = FYI_NUMBER(x);
     return fyi_is_weak(x) &&
@@ -148,7 +163,7 @@ fy_tensor *fyi_apply(fyi_operation operation, const fy_tensor *const *operands) 
     fyi_element number;
     fy_tensor *result = c.shape.count == 0 && calculate(&c, &number)
                             ? fyi_handle_of_number(c.device, c.result, &number)
-                            : fyi_tensor_of_node(c.device, build(&c), reads_pinned(&c));
+                            : pending_result(&c);
     fyi_graph_unlock(c.device);
     return result;
 }

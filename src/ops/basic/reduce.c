@@ -99,10 +99,7 @@ static bool fold_later(const fy_tensor *x, fyi_operation combine, uint32_t mask,
 static fy_tensor *reduce_axes(fy_tensor *x, fyi_operation combine, uint32_t mask) {
     if (!x)
         return NULL;
-    fy_tensor *result;
-    if (fold_later(x, combine, mask, &result))
-        return result;
-    result = x;
+    fy_tensor *result = x;
     for (int axis = fy_ndim(x) - 1; axis >= 0; axis--)
         while (result && is_reduced(fyi_shape_of(result), mask, axis))
             result = reduce_once(result, combine, mask, axis);
@@ -178,7 +175,14 @@ static fy_tensor *combined(const reduction *r, fy_tensor *values, fyi_operation 
     if (combine == FYI_OP_add && fyi_is_integer(dtype) &&
         fy_dtype_size(fyi_dtype_of(values)) <= 2 && r->count > FY_SEGMENT)
         values = summed_narrowly(values, r->mask);
-    return reduce_axes(fyi_in_type(values, dtype), combine, r->mask);
+    values = fyi_in_type(values, dtype);
+    /* The host calculates with a single stored number faster than any job does. */
+    bool is_number =
+        r->result.count == 0 && values && fyi_device_of(values)->capabilities.host_memory;
+    fy_tensor *fold;
+    if (values && !is_number && fold_later(values, combine, r->mask, &fold))
+        return fold;
+    return reduce_axes(values, combine, r->mask);
 }
 
 fy_dtype fyi_total_type(fy_dtype dtype) {

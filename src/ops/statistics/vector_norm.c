@@ -8,6 +8,9 @@
 #include <float.h>
 #include <math.h>
 
+/* With fewer elements, a guard's further steps cost more than a pass over them does. */
+#define WORTH_FOLDS 32768
+
 typedef struct norm {
     const fy_tensor *x;      /* in the type that is computed in */
     const fy_tensor *centre; /* for order 2: taken from the elements first; may be NULL */
@@ -133,8 +136,8 @@ static bool suits_doubles(const fy_tensor *x) {
 }
 
 bool fyi_guard_joins_rows(const fy_tensor *x, const fy_dims *axes, int64_t waits_from) {
-    return fyi_reduction_can_wait(x, axes) &&
-           (fy_size(x) < waits_from || fy_size(x) > fy_dim(x, -1));
+    int64_t size = fy_size(x);
+    return (size < waits_from || size >= WORTH_FOLDS) && fyi_reduction_can_wait(x, axes);
 }
 
 /* Order 2 by two folds, of which a CPU skips the second where the first sums fit. */

@@ -97,6 +97,23 @@ static void random_shapes_and_types_change_no_bit(void **state) {
         SKIP("a kernel for each random formula, without FERRY_TEST_FULL");
 }
 
+/* The quick way to an extreme passes over NaNs, and may take the elements in another order. */
+static void an_extreme_keeps_its_nan_and_its_zero(void **state) {
+    enum {
+        LENGTH = 150
+    };
+    double *values = test_memory(sizeof(double[LENGTH][LENGTH]));
+    double *zeros = test_memory(sizeof(double[LENGTH][LENGTH]));
+    for (size_t i = 0; i < (size_t)LENGTH * LENGTH; i++) {
+        values[i] = i % (LENGTH + 1) == 0 ? (double)NAN : test_random_real(-1, 1);
+        zeros[i] = test_random_int(0, 2) ? 0.0 : -0.0;
+    }
+    assert_all(fy_max(tensor_of(FY_F32, FY_DIMS(LENGTH, LENGTH), values), FY_DIMS(1), true), NAN);
+    fy_tensor *x = tensor_of(FY_F32, FY_DIMS(LENGTH, LENGTH), zeros);
+    fy_tensor *turned = evaluated(fy_copy(fy_transpose(x)));
+    assert_same_bits(fy_max(x, FY_DIMS(1), false), fy_max(turned, FY_DIMS(0), false));
+}
+
 static fy_tensor *standardised(const fy_tensor *x) {
     fy_scope scope = fy_scope_begin();
     fy_tensor *centred = fy_sub(x, fy_mean(x, FY_DIMS(1), true));
@@ -141,6 +158,47 @@ static void a_fold_that_others_want_is_stored_on_the_way(void **state) {
     assert_values(fy_div(x, totals), 0.125, 0.125, 0.25, 0.5, 0.125, 0.125, 0.25, 0.5);
     assert_values(totals, 8, 16);
     assert_int_equal(since(before).launches, 1);
+}
+
+static fy_tensor *cosine_similarity(const fy_tensor *a, const fy_tensor *b) {
+    fy_scope scope = fy_scope_begin();
+    fy_tensor *lengths =
+        fy_mul(fy_vector_norm(a, FY_DIMS(1), 2, false), fy_vector_norm(b, FY_DIMS(1), 2, false));
+    return fy_scope_end(scope, fy_div(fy_sum(fy_mul(a, b), FY_DIMS(1), false), lengths));
+}
+
+static void work_on_reductions_that_drop_their_axis_is_one_launch(void **state) {
+    enum {
+        ROWS = 300,
+        COLUMNS = 130
+    };
+    fy_tensor *a = tensor_random(FY_F32, FY_DIMS(ROWS, COLUMNS), 0, 1);
+    fy_tensor *b = tensor_random(FY_F32, FY_DIMS(ROWS, COLUMNS), 0, 1);
+    fy_tensor *offsets = tensor_random(FY_F32, FY_DIMS(ROWS), 0, 1);
+    const double *x = values_of(a), *y = values_of(b);
+    double *expected = values_of(offsets);
+    for (int row = 0; row < ROWS; row++) {
+        double xy = 0, xx = 0, yy = 0;
+        for (int i = 0; i < COLUMNS; i++, x++, y++) {
+            xy += *x * *y;
+            xx += *x * *x;
+            yy += *y * *y;
+        }
+        expected[row] += xy / sqrt(xx * yy);
+    }
+    fy_tensor *column = fy_select(fy_empty(test_device(), FY_F32, FY_DIMS(ROWS, 2)), 1, 1);
+    fy_counters before = mark();
+    assert_ok(fy_assign(column, fy_add(cosine_similarity(a, b), offsets)));
+    assert_int_equal(since(before).launches, 1);
+    assert_close(column, ROWS, expected, 1e-6, 0);
+
+    fy_tensor *small = TENSOR(FY_I32, FY_DIMS(2, 2), 1, 2, 3, 5);
+    before = mark();
+    fy_tensor *gaps = fy_sub(fy_max(small, FY_DIMS(1), false), fy_min(small, FY_DIMS(1), false));
+    assert_shape(gaps, FY_DIMS(2));
+    assert_values(fy_mul(small, fy_expand_dims(gaps, FY_DIMS(1))), 1, 2, 6, 10);
+    assert_int_equal(since(before).launches, 1);
+    assert_values(fy_mul(small, fy_sum(small, FY_DIMS(1), false)), 3, 16, 9, 40);
 }
 
 static void folds_of_other_rows_are_evaluated_first(void **state) {
@@ -190,8 +248,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_chain_has_the_bits_of_separate_passes),
         TEST(random_shapes_and_types_change_no_bit),
+        TEST(an_extreme_keeps_its_nan_and_its_zero),
         TEST(standardising_is_one_launch_at_any_scale),
         TEST(a_fold_that_others_want_is_stored_on_the_way),
+        TEST(work_on_reductions_that_drop_their_axis_is_one_launch),
         TEST(folds_of_other_rows_are_evaluated_first),
         TEST(kept_sums_do_not_keep_their_rows),
         TEST(a_write_evaluates_sums_and_copies_no_rows),
