@@ -18,11 +18,14 @@
     Real##8 FY_PURE name(Real##8, Real##8);
 #define FY_OF_THREE(Real, name) Real FY_PURE name(Real, Real, Real);
 #define FY_TEST_OF(Real, name) int FY_PURE name(Real);
-#define FY_OTHERS_OF(Real, name)                                                      \
-    Real FY_PURE ldexp(Real, int);                                                    \
-    Real FY_BUILT_IN frexp(Real, __private int *);                                    \
-    Real##8 FY_BUILT_IN __attribute__((pure)) vload8(size_t, const __private Real *); \
-    void FY_BUILT_IN vstore8(Real##8, size_t, __private Real *);
+#define FY_MOVES_IN(space, Real, n)                                                 \
+    Real##n FY_BUILT_IN __attribute__((pure)) vload##n(size_t, const space Real *); \
+    void FY_BUILT_IN vstore##n(Real##n, size_t, space Real *);
+#define FY_MOVES_OF(Real, n) FY_MOVES_IN(__private, Real, n) FY_MOVES_IN(__global, Real, n)
+#define FY_OTHERS_OF(Real, name)                   \
+    Real FY_PURE ldexp(Real, int);                 \
+    Real FY_BUILT_IN frexp(Real, __private int *); \
+    FY_MOVES_OF(Real, 2) FY_MOVES_OF(Real, 4) FY_MOVES_OF(Real, 8) FY_MOVES_OF(Real, 16)
 
 /* clang-format off */
 #define FY_UNARY(name) FY_FOR_REALS(FY_OF_ONE, name)

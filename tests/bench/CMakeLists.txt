@@ -6,10 +6,17 @@ target_compile_definitions(bench_worker PRIVATE
 add_executable(bench_startup startup.c)
 target_link_libraries(bench_startup PRIVATE ferry_static ferry_warnings)
 
+if(NOT WIN32)
+    add_executable(bench_compiling compiling.c)
+    target_link_libraries(bench_compiling PRIVATE ferry_static ferry_internal)
+    target_compile_definitions(bench_compiling PRIVATE
+        BARE_LAUNCH_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/bare_launch.cl")
+endif()
+
 # What ci/bench builds.
 add_custom_target(benchmarks)
 add_dependencies(benchmarks bench_worker bench_startup)
-foreach(optional ferry_cli ferry_python)
+foreach(optional bench_compiling ferry_cli ferry_python)
     if(TARGET ${optional})
         add_dependencies(benchmarks ${optional})
     endif()
