@@ -85,7 +85,7 @@ static void describe_operands(fyi_text *source, const fyi_job *job, const fyi_va
     for (const fyi_instruction *at = job->instructions;
          at < job->instructions + job->instruction_count; at++)
         if (at->action == FYI_LOAD || at->action == FYI_TABLE)
-            fyi_text_add(source, " X(%d, _%s, STRIDED)", at->inputs[0], fy_dtype_name(at->dtype));
+            fyi_text_add(source, " X(%d, _%s, ANY)", at->inputs[0], fy_dtype_name(at->dtype));
     fyi_text_add(source, "\n");
     list_inputs(source, "FY_INDICES", job, variant, FYI_INDEX);
     list_inputs(source, "FY_SCALARS", job, variant, FYI_SCALAR);

@@ -148,6 +148,8 @@ static void a_mistake_is_reported_with_the_compilers_words(void **state) {
 int main(void) {
     /* A kernel found in the cache would not reach the stand-in's compiler. */
     setenv("FERRY_CACHE_DIR", test_path("cache"), 1);
+    /* Small jobs would be interpreted. */
+    setenv("FERRY_COMPILE", "always", 1);
     const struct CMUnitTest tests[] = {
         TEST(products_are_not_contracted),
         TEST(a_mistake_is_reported_with_the_compilers_words),
