@@ -28,7 +28,7 @@ FY_FUNCTION fy_box fy_take_box(fy_area *area, int64_t *done, int64_t most, const
     origin[0] = position;
     const int64_t length = shape[rank - 1];
     const int64_t room = length - origin[rank - 1];
-    const int64_t below = shape[rank - 2] - origin[rank - 2];
+    const int64_t below = rank > 1 ? shape[rank - 2] - origin[rank - 2] : 1;
     const int64_t left = FY_MIN(area->columns - *done, most);
     fy_box box = {1, FY_MIN(left, room), 1, 0};
     int64_t finished = 1;

@@ -48,6 +48,7 @@ typedef struct {
     int64_t tasks;
     int64_t block_columns; /* of b, that the packed kernel takes at a time */
     int64_t slab_depth;    /* of the inner axis, likewise */
+    int64_t b_ahead;       /* the columns by which it asks for b ahead of time; or 0 */
     int64_t scratch_bytes; /* for each of its groups */
     int64_t b_panels;      /* the byte of those where the block of b begins */
     uint64_t alpha;        /* the bits of a double for f64 and c128, else of a float */

@@ -139,6 +139,7 @@ FY_FUNCTION void FY_NAME(multiply_block)(const gemm_arguments *g, FY_GLOBAL T *c
     grid.b_tile = TILE_WIDTH * (g->b_in_place ? 1 : block.depth);
     grid.b_step = g->b_in_place ? g->b.row : TILE_WIDTH;
     grid.out_row = g->c.row;
+    grid.b_ahead = g->b_ahead;
     FY_GLOBAL const LANE *whole = g->b_in_place ? (FY_GLOBAL const LANE *)(b + block.b) : panels;
     int64_t begin = 0;
     if (straight == 0 && FY_NAME(may_overrun)(g, block.columns, beta)) {
@@ -172,7 +173,7 @@ FY_FUNCTION void FY_NAME(multiply_block)(const gemm_arguments *g, FY_GLOBAL T *c
 FY_FUNCTION void FY_NAME(multiply_slab)(const gemm_arguments *g, FY_GLOBAL T *c,
                                         FY_GLOBAL const T *a, FY_GLOBAL const T *b, gemm_task slab,
                                         FY_GLOBAL LANE *scratch, R beta) {
-    gemm_grid grid = {0, 0, slab.depth, TILE_HEIGHT * g->a.row, g->a.row, g->a.column, 0, 0, 0};
+    gemm_grid grid = {0, 0, slab.depth, TILE_HEIGHT * g->a.row, g->a.row, g->a.column, 0, 0, 0, 0};
     FY_GLOBAL const LANE *rows = (FY_GLOBAL const LANE *)(a + slab.a);
     if (!g->a_in_place) {
         FY_GLOBAL LANE *panels = scratch + GEMM_SPILL_BYTES / LANE_BYTES;

@@ -18,6 +18,7 @@ typedef struct {
     int64_t b_tile; /* from a tile to the one on its right */
     int64_t b_step;
     int64_t out_row;
+    int64_t b_ahead; /* from a tile of b to one that the last row of tiles asks for; or 0 */
 } gemm_grid;
 
 #endif
@@ -53,6 +54,9 @@ FY_NAME(multiply_tiles)(const gemm_grid *shared, FY_GLOBAL const LANE *a, FY_GLO
             for (int64_t line = 0; line < share; line += 64)
                 fy_prefetch(a, ahead + tile * share + line);
             FY_GLOBAL const LANE *from = b + tile * grid.b_tile;
+            for (int64_t step = 0; grid.b_ahead && left <= TILE_HEIGHT && step < grid.depth; step++)
+                for (int line = 0; line < TILE_WIDTH * LANE_BYTES; line += 64)
+                    fy_prefetch(from, (grid.b_ahead + step * grid.b_step) * LANE_BYTES + line);
             int64_t at = 0;
             for (int64_t step = grid.depth; step > 0; step--) {
                 VECTOR line[TILE_VECTORS];

@@ -15,10 +15,11 @@
 #define GPU_ITEMS 65536 /* the same */
 #define NEAR_BYTES 256  /* steps this short use the caches as well as a packed panel does */
 #define NARROW 16
-#define SHORT_ROW_BYTES 128 /* half of the widest register tile */
-#define MOST_TILE_ROWS 1536 /* which bounds the scratch memory */
-#define STREAMED_ROWS 16
-#define STREAMED_COLUMNS 1024
+#define SHORT_ROW_BYTES 128   /* half of the widest register tile */
+#define MOST_TILE_ROWS 1536   /* which bounds the scratch memory */
+#define STREAMED_COLUMNS 1024 /* the fewest */
+#define STREAMED_ROWS 16      /* at a time. Sums round there */
+#define STREAMED_BYTES 1024   /* of each, at a time */
 #define MAX_PARTS 512
 #define MAX_GPU_GROUPS 65536
 
@@ -159,8 +160,8 @@ static void choose_packing(gemm_arguments *g, fy_dtype dtype) {
     g->b_in_place = g->b.column == 1 && g->b.row >= 0 && g->b.row <= near;
 }
 
-/* A few rows of a use each element of a large b too seldom to repay packing it. Its rows are read
- * where they lie, as many side by side as a processor can prefetch. */
+/* A few rows of a use each element of a large b too seldom to repay packing it. It is read where it
+ * lies, in blocks that fit the first cache, and each is asked for during the one before. */
 static bool streams_b(const gemm_arguments *g, fy_dtype dtype) {
     return holds_lanes(dtype) && g->m <= 2 * GEMM_ROW_MULTIPLE && g->b.column == 1 &&
            g->c.column == 1 && g->b.row >= 0 && g->n >= STREAMED_COLUMNS;
@@ -176,7 +177,10 @@ static fy_status plan_packed(plan *p) {
     g->block_columns = round_up(panel_bytes / element / depth, GEMM_COLUMN_MULTIPLE);
     p->call.prefers_narrow_vectors = g->n * element <= SHORT_ROW_BYTES;
     choose_packing(g, p->call.dtype);
-    g->b_in_place |= streams;
+    if (streams) {
+        g->b_in_place = true;
+        g->b_ahead = g->block_columns = STREAMED_BYTES / element;
+    }
     cut_depth_evenly(g, CPU_TASKS / tile_count(g, 128, 128),
                      fyi_max(2048, 8 * fyi_max(g->m, g->n)));
     int64_t threads = thread_count(p, multiplications(g), 1 << 18);

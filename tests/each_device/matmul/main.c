@@ -181,6 +181,9 @@ static void random_thin_products(void **state) {
                    (form)test_random_int(0, FORMS), (form)test_random_int(0, FORMS));
     }
     check_size(FY_F32, 13, 8300, 8, PLAIN, PLAIN);
+    for (int i = 0; i < 12; i++)
+        check_size(FY_F32, test_random_int(2, 13), test_random_int(1024, 1400),
+                   test_random_int(1, 90), (form)test_random_int(0, FORMS), i % 2 ? PLAIN : PADDED);
 }
 
 static fy_dims random_stack(fy_dims batch, int64_t rows, int64_t columns) {
