@@ -171,7 +171,7 @@ static void compute_rows(cursor *c) {
             continue;
         }
         fyi_rows_compute(&block, value);
-        if (fyi_host_is_long(program, value))
+        if (program->slow_step < 0 && fyi_host_is_long(program, value))
             prefetch_part(c, c->rows * c->columns, part++);
     }
 }

@@ -31,6 +31,7 @@ typedef struct fyi_host_program {
     fyi_direct directs[FYI_MAX_OPERANDS];
     int ahead_count;
     fyi_lookahead ahead[FYI_MAX_OPERANDS];
+    int slow_step; /* in a job that folds, the one that asks for all of them as it goes, or -1 */
     int active_count;
     int active[FYI_MAX_INSTRUCTIONS];       /* the values that each block gathers or computes */
     size_t scratch_bytes;                   /* for each worker */

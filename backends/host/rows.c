@@ -1,6 +1,11 @@
 #include "host/rows.h"
 
+#include "dialect/host.h"
+
 #include <string.h>
+
+/* The elements of a slow step between two bursts of prefetches, which are too short to stall. */
+#define PIECE 256
 
 fyi_fold fyi_host_find_fold(const fyi_instruction_set *set, fyi_operation combine, fy_dtype dtype) {
     fyi_fold_kind kind = combine == FYI_OP_add       ? FYI_FOLD_ADD
@@ -81,6 +86,39 @@ static void spread(const fyi_rows *b, int value) {
         gather(b->values[value], b->values[input], b->rows, FYI_RUN, stride, 0);
 }
 
+/* Runs `count` elements, the block's from `first` on, and asks for the same of the next block. */
+static void run_slowly(const fyi_rows *b, const fyi_step *step, fyi_loop_call call, int first,
+                       int count) {
+    const fyi_host_program *program = b->program;
+    for (int end = first + count; first < end; first += PIECE) {
+        for (int i = 0; i < program->ahead_count; i++) {
+            int value = program->ahead[i].value;
+            int size = program->steps[value].bytes;
+            const char *next = b->values[value];
+            for (int at = 0; at < PIECE * size; at += 64)
+                fy_prefetch(next, (b->rows * b->columns + first) * size + at);
+        }
+        if (end - first < 2 * PIECE) {
+            fyi_step_run(step, &call, end - first);
+            return;
+        }
+        step->loop(&call, PIECE);
+        call.out = (char *)call.out + (size_t)step->bytes * PIECE;
+        for (int k = 0; k < FYI_LOOP_INPUTS; k++)
+            if (call.advances[k])
+                call.inputs[k] =
+                    (const char *)call.inputs[k] + (size_t)step->input_bytes[k] * PIECE;
+    }
+}
+
+static inline void run(const fyi_rows *b, int value, const fyi_loop_call *call, int first,
+                       int count) {
+    if (value == b->program->slow_step)
+        run_slowly(b, &b->program->steps[value], *call, first, count);
+    else
+        fyi_step_run(&b->program->steps[value], call, count);
+}
+
 /* A loop that reads a spread takes the block's rows one at a time. */
 static void run_loop(const fyi_rows *b, int value) {
     const fyi_host_program *program = b->program;
@@ -99,11 +137,11 @@ static void run_loop(const fyi_rows *b, int value) {
     }
     if (!by_rows) {
         int count = program->job->instructions[value].per_row ? row_count(b) : b->rows * b->columns;
-        fyi_step_run(step, &call, step->uniform && count > FYI_RUN ? FYI_RUN : count);
+        run(b, value, &call, 0, step->uniform && count > FYI_RUN ? FYI_RUN : count);
         return;
     }
     for (int row = 0; row < b->rows; row++) {
-        fyi_step_run(step, &call, b->columns);
+        run(b, value, &call, row * b->columns, b->columns);
         call.out = (char *)call.out + (size_t)b->columns * (size_t)step->bytes;
         for (int k = 0; k < FYI_LOOP_INPUTS; k++)
             call.inputs[k] = (const char *)call.inputs[k] + row_bytes[k];

@@ -23,7 +23,6 @@ FY_SLOW_FUNCTION void FY_JOIN(FY_FOLD, _rows)(T *FY_RESTRICT results,
 
 #else
 #include "fused/fold.h"
-#include "fused/pick.h"
 
 FY_SLOW_FUNCTION void FY_JOIN(FY_FOLD, _rows)(T *FY_RESTRICT results,
                                               FY_FOLD_SPACE const T *FY_RESTRICT values, int rows,
@@ -32,8 +31,7 @@ FY_SLOW_FUNCTION void FY_JOIN(FY_FOLD, _rows)(T *FY_RESTRICT results,
         T parts[FY_MOST_SEGMENTS];
         int count = 0;
         for (int start = 0; start < columns; start += FY_SEGMENT)
-            parts[count++] =
-                FY_JOIN(FY_FOLD, _quickly)(values + start, FY_MIN(FY_SEGMENT, columns - start));
+            parts[count++] = FY_FOLD(values + start, FY_MIN(FY_SEGMENT, columns - start));
         for (int reach = FY_MOST_SEGMENTS / 2; count > 1; reach /= 2)
             for (; count > reach; count--)
                 parts[count - 1 - reach] = FY_COMBINE(parts[count - 1 - reach], parts[count - 1]);
@@ -46,4 +44,3 @@ FY_SLOW_FUNCTION void FY_JOIN(FY_FOLD, _rows)(T *FY_RESTRICT results,
 #undef FY_FOLD
 #undef FY_FOLD_SPACE
 #undef FY_COMBINE
-#undef FY_FOLD_PICK

@@ -197,10 +197,6 @@ static void define_folds(fyi_text *source, const fyi_job *job, const fyi_variant
                      value, folds_in_place(job, variant, value) ? "FY_GLOBAL" : "",
                      fyi_operations[job->instructions[value].operation].name,
                      fyi_value_type(job, value));
-        fyi_operation combine = job->instructions[value].operation;
-        if (combine == FYI_OP_minimum || combine == FYI_OP_maximum)
-            fyi_text_add(source, "#define FY_FOLD_PICK FY_%s\n",
-                         combine == FYI_OP_minimum ? "MIN" : "MAX");
         fyi_source_include(source, "fused/fold_rows.h");
     }
 }

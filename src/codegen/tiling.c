@@ -193,9 +193,8 @@ fyi_tiling fyi_tile(const fy_device *device, fyi_job *job, int block) {
     const fyi_tuning *tuning = &device->tuning;
     fyi_tiling tiling = {.walk = FYI_WALK_MAP, .block = block, .tiles = 1, .tasks = 1};
     int64_t size = fyi_job_size(job);
-    /* A job that folds leaves even the outer caches idle between its first step and its last. */
-    int64_t near = job->folds ? tuning->second_cache_bytes / 2 : tuning->cached_bytes;
-    tiling.cached = size <= block || size <= near / fyi_max(1, bytes_of_element(job));
+    tiling.cached =
+        size <= block || size <= tuning->cached_bytes / fyi_max(1, bytes_of_element(job));
     if (job->reduces)
         tile_reduction(device, job, &tiling);
     else if (job->folds)
