@@ -53,6 +53,9 @@ typedef struct fy_config {
  * that the settings are fixed and it fails. */
 FY_API fy_status fy_configure(const fy_config *config);
 
+/* Overrides fy_configure and FERRY_COMPILE for one device, from now on. "cpu" has only one way. */
+FY_API fy_status fy_set_compile_mode(fy_device *device, fy_compile_mode mode);
+
 /* In deterministic mode, sums and means of the same elements have the same bits on every device,
  * kernel shape and thread count, denormals aside, and nothing picks an algorithm by timing. This
  * version keeps that promise in either mode; a program that relies on it should still ask. The call

@@ -108,10 +108,24 @@ static outcome report_error(const char *where) {
     return FAILED;
 }
 
+static fy_tensor *compute(const fyi_check *check, fy_device *device, fy_compile_mode mode) {
+    return fy_set_compile_mode(device, mode) == FY_OK ? check->compute(device, check->dtype) : NULL;
+}
+
+static bool are_equal(const values *a, const values *b) {
+    size_t same = 0;
+    while (a->count == b->count && same < a->count && error_at(a, b, same) == 0)
+        same++;
+    return same == a->count && same == b->count;
+}
+
+/* A driver's compiler meets both the generated kernels and the interpreter. */
 static outcome compare(const fyi_check *check, fy_device *device, fy_device *cpu, values *got,
-                       values *wanted) {
-    fy_tensor *result = check->compute(device, check->dtype);
-    if (read_values(result, cpu, got) != FY_OK)
+                       values *interpreted, values *wanted) {
+    fy_tensor *result = compute(check, device, FY_COMPILE_ALWAYS);
+    if (read_values(result, cpu, got) != FY_OK ||
+        (device != cpu &&
+         read_values(compute(check, device, FY_COMPILE_NEVER), cpu, interpreted) != FY_OK))
         return report_error(fy_device_name(device));
     if (device == cpu && !check->answer) {
         printf("ran\n");
@@ -122,6 +136,10 @@ static outcome compare(const fyi_check *check, fy_device *device, fy_device *cpu
         return report_error("cpu");
     if (!have_one_form(result, reference)) {
         printf("FAILED\n    the result has another type or shape than on cpu\n");
+        return FAILED;
+    }
+    if (device != cpu && !are_equal(got, interpreted)) {
+        printf("FAILED\n    the interpreter and the compiled kernels disagree\n");
         return FAILED;
     }
     return compare_values(got, wanted, check->tolerance);
@@ -136,12 +154,14 @@ static outcome run_check(const fyi_check *check, fy_device *device, bool has_fp6
         return SKIPPED;
     }
     values got = {0};
+    values interpreted = {0};
     values wanted = {0};
     fy_error_clear();
     fy_scope scope = fy_scope_begin();
-    outcome result = compare(check, device, fy_device_get("cpu"), &got, &wanted);
+    outcome result = compare(check, device, fy_device_get("cpu"), &got, &interpreted, &wanted);
     fy_scope_end(scope, NULL);
     free(got.data);
+    free(interpreted.data);
     free(wanted.data);
     return result;
 }

@@ -64,7 +64,8 @@ static int64_t groups_for(const fy_device *device, const fyi_piece *piece) {
     return groups > units ? groups - groups % units : groups;
 }
 
-fy_status fyi_job_interpret(fy_device *device, fyi_job *job, const char *label, bool *done) {
+fy_status fyi_job_interpret(fy_device *device, fyi_job *job, fyi_job_use use, const char *label,
+                            bool *done) {
     void *memories[FYI_MAX_OPERANDS];
     fyi_resource *owners[FYI_MAX_OPERANDS];
     size_t count = fyi_job_list_memories(job, memories, owners);
@@ -78,8 +79,11 @@ fy_status fyi_job_interpret(fy_device *device, fyi_job *job, const char *label, 
     piece->serves = choose_part(device, job, piece->needs);
     fyi_kernel *kernel;
     FYI_TRY(acquire(device, piece->serves, piece->work, &kernel));
-    if (!kernel)
+    *done = kernel != NULL;
+    if (!kernel || use == FYI_JOB_COMPILE) {
+        fyi_kernel_release(kernel);
         return FY_OK;
+    }
 
     size_t groups = (size_t)groups_for(device, piece);
     size_t items = fyi_kernel_fit_group(kernel, (size_t)fyi_max(1, device->tuning.group_size));
@@ -97,6 +101,5 @@ fy_status fyi_job_interpret(fy_device *device, fyi_job *job, const char *label, 
     command.is_brief = !command.runs_alone;
     fy_status status = fyi_kernel_launch(kernel, &command);
     fyi_kernel_release(kernel);
-    *done = true;
     return status;
 }

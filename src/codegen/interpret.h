@@ -13,6 +13,7 @@ static inline int64_t fyi_job_work(const fyi_job *job) {
 /* Takes a simplified job that is not custom. Leaves `*done` false, and succeeds, where the job's
  * own kernel is the better way: the job is too long, or the interpreter would take longer to
  * compile. */
-fy_status fyi_job_interpret(fy_device *device, fyi_job *job, const char *label, bool *done);
+fy_status fyi_job_interpret(fy_device *device, fyi_job *job, fyi_job_use use, const char *label,
+                            bool *done);
 
 #endif

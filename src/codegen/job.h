@@ -106,6 +106,11 @@ void fyi_job_simplify(fyi_job *job);
  * if the inputs' strides keep those axes from being merged. */
 bool fyi_job_simplify_reduction(fyi_job *job, int first, int last);
 
+/* The operands come last in a job, so a copy needs only so many of its bytes. */
+static inline size_t fyi_job_bytes(const fyi_job *job) {
+    return (size_t)((const char *)(job->operands + job->operand_count) - (const char *)job);
+}
+
 /* The number of elements that the job visits. */
 int64_t fyi_job_size(const fyi_job *job);
 

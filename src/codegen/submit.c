@@ -1,6 +1,7 @@
 /* From a job to a launch. */
 #include "codegen/interpret.h"
 #include "codegen/plan.h"
+#include "codegen/recent.h"
 #include "codegen/tiling.h"
 #include "device/queue.h"
 #include "kernel/cache.h"
@@ -174,27 +175,29 @@ static fy_status submit_to_driver(fy_device *device, fyi_job *job, fyi_job_use u
     planned.device = device;
     planned.job = job;
     planned.work = 0;
-    if (use == FYI_JOB_COMPILE || job->custom || device->compile_mode == FY_COMPILE_ALWAYS ||
-        fyi_queue_is_recording(device))
-        return submit_compiled(&planned, use);
     int64_t work = fyi_job_work(job);
-    if (work > device->tuning.tiny_work && device->compile_mode != FY_COMPILE_NEVER) {
+    fy_compile_mode mode = device->compile_mode;
+    bool wants_kernel = work > device->tuning.tiny_work && mode != FY_COMPILE_NEVER;
+    if (job->custom || mode == FY_COMPILE_ALWAYS || fyi_queue_is_recording(device) ||
+        (wants_kernel && use == FYI_JOB_COMPILE))
+        return submit_compiled(&planned, use);
+    if (wants_kernel) {
         planned.work = work + device->tuning.hot_work / HOT_LAUNCHES;
         FYI_TRY(submit_compiled(&planned, use));
         if (planned.kernel)
             return FY_OK;
+        if (job->reduces)
+            fyi_recent_note(device, job);
     }
     bool done;
-    FYI_TRY(fyi_job_interpret(device, job, label_of(job), &done));
+    FYI_TRY(fyi_job_interpret(device, job, use, label_of(job), &done));
     planned.work = 0;
     return done ? FY_OK : submit_compiled(&planned, use);
 }
 
-/* The operands come last in a job, and the command takes only those in use. */
 static fy_status submit_built_in(fy_device *device, fyi_job *job) {
     void *memories[FYI_MAX_OPERANDS];
     fyi_resource *owners[FYI_MAX_OPERANDS];
-    size_t bytes = (size_t)((char *)(job->operands + job->operand_count) - (char *)job);
     fyi_command command = fyi_blank_command;
     command.kind = FYI_COMMAND_JOB;
     command.is_brief = fyi_job_size(job) <= device->tuning.tiny_work;
@@ -202,7 +205,7 @@ static fy_status submit_built_in(fy_device *device, fyi_job *job) {
     command.owners = owners;
     command.launch.memory_count = fyi_job_list_memories(job, memories, owners);
     command.launch.arguments = job;
-    command.launch.argument_bytes = bytes;
+    command.launch.argument_bytes = fyi_job_bytes(job);
     return fyi_queue_submit(device, &command);
 }
 

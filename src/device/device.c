@@ -76,6 +76,17 @@ fy_status fyi_device_check_type(const char *operation, const fy_device *device, 
                     dtype == FY_F64 ? "FY_F32" : "FY_C64");
 }
 
+fy_status fy_set_compile_mode(fy_device *device, fy_compile_mode mode) {
+    if (!fyi_present("set_compile_mode", device))
+        return fyi_last_failure();
+    if ((unsigned)mode > FY_COMPILE_NEVER)
+        return fyi_fail(FY_ERR_ARGUMENT, "set_compile_mode: %d is not a mode of compiling",
+                        (int)mode);
+    FYI_TRY(fyi_device_ready(device));
+    device->compile_mode = mode;
+    return FY_OK;
+}
+
 fy_status fy_device_counters(const fy_device *device, fy_counters *counters) {
     if (!fyi_present("device_counters", device))
         return fyi_last_failure();

@@ -91,7 +91,7 @@ struct fy_device {
     atomic_size_t timer_count;
     atomic_size_t recording_count;
     fyi_counters counters;
-    fy_compile_mode compile_mode;
+    _Atomic(fy_compile_mode) compile_mode;
     /* A bit for each part of the interpreter that it has used (codegen/interpreter_parts.h). */
     atomic_uint_least64_t interpreter_parts;
 
@@ -102,6 +102,7 @@ struct fy_device {
     struct fyi_pool *pool;
     struct fyi_kernel_cache *kernels;
     struct fyi_hot *hot;
+    struct fyi_recent *recent;
     struct fyi_graph *graph;
     struct fyi_setups *setups;
     /* For the pool: has the parts drop the device memory that they keep for reuse, and tells

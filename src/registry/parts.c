@@ -1,5 +1,6 @@
 #include "registry/parts.h"
 
+#include "codegen/recent.h"
 #include "device/batch.h"
 #include "device/pool.h"
 #include "device/queue.h"
@@ -31,6 +32,7 @@ static const part parts[] = {
     {fyi_graph_open, fyi_graph_close, .trim_memory = fyi_deferred_abandon,
      .trim = fyi_graph_free_spares, .mutex = fyi_graph_mutex,
      .reset_in_child = fyi_graph_forget_waiters},
+    {fyi_recent_open, fyi_recent_close},
     {fyi_hot_open, fyi_hot_close, .trim = fyi_hot_clear},
     {fyi_kernel_cache_open, fyi_kernel_cache_close, .trim = fyi_kernel_cache_clear},
     {fyi_pool_open, fyi_pool_close, .trim_memory = fyi_pool_empty, .mutex = fyi_pool_mutex},

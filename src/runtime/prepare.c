@@ -1,4 +1,5 @@
 /* What can be had from a pending expression without running it: its kernel, and its source. */
+#include "codegen/recent.h"
 #include "fusion/deferred.h"
 #include "fusion/evaluate.h"
 #include "kernel/prune.h"
@@ -6,6 +7,8 @@
 
 static fy_status compile_job(fy_device *device, fyi_job *job, void *context) {
     (void)context;
+    for (int i = 0; i < job->input_count; i++)
+        FYI_TRY(fyi_recent_compile(device, job->operands[i].memory));
     return fyi_job_submit(device, job, FYI_JOB_COMPILE);
 }
 
@@ -24,7 +27,18 @@ static fy_status compile_nodes(fy_device *device, size_t count, fyi_node **nodes
 }
 
 fy_status fy_prepare(size_t count, fy_tensor *const *tensors) {
-    return fyi_for_pending("prepare", count, tensors, compile_nodes, NULL);
+    FYI_TRY(fyi_for_pending("prepare", count, tensors, compile_nodes, NULL));
+    for (size_t i = 0; i < count; i++) {
+        fy_device *device = fyi_device_of(tensors[i]);
+        if (!device || fyi_device_is_inherited(device))
+            continue;
+        fyi_graph_lock(device);
+        const fyi_buffer *buffer = fyi_storage_of(tensors[i])->buffer;
+        const void *memory = buffer ? buffer->memory : NULL;
+        fyi_graph_unlock(device);
+        FYI_TRY(fyi_recent_compile(device, memory));
+    }
+    return FY_OK;
 }
 
 static void list_instruction(fyi_text *text, const fyi_job *job, int value) {

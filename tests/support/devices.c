@@ -2,6 +2,7 @@
 #include "support/support.h"
 
 #include "device/device.h"
+#include "platform/config.h"
 
 static fy_device *required_device(const char *name) {
     fy_device *device = fy_device_get(name && *name ? name : "cpu");
@@ -31,19 +32,15 @@ fy_device *test_device(void) {
 }
 
 static fy_device *changed_device;
-static fy_compile_mode usual_mode;
 
 void test_set_compile_mode(fy_compile_mode mode) {
-    test_restore_compile_mode();
     changed_device = test_device();
-    assert_ok(fyi_device_open(changed_device));
-    usual_mode = changed_device->compile_mode;
-    changed_device->compile_mode = mode;
+    assert_ok(fy_set_compile_mode(changed_device, mode));
 }
 
 void test_restore_compile_mode(void) {
     if (changed_device)
-        changed_device->compile_mode = usual_mode;
+        changed_device->compile_mode = fyi_config()->compile;
     changed_device = NULL;
 }
 

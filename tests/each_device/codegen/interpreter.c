@@ -243,6 +243,18 @@ static void a_hot_program_is_compiled_once_while_its_work_goes_on(void **state) 
     assert_int_equal(test_counters_since(test_device(), before).compilations, 1);
 }
 
+static void preparing_a_reduction_that_has_run_compiles_its_kernel(void **state) {
+    fy_tensor *ones = fy_reshape(warm_up(), FY_DIMS(-1, 100));
+    fy_tensor *sums = fy_sum(fy_negative(ones), FY_DIMS(0), false);
+    fy_counters before = test_counters(test_device());
+    assert_ok(fy_prepare(1, &sums));
+    assert_int_equal(test_counters_since(test_device(), before).compilations, 1);
+    test_set_compile_mode(FY_COMPILE_ALWAYS);
+    assert_all(fy_sum(fy_negative(ones), FY_DIMS(0), false), -LARGE / 100.0);
+    assert_int_equal(test_counters_since(test_device(), before).compilations, 1);
+    assert_refused(fy_set_compile_mode(test_device(), (fy_compile_mode)3), FY_ERR_ARGUMENT, "3");
+}
+
 /* In a fresh process, whose driver has to compile the hot program. */
 static bool is_compiling_in_a_child(const char *name) {
     needs_a_driver(FY_COMPILE_DEFAULT);
@@ -331,6 +343,7 @@ int main(void) {
         TEST(work_on_pinned_memory_is_on_the_queue_when_the_call_returns),
         TEST(a_hot_program_is_compiled_once_while_its_work_goes_on),
         TEST(a_failed_compilation_is_the_error_of_a_later_call),
+        TEST(preparing_a_reduction_that_has_run_compiles_its_kernel),
         TEST(exit_is_clean_during_a_compilation),
         TEST(shutdown_is_clean_during_a_compilation),
         POSIX_TEST(a_child_forked_during_a_compilation_works_and_exits),

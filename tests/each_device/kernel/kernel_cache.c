@@ -191,7 +191,7 @@ static void built_in_kernels_are_kept_too(void **state) {
     printf("compiled %d, loaded %d\n", (int)total.compilations, (int)total.cache_loads);
 }
 
-static void preparing_compiles_and_runs_nothing(void **state) {
+static void prepare_and_run(void) {
     fy_tensor *x = tensor_counting(FY_I32, FY_DIMS(4));
     fy_tensor *y = fy_sub(fy_mul(x, x), x);
     fy_counters before = test_counters(test_device());
@@ -207,6 +207,13 @@ static void preparing_compiles_and_runs_nothing(void **state) {
     assert_values(y, 0, 0, 2, 6);
     rise = test_counters_since(test_device(), before);
     assert_int_equal(rise.compilations + rise.cache_loads, 0);
+}
+
+static void preparing_compiles_and_runs_nothing(void **state) {
+    FOR_EACH_WAY (way) {
+        assert_ok(fy_release_caches(test_device()));
+        prepare_and_run();
+    }
     assert_refused(fy_prepare(1, NULL), FY_ERR_ARGUMENT, "NULL");
 }
 

@@ -52,6 +52,7 @@ static void every_tensor_outside_scopes_is_stored(void **state) {
 }
 
 static void there_may_be_many_results(void **state) {
+    test_set_compile_mode(FY_COMPILE_ALWAYS);
     fy_tensor *x = twos();
     fy_tensor *results[100];
     for (size_t i = 0; i < COUNT_OF(results); i++)

@@ -72,14 +72,15 @@ static void the_trace_is_whole_even_without_exit_handlers(void **state) {
         _Exit(0);
     }
     const char *path = test_path("\xc3\xa9 \xe6\xbc\xa2.json");
-    test_rerun(__func__, WORDS(test_text("FERRY_TRACE=%s", path), "FERRY_CACHE=0"));
+    test_rerun(__func__,
+               WORDS(test_text("FERRY_TRACE=%s", path), "FERRY_CACHE=0", "FERRY_COMPILE"));
     const char *trace = test_read_file(path, NULL);
     assert_is_json(trace);
     assert_contains(trace, "\"cat\":\"launch\",\"name\":\"add\"",
                     "\"cat\":\"transfer\",\"name\":\"upload\"", "\"name\":\"download\"",
                     "\"bytes\":12", fy_device_name(test_device()));
     if (!test_on_cpu())
-        assert_contains(trace, "\"cat\":\"compile\",\"name\":\"add\"",
+        assert_contains(trace, "\"cat\":\"compile\",\"name\":\"interpreter\"",
                         "\"cat\":\"kernel\",\"name\":\"add\"");
 }
 
