@@ -120,11 +120,15 @@ static void sorting(tour *t) {
         EXPECT(t, counts, 2, 2);
 }
 
-/* The second product is large enough for a library. */
+/* The second product is large enough for a library, and the third takes an ending. */
 static void products(tour *t) {
     EXPECT(t, fy_matmul(t->x, t->x), 13, 5, 20, 8);
-    fy_tensor *ones = fy_ones(t->device, FY_F32, FY_DIMS(16, 16));
-    EXPECT(t, fy_view(fy_matmul(ones, ones), "15, 14:"), 16, 16);
+    fy_tensor *ones = fy_ones(t->device, FY_F32, FY_DIMS(32, 32));
+    EXPECT(t, fy_view(fy_matmul(ones, ones), "31, 30:"), 32, 32);
+    fy_tensor *tall = fy_ones(t->device, FY_F32, FY_DIMS(600, 32));
+    fy_tensor *ended = fy_sqrt(fy_add(fy_matmul(tall, fy_view(ones, "0")), fy_float(4)));
+    if (SUCCEEDS(t, fy_eval(1, &ended)))
+        EXPECT(t, fy_view(ended, "598:"), 6, 6);
 }
 
 /* Philox 4x32-10 turns a key and a counter of zero into 0x6627e8d5 first. */
