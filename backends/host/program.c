@@ -81,10 +81,10 @@ static void describe_steps(fyi_host_program *program) {
     }
 }
 
-/* A step that takes long enough to hide the fetching of the next block, even from a cache. */
+/* A step that takes long enough to hide the fetching of the next block. */
 static int find_slow_step(const fyi_host_program *program) {
     const fyi_job *job = program->job;
-    for (int value = 0; program->tiling.tiles > 1 && value < job->instruction_count; value++) {
+    for (int value = 0; value < job->instruction_count; value++) {
         const fyi_instruction *instruction = &job->instructions[value];
         if (instruction->action == FYI_APPLY && !instruction->per_row &&
             !program->steps[value].uniform && program->guards[value].mask < 0 &&
@@ -100,8 +100,9 @@ static void plan_prefetching(fyi_host_program *program, int loops) {
     const fyi_job *job = program->job;
     const fyi_tiling *tiling = &program->tiling;
     program->ahead_count = 0;
-    program->slow_step = job->folds && !tiling->turned ? find_slow_step(program) : -1;
-    if ((tiling->cached && program->slow_step < 0) || tiling->walk == FYI_WALK_ACROSS || loops == 0)
+    program->slow_step =
+        job->folds && !tiling->cached && !tiling->turned ? find_slow_step(program) : -1;
+    if (tiling->cached || tiling->walk == FYI_WALK_ACROSS || loops == 0)
         return;
     for (int i = 0; i < program->direct_count; i++) {
         int value = program->directs[i].value;
