@@ -97,7 +97,7 @@ foreach(suite fusion linalg reductions scans searches sets sorts sparse)
 endforeach()
 
 # The tiles of a processor with tiny caches, and the groups of a GPU that likes small ones.
-foreach(suite blocks conv indices matmul programs softmax sorts)
+foreach(suite blocks conv indices matmul programs rows softmax sorts)
     ferry_add_test(small-tuning.cpu.${suite} vendors COMMAND each_${suite}
         ENVIRONMENT FERRY_TEST_DEVICE=cpu FERRY_TEST_SMALL_TUNING=1)
 endforeach()

@@ -119,10 +119,15 @@ static int largest_operand(const fyi_job *job) {
 
 /* For a job whose last axis stays as it is. */
 static void arrange_rows(fyi_job *job) {
+    int leader = largest_operand(job);
     if (job->rank > 1)
-        arrange(job, 1, largest_operand(job));
+        arrange(job, 1, leader);
     if (job->rank == 1)
         add_leading_axis(job, 0);
+    /* The axes that repeat the leader have been sorted behind the one that it lies along. */
+    int fastest = fastest_axis(job, &job->operands[leader]);
+    if (fastest < job->rank - 2)
+        fyi_job_move_axis(job, fastest, job->rank - 2);
 }
 
 void fyi_job_simplify(fyi_job *job) {

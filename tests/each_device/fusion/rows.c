@@ -40,8 +40,7 @@ static fy_tensor *layer_norm(fy_tensor *x, fy_tensor *weights, bool apart) {
 /* Library calls and limited functions of both kinds, with one scalar for both, a per-row input, and
  * positions. */
 static fy_tensor *medley(fy_tensor *x, fy_tensor *weights, bool apart) {
-    fy_tensor *power = fy_astype(fy_float(1.5), FY_F32);
-    power = fy_to(power, test_device());
+    fy_tensor *power = fy_full(test_device(), FY_F32, (fy_dims){0}, fy_float(1.5));
     fy_tensor *first = fy_slice(x, -1, 0, 1, 1);
     fy_tensor *waves = fy_sin(fy_mul(fy_mul(x, weights), fy_float(3e5)));
     fy_tensor *total = sums(fy_pow(fy_abs(fy_add(waves, first)), power), apart);
