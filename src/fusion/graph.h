@@ -166,7 +166,8 @@ struct fyi_graph {
     /* The pending storages that have had a handle which no scope owns, newest first. */
     fyi_storage *unscoped;
     fyi_chain_record chains[FYI_CHAIN_COUNT];
-    fyi_node *held_back; /* a reference to the deferred node that is owed a launch, or NULL */
+    bool loop_is_regular; /* the latest chain was a loop's first, or had earned its kernel */
+    fyi_node *held_back;  /* a reference to the deferred node that is owed a launch, or NULL */
     fyi_spares spare_nodes;
     fyi_spares spare_storages;
     fyi_spares spare_handles;

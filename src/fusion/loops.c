@@ -100,7 +100,7 @@ static bool find_chain(const fy_device *device, size_t count, fyi_node *const *n
     fyi_walk_begin(&walk);
     for (size_t i = 0; i < count && has_steps; i++)
         fyi_walk_add(&walk, device, nodes[i], 0, 0);
-    c->signature = count;
+    c->signature = 0;
     c->continues = c->repeats = false;
     bool computed = false;
     c->elements = c->count = 0;
@@ -176,10 +176,17 @@ fy_status fyi_loops_settle(fy_device *device, size_t count, fyi_node *const *nod
         return FY_OK;
     if (c.repeats && !c.continues && c.count >= LEAST_STEPS)
         return store_variables(device, &c);
-    if ((c.continues || c.repeats) && !add_credit(device->graph, &c, c.elements))
+    struct fyi_graph *graph = device->graph;
+    bool is_new = (c.continues || c.repeats) && !add_credit(graph, &c, c.elements);
+    /* What a regular loop leaves over at its end is worth one kernel, if the steps are large. */
+    bool is_rest = graph->loop_is_regular && c.elements > (double)c.count * LAUNCH_ELEMENTS;
+    if (is_new && !is_rest) {
+        graph->loop_is_regular = false;
         return run_steps(device, &c);
+    }
     if (c.continues || c.repeats || c.count >= LEAST_STEPS) {
-        add_credit(device->graph, &c, WORTH_A_KERNEL);
+        graph->loop_is_regular = !is_new;
+        add_credit(graph, &c, WORTH_A_KERNEL);
         for (size_t i = 0; i < count; i++)
             carry(nodes[i]);
     }

@@ -83,6 +83,23 @@ static void a_regular_loop_keeps_many_steps_in_a_job(void **state) {
     assert_values(x, STEPS, STEPS + 1);
 }
 
+static void a_long_loop_on_much_data_stores_few_steps(void **state) {
+    enum {
+        MANY = 100000
+    };
+    fy_tensor *x = fy_zeros(test_device(), FY_I32, FY_DIMS(MANY));
+    assert_ok(fy_eval(1, &x));
+    fy_counters before = test_counters(test_device());
+    for (int step = 0; step < 100; step++) {
+        fy_scope scope = fy_scope_begin();
+        replace(&x, scope, fy_add(x, fy_int(1)));
+        fy_scope_end(scope, NULL);
+    }
+    assert_all(x, 100);
+    assert_at_most(test_counters_since(test_device(), before).computed_bytes,
+                   3 * sizeof(int32_t) * MANY);
+}
+
 static void residual_layers_settle(void **state) {
     if (!starts_cold(__func__))
         return;
@@ -109,6 +126,7 @@ int main(void) {
         TEST(a_loop_that_is_read_now_and_then_settles),
         TEST(a_loop_that_branches_settles),
         TEST(a_regular_loop_keeps_many_steps_in_a_job),
+        TEST(a_long_loop_on_much_data_stores_few_steps),
         TEST(residual_layers_settle),
     };
     return RUN_TESTS(tests);
