@@ -42,14 +42,16 @@ static fy_status acquire(fy_device *device, uint32_t part, int64_t work, fyi_ker
     return *kernel || !is_worth_compiling ? FY_OK : fyi_last_failure();
 }
 
-static bool has_too_many_memories(const fy_device *device, void *const *memories, size_t count) {
+/* By their owners, as a recorded job gets its memories later. */
+static bool has_too_many_memories(const fy_device *device, fyi_resource *const *owners,
+                                  size_t count) {
     size_t room = fyi_batch_memory_count(device) - 1;
     size_t distinct = 0;
     for (size_t i = 0; i < count && count > room; i++) {
         size_t first = 0;
-        while (memories[first] != memories[i])
+        while (owners[first] != owners[i])
             first++;
-        distinct += first == i;
+        distinct += first == i || !owners[i];
     }
     return distinct > room;
 }
@@ -72,7 +74,7 @@ fy_status fyi_job_interpret(fy_device *device, fyi_job *job, fyi_job_use use, co
     fyi_encoded encoded;
     fyi_piece *piece = &encoded.piece;
     *done = false;
-    if (has_too_many_memories(device, memories, count) || !fyi_encode(device, job, &encoded))
+    if (has_too_many_memories(device, owners, count) || !fyi_encode(device, job, &encoded))
         return FY_OK;
     piece->work = fyi_job_work(job);
     piece->needs = fyi_part_needed(job);

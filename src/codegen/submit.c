@@ -178,8 +178,11 @@ static fy_status submit_to_driver(fy_device *device, fyi_job *job, fyi_job_use u
     int64_t work = fyi_job_work(job);
     fy_compile_mode mode = device->compile_mode;
     bool wants_kernel = work > device->tuning.tiny_work && mode != FY_COMPILE_NEVER;
-    if (job->custom || mode == FY_COMPILE_ALWAYS || fyi_queue_is_recording(device) ||
-        (wants_kernel && use == FYI_JOB_COMPILE))
+    /* A recording keeps the way that it is given, and a backend's sequences take only kernels. */
+    bool is_recorded = fyi_queue_is_recording(device);
+    if (job->custom || mode == FY_COMPILE_ALWAYS ||
+        (is_recorded && device->backend->sequencer && mode != FY_COMPILE_NEVER) ||
+        (wants_kernel && (is_recorded || use == FYI_JOB_COMPILE)))
         return submit_compiled(&planned, use);
     if (wants_kernel) {
         planned.work = work + device->tuning.hot_work / HOT_LAUNCHES;
