@@ -7,7 +7,9 @@
 #include <string.h>
 
 #define MAX_VALUES 32
-#define MAX_ELEMENTS 1024 /* of all the values together */
+#define SCRATCH_BYTES 16384
+/* Of all the steps together. For more, joining their loops pays for a program. */
+#define MAX_STEP_ELEMENTS 2048
 
 static char *first_element(const fyi_operand *operand) {
     return (char *)operand->memory + operand->offset * (int64_t)fy_dtype_size(operand->dtype);
@@ -33,28 +35,62 @@ static const void *fetch(const fyi_instruction_set *set, const fyi_job *job,
     return place;
 }
 
+/* Whether FYI_RUN copies of an input can stand for its whole row. */
+static bool is_repeated(const fyi_job *job, const fyi_instruction *instruction) {
+    return instruction->action == FYI_SCALAR ||
+           (instruction->action == FYI_LOAD &&
+            job->operands[instruction->inputs[0]].strides[1] == 0);
+}
+
+/* Gives each value its length and its place in scratch memory, if the row is short enough. */
+static bool lay_out(const fyi_job *job, int count, int *lengths, int *places) {
+    int steps = 0;
+    for (int value = 0; value < job->instruction_count; value++) {
+        const fyi_instruction *instruction = &job->instructions[value];
+        lengths[value] = count > FYI_RUN && is_repeated(job, instruction) ? FYI_RUN : count;
+        steps += instruction->input_count > 0;
+        /* Only an operation's loop takes copies, and only beside an input that varies. */
+        bool takes_copies = false;
+        for (int i = 0; i < instruction->input_count && instruction->action == FYI_APPLY; i++)
+            takes_copies |= lengths[instruction->inputs[i]] == count;
+        for (int i = 0; i < instruction->input_count && !takes_copies; i++)
+            lengths[instruction->inputs[i]] = count;
+    }
+    for (int i = job->input_count; i < job->operand_count; i++)
+        lengths[job->operands[i].value] = count;
+    int bytes = 0;
+    for (int value = 0; value < job->instruction_count; value++) {
+        places[value] = bytes;
+        bytes += (lengths[value] * (int)fy_dtype_size(job->instructions[value].dtype) + 63) & -64;
+    }
+    return bytes <= SCRATCH_BYTES && steps * count <= MAX_STEP_ELEMENTS;
+}
+
 bool fyi_host_run_short_row(const fyi_instruction_set *set, const fyi_job *job) {
+    int count = (int)fyi_min(job->shape[1], SCRATCH_BYTES + 1);
+    int lengths[MAX_VALUES];
+    int places[MAX_VALUES];
     if (job->reduces || job->folds || job->rank > 2 || job->shape[0] > 1 ||
-        job->instruction_count > MAX_VALUES || job->shape[1] > MAX_ELEMENTS ||
-        job->shape[1] * job->instruction_count > MAX_ELEMENTS)
+        job->instruction_count > MAX_VALUES || !lay_out(job, count, lengths, places))
         return false;
-    int count = (int)job->shape[1];
     const fyi_operand *last = &job->operands[job->operand_count - 1];
     int direct = last->strides[1] == 1 ? last->value : -1;
-    fyi_element scratch[MAX_ELEMENTS];
+    _Alignas(64) char scratch[SCRATCH_BYTES];
     const void *values[MAX_VALUES];
     for (int value = 0; value < job->instruction_count; value++) {
         const fyi_instruction *instruction = &job->instructions[value];
-        void *place = value == direct ? (void *)first_element(last) : &scratch[value * count];
+        void *place = value == direct ? first_element(last) : scratch + places[value];
         if (instruction->input_count == 0) {
-            values[value] = fetch(set, job, instruction, place, count);
+            values[value] = fetch(set, job, instruction, place, lengths[value]);
             continue;
         }
         fyi_step step;
         fyi_step_choose_loop(&step, set, job, instruction);
-        fyi_loop_call call = {place, {0}, {FYI_RUN, FYI_RUN, FYI_RUN, FYI_RUN}, step.function};
-        for (int i = 0; i < FYI_LOOP_INPUTS; i++)
+        fyi_loop_call call = {place, .function = step.function};
+        for (int i = 0; i < FYI_LOOP_INPUTS; i++) {
             call.inputs[i] = values[step.inputs[i]];
+            call.advances[i] = lengths[step.inputs[i]] == count ? FYI_RUN : 0;
+        }
         fyi_step_run(&step, &call, count);
         values[value] = place;
     }

@@ -297,6 +297,7 @@ static void describe_quirks(const survey *device) {
     /* Asking for exact division where the device does not offer it fails the build. */
     bool exact = (query_ulong(device, FYI_CL_DEVICE_SINGLE_FP_CONFIG) &
                   FYI_CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+    capabilities->divides_exactly = exact;
     /* PoCL's clang prints "1 error generated" unless it gets an option that PoCL does not know.
      * PoCL checks words between spaces and clang gets words between any blanks, hence the tab. */
     bool quiet = identity->family == FYI_FAMILY_POCL;

@@ -262,7 +262,44 @@ static PyGetSetDef properties[] = {
     {"imag", get_part, set_part, "A view of the imaginary parts.", fy_imag},
     PROPERTIES(PROPERTY_ENTRY){NULL}};
 
+/* NumPy's float64, and its ufuncs for the four operators in array_ufunc, once it has called. */
+static PyObject *numpy_objects[5];
+
+static bool find_numpy_objects(void) {
+    static const char *const names[] = {"add", "subtract", "multiply", "true_divide", "float64"};
+    PyObject *numpy = PyImport_ImportModule("numpy");
+    for (size_t i = 0; numpy && i < 5 && !PyErr_Occurred(); i++)
+        if (!numpy_objects[i])
+            numpy_objects[i] = PyObject_GetAttrString(numpy, names[i]);
+    Py_XDECREF(numpy);
+    return !PyErr_Occurred();
+}
+
+/* NumPy sends `scalar * x` here. In a loop, a method in Python would cost more than the product. */
+static PyObject *array_ufunc(PyObject *self, PyObject *arguments, PyObject *options) {
+    static const binaryfunc operators[] = {array_add, array_subtract, array_multiply,
+                                           array_true_divide};
+    if (!numpy_objects[4] && !find_numpy_objects())
+        return NULL;
+    if (Py_SIZE(arguments) == 4 && (!options || PyDict_Size(options) == 0)) {
+        PyObject *method = PyTuple_GetItem(arguments, 1);
+        PyObject *first = PyTuple_GetItem(arguments, 2);
+        bool is_reflected = (PyObject *)Py_TYPE(first) == numpy_objects[4] &&
+                            PyUnicode_Check(method) &&
+                            PyUnicode_CompareWithASCIIString(method, "__call__") == 0;
+        for (size_t i = 0; is_reflected && i < 4; i++)
+            if (PyTuple_GetItem(arguments, 0) == numpy_objects[i])
+                return operators[i](first, self);
+    }
+    PyObject *general = PyObject_GetAttrString(self, "_apply_ufunc");
+    PyObject *result = general ? PyObject_Call(general, arguments, options) : NULL;
+    Py_XDECREF(general);
+    return result;
+}
+
 static PyMethodDef methods[] = {
+    {"__array_ufunc__", (PyCFunction)(void (*)(void))array_ufunc, METH_VARARGS | METH_KEYWORDS,
+     "__array_ufunc__($self, ufunc, method, /, *inputs, **options)\n--\n\n"},
     {"item", array_item, METH_NOARGS,
      "item($self, /)\n--\n\nThe only element, as a Python number."},
     {"tolist", array_tolist, METH_NOARGS, "tolist($self, /)\n--\n\nThe elements, as nested lists."},

@@ -155,22 +155,6 @@ static fy_range range_of(const key_part *part) {
                       part->stop == FY_OPEN ? FY_OPEN + 1 : part->stop, part->step};
 }
 
-/* Applies the slices and integers that the key begins with. Returns their number, and counts the
- * axes that they leave. */
-static int apply_ranges(selection *chosen, int *axis) {
-    fy_range ranges[FY_MAX_RANK];
-    int count = 0;
-    for (const key_part *part = chosen->parts; count < chosen->part_count; part++, count++) {
-        if (part->kind != PART_SLICE && (part->kind != PART_INTEGER || chosen->has_arrays))
-            break;
-        ranges[count] = range_of(part);
-        *axis += part->kind == PART_SLICE;
-    }
-    if (count > 0)
-        chosen->view = chosen->owned_view = fy_subscript(chosen->view, (size_t)count, ranges);
-    return count;
-}
-
 /* Arrays with anything between them put their result first, even across an empty "...". */
 static void move_picked_axes_first(selection *chosen, fy_dims picked) {
     fy_dims front = {picked.count};
@@ -189,7 +173,7 @@ static void make_view(selection *chosen) {
     int axis = 0;
     int last_array = -1;
     bool apart = false;
-    for (int i = apply_ranges(chosen, &axis); i < chosen->part_count && chosen->view; i++) {
+    for (int i = 0; i < chosen->part_count && chosen->view; i++) {
         key_part *part = &chosen->parts[i];
         if (part->kind == PART_INTEGER && !chosen->has_arrays) {
             replace_view(chosen, fy_select(chosen->view, axis, part->start));
@@ -263,9 +247,8 @@ static bool begin_selection(selection *chosen, const fy_tensor *x, PyObject *key
     return false;
 }
 
-static PyThreadState *release_to_write(const selection *chosen) {
-    return chosen->has_arrays || fy_size(chosen->view) > MOST_SMALL_ELEMENTS ? release_gil()
-                                                                             : release_if_delayed();
+static PyThreadState *release_to_write(const fy_tensor *view) {
+    return fy_size(view) > MOST_SMALL_ELEMENTS ? release_gil() : release_if_delayed();
 }
 
 static PyObject *get_element(PyObject *self, int count, const int64_t *indices) {
@@ -312,16 +295,46 @@ static PyObject *get_selection(PyObject *self, selection *chosen) {
     return view_from(result, !thread && is_at_hand(self));
 }
 
-/* The commonest key, an integer at hand for every axis, needs none of the general rules. */
-static bool is_plain_element(PyObject *key, int rank, int64_t *indices) {
-    if (!PyTuple_CheckExact(key))
-        return rank == 1 && is_position(key, indices);
-    if (Py_SIZE(key) != rank)
-        return false;
-    for (int axis = 0; axis < rank; axis++)
-        if (!is_position(PyTuple_GetItem(key, axis), &indices[axis]))
-            return false;
-    return true;
+typedef enum key_kind {
+    ELEMENT_KEY, /* an integer at hand for every axis */
+    RANGES_KEY,  /* such integers and slices */
+    OTHER_KEY,
+    BAD_KEY
+} key_kind;
+
+/* The commonest keys, which need none of the general rules. */
+typedef struct plain_key {
+    int count;
+    int64_t indices[FY_MAX_RANK];
+    fy_range ranges[FY_MAX_RANK];
+} plain_key;
+
+static inline key_kind parse_plain_key(PyObject *key, int rank, plain_key *plain) {
+    bool several = PyTuple_CheckExact(key);
+    if ((several ? Py_SIZE(key) : 1) > rank)
+        return OTHER_KEY;
+    plain->count = several ? (int)Py_SIZE(key) : 1;
+    key_kind kind = plain->count == rank ? ELEMENT_KEY : RANGES_KEY;
+    for (int axis = 0; axis < plain->count; axis++) {
+        PyObject *object = several ? PyTuple_GetItem(key, axis) : key;
+        key_part part;
+        part.kind = PART_SLICE;
+        if (is_position(object, &plain->indices[axis])) {
+            plain->ranges[axis] = (fy_range){plain->indices[axis]};
+        } else if (!PySlice_Check(object)) {
+            return OTHER_KEY;
+        } else if (PySlice_Unpack(object, &part.start, &part.stop, &part.step) == 0) {
+            plain->ranges[axis] = range_of(&part);
+            kind = RANGES_KEY;
+        } else {
+            return BAD_KEY;
+        }
+    }
+    return kind;
+}
+
+static fy_tensor *view_of(PyObject *self, const plain_key *plain) {
+    return fy_subscript(tensor_of(self), (size_t)plain->count, plain->ranges);
 }
 
 static fy_tensor *take_rows(const fy_tensor *x, const fy_tensor *indices) {
@@ -330,11 +343,12 @@ static fy_tensor *take_rows(const fy_tensor *x, const fy_tensor *indices) {
 
 PyObject *array_get(PyObject *self, PyObject *key) {
     int rank = rank_of(self);
-    int64_t indices[FY_MAX_RANK];
-    if (is_plain_element(key, rank, indices))
-        return get_element(self, rank, indices);
-    if (rank > 1 && is_position(key, indices))
-        return view_from(fy_select(tensor_of(self), 0, indices[0]), is_at_hand(self));
+    plain_key plain;
+    key_kind kind = parse_plain_key(key, rank, &plain);
+    if (kind == ELEMENT_KEY)
+        return get_element(self, rank, plain.indices);
+    if (kind != OTHER_KEY)
+        return kind == RANGES_KEY ? view_from(view_of(self, &plain), is_at_hand(self)) : NULL;
     if (rank > 0 && is_array(key) && rank_of(key) == 1 && dtype_of(key) == FY_I64)
         return apply_binary(take_rows, hooks.operand, self, key);
     selection chosen;
@@ -352,13 +366,23 @@ static bool assign_element(PyObject *self, const int64_t *indices, const fy_tens
     return status == FY_OK || raise_error();
 }
 
+static bool assign_to_ranges(PyObject *self, const plain_key *plain, const fy_tensor *values) {
+    fy_tensor *view = view_of(self, plain);
+    PyThreadState *thread = release_to_write(view);
+    fy_status status = fy_assign(view, values);
+    reacquire(thread);
+    bool done = status == FY_OK || raise_error();
+    fy_free(view);
+    return done;
+}
+
 static bool assign_to_key(PyObject *self, PyObject *key, const fy_tensor *values) {
     const fy_tensor *x = tensor_of(self);
     selection chosen;
     if (!begin_selection(&chosen, x, key))
         return false;
     make_view(&chosen);
-    PyThreadState *thread = release_to_write(&chosen);
+    PyThreadState *thread = chosen.has_arrays ? release_gil() : release_to_write(chosen.view);
     fy_status status = write_selection(&chosen, values);
     reacquire(thread);
     bool done = status == FY_OK || raise_error();
@@ -371,21 +395,24 @@ int array_set(PyObject *self, PyObject *key, PyObject *value) {
         PyErr_SetString(PyExc_TypeError, "the elements of an array cannot be deleted");
         return -1;
     }
-    int64_t indices[FY_MAX_RANK];
-    bool is_element = is_plain_element(key, rank_of(self), indices);
+    plain_key plain;
+    key_kind kind = parse_plain_key(key, rank_of(self), &plain);
+    if (kind == BAD_KEY)
+        return -1;
     /* A float must fit an integer type, which the library does not ask of it. */
     bool is_plain = is_array(value) || PyLong_CheckExact(value) || dtype_of(self) >= FY_F16;
     fy_known room;
-    const fy_known *known = is_element && is_plain ? known_of(value, &room) : NULL;
-    if (known && fy_known_assign(tensor_of(self), (size_t)rank_of(self), indices, known))
+    const fy_known *known = kind == ELEMENT_KEY && is_plain ? known_of(value, &room) : NULL;
+    if (known && fy_known_assign(tensor_of(self), (size_t)plain.count, plain.indices, known))
         return 0;
     fy_tensor *number = is_plain ? plain_number(value) : NULL;
     PyObject *array = number ? NULL : require_values(value, self, dtype_of(self));
     if (!number && !array)
         return -1;
     const fy_tensor *values = number ? number : tensor_of(array);
-    bool done =
-        is_element ? assign_element(self, indices, values) : assign_to_key(self, key, values);
+    bool done = kind == ELEMENT_KEY  ? assign_element(self, plain.indices, values)
+                : kind == RANGES_KEY ? assign_to_ranges(self, &plain, values)
+                                     : assign_to_key(self, key, values);
     fy_free(number);
     Py_XDECREF(array);
     return done ? 0 : -1;

@@ -101,21 +101,13 @@ def __array__(self: Array, dtype: Any = None, copy: bool | None = None) -> Any:
     return converted
 
 
-# What `a + x` has come to for each type of NumPy scalar, which loops ask again and again.
-_reflections: dict[tuple[Any, str, type], Any] = {}
-
-
-def __array_ufunc__(self: Array, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
+def _apply_ufunc(self: Array, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
     """Ferry computes `a + x` for a NumPy `a`. NumPy computes `a += x` and its other ufuncs."""
-    first = inputs[0]
-    if not options and (reflected := _reflections.get((ufunc, method, type(first)))):
-        return reflected(self, first)
-    numpy, name = sys.modules["numpy"], ufunc.__name__
+    numpy = sys.modules["numpy"]
+    first, name = inputs[0], ufunc.__name__
     is_plain = type(first) is numpy.ndarray or is_numpy_scalar(first)
     if is_plain and method == "__call__" and not options and first.dtype.kind not in "OSUmM":
         if name in _REFLECTED:
-            if is_numpy_scalar(first) and ufunc is getattr(numpy, name):
-                _reflections[ufunc, method, type(first)] = getattr(Array, _REFLECTED[name])
             return getattr(self, _REFLECTED[name])(first)
         if name in _MIRRORED:
             # NumPy has made an array of a scalar on the left.

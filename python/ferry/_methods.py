@@ -245,7 +245,7 @@ def install() -> None:
         *(__iter__, __reversed__, __contains__, __complex__, __str__, __repr__, __format__),
         *(__reduce__, __copy__, __deepcopy__),
         *(_rounding.__round__, __trunc__, __floor__, __ceil__),
-        *(__array_namespace__, _interop.__array__, _interop.__array_ufunc__),
+        *(__array_namespace__, _interop.__array__, _interop._apply_ufunc),
         *(_interop.__dlpack_device__, _interop.__dlpack__),
         *(_basic.astype, _basic.copy, _basic.clip, _shape.squeeze, _sort.argsort),
         *_reduction_methods(),

@@ -16,6 +16,7 @@ typedef struct fyi_capabilities {
     bool host_memory; /* memory handles are pointers that the host may use at once */
     bool gpu_shaped;  /* takes the GPU shape of each kernel */
     bool fp64;
+    bool divides_exactly;    /* its quotients and square roots of f32 are correctly rounded */
     bool repeats_first_item; /* kernels/dialect/opencl.h has these two faults and their remedies */
     bool repeats_loads;
     int compute_units;

@@ -74,13 +74,13 @@ bool fyi_is_ordinary(fy_dtype dtype, const fyi_element *element) {
 /* Whether the result follows from IEEE 754's rules or from those of integers. OpenCL leaves a
  * driver some room in dividing f32, and in its square root. What costs no more than an addition
  * rounds once or not at all. */
-static bool is_exact(fyi_operation operation, fy_dtype dtype) {
+static bool is_exact(const fy_device *device, fyi_operation operation, fy_dtype dtype) {
     if (!fyi_is_inexact(dtype))
         return true;
     if (fyi_kind_of(dtype) == FYI_KIND_COMPLEX)
         return operation == FYI_OP_real || operation == FYI_OP_imag;
     if (operation == FYI_OP_div || operation == FYI_OP_reciprocal || operation == FYI_OP_sqrt)
-        return dtype == FY_F64;
+        return dtype == FY_F64 || device->capabilities.divides_exactly;
     return fyi_operations[operation].cost == 1;
 }
 
@@ -98,7 +98,7 @@ bool fyi_known_cast(const fy_device *device, fy_dtype from, fy_dtype to, fyi_ele
 bool fyi_calculate(const fy_device *device, fyi_operation operation, fy_dtype dtype,
                    const fyi_element *inputs, fyi_element *result) {
     bool is_sure = device->capabilities.host_memory || !fyi_is_inexact(dtype);
-    if (!is_sure && !(is_exact(operation, dtype) && fyi_is_ordinary(dtype, &inputs[0]) &&
+    if (!is_sure && !(is_exact(device, operation, dtype) && fyi_is_ordinary(dtype, &inputs[0]) &&
                       (fyi_operations[operation].arity == 1 || fyi_is_ordinary(dtype, &inputs[1]))))
         return false;
     return fyi_host_calculate(operation, dtype, inputs, result) &&
@@ -139,7 +139,7 @@ static bool can_calculate(const fy_device *device, const fyi_node *node) {
         return device->capabilities.host_memory || fyi_can_have_window(node->buffer);
     case FYI_APPLY:
         return device->capabilities.host_memory ||
-               is_exact(node->operation, node->inputs[0]->dtype);
+               is_exact(device, node->operation, node->inputs[0]->dtype);
     default:
         return node->action == FYI_SCALAR || node->action == FYI_CAST;
     }
