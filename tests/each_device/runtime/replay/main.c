@@ -135,8 +135,8 @@ static void a_wait_fails_the_recording_and_changes_nothing(void **state) {
 
 static void an_abandoned_recording_changes_nothing_and_keeps_nothing(void **state) {
     fy_tensor *x = VECTOR(FY_F32, 1, 2, 3);
-    fy_tensor *reader = fy_add(x, x);
     uint64_t used = test_memory_stats(test_device()).used;
+    fy_tensor *reader = fy_add(x, x);
     fy_scope scope = fy_scope_begin();
     begin_recording();
     add_to(x, x);

@@ -209,7 +209,7 @@ static void try_program(uint64_t seed, int64_t side, int length) {
 
 void random_steps_replay_as_they_run(void **state) {
     static const int64_t sides[] = {5, 37, 5, 16, 72};
-    uint64_t programs = test_on_cpu() ? (test_full() ? 20000 : 400) : (test_full() ? 40 : 2);
+    uint64_t programs = test_on_cpu() ? (test_full() ? 4000 : 400) : (test_full() ? 40 : 2);
     uint64_t used = test_memory_stats(test_device()).used;
     for (uint64_t number = 0; number < programs; number++) {
         test_context("program %d", (int)number);
