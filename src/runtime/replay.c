@@ -139,5 +139,11 @@ fy_status fy_replay(fy_recording *handle, int64_t count) {
     fyi_notice_delay();
     fy_status status = run_in_stretches(recording, count);
     recording->is_replaying = false;
-    return status == FY_OK ? fyi_queue_flush(recording->device) : status;
+    FYI_TRY(status);
+    /* The work is queued and will have its effect, so the call must not fail for this. */
+    fyi_error before;
+    fyi_error_save(&before);
+    if (fyi_queue_flush(recording->device) != FY_OK)
+        fyi_error_restore(&before);
+    return FY_OK;
 }
