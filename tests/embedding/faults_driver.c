@@ -85,7 +85,8 @@ static bool always_takes_effect(const function *f) {
 static int objects_made(const function *f, const word *words) {
     if (f->arity > 0 && IS_NAMED(f, "Enqueue"))
         return words[f->arity - 1 - f->returns_handle] != 0;
-    return IS_NAMED(f, "Create", "Retain", "MemAlloc", "HostAlloc", "LoadData") - releases(f);
+    return IS_NAMED(f, "Create", "Instantiate", "Retain", "MemAlloc", "HostAlloc", "LoadData") -
+           releases(f);
 }
 
 static bool is_on_lost_device(const function *f, const word *words) {

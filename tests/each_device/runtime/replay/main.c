@@ -118,6 +118,8 @@ static void a_wait_fails_the_recording_and_changes_nothing(void **state) {
     fy_tensor *pending = fy_add(x, x);
     fy_generator *generator = fy_scope_adopt(fy_generator_new(1));
     for (int way = 0; way < (test_exhaustive() ? 9 : 7); way++) {
+        if (way == 6 && test_second_device() == test_device())
+            continue;
         test_context("way %d", way);
         fy_recording *step = begin_recording();
         fy_tensor *drawn = fy_random_normal(generator, test_device(), FY_F32, FY_DIMS(3));
