@@ -25,9 +25,9 @@ typedef struct fy_recording fy_recording;
  * and other devices work as ever. A thread makes one recording at a time.
  *
  * These fail, and the recording with them: a call that must wait for data, as one that reads a
- * value, checks indices (FY_INDEX_CLIP and FY_INDEX_WRAP do not) or sizes its result by values;
- * sharing a tensor's memory; moving a tensor from another device; seeding a generator from before;
- * and fy_replay. */
+ * value, sizes its result by values, or checks indices other than those just sent from the host
+ * (FY_INDEX_CLIP and FY_INDEX_WRAP check none); sharing a tensor's memory; moving a tensor from
+ * another device; seeding a generator from before; and fy_replay. */
 FY_API fy_recording *fy_record_begin(fy_device *device);
 
 /* Ends the recording on the thread that began it, and reports the first failure that it had. Every

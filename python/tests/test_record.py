@@ -62,6 +62,18 @@ def test_single_elements_from_before_are_read_and_written_afresh():
         int(place)
 
 
+def test_lists_of_indices_and_plain_counts_need_no_wait():
+    x = ferry.asarray([1.0, 2.0, 3.0])
+    with ferry.record() as step:
+        x[[0, 2]] = x[[-1, 1]] + ferry.repeat(x, 2)[1:3]
+    step.replay(2)
+    assert x.tolist() == [8, 2, 4]
+    with pytest.raises(ValueError, match="index check"), ferry.record():
+        indices = ferry.asarray([0, 1])
+        indices += 5
+        x[indices]
+
+
 def test_data_from_the_host_is_copied():
     x = ferry.zeros(3)
     data = np.arange(6, dtype=np.float64)

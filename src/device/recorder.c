@@ -62,6 +62,21 @@ void fyi_recorder_end_fallback(const fy_device *device) {
         recorder->is_in_fallback = false;
 }
 
+static const fyi_command *last_user(const fyi_commands *list, const fyi_resource *owner) {
+    for (size_t i = list->count; i-- > 0;)
+        for (size_t k = 0; k < list->commands[i]->launch.memory_count; k++)
+            if (list->commands[i]->owners[k] == owner)
+                return list->commands[i];
+    return NULL;
+}
+
+const void *fyi_recorder_uploaded(const fyi_recorder *recorder, fyi_address address, size_t bytes) {
+    const fyi_command *last = last_user(&recorder->list, address.owner);
+    bool is_upload = last && last->kind == FYI_COMMAND_UPLOAD &&
+                     last->address.offset == address.offset && last->launch.argument_bytes >= bytes;
+    return is_upload ? last->launch.arguments : NULL;
+}
+
 void fyi_recorder_supply(fyi_recorder *recorder, fyi_supply *supply) {
     recorder->list.commands[recorder->list.count - 1]->supply = supply;
     supply->resource.hold(&supply->resource, true);

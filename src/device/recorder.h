@@ -47,6 +47,10 @@ static inline void fyi_count_computed(fy_device *device, uint64_t bytes) {
 fy_status fyi_recorder_add(fyi_recorder *recorder, fyi_command *command);
 void fyi_recorder_end_fallback(const fy_device *device);
 
+/* The bytes that each replay has at the address by this point, if the last command to use its
+ * memory uploads them; else NULL. */
+const void *fyi_recorder_uploaded(const fyi_recorder *recorder, fyi_address address, size_t bytes);
+
 /* Has the command that was added last take numbers from the supply each time that it runs. */
 void fyi_recorder_supply(fyi_recorder *recorder, fyi_supply *supply);
 

@@ -60,17 +60,26 @@ static bool check_in_place(fy_dtype dtype, fyi_address address, const check_argu
     return true;
 }
 
+static fy_status check_recorded(fyi_recorder *recorder, const fy_tensor *indices,
+                                fyi_address address, const check_arguments *a, bool *within) {
+    const void *known = fyi_recorder_uploaded(recorder, address, (size_t)fy_nbytes(indices));
+    if (!known)
+        return fyi_recorder_refuse(recorder, "index check",
+                                   "it must wait for data; the modes that clip and wrap do not");
+    *within = check_in_place(fyi_dtype_of(indices), (fyi_address){(void *)known}, a);
+    return FY_OK;
+}
+
 fy_status fyi_indices_within(const fy_tensor *indices, int64_t lowest, int64_t highest,
                              bool *within) {
     check_arguments a = {fyi_shape_size(fyi_shape_of(indices)), lowest, highest};
-    fyi_recorder *recorder = fyi_recorder_on(fyi_device_of(indices));
-    if (recorder)
-        return fyi_recorder_refuse(recorder, "index check",
-                                   "it must wait for data; the modes that clip and wrap do not");
     fyi_borrowed memory;
     FYI_TRY(fyi_borrow(1, &indices, &memory));
     fy_status status = FY_OK;
-    if (fyi_device_of(indices)->capabilities.host_memory && a.count <= MOST_CHECKED_IN_PLACE)
+    fyi_recorder *recorder = fyi_recorder_on(fyi_device_of(indices));
+    if (recorder)
+        status = check_recorded(recorder, indices, memory.address, &a, within);
+    else if (fyi_device_of(indices)->capabilities.host_memory && a.count <= MOST_CHECKED_IN_PLACE)
         *within = check_in_place(fyi_dtype_of(indices), memory.address, &a);
     else
         status = check_on_device(indices, memory.address, &a, within);

@@ -130,9 +130,14 @@ static fy_tensor *repeat(const fy_tensor *x, const fy_tensor *given, int axis) {
         return fyi_fail_null(FY_ERR_SHAPE,
                              "repeat: counts of shape %s do not suit axis %d of shape %s",
                              FYI_DIMS_TEXT(fyi_shape_of(counts)), axis, FYI_DIMS_TEXT(&shape));
-    counts = fyi_stored(counts);
-    if (!counts || (fy_size(counts) > 0 && check_counts(counts, &shape, axis) != FY_OK))
+    /* A plain number needs no wait. */
+    if (fyi_is_weak(given) && fyi_number_of(given).kind == FYI_KIND_SIGNED) {
+        if (lengthen("repeat", &shape, axis, (int64_t)fyi_number_of(given).integer) != FY_OK)
+            return NULL;
+    } else if (!(counts = fyi_stored(counts)) ||
+               (fy_size(counts) > 0 && check_counts(counts, &shape, axis) != FY_OK)) {
         return NULL;
+    }
     return fy_size(counts) > 1 ? repeat_each(x, counts, axis)
                                : spread("repeat", fyi_view(x, fyi_layout_of(x)), &shape, false);
 }
