@@ -177,6 +177,39 @@ fy_status fyi_read_known(const fy_tensor *x, fyi_element *element, bool *found) 
     return status;
 }
 
+/* With the lock: the leaf of a pending copy of elements that lie in order, and fit a window. */
+static const fyi_node *short_run(const fyi_record *x) {
+    const fyi_node *leaf = x->storage->node;
+    return leaf && leaf->action == FYI_LOAD && x->storage->standing == FYI_REAL &&
+                   fyi_layout_is_contiguous(&leaf->layout) && fyi_leaf_bytes(leaf) <= 2048 &&
+                   fyi_can_have_window(leaf->buffer)
+               ? leaf
+               : NULL;
+}
+
+fy_status fyi_is_known_within(const fy_tensor *x, int64_t lowest, int64_t highest, bool *within) {
+    const fyi_record *record = fyi_record_of(x);
+    fy_device *device = record->device;
+    size_t size = fy_dtype_size(record->dtype);
+    fy_status status = FY_OK;
+    fyi_graph_lock(device);
+    const fyi_node *leaf = fyi_can_know(device) ? short_run(record) : NULL;
+    size_t bytes = leaf ? fyi_leaf_bytes(leaf) : 0;
+    if (leaf && !fyi_visible(device, leaf->buffer, (size_t)leaf->layout.offset * size, bytes)) {
+        status = fyi_window_fetch(device, leaf->buffer, (size_t)leaf->layout.offset * size, bytes);
+        leaf = short_run(record);
+    }
+    const unsigned char *seen =
+        leaf ? fyi_visible(device, leaf->buffer, (size_t)leaf->layout.offset * size, bytes) : NULL;
+    *within = seen != NULL;
+    for (size_t at = 0; *within && at < bytes; at += size) {
+        int64_t value = (int64_t)fyi_number_from(record->dtype, seen + at).integer;
+        *within = value >= lowest && value <= highest;
+    }
+    fyi_graph_unlock(device);
+    return status;
+}
+
 fy_tensor *fyi_stored_element(const fy_tensor *x) {
     const fyi_record *record = fyi_record_of(x);
     fy_device *device = record->device;

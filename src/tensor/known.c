@@ -207,7 +207,8 @@ fy_status fyi_work_out(const fyi_record *x, fyi_element *element, bool *found) {
         if (!unseen || fetches == MAX_FETCHES)
             break;
         FYI_TRY(fyi_window_fetch(device, unseen->buffer,
-                                 (size_t)unseen->layout.offset * fy_dtype_size(unseen->dtype)));
+                                 (size_t)unseen->layout.offset * fy_dtype_size(unseen->dtype),
+                                 fy_dtype_size(unseen->dtype)));
     }
     return FY_OK;
 }

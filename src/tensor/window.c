@@ -54,10 +54,10 @@ static uint64_t next_stamp(struct fyi_graph *graph, const fyi_window *own) {
     return serial * FYI_WINDOW_COUNT + (own ? own->stamp : serial) % FYI_WINDOW_COUNT;
 }
 
-fy_status fyi_window_fetch(fy_device *device, fyi_buffer *buffer, size_t at) {
+fy_status fyi_window_fetch(fy_device *device, fyi_buffer *buffer, size_t at, size_t size) {
     const fyi_window *missed = fyi_window_of(device, buffer);
     size_t span = device->graph->credit < CREDIT_TO_PATCH ? LEAST_BYTES : LEAST_BYTES * GROWTH;
-    while (missed && span <= missed->bytes && span < MOST_BYTES)
+    while ((span < 2 * size || (missed && span <= missed->bytes)) && span < MOST_BYTES)
         span *= GROWTH;
     /* Most loops go forwards. No element may lie partly in a window. */
     size_t start = buffer->bytes <= span || at < span / 4

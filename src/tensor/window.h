@@ -27,9 +27,9 @@ static inline bool fyi_can_have_window(const fyi_buffer *buffer) {
     return buffer->block && !buffer->was_shared;
 }
 
-/* Waits for the device, without the lock, and moves the buffer's window to the element at byte
- * `at`. If another thread writes the buffer meanwhile, it is left with none. */
-fy_status fyi_window_fetch(fy_device *device, fyi_buffer *buffer, size_t at);
+/* Waits for the device, without the lock, and moves the buffer's window to `size` bytes from
+ * byte `at`, at most 4096. If another thread writes the buffer meanwhile, it is left with none. */
+fy_status fyi_window_fetch(fy_device *device, fyi_buffer *buffer, size_t at, size_t size);
 
 /* Counts a write of one element that the host has made or could have, and the jobs that it took. */
 void fyi_window_earn(fy_device *device, int jobs);

@@ -421,7 +421,9 @@ static fy_status look(const fyi_record *to, const fyi_record *from, fyi_element 
     fyi_buffer *buffer = to->storage->buffer;
     bool is_missing = *is_known && fyi_can_have_window(buffer) &&
                       !fyi_visible(to->device, buffer, first_byte(to), fy_dtype_size(to->dtype));
-    return is_missing ? fyi_window_fetch(to->device, buffer, first_byte(to)) : FY_OK;
+    return is_missing
+               ? fyi_window_fetch(to->device, buffer, first_byte(to), fy_dtype_size(to->dtype))
+               : FY_OK;
 }
 
 static fy_status assign_lifted(const fyi_record *to, const fy_tensor *source) {

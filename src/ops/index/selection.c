@@ -1,6 +1,7 @@
 /* From the index tensors and masks of a call to a selection. */
 #include "ops/index/index.h"
 
+#include "tensor/element.h"
 #include "tensor/view.h"
 
 #include <inttypes.h>
@@ -176,6 +177,19 @@ static fy_dtype type_for_kernels(const term *t) {
     return narrow && t->length <= INT32_MAX ? FY_I32 : FY_I64;
 }
 
+/* A loop over short slices of one tensor of indices then waits once for many of them. */
+static fy_status check_on_host(term *t) {
+    fy_tensor *copy = fy_copy(t->indices);
+    if (!copy)
+        return fyi_last_failure();
+    FYI_TRY(fyi_is_known_within(copy, 0, t->length - 1, &t->is_resolved));
+    if (t->is_resolved)
+        t->indices = copy;
+    else
+        fy_free(copy);
+    return FY_OK;
+}
+
 static fy_status check_range(const subscript *s, term *t) {
     if (t->length == 0)
         return fyi_fail(FY_ERR_INDEX, "%s: axis %d has length 0, so every index is out of range",
@@ -190,6 +204,11 @@ static fy_status check_range(const subscript *s, term *t) {
     t->is_safe = (fyi_shape_size(fyi_shape_of(indices)) > FYI_FEW_TAKEN ||
                   !fyi_device_of(s->x)->capabilities.host_memory) &&
                  fyi_can_be_deferred(indices);
+    if (t->is_safe && fyi_device_of(indices) && !fyi_device_of(indices)->capabilities.host_memory) {
+        FYI_TRY(check_on_host(t));
+        if (t->is_resolved)
+            return FY_OK;
+    }
     if (t->is_safe || fyi_dtype_of(indices) != dtype ||
         !fyi_layout_is_contiguous(fyi_layout_of(indices)))
         indices = fyi_contiguous(indices, dtype);

@@ -134,6 +134,25 @@ static void a_loop_that_branches_on_elements_launches_nothing(void **state) {
     assert_at_most(since(before).downloads, 4);
 }
 
+static void short_slices_of_indices_are_checked_without_a_wait_each(void **state) {
+    enum {
+        COUNT = 900
+    };
+    fy_tensor *x = tensor_counting(FY_I32, FY_DIMS(50));
+    fy_tensor *indices = tensor_random(FY_I32, FY_DIMS(COUNT), 0, 49);
+    fy_tensor *taken = fy_empty(test_device(), FY_I32, FY_DIMS(COUNT));
+    fy_counters before = mark();
+    for (int64_t i = 0; i < COUNT; i += 3) {
+        fy_tensor *few = fy_slice(indices, 0, i, i + 3, 1);
+        assert_ok(fy_assign(fy_slice(taken, 0, i, i + 3, 1), fy_take(x, few, 0, FY_INDEX_CHECK)));
+    }
+    if (!test_on_cpu())
+        assert_at_most(since(before).downloads, 2);
+    assert_same_bits(taken, indices);
+    assert_ok(fy_assign_element(indices, 1, &(int64_t){4}, fy_int(50)));
+    assert_fails(fy_take(x, fy_slice(indices, 0, 3, 6, 1), 0, FY_INDEX_CHECK), FY_ERR_INDEX, "50");
+}
+
 static void reads_follow_every_kind_of_write(void **state) {
     enum {
         COUNT = 20000
@@ -282,6 +301,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(known_operands_give_the_bits_of_a_job),
         TEST(a_loop_that_branches_on_elements_launches_nothing),
+        TEST(short_slices_of_indices_are_checked_without_a_wait_each),
         TEST(reads_follow_every_kind_of_write),
         TEST(a_result_can_be_written_and_its_readers_keep_their_value),
         TEST(an_update_of_one_element_is_at_most_one_job),
