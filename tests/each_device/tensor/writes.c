@@ -1,4 +1,5 @@
 /* What a write copies to keep its readers' values, shown by the counters. */
+#include "platform/platform.h"
 #include "support/support.h"
 
 static fy_counters mark(void) {
@@ -76,6 +77,38 @@ static void whatever_else_reads_the_old_values_keeps_them(void **state) {
     assert_values(x, 4, 4, 4);
 }
 
+typedef struct reading {
+    const fy_tensor *sum;
+    int64_t greatest;
+    fy_status status;
+} reading;
+
+static void *read_greatest(void *context) {
+    reading *r = context;
+    fy_tensor *greatest = fy_max(r->sum, FY_ALL_AXES, false);
+    r->status = fy_item_int(greatest, &r->greatest);
+    fy_free(greatest);
+    return NULL;
+}
+
+static void another_thread_may_read_the_source_meanwhile(void **state) {
+    fy_tensor *x = fy_zeros(test_device(), FY_I32, FY_DIMS(1 << 18));
+    assert_ok(fy_eval(1, &x));
+    for (int round = 1; round <= 60; round++) {
+        fy_tensor *sum = fy_add(x, fy_int(1));
+        reading r = {sum};
+        fyi_thread thread;
+        assert_true(fyi_thread_start(&thread, read_greatest, &r));
+        fy_status status = fy_assign(x, sum);
+        fyi_thread_join(thread);
+        assert_ok(status);
+        assert_ok(r.status);
+        assert_int_equal(r.greatest, round);
+        fy_free(sum);
+    }
+    assert_all(x, 60);
+}
+
 static fy_tensor *random_slice(fy_tensor *x, fy_dims shape) {
     for (int axis = 0; axis < shape.count; axis++) {
         int64_t step = test_random_int(1, 4);
@@ -124,6 +157,7 @@ int main(void) {
         TEST(an_update_is_one_job_in_place),
         TEST(a_block_that_is_done_again_reads_the_old_values),
         TEST(whatever_else_reads_the_old_values_keeps_them),
+        TEST(another_thread_may_read_the_source_meanwhile),
         TEST(only_slices_that_share_an_element_are_copied),
     };
     return RUN_TESTS(tests);
