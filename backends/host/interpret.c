@@ -129,7 +129,7 @@ static void point_at_operands(cursor *c, int row) {
 
 static void compute_block(cursor *c, int row, int height) {
     const fyi_host_program *program = c->program;
-    int count = height * c->columns;
+    int count = program->pitch ? (height - 1) * program->pitch + c->columns : height * c->columns;
     int part = 0;
     point_at_operands(c, row);
     for (int i = 0; i < program->active_count; i++) {
@@ -181,6 +181,17 @@ static void store(const cursor *c, int operand, const char *values) {
     const fyi_type_moves *moves = c->program->set->moves[output->dtype];
     int rows = rows_of(c, output->value);
     int columns = columns_of(c, output->value);
+    const fyi_step *step = &c->program->steps[output->value];
+    if (c->program->pitch && !step->uniform) {
+        for (int row = 0; row < rows;
+             row++, values += (size_t)c->program->pitch * (size_t)step->bytes)
+            if (column_stride(c, output) == 1)
+                memmove(address(c, operand, row), values, (size_t)columns * (size_t)step->bytes);
+            else
+                moves->scatter(address(c, operand, row), values, 1, columns, 0,
+                               column_stride(c, output), 0);
+        return;
+    }
     /* Gathering has vectors for turning a block back. */
     if (c->program->tiling.turned && row_stride(c, output) == 1 && column_stride(c, output) == rows)
         moves->gather(address(c, operand, 0), values, columns, rows, 1, columns);
@@ -485,7 +496,7 @@ void fyi_host_run_alone(fy_device *device, fyi_job *job, char *scratch) {
     if (fyi_host_run_short_row(device->state, job))
         return;
     fyi_host_program program;
-    fyi_host_prepare(device, job, &program);
+    fyi_host_prepare(device, job, true, &program);
     program.tiling.tasks = 1;
     fyi_share_tasks(1, run_tasks, &(run){&program, scratch});
 }
@@ -494,7 +505,7 @@ fy_status fyi_host_run_job(fy_device *device, fyi_job *job) {
     if (fyi_host_run_short_row(device->state, job))
         return FY_OK;
     fyi_host_program program;
-    fyi_host_prepare(device, job, &program);
+    fyi_host_prepare(device, job, false, &program);
     fy_status status = run_program(&program);
     fyi_untile(job, &program.tiling);
     return status;

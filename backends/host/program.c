@@ -3,6 +3,8 @@
 /* Of prefetches. A longer one stalls, and the processor's own prefetcher takes over from this. */
 #define BURST_BYTES 2048
 #define SLOW_COST 10
+/* Longer rows are taken one at a time. */
+#define MOST_PITCH 256
 
 static void describe_input(fyi_host_program *program, int value) {
     const fyi_job *job = program->job;
@@ -18,6 +20,8 @@ static void describe_input(fyi_host_program *program, int value) {
         return;
     const fyi_operand *operand = &job->operands[instruction->inputs[0]];
     fyi_access access = fyi_tiled_access(job, &program->tiling, operand);
+    if (program->pitch && access == FYI_ACCESS_STRIDED)
+        access = FYI_ACCESS_DIRECT;
     step->uniform = access == FYI_ACCESS_UNIFORM;
     step->direct = access == FYI_ACCESS_DIRECT;
     step->lasting = access == FYI_ACCESS_STRIDED && operand->strides[job->rank - 2] == 0;
@@ -141,7 +145,7 @@ static void schedule(fyi_host_program *program, int *last_use) {
         fyi_step *step = &program->steps[job->operands[i].value];
         last_use[job->operands[i].value] = job->instruction_count;
         if (!step->uniform && !step->direct && step->output < 0 && !job->reduces &&
-            !program->tiling.streaming &&
+            !program->pitch && !program->tiling.streaming &&
             fyi_tiled_access(job, &program->tiling, &job->operands[i]) == FYI_ACCESS_DIRECT) {
             step->output = i;
             step->lasting = false;
@@ -180,7 +184,7 @@ static void place_values(fyi_host_program *program, int *last_use, size_t block_
     int free_places[FYI_MAX_INSTRUCTIONS];
     int free_count = 0;
     int rows = program->job->folds ? 1 : program->tiling.block_rows;
-    bool tails = rows * program->tiling.tile_columns % FYI_RUN != 0;
+    bool tails = program->pitch || rows * program->tiling.tile_columns % FYI_RUN != 0;
     for (int value = 0; value < program->job->instruction_count; value++) {
         fyi_step *step = &program->steps[value];
         int few = few_elements(program, value);
@@ -227,7 +231,30 @@ static int blocks_for_rows(const fyi_host_program *program) {
     return folds == counts[true] ? 16 : counts[false] > counts[true] ? 4 : 2;
 }
 
-void fyi_host_prepare(fy_device *device, fyi_job *job, fyi_host_program *program) {
+/* The distance between the rows of a stencil's inputs, if they have small gaps; else 0. */
+static int common_pitch(const fyi_job *job) {
+    int64_t columns = job->shape[job->rank - 1];
+    int64_t pitch = 0;
+    if (job->reduces || job->folds || job->shape[job->rank - 2] == 1)
+        return 0;
+    for (int i = 0; i < job->input_count; i++) {
+        const int64_t *strides = job->operands[i].strides + job->rank - 2;
+        if (job->operands[i].memory && strides[0] == 0 && strides[1] == 0)
+            continue;
+        if (!job->operands[i].memory || strides[1] != 1 || strides[0] <= columns ||
+            strides[0] > fyi_min(columns + columns / 4, MOST_PITCH) ||
+            (pitch && strides[0] != pitch))
+            return 0;
+        pitch = strides[0];
+    }
+    /* A gap may hold anything, which must not become an address. */
+    for (int value = 0; pitch && value < job->instruction_count; value++)
+        if (job->instructions[value].action == FYI_GATHER)
+            return 0;
+    return (int)pitch;
+}
+
+void fyi_host_prepare(fy_device *device, fyi_job *job, bool is_part, fyi_host_program *program) {
     size_t widest = fyi_job_widest_value(job);
     program->job = job;
     program->set = device->state;
@@ -236,10 +263,17 @@ void fyi_host_prepare(fy_device *device, fyi_job *job, fyi_host_program *program
         fyi_find_guards(job, program->guards);
         block *= blocks_for_rows(program);
     }
+    int pitch = is_part ? 0 : common_pitch(job);
+    if (pitch > 0 && 2 * pitch <= block)
+        block = block / pitch * (int)job->shape[job->rank - 1];
+    else
+        pitch = 0;
     program->tiling = fyi_tile(device, job, block);
+    program->pitch = program->tiling.block_rows > 1 ? pitch : 0;
     program->scratch_bytes = 0;
     const fyi_tiling *tiling = &program->tiling;
-    size_t block_bytes = (size_t)tiling->block_rows * (size_t)tiling->tile_columns * widest;
+    size_t block_bytes =
+        (size_t)tiling->block_rows * (size_t)fyi_max(tiling->tile_columns, program->pitch) * widest;
     int last_use[FYI_MAX_INSTRUCTIONS];
     describe_steps(program);
     schedule(program, last_use);

@@ -23,6 +23,9 @@ typedef struct fyi_host_program {
     const fyi_job *job;
     const fyi_instruction_set *set;
     fyi_tiling tiling;
+    /* Unless it is 0, a block's rows lie this far apart, as they do in every input. Those are then
+     * read where they lie, and what is computed from the gaps between the rows is dropped. */
+    int pitch;
     int spare_place; /* a block for spreading a uniform result */
     int lanes_place;
     fyi_step combine;      /* of a reduction */
@@ -55,7 +58,8 @@ static inline bool fyi_host_is_long(const fyi_host_program *program, int value) 
 /* Runs the job if it is one row too short to be worth a program, and tells whether it did. */
 bool fyi_host_run_short_row(const fyi_instruction_set *set, const fyi_job *job);
 
-void fyi_host_prepare(fy_device *device, fyi_job *job, fyi_host_program *program);
+/* A job that `is_part` of a larger one reads no gaps, which other threads may be writing. */
+void fyi_host_prepare(fy_device *device, fyi_job *job, bool is_part, fyi_host_program *program);
 
 /* For all the workers that the program uses. The memory begins on a multiple of 64 bytes. */
 size_t fyi_host_scratch_bytes(const fyi_host_program *program);

@@ -198,7 +198,7 @@ static fy_status prepare_job(fy_device *device, const fyi_command *command, prep
         return FY_ERR_MEMORY;
     memcpy(p->job, command->launch.arguments, command->launch.argument_bytes);
     fyi_host_program program;
-    fyi_host_prepare(device, p->job, &program);
+    fyi_host_prepare(device, p->job, false, &program);
     size_t bytes = (size_t)((char *)(program.steps + p->job->instruction_count) - (char *)&program);
     if (!(p->program = fyi_allocate(bytes)))
         return FY_ERR_MEMORY;

@@ -12,7 +12,11 @@ FY_BEGIN_DECLARATIONS
  * A pending input is computed inside the reduction, so fy_astype on the input chooses the
  * accumulator at no cost in memory. The input is stored first in one case: neighbouring axes are
  * reduced, the last of them is shorter than 64, and an operand is broadcast or strided across them.
- * Reducing those axes one at a time avoids that. */
+ * Reducing those axes one at a time avoids that.
+ *
+ * A reduction along the last axis alone, of up to 16,384 elements, may itself stay pending. Those
+ * of the same rows then share one kernel with the elementwise calls before, between and after them.
+ */
 
 /* Bools and integers are accumulated in 64 bits and give i64 or u64. f16 and bf16 are accumulated
  * in f32. No elements give 0 and 1. */
@@ -33,7 +37,7 @@ FY_API fy_tensor *fy_argmax(const fy_tensor *x, fy_dims axes, bool keepdims);
  * rounded. The variance divides by the count less `correction`: 0 for
  * a population, 1 for a sample. No elements, or a divisor of 0 or less, give NaN. Only the
  * result must fit its type, not the sums on the way. To see to that, a large input makes the call
- * wait on a driver for the CPU, and fy_std on a GPU too. */
+ * wait on a driver for the CPU, and fy_std on a GPU too, unless the reduction stays pending. */
 FY_API fy_tensor *fy_mean(const fy_tensor *x, fy_dims axes, bool keepdims);
 FY_API fy_tensor *fy_var(const fy_tensor *x, fy_dims axes, double correction, bool keepdims);
 FY_API fy_tensor *fy_std(const fy_tensor *x, fy_dims axes, double correction, bool keepdims);

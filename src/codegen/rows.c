@@ -25,7 +25,8 @@ bool fyi_rows_fit(const fy_device *device, int64_t length, size_t element_bytes,
 /* Two calls may have made the same test. */
 static int first_alike(const fyi_job *job, int value) {
     int first = 0;
-    while (memcmp(&job->instructions[first], &job->instructions[value], sizeof(fyi_instruction)))
+    while (memcmp(&job->instructions[first], &job->instructions[value], sizeof(fyi_instruction)) !=
+           0)
         first++;
     return first;
 }

@@ -37,8 +37,8 @@ typedef struct fyi_tiling {
     int64_t tasks;
 } fyi_tiling;
 
-/* `block` is a power of two. Reductions choose their own, a job that folds has at least whole rows,
- * and short programs that transpose take a larger one. */
+/* `block` is a power of two if the job transposes. Reductions choose their own, a job that folds
+ * has at least whole rows, and short programs that transpose take a larger one. */
 fyi_tiling fyi_tile(const fy_device *device, fyi_job *job, int block);
 
 /* Puts back the axes that fyi_tile moved, so that the job can be run again. */

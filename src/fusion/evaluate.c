@@ -127,6 +127,7 @@ static fy_status run_batch(fy_device *device, batch *b, const target *into) {
     fyi_claims claims;
     make_job(b, into, &job, &claims);
     int first = into ? 1 : 0;
+    int target_value = b->roots[0]->slot;
     int values[FYI_MAX_OPERANDS];
     for (int i = 0; i < b->count; i++) {
         values[i] = b->roots[i]->slot;
@@ -136,7 +137,7 @@ static fy_status run_batch(fy_device *device, batch *b, const target *into) {
     fyi_graph_unlock(device);
     fyi_buffer *buffers[FYI_MAX_OPERANDS];
     if (into)
-        fyi_job_add_output(&job, values[0], into->buffer, into->layout);
+        fyi_job_add_output(&job, target_value, into->buffer, into->layout);
     int made = first;
     while (made < b->count && (buffers[made] = add_result(device, &job, values[made])))
         made++;

@@ -1,5 +1,7 @@
 #include "fusion/walk.h"
 
+#include <string.h>
+
 void fyi_walk_begin(fyi_node_walk *walk) {
     walk->count = 0;
     walk->operands = 0;
@@ -63,7 +65,7 @@ void fyi_walk_review_costs(const fyi_node_walk *walk) {
 }
 
 bool fyi_walk_is_private(const fyi_node_walk *walk, const fyi_node *leaf, int spare) {
-    int uses[FYI_MAX_INSTRUCTIONS];
+    int uses[FYI_MAX_INSTRUCTIONS] = {0};
     bool needs_leaf[FYI_MAX_INSTRUCTIONS];
     fyi_walk_count_uses(walk, uses);
     for (int i = 0; i < walk->count - 1; i++) {
@@ -144,9 +146,9 @@ static void add_step(fyi_job *job, const fyi_node *node) {
 }
 
 static void find_spreads(const fyi_node_walk *walk, bool *spreads) {
+    memset(spreads, 0, FYI_MAX_INSTRUCTIONS);
     for (int i = 0; i < walk->count; i++) {
         const fyi_node *node = walk->nodes[i];
-        spreads[i] = false;
         for (int k = 0; k < node->input_count; k++)
             spreads[node->inputs[k]->slot] |= reads_spread(node, k);
     }
@@ -163,10 +165,12 @@ void fyi_walk_to_job(const fyi_node_walk *walk, const fy_dims *shape, fyi_job *j
                      fyi_claims *claims) {
     fyi_job_begin(job, shape);
     claims->count = 0;
+    bool folds = false;
     for (int i = 0; i < walk->count; i++)
-        job->folds |= walk->nodes[i]->action == FYI_FOLD;
+        folds |= walk->nodes[i]->action == FYI_FOLD;
+    job->folds = folds;
     bool spreads[FYI_MAX_INSTRUCTIONS];
-    if (job->folds)
+    if (folds)
         find_spreads(walk, spreads);
     for (int i = 0; i < walk->count; i++) {
         fyi_node *node = walk->nodes[i];
@@ -179,7 +183,7 @@ void fyi_walk_to_job(const fyi_node_walk *walk, const fy_dims *shape, fyi_job *j
             fyi_job_add_scalar(job, node->dtype, node->element);
         else
             add_step(job, node);
-        if (job->folds)
+        if (folds)
             mark_per_row(job, node, spreads[i]);
         if (node->buffer) {
             node->buffer->references++;

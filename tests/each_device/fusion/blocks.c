@@ -277,8 +277,31 @@ static void a_broadcast_row_is_gathered_again_when_it_must_be(void **state) {
     assert_close(fy_sub(turned, rows), COUNT, expected, 0, 0);
 }
 
+/* The host computes the gaps between such rows too, and must store nothing of them. */
+static void rows_with_small_gaps_leave_the_gaps_alone(void **state) {
+    for (int turn = 0; turn < (test_exhaustive() ? 40 : 1); turn++) {
+        int64_t rows = test_random_int(2, 90);
+        int64_t pitch = test_random_int(10, 140);
+        test_context("%d rows of %d", (int)rows, (int)pitch);
+        fy_tensor *x = tensor_random(FY_F32, FY_DIMS(rows, pitch), -1, 1);
+        fy_tensor *y = tensor_random(FY_F32, FY_DIMS(rows, pitch), -1, 1);
+        const double *from = values_of(x);
+        double *expected = values_of(y);
+        for (int64_t i = 0; i < rows * pitch; i++)
+            if (i % pitch > 0 && i % pitch < pitch - 1)
+                expected[i] = (float)((float)(from[i + 1] - from[i - 1]) + expected[i]);
+        fy_tensor *inner = fy_slice(y, 1, 1, -1, 1);
+        fy_scope scope = fy_scope_begin();
+        fy_tensor *slope = fy_sub(fy_slice(x, 1, 2, FY_OPEN, 1), fy_slice(x, 1, 0, -2, 1));
+        assert_ok(fy_assign(inner, fy_add(slope, inner)));
+        fy_scope_end(scope, NULL);
+        assert_close(y, (size_t)(rows * pitch), expected, 0, 0);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(random_arithmetic_has_the_bits_of_the_model),
+    const struct CMUnitTest tests[] = {TEST(rows_with_small_gaps_leave_the_gaps_alone),
+                                       TEST(random_arithmetic_has_the_bits_of_the_model),
                                        TEST(every_tree_of_three_steps_has_the_bits_of_the_model),
                                        TEST(long_stored_rows_are_reduced_in_order),
                                        TEST(a_long_run_of_segments_is_summed_in_order),
