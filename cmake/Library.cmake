@@ -69,6 +69,18 @@ else()
 endif()
 ferry_add_objects(ferry_core ${sources})
 
+# Much of the library runs once for a whole operation, file or device, and gains nothing from being
+# unrolled and inlined.
+function(ferry_optimise flag pattern)
+    list(FILTER sources INCLUDE REGEX "${pattern}")
+    if(NOT MSVC)
+        set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:${flag}>)
+    endif()
+endfunction()
+ferry_optimise(-O2 "/(src/(ops/[a-z]+|kernel|runtime)|backends/(cuda|opencl))/[^/]*$")
+ferry_optimise(-Os "/src/(interop|io|parallel|registry|user)/[^/]*$")
+ferry_optimise(-O3 "/src/io/elements\\.c$")
+
 include(${CMAKE_CURRENT_LIST_DIR}/Kernels.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/VkFFT.cmake)
 

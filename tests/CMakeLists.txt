@@ -78,20 +78,34 @@ function(ferry_add_device_suites name label)
     endforeach()
 endfunction()
 
+# Small jobs are interpreted by default, so the suites of fused work run again as
+# <name>-compiled.<suite>, with the generated kernels.
+function(ferry_add_compiled_suites name label)
+    foreach(suite blocks endings fusion pending_views rows writes)
+        ferry_add_test(${name}-compiled.${suite} "${label}" COMMAND each_${suite}
+            ENVIRONMENT ${ARGN} FERRY_COMPILE=always)
+    endforeach()
+endfunction()
+
 ferry_add_test_programs(each_device each ferry_device_suites)
 set(FERRY_TEST_CPU_PARTNER pocl:0 CACHE STRING "The other end of moves in the suites on cpu")
 ferry_add_device_suites(cpu core
     FERRY_TEST_DEVICE=cpu FERRY_TEST_SECOND_DEVICE=${FERRY_TEST_CPU_PARTNER})
-ferry_add_device_suites(pocl core FERRY_TEST_DEVICE=pocl:0 FERRY_TEST_SECOND_DEVICE=pocl:1)
-ferry_add_device_suites(pocl-gpu-shape core
-    FERRY_TEST_DEVICE=pocl:0 FERRY_TEST_SECOND_DEVICE=pocl:1 FERRY_KERNEL_SHAPE=gpu)
+foreach(shape default gpu)
+    string(REPLACE "-default-shape" "" name pocl-${shape}-shape)
+    set(settings FERRY_TEST_DEVICE=pocl:0 FERRY_TEST_SECOND_DEVICE=pocl:1 FERRY_KERNEL_SHAPE=${shape})
+    ferry_add_device_suites(${name} core ${settings})
+    ferry_add_compiled_suites(${name} core ${settings})
+    ferry_add_test(${name}-compiled.reductions vendors COMMAND each_reductions
+        ENVIRONMENT ${settings} FERRY_COMPILE=always)
+endforeach()
 
 # The cuts that keep huge jobs within a watchdog's time, made on small ones.
 set(tight FERRY_TEST_DEVICE=pocl:0 FERRY_KERNEL_SHAPE=gpu FERRY_TEST_TIGHT_BOUNDS=1)
 foreach(suite conv matmul)
     ferry_add_test(tight-bounds.${suite} vendors COMMAND each_${suite} ENVIRONMENT ${tight})
 endforeach()
-foreach(suite fusion linalg reductions scans searches sets sorts sparse)
+foreach(suite fusion interpreter linalg reductions scans searches sets sorts sparse)
     ferry_add_test(tight-bounds.${suite} vendors COMMAND each_${suite}
         ENVIRONMENT ${tight} FERRY_TEST_SMALL=1)
 endforeach()

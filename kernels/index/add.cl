@@ -1,5 +1,6 @@
 /* Scatter that adds. Signed integers use the unsigned type of their width. */
 /* host types: bool u8 u16 u32 u64 f32 f64 c64 c128 */
+/* host code: compact */
 #include "index/walk.h"
 
 FY_ENTRY(scatter_add)

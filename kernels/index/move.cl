@@ -1,5 +1,6 @@
 /* Gather and scatter, which only move elements, so one type serves all those of its width. */
 /* host types: u8 u16 u32 u64 c64 c128 */
+/* host code: compact */
 #include "index/walk.h"
 
 FY_ENTRY(gather)

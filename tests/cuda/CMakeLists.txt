@@ -99,7 +99,9 @@ endforeach()
 
 ferry_add_test(cuda.selftest cuda COMMAND cuda_selftest ENVIRONMENT ${on_stand_in} ${recording})
 ferry_add_device_suites(cuda.stand-in cuda ${on_stand_in} ${recording})
-list(TRANSFORM ferry_device_suites PREPEND cuda.stand-in. OUTPUT_VARIABLE suites)
+ferry_add_compiled_suites(cuda.stand-in cuda ${on_stand_in} ${recording})
+get_directory_property(suites TESTS)
+list(FILTER suites INCLUDE REGEX "^cuda\\.stand-in")
 ferry_add_test(cuda.tight-bounds cuda COMMAND each_long_loops
     ENVIRONMENT ${on_stand_in} FERRY_TEST_TIGHT_BOUNDS=1 FERRY_TEST_FILTER=products_*)
 list(APPEND suites cuda.selftest cuda.tight-bounds)

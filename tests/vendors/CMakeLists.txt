@@ -15,7 +15,8 @@ endfunction()
 
 # add_suites(<name> SUITES <suite>... EXCEPT <suite>... ENVIRONMENT <NAME=value>...)
 # Runs the suites named; with FERRY_TEST_EVERY_VENDOR, all of each_device/ but the exceptions. The
-# built-in matrix product runs, since CLBlast's kernels are not Ferry's to check.
+# built-in matrix product runs, since CLBlast's kernels are not Ferry's to check. Jobs are compiled,
+# except by the tests that ask for the interpreter.
 function(add_suites name)
     cmake_parse_arguments(PARSE_ARGV 1 run "" "FAULT" "SUITES;EXCEPT;ENVIRONMENT")
     foreach(suite ${run_SUITES} ${run_EXCEPT})
@@ -28,7 +29,7 @@ function(add_suites name)
             continue()
         endif()
         ferry_add_test(${name}.${suite} vendors COMMAND each_${suite}
-            ENVIRONMENT FERRY_CLBLAST_LIBRARY=none ${no_cuda} ${run_ENVIRONMENT})
+            ENVIRONMENT FERRY_CLBLAST_LIBRARY=none FERRY_COMPILE=always ${no_cuda} ${run_ENVIRONMENT})
         if(run_FAULT)
             set_tests_properties(${name}.${suite} PROPERTIES FAIL_REGULAR_EXPRESSION "${run_FAULT}")
         endif()
@@ -71,7 +72,8 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND OPENCL_INCLUDE_DIR)
                     FERRY_OPENCL_LIBRARY=$<TARGET_FILE:pixel_wrapper>)
 
     set(apple ${icd} FERRY_TEST_ICD=apple FERRY_TEST_DEVICE=mps)
-    add_suites(apple SUITES ${case_table} fft user_kernels kernel_cache tracing ENVIRONMENT ${apple})
+    add_suites(apple SUITES ${case_table} fft interpreter user_kernels kernel_cache tracing
+        ENVIRONMENT ${apple})
     foreach(limit 64 1)
         add_suites(groups-of-${limit} SUITES reductions
             ENVIRONMENT ${apple} FERRY_TEST_ICD_GROUP_LIMIT=${limit} FERRY_TEST_SMALL=1)
@@ -117,6 +119,7 @@ function(add_current_driver name folder second_device)
         set(settings ${driver} FERRY_KERNEL_SHAPE=${shape} FERRY_TEST_DEVICE=opencl:0
                      FERRY_TEST_SECOND_DEVICE=${second_device})
         ferry_add_device_suites(${prefix} drivers ${settings})
+        ferry_add_compiled_suites(${prefix} drivers ${settings})
         ferry_add_test(${prefix}.selftest drivers COMMAND ferry_cli selftest opencl:0
             ENVIRONMENT ${settings})
         set_property(TEST ${prefix}.linalg ${prefix}.selftest PROPERTY LABELS current)
