@@ -87,8 +87,8 @@ FY_API fy_status fy_synchronize(fy_device *device);
 /* Totals since the process began, or since fy_shutdown. */
 typedef struct fy_counters {
     size_t size;
-    uint64_t launches;     /* kernels and library calls */
-    uint64_t compilations; /* kernels compiled from source */
+    uint64_t launches;     /* kernels and library calls; jobs that share a launch count once */
+    uint64_t compilations; /* kernels compiled from source, also in the background */
     uint64_t uploads;      /* transfers from host memory or another device */
     uint64_t uploaded_bytes;
     uint64_t downloads; /* transfers to host memory or another device */

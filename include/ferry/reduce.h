@@ -10,9 +10,10 @@ FY_BEGIN_DECLARATIONS
  * 1. The order of the arithmetic depends only on the shape and the axes.
  *
  * A pending input is computed inside the reduction, so fy_astype on the input chooses the
- * accumulator at no cost in memory. The input is stored first in one case: neighbouring axes are
- * reduced, the last of them is shorter than 64, and an operand is broadcast or strided across them.
- * Reducing those axes one at a time avoids that.
+ * accumulator at no cost in memory. The input is stored first where neighbouring axes are
+ * reduced, the last of them is shorter than 64, and an operand is broadcast or strided across them;
+ * reducing those axes one at a time avoids that. A product, and what fy_concat, fy_stack, fy_roll
+ * or fy_pad has joined, are stored first too.
  *
  * A reduction along the last axis alone, of up to 16,384 elements, may itself stay pending. Those
  * of the same rows then share one kernel with the elementwise calls before, between and after them.

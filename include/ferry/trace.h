@@ -31,8 +31,9 @@ typedef enum fy_log_level {
     FY_LOG_DEBUG = 3    /* every launch and transfer */
 } fy_log_level;
 
-/* Runs on the thread that caused the message, for one message at a time. It must not call
- * Ferry. The message has no newline at its end, and is valid until the function returns. */
+/* Runs on the thread that caused the message, which may be one of Ferry's, for one message at a
+ * time. It must not call Ferry. The message has no newline at its end, and is valid until the
+ * function returns. */
 typedef void (*fy_log_callback)(fy_log_level level, const char *message, void *context);
 
 /* Sends the messages up to `level` to `callback`, or none if that is NULL, as at first. It returns
@@ -40,9 +41,10 @@ typedef void (*fy_log_callback)(fy_log_level level, const char *message, void *c
 FY_API fy_status fy_set_log_callback(fy_log_level level, fy_log_callback callback, void *context);
 
 /* The complete source of the kernel that computes a pending tensor on its device; "" for a tensor
- * that needs none. "cpu" compiles nothing, and gives a listing of the steps that it would run. The
- * text may change between versions. Like snprintf, it writes at most `capacity` bytes, ends them
- * with a zero, and returns the length of the whole text; -1 on failure. */
+ * that needs none. It computes what fy_prepare would. "cpu" compiles nothing, and gives a listing
+ * of the steps that it would run. The text may change between versions. Like snprintf, it writes at
+ * most `capacity` bytes, ends them with a zero, and returns the length of the whole text; -1 on
+ * failure. */
 FY_API int64_t fy_generated_source(const fy_tensor *x, char *text, size_t capacity);
 
 FY_END_DECLARATIONS

@@ -99,12 +99,15 @@ def clear_kernel_cache() -> None:
 
 
 def prepare(*arrays: Array) -> None:
-    """Compiles the kernels that eval would run, and runs none."""
+    """Compiles the kernels that eval needs. Reductions, products and joins may run on the way."""
     _core.prepare(arrays)
 
 
 def is_ready(x: Array, /) -> bool:
-    """Whether the array has been evaluated and its device has finished it. Never waits."""
+    """Whether the array has been evaluated and its device has finished it.
+
+    It waits for no queue, but launches a product or a convolution that has been held back.
+    """
     return _core.is_ready(x)
 
 
