@@ -14,9 +14,16 @@
 #define uint32_t uint
 #define uint64_t ulong
 
+/* Clang's tuning for the first processors with AVX-512 keeps its loops to half of each register. */
+#if defined(POCL_DEVICE_ADDRESS_BITS) && defined(__AVX512F__) && __clang_major__ >= 13
+#define FY_TUNED __attribute__((target("tune=znver3")))
+#else
+#define FY_TUNED
+#endif
+
 #define FY_KERNEL __kernel void
 #define FY_FUNCTION static inline __attribute__((always_inline))
-#define FY_SLOW_FUNCTION static __attribute__((noinline))
+#define FY_SLOW_FUNCTION static FY_TUNED __attribute__((noinline))
 #define FY_GLOBAL __global
 #define FY_LOCAL __local
 #define FY_SHARED __local

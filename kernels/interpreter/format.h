@@ -64,8 +64,15 @@ typedef struct {
 #define FY_ELEMENT_TWO_INTS 4
 #define FY_ELEMENT_TWO_LONGS 5
 #define FY_WIDE_POSITIONS 8
-/* A loop's operation is one of the table's, or this plus the type to cast to. */
+/* A loop's operation is one of the table's, or the first of these plus the type to cast to. The
+ * second is for two steps of float arithmetic in one pass, outer(inner(a, b), c): it is added to 4
+ * times the inner link, and the outer one. */
 #define FY_CAST_TO 128
+#define FY_JOINT 160
+#define FY_LINK_ADD 0
+#define FY_LINK_SUB 1
+#define FY_LINK_MUL 2
+#define FY_LINK_SUB_FROM 3 /* only the outer one */
 
 typedef struct {
     uint8_t routine;

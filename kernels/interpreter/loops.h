@@ -34,6 +34,7 @@
 #define FY_CALL_1(f, READ, k) f(READ(T, first, k))
 #define FY_CALL_2(f, READ, k) f(READ(T, first, k), READ(T, second, k))
 #define FY_CALL_3(f, READ, k) f(READ(T, first, k), READ(T, second, k), READ(uint8_t, third, k))
+#define FY_CALL_JOINT(f, READ, k) f(READ(T, first, k), READ(T, second, k), READ(T, third, k))
 
 /* For what is too rare to be worth the time of vectorising it. */
 #define FY_PLAIN_LOOP(Result, arity, f) \
@@ -44,41 +45,41 @@
 #define FY_VECTOR_LOOP FY_PLAIN_LOOP
 #else
 #define FY_READ_RUN(Type, input, k) ((FY_GLOBAL const Type *)input + (done & keep_##input))[k]
-#define FY_VECTOR_LOOP(Result, arity, f)                                                      \
-    FY_NO_UNROLL                                                                              \
-    for (int done = 0, run; done < count; done += run) {                                      \
-        run = keep_first & keep_second & keep_third ? count : FY_MIN(count - done, FY_RUN);   \
-        FY_SHARE(k, run)                                                                      \
-        ((FY_GLOBAL Result *)out + done)[k] = FY_CALL_##arity(f, FY_READ_RUN, k);             \
+#define FY_VECTOR_LOOP(Result, arity, f)                                                    \
+    FY_NO_UNROLL                                                                            \
+    for (int done = 0, run; done < count; done += run) {                                    \
+        run = keep_first & keep_second & keep_third ? count : FY_MIN(count - done, FY_RUN); \
+        FY_SHARE(k, run)                                                                    \
+        ((FY_GLOBAL Result *)out + done)[k] = FY_CALL_##arity(f, FY_READ_RUN, k);           \
     }
 
 /* A fast function that serves only arguments up to a limit. */
-#define FY_LIMITED_LOOP(limit, fast, careful)                           \
-    {                                                                   \
-        int beyond = 0;                                                 \
-        FY_SHARE(k, keep_first ? count : 1)                             \
-        beyond |= M(fabs)(((FY_GLOBAL const T *)first)[k]) > (limit);   \
-        if (beyond) {                                                   \
-            FY_PLAIN_LOOP(T, 1, careful)                                \
-        } else {                                                        \
-            FY_VECTOR_LOOP(T, 1, fast)                                  \
-        }                                                               \
+#define FY_LIMITED_LOOP(limit, fast, careful)                         \
+    {                                                                 \
+        int beyond = 0;                                               \
+        FY_SHARE(k, keep_first ? count : 1)                           \
+        beyond |= M(fabs)(((FY_GLOBAL const T *)first)[k]) > (limit); \
+        if (beyond) {                                                 \
+            FY_PLAIN_LOOP(T, 1, careful)                              \
+        } else {                                                      \
+            FY_VECTOR_LOOP(T, 1, fast)                                \
+        }                                                             \
     }
 
 /* The driver's function of eight elements, with the spare ones as in a compiled kernel. */
 #define FY_EIGHT(Type, input, k) vload8(0, input##_eight)
-#define FY_LIBRARY_LOOP(arity, f)                                                   \
-    FY_NO_UNROLL                                                                    \
-    for (int done = 0; done < count; done += 8) {                                   \
-        T first_eight[8];                                                           \
-        T second_eight[8];                                                          \
-        FY_SCALAR_SHARE(k, 8) {                                                     \
-            first_eight[k] = done + k < count ? FY_READ(T, first, done + k) : 0.5f; \
-            if (arity > 1)                                                          \
+#define FY_LIBRARY_LOOP(arity, f)                                                         \
+    FY_NO_UNROLL                                                                          \
+    for (int done = 0; done < count; done += 8) {                                         \
+        T first_eight[8];                                                                 \
+        T second_eight[8];                                                                \
+        FY_SCALAR_SHARE(k, 8) {                                                           \
+            first_eight[k] = done + k < count ? FY_READ(T, first, done + k) : 0.5f;       \
+            if (arity > 1)                                                                \
                 second_eight[k] = done + k < count ? FY_READ(T, second, done + k) : 0.5f; \
-        }                                                                           \
-        vstore8(FY_CALL_##arity(f, FY_EIGHT, 0), 0, first_eight);                   \
-        FY_SCALAR_SHARE(k, FY_MIN(count - done, 8))                                 \
-        ((FY_GLOBAL T *)out)[done + k] = first_eight[k];                            \
+        }                                                                                 \
+        vstore8(FY_CALL_##arity(f, FY_EIGHT, 0), 0, first_eight);                         \
+        FY_SCALAR_SHARE(k, FY_MIN(count - done, 8))                                       \
+        ((FY_GLOBAL T *)out)[done + k] = first_eight[k];                                  \
     }
 #endif

@@ -33,6 +33,8 @@ typedef struct encoder {
     int operands[FYI_MAX_OPERANDS]; /* places, as are the values' */
     int values[FYI_MAX_INSTRUCTIONS];
     int last_use[FYI_MAX_INSTRUCTIONS];
+    int uses[FYI_MAX_INSTRUCTIONS];
+    int open_value; /* that the last step makes, if that could take a further link; else -1 */
 } encoder;
 
 static bool reads_rows_in_order(const fyi_job *job) {
@@ -44,14 +46,16 @@ static bool reads_rows_in_order(const fyi_job *job) {
 
 static void choose_tile(encoder *e, const fy_device *device, fyi_job *job, int widest) {
     bool combines = job->reduces || job->folds;
-    int block = device->capabilities.gpu_shaped ? GPU_BLOCK : (int)device->tuning.block_bytes / widest;
+    int block =
+        device->capabilities.gpu_shaped ? GPU_BLOCK : (int)device->tuning.block_bytes / widest;
     e->row_axis = job->rank - (combines ? 1 : 2);
     e->column_axis = job->rank - (combines ? 2 : 1);
     int64_t rows = job->shape[e->row_axis];
     int64_t columns = job->shape[e->column_axis];
     if (combines) {
         e->rows = (int)(job->reduces ? fyi_min(rows, FY_SEGMENT) : rows);
-        int64_t wanted = fyi_max(block / e->rows, fyi_min(FEW_COLUMNS, MOST_TILE_ELEMENTS / e->rows));
+        int64_t wanted =
+            fyi_max(block / e->rows, fyi_min(FEW_COLUMNS, MOST_TILE_ELEMENTS / e->rows));
         e->columns = reads_rows_in_order(job) ? 1 : (int)fyi_min(columns, fyi_max(wanted, 1));
     } else if (rows == 1 || device->capabilities.gpu_shaped) {
         e->columns = (int)fyi_min(columns, block);
@@ -72,6 +76,7 @@ static void *extend(encoder *e, size_t bytes) {
         e->end = e->start;
     }
     e->end += bytes;
+    e->open_value = -1;
     return e->end - bytes;
 }
 
@@ -89,7 +94,8 @@ static int axis_of(const encoder *e, int axis, int *length) {
 static void write_tiles(encoder *e, fy_piece *piece) {
     const fyi_job *job = e->job;
     int64_t *counts = extend(e, (size_t)job->rank * sizeof *counts);
-    *piece = (fy_piece){.rank = job->rank, .tile_rows = e->rows, .tile_columns = e->columns, .tiles = 1};
+    *piece =
+        (fy_piece){.rank = job->rank, .tile_rows = e->rows, .tile_columns = e->columns, .tiles = 1};
     for (int axis = 0, length; axis < job->rank; axis++) {
         int64_t whole = job->shape[axis_of(e, axis, &length)];
         counts[axis] = whole == length ? 1 : fyi_divide_up(whole, length);
@@ -138,8 +144,10 @@ static void give_back(encoder *e, int place) {
 }
 
 static uint8_t element_of(fy_dtype dtype) {
-    static const uint8_t elements[] = {[1] = FY_ELEMENT_BYTE, [2] = FY_ELEMENT_SHORT,
-                                       [4] = FY_ELEMENT_INT,  [8] = FY_ELEMENT_LONG,
+    static const uint8_t elements[] = {[1] = FY_ELEMENT_BYTE,
+                                       [2] = FY_ELEMENT_SHORT,
+                                       [4] = FY_ELEMENT_INT,
+                                       [8] = FY_ELEMENT_LONG,
                                        [16] = FY_ELEMENT_TWO_LONGS};
     return dtype == FY_C64 ? FY_ELEMENT_TWO_INTS : elements[fy_dtype_size(dtype)];
 }
@@ -147,8 +155,8 @@ static uint8_t element_of(fy_dtype dtype) {
 /* The inputs that a step does not read are an ordinary block, which costs least to look up. */
 static fy_step *add_step(encoder *e, int routine, int operation, int over, int out, int input) {
     fy_step *step = extend(e, sizeof *step);
-    *step = (fy_step){(uint8_t)routine, (uint8_t)operation, (uint8_t)over, 1, .out = out,
-                      .inputs = {input}};
+    *step = (fy_step){(uint8_t)routine, (uint8_t)operation, (uint8_t)over, 1,
+                      .out = out,       .inputs = {input}};
     return step;
 }
 
@@ -200,8 +208,11 @@ static void add_folding(encoder *e, fy_step step, int over, int turns) {
 static int fold(encoder *e, fyi_operation combine, fy_dtype dtype, int values) {
     int spread = values & FY_PLACE_REPEATS ? copy_to_block(e, dtype, FY_IN_BLOCK, values) : -1;
     int lanes = take_block(e, FY_IN_BLOCK);
-    fy_step join = {(uint8_t)dtype, (uint8_t)combine, .most_rows = FY_SEGMENT,
-                    .element_bytes = (int32_t)fy_dtype_size(dtype), .out = lanes,
+    fy_step join = {(uint8_t)dtype,
+                    (uint8_t)combine,
+                    .most_rows = FY_SEGMENT,
+                    .element_bytes = (int32_t)fy_dtype_size(dtype),
+                    .out = lanes,
                     .inputs = {spread >= 0 ? spread : values}};
     for (int first = 0; first < e->rows; first += FY_SEGMENT) {
         int rows = (int)fyi_min(e->rows - first, FY_SEGMENT);
@@ -231,9 +242,44 @@ static int direct_output(const encoder *e, int value) {
     return -1;
 }
 
+static int link_of(const fyi_instruction *instruction) {
+    if (instruction->action != FYI_APPLY ||
+        (instruction->dtype != FY_F32 && instruction->dtype != FY_F64))
+        return -1;
+    return instruction->operation == FYI_OP_add   ? FY_LINK_ADD
+           : instruction->operation == FYI_OP_sub ? FY_LINK_SUB
+           : instruction->operation == FYI_OP_mul ? FY_LINK_MUL
+                                                  : -1;
+}
+
+/* Has the last step make this value too, in the place of one that nothing else reads. Returns the
+ * value's place, or -1. */
+static int join_last_step(encoder *e, int value) {
+    const fyi_instruction *instruction = &e->job->instructions[value];
+    int inner = e->open_value;
+    int link = link_of(instruction);
+    int side = instruction->inputs[1] == inner;
+    if (inner < 0 || link < 0 || instruction->inputs[side] != inner || e->uses[inner] > 1)
+        return -1;
+    fy_step *step = (fy_step *)e->end - 1;
+    link = link == FY_LINK_SUB && side ? FY_LINK_SUB_FROM : link;
+    step->operation = (uint8_t)(FY_JOINT + 4 * link_of(&e->job->instructions[inner]) + link);
+    step->inputs[2] = e->values[instruction->inputs[!side]];
+    e->open_value = -1;
+    int output = direct_output(e, value);
+    if (output >= 0)
+        step->out = e->operands[output];
+    else
+        e->last_use[inner] = -1;
+    return step->out;
+}
+
 static int loop(encoder *e, int value, int kind) {
     const fyi_instruction *instruction = &e->job->instructions[value];
     fy_dtype from = e->job->instructions[instruction->inputs[0]].dtype;
+    int joined = join_last_step(e, value);
+    if (joined >= 0)
+        return joined;
     bool repeats = true;
     for (int i = 0; i < instruction->input_count; i++)
         repeats &= (e->values[instruction->inputs[i]] & FY_PLACE_REPEATS) != 0;
@@ -249,6 +295,8 @@ static int loop(encoder *e, int value, int kind) {
         step->routine = FY_DO_GATHER;
         step->operation = element_of(instruction->dtype) | (from == FY_I64 ? FY_WIDE_POSITIONS : 0);
     }
+    if (link_of(instruction) >= 0 && output < 0 && !repeats && !e->overflowed)
+        e->open_value = value;
     return out;
 }
 
@@ -282,11 +330,16 @@ static void write_program(encoder *e) {
     const fyi_job *job = e->job;
     for (int value = 0; value < job->instruction_count; value++) {
         e->last_use[value] = value;
-        for (int i = 0; i < job->instructions[value].input_count; i++)
+        e->uses[value] = 0;
+        for (int i = 0; i < job->instructions[value].input_count; i++) {
             e->last_use[job->instructions[value].inputs[i]] = value;
+            e->uses[job->instructions[value].inputs[i]]++;
+        }
     }
-    for (int i = job->input_count; i < job->operand_count; i++)
+    for (int i = job->input_count; i < job->operand_count; i++) {
         e->last_use[job->operands[i].value] = job->instruction_count;
+        e->uses[job->operands[i].value]++;
+    }
     for (int value = 0; value < job->instruction_count; value++) {
         const fyi_instruction *instruction = &job->instructions[value];
         e->values[value] = compute(e, value);
@@ -313,7 +366,8 @@ static void write_copy(encoder *e) {
     const fyi_job *job = e->job;
     int from = job->input_count > 0 ? e->operands[0] : e->values[0];
     for (int i = job->input_count; i < job->operand_count; i++)
-        add_step(e, FY_DO_MOVE, element_of(job->operands[i].dtype), FY_OVER_TILE, e->operands[i], from);
+        add_step(e, FY_DO_MOVE, element_of(job->operands[i].dtype), FY_OVER_TILE, e->operands[i],
+                 from);
 }
 
 bool fyi_encode(const fy_device *device, fyi_job *job, fyi_encoded *encoded) {
@@ -327,7 +381,8 @@ bool fyi_encode(const fy_device *device, fyi_job *job, fyi_encoded *encoded) {
     write_tiles(&e, piece);
     encoded->piece.tiles = piece->tiles;
     encoded->piece.first_slot = (uint32_t)next_place(&e, 0);
-    encoded->piece.slot_stride = (uint32_t)(sizeof(fy_operand) + (size_t)job->rank * sizeof(int64_t));
+    encoded->piece.slot_stride =
+        (uint32_t)(sizeof(fy_operand) + (size_t)job->rank * sizeof(int64_t));
     for (int has_memory = 1; has_memory >= 0; has_memory--)
         for (int i = 0; i < job->operand_count; i++)
             if ((job->operands[i].memory != NULL) == has_memory)

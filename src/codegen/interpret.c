@@ -4,13 +4,23 @@
 #include "codegen/interpreter_parts.h"
 #include "codegen/tiling.h"
 
-/* A group is worth starting for this many times the work of a tiny job. */
-#define GROUP_SHARE 4
 #define GROUPS_PER_UNIT 4
 #define MOST_SCRATCH_BYTES (16 << 20)
 /* How much longer a GPU takes than with the job's own kernel, for its watchdog. */
 #define SLOWDOWN 16
 #define CLASSES (FYI_PART_F32 | FYI_PART_F64 | FYI_PART_INDICES | FYI_PART_INTEGERS)
+
+int64_t fyi_job_work(const fyi_job *job) {
+    int64_t each = job->operand_count;
+    for (int i = 0; i < job->instruction_count; i++) {
+        const fyi_instruction *instruction = &job->instructions[i];
+        int cost = instruction->action == FYI_APPLY ? fyi_operations[instruction->operation].cost
+                                                    : instruction->input_count > 0;
+        fy_dtype dtype = job->instructions[cost > 0 ? instruction->inputs[0] : i].dtype;
+        each += fyi_kind_of(dtype) == FYI_KIND_COMPLEX ? 4 * cost : cost;
+    }
+    return fyi_min(fyi_job_size(job), INT64_MAX >> 20) * each;
+}
 
 /* A part that the device has used already, or else the one that is most likely to serve again. */
 static uint32_t choose_part(const fy_device *device, const fyi_job *job, uint32_t needs) {
@@ -57,9 +67,9 @@ static bool has_too_many_memories(const fy_device *device, fyi_resource *const *
 }
 
 static int64_t groups_for(const fy_device *device, const fyi_piece *piece) {
-    int64_t share = GROUP_SHARE * device->tuning.tiny_work;
-    if (piece->work < 2 * share)
+    if (piece->work <= device->tuning.tiny_work)
         return 1;
+    int64_t share = fyi_divide_up(device->tuning.tiny_work, 2);
     int64_t units = device->capabilities.compute_units;
     int64_t groups = fyi_min(fyi_min(piece->work / share, piece->tiles), units * GROUPS_PER_UNIT);
     groups = fyi_max(1, fyi_min(groups, MOST_SCRATCH_BYTES / fyi_max(piece->scratch_bytes, 1)));
@@ -95,7 +105,7 @@ fy_status fyi_job_interpret(fy_device *device, fyi_job *job, fyi_job_use use, co
     command.owners = owners;
     command.launch = (fyi_launch){
         memories, count, piece, sizeof *piece + encoded.data_bytes, {groups, 1, 1}, {items, 1, 1}};
-    command.runs_alone = piece->work > GROUP_SHARE * device->tuning.tiny_work;
+    command.runs_alone = piece->work > device->tuning.tiny_work;
     if (command.runs_alone)
         command.steps = fyi_job_steps(job) * (device->capabilities.gpu_shaped ? SLOWDOWN : 1);
     for (size_t i = 0; i < count; i++)

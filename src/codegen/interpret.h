@@ -5,10 +5,7 @@
 #include "codegen/job.h"
 
 /* As the tuning counts it. */
-static inline int64_t fyi_job_work(const fyi_job *job) {
-    return fyi_min(fyi_job_size(job), INT64_MAX / 2 / FYI_MAX_INSTRUCTIONS) *
-           (job->instruction_count + 1);
-}
+int64_t fyi_job_work(const fyi_job *job);
 
 /* Takes a simplified job that is not custom. Leaves `*done` false, and succeeds, where the job's
  * own kernel is the better way: the job is too long, or the interpreter would take longer to

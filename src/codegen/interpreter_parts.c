@@ -78,7 +78,9 @@ static void write_operation(const writer *w, fyi_operation operation, fy_dtype d
     const fyi_operation_info *info = &fyi_operations[operation];
     const char *type = fy_dtype_name(dtype);
     bool calls = w->for_cpu && info->function && fyi_kind_of(dtype) == FYI_KIND_REAL;
-    bool branches = !calls && info->cost >= COSTLY_REAL;
+    bool is_complex = classes[dtype] & FYI_PART_COMPLEX;
+    bool vectorises = is_complex ? info->cost == 1 && operation != FYI_OP_sign
+                                 : is_usual(dtype) && (calls || info->cost < COSTLY_REAL);
     fyi_text_add(w->source, "case %d: ", operation);
     if (calls && !info->fast)
         fyi_text_add(w->source, "FY_LIBRARY_LOOP(%d, %s)", info->arity,
@@ -87,11 +89,32 @@ static void write_operation(const writer *w, fyi_operation operation, fy_dtype d
         fyi_text_add(w->source, "FY_LIMITED_LOOP(%d, fy_op_%s_%s, fy_careful_%s_%s)",
                      info->fast_limit, info->name, type, info->name, type);
     else
-        fyi_text_add(w->source, "FY_%s_LOOP(fy_%s_t, %d, fy_op_%s_%s)",
-                     is_usual(dtype) && !branches ? "VECTOR" : "PLAIN",
-                     fy_dtype_name(fyi_operation_result(operation, dtype)), info->arity, info->name,
-                     type);
+        fyi_text_add(
+            w->source, "FY_%s_LOOP(fy_%s_t, %d, fy_op_%s_%s)", vectorises ? "VECTOR" : "PLAIN",
+            fy_dtype_name(fyi_operation_result(operation, dtype)), info->arity, info->name, type);
     fyi_text_add(w->source, " break;\n");
+}
+
+/* Memory is idle during all but the first of a program's passes over a tile, so fewer are faster.
+ */
+static void write_joints(const writer *w, fy_dtype dtype, bool cases) {
+    static const char *const links[] = {[FY_LINK_ADD] = "add",
+                                        [FY_LINK_SUB] = "sub",
+                                        [FY_LINK_MUL] = "mul",
+                                        [FY_LINK_SUB_FROM] = "sub"};
+    const char *type = fy_dtype_name(dtype);
+    if ((dtype != FY_F32 && dtype != FY_F64) || !has_operation(w, FYI_OP_add, dtype))
+        return;
+    for (int joint = 0; joint < 4 * FY_LINK_SUB_FROM; joint++)
+        if (cases)
+            fyi_text_add(w->source, "case %d: FY_VECTOR_LOOP(T, JOINT, fy_joint%d_%s) break;\n",
+                         FY_JOINT + joint, joint, type);
+        else
+            fyi_text_add(w->source,
+                         "FY_FUNCTION T fy_joint%d_%s(T a, T b, T c) {\n"
+                         "T inner = fy_op_%s_%s(a, b);\nreturn fy_op_%s_%s(%s);\n}\n",
+                         joint, type, links[joint / 4], type, links[joint % 4], type,
+                         joint % 4 == FY_LINK_SUB_FROM ? "c, inner" : "inner, c");
 }
 
 static void write_routine(const writer *w, fy_dtype dtype) {
@@ -100,6 +123,7 @@ static void write_routine(const writer *w, fy_dtype dtype) {
     for (fyi_operation operation = 0; operation < FYI_OPERATION_COUNT; operation++)
         if (has_operation(w, operation, dtype))
             fyi_define_operation(w->source, w->for_cpu, operation, dtype);
+    write_joints(w, dtype, false);
     fyi_text_add(w->source,
                  "FY_SLOW_FUNCTION void fy_loops_%s(FY_LOOP_PARAMETERS) {\nswitch (operation) {\n",
                  type);
@@ -111,6 +135,7 @@ static void write_routine(const writer *w, fy_dtype dtype) {
             fyi_text_add(w->source, "case %d: FY_%s_LOOP(fy_%s_t, 1, fy_cast_%s_%s) break;\n",
                          FY_CAST_TO + to, is_usual(dtype) && is_usual(to) ? "VECTOR" : "PLAIN",
                          fy_dtype_name(to), type, fy_dtype_name(to));
+    write_joints(w, dtype, true);
     fyi_text_add(w->source, "default: break;\n}\n}\n");
 }
 

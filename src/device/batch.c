@@ -11,7 +11,7 @@
 #define DATA_BYTES 65536
 #define LEAST_SCRATCH_BYTES 65536
 /* A batch is launched once it has this many times the work of the largest piece that is tiny. */
-#define FULL_BATCH 16
+#define FULL_BATCH 4
 
 struct fyi_batch {
     fyi_mutex mutex;

@@ -99,7 +99,7 @@ static const struct {
       .cached_library_reuse = 10,
       .launch_steps = INT64_MAX,
       .item_turns = UNLIMITED,
-      .tiny_work = TWO_TO(15),
+      .tiny_work = TWO_TO(18),
       .hot_work = TWO_TO(29),
       .mean_waits_from = TWO_TO(15),
       .norm_waits_from = TWO_TO(15),

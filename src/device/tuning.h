@@ -52,7 +52,7 @@ typedef struct fyi_tuning {
     int64_t item_turns;   /* the most of a work-item's loops. Rounds: products and factors */
     int64_t fence_steps;  /* what takes the device up to about half a second */
 
-    /* ---- Interpreting, in elements times the instructions of their program ---- */
+    /* ---- Interpreting, in the additions, loads and stores of all the elements ---- */
 
     int64_t tiny_work; /* the most that is better shared with other work than launched */
     int64_t hot_work;  /* from which a compilation would have paid */
