@@ -3,7 +3,9 @@
 #include "codegen/encode.h"
 #include "codegen/interpreter_parts.h"
 #include "codegen/tiling.h"
+#include "kernel/hot.h"
 
+#define HOT_CHANGES 65536
 #define GROUPS_PER_UNIT 4
 #define MOST_SCRATCH_BYTES (16 << 20)
 /* How much longer a GPU takes than with the job's own kernel, for its watchdog. */
@@ -22,20 +24,45 @@ int64_t fyi_job_work(const fyi_job *job) {
     return fyi_min(fyi_job_size(job), INT64_MAX >> 20) * each;
 }
 
-/* A part that the device has used already, or else the one that is most likely to serve again. */
-static uint32_t choose_part(const fy_device *device, const fyi_job *job, uint32_t needs) {
-    uint64_t used = atomic_load_explicit(&device->interpreter_parts, memory_order_relaxed);
-    for (uint32_t part = needs; part < FYI_PART_COUNT && used >> part; part = (part + 1) | needs)
-        if (used >> part & 1)
-            return part;
-    if (needs == 0)
-        return fyi_job_widest_value(job) >= 8 && device->capabilities.fp64 ? FYI_PART_F64
-                                                                           : FYI_PART_F32;
-    /* Few jobs mix more than two classes, and there are many ways to do so. */
+/* Few jobs mix more than two classes, and there are many ways to do so. */
+static uint32_t usual_part(uint32_t needs) {
     uint32_t others = needs & CLASSES;
     for (int i = 0; i < 2; i++)
         others &= others - 1;
     return others ? FYI_PART_COUNT - 1 : needs;
+}
+
+/* A large part that the device has used already, or else the one most likely to serve again. */
+static uint32_t choose_part(const fy_device *device, const fyi_job *job, uint32_t needs) {
+    uint32_t last = atomic_load_explicit(&device->last_part, memory_order_relaxed);
+    if (last != 0 && (needs & ~last) == 0)
+        return last;
+    uint64_t used = atomic_load_explicit(&device->interpreter_parts, memory_order_relaxed);
+    for (uint32_t part = FYI_PART_COUNT - 1; part > 0; part--)
+        if (used >> part & 1 && (needs & ~part) == 0)
+            return part;
+    if (needs == 0)
+        return fyi_job_widest_value(job) >= 8 && device->capabilities.fp64 ? FYI_PART_F64
+                                                                           : FYI_PART_F32;
+    return usual_part(needs);
+}
+
+/* Jobs that take turns between two parts cannot share a launch, until one that serves both is hot.
+ */
+static fy_status note_change(fy_device *device, uint32_t part) {
+    uint32_t last = atomic_exchange(&device->last_part, part);
+    uint32_t both = usual_part(last | part);
+    if (both == part || device->compile_mode == FY_COMPILE_NEVER)
+        return FY_OK;
+    const uint32_t *key = FYI_PART_KEY(both);
+    fyi_kernel_request request = fyi_part_request(device, key);
+    fyi_kernel *kernel;
+    FYI_TRY(
+        fyi_kernel_if_hot(device, &request, device->tuning.hot_work / HOT_CHANGES + 1, &kernel));
+    if (kernel)
+        device->interpreter_parts |= UINT64_C(1) << both;
+    fyi_kernel_release(kernel);
+    return FY_OK;
 }
 
 static fy_status acquire(fy_device *device, uint32_t part, int64_t work, fyi_kernel **kernel) {
@@ -47,9 +74,16 @@ static fy_status acquire(fy_device *device, uint32_t part, int64_t work, fyi_ker
                               (part != FYI_PART_COUNT - 1 && work < device->tuning.hot_work);
     *kernel = is_worth_compiling ? fyi_kernel_acquire(device, &request)
                                  : fyi_kernel_find_or_load(device, &request);
-    if (*kernel && !is_used)
+    if (!*kernel)
+        return is_worth_compiling ? fyi_last_failure() : FY_OK;
+    if (!is_used)
         device->interpreter_parts |= bit;
-    return *kernel || !is_worth_compiling ? FY_OK : fyi_last_failure();
+    if (part == atomic_load_explicit(&device->last_part, memory_order_relaxed))
+        return FY_OK;
+    fy_status status = note_change(device, part);
+    if (status != FY_OK)
+        fyi_kernel_release(*kernel);
+    return status;
 }
 
 /* By their owners, as a recorded job gets its memories later. */

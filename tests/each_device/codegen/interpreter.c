@@ -115,7 +115,7 @@ static void reductions_of_functions_have_the_same_bits_both_ways(void **state) {
 /* With no kernel in memory; the suites keep none on disk. */
 static fy_counters start_cold(void) {
     assert_ok(fy_release_caches(test_device()));
-    test_device()->interpreter_parts = 0;
+    test_device()->interpreter_parts = test_device()->last_part = 0;
     return test_counters(test_device());
 }
 
@@ -156,6 +156,30 @@ static void a_recurrence_shares_its_launches(void **state) {
     }
     assert_close(x, 300, expected, 0, 0);
     assert_in_range(test_counters_since(test_device(), before).launches, 1, 20);
+}
+
+static void jobs_of_two_classes_come_to_share_their_launches(void **state) {
+    test_needs_speed();
+    needs_a_driver(FY_COMPILE_DEFAULT);
+    fy_tensor *reals = VECTOR(FY_F32, 0, 1);
+    fy_tensor *integers = VECTOR(FY_I32, 0, 1);
+    start_cold();
+    int steps = 0;
+    for (uint64_t start = fyi_nanoseconds(), launches = 100; launches > 5;) {
+        assert_true(fyi_nanoseconds() - start < PATIENCE_NANOSECONDS);
+        fy_counters before = test_counters(test_device());
+        for (int i = 0; i < 50; i++, steps++) {
+            fy_scope scope = fy_scope_begin();
+            assert_ok(fy_assign(reals, fy_sub(fy_int(1), reals)));
+            assert_ok(fy_assign(integers, fy_add(integers, fy_int(1))));
+            fy_scope_end(scope, NULL);
+        }
+        launches = test_counters_since(test_device(), before).launches;
+        /* Once the part that serves both has been ordered, this loop would only slow it down. */
+        fyi_thread_sleep(steps > 40000 ? 20000000 : 0);
+    }
+    assert_values(reals, 0, 1);
+    assert_values(integers, steps, steps + 1);
 }
 
 static void a_batch_takes_any_number_of_buffers_even_freed_ones(void **state) {
@@ -199,7 +223,7 @@ static void work_on_pinned_memory_is_on_the_queue_when_the_call_returns(void **s
 }
 
 enum {
-    LARGE = 40000
+    LARGE = 200000
 };
 
 static void add_and_check(fy_tensor *ones, int value) {
@@ -339,6 +363,7 @@ int main(void) {
         TEST(reductions_of_functions_have_the_same_bits_both_ways),
         TEST(twenty_small_expressions_compile_three_kernels_at_most),
         TEST(a_recurrence_shares_its_launches),
+        TEST(jobs_of_two_classes_come_to_share_their_launches),
         TEST(a_batch_takes_any_number_of_buffers_even_freed_ones),
         TEST(work_on_pinned_memory_is_on_the_queue_when_the_call_returns),
         TEST(a_hot_program_is_compiled_once_while_its_work_goes_on),
