@@ -9,7 +9,8 @@
 struct fyi_recent {
     fyi_mutex mutex;
     uint64_t noted;
-    fyi_job *jobs; /* a ring; NULL until the first is noted */
+    _Atomic(void *) last_result; /* of a job that wants a kernel, or else no job's memory */
+    fyi_job *jobs;               /* a ring; NULL until the first is noted */
 };
 
 fy_status fyi_recent_open(fy_device *device) {
@@ -26,8 +27,11 @@ void fyi_recent_close(fy_device *device) {
 }
 
 /* Without the memory for it, the kernel is still compiled once it is hot. */
-void fyi_recent_note(fy_device *device, const fyi_job *job) {
+void fyi_recent_note(fy_device *device, const fyi_job *job, bool wants_kernel) {
     struct fyi_recent *recent = device->recent;
+    if (!wants_kernel && job->operands[0].memory != recent->last_result)
+        return;
+    recent->last_result = wants_kernel ? job->operands[job->input_count].memory : recent;
     fyi_lock(&recent->mutex);
     if (!recent->jobs)
         recent->jobs = malloc(MOST_JOBS * sizeof *job);

@@ -189,9 +189,9 @@ static fy_status submit_to_driver(fy_device *device, fyi_job *job, fyi_job_use u
         FYI_TRY(submit_compiled(&planned, use));
         if (planned.kernel)
             return FY_OK;
-        if (job->reduces)
-            fyi_recent_note(device, job);
     }
+    if (job->reduces && use == FYI_JOB_RUN)
+        fyi_recent_note(device, job, wants_kernel);
     bool done;
     FYI_TRY(fyi_job_interpret(device, job, use, label_of(job), &done));
     planned.work = 0;
