@@ -273,8 +273,12 @@ static void preparing_a_reduction_that_has_run_compiles_its_kernel(void **state)
     fy_counters before = test_counters(test_device());
     assert_ok(fy_prepare(1, &sums));
     assert_int_equal(test_counters_since(test_device(), before).compilations, 1);
-    test_set_compile_mode(FY_COMPILE_ALWAYS);
-    assert_all(fy_sum(fy_negative(ones), FY_DIMS(0), false), -LARGE / 100.0);
+    /* So much work would wait for a kernel that it lacked. */
+    int64_t usual = test_device()->tuning.hot_work;
+    test_device()->tuning.hot_work = 1;
+    sums = fy_sum(fy_negative(ones), FY_DIMS(0), false);
+    test_device()->tuning.hot_work = usual;
+    assert_all(sums, -LARGE / 100.0);
     assert_int_equal(test_counters_since(test_device(), before).compilations, 1);
     assert_refused(fy_set_compile_mode(test_device(), (fy_compile_mode)3), FY_ERR_ARGUMENT, "3");
 }
