@@ -254,7 +254,7 @@ static int common_pitch(const fyi_job *job) {
     return (int)pitch;
 }
 
-void fyi_host_prepare(fy_device *device, fyi_job *job, bool is_part, fyi_host_program *program) {
+void fyi_host_prepare(fy_device *device, fyi_job *job, bool skips_gaps, fyi_host_program *program) {
     size_t widest = fyi_job_widest_value(job);
     program->job = job;
     program->set = device->state;
@@ -263,7 +263,7 @@ void fyi_host_prepare(fy_device *device, fyi_job *job, bool is_part, fyi_host_pr
         fyi_find_guards(job, program->guards);
         block *= blocks_for_rows(program);
     }
-    int pitch = is_part ? 0 : common_pitch(job);
+    int pitch = skips_gaps ? 0 : common_pitch(job);
     if (pitch > 0 && 2 * pitch <= block)
         block = block / pitch * (int)job->shape[job->rank - 1];
     else

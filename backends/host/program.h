@@ -58,8 +58,8 @@ static inline bool fyi_host_is_long(const fyi_host_program *program, int value) 
 /* Runs the job if it is one row too short to be worth a program, and tells whether it did. */
 bool fyi_host_run_short_row(const fyi_instruction_set *set, const fyi_job *job);
 
-/* A job that `is_part` of a larger one reads no gaps, which other threads may be writing. */
-void fyi_host_prepare(fy_device *device, fyi_job *job, bool is_part, fyi_host_program *program);
+/* `skips_gaps` leaves the pitch 0, as a part of a larger job must: others may be writing there. */
+void fyi_host_prepare(fy_device *device, fyi_job *job, bool skips_gaps, fyi_host_program *program);
 
 /* For all the workers that the program uses. The memory begins on a multiple of 64 bytes. */
 size_t fyi_host_scratch_bytes(const fyi_host_program *program);

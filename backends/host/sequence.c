@@ -196,14 +196,20 @@ static fy_status prepare_job(fy_device *device, const fyi_command *command, prep
     p->job = fyi_allocate(command->launch.argument_bytes);
     if (!p->job)
         return FY_ERR_MEMORY;
-    memcpy(p->job, command->launch.arguments, command->launch.argument_bytes);
     fyi_host_program program;
-    fyi_host_prepare(device, p->job, false, &program);
+    /* Unrolled calls take the rows of a block to be packed. */
+    memcpy(p->job, command->launch.arguments, command->launch.argument_bytes);
+    fyi_host_prepare(device, p->job, true, &program);
+    bool unrolls = can_unroll(&program);
+    if (!unrolls) {
+        memcpy(p->job, command->launch.arguments, command->launch.argument_bytes);
+        fyi_host_prepare(device, p->job, false, &program);
+    }
     size_t bytes = (size_t)((char *)(program.steps + p->job->instruction_count) - (char *)&program);
     if (!(p->program = fyi_allocate(bytes)))
         return FY_ERR_MEMORY;
     memcpy(p->program, &program, bytes);
-    if (!can_unroll(&program))
+    if (!unrolls)
         return FY_OK;
     p->numbers = fyi_allocate(((size_t)p->job->scalar_words * FYI_RUN + 1) * sizeof(uint64_t));
     return p->numbers ? FY_OK : FY_ERR_MEMORY;

@@ -22,6 +22,21 @@ def advance(x, v, generator):
     return x.sum()
 
 
+@pytest.mark.parametrize("side", [6, 20, 70, 200])
+def test_a_stencil_with_gaps_between_its_rows_is_replayed(side):
+    def relax(u):
+        u[1:-1, 1:-1] = u[:-2, 1:-1] + u[2:, 1:-1] - u[1:-1, :-2] * u[1:-1, 2:]
+
+    expected = np.random.default_rng(side).integers(0, 9, (side, side), dtype=np.int32)
+    u = ferry.asarray(expected, copy=True)
+    with ferry.record() as step:
+        relax(u)
+    step.replay(2)
+    relax(expected)
+    relax(expected)
+    assert bits(u) == expected.tobytes()
+
+
 def test_replays_equal_plain_runs():
     start = np.arange(8, dtype=np.float32)
     worlds = [
