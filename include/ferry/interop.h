@@ -49,7 +49,8 @@ typedef struct fy_native_device {
     void *queue;   /* the in-order cl_command_queue or CUstream that Ferry's work goes to */
 } fy_native_device;
 
-/* Opens the device, and gives the handles that Ferry uses on it. */
+/* Opens the device, and gives the handles that Ferry uses on it. From then on a product or a
+ * convolution joins the queue at its call, and takes no later work into its launch. */
 FY_API fy_status fy_device_native(fy_device *device, fy_native_device *native);
 
 /* A device that works in the application's cl_context, on its in-order cl_command_queue. Ferry

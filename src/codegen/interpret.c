@@ -110,6 +110,26 @@ static int64_t groups_for(const fy_device *device, const fyi_piece *piece) {
     return groups > units ? groups - groups % units : groups;
 }
 
+/* A tile spans the last two axes, and a group takes one at a time, so short ones would leave most
+ * of its work-items idle. The order of the other axes is free. */
+static void fill_tiles(const fy_device *device, fyi_job *job) {
+    int place = job->rank - 2;
+    int longest = place;
+    if (job->shape[place] * job->shape[place + 1] >= device->tuning.group_size)
+        return;
+    for (int axis = 0; axis < place; axis++)
+        longest = job->shape[axis] > job->shape[longest] ? axis : longest;
+    fyi_job_move_axis(job, longest, place);
+}
+
+/* For the watchdog. An idle work-item takes as long as a busy one. */
+static double steps_of(const fy_device *device, const fyi_job *job, const fyi_piece *piece) {
+    if (!device->capabilities.gpu_shaped)
+        return fyi_job_steps(job);
+    int64_t idleness = device->tuning.group_size / fyi_max(1, fyi_job_size(job) / piece->tiles);
+    return fyi_job_steps(job) * SLOWDOWN * (double)fyi_max(1, idleness);
+}
+
 fy_status fyi_job_interpret(fy_device *device, fyi_job *job, fyi_job_use use, const char *label,
                             bool *done) {
     void *memories[FYI_MAX_OPERANDS];
@@ -118,6 +138,8 @@ fy_status fyi_job_interpret(fy_device *device, fyi_job *job, fyi_job_use use, co
     fyi_encoded encoded;
     fyi_piece *piece = &encoded.piece;
     *done = false;
+    if (device->capabilities.gpu_shaped)
+        fill_tiles(device, job);
     if (has_too_many_memories(device, owners, count) || !fyi_encode(device, job, &encoded))
         return FY_OK;
     piece->work = fyi_job_work(job);
@@ -141,9 +163,7 @@ fy_status fyi_job_interpret(fy_device *device, fyi_job *job, fyi_job_use use, co
         memories, count, piece, sizeof *piece + encoded.data_bytes, {groups, 1, 1}, {items, 1, 1}};
     command.runs_alone = piece->work > device->tuning.tiny_work;
     if (command.runs_alone)
-        command.steps = fyi_job_steps(job) * (device->capabilities.gpu_shaped ? SLOWDOWN : 1);
-    for (size_t i = 0; i < count; i++)
-        command.runs_alone |= !owners[i] || owners[i]->is_exposed;
+        command.steps = steps_of(device, job, piece);
     command.is_brief = !command.runs_alone;
     fy_status status = fyi_kernel_launch(kernel, &command);
     fyi_kernel_release(kernel);

@@ -161,7 +161,7 @@ static bool has_place_for(const fy_device *device, const fyi_command *command) {
     const struct fyi_batch *batch = device->batch;
     const fyi_piece *piece = command->launch.arguments;
     uint32_t needs = batch->needs | piece->needs;
-    return !command->runs_alone && batch->work < FULL_BATCH * device->tuning.tiny_work &&
+    return batch->work < FULL_BATCH * device->tuning.tiny_work &&
            batch->data_bytes + command->launch.argument_bytes <= DATA_BYTES &&
            batch->memory_count + command->launch.memory_count <= fyi_batch_memory_count(device) &&
            ((needs & ~batch->serves) == 0 || (needs & ~piece->serves) == 0);
@@ -194,15 +194,24 @@ static void append(struct fyi_batch *batch, const fyi_command *command) {
     batch->group_size = launch->group_size[0];
 }
 
+/* Asked at each submission, as a recorded piece's memory may have been shared since. */
+static bool uses_exposed_memory(const fyi_command *command) {
+    for (size_t i = 0; i < command->launch.memory_count; i++)
+        if (!command->owners[i] || command->owners[i]->is_exposed)
+            return true;
+    return false;
+}
+
 static fy_status add(fy_device *device, fyi_command *command) {
     struct fyi_batch *batch = device->batch;
     const fyi_piece *piece = command->launch.arguments;
-    if (batch->patches.count > 0 || !has_place_for(device, command))
+    bool runs_alone = command->runs_alone || uses_exposed_memory(command);
+    if (runs_alone || batch->patches.count > 0 || !has_place_for(device, command))
         FYI_TRY(launch_together(device));
     FYI_TRY(make_room(device, (size_t)piece->scratch_bytes * command->launch.groups[0]));
     command->shares_launch = batch->piece_count > 0;
     append(batch, command);
-    if (!command->runs_alone)
+    if (!runs_alone)
         return FY_OK;
     fy_status status = launch_alone(device, command);
     empty(device);

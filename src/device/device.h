@@ -87,8 +87,9 @@ struct fy_device {
 
     fyi_mutex open_mutex;
     atomic_bool opened;
-    unsigned generation; /* of the process that listed it */
-    fy_device *older;    /* in the list of all devices */
+    atomic_bool shares_queue; /* with the application, which can tell when work joins it */
+    unsigned generation;      /* of the process that listed it */
+    fy_device *older;         /* in the list of all devices */
     atomic_size_t timer_count;
     atomic_size_t recording_count;
     fyi_counters counters;

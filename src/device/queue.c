@@ -62,10 +62,22 @@ static void complete(struct fyi_queue *queue, uint64_t position) {
     }
 }
 
+fy_status fyi_queue_launch_batch(fy_device *device) {
+    FYI_TRY(fyi_device_ready(device));
+    fyi_error before;
+    fyi_error_save(&before);
+    fy_status status = fyi_batch_launch(device);
+    if (status == FY_ERR_MEMORY && fyi_pool_empty(device)) {
+        fyi_error_restore(&before);
+        status = fyi_queue_finish(device);
+    }
+    return status == FY_ERR_MEMORY ? fyi_pool_explain_failure(device) : status;
+}
+
 fy_status fyi_queue_mark(fy_device *device, fyi_mark *placed) {
     fyi_notice_delay();
     *placed = (fyi_mark){.position = device->queue->submitted};
-    FYI_TRY(fyi_batch_launch(device));
+    FYI_TRY(fyi_queue_launch_batch(device));
     return device->backend->fence(device, &placed->fence);
 }
 
@@ -97,9 +109,14 @@ static fy_status count_submission(fy_device *device, const fyi_error *before) {
     struct fyi_queue *queue = device->queue;
     if (!device->backend->fence || ++queue->submitted < queue->throttled_at + SUBMISSIONS_PER_FENCE)
         return FY_OK;
+    /* The work is queued and will have its effect, so the call must not fail for either of these.
+     */
+    if (fyi_queue_launch_batch(device) != FY_OK) {
+        fyi_error_restore(before);
+        return FY_OK;
+    }
     fyi_mark point;
     if (fyi_queue_mark(device, &point) != FY_OK) {
-        /* The work is queued and will have its effect, so the call must not fail for this. */
         fyi_error_restore(before);
         queue->throttled_at = queue->submitted;
         return fyi_queue_finish(device);
@@ -113,8 +130,7 @@ fy_status fyi_queue_flush(fy_device *device) {
     uint64_t position = queue->submitted;
     if (queue->flushed == position || queue->completed >= position)
         return FY_OK;
-    FYI_TRY(fyi_device_ready(device));
-    FYI_TRY(fyi_batch_launch(device));
+    FYI_TRY(fyi_queue_launch_batch(device));
     FYI_TRY(device->backend->flush(device));
     queue->flushed = position;
     return FY_OK;
@@ -225,9 +241,26 @@ fy_status fy_synchronize(fy_device *device) {
     if (!fyi_present("synchronize", device))
         return fyi_last_failure();
     FYI_TRY(device->catch_up(device));
-    if (device->opened)
+    if (device->opened) {
+        FYI_TRY(fyi_queue_launch_batch(device));
         FYI_TRY(await_interruptibly(device, "synchronize"));
+    }
     return fyi_queue_finish(device);
+}
+
+/* The work before a batch that fails is waited for all the same, as its memory may be about to go.
+ * That may also free the memory that the batch lacks. */
+static fy_status launch_batch_or_wait(fy_device *device) {
+    fyi_error before;
+    fyi_error_save(&before);
+    fy_status status = fyi_batch_launch(device);
+    if (status == FY_OK)
+        return FY_OK;
+    FYI_TRY(device->backend->synchronize(device));
+    if (status != FY_ERR_MEMORY)
+        return status;
+    fyi_error_restore(&before);
+    return fyi_batch_launch(device);
 }
 
 fy_status fyi_queue_finish(fy_device *device) {
@@ -236,7 +269,7 @@ fy_status fyi_queue_finish(fy_device *device) {
     FYI_TRY(fyi_device_ready(device));
     uint64_t position = device->queue->submitted;
     fyi_notice_delay();
-    FYI_TRY(fyi_batch_launch(device));
+    FYI_TRY(launch_batch_or_wait(device));
     FYI_TRY(device->backend->synchronize(device));
     complete(device->queue, position);
     fyi_timeline_collect(device);

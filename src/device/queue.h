@@ -31,6 +31,9 @@ void fyi_queue_expect(fy_device *device, double steps);
  * Call it before a step that cannot be stopped, such as a write. */
 fy_status fyi_queue_make_room(fy_device *device, const char *operation);
 
+/* Puts the work that the device's batch has collected on the backend's queue. */
+fy_status fyi_queue_launch_batch(fy_device *device);
+
 /* A fence of the device's backend, and the position of the work before it. */
 typedef struct fyi_mark {
     void *fence;

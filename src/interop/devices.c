@@ -52,6 +52,10 @@ fy_status fy_device_native(fy_device *device, fy_native_device *native) {
         return fyi_last_failure();
     FYI_TRY(fyi_device_ready(device));
     fy_native_device found = fyi_native_device(device);
+    if (found.api != FY_NATIVE_HOST) {
+        device->shares_queue = true;
+        FYI_TRY(device->catch_up(device));
+    }
     return fyi_info_write("device_native", native, &found, sizeof found);
 }
 
@@ -76,6 +80,7 @@ static fy_device *adopt(const char *operation, void *context, void *queue) {
     if (!device || fyi_device_assemble(device) != FY_OK)
         return NULL;
     snprintf(device->name, sizeof device->name, "adopted:%d", index);
+    device->shares_queue = true;
     if (fyi_device_admit(device) != FY_OK)
         return NULL;
     adopted[index] = device;

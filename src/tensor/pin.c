@@ -1,6 +1,6 @@
 #include "tensor/pin.h"
 
-#include "device/batch.h"
+#include "device/queue.h"
 #include "tensor/shadow.h"
 #include "tensor/write.h"
 
@@ -30,7 +30,7 @@ fy_tensor *fyi_pin(const char *operation, const fy_tensor *x) {
         fy_free(pinned);
         return NULL;
     }
-    if (fyi_batch_launch(device) == FY_OK)
+    if (fyi_queue_launch_batch(device) == FY_OK)
         return pinned;
     fyi_unpin(pinned);
     return NULL;

@@ -20,7 +20,7 @@ const fy_tensor *fyi_task_input(const fy_tensor *x, fy_dtype dtype) {
     return is_plain ? x : fyi_stored(x);
 }
 
-/* Outside code may change shared memory at any time. */
+/* Outside code may change shared memory at any time, and wait for a shared queue or time it. */
 static bool may_wait(const fy_device *device, const fyi_task *task, const fyi_address *inputs,
                      uint64_t bytes) {
     for (int i = 0; i < task->input_count; i++) {
@@ -31,7 +31,7 @@ static bool may_wait(const fy_device *device, const fyi_task *task, const fyi_ad
     }
     return bytes <= fyi_pool_budget(device) / DEFERRED_SHARE &&
            bytes <= device->capabilities.max_allocation && !fyi_config()->no_fusion &&
-           !fyi_queue_is_recording(device);
+           !fyi_queue_is_recording(device) && !device->shares_queue;
 }
 
 static fy_tensor *run_at_once(fy_device *device, const fyi_task *task, fyi_address *addresses,

@@ -49,6 +49,9 @@ void fyi_call_once(fyi_once *once, void (*function)(void)) {
     pthread_once(once, function);
 }
 
+/* A driver's compiler expects a main thread's stack, and musl and macOS give others far less. */
+#define LEAST_STACK_BYTES ((size_t)8 << 20)
+
 bool fyi_thread_start(fyi_thread *thread, void *(*run)(void *), void *argument) {
     sigset_t blocked;
     sigset_t previous;
@@ -57,9 +60,16 @@ bool fyi_thread_start(fyi_thread *thread, void *(*run)(void *), void *argument) 
     const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
     for (size_t i = 0; i < sizeof faults / sizeof faults[0]; i++)
         sigdelset(&blocked, faults[i]);
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    size_t usual = 0;
+    if (pthread_attr_getstacksize(&attributes, &usual) != 0 || usual < LEAST_STACK_BYTES)
+        pthread_attr_setstacksize(&attributes, LEAST_STACK_BYTES);
     pthread_sigmask(SIG_SETMASK, &blocked, &previous);
-    bool started = pthread_create(thread, NULL, run, argument) == 0;
+    bool started = pthread_create(thread, &attributes, run, argument) == 0;
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    pthread_attr_destroy(&attributes);
     return started;
 }
 
