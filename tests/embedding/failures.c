@@ -247,7 +247,11 @@ static void a_lost_device_gives_errors_and_the_others_go_on(void **state) {
     for (const tour_stop *stop = tour_stops; stop->name; stop++) {
         test_context("%s", stop->name);
         doomed.failure = FY_OK;
+        fy_error_clear();
         tour_visit(&doomed, stop);
+        /* This one only joins a batch, whose failure comes at its launch. */
+        if (stop == tour_stop_named("assignment_in_place"))
+            SUCCEEDS(&doomed, fy_eval(1, &doomed.target));
         assert_int_not_equal(doomed.failure, FY_OK);
     }
     assert_refused(fy_synchronize(doomed.device), FY_ERR_DRIVER, fy_device_name(doomed.device));
