@@ -375,7 +375,7 @@ bool fyi_encode(const fy_device *device, fyi_job *job, fyi_encoded *encoded) {
     e.job = job;
     e.start = e.end = (char *)encoded->data;
     e.overflowed = false;
-    e.block_count = e.free_count = 0;
+    e.block_count = e.free_count = e.operands[0] = e.values[0] = 0;
     choose_tile(&e, device, job, (int)fyi_job_widest_value(job));
     fy_piece *piece = extend(&e, sizeof *piece);
     write_tiles(&e, piece);
