@@ -174,7 +174,6 @@ static fy_status submit_to_driver(fy_device *device, fyi_job *job, fyi_job_use u
     planned_job planned;
     planned.device = device;
     planned.job = job;
-    planned.kernel = NULL;
     planned.work = 0;
     int64_t work = fyi_job_work(job);
     fy_compile_mode mode = device->compile_mode;

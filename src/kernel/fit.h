@@ -11,10 +11,11 @@ typedef fy_status (*fyi_group_planner)(void *context, size_t *size);
 
 /* Plans again and again, from `size` down, until a plan stands. */
 static inline fy_status fyi_plan_until_it_fits(size_t size, fyi_group_planner plan, void *context) {
-    for (size_t planned = SIZE_MAX; size < planned;) {
+    size_t planned;
+    do {
         planned = size;
         FYI_TRY(plan(context, &size));
-    }
+    } while (size < planned);
     return FY_OK;
 }
 
