@@ -48,21 +48,24 @@ static uint32_t choose_part(const fy_device *device, const fyi_job *job, uint32_
 }
 
 /* Jobs that take turns between two parts cannot share a launch, until one that serves both is hot.
- */
-static fy_status note_change(fy_device *device, uint32_t part) {
-    uint32_t last = atomic_exchange(&device->last_part, part);
-    uint32_t both = usual_part(last | part);
-    if (both == part || device->compile_mode == FY_COMPILE_NEVER)
-        return FY_OK;
+ * No job needs that one, so its failure is no job's. */
+static void note_change(fy_device *device, uint32_t part) {
+    uint32_t both = usual_part(atomic_exchange(&device->last_part, part) | part);
+    uint64_t bit = UINT64_C(1) << both;
+    if (both == part || device->compile_mode == FY_COMPILE_NEVER || device->failed_parts & bit)
+        return;
     const uint32_t *key = FYI_PART_KEY(both);
     fyi_kernel_request request = fyi_part_request(device, key);
     fyi_kernel *kernel;
-    FYI_TRY(
-        fyi_kernel_if_hot(device, &request, device->tuning.hot_work / HOT_CHANGES + 1, &kernel));
-    if (kernel)
-        device->interpreter_parts |= UINT64_C(1) << both;
+    fyi_error before;
+    fyi_error_save(&before);
+    int64_t work = device->tuning.hot_work / HOT_CHANGES + 1;
+    if (fyi_kernel_if_hot(device, &request, work, &kernel) != FY_OK)
+        device->failed_parts |= bit;
+    else if (kernel)
+        device->interpreter_parts |= bit;
     fyi_kernel_release(kernel);
-    return FY_OK;
+    fyi_error_restore(&before);
 }
 
 static fy_status acquire(fy_device *device, uint32_t part, int64_t work, fyi_kernel **kernel) {
@@ -78,12 +81,9 @@ static fy_status acquire(fy_device *device, uint32_t part, int64_t work, fyi_ker
         return is_worth_compiling ? fyi_last_failure() : FY_OK;
     if (!is_used)
         device->interpreter_parts |= bit;
-    if (part == atomic_load_explicit(&device->last_part, memory_order_relaxed))
-        return FY_OK;
-    fy_status status = note_change(device, part);
-    if (status != FY_OK)
-        fyi_kernel_release(*kernel);
-    return status;
+    if (part != atomic_load_explicit(&device->last_part, memory_order_relaxed))
+        note_change(device, part);
+    return FY_OK;
 }
 
 /* By their owners, as a recorded job gets its memories later. */
