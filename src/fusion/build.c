@@ -51,12 +51,7 @@ static fy_status cut(fy_device *device, int count, fyi_node *const *inputs) {
             shares_work(&walk, node, device))
             nodes[total++] = node;
     }
-    for (int i = 0; i < total; i++)
-        nodes[i]->references++;
-    fy_status status = fyi_evaluate(device, (size_t)total, nodes);
-    for (int i = 0; i < total; i++)
-        fyi_node_release(device, nodes[i]);
-    return status;
+    return fyi_evaluate_borrowed(device, total, nodes);
 }
 
 /* Replaces a node's bounds with exact counts, and returns the bytes that only expressions need. */

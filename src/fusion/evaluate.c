@@ -26,6 +26,16 @@ typedef struct target {
 
 static fy_status evaluate_plainly(fy_device *device, size_t count, fyi_node *const *nodes);
 
+static fy_status while_held(fy_status (*evaluate)(fy_device *, size_t, fyi_node *const *),
+                            fy_device *device, int count, fyi_node *const *nodes) {
+    for (int i = 0; i < count; i++)
+        nodes[i]->references++;
+    fy_status status = evaluate(device, (size_t)count, nodes);
+    for (int i = 0; i < count; i++)
+        fyi_node_release(device, nodes[i]);
+    return status;
+}
+
 /* A plain copy is the same kernel for every type of one width. */
 static void forget_type_of_copy(fyi_job *job) {
     fy_dtype dtype = job->instructions[0].dtype;
@@ -129,7 +139,8 @@ static fy_status run_batch(fy_device *device, batch *b, const target *into) {
     int first = into ? 1 : 0;
     int target_value = b->roots[0]->slot;
     int values[FYI_MAX_OPERANDS];
-    for (int i = 0; i < b->count; i++) {
+    int count = b->count;
+    for (int i = 0; i < count; i++) {
         values[i] = b->roots[i]->slot;
         b->roots[i]->references++;
     }
@@ -139,15 +150,15 @@ static fy_status run_batch(fy_device *device, batch *b, const target *into) {
     if (into)
         fyi_job_add_output(&job, target_value, into->buffer, into->layout);
     int made = first;
-    while (made < b->count && (buffers[made] = add_result(device, &job, values[made])))
+    while (made < count && (buffers[made] = add_result(device, &job, values[made])))
         made++;
-    fy_status status = made == b->count ? run_map(device, &job) : fyi_last_failure();
+    fy_status status = made == count ? run_map(device, &job) : fyi_last_failure();
     fyi_graph_lock(device);
 
     fyi_claims_release(device, &claims);
-    for (int i = first; i < b->count; i++)
+    for (int i = first; i < count; i++)
         deliver(device, b->roots[i], i < made ? buffers[i] : NULL, status);
-    for (int i = 0; i < b->count; i++)
+    for (int i = 0; i < count; i++)
         fyi_node_release(device, b->roots[i]);
     return status;
 }
@@ -177,10 +188,7 @@ static fy_status fill_to_fit(fy_device *device, size_t count, fyi_node *const *n
                                 FYI_DIMS_TEXT(&nodes[0]->layout.shape));
             fill(device, 1, &part, b);
         }
-        part->references++;
-        fy_status status = evaluate_plainly(device, 1, &part);
-        fyi_node_release(device, part);
-        FYI_TRY(status);
+        FYI_TRY(while_held(evaluate_plainly, device, 1, &part));
     }
     return FY_OK;
 }
@@ -223,15 +231,6 @@ static fy_status fold_alone(fy_device *device, fyi_node *fold) {
     return status;
 }
 
-static fy_status evaluate_held(fy_device *device, int count, fyi_node *const *nodes) {
-    for (int i = 0; i < count; i++)
-        nodes[i]->references++;
-    fy_status status = evaluate_plainly(device, (size_t)count, nodes);
-    for (int i = 0; i < count; i++)
-        fyi_node_release(device, nodes[i]);
-    return status;
-}
-
 /* Fills a batch that one job can compute, which the first node itself may no longer need. */
 static fy_status gather(fy_device *device, size_t count, fyi_node *const *nodes,
                         fyi_purpose purpose, batch *b) {
@@ -246,7 +245,7 @@ static fy_status gather(fy_device *device, size_t count, fyi_node *const *nodes,
         if (b->plan.nodes[0] == nodes[0])
             FYI_TRY(fold_alone(device, nodes[0]));
         else
-            FYI_TRY(evaluate_held(device, b->plan.count, b->plan.nodes));
+            FYI_TRY(while_held(evaluate_plainly, device, b->plan.count, b->plan.nodes));
     }
 }
 
@@ -304,7 +303,7 @@ static fy_status store_shared(fy_device *device, const batch *b, bool roots_are_
         costly |= b->roots[i]->extent.cost >= FYI_COSTLY;
     int count = costly ? find_shared(b, roots_are_stored, shared) : 0;
     *valid = count == 0;
-    return evaluate_held(device, count, shared);
+    return while_held(evaluate_plainly, device, count, shared);
 }
 
 static fy_status gather_unshared(fy_device *device, size_t count, fyi_node *const *nodes,
@@ -342,6 +341,10 @@ fy_status fyi_evaluate(fy_device *device, size_t count, fyi_node *const *nodes) 
             FYI_TRY(run_batch(device, &b, NULL));
     }
     return FY_OK;
+}
+
+fy_status fyi_evaluate_borrowed(fy_device *device, int count, fyi_node *const *nodes) {
+    return while_held(fyi_evaluate, device, count, nodes);
 }
 
 /* `place` is optional, and is where the first root would go. */

@@ -8,6 +8,9 @@
 /* Gives each node a buffer of its own, computing those of one shape in one job where they fit. */
 fy_status fyi_evaluate(fy_device *device, size_t count, fyi_node *const *nodes);
 
+/* The same for nodes to which the caller has no references, so that they may be gone on return. */
+fy_status fyi_evaluate_borrowed(fy_device *device, int count, fyi_node *const *nodes);
+
 /* Plans the same jobs without running them, and hands each to `use` without the lock. It
  * reorders `nodes`. */
 fy_status fyi_rehearse(fy_device *device, size_t count, fyi_node **nodes,

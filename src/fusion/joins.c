@@ -121,16 +121,24 @@ fy_status fyi_store_with_origin(fy_device *device, fyi_node *node) {
     if (node->origin &&
         fyi_shape_size(&node->origin->layout.shape) / 3 <= fyi_shape_size(&node->layout.shape))
         node = node->origin;
-    node->references++;
-    fy_status status = fyi_evaluate(device, 1, &node);
-    fyi_node_release(device, node);
-    return status;
+    return fyi_evaluate_borrowed(device, 1, &node);
 }
 
 static fy_status store_joins(fy_device *device, fyi_node *node) {
     for (fyi_node *join; (join = fyi_first_join(node));)
         FYI_TRY(fyi_store_with_origin(device, join));
     return FY_OK;
+}
+
+static fy_status run_sides(fy_device *device, const fyi_node *join, sink *to,
+                           const fyi_layout *layout);
+
+static fy_status run_box(fy_device *device, const box *b, sink *to) {
+    /* Joins nest, and the other two calls take much more of the stack. */
+    if (b->node->action == FYI_CONCAT)
+        return run_sides(device, b->node, to, &b->place);
+    return to->rehearsal ? fyi_rehearse_into(device, b->node, &b->place, to->rehearsal)
+                         : fyi_evaluate_into(device, b->node, to->buffer, &b->place);
 }
 
 static fy_status run_boxes(fy_device *device, int count, const box *list, sink *to,
@@ -145,8 +153,7 @@ static fy_status run_boxes(fy_device *device, int count, const box *list, sink *
     }
     fy_status status = FY_OK;
     for (const box *b = list; b < list + count && status == FY_OK; b++)
-        status = to->rehearsal ? fyi_rehearse_into(device, b->node, &b->place, to->rehearsal)
-                               : fyi_evaluate_into(device, b->node, to->buffer, &b->place);
+        status = run_box(device, b, to);
     return status;
 }
 

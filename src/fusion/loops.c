@@ -162,12 +162,7 @@ static fy_status store_variables(fy_device *device, const chain *c) {
     }
     for (int i = 0; i < c->count; i++)
         c->steps[i]->evaluations = 0;
-    for (int i = 0; i < count; i++)
-        variables[i]->references++;
-    fy_status status = fyi_evaluate(device, (size_t)count, variables);
-    for (int i = 0; i < count; i++)
-        fyi_node_release(device, variables[i]);
-    return status;
+    return fyi_evaluate_borrowed(device, count, variables);
 }
 
 fy_status fyi_loops_settle(fy_device *device, size_t count, fyi_node *const *nodes) {

@@ -28,8 +28,12 @@ static inline void *fyi_spares_take(fyi_spares *spares, size_t bytes) {
     return spares->count > 0 ? spares->records[--spares->count] : fyi_allocate(bytes);
 }
 
+static inline bool fyi_spares_have_room(const fyi_spares *spares) {
+    return FYI_MAX_SPARES > 0 && spares->count < FYI_MAX_SPARES;
+}
+
 static inline void fyi_spares_keep(fyi_spares *spares, void *record) {
-    if (spares->count < FYI_MAX_SPARES)
+    if (fyi_spares_have_room(spares))
         spares->records[spares->count++] = record;
     else
         free(record);

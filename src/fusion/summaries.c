@@ -18,14 +18,9 @@ static uint64_t own_recorder(const fy_device *device) {
 
 /* One that fails is not tried again: it stays pending, and reports to whoever wants it. */
 static fy_status evaluate(fy_device *device, int count, fyi_node *const *nodes) {
-    for (int i = 0; i < count; i++) {
-        nodes[i]->references++;
-        fyi_node_forget_summary(device, nodes[i]);
-    }
-    fy_status status = fyi_evaluate(device, (size_t)count, nodes);
     for (int i = 0; i < count; i++)
-        fyi_node_release(device, nodes[i]);
-    return status;
+        fyi_node_forget_summary(device, nodes[i]);
+    return fyi_evaluate_borrowed(device, count, nodes);
 }
 
 fy_status fyi_summary_watch(fy_device *device, fyi_node *node) {

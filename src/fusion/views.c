@@ -288,10 +288,7 @@ static fy_status evaluate_each(fy_device *device, fyi_node *node, fyi_node_walk 
         fyi_node *part = fyi_walk_add(walk, device, node, 0, 0) ? choose(walk) : NULL;
         if (!part)
             return FY_OK;
-        part->references++;
-        fy_status status = fyi_evaluate(device, 1, &part);
-        fyi_node_release(device, part);
-        FYI_TRY(status);
+        FYI_TRY(fyi_evaluate_borrowed(device, 1, &part));
     }
 }
 

@@ -129,7 +129,7 @@ static void free_record(fyi_record *x) {
     fyi_record_close(x);
     fyi_graph_lock(device);
     fyi_spares *spares = &device->graph->spare_handles;
-    if (spares->count < FYI_MAX_SPARES)
+    if (fyi_spares_have_room(spares))
         spares->records[spares->count++] = x;
     else
         fyi_record_free(x);

@@ -19,10 +19,7 @@
 fy_status fyi_storage_evaluate(fy_device *device, fyi_storage *storage) {
     while (!fyi_storage_is_stored(device, storage)) {
         fyi_node *node = storage->node;
-        node->references++;
-        fy_status status = fyi_evaluate(device, 1, &node);
-        fyi_node_release(device, node);
-        FYI_TRY(status);
+        FYI_TRY(fyi_evaluate_borrowed(device, 1, &node));
     }
     return FY_OK;
 }
