@@ -14,6 +14,7 @@ option(FERRY_CLI "Build the ferry command" ${PROJECT_IS_TOP_LEVEL})
 option(FERRY_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(FERRY_TESTS "Build the tests and benchmarks, which need cmocka" OFF)
 option(FERRY_PYTHON "Build the Python extension, which needs Python's headers" OFF)
+option(FERRY_PYTHON_LTO "Optimise the Python extension at link time, which speeds up small calls" ON)
 option(FERRY_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(FERRY_WERROR "Treat warnings as errors" OFF)
 

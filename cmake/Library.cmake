@@ -81,6 +81,13 @@ ferry_optimise(-O2 "/(src/(ops/[a-z]+|kernel|runtime)|backends/(cuda|opencl))/[^
 ferry_optimise(-Os "/src/(interop|io|parallel|registry|user)/[^/]*$")
 ferry_optimise(-O3 "/src/io/elements\\.c$")
 
+# What a small call passes through. The Python extension optimises these as a whole.
+set(ferry_call_sources ${sources})
+list(FILTER ferry_call_sources INCLUDE REGEX "/(src/(base|platform(/posix)?|trace|device|codegen|\
+fusion|tensor|ops/(basic|matmul))/[^/]*|src/kernel/(cache|kernel)\\.c|\
+backends/host/(host|kernel_files|launch|loops|program|short_row|step)\\.c)$")
+list(FILTER ferry_call_sources EXCLUDE REGEX "/src/tensor/(convert|transfer)\\.c$")
+
 include(${CMAKE_CURRENT_LIST_DIR}/Kernels.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/VkFFT.cmake)
 

@@ -26,7 +26,33 @@ if(NOT MSVC)
 endif()
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     # Another copy of Ferry in the process must not take over this one's calls.
-    target_link_options(ferry_python PRIVATE LINKER:--exclude-libs,ALL)
+    target_link_options(ferry_python PRIVATE
+        LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/extension/exports.map)
+endif()
+
+# A small call passes through a hundred short functions in dozens of files. The module has its own
+# objects of those, optimised with it at link time, and takes only the others from the archive.
+# The archive itself stays plain, so that any compiler can link it.
+if(FERRY_PYTHON_LTO AND CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_BUILD_TYPE STREQUAL "Release"
+   AND CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 10)
+    include(CheckIPOSupported)
+    check_ipo_supported(RESULT can_optimise_at_link LANGUAGES C)
+endif()
+if(can_optimise_at_link)
+    add_library(ferry_python_calls OBJECT ${ferry_call_sources})
+    target_link_libraries(ferry_python_calls PRIVATE ferry_internal)
+    foreach(property COMPILE_DEFINITIONS INCLUDE_DIRECTORIES)
+        set_property(TARGET ferry_python_calls PROPERTY ${property}
+            $<TARGET_PROPERTY:ferry_core,${property}>)
+    endforeach()
+    add_dependencies(ferry_python_calls ferry_core)
+    target_sources(ferry_python PRIVATE $<TARGET_OBJECTS:ferry_python_calls>)
+    set_target_properties(ferry_python_calls PROPERTIES
+        POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden EXPORT_COMPILE_COMMANDS OFF)
+    # CMake's own property adds a flag that tools built on Clang refuse.
+    target_compile_options(ferry_python_calls PRIVATE -flto=auto -fno-plt)
+    target_compile_options(ferry_python PRIVATE -flto=auto -fno-plt)
+    target_link_options(ferry_python PRIVATE -flto=auto -ffp-contract=off)
 endif()
 
 if(SKBUILD)
