@@ -21,8 +21,7 @@ fy_status fyi_graph_open(fy_device *device) {
     device->graph = fyi_allocate_zeroed(1, sizeof *device->graph);
     if (!device->graph)
         return FY_ERR_MEMORY;
-    fyi_mutex_init(&device->graph->mutex);
-    fyi_condition_init(&device->graph->write_ended);
+    fyi_graph_forget_waiters(device);
     return FY_OK;
 }
 
@@ -44,16 +43,34 @@ void fyi_graph_close(fy_device *device) {
     free(device->graph);
 }
 
-fyi_mutex *fyi_graph_mutex(fy_device *device) {
-    return &device->graph->mutex;
+fyi_latch *fyi_graph_latch(fy_device *device) {
+    return &device->graph->latch;
 }
 
 void fyi_graph_await_write(fy_device *device) {
+    struct fyi_graph *graph = device->graph;
     fyi_notice_delay();
-    fyi_wait(&device->graph->write_ended, &device->graph->mutex);
+    graph->waiter_count++;
+    fyi_lock(&graph->waiting);
+    fyi_latch_leave(&graph->latch);
+    fyi_wait(&graph->write_ended, &graph->waiting);
+    fyi_unlock(&graph->waiting);
+    fyi_latch_take(&graph->latch);
+    graph->waiter_count--;
+}
+
+void fyi_graph_announce_write(fy_device *device) {
+    struct fyi_graph *graph = device->graph;
+    if (graph->waiter_count == 0)
+        return;
+    fyi_lock(&graph->waiting);
+    fyi_wake_all(&graph->write_ended);
+    fyi_unlock(&graph->waiting);
 }
 
 void fyi_graph_forget_waiters(fy_device *device) {
+    device->graph->waiter_count = 0;
+    fyi_mutex_init(&device->graph->waiting);
     fyi_condition_init(&device->graph->write_ended);
 }
 
@@ -68,7 +85,7 @@ void fyi_graph_unlock_and_hand_back(fy_device *device) {
     fyi_buffer *released = open_writes == 0 ? device->graph->released : NULL;
     if (released)
         device->graph->released = NULL;
-    fyi_unlock(&device->graph->mutex);
+    fyi_latch_leave(&device->graph->latch);
     if (!released)
         return;
     fyi_notice_delay();

@@ -12,6 +12,7 @@
 #include "base/dims.h"
 #include "codegen/job.h"
 #include "fusion/spares.h"
+#include "platform/latch.h"
 
 typedef struct fyi_node fyi_node;
 
@@ -147,7 +148,9 @@ typedef struct fyi_chain_record {
 #define FYI_CHAIN_COUNT 128
 
 struct fyi_graph {
-    fyi_mutex mutex;
+    fyi_latch latch;
+    int waiter_count;
+    fyi_mutex waiting; /* a waiter holds it from before it leaves the latch until it sleeps */
     fyi_condition write_ended;
     size_t handle_count;
     uint64_t storages_made;
@@ -182,12 +185,13 @@ struct fyi_graph {
 fy_status fyi_graph_open(fy_device *device);
 void fyi_graph_free_spares(fy_device *device);
 void fyi_graph_close(fy_device *device);
-fyi_mutex *fyi_graph_mutex(fy_device *device);
+fyi_latch *fyi_graph_latch(fy_device *device);
 /* For the child of a fork, which has none of the threads that waited for a write. */
 void fyi_graph_forget_waiters(fy_device *device);
 
-/* Drops the lock until some write has ended. */
+/* The first drops the lock until some write has ended, which the second tells it. */
 void fyi_graph_await_write(fy_device *device);
+void fyi_graph_announce_write(fy_device *device);
 
 /* A thread hands no memory back while it has a write open, as the owner may wait for that write.
  * Nor is it interrupted, which would leave the write half done. */
@@ -195,14 +199,14 @@ void fyi_graph_count_open_writes(int change);
 void fyi_graph_unlock_and_hand_back(fy_device *device);
 
 static inline void fyi_graph_lock(fy_device *device) {
-    fyi_lock(&device->graph->mutex);
+    fyi_latch_take(&device->graph->latch);
 }
 
 static inline void fyi_graph_unlock(fy_device *device) {
     if (device->graph->released)
         fyi_graph_unlock_and_hand_back(device);
     else
-        fyi_unlock(&device->graph->mutex);
+        fyi_latch_leave(&device->graph->latch);
 }
 
 /* Without the lock. Each returns one reference. */

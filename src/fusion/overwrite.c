@@ -42,7 +42,7 @@ void fyi_overwrite_end(fy_device *device, fyi_node *root, fyi_buffer *written,
     if (written && root->input_count > 0 && root->references > 1)
         fyi_node_settle(device, root, written, view);
     root->overwriter = NULL;
-    fyi_wake_all(&device->graph->write_ended);
+    fyi_graph_announce_write(device);
 }
 
 void fyi_overwrite_wait(fy_device *device, fyi_node *root) {

@@ -47,11 +47,10 @@ bool fyi_walk_add(fyi_node_walk *walk, const fy_device *device, fyi_node *root, 
 }
 
 void fyi_walk_count_uses(const fyi_node_walk *walk, int *uses) {
-    for (int i = 0; i < walk->count; i++) {
-        uses[i] = 0;
+    memset(uses, 0, (size_t)walk->count * sizeof *uses);
+    for (int i = 0; i < walk->count; i++)
         for (int k = 0; k < walk->nodes[i]->input_count; k++)
             uses[walk->nodes[i]->inputs[k]->slot]++;
-    }
 }
 
 void fyi_walk_review_costs(const fyi_node_walk *walk) {
@@ -65,7 +64,7 @@ void fyi_walk_review_costs(const fyi_node_walk *walk) {
 }
 
 bool fyi_walk_is_private(const fyi_node_walk *walk, const fyi_node *leaf, int spare) {
-    int uses[FYI_MAX_INSTRUCTIONS] = {0};
+    int uses[FYI_MAX_INSTRUCTIONS];
     bool needs_leaf[FYI_MAX_INSTRUCTIONS];
     fyi_walk_count_uses(walk, uses);
     for (int i = 0; i < walk->count - 1; i++) {

@@ -21,8 +21,9 @@ typedef struct part {
      * telling whether there was any, and otherwise. */
     bool (*trim_memory)(fy_device *device);
     void (*trim)(fy_device *device);
-    /* The lock of a part that the child of a fork goes on using. */
+    /* The lock, of either kind, of a part that the child of a fork goes on using. */
     fyi_mutex *(*mutex)(fy_device *device);
+    fyi_latch *(*latch)(fy_device *device);
     void (*reset_in_child)(fy_device *device);
 } part;
 
@@ -30,7 +31,7 @@ typedef struct part {
 static const part parts[] = {
     {fyi_setups_open, fyi_setups_close, .trim_memory = fyi_setups_clear, .mutex = fyi_setups_mutex},
     {fyi_graph_open, fyi_graph_close, .trim_memory = fyi_deferred_abandon,
-     .trim = fyi_graph_free_spares, .mutex = fyi_graph_mutex,
+     .trim = fyi_graph_free_spares, .latch = fyi_graph_latch,
      .reset_in_child = fyi_graph_forget_waiters},
     {fyi_recent_open, fyi_recent_close},
     {fyi_hot_open, fyi_hot_close, .trim = fyi_hot_clear},
@@ -50,14 +51,22 @@ static fyi_mutex list_mutex = FYI_MUTEX_INIT;
 static void before_fork(void) {
     fyi_lock(&list_mutex);
     for (const part *each = parts; each < PARTS_END; each++)
-        for (fy_device *device = fyi_newest_device; each->mutex && device; device = device->older)
-            fyi_lock(each->mutex(device));
+        for (fy_device *device = fyi_newest_device; device; device = device->older) {
+            if (each->mutex)
+                fyi_lock(each->mutex(device));
+            if (each->latch)
+                fyi_latch_take(each->latch(device));
+        }
 }
 
 static void after_fork(void) {
     for (const part *each = parts; each < PARTS_END; each++)
-        for (fy_device *device = fyi_newest_device; each->mutex && device; device = device->older)
-            fyi_unlock(each->mutex(device));
+        for (fy_device *device = fyi_newest_device; device; device = device->older) {
+            if (each->mutex)
+                fyi_unlock(each->mutex(device));
+            if (each->latch)
+                fyi_latch_leave(each->latch(device));
+        }
     fyi_unlock(&list_mutex);
 }
 

@@ -235,7 +235,7 @@ static fy_status close_write(fy_device *device, fyi_storage *storage, fy_status 
     storage->destination = NULL;
     storage->writing = false;
     fyi_graph_count_open_writes(-1);
-    fyi_wake_all(&device->graph->write_ended);
+    fyi_graph_announce_write(device);
     return status;
 }
 
