@@ -2,7 +2,7 @@
  * kernel of its own, and can share a launch with its neighbours. */
 #include "ops/matmul/small.h"
 
-#include "tensor/tensor.h"
+#include "tensor/task.h"
 
 /* Real multiplications, or half as many complex ones. It decides how sums round. */
 #define MOST_WORK 16384
@@ -14,14 +14,10 @@ bool fyi_product_is_small(const fy_device *device, fy_dtype dtype, const fy_dims
            fyi_shape_size(result) <= most / depth;
 }
 
-/* Stored operands make the job's program depend on the type alone. */
-static fy_tensor *factor(const fy_tensor *x, fy_dtype dtype) {
-    return fyi_dtype_of(x) == dtype ? fyi_stored(x) : fyi_contiguous(x, dtype);
-}
-
 fy_tensor *fyi_small_product(const fy_tensor *a, const fy_tensor *b, fy_dtype dtype) {
-    fy_tensor *rows = factor(a, dtype);
-    fy_tensor *columns = rows ? factor(b, dtype) : NULL;
+    /* Stored operands make the job's program depend on the type alone. */
+    fy_tensor *rows = (fy_tensor *)fyi_task_input(a, dtype);
+    fy_tensor *columns = rows ? (fy_tensor *)fyi_task_input(b, dtype) : NULL;
     if (!columns)
         return NULL;
     if (fy_ndim(b) > 1)
