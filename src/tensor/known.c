@@ -8,6 +8,8 @@
 
 /* Beyond this many round trips, a launch and one trip cost less. */
 #define MAX_FETCHES 2
+/* The host takes about as long for so many nodes as a device takes to answer. */
+#define MAX_ROW_STEPS 8192
 
 fy_tensor *fyi_handle_of_number(fy_device *device, fy_dtype dtype, const fyi_element *element) {
     static const fyi_layout no_axes;
@@ -145,9 +147,26 @@ static bool can_calculate(const fy_device *device, const fyi_node *node) {
     }
 }
 
-/* Gives the value of a walk's last node. On the way it may find a leaf that is out of sight. */
-static bool calculate(fy_device *device, const fyi_node_walk *walk, fyi_element *result,
-                      const fyi_node **unseen) {
+/* An element of a leaf that is out of sight. */
+typedef struct miss {
+    const fyi_node *leaf;
+    int64_t offset;
+} miss;
+
+static fy_status fetch(fy_device *device, miss unseen) {
+    size_t size = fy_dtype_size(unseen.leaf->dtype);
+    return fyi_window_fetch(device, unseen.leaf->buffer, (size_t)unseen.offset * size, size);
+}
+
+static int64_t offset_in_row(const fyi_layout *layout, int64_t index) {
+    int64_t last = layout->shape.count - 1;
+    return layout->offset +
+           (last >= 0 && layout->shape.values[last] > 1 ? index * layout->strides[last] : 0);
+}
+
+/* Gives an element of a walk's last node, which is one row. */
+static bool calculate(fy_device *device, const fyi_node_walk *walk, int64_t index,
+                      fyi_element *result, miss *unseen) {
     fyi_element values[FYI_MAX_INSTRUCTIONS];
     for (int i = 0; i < walk->count; i++) {
         const fyi_node *node = walk->nodes[i];
@@ -156,8 +175,8 @@ static bool calculate(fy_device *device, const fyi_node_walk *walk, fyi_element 
             inputs[k] = values[node->inputs[k]->slot];
         *result = node->action == FYI_SCALAR ? node->element : inputs[0];
         if (node->action == FYI_LOAD &&
-            !see(device, node->buffer, node->dtype, node->layout.offset, result)) {
-            *unseen = node;
+            !see(device, node->buffer, node->dtype, offset_in_row(&node->layout, index), result)) {
+            *unseen = (miss){node, offset_in_row(&node->layout, index)};
             return false;
         }
         if (node->action == FYI_CAST &&
@@ -171,18 +190,22 @@ static bool calculate(fy_device *device, const fyi_node_walk *walk, fyi_element 
     return true;
 }
 
-/* Walks the tensor's expression, and tells whether it is one that the host could calculate. */
+/* Walks an expression, and tells whether it is one that the host could calculate. */
+static bool walk_node(fy_device *device, fyi_node *root, fyi_node_walk *walk) {
+    fyi_walk_begin(walk);
+    if (!fyi_walk_add(walk, device, root, 0, 0))
+        return false;
+    for (int i = 0; i < walk->count; i++)
+        if (!can_calculate(device, walk->nodes[i]))
+            return false;
+    return true;
+}
+
 static bool walk_expression(const fyi_record *x, fyi_node_walk *walk) {
     fyi_overwrite_await(x->device, x->storage->node);
     fyi_node *root = x->storage->node;
-    fyi_walk_begin(walk);
-    if (!root || x->storage->standing != FYI_REAL || root->dtype != x->dtype ||
-        fyi_shape_size(&root->layout.shape) != 1 || !fyi_walk_add(walk, x->device, root, 0, 0))
-        return false;
-    for (int i = 0; i < walk->count; i++)
-        if (!can_calculate(x->device, walk->nodes[i]))
-            return false;
-    return true;
+    return root && x->storage->standing == FYI_REAL && root->dtype == x->dtype &&
+           fyi_shape_size(&root->layout.shape) == 1 && walk_node(x->device, root, walk);
 }
 
 bool fyi_could_work_out(const fyi_record *x) {
@@ -195,8 +218,8 @@ fy_status fyi_work_out(const fyi_record *x, fyi_element *element, bool *found) {
     *found = fyi_peek(x, x->layout.offset, element);
     fyi_node_walk walk;
     for (int fetches = 0; !*found && walk_expression(x, &walk); fetches++) {
-        const fyi_node *unseen = NULL;
-        *found = calculate(device, &walk, element, &unseen);
+        miss unseen = {0};
+        *found = calculate(device, &walk, 0, element, &unseen);
         if (*found && x->storage->node->layout.shape.count == 0) {
             fyi_node *number = fyi_node_scalar(device, x->dtype, *element, &(fy_dims){0});
             if (!number)
@@ -204,11 +227,28 @@ fy_status fyi_work_out(const fyi_record *x, fyi_element *element, bool *found) {
             fyi_storage_replace_node(x, number);
             fyi_node_release(device, number);
         }
-        if (!unseen || fetches == MAX_FETCHES)
+        if (!unseen.leaf || fetches == MAX_FETCHES)
             break;
-        FYI_TRY(fyi_window_fetch(device, unseen->buffer,
-                                 (size_t)unseen->layout.offset * fy_dtype_size(unseen->dtype),
-                                 fy_dtype_size(unseen->dtype)));
+        FYI_TRY(fetch(device, unseen));
+    }
+    return FY_OK;
+}
+
+fy_status fyi_work_out_row(fy_device *device, fyi_node *node, int64_t length, unsigned char *row,
+                           bool *found) {
+    size_t size = fy_dtype_size(node->dtype);
+    fyi_node_walk walk;
+    *found = false;
+    while (walk_node(device, node, &walk) && walk.count * length <= MAX_ROW_STEPS) {
+        miss unseen = {0};
+        fyi_element element;
+        int64_t done = 0;
+        for (; done < length && calculate(device, &walk, done, &element, &unseen); done++)
+            fyi_copy_element(row + (size_t)done * size, element.bytes, size);
+        *found = done == length;
+        if (!unseen.leaf || !fyi_window_spend(device))
+            break;
+        FYI_TRY(fetch(device, unseen));
     }
     return FY_OK;
 }

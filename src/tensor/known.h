@@ -42,6 +42,11 @@ bool fyi_peek(const fyi_record *x, int64_t offset, fyi_element *element);
  * that the host has or can fetch. It may drop the lock. */
 fy_status fyi_work_out(const fyi_record *x, fyi_element *element, bool *found);
 
+/* The same for the elements of a node that broadcasts to one short row. It fetches only what a loop
+ * has earned (tensor/window.h). */
+fy_status fyi_work_out_row(fy_device *device, fyi_node *node, int64_t length, unsigned char *row,
+                           bool *found);
+
 /* Whether the tensor is a pending expression of the kind that fyi_work_out takes. */
 bool fyi_could_work_out(const fyi_record *x);
 

@@ -36,10 +36,18 @@ bool fyi_window_spend(fy_device *device) {
     return true;
 }
 
+bool fyi_window_takes_writes(const fy_device *device) {
+    return device->graph->credit >= CREDIT_TO_PATCH;
+}
+
+void fyi_window_charge(fy_device *device) {
+    device->graph->credit = fyi_max(device->graph->credit - 1 - COST_OF_OTHER_WORK, 0);
+}
+
 bool fyi_window_store(fy_device *device, fyi_buffer *buffer, size_t at, const void *element,
                       size_t size) {
     const fyi_window *window = fyi_window_of(device, buffer);
-    if (device->graph->credit < CREDIT_TO_PATCH || fyi_device_is_inherited(device) ||
+    if (!fyi_window_takes_writes(device) || fyi_device_is_inherited(device) ||
         !fyi_batch_patch(device, (fyi_address){buffer->memory, at}, element, size,
                          &(fyi_stretch){window->start, window->bytes, window->data}))
         return false;
@@ -54,9 +62,39 @@ static uint64_t next_stamp(struct fyi_graph *graph, const fyi_window *own) {
     return serial * FYI_WINDOW_COUNT + (own ? own->stamp : serial) % FYI_WINDOW_COUNT;
 }
 
+/* The oldest of the windows that are no larger, such as earlier copies, or else of all. */
+static fyi_window *place_for_copy(struct fyi_graph *graph, const fyi_window *source, size_t bytes) {
+    fyi_window *best = NULL;
+    for (fyi_window *each = graph->windows; each < graph->windows + FYI_WINDOW_COUNT; each++) {
+        int gain = best ? (each->bytes <= bytes) - (best->bytes <= bytes) : 1;
+        if (each != source && (gain > 0 || (gain == 0 && each->stamp < best->stamp)))
+            best = each;
+    }
+    return best;
+}
+
+bool fyi_window_copy(fy_device *device, fyi_buffer *to, const fyi_buffer *from, size_t at) {
+    struct fyi_graph *graph = device->graph;
+    const unsigned char *seen = fyi_visible(device, from, at, to->bytes);
+    if (!fyi_window_takes_writes(device) || !seen || to->bytes > FYI_MAX_ROW_BYTES ||
+        !fyi_can_have_window(from) || fyi_device_is_inherited(device))
+        return false;
+    unsigned char *data = malloc(to->bytes);
+    if (!data || !fyi_batch_patch(device, (fyi_address){to->memory}, seen, to->bytes,
+                                  &(fyi_stretch){0, to->bytes, data})) {
+        free(data);
+        return false;
+    }
+    fyi_window *place = place_for_copy(graph, fyi_window_of(device, from), to->bytes);
+    to->stamp = ++graph->stamps_made * FYI_WINDOW_COUNT + (uint64_t)(place - graph->windows);
+    free(place->data);
+    *place = (fyi_window){to->stamp, 0, to->bytes, memcpy(data, seen, to->bytes)};
+    return true;
+}
+
 fy_status fyi_window_fetch(fy_device *device, fyi_buffer *buffer, size_t at, size_t size) {
     const fyi_window *missed = fyi_window_of(device, buffer);
-    size_t span = device->graph->credit < CREDIT_TO_PATCH ? LEAST_BYTES : LEAST_BYTES * GROWTH;
+    size_t span = fyi_window_takes_writes(device) ? LEAST_BYTES * GROWTH : LEAST_BYTES;
     while ((span < 2 * size || (missed && span <= missed->bytes)) && span < MOST_BYTES)
         span *= GROWTH;
     /* Most loops go forwards. No element may lie partly in a window. */

@@ -6,6 +6,9 @@
 
 #include "fusion/graph.h"
 
+/* The longest row that the host writes or copies in the place of a job. */
+#define FYI_MAX_ROW_BYTES 4096
+
 static inline fyi_window *fyi_window_of(fy_device *device, const fyi_buffer *buffer) {
     fyi_window *window = &device->graph->windows[buffer->stamp % FYI_WINDOW_COUNT];
     return buffer->stamp && window->stamp == buffer->stamp ? window : NULL;
@@ -37,10 +40,20 @@ void fyi_window_earn(fy_device *device, int jobs);
 /* Whether such writes have been so many that the next should wait for the windows that it needs. */
 bool fyi_window_spend(fy_device *device);
 
-/* Writes a visible element with no job, if such writes have been many. Nothing may need its old
- * value. */
+/* Whether they have been so many that visible bytes are written with no job. */
+bool fyi_window_takes_writes(const fy_device *device);
+
+/* Counts other work that the host has done in the place of a job. */
+void fyi_window_charge(fy_device *device);
+
+/* Writes visible bytes with no job, if the windows take writes. Nothing may need their old values.
+ */
 bool fyi_window_store(fy_device *device, fyi_buffer *buffer, size_t at, const void *element,
                       size_t size);
+
+/* Fills a short buffer that nobody has seen yet from the visible bytes of another, with no job, and
+ * keeps it visible. False, with nothing done, unless the windows take writes. */
+bool fyi_window_copy(fy_device *device, fyi_buffer *to, const fyi_buffer *from, size_t at);
 
 /* After a write, this or the next. */
 static inline void fyi_window_drop(fyi_buffer *buffer) {

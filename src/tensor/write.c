@@ -122,9 +122,15 @@ static fy_status copy_out(fy_device *device, fyi_node *leaf) {
     from->references++;
     fyi_graph_unlock(device);
     fyi_buffer *copy = fyi_buffer_new(device, bytes);
-    fy_status status = copy ? fyi_copy_view(device, leaf->dtype, copy, &packed, from, &source)
-                            : fyi_last_failure();
+    fy_status status = copy ? FY_OK : fyi_last_failure();
     fyi_graph_lock(device);
+    size_t first = (size_t)source.offset * fy_dtype_size(leaf->dtype);
+    if (copy && !(fyi_layout_is_contiguous(&source) && fyi_can_calculate(device) &&
+                  fyi_window_copy(device, copy, from, first))) {
+        fyi_graph_unlock(device);
+        status = fyi_copy_view(device, leaf->dtype, copy, &packed, from, &source);
+        fyi_graph_lock(device);
+    }
     if (status == FY_OK && leaf->buffer == from) {
         fyi_layout repeated = {leaf->layout.shape};
         fyi_layout_broadcast_strides(&packed, packed.shape.count, repeated.strides);
@@ -369,6 +375,27 @@ bool fyi_store_at_once(const fyi_record *to, const fyi_element *element) {
     return true;
 }
 
+/* Within a loop that writes single elements, a job for a short row would cost the loop its window,
+ * and so a wait for the device. */
+static fy_status write_row_in_window(const fyi_record *to, fyi_node *node, bool *done) {
+    fy_device *device = to->device;
+    fyi_buffer *buffer = to->storage->destination;
+    const fy_dims *shape = &to->layout.shape;
+    int64_t length = fyi_shape_size(shape);
+    size_t bytes = (size_t)length * fy_dtype_size(to->dtype);
+    unsigned char row[FYI_MAX_ROW_BYTES];
+    if (length < 2 || bytes > sizeof row || length != shape->values[shape->count - 1] ||
+        !fyi_layout_is_contiguous(&to->layout) || !fyi_can_calculate(device) ||
+        !fyi_can_have_window(buffer) || !fyi_visible(device, buffer, first_byte(to), bytes))
+        return FY_OK;
+    FYI_TRY(fyi_work_out_row(device, node, length, row, done));
+    *done = *done && fyi_visible(device, buffer, first_byte(to), bytes) &&
+            fyi_window_store(device, buffer, first_byte(to), row, bytes);
+    if (*done)
+        fyi_window_charge(device);
+    return FY_OK;
+}
+
 /* Carries out a write that has begun, and ends it. One known element of host memory needs no job.
  */
 static fy_status write_node(const fyi_record *to, fyi_node *node) {
@@ -378,7 +405,11 @@ static fy_status write_node(const fyi_record *to, fyi_node *node) {
     bool is_known = node->action == FYI_SCALAR && fyi_shape_size(&to->layout.shape) == 1 &&
                     fyi_can_know(device);
     fyi_element element = is_known ? node->element : (fyi_element){0};
-    fy_status status = FY_OK;
+    bool done = false;
+    fy_status status =
+        fyi_window_takes_writes(device) ? write_row_in_window(to, node, &done) : FY_OK;
+    if (done || status != FY_OK)
+        return close_write(device, to->storage, status);
     if (is_known && device->capabilities.host_memory)
         memcpy((char *)buffer->memory + first_byte(to), element.bytes, size);
     else

@@ -250,6 +250,46 @@ static void long_runs_of_element_writes_become_uploads(void **state) {
     assert_close(x[1], COUNT, model[1], 0, 0);
 }
 
+/* Each row is updated whole, from stretches that may overlap it, and then element by element. */
+static void short_rows_amid_element_writes_need_no_wait(void **state) {
+    enum {
+        ROWS = 300,
+        WIDTH = 64,
+        COUNT = ROWS * WIDTH
+    };
+    fy_tensor *x = tensor_random(FY_I32, FY_DIMS(COUNT), 0, 1000);
+    double *model = values_of(x);
+    fy_counters before = mark();
+    for (int64_t first = 2 * WIDTH; first < COUNT - 3 * WIDTH; first += WIDTH) {
+        test_context("the row at %lld", (long long)first);
+        fy_scope scope = fy_scope_begin();
+        int64_t step = test_random_int(0, 10) ? 1 : -1;
+        int64_t other = first + test_random_int(-WIDTH, WIDTH);
+        fy_tensor *row = fy_slice(x, 0, first, first + WIDTH, 1);
+        fy_tensor *kept = test_random_int(0, 50) == 0 ? fy_add(row, fy_int(0)) : NULL;
+        fy_tensor *stretch = fy_slice(x, 0, other, other + step * WIDTH, step);
+        bool overlaps = test_random_int(0, 2) == 0;
+        fy_tensor *mixed = overlaps ? stretch : fy_slice(x, 0, first - 1, first - 1 - WIDTH, -1);
+        assert_ok(fy_assign(row, fy_bitwise_xor(row, mixed)));
+        double updated[WIDTH];
+        for (int64_t i = 0; i < WIDTH; i++)
+            updated[i] = (int32_t)model[first + i] ^
+                         (int32_t)model[overlaps ? other + step * i : first - 1 - i];
+        if (kept)
+            assert_close(kept, WIDTH, model + first, 0, 0);
+        memcpy(model + first, updated, sizeof updated);
+        for (int64_t i = first; i < first + WIDTH; i++) {
+            fy_tensor *next = fy_bitwise_xor(at(x, i - 1), at(x, i));
+            assert_ok(fy_assign_element(x, 1, &i, next));
+            model[i] = (int32_t)model[i - 1] ^ (int32_t)model[i];
+        }
+        fy_scope_end(scope, NULL);
+    }
+    if (!test_on_cpu())
+        assert_at_most(since(before).downloads, ROWS / 4);
+    assert_close(x, COUNT, model, 0, 0);
+}
+
 static _Thread_local int notices;
 
 static void count_notice(void) {
@@ -306,6 +346,7 @@ int main(void) {
         TEST(a_result_can_be_written_and_its_readers_keep_their_value),
         TEST(an_update_of_one_element_is_at_most_one_job),
         TEST(long_runs_of_element_writes_become_uploads),
+        TEST(short_rows_amid_element_writes_need_no_wait),
         TEST(only_work_that_may_take_long_gives_notice),
         TEST(shortcuts_decline_what_the_ordinary_calls_refuse),
         TEST(a_subscript_slices_and_selects),
