@@ -15,6 +15,8 @@
 
 /* So many launches make a program hot, whatever their size. */
 #define HOT_LAUNCHES 16384
+/* A built-in job on more gives notice of a delay. */
+#define MOST_BRIEF_ELEMENTS 32768
 
 typedef struct kernel_key {
     uint8_t tag;
@@ -203,7 +205,7 @@ static fy_status submit_built_in(fy_device *device, fyi_job *job) {
     fyi_resource *owners[FYI_MAX_OPERANDS];
     fyi_command command = fyi_blank_command;
     command.kind = FYI_COMMAND_JOB;
-    command.is_brief = fyi_job_size(job) <= device->tuning.tiny_work;
+    command.is_brief = fyi_job_size(job) <= MOST_BRIEF_ELEMENTS;
     command.label = label_of(job);
     command.owners = owners;
     command.launch.memory_count = fyi_job_list_memories(job, memories, owners);
