@@ -12,6 +12,8 @@
 
 /* After this many submissions, the caller waits for those before the last such point. */
 #define SUBMISSIONS_PER_FENCE 256
+/* A fence cuts a batch short, so this many pieces that share a launch count as one. */
+#define PIECES_PER_SUBMISSION 4
 /* Work is estimated in units of this many steps. */
 #define STEPS_PER_UNIT 1e7
 /* So many launches of unknown work are taken to be brief. */
@@ -25,7 +27,7 @@ struct fyi_queue {
     atomic_uint_least64_t completed;
     atomic_uint_least64_t expected;         /* units of work that are about to be submitted */
     atomic_uint_least64_t unthrottled_work; /* those behind the throttle that may be unfinished */
-    atomic_uint_least64_t throttled_at;     /* the throttle's position */
+    atomic_uint_least64_t throttled_at;     /* the throttle's position, plus the uncounted */
     atomic_uint_least64_t unknown; /* launches with no estimate since the queue was last empty */
     fyi_mutex mutex;               /* guards the marks; never held while waiting */
     fyi_mark throttle;
@@ -105,9 +107,14 @@ static void swap_throttle(struct fyi_queue *queue, fyi_mark *swapped) {
     *swapped = previous;
 }
 
-static fy_status count_submission(fy_device *device, const fyi_error *before) {
+static fy_status count_submission(fy_device *device, bool shares_launch, const fyi_error *before) {
     struct fyi_queue *queue = device->queue;
-    if (!device->backend->fence || ++queue->submitted < queue->throttled_at + SUBMISSIONS_PER_FENCE)
+    if (!device->backend->fence)
+        return FY_OK;
+    uint64_t position = ++queue->submitted;
+    if (shares_launch && position % PIECES_PER_SUBMISSION == 0)
+        queue->throttled_at += PIECES_PER_SUBMISSION - 1;
+    if (position < queue->throttled_at + SUBMISSIONS_PER_FENCE)
         return FY_OK;
     /* The work is queued and will have its effect, so the call must not fail for either of these.
      */
@@ -317,7 +324,7 @@ static fy_status attempt(fy_device *device, fyi_command *command) {
         fyi_span_end(&span, status == FY_OK ? command->label : NULL, bytes_moved(command));
     if (status != FY_OK)
         return status == FY_ERR_MEMORY ? fyi_pool_explain_failure(device) : status;
-    FYI_TRY(count_submission(device, &before));
+    FYI_TRY(count_submission(device, command->shares_launch, &before));
     count(device, command);
     return FY_OK;
 }
