@@ -1,6 +1,7 @@
 #include "device/batch.h"
 
 #include "device/watchdog.h"
+#include "platform/latch.h"
 
 #include "interpreter/batch_arguments.h"
 
@@ -14,7 +15,7 @@
 #define FULL_BATCH 4
 
 struct fyi_batch {
-    fyi_mutex mutex;
+    fyi_latch latch;
     atomic_size_t piece_count;
     /* The pieces and the groups' scratch memory. The queue runs in order, so one serves all. */
     void *workspace;
@@ -39,7 +40,6 @@ fy_status fyi_batch_open(fy_device *device) {
     device->batch = fyi_allocate_zeroed(1, sizeof *device->batch);
     if (!device->batch)
         return FY_ERR_MEMORY;
-    fyi_mutex_init(&device->batch->mutex);
     device->batch->memory_count = 1;
     return FY_OK;
 }
@@ -74,11 +74,11 @@ bool fyi_batch_trim(fy_device *device) {
     struct fyi_batch *batch = device->batch;
     if (fyi_device_is_inherited(device))
         return false;
-    fyi_lock(&batch->mutex);
+    fyi_latch_take(&batch->latch);
     bool frees = batch->workspace && batch->piece_count == 0;
     if (frees)
         free_workspace(device);
-    fyi_unlock(&batch->mutex);
+    fyi_latch_leave(&batch->latch);
     return frees;
 }
 
@@ -219,17 +219,17 @@ static fy_status add(fy_device *device, fyi_command *command) {
 }
 
 fy_status fyi_batch_add(fy_device *device, fyi_command *command) {
-    fyi_lock(&device->batch->mutex);
+    fyi_latch_take(&device->batch->latch);
     fy_status status = add(device, command);
-    fyi_unlock(&device->batch->mutex);
+    fyi_latch_leave(&device->batch->latch);
     return status;
 }
 
 bool fyi_batch_patch(fy_device *device, fyi_address to, const void *element, size_t size,
                      const fyi_stretch *around) {
-    fyi_lock(&device->batch->mutex);
+    fyi_latch_take(&device->batch->latch);
     bool added = fyi_patches_add(&device->batch->patches, to, element, size, around);
-    fyi_unlock(&device->batch->mutex);
+    fyi_latch_leave(&device->batch->latch);
     return added;
 }
 
@@ -240,9 +240,9 @@ static bool is_empty(const struct fyi_batch *batch) {
 fy_status fyi_batch_launch(fy_device *device) {
     if (is_empty(device->batch))
         return FY_OK;
-    fyi_lock(&device->batch->mutex);
+    fyi_latch_take(&device->batch->latch);
     fy_status status = launch_together(device);
-    fyi_unlock(&device->batch->mutex);
+    fyi_latch_leave(&device->batch->latch);
     return status;
 }
 
@@ -252,7 +252,7 @@ void fyi_batch_free(fy_device *device, void *memory, size_t bytes) {
         device->backend->free(device, memory, bytes);
         return;
     }
-    fyi_lock(&batch->mutex);
+    fyi_latch_take(&batch->latch);
     fyi_patches_forget(&batch->patches, memory);
     size_t slot = slot_of(batch, memory);
     if (slot == batch->memory_count) {
@@ -265,5 +265,5 @@ void fyi_batch_free(fy_device *device, void *memory, size_t bytes) {
         launch_together(device);
         fyi_error_restore(&before);
     }
-    fyi_unlock(&batch->mutex);
+    fyi_latch_leave(&batch->latch);
 }

@@ -27,7 +27,7 @@ typedef struct list {
 } list;
 
 struct fyi_pool {
-    fyi_mutex mutex;
+    fyi_latch latch;
     bool no_caching;
     atomic_uint_least64_t limit;
     uint64_t used;
@@ -48,7 +48,6 @@ fy_status fyi_pool_open(fy_device *device) {
     device->pool = fyi_allocate_zeroed(1, sizeof *device->pool);
     if (!device->pool)
         return FY_ERR_MEMORY;
-    fyi_mutex_init(&device->pool->mutex);
     return FY_OK;
 }
 
@@ -56,8 +55,8 @@ void fyi_pool_close(fy_device *device) {
     free(device->pool);
 }
 
-fyi_mutex *fyi_pool_mutex(fy_device *device) {
-    return &device->pool->mutex;
+fyi_latch *fyi_pool_latch(fy_device *device) {
+    return &device->pool->latch;
 }
 
 uint64_t fyi_pool_budget(const fy_device *device) {
@@ -185,9 +184,9 @@ static fyi_block *allocate_or_reclaim(fy_device *device, size_t bytes) {
     fyi_block *block = allocate(device, bytes);
     if (block || fy_error_code() != FY_ERR_MEMORY)
         return block;
-    fyi_unlock(&device->pool->mutex);
+    fyi_latch_leave(&device->pool->latch);
     bool freed = device->give_back_memory(device);
-    fyi_lock(&device->pool->mutex);
+    fyi_latch_take(&device->pool->latch);
     if (!freed)
         return NULL;
     fyi_error_restore(&before);
@@ -199,7 +198,7 @@ fyi_block *fyi_pool_take(fy_device *device, size_t bytes) {
     if (fyi_device_ready(device) != FY_OK)
         return NULL;
     fyi_queue_expect(device, (double)bytes * FYI_STEPS_PER_BYTE); /* something will fill it */
-    fyi_lock(&pool->mutex);
+    fyi_latch_take(&pool->latch);
     fyi_block *block = find_cached(pool, bytes);
     if (!block)
         block = allocate_or_reclaim(device, bytes);
@@ -210,7 +209,7 @@ fyi_block *fyi_pool_take(fy_device *device, size_t bytes) {
         pool->used += block->capacity;
         pool->peak_used = larger(pool->peak_used, pool->used);
     }
-    fyi_unlock(&pool->mutex);
+    fyi_latch_leave(&pool->latch);
     if (!block && fy_error_code() == FY_ERR_MEMORY)
         fyi_pool_explain_failure(device);
     return block;
@@ -219,7 +218,7 @@ fyi_block *fyi_pool_take(fy_device *device, size_t bytes) {
 void fyi_pool_give_back(fy_device *device, fyi_block *block) {
     struct fyi_pool *pool = device->pool;
     int bin = bin_of(block->capacity);
-    fyi_lock(&pool->mutex);
+    fyi_latch_take(&pool->latch);
     pool->live_blocks[bin]--;
     pool->live_bytes[bin] -= block->capacity;
     pool->used -= block->capacity;
@@ -229,26 +228,26 @@ void fyi_pool_give_back(fy_device *device, fyi_block *block) {
         push(&pool->bins[bin], BY_SIZE, block);
         push(&pool->cached, BY_AGE, block);
     }
-    fyi_unlock(&pool->mutex);
+    fyi_latch_leave(&pool->latch);
 }
 
 bool fyi_pool_empty(fy_device *device) {
-    fyi_lock(&device->pool->mutex);
+    fyi_latch_take(&device->pool->latch);
     bool freed = trim(device, 0);
-    fyi_unlock(&device->pool->mutex);
+    fyi_latch_leave(&device->pool->latch);
     return freed;
 }
 
 fy_status fyi_pool_explain_failure(fy_device *device) {
     struct fyi_pool *pool = device->pool;
-    fyi_lock(&pool->mutex);
+    fyi_latch_take(&pool->latch);
     uint64_t budget = fyi_pool_budget(device);
     fyi_set_error(FY_ERR_MEMORY,
                   "out of memory on %s: %s (%" PRIu64 " bytes used, %" PRIu64
                   " reserved, of a %s of %" PRIu64 ")",
                   device->name, fy_error_message(), pool->used, pool->reserved,
                   budget == pool->limit ? "limit" : "total", budget);
-    fyi_unlock(&pool->mutex);
+    fyi_latch_leave(&pool->latch);
     return FY_ERR_MEMORY;
 }
 
@@ -260,13 +259,13 @@ fy_status fy_memory_info(fy_device *device, fy_memory_stats *stats) {
     struct fyi_pool *pool = device->pool;
     fy_memory_stats now = {.total = device->capabilities.memory_bytes,
                            .free = device->backend->free_memory(device)};
-    fyi_lock(&pool->mutex);
+    fyi_latch_take(&pool->latch);
     now.used = pool->used;
     now.reserved = pool->reserved;
     now.peak_used = pool->peak_used;
     now.peak_reserved = pool->peak_reserved;
     now.limit = pool->limit;
-    fyi_unlock(&pool->mutex);
+    fyi_latch_leave(&pool->latch);
     return fyi_info_write("memory_info", stats, &now, sizeof now);
 }
 
@@ -274,30 +273,30 @@ fy_status fy_memory_reset_peaks(fy_device *device) {
     if (!fyi_present("memory_reset_peaks", device))
         return fyi_last_failure();
     struct fyi_pool *pool = device->pool;
-    fyi_lock(&pool->mutex);
+    fyi_latch_take(&pool->latch);
     pool->peak_used = pool->used;
     pool->peak_reserved = pool->reserved;
-    fyi_unlock(&pool->mutex);
+    fyi_latch_leave(&pool->latch);
     return FY_OK;
 }
 
 fy_status fy_memory_set_caching(fy_device *device, bool enabled) {
     if (!fyi_present("memory_set_caching", device))
         return fyi_last_failure();
-    fyi_lock(&device->pool->mutex);
+    fyi_latch_take(&device->pool->latch);
     device->pool->no_caching = !enabled;
     trim(device, enabled ? UINT64_MAX : 0);
-    fyi_unlock(&device->pool->mutex);
+    fyi_latch_leave(&device->pool->latch);
     return FY_OK;
 }
 
 fy_status fy_memory_set_limit(fy_device *device, uint64_t bytes) {
     if (!fyi_present("memory_set_limit", device))
         return fyi_last_failure();
-    fyi_lock(&device->pool->mutex);
+    fyi_latch_take(&device->pool->latch);
     device->pool->limit = bytes;
     trim(device, fyi_pool_budget(device));
-    fyi_unlock(&device->pool->mutex);
+    fyi_latch_leave(&device->pool->latch);
     return FY_OK;
 }
 
@@ -306,7 +305,7 @@ int64_t fy_memory_summary(fy_device *device, char *text, size_t capacity) {
         return -1;
     struct fyi_pool *pool = device->pool;
     fyi_text out = {0};
-    fyi_lock(&pool->mutex);
+    fyi_latch_take(&pool->latch);
     fyi_text_add(&out, "%s: %" PRIu64 " bytes used, %" PRIu64 " reserved\n", device->name,
                  pool->used, pool->reserved);
     fyi_text_add(&out, "%14s %8s %14s %8s %14s\n", "size up to", "live", "bytes", "cached",
@@ -323,6 +322,6 @@ int64_t fy_memory_summary(fy_device *device, char *text, size_t capacity) {
                          "%14" PRIu64 " %8" PRIu64 " %14" PRIu64 " %8" PRIu64 " %14" PRIu64 "\n",
                          bin_top(bin), pool->live_blocks[bin], pool->live_bytes[bin], count, bytes);
     }
-    fyi_unlock(&pool->mutex);
+    fyi_latch_leave(&pool->latch);
     return fyi_text_deliver(&out, "memory_summary", text, capacity);
 }

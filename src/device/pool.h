@@ -4,6 +4,7 @@
 #define FYI_POOL_H
 
 #include "device/device.h"
+#include "platform/latch.h"
 
 typedef struct fyi_block {
     void *memory;
@@ -31,6 +32,6 @@ uint64_t fyi_pool_budget(const fy_device *device);
 fy_status fyi_pool_explain_failure(fy_device *device);
 
 /* For holding the pool still across a fork. */
-fyi_mutex *fyi_pool_mutex(fy_device *device);
+fyi_latch *fyi_pool_latch(fy_device *device);
 
 #endif

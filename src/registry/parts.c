@@ -36,7 +36,7 @@ static const part parts[] = {
     {fyi_recent_open, fyi_recent_close},
     {fyi_hot_open, fyi_hot_close, .trim = fyi_hot_clear},
     {fyi_kernel_cache_open, fyi_kernel_cache_close, .trim = fyi_kernel_cache_clear},
-    {fyi_pool_open, fyi_pool_close, .trim_memory = fyi_pool_empty, .mutex = fyi_pool_mutex},
+    {fyi_pool_open, fyi_pool_close, .trim_memory = fyi_pool_empty, .latch = fyi_pool_latch},
     {fyi_queue_open, fyi_queue_close},
     {fyi_batch_open, fyi_batch_close, .trim_memory = fyi_batch_trim},
     {fyi_timeline_open, fyi_timeline_close},
