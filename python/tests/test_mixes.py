@@ -48,3 +48,12 @@ def test_small_results_do_not_keep_their_temporaries(summarise):
     before = ferry.memory_stats().used
     results = [summarise(ferry.asarray(values, copy=True)) for _ in range(20)]
     assert ferry.memory_stats().used - before < 3 * values.nbytes, len(results)
+
+
+def test_a_join_that_is_reduced_again_and_again_is_stored_once():
+    half = ferry.asarray(np.ones((300, 300), np.float32), copy=True)
+    joined = ferry.concat([half, half])
+    for factor in range(2, 6):
+        before = ferry.Device("cpu").counters.computed_bytes
+        assert float((joined * factor).sum()) == joined.size * factor
+    assert ferry.Device("cpu").counters.computed_bytes - before < half.nbytes

@@ -453,6 +453,7 @@ fy_status fyi_evaluate_reduction(fy_device *device, fyi_node *node, fyi_operatio
     fy_dims shape = node->layout.shape;
     fyi_job job;
     fyi_claims claims;
+    FYI_TRY(fyi_joins_store_reused(device, node));
     for (;;) {
         batch b;
         FYI_TRY(absorb(device, node, &shape, FYI_TO_REDUCE, &b));

@@ -130,6 +130,13 @@ static fy_status store_joins(fy_device *device, fyi_node *node) {
     return FY_OK;
 }
 
+fy_status fyi_joins_store_reused(fy_device *device, fyi_node *node) {
+    for (fyi_node *join;
+         (join = fyi_first_join(node)) && join->storages > 0 && join->viewed_share >= 1;)
+        FYI_TRY(fyi_store_with_origin(device, join));
+    return FY_OK;
+}
+
 static fy_status run_sides(fy_device *device, const fyi_node *join, sink *to,
                            const fyi_layout *layout);
 

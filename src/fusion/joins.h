@@ -17,6 +17,10 @@ static inline bool fyi_has_joins(fyi_node *node) {
  * other views too. */
 fy_status fyi_store_with_origin(fy_device *device, fyi_node *node);
 
+/* Stores the outermost joins for as long as tensors hold them and they have been computed before.
+ * Otherwise each reduction of work on them would store that work. */
+fy_status fyi_joins_store_reused(fy_device *device, fyi_node *node);
+
 /* Leaves a node without joins: it is evaluated, or else they are. */
 fy_status fyi_joins_resolve(fy_device *device, fyi_node *node);
 
