@@ -54,6 +54,10 @@ uint64_t fyi_queue_position(fy_device *device) {
     return device->queue->submitted;
 }
 
+bool fyi_queue_is_due_a_fence(const fy_device *device) {
+    return device->queue->submitted + 1 >= device->queue->throttled_at + SUBMISSIONS_PER_FENCE;
+}
+
 static void complete(struct fyi_queue *queue, uint64_t position) {
     uint_least64_t known = queue->completed;
     while (known < position && !atomic_compare_exchange_weak(&queue->completed, &known, position))
@@ -221,8 +225,7 @@ fy_status fyi_queue_make_room(fy_device *device, const char *operation) {
     struct fyi_queue *queue = device->queue;
     if (!device->backend->fence || !fyi_interrupt_is_set())
         return FY_OK;
-    if (queue->unthrottled_work < work_per_fence(device) &&
-        queue->submitted + 1 < queue->throttled_at + SUBMISSIONS_PER_FENCE)
+    if (queue->unthrottled_work < work_per_fence(device) && !fyi_queue_is_due_a_fence(device))
         return FY_OK;
     /* Behind a launch that takes seconds, the device loses nothing by falling idle. */
     if (is_behind_long_work(device))

@@ -56,4 +56,7 @@ fy_status fyi_queue_flush(fy_device *device);
 uint64_t fyi_queue_position(fy_device *device);
 bool fyi_queue_reached(fy_device *device, uint64_t position);
 
+/* Whether the next submission that has a launch of its own places a fence. */
+bool fyi_queue_is_due_a_fence(const fy_device *device);
+
 #endif

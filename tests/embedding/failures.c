@@ -228,7 +228,7 @@ static void a_generator_may_outlive_a_shutdown(void **state) {
 static void fill_the_queue(tour *t) {
     assert_ok(fy_eval(1, &t->reader));
     fy_tensor *scrap = FLOATS(t, FY_DIMS(1), 0);
-    while (fyi_queue_position(t->device) % 256 != 255)
+    while (!test_on_cpu() && !fyi_queue_is_due_a_fence(t->device))
         assert_ok(fy_write(scrap, &(float){0}, sizeof(float)));
 }
 
