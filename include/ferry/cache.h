@@ -8,8 +8,8 @@ FY_BEGIN_DECLARATIONS
 
 /* Compiles the kernels that fy_eval of the same tensors needs, so that a later expression of the
  * same form and shapes finds them ready. The tensors stay pending, but a reduction, product or join
- * that needs a kernel to itself may be computed on the way. Other threads keep launching meanwhile,
- * as far as the driver lets them. On "cpu" there is nothing to compile.
+ * within them that needs a kernel to itself may be computed on the way. Other threads keep
+ * launching meanwhile, as far as the driver lets them. On "cpu" there is nothing to compile.
  *
  * To prepare a whole step, with its reductions, products and user kernels, record it and free the
  * recording (ferry/record.h): that compiles Ferry's kernels for a replay, and runs none. */

@@ -81,16 +81,32 @@ BINDING(cache_info) {
 
 /* The arguments are the fields of fy_config, in order. */
 BINDING(configure) {
-    BEGIN_CALL("bbbabssssssssssssssubbs");
-    fy_config config = {
-        sizeof config, FLAG(0),  FLAG(1),
-        FLAG(2),       INT(3),   FLAG(4) ? FY_KERNEL_SHAPE_GPU : FY_KERNEL_SHAPE_DEFAULT,
-        TEXT(5),       TEXT(6),  TEXT(7),
-        TEXT(8),       TEXT(9),  TEXT(10),
-        TEXT(11),      TEXT(12), TEXT(13),
-        TEXT(14),      TEXT(15), TEXT(16),
-        TEXT(17),      TEXT(18), NATURAL(19),
-        FLAG(20),      FLAG(21), TEXT(22)};
+    BEGIN_CALL("bbbabssssssssssssssubbsa");
+    fy_config config = {sizeof config,
+                        FLAG(0),
+                        FLAG(1),
+                        FLAG(2),
+                        INT(3),
+                        FLAG(4) ? FY_KERNEL_SHAPE_GPU : FY_KERNEL_SHAPE_DEFAULT,
+                        TEXT(5),
+                        TEXT(6),
+                        TEXT(7),
+                        TEXT(8),
+                        TEXT(9),
+                        TEXT(10),
+                        TEXT(11),
+                        TEXT(12),
+                        TEXT(13),
+                        TEXT(14),
+                        TEXT(15),
+                        TEXT(16),
+                        TEXT(17),
+                        TEXT(18),
+                        NATURAL(19),
+                        FLAG(20),
+                        FLAG(21),
+                        TEXT(22),
+                        (fy_compile_mode)INT(23)};
     RETURN_STATUS(fy_configure(&config));
 }
 
@@ -104,6 +120,7 @@ BINDING(configure) {
     ENTRY(configure,                                                                            \
           "ignore_environment, no_fusion, force_cpu, threads, gpu_kernel_shape, device, "       \
           "cache_directory, opencl, clblast, blas, lapack, sleef, cuda, nvrtc, cublas, cufft, " \
-          "zlib, jansson, trace_file, cache_limit, no_cache, deterministic, package_path, /")
+          "zlib, jansson, trace_file, cache_limit, no_cache, deterministic, package_path, "     \
+          "compile, /")
 
 PyMethodDef runtime_functions[] = {FUNCTIONS(ROW_ENTRY) OTHER_ENTRIES{NULL}};

@@ -811,5 +811,6 @@ def configure(
     no_cache: bool,
     deterministic: bool,
     package_path: str | bytes | None,
+    compile: int,
     /,
 ) -> None: ...

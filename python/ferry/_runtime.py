@@ -202,11 +202,12 @@ def configure(
     libraries: dict[str, Path] | None = None,
     trace_file: Path | None = None,
     deterministic: bool = False,
+    compile: str = "default",
 ) -> None:
     """Replaces the settings that the FERRY_* variables give. Call it before using any device.
 
     `libraries` has paths for any of opencl, clblast, blas, lapack, sleef, cuda, nvrtc, cublas,
-    cufft, zlib and jansson.
+    cufft, zlib and jansson. `compile` is "default", "always" or "never".
     """
     libraries = libraries or {}
     for name in libraries:
@@ -216,6 +217,7 @@ def configure(
         *(ignore_environment, not fusion, force_cpu, threads, gpu_kernel_shape, device),
         *(None if path is None else os.fsencode(path) for path in paths),
         *(cache_limit, not cache, deterministic, _package_path()),
+        choice("compile", compile, ("default", "always", "never")),
     )
     _core.configure(*settings)
 

@@ -45,7 +45,7 @@ import sys
 sys.modules["numpy"] = None
 import ferry
 ferry.configure(fusion=False, force_cpu=True, cache_directory={str(tmp_path)!r}, cache_limit=123,
-                deterministic=True)
+                deterministic=True, compile="never")
 assert ferry.is_cpu_forced() and ferry.is_deterministic()
 info = ferry.kernel_cache_info()
 assert info.directory.startswith({str(tmp_path)!r}) and info.limit == 123

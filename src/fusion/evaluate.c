@@ -347,21 +347,59 @@ fy_status fyi_evaluate_borrowed(fy_device *device, int count, fyi_node *const *n
     return while_held(fyi_evaluate, device, count, nodes);
 }
 
-/* `place` is optional, and is where the first root would go. */
-static fy_status rehearse_batch(fy_device *device, batch *b, const fyi_layout *place,
-                                fy_status (*use)(fy_device *, fyi_job *, void *), void *context) {
-    /* Planning asks only whether there is memory and how it is aligned. */
-    static char nothing;
-    const fyi_buffer stand_in = {.memory = &nothing, .aligned = true};
+/* Planning asks only whether there is memory and how it is aligned. */
+static char nothing;
+static const fyi_buffer stand_in = {.memory = &nothing, .aligned = true};
+
+/* As make_job, but it leaves no trace. */
+static void sketch_job(fy_device *device, batch *b, fyi_job *job) {
     int evaluations[FYI_MAX_INSTRUCTIONS];
     for (int i = 0; i < b->walk.count; i++)
         evaluations[i] = b->walk.nodes[i]->evaluations;
-    fyi_job job;
     fyi_claims claims;
-    make_job(b, NULL, &job, &claims);
+    make_job(b, NULL, job, &claims);
     fyi_claims_release(device, &claims);
     for (int i = 0; i < b->walk.count; i++)
         b->walk.nodes[i]->evaluations = evaluations[i];
+}
+
+/* The passes of fold_alone. */
+static fy_status rehearse_fold(fy_device *device, const fyi_node *fold,
+                               const fyi_rehearsal *rehearsal) {
+    fyi_node *rows = fold->inputs[0];
+    const fyi_operation combine = fold->operation;
+    const fy_dtype dtype = fold->dtype;
+    fy_dims shape = rows->layout.shape;
+    int last = (int)shape.count - 1;
+    batch b;
+    rows->references++;
+    fy_status status = gather(device, 1, &rows, FYI_TO_REDUCE, &b);
+    fyi_job job;
+    if (status == FY_OK)
+        sketch_job(device, &b, &job);
+    fyi_node_release(device, rows);
+    fyi_graph_unlock(device);
+    while (status == FY_OK && shape.values[last] > 1) {
+        fyi_layout layout;
+        shape.values[last] = fyi_divide_up(shape.values[last], FY_SEGMENT);
+        fyi_layout_init(&layout, &shape);
+        job.reduces = true;
+        job.combine = combine;
+        fyi_job_add_output(&job, job.instruction_count - 1, &stand_in, &layout);
+        fyi_job_simplify_reduction(&job, last, last);
+        status = rehearsal->use(device, &job, rehearsal->context);
+        fyi_job_begin(&job, &shape);
+        fyi_job_add_load(&job, &stand_in, dtype, &layout);
+    }
+    fyi_graph_lock(device);
+    return status;
+}
+
+/* `place` is optional, and is where the first root would go. */
+static fy_status rehearse_batch(fy_device *device, batch *b, const fyi_layout *place,
+                                fy_status (*use)(fy_device *, fyi_job *, void *), void *context) {
+    fyi_job job;
+    sketch_job(device, b, &job);
     for (int i = 0; i < b->count; i++) {
         fyi_layout layout;
         fyi_layout_init(&layout, &b->roots[i]->layout.shape);
@@ -399,6 +437,8 @@ fy_status fyi_rehearse(fy_device *device, size_t count, fyi_node **nodes,
             first++;
             continue;
         }
+        if (is_lone_fold(count - first, nodes + first) && !nodes[first]->extent.has_deferred)
+            return rehearse_fold(device, nodes[first], &(fyi_rehearsal){use, context});
         batch b;
         FYI_TRY(gather(device, count - first, nodes + first, FYI_TO_STORE, &b));
         if (fyi_node_is_stored(nodes[first]))

@@ -71,7 +71,8 @@ static fy_status describe_job(fy_device *device, fyi_job *job, void *text) {
     }
     for (int value = 0; value < job->instruction_count; value++)
         list_instruction(text, job, value);
-    fyi_text_add(text, "store(v%d)\n", job->operands[job->input_count].value);
+    fyi_text_add(text, "%s(v%d)\n", job->reduces ? "reduce" : "store",
+                 job->operands[job->input_count].value);
     return FY_OK;
 }
 

@@ -18,14 +18,13 @@ m, i, b = xp.asarray(n.reshape(4, 4)), xp.asarray([1, 2]), xp.asarray(n > 0)
 # Ferry defers these, so their timing has an eval. The worker fails any that lacks one.
 DEFERRED = (
     *("x + y", "x * 2.0", "xp.sin(x)", "x * y + x", "xp.zeros(16)", "xp.where(b, x, y)"),
-    *("x.mean()", "x.clip(0, 1)", "x.astype(xp.float64)"),
+    *("x.mean()", "x.clip(0, 1)", "x.astype(xp.float64)", "xp.concatenate([x, y])"),
 )
 STATEMENTS = (
     *DEFERRED,
     *("x += y", "x[1:5]", "x[3]", "x[3] = 1.0", "float(x[3])", "x[i]", "x.shape", "m.T"),
     *("x.reshape(4, 4)", "x.sum()", "xp.sum(x)", "m @ m", "xp.sort(x)"),
-    *("xp.concatenate([x, y])", "x.tolist()"),
-    *("xp.asarray(numbers)", "xp.array(n)"),
+    *("x.tolist()", "xp.asarray(numbers)", "xp.array(n)"),
 )
 
 

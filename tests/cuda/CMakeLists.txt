@@ -98,10 +98,9 @@ foreach(name interface rules backend cublas cufft graphs real_nvrtc)
 endforeach()
 
 ferry_add_test(cuda.selftest cuda COMMAND cuda_selftest ENVIRONMENT ${on_stand_in} ${recording})
-ferry_add_device_suites(cuda.stand-in cuda ${on_stand_in} ${recording})
-ferry_add_compiled_suites(cuda.stand-in cuda ${on_stand_in} ${recording})
-get_directory_property(suites TESTS)
-list(FILTER suites INCLUDE REGEX "^cuda\\.stand-in")
+# The stand-in is slow at each barrier, so it interprets only in the tests that ask for that.
+ferry_add_device_suites(cuda.stand-in cuda ${on_stand_in} ${recording} FERRY_COMPILE=always)
+list(TRANSFORM ferry_device_suites PREPEND cuda.stand-in. OUTPUT_VARIABLE suites)
 ferry_add_test(cuda.tight-bounds cuda COMMAND each_long_loops
     ENVIRONMENT ${on_stand_in} FERRY_TEST_TIGHT_BOUNDS=1 FERRY_TEST_FILTER=products_*)
 list(APPEND suites cuda.selftest cuda.tight-bounds)

@@ -1,6 +1,7 @@
 #include "cli/bench/measure.h"
 
 #include "base/base.h"
+#include "platform/config.h"
 #include "platform/platform.h"
 
 #include <math.h>
@@ -205,6 +206,20 @@ static fy_status check_nothing_is_pending(const bench_job *job) {
                : fyi_fail(FY_ERR_ARGUMENT, "the call leaves work pending, which no timing has");
 }
 
+/* A program that went on for long, or had run before, would have its kernels. */
+static fy_status compile_kernels(bench_trial *trial) {
+    fy_device *device = trial->job.device;
+    if (fyi_config()->compile != FY_COMPILE_DEFAULT || device == fy_device_get("cpu"))
+        return FY_OK;
+    FYI_TRY(fy_set_compile_mode(device, FY_COMPILE_ALWAYS));
+    fy_scope scope = fy_scope_begin();
+    fy_tensor *result = trial->row->run(&trial->job);
+    fy_status status = fy_eval(1, &result);
+    fy_scope_end(scope, NULL);
+    FYI_TRY(fy_set_compile_mode(device, FY_COMPILE_DEFAULT));
+    return status == FY_OK ? fy_synchronize(device) : status;
+}
+
 fy_status bench_check(bench_trial *trial) {
     fy_scope scope = fy_scope_begin();
     uint64_t start = fyi_nanoseconds();
@@ -216,7 +231,7 @@ fy_status bench_check(bench_trial *trial) {
     fy_scope_end(scope, NULL);
     fy_status status = values ? compare(trial, values) : fyi_last_failure();
     free(values);
-    return status;
+    return status == FY_OK ? compile_kernels(trial) : status;
 }
 
 /* The seconds of one call, or NaN on failure. */

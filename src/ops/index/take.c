@@ -5,7 +5,7 @@
 #define SMALL_JOB 4096
 /* A pending result makes a write to its source copy all that it spans, so that must be no more than
  * this many times the result, or else small. */
-#define MOST_SPAN 8
+#define MOST_SPAN 2
 #define SMALL_SPAN 4096
 
 static int64_t row_length(const fyi_selection *s) {

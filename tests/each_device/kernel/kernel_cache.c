@@ -209,6 +209,21 @@ static void prepare_and_run(void) {
     assert_int_equal(rise.compilations + rise.cache_loads, 0);
 }
 
+static void preparing_covers_each_pass_of_a_pending_reduction(void **state) {
+    test_set_compile_mode(FY_COMPILE_ALWAYS);
+    fy_tensor *x = fy_full(test_device(), FY_F32, FY_DIMS(3, 3000), fy_int(2));
+    assert_ok(fy_eval(1, &x));
+    fy_tensor *sums = fy_sum(fy_square(x), FY_DIMS(1), false);
+    fy_counters before = test_counters(test_device());
+    assert_ok(fy_prepare(1, &sums));
+    assert_true(fy_is_pending(sums) && fy_generated_source(sums, NULL, 0) > 0);
+    assert_int_equal(test_counters_since(test_device(), before).launches, 0);
+    before = test_counters(test_device());
+    assert_values(sums, 12000, 12000, 12000);
+    fy_counters rise = test_counters_since(test_device(), before);
+    assert_int_equal(rise.compilations + rise.cache_loads, 0);
+}
+
 static void preparing_compiles_and_runs_nothing(void **state) {
     FOR_EACH_WAY (way) {
         assert_ok(fy_release_caches(test_device()));
@@ -230,6 +245,7 @@ int main(int argc, char **argv) {
         TEST(the_command_shows_and_clears),
         TEST(built_in_kernels_are_kept_too),
         TEST(preparing_compiles_and_runs_nothing),
+        TEST(preparing_covers_each_pass_of_a_pending_reduction),
     };
     return RUN_TESTS(tests);
 }

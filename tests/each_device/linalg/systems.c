@@ -233,6 +233,7 @@ static fy_counters cost_of_solving(int64_t count, int64_t side) {
 
 static void a_stack_costs_what_two_matrices_do(void **state) {
     test_needs_speed();
+    test_set_compile_mode(FY_COMPILE_ALWAYS);
     for (int64_t side = 3; side <= 33; side += 30) {
         int64_t count = side == 3 ? 3001 : 21;
         fy_counters few = cost_of_solving(2, side);
