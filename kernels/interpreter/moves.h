@@ -27,34 +27,41 @@ typedef struct {
     ((FY_GLOBAL Type *)plane##_first)[(row)*plane##_rows + (column)*plane##_columns]
 
 #if FY_GPU_SHAPED
-#define FY_MOVE_CASE(width, Type)                                                              \
-    case width:                                                                                \
-        FY_SHARE(k, rows *columns)                                                             \
-        FY_CELL(Type, to, k / columns, k % columns) = FY_CELL(Type, from, k / columns, k % columns); \
+#define FY_MOVE_CASE(width, Type)                                                        \
+    case width:                                                                          \
+        FY_SHARE(k, (rows) * (columns)) {                                                \
+            const int row = k / columns;                                                 \
+            FY_CELL(Type, to, row, k % columns) = FY_CELL(Type, from, row, k % columns); \
+        }                                                                                \
         break;
 #else
-#define FY_EACH_ROW FY_NO_UNROLL for (int row = 0; row < rows; row++)
-#define FY_MOVE_CASE(width, Type)                                                          \
-    case width:                                                                            \
-        if (to_columns == 1 && from_columns == 1)                                          \
-            FY_EACH_ROW FY_SHARE(k, columns)(&FY_CELL(Type, to, row, 0))[k] =              \
-                (&FY_CELL(Type, from, row, 0))[k];                                         \
-        else if (to_columns == 1 && from_columns == 0)                                     \
-            FY_EACH_ROW FY_SHARE(k, columns)(&FY_CELL(Type, to, row, 0))[k] =              \
-                FY_CELL(Type, from, row, 0);                                               \
-        else                                                                               \
-            FY_EACH_ROW FY_SCALAR_SHARE(k, columns) FY_CELL(Type, to, row, k) =            \
-                FY_CELL(Type, from, row, k);                                               \
+#define FY_MOVE_ROWS(Type, SHARE, to_step, from_step)              \
+    FY_NO_UNROLL                                                   \
+    for (int row = 0; row < rows; row++) {                         \
+        FY_GLOBAL Type *to = &FY_CELL(Type, to, row, 0);           \
+        FY_GLOBAL const Type *from = &FY_CELL(Type, from, row, 0); \
+        SHARE(k, columns) {                                        \
+            to[k * (to_step)] = from[k * (from_step)];             \
+        }                                                          \
+    }
+#define FY_MOVE_CASE(width, Type)                                         \
+    case width:                                                           \
+        if (to_columns == 1 && from_columns == 1) {                       \
+            FY_MOVE_ROWS(Type, FY_SHARE, 1, 1)                            \
+        } else if (to_columns == 1 && from_columns == 0) {                \
+            FY_MOVE_ROWS(Type, FY_SHARE, 1, 0)                            \
+        } else {                                                          \
+            FY_MOVE_ROWS(Type, FY_SCALAR_SHARE, to_columns, from_columns) \
+        }                                                                 \
         break;
 #endif
 
-FY_SLOW_FUNCTION void fy_move_cells(int width, FY_GLOBAL char *FY_RESTRICT to_first, int64_t to_rows,
-                                    int64_t to_columns, FY_GLOBAL const char *FY_RESTRICT from_first,
-                                    int64_t from_rows, int64_t from_columns, int rows, int columns,
-                                    int item, int items) {
-    switch (width) {
-        FY_EACH_WIDTH(FY_MOVE_CASE)
-    }
+FY_SLOW_FUNCTION void fy_move_cells(int width, FY_GLOBAL char *FY_RESTRICT to_first,
+                                    int64_t to_rows, int64_t to_columns,
+                                    FY_GLOBAL const char *FY_RESTRICT from_first, int64_t from_rows,
+                                    int64_t from_columns, int rows, int columns, int item,
+                                    int items) {
+    switch (width) { FY_EACH_WIDTH(FY_MOVE_CASE) }
 }
 
 FY_FUNCTION void fy_move(int width, fy_plane to, fy_plane from, int rows, int columns, int item,
@@ -68,19 +75,17 @@ FY_FUNCTION void fy_move(int width, fy_plane to, fy_plane from, int rows, int co
                   turns ? rows : columns, item, items);
 }
 
-#define FY_GATHER_CASE(width, Type)                                                    \
-    case width:                                                                        \
-        FY_SCALAR_SHARE(k, count)                                                      \
-        ((FY_GLOBAL Type *)out)[k] =                                                   \
-            ((FY_GLOBAL const Type *)second)[operation & FY_WIDE_POSITIONS             \
-                                                 ? FY_READ(int64_t, first, k)          \
-                                                 : FY_READ(int32_t, first, k)];        \
+#define FY_GATHER_CASE(width, Type)                                                              \
+    case width:                                                                                  \
+        FY_SCALAR_SHARE(k, count) {                                                              \
+            const int64_t position = operation & FY_WIDE_POSITIONS ? FY_READ(int64_t, first, k)  \
+                                                                   : FY_READ(int32_t, first, k); \
+            ((FY_GLOBAL Type *)out)[k] = ((FY_GLOBAL const Type *)second)[position];             \
+        }                                                                                        \
         break;
 
 FY_SLOW_FUNCTION void fy_gather_cells(FY_LOOP_PARAMETERS) {
-    switch (operation & ~FY_WIDE_POSITIONS) {
-        FY_EACH_WIDTH(FY_GATHER_CASE)
-    }
+    switch (operation & ~FY_WIDE_POSITIONS) { FY_EACH_WIDTH(FY_GATHER_CASE) }
 }
 
 FY_SLOW_FUNCTION void fy_count_cells(int width, FY_GLOBAL char *out, int64_t position,

@@ -54,7 +54,7 @@ static void note_change(fy_device *device, uint32_t part) {
     uint64_t bit = UINT64_C(1) << both;
     if (both == part || device->compile_mode == FY_COMPILE_NEVER || device->failed_parts & bit)
         return;
-    const uint32_t *key = FYI_PART_KEY(both);
+    const uint32_t *key = FYI_PART_KEY(device, both);
     fyi_kernel_request request = fyi_part_request(device, key);
     fyi_kernel *kernel;
     fyi_error before;
@@ -69,7 +69,7 @@ static void note_change(fy_device *device, uint32_t part) {
 }
 
 static fy_status acquire(fy_device *device, uint32_t part, int64_t work, fyi_kernel **kernel) {
-    const uint32_t *key = FYI_PART_KEY(part);
+    const uint32_t *key = FYI_PART_KEY(device, part);
     fyi_kernel_request request = fyi_part_request(device, key);
     uint64_t bit = UINT64_C(1) << part;
     bool is_used = atomic_load_explicit(&device->interpreter_parts, memory_order_relaxed) & bit;

@@ -163,6 +163,6 @@ static void write_source(fyi_text *source, const fy_device *device, const void *
 }
 
 fyi_kernel_request fyi_part_request(const fy_device *device, const uint32_t *key) {
-    return (fyi_kernel_request){"interpreter", key, 2 * sizeof *key,
+    return (fyi_kernel_request){"interpreter", key, 3 * sizeof *key,
                                 write_source,  key, (size_t)fyi_max(1, device->tuning.group_size)};
 }

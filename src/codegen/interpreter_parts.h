@@ -22,6 +22,7 @@ uint32_t fyi_part_needed(const fyi_job *job);
 
 /* The key is a FYI_PART_KEY that outlasts the request. */
 fyi_kernel_request fyi_part_request(const fy_device *device, const uint32_t *key);
-#define FYI_PART_KEY(part) ((const uint32_t[]){'I', part})
+#define FYI_PART_KEY(device, part) \
+    ((const uint32_t[]){'I', part, (uint32_t)(device)->tuning.group_size})
 
 #endif

@@ -137,14 +137,12 @@ static int64_t read_operand(reader *r) {
 }
 
 /* Each with how tightly it binds. */
-#define OPERATORS(X)                                                                               \
-    X(OR, ||, 0)                                                                                   \
-    X(AND, &&, 1)                                                                                  \
-    X(EQUAL, ==, 2)                                                                                \
-    X(UNEQUAL, !=, 2)                                                                              \
-    X(LESS, <, 3)                                                                                  \
-    X(AT_MOST, <=, 3) X(MORE, >, 3) X(AT_LEAST, >=, 3) X(PLUS, +, 4) X(MINUS, -, 4) X(TIMES, *, 5) \
-        X(OVER, /, 5) X(MODULO, %, 5)
+/* clang-format off */
+#define OPERATORS(X) \
+    X(OR, ||, 0) X(AND, &&, 1) X(EQUAL, ==, 2) X(UNEQUAL, !=, 2) \
+    X(LESS, <, 3) X(AT_MOST, <=, 3) X(MORE, >, 3) X(AT_LEAST, >=, 3) \
+    X(PLUS, +, 4) X(MINUS, -, 4) X(TIMES, *, 5) X(OVER, /, 5) X(MODULO, %, 5)
+/* clang-format on */
 
 #define ENUMERATOR(name, symbol, rank) name,
 enum {

@@ -115,7 +115,8 @@ static void reductions_of_functions_have_the_same_bits_both_ways(void **state) {
 /* With no kernel in memory; the suites keep none on disk. */
 static fy_counters start_cold(void) {
     assert_ok(fy_release_caches(test_device()));
-    test_device()->interpreter_parts = test_device()->last_part = 0;
+    test_device()->interpreter_parts = 0;
+    test_device()->last_part = 0;
     return test_counters(test_device());
 }
 
