@@ -1,9 +1,9 @@
 /* What the interpreter kernel reads: pieces, each of which is one job, one after the other.
  *
- *     fy_piece | tiles on each axis | operands | constants | steps
+ *     fy_piece | operands | constants | steps
  *
  * A job is cut into tiles of rows and columns, and the steps run once for each tile. A reduced axis
- * is the rows. */
+ * is the rows. Of an array for the axes, only the job's own are there. */
 #ifndef FY_INTERPRETER_FORMAT_H
 #define FY_INTERPRETER_FORMAT_H
 
@@ -21,15 +21,16 @@ typedef struct {
     int32_t last_rows; /* of the last tile on that axis */
     int32_t last_columns;
     int64_t tiles;
+    int64_t counts[FY_MOST_AXES]; /* of tiles */
 } fy_piece;
 
-/* Its steps from tile to tile on each axis follow it. Those and the offset count bytes, or for an
- * index, positions. */
+/* The offset and the steps from tile to tile count bytes, or for an index, positions. */
 typedef struct {
     int64_t slot; /* which of the kernel's memories */
     int64_t offset;
     int64_t row_stride; /* in elements */
     int64_t column_stride;
+    int64_t tile_steps[FY_MOST_AXES];
 } fy_operand;
 
 /* A place is one of these, plus an offset in bytes that is a multiple of 8. The first three lie in

@@ -20,17 +20,13 @@ typedef struct {
     int columns;
 } fy_machine;
 
-FY_FUNCTION FY_GLOBAL const int64_t *fy_tile_counts(const fy_machine *m) {
-    return (FY_GLOBAL const int64_t *)(m->piece + 1);
-}
-
 FY_FUNCTION void fy_enter_tile(fy_machine *m) {
     FY_GLOBAL const fy_piece *piece = m->piece;
     const int rank = piece->rank;
-    FY_GLOBAL const int64_t *counts = fy_tile_counts(m);
-    m->rows = m->origin[rank - 2] + 1 < counts[rank - 2] ? piece->tile_rows : piece->last_rows;
-    m->columns =
-        m->origin[rank - 1] + 1 < counts[rank - 1] ? piece->tile_columns : piece->last_columns;
+    m->rows =
+        m->origin[rank - 2] + 1 < piece->counts[rank - 2] ? piece->tile_rows : piece->last_rows;
+    m->columns = m->origin[rank - 1] + 1 < piece->counts[rank - 1] ? piece->tile_columns
+                                                                   : piece->last_columns;
     m->step = (FY_GLOBAL const fy_step *)((FY_GLOBAL const char *)piece + piece->first_step);
     m->steps_left = piece->step_count;
 }
@@ -46,8 +42,8 @@ FY_SLOW_FUNCTION void fy_enter_piece(fy_machine *m, int64_t first, int64_t end, 
     m->tiles_left = tiles;
     FY_NO_UNROLL
     for (int axis = m->piece->rank - 1; axis >= 0; axis--) {
-        m->origin[axis] = first == 0 ? 0 : first % fy_tile_counts(m)[axis];
-        first = first == 0 ? 0 : first / fy_tile_counts(m)[axis];
+        m->origin[axis] = first == 0 ? 0 : first % m->piece->counts[axis];
+        first = first == 0 ? 0 : first / m->piece->counts[axis];
     }
     fy_enter_tile(m);
 }
@@ -64,7 +60,7 @@ FY_FUNCTION int fy_advance(fy_machine *m) {
         return 1;
     int axis = m->piece->rank - 1;
     FY_NO_UNROLL
-    while (++m->origin[axis] == fy_tile_counts(m)[axis])
+    while (++m->origin[axis] == m->piece->counts[axis])
         m->origin[axis--] = 0;
     fy_enter_tile(m);
     return 0;
@@ -76,11 +72,11 @@ FY_FUNCTION FY_GLOBAL const fy_operand *fy_operand_at(const fy_machine *m, int p
 }
 
 FY_FUNCTION int64_t fy_offset_of(const fy_machine *m, FY_GLOBAL const fy_operand *operand) {
-    FY_GLOBAL const int64_t *strides = (FY_GLOBAL const int64_t *)(operand + 1);
-    int64_t offset = operand->offset + m->origin[0] * strides[0] + m->origin[1] * strides[1];
+    int64_t offset = operand->offset + m->origin[0] * operand->tile_steps[0] +
+                     m->origin[1] * operand->tile_steps[1];
     FY_SCALAR_LOOP
     for (int axis = 2; axis < m->piece->rank; axis++)
-        offset += m->origin[axis] * strides[axis];
+        offset += m->origin[axis] * operand->tile_steps[axis];
     return offset;
 }
 

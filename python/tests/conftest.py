@@ -1,4 +1,5 @@
 import os
+import signal
 
 import ferry
 import pytest
@@ -19,3 +20,11 @@ def pocl():
 @pytest.fixture(scope="session", params=["cpu", "pocl"])
 def device(request):
     return ferry.Device("cpu") if request.param == "cpu" else request.getfixturevalue("pocl")
+
+
+@pytest.fixture
+def ctrl_c_raises():
+    """A background job starts with SIGINT ignored, and Python then installs no handler."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, previous)

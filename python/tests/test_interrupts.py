@@ -11,12 +11,7 @@ import pytest
 ENDLESS = 2**62 - 1  # 122 products
 
 
-@pytest.fixture(autouse=True)
-def ctrl_c_raises():
-    """A background job starts with SIGINT ignored, and Python then installs no handler."""
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield
-    signal.signal(signal.SIGINT, previous)
+pytestmark = pytest.mark.usefixtures("ctrl_c_raises")
 
 
 @contextlib.contextmanager

@@ -140,7 +140,7 @@ def test_closing_frees_the_memory_and_leaves_the_results():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends itself a signal")
-def test_ctrl_c_stops_a_replay_between_steps():
+def test_ctrl_c_stops_a_replay_between_steps(ctrl_c_raises):
     x, y = ferry.zeros(3, dtype=ferry.int64), ferry.zeros(3, dtype=ferry.int64)
     with ferry.record() as step:
         x += 1

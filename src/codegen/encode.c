@@ -91,11 +91,15 @@ static int axis_of(const encoder *e, int axis, int *length) {
     return from_last == 0 ? e->column_axis : from_last == 1 ? e->row_axis : axis;
 }
 
-static void write_tiles(encoder *e, fy_piece *piece) {
+static fy_piece *write_tiles(encoder *e) {
     const fyi_job *job = e->job;
-    int64_t *counts = extend(e, (size_t)job->rank * sizeof *counts);
-    *piece =
-        (fy_piece){.rank = job->rank, .tile_rows = e->rows, .tile_columns = e->columns, .tiles = 1};
+    fy_piece *piece = extend(e, offsetof(fy_piece, counts) + (size_t)job->rank * sizeof(int64_t));
+    int64_t *counts = piece->counts;
+    piece->rank = job->rank;
+    piece->tile_rows = e->rows;
+    piece->tile_columns = e->columns;
+    piece->last_columns = 0;
+    piece->tiles = 1;
     for (int axis = 0, length; axis < job->rank; axis++) {
         int64_t whole = job->shape[axis_of(e, axis, &length)];
         counts[axis] = whole == length ? 1 : fyi_divide_up(whole, length);
@@ -103,6 +107,11 @@ static void write_tiles(encoder *e, fy_piece *piece) {
         piece->last_rows = piece->last_columns;
         piece->last_columns = (int32_t)(whole - (counts[axis] - 1) * length);
     }
+    return piece;
+}
+
+static size_t operand_bytes(const fyi_job *job) {
+    return offsetof(fy_operand, tile_steps) + (size_t)job->rank * sizeof(int64_t);
 }
 
 static void write_operand(encoder *e, int index) {
@@ -110,14 +119,15 @@ static void write_operand(encoder *e, int index) {
     const fyi_operand *operand = &job->operands[index];
     int64_t size = operand->memory ? (int64_t)fy_dtype_size(operand->dtype) : 1;
     e->operands[index] = next_place(e, FY_IN_OPERAND);
-    fy_operand *written = extend(e, sizeof *written + (size_t)job->rank * sizeof(int64_t));
-    *written = (fy_operand){0, operand->offset * size, operand->strides[e->row_axis],
-                            operand->strides[e->column_axis]};
-    int64_t *strides = (int64_t *)(written + 1);
+    fy_operand *written = extend(e, operand_bytes(job));
+    written->slot = 0;
+    written->offset = operand->offset * size;
+    written->row_stride = operand->strides[e->row_axis];
+    written->column_stride = operand->strides[e->column_axis];
     for (int axis = 0, length; axis < job->rank; axis++) {
         int own = axis_of(e, axis, &length);
         bool counts_segments = job->reduces && index == job->input_count && own == e->row_axis;
-        strides[axis] = operand->strides[own] * (counts_segments ? 1 : length) * size;
+        written->tile_steps[axis] = operand->strides[own] * (counts_segments ? 1 : length) * size;
     }
 }
 
@@ -377,12 +387,10 @@ bool fyi_encode(const fy_device *device, fyi_job *job, fyi_encoded *encoded) {
     e.overflowed = false;
     e.block_count = e.free_count = e.operands[0] = e.values[0] = 0;
     choose_tile(&e, device, job, (int)fyi_job_widest_value(job));
-    fy_piece *piece = extend(&e, sizeof *piece);
-    write_tiles(&e, piece);
+    fy_piece *piece = write_tiles(&e);
     encoded->piece.tiles = piece->tiles;
     encoded->piece.first_slot = (uint32_t)next_place(&e, 0);
-    encoded->piece.slot_stride =
-        (uint32_t)(sizeof(fy_operand) + (size_t)job->rank * sizeof(int64_t));
+    encoded->piece.slot_stride = (uint32_t)operand_bytes(job);
     for (int has_memory = 1; has_memory >= 0; has_memory--)
         for (int i = 0; i < job->operand_count; i++)
             if ((job->operands[i].memory != NULL) == has_memory)

@@ -4,6 +4,7 @@
 #include "codegen/interpreter_parts.h"
 #include "codegen/tiling.h"
 #include "kernel/hot.h"
+#include "trace/log.h"
 
 #define HOT_CHANGES 65536
 #define GROUPS_PER_UNIT 4
@@ -73,8 +74,12 @@ static fy_status acquire(fy_device *device, uint32_t part, int64_t work, fyi_ker
     fyi_kernel_request request = fyi_part_request(device, key);
     uint64_t bit = UINT64_C(1) << part;
     bool is_used = atomic_load_explicit(&device->interpreter_parts, memory_order_relaxed) & bit;
-    bool is_worth_compiling = is_used || device->compile_mode == FY_COMPILE_NEVER ||
-                              (part != FYI_PART_COUNT - 1 && work < device->tuning.hot_work);
+    *kernel = NULL;
+    if (!is_used && device->failed_parts & bit)
+        return FY_OK;
+    bool is_forced = device->compile_mode == FY_COMPILE_NEVER;
+    bool is_worth_compiling =
+        is_used || is_forced || (part != FYI_PART_COUNT - 1 && work < device->tuning.hot_work);
     *kernel = is_worth_compiling ? fyi_kernel_acquire(device, &request)
                                  : fyi_kernel_find_or_load(device, &request);
     if (!*kernel)
@@ -83,6 +88,24 @@ static fy_status acquire(fy_device *device, uint32_t part, int64_t work, fyi_ker
         device->interpreter_parts |= bit;
     if (part != atomic_load_explicit(&device->last_part, memory_order_relaxed))
         note_change(device, part);
+    return FY_OK;
+}
+
+/* A driver that cannot compile so large a kernel may still compile the job's own. */
+static fy_status acquire_or_do_without(fy_device *device, uint32_t part, int64_t work,
+                                       fyi_kernel **kernel) {
+    if (device->compile_mode == FY_COMPILE_NEVER ||
+        part == atomic_load_explicit(&device->last_part, memory_order_relaxed))
+        return acquire(device, part, work, kernel);
+    fyi_error before;
+    fyi_error_save(&before);
+    fy_status status = acquire(device, part, work, kernel);
+    if (status != FY_ERR_COMPILE)
+        return status;
+    fyi_log(FY_LOG_WARNING, "%s: compiling jobs in place of the interpreter: %s", device->name,
+            fy_error_message());
+    fyi_error_restore(&before);
+    device->failed_parts |= UINT64_C(1) << part;
     return FY_OK;
 }
 
@@ -146,7 +169,7 @@ fy_status fyi_job_interpret(fy_device *device, fyi_job *job, fyi_job_use use, co
     piece->needs = fyi_part_needed(job);
     piece->serves = choose_part(device, job, piece->needs);
     fyi_kernel *kernel;
-    FYI_TRY(acquire(device, piece->serves, piece->work, &kernel));
+    FYI_TRY(acquire_or_do_without(device, piece->serves, piece->work, &kernel));
     *done = kernel != NULL;
     if (!kernel || use == FYI_JOB_COMPILE) {
         fyi_kernel_release(kernel);

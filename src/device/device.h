@@ -96,7 +96,7 @@ struct fy_device {
     _Atomic(fy_compile_mode) compile_mode;
     /* A bit for each part of the interpreter that it has used (codegen/interpreter_parts.h). */
     atomic_uint_least64_t interpreter_parts;
-    atomic_uint_least64_t failed_parts; /* of those that it could have done without */
+    atomic_uint_least64_t failed_parts; /* which it does without */
     atomic_uint last_part;
 
     /* Its parts, which registry/parts.c opens, trims and closes. */

@@ -1,7 +1,7 @@
 /* The devices under test, and their counters. */
 #include "support/support.h"
 
-#include "device/device.h"
+#include "codegen/interpreter_parts.h"
 #include "platform/config.h"
 
 static fy_device *required_device(const char *name) {
@@ -25,6 +25,14 @@ fy_device *test_device(void) {
     if (getenv("FERRY_TEST_TIGHT_BOUNDS") && device->tuning.item_turns > 256) {
         device->tuning.launch_steps = 2000000;
         device->tuning.item_turns = 256;
+    }
+    /* A part of the interpreter has every function of its types, the excluded ones too. */
+    const char *excluded = getenv("FERRY_TEST_EXCLUDE");
+    if (excluded && strstr(excluded, "abs.i") && !device->failed_parts) {
+        test_note_skip("interpreting integers, as FERRY_TEST_EXCLUDE has their abs");
+        for (unsigned part = 0; part < FYI_PART_COUNT; part++)
+            if (part & (FYI_PART_INDICES | FYI_PART_INTEGERS))
+                device->failed_parts |= UINT64_C(1) << part;
     }
     if (getenv("FERRY_TEST_SMALL_TUNING") && device->tuning.last_cache_bytes != 32768)
         test_retune(device, 32768, 64);

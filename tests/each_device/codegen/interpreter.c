@@ -340,6 +340,33 @@ static fy_status refuse_to_compile(fy_device *device, const fyi_program *program
     return fyi_fail(FY_ERR_COMPILE, "%s: planted", program->label);
 }
 
+static const fyi_backend *sound_backend;
+
+static fy_status refuse_the_interpreter(fy_device *device, const fyi_program *program,
+                                        fyi_compiled *kernel) {
+    return (strcmp(program->label, "interpreter") == 0
+                ? refuse_to_compile
+                : sound_backend->compile)(device, program, kernel);
+}
+
+static void a_driver_that_refuses_the_interpreter_compiles_each_job(void **state) {
+    needs_a_driver(FY_COMPILE_DEFAULT);
+    start_cold();
+    uint64_t failed_before = test_device()->failed_parts;
+    static fyi_backend failing;
+    sound_backend = test_device()->backend;
+    failing = *sound_backend;
+    failing.compile = refuse_the_interpreter;
+    test_device()->backend = &failing;
+    fy_tensor *y = fy_negative(VECTOR(FY_F32, 1, 2));
+    fy_status status = fy_eval(1, &y);
+    test_device()->backend = sound_backend;
+    assert_true(atomic_exchange(&test_device()->failed_parts, failed_before) != failed_before);
+    assert_ok(status);
+    assert_int_equal(fy_error_code(), FY_OK);
+    assert_values(y, -1, -2);
+}
+
 static void a_failed_compilation_is_the_error_of_a_later_call(void **state) {
     fy_tensor *ones = warm_up();
     const fyi_backend *real = test_device()->backend;
@@ -374,6 +401,7 @@ int main(void) {
         TEST(a_hot_program_is_compiled_once_while_its_work_goes_on),
         TEST(a_failed_compilation_is_the_error_of_a_later_call),
         TEST(preparing_a_reduction_that_has_run_compiles_its_kernel),
+        TEST(a_driver_that_refuses_the_interpreter_compiles_each_job),
         TEST(exit_is_clean_during_a_compilation),
         TEST(shutdown_is_clean_during_a_compilation),
         POSIX_TEST(a_child_forked_during_a_compilation_works_and_exits),
