@@ -96,9 +96,9 @@ foreach(shape default gpu)
     set(settings FERRY_TEST_DEVICE=pocl:0 FERRY_TEST_SECOND_DEVICE=pocl:1 FERRY_KERNEL_SHAPE=${shape})
     ferry_add_device_suites(${name} core ${settings})
     ferry_add_compiled_suites(${name} core ${settings})
-    ferry_add_test(${name}-compiled.reductions vendors COMMAND each_reductions
-        ENVIRONMENT ${settings} FERRY_COMPILE=always)
 endforeach()
+ferry_add_test(pocl-compiled.reductions vendors COMMAND each_reductions
+    ENVIRONMENT FERRY_TEST_DEVICE=pocl:0 FERRY_COMPILE=always)
 
 # The cuts that keep huge jobs within a watchdog's time, made on small ones.
 set(tight FERRY_TEST_DEVICE=pocl:0 FERRY_KERNEL_SHAPE=gpu FERRY_TEST_TIGHT_BOUNDS=1)

@@ -11,6 +11,7 @@ _Static_assert(FYI_OPERATION_COUNT <= FY_CAST_TO && FYI_DTYPE_COUNT <= FY_DO_MOV
 /* The least cost of a function that only a costly part has. */
 #define COSTLY_REAL 20
 #define COSTLY_COMPLEX 10
+#define BANK_CASES 16
 
 static const uint8_t classes[FYI_DTYPE_COUNT] = {
     [FY_I8] = FYI_PART_INTEGERS,  [FY_I16] = FYI_PART_INTEGERS,
@@ -58,6 +59,7 @@ typedef struct writer {
     uint32_t part;
     uint32_t dtypes; /* that the device has */
     bool for_cpu;
+    int bank; /* of the last case */
 } writer;
 
 static bool has_operation(const writer *w, fyi_operation operation, fy_dtype dtype) {
@@ -74,14 +76,24 @@ static bool is_usual(fy_dtype dtype) {
     return !(classes[dtype] & (FYI_PART_INTEGERS | FYI_PART_COMPLEX));
 }
 
-static void write_operation(const writer *w, fyi_operation operation, fy_dtype dtype) {
+/* Mesa turns a switch into nested branches, and its llvmpipe drops those beyond 80 deep. So for
+ * GPUs the cases, which come in rising order, stand in banks. */
+static void begin_case(writer *w, int code) {
+    int bank = w->for_cpu ? 0 : code / BANK_CASES;
+    if (bank != w->bank)
+        fyi_text_add(w->source, "}\nbreak;\ncase %d: switch (operation) {\n", bank);
+    w->bank = bank;
+    fyi_text_add(w->source, "case %d: ", code);
+}
+
+static void write_operation(writer *w, fyi_operation operation, fy_dtype dtype) {
     const fyi_operation_info *info = &fyi_operations[operation];
     const char *type = fy_dtype_name(dtype);
     bool calls = w->for_cpu && info->function && fyi_kind_of(dtype) == FYI_KIND_REAL;
     bool is_complex = classes[dtype] & FYI_PART_COMPLEX;
     bool vectorises = is_complex ? info->cost == 1 && operation != FYI_OP_sign
                                  : is_usual(dtype) && (calls || info->cost < COSTLY_REAL);
-    fyi_text_add(w->source, "case %d: ", operation);
+    begin_case(w, (int)operation);
     if (calls && !info->fast)
         fyi_text_add(w->source, "FY_LIBRARY_LOOP(%d, %s)", info->arity,
                      fyi_library_function(operation, dtype));
@@ -97,46 +109,51 @@ static void write_operation(const writer *w, fyi_operation operation, fy_dtype d
 
 /* Memory is idle during all but the first of a program's passes over a tile, so fewer are faster.
  */
-static void write_joints(const writer *w, fy_dtype dtype, bool cases) {
+static int joint_count(const writer *w, fy_dtype dtype) {
+    bool is_real = dtype == FY_F32 || dtype == FY_F64;
+    return is_real && has_operation(w, FYI_OP_add, dtype) ? 4 * FY_LINK_SUB_FROM : 0;
+}
+
+static void define_joint(const writer *w, int joint, const char *type) {
     static const char *const links[] = {[FY_LINK_ADD] = "add",
                                         [FY_LINK_SUB] = "sub",
                                         [FY_LINK_MUL] = "mul",
                                         [FY_LINK_SUB_FROM] = "sub"};
-    const char *type = fy_dtype_name(dtype);
-    if ((dtype != FY_F32 && dtype != FY_F64) || !has_operation(w, FYI_OP_add, dtype))
-        return;
-    for (int joint = 0; joint < 4 * FY_LINK_SUB_FROM; joint++)
-        if (cases)
-            fyi_text_add(w->source, "case %d: FY_VECTOR_LOOP(T, JOINT, fy_joint%d_%s) break;\n",
-                         FY_JOINT + joint, joint, type);
-        else
-            fyi_text_add(w->source,
-                         "FY_FUNCTION T fy_joint%d_%s(T a, T b, T c) {\n"
-                         "T inner = fy_op_%s_%s(a, b);\nreturn fy_op_%s_%s(%s);\n}\n",
-                         joint, type, links[joint / 4], type, links[joint % 4], type,
-                         joint % 4 == FY_LINK_SUB_FROM ? "c, inner" : "inner, c");
+    fyi_text_add(w->source,
+                 "FY_FUNCTION T fy_joint%d_%s(T a, T b, T c) {\n"
+                 "T inner = fy_op_%s_%s(a, b);\nreturn fy_op_%s_%s(%s);\n}\n",
+                 joint, type, links[joint / 4], type, links[joint % 4], type,
+                 joint % 4 == FY_LINK_SUB_FROM ? "c, inner" : "inner, c");
 }
 
-static void write_routine(const writer *w, fy_dtype dtype) {
+static void write_routine(writer *w, fy_dtype dtype) {
     const char *type = fy_dtype_name(dtype);
     fyi_source_select_type(w->source, dtype);
     for (fyi_operation operation = 0; operation < FYI_OPERATION_COUNT; operation++)
         if (has_operation(w, operation, dtype))
             fyi_define_operation(w->source, w->for_cpu, operation, dtype);
-    write_joints(w, dtype, false);
-    fyi_text_add(w->source,
-                 "FY_SLOW_FUNCTION void fy_loops_%s(FY_LOOP_PARAMETERS) {\nswitch (operation) {\n",
-                 type);
+    for (int joint = 0; joint < joint_count(w, dtype); joint++)
+        define_joint(w, joint, type);
+    fyi_text_add(w->source, "FY_SLOW_FUNCTION void fy_loops_%s(FY_LOOP_PARAMETERS) {\n", type);
+    fyi_text_add(w->source, "switch (%d * (operation / %d)) {\ncase 0: switch (operation) {\n",
+                 !w->for_cpu, BANK_CASES);
+    w->bank = 0;
     for (fyi_operation operation = 0; operation < FYI_OPERATION_COUNT; operation++)
         if (has_operation(w, operation, dtype))
             write_operation(w, operation, dtype);
-    for (fy_dtype to = FY_BOOL; to <= FY_C128; to++)
-        if (has_cast(w, dtype, to))
-            fyi_text_add(w->source, "case %d: FY_%s_LOOP(fy_%s_t, 1, fy_cast_%s_%s) break;\n",
-                         FY_CAST_TO + to, is_usual(dtype) && is_usual(to) ? "VECTOR" : "PLAIN",
-                         fy_dtype_name(to), type, fy_dtype_name(to));
-    write_joints(w, dtype, true);
-    fyi_text_add(w->source, "default: break;\n}\n}\n");
+    for (fy_dtype to = FY_BOOL; to <= FY_C128; to++) {
+        if (!has_cast(w, dtype, to))
+            continue;
+        begin_case(w, FY_CAST_TO + (int)to);
+        fyi_text_add(w->source, "FY_%s_LOOP(fy_%s_t, 1, fy_cast_%s_%s) break;\n",
+                     is_usual(dtype) && is_usual(to) ? "VECTOR" : "PLAIN", fy_dtype_name(to), type,
+                     fy_dtype_name(to));
+    }
+    for (int joint = 0; joint < joint_count(w, dtype); joint++) {
+        begin_case(w, FY_JOINT + joint);
+        fyi_text_add(w->source, "FY_VECTOR_LOOP(T, JOINT, fy_joint%d_%s) break;\n", joint, type);
+    }
+    fyi_text_add(w->source, "}\n}\n}\n");
 }
 
 static void write_source(fyi_text *source, const fy_device *device, const void *context) {

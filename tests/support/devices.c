@@ -29,7 +29,6 @@ fy_device *test_device(void) {
     /* A part of the interpreter has every function of its types, the excluded ones too. */
     const char *excluded = getenv("FERRY_TEST_EXCLUDE");
     if (excluded && strstr(excluded, "abs.i") && !device->failed_parts) {
-        test_note_skip("interpreting integers, as FERRY_TEST_EXCLUDE has their abs");
         for (unsigned part = 0; part < FYI_PART_COUNT; part++)
             if (part & (FYI_PART_INDICES | FYI_PART_INTEGERS))
                 device->failed_parts |= UINT64_C(1) << part;
@@ -44,6 +43,8 @@ static fy_device *changed_device;
 void test_set_compile_mode(fy_compile_mode mode) {
     changed_device = test_device();
     assert_ok(fy_set_compile_mode(changed_device, mode));
+    if (mode == FY_COMPILE_NEVER && changed_device->failed_parts)
+        test_note_skip("interpreting integers, as FERRY_TEST_EXCLUDE has their abs");
 }
 
 void test_restore_compile_mode(void) {
