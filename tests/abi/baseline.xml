@@ -16,6 +16,7 @@
 <elf-symbol name='to_fy_asin' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_asinh' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_assign' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_assign_element' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_astype' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_atan' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_atan2' size='8' type='object-type' is-defined='yes'/>
@@ -145,6 +146,7 @@
 <elf-symbol name='to_fy_from_dlpack_legacy' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_from_host' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_from_host_default' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_from_known' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_full' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_full_like' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_gather' size='8' type='object-type' is-defined='yes'/>
@@ -174,7 +176,9 @@
 <elf-symbol name='to_fy_is_contiguous' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_is_cpu_forced' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_is_deterministic' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_is_pending' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_is_ready' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_is_recording' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_isdtype' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_isfinite' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_isin' size='8' type='object-type' is-defined='yes'/>
@@ -186,6 +190,10 @@
 <elf-symbol name='to_fy_kernel_launch' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_kernel_reduce' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_kernel_run' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_known_apply' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_known_assign' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_known_at' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_known_operation' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_less' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_less_equal' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_linspace' size='8' type='object-type' is-defined='yes'/>
@@ -267,10 +275,14 @@
 <elf-symbol name='to_fy_read_strided' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_real' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_reciprocal' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_record_begin' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_record_end' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_recording_free' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_reduction_kernel' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_release_caches' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_remainder' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_repeat' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_replay' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_reshape' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_result_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_retain' size='8' type='object-type' is-defined='yes'/>
@@ -291,7 +303,9 @@
 <elf-symbol name='to_fy_seed' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_seed_from_entropy' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_select' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_set_compile_mode' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_set_default_float' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_set_delay_notice' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_set_deterministic' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_set_force_cpu' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_set_interrupt_check' size='8' type='object-type' is-defined='yes'/>
@@ -335,6 +349,7 @@
 <elf-symbol name='to_fy_std' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_strides' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_sub' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_subscript' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_sum' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_svd' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_svdvals' size='8' type='object-type' is-defined='yes'/>
@@ -383,6 +398,7 @@
 <elf-symbol name='to_fy_zeros_like' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_cache_stats' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_combiner' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_compile_mode' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_config' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_conv_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_counters' size='8' type='object-type' is-defined='yes'/>
@@ -403,6 +419,7 @@
 <elf-symbol name='type_fy_kernel_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_kernel_shape' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_kind' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_known' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_log_level' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_matmul_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_matrix_norm_kind' size='8' type='object-type' is-defined='yes'/>
@@ -416,6 +433,7 @@
 <elf-symbol name='type_fy_parallel_map_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_parallel_split_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_pool_options' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_range' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_rank_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_reduction' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_save_options' size='8' type='object-type' is-defined='yes'/>
@@ -436,6 +454,12 @@
 <enumerator name='FY_COMBINE_PROD' value='2'/>
 <enumerator name='FY_COMBINE_MIN' value='3'/>
 <enumerator name='FY_COMBINE_MAX' value='4'/>
+</enum-decl>
+<enum-decl name='fy_compile_mode' id='425e8657'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='FY_COMPILE_DEFAULT' value='0'/>
+<enumerator name='FY_COMPILE_ALWAYS' value='1'/>
+<enumerator name='FY_COMPILE_NEVER' value='2'/>
 </enum-decl>
 <enum-decl name='fy_dtype' id='c26e018a'>
 <underlying-type type-id='9cac1fee'/>
@@ -569,7 +593,7 @@
 <var-decl name='enabled' type-id='c894953d'/>
 </data-member>
 </class-decl>
-<class-decl name='fy_config' size-in-bits='1280' is-struct='yes' id='c797a247'>
+<class-decl name='fy_config' size-in-bits='1344' is-struct='yes' id='c797a247'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce'/>
 </data-member>
@@ -641,6 +665,9 @@
 </data-member>
 <data-member layout-offset-in-bits='1216'>
 <var-decl name='package_path' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='1280'>
+<var-decl name='compile' type-id='6e57cd83'/>
 </data-member>
 </class-decl>
 <class-decl name='fy_conv_options' size-in-bits='3584' is-struct='yes' id='3b30eb56'>
@@ -883,6 +910,17 @@
 <var-decl name='preamble' type-id='80f4b756'/>
 </data-member>
 </class-decl>
+<class-decl name='fy_known' size-in-bits='256' is-struct='yes' id='ac425a0c'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='device' type-id='57d64ab3'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='dtype' type-id='d344c91e'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='element' type-id='c1c22e6c'/>
+</data-member>
+</class-decl>
 <class-decl name='fy_matmul_options' size-in-bits='128' is-struct='yes' id='6de8c4ec'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce'/>
@@ -1027,6 +1065,17 @@
 <var-decl name='exclude_padding' type-id='c894953d'/>
 </data-member>
 </class-decl>
+<class-decl name='fy_range' size-in-bits='192' is-struct='yes' id='39d61352'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='start' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='stop' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='step' type-id='9da381c4'/>
+</data-member>
+</class-decl>
 <class-decl name='fy_rank_options' size-in-bits='192' is-struct='yes' id='06f6e836'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce'/>
@@ -1129,6 +1178,7 @@
 <typedef-decl name='__uint64_t' type-id='f0981eeb' id='8910171f'/>
 <typedef-decl name='fy_cache_stats' type-id='70c174f5' id='ddf88608'/>
 <typedef-decl name='fy_combiner' type-id='306db007' id='4dbd983b'/>
+<typedef-decl name='fy_compile_mode' type-id='425e8657' id='6e57cd83'/>
 <typedef-decl name='fy_config' type-id='c797a247' id='e27eafb8'/>
 <typedef-decl name='fy_conv_options' type-id='3b30eb56' id='7b4ef3b1'/>
 <typedef-decl name='fy_counters' type-id='10ed5f70' id='2d8ed1b7'/>
@@ -1155,6 +1205,7 @@
 <typedef-decl name='fy_kernel_options' type-id='01a98ce5' id='942ea836'/>
 <typedef-decl name='fy_kernel_shape' type-id='3404fad9' id='2f8f85dd'/>
 <typedef-decl name='fy_kind' type-id='5a78852c' id='af6c7140'/>
+<typedef-decl name='fy_known' type-id='ac425a0c' id='0dd5cc65'/>
 <typedef-decl name='fy_log_callback' type-id='bf6e9453' id='3a341462'/>
 <typedef-decl name='fy_log_level' type-id='fbba4ab5' id='3a419da9'/>
 <typedef-decl name='fy_matmul_options' type-id='6de8c4ec' id='3c7515c3'/>
@@ -1172,7 +1223,9 @@
 <typedef-decl name='fy_parallel_task' type-id='f6c8a2cd' id='6b83e77f'/>
 <typedef-decl name='fy_pin' type-id='f8c90914' id='ece82b65'/>
 <typedef-decl name='fy_pool_options' type-id='4cd62f8a' id='4f5a2fd9'/>
+<typedef-decl name='fy_range' type-id='39d61352' id='b318ab5b'/>
 <typedef-decl name='fy_rank_options' type-id='06f6e836' id='21e4c555'/>
+<typedef-decl name='fy_recording' type-id='6ac479ec' id='76b1b7bd'/>
 <typedef-decl name='fy_reduction' type-id='43c43392' id='4786ae03'/>
 <typedef-decl name='fy_save_options' type-id='a82ca055' id='768c5022'/>
 <typedef-decl name='fy_scope' type-id='fd24fa6b' id='a20437ca'/>
@@ -1186,6 +1239,9 @@
 <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4'/>
 <typedef-decl name='size_t' type-id='f0981eeb' id='b59d7dce'/>
 <typedef-decl name='uint64_t' type-id='8910171f' id='9c313c2d'/>
+<array-type-def dimensions='1' type-id='9c313c2d' size-in-bits='128' id='c1c22e6c'>
+<subrange length='2' type-id='f0981eeb' id='52efc4ef'/>
+</array-type-def>
 <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='9cac1fee'/>
 <type-decl name='unsigned int' size-in-bits='32' id='f0981eec'/>
 <type-decl name='unsigned long int' size-in-bits='64' id='f0981eeb'/>
@@ -1197,6 +1253,9 @@
 <pointer-type-def type-id='2e154b9e' size-in-bits='64' id='3f862c5c'/>
 <pointer-type-def type-id='b9c9a5c0' size-in-bits='64' id='32246342'/>
 <pointer-type-def type-id='486dd60e' size-in-bits='64' id='98d55a48'/>
+<pointer-type-def type-id='0d13c1de' size-in-bits='64' id='badb9e30'/>
+<pointer-type-def type-id='c1016f36' size-in-bits='64' id='fcc80668'/>
+<pointer-type-def type-id='fd714c16' size-in-bits='64' id='34862f50'/>
 <pointer-type-def type-id='30ed7122' size-in-bits='64' id='2390dc74'/>
 <pointer-type-def type-id='83271b8f' size-in-bits='64' id='3c1c2b7b'/>
 <pointer-type-def type-id='9b3b543e' size-in-bits='64' id='0bec2760'/>
@@ -1239,6 +1298,8 @@
 <pointer-type-def type-id='33766277' size-in-bits='64' id='605cd867'/>
 <qualified-type-def type-id='942ea836' const='yes' id='ad89b506'/>
 <pointer-type-def type-id='ad89b506' size-in-bits='64' id='5bc83444'/>
+<qualified-type-def type-id='0dd5cc65' const='yes' id='78e07595'/>
+<pointer-type-def type-id='78e07595' size-in-bits='64' id='08595bad'/>
 <qualified-type-def type-id='3c7515c3' const='yes' id='75287cb3'/>
 <pointer-type-def type-id='75287cb3' size-in-bits='64' id='07bc24db'/>
 <qualified-type-def type-id='cf70ac61' const='yes' id='6f886d11'/>
@@ -1247,6 +1308,8 @@
 <pointer-type-def type-id='5fd392b3' size-in-bits='64' id='730fc6db'/>
 <qualified-type-def type-id='4f5a2fd9' const='yes' id='f8d1ef29'/>
 <pointer-type-def type-id='f8d1ef29' size-in-bits='64' id='b57b41b9'/>
+<qualified-type-def type-id='b318ab5b' const='yes' id='6a438d8b'/>
+<pointer-type-def type-id='6a438d8b' size-in-bits='64' id='e957f473'/>
 <qualified-type-def type-id='21e4c555' const='yes' id='c9922825'/>
 <pointer-type-def type-id='c9922825' size-in-bits='64' id='60150f9d'/>
 <qualified-type-def type-id='4786ae03' const='yes' id='863a25f3'/>
@@ -1269,6 +1332,7 @@
 <pointer-type-def type-id='a0eb0f08' size-in-bits='64' id='7408d286'/>
 <pointer-type-def type-id='ddf88608' size-in-bits='64' id='eca66645'/>
 <pointer-type-def type-id='4dbd983b' size-in-bits='64' id='456ddcce'/>
+<pointer-type-def type-id='6e57cd83' size-in-bits='64' id='c56736da'/>
 <pointer-type-def type-id='e27eafb8' size-in-bits='64' id='d43957af'/>
 <pointer-type-def type-id='7b4ef3b1' size-in-bits='64' id='7eae970c'/>
 <pointer-type-def type-id='2d8ed1b7' size-in-bits='64' id='9312af36'/>
@@ -1314,6 +1378,7 @@
 <pointer-type-def type-id='942ea836' size-in-bits='64' id='7fce2625'/>
 <pointer-type-def type-id='2f8f85dd' size-in-bits='64' id='d69fd71c'/>
 <pointer-type-def type-id='af6c7140' size-in-bits='64' id='f595e023'/>
+<pointer-type-def type-id='0dd5cc65' size-in-bits='64' id='d8dd20ca'/>
 <pointer-type-def type-id='3a419da9' size-in-bits='64' id='cb6bfaee'/>
 <pointer-type-def type-id='3c7515c3' size-in-bits='64' id='dbbe1d5a'/>
 <pointer-type-def type-id='3572954d' size-in-bits='64' id='f492c2d4'/>
@@ -1329,7 +1394,10 @@
 <pointer-type-def type-id='ece82b65' size-in-bits='64' id='43b2bdf2'/>
 <pointer-type-def type-id='a36869ec' size-in-bits='64' id='9349086e'/>
 <pointer-type-def type-id='4f5a2fd9' size-in-bits='64' id='8f538f88'/>
+<pointer-type-def type-id='b318ab5b' size-in-bits='64' id='efc590b0'/>
 <pointer-type-def type-id='21e4c555' size-in-bits='64' id='791a11cc'/>
+<pointer-type-def type-id='76b1b7bd' size-in-bits='64' id='5a5e541a'/>
+<pointer-type-def type-id='e55555b7' size-in-bits='64' id='4365d593'/>
 <pointer-type-def type-id='4786ae03' size-in-bits='64' id='9db1ccb0'/>
 <pointer-type-def type-id='768c5022' size-in-bits='64' id='ad81f5c5'/>
 <pointer-type-def type-id='a20437ca' size-in-bits='64' id='9b05335b'/>
@@ -1350,6 +1418,7 @@
 <pointer-type-def type-id='2e2b19ff' size-in-bits='64' id='bd8e2c8b'/>
 <pointer-type-def type-id='941c23f5' size-in-bits='64' id='2f4852d9'/>
 <pointer-type-def type-id='494add0a' size-in-bits='64' id='c580c4ec'/>
+<pointer-type-def type-id='67a65603' size-in-bits='64' id='ea39b6c7'/>
 <pointer-type-def type-id='a97ee81a' size-in-bits='64' id='9e034b1c'/>
 <pointer-type-def type-id='3a4d4b48' size-in-bits='64' id='4ee7eb72'/>
 <pointer-type-def type-id='72cf6688' size-in-bits='64' id='e50bacc2'/>
@@ -1387,6 +1456,7 @@
 <pointer-type-def type-id='32c774ed' size-in-bits='64' id='6577fd57'/>
 <pointer-type-def type-id='93c1f0f4' size-in-bits='64' id='92d434ae'/>
 <pointer-type-def type-id='140f66e9' size-in-bits='64' id='537bd81d'/>
+<pointer-type-def type-id='2ea6c9ad' size-in-bits='64' id='6213d771'/>
 <pointer-type-def type-id='5851d978' size-in-bits='64' id='09ee4332'/>
 <pointer-type-def type-id='1434619e' size-in-bits='64' id='e50555c0'/>
 <pointer-type-def type-id='af2b11c9' size-in-bits='64' id='6b6cc0bd'/>
@@ -1420,6 +1490,7 @@
 <pointer-type-def type-id='f138cb32' size-in-bits='64' id='2b7131f9'/>
 <pointer-type-def type-id='d43d4fab' size-in-bits='64' id='6bc0ed96'/>
 <pointer-type-def type-id='276427e1' size-in-bits='64' id='1db260e5'/>
+<pointer-type-def type-id='5113b296' size-in-bits='64' id='70487b28'/>
 <pointer-type-def type-id='a97ab237' size-in-bits='64' id='76fb9053'/>
 <pointer-type-def type-id='95e97e5e' size-in-bits='64' id='7292109c'/>
 <pointer-type-def type-id='9da381c4' size-in-bits='64' id='cb785ebf'/>
@@ -1466,12 +1537,16 @@
 <pointer-type-def type-id='465e7073' size-in-bits='64' id='b66916b7'/>
 <pointer-type-def type-id='603a4946' size-in-bits='64' id='3e054618'/>
 <pointer-type-def type-id='47927ae3' size-in-bits='64' id='e1899737'/>
+<pointer-type-def type-id='71c20317' size-in-bits='64' id='63829ebb'/>
 <pointer-type-def type-id='eb353c2b' size-in-bits='64' id='046e002f'/>
 <pointer-type-def type-id='00d614be' size-in-bits='64' id='089638d0'/>
+<pointer-type-def type-id='0e04c1a8' size-in-bits='64' id='06caac4a'/>
+<pointer-type-def type-id='ab247575' size-in-bits='64' id='b2baa231'/>
 <pointer-type-def type-id='4ee8f4fc' size-in-bits='64' id='ab6b1536'/>
 <pointer-type-def type-id='b1c025be' size-in-bits='64' id='ffedc030'/>
 <pointer-type-def type-id='12640e1c' size-in-bits='64' id='2f26f8ae'/>
 <pointer-type-def type-id='208d00de' size-in-bits='64' id='be7a63d0'/>
+<pointer-type-def type-id='82d0d8fb' size-in-bits='64' id='22e333df'/>
 <pointer-type-def type-id='7aa0df1e' size-in-bits='64' id='575ce620'/>
 <pointer-type-def type-id='3e822077' size-in-bits='64' id='61fe2203'/>
 <pointer-type-def type-id='fa608bf6' size-in-bits='64' id='332f9f28'/>
@@ -1510,11 +1585,13 @@
 <pointer-type-def type-id='3cf6c351' size-in-bits='64' id='cd2bc27d'/>
 <pointer-type-def type-id='7f25f647' size-in-bits='64' id='267d909b'/>
 <pointer-type-def type-id='5dce7537' size-in-bits='64' id='385ec35b'/>
+<pointer-type-def type-id='c7d020eb' size-in-bits='64' id='831cbb47'/>
 <pointer-type-def type-id='3a5bfb76' size-in-bits='64' id='ef979ae0'/>
 <pointer-type-def type-id='b21a6a67' size-in-bits='64' id='522b11db'/>
 <pointer-type-def type-id='c0e510b9' size-in-bits='64' id='71bbbf2d'/>
 <pointer-type-def type-id='c9756ce9' size-in-bits='64' id='88e5389d'/>
 <pointer-type-def type-id='783f55af' size-in-bits='64' id='bf6e9453'/>
+<pointer-type-def type-id='7617e529' size-in-bits='64' id='bc3f8865'/>
 <pointer-type-def type-id='c5c76c9c' size-in-bits='64' id='b7f9d8e6'/>
 <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
 <pointer-type-def type-id='775d3982' size-in-bits='64' id='6032f894'/>
@@ -1527,6 +1604,7 @@
 <class-decl name='fy_generator' is-struct='yes' is-declaration-only='yes' id='43202442'/>
 <class-decl name='fy_kernel' is-struct='yes' is-declaration-only='yes' id='c6368a58'/>
 <class-decl name='fy_pin' is-struct='yes' is-declaration-only='yes' id='f8c90914'/>
+<class-decl name='fy_recording' is-struct='yes' is-declaration-only='yes' id='6ac479ec'/>
 <class-decl name='fy_sparse' is-struct='yes' is-declaration-only='yes' id='19de47a5'/>
 <class-decl name='fy_tensor' is-struct='yes' is-declaration-only='yes' id='b90a9aa4'/>
 <class-decl name='fy_timer' is-struct='yes' is-declaration-only='yes' id='9b62f3a2'/>
@@ -1547,6 +1625,7 @@
 <var-decl name='to_fy_asin' type-id='0bb0cfbf' elf-symbol-id='to_fy_asin'/>
 <var-decl name='to_fy_asinh' type-id='0bb0cfbf' elf-symbol-id='to_fy_asinh'/>
 <var-decl name='to_fy_assign' type-id='ab6b1536' elf-symbol-id='to_fy_assign'/>
+<var-decl name='to_fy_assign_element' type-id='22e333df' elf-symbol-id='to_fy_assign_element'/>
 <var-decl name='to_fy_astype' type-id='a97dddb2' elf-symbol-id='to_fy_astype'/>
 <var-decl name='to_fy_atan' type-id='0bb0cfbf' elf-symbol-id='to_fy_atan'/>
 <var-decl name='to_fy_atan2' type-id='849ad095' elf-symbol-id='to_fy_atan2'/>
@@ -1676,6 +1755,7 @@
 <var-decl name='to_fy_from_dlpack_legacy' type-id='ddee9e84' elf-symbol-id='to_fy_from_dlpack_legacy'/>
 <var-decl name='to_fy_from_host' type-id='372e2211' elf-symbol-id='to_fy_from_host'/>
 <var-decl name='to_fy_from_host_default' type-id='4346c0cf' elf-symbol-id='to_fy_from_host_default'/>
+<var-decl name='to_fy_from_known' type-id='ea39b6c7' elf-symbol-id='to_fy_from_known'/>
 <var-decl name='to_fy_full' type-id='9c589cf7' elf-symbol-id='to_fy_full'/>
 <var-decl name='to_fy_full_like' type-id='849ad095' elf-symbol-id='to_fy_full_like'/>
 <var-decl name='to_fy_gather' type-id='6e0c4719' elf-symbol-id='to_fy_gather'/>
@@ -1705,7 +1785,9 @@
 <var-decl name='to_fy_is_contiguous' type-id='98d55a48' elf-symbol-id='to_fy_is_contiguous'/>
 <var-decl name='to_fy_is_cpu_forced' type-id='32246342' elf-symbol-id='to_fy_is_cpu_forced'/>
 <var-decl name='to_fy_is_deterministic' type-id='32246342' elf-symbol-id='to_fy_is_deterministic'/>
+<var-decl name='to_fy_is_pending' type-id='98d55a48' elf-symbol-id='to_fy_is_pending'/>
 <var-decl name='to_fy_is_ready' type-id='98d55a48' elf-symbol-id='to_fy_is_ready'/>
+<var-decl name='to_fy_is_recording' type-id='32246342' elf-symbol-id='to_fy_is_recording'/>
 <var-decl name='to_fy_isdtype' type-id='3c1c2b7b' elf-symbol-id='to_fy_isdtype'/>
 <var-decl name='to_fy_isfinite' type-id='0bb0cfbf' elf-symbol-id='to_fy_isfinite'/>
 <var-decl name='to_fy_isin' type-id='60ad40c5' elf-symbol-id='to_fy_isin'/>
@@ -1717,6 +1799,10 @@
 <var-decl name='to_fy_kernel_launch' type-id='5781e367' elf-symbol-id='to_fy_kernel_launch'/>
 <var-decl name='to_fy_kernel_reduce' type-id='c580c4ec' elf-symbol-id='to_fy_kernel_reduce'/>
 <var-decl name='to_fy_kernel_run' type-id='c0f93f05' elf-symbol-id='to_fy_kernel_run'/>
+<var-decl name='to_fy_known_apply' type-id='34862f50' elf-symbol-id='to_fy_known_apply'/>
+<var-decl name='to_fy_known_assign' type-id='fcc80668' elf-symbol-id='to_fy_known_assign'/>
+<var-decl name='to_fy_known_at' type-id='badb9e30' elf-symbol-id='to_fy_known_at'/>
+<var-decl name='to_fy_known_operation' type-id='70487b28' elf-symbol-id='to_fy_known_operation'/>
 <var-decl name='to_fy_less' type-id='849ad095' elf-symbol-id='to_fy_less'/>
 <var-decl name='to_fy_less_equal' type-id='849ad095' elf-symbol-id='to_fy_less_equal'/>
 <var-decl name='to_fy_linspace' type-id='db117d85' elf-symbol-id='to_fy_linspace'/>
@@ -1798,10 +1884,14 @@
 <var-decl name='to_fy_read_strided' type-id='ee91fcf2' elf-symbol-id='to_fy_read_strided'/>
 <var-decl name='to_fy_real' type-id='0bb0cfbf' elf-symbol-id='to_fy_real'/>
 <var-decl name='to_fy_reciprocal' type-id='0bb0cfbf' elf-symbol-id='to_fy_reciprocal'/>
+<var-decl name='to_fy_record_begin' type-id='4365d593' elf-symbol-id='to_fy_record_begin'/>
+<var-decl name='to_fy_record_end' type-id='06caac4a' elf-symbol-id='to_fy_record_end'/>
+<var-decl name='to_fy_recording_free' type-id='831cbb47' elf-symbol-id='to_fy_recording_free'/>
 <var-decl name='to_fy_reduction_kernel' type-id='582c1220' elf-symbol-id='to_fy_reduction_kernel'/>
 <var-decl name='to_fy_release_caches' type-id='665fd50d' elf-symbol-id='to_fy_release_caches'/>
 <var-decl name='to_fy_remainder' type-id='849ad095' elf-symbol-id='to_fy_remainder'/>
 <var-decl name='to_fy_repeat' type-id='111562fc' elf-symbol-id='to_fy_repeat'/>
+<var-decl name='to_fy_replay' type-id='b2baa231' elf-symbol-id='to_fy_replay'/>
 <var-decl name='to_fy_reshape' type-id='c305dbea' elf-symbol-id='to_fy_reshape'/>
 <var-decl name='to_fy_result_type' type-id='6ce82e1f' elf-symbol-id='to_fy_result_type'/>
 <var-decl name='to_fy_retain' type-id='0bb0cfbf' elf-symbol-id='to_fy_retain'/>
@@ -1822,7 +1912,9 @@
 <var-decl name='to_fy_seed' type-id='17a94daa' elf-symbol-id='to_fy_seed'/>
 <var-decl name='to_fy_seed_from_entropy' type-id='0838a534' elf-symbol-id='to_fy_seed_from_entropy'/>
 <var-decl name='to_fy_select' type-id='e1151a7d' elf-symbol-id='to_fy_select'/>
+<var-decl name='to_fy_set_compile_mode' type-id='63829ebb' elf-symbol-id='to_fy_set_compile_mode'/>
 <var-decl name='to_fy_set_default_float' type-id='2cc5d57e' elf-symbol-id='to_fy_set_default_float'/>
+<var-decl name='to_fy_set_delay_notice' type-id='bc3f8865' elf-symbol-id='to_fy_set_delay_notice'/>
 <var-decl name='to_fy_set_deterministic' type-id='eddee094' elf-symbol-id='to_fy_set_deterministic'/>
 <var-decl name='to_fy_set_force_cpu' type-id='eddee094' elf-symbol-id='to_fy_set_force_cpu'/>
 <var-decl name='to_fy_set_interrupt_check' type-id='88e5389d' elf-symbol-id='to_fy_set_interrupt_check'/>
@@ -1866,6 +1958,7 @@
 <var-decl name='to_fy_std' type-id='4ef04cf3' elf-symbol-id='to_fy_std'/>
 <var-decl name='to_fy_strides' type-id='1ed3ecb3' elf-symbol-id='to_fy_strides'/>
 <var-decl name='to_fy_sub' type-id='849ad095' elf-symbol-id='to_fy_sub'/>
+<var-decl name='to_fy_subscript' type-id='6213d771' elf-symbol-id='to_fy_subscript'/>
 <var-decl name='to_fy_sum' type-id='74f8cfa6' elf-symbol-id='to_fy_sum'/>
 <var-decl name='to_fy_svd' type-id='af08971c' elf-symbol-id='to_fy_svd'/>
 <var-decl name='to_fy_svdvals' type-id='0bb0cfbf' elf-symbol-id='to_fy_svdvals'/>
@@ -1916,6 +2009,7 @@
 <var-decl name='type_fy_dims' type-id='c6b24744' elf-symbol-id='type_fy_dims'/>
 <var-decl name='type_fy_cache_stats' type-id='eca66645' elf-symbol-id='type_fy_cache_stats'/>
 <var-decl name='type_fy_kernel_shape' type-id='d69fd71c' elf-symbol-id='type_fy_kernel_shape'/>
+<var-decl name='type_fy_compile_mode' type-id='c56736da' elf-symbol-id='type_fy_compile_mode'/>
 <var-decl name='type_fy_config' type-id='d43957af' elf-symbol-id='type_fy_config'/>
 <var-decl name='type_fy_conv_options' type-id='7eae970c' elf-symbol-id='type_fy_conv_options'/>
 <var-decl name='type_fy_pool_options' type-id='8f538f88' elf-symbol-id='type_fy_pool_options'/>
@@ -1939,6 +2033,7 @@
 <var-decl name='type_fy_member_properties' type-id='94d8c6b1' elf-symbol-id='type_fy_member_properties'/>
 <var-decl name='type_fy_kernel_options' type-id='7fce2625' elf-symbol-id='type_fy_kernel_options'/>
 <var-decl name='type_fy_reduction' type-id='9db1ccb0' elf-symbol-id='type_fy_reduction'/>
+<var-decl name='type_fy_known' type-id='d8dd20ca' elf-symbol-id='type_fy_known'/>
 <var-decl name='type_fy_triangular_options' type-id='2b7131f9' elf-symbol-id='type_fy_triangular_options'/>
 <var-decl name='type_fy_rank_options' type-id='791a11cc' elf-symbol-id='type_fy_rank_options'/>
 <var-decl name='type_fy_matrix_norm_kind' type-id='f492c2d4' elf-symbol-id='type_fy_matrix_norm_kind'/>
@@ -1955,6 +2050,7 @@
 <var-decl name='type_fy_scope' type-id='9b05335b' elf-symbol-id='type_fy_scope'/>
 <var-decl name='type_fy_optional' type-id='6bfeae41' elf-symbol-id='type_fy_optional'/>
 <var-decl name='type_fy_log_level' type-id='cb6bfaee' elf-symbol-id='type_fy_log_level'/>
+<var-decl name='type_fy_range' type-id='efc590b0' elf-symbol-id='type_fy_range'/>
 <function-type size-in-bits='64' id='20f75b52'>
 <parameter type-id='493d48a7'/>
 <parameter type-id='79db8d6f'/>
@@ -1972,6 +2068,13 @@
 <parameter type-id='493d48a7'/>
 <return type-id='c894953d'/>
 </function-type>
+<function-type size-in-bits='64' id='0d13c1de'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='d8dd20ca'/>
+<return type-id='c894953d'/>
+</function-type>
 <function-type size-in-bits='64' id='30ed7122'>
 <parameter type-id='d344c91e'/>
 <parameter type-id='d344c91e'/>
@@ -1980,6 +2083,20 @@
 <function-type size-in-bits='64' id='83271b8f'>
 <parameter type-id='d344c91e'/>
 <parameter type-id='f0981eec'/>
+<return type-id='c894953d'/>
+</function-type>
+<function-type size-in-bits='64' id='c1016f36'>
+<parameter type-id='0ba9ffb2'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='08595bad'/>
+<return type-id='c894953d'/>
+</function-type>
+<function-type size-in-bits='64' id='fd714c16'>
+<parameter type-id='95e97e5e'/>
+<parameter type-id='08595bad'/>
+<parameter type-id='08595bad'/>
+<parameter type-id='d8dd20ca'/>
 <return type-id='c894953d'/>
 </function-type>
 <function-type size-in-bits='64' id='9b3b543e'>
@@ -2262,6 +2379,11 @@
 <parameter type-id='c894953d'/>
 <return type-id='d4397e90'/>
 </function-type>
+<function-type size-in-bits='64' id='71c20317'>
+<parameter type-id='57d64ab3'/>
+<parameter type-id='6e57cd83'/>
+<return type-id='d4397e90'/>
+</function-type>
 <function-type size-in-bits='64' id='465e7073'>
 <parameter type-id='57d64ab3'/>
 <parameter type-id='2fe64bd1'/>
@@ -2285,6 +2407,15 @@
 <function-type size-in-bits='64' id='00d614be'>
 <parameter type-id='9bc87150'/>
 <parameter type-id='1387aed9'/>
+<return type-id='d4397e90'/>
+</function-type>
+<function-type size-in-bits='64' id='0e04c1a8'>
+<parameter type-id='5a5e541a'/>
+<return type-id='d4397e90'/>
+</function-type>
+<function-type size-in-bits='64' id='ab247575'>
+<parameter type-id='5a5e541a'/>
+<parameter type-id='9da381c4'/>
 <return type-id='d4397e90'/>
 </function-type>
 <function-type size-in-bits='64' id='208d00de'>
@@ -2313,6 +2444,13 @@
 <parameter type-id='493d48a7'/>
 <parameter type-id='95e97e5e'/>
 <parameter type-id='13954bf0'/>
+<return type-id='d4397e90'/>
+</function-type>
+<function-type size-in-bits='64' id='82d0d8fb'>
+<parameter type-id='0ba9ffb2'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='493d48a7'/>
 <return type-id='d4397e90'/>
 </function-type>
 <function-type size-in-bits='64' id='7aa0df1e'>
@@ -2500,6 +2638,10 @@
 <parameter type-id='8341380e'/>
 <return type-id='43b2bdf2'/>
 </function-type>
+<function-type size-in-bits='64' id='e55555b7'>
+<parameter type-id='57d64ab3'/>
+<return type-id='5a5e541a'/>
+</function-type>
 <function-type size-in-bits='64' id='aa104dff'>
 <parameter type-id='c0d5eba0'/>
 <return type-id='0663d7a5'/>
@@ -2572,6 +2714,10 @@
 <parameter type-id='c894953d'/>
 <parameter type-id='b59d7dce'/>
 <parameter type-id='3390ea35'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
+<function-type size-in-bits='64' id='67a65603'>
+<parameter type-id='08595bad'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
 <function-type size-in-bits='64' id='a97ee81a'>
@@ -2794,6 +2940,12 @@
 <parameter type-id='9da381c4'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
+<function-type size-in-bits='64' id='2ea6c9ad'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='e957f473'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
 <function-type size-in-bits='64' id='5851d978'>
 <parameter type-id='493d48a7'/>
 <parameter type-id='b59d7dce'/>
@@ -2961,6 +3113,10 @@
 <function-type size-in-bits='64' id='276427e1'>
 <return type-id='95e97e5e'/>
 </function-type>
+<function-type size-in-bits='64' id='5113b296'>
+<parameter type-id='80f4b756'/>
+<return type-id='95e97e5e'/>
+</function-type>
 <function-type size-in-bits='64' id='e1e0fe4c'>
 <parameter type-id='15bf7ae0'/>
 <return type-id='9da381c4'/>
@@ -3043,6 +3199,10 @@
 <parameter type-id='43b2bdf2'/>
 <return type-id='48b5725f'/>
 </function-type>
+<function-type size-in-bits='64' id='c7d020eb'>
+<parameter type-id='5a5e541a'/>
+<return type-id='48b5725f'/>
+</function-type>
 <function-type size-in-bits='64' id='3a5bfb76'>
 <parameter type-id='0663d7a5'/>
 <return type-id='48b5725f'/>
@@ -3053,6 +3213,10 @@
 </function-type>
 <function-type size-in-bits='64' id='c0e510b9'>
 <parameter type-id='4aa95d70'/>
+<return type-id='48b5725f'/>
+</function-type>
+<function-type size-in-bits='64' id='7617e529'>
+<parameter type-id='953b12f8'/>
 <return type-id='48b5725f'/>
 </function-type>
 <function-type size-in-bits='64' id='c5c76c9c'>
