@@ -183,7 +183,7 @@ if(OCLGRIND_RUNTIME AND OPENCL_INCLUDE_DIR AND CMAKE_SYSTEM_NAME STREQUAL "Linux
         string(REPLACE "." ";" parts ${case})
         list(POP_FRONT parts suite filter)
         ferry_add_test(oclgrind.${case} vendors COMMAND each_${suite}
-            ENVIRONMENT ${oclgrind} FERRY_TEST_FILTER=${filter})
+            ENVIRONMENT ${oclgrind} FERRY_COMPILE=always FERRY_TEST_FILTER=${filter})
         set_tests_properties(oclgrind.${case} PROPERTIES FAIL_REGULAR_EXPRESSION "${fault}")
     endforeach()
 else()
