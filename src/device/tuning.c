@@ -38,6 +38,10 @@ static const field fields[] = {
     {AT(patch_bytes), KIB(16), KIB(512)},
     {AT(sorted_alone), 4096, TWO_TO(18)},
     {AT(thread_cost), 1, 64},
+    {AT(product_rows), 4, 8, true},
+    {AT(product_columns), 4, 8, true},
+    {AT(product_depth), 8, 16, true},
+    {AT(product_tiles), 1, 65536},
     {AT(library_reuse), 1, UNLIMITED},
     {AT(cached_library_reuse), 1, UNLIMITED},
     {AT(library_work), 1, UNLIMITED},
@@ -75,6 +79,9 @@ static const struct {
     /* Intel counts execution units of 8 lanes, where other makers' units have 64 or more. */
     {FYI_FAMILY_INTEL, GPU_SHAPED, {.unit_steps = TWO_TO(29)}},
     {FYI_FAMILY_APPLE, GPU_SHAPED, {.unit_steps = TWO_TO(32)}},
+    /* These have at most 128 registers for a work-item, which 64 sums would crowd. */
+    {FYI_FAMILY_INTEL, GPU_SHAPED, {.product_rows = 4, .product_tiles = 64}},
+    {FYI_FAMILY_APPLE, GPU_SHAPED, {.product_rows = 4}},
     {FYI_FAMILY_AMD, GPU_SHAPED, {.subgroup_width = 64}},
     {ANY_MAKER, INTEGRATED, {.unit_steps = TWO_TO(30), .fence_steps = 500000000000}},
     {ANY_MAKER, DISCRETE, {.fence_steps = 5000000000000}},
@@ -84,6 +91,9 @@ static const struct {
      {.subgroup_width = 32,
       .group_size = 256,
       .small_group_size = 64,
+      .product_rows = 8,
+      .product_columns = 8,
+      .product_depth = 8,
       .library_reuse = 1,
       .cached_library_reuse = 1,
       .item_turns = 65536,
@@ -160,6 +170,7 @@ static fyi_tuning derive(const fyi_tuning *known, int64_t units) {
                         .panel_bytes = known->second_cache_bytes / 2,
                         .patch_bytes = known->second_cache_bytes / 4,
                         .sorted_alone = known->second_cache_bytes / 8,
+                        .product_tiles = fyi_max(64, units),
                         .launch_steps = units * known->unit_steps,
                         .fence_steps = units * known->unit_steps};
 }

@@ -37,6 +37,13 @@ typedef struct fyi_tuning {
     int64_t sorted_alone;    /* the elements of the longest row that one thread sorts */
     int64_t thread_cost;     /* of handing work to a thread, where one of Ferry's own costs 1 */
 
+    /* ---- Tiles of products and convolutions on a GPU ---- */
+
+    int64_t product_rows;    /* of the results that a work-item of a large tile holds */
+    int64_t product_columns; /* likewise */
+    int64_t product_depth;   /* of the inner axis, that a large tile takes between barriers */
+    int64_t product_tiles; /* the fewest that fill the device; work with fewer gets smaller ones */
+
     /* ---- A library copies both operands of a product, which a CPU's built-in kernel for reals
      * reads where they lie. These count the multiplications, for each element of the three
      * matrices, from which that pays. All round. ---- */
