@@ -3,7 +3,7 @@
 #ifndef FYI_EVALUATE_H
 #define FYI_EVALUATE_H
 
-#include "fusion/graph.h"
+#include "fusion/roots.h"
 
 /* Gives each node a buffer of its own, computing those of one shape in one job where they fit. */
 fy_status fyi_evaluate(fy_device *device, size_t count, fyi_node *const *nodes);
@@ -11,20 +11,10 @@ fy_status fyi_evaluate(fy_device *device, size_t count, fyi_node *const *nodes);
 /* The same for nodes to which the caller has no references, so that they may be gone on return. */
 fy_status fyi_evaluate_borrowed(fy_device *device, int count, fyi_node *const *nodes);
 
-/* Plans the same jobs without running them, and hands each to `use` without the lock. It
- * reorders `nodes`. */
-fy_status fyi_rehearse(fy_device *device, size_t count, fyi_node **nodes,
-                       fy_status (*use)(fy_device *device, fyi_job *job, void *context),
-                       void *context);
-
-typedef struct fyi_rehearsal {
-    fy_status (*use)(fy_device *device, fyi_job *job, void *context);
-    void *context;
-} fyi_rehearsal;
-
-/* The same for fyi_evaluate_into, with a view of the node's own shape. */
-fy_status fyi_rehearse_into(fy_device *device, fyi_node *node, const fyi_layout *layout,
-                            const fyi_rehearsal *rehearsal);
+/* Fills the roots of one job, after evaluating the parts that the job cannot take. The first node
+ * may be among those. */
+fy_status fyi_evaluate_gather(fy_device *device, size_t count, fyi_node *const *nodes,
+                              fyi_purpose purpose, fyi_roots *roots);
 
 /* Computes a node into a view of a buffer, which its shape broadcasts to and no leaf overlaps,
  * but for one that fyi_overwrite_begin has allowed. */

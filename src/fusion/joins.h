@@ -5,6 +5,7 @@
 #define FYI_JOINS_H
 
 #include "fusion/evaluate.h"
+#include "fusion/rehearse.h"
 
 /* The outermost join in an expression, or NULL. */
 fyi_node *fyi_first_join(fyi_node *node);

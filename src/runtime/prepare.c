@@ -1,7 +1,7 @@
 /* What can be had from a pending expression without running it: its kernel, and its source. */
 #include "codegen/recent.h"
 #include "fusion/deferred.h"
-#include "fusion/evaluate.h"
+#include "fusion/rehearse.h"
 #include "kernel/prune.h"
 #include "tensor/handle.h"
 
@@ -23,7 +23,7 @@ static fy_status compile_nodes(fy_device *device, size_t count, fyi_node **nodes
             nodes[jobs++] = node;
         }
     }
-    return fyi_rehearse(device, jobs, nodes, compile_job, context);
+    return fyi_rehearse(device, jobs, nodes, &(fyi_rehearsal){compile_job, context});
 }
 
 fy_status fy_prepare(size_t count, fy_tensor *const *tensors) {
@@ -77,7 +77,7 @@ static fy_status describe_job(fy_device *device, fyi_job *job, void *text) {
 }
 
 static fy_status describe_nodes(fy_device *device, size_t count, fyi_node **nodes, void *text) {
-    return fyi_rehearse(device, count, nodes, describe_job, text);
+    return fyi_rehearse(device, count, nodes, &(fyi_rehearsal){describe_job, text});
 }
 
 int64_t fy_generated_source(const fy_tensor *x, char *text, size_t capacity) {
