@@ -62,7 +62,7 @@ static void release_all(const fyi_recording *recording, fy_status status) {
     for (size_t i = 0; i < recording->binding_count; i++) {
         fyi_binding *binding = recording->bindings[i];
         if (binding->in_replay && binding->is_written) {
-            fyi_storage_end_write(recording->device, binding->storage, status);
+            fyi_change_end(recording->device, binding->storage, status);
             if (status == FY_OK && binding->storage->standing != FYI_REAL)
                 binding->storage->standing = FYI_REAL;
         } else if (binding->in_replay) {

@@ -2,8 +2,8 @@
  * pending copy, which a write to its source protects as it does every reader. */
 #include "tensor/element.h"
 
+#include "tensor/assign.h"
 #include "tensor/known.h"
-#include "tensor/write.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -4,20 +4,35 @@
 
 #include "tensor/handle.h"
 
-/* fy_assign, for a destination that may have no handle. Called without the lock. */
-fy_status fyi_assign(const fyi_record *to, const fy_tensor *source);
+/* What a write changes. */
+typedef struct fyi_change {
+    fy_dtype dtype;
+    const fyi_layout *view;   /* NULL for the whole storage */
+    bool overwrites;          /* every element of the view is written, and none is read */
+    fyi_node *source;         /* optional */
+    fyi_node *spared;         /* set to the leaf that the source may overwrite, if there is one */
+    const fyi_buffer *buffer; /* set to the one that holds the old values */
+} fyi_change;
 
-/* Writes a known value to a writable view of one element, if that takes no job and no reader is in
- * the way. Called with the graph locked, and not while recording. */
-bool fyi_store_at_once(const fyi_record *to, const fyi_element *element);
+fy_status fyi_check_writable(const char *operation, const fyi_record *x);
+
+/* These three are called with the graph locked. The first sets the storage's destination to a
+ * buffer in which the change can be made. Writers take turns, so that two threads can fill
+ * different parts of one tensor. The others end a change that has begun and return `status`; the
+ * last is for a writer that has seen to the buffer's window itself. */
+fy_status fyi_change_begin(fy_device *device, fyi_storage *storage, fyi_change *c);
+fy_status fyi_change_end(fy_device *device, fyi_storage *storage, fy_status status);
+fy_status fyi_change_close(fy_device *device, fyi_storage *storage, fy_status status);
+
+/* Whether a view of a buffer can be written with no copy for a reader. Called with the graph
+ * locked. */
+bool fyi_can_change_in_place(const fyi_record *x);
 
 /* Evaluates a storage and leaves it the only user of its buffer. Called with the graph locked. */
 fy_status fyi_storage_isolate(fy_device *device, fyi_storage *storage, fy_dtype dtype);
 
-/* fyi_write_begin and fyi_write_end for all of a storage that has a buffer, with the graph locked.
- */
+/* fyi_change_begin for all of a storage that has a buffer. */
 fy_status fyi_storage_begin_write(fy_device *device, fyi_storage *storage, bool overwrites);
-void fyi_storage_end_write(fy_device *device, fyi_storage *storage, fy_status status);
 
 /* A type and a layout in which to copy all of a buffer, whatever it holds. */
 static inline fy_dtype fyi_buffer_as_words(const fyi_buffer *buffer, fyi_layout *layout) {
