@@ -175,11 +175,19 @@ FY_KERNEL fy_main(FY_MEMORIES(FY_MEMORY_PARAMETER) fy_batch_arguments a) {
     fy_machine m;
     FY_MEMORIES(FY_KEEP_MEMORY)
     m.scratch = memory0 + a.scratch + (int64_t)fy_group_id(0) * a.scratch_bytes;
-    m.piece = (FY_GLOBAL const fy_piece *)memory0;
+    FY_GLOBAL char *copy = m.scratch + a.scratch_bytes - FY_CARRIED_BYTES;
+    const int item = fy_local_id(0);
+    const int items = fy_local_size(0);
+    FY_SHARE(k, a.carried_bytes)
+    copy[k] = a.carried[k];
+#if FY_GPU_SHAPED
+    fy_global_barrier();
+#endif
+    m.piece = (FY_GLOBAL const fy_piece *)(a.carried_bytes > 0 ? copy : memory0);
     m.turn = 0;
     fy_enter_piece(&m, a.first_tile, a.end_tile, fy_group_id(0), fy_group_count(0));
-    for (int pieces = (int)a.piece_count; pieces > 0;) {
-        pieces = fy_go_on(&m, pieces, fy_local_id(0), fy_local_size(0));
+    for (int pieces = a.piece_count; pieces > 0;) {
+        pieces = fy_go_on(&m, pieces, item, items);
 #if FY_GPU_SHAPED
         fy_global_barrier();
 #endif

@@ -110,14 +110,22 @@ static fy_status make_room(fy_device *device, size_t scratch_bytes) {
 
 static fy_status upload(fy_device *device) {
     const struct fyi_batch *batch = device->batch;
+    if (batch->data_bytes <= FY_CARRIED_BYTES)
+        return FY_OK;
     return device->backend->write(device, (fyi_address){batch->workspace}, batch->data,
                                   batch->data_bytes);
 }
 
 static fy_status launch_tiles(fy_device *device, int64_t first, int64_t end, int64_t groups) {
     struct fyi_batch *batch = device->batch;
-    fy_batch_arguments arguments = {(int64_t)batch->piece_count, first, end, DATA_BYTES,
-                                    batch->scratch_bytes};
+    size_t carried = batch->data_bytes <= FY_CARRIED_BYTES ? batch->data_bytes : 0;
+    fy_batch_arguments arguments = {(int32_t)batch->piece_count,
+                                    (int32_t)carried,
+                                    first,
+                                    end,
+                                    DATA_BYTES,
+                                    batch->scratch_bytes + FY_CARRIED_BYTES};
+    memcpy(arguments.carried, batch->data, carried);
     batch->memories[0] = batch->workspace;
     fyi_launch launch = {
         batch->memories,  fyi_batch_memory_count(device), &arguments,
@@ -208,7 +216,8 @@ static fy_status add(fy_device *device, fyi_command *command) {
     bool runs_alone = command->runs_alone || uses_exposed_memory(command);
     if (runs_alone || batch->patches.count > 0 || !has_place_for(device, command))
         FYI_TRY(launch_together(device));
-    FYI_TRY(make_room(device, (size_t)piece->scratch_bytes * command->launch.groups[0]));
+    FYI_TRY(make_room(device, (size_t)(piece->scratch_bytes + FY_CARRIED_BYTES) *
+                                  command->launch.groups[0]));
     command->shares_launch = batch->piece_count > 0;
     append(batch, command);
     if (!runs_alone)

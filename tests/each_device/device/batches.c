@@ -4,6 +4,7 @@
 #include "support/support.h"
 #include "tensor/pin.h"
 
+#include "interpreter/batch_arguments.h"
 #include "interpreter/format.h"
 
 #include <string.h>
@@ -15,12 +16,16 @@ static struct {
     fy_status refusal;       /* of every launch */
     bool relents_after_free; /* as a driver that finds memory at its first use */
     int waits;
-    fy_piece uploaded; /* the start of the last upload */
+    int uploads;
+    fy_piece first; /* of the last batch */
 } driver;
 
 static fy_status launch(fy_device *device, void *kernel, const fyi_launch *grid) {
     if (driver.refusal != FY_OK)
         return fyi_fail(driver.refusal, "launch: planted");
+    const fy_batch_arguments *batch = grid->arguments;
+    if (grid->argument_bytes == sizeof *batch && batch->carried_bytes > 0)
+        memcpy(&driver.first, batch->carried, sizeof driver.first);
     return driver.real->launch(device, kernel, grid);
 }
 
@@ -36,8 +41,9 @@ static fy_status synchronize(fy_device *device) {
 }
 
 static fy_status upload(fy_device *device, fyi_address to, const void *data, size_t bytes) {
-    if (bytes >= sizeof driver.uploaded)
-        memcpy(&driver.uploaded, data, sizeof driver.uploaded);
+    driver.uploads++;
+    if (bytes >= sizeof driver.first)
+        memcpy(&driver.first, data, sizeof driver.first);
     return driver.real->write(device, to, data, bytes);
 }
 
@@ -149,6 +155,21 @@ static void an_interrupted_replay_leaves_its_work_on_pinned_memory_queued(void *
     assert_all(x, seen);
 }
 
+static void only_a_long_batch_takes_an_upload(void **state) {
+    watch_driver();
+    fy_tensor *x = VECTOR(FY_F32, 0, 0);
+    int total = 0;
+    for (int calls = 1; calls <= 16; calls *= 2) {
+        assert_ok(fy_synchronize(test_device()));
+        int before = driver.uploads;
+        for (int i = 0; i < calls; i++)
+            assert_ok(count_up(x));
+        assert_ok(fy_synchronize(test_device()));
+        assert_in_range(driver.uploads - before, calls == 16, calls > 1);
+        assert_all(x, total += calls);
+    }
+}
+
 static void short_last_axes_fill_a_gpus_tiles(void **state) {
     watch_driver();
     if (!test_device()->capabilities.gpu_shaped)
@@ -164,7 +185,7 @@ static void short_last_axes_fill_a_gpus_tiles(void **state) {
     }
     for (int k = 0; k < 2; k++) {
         assert_ok(fy_eval(1, &results[0][k]));
-        assert_in_range(driver.uploaded.tiles, 1, 4);
+        assert_in_range(driver.first.tiles, 1, 4);
         assert_all(fy_equal(fy_to(results[0][k], test_cpu()), results[1][k]), 1);
     }
 }
@@ -189,6 +210,7 @@ int main(void) {
         TEST(a_write_that_fails_has_no_effect_later),
         TEST(memory_is_released_after_a_wait_even_if_the_batch_fails),
         TEST(an_interrupted_replay_leaves_its_work_on_pinned_memory_queued),
+        TEST(only_a_long_batch_takes_an_upload),
         TEST(short_last_axes_fill_a_gpus_tiles),
         TEST(a_product_joins_a_shared_queue_at_its_call),
     };
