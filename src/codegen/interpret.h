@@ -4,13 +4,10 @@
 
 #include "codegen/job.h"
 
-/* As the tuning counts it. */
-int64_t fyi_job_work(const fyi_job *job);
-
-/* Takes a simplified job that is not custom. Leaves `*done` false, and succeeds, where the job's
- * own kernel is the better way: the job is too long, or the interpreter would take longer to
- * compile. */
-fy_status fyi_job_interpret(fy_device *device, fyi_job *job, fyi_job_use use, const char *label,
-                            bool *done);
+/* Takes a simplified job that is not custom, and its fyi_job_work. Leaves `*done` false, and
+ * succeeds, where the job's own kernel is the better way: the job is too long, or the interpreter
+ * would take longer to compile. */
+fy_status fyi_job_interpret(fy_device *device, fyi_job *job, int64_t work, fyi_job_use use,
+                            const char *label, bool *done);
 
 #endif

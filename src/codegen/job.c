@@ -20,6 +20,19 @@ int64_t fyi_job_size(const fyi_job *job) {
     return size;
 }
 
+int64_t fyi_job_work(const fyi_job *job) {
+    int64_t each = job->operand_count;
+    for (int i = 0; i < job->instruction_count; i++) {
+        const fyi_instruction *instruction = &job->instructions[i];
+        if (instruction->input_count == 0)
+            continue;
+        fy_dtype dtype = job->instructions[instruction->inputs[0]].dtype;
+        each += instruction->action == FYI_APPLY ? fyi_operation_cost(instruction->operation, dtype)
+                                                 : 1;
+    }
+    return fyi_min(fyi_job_size(job), INT64_MAX >> 20) * each;
+}
+
 size_t fyi_job_list_memories(const fyi_job *job, void **memories, fyi_resource **owners) {
     size_t count = 0;
     for (int i = 0; i < job->operand_count; i++) {

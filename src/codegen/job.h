@@ -114,6 +114,9 @@ static inline size_t fyi_job_bytes(const fyi_job *job) {
 /* The number of elements that the job visits. */
 int64_t fyi_job_size(const fyi_job *job);
 
+/* Its additions, loads and stores, as the tuning counts them. */
+int64_t fyi_job_work(const fyi_job *job);
+
 /* Lists the memory of each operand that has any, and then a custom job's arrays, and counts them.
  */
 size_t fyi_job_list_memories(const fyi_job *job, void **memories, fyi_resource **owners);

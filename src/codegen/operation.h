@@ -37,6 +37,11 @@ typedef struct fyi_operation_info {
 
 extern const fyi_operation_info fyi_operations[FYI_OPERATION_COUNT];
 
+/* In additions of reals, for operands of `dtype`. */
+static inline int fyi_operation_cost(fyi_operation operation, fy_dtype dtype) {
+    return fyi_operations[operation].cost * (fyi_kind_of(dtype) == FYI_KIND_COMPLEX ? 4 : 1);
+}
+
 const char *fyi_operation_expression(fyi_operation operation, fy_dtype dtype);
 
 /* The type of the result, for operands of `dtype`. */

@@ -50,6 +50,7 @@ void fyi_plan_cpu(const fy_device *device, fyi_job *job, fyi_plan *plan) {
         .words = {tiling.tile_rows, tiling.tile_columns, tiling.block_rows, tiling.streaming,
                   tiling.tiles},
         .tasks = tiling.tasks,
+        .tiling = tiling,
     };
     for (int i = 0; i < job->operand_count; i++) {
         const fyi_operand *operand = &job->operands[i];

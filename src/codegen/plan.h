@@ -2,7 +2,7 @@
 #ifndef FYI_PLAN_H
 #define FYI_PLAN_H
 
-#include "codegen/job.h"
+#include "codegen/tiling.h"
 
 /* The most instructions that a GPU's kernel repeats for several elements. */
 #define FYI_SHORT_PROGRAM 32
@@ -52,6 +52,7 @@ typedef struct fyi_plan {
     int64_t tasks;
     int team;           /* the work-items of one task; 0 for a whole group */
     int64_t max_groups; /* for a kernel that loops over what its grid leaves; else 0 */
+    fyi_tiling tiling;  /* on a CPU, where planning may move an axis; else all 0 */
 } fyi_plan;
 
 void fyi_plan_cpu(const fy_device *device, fyi_job *job, fyi_plan *plan);

@@ -158,10 +158,7 @@ static fy_status submit_compiled(planned_job *planned, fyi_job_use use) {
     size_t usual = (size_t)planned->device->tuning.group_size;
     FYI_TRY(fyi_plan_until_it_fits(usual, find_kernel, planned));
     if (!planned->kernel) {
-        /* Planning has put the reduced axis before the last. */
-        if (planned->plan.variant.skeleton == FYI_CPU_ACROSS ||
-            (planned->job->folds && planned->plan.variant.plain))
-            fyi_job_move_axis(planned->job, planned->job->rank - 2, planned->job->rank - 1);
+        fyi_untile(planned->job, &planned->plan.tiling);
         return FY_OK;
     }
     fy_status status =
@@ -195,7 +192,7 @@ static fy_status submit_to_driver(fy_device *device, fyi_job *job, fyi_job_use u
     if (job->reduces && use == FYI_JOB_RUN)
         fyi_recent_note(device, job, wants_kernel);
     bool done;
-    FYI_TRY(fyi_job_interpret(device, job, use, label_of(job), &done));
+    FYI_TRY(fyi_job_interpret(device, job, work, use, label_of(job), &done));
     planned.work = 0;
     return done ? FY_OK : submit_compiled(&planned, use);
 }

@@ -95,10 +95,6 @@ struct fy_device {
     atomic_size_t recording_count;
     fyi_counters counters;
     _Atomic(fy_compile_mode) compile_mode;
-    /* A bit for each part of the interpreter that it has used (codegen/interpreter_parts.h). */
-    atomic_uint_least64_t interpreter_parts;
-    atomic_uint_least64_t failed_parts; /* which it does without */
-    atomic_uint last_part;
 
     /* Its parts, which registry/parts.c opens, trims and closes. */
     struct fyi_timeline *timeline;
@@ -108,6 +104,7 @@ struct fy_device {
     struct fyi_kernel_cache *kernels;
     struct fyi_hot *hot;
     struct fyi_recent *recent;
+    struct fyi_part_choice *part_choice;
     struct fyi_graph *graph;
     struct fyi_setups *setups;
     /* For the pool: has the parts drop the device memory that they keep for reuse, and tells

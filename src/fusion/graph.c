@@ -358,8 +358,7 @@ int fyi_node_own_cost(const fyi_node *node) {
         return FYI_COSTLY;
     if (node->action != FYI_APPLY)
         return node->action == FYI_CAST || node->action == FYI_FOLD;
-    bool complex = fyi_kind_of(node->inputs[0]->dtype) == FYI_KIND_COMPLEX;
-    return fyi_operations[node->operation].cost * (complex ? 4 : 1);
+    return fyi_operation_cost(node->operation, node->inputs[0]->dtype);
 }
 
 fyi_node *fyi_node_compute(fy_device *device, fyi_action action, fyi_operation operation,

@@ -1,5 +1,6 @@
 #include "registry/parts.h"
 
+#include "codegen/part_choice.h"
 #include "codegen/recent.h"
 #include "device/batch.h"
 #include "device/pool.h"
@@ -33,6 +34,7 @@ static const part parts[] = {
     {fyi_graph_open, fyi_graph_close, .trim_memory = fyi_deferred_abandon,
      .trim = fyi_graph_free_spares, .latch = fyi_graph_latch,
      .reset_in_child = fyi_graph_forget_waiters},
+    {fyi_part_choice_open, fyi_part_choice_close},
     {fyi_recent_open, fyi_recent_close},
     {fyi_hot_open, fyi_hot_close, .trim = fyi_hot_clear},
     {fyi_kernel_cache_open, fyi_kernel_cache_close, .trim = fyi_kernel_cache_clear},

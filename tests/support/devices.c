@@ -1,7 +1,7 @@
 /* The devices under test, and their counters. */
 #include "support/support.h"
 
-#include "codegen/interpreter_parts.h"
+#include "codegen/part_choice.h"
 #include "platform/config.h"
 
 static fy_device *required_device(const char *name) {
@@ -28,10 +28,10 @@ fy_device *test_device(void) {
     }
     /* A part of the interpreter has every function of its types, the excluded ones too. */
     const char *excluded = getenv("FERRY_TEST_EXCLUDE");
-    if (excluded && strstr(excluded, "abs.i") && !device->failed_parts) {
+    if (excluded && strstr(excluded, "abs.i") && !device->part_choice->failed) {
         for (unsigned part = 0; part < FYI_PART_COUNT; part++)
             if (part & (FYI_PART_INDICES | FYI_PART_INTEGERS))
-                device->failed_parts |= UINT64_C(1) << part;
+                device->part_choice->failed |= UINT64_C(1) << part;
     }
     if (getenv("FERRY_TEST_SMALL_TUNING") && device->tuning.last_cache_bytes != 32768)
         test_retune(device, 32768, 64);
@@ -43,7 +43,7 @@ static fy_device *changed_device;
 void test_set_compile_mode(fy_compile_mode mode) {
     changed_device = test_device();
     assert_ok(fy_set_compile_mode(changed_device, mode));
-    if (mode == FY_COMPILE_NEVER && changed_device->failed_parts)
+    if (mode == FY_COMPILE_NEVER && changed_device->part_choice->failed)
         test_note_skip("interpreting integers, as FERRY_TEST_EXCLUDE has their abs");
 }
 

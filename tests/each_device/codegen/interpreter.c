@@ -1,4 +1,5 @@
 /* The three ways to run a job on a driver: interpreted, batched and compiled in the background. */
+#include "codegen/part_choice.h"
 #include "device/device.h"
 #include "support/support.h"
 
@@ -115,8 +116,8 @@ static void reductions_of_functions_have_the_same_bits_both_ways(void **state) {
 /* With no kernel in memory; the suites keep none on disk. */
 static fy_counters start_cold(void) {
     assert_ok(fy_release_caches(test_device()));
-    test_device()->interpreter_parts = 0;
-    test_device()->last_part = 0;
+    test_device()->part_choice->used = 0;
+    test_device()->part_choice->last = 0;
     return test_counters(test_device());
 }
 
@@ -352,7 +353,7 @@ static fy_status refuse_the_interpreter(fy_device *device, const fyi_program *pr
 static void a_driver_that_refuses_the_interpreter_compiles_each_job(void **state) {
     needs_a_driver(FY_COMPILE_DEFAULT);
     start_cold();
-    uint64_t failed_before = test_device()->failed_parts;
+    uint64_t failed_before = test_device()->part_choice->failed;
     static fyi_backend failing;
     sound_backend = test_device()->backend;
     failing = *sound_backend;
@@ -361,7 +362,8 @@ static void a_driver_that_refuses_the_interpreter_compiles_each_job(void **state
     fy_tensor *y = fy_negative(VECTOR(FY_F32, 1, 2));
     fy_status status = fy_eval(1, &y);
     test_device()->backend = sound_backend;
-    assert_true(atomic_exchange(&test_device()->failed_parts, failed_before) != failed_before);
+    assert_true(atomic_exchange(&test_device()->part_choice->failed, failed_before) !=
+                failed_before);
     assert_ok(status);
     assert_int_equal(fy_error_code(), FY_OK);
     assert_values(y, -1, -2);
