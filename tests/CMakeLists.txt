@@ -80,8 +80,9 @@ endfunction()
 
 # Small jobs are interpreted by default, so the suites of fused work run again as
 # <name>-compiled.<suite>, with the generated kernels.
+set(ferry_compiled_suites blocks endings fusion pending_views rows writes)
 function(ferry_add_compiled_suites name label)
-    foreach(suite blocks endings fusion pending_views rows writes)
+    foreach(suite ${ferry_compiled_suites})
         ferry_add_test(${name}-compiled.${suite} "${label}" COMMAND each_${suite}
             ENVIRONMENT ${ARGN} FERRY_COMPILE=always)
     endforeach()

@@ -97,7 +97,9 @@ def run_tests(options: argparse.Namespace, deadline: float) -> tuple[Table, list
             for index, device in enumerate(devices):
                 second = devices[(index + 1) % len(devices)] if len(devices) > 1 else "cpu"
                 settings = {"FERRY_TEST_DEVICE": device, "FERRY_TEST_SECOND_DEVICE": second}
-                command = [str(options.build / f"tests/each_{name}")]
+                if name.endswith("-compiled"):
+                    settings["FERRY_COMPILE"] = "always"
+                command = [str(options.build / f"tests/each_{name.removesuffix('-compiled')}")]
                 if name == "selftest":
                     command = [str(options.build / "ferry"), "selftest", device]
                 log = options.logs / f"{name}.{device.replace(':', '-')}.txt"
