@@ -18,6 +18,7 @@ static fyi_capabilities capabilities_of(CUdevice card, size_t memory_bytes) {
         .gpu_shaped = true,
         .fp64 = true,
         .divides_exactly = true,
+        .shuffles = true,
         .compute_units = attribute(card, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
         .max_group_size = (size_t)attribute(card, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
         .local_bytes = (size_t)attribute(card, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),

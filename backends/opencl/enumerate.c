@@ -241,6 +241,21 @@ static void describe_capabilities(const survey *device) {
     capabilities->max_allocation = query_ulong(device, FYI_CL_DEVICE_MAX_MEM_ALLOC_SIZE);
 }
 
+/* kernels/dialect/subgroups.h has a form for each of these. */
+static void describe_subgroups(const survey *device) {
+    char version[32];
+    query_text(device, FYI_CL_DEVICE_VERSION, version, sizeof version);
+    bool as_intel =
+        has_extension(device, "cl_intel_subgroups") && device->identity->family == FYI_FAMILY_INTEL;
+    bool as_amd = has_extension(device, "cl_khr_subgroups") &&
+                  has_extension(device, "cl_amd_device_attribute_query");
+    bool as_standard =
+        has_extension(device, "cl_khr_subgroup_shuffle") && strncmp(version, "OpenCL 3.", 9) == 0;
+    device->state->shuffles_in_3_0 = as_standard && !as_intel && !as_amd;
+    device->capabilities->shuffles =
+        device->capabilities->gpu_shaped && (as_intel || as_amd || as_standard);
+}
+
 /* OpenCL tells of one cache and not of its level, so a CPU's are left to the system. */
 static fyi_tuning ask_for_tuning(const survey *device) {
     /* CLBlast compiles for seconds in every process, and has no way to keep the result. */
@@ -329,6 +344,7 @@ static void describe(fy_device *device, const char *extensions, cl_int trouble) 
                                        strcmp(identity->platform, "OpenCLOn12") == 0};
     describe_identity(&subject);
     describe_capabilities(&subject);
+    describe_subgroups(&subject);
     describe_quirks(&subject);
     device->tuning = ask_for_tuning(&subject);
     snprintf(identity->unusable, sizeof identity->unusable, "%s", find_obstacle(&subject));

@@ -46,6 +46,7 @@ typedef struct fyi_cl_device {
     bool needs_host_clock;        /* its event times may be made up */
     bool is_discrete;
     bool is_pocl_cpu;
+    bool shuffles_in_3_0; /* its subgroups are hidden from programs in OpenCL C 1.2 */
     bool has_usable_binaries;
     bool reports_free_memory;
 

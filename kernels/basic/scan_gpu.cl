@@ -1,7 +1,9 @@
 /* Scans in the GPU shape. */
-#include "basic/scan_group.h"
+#include "basic/scan_segment.h"
+#include "team.h"
 
 #define SCAN_EACH SCAN_GPU_EACH(FY_BITS / 8)
+#define SCAN_COMBINE(a, b) FY_NAME(combine)(s.product, a, b)
 #define EACH_TURN FY_UNROLL for (int turn = 0; turn < SCAN_EACH; turn++)
 
 /* For `inner` of 1. A group takes a segment of SCAN_EACH elements an item through local memory, so
@@ -28,10 +30,12 @@ FY_ENTRY(scan_rows)
     FY_UNROLL for (int turn = 1; turn < SCAN_EACH; turn++) {
         held[turn] = FY_NAME(combine)(s.product, held[turn - 1], own[turn]);
     }
-    const T before = FY_NAME(scan_group)(work, s.product, held[SCAN_EACH - 1], slots);
+    T before = neutral;
+    T total = held[SCAN_EACH - 1];
+    FY_TEAM_SCAN(T, before, total, SCAN_COMBINE, work.items, slots);
     if (s.totals_only) {
         if (work.item == 0)
-            out[at.total] = slots[work.items - 1];
+            out[at.total] = total;
         return;
     }
     EACH_TURN own[turn] = FY_NAME(combine)(s.product, before, held[turn]);

@@ -6,6 +6,7 @@
  * A branch between loads would make each wait for the last. So a lane beyond the segment's end
  * repeats an element before it, and is never used. */
 #define FY_LANE_COLUMN (packed ? column + lane : FY_MIN(column + lane, end - 1))
+#include "dialect/subgroups.h"
 #include "fused/gpu.h"
 #include "fused/order.h"
 
@@ -71,14 +72,22 @@ FY_KERNEL fy_main(FY_KERNEL_PARAMETERS) {
             if (depth < reach)
                 FY_ABSORB(depth, lane, reach * team_lanes, lanes[(depth + reach) % FY_DEPTH][lane]);
         }
-    for (int reach = team_size / 2; reach >= 1; reach /= 2) {
-        if (member >= reach && member < 2 * reach)
+    const int spacing = across ? teams : 1;
+    int apart = team_size / 2;
+    for (; apart * spacing >= fy_subgroup_width(); apart /= 2) {
+        if (member >= apart && member < 2 * apart)
             FY_EACH_LANE shared[lane][item] = lanes[0][lane];
         fy_barrier();
-        const int partner = item + reach * (across ? teams : 1);
-        if (member < reach)
-            FY_EACH_LANE FY_ABSORB(0, lane, reach * FY_WIDTH, shared[lane][partner]);
+        if (member < apart)
+            FY_EACH_LANE FY_ABSORB(0, lane, apart * FY_WIDTH, shared[lane][item + apart * spacing]);
     }
+    for (; FY_SHUFFLES && apart >= 1; apart /= 2)
+        FY_EACH_LANE {
+            T other;
+            FY_EXCHANGE(T, other, lanes[0][lane], apart * spacing);
+            if (member < apart)
+                FY_ABSORB(0, lane, apart * FY_WIDTH, other);
+        }
     if (member != 0 || !active)
         return;
     FY_UNROLL

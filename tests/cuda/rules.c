@@ -181,6 +181,22 @@ static void a_barrier_that_some_threads_miss_is_a_fault(void **state) {
     assert_result(run(function, 2, 9, 0), CUDA_ERROR_LAUNCH_FAILED);
 }
 
+static void a_warp_shuffles_only_if_all_of_it_does(void **state) {
+    use_card(7);
+    CUfunction function =
+        compile(KERNEL "(int *out) {\n"
+                       "    if (threadIdx.x < 40)\n"
+                       "        out[threadIdx.x] = __shfl_xor_sync(~0u, threadIdx.x, 5);\n"
+                       "}");
+    int found[40];
+    CUdeviceptr out = allocate(sizeof found);
+    assert_success(run(function, 2, 40, out));
+    assert_success(cuMemcpyDtoHAsync(found, out, sizeof found, stream));
+    for (int i = 0; i < 40; i++)
+        assert_int_equal(found[i], i ^ 5);
+    assert_result(run(function, 1, 48, out), CUDA_ERROR_LAUNCH_FAILED);
+}
+
 static void a_long_loop_meets_the_watchdog(void **state) {
     use_card(6);
     CUfunction function =
@@ -191,12 +207,13 @@ static void a_long_loop_meets_the_watchdog(void **state) {
 }
 
 int main(void) {
-    setenv("FERRY_STAND_IN_CARDS", "75,75,75,75,75,75,75", 1);
+    setenv("FERRY_STAND_IN_CARDS", "75,75,75,75,75,75,75,75", 1);
     const struct CMUnitTest tests[] = {
         TEST(one_element_too_far_is_a_sticky_fault),
         TEST(freeing_under_a_queued_kernel_is_a_fault),
         TEST(a_misaligned_vector_is_a_fault),
         TEST(a_barrier_that_some_threads_miss_is_a_fault),
+        TEST(a_warp_shuffles_only_if_all_of_it_does),
         TEST(a_long_loop_meets_the_watchdog),
         TEST(threads_meet_at_barriers_and_share_memory),
         TEST(a_context_is_current_on_one_thread),

@@ -26,6 +26,8 @@ fy_device *test_device(void) {
         device->tuning.launch_steps = 2000000;
         device->tuning.item_turns = 256;
     }
+    if (getenv("FERRY_TEST_NO_SUBGROUPS") && device->capabilities.shuffles)
+        device->capabilities.shuffles = false;
     /* A part of the interpreter has every function of its types, the excluded ones too. */
     const char *excluded = getenv("FERRY_TEST_EXCLUDE");
     if (excluded && strstr(excluded, "abs.i") && !device->part_choice->failed) {

@@ -20,7 +20,7 @@ static fy_tensor *list_true(const char *operation, const fy_tensor *flags) {
         call.file = "index/nonzero_gpu.cl";
         call.group_size = fyi_usual_group(device);
         call.local_bytes =
-            call.group_size * (sizeof(int64_t) + NONZERO_GPU_EACH * sizeof(uint16_t));
+            call.group_size * (sizeof(int32_t) + NONZERO_GPU_EACH * sizeof(uint16_t));
         size_t items;
         if (fyi_kernel_group_size(device, &call, &items) != FY_OK)
             return NULL;

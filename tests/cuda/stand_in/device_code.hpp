@@ -21,6 +21,7 @@ extern "C" stand_in_machine stand_in_state;
 #define blockDim stand_in_state.block_size
 #define gridDim stand_in_state.grid_size
 #define __syncthreads() stand_in_state.barrier()
+#define __shfl_xor_sync(lanes, word, difference) stand_in_state.exchange(lanes, word, difference)
 
 // The compiler's address and alignment checks call into the driver.
 #define STAND_IN_ALIAS(from, to) asm(".set " #from ", " #to);

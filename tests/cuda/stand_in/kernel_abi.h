@@ -15,6 +15,7 @@ typedef struct stand_in_machine {
     stand_in_index block_size;
     stand_in_index grid_size;
     void (*barrier)(void);
+    unsigned (*exchange)(unsigned lanes, unsigned word, int difference);
 } stand_in_machine;
 
 typedef struct stand_in_kernel {

@@ -1,5 +1,6 @@
 /* Running a grid. The threads of a block take turns on fibers. A fiber whose thread ends goes
- * straight on to the next thread, so a kernel without barriers needs one fiber and no switches. */
+ * straight on to the next thread, so a kernel without barriers needs one fiber and no switches.
+ * A warp runs as far as it can before the next begins, so an exchange is no barrier for a block. */
 #include "stand_in.h"
 
 #include <stdlib.h>
@@ -8,6 +9,7 @@
 #include <ucontext.h>
 
 #define STACK_BYTES ((size_t)256 << 10)
+#define WARP_THREADS 32u
 
 /* The compiler's own jumps save three registers and make no system call. ucontext serves only to
  * move onto a new stack. */
@@ -15,12 +17,14 @@ typedef struct fiber {
     void *jump[5];
     bool made;
     stand_in_index thread;
-    long accesses; /* of that thread, to global memory */
+    long accesses;   /* of that thread, to global memory */
+    unsigned number; /* of that thread, in its block */
 } fiber;
 
 static void barrier(void);
+static unsigned exchange(unsigned lanes, unsigned word, int difference);
 
-stand_in_machine stand_in_state = {.barrier = barrier};
+stand_in_machine stand_in_state = {.barrier = barrier, .exchange = exchange};
 
 static fiber scheduler;
 static fiber fibers[MAX_BLOCK_THREADS];
@@ -32,6 +36,10 @@ static struct {
     unsigned thread_count;
     unsigned started;
     unsigned waiting;
+    unsigned warp_end; /* the first thread that may not start yet */
+    unsigned exchanging;
+    unsigned offered[WARP_THREADS];
+    unsigned passed[WARP_THREADS];
     CUresult fault;
 } block;
 
@@ -49,6 +57,18 @@ static void barrier(void) {
     switch_fiber(running, &scheduler);
 }
 
+static unsigned exchange(unsigned lanes, unsigned word, int difference) {
+    unsigned other = running->number ^ (unsigned)difference;
+    if (lanes != 0xffffffffu || (unsigned)difference >= WARP_THREADS || other >= block.thread_count)
+        kernel_fault(CUDA_ERROR_LAUNCH_FAILED, "a shuffle with a thread that takes no part", other);
+    block.offered[running->number % WARP_THREADS] = word;
+    block.exchanging++;
+    /* After a direct call the compiler would count on registers that other fibers use. */
+    void (*volatile yield)(fiber *, fiber *) = switch_fiber;
+    yield(running, &scheduler);
+    return block.passed[other % WARP_THREADS];
+}
+
 static stand_in_index index_of(uint64_t flat, stand_in_index size) {
     if (flat < size.x)
         return (stand_in_index){(unsigned)flat, 0, 0};
@@ -58,7 +78,8 @@ static stand_in_index index_of(uint64_t flat, stand_in_index size) {
 
 static void fiber_main(void) {
     for (;;) {
-        while (block.started < block.thread_count) {
+        while (block.started < block.warp_end) {
+            running->number = block.started;
             running->thread = index_of(block.started++, stand_in_state.block_size);
             stand_in_state.thread = running->thread;
             running->accesses = 0;
@@ -87,7 +108,7 @@ static __attribute__((noinline, noreturn)) void start_fiber(fiber *next) {
     abort();
 }
 
-/* Runs a fiber until it waits at a barrier, runs out of threads, or faults. */
+/* Runs a fiber until it waits for others, runs out of threads, or faults. */
 static __attribute__((noinline)) void resume(fiber *next) {
     running = next;
     stand_in_state.thread = next->thread;
@@ -109,22 +130,52 @@ void count_access(uintptr_t address) {
         kernel_fault(CUDA_ERROR_LAUNCH_TIMEOUT, "the watchdog ended a long loop", address);
 }
 
+/* Takes the warp whose threads are on these fibers through its exchanges. */
+static CUresult run_exchanges(fiber *first, unsigned threads) {
+    while (block.exchanging > 0 && !block.fault) {
+        REQUIRE(block.exchanging == threads, CUDA_ERROR_LAUNCH_FAILED,
+                "only %u of a warp's %u threads reach a shuffle", block.exchanging, threads);
+        block.exchanging = 0;
+        memcpy(block.passed, block.offered, sizeof block.passed);
+        for (unsigned i = 0; i < threads && !block.fault; i++)
+            resume(first + i);
+    }
+    return block.fault;
+}
+
+/* Takes each warp to its next barrier or its end. Threads that end at once share a fiber. */
+static CUresult run_warps(bool starts) {
+    fiber *next = fibers;
+    CUresult result = CUDA_SUCCESS;
+    for (unsigned begin = 0; begin < block.thread_count && !result; begin += WARP_THREADS) {
+        unsigned left = block.thread_count - begin;
+        unsigned threads = left < WARP_THREADS ? left : WARP_THREADS;
+        fiber *first = starts && block.waiting == 0 ? fibers : next;
+        if (starts)
+            block.warp_end = begin + threads;
+        for (next = first;
+             (starts ? block.started < block.warp_end : next < first + threads) && !block.fault;)
+            resume(next++);
+        result = run_exchanges(first, threads);
+    }
+    return result;
+}
+
 static CUresult run_block(void) {
     const stand_in_kernel *kernel = block.kernel;
     if (kernel->shared_begin)
         memset(kernel->shared_begin, 0xfd, (size_t)(kernel->shared_end - kernel->shared_begin));
     block.started = 0;
     block.waiting = 0;
-    for (fiber *next = fibers; block.started < block.thread_count && !block.fault; next++)
-        resume(next);
-    while (block.waiting > 0 && !block.fault) {
+    block.exchanging = 0;
+    CUresult result = run_warps(true);
+    while (block.waiting > 0 && !result) {
         REQUIRE(block.waiting == block.thread_count, CUDA_ERROR_LAUNCH_FAILED,
                 "only %u of %u threads reach a barrier", block.waiting, block.thread_count);
         block.waiting = 0;
-        for (unsigned i = 0; i < block.thread_count && !block.fault; i++)
-            resume(&fibers[i]);
+        result = run_warps(false);
     }
-    return block.fault;
+    return result;
 }
 
 CUresult run_grid(const stand_in_kernel *kernel, void **parameters, stand_in_index grid,
