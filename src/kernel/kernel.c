@@ -95,9 +95,10 @@ static fy_status acquire(fy_device *device, form *f) {
 }
 
 fy_status fyi_kernel_group_size(fy_device *device, const fyi_kernel_call *call, size_t *size) {
-    *size = 1;
-    if (call->group_size <= 1)
+    if (call->group_size <= 1) {
+        *size = 1;
         return FY_OK;
+    }
     form f = {call, address_count(call)};
     FYI_TRY(acquire(device, &f));
     *size = fyi_kernel_fit_group(f.kernel, call->group_size);
