@@ -129,5 +129,5 @@ const fyi_backend fyi_host_backend = {
     .gemm_provider = fyi_blas_provider,
     .gemm_declines = fyi_blas_declines,
     .factor = fyi_lapack_factor,
-    .factors_fast = fyi_lapack_is_tuned,
+    .factor_library = fyi_lapack_tuned,
 };

@@ -223,7 +223,7 @@ static needs needs_of(const call *c) {
     double count = (double)task->count;
     double element = (double)c->element;
     double part = (double)c->part;
-    double square = task->results[1] ? k * k : 0;
+    double square = c->results[1] ? k * k : 0;
     double svd_reals = square > 0 ? fmax(5 * square, 2 * m * n + 2 * square) + 7 * k : 7 * k;
     switch (task->method) {
     case FYI_LU:
@@ -334,6 +334,10 @@ static void run_stack(call *c, fyi_factoring *task, const needs *need) {
     }
 }
 
+static char *pointer_to(fyi_address address) {
+    return address.memory ? (char *)address.memory + address.offset : NULL;
+}
+
 fy_status fyi_lapack_factor(fy_device *device, fyi_factoring *task) {
     (void)device;
     call c = {.task = task,
@@ -341,8 +345,9 @@ fy_status fyi_lapack_factor(fy_device *device, fyi_factoring *task) {
               .is_complex = fyi_kind_of(task->dtype) == FYI_KIND_COMPLEX,
               .element = fy_dtype_size(task->dtype),
               .part = fy_dtype_size(fyi_real_type(task->dtype)),
-              .a = task->a,
-              .results = {task->results[0], task->results[1], task->results[2]}};
+              .a = pointer_to(task->a),
+              .results = {pointer_to(task->results[0]), pointer_to(task->results[1]),
+                          pointer_to(task->results[2])}};
     if (!c.lapack)
         return fyi_last_failure();
     needs need = needs_of(&c);

@@ -81,9 +81,12 @@ static bool is_loaded(void) {
     return lapack.loaded;
 }
 
-bool fyi_lapack_is_tuned(fy_device *device) {
-    return is_loaded() && lapack.substitutes &&
-           (lapack.is_from_blas ? fyi_blas_provider(device) : fyi_config()->lapack_library) != NULL;
+fyi_provider *fyi_lapack_tuned(fy_device *device) {
+    static fyi_provider provider = {"LAPACK"};
+    bool is_tuned =
+        is_loaded() && lapack.substitutes &&
+        (lapack.is_from_blas ? fyi_blas_provider(device) : fyi_config()->lapack_library) != NULL;
+    return is_tuned ? &provider : NULL;
 }
 
 const fyi_lapack *fyi_lapack_routines(const char *operation, fy_dtype dtype) {

@@ -46,7 +46,9 @@ typedef struct fy_config {
     /* FERRY_PACKAGE_PATH: folders of Python packages, joined as in PATH, whose CUDA libraries and
      * OpenBLAS Ferry may load */
     const char *package_path;
-    fy_compile_mode compile; /* FERRY_COMPILE=always or never */
+    fy_compile_mode compile;      /* FERRY_COMPILE=always or never */
+    const char *cusolver_library; /* FERRY_CUSOLVER_LIBRARY */
+    const char *cudnn_library;    /* FERRY_CUDNN_LIBRARY */
 } fy_config;
 
 /* Replaces the settings; the strings are copied. Call it before anything that uses a device: after

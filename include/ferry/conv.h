@@ -41,6 +41,10 @@ FY_API fy_tensor *fy_conv1d(const fy_tensor *x, const fy_tensor *weights,
 FY_API fy_tensor *fy_conv2d(const fy_tensor *x, const fy_tensor *weights,
                             const fy_conv_options *options);
 
+/* What the device's large convolutions are offered to: "cuDNN" or "built-in". It may load the
+ * library. */
+FY_API const char *fy_conv_provider(fy_device *device);
+
 typedef struct fy_pool_options {
     size_t size;
     fy_dims stride;   /* default: the window's size */

@@ -17,6 +17,10 @@
 
 FY_BEGIN_DECLARATIONS
 
+/* What the device's large factorisations are offered to: "cuSOLVER", "LAPACK" or "built-in". It may
+ * load the library. */
+FY_API const char *fy_linalg_provider(fy_device *device);
+
 /* ---- Systems of equations. These run on the operands' device, and need no library. ---- */
 
 /* The x with a @ x = b, by LU with partial pivoting. `a` is (..., n, n). `b` is one vector (n) or

@@ -37,6 +37,8 @@ static void print_device(fy_device *device, const fy_device_properties *properti
     printf("  %-12s %d units, %s fp64\n", "compute", properties->compute_units,
            properties->has_fp64 ? "with" : "no");
     print_line("matmul", properties->matmul_provider);
+    print_line("linalg", fy_linalg_provider(device));
+    print_line("convolution", fy_conv_provider(device));
     print_line("user kernels", user_kernels(device, false));
     print_line("note", properties->note);
     print_line("unusable", properties->problem);
@@ -69,6 +71,8 @@ static void print_json_device(fy_device *device, const fy_device_properties *pro
         {"driver_version", properties->driver_version},
         {"architecture", properties->architecture},
         {"matmul_provider", properties->matmul_provider},
+        {"linalg_provider", fy_linalg_provider(device)},
+        {"conv_provider", fy_conv_provider(device)},
         {"problem", properties->problem},
         {"note", properties->note},
     };

@@ -10,9 +10,11 @@
 
 #include <ferry/dtype.h>
 
+struct fyi_conv_library;
 struct fyi_factoring;
 struct fyi_fft_library;
 struct fyi_job;
+struct fyi_provider;
 struct fyi_sequencer;
 struct fyi_sharing;
 
@@ -150,10 +152,17 @@ typedef struct fyi_backend {
     /* Optional, where there is a provider: whether `gemm` leaves all products of the type undone.
      */
     bool (*gemm_declines)(const fy_device *device, fy_dtype dtype);
-    /* Optional, for a device with host memory: see device/factoring.h. Without its library it fails
-     * with FY_ERR_UNAVAILABLE. The second says whether the library beats the built-in kernels. */
+    /* Optional; see device/factoring.h. Without its library it fails with FY_ERR_UNAVAILABLE. After
+     * FY_ERR_MEMORY the matrices are as they were. */
     fy_status (*factor)(fy_device *device, struct fyi_factoring *task);
-    bool (*factors_fast)(fy_device *device);
+    /* The library, if there is one that beats the built-in kernels; else NULL. It may load one, and
+     * needs no open device. */
+    struct fyi_provider *(*factor_library)(fy_device *device);
+    /* Only where `factor` queues its work, and has a library: sets the task's `workspace_bytes` by
+     * its sizes, or declines it with FY_ERR_UNAVAILABLE. */
+    fy_status (*factor_workspace)(fy_device *device, struct fyi_factoring *task);
+    /* Optional; see device/conv_library.h. */
+    const struct fyi_conv_library *conv;
     /* Optional; see device/fft_library.h. */
     const struct fyi_fft_library *fft;
     /* Optional: drops what the backend and its libraries keep for reuse. */

@@ -1,6 +1,7 @@
 #include "device/command.h"
 
 #include "device/batch.h"
+#include "device/conv_library.h"
 #include "device/factoring.h"
 #include "device/fft_library.h"
 #include "device/sequencer.h"
@@ -55,15 +56,19 @@ static fy_status start_gemm(fy_device *device, fyi_command *command) {
     return FY_OK;
 }
 
+static fy_status note_if_queued(fy_device *device, const fyi_command *command, fy_status status) {
+    if (status == FY_OK)
+        fyi_watchdog_note(device, command->steps);
+    return status;
+}
+
 static fy_status start_fft(fy_device *device, const fyi_command *command) {
     const fyi_transform *t = command->launch.arguments;
     fyi_lock(t->running);
     fy_status status =
         device->backend->fft->run(device, command->handle, t->from, t->to, t->workspace);
     fyi_unlock(t->running);
-    if (status == FY_OK)
-        fyi_watchdog_note(device, command->steps);
-    return status;
+    return note_if_queued(device, command, status);
 }
 
 void fyi_command_rewind(fyi_command *command) {
@@ -93,6 +98,9 @@ fy_status fyi_command_start(fy_device *device, fyi_command *command) {
         return start_gemm(device, command);
     case FYI_COMMAND_FFT:
         return start_fft(device, command);
+    case FYI_COMMAND_CONV:
+        return note_if_queued(device, command,
+                              backend->conv->run(device, command->handle, arguments));
     case FYI_COMMAND_SEQUENCE:
         FYI_TRY(backend->sequencer->run(device, command->handle));
         fyi_watchdog_note(device, (double)device->tuning.launch_steps);
@@ -107,7 +115,7 @@ fy_status fyi_command_start(fy_device *device, fyi_command *command) {
         return backend->copy_from_peer(device, command->address, fetch->peer, fetch->from,
                                        fetch->bytes);
     default:
-        return backend->factor(device, arguments);
+        return note_if_queued(device, command, backend->factor(device, arguments));
     }
 }
 

@@ -14,12 +14,13 @@ typedef enum fyi_command_kind {
     FYI_COMMAND_JOB,      /* a fyi_job, for a backend that runs those itself */
     FYI_COMMAND_GEMM,     /* a fyi_gemm */
     FYI_COMMAND_FFT,      /* a fyi_transform */
+    FYI_COMMAND_CONV,     /* a fyi_conv_operands */
     FYI_COMMAND_SEQUENCE, /* nothing; the handle is one of device/sequencer.h */
     FYI_COMMAND_ROUTINE,  /* nothing; the code is a fyi_routine, which gets the memories */
     FYI_COMMAND_UPLOAD,   /* the bytes for `address` */
     FYI_COMMAND_DOWNLOAD, /* the place for the bytes at `address` */
     FYI_COMMAND_FETCH,    /* a fyi_fetch, for `address` */
-    FYI_COMMAND_FACTOR    /* a fyi_factoring, in which the answer is left */
+    FYI_COMMAND_FACTOR    /* a fyi_factoring; one with no owners leaves an answer in it */
 } fyi_command_kind;
 
 typedef struct fyi_transform {

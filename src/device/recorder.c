@@ -38,7 +38,8 @@ fy_status fyi_recorder_refuse_answer(fyi_recorder *recorder, const char *operati
 }
 
 fy_status fyi_recorder_add(fyi_recorder *recorder, fyi_command *command) {
-    if (command->kind == FYI_COMMAND_DOWNLOAD || command->kind == FYI_COMMAND_FACTOR)
+    if (command->kind == FYI_COMMAND_DOWNLOAD ||
+        (command->kind == FYI_COMMAND_FACTOR && command->launch.memory_count == 0))
         return fyi_recorder_refuse_answer(recorder, command->label);
     /* Memory that is no placeholder's would not be what a tensor holds by the time of a replay. */
     bool is_own = command->kind != FYI_COMMAND_FETCH;

@@ -26,6 +26,8 @@ static const struct {
     {offsetof(fy_config, nvrtc_library), "FERRY_NVRTC_LIBRARY"},
     {offsetof(fy_config, cublas_library), "FERRY_CUBLAS_LIBRARY"},
     {offsetof(fy_config, cufft_library), "FERRY_CUFFT_LIBRARY"},
+    {offsetof(fy_config, cusolver_library), "FERRY_CUSOLVER_LIBRARY"},
+    {offsetof(fy_config, cudnn_library), "FERRY_CUDNN_LIBRARY"},
     {offsetof(fy_config, zlib_library), "FERRY_ZLIB_LIBRARY"},
     {offsetof(fy_config, jansson_library), "FERRY_JANSSON_LIBRARY"},
     {offsetof(fy_config, trace_file), "FERRY_TRACE"},

@@ -1,5 +1,7 @@
 #include "runtime/schedule.h"
 
+#include "device/conv_library.h"
+#include "device/factoring.h"
 #include "device/queue.h"
 #include "device/sequencer.h"
 #include "device/watchdog.h"
@@ -60,6 +62,16 @@ static bool rebind(fyi_command *command) {
         fyi_transform *transform = command->launch.arguments;
         changes += follow_address(&transform->from) + follow_address(&transform->to) +
                    follow_address(&transform->workspace);
+    } else if (command->kind == FYI_COMMAND_CONV) {
+        fyi_conv_operands *conv = command->launch.arguments;
+        changes += follow_address(&conv->out) + follow_address(&conv->x) +
+                   follow_address(&conv->weights) + follow_address(&conv->workspace);
+    } else if (command->kind == FYI_COMMAND_FACTOR) {
+        fyi_factoring *task = command->launch.arguments;
+        changes += follow_address(&task->a) + follow_address(&task->codes) +
+                   follow_address(&task->workspace);
+        for (size_t i = 0; i < FYI_COUNT(task->results); i++)
+            changes += follow_address(&task->results[i]);
     }
     return changes > 0;
 }

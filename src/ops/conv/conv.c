@@ -1,5 +1,6 @@
 /* The public convolutions and poolings: types, special cases, and the choice of algorithm. */
 #include "ops/conv/algorithms.h"
+#include "ops/conv/library.h"
 #include "ops/conv/shapes.h"
 
 /* With `low_memory`, larger weights are read where they lie, whatever their strides. */
@@ -142,6 +143,15 @@ static fy_tensor *weigh_windows(const request *r, const fy_tensor *x, const fy_t
     return conv.out && fyi_conv_by_product(&conv, workspace) == FY_OK ? conv.out : NULL;
 }
 
+/* A library may take any amount of memory for itself, so `low_memory` keeps it out. */
+static fy_tensor *by_any_method(const request *r, const fy_tensor *x, const fy_tensor *weights) {
+    fyi_convolution conv = {r->operation, r->dtype, r->shape, x, weights, r->options.bias.tensor};
+    fy_tensor *planes = NULL;
+    if (!r->options.low_memory && fyi_conv_by_library(&conv, &planes) != FY_OK)
+        return NULL;
+    return planes ? fy_reshape(planes, r->result) : weigh_windows(r, x, weights);
+}
+
 static fy_tensor *convolve(const char *operation, int axes, const fy_tensor *x,
                            const fy_tensor *weights, const fy_conv_options *options) {
     request r = {operation, axes};
@@ -151,7 +161,7 @@ static fy_tensor *convolve(const char *operation, int axes, const fy_tensor *x,
         return NULL;
     fy_scope scope = fy_scope_begin();
     bool is_empty = fy_size(x) == 0 || fy_size(weights) == 0;
-    fy_tensor *out = is_empty ? bias_alone(&r) : weigh_windows(&r, x, weights);
+    fy_tensor *out = is_empty ? bias_alone(&r) : by_any_method(&r, x, weights);
     return fyi_finish(scope, r.dtype == r.result_type ? out : fy_astype(out, r.result_type));
 }
 

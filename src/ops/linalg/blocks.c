@@ -21,8 +21,8 @@ int64_t fyi_half_of(int64_t length) {
 
 bool fyi_suits_library(const fyi_stack *a) {
     fy_device *device = fyi_device_of(a->tensor);
-    return fyi_min(a->rows, a->columns) > LINALG_BLOCK && device->backend->factor &&
-           device->backend->factors_fast(device);
+    return fyi_min(a->rows, a->columns) > LINALG_BLOCK && device->capabilities.host_memory &&
+           device->backend->factor_library && device->backend->factor_library(device);
 }
 
 /* The sum of the magnitudes of an element's parts, in host memory. */

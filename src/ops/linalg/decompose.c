@@ -1,7 +1,7 @@
 /* QR, the singular value decomposition and eigenproblems, through the host's library. */
 #include "ops/linalg/decompose.h"
 
-#include "ops/linalg/stack.h"
+#include "ops/linalg/library.h"
 #include "tensor/scope.h"
 
 typedef struct decomposition {
@@ -12,8 +12,17 @@ typedef struct decomposition {
     fy_tensor *results[3];
 } decomposition;
 
-static fy_status begin(decomposition *d, bool square) {
+/* Checks the matrices, and offers them to the library of their own device. */
+static fy_status offer(decomposition *d, bool square, bool full, bool with_vectors, bool *done) {
     FYI_TRY(fyi_check_matrices(d->operation, d->x, square));
+    fyi_library_job job = {d->operation, d->task.method, full, with_vectors};
+    FYI_TRY(fyi_library_decompose(&job, d->x, done));
+    if (*done)
+        memcpy(d->results, job.results, sizeof d->results);
+    return FY_OK;
+}
+
+static fy_status begin(decomposition *d, bool square) {
     fy_tensor *on_host = fy_to(d->x, fy_device_get("cpu"));
     if (d->task.method == FYI_EIGH)
         on_host = fy_tril(on_host, 0);
@@ -40,7 +49,8 @@ static fy_status run(decomposition *d) {
     if (fy_size(d->x) == 0)
         return FY_OK;
     for (size_t i = 0; i < FYI_COUNT(d->results); i++)
-        d->task.results[i] = fyi_host_pointer(d->results[i]);
+        if (d->results[i])
+            d->task.results[i] = fyi_address_of(d->results[i]);
     return fyi_stack_hand_over(&d->a, d->task);
 }
 
@@ -59,6 +69,10 @@ static fy_status deliver(fy_scope scope, decomposition *d, fy_status status, siz
 }
 
 static fy_status compute_qr(decomposition *d, bool complete, bool with_q) {
+    bool done;
+    FYI_TRY(offer(d, false, complete, with_q, &done));
+    if (done)
+        return FY_OK;
     FYI_TRY(begin(d, false));
     d->task.count = complete ? d->a.rows : fyi_min(d->a.rows, d->a.columns);
     if (with_q)
@@ -75,6 +89,10 @@ fy_status fy_qr(const fy_tensor *x, bool complete, fy_tensor **q, fy_tensor **r)
 }
 
 static fy_status compute_svd(decomposition *d, bool with_vectors) {
+    bool done;
+    FYI_TRY(offer(d, false, d->task.full, with_vectors, &done));
+    if (done)
+        return FY_OK;
     FYI_TRY(begin(d, false));
     fy_dtype dtype = fyi_dtype_of(d->a.tensor);
     FYI_TRY(add_values(d, fyi_real_type(dtype)));
@@ -107,6 +125,10 @@ fy_tensor *fy_svdvals(const fy_tensor *x) {
 }
 
 static fy_status compute_eigen(decomposition *d, bool with_vectors) {
+    bool done;
+    FYI_TRY(offer(d, true, false, with_vectors, &done));
+    if (done)
+        return FY_OK;
     FYI_TRY(begin(d, true));
     bool is_hermitian = d->task.method == FYI_EIGH;
     fy_dtype dtype =

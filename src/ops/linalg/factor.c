@@ -126,7 +126,7 @@ fy_status fyi_factor_lu(fyi_stack *a, fy_tensor **pivots) {
     FYI_TRY(library_can_factor(a, &by_library));
     if (by_library && a->columns <= INT32_MAX) {
         FYI_TRY(fyi_stack_hand_over(
-            a, (fyi_factoring){.method = FYI_LU, .results = {fyi_host_pointer(*pivots)}}));
+            a, (fyi_factoring){.method = FYI_LU, .results = {fyi_address_of(*pivots)}}));
         if (fyi_library_can_divide(a))
             return FY_OK;
         FYI_TRY(fyi_stack_copy(a->operation, a->source, fyi_dtype_of(a->tensor), a));

@@ -1,5 +1,6 @@
 /* The functions that rest on LU, Cholesky and substitution. */
 #include "ops/linalg/blocked.h"
+#include "ops/linalg/library.h"
 #include "tensor/scope.h"
 
 #include <inttypes.h>
@@ -90,6 +91,19 @@ static fy_tensor *solution(fy_scope scope, const equations *e, fy_status status)
     return fyi_finish(scope, fyi_device_of(e->x) == e->device ? x : fy_to(x, e->device));
 }
 
+/* A device's library needs a wait, so only calls that wait in any case turn to it. */
+static fy_status factor_lu(fyi_stack *a, fy_tensor **pivots) {
+    bool done;
+    FYI_TRY(fyi_library_lu(a, pivots, &done));
+    return done ? FY_OK : fyi_factor_lu(a, pivots);
+}
+
+static fy_status factor_cholesky(fyi_stack *a) {
+    bool done;
+    FYI_TRY(fyi_library_cholesky(a, &done));
+    return done ? FY_OK : fyi_factor_cholesky(a);
+}
+
 /* The wait for the check comes last, when the device has all its work. */
 static fy_status solve_factored(const equations *e, const fy_tensor *pivots) {
     FYI_TRY(fyi_swap_rows(&e->a, pivots, e->sides));
@@ -102,7 +116,7 @@ static fy_status solve_general(equations *e, const fy_tensor *a, const fy_tensor
     fy_tensor *pivots;
     FYI_TRY(set_up(e, a, b));
     FYI_TRY(fyi_stack_copy(e->operation, e->given, fyi_dtype_of(e->x), &e->a));
-    FYI_TRY(fyi_factor_lu(&e->a, &pivots));
+    FYI_TRY(factor_lu(&e->a, &pivots));
     return solve_factored(e, pivots);
 }
 
@@ -191,7 +205,7 @@ fy_tensor *fy_lu_solve(const fy_tensor *factors, const fy_tensor *pivots, const 
 static fy_status lu_factor(const fy_tensor *x, fy_tensor **results) {
     fyi_stack a;
     FYI_TRY(fyi_stack_to_factor("lu_factor", x, false, &a));
-    FYI_TRY(fyi_factor_lu(&a, &results[1]));
+    FYI_TRY(factor_lu(&a, &results[1]));
     FYI_TRY(fyi_check_pivots(&a, false));
     results[0] = fyi_result_for(x, a.tensor);
     if (fyi_device_of(a.tensor) != fyi_device_of(x))
@@ -213,7 +227,7 @@ fy_tensor *fy_cholesky(const fy_tensor *x, bool upper) {
     fyi_stack a;
     fy_scope scope = fy_scope_begin();
     if (fyi_stack_to_factor("cholesky", upper ? fy_transpose(x) : x, true, &a) != FY_OK ||
-        fyi_factor_cholesky(&a) != FY_OK || fyi_check_pivots(&a, true) != FY_OK)
+        factor_cholesky(&a) != FY_OK || fyi_check_pivots(&a, true) != FY_OK)
         return fyi_finish(scope, NULL);
     fy_tensor *factor = upper ? fy_transpose(a.tensor) : a.tensor;
     return fyi_finish(scope, fyi_result_for(x, factor));

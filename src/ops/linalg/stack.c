@@ -124,20 +124,26 @@ void *fyi_host_pointer(const fy_tensor *x) {
     return (char *)address.memory + address.offset;
 }
 
+fy_status fyi_stack_report(const fyi_stack *stack, int64_t index, fyi_fault fault) {
+    return fyi_stack_refuse(stack, index,
+                            fault == FYI_NOT_FINITE ? "holds an infinity or a NaN"
+                                                    : "kept the iteration from converging");
+}
+
+void fyi_stack_describe(const fyi_stack *stack, fyi_factoring *task) {
+    task->operation = stack->operation;
+    task->dtype = fyi_dtype_of(stack->tensor);
+    task->batch = stack->batch;
+    task->m = stack->rows;
+    task->n = stack->columns;
+    task->a = fyi_address_of(stack->tensor);
+}
+
 fy_status fyi_stack_hand_over(const fyi_stack *stack, fyi_factoring task) {
-    fy_device *device = fyi_device_of(stack->tensor);
-    task.operation = stack->operation;
-    task.dtype = fyi_dtype_of(stack->tensor);
-    task.batch = stack->batch;
-    task.m = stack->rows;
-    task.n = stack->columns;
-    task.a = fyi_host_pointer(stack->tensor);
+    fyi_stack_describe(stack, &task);
     fyi_command command = {FYI_COMMAND_FACTOR, .label = task.operation,
                            .launch = {.arguments = &task, .argument_bytes = sizeof task}};
-    FYI_TRY(fyi_queue_submit(device, &command));
-    if (task.fault == FYI_NO_FAULT)
-        return FY_OK;
-    return fyi_stack_refuse(stack, task.faulty_matrix,
-                            task.fault == FYI_NOT_FINITE ? "holds an infinity or a NaN"
-                                                         : "kept the iteration from converging");
+    FYI_TRY(fyi_queue_submit(fyi_device_of(stack->tensor), &command));
+    return task.fault == FYI_NO_FAULT ? FY_OK
+                                      : fyi_stack_report(stack, task.faulty_matrix, task.fault);
 }

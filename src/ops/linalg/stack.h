@@ -55,7 +55,13 @@ fy_status fyi_stack_refuse(const fyi_stack *stack, int64_t index, const char *co
 /* The first element of a stored tensor on a device with host memory. NULL gives NULL. */
 void *fyi_host_pointer(const fy_tensor *x);
 
-/* Runs the backend's `factor` on the stack, which fills in the task's matrices. */
+/* fyi_stack_refuse in the words for a fault. */
+fy_status fyi_stack_report(const fyi_stack *stack, int64_t index, fyi_fault fault);
+
+/* Fills in the task's matrices. */
+void fyi_stack_describe(const fyi_stack *stack, fyi_factoring *task);
+
+/* Runs the backend's `factor` on a stack in host memory. */
 fy_status fyi_stack_hand_over(const fyi_stack *stack, fyi_factoring task);
 
 #endif

@@ -82,11 +82,10 @@ fy_status fyi_substitute(const fyi_stack *a, bool upper, bool unit_diagonal, fyi
         return fyi_substitute_range(
             &(fyi_triangular_system){a, upper, unit_diagonal, matrices_of(a, b), b.columns}, 0,
             a->rows);
-    return fyi_stack_hand_over(
-        a, (fyi_factoring){.method = FYI_SUBSTITUTE,
-                           .count = b.columns,
-                           .results = {(char *)b.address.memory + b.address.offset},
-                           .upper = upper,
-                           .unit_diagonal = unit_diagonal,
-                           .row_major = a->at.row_stride != 1});
+    return fyi_stack_hand_over(a, (fyi_factoring){.method = FYI_SUBSTITUTE,
+                                                  .count = b.columns,
+                                                  .results = {b.address},
+                                                  .upper = upper,
+                                                  .unit_diagonal = unit_diagonal,
+                                                  .row_major = a->at.row_stride != 1});
 }
