@@ -57,6 +57,7 @@
 #include <ferry/tensor.h>
 #include <ferry/trace.h>
 #include <ferry/transfer.h>
+#include <ferry/tuning.h>
 #include <ferry/view.h>
 
 #endif

@@ -2,6 +2,8 @@
 
 #include "base/dtype.h"
 #include "base/float_mode.h"
+#include "device/choices.h"
+#include "device/tuning_file.h"
 #include "platform/config.h"
 #include "trace/log.h"
 #include "trace/trace.h"
@@ -57,7 +59,9 @@ fy_status fyi_device_open(fy_device *device) {
     fy_status status = device->opened ? FY_OK : device->backend->open(device);
     fyi_float_mode_leave(&mode);
     if (status == FY_OK && !device->opened) {
-        fyi_tuning_fill(device);
+        device->choices.answers = device->tuning;
+        device->choices.saved = fyi_tuning_file_read(device);
+        device->tuning = fyi_choices_outcome(device);
         device->compile_mode = fyi_config()->compile;
         fyi_log(FY_LOG_INFO, "%s: opened %s", device->name, device->identity.name);
     }

@@ -80,6 +80,7 @@ struct fy_device {
     fyi_capabilities capabilities;
     fyi_identity identity;
     fyi_tuning tuning;
+    fyi_choices choices;
 
     /* Filled by the registry. */
     char name[48];

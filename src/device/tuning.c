@@ -3,6 +3,7 @@
 #include "device/device.h"
 
 #include <stddef.h>
+#include <string.h>
 
 #define KIB(count) (INT64_C(count) << 10)
 #define MIB(count) (INT64_C(count) << 20)
@@ -29,6 +30,7 @@ static const field fields[] = {
     {AT(group_size), 1, 256, true},
     {AT(small_group_size), 1, 256, true},
     {AT(groups_per_unit), 1, 65536},
+    {AT(team_form), 1, 2},
     {AT(block_bytes), KIB(1), KIB(8), true},
     /* A larger cache serves many more cores, which often run other programs. */
     {AT(cached_bytes), KIB(16), MIB(80)},
@@ -62,7 +64,11 @@ enum {
     CPU_SHAPED = 1,
     GPU_SHAPED = 2,
     INTEGRATED = 4,
-    DISCRETE = 8
+    DISCRETE = 8,
+    RDNA = 16,
+    ADRENO = 32,
+    MALI = 64,
+    MOBILE = 128
 };
 
 #define ANY_MAKER (-1)
@@ -76,13 +82,31 @@ static const struct {
     {FYI_FAMILY_HOST,
      0,
      {.thread_cost = 1, .mean_waits_from = 1, .norm_waits_from = 1, .norm_doubles_below = 1}},
-    /* Intel counts execution units of 8 lanes, where other makers' units have 64 or more. */
-    {FYI_FAMILY_INTEL, GPU_SHAPED, {.unit_steps = TWO_TO(29)}},
-    {FYI_FAMILY_APPLE, GPU_SHAPED, {.unit_steps = TWO_TO(32)}},
+    /* `groups_per_unit` is some tens of times what a unit holds at once, so the last round of a
+     * grid costs little. NVIDIA's and AMD's units hold 4 to 16 groups of 256, as the general row
+     * assumes. Intel counts execution units of 8 lanes, each of which holds about half a group. */
+    {FYI_FAMILY_INTEL,
+     GPU_SHAPED,
+     {.subgroup_width = 16, .groups_per_unit = 16, .unit_steps = TWO_TO(29)}},
+    {FYI_FAMILY_APPLE, GPU_SHAPED, {.groups_per_unit = 128, .unit_steps = TWO_TO(32)}},
     /* These have at most 128 registers for a work-item, which 64 sums would crowd. */
     {FYI_FAMILY_INTEL, GPU_SHAPED, {.product_rows = 4, .product_tiles = 64}},
     {FYI_FAMILY_APPLE, GPU_SHAPED, {.product_rows = 4}},
+    {FYI_FAMILY_AMD, GPU_SHAPED | RDNA, {.subgroup_width = 32}},
     {FYI_FAMILY_AMD, GPU_SHAPED, {.subgroup_width = 64}},
+    /* A phone's core has few registers, and refuses large groups to a kernel that needs many. Mali
+     * keeps local memory in its cache, so a large group shares nothing more cheaply. */
+    {ANY_MAKER, ADRENO, {.subgroup_width = 64}},
+    {ANY_MAKER, MALI, {.subgroup_width = 16, .group_size = 64}},
+    {ANY_MAKER,
+     MOBILE,
+     {.last_cache_bytes = KIB(512),
+      .group_size = 128,
+      .groups_per_unit = 64,
+      .product_rows = 4,
+      .product_columns = 4,
+      .product_tiles = 16,
+      .unit_steps = TWO_TO(30)}},
     {ANY_MAKER, INTEGRATED, {.unit_steps = TWO_TO(30), .fence_steps = 500000000000}},
     {ANY_MAKER, DISCRETE, {.fence_steps = 5000000000000}},
     /* A mean at two scales is bound by memory on a GPU, as a plain one is. */
@@ -121,6 +145,7 @@ static const struct {
       .second_cache_bytes = KIB(512),
       .last_cache_bytes = MIB(8),
       .groups_per_unit = 256,
+      .team_form = 2,
       .thread_cost = 4,
       .library_work = 1,
       .unit_steps = TWO_TO(32)}},
@@ -149,18 +174,44 @@ static void take(fyi_tuning *tuning, fyi_tuning offer, bool bends) {
     }
 }
 
+static fyi_caches caches;
+
+static void find_caches(void) {
+    caches = fyi_processor_caches();
+}
+
 static fyi_tuning ask_system(void) {
-    fyi_caches caches = fyi_processor_caches();
+    static fyi_once once = FYI_ONCE_INIT;
+    fyi_call_once(&once, find_caches);
     return (fyi_tuning){.first_cache_bytes = caches.first,
                         .second_cache_bytes = caches.second,
                         .last_cache_bytes = caches.last};
+}
+
+/* Drivers tell generations apart only in their names: AMD's own gives a code such as gfx1030, and
+ * Mesa's that or the chip's name. The codes of GCN and CDNA end at gfx9. */
+static int traits_in_name(const fyi_identity *identity) {
+    static const struct {
+        const char *mark;
+        int traits;
+    } marks[] = {{"gfx1", RDNA},
+                 {"navi", RDNA},
+                 {"Adreno", ADRENO | MOBILE},
+                 {"Mali", MALI | MOBILE},
+                 {"Immortalis", MALI | MOBILE},
+                 {"PowerVR", MOBILE}};
+    for (size_t i = 0; i < FYI_COUNT(marks); i++)
+        if (strstr(identity->architecture, marks[i].mark) || strstr(identity->name, marks[i].mark))
+            return marks[i].traits;
+    return 0;
 }
 
 static int traits_of(const fy_device *device) {
     int shape = device->capabilities.gpu_shaped ? GPU_SHAPED : CPU_SHAPED;
     if (!device->identity.is_gpu)
         return shape;
-    return shape | (device->identity.is_integrated ? INTEGRATED : DISCRETE);
+    return shape | (device->identity.is_integrated ? INTEGRATED : DISCRETE) |
+           traits_in_name(&device->identity);
 }
 
 static fyi_tuning derive(const fyi_tuning *known, int64_t units) {
@@ -181,9 +232,9 @@ static int64_t fit_group(const fyi_capabilities *can, int64_t size) {
     return can->gpu_shaped ? size : 0;
 }
 
-void fyi_tuning_fill(fy_device *device) {
+fyi_tuning fyi_tuning_complete(const fy_device *device, fyi_tuning answers) {
     fyi_tuning tuning = {0};
-    take(&tuning, device->tuning, false);
+    take(&tuning, answers, false);
     /* A driver for the CPU runs on this processor. */
     if (device->identity.is_cpu)
         take(&tuning, ask_system(), false);
@@ -194,5 +245,6 @@ void fyi_tuning_fill(fy_device *device) {
     take(&tuning, derive(&tuning, fyi_min(device->capabilities.compute_units, 65536)), true);
     tuning.group_size = fit_group(&device->capabilities, tuning.group_size);
     tuning.small_group_size = fyi_min(tuning.small_group_size, tuning.group_size);
-    device->tuning = tuning;
+    tuning.team_form = device->capabilities.shuffles ? tuning.team_form : 1;
+    return tuning;
 }

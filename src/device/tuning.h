@@ -2,7 +2,8 @@
  * who made the device or what kind it is.
  *
  * A new value is a field here, and in tuning.c a row of `fields`, which has every field's legal
- * range, and either entries in `table` or a formula in `derive`.
+ * range, and either entries in `table` or a formula in `derive`. A row in choices.c has `ferry
+ * tune` time it.
  *
  * No value changes what the manual promises bit for bit, and only those marked "rounds" change any
  * result at all. A size that fixes the order of sums, such as those in kernels/fused/order.h, is a
@@ -26,6 +27,7 @@ typedef struct fyi_tuning {
     int64_t group_size;       /* the usual one. Rounds: scans and products */
     int64_t small_group_size; /* for few work-items, which must still spread over the device */
     int64_t groups_per_unit;  /* enough to hide memory's latency */
+    int64_t team_form; /* of kernels/team.h: 1 through local memory, 2 by subgroups' shuffles */
 
     /* ---- Tiles on a CPU ---- */
 
@@ -72,8 +74,15 @@ typedef struct fyi_tuning {
     int64_t norm_doubles_below; /* f64 holds any float's square, and stands in for both. Rounds */
 } fyi_tuning;
 
-/* Completes the tuning of a device that is being opened. A field that has a legal value keeps it.
- * The others come from the system, then from the table, and then from the fields before them. */
-void fyi_tuning_fill(fy_device *device);
+/* What an open device's tuning is made from (device/choices.h). A field of 0 says nothing. */
+typedef struct fyi_choices {
+    fyi_tuning answers; /* the backend's */
+    fyi_tuning saved;
+    fyi_tuning set;
+} fyi_choices;
+
+/* A whole tuning for the device. A field of `answers` that has a legal value keeps it. The others
+ * come from the system, then from the table, and then from the fields before them. */
+fyi_tuning fyi_tuning_complete(const fy_device *device, fyi_tuning answers);
 
 #endif

@@ -21,6 +21,7 @@ struct fyi_kernel {
     fyi_compiled compiled; /* without a handle while it is being compiled */
     atomic_int references; /* one is the cache's */
     uint64_t last_use;
+    int64_t team_form; /* of the tuning, which every source depends on and no key holds */
     fyi_kernel *next;
     char label[64];
     size_t key_bytes;
@@ -56,9 +57,12 @@ void fyi_kernel_cache_close(fy_device *device) {
 }
 
 /* The link that points to the key's kernel, or the one that ends its bucket. */
-static fyi_kernel **find(struct fyi_kernel_cache *cache, const void *key, size_t bytes) {
-    fyi_kernel **link = &cache->buckets[fyi_hash(key, bytes) % BUCKET_COUNT];
-    while (*link && ((*link)->key_bytes != bytes || memcmp((*link)->key, key, bytes) != 0))
+static fyi_kernel **find(struct fyi_kernel_cache *cache, const fyi_kernel_request *request,
+                         int64_t team_form) {
+    size_t bytes = request->key_bytes;
+    fyi_kernel **link = &cache->buckets[fyi_hash(request->key, bytes) % BUCKET_COUNT];
+    while (*link && ((*link)->key_bytes != bytes || (*link)->team_form != team_form ||
+                     memcmp((*link)->key, request->key, bytes) != 0))
         link = &(*link)->next;
     return link;
 }
@@ -158,6 +162,7 @@ static fyi_kernel *add(fy_device *device, const fyi_kernel_request *request, eff
         return NULL;
     kernel->resource = (fyi_resource){device, hold};
     kernel->references = 1;
+    kernel->team_form = device->tuning.team_form;
     kernel->key_bytes = request->key_bytes;
     memcpy(kernel->key, request->key, request->key_bytes);
     snprintf(kernel->label, sizeof kernel->label, "%s", request->label);
@@ -176,7 +181,7 @@ static fyi_kernel *add(fy_device *device, const fyi_kernel_request *request, eff
 
     fyi_wake_all(&cache->compiled);
     if (status != FY_OK) {
-        link = find(cache, request->key, request->key_bytes);
+        link = find(cache, request, kernel->team_form);
         if (*link)
             drop(cache, link);
         return NULL;
@@ -190,12 +195,12 @@ static fyi_kernel *add(fy_device *device, const fyi_kernel_request *request, eff
 static fyi_kernel *acquire(fy_device *device, const fyi_kernel_request *request, effort most) {
     struct fyi_kernel_cache *cache = device->kernels;
     fyi_lock(&cache->mutex);
-    fyi_kernel **link = find(cache, request->key, request->key_bytes);
+    fyi_kernel **link = find(cache, request, device->tuning.team_form);
     if (most > LOOK && !(*link && (*link)->compiled.handle))
         fyi_notice_delay();
     while (most == COMPILE && *link && !(*link)->compiled.handle) {
         fyi_wait(&cache->compiled, &cache->mutex);
-        link = find(cache, request->key, request->key_bytes);
+        link = find(cache, request, device->tuning.team_form);
     }
     fyi_kernel *kernel = *link && (*link)->compiled.handle ? *link : NULL;
     if (!*link && most > LOOK)

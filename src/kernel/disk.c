@@ -42,27 +42,12 @@ static uint64_t hash_of(const void *data, size_t bytes) {
     return hash;
 }
 
-static char default_directory[4096];
-
-static void find_default_directory(void) {
-    fyi_folder_for_cache(default_directory, sizeof default_directory);
-}
-
-static const char *directory(void) {
-    static fyi_once once = FYI_ONCE_INIT;
-    const char *chosen = fyi_config()->cache_directory;
-    if (chosen && *chosen)
-        return chosen;
-    fyi_call_once(&once, find_default_directory);
-    return default_directory;
-}
-
 static uint64_t limit(void) {
     return fyi_config()->cache_limit ? fyi_config()->cache_limit : DEFAULT_LIMIT;
 }
 
 bool fyi_disk_is_enabled(void) {
-    return !fyi_config()->no_cache && directory()[0];
+    return !fyi_config()->no_cache && fyi_cache_directory()[0];
 }
 
 void fyi_disk_begin_key(fyi_text *key, const fy_device *device) {
@@ -76,7 +61,8 @@ void fyi_disk_begin_key(fyi_text *key, const fy_device *device) {
 
 static fyi_text path_of(const fyi_text *key) {
     fyi_text path = {0};
-    fyi_text_add(&path, "%s/%016" PRIx64 SUFFIX, directory(), hash_of(key->data, key->length));
+    fyi_text_add(&path, "%s/%016" PRIx64 SUFFIX, fyi_cache_directory(),
+                 hash_of(key->data, key->length));
     return path;
 }
 
@@ -146,7 +132,7 @@ typedef struct listing {
 
 static fy_status remove_file(const char *name) {
     fyi_text path = {0};
-    fyi_text_add(&path, "%s/%s", directory(), name);
+    fyi_text_add(&path, "%s/%s", fyi_cache_directory(), name);
     fy_status status = path.failed ? FY_ERR_MEMORY : fyi_file_remove(path.data);
     if (status == FY_ERR_IO)
         fyi_set_error(status, "%s: %s", name, fy_error_message());
@@ -183,7 +169,7 @@ static int oldest_first(const void *a, const void *b) {
 /* Removes the kernels unused for longest until the rest take less than `room`. */
 static fy_status trim(uint64_t room) {
     listing list = {.sweeps = true};
-    fy_status status = fyi_folder_list(directory(), note_file, &list);
+    fy_status status = fyi_folder_list(fyi_cache_directory(), note_file, &list);
     if (list.count > 0 && list.bytes >= room)
         qsort(list.entries, list.count, sizeof *list.entries, oldest_first);
     for (size_t i = 0; status == FY_OK && i < list.count && list.bytes >= room; i++) {
@@ -214,7 +200,7 @@ static fy_status write_entry(fyi_output *output, fy_device *device, const fyi_te
 /* The file is opened first, so that a read-only cache does not cost the export too. */
 static fy_status save(fy_device *device, const char *path, const fyi_text *key, void *handle) {
     fyi_output output;
-    FYI_TRY(fyi_folder_make(directory()));
+    FYI_TRY(fyi_folder_make(fyi_cache_directory()));
     FYI_TRY(fyi_output_open(path, &output));
     fy_status status = write_entry(&output, device, key, handle);
     FYI_TRY(fyi_output_close(&output, status, false));
@@ -226,8 +212,8 @@ void fyi_disk_save(fy_device *device, const char *label, const fyi_text *key, vo
     fyi_error_save(&earlier);
     fyi_text path = path_of(key);
     if (path.failed || save(device, path.data, key, handle) != FY_OK)
-        fyi_log(FY_LOG_WARNING, "%s: saving %s in %s: %s", device->name, label, directory(),
-                fy_error_message());
+        fyi_log(FY_LOG_WARNING, "%s: saving %s in %s: %s", device->name, label,
+                fyi_cache_directory(), fy_error_message());
     fyi_text_free(&path);
     fyi_error_restore(&earlier);
 }
@@ -235,16 +221,17 @@ void fyi_disk_save(fy_device *device, const char *label, const fyi_text *key, vo
 static fy_status in_directory(const char *operation, fy_status status) {
     if (status == FY_OK)
         return FY_OK;
-    return fyi_fail(status, "%s: %s: %s", operation, directory(), fy_error_message());
+    return fyi_fail(status, "%s: %s: %s", operation, fyi_cache_directory(), fy_error_message());
 }
 
 fy_status fy_cache_info(fy_cache_stats *stats) {
     FYI_TRY(fyi_config_check());
     listing list = {0};
-    fy_status status = directory()[0] ? fyi_folder_list(directory(), note_file, &list) : FY_OK;
+    fy_status status =
+        fyi_cache_directory()[0] ? fyi_folder_list(fyi_cache_directory(), note_file, &list) : FY_OK;
     free(list.entries);
     FYI_TRY(in_directory("cache_info", status));
-    const fy_cache_stats found = {.directory = directory(),
+    const fy_cache_stats found = {.directory = fyi_cache_directory(),
                                   .kernels = list.count,
                                   .bytes = list.bytes,
                                   .limit = limit(),
@@ -254,5 +241,5 @@ fy_status fy_cache_info(fy_cache_stats *stats) {
 
 fy_status fy_cache_clear(void) {
     FYI_TRY(fyi_config_check());
-    return directory()[0] ? in_directory("cache_clear", trim(0)) : FY_OK;
+    return fyi_cache_directory()[0] ? in_directory("cache_clear", trim(0)) : FY_OK;
 }

@@ -67,7 +67,8 @@ void fyi_source_begin(fyi_text *source, const fy_device *device, uint32_t dtypes
     fyi_text_add(source,
                  "#define FY_FP64 %d\n#define FY_GPU_SHAPED %d\n#define FY_VECTOR_BYTES %d\n",
                  can->fp64, can->gpu_shaped, (int)device->tuning.vector_bytes);
-    fyi_text_add(source, "#define FY_SUBGROUPS %d\n", can->shuffles);
+    fyi_text_add(source, "#define FY_SUBGROUPS %d\n",
+                 can->shuffles && device->tuning.team_form == 2);
     fyi_source_include(source, device->backend->prelude);
     fyi_source_include(source, "common.h");
     dtypes |= 1u << FY_F32;

@@ -1,6 +1,7 @@
 #include "platform/config.h"
 
 #include "base/base.h"
+#include "platform/folder.h"
 #include "platform/platform.h"
 
 #include <stdatomic.h>
@@ -190,7 +191,22 @@ const char *fyi_environment(const char *name) {
     return variable(name);
 }
 
-void fy_set_deterministic(bool deterministic) {
+static char default_cache_directory[STRING_BYTES];
+
+static void find_default_cache_directory(void) {
+    fyi_folder_for_cache(default_cache_directory, sizeof default_cache_directory);
+}
+
+const char *fyi_cache_directory(void) {
+    static fyi_once once = FYI_ONCE_INIT;
+    const char *chosen = fyi_config()->cache_directory;
+    if (chosen && *chosen)
+        return chosen;
+    fyi_call_once(&once, find_default_cache_directory);
+    return default_cache_directory;
+}
+
+void fyi_config_choose_determinism(bool deterministic) {
     chosen_determinism = deterministic;
 }
 

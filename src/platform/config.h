@@ -12,4 +12,10 @@ fy_status fyi_config_check(void);
 /* A variable; NULL if it is unset, empty or shut out. */
 const char *fyi_environment(const char *name);
 
+/* Of compiled kernels and saved tunings; "" if the user has none. It need not exist. */
+const char *fyi_cache_directory(void);
+
+/* What fy_is_deterministic says from now on. */
+void fyi_config_choose_determinism(bool deterministic);
+
 #endif

@@ -12,12 +12,12 @@ static fy_device *required_device(const char *name) {
 }
 
 void test_retune(fy_device *device, int64_t cache_bytes, int64_t group_size) {
-    device->tuning = (fyi_tuning){.vector_bytes = device->tuning.vector_bytes,
-                                  .first_cache_bytes = cache_bytes / 8,
-                                  .second_cache_bytes = cache_bytes,
-                                  .last_cache_bytes = cache_bytes,
-                                  .group_size = group_size};
-    fyi_tuning_fill(device);
+    const fyi_tuning answers = {.vector_bytes = device->tuning.vector_bytes,
+                                .first_cache_bytes = cache_bytes / 8,
+                                .second_cache_bytes = cache_bytes,
+                                .last_cache_bytes = cache_bytes,
+                                .group_size = group_size};
+    device->tuning = fyi_tuning_complete(device, answers);
 }
 
 fy_device *test_device(void) {

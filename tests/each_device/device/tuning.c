@@ -7,13 +7,8 @@
 #define HUGE_CACHE (INT64_C(64) << 20)
 #define MOST_RESULTS 16
 
-/* Of a copy, which leaves the device under test as it is. */
 static fyi_tuning filled_from(fyi_tuning answers) {
-    fy_device device = {.capabilities = test_device()->capabilities,
-                        .identity = test_device()->identity,
-                        .tuning = answers};
-    fyi_tuning_fill(&device);
-    return device.tuning;
+    return fyi_tuning_complete(test_device(), answers);
 }
 
 static void absurd_answers_count_as_none(void **state) {
