@@ -1,8 +1,13 @@
-/* `ferry bench`: checks and times the rows on one device. */
+/* `ferry bench`: checks and times the rows on one device, and ends with a report. */
+#include "base/base.h"
 #include "cli/bench/measure.h"
+#include "cli/bench_report.h"
 #include "cli/commands.h"
+#include "cli/display.h"
 
+#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define SECONDS_A_ROW 0.5
@@ -30,68 +35,61 @@ static int count_chosen(const options *chosen) {
     return count;
 }
 
-static void print_figures(const bench_job *job, const double *times, int count) {
-    char sizes[64] = "";
-    for (int axis = 0; axis < job->shape.count; axis++)
-        snprintf(sizes + strlen(sizes), sizeof sizes - strlen(sizes), "%s%lld", axis ? "x" : "",
-                 (long long)job->shape.values[axis]);
-    double median = (times[(count - 1) / 2] + times[count / 2]) / 2;
-    double spread = (times[count * 3 / 4] - times[count / 4]) / median;
-    bool brief = median < 1e-3;
-    printf("%-18s %9.2f %s", sizes, median * (brief ? 1e6 : 1e3), brief ? "us" : "ms");
-    if (count > 1)
-        printf(" %5.0f%%", 100 * spread);
-    else
-        printf(" %6s", "-");
-    if (job->operations > 0)
-        printf(" %8.1f GFLOP/s", 1e-9 * job->operations / median);
-    else if (job->bytes > 0)
-        printf(" %8.1f GB/s", 1e-9 * job->bytes / median);
-    printf("\n");
-    if (job->note[0])
-        printf("%8s%s\n", "", job->note);
-}
-
-/* Whether the row was right, or had to be left out. */
-static bool run_row(const bench_row *row, fy_device *device, bool small) {
+static bench_result run_row(const bench_row *row, fy_device *device, bool small) {
     static bench_trial trial;
     double times[BENCH_MAX_RUNS];
-    fy_status status = bench_open(&trial, row, device, small);
-    if (status == FY_OK)
-        status = bench_check(&trial);
-    int count = status == FY_OK ? bench_time(&trial, small ? 0 : SECONDS_A_ROW, times) : 0;
-    if (count > 0)
-        print_figures(&trial.job, times, count);
-    else
-        printf("%s: %s\n", status == FY_ERR_UNAVAILABLE ? "left out" : "FAILED",
-               fy_error_message());
+    bench_result result = {.row = row, .status = bench_open(&trial, row, device, small)};
+    if (result.status == FY_OK)
+        result.status = bench_check(&trial);
+    int count = result.status == FY_OK ? bench_time(&trial, small ? 0 : SECONDS_A_ROW, times) : 0;
+    if (count > 0) {
+        result.job = trial.job;
+        result.median = (times[(count - 1) / 2] + times[count / 2]) / 2;
+        result.spread = count > 1 ? (times[count * 3 / 4] - times[count / 4]) / result.median : NAN;
+        result.launches = trial.launches;
+    } else {
+        result.status = result.status == FY_OK ? fyi_last_failure() : result.status;
+        snprintf(result.problem, sizeof result.problem, "%s", fy_error_message());
+    }
     bench_close(&trial);
-    return count > 0 || status == FY_ERR_UNAVAILABLE;
+    return result;
+}
+
+/* Adds the rows that measure the peak for result `done`, unless they are listed already. */
+static void add_peaks(bench_result *results, int done, int *count) {
+    for (const bench_group *const *group = bench_groups; *group; group++) {
+        for (const bench_row *row = (*group)->rows; row < (*group)->rows + (*group)->count; row++) {
+            bool is_wanted = bench_is_peak_for(row, &results[done]);
+            for (int i = 0; is_wanted && i < *count; i++)
+                is_wanted = results[i].row != row;
+            if (is_wanted)
+                results[(*count)++].row = row;
+        }
+    }
 }
 
 static int run_rows(const options *chosen) {
     fy_device *device = chosen->device ? fy_device_get(chosen->device) : fy_device_current();
-    fy_device_properties properties = {.size = sizeof properties};
-    if (fy_device_info(device, &properties) != FY_OK)
+    bench_result *results =
+        device ? fyi_allocate_zeroed((size_t)count_chosen(&(options){0}), sizeof *results) : NULL;
+    if (!results)
         return fyi_command_fail();
-    printf("Ferry %s on %s: %s, %d compute units, %s matmul\n\n", fy_version(),
-           fy_device_name(device), properties.name, properties.compute_units,
-           properties.matmul_provider);
-    printf("%7s %-22s %-18s %12s %6s %8s\n", "", "row", "sizes", "median", "spread", "rate");
-    int total = count_chosen(chosen);
-    int done = 0;
+    int count = 0;
+    for (const bench_group *const *group = bench_groups; *group; group++)
+        for (const bench_row *row = (*group)->rows; row < (*group)->rows + (*group)->count; row++)
+            if (is_chosen(chosen, *group, row))
+                results[count++].row = row;
     bool right = true;
-    for (const bench_group *const *group = bench_groups; *group; group++) {
-        for (size_t i = 0; i < (*group)->count; i++) {
-            const bench_row *row = &(*group)->rows[i];
-            if (!is_chosen(chosen, *group, row))
-                continue;
-            printf("[%2d/%2d] %-22s ", ++done, total, row->name);
-            fflush(stdout);
-            right &= run_row(row, device, chosen->small);
-        }
+    for (int i = 0; i < count; i++) {
+        fyi_display_progress(i, count, fy_device_name(device), results[i].row->name);
+        results[i] = run_row(results[i].row, device, chosen->small);
+        right &= results[i].status == FY_OK || results[i].status == FY_ERR_UNAVAILABLE;
+        add_peaks(results, i, &count);
     }
-    return right ? FYI_EXIT_OK : FYI_EXIT_FAILED;
+    fyi_display_clear();
+    fy_status status = bench_report(device, results, (size_t)count);
+    free(results);
+    return status != FY_OK ? fyi_command_fail() : right ? FYI_EXIT_OK : FYI_EXIT_FAILED;
 }
 
 static int list_rows(const options *chosen) {

@@ -13,6 +13,7 @@ int fyi_command_cache(int count, char **arguments);
 int fyi_command_devices(int count, char **arguments);
 int fyi_command_info(int count, char **arguments);
 int fyi_command_selftest(int count, char **arguments);
+int fyi_command_tune(int count, char **arguments);
 
 /* These print to standard error and return the exit status: the first for an argument that the
  * command does not take, the second for the library's last error. */

@@ -15,7 +15,7 @@ typedef struct command {
 
 static const command commands[] = {
     {"bench", "[--small] [--list] [DEVICE [ROW | GROUP]...]",
-     "Time and check the benchmarks on a device", fyi_command_bench},
+     "Time and check the benchmarks on a device, and print a report", fyi_command_bench},
     {"cache", "[show | clear]", "Show or remove the compiled kernels that are kept on disk",
      fyi_command_cache},
     {"devices", "[--json]", "List the devices and the strings that select them",
@@ -23,8 +23,10 @@ static const command commands[] = {
     {"info", "FILE",
      "Show the names, types, shapes and ranges in a .npy, .npz or .safetensors file",
      fyi_command_info},
-    {"selftest", "[DEVICE]", "Check each family of operations on a device against cpu",
+    {"selftest", "[DEVICE [FAMILY]...]", "Check every kernel on a device against cpu",
      fyi_command_selftest},
+    {"tune", "[--show | --forget | --small] [DEVICE [SETTING]...]",
+     "Time the candidates for a device's settings, and save the winners", fyi_command_tune},
 };
 
 static const command *find_command(const char *name) {

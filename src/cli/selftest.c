@@ -3,22 +3,13 @@
 
 #include "base/base.h"
 #include "cli/commands.h"
+#include "cli/display.h"
 #include "platform/platform.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#if defined(_WIN32)
-#define SYSTEM "Windows"
-#elif defined(__APPLE__)
-#define SYSTEM "macOS"
-#elif defined(__linux__)
-#define SYSTEM "Linux"
-#else
-#define SYSTEM "another system"
-#endif
 
 typedef enum outcome {
     PASSED,
@@ -108,10 +99,6 @@ static outcome report_error(const char *where) {
     return FAILED;
 }
 
-static fy_tensor *compute(const fyi_check *check, fy_device *device, fy_compile_mode mode) {
-    return fy_set_compile_mode(device, mode) == FY_OK ? check->compute(device, check->dtype) : NULL;
-}
-
 static bool are_equal(const values *a, const values *b) {
     size_t same = 0;
     while (a->count == b->count && same < a->count && error_at(a, b, same) == 0)
@@ -122,10 +109,10 @@ static bool are_equal(const values *a, const values *b) {
 /* A driver's compiler meets both the generated kernels and the interpreter. */
 static outcome compare(const fyi_check *check, fy_device *device, fy_device *cpu, values *got,
                        values *interpreted, values *wanted) {
-    fy_tensor *result = compute(check, device, FY_COMPILE_ALWAYS);
+    fy_tensor *result = fyi_check_compute(check, device, FY_COMPILE_ALWAYS);
     if (read_values(result, cpu, got) != FY_OK ||
-        (device != cpu &&
-         read_values(compute(check, device, FY_COMPILE_NEVER), cpu, interpreted) != FY_OK))
+        (device != cpu && read_values(fyi_check_compute(check, device, FY_COMPILE_NEVER), cpu,
+                                      interpreted) != FY_OK))
         return report_error(fy_device_name(device));
     if (device == cpu && !check->answer) {
         printf("ran\n");
@@ -166,47 +153,42 @@ static outcome run_check(const fyi_check *check, fy_device *device, bool has_fp6
     return result;
 }
 
-static void print_heading(const fy_device *device, const fy_device_properties *properties) {
-    printf("Ferry %s on %s, %d-bit\n", fy_version(), SYSTEM, (int)(8 * sizeof(void *)));
-    const char *lines[][2] = {
-        {"device", fy_device_name(device)},
-        {"product", properties->name},
-        {"vendor", properties->vendor},
-        {"architecture", properties->architecture},
-        {"backend", properties->backend},
-        {"platform", properties->platform},
-        {"version", properties->platform_version},
-        {"driver", properties->driver_version},
-        {"matmul", properties->matmul_provider},
-        {"kernel shape", properties->is_gpu_shaped ? "gpu" : "cpu"},
-        {"note", properties->note},
-    };
-    for (size_t i = 0; i < FYI_COUNT(lines); i++)
-        if (lines[i][1] && lines[i][1][0])
-            printf("%-12s %s\n", lines[i][0], lines[i][1]);
-    printf("%-12s %d compute units, %llu MiB, %s\n\n", "size", properties->compute_units,
-           (unsigned long long)(properties->memory_bytes >> 20),
-           properties->has_fp64 ? "fp64" : "no fp64");
+/* No names choose every check. */
+static bool is_chosen(const fyi_check *check, int count, char **families) {
+    for (int i = 0; i < count; i++)
+        if (strcmp(families[i], check->family) == 0)
+            return true;
+    return count <= 0;
+}
+
+static bool is_family(char *name) {
+    for (size_t i = 0; i < fyi_check_count; i++)
+        if (is_chosen(&fyi_checks[i], 1, &name))
+            return true;
+    return false;
 }
 
 int fyi_command_selftest(int count, char **arguments) {
-    if (count > 1 || (count == 1 && arguments[0][0] == '-'))
-        return fyi_command_refuse("selftest", arguments[arguments[0][0] != '-']);
+    for (int i = 0; i < count; i++)
+        if (i == 0 ? arguments[i][0] == '-' : !is_family(arguments[i]))
+            return fyi_command_refuse("selftest", arguments[i]);
     uint64_t start = fyi_nanoseconds();
-    fy_device *device = count == 1 ? fy_device_get(arguments[0]) : fy_device_current();
+    fy_device *device = count > 0 ? fy_device_get(arguments[0]) : fy_device_current();
     fy_device_properties properties = {.size = sizeof properties};
-    if (fy_device_info(device, &properties) != FY_OK)
+    if (fy_device_info(device, &properties) != FY_OK || fyi_display_device(device) != FY_OK)
         return fyi_command_fail();
-    print_heading(device, &properties);
+    printf("\n");
 
     size_t totals[OUTCOME_COUNT] = {0};
     for (size_t i = 0; i < fyi_check_count; i++)
-        totals[run_check(&fyi_checks[i], device, properties.has_fp64)]++;
+        if (is_chosen(&fyi_checks[i], count - 1, arguments + 1))
+            totals[run_check(&fyi_checks[i], device, properties.has_fp64)]++;
 
     printf("\n%zu passed, %zu failed, %zu skipped", totals[PASSED], totals[FAILED],
            totals[SKIPPED]);
     if (totals[UNCOMPARED] > 0)
         printf(", %zu ran with nothing to compare with", totals[UNCOMPARED]);
     printf(" in %.1f s\n", (double)(fyi_nanoseconds() - start) * 1e-9);
-    return totals[FAILED] > 0 || totals[PASSED] == 0 ? FYI_EXIT_FAILED : FYI_EXIT_OK;
+    return totals[FAILED] > 0 || totals[PASSED] + totals[UNCOMPARED] == 0 ? FYI_EXIT_FAILED
+                                                                          : FYI_EXIT_OK;
 }

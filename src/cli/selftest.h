@@ -1,5 +1,6 @@
-/* The checks of `ferry selftest`. To cover a new family of operations, add a function and a row in
- * selftest_checks.c. A driver may take a second to compile a kernel, so a check makes few. */
+/* The checks of `ferry selftest`. To cover a new kernel, add a function and a row in
+ * selftest_checks.c; tests/cli/coverage.c names those that have none. A driver may take a second to
+ * compile a kernel, so a check makes few. */
 #ifndef FYI_SELFTEST_H
 #define FYI_SELFTEST_H
 
@@ -15,7 +16,16 @@ typedef struct fyi_check {
     double tolerance;
     /* If not NULL, gives the right answer on "cpu" in place of `compute`. */
     fy_tensor *(*answer)(fy_device *cpu);
+    /* Values for those of these settings (ferry/tuning.h) that the device has. They take a small
+     * problem to the kernel of a large one, or to one that the device would not choose. */
+    struct {
+        const char *name;
+        int64_t value;
+    } settings[4];
 } fyi_check;
+
+/* The check's result on the device, moved to "cpu". */
+fy_tensor *fyi_check_compute(const fyi_check *check, fy_device *device, fy_compile_mode mode);
 
 fy_tensor *fyi_check_conv(fy_device *device, fy_dtype dtype);
 fy_tensor *fyi_check_conv_low_memory(fy_device *device, fy_dtype dtype);
@@ -33,6 +43,9 @@ fy_tensor *fyi_check_inverse(fy_device *device, fy_dtype dtype);
 fy_tensor *fyi_check_inverse_answer(fy_device *cpu);
 fy_tensor *fyi_check_determinant(fy_device *device, fy_dtype dtype);
 fy_tensor *fyi_check_determinant_answer(fy_device *cpu);
+fy_tensor *fyi_check_whole_determinant(fy_device *device, fy_dtype dtype);
+fy_tensor *fyi_check_whole_determinant_answer(fy_device *cpu);
+fy_tensor *fyi_check_tall_lu(fy_device *device, fy_dtype dtype);
 fy_tensor *fyi_check_cholesky(fy_device *device, fy_dtype dtype);
 fy_tensor *fyi_check_cholesky_answer(fy_device *cpu);
 fy_tensor *fyi_check_fft_tones(fy_device *device, fy_dtype dtype);

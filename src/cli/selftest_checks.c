@@ -141,6 +141,16 @@ static fy_tensor *complex_functions(fy_device *device, fy_dtype dtype) {
     return fy_add(fy_div(fy_mul(z, fy_conj(w)), w), fy_exp(z));
 }
 
+/* A few elements that lie so far apart take the kernels with 64-bit positions. */
+static fy_tensor *far_apart(fy_device *device, fy_dtype dtype) {
+    fy_tensor *room = fy_empty(device, dtype, FY_DIMS(1025, 1 << 20));
+    if (!room && fy_error_code() == FY_ERR_MEMORY)
+        return fyi_fail_null(FY_ERR_UNAVAILABLE, "there is no room for a tensor of over 1 GiB");
+    fy_tensor *x = fy_view(room, "::256, :67");
+    fy_tensor *values = sample(device, dtype, FY_DIMS(5, 67), 0, 100, 1);
+    return fy_assign(x, values) == FY_OK ? fy_add(x, fy_flip(x, FY_DIMS(0))) : NULL;
+}
+
 /* ---- Reductions ---- */
 
 static fy_tensor *long_sum(fy_device *device, fy_dtype dtype) {
@@ -179,6 +189,18 @@ static fy_tensor *matrix_by_vector(fy_device *device, fy_dtype dtype) {
                      sample(device, dtype, FY_DIMS(131), -2, 2, 1));
 }
 
+static fy_tensor *long_dot(fy_device *device, fy_dtype dtype) {
+    fy_tensor *x = sample(device, dtype, FY_DIMS(270001), -9, 9, 1);
+    return fy_matmul(x, fy_flip(x, FY_DIMS(0)));
+}
+
+/* The elementwise work runs in the product's kernel. */
+static fy_tensor *layer(fy_device *device, fy_dtype dtype) {
+    fy_tensor *bias = sample(device, dtype, FY_DIMS(93), -2, 2, 1);
+    fy_scope scope = fy_scope_begin();
+    return fy_scope_end(scope, fy_maximum(fy_add(product(device, dtype), bias), fy_float(0)));
+}
+
 typedef fy_tensor *distribution(fy_generator *, fy_device *, fy_dtype, fy_dims);
 
 static fy_tensor *draw(distribution *from, fy_device *device, fy_dtype dtype) {
@@ -202,8 +224,29 @@ static fy_tensor *running_total(fy_device *device, fy_dtype dtype) {
     return fy_cumulative_sum(vector(device, dtype, 0, 1, 1), 0, false);
 }
 
+static fy_tensor *column_totals(fy_device *device, fy_dtype dtype) {
+    return fy_cumulative_sum(matrix(device, dtype, 391, 67), 0, true);
+}
+
+/* Longer than any that one thread sorts. */
 static fy_tensor *sorted(fy_device *device, fy_dtype dtype) {
-    return fy_sort(vector(device, dtype, -1000, 1000, 1), 0, false);
+    return fy_sort(sample(device, dtype, FY_DIMS(270001), -1000, 1000, 1), 0, false);
+}
+
+static fy_tensor *sorted_rows(fy_device *device, fy_dtype dtype) {
+    return fy_sort(matrix(device, dtype, 3, 4001), 1, false);
+}
+
+static fy_tensor *best_few(fy_device *device, fy_dtype dtype) {
+    fy_tensor *values;
+    fy_tensor *places;
+    fy_top_k(matrix(device, dtype, 3, 10007), 5, 1, true, &values, &places);
+    return places;
+}
+
+static fy_tensor *searched(fy_device *device, fy_dtype dtype) {
+    fy_tensor *list = fy_to(fy_arange(fy_device_get("cpu"), dtype, -40, 41, 0.25), device);
+    return fy_searchsorted(list, vector(device, dtype, -50, 50, 1), NULL);
 }
 
 static fy_tensor *row_orders(fy_device *device, fy_dtype dtype) {
@@ -215,8 +258,10 @@ static fy_tensor *non_zero_places(fy_device *device, fy_dtype dtype) {
 }
 
 static fy_tensor *binned(fy_device *device, fy_dtype dtype) {
-    fy_tensor *edges = fy_to(fy_arange(fy_device_get("cpu"), dtype, -40, 41, 2), device);
-    return fy_histogram_by_edges(vector(device, dtype, -50, 50, 1), edges);
+    fy_tensor *counts;
+    fy_tensor *edges;
+    fy_histogram(vector(device, dtype, -50, 50, 1), 40, (double[]){-40, 40}, &counts, &edges);
+    return counts;
 }
 
 /* ---- User kernels ---- */
@@ -323,18 +368,34 @@ static fy_tensor *gathered(fy_device *device, fy_dtype dtype) {
                    FY_INDEX_CHECK);
 }
 
+/* No two of the axes merge, and too little is taken for it to be fused. */
+static fy_tensor *gathered_on_many_axes(fy_device *device, fy_dtype dtype) {
+    fy_tensor *x = sample(device, dtype, FY_DIMS(5, 5, 5, 5, 5, 41), -2, 2, 1);
+    fy_tensor *indices = sample(device, FY_I64, FY_DIMS(3), -99, 99, 2);
+    return fy_take(fy_permute_dims(x, FY_DIMS(5, 4, 3, 2, 1, 0)), indices, 0, FY_INDEX_WRAP);
+}
+
+/* So few indices are taken in their order. */
+static fy_tensor *rows_changed(fy_device *device, fy_dtype dtype) {
+    fy_tensor *x = matrix(device, dtype, 5, 1031);
+    fy_tensor *rows = fy_from_host(device, FY_I64, FY_DIMS(3), (int64_t[]){3, 0, 3});
+    fy_tensor *values = matrix(device, dtype, 3, 1031);
+    bool is_done = fy_put(x, rows, values, 0, FY_INDEX_WRAP) == FY_OK &&
+                   fy_scatter_add(x, FY_DIMS(0), 1, &rows, values, FY_INDEX_WRAP) == FY_OK;
+    return is_done ? x : NULL;
+}
+
 static fy_tensor *scattered(fy_device *device, fy_dtype dtype) {
     fy_tensor *x = vector(device, dtype, -1, 1, 1);
     fy_tensor *indices = vector(device, FY_I64, 0, 30000, 2);
-    return fy_put(x, indices, vector(device, dtype, 2, 3, 3), 0, FY_INDEX_CHECK) == FY_OK ? x
-                                                                                          : NULL;
+    return fy_put(x, indices, vector(device, dtype, 2, 3, 3), 0, FY_INDEX_WRAP) == FY_OK ? x : NULL;
 }
 
 static fy_tensor *binned_sums(fy_device *device, fy_dtype dtype) {
     fy_tensor *x = sample(device, dtype, FY_DIMS(101), 0, 1, 1);
     fy_tensor *bins = vector(device, FY_I64, 0, 101, 2);
     fy_tensor *values = vector(device, dtype, 0, 1, 3);
-    return fy_scatter_add(x, FY_DIMS(0), 1, &bins, values, FY_INDEX_CHECK) == FY_OK ? x : NULL;
+    return fy_scatter_add(x, FY_DIMS(0), 1, &bins, values, FY_INDEX_CLIP) == FY_OK ? x : NULL;
 }
 
 static fy_tensor *row_softmax(fy_device *device, fy_dtype dtype) {
@@ -348,6 +409,16 @@ static fy_tensor *rearranged(fy_device *device, fy_dtype dtype) {
     fy_tensor *joined = fy_concat(FY_LIST(x, fy_roll(x, FY_DIMS(7), FY_DIMS(1))), 0);
     return fy_pad(joined, FY_DIMS(2), FY_DIMS(3), FY_PAD_REFLECT);
 }
+
+static fy_tensor *repeated(fy_device *device, fy_dtype dtype) {
+    return fy_repeat(matrix(device, dtype, 1031, 5), sample(device, FY_I64, FY_DIMS(1031), 0, 4, 1),
+                     0);
+}
+
+#define NO_SUBGROUPS \
+    { "team_form", 1 }
+#define BUILT_IN \
+    { "library_work", FY_NO_LIBRARY_WORK }
 
 const fyi_check fyi_checks[] = {
     {"transfer", "there and back", round_trip, FY_I64, 0},
@@ -368,7 +439,10 @@ const fyi_check fyi_checks[] = {
     {"elementwise", "division, wrapping and shifts", integers, FY_I64, 0},
     {"elementwise", "comparisons, where and casts", selection, FY_F32, 0},
     {"elementwise", "complex functions", complex_functions, FY_C64, 1e-5},
+    {"elementwise", "elements a gibibyte apart", far_apart, FY_U8, 0},
     {"reduction", "long sum", long_sum, FY_F32, 1e-5},
+    {"reduction", "long sum, without subgroups", long_sum, FY_F32, 1e-5,
+     .settings = {NO_SUBGROUPS}},
     {"reduction", "means of columns", column_means, FY_F32, 1e-5},
     {"reduction", "maxima of short rows", short_rows, FY_F16, 0},
     {"reduction", "variances of rows", row_variances, FY_F32, 1e-4},
@@ -379,9 +453,14 @@ const fyi_check fyi_checks[] = {
     {"matmul", "batched and broadcast", batched_product, FY_F32, 1e-4},
     {"matmul", "batched and broadcast", batched_product, FY_F64, 1e-12},
     {"matmul", "matrix by vector", matrix_by_vector, FY_F32, 1e-4},
+    {"matmul", "a long dot product", long_dot, FY_I32, 0},
+    {"matmul", "built in, with work on the tile", layer, FY_F32, 1e-4, .settings = {BUILT_IN}},
     {"linalg", "solve, with pivoting", fyi_check_solve, FY_F32, 1e-4, fyi_check_solve_answer},
     {"linalg", "inverse", fyi_check_inverse, FY_F32, 1e-6, fyi_check_inverse_answer},
     {"linalg", "determinant", fyi_check_determinant, FY_F32, 1e-4, fyi_check_determinant_answer},
+    {"linalg", "determinant of integers", fyi_check_whole_determinant, FY_F64, 0,
+     fyi_check_whole_determinant_answer},
+    {"linalg", "LU of a tall matrix", fyi_check_tall_lu, FY_F32, 1e-4},
     {"linalg", "Cholesky", fyi_check_cholesky, FY_F32, 1e-4, fyi_check_cholesky_answer},
     {"parallel", "map and all-reduce with cpu", fyi_check_parallel, FY_I32, 0,
      fyi_check_parallel_answer},
@@ -391,17 +470,26 @@ const fyi_check fyi_checks[] = {
     {"user", "each work-item runs once", user_counts, FY_I32, 0, user_counts_answer},
     {"user", "a value kept across a barrier", user_exchange, FY_I32, 0, user_exchange_answer},
     {"indexing", "rows by index", gathered, FY_F32, 0},
+    {"indexing", "by index, on many axes", gathered_on_many_axes, FY_F32, 0},
+    {"indexing", "a few rows, put and added", rows_changed, FY_F32, 0},
+    {"indexing", "a few rows, put and added", rows_changed, FY_F16, 1e-3},
     {"indexing", "the last write stays", scattered, FY_F32, 0},
     {"indexing", "scatter-add", binned_sums, FY_F32, 1e-5},
     {"softmax", "logarithm over rows", row_softmax, FY_F32, 1e-5},
+    {"softmax", "without subgroups", row_softmax, FY_F32, 1e-5, .settings = {NO_SUBGROUPS}},
     {"conv", "3 by 3", fyi_check_conv, FY_F32, 1e-5, fyi_check_conv_answer},
     {"conv", "with low memory", fyi_check_conv_low_memory, FY_F32, 1e-5, fyi_check_conv_answer},
     {"conv", "max pooling", fyi_check_max_pool, FY_F32, 0, fyi_check_max_pool_answer},
     {"random", "uniform", uniform, FY_F32, 0},
     {"random", "normal", normal, FY_F32, 1e-5},
     {"scan", "cumulative sum", running_total, FY_F32, 1e-4},
+    {"scan", "without subgroups", running_total, FY_F32, 1e-4, .settings = {NO_SUBGROUPS}},
+    {"scan", "down columns", column_totals, FY_F32, 1e-4},
     {"sorting", "a long vector", sorted, FY_F32, 0},
     {"sorting", "argsort of rows with ties", row_orders, FY_I32, 0},
+    {"sorting", "a few long rows", sorted_rows, FY_F32, 0},
+    {"sorting", "top-k", best_few, FY_F32, 0},
+    {"searching", "searchsorted", searched, FY_F32, 0},
     {"searching", "nonzero", non_zero_places, FY_I32, 0},
     {"searching", "histogram", binned, FY_F32, 0},
     {"fft", "a batch of pure tones", fyi_check_fft_tones, FY_C64, 1e-5, fyi_check_fft_tones_answer},
@@ -409,6 +497,7 @@ const fyi_check fyi_checks[] = {
     {"sparse", "convolution", fyi_check_sparse_conv, FY_F32, 0, fyi_check_sparse_conv_answer},
     {"sparse", "CSR with uneven rows by vector", fyi_check_csr, FY_F32, 0, fyi_check_csr_answer},
     {"manipulation", "roll, concat and pad", rearranged, FY_F32, 0},
+    {"manipulation", "repeat by counts", repeated, FY_F32, 0},
 };
 
 const size_t fyi_check_count = FYI_COUNT(fyi_checks);

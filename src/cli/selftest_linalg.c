@@ -3,7 +3,8 @@
 #include "cli/selftest.h"
 
 enum {
-    SIDE = 77
+    SIDE = 77,
+    TALL = 140001
 };
 
 /* Numbers from -3 to 3 in no simple order, with `diagonal` added to the diagonal of each matrix. */
@@ -58,4 +59,27 @@ fy_tensor *fyi_check_determinant(fy_device *device, fy_dtype dtype) {
     fy_tensor *lower = nearly_identities(fy_device_get("cpu"));
     fy_tensor *a = fy_flip(fy_matmul(lower, fy_transpose(lower)), FY_DIMS(1));
     return fy_det(fy_to_as(a, device, dtype));
+}
+
+/* The products need more bits than an f64 has, and differ by 1. */
+fy_tensor *fyi_check_whole_determinant(fy_device *device, fy_dtype dtype) {
+    const int64_t n = 1000000007;
+    const int64_t matrix[] = {n, n + 1, n - 1, n};
+    return fy_astype(fy_det(fy_from_host(device, FY_I64, FY_DIMS(2, 2), matrix)), dtype);
+}
+
+fy_tensor *fyi_check_whole_determinant_answer(fy_device *cpu) {
+    return fy_ones(cpu, FY_F64, FY_NO_DIMS);
+}
+
+/* Too tall for one group, so a GPU spreads each column's search for a pivot. */
+fy_tensor *fyi_check_tall_lu(fy_device *device, fy_dtype dtype) {
+    fy_device *cpu = fy_device_get("cpu");
+    fy_tensor *x = fy_sin(fy_square(fy_arange_int(cpu, FY_F64, 0, 2 * TALL, 1)));
+    x = fy_mul(fy_reshape(fy_pow(x, fy_int(3)), FY_DIMS(2, TALL)),
+               fy_arange_int(cpu, FY_F64, 0, TALL, 1));
+    fy_tensor *factors;
+    fy_tensor *pivots;
+    fy_lu_factor(fy_to_as(fy_transpose(x), device, dtype), &factors, &pivots);
+    return factors;
 }

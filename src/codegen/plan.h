@@ -21,7 +21,8 @@ typedef enum fyi_skeleton {
     FYI_GPU_MAP,
     FYI_GPU_TILED,
     FYI_GPU_REDUCE,
-    FYI_GPU_ROWS
+    FYI_GPU_ROWS,
+    FYI_SKELETON_COUNT
 } fyi_skeleton;
 
 /* The access of an operand, as the files under kernels/fused/ name it. */

@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define GROUP(name) extern const bench_group bench_group_##name;
 #include "bench_groups.h"
@@ -21,6 +22,22 @@ enum {
     SHARE_OF_DEVICE = 8,
     SHARE_OF_HOST = 24
 };
+
+#define LONG_AXIS 32
+
+const bench_row *bench_next_row(const char **names) {
+    const char *name = *names + strspn(*names, " ");
+    size_t length = strcspn(name, " ");
+    for (const bench_group *const *group = bench_groups; *group; group++) {
+        for (const bench_row *row = (*group)->rows; row < (*group)->rows + (*group)->count; row++) {
+            if (strlen(row->name) == length && strncmp(row->name, name, length) == 0) {
+                *names = name + length;
+                return row;
+            }
+        }
+    }
+    return NULL;
+}
 
 static int compare_doubles(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
@@ -66,6 +83,19 @@ static uint64_t tensor_limit(const fy_device_properties *device) {
     return (uint64_t)fyi_min(share, (int64_t)(device->max_allocation_bytes / 2));
 }
 
+static void choose_shape(bench_trial *trial, bench_sizing sizing, uint64_t limit) {
+    const int64_t *sizes = sizing.small ? trial->row->small : trial->row->shape;
+    size_t element = fy_dtype_size(trial->row->dtype);
+    fy_dims whole = fitted_shape(sizes, element, limit);
+    bool is_tighter = sizing.most_bytes > 0 && sizing.most_bytes < limit;
+    fy_dims shape = is_tighter ? fitted_shape(sizes, element, sizing.most_bytes) : whole;
+    for (int axis = 0; axis < shape.count; axis++) {
+        trial->is_reduced |= shape.values[axis] < whole.values[axis];
+        shape.values[axis] -= sizing.is_ragged && shape.values[axis] > LONG_AXIS;
+    }
+    trial->job.shape = shape;
+}
+
 static size_t input_count(const bench_job *job) {
     size_t count = 0;
     while (count < BENCH_MAX_INPUTS && job->in[count])
@@ -80,6 +110,11 @@ static fy_status evaluate_everything(const bench_job *job) {
 }
 
 fy_status bench_open(bench_trial *trial, const bench_row *row, fy_device *device, bool small) {
+    return bench_open_with(trial, row, device, (bench_sizing){.small = small});
+}
+
+fy_status bench_open_with(bench_trial *trial, const bench_row *row, fy_device *device,
+                          bench_sizing sizing) {
     *trial = (bench_trial){.row = row, .scope = fy_scope_begin()};
     fy_error_clear();
     fy_device_properties properties = {.size = sizeof properties};
@@ -89,9 +124,8 @@ fy_status bench_open(bench_trial *trial, const bench_row *row, fy_device *device
         return fyi_fail(FY_ERR_UNAVAILABLE, "%s has no fp64", fy_device_name(device));
     bench_job *job = &trial->job;
     *job = (bench_job){.device = device, .dtype = row->dtype, .tolerance = row->tolerance};
-    job->shape = fitted_shape(small ? row->small : row->shape, fy_dtype_size(row->dtype),
-                              tensor_limit(&properties));
-    fy_seed(1);
+    choose_shape(trial, sizing, tensor_limit(&properties));
+    fy_seed(1 + sizing.seed);
     for (int i = 0; i < row->inputs; i++) {
         job->in[i] = bench_uniform(job, job->shape, 0, 1);
         if (!job->in[i])
@@ -249,6 +283,7 @@ static double time_once(bench_trial *trial) {
     working = working && fy_synchronize(trial->job.device) == FY_OK;
     double seconds = seconds_since(start);
     launches = count_launches(&trial->job) - launches;
+    trial->launches = (double)launches / (double)calls;
     if (working && !trial->row->is_uncounted && launches < (uint64_t)calls) {
         fyi_set_error(FY_ERR_ARGUMENT, "%lld calls ran only %lld kernels", (long long)calls,
                       (long long)launches);

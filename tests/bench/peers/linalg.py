@@ -32,3 +32,20 @@ def cholesky(library: Any, a: Array, answer: Array) -> Array:
 def scipy_cholesky(library: Any, a: Array, answer: Array) -> Array:
     """The transpose is the same matrix in Fortran's order, which spares SciPy a slow copy."""
     return importlib.import_module("scipy.linalg").cholesky(a.T, lower=True, check_finite=False)
+
+
+@peer("qr_f32", *ARRAY_LIBRARIES)
+def qr(library: Any, a: Array, answer: Array) -> Array:
+    q, r = library.xp.linalg.qr(a)
+    return q * r.diagonal()
+
+
+@peer("eigh_stack", *ARRAY_LIBRARIES)
+def eigh(library: Any, a: Array, answer: Array) -> Array:
+    return library.xp.linalg.eigh(a)[0]
+
+
+@peer("svd_stack", "NumPy", "PyTorch", "CuPy")
+def svd(library: Any, a: Array, answer: Array) -> Array:
+    """JAX would leave out the vectors, which are not returned."""
+    return library.xp.flip(library.xp.linalg.svd(a, full_matrices=False)[1], (1,))

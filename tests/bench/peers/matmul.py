@@ -9,6 +9,8 @@ from libraries import ARRAY_LIBRARIES, Array, peer
 
 @peer("matmul_f32", *ARRAY_LIBRARIES)
 @peer("matmul_f64", *ARRAY_LIBRARIES)
+@peer("matmul_f16", "CuPy")
+@peer("matvec", *ARRAY_LIBRARIES)
 def matmul(library: Any, x: Array, y: Array) -> Array:
     return x @ y
 

@@ -1,4 +1,4 @@
-"""Moments and softmax."""
+"""Moments, softmax and histograms."""
 
 from typing import Any
 
@@ -19,5 +19,11 @@ def softmax(library: Any, x: Array) -> Array:
 
 
 @peer("softmax", "PyTorch", "JAX")
+@peer("softmax_f16", "PyTorch")
 def built_in_softmax(library: Any, x: Array) -> Array:
     return (library.jax.nn if library.name == "JAX" else library.xp).softmax(x, 1)
+
+
+@peer("histogram", "NumPy", "CuPy")
+def histogram(library: Any, x: Array, edges: Array) -> Array:
+    return library.xp.histogram(x, edges)[0]

@@ -9,6 +9,7 @@ static int64_t points_of(const bench_job *job) {
 
 static fy_status make_reals(bench_job *job) {
     job->in[0] = bench_uniform(job, job->shape, -1, 1);
+    job->bytes = 2 * (double)fy_nbytes(job->in[0]);
     job->operations = 2.5 * (double)fy_size(job->in[0]) * log2((double)points_of(job));
     return job->in[0] ? FY_OK : fy_error_code();
 }
@@ -18,6 +19,7 @@ static fy_status make_complex(bench_job *job) {
     fy_tensor *both =
         bench_uniform(&parts, FY_DIMS(2, job->shape.values[0], points_of(job)), -1, 1);
     job->in[0] = fy_make_complex(fy_select(both, 0, 0), fy_select(both, 0, 1));
+    job->bytes = 2 * (double)fy_nbytes(job->in[0]);
     job->operations = 5 * (double)fy_size(job->in[0]) * log2((double)points_of(job));
     return job->in[0] ? FY_OK : fy_error_code();
 }

@@ -20,6 +20,7 @@ static const bench_row rows[] = {
      .shape = {10000000},
      .small = {10000},
      .inputs = 1,
+     .passes = 2,
      .run = sorted,
      .solve = plain_sorted,
      .targets = {{"all", 1, 0.7}}},

@@ -1,0 +1,234 @@
+/* `ferry selftest` reaches every kernel of the device's shape. What exists is read from kernels/
+ * and src/ops/, so a kernel that is added without a check fails here.
+ *
+ * The driver compiles and runs nothing, and reads give zeros, unless FERRY_TEST_FULL is set. */
+#include "support/support.h"
+
+#include "cli/selftest.h"
+#include "codegen/interpreter_parts.h"
+#include "codegen/plan.h"
+#include "kernel/kernel.h"
+#include "kernel/source.h"
+
+#include <glob.h>
+
+/* A GPU has no use for these. Every file that the host builds is one of the CPU shape. */
+static const char *const cpu_only[] = {
+    "basic/extreme.cl", "basic/scan_cpu.cl", "conv/patch.cl", "fft/cpu.cl",      "index/nonzero.cl",
+    "matmul/direct.cl", "matmul/packed.cl",  "sort/best.cl",  "sort/network.cl", "sort/radix.cl"};
+/* A result that the host reads decides whether these run. */
+static const char *const needing_results[] = {"expand"};
+
+/* Lines such as "sort/radix.cl sort_count", and "#define INDEX_MANY_AXES". */
+static fyi_text reached;
+static uint32_t skeletons;
+static bool has_wide_indices;
+static uint32_t parts;
+static uint32_t team_forms;
+static fyi_text operations; /* all of their source */
+static fyi_text missing;
+
+static bool is_among(const char *name, const char *const *names, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(name, names[i]) == 0)
+            return true;
+    return false;
+}
+
+static const char *text_of(const char *path) {
+    const fyi_embedded_file *file = fyi_embedded_files;
+    while (file->path && strcmp(file->path, path) != 0)
+        file++;
+    return file->path ? (const char *)file->text : "";
+}
+
+/* The name that follows the next `mark`, where `*text` then is. NULL at the end. */
+static const char *name_after(const char **text, const char *mark, const char *ends) {
+    const char *at = strstr(*text, mark);
+    if (!at)
+        return NULL;
+    *text = at + strlen(mark);
+    return test_text("%.*s", (int)strcspn(*text, ends), *text);
+}
+
+static bool has_reached(const char *line) {
+    return reached.data && strstr(reached.data, test_text("\n%s\n", line));
+}
+
+static void reach_file(const char *path, const char *entry) {
+    const char *line = test_text("%s %s", path, entry);
+    if (has_reached(line))
+        return;
+    fyi_text_add(&reached, "\n%s\n%s\n", path, line);
+    const char *text = text_of(path);
+    for (const char *included; (included = name_after(&text, "\n#include \"", "\""));)
+        reach_file(included, entry);
+}
+
+// NOLINTBEGIN(bugprone-reserved-identifier)
+#define WRAP(type, name, parameters) \
+    type __real_##name parameters;   \
+    type __wrap_##name parameters;   \
+    type __wrap_##name parameters
+
+WRAP(fy_status, fyi_kernel_run, (fy_device * device, const fyi_kernel_call *call)) {
+    bool stands_in =
+        !test_full() && is_among(call->entry, needing_results, COUNT_OF(needing_results));
+    if ((device == test_device() || stands_in) && call->groups > 0 && !call->manner.only_compiles) {
+        reach_file(call->file, call->entry);
+        const char *text = call->defines ? call->defines : "";
+        for (const char *name; (name = name_after(&text, "#define ", " \n"));)
+            fyi_text_add(&reached, "\n#define %s\n", name);
+    }
+    return __real_fyi_kernel_run(device, call);
+}
+
+WRAP(void, fyi_source_include, (fyi_text * source, const char *path)) {
+    if (!strstr(path, ".cl"))
+        reach_file(path, "");
+    __real_fyi_source_include(source, path);
+}
+
+WRAP(void, fyi_generate,
+     (fyi_text * source, const fy_device *device, const fyi_job *job, const fyi_variant *variant)) {
+    skeletons |= 1u << variant->skeleton;
+    team_forms |= variant->skeleton == FYI_GPU_REDUCE ? (uint32_t)device->tuning.team_form : 0;
+    has_wide_indices |= variant->wide_indices;
+    __real_fyi_generate(source, device, job, variant);
+}
+
+WRAP(fyi_kernel_request, fyi_part_request, (const fy_device *device, const uint32_t *key)) {
+    parts |= key[1];
+    return __real_fyi_part_request(device, key);
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+static fy_status compile_nothing(fy_device *device, const fyi_program *program,
+                                 fyi_compiled *kernel) {
+    *kernel = (fyi_compiled){.handle = device, .max_group_size = 256};
+    return FY_OK;
+}
+
+static void release_nothing(fy_device *device, void *kernel) {
+}
+
+static fy_status launch_nothing(fy_device *device, void *kernel, const fyi_launch *launch) {
+    return FY_OK;
+}
+
+static fy_status read_zeros(fy_device *device, fyi_address from, void *data, size_t bytes) {
+    memset(data, 0, bytes);
+    return FY_OK;
+}
+
+/* A library takes all that it is offered, as the built-in kernels must be reached beside one. */
+static fy_status take_product(fy_device *device, const fyi_gemm *gemm, bool *done) {
+    *done = true;
+    return FY_OK;
+}
+
+static const char *name_library(fy_device *device) {
+    return "a library";
+}
+
+static void idle(fy_device *device) {
+    static fyi_backend backend;
+    backend = *device->backend;
+    backend.compile = compile_nothing;
+    backend.release_kernel = release_nothing;
+    backend.launch = launch_nothing;
+    backend.read = read_zeros;
+    backend.gemm = take_product;
+    backend.gemm_provider = name_library;
+    backend.gemm_declines = NULL;
+    device->backend = &backend;
+    device->capabilities.shuffles = device->capabilities.gpu_shaped;
+    device->tuning = fyi_tuning_complete(device, device->choices.answers);
+}
+
+static void run_checks(fy_device *device) {
+    for (const fyi_check *check = fyi_checks; check < fyi_checks + fyi_check_count; check++) {
+        fy_scope scope = fy_scope_begin();
+        fyi_check_compute(check, device, FY_COMPILE_ALWAYS);
+        if (device != test_cpu())
+            fyi_check_compute(check, device, FY_COMPILE_NEVER);
+        fy_scope_end(scope, NULL);
+    }
+}
+
+static void expect(const char *line) {
+    if (!has_reached(line))
+        fyi_text_add(&missing, "\n    %s", line);
+}
+
+/* One that the host lacks is a plain function, whose name an operation gives. */
+static void expect_entries(const char *path, const char *text) {
+    const char *rest = text;
+    for (const char *entry; (entry = name_after(&rest, "FY_ENTRY(", ")"));)
+        expect(test_text("%s %s", path, entry));
+    for (const char *entry; (entry = name_after(&text, "void FY_NAME(", ")"));) {
+        bool is_called = strstr(operations.data, test_text("\"%s\"", entry));
+        if (is_called && test_device()->capabilities.gpu_shaped)
+            expect(test_text("%s %s", path, entry));
+    }
+}
+
+static void expect_files(bool gpu_shaped) {
+    int count = 0;
+    for (const fyi_embedded_file *file = fyi_embedded_files; file->path; file++) {
+        const char *path = test_text(FERRY_SOURCE_DIR "/kernels/%s", file->path);
+        const char *text = test_read_file(path, NULL);
+        bool is_for_cpu = strstr(text, "host types:");
+        bool is_for_gpu = !is_among(file->path, cpu_only, COUNT_OF(cpu_only));
+        if (!strstr(file->path, ".cl") || !(gpu_shaped ? is_for_gpu : is_for_cpu))
+            continue;
+        expect(file->path);
+        expect_entries(file->path, text);
+        count++;
+    }
+    assert_true(count >= 20);
+}
+
+static void read_operations(void) {
+    glob_t sources;
+    assert_int_equal(glob(FERRY_SOURCE_DIR "/src/ops/*/*.c", 0, NULL, &sources), 0);
+    for (size_t i = 0; i < sources.gl_pathc; i++)
+        fyi_text_add(&operations, "%s", test_read_file(sources.gl_pathv[i], NULL));
+    globfree(&sources);
+}
+
+/* The macros by which operations choose among the forms of a file. */
+static void expect_switches(void) {
+    const char *text = operations.data;
+    for (const char *name; (name = name_after(&text, "\"#define ", " \\\""));)
+        expect(test_text("#define %s", name));
+}
+
+static void the_selftest_reaches_every_kernel(void **state) {
+    bool gpu_shaped = test_device()->capabilities.gpu_shaped;
+    if (!test_full())
+        idle(test_device());
+    run_checks(test_device());
+    run_checks(test_cpu());
+    read_operations();
+    expect_files(gpu_shaped);
+    if (gpu_shaped)
+        expect_switches();
+    expect("interpreter/machine.h");
+    for (int skeleton = 0; skeleton < FYI_SKELETON_COUNT; skeleton++)
+        if ((skeleton >= FYI_GPU_END) == gpu_shaped && !(skeletons >> skeleton & 1))
+            fyi_text_add(&missing, "\n    generated kernels of skeleton %d", skeleton);
+    if (gpu_shaped && !has_wide_indices)
+        fyi_text_add(&missing, "\n    generated kernels with 64-bit indices");
+    if (gpu_shaped && team_forms != (test_device()->capabilities.shuffles ? 3 : 1))
+        fyi_text_add(&missing, "\n    reductions both with subgroups and without");
+    if (parts != FYI_PART_COUNT - 1)
+        fyi_text_add(&missing, "\n    the interpreter's parts %#x", ~parts & (FYI_PART_COUNT - 1));
+    if (missing.data)
+        FAIL("no check of src/cli/selftest_checks.c reaches:%s", missing.data);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {TEST(the_selftest_reaches_every_kernel)};
+    return RUN_TESTS(tests);
+}
