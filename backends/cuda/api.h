@@ -1,9 +1,11 @@
-/* The CUDA driver, NVRTC, cuBLAS and cuFFT, declared without the toolkit and loaded at run time. */
+/* The CUDA driver and NVIDIA's libraries, declared without the toolkit and loaded at run time. */
 #ifndef FYI_CUDA_API_H
 #define FYI_CUDA_API_H
 
 #include "base/base.h"
 #include "cuda/api_tables.h"
+#include "cuda/cudnn_tables.h"
+#include "cuda/cusolver_tables.h"
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define FYI_DECLARE_TYPE(name, type) typedef type name;
@@ -12,9 +14,19 @@
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 FYI_CUDA_TYPES(FYI_DECLARE_TYPE)
+FYI_CUSOLVER_TYPES(FYI_DECLARE_TYPE)
+FYI_CUDNN_TYPES(FYI_DECLARE_TYPE)
 
 enum {
     FYI_CUDA_CONSTANTS(FYI_DECLARE_CONSTANT)
+};
+
+enum {
+    FYI_CUSOLVER_CONSTANTS(FYI_DECLARE_CONSTANT)
+};
+
+enum {
+    FYI_CUDNN_CONSTANTS(FYI_DECLARE_CONSTANT)
 };
 
 typedef struct fyi_driver_api {
@@ -33,6 +45,14 @@ typedef struct fyi_cufft_api {
     FYI_CUFFT_FUNCTIONS(FYI_DECLARE_FUNCTION)
 } fyi_cufft_api;
 
+typedef struct fyi_cusolver_api {
+    FYI_CUSOLVER_FUNCTIONS(FYI_DECLARE_FUNCTION)
+} fyi_cusolver_api;
+
+typedef struct fyi_cudnn_api {
+    FYI_CUDNN_FUNCTIONS(FYI_DECLARE_FUNCTION)
+} fyi_cudnn_api;
+
 /* The toolkit releases whose libraries Ferry can use. */
 enum {
     FYI_NEWEST_TOOLKIT = 13,
@@ -41,6 +61,7 @@ enum {
 
 typedef struct fyi_reason {
     char text[200];
+    bool was_found; /* the library is there, but will not do */
 } fyi_reason;
 
 /* Each loads `path`, or when that is NULL the usual file of the given toolkit release. They set no
@@ -49,5 +70,8 @@ bool fyi_driver_load(fyi_driver_api *api, const char *path, fyi_reason *reason);
 bool fyi_nvrtc_load(fyi_nvrtc_api *api, const char *path, int toolkit, fyi_reason *reason);
 bool fyi_cublas_load(fyi_cublas_api *api, const char *path, int toolkit, fyi_reason *reason);
 bool fyi_cufft_load(fyi_cufft_api *api, const char *path, int toolkit, fyi_reason *reason);
+bool fyi_cusolver_load(fyi_cusolver_api *api, const char *path, int toolkit, fyi_reason *reason);
+/* Takes a cuDNN for that release or an older one, and only with all that it would load later. */
+bool fyi_cudnn_load(fyi_cudnn_api *api, const char *path, int toolkit, fyi_reason *reason);
 
 #endif

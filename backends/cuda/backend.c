@@ -118,6 +118,8 @@ static void release_caches(fy_device *device) {
     fyi_visit visit = fyi_cuda_enter(device->state);
     if (visit.result == CUDA_SUCCESS) {
         fyi_cuda_release_blas(device->state);
+        fyi_cuda_release_solver(device->state);
+        fyi_cuda_release_cudnn(device->state);
         fyi_cuda_release_staging(device->state);
     }
     fyi_cuda_leave(visit);
@@ -169,6 +171,10 @@ const fyi_backend fyi_cuda_backend = {
     .fence_release = fence_release,
     .gemm = fyi_cuda_gemm,
     .gemm_provider = fyi_cuda_gemm_provider,
+    .factor = fyi_cuda_factor,
+    .factor_library = fyi_cuda_factor_library,
+    .factor_workspace = fyi_cuda_factor_workspace,
+    .conv = &fyi_cudnn_library,
     .fft = &fyi_cufft_library,
     .release_caches = release_caches,
     .architectures = fyi_nvrtc_architectures,

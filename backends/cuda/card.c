@@ -1,5 +1,7 @@
-/* Contexts and errors. */
+/* Contexts, errors and optional libraries. */
 #include "cuda/card.h"
+
+#include "trace/log.h"
 
 #include <stdio.h>
 
@@ -27,7 +29,7 @@ fyi_reason fyi_cuda_describe(CUresult result) {
     const char *meaning = NULL;
     fyi_driver.cuGetErrorName(result, &name);
     fyi_driver.cuGetErrorString(result, &meaning);
-    fyi_reason reason;
+    fyi_reason reason = {0};
     if (name && meaning)
         snprintf(reason.text, sizeof reason.text, "%s: %s", name, meaning);
     else
@@ -56,4 +58,27 @@ fy_status fyi_cuda_check(const fy_device *device, const char *action, CUresult r
                               : "";
     return fyi_fail(result == CUDA_ERROR_OUT_OF_MEMORY ? FY_ERR_MEMORY : FY_ERR_DRIVER,
                     "%s on %s: %s%s", action, device->name, reason.text, outlook);
+}
+
+fyi_provider *fyi_cuda_find(fy_device *device, fyi_cuda_library *library, const char *name,
+                            bool (*load)(fyi_card *card, int toolkit, fyi_reason *reason)) {
+    fyi_card *card = device->state;
+    fyi_reason telling = {0};
+    fyi_lock(&library->mutex);
+    int toolkit = library->tried ? 0 : FYI_CUDA_MAJOR(card->target.version);
+    for (; toolkit >= FYI_OLDEST_TOOLKIT && !library->provider.name; toolkit--) {
+        fyi_reason reason = {0};
+        if (load(card, toolkit, &reason))
+            library->provider.name = name;
+        else if (!telling.text[0] || (reason.was_found && !telling.was_found))
+            telling = reason;
+    }
+    library->tried = true;
+    fyi_unlock(&library->mutex);
+    if (library->provider.name)
+        return &library->provider;
+    if (telling.text[0])
+        fyi_log(telling.was_found ? FY_LOG_WARNING : FY_LOG_INFO, "%s: doing without %s (%s)",
+                device->name, name, telling.text);
+    return NULL;
 }

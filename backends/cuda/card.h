@@ -4,6 +4,7 @@
 
 #include "cuda/nvrtc.h"
 #include "device/device.h"
+#include "device/provider.h"
 
 /* What every CUDA release and architecture takes. */
 #define FYI_CUDA_ARGUMENT_BYTES 4096
@@ -18,20 +19,37 @@ typedef struct fyi_staging {
     size_t used;     /* of that half, by uploads that may still be queued */
 } fyi_staging;
 
-typedef struct fyi_blas {
-    fyi_mutex mutex; /* a handle serves one thread at a time */
+/* One that the card can do without, and that is looked for when first wanted. */
+typedef struct fyi_cuda_library {
+    fyi_mutex mutex; /* held while it loads, and while its handle serves a thread */
     bool tried;
-    bool usable;
+    fyi_provider provider; /* which has a name if it is usable */
+} fyi_cuda_library;
+
+/* Each handle is NULL until its first use, and after the caches have been released. */
+typedef struct fyi_blas {
+    fyi_cuda_library library;
     fyi_cublas_api api;
-    cublasHandle_t handle; /* NULL until the first product */
+    cublasHandle_t handle;
 } fyi_blas;
 
 typedef struct fyi_cufft {
-    fyi_mutex mutex; /* held while it loads */
-    bool tried;
-    bool usable;
+    fyi_cuda_library library;
     fyi_cufft_api api;
 } fyi_cufft;
+
+typedef struct fyi_cusolver {
+    fyi_cuda_library library;
+    fyi_cusolver_api api;
+    cusolverDnHandle_t handle;
+    cusolverDnParams_t options;
+} fyi_cusolver;
+
+typedef struct fyi_cudnn {
+    fyi_cuda_library library;
+    fyi_cudnn_api api;
+    cudnnHandle_t handle;
+} fyi_cudnn;
 
 typedef struct fyi_card {
     CUdevice device;
@@ -42,6 +60,8 @@ typedef struct fyi_card {
     fyi_staging staging;
     fyi_blas blas;
     fyi_cufft cufft;
+    fyi_cusolver cusolver;
+    fyi_cudnn cudnn;
 } fyi_card;
 
 /* Filled before any card is listed. */
@@ -84,6 +104,17 @@ static inline CUdeviceptr fyi_cuda_pointer(fyi_address address) {
     return (uintptr_t)address.memory + address.offset;
 }
 
+/* As the libraries take it, so many bytes further on. An address with no memory gives NULL. */
+static inline void *fyi_cuda_memory_at(fyi_address address, size_t bytes) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    return address.memory ? (void *)(uintptr_t)(fyi_cuda_pointer(address) + bytes) : NULL;
+}
+
+/* NULL unless `load` has found the library, for the toolkit of the card's NVRTC or an older one. A
+ * newer library may have dropped the card, or be too new for the driver. The log says why not. */
+fyi_provider *fyi_cuda_find(fy_device *device, fyi_cuda_library *library, const char *name,
+                            bool (*load)(fyi_card *card, int toolkit, fyi_reason *reason));
+
 /* A launch as the driver takes it, which points into the fyi_launch. */
 typedef struct fyi_cuda_call {
     CUDA_KERNEL_NODE_PARAMS_v1 node;
@@ -110,6 +141,14 @@ fy_status fyi_cuda_launch(fy_device *device, void *handle, const fyi_launch *lau
 fy_status fyi_cuda_gemm(fy_device *device, const fyi_gemm *gemm, bool *done);
 const char *fyi_cuda_gemm_provider(fy_device *device);
 void fyi_cuda_release_blas(fyi_card *card);
+
+fy_status fyi_cuda_factor(fy_device *device, struct fyi_factoring *task);
+fyi_provider *fyi_cuda_factor_library(fy_device *device);
+fy_status fyi_cuda_factor_workspace(fy_device *device, struct fyi_factoring *task);
+void fyi_cuda_release_solver(fyi_card *card);
+
+extern const struct fyi_conv_library fyi_cudnn_library;
+void fyi_cuda_release_cudnn(fyi_card *card);
 
 extern const struct fyi_fft_library fyi_cufft_library;
 extern const struct fyi_sequencer fyi_cuda_graphs;

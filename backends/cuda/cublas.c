@@ -90,19 +90,14 @@ static bool describe_product(const fyi_gemm *gemm, product *call) {
            describe_operand(gemm, &gemm->c, gemm->m, gemm->n, &call->c);
 }
 
-/* With the mutex held. A cuBLAS newer than the card's NVRTC may have dropped the card, or be too
- * new for the driver. */
-static bool load_library(fyi_card *card) {
-    fyi_blas *blas = &card->blas;
-    if (blas->tried)
-        return blas->usable;
-    blas->tried = true;
-    const char *path = fyi_config()->cublas_library;
-    int toolkit = FYI_CUDA_MAJOR(card->target.version);
-    fyi_reason reason;
-    for (; toolkit >= FYI_OLDEST_TOOLKIT && !blas->usable; toolkit--)
-        blas->usable = fyi_cublas_load(&blas->api, path, toolkit, &reason);
-    return blas->usable;
+static bool load(fyi_card *card, int toolkit, fyi_reason *reason) {
+    return fyi_cublas_load(&card->blas.api, fyi_config()->cublas_library, toolkit, reason);
+}
+
+const char *fyi_cuda_gemm_provider(fy_device *device) {
+    fyi_card *card = device->state;
+    const fyi_provider *found = fyi_cuda_find(device, &card->blas.library, "cuBLAS", load);
+    return found ? found->name : NULL;
 }
 
 static cublasStatus_t create_handle(fyi_card *card) {
@@ -165,35 +160,25 @@ fy_status fyi_cuda_gemm(fy_device *device, const fyi_gemm *gemm, bool *done) {
     fyi_card *card = device->state;
     product call;
     *done = false;
-    if (!describe_product(gemm, &call))
+    if (!describe_product(gemm, &call) || !fyi_cuda_gemm_provider(device))
         return FY_OK;
-    fy_status status = FY_OK;
-    fyi_lock(&card->blas.mutex);
-    if (load_library(card)) {
-        fyi_visit visit = fyi_cuda_enter(card);
-        status = visit.result == CUDA_SUCCESS ? run(device, gemm, &call, done)
-                                              : fyi_cuda_check(device, "matmul", visit.result);
-        fyi_cuda_leave(visit);
-    }
-    fyi_unlock(&card->blas.mutex);
+    fyi_lock(&card->blas.library.mutex);
+    fyi_visit visit = fyi_cuda_enter(card);
+    fy_status status = visit.result == CUDA_SUCCESS
+                           ? run(device, gemm, &call, done)
+                           : fyi_cuda_check(device, "matmul", visit.result);
+    fyi_cuda_leave(visit);
+    fyi_unlock(&card->blas.library.mutex);
     return status;
-}
-
-const char *fyi_cuda_gemm_provider(fy_device *device) {
-    fyi_card *card = device->state;
-    fyi_lock(&card->blas.mutex);
-    bool usable = load_library(card);
-    fyi_unlock(&card->blas.mutex);
-    return usable ? "cuBLAS" : NULL;
 }
 
 void fyi_cuda_release_blas(fyi_card *card) {
     fyi_blas *blas = &card->blas;
-    fyi_lock(&blas->mutex);
+    fyi_lock(&blas->library.mutex);
     if (blas->handle) {
         fyi_driver.cuStreamSynchronize(card->stream);
         blas->api.cublasDestroy(blas->handle);
         blas->handle = NULL;
     }
-    fyi_unlock(&blas->mutex);
+    fyi_unlock(&blas->library.mutex);
 }

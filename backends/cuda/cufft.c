@@ -17,19 +17,14 @@ typedef struct plan {
     cufftHandle handle;
 } plan;
 
-/* A cuFFT newer than the card's NVRTC may have dropped the card, or be too new for the driver. */
+static bool load(fyi_card *card, int toolkit, fyi_reason *reason) {
+    return fyi_cufft_load(&card->cufft.api, fyi_config()->cufft_library, toolkit, reason);
+}
+
 static const char *name(fy_device *device) {
     fyi_card *card = device->state;
-    fyi_cufft *cufft = &card->cufft;
-    fyi_lock(&cufft->mutex);
-    int toolkit = cufft->tried ? 0 : FYI_CUDA_MAJOR(card->target.version);
-    fyi_reason reason;
-    for (; toolkit >= FYI_OLDEST_TOOLKIT && !cufft->usable; toolkit--)
-        cufft->usable = fyi_cufft_load(&cufft->api, fyi_config()->cufft_library, toolkit, &reason);
-    cufft->tried = true;
-    bool usable = cufft->usable;
-    fyi_unlock(&cufft->mutex);
-    return usable ? "cuFFT" : NULL;
+    const fyi_provider *found = fyi_cuda_find(device, &card->cufft.library, "cuFFT", load);
+    return found ? found->name : NULL;
 }
 
 /* With the context current. The workspace comes from Ferry's pool at each run. */
@@ -90,11 +85,6 @@ static fy_status prepare(fy_device *device, const fyi_fft_problem *problem,
     return status;
 }
 
-static void *pointer_to(fyi_address address, size_t offset) {
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    return (void *)(uintptr_t)(fyi_cuda_pointer(address) + offset);
-}
-
 static cufftResult execute(const fyi_cufft_api *api, const plan *p, fyi_address from,
                            fyi_address to, fyi_address workspace) {
     const fyi_fft_problem *problem = &p->problem;
@@ -102,10 +92,10 @@ static cufftResult execute(const fyi_cufft_api *api, const plan *p, fyi_address 
     int direction = problem->inverse ? CUFFT_INVERSE : CUFFT_FORWARD;
     cufftResult result = CUFFT_SUCCESS;
     if (workspace.memory)
-        result = api->cufftSetWorkArea(p->handle, pointer_to(workspace, 0));
+        result = api->cufftSetWorkArea(p->handle, fyi_cuda_memory_at(workspace, 0));
     for (int64_t call = 0; call < p->calls && result == CUFFT_SUCCESS; call++) {
-        void *input = pointer_to(from, (size_t)call * bytes);
-        void *output = pointer_to(to, (size_t)call * bytes);
+        void *input = fyi_cuda_memory_at(from, (size_t)call * bytes);
+        void *output = fyi_cuda_memory_at(to, (size_t)call * bytes);
         result = problem->dtype == FY_C128 ? api->cufftExecZ2Z(p->handle, input, output, direction)
                                            : api->cufftExecC2C(p->handle, input, output, direction);
     }

@@ -91,8 +91,10 @@ static fy_device *new_device(int index, int driver_version) {
     }
     card->device = handle;
     fyi_mutex_init(&card->staging.mutex);
-    fyi_mutex_init(&card->blas.mutex);
-    fyi_mutex_init(&card->cufft.mutex);
+    fyi_mutex_init(&card->blas.library.mutex);
+    fyi_mutex_init(&card->cufft.library.mutex);
+    fyi_mutex_init(&card->cusolver.library.mutex);
+    fyi_mutex_init(&card->cudnn.library.mutex);
     device->state = card;
     device->capabilities = capabilities_of(handle, memory_bytes);
     device->tuning =

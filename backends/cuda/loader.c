@@ -16,6 +16,9 @@
 #define BUILTINS_FILE "nvrtc-builtins64_%d%d.dll"
 #define CUBLAS_FILE "cublas64_%d.dll"
 #define CUFFT_FILE "cufft64_%d.dll"
+#define CUBLASLT_FILE "cublasLt64_%d.dll"
+#define CUSOLVER_FILE "cusolver64_%d.dll"
+#define CUDNN_FILE "cudnn%s64_9.dll"
 #else
 #define DRIVER_FILE "libcuda.so.1"
 #define NVRTC_FILE "libnvrtc.so.%d"
@@ -23,6 +26,9 @@
 #define BUILTINS_FILE "libnvrtc-builtins.so.%d.%d"
 #define CUBLAS_FILE "libcublas.so.%d"
 #define CUFFT_FILE "libcufft.so.%d"
+#define CUBLASLT_FILE "libcublasLt.so.%d"
+#define CUSOLVER_FILE "libcusolver.so.%d"
+#define CUDNN_FILE "libcudnn%s.so.9"
 #endif
 
 /* Where the libraries lie in pip's packages, and in a toolkit. On Windows, CUDA 13 moved them down
@@ -39,11 +45,15 @@ static const char *const toolkit_folders[] = {"lib64", "lib"};
 #define NVRTC_SYMBOL(result, name, suffix, _) {#name #suffix, offsetof(fyi_nvrtc_api, name)},
 #define CUBLAS_SYMBOL(result, name, suffix, _) {#name #suffix, offsetof(fyi_cublas_api, name)},
 #define CUFFT_SYMBOL(result, name, suffix, _) {#name #suffix, offsetof(fyi_cufft_api, name)},
+#define CUSOLVER_SYMBOL(result, name, suffix, _) {#name #suffix, offsetof(fyi_cusolver_api, name)},
+#define CUDNN_SYMBOL(result, name, suffix, _) {#name #suffix, offsetof(fyi_cudnn_api, name)},
 
 static const fyi_symbol driver_symbols[] = {FYI_DRIVER_FUNCTIONS(DRIVER_SYMBOL){0}};
 static const fyi_symbol nvrtc_symbols[] = {FYI_NVRTC_FUNCTIONS(NVRTC_SYMBOL){0}};
 static const fyi_symbol cublas_symbols[] = {FYI_CUBLAS_FUNCTIONS(CUBLAS_SYMBOL){0}};
 static const fyi_symbol cufft_symbols[] = {FYI_CUFFT_FUNCTIONS(CUFFT_SYMBOL){0}};
+static const fyi_symbol cusolver_symbols[] = {FYI_CUSOLVER_FUNCTIONS(CUSOLVER_SYMBOL){0}};
+static const fyi_symbol cudnn_symbols[] = {FYI_CUDNN_FUNCTIONS(CUDNN_SYMBOL){0}};
 
 typedef struct wanted_library {
     void *api;
@@ -52,15 +62,18 @@ typedef struct wanted_library {
     bool was_found;     /* though perhaps without a symbol */
 } wanted_library;
 
+static bool refuse(fyi_reason *reason, const char *subject, const char *verb, const char *object) {
+    snprintf(reason->text, sizeof reason->text, "%.120s %s %.48s", subject, verb, object);
+    reason->was_found = true;
+    return false;
+}
+
 static bool bind_symbols(wanted_library *wanted, void *library, const char *path) {
     if (!library)
         return false;
     const char *missing = fyi_library_bind(library, wanted->symbols, wanted->api);
-    if (missing)
-        snprintf(wanted->reason->text, sizeof wanted->reason->text, "%.120s lacks %s", path,
-                 missing);
     wanted->was_found = true;
-    return !missing;
+    return !missing || refuse(wanted->reason, path, "lacks", missing);
 }
 
 static bool load_and_explain(const char *path, wanted_library *wanted) {
@@ -112,20 +125,35 @@ static bool load(wanted_library *wanted, const char *path, const char *file, int
            search_installed(&search, toolkit);
 }
 
-/* NVRTC opens its builtins by bare name at the first compilation, and so misses them in a folder
- * off the search path, unless they are loaded already. Whoever loaded NVRTC, they lie beside it. */
-static void load_builtins(const fyi_nvrtc_api *api) {
+/* The file in the folder of the library that holds a function; NULL if it does not load. */
+static void *open_beside(fyi_function function, const char *file) {
     char path[FYI_LIBRARY_PATH_BYTES];
-    int major;
-    int minor;
-    if (!fyi_library_path((fyi_function)api->nvrtcVersion, path, sizeof path) ||
-        api->nvrtcVersion(&major, &minor) != NVRTC_SUCCESS)
-        return;
+    if (!fyi_library_path(function, path, sizeof path))
+        return NULL;
     size_t folder = strlen(path);
     while (folder > 0 && !strchr("/\\", path[folder - 1]))
         folder--;
-    snprintf(path + folder, sizeof path - folder, BUILTINS_FILE, major, minor);
-    fyi_library_open(path, NULL, NULL, 0);
+    snprintf(path + folder, sizeof path - folder, "%s", file);
+    return fyi_library_open(path, NULL, NULL, 0);
+}
+
+/* For a library that another will ask for by its bare name. */
+static bool preload(const char *file, int toolkit) {
+    static const fyi_symbol none[] = {{0}};
+    return load(&(wanted_library){NULL, none, &(fyi_reason){.was_found = false}}, NULL, file,
+                toolkit);
+}
+
+/* NVRTC opens its builtins by bare name at the first compilation, and so misses them in a folder
+ * off the search path, unless they are loaded already. Whoever loaded NVRTC, they lie beside it. */
+static void load_builtins(const fyi_nvrtc_api *api) {
+    char file[48];
+    int major;
+    int minor;
+    if (api->nvrtcVersion(&major, &minor) != NVRTC_SUCCESS)
+        return;
+    snprintf(file, sizeof file, BUILTINS_FILE, major, minor);
+    open_beside((fyi_function)api->nvrtcVersion, file);
 }
 
 bool fyi_driver_load(fyi_driver_api *api, const char *path, fyi_reason *reason) {
@@ -154,4 +182,75 @@ bool fyi_cufft_load(fyi_cufft_api *api, const char *path, int toolkit, fyi_reaso
     char file[32];
     snprintf(file, sizeof file, CUFFT_FILE, toolkit - 1);
     return load(&(wanted_library){api, cufft_symbols, reason}, path, file, toolkit);
+}
+
+/* pip gives each library a folder of its own. On Linux cuSOLVER's search path names those of the
+ * libraries that it needs, but Windows has no such path. */
+static void preload_for_cusolver(int toolkit) {
+#ifdef _WIN32
+    char files[4][32] = {[3] = "cusparse64_12.dll"};
+    snprintf(files[0], sizeof files[0], "nvJitLink_%d0_0.dll", toolkit);
+    snprintf(files[1], sizeof files[1], CUBLASLT_FILE, toolkit);
+    snprintf(files[2], sizeof files[2], CUBLAS_FILE, toolkit);
+    for (size_t i = 0; i < FYI_COUNT(files); i++)
+        preload(files[i], toolkit);
+#else
+    (void)toolkit;
+#endif
+}
+
+/* cuSOLVER's version is one behind its toolkit's from 12 on. That of 11 is too old to be used. */
+bool fyi_cusolver_load(fyi_cusolver_api *api, const char *path, int toolkit, fyi_reason *reason) {
+    char file[32];
+    snprintf(file, sizeof file, CUSOLVER_FILE, toolkit > 12 ? toolkit - 1 : 11);
+    if (!path)
+        preload_for_cusolver(toolkit);
+    return load(&(wanted_library){api, cusolver_symbols, reason}, path, file, toolkit);
+}
+
+static void *open_for_cudnn(const fyi_cudnn_api *api, const char *file) {
+    void *loaded = fyi_library_find_loaded(file);
+    return loaded ? loaded : open_beside((fyi_function)api->cudnnGetErrorString, file);
+}
+
+/* cuDNN's own file only passes each call on to a part that it loads at that moment, and aborts the
+ * process if the part or the function is not there. The parts are in the order of their needs. */
+static bool load_cudnn_parts(const fyi_cudnn_api *api, fyi_reason *reason) {
+    static const char *const names[] = {"_graph",     "_ops",
+                                        "_cnn",       "_engines_precompiled",
+                                        "_heuristic", "_engines_runtime_compiled"};
+    void *parts[FYI_COUNT(names)];
+    for (size_t i = 0; i < FYI_COUNT(names); i++) {
+        char file[64];
+        snprintf(file, sizeof file, CUDNN_FILE, names[i]);
+        parts[i] = open_for_cudnn(api, file);
+        if (!parts[i])
+            return refuse(reason, "cuDNN", "cannot load", file);
+    }
+    for (const fyi_symbol *symbol = cudnn_symbols; symbol->name; symbol++) {
+        size_t i = 0;
+        while (i < FYI_COUNT(parts) && !fyi_library_symbol(parts[i], symbol->name))
+            i++;
+        if (i == FYI_COUNT(parts))
+            return refuse(reason, "no part of cuDNN", "has", symbol->name);
+    }
+    return true;
+}
+
+/* Its engines load cuBLASLt in the same way. */
+bool fyi_cudnn_load(fyi_cudnn_api *api, const char *path, int toolkit, fyi_reason *reason) {
+    char file[32];
+    snprintf(file, sizeof file, CUDNN_FILE, "");
+    if (!load(&(wanted_library){api, cudnn_symbols, reason}, path, file, toolkit) ||
+        !load_cudnn_parts(api, reason))
+        return false;
+    if (api->cudnnOpsVersionCheck() != CUDNN_STATUS_SUCCESS ||
+        api->cudnnCnnVersionCheck() != CUDNN_STATUS_SUCCESS)
+        return refuse(reason, "cuDNN", "has", "parts of different versions");
+    int own_toolkit = (int)(api->cudnnGetCudartVersion() / 1000);
+    if (own_toolkit > toolkit)
+        return refuse(reason, "cuDNN", "is for", "a newer toolkit than the card's NVRTC");
+    snprintf(file, sizeof file, CUBLASLT_FILE, own_toolkit);
+    return open_for_cudnn(api, file) || preload(file, own_toolkit) ||
+           refuse(reason, "cuDNN", "cannot load", file);
 }

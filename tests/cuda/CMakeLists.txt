@@ -21,6 +21,9 @@ find_path(FERRY_CUDA_HEADERS nvrtc.h HINTS ${toolkit_hints} PATH_SUFFIXES includ
 find_library(FERRY_REAL_NVRTC nvrtc HINTS ${toolkit_hints} PATH_SUFFIXES lib64 lib)
 find_library(FERRY_REAL_CUBLAS cublas HINTS ${toolkit_hints} PATH_SUFFIXES lib64 lib)
 find_library(FERRY_REAL_CUFFT cufft HINTS ${toolkit_hints} PATH_SUFFIXES lib64 lib)
+find_library(FERRY_REAL_CUSOLVER cusolver HINTS ${toolkit_hints} PATH_SUFFIXES lib64 lib)
+find_library(FERRY_REAL_CUDNN libcudnn.so.9 HINTS ${toolkit_hints} PATH_SUFFIXES lib64 lib)
+find_path(FERRY_CUDNN_HEADERS cudnn_graph.h HINTS ${toolkit_hints} PATH_SUFFIXES include)
 find_library(FERRY_DRIVER_STUB cuda HINTS ${toolkit_hints} PATH_SUFFIXES lib64/stubs lib/stubs)
 find_program(FERRY_STAND_IN_COMPILER g++)
 
@@ -31,7 +34,7 @@ elseif(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR CMAKE_CROSSCOMPILING OR CMAKE_S
 elseif(NOT CMAKE_C_COMPILER_ID STREQUAL "GNU" AND NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
     set(missing "gcc, for __builtin_setjmp on this processor")
 elseif(NOT FERRY_CUDA_HEADERS OR NOT FERRY_REAL_NVRTC OR NOT FERRY_REAL_CUBLAS
-       OR NOT FERRY_REAL_CUFFT OR NOT FERRY_DRIVER_STUB)
+       OR NOT FERRY_REAL_CUFFT OR NOT FERRY_REAL_CUSOLVER OR NOT FERRY_DRIVER_STUB)
     set(missing "the CUDA toolkit (set CUDAToolkit_ROOT if it is installed)")
 elseif(NOT FERRY_STAND_IN_COMPILER)
     set(missing "g++")
@@ -64,6 +67,30 @@ target_compile_options(cuda_stand_in PRIVATE
     -O2 -fno-sanitize=all -fcf-protection=none -fno-semantic-interposition)
 target_link_options(cuda_stand_in PRIVATE -fno-sanitize=all LINKER:-Bsymbolic-functions)
 
+# cuDNN is no part of the toolkit. Its stand-in has a folder, with the files that it would load.
+set(cudnn_folder ${CMAKE_CURRENT_BINARY_DIR}/cudnn)
+if(FERRY_REAL_CUDNN AND FERRY_CUDNN_HEADERS)
+    set(cudnn_program cudnn)
+    add_library(cudnn_stand_in SHARED stand_in/cudnn/cudnn.c)
+    target_include_directories(cudnn_stand_in SYSTEM PRIVATE ${FERRY_CUDNN_HEADERS})
+    target_link_libraries(cudnn_stand_in PRIVATE cuda_stand_in ferry_internal ${CMAKE_DL_LIBS})
+    target_compile_options(cudnn_stand_in PRIVATE -O2)
+    set_target_properties(cudnn_stand_in PROPERTIES
+        OUTPUT_NAME cudnn SUFFIX .so.9 LIBRARY_OUTPUT_DIRECTORY ${cudnn_folder})
+    foreach(part cublasLt cudnn_graph cudnn_ops cudnn_cnn cudnn_heuristic cudnn_engines_precompiled
+            cudnn_engines_runtime_compiled)
+        add_library(${part}_stand_in SHARED stand_in/cudnn/part.c)
+        target_link_libraries(${part}_stand_in PRIVATE cudnn_stand_in)
+        target_link_options(${part}_stand_in PRIVATE LINKER:--no-as-needed)
+        set_target_properties(${part}_stand_in PROPERTIES
+            OUTPUT_NAME ${part} SUFFIX .so.9 LIBRARY_OUTPUT_DIRECTORY ${cudnn_folder})
+        list(APPEND cudnn_parts ${part}_stand_in)
+    endforeach()
+    set_target_properties(cublasLt_stand_in PROPERTIES SUFFIX .so.13)
+else()
+    ferry_add_skipped_test(cuda.cudnn cuda "the tests of cuDNN, which need its headers and files")
+endif()
+
 # Each run starts with an empty kernel cache, so that it records every kernel that it needs.
 set(run_folder ${CMAKE_CURRENT_BINARY_DIR}/run)
 add_test(NAME cuda.prepare COMMAND ${CMAKE_COMMAND} -E rm -rf ${run_folder})
@@ -76,13 +103,15 @@ set(on_stand_in
     FERRY_NVRTC_LIBRARY=$<TARGET_FILE:cuda_stand_in>
     FERRY_CUBLAS_LIBRARY=$<TARGET_FILE:cuda_stand_in>
     FERRY_CUFFT_LIBRARY=$<TARGET_FILE:cuda_stand_in>
+    FERRY_CUSOLVER_LIBRARY=$<TARGET_FILE:cuda_stand_in>
+    FERRY_CUDNN_LIBRARY=${cudnn_folder}/libcudnn.so.9
     FERRY_CACHE_DIR=${run_folder}/cache CUDA_VISIBLE_DEVICES=0,1,2,3,4,5,6,7
     FERRY_TEST_DEVICE=nvcuda:0 FERRY_TEST_SECOND_DEVICE=nvcuda:1)
 set(recording FERRY_STAND_IN_RECORD=${run_folder}/kernels)
 
 file(GLOB interface_sources CONFIGURE_DEPENDS interface/*.c)
 add_executable(cuda_interface ${interface_sources})
-set(programs rules backend cublas cufft graphs real_nvrtc selftest fallback)
+set(programs rules backend cublas cufft cusolver ${cudnn_program} graphs real_nvrtc selftest fallback)
 foreach(name ${programs})
     add_executable(cuda_${name} ${name}.c)
 endforeach()
@@ -90,9 +119,15 @@ foreach(name interface ${programs})
     target_link_libraries(cuda_${name} PRIVATE test_support cuda_stand_in)
     target_compile_definitions(cuda_${name} PRIVATE
         REAL_NVRTC="${FERRY_REAL_NVRTC}" REAL_CUBLAS="${FERRY_REAL_CUBLAS}"
-        REAL_CUFFT="${FERRY_REAL_CUFFT}"
+        REAL_CUFFT="${FERRY_REAL_CUFFT}" REAL_CUSOLVER="${FERRY_REAL_CUSOLVER}"
         DRIVER_STUB="${FERRY_DRIVER_STUB}" RECORDED_KERNELS="${run_folder}/kernels")
 endforeach()
+if(cudnn_program)
+    add_dependencies(cuda_cudnn ${cudnn_parts})
+    target_compile_definitions(cuda_cudnn PRIVATE CUDNN_FOLDER="${cudnn_folder}")
+    target_compile_definitions(cuda_interface PRIVATE REAL_CUDNN="${FERRY_REAL_CUDNN}")
+    target_include_directories(cuda_interface SYSTEM PRIVATE ${FERRY_CUDNN_HEADERS})
+endif()
 foreach(name interface rules backend cublas cufft graphs real_nvrtc)
     ferry_add_test(cuda.${name} cuda COMMAND cuda_${name} ENVIRONMENT ${on_stand_in})
 endforeach()
@@ -104,6 +139,11 @@ list(TRANSFORM ferry_device_suites PREPEND cuda.stand-in. OUTPUT_VARIABLE suites
 ferry_add_test(cuda.tight-bounds cuda COMMAND each_long_loops
     ENVIRONMENT ${on_stand_in} FERRY_TEST_TIGHT_BOUNDS=1 FERRY_TEST_FILTER=products_*)
 list(APPEND suites cuda.selftest cuda.tight-bounds)
+foreach(name cusolver ${cudnn_program})
+    ferry_add_test(cuda.${name} cuda COMMAND cuda_${name}
+        ENVIRONMENT ${on_stand_in} FERRY_COMPILE=always)
+    list(APPEND suites cuda.${name})
+endforeach()
 set_tests_properties(cuda.backend cuda.cublas cuda.cufft cuda.graphs cuda.real_nvrtc ${suites}
     PROPERTIES FIXTURES_REQUIRED cuda_run FAIL_REGULAR_EXPRESSION "CUDA rule broken")
 set_tests_properties(cuda.real_nvrtc PROPERTIES DEPENDS "${suites}")

@@ -17,7 +17,8 @@ static const char *install(const char *place) {
     const char *folder = test_path(place);
     assert_ok(fyi_folder_make(folder));
     copy(MISPLACED_BUILTINS, folder, "libnvrtc-builtins.so.99.1");
-    for (const char *const *name = WORDS("libnvrtc.so.99", "libcublas.so.99", "libcufft.so.98");
+    for (const char *const *name =
+             WORDS("libnvrtc.so.99", "libcublas.so.99", "libcufft.so.98", "libcusolver.so.98");
          *name; name++)
         copy(MISPLACED_LIBRARY, folder, *name);
     return folder;
@@ -42,10 +43,12 @@ static void each_usual_place_is_searched(void **state) {
     if (test_is_child()) {
         fyi_cublas_api cublas;
         fyi_cufft_api cufft;
+        fyi_cusolver_api cusolver;
         fyi_reason reason;
         check_nvrtc();
         assert_true(fyi_cublas_load(&cublas, NULL, RELEASE, &reason));
         assert_true(fyi_cufft_load(&cufft, NULL, RELEASE, &reason));
+        assert_true(fyi_cusolver_load(&cusolver, NULL, RELEASE, &reason));
         return;
     }
     static const char *const places[][3] = {

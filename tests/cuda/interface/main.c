@@ -35,7 +35,7 @@ static void constants_match_the_headers(void **state) {
     const struct {
         const char *name;
         long value;
-    } rows[] = {FYI_CUDA_CONSTANTS(CONSTANT_ROW)};
+    } rows[] = {ALL_CONSTANTS(CONSTANT_ROW)};
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         if (rows[i].value != toolkit_constants[i])
             FAIL("%s is %ld, not %ld", rows[i].name, toolkit_constants[i], rows[i].value);
@@ -46,7 +46,7 @@ static void types_match_the_headers(void **state) {
     const struct {
         const char *name;
         type_layout layout;
-    } rows[] = {FYI_CUDA_TYPES(TYPE_ROW)};
+    } rows[] = {ALL_TYPES(TYPE_ROW)};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         type_layout ours = rows[i].layout;
         type_layout theirs = toolkit_types[i];
@@ -54,6 +54,8 @@ static void types_match_the_headers(void **state) {
             ours.kind != theirs.kind)
             FAIL("%s has another layout in the toolkit", rows[i].name);
     }
+    const size_t offsets[] = {CUDNN_ROWS(MEMBERS, OFFSET_ROW) 0};
+    assert_memory_equal(offsets, toolkit_offsets, sizeof offsets);
 }
 
 static void the_real_libraries_have_every_symbol(void **state) {
@@ -61,15 +63,40 @@ static void the_real_libraries_have_every_symbol(void **state) {
     fyi_nvrtc_api nvrtc;
     fyi_cublas_api cublas;
     fyi_cufft_api cufft;
+    fyi_cusolver_api cusolver;
     fyi_reason reason;
     if (!fyi_driver_load(&driver, DRIVER_STUB, &reason) ||
         !fyi_nvrtc_load(&nvrtc, REAL_NVRTC, 0, &reason) ||
         !fyi_cublas_load(&cublas, REAL_CUBLAS, 0, &reason) ||
-        !fyi_cufft_load(&cufft, REAL_CUFFT, 0, &reason))
+        !fyi_cufft_load(&cufft, REAL_CUFFT, 0, &reason) ||
+        !fyi_cusolver_load(&cusolver, REAL_CUSOLVER, 0, &reason))
         FAIL("%s", reason.text);
     assert_string_equal(nvrtc.nvrtcGetErrorString(NVRTC_SUCCESS), "NVRTC_SUCCESS");
     assert_string_equal(cublas.cublasGetStatusName(CUBLAS_STATUS_NOT_SUPPORTED),
                         "CUBLAS_STATUS_NOT_SUPPORTED");
+}
+
+/* Alone in a folder, cuDNN's own file would abort the process at the first call. */
+static void the_real_cudnn_is_taken_only_with_its_parts(void **state) {
+#ifdef REAL_CUDNN
+    fyi_cudnn_api cudnn;
+    fyi_reason reason;
+    if (test_is_child()) {
+        size_t bytes;
+        const char *data = test_read_file(REAL_CUDNN, &bytes);
+        test_write_file(test_path("libcudnn.so.9"), data, bytes);
+        assert_false(fyi_cudnn_load(&cudnn, test_path("libcudnn.so.9"), 99, &reason));
+        assert_contains(reason.text, "cannot load libcudnn_graph.so.9");
+        return;
+    }
+    test_rerun(__func__, NULL);
+    if (!fyi_cudnn_load(&cudnn, REAL_CUDNN, 99, &reason))
+        FAIL("%s", reason.text);
+    assert_string_equal(cudnn.cudnnGetErrorString(CUDNN_STATUS_NOT_SUPPORTED),
+                        "CUDNN_STATUS_NOT_SUPPORTED");
+#else
+    SKIP("cuDNN's declarations, which need its headers and files");
+#endif
 }
 
 static void the_wrong_library_is_refused_by_the_missing_symbol(void **state) {
@@ -86,6 +113,7 @@ int main(void) {
         TEST(constants_match_the_headers),
         TEST(types_match_the_headers),
         TEST(the_real_libraries_have_every_symbol),
+        TEST(the_real_cudnn_is_taken_only_with_its_parts),
         TEST(the_wrong_library_is_refused_by_the_missing_symbol),
     };
     return RUN_TESTS(tests);

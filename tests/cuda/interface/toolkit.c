@@ -3,7 +3,11 @@
 #include <cublas_v2.h>
 #include <cuda.h>
 #include <cufft.h>
+#include <cusolverDn.h>
 #include <nvrtc.h>
+#ifdef REAL_CUDNN
+#include <cudnn.h>
+#endif
 
 #define TEXT(words) #words
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
@@ -18,5 +22,6 @@ const int toolkit_version = CUDA_VERSION;
 #define CUDA_KERNEL_NODE_PARAMS_v1 CUDA_KERNEL_NODE_PARAMS
 const toolkit_function toolkit_functions[] = {ALL_FUNCTIONS(FUNCTION_ROW)};
 #undef CUDA_KERNEL_NODE_PARAMS_v1
-const type_layout toolkit_types[] = {FYI_CUDA_TYPES(TYPE_ROW)};
-const long toolkit_constants[] = {FYI_CUDA_CONSTANTS(CONSTANT_ROW)};
+const type_layout toolkit_types[] = {ALL_TYPES(TYPE_ROW)};
+const long toolkit_constants[] = {ALL_CONSTANTS(CONSTANT_ROW)};
+const size_t toolkit_offsets[] = {CUDNN_ROWS(MEMBERS, OFFSET_ROW) 0};

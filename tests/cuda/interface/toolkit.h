@@ -4,12 +4,25 @@
 #define TEST_CUDA_TOOLKIT_H
 
 #include "cuda/api_tables.h"
+#include "cuda/cudnn_tables.h"
+#include "cuda/cusolver_tables.h"
 
 #include <stdbool.h>
 #include <stddef.h>
 
-#define ALL_FUNCTIONS(X) \
-    FYI_DRIVER_FUNCTIONS(X) FYI_NVRTC_FUNCTIONS(X) FYI_CUBLAS_FUNCTIONS(X) FYI_CUFFT_FUNCTIONS(X)
+#ifdef REAL_CUDNN
+#define CUDNN_ROWS(table, X) FYI_CUDNN_##table(X)
+#else
+#define CUDNN_ROWS(table, X)
+#endif
+
+#define ALL_FUNCTIONS(X)                                                  \
+    FYI_DRIVER_FUNCTIONS(X)                                               \
+    FYI_NVRTC_FUNCTIONS(X) FYI_CUBLAS_FUNCTIONS(X) FYI_CUFFT_FUNCTIONS(X) \
+        FYI_CUSOLVER_FUNCTIONS(X) CUDNN_ROWS(FUNCTIONS, X)
+#define ALL_TYPES(X) FYI_CUDA_TYPES(X) FYI_CUSOLVER_TYPES(X) CUDNN_ROWS(TYPES, X)
+#define ALL_CONSTANTS(X) FYI_CUDA_CONSTANTS(X) FYI_CUSOLVER_CONSTANTS(X) CUDNN_ROWS(CONSTANTS, X)
+#define OFFSET_ROW(type, member) offsetof(type, member),
 
 typedef struct toolkit_function {
     const char *symbol; /* what a call compiled against the headers would link to */
@@ -29,5 +42,6 @@ extern const int toolkit_version;
 extern const toolkit_function toolkit_functions[];
 extern const type_layout toolkit_types[];
 extern const long toolkit_constants[];
+extern const size_t toolkit_offsets[];
 
 #endif

@@ -1,6 +1,7 @@
-/* NVRTC, cuBLAS or cuFFT of a release that no system has, for tests of where Ferry looks. Only
- * NVRTC's version and its need for the builtins are real. */
+/* NVRTC, cuBLAS, cuFFT or cuSOLVER of a release that no system has, for tests of where Ferry looks.
+ * Only NVRTC's version and its need for the builtins are real. */
 #include "cuda/api_tables.h"
+#include "cuda/cusolver_tables.h"
 
 #include <dlfcn.h>
 #include <stddef.h>
@@ -25,3 +26,4 @@ static int answer(const char *function, int *major, int *minor) {
 FYI_NVRTC_FUNCTIONS(DEFINE)
 FYI_CUBLAS_FUNCTIONS(DEFINE)
 FYI_CUFFT_FUNCTIONS(DEFINE)
+FYI_CUSOLVER_FUNCTIONS(DEFINE)

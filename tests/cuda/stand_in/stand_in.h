@@ -1,6 +1,7 @@
-/* A CUDA driver, NVRTC, cuBLAS and cuFFT in one library, for machines with no GPU. It is built
- * against the toolkit's headers, runs kernels on the CPU, and refuses what NVIDIA's documentation
- * forbids. docs/contributing/drivers.md lists its rules and its FERRY_STAND_IN_* variables.
+/* A CUDA driver, NVRTC, cuBLAS, cuFFT and cuSOLVER in one library, for machines with no GPU. It is
+ * built against the toolkit's headers, runs kernels on the CPU, and refuses what NVIDIA's
+ * documentation forbids. docs/contributing/drivers.md lists its rules and its FERRY_STAND_IN_*
+ * variables.
  *
  * Queued work runs as late as the API allows, so that a missing wait gives a wrong answer. One lock
  * covers everything. */
@@ -36,12 +37,14 @@ struct CUctx_st {
 
 /* What tests can ask of the stand-in. */
 typedef struct stand_in_totals {
-    long blocks; /* these seven count live objects */
+    long blocks; /* these nine count live objects */
     long pinned_blocks;
     long events;
     long modules;
     long blas_handles;
     long fft_plans;
+    long solver_objects;
+    long cudnn_objects;
     long graphs; /* and their instances */
     long waits;  /* calls that found work queued, and blocked the host */
     long flushes;
@@ -51,6 +54,10 @@ typedef struct stand_in_totals {
     long peer_copies;
     long products;
     long transforms;
+    long factorisations;
+    long iterations; /* SVDs and eigenproblems that have run */
+    long conv_plans;
+    long convolutions;
     long broken_rules;
 } stand_in_totals;
 

@@ -1,8 +1,9 @@
 /* Ferry with all of its optional libraries, without each, and without any. */
 #include "support/support.h"
 
-static const char *const libraries[] = {"OPENCL", "CLBLAST", "BLAS", "SLEEF",   "CUDA",   "NVRTC",
-                                        "CUBLAS", "CUFFT",   "ZLIB", "JANSSON", "LAPACK", "CUFFT"};
+static const char *const libraries[] = {"OPENCL", "CLBLAST",  "BLAS",  "SLEEF", "CUDA",
+                                        "NVRTC",  "CUBLAS",   "CUFFT", "ZLIB",  "JANSSON",
+                                        "LAPACK", "CUSOLVER", "CUDNN"};
 
 static bool is_absent(const char *library) {
     const char *path = getenv(test_text("FERRY_%s_LIBRARY", library));
