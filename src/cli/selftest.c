@@ -30,9 +30,8 @@ typedef struct values {
     } * data;
 } values;
 
-static fy_status read_values(const fy_tensor *x, fy_device *cpu, values *result) {
-    fy_tensor *on_host = fy_to(x, cpu);
-    if (!on_host)
+static fy_status read_values(const fy_tensor *x, values *result) {
+    if (!x)
         return fyi_last_failure();
     fy_dtype dtype = fy_dtype_of(x);
     result->integral = dtype < FY_F16;
@@ -42,7 +41,7 @@ static fy_status read_values(const fy_tensor *x, fy_device *cpu, values *result)
     if (!result->data)
         return FY_ERR_MEMORY;
     fy_dtype wide = result->integral ? FY_I64 : result->parts == 2 ? FY_C128 : FY_F64;
-    return fy_read(fy_astype(on_host, wide), result->data, result->count * sizeof *result->data);
+    return fy_read(fy_astype(x, wide), result->data, result->count * sizeof *result->data);
 }
 
 static double error_at(const values *got, const values *wanted, size_t index) {
@@ -110,16 +109,16 @@ static bool are_equal(const values *a, const values *b) {
 static outcome compare(const fyi_check *check, fy_device *device, fy_device *cpu, values *got,
                        values *interpreted, values *wanted) {
     fy_tensor *result = fyi_check_compute(check, device, FY_COMPILE_ALWAYS);
-    if (read_values(result, cpu, got) != FY_OK ||
-        (device != cpu && read_values(fyi_check_compute(check, device, FY_COMPILE_NEVER), cpu,
-                                      interpreted) != FY_OK))
+    if (read_values(result, got) != FY_OK ||
+        (device != cpu &&
+         read_values(fyi_check_compute(check, device, FY_COMPILE_NEVER), interpreted) != FY_OK))
         return report_error(fy_device_name(device));
     if (device == cpu && !check->answer) {
         printf("ran\n");
         return UNCOMPARED;
     }
     fy_tensor *reference = check->answer ? check->answer(cpu) : check->compute(cpu, check->dtype);
-    if (read_values(reference, cpu, wanted) != FY_OK)
+    if (read_values(reference, wanted) != FY_OK)
         return report_error("cpu");
     if (!have_one_form(result, reference)) {
         printf("FAILED\n    the result has another type or shape than on cpu\n");

@@ -5,6 +5,16 @@ target_link_libraries(cli_contest PRIVATE ferry_bench_rows test_support)
 add_dependencies(suites cli_contest)
 ferry_add_test(cli.contest core COMMAND cli_contest ENVIRONMENT FERRY_TEST_DEVICE=cpu)
 
+# Every candidate gives right answers on a driver. Each is a set of kernels to compile.
+if(FERRY_CLI)
+    foreach(shape default gpu)
+        ferry_add_test(cli.tune-${shape}-shape vendors COMMAND ferry_cli tune --small pocl:0
+            ENVIRONMENT FERRY_KERNEL_SHAPE=${shape})
+    endforeach()
+    ferry_add_test(cli.tune-one-setting core COMMAND ferry_cli tune --small pocl:0 groups_per_unit
+        ENVIRONMENT FERRY_KERNEL_SHAPE=gpu)
+endif()
+
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
     ferry_add_skipped_test(cli.coverage core "the selftest's coverage, which needs the linker's --wrap")
     return()

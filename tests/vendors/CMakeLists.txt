@@ -122,6 +122,8 @@ function(add_current_driver name folder second_device)
         ferry_add_compiled_suites(${prefix} drivers ${settings})
         ferry_add_test(${prefix}.selftest drivers COMMAND ferry_cli selftest opencl:0
             ENVIRONMENT ${settings})
+        ferry_add_test(${prefix}.tune drivers COMMAND ferry_cli tune --small opencl:0
+            ENVIRONMENT ${settings})
         set_property(TEST ${prefix}.linalg ${prefix}.selftest PROPERTY LABELS current)
         set_property(TEST ${prefix}.linalg ${prefix}.selftest
             APPEND PROPERTY ENVIRONMENT FERRY_CLBLAST_LIBRARY=none)

@@ -46,6 +46,9 @@ static fy_status find_sizing(const bench_contest *contest, bench_trial *trial, c
     for (;; sizing->most_bytes *= 4) {
         fy_status status = open_and_check(contest, trial, row, *sizing);
         double seconds = status == FY_OK ? contest->time(trial) : NAN;
+        /* One slow call must not settle the sizes. */
+        if (seconds >= ENOUGH_SECONDS)
+            seconds = contest->time(trial);
         bool can_grow = trial->is_reduced;
         bench_close(trial);
         if (isnan(seconds))

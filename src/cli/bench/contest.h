@@ -24,8 +24,7 @@ typedef struct bench_contest {
 } bench_contest;
 
 /* Adds a row's outcome, unless the device cannot have the row. It fails if the usual value does,
- * and otherwise puts out the candidates that do. It leaves the setting as fy_tuning_set found it at
- * the start of the process. */
+ * and otherwise puts out the candidates that do. It takes back any fy_tuning_set of the setting. */
 fy_status bench_contest_add(bench_contest *contest, const bench_row *row);
 
 /* The geometric mean, over the rows, of a candidate's speed over the usual value's. */

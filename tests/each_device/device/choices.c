@@ -120,9 +120,9 @@ static void a_damaged_stale_or_illegal_file_is_ignored(void **state) {
     for (size_t i = 0; i < bytes; i++) {
         char bit = (char)(1 << test_random_int(0, 7));
         assert_true(is_ignored(text, i));
-        text[i] ^= bit;
+        text[i] = (char)(text[i] ^ bit);
         assert_true(is_ignored(text, bytes));
-        text[i] ^= bit;
+        text[i] = (char)(text[i] ^ bit);
     }
     assert_true(is_ignored(text, bytes + 1));
     assert_true(is_ignored(test_memory(100000), 100000));

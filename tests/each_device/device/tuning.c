@@ -33,6 +33,29 @@ static void tiles_follow_the_caches_within_their_ranges(void **state) {
     assert_int_equal(filled_from((fyi_tuning){.cached_bytes = 99999}).cached_bytes, 99999);
 }
 
+static void gpus_are_told_apart_by_their_names(void **state) {
+    const struct {
+        fyi_identity identity;
+        int64_t subgroup_width;
+        int64_t group_size;
+    } cards[] = {
+        {{"AMD Instinct MI300X", .architecture = "gfx942", .family = FYI_FAMILY_AMD}, 64, 256},
+        {{"AMD Radeon RX 580 (radeonsi, polaris10)", .family = FYI_FAMILY_AMD}, 64, 256},
+        {{"AMD Radeon RX 7600", .architecture = "gfx1102", .family = FYI_FAMILY_AMD}, 32, 256},
+        {{"QUALCOMM Adreno(TM) 740"}, 64, 128},
+        {{"Mali-G610 r0p0"}, 16, 64},
+        {{"PowerVR B-Series BXE-4-32"}, 32, 128},
+    };
+    for (size_t i = 0; i < COUNT_OF(cards); i++) {
+        fy_device card = {.identity = cards[i].identity,
+                          .capabilities = {.gpu_shaped = true, .max_group_size = 1024}};
+        card.identity.is_gpu = true;
+        fyi_tuning tuning = fyi_tuning_complete(&card, (fyi_tuning){0});
+        assert_int_equal(tuning.subgroup_width, cards[i].subgroup_width);
+        assert_int_equal(tuning.group_size, cards[i].group_size);
+    }
+}
+
 static void a_processor_has_the_caches_that_the_system_names(void **state) {
     fyi_caches caches = fyi_processor_caches();
     if (!test_device()->identity.is_cpu || caches.first == 0)
@@ -117,13 +140,44 @@ static void groups_change_no_sum_and_no_exact_result(void **state) {
         assert_unchanged_by(list_exact_results, TINY_CACHE, 1);
 }
 
+/* The recording is made with the usual values. */
+static void candidates_change_no_sum_and_no_exact_result(void **state) {
+    test_needs_speed();
+    if (!test_exhaustive())
+        SKIP("every candidate's kernels, which FERRY_TEST_FULL=1 compiles");
+    fy_device *device = test_device();
+    const char *usual = digests_of(list_exact_results);
+    fy_tensor *x = reals(FY_DIMS(300, 1100));
+    fy_recording *recording = fy_scope_adopt(fy_record_begin(device));
+    fy_tensor *sums = fy_sum(fy_add(fy_mul(x, x), fy_abs(x)), FY_DIMS(1), false);
+    assert_ok(fy_record_end(recording));
+    assert_ok(fy_replay(recording, 1));
+    uint64_t replayed = digest_of(sums);
+    for (size_t i = 0; i < fy_tuning_count(device); i++) {
+        fy_tuning_setting setting = {sizeof setting};
+        assert_ok(fy_tuning_info(device, i, &setting));
+        for (size_t k = 1; k < setting.candidate_count; k++) {
+            fy_scope scope = fy_scope_begin();
+            assert_ok(fy_tuning_set(device, setting.name, setting.candidates[k]));
+            const char *found = digests_of(list_exact_results);
+            assert_ok(fy_replay(recording, 1));
+            assert_ok(fy_tuning_set(device, setting.name, 0));
+            assert_string_equal(found, usual);
+            assert_int_equal(digest_of(sums), replayed);
+            fy_scope_end(scope, NULL);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(absurd_answers_count_as_none),
         TEST(tiles_follow_the_caches_within_their_ranges),
+        TEST(gpus_are_told_apart_by_their_names),
         TEST(a_processor_has_the_caches_that_the_system_names),
         TEST(caches_change_no_result),
         TEST(groups_change_no_sum_and_no_exact_result),
+        TEST(candidates_change_no_sum_and_no_exact_result),
     };
     return RUN_TESTS(tests);
 }

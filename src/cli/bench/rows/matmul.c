@@ -1,15 +1,14 @@
 /* Matrix products. */
 #include "cli/bench/row.h"
 
-#include <math.h>
-
 static fy_status count_product(bench_job *job) {
-    job->operations = 2 * pow((double)job->shape.values[0], 3);
+    job->operations = 2 * (double)fy_size(job->in[0]) * (double)job->shape.values[0];
     return FY_OK;
 }
 
 static fy_status bypass_libraries(bench_job *job) {
     job->state = job->device;
+    job->in[1] = bench_uniform(job, FY_DIMS(job->shape.values[1], job->shape.values[0]), 0, 1);
     count_product(job);
     return fy_tuning_set(job->device, "library_work", FY_NO_LIBRARY_WORK);
 }
@@ -23,22 +22,16 @@ static fy_status make_vector(bench_job *job) {
     return job->in[1] ? FY_OK : fy_error_code();
 }
 
-static double plain_matvec(const bench_host *host, int64_t row) {
-    double total = 0;
-    for (int64_t k = 0; k < host->shape[1]; k++)
-        total += host->in[0][row * host->shape[1] + k] * host->in[1][k];
-    return total;
-}
-
 static fy_tensor *product(bench_job *job) {
     return fy_matmul(job->in[0], job->in[1]);
 }
 
 static double plain_product(const bench_host *host, int64_t i) {
-    int64_t side = host->shape[1];
+    int64_t depth = host->shape[1];
+    int64_t columns = host->count[1] / depth;
     double total = 0;
-    for (int64_t k = 0; k < side; k++)
-        total += host->in[0][i - i % side + k] * host->in[1][k * side + i % side];
+    for (int64_t k = 0; k < depth; k++)
+        total += host->in[0][i / columns * depth + k] * host->in[1][k * columns + i % columns];
     return total;
 }
 
@@ -80,8 +73,8 @@ static const bench_row rows[] = {
      .title = "Matmul with no library, f32",
      .dtype = FY_F32,
      .shape = {2048, 2048},
-     .small = {128, 128},
-     .inputs = 2,
+     .small = {1028, 36}, /* with enough results for a GPU's large tile */
+     .inputs = 1,
      .setup = bypass_libraries,
      .release = restore_libraries,
      .run = product,
@@ -97,7 +90,7 @@ static const bench_row rows[] = {
      .passes = 1,
      .setup = make_vector,
      .run = product,
-     .expected = plain_matvec,
+     .expected = plain_product,
      .tolerance = 1e-5,
      .targets = {NEAR_BANDWIDTH}},
 };
