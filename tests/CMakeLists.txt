@@ -154,7 +154,9 @@ else()
 endif()
 
 file(GLOB further_lists CONFIGURE_DEPENDS */CMakeLists.txt)
-foreach(list_file ${further_lists})
+# It comes last, as it builds on the test driver and the CUDA stand-in.
+list(FILTER further_lists EXCLUDE REGEX "/compilers/CMakeLists\\.txt$")
+foreach(list_file ${further_lists} compilers/CMakeLists.txt)
     get_filename_component(folder ${list_file} DIRECTORY)
     add_subdirectory(${folder})
 endforeach()

@@ -42,25 +42,48 @@ class Target:
     unit: Unit
     machine: str = ""  # of tests/vendors/icd/profiles.c; without one, the CUDA stand-in
     device: str = "nvcuda:0"
+    name: str = ""  # a part of the name that the test driver gives it
 
-    def environment(self, build: Path) -> dict[str, str]:
-        """Makes this the only GPU, with a recorder in place of its compiler and no libraries."""
-        tests = build / "tests"
-        cuda = "none" if self.machine else str(tests / "compilers/libcuda_recorder.so")
-        opencl = str(tests / "compilers/libopencl_recorder.so") if self.machine else "none"
+    @property
+    def least_options(self) -> list[str]:
+        """For a kernel that Ferry did not make."""
+        if self.machine:
+            return ["-cl-std=CL1.2"]
+        return [f"--gpu-architecture={self.chip}", "--device-as-default-execution-space"]
+
+    def environment(self, build: Path, cuda: Path | None) -> dict[str, str]:
+        """Ferry's own kernels take the place of the libraries'."""
         libraries = ("CLBLAST", "CUBLAS", "CUFFT", "CUSOLVER", "CUDNN")
         return {
             **{f"FERRY_{library}_LIBRARY": "none" for library in libraries},
-            "FERRY_CUDA_LIBRARY": cuda,
-            "FERRY_NVRTC_LIBRARY": cuda,
-            "FERRY_STAND_IN_CARDS": self.chip.removeprefix("sm_"),
-            "CUDA_VISIBLE_DEVICES": "0",
-            "FERRY_OPENCL_LIBRARY": opencl,
-            "OCL_ICD_VENDORS": str(tests / "vendors/drivers"),
+            "FERRY_CUDA_LIBRARY": str(cuda or "none"),
+            "FERRY_NVRTC_LIBRARY": str(cuda or "none"),
+            "CUDA_VISIBLE_DEVICES": "0,1",
+            "OCL_ICD_VENDORS": str(build / "tests/vendors/drivers"),
             "FERRY_TEST_ICD": self.machine,
+            "FERRY_CACHE": "0",
+            "FERRY_CACHE_DIR": str(build / "compilers/cache"),
+        }
+
+    def dry_environment(self, build: Path) -> dict[str, str]:
+        """The target is the default device, and a recorder stands in for its compiler."""
+        folder = build / "tests/compilers"
+        return {
+            **self.environment(build, None if self.machine else folder / "libcuda_recorder.so"),
+            "FERRY_OPENCL_LIBRARY": str(folder / "libopencl_recorder.so"),
+            "FERRY_STAND_IN_CARDS": self.chip.removeprefix("sm_"),
             "FERRY_DEVICE": self.device,
             "FERRY_TEST_DEVICE": self.device,
-            "FERRY_CACHE": "0",
+        }
+
+    def twin_environment(self, build: Path) -> dict[str, str]:
+        """The CUDA stand-in computes in its place, as recorder/twin.c describes."""
+        return {
+            **self.environment(build, build / "tests/cuda/libcuda_stand_in.so"),
+            "FERRY_TEST_TWIN": self.name,
+            "FERRY_TEST_DEVICE": "nvcuda:0",
+            "FERRY_TEST_SECOND_DEVICE": "nvcuda:1",
+            "FERRY_COMPILE": "always",
         }
 
 
@@ -68,10 +91,10 @@ INTEL, AMD, NVIDIA = Intel(), Amd(), Nvidia()
 TARGETS = {
     target.chip: target
     for target in (
-        Target("adl-s", INTEL, Unit(112, 128 * KIB), "intel", "opencl:1"),
-        Target("acm-g10", INTEL, Unit(128, 128 * KIB), "intel", "opencl:0"),
-        Target("gfx90a", AMD, Unit(32, 64 * KIB, 512), "instinct", "rocm"),
-        Target("gfx1030", AMD, Unit(64, 128 * KIB, 1024, 16), "amd", "rocm"),
+        Target("adl-s", INTEL, Unit(112, 128 * KIB), "intel", "opencl:1", "UHD"),
+        Target("acm-g10", INTEL, Unit(128, 128 * KIB), "intel", "opencl:0", "A770"),
+        Target("gfx90a", AMD, Unit(32, 64 * KIB, 512), "instinct", "rocm", "Instinct"),
+        Target("gfx1030", AMD, Unit(64, 128 * KIB, 1024, 16), "amd", "rocm", "RX 6800"),
         Target("sm_75", NVIDIA, Unit(32, 64 * KIB, 512)),
         Target("sm_90", NVIDIA, Unit(64, 228 * KIB, 512)),
     )

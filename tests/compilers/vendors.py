@@ -44,6 +44,11 @@ def number(pattern: str, text: str, default: int | None = None) -> int:
     return default
 
 
+def refuse_undefined(functions: list[str]) -> None:
+    if functions:
+        raise CompileError(f"these are called and not defined: {', '.join(sorted(functions))}")
+
+
 def find(program: str, *folders: Path) -> Path:
     path = shutil.which(program, path=os.pathsep.join([*map(str, folders), os.environ["PATH"]]))
     if not path:
@@ -67,6 +72,10 @@ class Intel:
         # The binary describes its kernel in a section of plain text.
         binary = (folder / "kernel").read_bytes().decode("latin-1")
         report = binary[binary.index("execution_env:") :]
+        # A call to a function that is nowhere is left for the driver to refuse.
+        if "has_stack_calls" in report:
+            symbols = run(find("readelf"), "--symbols", "--wide", folder / "kernel")
+            refuse_undefined(re.findall(r" UND ([a-z_](?!_INTEL)\w*)", symbols))
         lanes = number(r"simd_size: +(\d+)", report)
         buffers = re.findall(r"usage: +(?:private|spill_fill|single)_space\s+size: +(\d+)", report)
         return Usage(
@@ -86,13 +95,13 @@ class Amd:
     def compile(self, source: Path, options: list[str], chip: str, folder: Path) -> Usage:
         libraries = next(Path("/usr/lib").glob("*/amdgcn/bitcode"), "")
         report = run(
-            *(find("clang-15"), "-x", "cl", "-target", "amdgcn-amd-amdhsa", f"-mcpu={chip}", "-O3"),
-            *(f"--rocm-device-lib-path={libraries}", *options, "-S", source, "-o", "-"),
+            find("clang-15"),
+            *("-x", "cl", "-target", "amdgcn-amd-amdhsa", f"-mcpu={chip}", "-O3", *options),
+            *(f"--rocm-device-lib-path={libraries}", "-S", str(source), "-o", "-"),
         )
         # A driver would fail to link a function that the device libraries lack.
         called = set(re.findall(r"(\w+)@(?:got)?(?:pc)?rel32@lo", report))
-        if missing := sorted(name for name in called if f"\n{name}:" not in report):
-            raise CompileError(f"undefined: {', '.join(missing)}")
+        refuse_undefined([name for name in called if f"\n{name}:" not in report])
         return Usage(
             lanes=number(r"\.wavefront_size: +(\d+)", report),
             registers=number(r"\.vgpr_count: +(\d+)", report),
@@ -115,7 +124,7 @@ class Nvidia:
     @functools.cached_property
     def version(self) -> str:
         printed = run(self.toolkit / "bin/ptxas", "--version")
-        return "NVRTC and ptxas " + re.findall(r"V([\d.]+)", printed)[0]
+        return "NVRTC and ptxas " + str(re.findall(r"V([\d.]+)", printed)[0])
 
     def text_of(self, program: ctypes.c_void_p, part: str) -> bytes:
         size = ctypes.c_size_t()
@@ -146,7 +155,6 @@ class Nvidia:
         )
         # Functions that are not inlined have lines of their own.
         frames = re.findall(r"(\d+) bytes stack frame, (\d+) bytes spill stores", report)
-        number(r"(\d+) bytes stack frame, \d+ bytes spill stores", report)
         return Usage(
             lanes=32,
             registers=number(r"Used (\d+) registers", report),

@@ -79,7 +79,8 @@ CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfuncti
 CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                         unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                         CUstream stream, void **parameters, void **extra) {
-    journal_launch(function->name, (size_t)block_x * block_y * block_z);
+    journal_launch(function->name, (size_t)grid_x * grid_y * grid_z,
+                   (size_t)block_x * block_y * block_z);
     return CUDA_SUCCESS;
 }
 

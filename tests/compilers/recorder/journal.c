@@ -52,6 +52,6 @@ void journal_build(journal_name name, const char *options) {
     note("build\t%s\t%s\n", name.text, options);
 }
 
-void journal_launch(journal_name name, size_t items) {
-    note("launch\t%s\t%zu\n", name.text, items);
+void journal_launch(journal_name name, size_t groups, size_t items) {
+    note("launch\t%s\t%zu\t%zu\n", name.text, groups, items);
 }

@@ -76,10 +76,13 @@ cl_int clReleaseKernel(cl_kernel kernel) {
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint axes,
                               const size_t *offsets, const size_t *items, const size_t *group,
                               cl_uint count, const cl_event *after, cl_event *event) {
+    size_t groups = 1;
     size_t group_size = 1;
-    for (cl_uint axis = 0; axis < axes; axis++)
+    for (cl_uint axis = 0; axis < axes; axis++) {
+        groups *= items[axis] / group[axis];
         group_size *= group[axis];
-    journal_launch(kernel->name, group_size);
+    }
+    journal_launch(kernel->name, groups, group_size);
     return clEnqueueMarkerWithWaitList(queue, count, after, event);
 }
 

@@ -27,15 +27,15 @@ class Kernel:
     source: Path
     options: list[str]
     case: str = ""  # the first that launched it
-    items: int = 0  # in its largest group; 0 if it was never launched
+    groups: int = 0  # of the launch with the most; 0 if there was none
+    items: int = 0  # in each of those
     usage: Usage | None = None
     error: str = ""
 
     @property
     def name(self) -> str:
-        """A kernel file's entry point, or else the file of a generated kernel's main function."""
-        source = self.source.read_text()
-        entry = re.search(r"#define FY_CALLED (\w+)", source)
+        """Its entry point, if it comes from a kernel file."""
+        entry = re.search(r"#define FY_CALLED (\w+)", self.source.read_text())
         return entry[1] if entry else "generated"
 
 
@@ -50,8 +50,10 @@ def read_journal(target: Target, folder: Path) -> list[Kernel]:
         elif event == "build":
             kernels.setdefault(name, Kernel(target, folder / name, " ".join(rest).split()))
         else:
-            kernels[name].case = kernels[name].case or case
-            kernels[name].items = max(kernels[name].items, int(rest[0]))
+            kernel = kernels[name]
+            kernel.case = kernel.case or case
+            if int(rest[0]) > kernel.groups:
+                kernel.groups, kernel.items = map(int, rest)
     return list(kernels.values())
 
 
@@ -62,14 +64,14 @@ def empty_record(folder: Path) -> Path:
     return folder
 
 
-def record(target: Target, build: Path, folder: Path, command: list[str]) -> str:
-    """Runs the command as on the target. Returns what it printed if it failed."""
-    settings = {**os.environ, **target.environment(build), "FERRY_TEST_RECORD": str(folder)}
+def record(command: list[str], environment: dict[str, str], folder: Path) -> list[str]:
+    """Runs the command, and lists what it printed if it failed."""
+    settings = {**os.environ, **environment, "FERRY_TEST_RECORD": str(folder)}
     done = subprocess.run(
         command, env=settings, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False
     )
-    ending = f"{command[0]} ended with {done.returncode} as on {target.chip}"
-    return done.stdout.decode(errors="replace") + ending if done.returncode else ""
+    ending = f"{folder.name}: {command[0]} ended with {done.returncode}"
+    return [done.stdout.decode(errors="replace") + ending] if done.returncode else []
 
 
 def compile_one(kernel: Kernel, verdicts: Path) -> None:
