@@ -87,14 +87,4 @@ typedef struct {
     int32_t pauses;
 } conv_direct_arguments;
 
-/* Unfolds `positions` outputs of each of `images` images into matrices that have a row for each tap
- * of each channel. */
-typedef struct {
-    conv_problem problem;
-    int64_t first_image;
-    int64_t images;
-    int64_t first_position;
-    int64_t positions;
-} conv_unfold_arguments;
-
 #endif

@@ -18,11 +18,6 @@
 /* The columns of its tile, if they are not neighbours in b. */
 #define GEMM_DIRECT_COLUMNS 80
 
-/* How much of the inner axis the tiled GPU kernel keeps in local memory. */
-#define GEMM_TILE_DEPTH 8
-/* Added to each line there: it spreads a transposing copy over the banks, and keeps alignment. */
-#define GEMM_TILE_PADDING 4
-
 /* In elements. */
 typedef struct {
     int64_t batch;
@@ -55,8 +50,10 @@ typedef struct {
     uint64_t beta;
     int32_t a_in_place; /* the packed kernel reads it where it lies */
     int32_t b_in_place;
+    int32_t a_along_steps; /* the tiled GPU kernel reads it along the inner axis */
+    int32_t b_along_steps;
     int32_t staged; /* c holds partial sums in the type of the arithmetic */
-    int32_t team;   /* work-items that share one sum in the direct GPU kernel; a power of two */
+    int32_t team;   /* work-items that share a task in the other GPU kernels; a power of two */
 } gemm_arguments;
 
 #endif

@@ -1,5 +1,5 @@
-/* Finishes a staged product, in either kernel shape: sums its parts in order, scales and rounds.
- * The parts are row-major, and a task is a run of one row. */
+/* Finishes a staged product on a CPU: sums its parts in order, scales and rounds. The parts are
+ * row-major, and a task is a run of one row. */
 /* host types: bool u8 u16 u32 u64 f16 bf16 f32 f64 c64 c128 */
 #include "matmul/task.h"
 
@@ -14,15 +14,13 @@ FY_ENTRY(gemm_combine)
         FY_GLOBAL const A *from = parts + index * g.n;
         int64_t row = gemm_peel(&index, g.m);
         int64_t to = index * g.c.batch + row * g.c.row;
-        for (int64_t j = begin + work.item; j < FY_MIN(begin + g.tile_columns, g.n);
-             j += work.items) {
+        int64_t length = FY_MIN(g.tile_columns, g.n - begin);
+        for (int64_t j = begin; j < begin + length; j++) {
             A sum = from[j];
             for (int64_t part = 1; part < g.parts; part++)
                 sum = FY_ADD(sum, from[part * g.part_stride + j]);
             FY_NAME(gemm_store)(&g, c, to + j * g.c.column, sum, beta);
         }
-        FY_END(to + (begin + work.item) * g.c.column,
-               (FY_MIN(g.tile_columns, g.n - begin) - work.item + work.items - 1) / work.items,
-               work.items * g.c.column, 1);
+        FY_END(to + begin * g.c.column, length, g.c.column, 1);
     }
 }

@@ -1,32 +1,90 @@
-/* Products for GPUs with too few rows or columns to fill a tile. A task is one result, summed by a
- * team of neighbouring work-items, so that reads coalesce along whichever axis is contiguous. */
-#include "matmul/task.h"
+/* Products for GPUs with too few rows or results to fill a tile, which memory bounds. A task is
+ * four columns of GEMM_ROWS rows. A team of work-items shares its inner axis, and each takes four
+ * steps of the four columns at a time. The launcher also defines GEMM_ALONG_STEPS, for the quads of
+ * b. If they run across the columns, neighbours share the elements of a, which need not be whole.
+ */
+#include "matmul/quads.h"
+#include "team.h"
+
+typedef struct {
+    A lanes[GEMM_ROWS * 4];
+} block_sums;
+
+FY_FUNCTION void add_block(block_sums *sums, const operand *a, const operand *b, int steps_left) {
+    quad left[GEMM_ROWS];
+    quad right[4];
+    EACH_LANE load_quad(&right[lane], b, GEMM_ALONG_STEPS ? lane : 0, GEMM_ALONG_STEPS ? 0 : lane,
+                        steps_left);
+    FY_UNROLL for (int row = 0; row < GEMM_ROWS; row++)
+        load_quad(&left[row], a, row, 0, steps_left);
+    FY_UNROLL for (int step = 0; step < 4; step++) {
+        EACH_LANE {
+            const A value = GEMM_ALONG_STEPS ? lane_of(&right[lane], step, b, 0, steps_left)
+                                             : lane_of(&right[step], lane, b, step, steps_left);
+            FY_UNROLL for (int row = 0; row < GEMM_ROWS; row++) {
+                sums->lanes[row * 4 + lane] =
+                    FY_NAME(gemm_step)(sums->lanes[row * 4 + lane],
+                                       lane_of(&left[row], step, a, 0, steps_left), value);
+            }
+        }
+    }
+}
+
+FY_FUNCTION block_sums add_sums(block_sums sums, block_sums more) {
+    FY_UNROLL for (int i = 0; i < GEMM_ROWS * 4; i++) {
+        sums.lanes[i] = FY_ADD(sums.lanes[i], more.lanes[i]);
+    }
+    return sums;
+}
+
+FY_FUNCTION block_sums sum_share(const gemm_arguments *g, FY_GLOBAL const T *a,
+                                 FY_GLOBAL const T *b, gemm_task task, int member) {
+    operand left = operand_at(a + task.a + 4 * member * g->a.column, g->a.row, g->a.column,
+                              task.rows, 1, GEMM_WHOLE & GEMM_ALONG_STEPS);
+    operand right = operand_at(b + task.b + 4 * member * g->b.row, g->b.column, g->b.row,
+                               task.columns, GEMM_ALONG_STEPS, GEMM_WHOLE);
+    block_sums sums;
+    FY_UNROLL for (int i = 0; i < GEMM_ROWS * 4; i++) sums.lanes[i] = FY_ZERO;
+    FY_NO_UNROLL for (int steps_left = (int)task.depth - 4 * member; steps_left > 0;
+                      steps_left -= 4 * g->team) {
+        add_block(&sums, &left, &right, steps_left);
+        left.next += 4 * g->team * g->a.column;
+        right.next += 4 * g->team * g->b.row;
+    }
+    return sums;
+}
 
 FY_ENTRY(gemm_direct_gpu)
 (fy_work work, gemm_arguments g, FY_GLOBAL T *c, FY_GLOBAL const T *a,
  FY_GLOBAL const T *b FY_AND_ENDING) {
-    FY_LOCAL A *sums = (FY_LOCAL A *)work.shared;
-    int team = FY_MIN(g.team, work.items);
-    int member = work.item % team;
-    int teams = work.items / team;
-    for (int64_t first = work.group * teams; first < g.tasks; first += work.groups * teams) {
-        int64_t index = first + work.item / team;
-        gemm_task task = gemm_task_at(&g, FY_MIN(index, g.tasks - 1));
-        A sum = FY_ZERO;
-        _Pragma("unroll 4") for (int64_t i = member; i < task.depth; i += team) {
-            sum = FY_NAME(gemm_step)(sum, FY_WIDEN(a[task.a + i * g.a.column]),
-                                     FY_WIDEN(b[task.b + i * g.b.row]));
+    /* Constants make the divisions shifts. */
+    g.tile_rows = GEMM_ROWS;
+    g.tile_columns = 4;
+    FY_LOCAL block_sums *slots = (FY_LOCAL block_sums *)work.shared;
+    const uint32_t item = (uint32_t)work.item;
+    const uint32_t team = (uint32_t)g.team;
+    const uint32_t teams = (uint32_t)work.items / team;
+    const int64_t first = work.group * teams;
+
+    /* Neighbouring work-items read neighbouring quads, which belong to one task or to the next. */
+    const uint32_t member = GEMM_ALONG_STEPS ? item % team : item / teams;
+    const uint32_t own = GEMM_ALONG_STEPS ? item / team : item % teams;
+    gemm_task task = gemm_task_at(&g, FY_MIN(first + own, g.tasks - 1));
+    task.depth = first + own < g.tasks ? task.depth : 0;
+    block_sums sums = sum_share(&g, a, b, task, (int)member);
+#if !GEMM_ALONG_STEPS
+    /* The members of a team become neighbours. */
+    slots[own * team + member] = sums;
+    fy_barrier();
+    sums = slots[item];
+    fy_barrier();
+    task = gemm_task_at(&g, FY_MIN(first + item / team, g.tasks - 1));
+#endif
+    FY_TEAM_REDUCE(block_sums, sums, add_sums, g.team, slots);
+    if (item % team == 0 && first + item / team < g.tasks) {
+        FY_UNROLL for (int row = 0; row < GEMM_ROWS; row++) {
+            store_results(&g, c, task, row, 0, sums.lanes + row * 4);
         }
-        sums[work.item] = sum;
-        for (int half_team = team / 2; half_team > 0; half_team /= 2) {
-            fy_barrier();
-            if (member < half_team)
-                sums[work.item] = FY_ADD(sums[work.item], sums[work.item + half_team]);
-        }
-        fy_barrier();
-        if (member == 0 && index < g.tasks) {
-            FY_NAME(gemm_store)(&g, c, task.c, sums[work.item], FY_NAME(gemm_factor)(g.beta));
-            FY_END(task.c, 1, 1, 1);
-        }
+        GEMM_END(g, task);
     }
 }

@@ -71,12 +71,17 @@ static void products(void **state) {
     CALL("matmul", fy_matmul(x, x));
     CALL("matmul transposed", fy_matmul(x, fy_permute_dims(x, FY_DIMS(1, 0))));
     CALL("matmul f16", fy_matmul(F16(4096, 4096), F16(4096, 4096)));
+    CALL("matmul unaligned", fy_matmul(F32(4095, 4095), F32(4095, 4095)));
+    CALL("matmul of 16 rows", fy_matmul(F32(16, 4096), x));
+    CALL("matmul of 4 rows", fy_matmul(F32(4, 4096), x));
     CALL("matmul batched", fy_matmul(F32(256, 64, 64), F32(256, 64, 64)));
     CALL("matrix times vector", fy_matmul(x, F32(4096)));
+    CALL("matrix times vector f16", fy_matmul(F16(4096, 4096), F16(4096)));
     CALL("vector times matrix", fy_matmul(F32(4096), x));
     const fy_conv_options same = {.size = sizeof same, .same_padding = true};
     fy_tensor *images = F32(16, 64, 56, 56);
     CALL("conv 3x3", fy_conv2d(images, F32(64, 64, 3, 3), &same));
+    CALL("conv 3x3 of 128 filters", fy_conv2d(images, F32(128, 64, 3, 3), &same));
     CALL("conv of one channel", fy_conv2d(F32(1, 1, 2048, 2048), F32(1, 1, 5, 5), &same));
     CALL("max pool", fy_max_pool2d(images, FY_DIMS(2, 2), NULL));
 }

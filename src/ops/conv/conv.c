@@ -6,6 +6,16 @@
 /* With `low_memory`, larger weights are read where they lie, whatever their strides. */
 #define LOW_MEMORY_WEIGHTS (FY_CONV_LOW_MEMORY_BYTES / 4)
 
+/* The tensors are stored and of one type. `x` stands in for the weights and the bias where there
+ * are none. */
+typedef struct conv_call {
+    const char *operation;
+    conv_problem problem;
+    const fy_tensor *x;
+    const fy_tensor *weights;
+    const fy_tensor *bias;
+} conv_call;
+
 /* An axis that the tensor lacks gets the stride that would continue the later ones. */
 static conv_strides strides_of(const fy_tensor *x, int axes) {
     const fyi_layout *layout = fyi_layout_of(x);
@@ -18,10 +28,16 @@ static conv_strides strides_of(const fy_tensor *x, int axes) {
     return strides;
 }
 
+/* Whether the windows along an axis are its elements, one each. */
+static bool is_plain(const conv_axis *axis) {
+    return axis->taps == 1 && axis->padding == 0 && axis->output == axis->input &&
+           (axis->stride == 1 || axis->input == 1);
+}
+
 /* Windows of one element see an image as one long row, if its rows follow one another. */
 static void join_rows(conv_problem *p) {
     conv_geometry *shape = &p->shape;
-    if (!fyi_conv_axis_is_plain(&shape->rows) || !fyi_conv_axis_is_plain(&shape->columns) ||
+    if (!is_plain(&shape->rows) || !is_plain(&shape->columns) ||
         p->x.row != shape->columns.input * p->x.column)
         return;
     int64_t length = shape->rows.input * shape->columns.input;
@@ -39,8 +55,9 @@ static void join_channels(conv_problem *p) {
     p->x.outer = p->x.channel;
 }
 
-fyi_conv fyi_conv_describe(const char *operation, int kind, const conv_geometry *shape, int axes,
-                           const fy_tensor *x, const fy_tensor *weights, const fy_tensor *bias) {
+/* `axes` is 1 or 2, and the weights and the bias may be NULL. */
+static conv_call describe(const char *operation, int kind, const conv_geometry *shape, int axes,
+                          const fy_tensor *x, const fy_tensor *weights, const fy_tensor *bias) {
     conv_problem p = {.shape = *shape, .x = strides_of(x, axes), .operation = kind};
     if (weights)
         p.weights = strides_of(weights, axes);
@@ -51,19 +68,19 @@ fyi_conv fyi_conv_describe(const char *operation, int kind, const conv_geometry 
         p.bias_stride = fyi_layout_of(bias)->strides[0];
     }
     join_rows(&p);
-    return (fyi_conv){operation, p, NULL, x, weights ? weights : x, bias ? bias : x};
+    return (conv_call){operation, p, x, weights ? weights : x, bias ? bias : x};
 }
 
 static fy_status take_windows(fy_device *device, const void *description,
                               const fyi_address *addresses, fyi_manner manner) {
     fy_scope scope = fy_scope_begin();
     fy_status status = device->capabilities.gpu_shaped
-                           ? fyi_conv_directly(device, description, addresses, manner)
+                           ? fyi_conv_on_gpu(device, description, addresses, manner)
                            : fyi_conv_by_patches(device, description, addresses, manner);
     return fyi_finish_status(scope, status);
 }
 
-static fy_tensor *run(const fyi_conv *conv, const fy_dims *result, bool low_memory) {
+static fy_tensor *run(const conv_call *conv, const fy_dims *result, bool low_memory) {
     const fy_tensor *inputs[] = {conv->x, conv->weights, conv->bias};
     fyi_windows windows = {conv->operation, conv->problem, fyi_dtype_of(conv->x),
                            fyi_shape_size(result), low_memory};
@@ -133,14 +150,9 @@ static fy_tensor *weigh_windows(const request *r, const fy_tensor *x, const fy_t
         if (!bias)
             return NULL;
     }
-    fyi_conv conv =
-        fyi_conv_describe(r->operation, CONV_WEIGHTED_SUM, &r->shape, r->axes, x, weights, bias);
-    /* A matrix product's library may take any amount of memory. */
-    int64_t workspace = low_memory ? 0 : fyi_conv_product_workspace(r->device, &r->shape, r->dtype);
-    if (workspace == 0)
-        return run(&conv, &r->result, low_memory);
-    conv.out = fyi_empty(r->operation, r->device, r->dtype, &r->result);
-    return conv.out && fyi_conv_by_product(&conv, workspace) == FY_OK ? conv.out : NULL;
+    conv_call conv =
+        describe(r->operation, CONV_WEIGHTED_SUM, &r->shape, r->axes, x, weights, bias);
+    return run(&conv, &r->result, low_memory);
 }
 
 /* A library may take any amount of memory for itself, so `low_memory` keeps it out. */
@@ -192,7 +204,7 @@ static fy_tensor *pool_windows(const char *operation, int kind, int axes, const 
     x = fyi_stored(x);
     if (!x)
         return NULL;
-    fyi_conv conv = fyi_conv_describe(operation, kind, shape, axes, x, NULL, NULL);
+    conv_call conv = describe(operation, kind, shape, axes, x, NULL, NULL);
     return run(&conv, result, false);
 }
 

@@ -3,7 +3,7 @@
 
 #include "kernel/kernel.h"
 #include "ops/conv/taps.h"
-#include "ops/matmul/matmul.h"
+#include "ops/matmul/tiles.h"
 
 #include <stdio.h>
 
@@ -11,11 +11,11 @@
 /* For the sums that wait between the parts of a large window. */
 #define DIRECT_WORKSPACE ((int64_t)4 << 20)
 
-/* Unfolding moves each tap of each window twice, which only many filters repay. */
-#define PRODUCT_FILTERS 16
+/* The fewest filters of a group, and weights of a filter, that repay a tile. */
+#define PRODUCT_FILTERS 9
 #define PRODUCT_DEPTH 8
-#define PRODUCT_COLUMNS 64
-#define PRODUCT_WORKSPACE ((int64_t)256 << 20)
+/* Two such distances add up within 32 bits. */
+#define NARROW_REACH (INT32_MAX / 2)
 
 /* That a work-item takes in one launch. */
 static int64_t most_taps(const fy_device *device) {
@@ -24,10 +24,6 @@ static int64_t most_taps(const fy_device *device) {
 
 static int64_t depth_of(const conv_geometry *shape) {
     return shape->group_inputs * shape->rows.taps * shape->columns.taps;
-}
-
-static int64_t positions_of(const conv_geometry *shape) {
-    return shape->rows.output * shape->columns.output;
 }
 
 static fy_status take_windows(fy_device *device, fyi_kernel_call *call, conv_direct_arguments *a,
@@ -47,8 +43,8 @@ static fy_status take_windows(fy_device *device, fyi_kernel_call *call, conv_dir
     return FY_OK;
 }
 
-fy_status fyi_conv_directly(fy_device *device, const fyi_windows *conv,
-                            const fyi_address *addresses, fyi_manner manner) {
+static fy_status run_directly(fy_device *device, const fyi_windows *conv,
+                              const fyi_address *addresses, fyi_manner manner) {
     const conv_problem *p = &conv->problem;
     int filters = p->shape.group_outputs >= FILTERS_PER_ITEM / 2 ? FILTERS_PER_ITEM : 1;
     char defines[64];
@@ -87,117 +83,66 @@ fy_status fyi_conv_directly(fy_device *device, const fyi_windows *conv,
     return FY_OK;
 }
 
-int64_t fyi_conv_product_workspace(const fy_device *device, const conv_geometry *shape,
-                                   fy_dtype dtype) {
-    const fyi_capabilities *has = &device->capabilities;
-    if (!has->gpu_shaped || shape->group_outputs < PRODUCT_FILTERS ||
-        depth_of(shape) < PRODUCT_DEPTH ||
-        shape->rows.taps * shape->columns.taps > device->tuning.item_turns)
-        return 0;
-    int64_t workspace = fyi_min(PRODUCT_WORKSPACE, (int64_t)(has->max_allocation / 4));
-    int64_t windows = workspace / (int64_t)fy_dtype_size(dtype) / shape->groups / depth_of(shape);
-    return windows >= fyi_min(PRODUCT_COLUMNS, positions_of(shape)) ? workspace : 0;
-}
-
-/* Matrices for each image and each group. */
-typedef struct stack {
-    fyi_matrices by_image;
-    int64_t group_stride;
-} stack;
-
-static fyi_matrices slice_of(stack s, bool batches_images, int64_t index, size_t element) {
-    fyi_matrices matrices = s.by_image;
-    int64_t stride = batches_images ? s.group_stride : matrices.batch_stride;
-    matrices.address.offset += (size_t)(index * stride) * element;
-    if (!batches_images)
-        matrices.batch_stride = s.group_stride;
-    return matrices;
-}
-
-/* A product has one batch axis, which takes the images or the groups, whichever are more. */
-static fy_status multiply(const fyi_conv *conv, const conv_unfold_arguments *part, stack windows) {
-    const conv_geometry *shape = &conv->problem.shape;
-    size_t element = fy_dtype_size(fyi_dtype_of(conv->out));
-    int64_t depth = depth_of(shape);
-    int64_t positions = positions_of(shape);
-    int64_t group = shape->group_outputs * positions;
-    stack filters = {{fyi_address_of(conv->weights), 0, depth, 1}, shape->group_outputs * depth};
-    stack out = {{fyi_address_of(conv->out), shape->groups * group, positions, 1}, group};
-    out.by_image.address.offset +=
-        (size_t)(part->first_image * shape->groups * group + part->first_position) * element;
-    bool batches_images = part->images >= shape->groups;
-    for (int64_t i = 0; i < fyi_min(part->images, shape->groups); i++) {
-        fyi_gemm gemm = {.dtype = fyi_dtype_of(conv->out),
-                         .batch = fyi_max(part->images, shape->groups),
-                         .m = shape->group_outputs,
-                         .n = part->positions,
-                         .k = depth,
-                         .alpha = 1,
-                         .beta = conv->problem.has_bias,
-                         .a = slice_of(filters, batches_images, i, element),
-                         .b = slice_of(windows, batches_images, i, element),
-                         .c = slice_of(out, batches_images, i, element)};
-        FYI_TRY(fyi_gemm_run(fyi_device_of(conv->out), &gemm));
-    }
-    return FY_OK;
-}
-
-static fy_status unfold_and_multiply(const fyi_conv *conv, const conv_unfold_arguments *part,
-                                     const fy_tensor *matrices) {
-    const conv_geometry *shape = &conv->problem.shape;
-    fy_device *device = fyi_device_of(matrices);
-    int64_t items = part->images * shape->groups * shape->group_inputs * part->positions;
-    fyi_kernel_call call = {.file = "conv/unfold_gpu.cl",
-                            .entry = "conv_unfold_gpu",
-                            .dtype = fyi_unsigned_type(fy_dtype_size(fyi_dtype_of(matrices))),
-                            FYI_ARGUMENTS(conv_unfold_arguments, part),
-                            .addresses = {fyi_address_of(matrices), fyi_address_of(conv->x)},
-                            .groups = fyi_divide_up(items, device->tuning.group_size),
-                            .group_size = fyi_usual_group(device),
-                            .steps = (double)(items * shape->rows.taps * shape->columns.taps) * 2 *
-                                     FYI_STEPS_PER_ACCESS};
-    FYI_TRY(fyi_kernel_run(device, &call));
-    int64_t group = depth_of(shape) * part->positions;
-    stack windows = {{fyi_address_of(matrices), shape->groups * group, part->positions, 1}, group};
-    return multiply(conv, part, windows);
-}
-
-/* The product adds to the bias, so that f16 and bf16 are rounded once. */
-static fy_status start_from_bias(const fyi_conv *conv) {
-    const conv_geometry *shape = &conv->problem.shape;
-    fy_dims planes = {3, {shape->batch, fy_size(conv->bias), positions_of(shape)}};
-    return fy_assign(fy_reshape(conv->out, planes), fy_expand_dims(conv->bias, FY_DIMS(1)));
-}
-
-fy_status fyi_conv_by_product(const fyi_conv *conv, int64_t workspace) {
-    const conv_problem *p = &conv->problem;
+/* The tile's loop turns with the taps, and it reads the weights as a matrix. */
+static bool suits_product(const fy_device *device, const conv_problem *p) {
     const conv_geometry *shape = &p->shape;
-    int64_t positions = positions_of(shape);
-    if (p->has_bias)
-        FYI_TRY(start_from_bias(conv));
-    conv_unfold_arguments part = {*p, 0, shape->batch, 0, positions};
-    if (shape->rows.input == 1 && fyi_conv_axis_is_plain(&shape->rows) &&
-        fyi_conv_axis_is_plain(&shape->columns)) {
-        fyi_matrices images = {fyi_address_of(conv->x), p->x.outer, p->x.channel, p->x.column};
-        return multiply(conv, &part, (stack){images, shape->group_inputs * p->x.channel});
+    const int64_t lengths[] = {shape->columns.taps, shape->rows.taps, shape->group_inputs,
+                               shape->groups * shape->group_outputs};
+    const int64_t strides[] = {p->weights.column, p->weights.row, p->weights.channel,
+                               p->weights.outer};
+    if (p->operation != CONV_WEIGHTED_SUM || shape->group_outputs < PRODUCT_FILTERS ||
+        depth_of(shape) < PRODUCT_DEPTH || depth_of(shape) > device->tuning.item_turns)
+        return false;
+    int64_t row_major = 1;
+    for (size_t i = 0; i < FYI_COUNT(lengths); i++) {
+        if (lengths[i] > 1 && strides[i] != row_major)
+            return false;
+        row_major *= lengths[i];
     }
-    int64_t window = shape->groups * depth_of(shape);
-    int64_t windows =
-        fyi_max(1, workspace / (int64_t)fy_dtype_size(fyi_dtype_of(conv->out)) / window);
-    int64_t images = fyi_min(shape->batch, fyi_max(1, windows / positions));
-    int64_t columns = fyi_min(positions, windows);
-    fy_tensor *matrices =
-        fyi_empty(conv->operation, fyi_device_of(conv->out), fyi_dtype_of(conv->out),
-                  &(fy_dims){3, {images, window, columns}});
-    if (!matrices)
-        return fyi_last_failure();
-    for (; part.first_image < shape->batch; part.first_image += images) {
-        part.images = fyi_min(images, shape->batch - part.first_image);
-        for (part.first_position = 0; part.first_position < positions;
-             part.first_position += columns) {
-            part.positions = fyi_min(columns, positions - part.first_position);
-            FYI_TRY(unfold_and_multiply(conv, &part, matrices));
-        }
-    }
-    return FY_OK;
+    return true;
+}
+
+/* More than the distance from an image's first element to any window's tap, in the padding too. */
+static double reach_along(const conv_axis *axis, int64_t stride) {
+    double span = (double)axis->input + 2 * (double)axis->padding +
+                  (double)axis->taps * (double)axis->dilation + (double)axis->stride;
+    return span * (double)fyi_max(1, fyi_abs(stride));
+}
+
+static bool needs_wide_indices(const fyi_windows *conv) {
+    const conv_problem *p = &conv->problem;
+    double reach = (double)(p->shape.batch - 1) * (double)fyi_abs(p->x.outer) +
+                   (double)(p->shape.groups * p->shape.group_inputs) *
+                       (double)fyi_max(1, fyi_abs(p->x.channel)) +
+                   reach_along(&p->shape.rows, p->x.row) +
+                   reach_along(&p->shape.columns, p->x.column);
+    return reach > NARROW_REACH || conv->results > NARROW_REACH;
+}
+
+static fy_status run_as_product(fy_device *device, const fyi_windows *conv,
+                                const fyi_address *addresses, fyi_manner manner) {
+    const conv_geometry *shape = &conv->problem.shape;
+    bool is_wide = needs_wide_indices(conv);
+    bool has_whole_weights =
+        depth_of(shape) % 4 == 0 && fyi_quads_begin_at(addresses[2], conv->dtype);
+    fyi_tiling tiling = {.count = shape->groups,
+                         .m = shape->group_outputs,
+                         .n = shape->batch * shape->rows.output * shape->columns.output,
+                         .k = depth_of(shape),
+                         .access = fyi_quads_defines(has_whole_weights, is_wide),
+                         .step_bytes = 4 * (is_wide ? sizeof(int64_t) : sizeof(int32_t))};
+    fyi_kernel_call call = {.file = "conv/product_gpu.cl",
+                            .entry = "conv_product_gpu",
+                            .dtype = conv->dtype,
+                            FYI_ARGUMENTS(conv_problem, &conv->problem),
+                            .addresses = {addresses[0], addresses[1], addresses[2], addresses[3]},
+                            .manner = manner};
+    FYI_TRY(fyi_tiling_plan(device, &tiling, &call));
+    return fyi_kernel_run(device, &call);
+}
+
+fy_status fyi_conv_on_gpu(fy_device *device, const fyi_windows *conv, const fyi_address *addresses,
+                          fyi_manner manner) {
+    return suits_product(device, &conv->problem) ? run_as_product(device, conv, addresses, manner)
+                                                 : run_directly(device, conv, addresses, manner);
 }

@@ -4,6 +4,7 @@
 
 #include "kernel/fit.h"
 #include "kernel/kernel.h"
+#include "ops/matmul/tiles.h"
 #include "tensor/tensor.h"
 
 #include "matmul/arguments.h"
@@ -11,9 +12,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#define CPU_TASKS 64    /* that cutting the inner axis aims for */
-#define GPU_ITEMS 65536 /* the same */
-#define NEAR_BYTES 256  /* steps this short use the caches as well as a packed panel does */
+#define CPU_TASKS 64   /* that cutting the inner axis aims for */
+#define NEAR_BYTES 256 /* steps this short use the caches as well as a packed panel does */
 #define NARROW 16
 #define SHORT_ROW_BYTES 128   /* half of the widest register tile */
 #define MOST_TILE_ROWS 1536   /* which bounds the scratch memory */
@@ -21,13 +21,22 @@
 #define STREAMED_ROWS 16      /* at a time. Sums round there */
 #define STREAMED_BYTES 1024   /* of each, at a time */
 #define MAX_PARTS 512
-#define MAX_GPU_GROUPS 65536
+
+#define GPU_TILES 1024     /* of 32 by 32, that cutting the inner axis aims for */
+#define GPU_READERS 131072 /* likewise, the work-items of a product that memory bounds */
+#define GPU_TILE_REACH 512 /* more than a tile's rows and columns together */
+#define QUAD INT64_C(4)    /* the elements of an access in kernels/matmul/quads.h */
+#define LINE_QUADS 8       /* in a line of the cache */
+#define TEAM_LOCAL_BYTES 16384
+#define COMBINING_TEAM 32    /* the largest */
+#define COMBINING_ITEMS 4096 /* from which teams grow no more */
 
 typedef struct plan {
     fy_device *device;
     gemm_arguments arguments;
     fyi_kernel_call call;
-    char defines[96];
+    fyi_tiling tiling;
+    char defines[160];
 } plan;
 
 static int64_t round_up(int64_t value, int64_t multiple) {
@@ -201,73 +210,147 @@ static fy_status plan_packed(plan *p) {
     return FY_OK;
 }
 
-static void plan_direct_gpu(plan *p) {
-    gemm_arguments *g = &p->arguments;
-    bool coalesces_alone = g->b.column == 1 && g->n >= 16;
-    int64_t items = p->device->tuning.group_size;
-    g->team = 1;
-    while (!coalesces_alone && g->team < items && 16 * (int64_t)g->team <= g->k)
-        g->team *= 2;
-    cut_depth(g, GPU_ITEMS / g->team / tile_count(g, 1, 1), 64 * (int64_t)g->team,
-              p->device->tuning.item_turns * g->team);
-    cut_tiles(g, 1, 1);
-    use_kernel(p, "matmul/direct_gpu.cl", "gemm_direct_gpu");
-    p->call.group_size = (size_t)items;
-    p->call.local_bytes = (size_t)items * fy_dtype_size(fyi_compute_type(p->call.dtype));
-    p->call.groups = fyi_divide_up(g->tasks, items / g->team);
-    p->call.steps = multiplications(g) * (FYI_STEPS_PER_ACCESS + fyi_steps_of(p->call.dtype));
+/* Whether a distance within a tile may pass 32 bits. */
+static bool needs_wide_indices(const gemm_arguments *g) {
+    const gemm_strides *all[] = {&g->a, &g->b, &g->c};
+    int64_t longest = 0;
+    for (size_t i = 0; i < FYI_COUNT(all); i++)
+        longest = fyi_max(longest, fyi_max(fyi_abs(all[i]->row), fyi_abs(all[i]->column)));
+    return longest > INT32_MAX / GPU_TILE_REACH;
 }
 
-/* The group's size is compiled in. */
-static fy_status lay_out_group(void *context, size_t *size) {
+/* One operand, as its rows or its columns. */
+typedef struct lines {
+    fyi_address address;
+    int64_t count;
+    int64_t stride;
+    int64_t step_stride;
+    int64_t batch_stride;
+} lines;
+
+static lines rows_of_a(const plan *p) {
+    const gemm_arguments *g = &p->arguments;
+    return (lines){p->call.addresses[1], g->m, g->a.row, g->a.column, g->a.batch};
+}
+
+static lines columns_of_b(const plan *p) {
+    const gemm_arguments *g = &p->arguments;
+    return (lines){p->call.addresses[2], g->n, g->b.column, g->b.row, g->b.batch};
+}
+
+/* Quads run where addresses are closer. */
+static bool runs_along_steps(lines x) {
+    return x.count == 1 || x.step_stride == 1 ||
+           (x.stride != 1 && fyi_abs(x.step_stride) < fyi_abs(x.stride));
+}
+
+static bool has_whole_quads(const plan *p, lines x, bool along_steps) {
+    const gemm_arguments *g = &p->arguments;
+    bool fit = along_steps ? x.step_stride == 1 && g->k % QUAD == 0 &&
+                                 (x.count == 1 || x.stride % QUAD == 0)
+                           : x.stride == 1 && x.count % QUAD == 0 && x.step_stride % QUAD == 0;
+    return fit && (g->batch == 1 || x.batch_stride % QUAD == 0) &&
+           fyi_quads_begin_at(x.address, p->call.dtype);
+}
+
+/* The work-items that share a task. They are as few as fill the device, and the tasks of a group or
+ * the members of a team are enough to read whole lines of the cache. */
+static int32_t choose_team(const gemm_arguments *g, int64_t items) {
+    int64_t tasks = tile_count(g, g->tile_rows, QUAD);
+    int64_t abreast = g->b_along_steps ? 1 : fyi_min(LINE_QUADS, fyi_divide_up(g->n, QUAD));
+    int64_t team = 1;
+    while (g->b_along_steps && team < fyi_min(items, LINE_QUADS) && 2 * team * QUAD <= g->k)
+        team *= 2;
+    while (2 * team * abreast <= items && tasks * team < GPU_READERS && 2 * team * 4 * QUAD <= g->k)
+        team *= 2;
+    return (int32_t)team;
+}
+
+static fy_status lay_out_teams(void *context, size_t *size) {
     plan *p = context;
-    int64_t items = *size > 1 ? (int64_t)*size : 1;
     gemm_arguments *g = &p->arguments;
-    size_t element = fy_dtype_size(fyi_compute_type(p->call.dtype));
-    int64_t across = 1;
-    while (across * across < items)
-        across *= 2;
-    int64_t down = items / across;
-    /* 64 results each halve the reads of local memory, if such tiles can fill the device. */
-    bool large = down == 16 && element == 4 && fyi_min(g->m, g->n) >= 128 &&
-                 tile_count(g, 128, 128) >= fyi_max(64, p->device->capabilities.compute_units);
-    int64_t each = large ? 8 : 4;
-    cut_depth(g, GPU_ITEMS / items / tile_count(g, down * each, across * each), 512,
-              p->device->tuning.item_turns);
-    cut_tiles(g, down * each, across * each);
-    snprintf(p->defines, sizeof p->defines,
-             "#define GEMM_DOWN %d\n#define GEMM_ACROSS %d\n#define GEMM_EACH %d\n", (int)down,
-             (int)across, (int)each);
-    int64_t lines = g->tile_rows + GEMM_TILE_PADDING + g->tile_columns + GEMM_TILE_PADDING;
-    p->call.defines = p->defines;
-    p->call.group_size = (size_t)items;
-    p->call.local_bytes = (size_t)lines * GEMM_TILE_DEPTH * element;
-    p->call.groups = g->tasks;
-    p->call.steps = (double)g->tasks * (double)(g->tile_rows * g->tile_columns) *
-                    ((double)g->span * fyi_steps_of(p->call.dtype) + FYI_STEPS_PER_ACCESS);
+    int64_t items = (int64_t)*size;
+    g->team = choose_team(g, items);
+    cut_depth(g, GPU_READERS / g->team / tile_count(g, g->tile_rows, QUAD),
+              8 * QUAD * (int64_t)g->team, p->device->tuning.item_turns / QUAD * g->team);
+    cut_tiles(g, g->tile_rows, QUAD);
+    p->call.group_size = *size;
+    p->call.groups = fyi_divide_up(g->tasks, items / g->team);
     return fyi_kernel_group_size(p->device, &p->call, size);
 }
 
+static fy_status plan_direct_gpu(plan *p) {
+    gemm_arguments *g = &p->arguments;
+    g->tile_rows = g->m == 1 ? 1 : QUAD;
+    use_kernel(p, "matmul/direct_gpu.cl", "gemm_direct_gpu");
+    g->b_along_steps = runs_along_steps(columns_of_b(p));
+    bool are_whole = has_whole_quads(p, columns_of_b(p), g->b_along_steps) &&
+                     (!g->b_along_steps || has_whole_quads(p, rows_of_a(p), true));
+    snprintf(p->defines, sizeof p->defines, "%s#define GEMM_ROWS %d\n#define GEMM_ALONG_STEPS %d\n",
+             fyi_quads_defines(are_whole, needs_wide_indices(g)), (int)g->tile_rows,
+             (int)g->b_along_steps);
+    p->call.defines = p->defines;
+    size_t sums = (size_t)g->tile_rows * QUAD * fy_dtype_size(fyi_compute_type(p->call.dtype));
+    size_t items = fyi_usual_group(p->device);
+    while (items * sums > TEAM_LOCAL_BYTES)
+        items /= 2;
+    p->call.local_bytes = items * sums;
+    p->call.steps = multiplications(g) * (FYI_STEPS_PER_ACCESS + fyi_steps_of(p->call.dtype));
+    return fyi_plan_until_it_fits(items, lay_out_teams, p);
+}
+
+/* The inner axis is cut before the tile is chosen, so that the tile changes no result. */
 static fy_status plan_tiled_gpu(plan *p) {
+    gemm_arguments *g = &p->arguments;
+    cut_depth(g, GPU_TILES / tile_count(g, 32, 32), 512, p->device->tuning.item_turns);
     use_kernel(p, "matmul/tiled_gpu.cl", "gemm_tiled_gpu");
-    const fyi_tuning *tuning = &p->device->tuning;
-    bool small = fyi_max(p->arguments.m, p->arguments.n) <= 32;
-    size_t items = (size_t)(small ? tuning->small_group_size : tuning->group_size);
-    return fyi_plan_until_it_fits(items, lay_out_group, p);
+    g->a_along_steps = runs_along_steps(rows_of_a(p));
+    g->b_along_steps = runs_along_steps(columns_of_b(p));
+    bool are_whole = has_whole_quads(p, rows_of_a(p), g->a_along_steps) &&
+                     has_whole_quads(p, columns_of_b(p), g->b_along_steps);
+    p->tiling = (fyi_tiling){g->batch * g->parts, g->m, g->n, fyi_min(g->span, g->k),
+                             fyi_quads_defines(are_whole, needs_wide_indices(g))};
+    FYI_TRY(fyi_tiling_plan(p->device, &p->tiling, &p->call));
+    cut_tiles(g, p->tiling.rows, p->tiling.columns);
+    return FY_OK;
 }
 
 static fy_status make_plan(plan *p) {
     const gemm_arguments *g = &p->arguments;
     int64_t results = g->m * g->n;
     if (p->device->capabilities.gpu_shaped) {
-        if (g->m > 4 && results > 256 && g->k > 0)
-            return plan_tiled_gpu(p);
-        plan_direct_gpu(p);
-    } else {
-        if (g->m > 1 && (double)results * (double)g->k > 128)
-            return plan_packed(p);
-        plan_direct(p);
+        bool fills_tiles = g->m > QUAD && results > 256 && g->k > 0;
+        return fills_tiles ? plan_tiled_gpu(p) : plan_direct_gpu(p);
     }
+    if (g->m > 1 && (double)results * (double)g->k > 128)
+        return plan_packed(p);
+    plan_direct(p);
+    return FY_OK;
+}
+
+static void plan_combine(plan *p) {
+    gemm_arguments *g = &p->arguments;
+    use_kernel(p, "matmul/combine.cl", "gemm_combine");
+    g->tile_columns = 4096;
+    g->tasks = tile_count(g, 1, g->tile_columns);
+    p->call.groups = fyi_min(g->tasks, thread_count(p, (double)(g->part_stride * g->parts), 16384));
+}
+
+/* Teams read the parts with gaps, so only few results get them. */
+static fy_status plan_combine_gpu(plan *p) {
+    gemm_arguments *g = &p->arguments;
+    use_kernel(p, "matmul/combine_gpu.cl", "gemm_combine_gpu");
+    size_t items = (size_t)p->device->tuning.small_group_size;
+    p->call.group_size = items;
+    p->call.local_bytes = items * fy_dtype_size(fyi_compute_type(p->call.dtype));
+    FYI_TRY(fyi_kernel_group_size(p->device, &p->call, &items));
+    g->tasks = g->part_stride;
+    g->team = 1;
+    while (g->team < fyi_min((int64_t)items, COMBINING_TEAM) && 8 * (int64_t)g->team <= g->parts &&
+           g->tasks * g->team < COMBINING_ITEMS)
+        g->team *= 2;
+    p->call.group_size = items;
+    p->call.groups = fyi_divide_up(g->tasks, (int64_t)items / g->team);
     return FY_OK;
 }
 
@@ -281,21 +364,18 @@ static fy_status run_staged(plan *p) {
         return fyi_last_failure();
     g->part_stride = g->batch * g->m * g->n;
 
-    bool gpu_shaped = p->device->capabilities.gpu_shaped;
-    gemm_arguments last = *g;
-    last.staged = false;
-    last.tile_columns = gpu_shaped ? p->device->tuning.small_group_size : 4096;
-    last.tasks = tile_count(g, 1, last.tile_columns);
-    int64_t threads = thread_count(p, (double)(g->part_stride * g->parts), 16384);
-    fyi_kernel_call combine = {.file = "matmul/combine.cl",
-                               .entry = "gemm_combine",
-                               .dtype = dtype,
-                               FYI_ARGUMENTS(gemm_arguments, &last),
-                               .addresses = {p->call.addresses[0], fyi_address_of(parts)},
-                               .groups = fyi_min(last.tasks, gpu_shaped ? MAX_GPU_GROUPS : threads),
-                               .group_size = (size_t)p->device->tuning.small_group_size,
-                               .steps = (double)(g->part_stride * g->parts) * FYI_STEPS_PER_ACCESS,
-                               .manner = p->call.manner};
+    plan last = {p->device, *g};
+    last.arguments.staged = false;
+    last.call =
+        (fyi_kernel_call){.dtype = dtype,
+                          FYI_ARGUMENTS(gemm_arguments, &last.arguments),
+                          .addresses = {p->call.addresses[0], fyi_address_of(parts)},
+                          .steps = (double)(g->part_stride * g->parts) * FYI_STEPS_PER_ACCESS,
+                          .manner = p->call.manner};
+    if (p->device->capabilities.gpu_shaped)
+        FYI_TRY(plan_combine_gpu(&last));
+    else
+        plan_combine(&last);
 
     p->call.manner.ending = NULL;
     g->staged = true;
@@ -304,7 +384,7 @@ static fy_status run_staged(plan *p) {
     g->beta = 0;
     p->call.addresses[0] = fyi_address_of(parts);
     FYI_TRY(fyi_kernel_run(p->device, &p->call));
-    return fyi_kernel_run(p->device, &combine);
+    return fyi_kernel_run(p->device, &last.call);
 }
 
 /* The kernels run fastest along the rows of c, unless those are very short. */

@@ -1,12 +1,10 @@
 /* Convolution and pooling, against their definitions. */
 #include "model.h"
 
-#include "ops/conv/algorithms.h"
-#include "ops/conv/shapes.h"
+#include "device/device.h"
 
 #define OPTIONS(...) (&(fy_conv_options){sizeof(fy_conv_options), __VA_ARGS__})
 #define POOL(...) (&(fy_pool_options){sizeof(fy_pool_options), __VA_ARGS__})
-#define BUILT_IN_PRODUCTS WORDS("FERRY_CLBLAST_LIBRARY=/nonexistent")
 
 static const fy_dtype types[] = {FY_F32, FY_F16, FY_BF16, FY_F64};
 
@@ -90,41 +88,56 @@ static void large_convolutions(void **state) {
     }
 }
 
-/* Runs the GPU's product with a workspace of so many windows. */
-static void try_in_parts(const window_case *c, int64_t windows) {
-    name_case(c, FY_F32);
-    fy_tensor *x = tensor_random(FY_F32, input_shape(c), -1, 1);
-    fy_tensor *weights = tensor_random(FY_F32, weights_shape(c), -1, 1);
-    fy_conv_options options = conv_options(c, NULL);
-    conv_geometry shape;
-    fy_dims result;
-    assert_ok(fyi_conv_resolve("test", c->axes, fyi_shape_of(x), fyi_shape_of(weights), &options,
-                               &shape, &result));
-    fyi_conv conv = fyi_conv_describe("test", CONV_WEIGHTED_SUM, &shape, c->axes, fyi_stored(x),
-                                      fyi_stored(weights), NULL);
-    conv.out = fyi_empty("test", test_device(), FY_F32, &result);
-    assert_ok(fyi_conv_by_product(&conv, windows * fy_size(weights) / c->outputs * 4));
-    check_convolution(c, conv.out, x, weights, NULL);
-}
-
-/* GPUs take these as matrix products. CLBlast needs long to compile its kernels. */
+/* GPUs take these as matrix products. */
 static void many_filters(void **state) {
-    bool gpu_shaped = test_device()->capabilities.gpu_shaped;
-    if (gpu_shaped && !test_full() && !test_is_child()) {
-        test_rerun(__func__, BUILT_IN_PRODUCTS);
-        return;
-    }
     const window_case cases[] = {
         {2, 3, 2, 3, 17, {9, 3, 1, 1, 1}, {21, 2, 2, 1, 3}, .has_bias = true},
         {2, 2, 3, 8, 16, {7, 1, 1, 0, 1}, {9, 1, 1, 0, 1}, .has_bias = true},
-        {1, 1, 1, 4, 33, ONE_ROW, {70, 4, 1, 0, 1}, .same_padding = true}};
+        {1, 1, 1, 4, 33, ONE_ROW, {70, 4, 1, 0, 1}, .same_padding = true},
+        {2, 2, 1, 4, 20, {4, 3, 1, 1, 1}, {6, 3, 1, 1, 1}, .low_memory = true}, /* whole quads */
+        {2, 37, 1, 2, 18, {2, 2, 1, 0, 1}, {3, 3, 1, 0, 1}}}; /* one window an image */
     for (int i = 0; i < (int)COUNT_OF(cases); i++)
         for (int type = 0; type < (test_exhaustive() ? 4 : 1); type++)
             try_convolution(&cases[i], type_for(type));
-    if (gpu_shaped) {
-        try_in_parts(&cases[0], 50);  /* of an image's 90 */
-        try_in_parts(&cases[0], 200); /* two images, then one */
+}
+
+static void random_products(void **state) {
+    for (int trial = 0; trial < (test_full() ? 500 : 30); trial++) {
+        window_case c = random_case(false);
+        c.inputs = test_random_int(1, 7);
+        c.outputs = test_random_int(9, 36);
+        c.has_bias = test_random_int(0, 2);
+        try_convolution(&c, type_for(trial));
     }
+}
+
+static void a_product_takes_halves_and_far_windows(void **state) {
+    window_case c = {2, 2, 1, 4, 20, {4, 3, 1, 1, 1}, {6, 3, 1, 1, 1}, .has_bias = true};
+    try_convolution(&c, FY_F16);
+    c.columns = (window_axis){9, 2, INT32_MAX, INT32_MAX, INT32_MAX};
+    try_convolution(&c, FY_F32);
+}
+
+static void check_tile(int64_t filters, int64_t rows) {
+    window_case c = {2, 2, 1, 2, filters, {rows, 3, 1, 1, 1}, {9, 3, 1, 1, 1}};
+    fy_tensor *x = tensor_random(FY_F32, input_shape(&c), -1, 1);
+    fy_tensor *weights = tensor_random(FY_F32, weights_shape(&c), -1, 1);
+    fy_tensor *bias = tensor_random(FY_F32, FY_DIMS(c.outputs), -1, 1);
+    fy_tensor *usual = run_convolution(&c, x, weights, bias);
+    check_convolution(&c, usual, x, weights, bias);
+    fyi_tuning *tuning = &test_device()->tuning;
+    int64_t real = tuning->product_tiles;
+    tuning->product_tiles = 1;
+    uint64_t digest = digest_of(run_convolution(&c, scattered(x), weights, scattered(bias)));
+    tuning->product_tiles = real;
+    assert_int_equal(digest, digest_of(usual));
+}
+
+/* The large tile, then those that are flat, tall, small but wide, and of middling size. */
+static void tiles_and_views_change_no_bit(void **state) {
+    static const int64_t sizes[][2] = {{125, 7}, {12, 7}, {40, 1}, {30, 7}, {60, 3}};
+    for (size_t i = 0; i < (test_exhaustive() ? COUNT_OF(sizes) : 1); i++)
+        check_tile(sizes[i][0], sizes[i][1]);
 }
 
 static void random_poolings(void **state) {
@@ -202,7 +215,7 @@ static uint64_t workspace_of(const window_case *c, const fy_tensor *x, const fy_
 
 static void low_memory_bounds_the_workspace(void **state) {
     test_needs_speed();
-    /* Unfolded, the windows of the first take 25 MB, and a copy of the second's weights 17 MB. */
+    /* A copy of the first's windows would take 25 MB, and a copy of the second's weights 17 MB. */
     const window_case cases[] = {
         {2, 1, 1, 4, 16, {180, 7, 1, 3, 1}, {180, 7, 1, 3, 1}, .low_memory = true},
         {2, 1, 1, 700, 680, {3, 3, 1, 0, 1}, {3, 3, 1, 0, 1}, .low_memory = true}};
@@ -220,6 +233,20 @@ static void low_memory_bounds_the_workspace(void **state) {
     window_case unbounded = cases[1];
     unbounded.low_memory = false;
     assert_true(workspace_of(&unbounded, x, weights, &result) > FY_CONV_LOW_MEMORY_BYTES);
+}
+
+static void a_gpu_convolves_in_one_launch_with_no_workspace(void **state) {
+    if (!test_device()->capabilities.gpu_shaped)
+        SKIP("the counts of the GPU shape");
+    test_needs_speed();
+    const window_case c = {2, 2, 2, 8, 24, {12, 3, 1, 1, 1}, {12, 3, 1, 1, 1}};
+    fy_tensor *x = tensor_random(FY_F32, input_shape(&c), -1, 1);
+    fy_tensor *weights = tensor_random(FY_F32, weights_shape(&c), -1, 1);
+    fy_tensor *result;
+    fy_counters before = test_counters(test_device());
+    assert_int_equal(workspace_of(&c, x, weights, &result), 0);
+    assert_int_equal(test_counters_since(test_device(), before).launches, 1);
+    check_convolution(&c, result, x, weights, NULL);
 }
 
 static void threads_change_no_bit(void **state) {
@@ -323,11 +350,15 @@ int main(void) {
                                        TEST(random_convolutions),
                                        TEST(large_convolutions),
                                        TEST(many_filters),
+                                       TEST(random_products),
+                                       TEST(a_product_takes_halves_and_far_windows),
+                                       TEST(tiles_and_views_change_no_bit),
                                        TEST(random_poolings),
                                        TEST(large_poolings),
                                        TEST(views_give_the_bits_of_copies),
                                        TEST(a_nan_reaches_only_its_own_windows),
                                        TEST(low_memory_bounds_the_workspace),
+                                       TEST(a_gpu_convolves_in_one_launch_with_no_workspace),
                                        TEST(threads_change_no_bit),
                                        TEST(empty_tensors_and_mixed_types),
                                        TEST(convolutions_refuse_bad_input),

@@ -92,6 +92,9 @@ static void convolutions_take_an_ending(void **state) {
         check_ending(convolved,
                      random_of(FY_F32, FY_DIMS(sizes[i][0], 2, sizes[i][1], sizes[i][2])),
                      random_of(FY_F32, FY_DIMS(5, 2, 3, 3)), FY_DIMS(5, 1, 1));
+    /* On a GPU, so many filters make a product. */
+    check_ending(convolved, random_of(FY_F32, FY_DIMS(3, 2, 7, 9)),
+                 random_of(FY_F32, FY_DIMS(20, 2, 3, 3)), FY_DIMS(20, 1, 1));
 }
 
 typedef struct layer {

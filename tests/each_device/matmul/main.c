@@ -186,6 +186,95 @@ static void random_thin_products(void **state) {
                    test_random_int(1, 90), (form)test_random_int(0, FORMS), i % 2 ? PLAIN : PADDED);
 }
 
+/* Rows of whole quads begin aligned, or not, and end within a tile and within a quad. */
+static void check_alignments(fy_dtype dtype, int64_t m, int64_t n, int64_t k) {
+    static const form forms[] = {PLAIN, TRANSPOSED, CROPPED, SHIFTED};
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        check_size(dtype, m, n, k, forms[i], forms[i]);
+        check_size(dtype, m, n, k, forms[i], forms[(i + 1) % COUNT_OF(forms)]);
+    }
+    check_size(dtype, m, n - 1, k - 3, CROPPED, CROPPED);
+}
+
+static void operands_of_any_alignment(void **state) {
+    if (ran_without_libraries(__func__))
+        return;
+    FOR_EACH_TYPE (dtype) {
+        if (!test_has_type(dtype) || !(dtype == FY_F32 || dtype == FY_F16 || test_exhaustive()))
+            continue;
+        check_alignments(dtype, 36, 28, 20);
+        check_alignments(dtype, 1, 132, 132);
+        if (dtype != FY_F16 || test_exhaustive())
+            check_alignments(dtype, 3, 76, 80);
+    }
+    check_size(FY_F32, 1, 1, 20001, PLAIN, PLAIN);
+}
+
+/* A GPU takes these for products that fill it. */
+static void flat_and_tall_tiles(void **state) {
+    if (ran_without_libraries(__func__))
+        return;
+    int64_t *fewest = &test_device()->tuning.product_tiles;
+    int64_t real = *fewest;
+    *fewest = 1;
+    for (form how = PLAIN; how <= TRANSPOSED; how++) {
+        check_size(FY_F32, 12, 72, 24, how, how);
+        check_size(FY_F32, 71, 13, 23, how, how);
+    }
+    if (test_exhaustive()) {
+        check_alignments(FY_F32, 12, 72, 24);
+        check_alignments(FY_F32, 72, 12, 24);
+    }
+    *fewest = real;
+}
+
+static uint64_t digest_in_tiles(const fy_tensor *a, const fy_tensor *b, int64_t rows,
+                                int64_t columns, int64_t depth) {
+    fyi_tuning *tuning = &test_device()->tuning;
+    fyi_tuning real = *tuning;
+    tuning->product_rows = rows;
+    tuning->product_columns = columns;
+    tuning->product_depth = depth;
+    tuning->product_tiles = 1;
+    uint64_t digest = digest_of(fy_matmul(a, b));
+    *tuning = real;
+    return digest;
+}
+
+static void the_tile_changes_no_bit(void **state) {
+    if (!test_device()->capabilities.gpu_shaped)
+        SKIP("the tiles of the GPU shape");
+    /* No library takes a reversed operand. */
+    fy_tensor *a = fy_flip(tensor_random(FY_F32, FY_DIMS(125, 20), -1, 1), FY_DIMS(0));
+    fy_tensor *b = tensor_random(FY_F32, FY_DIMS(20, 120), -1, 1);
+    uint64_t usual = digest_of(fy_matmul(a, b));
+    for (int tile = 0; tile < (test_full() ? 8 : 1); tile++) {
+        test_context("tile %d", tile);
+        assert_int_equal(
+            digest_in_tiles(a, b, tile & 1 ? 4 : 8, tile & 2 ? 4 : 8, tile & 4 ? 16 : 8), usual);
+    }
+}
+
+/* A second launch adds up the parts of a long inner axis, which are few beside the matrix. */
+static void a_gpu_reads_a_matrix_once_for_a_few_vectors(void **state) {
+    if (!test_device()->capabilities.gpu_shaped)
+        SKIP("the counts of the GPU shape");
+    test_needs_speed();
+    fy_tensor *matrix = tensor_random(FY_F32, FY_DIMS(1024, 1024), -1, 1);
+    fy_tensor *layouts[] = {matrix, fy_transpose(matrix)};
+    for (int i = 0; i < 4; i++) {
+        int64_t rows = i < 2 ? 1 : 4;
+        fy_tensor *vectors = tensor_random(FY_F32, FY_DIMS(rows, 1024), -1, 1);
+        assert_ok(fy_memory_reset_peaks(test_device()));
+        fy_counters before = test_counters(test_device());
+        assert_made(fy_matmul(vectors, layouts[i % 2]));
+        assert_ok(fy_synchronize(test_device()));
+        assert_at_most(test_counters_since(test_device(), before).launches, i % 2 ? 1 : 2);
+        fy_memory_stats stats = test_memory_stats(test_device());
+        assert_at_most(stats.peak_used - stats.used, rows * 1024 * 1024 * sizeof(float) / 32);
+    }
+}
+
 static fy_dims random_stack(fy_dims batch, int64_t rows, int64_t columns) {
     fy_dims shape = {0};
     for (int64_t axis = test_random_int(0, batch.count + 1); axis < batch.count; axis++)
@@ -391,6 +480,23 @@ static void updates_a_view_with_alpha_and_beta(void **state) {
         test_rerun(__func__, WORDS(NO_LIBRARIES));
 }
 
+/* An axis of length 1 may have any stride, and so stands in for a matrix of gigabytes. */
+static void takes_strides_beyond_32_bits(void **state) {
+    for (int64_t m = 2; m <= 40; m += 38) {
+        operand a = make_operand(FY_F32, FY_DIMS(m, 1), PLAIN);
+        operand b = make_operand(FY_F32, FY_DIMS(1, 44), PLAIN);
+        fy_tensor *c = make_operand(FY_F32, FY_DIMS(m, 44), PLAIN).tensor;
+        double expected[40 * 44] = {0};
+        add_product(1, a.values, b.values, expected, m, 44, 1);
+        fyi_gemm gemm = {
+            FY_F32,        1, m, 44, 1, 1, 0, matrices_of(a.tensor), matrices_of(b.tensor),
+            matrices_of(c)};
+        gemm.a.column_stride = gemm.b.row_stride = INT64_C(1) << 32;
+        assert_ok(fyi_gemm_builtin(test_device(), &gemm, (fyi_manner){0}));
+        assert_close(c, (size_t)m * 44, expected, 0, 0);
+    }
+}
+
 #ifndef _WIN32
 static double resident_megabytes(void) {
     char *end;
@@ -503,6 +609,10 @@ int main(void) {
         TEST(built_in_kernels_take_each_type),
         TEST(built_in_kernels_take_views_and_large_tiles),
         TEST(random_thin_products),
+        TEST(operands_of_any_alignment),
+        TEST(flat_and_tall_tiles),
+        TEST(the_tile_changes_no_bit),
+        TEST(a_gpu_reads_a_matrix_once_for_a_few_vectors),
         TEST(random_batches_broadcast),
         TEST(results_ignore_the_thread_count),
         TEST(takes_small_work_groups),
@@ -516,6 +626,7 @@ int main(void) {
         TEST(a_sum_of_negative_zeros_is_zero),
         TEST(tf32_stays_within_its_precision),
         TEST(updates_a_view_with_alpha_and_beta),
+        TEST(takes_strides_beyond_32_bits),
         POSIX_TEST(releasing_after_each_product_keeps_memory_flat),
         TEST(refuses_what_does_not_fit),
         TEST(tensordot_pairs_axes),

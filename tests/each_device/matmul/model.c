@@ -9,10 +9,14 @@ static fy_dims base_shape(fy_dims shape, form how) {
     }
     if (how == PADDED || how == SCATTERED)
         *last = how == PADDED ? length + 3 : 2 * length;
+    if (how == CROPPED || how == SHIFTED)
+        *last = length / 4 * 4 + 4;
     return shape;
 }
 
-static fy_tensor *view_of(fy_tensor *base, form how) {
+static fy_tensor *view_of(fy_tensor *base, form how, int64_t length) {
+    if (how == CROPPED || how == SHIFTED)
+        return fy_slice(base, -1, how == SHIFTED, length + (how == SHIFTED), 1);
     if (how == TRANSPOSED && fy_ndim(base) > 1)
         return fy_transpose(base);
     if (how == PADDED)
@@ -27,8 +31,9 @@ operand make_operand(fy_dtype dtype, fy_dims shape, form how) {
     for (size_t i = 0; i < count; i++)
         values[i] = dtype == FY_BOOL ? test_random_int(0, 12) == 0
                                      : (double)test_random_int(type_is_unsigned(dtype) ? 0 : -3, 4);
-    return (operand){view_of(tensor_of(dtype, whole, values), how),
-                     values_of(view_of(tensor_on(test_cpu(), dtype, whole, values), how))};
+    int64_t length = shape.values[shape.count - 1];
+    return (operand){view_of(tensor_of(dtype, whole, values), how, length),
+                     values_of(view_of(tensor_on(test_cpu(), dtype, whole, values), how, length))};
 }
 
 static double as_stored(fy_dtype dtype, double sum) {

@@ -10,7 +10,9 @@ typedef enum form {
     TRANSPOSED,
     PADDED,    /* a window of a larger matrix */
     SCATTERED, /* steps of -1 and 2 */
-    FORMS
+    FORMS,
+    CROPPED = FORMS, /* the start of rows that are a multiple of 4 long */
+    SHIFTED          /* the same from their second element */
 } form;
 
 /* A view on the device under test, and its elements in row-major order. */
