@@ -69,11 +69,15 @@
     X(CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID, 50)                 \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)      \
     X(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)      \
+    X(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS, 89)     \
     X(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)            \
     X(CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, 9)                \
     X(CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, 11)             \
     X(CU_POINTER_ATTRIBUTE_RANGE_SIZE, 12)                   \
     X(CU_STREAM_DEFAULT, 0)                                  \
+    X(CU_STREAM_NON_BLOCKING, 1)                             \
+    X(CU_MEM_ATTACH_GLOBAL, 1)                               \
+    X(CU_MEMHOSTALLOC_DEVICEMAP, 2)                          \
     X(CU_EVENT_DEFAULT, 0)                                   \
     X(CU_EVENT_DISABLE_TIMING, 2)                            \
     X(NVRTC_SUCCESS, 0)                                      \
@@ -126,6 +130,7 @@
     X(CUresult, cuCtxEnablePeerAccess, , (CUcontext, unsigned))                                   \
     X(CUresult, cuMemGetInfo, _v2, (size_t *, size_t *))                                          \
     X(CUresult, cuMemAlloc, _v2, (CUdeviceptr *, size_t))                                         \
+    X(CUresult, cuMemAllocManaged, , (CUdeviceptr *, size_t, unsigned))                           \
     X(CUresult, cuMemFree, _v2, (CUdeviceptr))                                                    \
     X(CUresult, cuMemHostAlloc, , (void **, size_t, unsigned))                                    \
     X(CUresult, cuMemFreeHost, , (void *))                                                        \

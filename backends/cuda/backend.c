@@ -70,9 +70,9 @@ static fy_status flush(fy_device *device) {
     return result == CUDA_ERROR_NOT_READY ? FY_OK : fyi_cuda_check(device, "starting work", result);
 }
 
-static CUresult record_event(CUstream stream, void **fence) {
+CUresult fyi_cuda_record_event(CUstream stream, unsigned flags, void **fence) {
     CUevent event;
-    FYI_CUDA_TRY(fyi_driver.cuEventCreate(&event, CU_EVENT_DEFAULT));
+    FYI_CUDA_TRY(fyi_driver.cuEventCreate(&event, flags));
     CUresult result = fyi_driver.cuEventRecord(event, stream);
     if (result != CUDA_SUCCESS) {
         fyi_driver.cuEventDestroy(event);
@@ -87,7 +87,7 @@ static CUresult record_event(CUstream stream, void **fence) {
 static fy_status place_fence(fy_device *device, void **fence) {
     fyi_card *card = device->state;
     CUresult result;
-    FYI_IN_CONTEXT(result, card, record_event(card->stream, fence));
+    FYI_IN_CONTEXT(result, card, fyi_cuda_record_event(card->stream, CU_EVENT_DEFAULT, fence));
     return fyi_cuda_check(device, "recording an event", result);
 }
 
@@ -131,6 +131,9 @@ static void destroy_stream(const fyi_card *card) {
         for (size_t half = 0; half < FYI_COUNT(card->staging.idle); half++)
             if (card->staging.idle[half])
                 fyi_driver.cuEventDestroy(card->staging.idle[half]);
+        for (size_t i = 0; i < FYI_COUNT(card->copy_streams); i++)
+            if (card->copy_streams[i])
+                fyi_driver.cuStreamDestroy(card->copy_streams[i]);
         fyi_driver.cuStreamDestroy(card->stream);
     }
     fyi_cuda_leave(visit);
@@ -179,4 +182,5 @@ const fyi_backend fyi_cuda_backend = {
     .release_caches = release_caches,
     .architectures = fyi_nvrtc_architectures,
     .sharing = &fyi_cuda_sharing,
+    .host_access = &fyi_cuda_host_access,
 };

@@ -55,6 +55,7 @@ typedef struct fyi_card {
     CUdevice device;
     CUcontext context;
     CUstream stream;
+    CUstream copy_streams[2]; /* for downloads and for uploads beside it; NULL until needed */
     fyi_cuda_target target;
     atomic_uint_least64_t peers_tried; /* a bit for each card that direct access was asked for */
     fyi_staging staging;
@@ -99,6 +100,9 @@ CUresult fyi_cuda_leave(fyi_visit visit);
             visit.result = (call);              \
         (outcome) = fyi_cuda_leave(visit);      \
     } while (0)
+
+/* A fence at the end of a stream, whose context is current. */
+CUresult fyi_cuda_record_event(CUstream stream, unsigned flags, void **fence);
 
 static inline CUdeviceptr fyi_cuda_pointer(fyi_address address) {
     return (uintptr_t)address.memory + address.offset;
@@ -152,6 +156,7 @@ void fyi_cuda_release_cudnn(fyi_card *card);
 
 extern const struct fyi_fft_library fyi_cufft_library;
 extern const struct fyi_sequencer fyi_cuda_graphs;
+extern const struct fyi_host_access fyi_cuda_host_access;
 extern const struct fyi_sharing fyi_cuda_sharing;
 
 #endif

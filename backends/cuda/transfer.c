@@ -1,5 +1,6 @@
 /* Copies between the host and a card, through pinned memory, and between cards. */
 #include "cuda/card.h"
+#include "device/region.h"
 
 #include <string.h>
 
@@ -49,8 +50,9 @@ static CUresult upload_piece(fyi_card *card, CUdeviceptr to, const char *data, s
     return fyi_driver.cuMemcpyHtoDAsync(to, pinned, bytes, card->stream);
 }
 
-static CUresult upload(fyi_card *card, CUdeviceptr to, const char *data, size_t bytes) {
-    if (!prepare(&card->staging)) {
+static CUresult upload(fyi_card *card, CUdeviceptr to, const char *data, size_t bytes,
+                       bool direct) {
+    if (direct || !prepare(&card->staging)) {
         FYI_CUDA_TRY(fyi_driver.cuMemcpyHtoDAsync(to, data, bytes, card->stream));
         return fyi_driver.cuStreamSynchronize(card->stream);
     }
@@ -74,9 +76,9 @@ static CUresult drained_if_failed(const fyi_card *card, CUresult result) {
 }
 
 /* The stream runs in order, so a download may be aimed at a half that queued uploads still read. */
-static CUresult download(fyi_card *card, CUdeviceptr from, char *data, size_t bytes) {
+static CUresult download(fyi_card *card, CUdeviceptr from, char *data, size_t bytes, bool direct) {
     fyi_staging *staging = &card->staging;
-    if (!prepare(staging)) {
+    if (direct || !prepare(staging)) {
         FYI_CUDA_TRY(fyi_driver.cuMemcpyDtoHAsync(data, from, bytes, card->stream));
         return fyi_driver.cuStreamSynchronize(card->stream);
     }
@@ -93,21 +95,25 @@ static CUresult download(fyi_card *card, CUdeviceptr from, char *data, size_t by
     return CUDA_SUCCESS;
 }
 
+/* Even from pinned memory a small upload is staged, so that the host need not wait for it. */
 fy_status fyi_cuda_write(fy_device *device, fyi_address to, const void *data, size_t bytes) {
+    bool direct = bytes > HALF_BYTES && fyi_is_in_pinned_region(device, data, bytes);
     fyi_card *card = device->state;
     CUresult result;
     fyi_lock(&card->staging.mutex);
-    FYI_IN_CONTEXT(result, card, upload(card, fyi_cuda_pointer(to), data, bytes));
+    FYI_IN_CONTEXT(result, card, upload(card, fyi_cuda_pointer(to), data, bytes, direct));
     fyi_unlock(&card->staging.mutex);
     return fyi_cuda_check(device, "copying from the host", result);
 }
 
 fy_status fyi_cuda_read(fy_device *device, fyi_address from, void *data, size_t bytes) {
+    bool direct = fyi_is_in_pinned_region(device, data, bytes);
     fyi_card *card = device->state;
     CUresult result;
     fyi_lock(&card->staging.mutex);
-    FYI_IN_CONTEXT(result, card,
-                   drained_if_failed(card, download(card, fyi_cuda_pointer(from), data, bytes)));
+    FYI_IN_CONTEXT(
+        result, card,
+        drained_if_failed(card, download(card, fyi_cuda_pointer(from), data, bytes, direct)));
     fyi_unlock(&card->staging.mutex);
     return fyi_cuda_check(device, "copying to the host", result);
 }

@@ -1,4 +1,4 @@
-/* The OpenCL backend's table, its contexts and its queues. */
+/* The OpenCL backend's table and its contexts. */
 #include "backends.h"
 #include "opencl/opencl.h"
 
@@ -20,20 +20,22 @@ fy_status fyi_cl_check(const fy_device *device, const char *action, cl_int code)
                     (int)code);
 }
 
-static fy_status create_queue(fy_device *device) {
+static fy_status prepare(fy_device *device) {
+    FYI_TRY(fyi_cl_open_queues(device));
+    return fyi_cl_prepare_fences(device);
+}
+
+static fy_status create_context(fy_device *device) {
     fyi_cl_device *state = fyi_cl_state(device);
     const intptr_t properties[] = {FYI_CL_CONTEXT_PLATFORM, (intptr_t)state->platform, 0};
     cl_int code;
     state->context = fyi_cl.CreateContext(properties, 1, &state->id, NULL, NULL, &code);
     FYI_TRY(fyi_cl_check(device, "create a context", code));
-    state->queue =
-        fyi_cl.CreateCommandQueue(state->context, state->id, FYI_CL_QUEUE_PROFILING_ENABLE, &code);
-    fy_status status =
-        code == 0 ? fyi_cl_prepare_fences(device) : fyi_cl_check(device, "create a queue", code);
-    if (status != FY_OK && code == 0)
-        fyi_cl.ReleaseCommandQueue(state->queue);
-    if (status != FY_OK)
+    fy_status status = prepare(device);
+    if (status != FY_OK) {
+        fyi_cl_close_queues(device);
         fyi_cl.ReleaseContext(state->context);
+    }
     return status;
 }
 
@@ -42,28 +44,53 @@ static fy_status open_device(fy_device *device) {
         return fyi_fail(FY_ERR_UNAVAILABLE, "%s cannot be used: %s", device->name,
                         device->identity.unusable);
     if (fyi_cl_state(device)->is_adopted)
-        return fyi_cl_prepare_fences(device);
+        return prepare(device);
     fyi_signals_save();
-    fy_status status = create_queue(device);
+    fy_status status = create_context(device);
     fyi_signals_restore();
     return status;
 }
 
 static fy_status synchronize(fy_device *device) {
-    return fyi_cl_check(device, "finish its work", fyi_cl.Finish(fyi_cl_state(device)->queue));
+    return fyi_cl_check(device, "finish its work", fyi_cl.Finish(fyi_cl_present_queue(device)));
 }
 
 static fy_status flush(fy_device *device) {
-    return fyi_cl_check(device, "start its work", fyi_cl.Flush(fyi_cl_state(device)->queue));
+    return fyi_cl_check(device, "start its work", fyi_cl.Flush(fyi_cl_present_queue(device)));
 }
+
+/* Defines a member of the table that makes a call while the device keeps its queue. */
+#define IN_QUEUE(name, parameters, call)   \
+    static fy_status name parameters {     \
+        fyi_cl_enter(device);              \
+        return fyi_cl_leave(device, call); \
+    }
+
+/* clang-format off */
+IN_QUEUE(allocate, (fy_device *device, size_t bytes, void **memory),
+         fyi_cl_allocate(device, bytes, memory))
+IN_QUEUE(give_back, (fy_device *device, void *memory, size_t bytes),
+         fyi_cl_give_back(device, memory, bytes))
+IN_QUEUE(write_memory, (fy_device *device, fyi_address to, const void *data, size_t bytes),
+         fyi_cl_write(device, to, data, bytes))
+IN_QUEUE(read_memory, (fy_device *device, fyi_address from, void *data, size_t bytes),
+         fyi_cl_read(device, from, data, bytes))
+IN_QUEUE(launch, (fy_device *device, void *kernel, const fyi_launch *grid),
+         fyi_cl_launch(device, kernel, grid))
+IN_QUEUE(place_fence, (fy_device *device, void **fence), fyi_cl_place_fence(device, fence))
+IN_QUEUE(gemm, (fy_device *device, const fyi_gemm *product, bool *done),
+         fyi_cl_gemm(device, product, done))
+/* clang-format on */
 
 static const char *compiler_options(const fy_device *device) {
     return fyi_cl_state(device)->build_options;
 }
 
 static void release_caches(fy_device *device) {
+    fyi_cl_enter(device);
     fyi_cl_release_blas(device);
     fyi_cl_release_staging(device, false);
+    fyi_cl_leave(device, FY_OK);
 }
 
 static bool is_any_open(void) {
@@ -93,7 +120,9 @@ static fy_status close_device(fy_device *device) {
         fyi_cl_release_staging(device, true);
         if (state->fence_words)
             fyi_cl.ReleaseMemObject(state->fence_words);
-        fyi_cl.ReleaseCommandQueue(state->queue);
+        fyi_cl_close_queues(device);
+        if (state->is_adopted)
+            fyi_cl.ReleaseCommandQueue(state->queue);
         fyi_cl.ReleaseContext(state->context);
     }
     free(state);
@@ -104,7 +133,7 @@ static void drain(void) {
     for (fy_device *device = fyi_newest_device; device; device = device->older)
         if (device->opened && device->identity.family == FYI_FAMILY_POCL &&
             !fyi_device_is_inherited(device))
-            fyi_cl.Finish(fyi_cl_state(device)->queue);
+            fyi_cl.Finish(fyi_cl_present_queue(device));
 }
 
 void fyi_cl_drain_at_exit(fy_device *device) {
@@ -118,29 +147,31 @@ const fyi_backend fyi_opencl_backend = {
     .list = fyi_cl_list,
     .open = open_device,
     .close = close_device,
-    .allocate = fyi_cl_allocate,
+    .allocate = allocate,
     .free = fyi_cl_free,
     .free_memory = fyi_cl_free_memory,
-    .write = fyi_cl_write,
-    .read = fyi_cl_read,
+    .write = write_memory,
+    .read = read_memory,
     .compile = fyi_cl_compile,
     .compiler_options = compiler_options,
     .borrow = fyi_cl_borrow,
-    .give_back = fyi_cl_give_back,
+    .give_back = give_back,
     .export_kernel = fyi_cl_export_kernel,
     .release_kernel = fyi_cl_release_kernel,
-    .launch = fyi_cl_launch,
+    .launch = launch,
     .synchronize = synchronize,
     .flush = flush,
-    .fence = fyi_cl_place_fence,
+    .fence = place_fence,
     .fence_reached = fyi_cl_fence_reached,
+    .keep_time = fyi_cl_keep_time,
     .fence_seconds = fyi_cl_fence_seconds,
     .fence_release = fyi_cl_fence_release,
-    .gemm = fyi_cl_gemm,
+    .gemm = gemm,
     .gemm_provider = fyi_cl_gemm_provider,
 #ifdef FYI_VKFFT
     .fft = &fyi_vkfft_library,
 #endif
     .release_caches = release_caches,
     .sharing = &fyi_cl_sharing,
+    .host_access = &fyi_cl_host_access,
 };

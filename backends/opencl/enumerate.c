@@ -281,11 +281,23 @@ static bool has_slow_fma(const survey *device) {
            (!claimed || strstr(identity->name, "Adreno") || strstr(identity->name, "Mali"));
 }
 
+/* Sharing pages is reported broken on Arm's and NVIDIA's integrated GPUs, and Mesa may copy them,
+ * so only the makers that document it get to. */
+static size_t shared_page_bytes(const survey *device) {
+    const fyi_identity *identity = device->identity;
+    bool is_known = identity->family == FYI_FAMILY_INTEL || identity->family == FYI_FAMILY_AMD ||
+                    identity->family == FYI_FAMILY_APPLE;
+    if (device->on_mesa || !(identity->is_cpu || (identity->is_integrated && is_known)))
+        return 0;
+    return device->on_apple ? 16384 : 4096;
+}
+
 static void describe_quirks(const survey *device) {
     fyi_cl_device *state = device->state;
     const fyi_identity *identity = device->identity;
     fyi_capabilities *capabilities = device->capabilities;
     state->runs_in_host_memory = identity->is_cpu && !device->on_mesa;
+    state->shared_page_bytes = shared_page_bytes(device);
     state->is_pocl_cpu = identity->family == FYI_FAMILY_POCL && identity->is_cpu;
     capabilities->repeats_first_item = state->is_pocl_cpu;
     capabilities->repeats_loads =
@@ -361,6 +373,7 @@ fy_device *fyi_cl_new_device(cl_platform_id platform, cl_device_id id) {
     if (device) {
         state->platform = platform;
         state->id = id;
+        fyi_mutex_init(&state->queues.mutex);
         fyi_mutex_init(&state->staging.mutex);
         fyi_mutex_init(&state->blas.mutex);
         device->state = state;

@@ -5,11 +5,7 @@
 
 #define WORD_BYTES ((size_t)4)
 
-typedef struct fence {
-    cl_event event;
-    atomic_int references;           /* the owner's, and the callback's until it has run */
-    atomic_uint_least64_t host_time; /* of completion, for a driver with no clock; 0 until known */
-} fence;
+typedef fyi_cl_fence fence;
 
 static void drop(fence *marker) {
     if (--marker->references == 0)
@@ -44,7 +40,7 @@ fy_status fyi_cl_prepare_fences(fy_device *device) {
 }
 
 static cl_int enqueue_fence(const fyi_cl_device *state, cl_event *event) {
-    if (!state->fence_words)
+    if (!state->fence_words || !state->queues.is_timed)
         return fyi_cl.EnqueueMarkerWithWaitList(state->queue, 0, NULL, event);
     return fyi_cl.EnqueueCopyBuffer(state->queue, state->fence_words, state->fence_words, 0,
                                     WORD_BYTES, WORD_BYTES, 0, NULL, event);
@@ -60,11 +56,12 @@ fy_status fyi_cl_place_fence(fy_device *device, void **handle) {
         free(marker);
         return fyi_cl_check(device, "queue a marker", code);
     }
-    marker->references = state->needs_host_clock ? 2 : 1;
-    if (state->needs_host_clock &&
+    bool reads_clock = state->needs_host_clock && state->queues.is_timed;
+    marker->references = reads_clock ? 2 : 1;
+    if (reads_clock &&
         fyi_cl.SetEventCallback(marker->event, FYI_CL_COMPLETE, on_completion, marker) != 0)
         marker->references = 1;
-    else if (state->needs_host_clock)
+    else if (reads_clock)
         fyi_cl_awaited_callbacks++;
     code = fyi_cl.Flush(state->queue);
     if (code == 0)

@@ -30,20 +30,45 @@ typedef struct fyi_cl_blas {
     uint32_t programs; /* a bit for each that CLBlast has compiled */
 } fyi_cl_blas;
 
+typedef enum fyi_cl_queue_kind {
+    FYI_CL_PLAIN,
+    FYI_CL_TIMED,
+    FYI_CL_UPLOADS,
+    FYI_CL_DOWNLOADS,
+    FYI_CL_QUEUE_KINDS
+} fyi_cl_queue_kind;
+
+typedef struct fyi_cl_queues {
+    fyi_mutex mutex;                          /* held while one is made, or takes over */
+    cl_command_queue all[FYI_CL_QUEUE_KINDS]; /* NULL until needed */
+    int time_keepers;
+    bool is_timed;    /* the device's queue is */
+    atomic_int users; /* the threads that have entered that */
+    atomic_bool is_changing;
+} fyi_cl_queues;
+
+typedef struct fyi_cl_fence {
+    cl_event event;
+    atomic_int references;           /* the owner's, and the callback's until it has run */
+    atomic_uint_least64_t host_time; /* of completion, for a driver with no clock; 0 until known */
+} fyi_cl_fence;
+
 typedef struct fyi_cl_device {
     cl_platform_id platform;
     cl_device_id id;
     cl_context context;
-    cl_command_queue queue;
+    cl_command_queue queue; /* for use between fyi_cl_enter and fyi_cl_leave */
+    fyi_cl_queues queues;
     bool is_adopted; /* the context and the queue are the application's */
 
-    cl_mem fence_words; /* two, between which a fence copies; NULL where it is a marker */
+    cl_mem fence_words; /* two, between which a timed fence copies; NULL where it is a marker */
 
     char build_options[192];
     uint64_t ordinary_allocation; /* the driver's limit; Intel's takes more with a flag */
     double seconds_per_tick;      /* of event times */
-    bool runs_in_host_memory;     /* kernels work directly on pages that the host gives */
-    bool needs_host_clock;        /* its event times may be made up */
+    size_t shared_page_bytes; /* of the host's pages that it works on directly; 0 if it does not */
+    bool runs_in_host_memory; /* kernels work directly on pages that the host gives */
+    bool needs_host_clock;    /* its event times may be made up */
     bool is_discrete;
     bool is_pocl_cpu;
     bool shuffles_in_3_0; /* its subgroups are hidden from programs in OpenCL C 1.2 */
@@ -68,6 +93,21 @@ fy_status fyi_cl_list(void (*add)(fy_device *device));
 /* A closed device, described as the driver reports it. */
 fy_device *fyi_cl_new_device(cl_platform_id platform, cl_device_id id);
 
+fy_status fyi_cl_open_queues(fy_device *device);
+void fyi_cl_close_queues(fy_device *device);
+/* The device keeps its queue between these two, of which the second returns `status`. */
+void fyi_cl_enter(const fy_device *device);
+fy_status fyi_cl_leave(const fy_device *device, fy_status status);
+/* A queue that has, or waits for, all the work so far. */
+cl_command_queue fyi_cl_present_queue(const fy_device *device);
+fy_status fyi_cl_keep_time(fy_device *device, bool wanted);
+fy_status fyi_cl_copy_queue(fy_device *device, bool uploads, cl_command_queue *queue);
+
+/* Makes a buffer of pinned memory, and maps it. A failure leaves both results as they were. */
+cl_int fyi_cl_pin(const fyi_cl_device *state, cl_command_queue queue, size_t bytes, cl_mem *buffer,
+                  char **pointer);
+
+extern const struct fyi_host_access fyi_cl_host_access;
 extern const struct fyi_sharing fyi_cl_sharing;
 extern const struct fyi_fft_library fyi_vkfft_library; /* if the build found VkFFT */
 

@@ -9,7 +9,7 @@ static void describe(const fy_device *device, fy_native_device *native) {
     const fyi_cl_device *state = fyi_cl_state(device);
     native->device = state->id;
     native->context = state->context;
-    native->queue = state->queue;
+    native->queue = fyi_cl_present_queue(device);
 }
 
 static bool ask_buffer(void *memory, cl_uint what, void *value, size_t bytes) {

@@ -2,7 +2,9 @@
  *
  * A write that is copied into the staging ring need not wait for the queue. On a discrete GPU the
  * ring is pinned, and large transfers pass through it too, so that the host's copy of one segment
- * overlaps the bus's transfer of another. */
+ * overlaps the bus's transfer of another. Large ones from memory that is pinned itself go directly.
+ */
+#include "device/region.h"
 #include "opencl/opencl.h"
 
 #include <string.h>
@@ -16,34 +18,17 @@ static size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-static void pin(fyi_cl_device *state) {
-    fyi_cl_staging *staging = &state->staging;
-    size_t bytes = FYI_CL_SEGMENTS * PINNED_SEGMENT_BYTES;
-    cl_int code;
-    cl_mem buffer = fyi_cl.CreateBuffer(
-        state->context, FYI_CL_MEM_READ_WRITE | FYI_CL_MEM_ALLOC_HOST_PTR, bytes, NULL, &code);
-    if (code != 0)
-        return;
-    void *memory =
-        fyi_cl.EnqueueMapBuffer(state->queue, buffer, true, FYI_CL_MAP_READ | FYI_CL_MAP_WRITE, 0,
-                                bytes, 0, NULL, NULL, &code);
-    if (code != 0) {
-        fyi_cl.ReleaseMemObject(buffer);
-        return;
-    }
-    staging->pinned = buffer;
-    staging->memory = memory;
-    staging->segment_bytes = PINNED_SEGMENT_BYTES;
-}
-
 /* Locks the ring if it can carry a transfer of this size. */
 static bool take_staging(fyi_cl_device *state, size_t bytes) {
     if (bytes > SMALL_BYTES && !state->is_discrete)
         return false;
     fyi_cl_staging *staging = &state->staging;
     fyi_lock(&staging->mutex);
-    if (!staging->memory && state->is_discrete)
-        pin(state);
+    if (!staging->memory && state->is_discrete) {
+        staging->segment_bytes = PINNED_SEGMENT_BYTES;
+        fyi_cl_pin(state, state->queue, FYI_CL_SEGMENTS * PINNED_SEGMENT_BYTES, &staging->pinned,
+                   &staging->memory);
+    }
     if (!staging->memory) {
         staging->segment_bytes = PLAIN_SEGMENT_BYTES;
         staging->memory = fyi_pages_allocate(FYI_CL_SEGMENTS * PLAIN_SEGMENT_BYTES);
@@ -160,7 +145,8 @@ static cl_int relay(const fyi_cl_device *state, fyi_address place, const void *s
 fy_status fyi_cl_write(fy_device *device, fyi_address to, const void *data, size_t bytes) {
     fyi_cl_device *state = fyi_cl_state(device);
     cl_int code;
-    if (take_staging(state, bytes)) {
+    bool is_direct = bytes > PINNED_SEGMENT_BYTES && fyi_is_in_pinned_region(device, data, bytes);
+    if (!is_direct && take_staging(state, bytes)) {
         code = write_staged(state, to, data, bytes);
         fyi_unlock(&state->staging.mutex);
     } else {
@@ -175,7 +161,8 @@ fy_status fyi_cl_write(fy_device *device, fyi_address to, const void *data, size
 fy_status fyi_cl_read(fy_device *device, fyi_address from, void *data, size_t bytes) {
     fyi_cl_device *state = fyi_cl_state(device);
     cl_int code;
-    if (bytes > SMALL_BYTES && take_staging(state, bytes)) {
+    if (bytes > SMALL_BYTES && !fyi_is_in_pinned_region(device, data, bytes) &&
+        take_staging(state, bytes)) {
         code = read_staged(state, from, data, bytes);
         fyi_unlock(&state->staging.mutex);
     } else {

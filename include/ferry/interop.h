@@ -26,6 +26,15 @@ typedef struct fy_wrap_options {
 FY_API fy_tensor *fy_wrap_host(fy_dtype dtype, fy_dims shape, void *data,
                                const fy_wrap_options *options);
 
+/* The same for a tensor on any device. The memory must be unified memory that fy_host_allocate has
+ * given for the device, or else the call fails unless the device can work on it where it lies.
+ *
+ * The host and the device take turns at the whole allocation: the host may touch it until a call
+ * uses such a tensor, and again after fy_synchronize. A device that shares the host's memory copies
+ * nothing. */
+FY_API fy_tensor *fy_wrap_unified(fy_device *device, fy_dtype dtype, fy_dims shape, void *data,
+                                  const fy_wrap_options *options);
+
 /* The same for a device's own kind of memory: a host pointer, a CUDA device pointer, or a cl_mem of
  * the device's context, which Ferry retains. Work on other queues that writes to it must have
  * finished. */
@@ -50,7 +59,8 @@ typedef struct fy_native_device {
 } fy_native_device;
 
 /* Opens the device, and gives the handles that Ferry uses on it. From then on a product or a
- * convolution joins the queue at its call, and takes no later work into its launch. */
+ * convolution joins the queue at its call, and takes no later work into its launch. An OpenCL queue
+ * of Ferry's own has profiling enabled. */
 FY_API fy_status fy_device_native(fy_device *device, fy_native_device *native);
 
 /* A device that works in the application's cl_context, on its in-order cl_command_queue. Ferry

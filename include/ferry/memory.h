@@ -1,4 +1,4 @@
-/* Device memory: what is in use, and the cache of freed blocks. */
+/* Device memory: what is in use, and the cache of freed blocks. Host memory for a device. */
 #ifndef FERRY_MEMORY_H
 #define FERRY_MEMORY_H
 
@@ -26,7 +26,8 @@ FY_API fy_status fy_memory_info(fy_device *device, fy_memory_stats *stats);
 /* Starts both peaks again from the present figures. */
 FY_API fy_status fy_memory_reset_peaks(fy_device *device);
 
-/* Drops the plans of Fourier transforms, and gives the cached blocks back to the driver. */
+/* Drops the plans of Fourier transforms, waits for transfers, and gives the cached blocks back to
+ * the driver. */
 FY_API fy_status fy_memory_empty_cache(fy_device *device);
 
 /* Caching is on at first. Turning it off empties the cache, and from then on each block is freed
@@ -43,6 +44,20 @@ FY_API int64_t fy_memory_summary(fy_device *device, char *text, size_t capacity)
 /* Releases all that Ferry caches for the device: blocks, compiled kernels and the workspaces of
  * libraries. Tensors stay valid. */
 FY_API fy_status fy_release_caches(fy_device *device);
+
+typedef struct fy_host_options {
+    size_t size;
+    bool unified; /* for fy_wrap_unified, and not for transfers */
+} fy_host_options;
+
+/* Host memory that is pinned for the device's transfers, so that fy_read_async and fy_write_async
+ * need not wait and no transfer needs a second copy. It is aligned to 64 bytes and not cleared.
+ * Allocating and freeing it are slow and may wait for the device, so keep it for reuse. */
+FY_API void *fy_host_allocate(fy_device *device, size_t bytes, const fy_host_options *options);
+
+/* NULL is ignored. The memory lasts until no transfer, and no tensor from fy_wrap_unified, uses it.
+ */
+FY_API void fy_host_free(void *data);
 
 FY_END_DECLARATIONS
 

@@ -10,9 +10,10 @@ FY_BEGIN_DECLARATIONS
  * of Ferry's memory. A plug-in that links Ferry statically must call it before it is unloaded, and
  * not from a destructor or DllMain; no other program needs to. Drivers stay loaded.
  *
- * No other thread may be in Ferry. While a tensor, pin, exported tensor, timer or recording is
- * alive, it fails with FY_ERR_ARGUMENT and has only released the caches. FY_ERR_DRIVER means that
- * all is closed but a driver may still call into Ferry, which must then stay loaded.
+ * No other thread may be in Ferry. While a tensor, pin, exported tensor, timer, recording or
+ * block of fy_host_allocate is alive, it fails with FY_ERR_ARGUMENT and has only released the
+ * caches. FY_ERR_DRIVER means that all is closed but a driver may still call into Ferry, which must
+ * then stay loaded.
  *
  * Ferry can be used again afterwards. Device handles from before, and their strings, are invalid,
  * and each thread's current device is the default again. The settings, the log callback and the

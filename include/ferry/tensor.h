@@ -8,7 +8,8 @@ FY_BEGIN_DECLARATIONS
 
 /* A new handle of a value (a tensor, a sparse tensor or a CSR matrix) belongs to the calling
  * thread's innermost scope, or to the caller when none is open. A generator, kernel, timer,
- * recording, file or pin belongs to the caller until fy_scope_adopt. The fields are private. */
+ * transfer, recording, file or pin belongs to the caller until fy_scope_adopt. The fields are
+ * private. */
 typedef struct fy_scope {
     uint64_t depth;
     uint64_t serial;

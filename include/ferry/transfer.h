@@ -26,6 +26,26 @@ FY_API fy_status fy_write(fy_tensor *x, const void *data, size_t bytes);
 FY_API fy_status fy_read_strided(const fy_tensor *x, void *data, size_t bytes, fy_dims strides);
 FY_API fy_status fy_write_strided(fy_tensor *x, const void *data, size_t bytes, fy_dims strides);
 
+/* A read or a write that runs beside the device's kernels. The caller's until fy_scope_adopt. */
+typedef struct fy_transfer fy_transfer;
+
+/* fy_read and fy_write without the wait, where the data lies in pinned memory that fy_host_allocate
+ * has given for the tensor's device. With other memory, and on "cpu", they are done on return.
+ *
+ * Tensors behave as if the transfer were done at the call, and may be used, written or freed at
+ * once. The data is the transfer's until it is done, except that the device's other transfers of
+ * this kind may use it, and do so in the order of the calls. They cannot be recorded. */
+FY_API fy_transfer *fy_read_async(const fy_tensor *x, void *data, size_t bytes);
+FY_API fy_transfer *fy_write_async(fy_tensor *x, const void *data, size_t bytes);
+
+/* The first tells whether it is done, and the second waits for that, as fy_synchronize does for
+ * all. */
+FY_API fy_status fy_transfer_poll(fy_transfer *transfer, bool *done);
+FY_API fy_status fy_transfer_wait(fy_transfer *transfer);
+
+/* NULL is ignored. It does not wait, and the transfer goes on. */
+FY_API void fy_transfer_free(fy_transfer *transfer);
+
 /* The element at an index for every axis, as a 0-d tensor on the same device. It is a value and no
  * view, so later writes to either side never change the other. Negative indices count from the end.
  * A pending `x` is evaluated, without waiting. */

@@ -298,6 +298,8 @@ static bool parse_argument(library_call *call, char letter, PyObject *object, Py
         return parse_handle(object, "ferry.kernel", value);
     case 'm':
         return parse_handle(object, "ferry.timer", value);
+    case 'T':
+        return parse_handle(object, "ferry.transfer", value);
     case 'r':
         return parse_handle(object, "ferry.recording", value);
     case 'Z':

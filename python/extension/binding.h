@@ -222,7 +222,7 @@ typedef struct library_call {
  *   y dtype      v device           b bool      a int        i int64_t    u uint64_t
  *   f double     s text or None     S texts     p address    B bytes
  *   g generator  k kernel           m timer     F file       w tensor to write
- *   Z binary sparse tensor          R CSR matrix             r recording
+ *   Z binary sparse tensor          R CSR matrix             r recording  T transfer
  *   e elements to be stored as the call's dtype on its device, or else in its first argument
  *   h tensor that may stay on the host      H such tensors
  *   c integer, clipped to the range of Py_ssize_t
@@ -327,7 +327,7 @@ PyObject *end_with_text(library_call *call, char *text, int64_t length);
 /* Each is NAME_functions, which a file defines and the module takes in. */
 /* clang-format off */
 #define TABLES(X)                                                                          \
-    X(dtype) X(device) X(exchange) X(thread) X(log)                                        \
+    X(dtype) X(device) X(exchange) X(transfer) X(thread) X(log)                            \
     X(basic) X(elementwise) X(sort) X(index) X(shape) X(statistics) X(matmul) X(linalg)    \
     X(random) X(fft) X(conv) X(sparse) X(io) X(interop) X(user) X(parallel) X(runtime)
 /* clang-format on */

@@ -92,14 +92,18 @@ static bool describe(PyObject *object, fy_dtype *dtype, fy_dtype own, host_eleme
            describe_array(object, own, elements);
 }
 
-/* With `release`, the tensor takes over the reference to the owner if it is made. */
-static fy_tensor *wrap_elements(const host_elements *elements, void (*release)(void *owner)) {
+/* With `release`, the tensor takes over the reference to the owner if it is made. The device may be
+ * NULL for "cpu". */
+static fy_tensor *wrap_elements(const host_elements *elements, fy_device *device,
+                                void (*release)(void *owner)) {
     fy_wrap_options options = {.size = sizeof options,
                                .strides = elements->is_strided ? elements->strides : NULL,
                                .read_only = elements->read_only,
                                .release = release,
                                .context = elements->owner};
-    return fy_wrap_host(elements->dtype, elements->shape, elements->data, &options);
+    return device
+               ? fy_wrap_unified(device, elements->dtype, elements->shape, elements->data, &options)
+               : fy_wrap_host(elements->dtype, elements->shape, elements->data, &options);
 }
 
 /* A recording would read wrapped memory only when it is replayed, so it gets a copy. */
@@ -127,7 +131,8 @@ static fy_tensor *pack_elements(const host_elements *elements) {
 static fy_tensor *copy_elements(const host_elements *elements, fy_device *device, fy_dtype dtype) {
     if (!elements->is_strided && (dtype == elements->dtype || dtype == FY_DEFAULT_TYPE))
         return fy_from_host(device, elements->dtype, elements->shape, elements->data);
-    fy_tensor *source = fy_is_recording() ? pack_elements(elements) : wrap_elements(elements, NULL);
+    fy_tensor *source =
+        fy_is_recording() ? pack_elements(elements) : wrap_elements(elements, NULL, NULL);
     fy_tensor *copy = fy_to_as(source, device, dtype);
     fy_free(source);
     return copy;
@@ -160,14 +165,19 @@ BINDING(from_host) {
 
 /* An array over the memory of a NumPy array, or None if that needs a copy. */
 BINDING(share_host) {
-    if (count != 2)
-        return refuse_count(2, count);
+    if (count != 3)
+        return refuse_count(3, count);
+    fy_device *device = objects[2] == Py_None ? NULL : parse_device(objects[2]);
+    if (!device && objects[2] != Py_None)
+        return NULL;
     fy_dtype own;
     host_elements elements;
     if (!parse_dtype(objects[1], &own) || !PySequence_Check(objects[0]) ||
         !describe_array(objects[0], own, &elements))
         return none_unless_raised();
-    fy_tensor *x = wrap_elements(&elements, release_owner);
+    PyThreadState *thread = device && !is_cpu(device) ? release_gil() : NULL;
+    fy_tensor *x = wrap_elements(&elements, device, release_owner);
+    reacquire(thread);
     PyObject *result = array_from(x);
     if (!x)
         Py_DECREF(elements.owner);
@@ -201,7 +211,7 @@ FUNCTIONS(DEFINE_ROW)
 
 #define OTHER_ENTRIES                                 \
     ENTRY(from_host, "source, device, dtype, own, /") \
-    ENTRY(share_host, "source, own, /")               \
+    ENTRY(share_host, "source, own, device, /")       \
     PLAIN_ENTRY(to_bytes, METH_O, "x, /")
 
 PyMethodDef exchange_functions[] = {FUNCTIONS(ROW_ENTRY) OTHER_ENTRIES{NULL}};

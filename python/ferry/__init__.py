@@ -245,6 +245,13 @@ from ._statistics import (
     unique_values as unique_values,
     var as var,
 )
+from ._transfer import (
+    Transfer as Transfer,
+    empty_pinned as empty_pinned,
+    empty_unified as empty_unified,
+    read_async as read_async,
+    write_async as write_async,
+)
 from ._user import (
     ElementwiseKernel as ElementwiseKernel,
     RawKernel as RawKernel,

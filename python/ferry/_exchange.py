@@ -122,7 +122,7 @@ def _from_other(obj: Any, dtype: DTypeLike, device: DeviceLike) -> Array:
     return _core.to(_copy_buffer(obj), device, dtype)
 
 
-def _share(obj: Any, dtype: DTypeLike) -> Array:
+def _share(obj: Any, dtype: DTypeLike, device: DeviceLike) -> Array:
     """An array over the memory of another library's."""
     if is_torch(obj):
         if obj.is_conj() or obj.is_neg():
@@ -130,7 +130,7 @@ def _share(obj: Any, dtype: DTypeLike) -> Array:
         return from_dlpack(obj.detach())
     if _offers_numpy(obj):
         values = obj if is_numpy(obj) else importlib.import_module("numpy").asarray(obj, copy=False)
-        shared = _core.share_host(values, _dtypes.of_numpy(values.dtype))
+        shared = _core.share_host(values, _dtypes.of_numpy(values.dtype), device)
         if shared is None:
             raise ValueError("asarray: a scalar, byte-swapped or unaligned array needs a copy")
         return shared
@@ -146,13 +146,14 @@ def asarray(
     """An array from a number, nested sequences, a buffer, or another library's array.
 
     These are copied to `device`, by default the current one. With copy=False, an array shares its
-    memory instead, where it lies. A Ferry array is returned as it is if possible. A number that
-    does not fit an integer `dtype` is an error, while an array is cast as by astype.
+    memory instead, where it lies or on a `device` that can work on it: see empty_unified. A Ferry
+    array is returned as it is if possible. A number that does not fit an integer `dtype` is an
+    error, while an array is cast as by astype.
     """
     if type(obj) is Array:
         return place(obj, dtype, device, copy)
     if copy is False:
-        return place(_share(obj, dtype), dtype, device, False)
+        return place(_share(obj, dtype, device), dtype, device, False)
     result = _core.from_host(obj, device, dtype, None)
     return _from_other(obj, dtype, device) if result is None else result
 

@@ -147,7 +147,7 @@ def test_device_memory_is_shared_only_on_the_device(pocl):
     with pytest.raises(ValueError, match="copy=False"):
         np.asarray(x, copy=False)
     with pytest.raises(ValueError, match="copy=False"):
-        ferry.asarray(GRID, device=pocl, copy=False)
+        ferry.asarray(x, device="cpu", copy=False)
 
 
 def test_views_that_consumers_mishandle_are_exported_as_read_only_copies():

@@ -13,6 +13,7 @@
 struct fyi_conv_library;
 struct fyi_factoring;
 struct fyi_fft_library;
+struct fyi_host_access;
 struct fyi_job;
 struct fyi_provider;
 struct fyi_sequencer;
@@ -113,7 +114,7 @@ typedef struct fyi_backend {
     fy_status (*compile)(fy_device *device, const fyi_program *program, fyi_compiled *kernel);
     /* Optional: what it tells the compiler, where the device's identity does not settle that. */
     const char *(*compiler_options)(const fy_device *device);
-    /* Optional, for a device that is the processor: a memory handle on the host's own bytes. The
+    /* Optional, for a device that shares the host's memory: a handle on the host's own bytes. The
      * second waits for the queue, leaves what it wrote in the first `bytes`, which are all or none,
      * and ends the handle. */
     fy_status (*borrow)(fy_device *device, void *pointer, size_t bytes, void **memory);
@@ -140,6 +141,9 @@ typedef struct fyi_backend {
     fy_status (*flush)(fy_device *device);
     fy_status (*fence)(fy_device *device, void **fence);
     fy_status (*fence_reached)(fy_device *device, void *fence, bool wait, bool *reached);
+    /* Optional: counts who wants fences to have times, which otherwise they need not. Only wanting
+     * them can fail. */
+    fy_status (*keep_time)(fy_device *device, bool wanted);
     /* The device's time between two fences that have been reached. */
     fy_status (*fence_seconds)(fy_device *device, void *from, void *to, double *seconds);
     void (*fence_release)(fy_device *device, void *fence);
@@ -171,8 +175,9 @@ typedef struct fyi_backend {
      * the installed compilers can target, rising. Stores up to `capacity`, and counts them all.
      * With no compiler it fails with FY_ERR_UNAVAILABLE and says what to install. */
     fy_status (*architectures)(int *architectures, size_t capacity, size_t *count);
-    /* See device/sharing.h. NULL if the device has host memory. */
+    /* See device/sharing.h and device/host_access.h. NULL if the device has host memory. */
     const struct fyi_sharing *sharing;
+    const struct fyi_host_access *host_access;
 } fyi_backend;
 
 #endif

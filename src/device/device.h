@@ -92,6 +92,9 @@ struct fy_device {
     atomic_bool shares_queue; /* with the application, which can tell when work joins it */
     unsigned generation;      /* of the process that listed it */
     fy_device *older;         /* in the list of all devices */
+    atomic_uint_least64_t epochs_ended; /* device/epochs.h has these three */
+    atomic_uint_least64_t epochs_finished;
+    atomic_uint_least64_t unknown_use;
     atomic_size_t timer_count;
     atomic_size_t recording_count;
     fyi_counters counters;
@@ -102,6 +105,8 @@ struct fy_device {
     struct fyi_queue *queue;
     struct fyi_batch *batch;
     struct fyi_pool *pool;
+    struct fyi_regions *regions;
+    struct fyi_flights *flights;
     struct fyi_kernel_cache *kernels;
     struct fyi_hot *hot;
     struct fyi_recent *recent;
@@ -123,6 +128,13 @@ fy_device *fyi_device_new(const fyi_backend *backend);
 /* The head of the list of the devices that have their parts, or NULL. They live until fy_shutdown.
  */
 extern _Atomic(fy_device *) fyi_newest_device;
+
+/* For a number that only grows. */
+static inline void fyi_raise(atomic_uint_least64_t *number, uint64_t least) {
+    uint_least64_t known = *number;
+    while (known < least && !atomic_compare_exchange_weak(number, &known, least))
+        continue;
+}
 
 static inline void fyi_count_upload(fy_device *device, size_t bytes) {
     device->counters.uploads++;

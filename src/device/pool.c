@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "device/batch.h"
+#include "device/flight.h"
 #include "device/queue.h"
 #include "device/watchdog.h"
 
@@ -256,6 +257,7 @@ fy_status fy_memory_info(fy_device *device, fy_memory_stats *stats) {
         return fyi_last_failure();
     FYI_TRY(fyi_device_ready(device));
     device->drop_unwanted(device);
+    fyi_flights_poll(device);
     struct fyi_pool *pool = device->pool;
     fy_memory_stats now = {.total = device->capabilities.memory_bytes,
                            .free = device->backend->free_memory(device)};

@@ -1,5 +1,6 @@
 /* A device's memory, with freed blocks kept for reuse. The queue runs in order, so a block may be
- * handed out again while work on its old contents is still queued. */
+ * handed out again while work on its old contents is still queued. A copy beside the queue holds
+ * its buffer, and waits for that work (device/flight.h). */
 #ifndef FYI_POOL_H
 #define FYI_POOL_H
 

@@ -2,6 +2,7 @@
 
 #include "base/float_mode.h"
 #include "device/batch.h"
+#include "device/flight.h"
 #include "device/interrupt.h"
 #include "device/pool.h"
 #include "device/span.h"
@@ -59,9 +60,7 @@ bool fyi_queue_is_due_a_fence(const fy_device *device) {
 }
 
 static void complete(struct fyi_queue *queue, uint64_t position) {
-    uint_least64_t known = queue->completed;
-    while (known < position && !atomic_compare_exchange_weak(&queue->completed, &known, position))
-        continue;
+    fyi_raise(&queue->completed, position);
     if (position == queue->submitted) {
         queue->unthrottled_work = 0;
         queue->unknown = 0;
@@ -237,11 +236,13 @@ fy_status fyi_queue_make_room(fy_device *device, const char *operation) {
 }
 
 /* Where a call may be stopped: nothing of the next piece of work has happened yet. */
-static fy_status admit(fy_device *device, const char *label) {
+static fy_status admit(fy_device *device, const fyi_command *command) {
     struct fyi_queue *queue = device->queue;
     uint64_t units = queue->expected > 0 ? atomic_exchange(&queue->expected, 0) : 0;
-    FYI_TRY(fyi_interrupt_ask(label));
-    FYI_TRY(fyi_queue_make_room(device, label));
+    FYI_TRY(fyi_interrupt_ask(command->label));
+    FYI_TRY(fyi_queue_make_room(device, command->label));
+    if (units > 0 || (command->is_unbounded && device->backend->fence))
+        fyi_flights_expect_long_work(device);
     if (units > 0)
         queue->unthrottled_work += units;
     return FY_OK;
@@ -255,7 +256,9 @@ fy_status fy_synchronize(fy_device *device) {
         FYI_TRY(fyi_queue_launch_batch(device));
         FYI_TRY(await_interruptibly(device, "synchronize"));
     }
-    return fyi_queue_finish(device);
+    FYI_TRY(fyi_queue_finish(device));
+    FYI_TRY(fyi_flights_await(device, "synchronize", NULL, 0));
+    return fyi_regions_hand_back(device);
 }
 
 /* The work before a batch that fails is waited for all the same, as its memory may be about to go.
@@ -278,9 +281,11 @@ fy_status fyi_queue_finish(fy_device *device) {
         return FY_OK;
     FYI_TRY(fyi_device_ready(device));
     uint64_t position = device->queue->submitted;
+    uint64_t epoch = fyi_epoch_end(device);
     fyi_notice_delay();
     FYI_TRY(launch_batch_or_wait(device));
     FYI_TRY(device->backend->synchronize(device));
+    fyi_epoch_finish(device, epoch);
     complete(device->queue, position);
     fyi_timeline_collect(device);
     return FY_OK;
@@ -304,6 +309,34 @@ static void count(fy_device *device, const fyi_command *command) {
         fyi_watchdog_note(device, (double)device->tuning.launch_steps);
 }
 
+/* A sequence names no memory, as a replay sees to all of its own. */
+static fy_status start_on(fy_device *device, fyi_command *command) {
+    size_t count = command->launch.memory_count;
+    fyi_resource *const *memories = command->owners;
+    fyi_resource *const unknown = NULL;
+    if ((count == 0 || !memories) && command->kind != FYI_COMMAND_SEQUENCE) {
+        count = 1;
+        memories = &unknown;
+    }
+    FYI_TRY(fyi_use_begin(device, count, memories));
+    fy_status status = fyi_command_start(device, command);
+    fyi_use_end(device, count, memories);
+    return status;
+}
+
+/* Keeps a command in order with the copies beside the queue. */
+static fy_status start(fy_device *device, fyi_command *command) {
+    if (!device->backend->host_access)
+        return fyi_command_start(device, command);
+    if (command->kind != FYI_COMMAND_FETCH)
+        return start_on(device, command);
+    const fyi_fetch *fetch = command->launch.arguments;
+    FYI_TRY(fyi_use_begin(fetch->peer, 1, &fetch->from.owner));
+    fy_status status = start_on(device, command);
+    fyi_use_end(fetch->peer, 1, &fetch->from.owner);
+    return status;
+}
+
 /* Some drivers find that memory is short only when it is first used. */
 static fy_status attempt(fy_device *device, fyi_command *command) {
     bool is_transfer = fyi_command_is_transfer(command);
@@ -315,12 +348,12 @@ static fy_status attempt(fy_device *device, fyi_command *command) {
     fyi_command_rewind(command);
     /* Whoever watches sees each piece under its own name. */
     command->runs_alone |= span.device != NULL;
-    fy_status status = fyi_command_start(device, command);
+    fy_status status = start(device, command);
     if (status == FY_ERR_MEMORY && fyi_pool_empty(device) && fyi_queue_finish(device) == FY_OK) {
         fyi_log(FY_LOG_WARNING, "%s: out of memory; trying %s again with the cached blocks freed",
                 device->name, command->label);
         fyi_error_restore(&before);
-        status = fyi_command_start(device, command);
+        status = start(device, command);
     }
     fyi_float_mode_leave(&mode);
     if (span.device)
@@ -336,12 +369,15 @@ static fy_status attempt(fy_device *device, fyi_command *command) {
 static fy_status download(fy_device *device, fyi_command *command) {
     FYI_TRY(await_interruptibly(device, command->label));
     uint64_t position = device->queue->submitted;
-    FYI_TRY(admit(device, command->label));
+    FYI_TRY(admit(device, command));
+    uint64_t epoch = fyi_epoch_end(device);
     FYI_TRY(attempt(device, command));
+    fyi_epoch_finish(device, epoch);
     complete(device->queue, position);
     device->queue->unthrottled_work = 0;
     device->queue->unknown = 0;
     fyi_timeline_collect(device);
+    fyi_flights_poll(device);
     return FY_OK;
 }
 
@@ -357,6 +393,6 @@ fy_status fyi_queue_submit(fy_device *device, fyi_command *command) {
     fyi_queue_expect(device, command->steps);
     if (command->is_unbounded && device->backend->fence)
         device->queue->unknown++;
-    FYI_TRY(admit(device, command->label));
+    FYI_TRY(admit(device, command));
     return attempt(device, command);
 }

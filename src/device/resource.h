@@ -13,6 +13,11 @@ typedef struct fyi_resource {
     void (*hold)(struct fyi_resource *resource, bool held);
     atomic_bool is_exposed; /* outside code may queue work on it at any time */
     bool is_placeholder;    /* a buffer of a recording's, whose memory is settled later */
+    /* For a buffer; see device/flight.h. */
+    atomic_uint_least64_t last_use; /* the epoch of the last work on it */
+    atomic_uint_least64_t arrival;  /* the number of the last upload beside the queue, or 0 */
+    atomic_uint_least64_t followed; /* the same, once the queue waits for that */
+    struct fyi_region *region;      /* of unified memory that it lies in, or NULL */
 } fyi_resource;
 
 #endif

@@ -1,5 +1,6 @@
 #include "fusion/graph.h"
 
+#include "device/epochs.h"
 #include "device/interrupt.h"
 #include "device/pool.h"
 #include "device/queue.h"
@@ -135,13 +136,18 @@ static fyi_buffer *take_from_pool(fy_device *device, size_t bytes) {
     fyi_block *block = fyi_pool_take(device, bytes);
     if (!block)
         return NULL;
+    /* Work on the block's old contents may still be queued, and so may its allocation. */
+    const fyi_buffer *previous = block->record;
+    uint64_t last_use = previous ? previous->resource.last_use : fyi_epoch_now(device);
     if (!block->record)
         block->record = fyi_allocate(sizeof(fyi_buffer));
     fyi_buffer *buffer = describe(device, block->record, block->memory, bytes, true);
-    if (buffer)
-        buffer->block = block;
-    else
+    if (!buffer) {
         fyi_pool_give_back(device, block);
+        return NULL;
+    }
+    buffer->block = block;
+    atomic_init(&buffer->resource.last_use, last_use);
     return buffer;
 }
 

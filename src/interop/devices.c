@@ -51,6 +51,9 @@ fy_status fy_device_native(fy_device *device, fy_native_device *native) {
     if (!fyi_present("device_native", device))
         return fyi_last_failure();
     FYI_TRY(fyi_device_ready(device));
+    /* The queue that is handed out never changes, and the application may time its work. */
+    if (!device->shares_queue && device->backend->keep_time)
+        FYI_TRY(device->backend->keep_time(device, true));
     fy_native_device found = fyi_native_device(device);
     if (found.api != FY_NATIVE_HOST) {
         device->shares_queue = true;

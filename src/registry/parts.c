@@ -3,6 +3,7 @@
 #include "codegen/part_choice.h"
 #include "codegen/recent.h"
 #include "device/batch.h"
+#include "device/flight.h"
 #include "device/pool.h"
 #include "device/queue.h"
 #include "device/span.h"
@@ -38,10 +39,13 @@ static const part parts[] = {
     {fyi_recent_open, fyi_recent_close},
     {fyi_hot_open, fyi_hot_close, .trim = fyi_hot_clear},
     {fyi_kernel_cache_open, fyi_kernel_cache_close, .trim = fyi_kernel_cache_clear},
+    {fyi_flights_open, fyi_flights_close, .trim_memory = fyi_flights_trim,
+     .mutex = fyi_flights_mutex},
     {fyi_pool_open, fyi_pool_close, .trim_memory = fyi_pool_empty, .latch = fyi_pool_latch},
     {fyi_queue_open, fyi_queue_close},
     {fyi_batch_open, fyi_batch_close, .trim_memory = fyi_batch_trim},
     {fyi_timeline_open, fyi_timeline_close},
+    {fyi_regions_open, fyi_regions_close, .mutex = fyi_regions_mutex},
 };
 
 #define PARTS_END (parts + FYI_COUNT(parts))

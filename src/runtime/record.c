@@ -1,4 +1,5 @@
 /* Beginning, ending and freeing a recording. */
+#include "device/epochs.h"
 #include "fusion/evaluate.h"
 #include "runtime/recording.h"
 #include "tensor/eval_all.h"
@@ -31,6 +32,7 @@ static void discard(fyi_recording *recording) {
         for (int stage = 0; stage < FYI_STAGES; stage++)
             fyi_schedule_free(&recording->stages[stage]);
     }
+    fyi_note_unknown_use(device); /* of the scratch memory, which goes back to the pool */
     fyi_graph_lock(device);
     while (draft->bindings) {
         fyi_binding *binding = draft->bindings;

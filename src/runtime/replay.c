@@ -1,5 +1,6 @@
 /* To the graph, a replay is one operation that reads some storages and writes others. They keep no
  * tie to the recording in between: if one has moved to another buffer, the commands follow it. */
+#include "device/flight.h"
 #include "device/interrupt.h"
 #include "device/queue.h"
 #include "runtime/recording.h"
@@ -87,6 +88,30 @@ static fy_status run_steps(fyi_recording *recording, int64_t count, bool wants_r
     return FY_OK;
 }
 
+static fyi_resource *claimed(const fyi_recording *recording, size_t index) {
+    return (fyi_resource *)recording->bindings[index]->in_replay;
+}
+
+/* The commands name only placeholders, so the memory behind those is in use from here. */
+static fy_status run_in_use(fyi_recording *recording, int64_t count, bool wants_results) {
+    fy_device *device = recording->device;
+    size_t wanted = device->backend->host_access ? recording->binding_count : 0;
+    size_t begun = 0;
+    fy_status status = FY_OK;
+    while (begun < wanted && status == FY_OK) {
+        fyi_resource *memory = claimed(recording, begun);
+        status = fyi_use_begin(device, memory != NULL, &memory);
+        begun += status == FY_OK;
+    }
+    if (status == FY_OK)
+        status = run_steps(recording, count, wants_results);
+    while (begun > 0) {
+        fyi_resource *memory = claimed(recording, --begun);
+        fyi_use_end(device, memory != NULL, &memory);
+    }
+    return status;
+}
+
 static fy_status run_stretch(fyi_recording *recording, int64_t count) {
     fy_device *device = recording->device;
     FYI_TRY(fyi_interrupt_ask("replay"));
@@ -97,7 +122,7 @@ static fy_status run_stretch(fyi_recording *recording, int64_t count) {
     fy_status status = claim_all(recording, &wants_results);
     fyi_graph_unlock(device);
     if (status == FY_OK)
-        status = run_steps(recording, count, wants_results);
+        status = run_in_use(recording, count, wants_results);
     fyi_graph_lock(device);
     release_all(recording, status);
     fyi_graph_unlock(device);

@@ -1,3 +1,4 @@
+#include "device/region.h"
 #include "fusion/graph.h"
 #include "interop/devices.h"
 #include "registry/current.h"
@@ -32,12 +33,13 @@ static fy_status check_unused(fy_device *device) {
     fyi_graph_unlock(device);
     size_t timers = device->timer_count;
     size_t recordings = device->recording_count;
-    if (tensors + timers + recordings == 0)
+    size_t blocks = fyi_regions_allocated(device);
+    if (tensors + timers + recordings + blocks == 0)
         return FY_OK;
     return fyi_fail(FY_ERR_ARGUMENT,
-                    "shutdown: %s still has %zu tensors, pins included, %zu timers and %zu "
-                    "recordings; free them first",
-                    device->name, tensors, timers, recordings);
+                    "shutdown: %s still has %zu tensors, pins included, %zu timers, %zu "
+                    "recordings and %zu blocks of host memory; free them first",
+                    device->name, tensors, timers, recordings, blocks);
 }
 
 fy_status fy_shutdown(void) {

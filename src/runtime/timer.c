@@ -19,11 +19,23 @@ typedef struct interval {
     point start;
     point end;
     bool stopped;
+    bool is_running; /* and so wants the device to keep time */
 } interval;
 
-static fy_status mark(fy_device *device, point *place) {
+static fy_status set_running(interval *timer, bool running) {
+    fy_device *device = timer->device;
+    if (running != timer->is_running && device->backend->keep_time &&
+        !fyi_device_is_inherited(device))
+        FYI_TRY(device->backend->keep_time(device, running));
+    timer->is_running = running;
+    return FY_OK;
+}
+
+static fy_status mark(interval *timer, point *place) {
+    fy_device *device = timer->device;
     FYI_TRY(fyi_device_ready(device));
     FYI_TRY(device->catch_up(device));
+    FYI_TRY(set_running(timer, true));
     *place = (point){.host_time = fyi_nanoseconds()};
     return device->backend->fence ? fyi_queue_mark(device, &place->mark) : FY_OK;
 }
@@ -35,6 +47,7 @@ static void forget(fy_device *device, const point *place) {
 
 static void destroy(void *object) {
     interval *timer = object;
+    set_running(timer, false);
     forget(timer->device, &timer->start);
     forget(timer->device, &timer->end);
     timer->device->timer_count--;
@@ -47,13 +60,15 @@ fy_timer *fy_timer_start(fy_device *device) {
     if (!fyi_present("timer_start", device))
         return NULL;
     interval *timer = fyi_allocate_zeroed(1, sizeof *timer);
-    if (!timer || mark(device, &timer->start) != FY_OK) {
-        free(timer);
+    if (!timer)
+        return NULL;
+    timer->device = device;
+    device->timer_count++;
+    if (mark(timer, &timer->start) != FY_OK) {
+        destroy(timer);
         return NULL;
     }
-    timer->device = device;
     timer->tensors_before = fyi_eval_mark(device);
-    device->timer_count++;
     return fyi_object_handle(&timer_type, timer);
 }
 
@@ -62,11 +77,11 @@ fy_status fy_timer_stop(fy_timer *handle) {
     if (!timer)
         return fyi_last_failure();
     point end;
-    FYI_TRY(mark(timer->device, &end));
+    FYI_TRY(mark(timer, &end));
     forget(timer->device, &timer->end);
     timer->end = end;
     timer->stopped = true;
-    return FY_OK;
+    return set_running(timer, false);
 }
 
 fy_status fy_timer_finish(fy_timer *handle) {

@@ -1,8 +1,23 @@
 #include "tensor/pin.h"
 
+#include "device/flight.h"
 #include "device/queue.h"
 #include "tensor/shadow.h"
 #include "tensor/write.h"
+
+/* The memory that outside code may queue work on, and so counts as in use; or NULL. */
+static fyi_resource *queued_memory(const fy_tensor *pinned) {
+    bool has_queue = fyi_device_of(pinned)->backend->host_access != NULL;
+    return has_queue ? (fyi_resource *)fyi_storage_of(pinned)->buffer : NULL;
+}
+
+static void end_pin(fy_tensor *pinned) {
+    fyi_graph_lock(fyi_device_of(pinned));
+    if (fyi_storage_of(pinned)->buffer)
+        fyi_storage_of(pinned)->buffer->pins--;
+    fyi_graph_unlock(fyi_device_of(pinned));
+    fy_free(pinned);
+}
 
 fy_tensor *fyi_pin(const char *operation, const fy_tensor *x) {
     if (!fyi_present(operation, x))
@@ -30,18 +45,19 @@ fy_tensor *fyi_pin(const char *operation, const fy_tensor *x) {
         fy_free(pinned);
         return NULL;
     }
-    if (fyi_queue_launch_batch(device) == FY_OK)
+    fyi_resource *memory = queued_memory(pinned);
+    if (fyi_queue_launch_batch(device) == FY_OK &&
+        (!memory || fyi_use_begin(device, 1, &memory) == FY_OK))
         return pinned;
-    fyi_unpin(pinned);
+    end_pin(pinned);
     return NULL;
 }
 
 void fyi_unpin(fy_tensor *pinned) {
-    fyi_graph_lock(fyi_device_of(pinned));
-    if (fyi_storage_of(pinned)->buffer)
-        fyi_storage_of(pinned)->buffer->pins--;
-    fyi_graph_unlock(fyi_device_of(pinned));
-    fy_free(pinned);
+    fyi_resource *memory = queued_memory(pinned);
+    if (memory)
+        fyi_use_end(fyi_device_of(pinned), 1, &memory);
+    end_pin(pinned);
 }
 
 bool fyi_is_read_only(const fy_tensor *x) {
@@ -59,6 +75,7 @@ fy_tensor *fyi_wrap(const char *operation, fy_device *device, fy_dtype dtype,
         return NULL;
     buffer->pins = !foreign->immutable;
     buffer->resource.is_exposed = true;
+    buffer->resource.region = foreign->region;
     fyi_graph_lock(device);
     fy_tensor *x = fyi_handle_new(device, fyi_storage_new(device, buffer, NULL), dtype, layout);
     if (x) {

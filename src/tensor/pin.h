@@ -25,6 +25,7 @@ typedef struct fyi_foreign_memory {
      * is not called if wrapping fails. */
     void (*release)(void *context);
     void *release_context;
+    struct fyi_region *region; /* for unified memory; the caller keeps it until the release */
 } fyi_foreign_memory;
 
 /* A tensor on that memory, with a layout that the caller has checked against its size. */

@@ -1,4 +1,6 @@
 /* Between tensors and host memory, and between devices. */
+#include "tensor/transfer.h"
+
 #include "device/queue.h"
 #include "tensor/element.h"
 #include "tensor/handle.h"
@@ -8,8 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static fy_status check_bytes(const char *operation, const fy_tensor *x, const void *data,
-                             size_t bytes) {
+fy_status fyi_check_host_bytes(const char *operation, const fy_tensor *x, const void *data,
+                               size_t bytes) {
     if (!fyi_present(operation, x))
         return fyi_last_failure();
     if (bytes != (size_t)fy_nbytes(x))
@@ -21,7 +23,8 @@ static fy_status check_bytes(const char *operation, const fy_tensor *x, const vo
     return FY_OK;
 }
 
-static bool are_clean_bools(const unsigned char *bytes, size_t count) {
+bool fyi_are_clean_bools(const void *data, size_t count) {
+    const unsigned char *bytes = data;
     unsigned char seen = 0;
     for (size_t i = 0; i < count; i++)
         seen |= bytes[i];
@@ -30,7 +33,7 @@ static bool are_clean_bools(const unsigned char *bytes, size_t count) {
 
 /* Into contiguous memory that is ready to be written. Kernels rely on a bool being 0 or 1. */
 static fy_status upload(const fy_tensor *x, const unsigned char *data, size_t bytes) {
-    if (fyi_dtype_of(x) != FY_BOOL || are_clean_bools(data, bytes))
+    if (fyi_dtype_of(x) != FY_BOOL || fyi_are_clean_bools(data, bytes))
         return fyi_queue_write(fyi_device_of(x), fyi_address_of(x), data, bytes);
     unsigned char *clean = fyi_allocate(bytes);
     if (!clean)
@@ -45,14 +48,15 @@ static fy_status upload(const fy_tensor *x, const unsigned char *data, size_t by
 fy_tensor *fy_from_host(fy_device *device, fy_dtype dtype, fy_dims shape, const void *data) {
     fy_tensor *x = fyi_empty("from_host", device, dtype, &shape);
     size_t bytes = x ? (size_t)fy_nbytes(x) : 0;
-    if (x && check_bytes("from_host", x, data, bytes) == FY_OK && upload(x, data, bytes) == FY_OK)
+    if (x && fyi_check_host_bytes("from_host", x, data, bytes) == FY_OK &&
+        upload(x, data, bytes) == FY_OK)
         return x;
     fy_free(x);
     return NULL;
 }
 
 fy_status fy_write(fy_tensor *x, const void *data, size_t bytes) {
-    FYI_TRY(check_bytes("write", x, data, bytes));
+    FYI_TRY(fyi_check_host_bytes("write", x, data, bytes));
     if (fyi_layout_is_contiguous(fyi_layout_of(x)) || fyi_is_read_only(x)) {
         FYI_TRY(fyi_write_begin("write", x, true));
         return fyi_write_end(x, upload(x, data, bytes));
@@ -63,7 +67,7 @@ fy_status fy_write(fy_tensor *x, const void *data, size_t bytes) {
 }
 
 fy_status fy_read(const fy_tensor *x, void *data, size_t bytes) {
-    FYI_TRY(check_bytes("read", x, data, bytes));
+    FYI_TRY(fyi_check_host_bytes("read", x, data, bytes));
     bool is_element = fyi_shape_of(x)->count == 0 && !fyi_is_weak(x);
     fyi_element element;
     bool is_known = false;

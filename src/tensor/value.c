@@ -1,4 +1,5 @@
 /* From tensors to nodes and memory, and back. */
+#include "device/flight.h"
 #include "device/queue.h"
 #include "fusion/build.h"
 #include "fusion/deferred.h"
@@ -413,6 +414,7 @@ bool fy_is_ready(const fy_tensor *x) {
         return true;
     fy_device *device = fyi_device_of(x);
     uint64_t position = 0;
+    uint64_t arrival = 0;
     fyi_graph_lock(device);
     /* A program may wait for what counts as queued. A failure comes again at the value's use. */
     if (fyi_storage_of(x)->node && fyi_storage_of(x)->node == device->graph->held_back &&
@@ -425,8 +427,10 @@ bool fy_is_ready(const fy_tensor *x) {
         if (buffer->ready_at == UINT64_MAX)
             buffer->ready_at = fyi_queue_position(device);
         position = buffer->ready_at;
+        arrival = buffer->resource.arrival;
     }
     stored = stored && fyi_storage_of(x)->standing == FYI_REAL;
     fyi_graph_unlock(device);
-    return stored && fyi_queue_reached(device, position);
+    return stored && fyi_flights_have_delivered(device, arrival) &&
+           fyi_queue_reached(device, position);
 }

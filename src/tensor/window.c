@@ -1,6 +1,7 @@
 #include "tensor/window.h"
 
 #include "device/batch.h"
+#include "device/epochs.h"
 #include "device/queue.h"
 
 #include <stdlib.h>
@@ -51,6 +52,7 @@ bool fyi_window_store(fy_device *device, fyi_buffer *buffer, size_t at, const vo
         !fyi_batch_patch(device, (fyi_address){buffer->memory, at}, element, size,
                          &(fyi_stretch){window->start, window->bytes, window->data}))
         return false;
+    fyi_note_use(&buffer->resource);
     memcpy(window->data + (at - window->start), element, size);
     fyi_window_earn(device, 0);
     return true;
@@ -85,6 +87,7 @@ bool fyi_window_copy(fy_device *device, fyi_buffer *to, const fyi_buffer *from, 
         free(data);
         return false;
     }
+    fyi_note_use(&to->resource);
     fyi_window *place = place_for_copy(graph, fyi_window_of(device, from), to->bytes);
     to->stamp = ++graph->stamps_made * FYI_WINDOW_COUNT + (uint64_t)(place - graph->windows);
     free(place->data);

@@ -138,12 +138,18 @@ ferry_add_device_suites(cuda.stand-in cuda ${on_stand_in} ${recording} FERRY_COM
 list(TRANSFORM ferry_device_suites PREPEND cuda.stand-in. OUTPUT_VARIABLE suites)
 ferry_add_test(cuda.tight-bounds cuda COMMAND each_long_loops
     ENVIRONMENT ${on_stand_in} FERRY_TEST_TIGHT_BOUNDS=1 FERRY_TEST_FILTER=products_*)
-list(APPEND suites cuda.selftest cuda.tight-bounds)
 foreach(name cusolver ${cudnn_program})
     ferry_add_test(cuda.${name} cuda COMMAND cuda_${name}
         ENVIRONMENT ${on_stand_in} FERRY_COMPILE=always)
     list(APPEND suites cuda.${name})
 endforeach()
+ferry_add_test(cuda.integrated cuda COMMAND each_host_memory
+    ENVIRONMENT ${on_stand_in} FERRY_COMPILE=always FERRY_STAND_IN_INTEGRATED=1
+                FERRY_STAND_IN_MANAGED=0 FERRY_TEST_FILTER=*unified*)
+ferry_add_test(cuda.unmanaged cuda COMMAND each_host_memory
+    ENVIRONMENT ${on_stand_in} FERRY_COMPILE=always FERRY_STAND_IN_MANAGED=0
+                FERRY_TEST_FILTER=*unified*)
+list(APPEND suites cuda.selftest cuda.tight-bounds cuda.integrated cuda.unmanaged)
 set_tests_properties(cuda.backend cuda.cublas cuda.cufft cuda.graphs cuda.real_nvrtc ${suites}
     PROPERTIES FIXTURES_REQUIRED cuda_run FAIL_REGULAR_EXPRESSION "CUDA rule broken")
 set_tests_properties(cuda.real_nvrtc PROPERTIES DEPENDS "${suites}")

@@ -56,10 +56,12 @@ endforeach()
 find_path(OPENCL_INCLUDE_DIR CL/cl_icd.h)
 if(OPENCL_INCLUDE_DIR)
     add_dependencies(embedding_failures test_icd)
+    set(discrete ${on_a_driver} OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/tests/vendors/drivers
+        FERRY_TEST_ICD=nvidia FERRY_CUDA_LIBRARY=none FERRY_TEST_DEVICE=cuda:0)
     ferry_add_test(embedding.nvidia.failures embedding COMMAND embedding_failures
-        ENVIRONMENT ${on_a_driver} OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/tests/vendors/drivers
-            FERRY_TEST_ICD=nvidia FERRY_CUDA_LIBRARY=none FERRY_TEST_DEVICE=cuda:0
-            FERRY_TEST_FILTER=*several_pieces)
+        ENVIRONMENT ${discrete} FERRY_TEST_FILTER=*several_pieces)
+    ferry_add_test(embedding.nvidia.host_memory embedding COMMAND embedding_failures
+        ENVIRONMENT ${discrete} FERRY_TEST_FILTER=*host_memory)
 endif()
 
 if(TARGET cuda_stand_in)

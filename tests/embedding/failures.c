@@ -144,6 +144,12 @@ static void any_driver_call_may_fail_in_a_transfer_of_several_pieces(void **stat
     assert_nothing_is_left();
 }
 
+static void anything_may_fail_with_host_memory(void **state) {
+    sweep_with_every_kind(tour_stop_named("transfers_beside_the_queue"), NULL);
+    sweep_with_every_kind(tour_stop_named("unified_memory"), NULL);
+    sweep_with_every_kind(tour_stop_named("queues"), NULL);
+}
+
 /* What was to be released in the context is lost, so the driver's objects are not counted. */
 static void entering_a_context_may_fail(void **state) {
     start_afresh();
@@ -285,6 +291,7 @@ int main(void) {
         TEST(any_driver_call_may_fail_at_the_start),
         TEST(anything_may_fail_while_a_kernel_is_built),
         TEST(any_driver_call_may_fail_in_a_transfer_of_several_pieces),
+        TEST(anything_may_fail_with_host_memory),
         TEST(a_write_that_was_queued_succeeds_without_its_fence),
         TEST(a_lost_device_gives_errors_and_the_others_go_on),
     };

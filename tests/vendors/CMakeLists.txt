@@ -59,6 +59,11 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND OPENCL_INCLUDE_DIR)
     ferry_add_test(vendors.quirks vendors COMMAND vendors_quirks
         ENVIRONMENT ${icd} FERRY_TEST_ICD=apple,nvidia,amd,intel)
 
+    add_program(overlap)
+    target_link_libraries(vendors_overlap PRIVATE ${CMAKE_DL_LIBS})
+    ferry_add_test(vendors.overlap vendors COMMAND vendors_overlap
+        ENVIRONMENT ${icd} FERRY_TEST_ICD=apple,nvidia,amd,intel FERRY_COMPILE=always)
+
     add_program(large_jobs)
     ferry_add_test(vendors.large_jobs vendors COMMAND vendors_large_jobs
         ENVIRONMENT ${icd} FERRY_TEST_ICD=instinct FERRY_TEST_ICD_DRY_RUN=1 FERRY_TEST_DEVICE=rocm
@@ -73,6 +78,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND OPENCL_INCLUDE_DIR)
 
     set(apple ${icd} FERRY_TEST_ICD=apple FERRY_TEST_DEVICE=mps)
     add_suites(apple SUITES ${case_table} fft interpreter user_kernels kernel_cache tracing
+        host_memory
         ENVIRONMENT ${apple})
     foreach(limit 64 1)
         add_suites(groups-of-${limit} SUITES reductions
@@ -80,7 +86,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND OPENCL_INCLUDE_DIR)
     endforeach()
     set(adreno ${icd} FERRY_TEST_ICD=windows FERRY_TEST_DEVICE=gpu FERRY_TEST_SMALL=1)
     add_suites(adreno SUITES softmax ENVIRONMENT ${adreno})
-    add_suites(nvidia SUITES transfers
+    add_suites(nvidia SUITES transfers host_memory
         ENVIRONMENT ${icd} FERRY_TEST_ICD=nvidia,amd FERRY_TEST_DEVICE=cuda:0
                     FERRY_TEST_SECOND_DEVICE=rocm)
 else()

@@ -163,7 +163,8 @@ static fy_status run(fy_device *device, void *handle, fyi_address from, fyi_addr
                                     .inputBufferOffset = from.offset,
                                     .bufferOffset = to.offset,
                                     .tempBufferOffset = workspace.offset};
-    FYI_TRY(fyi_vkfft_guarded(&p->guard, append, p));
+    fyi_cl_enter(device);
+    FYI_TRY(fyi_cl_leave(device, fyi_vkfft_guarded(&p->guard, append, p)));
     FYI_TRY(fyi_cl_check(device, "transform with VkFFT", p->guard.failure));
     if (p->result != VKFFT_SUCCESS)
         return fyi_fail(FY_ERR_DRIVER, "fft on %s: VkFFT gave error %d for %" PRId64 " points",

@@ -17,6 +17,7 @@ typedef struct block {
     char *begin;
     size_t bytes;
     CUcontext context;
+    bool is_mapped; /* pinned memory that kernels and copies take for the card's */
 } block;
 
 static char *arena;
@@ -88,6 +89,8 @@ static void remove_block(block **link) {
 
 bool is_device_range(CUcontext context, CUdeviceptr address, size_t bytes) {
     const block *found = *find_block(&device_blocks, address, bytes);
+    const block *pinned = found ? NULL : *find_block(&pinned_blocks, address, bytes);
+    found = pinned && pinned->is_mapped ? pinned : found;
     return found && found->context == context;
 }
 
@@ -113,6 +116,14 @@ CUresult cuMemAlloc(CUdeviceptr *pointer, size_t bytes) {
     stand_in_count.blocks++;
     *pointer = (uintptr_t)device_blocks->begin;
     return CUDA_SUCCESS;
+}
+
+/* The host can reach all of the stand-in's memory. */
+CUresult cuMemAllocManaged(CUdeviceptr *pointer, size_t bytes, unsigned flags) {
+    REQUIRE(flags == CU_MEM_ATTACH_GLOBAL, CUDA_ERROR_INVALID_VALUE, "managed flags %u", flags);
+    REQUIRE(setting("FERRY_STAND_IN_MANAGED", 1), CUDA_ERROR_NOT_SUPPORTED,
+            "managed memory, which the host could not touch while a kernel runs");
+    return cuMemAlloc(pointer, bytes);
 }
 
 /* It does not wait for queued work, as the documentation only says that it may. */
@@ -152,6 +163,7 @@ CUresult cuMemHostAlloc(void **pointer, size_t bytes, unsigned flags) {
         return CUDA_ERROR_OUT_OF_MEMORY;
     *pointer = map(NULL, bytes, PROT_READ | PROT_WRITE);
     add_block(&pinned_blocks, *pointer, bytes);
+    pinned_blocks->is_mapped = flags & CU_MEMHOSTALLOC_DEVICEMAP;
     stand_in_count.pinned_blocks++;
     return CUDA_SUCCESS;
 }

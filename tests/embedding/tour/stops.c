@@ -61,6 +61,36 @@ static void upload(tour *t) {
     WRITES(t, fy_write(t->target, (const float[]){5, 6, 7, 8}, 4 * sizeof(float)), 5, 6, 7, 8);
 }
 
+static void transfers_beside_the_queue(tour *t) {
+    float *data = fy_host_allocate(t->device, 8 * sizeof *data, NULL);
+    if (!IS_MADE(t, data))
+        return;
+    memcpy(data, (const float[]){5, 6, 7, 8}, 4 * sizeof *data);
+    fy_transfer *write = fy_write_async(t->target, data, 4 * sizeof *data);
+    WRITES(t, write ? FY_OK : fy_error_code(), 5, 6, 7, 8);
+    fy_transfer_free(write);
+    fy_transfer *read = fy_read_async(fy_add(t->target, t->target), data + 4, 4 * sizeof *data);
+    bool done;
+    if (IS_MADE(t, read) && SUCCEEDS(t, fy_transfer_poll(read, &done)) &&
+        SUCCEEDS(t, fy_transfer_wait(read)))
+        HOLDS(t, data[4] == 2 * t->written[0] && data[7] == 2 * t->written[3]);
+    fy_transfer_free(read);
+    fy_host_free(data);
+}
+
+static void unified_memory(tour *t) {
+    fy_host_options options = {sizeof options, .unified = true};
+    float *data = fy_host_allocate(t->device, 4 * sizeof *data, &options);
+    if (!IS_MADE(t, data))
+        return;
+    memcpy(data, (const float[]){5, 6, 7, 8}, 4 * sizeof *data);
+    fy_tensor *shared = fy_wrap_unified(t->device, FY_F32, FY_DIMS(4), data, NULL);
+    if (SUCCEEDS(t, fy_assign(shared, fy_add(shared, t->target))) &&
+        SUCCEEDS(t, fy_synchronize(t->device)))
+        HOLDS(t, data[0] == 5 + t->written[0] && data[3] == 8 + t->written[3]);
+    fy_host_free(data);
+}
+
 static void assignment(tour *t) {
     WRITES(t, fy_assign(fy_view(t->target, "1:"), fy_view(t->target, ":3")), 1, 1, 2, 3);
 }
@@ -280,14 +310,20 @@ static void replays(tour *t) {
     { #function, function }
 
 const tour_stop tour_stops[] = {
-    STOP(expressions),    STOP(special_values), STOP(transfers),
-    STOP(upload),         STOP(assignment),     STOP(assignment_in_place),
-    STOP(scattering),     STOP(indexing),       STOP(reductions),
-    STOP(sorting),        STOP(products),       STOP(random_numbers),
-    STOP(archives),       STOP(safetensors),    STOP(parts_of_a_member),
-    STOP(shards),         STOP(shared_memory),  STOP(user_kernels),
-    STOP(adoption),       STOP(queues),         STOP(replays),
-    STOP(linear_systems), STOP(decompositions), STOP(fourier_transforms),
-    STOP(convolutions),   STOP(binary_sparse),  STOP(csr_matrices),
-    STOP(collectives),    STOP(parallel_map),   {NULL},
+    STOP(expressions),       STOP(special_values),
+    STOP(transfers),         STOP(upload),
+    STOP(assignment),        STOP(assignment_in_place),
+    STOP(scattering),        STOP(indexing),
+    STOP(reductions),        STOP(sorting),
+    STOP(products),          STOP(random_numbers),
+    STOP(archives),          STOP(safetensors),
+    STOP(parts_of_a_member), STOP(shards),
+    STOP(shared_memory),     STOP(user_kernels),
+    STOP(adoption),          STOP(queues),
+    STOP(replays),           STOP(linear_systems),
+    STOP(decompositions),    STOP(fourier_transforms),
+    STOP(convolutions),      STOP(binary_sparse),
+    STOP(csr_matrices),      STOP(collectives),
+    STOP(parallel_map),      STOP(transfers_beside_the_queue),
+    STOP(unified_memory),    {NULL},
 };
