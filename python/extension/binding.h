@@ -207,7 +207,7 @@ typedef union argument {
 } argument;
 
 enum {
-    MOST_ARGUMENTS = 24
+    MOST_ARGUMENTS = 26
 };
 
 typedef struct library_call {

@@ -81,7 +81,7 @@ BINDING(cache_info) {
 
 /* The arguments are the fields of fy_config, in order. */
 BINDING(configure) {
-    BEGIN_CALL("bbbabssssssssssssssubbsa");
+    BEGIN_CALL("bbbabssssssssssssssubbsass");
     fy_config config = {sizeof config,
                         FLAG(0),
                         FLAG(1),
@@ -106,7 +106,9 @@ BINDING(configure) {
                         FLAG(20),
                         FLAG(21),
                         TEXT(22),
-                        (fy_compile_mode)INT(23)};
+                        (fy_compile_mode)INT(23),
+                        TEXT(24),
+                        TEXT(25)};
     RETURN_STATUS(fy_configure(&config));
 }
 
@@ -121,6 +123,6 @@ BINDING(configure) {
           "ignore_environment, no_fusion, force_cpu, threads, gpu_kernel_shape, device, "       \
           "cache_directory, opencl, clblast, blas, lapack, sleef, cuda, nvrtc, cublas, cufft, " \
           "zlib, jansson, trace_file, cache_limit, no_cache, deterministic, package_path, "     \
-          "compile, /")
+          "compile, cusolver, cudnn, /")
 
 PyMethodDef runtime_functions[] = {FUNCTIONS(ROW_ENTRY) OTHER_ENTRIES{NULL}};

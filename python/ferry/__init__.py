@@ -51,6 +51,7 @@ from ._conv import (
     avg_pool2d as avg_pool2d,
     conv1d as conv1d,
     conv2d as conv2d,
+    conv_provider as conv_provider,
     max_pool1d as max_pool1d,
     max_pool2d as max_pool2d,
 )

@@ -12,7 +12,7 @@ from typing import Literal, TypeAlias
 
 from . import _core
 from ._core import Array
-from ._typing import Operand, Shape
+from ._typing import DeviceLike, Operand, Shape
 from .sparse import BinaryArray, on_device
 
 Padding: TypeAlias = Shape | Literal["valid", "same"]
@@ -140,3 +140,8 @@ def avg_pool2d(
     stride = () if stride is None else stride
     exclude = not count_include_pad
     return _core.avg_pool2d(x, kernel_size, stride, padding, dilation, ceil_mode, exclude)
+
+
+def conv_provider(device: DeviceLike = None) -> str:
+    """What the device's large convolutions are offered to: "cuDNN" or "built-in"."""
+    return _core.conv_provider(device)

@@ -28,6 +28,8 @@ _LIBRARIES = (
     "zlib",
     "jansson",
 )
+# These come last in fy_config.
+_LATER_LIBRARIES = ("cusolver", "cudnn")
 _LEVELS = ("warning", "info", "debug")
 
 
@@ -188,6 +190,10 @@ def _package_path() -> bytes:
     return os.fsencode(os.pathsep.join(folders))
 
 
+def _encoded(path: Path | None) -> bytes | None:
+    return None if path is None else os.fsencode(path)
+
+
 def configure(
     *,
     ignore_environment: bool = False,
@@ -207,17 +213,18 @@ def configure(
     """Replaces the settings that the FERRY_* variables give. Call it before using any device.
 
     `libraries` has paths for any of opencl, clblast, blas, lapack, sleef, cuda, nvrtc, cublas,
-    cufft, zlib and jansson. `compile` is "default", "always" or "never".
+    cufft, cusolver, cudnn, zlib and jansson. `compile` is "default", "always" or "never".
     """
     libraries = libraries or {}
     for name in libraries:
-        choice("a library", name, _LIBRARIES)
+        choice("a library", name, _LIBRARIES + _LATER_LIBRARIES)
     paths = (cache_directory, *map(libraries.get, _LIBRARIES), trace_file)
     settings: tuple[Any, ...] = (
         *(ignore_environment, not fusion, force_cpu, threads, gpu_kernel_shape, device),
-        *(None if path is None else os.fsencode(path) for path in paths),
+        *map(_encoded, paths),
         *(cache_limit, not cache, deterministic, _package_path()),
         choice("compile", compile, ("default", "always", "never")),
+        *(_encoded(libraries.get(name)) for name in _LATER_LIBRARIES),
     )
     _core.configure(*settings)
 

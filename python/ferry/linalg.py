@@ -13,7 +13,7 @@ from . import _basic, _core
 from ._core import Array, matrix_transpose
 from ._matmul import matmul, tensordot, vecdot
 from ._options import choice
-from ._typing import Axes, DTypeLike
+from ._typing import Axes, DeviceLike, DTypeLike
 
 __all__ = [
     "EigResult",
@@ -40,6 +40,7 @@ __all__ = [
     "matrix_transpose",
     "outer",
     "pinv",
+    "provider",
     "qr",
     "slogdet",
     "solve",
@@ -231,3 +232,8 @@ def outer(x1: Array, x2: Array, /) -> Array:
 def cross(x1: Array, x2: Array, /, *, axis: int = -1) -> Array:
     """The cross product along an axis of length 3."""
     return _core.cross(x1, x2, axis)
+
+
+def provider(device: DeviceLike = None) -> str:
+    """What the device's large factorisations are offered to: "cuSOLVER", "LAPACK" or "built-in"."""
+    return _core.linalg_provider(device)

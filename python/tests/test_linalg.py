@@ -157,6 +157,14 @@ ferry.linalg.qr(ferry.eye(2))"""
     assert "nowhere.so" in errors and "install OpenBLAS" in errors
 
 
+def test_providers_are_named():
+    code = """import ferry
+ferry.configure(libraries={"lapack": "nowhere.so", "cusolver": "a.so", "cudnn": "b.so"})
+print(ferry.linalg.provider("cpu"), ferry.conv_provider("cpu"))"""
+    output = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
+    assert output.split() == ["built-in", "built-in"]
+
+
 def test_numpys_own_openblas_gives_an_svd_where_the_system_has_no_lapack(tmp_path):
     if sys.platform != "linux" or not list(Path(np.__file__).parents[1].glob("numpy.libs/*blas*")):
         pytest.skip("this NumPy is not from a Linux wheel")

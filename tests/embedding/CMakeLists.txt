@@ -71,7 +71,7 @@ if(TARGET cuda_stand_in)
         ENVIRONMENT ${common} FERRY_OPENCL_LIBRARY=none CUDA_VISIBLE_DEVICES=0,1
             FERRY_CUDA_LIBRARY=${stand_in} FERRY_NVRTC_LIBRARY=${stand_in}
             FERRY_CUBLAS_LIBRARY=${stand_in} FERRY_CUFFT_LIBRARY=${stand_in}
-            FERRY_CUSOLVER_LIBRARY=${stand_in} FERRY_CUDNN_LIBRARY=none
+            FERRY_CUSOLVER_LIBRARY=${stand_in} FERRY_CUDNN_LIBRARY=$<TARGET_FILE_DIR:cuda_stand_in>/cudnn/libcudnn.so.9
             FERRY_TEST_DEVICE=nvcuda:0 FERRY_TEST_SECOND_DEVICE=nvcuda:1 FERRY_COMPILE=always)
     set_tests_properties(embedding.cuda.failures PROPERTIES FAIL_REGULAR_EXPRESSION "CUDA rule broken")
 else()

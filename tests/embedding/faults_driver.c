@@ -141,18 +141,25 @@ static word call(const function *f, const word *words) {
 #define DEFINE_NVRTC(result, name, suffix, _) DEFINE(name##suffix, 11, NVRTC_ERROR_OUT_OF_MEMORY)
 #define DEFINE_CUBLAS(result, name, suffix, _) DEFINE(name##suffix, 13, CUBLAS_STATUS_ALLOC_FAILED)
 #define DEFINE_CUFFT(result, name, suffix, _) DEFINE(name##suffix, 5, CUFFT_ALLOC_FAILED)
+#define DEFINE_CUSOLVER(result, name, suffix, _) \
+    DEFINE(name##suffix, CUSOLVER_STATUS_EXECUTION_FAILED, CUSOLVER_STATUS_ALLOC_FAILED)
+#define DEFINE_CUDNN(result, name, suffix, _) \
+    DEFINE(name##suffix, 5000, CUDNN_STATUS_INTERNAL_ERROR_DEVICE_ALLOCATION_FAILED)
 
 FYI_CL_FUNCTIONS(DEFINE_OPENCL)
 FYI_DRIVER_FUNCTIONS(DEFINE_DRIVER)
 FYI_NVRTC_FUNCTIONS(DEFINE_NVRTC)
 FYI_CUBLAS_FUNCTIONS(DEFINE_CUBLAS)
 FYI_CUFFT_FUNCTIONS(DEFINE_CUFFT)
+FYI_CUSOLVER_FUNCTIONS(DEFINE_CUSOLVER)
+FYI_CUDNN_FUNCTIONS(DEFINE_CUDNN)
 
 #define OPENCL_ROW(result, name, _) &row_cl##name,
 #define CUDA_ROW(result, name, suffix, _) &row_##name##suffix,
 static function *const functions[] = {
     FYI_CL_FUNCTIONS(OPENCL_ROW) FYI_DRIVER_FUNCTIONS(CUDA_ROW) FYI_NVRTC_FUNCTIONS(CUDA_ROW)
-        FYI_CUBLAS_FUNCTIONS(CUDA_ROW) FYI_CUFFT_FUNCTIONS(CUDA_ROW)};
+        FYI_CUBLAS_FUNCTIONS(CUDA_ROW) FYI_CUFFT_FUNCTIONS(CUDA_ROW)
+            FYI_CUSOLVER_FUNCTIONS(CUDA_ROW) FYI_CUDNN_FUNCTIONS(CUDA_ROW)};
 
 fyi_function __real_fyi_library_symbol(void *library, const char *name);
 fyi_function __wrap_fyi_library_symbol(void *library, const char *name);
@@ -161,8 +168,9 @@ fyi_function __wrap_fyi_library_symbol(void *library, const char *name) {
     fyi_function real = __real_fyi_library_symbol(library, name);
     for (size_t i = 0; real && i < FYI_COUNT(functions); i++) {
         function *f = functions[i];
-        /* These return text, and have no way to fail. */
-        if (strcmp(f->name, name) != 0 || IS_NAMED(f, "nvrtcGetErrorString", "GetStatusName"))
+        /* These return text or a version, and have no way to fail. */
+        if (strcmp(f->name, name) != 0 || IS_NAMED(f, "nvrtcGetErrorString", "GetStatusName",
+                                                   "cudnnGetErrorString", "CudartVersion"))
             continue;
         f->real = (word_function *)real;
         return (fyi_function)f->stand_in;

@@ -24,4 +24,10 @@
 
 FUNCTIONS(DEFINE_ROW)
 
-PyMethodDef conv_functions[] = {FUNCTIONS(ROW_ENTRY){NULL}};
+BINDING(conv_provider) {
+    BEGIN_CALL("v");
+    const char *name = fy_conv_provider(DEVICE(0));
+    return end_call(&call, name != NULL) ? PyUnicode_FromString(name) : NULL;
+}
+
+PyMethodDef conv_functions[] = {FUNCTIONS(ROW_ENTRY) ENTRY(conv_provider, "device, /"){NULL}};

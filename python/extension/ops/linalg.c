@@ -41,4 +41,10 @@
 
 FUNCTIONS(DEFINE_ROW)
 
-PyMethodDef linalg_functions[] = {FUNCTIONS(ROW_ENTRY){NULL}};
+BINDING(linalg_provider) {
+    BEGIN_CALL("v");
+    const char *name = fy_linalg_provider(DEVICE(0));
+    return end_call(&call, name != NULL) ? PyUnicode_FromString(name) : NULL;
+}
+
+PyMethodDef linalg_functions[] = {FUNCTIONS(ROW_ENTRY) ENTRY(linalg_provider, "device, /"){NULL}};

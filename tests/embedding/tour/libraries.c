@@ -1,6 +1,18 @@
 #include "embedding/tour/libraries.h"
 
+/* Large enough for a card's library, if there is one; else NULL. */
+static fy_tensor *fours_for_a_library(tour *t) {
+    const char *provider = fy_linalg_provider(t->device);
+    if (!IS_MADE(t, provider) || strcmp(provider, "cuSOLVER") != 0)
+        return NULL;
+    fy_tensor *fours = fy_mul(fy_eye(t->device, FY_F32, 128, 128, 0), fy_int(4));
+    return IS_MADE(t, fours) ? fours : NULL;
+}
+
 void linear_systems(tour *t) {
+    fy_tensor *large = fours_for_a_library(t);
+    if (large)
+        EXPECT(t, fy_trace(fy_cholesky(large, false), 0), 256);
     EXPECT(t, fy_solve(t->x, FLOATS(t, FY_DIMS(2), 5, 8)), 1, 2);
     if (!tour_is_thorough(t))
         return;
@@ -33,6 +45,11 @@ void decompositions(tour *t) {
     EXPECT(t, fy_eigvalsh(FLOATS(t, FY_DIMS(2, 2), 2, 1, 1, 2)), 1, 3);
     EXPECT(t, fy_sum(fy_eigvals(t->x), FY_ALL_AXES, false), 5, 0);
     EXPECT(t, fy_pinv(t->x, NULL), 1, -0.5, -2, 1.5);
+    fy_tensor *large = fours_for_a_library(t);
+    if (large)
+        EXPECT(t, fy_view(fy_svdvals(large), "126:"), 4, 4);
+    if (large && SUCCEEDS(t, fy_qr(large, false, &q, &r)))
+        EXPECT(t, fy_trace(fy_mul(q, r), 0), 512);
 }
 
 /* Padding to n points leaves the sum in element 0. The lengths take different methods. */
@@ -65,6 +82,12 @@ void convolutions(tour *t) {
     fy_tensor *deep = fy_conv2d(fy_ones(t->device, FY_F32, FY_DIMS(2, 32, 16, 16)),
                                 fy_ones(t->device, FY_F32, FY_DIMS(32, 32, 3, 3)), NULL);
     EXPECT(t, fy_view(deep, "1, 31, 13, 12:"), 288, 288);
+    const char *provider = fy_conv_provider(t->device);
+    if (!IS_MADE(t, provider) || strcmp(provider, "built-in") == 0)
+        return;
+    deep = fy_conv2d(fy_ones(t->device, FY_F32, FY_DIMS(1, 32, 45, 45)),
+                     fy_ones(t->device, FY_F32, FY_DIMS(32, 32, 3, 3)), NULL);
+    EXPECT(t, fy_view(deep, "0, 31, 42, 41:"), 288, 288);
 }
 
 void binary_sparse(tour *t) {

@@ -29,7 +29,7 @@ static void refuses_what_it_does_not_know(void **state) {
 static void lists_devices_with_their_strings(void **state) {
     fy_device_properties second = test_properties(fy_device_get("pocl:1"));
     assert_contains(run(WORDS(ferry, "devices"), NULL, 0).output, "cpu: ", "pocl:0: ", second.name,
-                    second.selectors, second.id);
+                    second.selectors, second.id, "linalg       built-in", "convolution  built-in");
 }
 
 static void says_what_to_install(void **state) {
