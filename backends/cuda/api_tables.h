@@ -103,6 +103,10 @@
     X(CUFFT_ALLOC_FAILED, 2)                                 \
     X(CUFFT_C2C, 0x29)                                       \
     X(CUFFT_Z2Z, 0x69)                                       \
+    X(CUFFT_R2C, 0x2a)                                       \
+    X(CUFFT_C2R, 0x2c)                                       \
+    X(CUFFT_D2Z, 0x6a)                                       \
+    X(CUFFT_Z2D, 0x6c)                                       \
     X(CUFFT_FORWARD, -1)                                     \
     X(CUFFT_INVERSE, 1)
 
@@ -209,6 +213,10 @@
     X(cufftResult, cufftMakePlanMany64, ,                                                         \
       (cufftHandle, int, long long *, long long *, long long, long long, long long *, long long,  \
        long long, cufftType, long long, size_t *))                                                \
+    X(cufftResult, cufftExecR2C, , (cufftHandle, float *, cufftComplex *))                        \
+    X(cufftResult, cufftExecC2R, , (cufftHandle, cufftComplex *, float *))                        \
+    X(cufftResult, cufftExecD2Z, , (cufftHandle, double *, cufftDoubleComplex *))                 \
+    X(cufftResult, cufftExecZ2D, , (cufftHandle, cufftDoubleComplex *, double *))                 \
     X(cufftResult, cufftExecC2C, , (cufftHandle, cufftComplex *, cufftComplex *, int))            \
     X(cufftResult, cufftExecZ2Z, , (cufftHandle, cufftDoubleComplex *, cufftDoubleComplex *, int))
 

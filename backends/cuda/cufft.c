@@ -27,6 +27,15 @@ static const char *name(fy_device *device) {
     return found ? found->name : NULL;
 }
 
+static cufftType type_of(const fyi_fft_problem *problem) {
+    bool wide = problem->dtype == FY_C128;
+    if (!problem->is_real)
+        return wide ? CUFFT_Z2Z : CUFFT_C2C;
+    if (problem->inverse)
+        return wide ? CUFFT_Z2D : CUFFT_C2R;
+    return wide ? CUFFT_D2Z : CUFFT_R2C;
+}
+
 /* With the context current. The workspace comes from Ferry's pool at each run. */
 static cufftResult make_handle(const fyi_card *card, plan *p, size_t *workspace_bytes) {
     const fyi_cufft_api *api = &card->cufft.api;
@@ -36,13 +45,14 @@ static cufftResult make_handle(const fyi_card *card, plan *p, size_t *workspace_
         return result;
     long long length = problem->length;
     long long stride = problem->inner;
-    long long distance = stride > 1 ? 1 : length;
+    long long input = fyi_fft_side_length(problem, false);
+    long long output = fyi_fft_side_length(problem, true);
     result = api->cufftSetAutoAllocation(p->handle, 0);
     if (result == CUFFT_SUCCESS)
-        result = api->cufftMakePlanMany64(p->handle, 1, &length, &length, stride, distance, &length,
-                                          stride, distance,
-                                          problem->dtype == FY_C128 ? CUFFT_Z2Z : CUFFT_C2C,
-                                          stride > 1 ? stride : problem->outer, workspace_bytes);
+        result =
+            api->cufftMakePlanMany64(p->handle, 1, &length, &input, stride, stride > 1 ? 1 : input,
+                                     &output, stride, stride > 1 ? 1 : output, type_of(problem),
+                                     stride > 1 ? stride : problem->outer, workspace_bytes);
     if (result == CUFFT_SUCCESS)
         result = api->cufftSetStream(p->handle, card->stream);
     if (result != CUFFT_SUCCESS)
@@ -65,6 +75,9 @@ static fy_status prepare(fy_device *device, const fyi_fft_problem *problem,
     int64_t calls = problem->inner > 1 ? problem->outer : 1;
     if (calls > 1 && problem->length * problem->inner < FEWEST_ELEMENTS_A_CALL)
         return FY_OK;
+    /* An odd number of reals can be halved only by pairing lines, which would share their NaNs. */
+    if (problem->is_real && problem->length % 2 == 1)
+        return FY_OK;
     plan *p = fyi_allocate(sizeof *p);
     if (!p)
         return FY_ERR_MEMORY;
@@ -85,19 +98,35 @@ static fy_status prepare(fy_device *device, const fyi_fft_problem *problem,
     return status;
 }
 
+static cufftResult execute_once(const fyi_cufft_api *api, const plan *p, void *from, void *to) {
+    int direction = p->problem.inverse ? CUFFT_INVERSE : CUFFT_FORWARD;
+    switch (type_of(&p->problem)) {
+    case CUFFT_R2C:
+        return api->cufftExecR2C(p->handle, from, to);
+    case CUFFT_C2R:
+        return api->cufftExecC2R(p->handle, from, to);
+    case CUFFT_D2Z:
+        return api->cufftExecD2Z(p->handle, from, to);
+    case CUFFT_Z2D:
+        return api->cufftExecZ2D(p->handle, from, to);
+    case CUFFT_Z2Z:
+        return api->cufftExecZ2Z(p->handle, from, to, direction);
+    default:
+        return api->cufftExecC2C(p->handle, from, to, direction);
+    }
+}
+
 static cufftResult execute(const fyi_cufft_api *api, const plan *p, fyi_address from,
                            fyi_address to, fyi_address workspace) {
     const fyi_fft_problem *problem = &p->problem;
     size_t bytes = (size_t)(problem->length * problem->inner) * fy_dtype_size(problem->dtype);
-    int direction = problem->inverse ? CUFFT_INVERSE : CUFFT_FORWARD;
     cufftResult result = CUFFT_SUCCESS;
     if (workspace.memory)
         result = api->cufftSetWorkArea(p->handle, fyi_cuda_memory_at(workspace, 0));
     for (int64_t call = 0; call < p->calls && result == CUFFT_SUCCESS; call++) {
         void *input = fyi_cuda_memory_at(from, (size_t)call * bytes);
         void *output = fyi_cuda_memory_at(to, (size_t)call * bytes);
-        result = problem->dtype == FY_C128 ? api->cufftExecZ2Z(p->handle, input, output, direction)
-                                           : api->cufftExecC2C(p->handle, input, output, direction);
+        result = execute_once(api, p, input, output);
     }
     return result;
 }

@@ -45,7 +45,7 @@ FY_FUNCTION int fft_slot_of(FY_GLOBAL const int *slots, int part) {
 }
 #endif
 
-/* Fills `rows` rows, with zeros where the lines have nothing. */
+/* Where the lines have nothing, the first `rows` rows get zeros. */
 FY_SLOW_FUNCTION void FY_NAME(fft_gather)(FY_GLOBAL V *to, int rows, FY_GLOBAL const R *from,
                                           const fft_block *given) {
     const fft_block b = *given;
@@ -85,8 +85,10 @@ FY_SLOW_FUNCTION void FY_NAME(fft_gather)(FY_GLOBAL V *to, int rows, FY_GLOBAL c
                 from[b.offsets[lane] + fft_offset_of(&b, rest)];
 }
 
-FY_FUNCTION void FY_NAME(fft_scatter)(FY_GLOBAL R *to, const fft_block b, FY_GLOBAL const V *from,
-                                      FY_GLOBAL const int *slots, R scale) {
+FY_SLOW_FUNCTION void FY_NAME(fft_scatter)(FY_GLOBAL R *to, const fft_block *given,
+                                           FY_GLOBAL const V *from, FY_GLOBAL const int *slots,
+                                           R scale) {
+    const fft_block b = *given;
     int q = 0;
     if (b.step == b.parts) {
         for (; q + LANES <= b.common; q += LANES) {
@@ -157,7 +159,7 @@ FY_SLOW_FUNCTION void FY_NAME(fft_stages)(const fft_arguments *a, FY_GLOBAL Z *r
 FY_FUNCTION void FY_NAME(fft_twiddle)(const fft_arguments *a, FY_GLOBAL Z *rows,
                                       FY_GLOBAL const Z *table) {
     int fine = 1 << a->fine_bits;
-    for (int row = 1; row < a->length; row++) {
+    for (int row = 1; row < a->length + a->packed; row++) {
         Z coarse = table[fine + (row >> a->fine_bits)];
         Z factor = TIMES(table[row & (fine - 1)], coarse.real, coarse.imag);
         rows[row] = TIMES(rows[row], factor.real, factor.imag);
@@ -169,9 +171,20 @@ FY_FUNCTION void FY_NAME(fft_mend_ends)(const fft_arguments *a, const int *ends,
     for (int end = 0; end < 2; end++) {
         int row = ends[end];
         if (row >= 0) {
-            lane[2 * row * LANES] *= a->packed ? K(1.0) : K(0.5);
+            lane[2 * row * LANES] *= (R)fft_share_of_ends(a);
             lane[(2 * row + 1) * LANES] = 0;
         }
+    }
+}
+
+/* Row r and row length - 1 - r change places, conjugated. That also holds for the elements of a
+ * shuffled line, as it complements each digit of a row's number. */
+FY_SLOW_FUNCTION void FY_NAME(fft_reflect)(FY_GLOBAL Z *rows, int length) {
+    for (int low = 0, high = length - 1; low <= high; low++, high--) {
+        Z first = rows[low];
+        Z second = rows[high];
+        rows[low] = MAKE(second.real, -second.imag);
+        rows[high] = MAKE(first.real, -first.imag);
     }
 }
 
@@ -184,31 +197,42 @@ FY_ENTRY(fft_pass)
     FY_GLOBAL Z *rows = (FY_GLOBAL Z *)(workspace + work.group * held_rows * FFT_CPU_ROW_BYTES);
     int64_t end = FY_MIN(a.lines, (work.group + 1) * a.lines_per_group);
     for (int64_t line = work.group * a.lines_per_group; line < end; line += LANES) {
-        fft_block from = fft_begin_block(a.columns * a.inner, a.input_parts, a.packed);
-        fft_block to = fft_begin_block(a.span * a.inner, a.output_parts, a.packed);
+        fft_block from = fft_begin_block(a.input_step * a.inner, a.input_parts, a.packed);
+        fft_block to = fft_begin_block(a.output_step * a.inner, a.output_parts, a.packed);
         fft_block table = fft_begin_block(a.span, 2, 0);
+        fft_block mirror = a.reads_mirror ? from : to;
         fft_place places[LANES];
         for (int lane = 0; lane < LANES; lane++) {
             fft_place place = fft_place_of(&a, FY_MIN(line + lane, end - 1));
             fft_add_lane(&from, lane, place.from, place.from_count);
             fft_add_lane(&to, lane, place.to, place.to_count);
             fft_add_lane(&table, lane, place.twiddle, a.twiddle_rows);
+            fft_add_lane(&mirror, lane, place.mirror, place.mirror_count);
             places[lane] = place;
         }
-        FY_NAME(fft_gather)((FY_GLOBAL V *)rows, a.length + 1, input, &from);
-        for (int lane = 0; a.hermitian && lane < LANES; lane++)
-            FY_NAME(fft_mend_ends)(&a, places[lane].ends, (FY_GLOBAL R *)rows + lane);
+        if (a.reads_mirror) {
+            FY_NAME(fft_gather)((FY_GLOBAL V *)rows, a.length, input, &mirror);
+            FY_NAME(fft_reflect)(rows, a.length);
+        }
+        FY_NAME(fft_gather)((FY_GLOBAL V *)rows, a.reads_mirror ? 0 : a.length + 1, input, &from);
         if (a.twiddle_rows > 0) {
             FY_GLOBAL Z *factors = rows + a.length + 1;
             FY_NAME(fft_gather)((FY_GLOBAL V *)factors, a.twiddle_rows, twiddles, &table);
             FY_NAME(fft_twiddle)(&a, rows, factors);
         }
+        for (int lane = 0; (a.hermitian || a.reads_mirror) && lane < LANES; lane++)
+            FY_NAME(fft_mend_ends)(&a, places[lane].ends, (FY_GLOBAL R *)rows + lane);
         if (!a.hermitian || !a.packed)
             FY_NAME(fft_stages)(&a, rows, roots);
         for (int k = 0; a.packed && k <= a.length / 2; k++)
             FY_NAME(fft_repack)(&a, rows, k, roots, slots);
         if (a.hermitian && a.packed)
             FY_NAME(fft_stages)(&a, rows, roots);
-        FY_NAME(fft_scatter)(output, to, (FY_GLOBAL V *)rows, slots, FY_NAME(fft_scale)(&a));
+        FY_NAME(fft_scatter)(output, &to, (FY_GLOBAL V *)rows, slots, FY_NAME(fft_scale)(&a));
+        if (a.writes_mirror) {
+            FY_NAME(fft_reflect)(rows, a.length);
+            FY_NAME(fft_scatter)
+            (output, &mirror, (FY_GLOBAL V *)rows, slots, FY_NAME(fft_scale)(&a));
+        }
     }
 }

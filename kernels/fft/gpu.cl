@@ -1,5 +1,5 @@
 /* A pass in the GPU shape: a group holds some lines in local memory, one after another, and shares
- * out their butterflies. */
+ * out their butterflies. FFT_RADIX_LIMIT is the largest radix that it must take. */
 #define V R
 #define SPACE FY_LOCAL
 
@@ -16,44 +16,51 @@ FY_FUNCTION Z fft_read(FY_GLOBAL const R *pairs, int64_t index) {
     return MAKE(pairs[2 * index], pairs[2 * index + 1]);
 }
 
-FY_FUNCTION Z fft_fetch(const fft_arguments *a, fft_place place, int row, FY_GLOBAL const R *input,
-                        FY_GLOBAL const R *twiddles) {
-    int64_t step = a->columns * a->inner;
+FY_FUNCTION Z fft_fetch(const fft_arguments *a, FY_LOCAL const fft_place *place, int row,
+                        FY_GLOBAL const R *input, FY_GLOBAL const R *twiddles) {
+    int64_t step = a->input_step * a->inner;
     int element = a->input_parts == 1 && a->packed ? 2 * row : row;
-    int64_t at = place.from + element * step;
-    if (element >= place.from_count)
+    int64_t at = place->from + element * step;
+    int back = a->length - 1 - row;
+    int is_mirrored = a->reads_mirror && back >= 0 && back < place->mirror_count;
+    if (element >= place->from_count && !is_mirrored)
         return MAKE(0, 0);
     if (a->input_parts == 1)
-        return MAKE(input[at], a->packed && element + 1 < place.from_count ? input[at + step] : 0);
-    Z value = fft_read(input, at);
-    if (a->hermitian && (row == place.ends[0] || row == place.ends[1]))
-        return MAKE(value.real * (a->packed ? K(1.0) : K(0.5)), 0);
-    if (a->twiddle_rows == 0 || row == a->length)
-        return value;
-    int fine = 1 << a->fine_bits;
-    Z coarse = fft_read(twiddles, (fine + (row >> a->fine_bits)) * a->span + place.twiddle);
-    Z factor = fft_read(twiddles, (row & (fine - 1)) * a->span + place.twiddle);
-    factor = TIMES(factor, coarse.real, coarse.imag);
-    return TIMES(value, factor.real, factor.imag);
+        return MAKE(input[at], a->packed && element + 1 < place->from_count ? input[at + step] : 0);
+    Z value = fft_read(input, is_mirrored ? place->mirror + back * step : at);
+    if (a->twiddle_rows > 0) {
+        int fine = 1 << a->fine_bits;
+        Z coarse = fft_read(twiddles, (fine + (row >> a->fine_bits)) * a->span + place->twiddle);
+        Z factor = fft_read(twiddles, (row & (fine - 1)) * a->span + place->twiddle);
+        factor = TIMES(factor, coarse.real, coarse.imag);
+        value = TIMES(value, factor.real, factor.imag);
+    }
+    if (row == place->ends[0] || row == place->ends[1])
+        return MAKE(value.real * (R)fft_share_of_ends(a), 0);
+    return MAKE(value.real, is_mirrored ? -value.imag : value.imag);
 }
 
 FY_FUNCTION void fft_store_lines(fy_work work, const fft_arguments *a, int lines,
                                  FY_LOCAL const fft_place *places, FY_LOCAL const Z *rows,
                                  FY_GLOBAL const int *slots, FY_GLOBAL R *output) {
     R scale = FY_NAME(fft_scale)(a);
-    int64_t step = a->span * a->inner;
-    int count = a->columns == 1 ? (int)a->output_length : a->length;
+    int64_t step = a->output_step * a->inner;
+    int count = a->columns == 1 ? (int)a->output_length : a->output_rows;
     int pairs = a->output_parts == 1 && a->packed;
     for (int index = work.item; index < lines * count; index += work.items) {
         int line;
         int element;
         fft_locate(index, lines, count, step == 1, &line, &element);
-        if (element < places[line].to_count) {
+        FY_LOCAL const fft_place *place = places + line;
+        int back = a->length - 1 - element;
+        int is_mirrored = a->writes_mirror && back < place->mirror_count;
+        if (element < place->to_count || is_mirrored) {
             Z value = rows[line * (a->length + 1) + slots[element >> pairs]];
-            FY_GLOBAL R *to = output + (places[line].to + element * step) * a->output_parts;
+            int64_t at = is_mirrored ? place->mirror + back * step : place->to + element * step;
+            FY_GLOBAL R *to = output + at * a->output_parts;
             to[0] = (element & pairs ? value.imag : value.real) * scale;
             if (a->output_parts == 2)
-                to[1] = value.imag * scale;
+                to[1] = (is_mirrored ? -value.imag : value.imag) * scale;
         }
     }
 }
@@ -90,8 +97,8 @@ FY_ENTRY(fft_pass)
     for (int index = work.item; index < lines * pitch; index += work.items) {
         int line;
         int row;
-        fft_locate(index, lines, pitch, a.columns * a.inner == 1, &line, &row);
-        rows[line * pitch + row] = fft_fetch(&a, places[line], row, input, twiddles);
+        fft_locate(index, lines, pitch, a.input_step * a.inner == 1, &line, &row);
+        rows[line * pitch + row] = fft_fetch(&a, places + line, row, input, twiddles);
     }
     fy_barrier();
     fft_repack_lines(work, &a, a.packed && a.hermitian ? lines : 0, rows, roots, slots);

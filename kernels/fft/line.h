@@ -12,46 +12,83 @@
 typedef struct {
     int64_t from;
     int64_t to;
+    int64_t mirror;  /* of the line's last row, which the earlier ones follow */
     int64_t twiddle; /* its column in the table */
     int from_count;
     int to_count;
+    int mirror_count;
     int ends[2]; /* the rows of the ends of half a spectrum, or -1 */
 } fft_place;
 
+/* How many of `first`, `first + step` and so on lie before `end`. */
+FY_FUNCTION int fft_count_before(int64_t end, int64_t first, int64_t step, int most) {
+    return (int)FY_MAX(FY_MIN((end - first + step - 1) / step, (int64_t)most), (int64_t)0);
+}
+
 /* The two ends of half a spectrum mirror themselves, and so are real. Unless the reals are packed,
- * they come from twice the real part of the padded half's transform, and the ends are halved. This
- * gives the row of end 0 or 1, or -1 if the column lacks it. */
-FY_FUNCTION int fft_row_of_end(const fft_arguments *a, int64_t column, int end) {
-    int64_t points = a->columns * a->length * (a->packed ? 2 : 1);
-    int64_t position = end ? points / 2 : 0;
-    if ((end && points % 2 == 1) || position % a->columns != column)
-        return -1;
-    return (int)(position / a->columns);
+ * they come from twice the real part of the padded half's transform, and the ends are halved. */
+FY_FUNCTION float fft_share_of_ends(const fft_arguments *a) {
+    return a->hermitian && !a->packed ? 0.5f : 1.0f;
+}
+
+/* Gives the position of the column's first row in the half spectrum. The place's `mirror` is left
+ * as a position too. */
+FY_FUNCTION int64_t fft_place_in_half(const fft_arguments *a, int64_t column, fft_place *place) {
+    const int kept = a->real_points / 2 + 1;
+    const int64_t step = a->reads_mirror ? a->input_step : a->output_step;
+    const int64_t held = a->reads_mirror ? a->input_count : a->output_length;
+    const int residue = (int)(column % kept);
+    const int64_t first = column / kept * a->real_points + residue;
+    place->mirror = step - first;
+    /* The mirror of such a column is another that the pass computes. */
+    if (a->reads_mirror || (residue != 0 && 2 * residue != a->real_points))
+        place->mirror_count =
+            fft_count_before(FY_MIN(held, (a->points + 1) / 2), place->mirror, step, a->length);
+    if (a->reads_mirror && first == 0)
+        place->ends[0] = 0;
+    if (a->reads_mirror && a->points % 2 == 0 && a->points / 2 % step == first)
+        place->ends[1] = (int)(a->points / 2 / step);
+    return first;
 }
 
 FY_FUNCTION fft_place fft_place_of(const fft_arguments *a, int64_t line) {
     int64_t outer = a->inner == 1 ? line : line / a->inner;
     int64_t inner = line - outer * a->inner;
-    fft_place place = {0, 0, 0, (int)a->input_count, (int)a->output_length, {-1, -1}};
-    int64_t column = 0;
-    int64_t first = 0;
+    fft_place place = {0, 0, 0, 0, (int)a->input_count, (int)a->output_length, 0, {-1, -1}};
+    int64_t from = 0;
+    int64_t to = 0;
     if (a->columns > 1) {
-        column = outer % a->columns;
+        from = outer % a->columns;
         outer /= a->columns;
-        place.twiddle = column % a->span;
-        first = (column - place.twiddle) * a->length + place.twiddle;
-        place.from_count = (int)((a->input_count - column + a->columns - 1) / a->columns);
-        int64_t room = (a->output_length - first + a->span - 1) / a->span;
-        place.to_count = (int)FY_MAX(FY_MIN(room, (int64_t)a->length), (int64_t)0);
+        place.twiddle = from % a->span;
+        to = (from - place.twiddle) * a->output_rows + place.twiddle;
+        if (a->reads_mirror || a->writes_mirror) {
+            const int64_t first = fft_place_in_half(a, from, &place);
+            from = a->reads_mirror ? first : from;
+            to = a->reads_mirror ? to : first;
+        }
+        place.from_count = fft_count_before(a->input_count, from, a->input_step, 2 * a->length);
+        place.to_count = fft_count_before(a->output_length, to, a->output_step, a->output_rows);
     }
-    place.from = (outer * a->input_length + column) * a->inner + inner;
-    place.to = (outer * a->output_length + first) * a->inner + inner;
+    place.from = (outer * a->input_length + from) * a->inner + inner;
+    place.to = (outer * a->output_length + to) * a->inner + inner;
+    place.mirror += outer * (a->reads_mirror ? a->input_length : a->output_length);
+    place.mirror = place.mirror * a->inner + inner;
     if (a->hermitian) {
-        place.ends[0] = fft_row_of_end(a, column, 0);
-        place.ends[1] = fft_row_of_end(a, column, 1);
+        place.ends[0] = 0;
+        place.ends[1] = a->packed ? a->length : -1;
     }
     return place;
 }
+
+/* A GPU keeps an array in registers only if each index is a constant. */
+#if FY_GPU_SHAPED
+#define FFT_PAIRS (FFT_RADIX_LIMIT / 2)
+#define FFT_EACH_PAIR(first) FY_UNROLL for (int j = first; j < FFT_PAIRS; j++) if (j < radix / 2)
+#else
+#define FFT_PAIRS (FFT_LARGEST_RADIX / 2)
+#define FFT_EACH_PAIR(first) for (int j = first; j < radix / 2; j++)
+#endif
 
 #define Z FY_NAME(fft_complex)
 #endif
@@ -100,11 +137,11 @@ FY_FUNCTION void FY_NAME(fft_put)(SPACE Z *to, Z value, FY_GLOBAL const R *roots
 /* Each output is a sum over the pairs of inputs that mirror each other. */
 FY_FUNCTION void FY_NAME(fft_odd_butterfly)(int radix, int length, SPACE Z *at, int stride,
                                             FY_GLOBAL const R *roots, int step) {
-    Z sums[FFT_LARGEST_RADIX / 2];
-    Z differences[FFT_LARGEST_RADIX / 2];
+    Z sums[FFT_PAIRS];
+    Z differences[FFT_PAIRS];
     Z first = at[0];
     Z total = first;
-    for (int j = 0; j < radix / 2; j++) {
+    FFT_EACH_PAIR(0) {
         Z a = at[(j + 1) * stride];
         Z b = at[(radix - 1 - j) * stride];
         sums[j] = PLUS(a, b);
@@ -116,7 +153,8 @@ FY_FUNCTION void FY_NAME(fft_odd_butterfly)(int radix, int length, SPACE Z *at, 
     for (int k = 1; k <= radix / 2; k++) {
         Z even = PLUS(first, SCALED(sums[0], roots[k * unit]));
         Z odd = SCALED(differences[0], roots[k * unit + 1]);
-        for (int j = 1, power = k; j < radix / 2; j++) {
+        int power = k;
+        FFT_EACH_PAIR(1) {
             power += power + k >= radix ? k - radix : k;
             even = PLUS(even, SCALED(sums[j], roots[power * unit]));
             odd = PLUS(odd, SCALED(differences[j], roots[power * unit + 1]));

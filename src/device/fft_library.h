@@ -1,5 +1,5 @@
-/* A vendor's FFT library, as a backend offers it. It only transforms complex numbers along one
- * axis: real data, padding, scaling and the cache of plans are handled above it. */
+/* A vendor's FFT library, as a backend offers it. It only transforms along one axis:
+ * padding, scaling and the cache of plans are handled above it. */
 #ifndef FYI_FFT_LIBRARY_H
 #define FYI_FFT_LIBRARY_H
 
@@ -12,7 +12,20 @@ typedef struct fyi_fft_problem {
     int64_t length; /* at least 2 */
     int64_t inner;
     bool inverse;
+    /* From `length` reals to length / 2 + 1 complex numbers, or for an inverse back from those,
+     * whose ends are then real. A library is asked for this only where `inner` is 1. */
+    bool is_real;
 } fyi_fft_problem;
+
+/* These two describe the problem's input or output. */
+static inline bool fyi_fft_side_is_real(const fyi_fft_problem *problem, bool is_output) {
+    return problem->is_real && is_output == problem->inverse;
+}
+
+static inline int64_t fyi_fft_side_length(const fyi_fft_problem *problem, bool is_output) {
+    return problem->is_real && is_output != problem->inverse ? problem->length / 2 + 1
+                                                             : problem->length;
+}
 
 typedef struct fyi_fft_prepared {
     void *handle;
@@ -27,8 +40,8 @@ typedef struct fyi_fft_library {
     /* Leaves the handle NULL, and succeeds, if the library cannot take the problem. */
     fy_status (*prepare)(fy_device *device, const fyi_fft_problem *problem,
                          fyi_fft_prepared *prepared);
-    /* Queues the transform, which leaves `from` as it is. Elements are aligned to their size. One
-     * thread at a time runs a handle. */
+    /* Queues the transform, which leaves `from` as it is unless it is a real inverse. Both are
+     * aligned to the size of a complex element. One thread at a time runs a handle. */
     fy_status (*run)(fy_device *device, void *handle, fyi_address from, fyi_address to,
                      fyi_address workspace);
     /* Queued work may still use the handle. Never sets an error. */

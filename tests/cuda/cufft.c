@@ -27,6 +27,28 @@ static void large_transforms_reach_the_library(void **state) {
     assert_int_equal(calls_for(tensor_random(FY_C64, FY_DIMS(4, 64), -1, 1), 1), 0);
 }
 
+/* Returns how many calls of cuFFT the two directions took. The input is not aligned. */
+static long calls_for_reals(fy_dtype dtype, int64_t lines, int64_t n) {
+    fy_tensor *all = tensor_random(dtype, FY_DIMS(lines * n + 1), -1, 1);
+    fy_tensor *x = fy_reshape(fy_view(all, "1:"), FY_DIMS(lines, n));
+    long before = stand_in_count.transforms;
+    fy_tensor *half = fy_rfft(x, n, 1, FY_FFT_FORWARD);
+    fy_tensor *wanted = fy_rfft(fy_to(x, test_cpu()), n, 1, FY_FFT_FORWARD);
+    double error = 32 * type_epsilon(dtype);
+    assert_ok(fy_assign(fy_imag(fy_view(half, ":, 0")), fy_float(3)));
+    assert_close(fy_irfft(half, n, 1, FY_FFT_FORWARD), (size_t)fy_size(x), values_of(x), 0, error);
+    assert_ok(fy_assign(fy_imag(fy_view(half, ":, 0")), fy_float(0)));
+    assert_close(half, 2 * (size_t)fy_size(half), values_of(wanted), 0, error);
+    return stand_in_count.transforms - before;
+}
+
+static void reals_reach_it_unless_the_built_in_kernel_must_halve_them(void **state) {
+    assert_int_equal(calls_for_reals(FY_F32, 256, 64), 2);
+    assert_int_equal(calls_for_reals(FY_F64, 223, 74), 2);
+    assert_int_equal(calls_for_reals(FY_F32, 245, 67), 2);
+    assert_int_equal(calls_for_reals(FY_F32, 219, 75), 0);
+}
+
 static void plans_are_kept_and_outlive_their_work(void **state) {
     assert_ok(fy_memory_empty_cache(test_device()));
     assert_made(fy_fft(rows(), FY_FFT_WHOLE, 1, FY_FFT_BACKWARD));
@@ -59,6 +81,7 @@ static void without_the_library_the_built_in_kernel_runs(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(large_transforms_reach_the_library),
+        TEST(reals_reach_it_unless_the_built_in_kernel_must_halve_them),
         TEST(plans_are_kept_and_outlive_their_work),
         TEST(a_lack_of_memory_fails_and_a_refusal_falls_back),
         TEST(without_the_library_the_built_in_kernel_runs),

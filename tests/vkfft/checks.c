@@ -56,6 +56,39 @@ static void rows_columns_and_long_lines_are_accepted(void **state) {
     check_shape(FY_C64, FY_DIMS(500, 34, 1), false, false);
 }
 
+static void check_reals(fy_dtype dtype, int64_t lines, int64_t n) {
+    test_context("%d lines of %d %s", (int)lines, (int)n, fy_dtype_name(dtype));
+    double *values = test_random_reals((size_t)((lines + 1) * n), -1, 1);
+    values[n + 1] = (double)NAN;
+    fy_tensor *x = fy_view(tensor_of(dtype, FY_DIMS(lines + 1, n, 1), values), "1:");
+    fy_tensor *half = fy_rfft(x, n, 1, FY_FFT_BACKWARD);
+    fy_tensor *wanted = fy_rfft(fy_to(fy_view(x, "1:"), test_cpu()), n, 1, FY_FFT_BACKWARD);
+    double error = 32 * type_epsilon(dtype);
+    assert_close(fy_view(half, "1:"), 2 * (size_t)fy_size(wanted), values_of(wanted), 0,
+                 error * sqrt((double)n));
+    uint64_t digest = digest_of(half);
+    assert_close(fy_view(fy_irfft(half, n, 1, FY_FFT_BACKWARD), "1:"), (size_t)((lines - 1) * n),
+                 values + 2 * n, 0, error);
+    assert_int_equal(digest_of(half), digest);
+    for (int inverse = 0; inverse < 2; inverse++) {
+        fyi_fft_step step = {"fft", inverse ? FYI_FFT_FROM_HALF : FYI_FFT_TO_HALF, inverse, n};
+        fyi_fft_plan *plan;
+        assert_ok(fyi_fft_library_plan(&step, x, &plan));
+        if (!plan)
+            FAIL("VkFFT was not used for %s", inverse ? "irfft" : "rfft");
+        fyi_fft_plan_release(plan);
+    }
+}
+
+/* The first line has a NaN, which the others must not get. */
+static void reals_are_given_as_reals(void **state) {
+    check_reals(FY_F32, 138, 120);
+    if (!test_full())
+        SKIP("odd and long real lines in VkFFT, without FERRY_TEST_FULL");
+    check_reals(FY_F32, 220, 75);
+    check_reals(FY_F32, 2, 32768);
+}
+
 static void a_plan_too_large_to_keep_is_not_used(void **state) {
     assert_ok(fy_memory_set_limit(test_device(), 1900000));
     check_shape(FY_C64, FY_DIMS(2, 16384, 1), false, false);
@@ -172,6 +205,7 @@ static void a_plan_that_fails_leaks_nothing(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(rows_columns_and_long_lines_are_accepted),
+        TEST(reals_are_given_as_reals),
         TEST(a_plan_too_large_to_keep_is_not_used),
         TEST(the_locale_is_neither_felt_nor_changed),
         TEST(a_failed_or_wrong_kernel_yields_to_the_built_in_one_silently),

@@ -66,10 +66,11 @@ typedef struct plan {
     VkFFTApplication application;
     VkFFTLaunchParams launch;
     VkFFTResult result;
-    cl_mem from;
-    cl_mem to;
+    cl_mem input;
+    cl_mem buffer;
     cl_mem workspace;
     uint64_t bytes;
+    uint64_t input_bytes;
 } plan;
 
 /* On a processor the built-in kernel is several times as fast. */
@@ -84,6 +85,11 @@ static bool is_suitable(const fy_device *device, int64_t length, uint64_t bytes)
         while (length % factor == 0)
             length /= factor;
     return length == 1 && bytes <= UINT32_MAX && bytes <= fyi_cl_state(device)->ordinary_allocation;
+}
+
+/* VkFFT's input buffer holds the reals in both directions. */
+static bool is_turned(const plan *p) {
+    return p->problem.is_real && p->problem.inverse;
 }
 
 static void initialize(void *context) {
@@ -104,12 +110,17 @@ static void initialize(void *context) {
         .makeForwardPlanOnly = !p->problem.inverse,
         .makeInversePlanOnly = p->problem.inverse,
         .isInputFormatted = 1,
+        .performR2C = p->problem.is_real,
+        /* Otherwise two lines share one transform, and with it their NaNs and their errors. */
+        .disableMergeSequencesR2C = p->problem.is_real,
+        .inputBufferStride = {p->problem.is_real ? (uint64_t)p->problem.length : 0},
+        .inverseReturnToInputBuffer = is_turned(p),
         .userTempBuffer = 1,
         .specifyOffsetsAtLaunch = 1,
-        .inputBuffer = &p->from,
-        .buffer = &p->to,
+        .inputBuffer = &p->input,
+        .buffer = &p->buffer,
         .tempBuffer = &p->workspace,
-        .inputBufferSize = &p->bytes,
+        .inputBufferSize = &p->input_bytes,
         .bufferSize = &p->bytes,
         .tempBufferSize = &p->bytes,
     };
@@ -126,8 +137,8 @@ static void release(fy_device *device, void *handle) {
 
 static fy_status prepare(fy_device *device, const fyi_fft_problem *problem,
                          fyi_fft_prepared *prepared) {
-    uint64_t bytes = (uint64_t)(problem->outer * problem->length * problem->inner) *
-                     fy_dtype_size(problem->dtype);
+    uint64_t across = (uint64_t)(problem->outer * problem->inner) * fy_dtype_size(problem->dtype);
+    uint64_t bytes = across * (uint64_t)fyi_fft_side_length(problem, !problem->inverse);
     if (!is_suitable(device, problem->length, bytes))
         return FY_OK;
     plan *p = fyi_allocate_zeroed(1, sizeof *p);
@@ -136,6 +147,7 @@ static fy_status prepare(fy_device *device, const fyi_fft_problem *problem,
     fyi_vkfft_guard_init(&p->guard, device);
     p->problem = *problem;
     p->bytes = bytes;
+    p->input_bytes = across * (uint64_t)problem->length / (problem->is_real ? 2 : 1);
     fy_status status = fyi_vkfft_guarded(&p->guard, initialize, p);
     if (status != FY_OK || p->result != VKFFT_SUCCESS) {
         release(device, p);
@@ -156,12 +168,14 @@ static void append(void *context) {
 static fy_status run(fy_device *device, void *handle, fyi_address from, fyi_address to,
                      fyi_address workspace) {
     plan *p = handle;
-    p->from = from.memory;
-    p->to = to.memory;
+    fyi_address input = is_turned(p) ? to : from;
+    fyi_address buffer = is_turned(p) ? from : to;
+    p->input = input.memory;
+    p->buffer = buffer.memory;
     p->workspace = workspace.memory;
     p->launch = (VkFFTLaunchParams){.commandQueue = &fyi_cl_state(device)->queue,
-                                    .inputBufferOffset = from.offset,
-                                    .bufferOffset = to.offset,
+                                    .inputBufferOffset = input.offset,
+                                    .bufferOffset = buffer.offset,
                                     .tempBufferOffset = workspace.offset};
     fyi_cl_enter(device);
     FYI_TRY(fyi_cl_leave(device, fyi_vkfft_guarded(&p->guard, append, p)));

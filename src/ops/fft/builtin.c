@@ -84,26 +84,71 @@ static size_t reserve(schedule *s, int64_t count, size_t size) {
     return start;
 }
 
+/* Gives the number of passes. An even number of reals counts as half as many complex numbers. The
+ * real pass is the shortest, since a group of a GPU then holds the most neighbouring lines. */
+static int choose_lengths(const fy_device *device, const fyi_fft_problem *problem, int *lengths) {
+    int64_t length = problem->length / (problem->is_real && problem->length % 2 == 0 ? 2 : 1);
+    int count = 1;
+    while (!share_out(length, count, longest_line(device, count), lengths))
+        count++;
+    int *real = &lengths[problem->inverse ? count - 1 : 0];
+    for (int i = 0; problem->is_real && i < count; i++) {
+        int other = lengths[i];
+        lengths[i] = (int)fyi_max(other, *real);
+        *real = other < *real ? other : *real;
+    }
+    return count;
+}
+
+/* Cuts up a pass as if all the points were complex, and then leaves out what a real transform does
+ * not need. `a` has its length and its span. */
+static void shape_pass(const fyi_fft_problem *problem, int real_length, bool is_first, bool is_last,
+                       fft_arguments *a) {
+    a->points = problem->length;
+    a->columns = a->input_step = problem->length / a->length;
+    a->output_step = a->span;
+    a->output_rows = a->length;
+    if (!problem->is_real)
+        return;
+    bool is_even = problem->length % 2 == 0;
+    a->real_points = real_length * (is_even ? 2 : 1);
+    int kept = a->real_points / 2 + 1;
+    if (problem->inverse ? is_last : is_first) {
+        a->packed = is_even;
+        a->hermitian = problem->inverse;
+        a->columns = a->input_step = problem->length / a->real_points;
+        a->output_rows = problem->inverse ? a->real_points : kept;
+        return;
+    }
+    int64_t all_columns = a->columns;
+    a->columns = all_columns / a->real_points * kept;
+    a->reads_mirror = is_first;
+    a->writes_mirror = is_last;
+    a->input_step = is_first ? all_columns : a->columns;
+    a->output_step = is_last ? all_columns : a->span;
+}
+
 /* It depends on the length alone, so a line's result does not depend on what is beside it. */
 static void make_schedule(const fy_device *device, const fyi_fft_problem *problem, schedule *s) {
     int lengths[MOST_PASSES];
-    s->count = 1;
-    while (!share_out(problem->length, s->count, longest_line(device, s->count), lengths))
-        s->count++;
+    s->count = choose_lengths(device, problem, lengths);
     s->table_bytes = 0;
     int64_t span = 1;
-    for (int i = 0; i < s->count; span *= lengths[i++]) {
+    for (int i = 0; i < s->count; i++) {
         pass *p = &s->passes[i];
         fft_arguments *a = &p->arguments;
-        *a = (fft_arguments){
-            .length = lengths[i], .columns = problem->length / lengths[i], .span = span};
+        *a = (fft_arguments){.length = lengths[i], .span = span};
+        shape_pass(problem, lengths[problem->inverse ? s->count - 1 : 0], i == 0, i == s->count - 1,
+                   a);
         choose_radices(a);
         while (1 << 2 * a->fine_bits < a->length)
             a->fine_bits++;
-        a->twiddle_rows = i > 0 ? (1 << a->fine_bits) + ((a->length - 1) >> a->fine_bits) + 1 : 0;
+        int last_row = a->length - 1 + a->packed;
+        a->twiddle_rows = i > 0 ? (1 << a->fine_bits) + (last_row >> a->fine_bits) + 1 : 0;
         p->twiddles = reserve(s, a->twiddle_rows * span, fy_dtype_size(problem->dtype));
         p->roots = reserve(s, 2 * (int64_t)a->length, fy_dtype_size(problem->dtype));
         p->slots = reserve(s, a->length + 1, sizeof(int32_t));
+        span *= a->output_rows;
     }
 }
 
@@ -128,11 +173,15 @@ static void fill_tables(const fyi_fft_problem *problem, const pass *p, char *tab
         slots[k] = slot_of(a, k, problem->inverse);
     slots[a->length] = a->length;
     int fine = 1 << a->fine_bits;
+    /* After a real pass, each `kept` columns of the table are the first of `whole`. */
+    int64_t whole = problem->is_real && !problem->inverse ? a->real_points : 1;
+    int64_t kept = whole / 2 + 1;
+    int64_t order = a->span / kept * whole * a->output_rows;
     for (int row = 0; row < a->twiddle_rows; row++) {
         int64_t multiple = row < fine ? row : (row - fine) * fine;
         for (int64_t k = 0; k < a->span; k++)
-            fyi_store_root(problem->dtype, tables + p->twiddles, row * a->span + k, multiple * k,
-                           a->span * a->length, problem->inverse);
+            fyi_store_root(problem->dtype, tables + p->twiddles, row * a->span + k,
+                           multiple * (k / kept * whole + k % kept), order, problem->inverse);
     }
 }
 
@@ -171,6 +220,10 @@ static fy_status launch_on_gpu(fy_device *device, fft_arguments *a, fyi_kernel_c
     int64_t line_bytes = 2 * (int64_t)fy_dtype_size(call->dtype) * (a->length + 1);
     a->lines_per_group = fyi_min(FFT_GPU_DATA_BYTES / line_bytes, FFT_GPU_LINES);
     call->file = "fft/gpu.cl";
+    /* The last radix is the largest odd one. */
+    bool is_small = FFT_RADIX(a, fyi_max(0, a->stage_count - 1)) <= FFT_LARGEST_SMALL_RADIX;
+    call->defines = is_small ? "#define FFT_RADIX_LIMIT FFT_LARGEST_SMALL_RADIX"
+                             : "#define FFT_RADIX_LIMIT FFT_LARGEST_RADIX";
     call->groups = fyi_divide_up(a->lines, a->lines_per_group);
     call->group_size = fyi_usual_group(device);
     call->local_bytes = FFT_GPU_LINES * FFT_GPU_PLACE_BYTES + FFT_GPU_DATA_BYTES;
@@ -215,21 +268,19 @@ static fy_status run_passes(const fyi_fft_step *step, const fyi_fft_plan *plan, 
                             fy_tensor *out) {
     schedule s;
     make_schedule(plan->device, &plan->problem, &s);
-    bool packed = plan->problem.length != step->points;
+    bool packed = step->points % 2 == 0;
     double scale = step->scale;
     if (step->form == FYI_FFT_TO_HALF && packed)
         scale /= 2;
     if (step->form == FYI_FFT_FROM_HALF && !packed)
         scale *= 2;
-    fy_dims whole = FY_DIMS(fy_dim(x, 0), step->points, fy_dim(x, 2));
     for (int i = 0; i < s.count; i++) {
         fft_arguments *a = &s.passes[i].arguments;
-        a->packed = packed;
-        a->hermitian = i == 0 && step->form == FYI_FFT_FROM_HALF;
-        a->input_count = i == 0 ? fyi_fft_used(step, x) : step->points;
+        a->input_count = i == 0 ? fyi_fft_used(step, x) : fy_dim(x, 1);
         bool last = i == s.count - 1;
+        fy_dims shape = FY_DIMS(fy_dim(x, 0), a->columns * a->output_rows, fy_dim(x, 2));
         fy_tensor *to =
-            last ? out : fyi_empty(step->operation, fyi_device_of(x), plan->problem.dtype, &whole);
+            last ? out : fyi_empty(step->operation, fyi_device_of(x), plan->problem.dtype, &shape);
         if (!to)
             return fyi_last_failure();
         FYI_TRY(run_pass(step->operation, &s.passes[i], plan->tables[0], x, to, last ? scale : 1));
@@ -240,11 +291,8 @@ static fy_status run_passes(const fyi_fft_step *step, const fyi_fft_plan *plan, 
 }
 
 fy_tensor *fyi_fft_builtin(const fyi_fft_step *step, const fy_tensor *x) {
-    fyi_fft_problem problem = {fyi_complex_type(fyi_dtype_of(x)), 1, step->points, 1,
-                               step->inverse};
-    if (step->form != FYI_FFT_COMPLEX && step->points % 2 == 0 &&
-        step->points / 2 <= longest_line(fyi_device_of(x), 1))
-        problem.length /= 2;
+    fyi_fft_problem problem = {fyi_complex_type(fyi_dtype_of(x)), 1, step->points, 1, step->inverse,
+                               step->form != FYI_FFT_COMPLEX};
     fy_dims shape = FY_DIMS(fy_dim(x, 0), step->kept, fy_dim(x, 2));
     fy_dtype dtype =
         step->form == FYI_FFT_FROM_HALF ? fyi_real_type(fyi_dtype_of(x)) : problem.dtype;

@@ -50,25 +50,50 @@ static fy_status run(const char *operation, fyi_fft_plan *plan, const fy_tensor 
     return status;
 }
 
+static fy_dtype type_of_side(const fyi_fft_problem *p, bool is_output) {
+    return fyi_fft_side_is_real(p, is_output) ? fyi_real_type(p->dtype) : p->dtype;
+}
+
+static fy_tensor *empty_side(const char *operation, const fyi_fft_plan *plan, bool is_output) {
+    const fyi_fft_problem *p = &plan->problem;
+    fy_dims shape = FY_DIMS(p->outer, fyi_fft_side_length(p, is_output), p->inner);
+    return fyi_empty(operation, plan->device, type_of_side(p, is_output), &shape);
+}
+
 fy_tensor *fyi_fft_library_run(const char *operation, fyi_fft_plan *plan, const fy_tensor *x) {
     fy_tensor *stored = fyi_contiguous(x, FY_DEFAULT_TYPE);
-    if (stored && !fyi_storage_of(stored)->buffer->aligned)
-        stored = fyi_contiguous(fy_copy(stored), FY_DEFAULT_TYPE);
-    fy_tensor *out =
-        stored ? fyi_empty(operation, fyi_device_of(x), fyi_dtype_of(x), fyi_shape_of(x)) : NULL;
+    if (stored && (!fyi_storage_of(stored)->buffer->aligned ||
+                   fyi_address_of(stored).offset % fy_dtype_size(plan->problem.dtype) != 0)) {
+        fy_tensor *moved = empty_side(operation, plan, false);
+        stored = moved && fy_assign(moved, stored) == FY_OK ? fyi_contiguous(moved, FY_DEFAULT_TYPE)
+                                                            : NULL;
+    }
+    fy_tensor *out = stored ? empty_side(operation, plan, true) : NULL;
     return out && run(operation, plan, stored, out) == FY_OK ? out : NULL;
 }
 
-static fy_tensor *noise(fy_dtype dtype, fy_dims shape) {
+/* One outer index of the problem's input or output, on "cpu". */
+static fy_tensor *noise(const fyi_fft_problem *p, bool is_output) {
     fy_device *cpu = fy_device_get("cpu");
+    fy_dims shape = FY_DIMS(1, fyi_fft_side_length(p, is_output), p->inner);
     fy_generator *generator = fy_scope_adopt(fy_generator_new(1));
-    fy_tensor *real = fy_random_normal(generator, cpu, fyi_real_type(dtype), shape);
-    fy_tensor *imaginary = fy_random_normal(generator, cpu, fyi_real_type(dtype), shape);
-    return fyi_contiguous(fy_make_complex(real, imaginary), dtype);
+    fy_tensor *real = fy_random_normal(generator, cpu, fyi_real_type(p->dtype), shape);
+    if (fyi_fft_side_is_real(p, is_output))
+        return fyi_contiguous(real, FY_DEFAULT_TYPE);
+    fy_tensor *imaginary = fy_random_normal(generator, cpu, fyi_real_type(p->dtype), shape);
+    fy_tensor *ends = fy_slice(imaginary, 1, 0, FY_OPEN, fyi_fft_ends_apart(p->length));
+    if (p->is_real && fy_assign(ends, fy_float(0)) != FY_OK)
+        return NULL;
+    return fyi_contiguous(fy_make_complex(real, imaginary), p->dtype);
+}
+
+static fy_status write_at(fy_tensor *to, int64_t index, const fy_tensor *values) {
+    return fy_write(fy_select(to, 0, index), fyi_address_of(values).memory,
+                    (size_t)fy_nbytes(values));
 }
 
 static fy_status is_close(const fy_tensor *got, const fy_tensor *wanted, bool *close) {
-    double epsilon = fyi_dtype_of(wanted) == FY_C128 ? DBL_EPSILON : FLT_EPSILON;
+    double epsilon = fyi_real_type(fyi_dtype_of(wanted)) == FY_F64 ? DBL_EPSILON : FLT_EPSILON;
     fy_tensor *largest = fy_max(fy_abs(wanted), FY_ALL_AXES, false);
     fy_tensor *within = fy_less_equal(fy_abs(fy_sub(got, wanted)),
                                       fy_mul(largest, fy_float(CHECK_TOLERANCE * epsilon)));
@@ -76,22 +101,27 @@ static fy_status is_close(const fy_tensor *got, const fy_tensor *wanted, bool *c
 }
 
 /* Runs the whole plan, with noise at the first and the last outer index, and compares those with
- * the transform on "cpu". The output starts as that noise, so a line left unwritten shows. */
+ * the transform on "cpu". The output starts as noise too, so a line left unwritten shows. */
 static fy_status gives_known_answer(fyi_fft_plan *plan, bool *right) {
     const fyi_fft_problem *p = &plan->problem;
-    fy_dims shape = FY_DIMS(p->outer, p->length, p->inner);
-    fy_tensor *signal = noise(p->dtype, FY_DIMS(1, p->length, p->inner));
-    fyi_fft_step step = {"fft", FYI_FFT_COMPLEX, p->inverse, p->length, p->length, 1};
+    fyi_fft_form real_form = p->inverse ? FYI_FFT_FROM_HALF : FYI_FFT_TO_HALF;
+    fyi_fft_step step = {"fft",
+                         p->is_real ? real_form : FYI_FFT_COMPLEX,
+                         p->inverse,
+                         p->length,
+                         fyi_fft_side_length(p, true),
+                         1};
+    fy_tensor *signal = noise(p, false);
     fy_tensor *wanted = fyi_fft_lines(&step, signal);
-    fy_tensor *from = wanted ? fyi_empty("fft", plan->device, p->dtype, &shape) : NULL;
-    fy_tensor *to = from ? fyi_empty("fft", plan->device, p->dtype, &shape) : NULL;
+    fy_tensor *filling = wanted ? noise(p, true) : NULL;
+    fy_tensor *from = filling ? empty_side("fft", plan, false) : NULL;
+    fy_tensor *to = from ? empty_side("fft", plan, true) : NULL;
     if (!to)
         return fyi_last_failure();
-    size_t bytes = (size_t)fy_nbytes(signal);
     int64_t apart = fyi_max(p->outer - 1, 1);
     for (int64_t index = 0; index < p->outer; index += apart) {
-        FYI_TRY(fy_write(fy_select(from, 0, index), fyi_address_of(signal).memory, bytes));
-        FYI_TRY(fy_write(fy_select(to, 0, index), fyi_address_of(signal).memory, bytes));
+        FYI_TRY(write_at(from, index, signal));
+        FYI_TRY(write_at(to, index, filling));
     }
     FYI_TRY(run("fft", plan, from, to));
     *right = true;
@@ -129,10 +159,12 @@ static fy_status make_plan(fyi_fft_plan *plan) {
 }
 
 fy_status fyi_fft_library_plan(const fyi_fft_step *step, const fy_tensor *x, fyi_fft_plan **plan) {
-    fyi_fft_problem problem = {fyi_complex_type(fyi_dtype_of(x)), fy_dim(x, 0), step->points,
-                               fy_dim(x, 2), step->inverse};
+    fyi_fft_problem problem = {
+        fyi_complex_type(fyi_dtype_of(x)), fy_dim(x, 0), step->points, fy_dim(x, 2), step->inverse,
+        step->form != FYI_FFT_COMPLEX};
     *plan = NULL;
-    if (!fyi_device_of(x)->backend->fft || problem.length < 2)
+    if (!fyi_device_of(x)->backend->fft || problem.length < 2 ||
+        (problem.is_real && problem.inner > 1))
         return FY_OK;
     FYI_TRY(fyi_device_ready(fyi_device_of(x)));
     double elements = (double)problem.outer * (double)problem.length * (double)problem.inner;

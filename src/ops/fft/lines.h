@@ -26,6 +26,11 @@ static inline int64_t fyi_fft_used(const fyi_fft_step *step, const fy_tensor *x)
                    step->form == FYI_FFT_FROM_HALF ? step->points / 2 + 1 : step->points);
 }
 
+/* The distance between the ends of half a spectrum, which are real. An odd length has one. */
+static inline int64_t fyi_fft_ends_apart(int64_t points) {
+    return points % 2 == 0 ? points / 2 : points;
+}
+
 /* `x` is f32, f64, c64 or c128, and complex if it is half a spectrum. */
 fy_tensor *fyi_fft_lines(const fyi_fft_step *step, const fy_tensor *x);
 
@@ -33,12 +38,12 @@ fy_tensor *fyi_fft_lines(const fyi_fft_step *step, const fy_tensor *x);
 bool fyi_fft_builtin_takes(int64_t points);
 fy_tensor *fyi_fft_builtin(const fyi_fft_step *step, const fy_tensor *x);
 
-/* The plan of the device's library for the step's complex transform, if it has one that suits, and
+/* The plan of the device's library for the step's transform, if it has one that suits, and
  * else NULL. Give it to fyi_fft_plan_release. */
 struct fyi_fft_plan;
 fy_status fyi_fft_library_plan(const fyi_fft_step *step, const fy_tensor *x,
                                struct fyi_fft_plan **plan);
-/* `x` has the type and the shape that were planned for. */
+/* `x` has the type and the shape that were planned for. A real inverse spoils it. */
 fy_tensor *fyi_fft_library_run(const char *operation, struct fyi_fft_plan *plan,
                                const fy_tensor *x);
 

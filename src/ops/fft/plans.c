@@ -30,7 +30,7 @@ fyi_fft_plan *fyi_fft_plan_acquire(fy_device *device, fyi_fft_method method,
                                    const fyi_fft_problem *problem,
                                    fy_status (*make)(fyi_fft_plan *plan)) {
     const fyi_setup_key key = {{'F', method, problem->dtype, problem->outer, problem->length,
-                                problem->inner, problem->inverse}};
+                                problem->inner, problem->inverse, problem->is_real}};
     fyi_setup *found = fyi_setup_find(device, &key);
     if (found)
         return (fyi_fft_plan *)found;

@@ -8,6 +8,7 @@
 typedef enum fyi_fft_method {
     FYI_FFT_PASSES,
     FYI_FFT_CHIRP,
+    FYI_FFT_HALVES,
     FYI_FFT_LIBRARY
 } fyi_fft_method;
 

@@ -1,4 +1,4 @@
-/* cuFFT's complex transforms along one axis, in double precision on the host. It demands and
+/* cuFFT's transforms along one axis, in double precision on the host. It demands and
  * overwrites a workspace, as the real one may. */
 #include "stand_in.h"
 
@@ -13,6 +13,8 @@
 typedef struct layout {
     long long stride;
     long long distance;
+    long long length;
+    bool is_real;
 } layout;
 
 typedef struct plan {
@@ -32,7 +34,7 @@ typedef struct plan {
 typedef struct transform {
     plan *owner;
     void *workspace;
-    const void *from;
+    void *from;
     void *to;
     int direction;
 } transform;
@@ -46,14 +48,57 @@ static plan plans[MAX_PLANS];
             CUFFT_INVALID_PLAN, "%s with no plan, or outside the plan's context", __func__); \
     plan *p = &plans[handle]
 
-static size_t element_bytes(const plan *p) {
-    return p->type == CUFFT_Z2Z ? sizeof(double complex) : sizeof(float complex);
+static bool is_double(const plan *p) {
+    return p->type == CUFFT_Z2Z || p->type == CUFFT_D2Z || p->type == CUFFT_Z2D;
 }
 
+static size_t element_bytes(const plan *p) {
+    return is_double(p) ? sizeof(double complex) : sizeof(float complex);
+}
+
+static size_t bytes_of_line(const plan *p, layout at) {
+    return (size_t)at.length * element_bytes(p) / (at.is_real ? 2 : 1);
+}
+
+/* Reals too must be aligned as complex numbers are. */
 static bool fits(const plan *p, const void *data, layout at) {
-    long long last = (p->batch - 1) * at.distance + (p->length - 1) * at.stride;
+    long long last = (p->batch - 1) * at.distance + (at.length - 1) * at.stride;
+    size_t bytes = (size_t)(last + 1) * element_bytes(p) / (at.is_real ? 2 : 1);
     return (uintptr_t)data % element_bytes(p) == 0 &&
-           is_device_range(p->context, (uintptr_t)data, (size_t)(last + 1) * element_bytes(p));
+           is_device_range(p->context, (uintptr_t)data, bytes);
+}
+
+static double complex load(const plan *p, const void *data, long long at) {
+    if (p->input.is_real)
+        return is_double(p) ? ((const double *)data)[at] : (double)((const float *)data)[at];
+    return is_double(p) ? ((const double complex *)data)[at]
+                        : (double complex)((const float complex *)data)[at];
+}
+
+static void store(const plan *p, void *data, long long at, bool is_real, double complex value) {
+    if (is_real && is_double(p))
+        ((double *)data)[at] = creal(value);
+    else if (is_real)
+        ((float *)data)[at] = (float)creal(value);
+    else if (is_double(p))
+        ((double complex *)data)[at] = value;
+    else
+        ((float complex *)data)[at] = (float complex)value;
+}
+
+/* The real one may overwrite half a spectrum, and gives anything if its ends are not real. */
+static void load_line(const plan *p, void *data, long long batch, double complex *line) {
+    for (long long k = 0; k < p->input.length; k++) {
+        long long at = batch * p->input.distance + k * p->input.stride;
+        line[k] = load(p, data, at);
+        if (!p->output.is_real)
+            continue;
+        store(p, data, at, false, NAN);
+        if (k > 0 && 2 * k < p->length)
+            line[p->length - k] = conj(line[k]);
+        else if (cimag(line[k]) != 0)
+            line[k] = NAN;
+    }
 }
 
 /* Cooley and Tukey's recursion on the least factor. `roots` has n * step elements. */
@@ -88,19 +133,11 @@ static CUresult run_transform(void *work) {
         roots[k] = (double complex)cexpl(job->direction * 2 * acosl(-1) * k / n * I);
     memset(job->workspace, 0xff, p->workspace_bytes);
     for (long long batch = 0; batch < p->batch; batch++) {
-        for (long long k = 0; k < n; k++) {
-            long long at = batch * p->input.distance + k * p->input.stride;
-            line[k] = p->type == CUFFT_Z2Z ? ((const double complex *)job->from)[at]
-                                           : ((const float complex *)job->from)[at];
-        }
+        load_line(p, job->from, batch, line);
         recurse(n, 1, roots, line, spectrum, spectrum + n);
-        for (long long k = 0; k < n; k++) {
-            long long at = batch * p->output.distance + k * p->output.stride;
-            if (p->type == CUFFT_Z2Z)
-                ((double complex *)job->to)[at] = spectrum[k];
-            else
-                ((float complex *)job->to)[at] = (float complex)spectrum[k];
-        }
+        for (long long k = 0; k < p->output.length; k++)
+            store(p, job->to, batch * p->output.distance + k * p->output.stride, p->output.is_real,
+                  spectrum[k]);
     }
     free(roots);
     p->queued--;
@@ -157,9 +194,8 @@ cufftResult cufftMakePlanMany64(cufftHandle handle, int rank, long long *lengths
                                 long long batch, size_t *workspace_bytes) {
     /* NOLINTEND(readability-non-const-parameter) */
     WITH_PLAN;
-    REQUIRE(rank == 1 && lengths[0] > 1 && (type == CUFFT_C2C || type == CUFFT_Z2Z) &&
-                !p->allocates,
-            CUFFT_NOT_SUPPORTED, "the stand-in lacks this kind of plan");
+    REQUIRE(rank == 1 && lengths[0] > 1 && !p->allocates, CUFFT_NOT_SUPPORTED,
+            "the stand-in lacks this kind of plan");
     REQUIRE(p->length == 0 && batch > 0, CUFFT_INVALID_VALUE, "a plan made twice, or of no lines");
     if (setting("FERRY_STAND_IN_FFT_ERROR", 0))
         return (cufftResult)setting("FERRY_STAND_IN_FFT_ERROR", 0);
@@ -167,8 +203,14 @@ cufftResult cufftMakePlanMany64(cufftHandle handle, int rank, long long *lengths
     p->length = lengths[0];
     p->batch = batch;
     /* Without the lengths of the storage, the strides are ignored. */
-    p->input = input_lengths ? (layout){input_stride, input_distance} : (layout){1, p->length};
-    p->output = output_lengths ? (layout){output_stride, output_distance} : (layout){1, p->length};
+    bool from_reals = type == CUFFT_R2C || type == CUFFT_D2Z;
+    bool to_reals = type == CUFFT_C2R || type == CUFFT_Z2D;
+    long long inputs = to_reals ? p->length / 2 + 1 : p->length;
+    long long outputs = from_reals ? p->length / 2 + 1 : p->length;
+    p->input = input_lengths ? (layout){input_stride, input_distance, inputs, from_reals}
+                             : (layout){1, inputs, inputs, from_reals};
+    p->output = output_lengths ? (layout){output_stride, output_distance, outputs, to_reals}
+                               : (layout){1, outputs, outputs, to_reals};
     p->workspace_bytes = *workspace_bytes = (size_t)(p->length * batch) * element_bytes(p);
     return CUFFT_SUCCESS;
 }
@@ -188,6 +230,8 @@ static cufftResult execute(cufftHandle handle, cufftType type, void *from, void 
     p->queued++;
     enqueue(p->stream, run_transform, memcpy(allocate_or_abort(sizeof job), &job, sizeof job));
     stand_in_count.transforms++;
+    stand_in_count.accessed_bytes +=
+        p->batch * (long)(bytes_of_line(p, p->input) + bytes_of_line(p, p->output));
     return CUFFT_SUCCESS;
 }
 
@@ -198,4 +242,20 @@ cufftResult cufftExecC2C(cufftHandle handle, cufftComplex *from, cufftComplex *t
 cufftResult cufftExecZ2Z(cufftHandle handle, cufftDoubleComplex *from, cufftDoubleComplex *to,
                          int direction) {
     return execute(handle, CUFFT_Z2Z, from, to, direction);
+}
+
+cufftResult cufftExecR2C(cufftHandle handle, cufftReal *from, cufftComplex *to) {
+    return execute(handle, CUFFT_R2C, from, to, CUFFT_FORWARD);
+}
+
+cufftResult cufftExecC2R(cufftHandle handle, cufftComplex *from, cufftReal *to) {
+    return execute(handle, CUFFT_C2R, from, to, CUFFT_INVERSE);
+}
+
+cufftResult cufftExecD2Z(cufftHandle handle, cufftDoubleReal *from, cufftDoubleComplex *to) {
+    return execute(handle, CUFFT_D2Z, from, to, CUFFT_FORWARD);
+}
+
+cufftResult cufftExecZ2D(cufftHandle handle, cufftDoubleComplex *from, cufftDoubleReal *to) {
+    return execute(handle, CUFFT_Z2D, from, to, CUFFT_INVERSE);
 }

@@ -258,7 +258,7 @@ static void check_byte(uintptr_t address) {
     void stand_in_##name parameters {                 \
         check_byte(address);                          \
         if (address - (uintptr_t)arena < ARENA_BYTES) \
-            count_access(address);                    \
+            count_access(address, bytes);             \
         if ((bytes) > 1)                              \
             check_byte(address + (bytes)-1);          \
     }

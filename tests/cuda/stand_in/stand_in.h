@@ -58,6 +58,8 @@ typedef struct stand_in_totals {
     long iterations; /* SVDs and eigenproblems that have run */
     long conv_plans;
     long convolutions;
+    long accesses;       /* of kernels, to global memory */
+    long accessed_bytes; /* by those, and by transforms if each reads and writes once */
     long broken_rules;
 } stand_in_totals;
 
@@ -130,7 +132,7 @@ CUresult run_grid(const stand_in_kernel *kernel, void **parameters, stand_in_ind
                   stand_in_index block);
 /* Ends the running kernel. */
 _Noreturn void kernel_fault(CUresult code, const char *what, uintptr_t address);
-void count_access(uintptr_t address);
+void count_access(uintptr_t address, size_t bytes);
 
 /* ---- nvrtc.c ---- */
 

@@ -125,7 +125,9 @@ void kernel_fault(CUresult code, const char *what, uintptr_t address) {
     jump_to(&scheduler);
 }
 
-void count_access(uintptr_t address) {
+void count_access(uintptr_t address, size_t bytes) {
+    stand_in_count.accesses++;
+    stand_in_count.accessed_bytes += (long)bytes;
     if (++running->accesses > MAX_THREAD_ACCESSES)
         kernel_fault(CUDA_ERROR_LAUNCH_TIMEOUT, "the watchdog ended a long loop", address);
 }

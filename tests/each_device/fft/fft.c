@@ -166,8 +166,49 @@ static void lengths_of_several_passes(void **state) {
         check_length(cases[i][0], cases[i][1], cases[i][2], IRFFT);
 }
 
+/* Halves that are cut short or padded, and ends whose imaginary parts do not count. The last two
+ * lengths take three passes on a GPU. */
+static void real_lines_of_several_passes(void **state) {
+    const int64_t cases[][3] = {{8232, 2, 1}, {4125, 1, 3}, {9 << 14, 1, 1}, {78125, 1, 1}};
+    for (size_t i = 0; i < (test_exhaustive() ? COUNT_OF(cases) : 2); i++) {
+        int64_t n = cases[i][0];
+        const int64_t given[] = {n / 5, n / 2, n + 3};
+        for (size_t k = 0; k < COUNT_OF(given); k++) {
+            fy_dims shape = FY_DIMS(cases[i][1], given[k], cases[i][2]);
+            for (const function *f = &functions[RFFT]; f <= &functions[IRFFT]; f++)
+                check(f, input_for(f, false, shape), n, 1, FY_FFT_ORTHO);
+        }
+    }
+    double *half = test_random_reals(2 * (size_t)4117, -1, 1);
+    half[1] = half[2 * 4116 + 1] = (double)NAN;
+    check(&functions[IRFFT], tensor_of(FY_C64, FY_DIMS(4117), half), 8232, 0, FY_FFT_BACKWARD);
+}
+
+/* Sampling would miss an element that no column stores. */
+static void every_element_of_a_long_half_is_right(void **state) {
+    const int64_t lengths[] = {8232, 4125, 9 << 14, 78125};
+    for (size_t i = 0; i < (test_exhaustive() ? COUNT_OF(lengths) : 2); i++) {
+        int64_t n = lengths[i];
+        double *pulse = test_memory((size_t)n * sizeof *pulse);
+        double *waves = test_memory((size_t)(n + 2) * sizeof *waves);
+        int64_t at = test_random_int(1, n);
+        pulse[at] = 1;
+        for (int64_t k = 0; k <= n / 2; k++) {
+            waves[2 * k] = (double)cosl(TURN * (long double)(at * k % n) / n);
+            waves[2 * k + 1] = -(double)sinl(TURN * (long double)(at * k % n) / n);
+        }
+        double error = (double)allowed_error(FY_F32, n);
+        assert_close(fy_rfft(tensor_of(FY_F32, FY_DIMS(n), pulse), n, 0, FY_FFT_BACKWARD),
+                     (size_t)(n / 2 + 1) * 2, waves, 0, error);
+        assert_close(fy_irfft(tensor_of(FY_C64, FY_DIMS(n / 2 + 1), waves), n, 0, FY_FFT_BACKWARD),
+                     (size_t)n, pulse, 0, error);
+    }
+}
+
 static void lengths_with_large_primes(void **state) {
-    check_length(101, 3, 1, FFT);
+    check_length(101, 3, 1, test_exhaustive() ? IRFFT : FFT);
+    if (test_exhaustive())
+        check_length(2 * 41, 2, 3, IRFFT);
     if (!test_on_cpu())
         return;
     check_length(2 * 37, 2, 9, IHFFT);
@@ -357,6 +398,8 @@ int main(void) {
         TEST(known_answers),
         TEST(every_short_length),
         TEST(lengths_of_several_passes),
+        TEST(real_lines_of_several_passes),
+        TEST(every_element_of_a_long_half_is_right),
         TEST(lengths_with_large_primes),
         TEST(large_batches),
         TEST(a_million_points),
