@@ -281,6 +281,7 @@ static bool has_slow_fma(const survey *device) {
            (!claimed || strstr(identity->name, "Adreno") || strstr(identity->name, "Mali"));
 }
 
+<<<<<<< HEAD
 /* Sharing pages is reported broken on Arm's and NVIDIA's integrated GPUs, and Mesa may copy them,
  * so only the makers that document it get to. */
 static size_t shared_page_bytes(const survey *device) {
@@ -290,6 +291,12 @@ static size_t shared_page_bytes(const survey *device) {
     if (device->on_mesa || !(identity->is_cpu || (identity->is_integrated && is_known)))
         return 0;
     return device->on_apple ? 16384 : 4096;
+=======
+/* These makers' drivers convert f16 by an instruction, and keep its denormals. */
+static bool converts_half(const survey *device) {
+    const fyi_identity *identity = device->identity;
+    return identity->family != FYI_FAMILY_OTHER && !identity->has_generic_driver;
+>>>>>>> 2724a24 (Read a GPU's rows once, in vectors, and fold them by shuffles)
 }
 
 static void describe_quirks(const survey *device) {
@@ -329,8 +336,9 @@ static void describe_quirks(const survey *device) {
      * PoCL checks words between spaces and clang gets words between any blanks, hence the tab. */
     bool quiet = identity->family == FYI_FAMILY_POCL;
     bool intel_cpu = identity->is_cpu && strncmp(identity->platform, "Intel", 5) == 0;
-    snprintf(state->build_options, sizeof state->build_options, "-cl-std=CL1.2 -w%s%s%s%s%s",
+    snprintf(state->build_options, sizeof state->build_options, "-cl-std=CL1.2 -w%s%s%s%s%s%s",
              intel_cpu ? " -DFY_INTEL_CPU=1" : "", has_slow_fma(device) ? " -DFY_SLOW_FMA=1" : "",
+             converts_half(device) ? " -DFY_CONVERTS_HALF=1" : "",
              exact ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
              beyond_4_gb ? " -cl-intel-greater-than-4GB-buffer-required" : "",
              quiet ? " -DFY_QUIET=1\t-fno-caret-diagnostics" : "");

@@ -93,9 +93,11 @@ static cl_int build(fyi_cl_device *state, const fyi_program *program, const char
     char options[sizeof state->build_options + 32];
     snprintf(options, sizeof options, "%s%s", state->build_options, more_options);
     /* Only a kernel that shuffles leaves the version in which all of them are written. */
-    if (state->shuffles_in_3_0 && program->source && strstr(program->source, "fy_exchange_word"))
-        memcpy(strstr(options, "CL1.2"), "CL3.0",
-               5); /* NOLINT(bugprone-not-null-terminated-result) */
+    if (state->shuffles_in_3_0 && program->source && strstr(program->source, "sub_group_shuffle")) {
+        char *version = strstr(options, "CL1.2");
+        version[2] = '3';
+        version[4] = '0';
+    }
     cl_int code;
     *built = create_program(state, program, &code);
     return code == 0 ? fyi_cl.BuildProgram(*built, 1, &state->id, options, NULL, NULL) : code;

@@ -106,6 +106,21 @@ FY_FUNCTION uint fy_launched_axis(uint axis) {
 #define fy_f64_of_bits(bits) as_double((ulong)(bits))
 #define fy_multiply_high_u64(a, b) mul_hi((ulong)(a), (ulong)(b))
 
+/* With the portable conversions, arithmetic and not memory would bound an f16 kernel. A driver may
+ * drop a NaN's sign, which signbit and copysign need. */
+#if defined(FY_CONVERTS_HALF) && FY_GPU_SHAPED
+#define FY_DIALECT_CONVERTS_F16
+FY_FUNCTION float fy_widen_f16(ushort value) {
+    return as_float(as_uint(vload_half(0, (const half *)&value)) | (uint)(value & 0x8000u) << 16);
+}
+
+FY_FUNCTION ushort fy_narrow_f16(float value) {
+    ushort narrow;
+    vstore_half_rte(value, 0, (half *)&narrow);
+    return (ushort)(narrow | (as_uint(value) >> 16 & 0x8000u));
+}
+#endif
+
 /* Intel's CPU runtime joins a sine and a cosine of one angle into a call that rounds otherwise, so
  * fusion would change their results. */
 #if defined(FY_INTEL_CPU) && FY_GPU_SHAPED

@@ -119,6 +119,8 @@ static void describe_gpu(fyi_text *source, const fyi_job *job, const fyi_variant
     fyi_text_add(source, "typedef int%d_t fy_index_t;\ntypedef uint%d_t fy_count_t;\n", bits, bits);
     fyi_text_add(source, "#define FY_WIDTH %d\n#define FY_DEPTH %d\n#define FY_GROUP_LIMIT %d\n",
                  variant->width, variant->depth, variant->group_limit);
+    if (job->folds)
+        fyi_text_add(source, "#define FY_ROW_TILE %d\n", variant->tile);
     bool unrolls = job->instruction_count <= FYI_SHORT_PROGRAM && variant->depth == 1 + job->folds;
     fyi_text_add(source, "#define FY_UNROLL_LOADS %s\n",
                  unrolls ? "FY_UNROLL_BY_4" : "FY_NO_UNROLL");

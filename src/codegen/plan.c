@@ -10,6 +10,11 @@
 #define MOST_TURNS 64
 #define SHORT_ROW 256
 #define MANY_ELEMENTS 65536
+/* Of the rows that a group keeps. Several such groups fit a compute unit; a row that needs it gets
+ * twice as much. */
+#define ROW_TILE_BYTES 16384
+#define TILE_PADDING INT64_C(256) /* elements */
+#define DRIVERS_LOCAL_BYTES 1024  /* which some take for themselves */
 
 /* Among the first `count`. */
 static size_t widest_operand(const fyi_job *job, int count) {
@@ -172,25 +177,103 @@ static void plan_gpu_reduction(const fyi_job *job, fyi_plan *plan) {
     plan->tasks = plan->words[0] * plan->words[1];
 }
 
-/* A crew of 32 reads whole lines of memory, and a long row gets several crews. */
-static void plan_gpu_rows(const fyi_job *job, fyi_plan *plan) {
+/* Of a job that folds: what it computes for each element, and not once a row. */
+static int wide_instructions(const fyi_job *job) {
+    int count = 0;
+    for (int i = 0; i < job->instruction_count; i++)
+        count += !job->instructions[i].per_row && job->instructions[i].action != FYI_SPREAD &&
+                 job->instructions[i].action != FYI_SCALAR;
+    return count;
+}
+
+static void plan_row_vectors(const fyi_job *job, bool is_short, fyi_plan *plan) {
+    int64_t widest = 2;
+    for (int i = 0; i < job->operand_count; i++)
+        if (job->operands[i].memory && plan->variant.modes[i] != FYI_MODE_ROW)
+            widest = fyi_max(widest, (int64_t)fy_dtype_size(job->operands[i].dtype));
+    int width = is_short ? (int)(16 / widest) : 1;
+    bool packed = job->shape[job->rank - 1] % width == 0;
+    for (int i = 0; i < job->operand_count; i++)
+        if (job->operands[i].memory && plan->variant.modes[i] != FYI_MODE_ROW)
+            packed &= is_packed(job, &job->operands[i], width);
+    plan->variant.width = (uint16_t)width;
+    plan->words[4] = packed;
+}
+
+/* Lists the inputs that folds read and that differ from row to row, and gives the bytes of one
+ * element of them all. */
+static int64_t find_folded_inputs(const fyi_job *job, bool *inputs) {
+    bool is_folded[FYI_MAX_INSTRUCTIONS] = {false};
+    bool has_one_row = fyi_job_size(job) == job->shape[job->rank - 1];
+    int64_t bytes = 0;
+    for (int value = job->instruction_count - 1; value >= 0; value--) {
+        const fyi_instruction *step = &job->instructions[value];
+        for (int k = 0; k < step->input_count; k++)
+            is_folded[step->inputs[k]] |= is_folded[value] || step->action == FYI_FOLD;
+        if (step->action != FYI_LOAD || step->per_row || !is_folded[value])
+            continue;
+        const fyi_operand *input = &job->operands[step->inputs[0]];
+        inputs[step->inputs[0]] = has_one_row || input->strides[job->rank - 2] != 0;
+        bytes += inputs[step->inputs[0]] ? (int64_t)fy_dtype_size(input->dtype) : 0;
+    }
+    return bytes;
+}
+
+static int64_t bytes_of_folds(const fyi_job *job, const fyi_variant *variant) {
+    int64_t bytes = 0;
+    for (int i = 0; i < job->instruction_count; i++)
+        if (job->instructions[i].action == FYI_FOLD)
+            bytes += (int64_t)fy_dtype_size(job->instructions[i].dtype);
+    return bytes * fyi_max(variant->group_limit, FYI_MOST_SEGMENTS * FY_LANES / variant->depth);
+}
+
+/* Keeps a group's rows in local memory if one fits, with teams so large that all of them do. */
+static void plan_row_tile(const fy_device *device, const fyi_job *job, int crew, fyi_plan *plan) {
+    bool inputs[FYI_MAX_OPERANDS] = {false};
+    int64_t bytes = find_folded_inputs(job, inputs);
+    if (bytes == 0)
+        return;
+    /* An odd number of these units puts neighbouring crews on different banks. */
+    int64_t unit = fyi_max(plan->variant.width, fyi_min(crew, 16));
+    int64_t pitch = (fyi_divide_up(job->shape[job->rank - 1], unit) | 1) * unit;
+    int64_t tile = FYI_LONGEST_ROW;
+    while (tile * bytes > (pitch > tile / 2 + TILE_PADDING ? 2 : 1) * ROW_TILE_BYTES)
+        tile /= 2;
+    tile += TILE_PADDING;
+    int64_t needed = tile * bytes + bytes_of_folds(job, &plan->variant) + DRIVERS_LOCAL_BYTES;
+    if (pitch > tile || tile < 2 * TILE_PADDING ||
+        needed > (int64_t)device->capabilities.local_bytes)
+        return;
+    while (plan->variant.group_limit / plan->team * pitch > tile)
+        plan->team *= 2;
+    for (int i = 0; i < job->input_count; i++)
+        if (inputs[i])
+            plan->variant.modes[i] = FYI_MODE_TILED;
+    plan->variant.tile = (uint16_t)tile;
+    plan->words[1] = pitch;
+}
+
+/* A crew is a subgroup, or less where rows are short, and a long row gets several crews. */
+static void plan_gpu_rows(const fy_device *device, const fyi_job *job, fyi_plan *plan) {
     int64_t length = job->shape[job->rank - 1];
-    int64_t segments = fyi_divide_up(length, FY_SEGMENT);
     int limit = plan->variant.group_limit;
-    int depth = (int)fyi_max(2, FY_LANES / limit);
+    bool is_short = wide_instructions(job) <= FYI_SHORT_PROGRAM;
+    bool deepens = length <= SHORT_ROW && fyi_job_size(job) >= MANY_ELEMENTS && is_short;
+    int usual_depth = deepens ? 8 : device->tuning.subgroup_width < 32 ? 4 : 2;
+    int depth = (int)fyi_max(usual_depth, FY_LANES / limit);
     int crew = 1;
     while ((int64_t)crew * depth < fyi_min(length, FY_LANES))
         crew *= 2;
     plan->team = crew;
-    while (plan->team < limit && plan->team / crew < segments)
+    while (plan->team < limit && plan->team / crew < fyi_divide_up(length, FY_SEGMENT))
         plan->team *= 2;
     plan->tasks = fyi_job_size(job) / length;
     plan->variant.skeleton = FYI_GPU_ROWS;
-    plan->variant.width = 1;
     plan->variant.depth = (uint16_t)depth;
     mark_per_row(job, &plan->variant);
+    plan_row_vectors(job, is_short, plan);
+    plan_row_tile(device, job, crew, plan);
     plan->words[0] = plan->tasks;
-    plan->words[1] = segments;
     plan->words[2] = plan->team;
     plan->words[3] = crew;
 }
@@ -203,7 +286,7 @@ void fyi_plan_gpu(const fy_device *device, const fyi_job *job, size_t group_limi
     if (job->reduces)
         plan_gpu_reduction(job, plan);
     else if (job->folds)
-        plan_gpu_rows(job, plan);
+        plan_gpu_rows(device, job, plan);
     else if (!plan_gpu_tiles(device, job, plan))
         plan_gpu_map(device, job, plan);
 }

@@ -44,6 +44,7 @@ typedef struct fyi_variant {
     uint8_t plain; /* fyi_tiling's `plain`, or in a job that folds its `turned` */
     uint8_t in_place;
     uint16_t depth; /* the vectors of one work-item in a GPU's reduction */
+    uint16_t tile;  /* the elements of a TILED input that a GPU's group keeps in a job that folds */
     uint8_t modes[FYI_MAX_OPERANDS];
 } fyi_variant;
 

@@ -54,6 +54,7 @@ static void fused_work(void **state) {
     CALL("sum of columns", fy_sum(x, FY_DIMS(0), false));
     CALL("argmax", fy_argmax(x, FY_DIMS(1), false));
     CALL("softmax", fy_softmax(x, 1));
+    CALL("softmax of short rows", fy_softmax(F16(32768, 128), 1));
     CALL("softmax f16", fy_softmax(F16(2048, 2048), 1));
     CALL("cumulative sum", fy_cumulative_sum(F32(MILLIONS), 0, false));
     CALL("normal draws",
@@ -121,6 +122,7 @@ static void transforms(void **state) {
     test_set_compile_mode(FY_COMPILE_ALWAYS);
     CALL("fft of rows", fy_fft(C64(4096, 1024), 1024, 1, FY_FFT_BACKWARD));
     CALL("fft", fy_fft(C64(MILLIONS), MILLIONS, 0, FY_FFT_BACKWARD));
+    CALL("fft with a large radix", fy_fft(C64(4096, 992), 992, 1, FY_FFT_BACKWARD));
     CALL("rfft of rows", fy_rfft(F32(4096, 1024), 1024, 1, FY_FFT_BACKWARD));
 }
 

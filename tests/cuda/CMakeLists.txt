@@ -111,7 +111,8 @@ set(recording FERRY_STAND_IN_RECORD=${run_folder}/kernels)
 
 file(GLOB interface_sources CONFIGURE_DEPENDS interface/*.c)
 add_executable(cuda_interface ${interface_sources})
-set(programs rules backend cublas cufft cusolver ${cudnn_program} graphs real_nvrtc selftest fallback)
+set(programs rules backend cublas cufft cusolver ${cudnn_program} graphs real_nvrtc selftest
+             fallback traffic)
 foreach(name ${programs})
     add_executable(cuda_${name} ${name}.c)
 endforeach()
@@ -138,7 +139,7 @@ ferry_add_device_suites(cuda.stand-in cuda ${on_stand_in} ${recording} FERRY_COM
 list(TRANSFORM ferry_device_suites PREPEND cuda.stand-in. OUTPUT_VARIABLE suites)
 ferry_add_test(cuda.tight-bounds cuda COMMAND each_long_loops
     ENVIRONMENT ${on_stand_in} FERRY_TEST_TIGHT_BOUNDS=1 FERRY_TEST_FILTER=products_*)
-foreach(name cusolver ${cudnn_program})
+foreach(name traffic cusolver ${cudnn_program})
     ferry_add_test(cuda.${name} cuda COMMAND cuda_${name}
         ENVIRONMENT ${on_stand_in} FERRY_COMPILE=always)
     list(APPEND suites cuda.${name})

@@ -49,6 +49,23 @@ static void reals_reach_it_unless_the_built_in_kernel_must_halve_them(void **sta
     assert_int_equal(calls_for_reals(FY_F32, 219, 75), 0);
 }
 
+/* cuFFT overwrites half a spectrum, which each replay must therefore be given afresh. */
+static void an_inverse_of_reals_can_be_replayed(void **state) {
+    fy_tensor *half = tensor_random(FY_C64, FY_DIMS(256, 33), -1, 1);
+    fy_tensor *wanted = fy_irfft(half, 64, 1, FY_FFT_FORWARD);
+    fy_tensor *found = tensor_random(FY_F32, FY_DIMS(256, 64), -1, 1);
+    fy_recording *step = fy_scope_adopt(fy_record_begin(test_device()));
+    fy_scope scope = fy_scope_begin();
+    assert_ok(fy_assign(found, fy_irfft(half, 64, 1, FY_FFT_FORWARD)));
+    fy_scope_end(scope, NULL);
+    assert_ok(fy_record_end(step));
+    long before = stand_in_count.transforms;
+    assert_ok(fy_replay(step, 2));
+    assert_same_bits(found, wanted);
+    assert_int_equal(stand_in_count.transforms, before + 2);
+    assert_true(isfinite(values_of(found)[0]));
+}
+
 static void plans_are_kept_and_outlive_their_work(void **state) {
     assert_ok(fy_memory_empty_cache(test_device()));
     assert_made(fy_fft(rows(), FY_FFT_WHOLE, 1, FY_FFT_BACKWARD));
@@ -82,6 +99,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(large_transforms_reach_the_library),
         TEST(reals_reach_it_unless_the_built_in_kernel_must_halve_them),
+        TEST(an_inverse_of_reals_can_be_replayed),
         TEST(plans_are_kept_and_outlive_their_work),
         TEST(a_lack_of_memory_fails_and_a_refusal_falls_back),
         TEST(without_the_library_the_built_in_kernel_runs),

@@ -78,6 +78,21 @@ static void a_chain_has_the_bits_of_separate_passes(void **state) {
     check_formula(medley, FY_F32, FY_DIMS(50, 100), 1);
 }
 
+/* On a GPU these are kept in local memory, alone or many to a group, or are too long for it; they
+ * move as vectors or not; and their crews fill a subgroup, a part of one or several. */
+static void rows_that_are_kept_have_those_bits_too(void **state) {
+    static const int64_t shapes[][2] = {{37, 8}, {11, 200}, {11, 201}, {9, 1024}, {3, 2056}};
+    for (size_t i = 0; i < COUNT_OF(shapes); i++)
+        check_formula(softmax, FY_F32, fy_dims_from(2, shapes[i]), 1);
+    if (!test_exhaustive())
+        return;
+    check_formula(softmax, FY_F16, FY_DIMS(3, 1032), 2);
+    check_formula(softmax, FY_F16, FY_DIMS(2, 8192), 1);
+    check_formula(softmax, FY_BF16, FY_DIMS(2, 16384), 1);
+    check_formula(layer_norm, FY_BF16, FY_DIMS(513, 128), 1);
+    check_formula(layer_norm, FY_BF16, FY_DIMS(7000, 10), 1);
+}
+
 static void random_shapes_and_types_change_no_bit(void **state) {
     static const formula formulas[] = {softmax, layer_norm, medley};
     static const fy_dtype dtypes[] = {FY_F32, FY_F64, FY_F16};
@@ -246,6 +261,7 @@ static void a_write_evaluates_sums_and_copies_no_rows(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_chain_has_the_bits_of_separate_passes),
+        TEST(rows_that_are_kept_have_those_bits_too),
         TEST(random_shapes_and_types_change_no_bit),
         TEST(an_extreme_keeps_its_nan_and_its_zero),
         TEST(standardising_is_one_launch_at_any_scale),

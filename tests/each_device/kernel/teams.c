@@ -63,9 +63,7 @@ static uint32_t check_every_team_size(size_t group_size) {
     fy_device *device = test_device();
     fyi_text text = {0};
     fyi_source_include(&text, "team.h");
-    /* The text is the kernel's key, so it names the form. */
-    char *defines = test_text("%s%s#define SHUFFLES %d\n", text.data, kernel_text,
-                              device->capabilities.shuffles);
+    char *defines = test_text("%s%s", text.data, kernel_text);
     fyi_text_free(&text);
     int64_t most = GROUPS * (int64_t)group_size;
     fy_tensor *in = tensor_random(FY_U32, FY_DIMS(most, 2), 0, 4e9);
@@ -95,13 +93,13 @@ static uint32_t check_every_team_size(size_t group_size) {
 }
 
 static void the_portable_form_follows_the_tree(void **state) {
-    fyi_capabilities *can = &test_device()->capabilities;
-    if (!can->gpu_shaped)
+    fy_device *device = test_device();
+    if (!device->capabilities.gpu_shaped)
         SKIP("teams, which only the GPU shape has");
-    bool shuffles = can->shuffles;
-    can->shuffles = false;
-    uint32_t width = check_every_team_size(fyi_usual_group(test_device()));
-    can->shuffles = shuffles;
+    int64_t form = device->tuning.team_form;
+    assert_ok(fy_tuning_set(device, "team_form", 1));
+    uint32_t width = check_every_team_size(fyi_usual_group(device));
+    assert_ok(fy_tuning_set(device, "team_form", form));
     assert_int_equal(width, 1);
 }
 
