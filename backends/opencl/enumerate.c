@@ -281,7 +281,6 @@ static bool has_slow_fma(const survey *device) {
            (!claimed || strstr(identity->name, "Adreno") || strstr(identity->name, "Mali"));
 }
 
-<<<<<<< HEAD
 /* Sharing pages is reported broken on Arm's and NVIDIA's integrated GPUs, and Mesa may copy them,
  * so only the makers that document it get to. */
 static size_t shared_page_bytes(const survey *device) {
@@ -291,12 +290,12 @@ static size_t shared_page_bytes(const survey *device) {
     if (device->on_mesa || !(identity->is_cpu || (identity->is_integrated && is_known)))
         return 0;
     return device->on_apple ? 16384 : 4096;
-=======
+}
+
 /* These makers' drivers convert f16 by an instruction, and keep its denormals. */
 static bool converts_half(const survey *device) {
     const fyi_identity *identity = device->identity;
     return identity->family != FYI_FAMILY_OTHER && !identity->has_generic_driver;
->>>>>>> 2724a24 (Read a GPU's rows once, in vectors, and fold them by shuffles)
 }
 
 static void describe_quirks(const survey *device) {
