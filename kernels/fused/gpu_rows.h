@@ -28,16 +28,19 @@
 #define FY_EACH_IN_FLIGHT                                             \
     FY_UNROLL for (int turn = 0, column = first; turn < FY_IN_FLIGHT; \
                    turn++, column += step) if (column < columns)
-#define FY_HOLD_VECTOR(n)                                \
-    const fy_vector##n loaded = FY_VECTOR_AT(n, column); \
-    FY_EACH_LANE held[turn].lanes[lane] = loaded.lanes[lane];
-#define FY_HOLD_ELEMENT(n) held[turn] = memory##n[FY_AT(n, column)];
+#define FY_HOLD_VECTOR(n)                                         \
+    do {                                                          \
+        const fy_vector##n loaded = FY_VECTOR_AT(n, column);      \
+        FY_EACH_LANE held[turn].lanes[lane] = loaded.lanes[lane]; \
+    } while (0)
+#define FY_HOLD_ELEMENT(n) held[turn] = memory##n[FY_AT(n, column)]
 #define FY_COPY_ROW(Type, width, HOLD, to)                                            \
     const int step = team_size * (width);                                             \
     FY_NO_UNROLL                                                                      \
     for (int first = mate * (width); first < columns; first += FY_IN_FLIGHT * step) { \
         Type held[FY_IN_FLIGHT];                                                      \
-        FY_EACH_IN_FLIGHT{HOLD} FY_EACH_IN_FLIGHT to = held[turn];                    \
+        FY_EACH_IN_FLIGHT HOLD;                                                       \
+        FY_EACH_IN_FLIGHT to = held[turn];                                            \
     }
 
 /* What is the same for a whole row is read once too. */
