@@ -16,7 +16,8 @@ FY_BEGIN_DECLARATIONS
 /* What an index outside 0 to length - 1 means. An axis of length 0 has no valid index. */
 typedef enum fy_index_mode {
     /* A negative index counts from the end. One that is still outside fails the call with
-     * FY_ERR_INDEX before anything is written, so the call waits for the indices. */
+     * FY_ERR_INDEX before anything is written, so the call waits for the indices unless their
+     * range is known (docs/indexing.md). */
     FY_INDEX_CHECK = 0,
     FY_INDEX_CLIP = 1, /* the nearer end, which is 0 for every negative index; never waits */
     FY_INDEX_WRAP = 2  /* the index modulo the length; never waits */

@@ -76,7 +76,7 @@ def searchsorted(
 
 def nonzero(x: Array, /) -> tuple[Array, ...]:
     """The coordinates of the non-zero elements, one array an axis."""
-    return tuple(_core.nonzero(x))
+    return tuple(row.copy() for row in _core.nonzero(x))
 
 
 def flatnonzero(x: Array, /) -> Array:

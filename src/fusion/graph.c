@@ -396,6 +396,8 @@ fyi_node *fyi_node_compute(fy_device *device, fyi_action action, fyi_operation o
     }
     extent->joins += action == FYI_CONCAT;
     extent->cost = (int)fyi_min(extent->cost + fyi_node_own_cost(node), MAX_COST);
+    if (input_count > 0 && fyi_is_integer(dtype))
+        fyi_node_infer_interval(node);
     return node;
 }
 
@@ -408,6 +410,7 @@ void fyi_node_release(fy_device *device, fyi_node *node) {
 
 void fyi_node_settle(fy_device *device, fyi_node *node, fyi_buffer *buffer,
                      const fyi_layout *layout) {
+    fyi_interval known = fyi_node_interval(node);
     buffer->is_carried |= node->ends_step && node->extent.continues_loop;
     while (node->views && fyi_layout_is_contiguous(layout)) {
         fyi_layout part = node->views->layout;
@@ -416,6 +419,10 @@ void fyi_node_settle(fy_device *device, fyi_node *node, fyi_buffer *buffer,
     }
     detach(device, node);
     attach(device, node, buffer, layout);
+    /* This replaces whatever its views have said. */
+    fyi_buffer_forget_interval(buffer);
+    if (fyi_is_integer(node->dtype) && fyi_leaf_bytes(node) == buffer->bytes)
+        fyi_buffer_set_interval(buffer, node->dtype, known);
 }
 
 bool fyi_node_is_stored(const fyi_node *node) {

@@ -11,6 +11,7 @@
 
 #include "base/dims.h"
 #include "codegen/job.h"
+#include "fusion/interval.h"
 #include "fusion/spares.h"
 #include "platform/latch.h"
 
@@ -36,6 +37,8 @@ typedef struct fyi_buffer {
     struct fyi_buffer **link_to_wasted;
     uint64_t ready_at; /* the queue position that finishes its contents; UINT64_MAX if not noted */
     uint64_t stamp;    /* that of its window (tensor/window.h), or 0 */
+    fy_dtype interval_type; /* of the elements that lie in the interval; 0 if none is known */
+    fyi_interval interval;
     struct fyi_block *block; /* NULL if the memory is someone else's */
     void (*release)(void *context);
     void *release_context;
@@ -83,8 +86,11 @@ struct fyi_node {
     fyi_node *origin;       /* the node that lists it as a view; not a reference */
     fyi_node *next_view;
     fyi_node **link_to_view;
-    fyi_element element; /* a scalar's value */
-    fyi_layout layout;   /* only the shape, except in a leaf, or within the origin */
+    union {
+        fyi_element element;   /* a scalar's value */
+        fyi_interval interval; /* of integers that are computed from inputs */
+    };
+    fyi_layout layout; /* only the shape, except in a leaf, or within the origin */
 };
 
 /* A small view of a pending storage that has been evaluated by itself. */
@@ -213,6 +219,10 @@ static inline void fyi_graph_unlock(fy_device *device) {
 fyi_buffer *fyi_buffer_new(fy_device *device, size_t bytes);
 fyi_buffer *fyi_buffer_wrap(fy_device *device, void *memory, size_t bytes, bool aligned);
 void fyi_buffer_release(fy_device *device, fyi_buffer *buffer);
+
+static inline void fyi_buffer_forget_interval(fyi_buffer *buffer) {
+    buffer->interval_type = 0;
+}
 
 /* Each returns one reference, and takes its own to the buffer or the inputs. */
 fyi_node *fyi_node_load(fy_device *device, fyi_buffer *buffer, fy_dtype dtype,

@@ -139,6 +139,7 @@ static fyi_node *remake(mover *m, const fyi_node *node, const fy_dims *shape,
     extent->operands = (int)fyi_min(extent->operands, FYI_MAX_INSTRUCTIONS);
     extent->scalar_words = (int)fyi_min(extent->scalar_words, FYI_MAX_INSTRUCTIONS);
     extent->has_steps |= node->ends_step;
+    fyi_node_narrow_interval(made, fyi_node_interval(node));
     return made;
 }
 

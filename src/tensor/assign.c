@@ -43,6 +43,7 @@ bool fyi_store_at_once(const fyi_record *to, const fyi_element *element) {
         return true;
     if (!fyi_can_change_in_place(to))
         return false;
+    fyi_buffer_forget_interval(buffer);
     if (!is_host)
         return fyi_window_store(to->device, buffer, first_byte(to), element->bytes, size);
     fyi_copy_element(seen, element->bytes, size);

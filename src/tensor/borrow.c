@@ -28,7 +28,8 @@ fy_status fyi_borrow(size_t count, const fy_tensor *const *tensors, fyi_borrowed
         buffer->in_flight++;
         size_t offset = (size_t)x->layout.offset * fy_dtype_size(x->dtype);
         borrowed[i] = (fyi_borrowed){{buffer->memory, offset, (fyi_resource *)buffer},
-                                     fyi_has_foreign_bools(x->storage, x->dtype)};
+                                     fyi_has_foreign_bools(x->storage, x->dtype),
+                                     fyi_buffer_interval(buffer, x->dtype)};
     }
     fyi_graph_unlock(device);
     return status;

@@ -3,11 +3,13 @@
 #ifndef FYI_BORROW_H
 #define FYI_BORROW_H
 
+#include "fusion/interval.h"
 #include "tensor/tensor.h"
 
 typedef struct fyi_borrowed {
     fyi_address address;    /* of the first element; the tensor's own strides apply */
     bool has_foreign_bools; /* outside code may have stored bytes other than 0 and 1 */
+    fyi_interval interval;
 } fyi_borrowed;
 
 /* Evaluates tensors that have elements and are on one device. After a failure nothing is owed. */

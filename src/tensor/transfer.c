@@ -4,6 +4,7 @@
 #include "device/queue.h"
 #include "tensor/element.h"
 #include "tensor/handle.h"
+#include "tensor/interval.h"
 #include "tensor/pin.h"
 
 #include <inttypes.h>
@@ -32,9 +33,12 @@ bool fyi_are_clean_bools(const void *data, size_t count) {
 }
 
 /* Into contiguous memory that is ready to be written. Kernels rely on a bool being 0 or 1. */
-static fy_status upload(const fy_tensor *x, const unsigned char *data, size_t bytes) {
-    if (fyi_dtype_of(x) != FY_BOOL || fyi_are_clean_bools(data, bytes))
-        return fyi_queue_write(fyi_device_of(x), fyi_address_of(x), data, bytes);
+static fy_status upload(fy_tensor *x, const unsigned char *data, size_t bytes) {
+    if (fyi_dtype_of(x) != FY_BOOL || fyi_are_clean_bools(data, bytes)) {
+        FYI_TRY(fyi_queue_write(fyi_device_of(x), fyi_address_of(x), data, bytes));
+        fyi_note_upload(x, data);
+        return FY_OK;
+    }
     unsigned char *clean = fyi_allocate(bytes);
     if (!clean)
         return FY_ERR_MEMORY;
@@ -165,6 +169,7 @@ static fy_tensor *cross(const fy_tensor *x, fy_device *device, fy_dtype dtype) {
     if (!copy || fyi_queue_move(device, fyi_address_of(copy), fyi_device_of(source),
                                 fyi_address_of(source), (size_t)fy_nbytes(copy)) != FY_OK)
         return NULL;
+    fyi_note_move(copy, source);
     return copy;
 }
 

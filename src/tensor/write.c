@@ -245,7 +245,10 @@ fy_status fyi_change_begin(fy_device *device, fyi_storage *storage, fyi_change *
     if (c->view ? fyi_shape_size(&c->view->shape) == 0 : !storage->buffer && !storage->node)
         return FY_OK;
     fy_status status = protect_readers(device, storage, c);
-    return status == FY_OK ? FY_OK : fyi_change_end(device, storage, status);
+    if (status != FY_OK)
+        return fyi_change_end(device, storage, status);
+    fyi_buffer_forget_interval(storage->destination);
+    return FY_OK;
 }
 
 fy_status fyi_storage_isolate(fy_device *device, fyi_storage *storage, fy_dtype dtype) {

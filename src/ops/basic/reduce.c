@@ -4,6 +4,7 @@
 #include "fusion/folds.h"
 #include "platform/config.h"
 #include "tensor/handle.h"
+#include "tensor/interval.h"
 
 /* A pass takes neighbouring axes together until they hold this many elements. */
 #define WORTHWHILE_PASS 64
@@ -310,16 +311,18 @@ static fy_tensor *locate(const reduction *r, fyi_operation combine) {
                     index_type(r), false);
 }
 
-fy_tensor *fy_argmin(const fy_tensor *x, fy_dims axes, bool keepdims) {
+static fy_tensor *position_of_extreme(const char *name, const fy_tensor *x, fy_dims axes,
+                                      bool keepdims, fyi_operation combine) {
     reduction r;
-    return begin(&r, "argmin", x, axes, keepdims)
-               ? finish(&r, shaped(&r, locate(&r, FYI_OP_minimum)), FY_I64)
-               : NULL;
+    if (!begin(&r, name, x, axes, keepdims))
+        return NULL;
+    return fyi_known_below(finish(&r, shaped(&r, locate(&r, combine)), FY_I64), r.count);
+}
+
+fy_tensor *fy_argmin(const fy_tensor *x, fy_dims axes, bool keepdims) {
+    return position_of_extreme("argmin", x, axes, keepdims, FYI_OP_minimum);
 }
 
 fy_tensor *fy_argmax(const fy_tensor *x, fy_dims axes, bool keepdims) {
-    reduction r;
-    return begin(&r, "argmax", x, axes, keepdims)
-               ? finish(&r, shaped(&r, locate(&r, FYI_OP_maximum)), FY_I64)
-               : NULL;
+    return position_of_extreme("argmax", x, axes, keepdims, FYI_OP_maximum);
 }

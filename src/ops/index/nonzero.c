@@ -1,6 +1,6 @@
 /* Where the non-zero elements are. */
 #include "kernel/kernel.h"
-#include "tensor/tensor.h"
+#include "tensor/interval.h"
 
 #include "index/search_arguments.h"
 
@@ -44,7 +44,7 @@ static fy_tensor *list_true(const char *operation, const fy_tensor *flags) {
     n.counts_only = 0;
     call.addresses[1] = fyi_address_of(starts);
     call.addresses[2] = fyi_address_of(positions);
-    return fyi_kernel_run(device, &call) == FY_OK ? positions : NULL;
+    return fyi_kernel_run(device, &call) == FY_OK ? fyi_known_below(positions, n.count) : NULL;
 }
 
 static fy_tensor *flat_positions(const char *operation, const fy_tensor *x) {
@@ -63,18 +63,18 @@ fy_tensor *fy_flatnonzero(const fy_tensor *x) {
     return fyi_finish(scope, flat_positions("flatnonzero", x));
 }
 
+/* The rows stay pending, so that a copy of one is known to lie within its own axis. */
 static fy_tensor *coordinates_of(fy_tensor *flat, const fy_dims *shape) {
-    fy_dims rows = {2, {shape->count, fy_size(flat)}};
-    if (shape->count == 1)
-        return fy_reshape(flat, rows);
-    fy_tensor *result = fyi_empty("nonzero", fyi_device_of(flat), FY_I64, &rows);
+    if (fy_size(flat) == 0)
+        return fyi_empty("nonzero", fyi_device_of(flat), FY_I64, &(fy_dims){2, {shape->count, 0}});
+    flat = fy_reshape(flat, FY_DIMS(1, fy_size(flat)));
+    fy_tensor *result = NULL;
     int64_t stride = 1;
-    for (int64_t axis = shape->count - 1; result && axis >= 0 && fy_size(flat) > 0; axis--) {
+    for (int64_t axis = shape->count - 1; axis >= 0; axis--) {
         fy_tensor *row = stride > 1 ? fy_floor_divide(flat, fy_int(stride)) : flat;
         if (axis > 0)
             row = fy_remainder(row, fy_int(shape->values[axis]));
-        if (fy_assign(fy_select(result, 0, axis), row) != FY_OK)
-            return NULL;
+        result = axis == shape->count - 1 ? row : fyi_join(row, result, 0);
         stride *= shape->values[axis];
     }
     return result;

@@ -3,6 +3,7 @@
 
 #include "kernel/kernel.h"
 #include "ops/basic/compare.h"
+#include "tensor/interval.h"
 
 fy_status fyi_bisect(const char *entry, search_arguments s, size_t local_bytes,
                      const fy_tensor *sorted, const fy_tensor *values, fy_tensor *out) {
@@ -41,7 +42,9 @@ fy_tensor *fyi_search(const char *operation, const fy_tensor *sorted, const fy_t
     search_arguments s = {.chunk = device->capabilities.gpu_shaped ? device->tuning.group_size
                                                                    : FYI_SEARCH_CPU_CHUNK,
                           .side = side};
-    return out && fyi_bisect("search", s, 0, sorted, values, out) == FY_OK ? out : NULL;
+    if (!out || fyi_bisect("search", s, 0, sorted, values, out) != FY_OK)
+        return NULL;
+    return fyi_known_within(out, (fyi_interval){side == SEARCH_EXACT ? -1 : 0, fy_size(sorted)});
 }
 
 static fy_status check_sorter(const fy_tensor *sorted, const fy_tensor *sorter) {

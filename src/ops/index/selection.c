@@ -2,6 +2,7 @@
 #include "ops/index/index.h"
 
 #include "tensor/element.h"
+#include "tensor/interval.h"
 #include "tensor/view.h"
 
 #include <inttypes.h>
@@ -177,16 +178,23 @@ static fy_dtype type_for_kernels(const term *t) {
     return narrow && t->length <= INT32_MAX ? FY_I32 : FY_I64;
 }
 
-/* A loop over short slices of one tensor of indices then waits once for many of them. */
-static fy_status check_on_host(term *t) {
-    fy_tensor *copy = fy_copy(t->indices);
-    if (!copy)
+/* Sets `*within` if the host knows, or has cheaply seen, that the indices lie from `lowest` up to
+ * the length. A loop over short slices of one tensor of them waits once for many. */
+static fy_status check_on_host(term *t, int64_t lowest, bool *within) {
+    fy_tensor *indices = t->is_safe ? fy_copy(t->indices) : t->indices;
+    if (!indices)
         return fyi_last_failure();
-    FYI_TRY(fyi_is_known_within(copy, 0, t->length - 1, &t->is_resolved));
-    if (t->is_resolved)
-        t->indices = copy;
-    else
-        fy_free(copy);
+    fyi_interval known = fyi_interval_of(indices);
+    *within = fyi_is_bounded(known) && fyi_lies_in(known, (fyi_interval){lowest, t->length - 1});
+    t->is_resolved = t->is_safe && *within && known.lowest >= 0;
+    if (!*within && t->is_safe && !fyi_device_of(indices)->capabilities.host_memory) {
+        FYI_TRY(fyi_is_known_within(indices, 0, t->length - 1, &t->is_resolved));
+        *within = t->is_resolved;
+    }
+    if (*within)
+        t->indices = indices;
+    else if (t->is_safe)
+        fy_free(indices);
     return FY_OK;
 }
 
@@ -204,18 +212,16 @@ static fy_status check_range(const subscript *s, term *t) {
     t->is_safe = (fyi_shape_size(fyi_shape_of(indices)) > FYI_FEW_TAKEN ||
                   !fyi_device_of(s->x)->capabilities.host_memory) &&
                  fyi_can_be_deferred(indices);
-    if (t->is_safe && fyi_device_of(indices) && !fyi_device_of(indices)->capabilities.host_memory) {
-        FYI_TRY(check_on_host(t));
-        if (t->is_resolved)
-            return FY_OK;
-    }
+    int64_t lowest = fyi_kind_of(fyi_dtype_of(indices)) == FYI_KIND_SIGNED ? -t->length : 0;
+    bool within;
+    FYI_TRY(check_on_host(t, lowest, &within));
+    if (within)
+        return FY_OK;
     if (t->is_safe || fyi_dtype_of(indices) != dtype ||
         !fyi_layout_is_contiguous(fyi_layout_of(indices)))
         indices = fyi_contiguous(indices, dtype);
     if (!indices)
         return fyi_last_failure();
-    int64_t lowest = fyi_kind_of(fyi_dtype_of(t->indices)) == FYI_KIND_SIGNED ? -t->length : 0;
-    bool within;
     FYI_TRY(fyi_indices_within(indices, t->is_safe ? 0 : lowest, t->length - 1, &within));
     t->is_resolved = within && t->is_safe;
     if (!within && t->is_safe)

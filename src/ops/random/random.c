@@ -2,7 +2,7 @@
 #include "ops/random/random.h"
 
 #include "kernel/kernel.h"
-#include "tensor/tensor.h"
+#include "tensor/interval.h"
 
 #include <inttypes.h>
 
@@ -122,7 +122,8 @@ static fy_tensor *draw_integers(const char *operation, fy_generator *generator, 
     uint64_t span = highest->integer - lowest->integer;
     random_arguments arguments = {
         .lowest = lowest->integer, .span = span, .words = span > UINT32_MAX ? 4 : 2};
-    return draw(operation, source, device, dtype, shape, arguments);
+    return fyi_known_within(draw(operation, source, device, dtype, shape, arguments),
+                            fyi_interval_between(lowest, highest));
 }
 
 fy_tensor *fy_random_integers(fy_generator *generator, fy_device *device, fy_dtype dtype,

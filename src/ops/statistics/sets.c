@@ -1,6 +1,7 @@
 /* Distinct values and membership, by sorting. */
 #include "ops/basic/compare.h"
 #include "ops/index/search.h"
+#include "tensor/interval.h"
 
 static fy_tensor *flattened(const fy_tensor *x) {
     return x ? fy_reshape(x, FY_DIMS(fy_size(x))) : NULL;
@@ -120,7 +121,7 @@ static fy_status find_unique(const char *operation, const fy_tensor *x, fy_tenso
     if (wanted[INDICES])
         results[INDICES] = taken(sorted.positions, starts);
     if (wanted[INVERSE])
-        results[INVERSE] = inverse_of(operation, flags, sorted.positions, fyi_shape_of(x));
+        results[INVERSE] = fyi_known_below(inverse_of(operation, flags, sorted.positions, fyi_shape_of(x)), fy_size(starts));
     if (wanted[COUNTS])
         results[COUNTS] = fy_diff(bounds, 1, 0, NULL);
     return FY_OK;

@@ -141,6 +141,8 @@ static void short_slices_of_indices_are_checked_without_a_wait_each(void **state
     fy_tensor *x = tensor_counting(FY_I32, FY_DIMS(50));
     fy_tensor *indices = tensor_random(FY_I32, FY_DIMS(COUNT), 0, 49);
     fy_tensor *taken = fy_empty(test_device(), FY_I32, FY_DIMS(COUNT));
+    /* After a write, their range is not known. */
+    assert_ok(fy_assign(fy_view(indices, ":2"), fy_int(49)));
     fy_counters before = mark();
     for (int64_t i = 0; i < COUNT; i += 3) {
         fy_tensor *few = fy_slice(indices, 0, i, i + 3, 1);
