@@ -7,6 +7,9 @@
 #define INDEX_FEW_AXES 4
 /* The partial sums that a work-item joins in one pass over sorted indices. */
 #define INDEX_RADIX 256
+/* The table of index/tally.h, and its size for integers of some width. */
+#define TALLY_SLOTS 2048
+#define TALLY_BYTES(width) (TALLY_SLOTS * ((width) == 8 ? 12 : 8))
 
 /* The values are numbered in row-major order. Each has a place in x, which its index moves on by a
  * multiple of `stride`. Two values can meet in x only if they are among the `steps` of one lane,

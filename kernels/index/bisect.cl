@@ -56,27 +56,20 @@ FY_ENTRY(search)
     }
 }
 
-#if !FY_GPU_SHAPED
-#define ADD_COUNT(counter, amount) (*(counter) += (amount))
-#elif defined(FY_CUDA)
-#define ADD_COUNT(counter, amount) atomicAdd(counter, amount)
-#else
-#define ADD_COUNT(counter, amount) atomic_add(counter, amount)
+#if FY_GPU_SHAPED
+#define TALLY_BITS 32
+#include "index/tally.h"
 #endif
 
-/* Adds to rows of counts that begin at zero. A CPU's group has a row to itself. A GPU's groups
- * share rows, and count in local memory first if the bins fit there. */
+/* Adds to rows of counts that begin at zero. A CPU's group has a row to itself, and a GPU's groups
+ * share rows. */
 FY_ENTRY(histogram)
 (fy_work work, search_arguments s, const FY_GLOBAL T *edges, const FY_GLOBAL T *values,
  FY_GLOBAL uint32_t *counts) {
     int64_t bins = s.length - 1;
     FY_GLOBAL uint32_t *row = counts + work.group / s.groups_a_row * bins;
-    FY_LOCAL uint32_t *nearby = (FY_LOCAL uint32_t *)work.shared;
-    int nearby_bins = FY_GPU_SHAPED && bins <= HISTOGRAM_LOCAL_BINS ? (int)bins : 0;
 #if FY_GPU_SHAPED
-    for (int bin = work.item; bin < nearby_bins; bin += work.items)
-        nearby[bin] = 0;
-    fy_barrier();
+    const tally sums = tally_begin(work, row);
 #endif
     T top = FY_NAME(key_of)(s.order, edges[bins]);
     int64_t end = FY_MIN(s.count, (work.group + 1) * s.chunk);
@@ -88,16 +81,14 @@ FY_ENTRY(histogram)
             if (places[i] == 0 || keys[i] > top)
                 continue;
             int64_t bin = FY_MIN(places[i], bins) - 1;
-            if (nearby_bins)
-                ADD_COUNT(nearby + bin, 1u);
-            else
-                ADD_COUNT(row + bin, 1u);
+#if FY_GPU_SHAPED
+            tally_add(sums, bin, 1);
+#else
+            row[bin]++;
+#endif
         }
     }
 #if FY_GPU_SHAPED
-    fy_barrier();
-    for (int bin = work.item; bin < nearby_bins; bin += work.items)
-        if (nearby[bin])
-            ADD_COUNT(row + bin, nearby[bin]);
+    tally_end(work, sums);
 #endif
 }

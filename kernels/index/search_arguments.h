@@ -8,7 +8,6 @@
 #define SEARCH_RIGHT 1
 #define SEARCH_EXACT 2 /* the first equal element, or -1 */
 
-#define HISTOGRAM_LOCAL_BINS 2048
 #define NONZERO_GPU_EACH 16 /* elements of a work-item */
 
 typedef struct {

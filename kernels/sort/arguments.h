@@ -11,6 +11,17 @@
 #define SORT_GPU_EACH(bytes) ((bytes) == 8 ? 8 : 16)
 #define SORT_PADDED(slot) ((slot) + ((slot) >> 5))
 
+/* A GPU's radix pass. An odd share of a tile keeps the work-items in different banks. */
+#define RADIX_GPU_BITS 8
+#define RADIX_DIGITS (1 << RADIX_GPU_BITS)
+#define RADIX_GPU_EACH(bytes) ((bytes) == 8 ? 11 : 15)
+/* Counts are kept several times over, so that few work-items wait for a common digit's. */
+#define RADIX_COPIES 8
+#define RADIX_COPY_WORDS (RADIX_DIGITS + 1)
+/* The counts of so few chunks are added up by each group that needs them, with no launch. */
+#define RADIX_FEW_CHUNKS 16
+#define RADIX_SCAN_DIGITS(items) ((items) < 8 ? (items) : 8) /* for a group */
+
 /* How an element's bits become a key: see sort/key.h. */
 typedef struct {
     uint64_t infinity; /* its bits, or 0 for an integer type */
@@ -32,11 +43,10 @@ typedef struct {
     int64_t each;        /* rows or chunks for a group */
     int64_t kept;        /* of each chunk */
     int64_t kept_length; /* of a row of the result */
-    int64_t run;         /* the length of the sorted runs that a merge joins in pairs */
     int32_t shift;       /* of a radix pass's digit */
     int32_t digit_bits;
     int32_t positions;
-    int32_t unused;
+    int32_t is_last_pass;
 } sort_arguments;
 
 #endif

@@ -151,15 +151,17 @@ static fyi_block *allocate(fy_device *device, size_t bytes) {
     uint64_t budget = fyi_pool_budget(device);
     uint64_t largest = device->capabilities.max_allocation;
     uint64_t room = budget > pool->used ? budget - pool->used : 0;
-    if (bytes > room)
+    /* An atomic update of a narrow element takes in the whole word around it. */
+    uint64_t least = ((uint64_t)bytes + 3) / 4 * 4;
+    if (least > room)
         return fyi_fail_null(FY_ERR_MEMORY, "%zu bytes do not fit", bytes);
-    if (bytes > largest)
+    if (least > largest)
         return fyi_fail_null(FY_ERR_MEMORY,
                              "%zu bytes exceed the largest allocation, %" PRIu64 " bytes", bytes,
                              largest);
     uint64_t capacity = bytes < LARGE_BYTES ? bin_top(bin_of(bytes)) : (bytes + 4095) / 4096 * 4096;
     if (capacity > room || capacity > largest)
-        capacity = bytes;
+        capacity = least;
     uint64_t peak = larger(pool->peak_used, pool->used + capacity);
     uint64_t allowed = peak + peak / 2 + SPARE_BYTES;
     trim(device, (allowed < budget ? allowed : budget) - capacity);

@@ -110,10 +110,12 @@ static void sorts_and_indices(void **state) {
     fy_tensor *x = F32(MILLIONS);
     CALL("sort", fy_sort(x, 0, false));
     CALL("argsort", fy_argsort(x, 0, false));
+    CALL("argsort i64", fy_argsort(I64(MILLIONS), 0, false));
     CALL("sort of rows", fy_sort(F32(4096, 1000), 1, false));
     CALL("top k", largest(F32(256, 50000)));
     CALL("take", fy_take(F32(50000, 256), I64(16384), 0, FY_INDEX_CLIP));
     CALL("scatter-add i32", added_at(I32(100000), I32(MILLIONS)));
+    CALL("scatter-add i64", added_at(I64(100000), I64(MILLIONS)));
     CALL("scatter-add", added_at(F32(100000), x));
     CALL("histogram", histogram(x));
 }

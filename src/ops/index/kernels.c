@@ -1,10 +1,14 @@
 /* Gather and scatter. A scatter keeps the order of values that may meet in one element: one
- * work-item takes them all, or where that would leave a GPU idle they are sorted by index first. */
+ * work-item takes them all, or where that would leave a GPU idle they are sorted by index first.
+ * Sums of integers need no order. */
 #include "ops/index/index.h"
 
 #include "base/axes.h"
 #include "device/recorder.h"
+#include "ops/sort/sort.h"
 #include "tensor/borrow.h"
+#include "tensor/handle.h"
+#include "tensor/interval.h"
 
 #include "index/arguments.h"
 
@@ -18,6 +22,9 @@
 #define FEW_STEPS 64
 #define SOME_STEPS 4096
 #define MANY_LANES 32768
+/* A group that tallies more pays less for its table, but the groups must fill the device. */
+#define MOST_TALLY_TURNS 32
+#define TALLY_GROUPS_A_UNIT 4
 
 _Static_assert(INDEX_AXES == FY_MAX_RANK, "the kernels take every rank");
 
@@ -171,7 +178,7 @@ fy_tensor *fyi_gather(const fyi_selection *s) {
     call.addresses[2] = fyi_address_of(out);
     fy_status status = fyi_run_in_turns(device, &call, a.count, &a.turns);
     fyi_give_back(device, 2, inputs);
-    return status == FY_OK ? out : NULL;
+    return status == FY_OK ? fyi_known_within(out, inputs[0].interval) : NULL;
 }
 
 static fyi_kernel_call scatter_call(const fyi_selection *s, const fy_tensor *values,
@@ -204,6 +211,25 @@ static fy_status scatter_in_order(const fy_tensor *x, const fyi_selection *s,
         a.owners = fyi_divide_up(fyi_max(can->compute_units, 1), call.groups);
     call.groups *= a.owners;
     return fyi_kernel_run(fyi_device_of(x), &call);
+}
+
+static fy_status add_unordered(const fy_tensor *x, const fyi_selection *s,
+                               const fy_tensor *values) {
+    fy_device *device = fyi_device_of(x);
+    index_arguments a;
+    describe(&a, s, values);
+    fyi_kernel_call call = scatter_call(s, values, &a, "index/add_gpu.cl", "add_unordered", true);
+    a.x_offset += fyi_layout_of(x)->offset;
+    call.addresses[0].offset = 0;
+    call.local_bytes = call.dtype == FY_BOOL ? 0 : TALLY_BYTES(fy_dtype_size(call.dtype));
+    call.group_size = fyi_usual_group(device);
+    call.steps = (double)a.count * 8 * FYI_STEPS_PER_ACCESS;
+    size_t items;
+    FYI_TRY(fyi_kernel_group_size(device, &call, &items));
+    int64_t width = (int64_t)items * TALLY_GROUPS_A_UNIT * device->capabilities.compute_units;
+    a.turns = fyi_max(GPU_TURNS, fyi_min(a.count / width, MOST_TALLY_TURNS));
+    call.groups = fyi_divide_up(a.count, a.turns * (int64_t)items);
+    return fyi_kernel_run(device, &call);
 }
 
 static fy_status scatter_sorted(const fy_tensor *x, const fyi_selection *s, const fy_tensor *values,
@@ -243,15 +269,14 @@ static fy_tensor *sort_lanes(fyi_selection *s, const fy_tensor *values, fy_dtype
          axis++, at++)
         lined_up.shape.values[axis] = at >= 0 && at < own->count ? own->values[at] : 1;
     fy_tensor *keys = fyi_indices_resolved(s->indices, s->length, s->mode);
-    keys = fy_astype(keys, s->length <= INT32_MAX ? FY_I32 : FY_I64);
+    keys = fyi_known_below(fy_astype(keys, s->length <= INT32_MAX ? FY_I32 : FY_I64), s->length);
     keys = fy_reshape(keys, with_one_axis(s, &lined_up).shape);
     fy_tensor *spread = fy_broadcast_to(fy_astype(values, dtype), s->layout.shape);
     s->layout = with_one_axis(s, &s->layout);
     s->axis_count = 1;
     s->index_rank = (int)s->layout.shape.count;
-    fy_tensor *order = fy_argsort(keys, s->first_axis, false);
-    s->indices = fy_take_along_axis(keys, order, s->first_axis, FY_INDEX_CLIP);
-    if (!s->indices)
+    fy_tensor *order;
+    if (fyi_sort_with_positions(s->operation, keys, s->first_axis, &s->indices, &order) != FY_OK)
         return NULL;
     spread = fy_reshape(spread, s->layout.shape);
     return fyi_stored(fy_take_along_axis(spread, order, s->first_axis, FY_INDEX_CLIP));
@@ -276,6 +301,18 @@ static bool needs_sorting(const fy_tensor *x, const fyi_selection *s, bool addin
            steps > (lanes >= MANY_LANES ? SOME_STEPS : FEW_STEPS);
 }
 
+/* An atomic changes a whole word, and around narrow elements of someone else's memory that may not
+ * be Ferry's to touch. */
+static bool takes_atomics(const fy_tensor *x) {
+    fy_dtype dtype = fyi_dtype_of(x);
+    if (!fyi_is_integer(dtype) || fy_dtype_size(dtype) >= 4)
+        return !fyi_is_inexact(dtype);
+    fyi_graph_lock(fyi_device_of(x));
+    bool is_shared = fyi_is_pinned(x);
+    fyi_graph_unlock(fyi_device_of(x));
+    return !is_shared;
+}
+
 /* Holding on to the memory of `x` would make the write copy all of it. */
 static fy_tensor *input_for(const fy_tensor *x, const fy_tensor *input) {
     return fyi_stored(fyi_storage_of(input) == fyi_storage_of(x) ? fy_copy(input)
@@ -293,6 +330,8 @@ fy_status fyi_scatter(fy_tensor *x, const fyi_selection *selection, const fy_ten
     if (fyi_device_of(x)->capabilities.gpu_shaped && !adding && !varies_in_lane(&s, values))
         s.axis_count = 0;
     bool sorting = needs_sorting(x, &s, adding);
+    bool unordered = sorting && adding && takes_atomics(x);
+    sorting &= !unordered;
     bool widened = adding && fyi_is_half(fyi_dtype_of(x));
     if (sorting)
         values =
@@ -305,6 +344,8 @@ fy_status fyi_scatter(fy_tensor *x, const fyi_selection *selection, const fy_ten
     if (!s.indices)
         return fyi_last_failure();
     FYI_TRY(fyi_write_begin(s.operation, x, false));
+    if (unordered)
+        return fyi_write_end(x, add_unordered(x, &s, values));
     return fyi_write_end(x, sorting || widened ? scatter_sorted(x, &s, values, adding)
                                                : scatter_in_order(x, &s, values, adding));
 }

@@ -46,11 +46,16 @@ static fy_status sort_along(const fy_tensor *x, int axis, fyi_sort_request reque
                               (fy_tensor * *[]){values, positions});
 }
 
-static void sort_whole(const char *operation, const fy_tensor *x, int axis, bool descending,
-                       fy_tensor **values, fy_tensor **positions) {
-    if (check(operation, x, &axis) == FY_OK)
-        sort_along(x, axis, (fyi_sort_request){operation, fy_dim(x, axis), descending}, values,
-                   positions);
+static fy_status sort_whole(const char *operation, const fy_tensor *x, int axis, bool descending,
+                            fy_tensor **values, fy_tensor **positions) {
+    FYI_TRY(check(operation, x, &axis));
+    return sort_along(x, axis, (fyi_sort_request){operation, fy_dim(x, axis), descending}, values,
+                      positions);
+}
+
+fy_status fyi_sort_with_positions(const char *operation, const fy_tensor *x, int axis,
+                                  fy_tensor **values, fy_tensor **positions) {
+    return sort_whole(operation, x, axis, false, values, positions);
 }
 
 fy_tensor *fy_sort(const fy_tensor *x, int axis, bool descending) {

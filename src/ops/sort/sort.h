@@ -28,4 +28,8 @@ typedef struct fyi_sort_request {
 /* Sorts along the last axis of `x`, which has elements of an ordered type. */
 fy_status fyi_sort_rows(const fy_tensor *x, fyi_sort_request request, fyi_sorted *result);
 
+/* What fy_sort and fy_argsort give in ascending order, from one sort. `x` may be NULL. */
+fy_status fyi_sort_with_positions(const char *operation, const fy_tensor *x, int axis,
+                                  fy_tensor **values, fy_tensor **positions);
+
 #endif

@@ -3,6 +3,8 @@
 #include "ops/basic/compare.h"
 #include "ops/index/search.h"
 
+#include "index/arguments.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -32,8 +34,7 @@ static fy_tensor *count_into_bins(const fy_tensor *values, const fy_tensor *edge
     fy_dims shape = {2, {fyi_divide_up(count, s.chunk * s.groups_a_row), bins}};
     fy_tensor *rows = fyi_empty("histogram", device, FY_U32, &shape);
     if (fy_assign(rows, fy_int(0)) != FY_OK ||
-        fyi_bisect("histogram", s, HISTOGRAM_LOCAL_BINS * sizeof(uint32_t), edges, values, rows) !=
-            FY_OK)
+        fyi_bisect("histogram", s, TALLY_BYTES(sizeof(uint32_t)), edges, values, rows) != FY_OK)
         return NULL;
     return fy_sum(fy_astype(rows, FY_I64), FY_DIMS(0), false);
 }

@@ -1,6 +1,8 @@
 /* Indexed reads and writes. The reference is a list of the positions that a call picks. */
 #include "support/model.h"
 
+#include "device/device.h"
+
 typedef struct picks {
     fy_dims shape;
     int64_t *positions;
@@ -195,6 +197,67 @@ static void long_scatters_keep_their_order(void **state) {
         check_arrays(&cases[i], FY_F32, FY_I64);
         if (test_exhaustive())
             check_arrays(&cases[i], FY_BF16, FY_I32);
+    }
+}
+
+/* Any bits, so that sums wrap and carry. The elements around `x` must keep theirs. */
+static void check_integer_sums(fy_dtype dtype, int64_t length, int64_t used, int64_t count) {
+    test_context("%s, %d values for %d of %d", fy_dtype_name(dtype), (int)count, (int)used,
+                 (int)length);
+    model whole = model_random(dtype, FY_DIMS(length + 2), false, false);
+    model values = model_random(dtype, FY_DIMS(count), false, false);
+    model indices = model_integers(FY_I64, FY_DIMS(count), length - used, length, false);
+    picks p = by_arrays(&whole.shape, FY_DIMS(0), &indices, FY_INDEX_CHECK);
+    for (int64_t i = 0; i < count; i++)
+        p.positions[i] = length - p.positions[i];
+    assert_ok(fy_scatter_add(fy_view(whole.tensor, "-2:0:-1"), FY_DIMS(0), FY_LIST(indices.tensor),
+                             values.tensor, FY_INDEX_CHECK));
+    add_to_model(&whole, &p, &values);
+    assert_model(whole.tensor, &whole);
+}
+
+static void sums_of_integers_wrap_within_their_elements(void **state) {
+    const fy_dtype types[] = {FY_BOOL, FY_I8, FY_U16, FY_I32, FY_I64};
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        check_integer_sums(types[i], 1, 1, 300);
+        check_integer_sums(types[i], 9, 9, 2500);
+        check_integer_sums(types[i], 5001, 5001, 3000);
+        check_integer_sums(types[i], 70001, 3, 1100);
+    }
+    const index_case rows = {FY_DIMS(3, 6, 5), FY_DIMS(1), FY_DIMS(70), FY_INDEX_WRAP, true, true};
+    if (test_exhaustive())
+        check_arrays(&rows, FY_I16, FY_I32);
+}
+
+static void narrow_sums_reach_shared_memory(void **state) {
+    fy_tensor *x = VECTOR(FY_U8, 250, 1, 2);
+    fy_native_memory native = {sizeof native};
+    assert_made(fy_scope_adopt(fy_pin_memory(x, &native)));
+    fy_tensor *zeros = model_integers(FY_I64, FY_DIMS(100), 0, 1, false).tensor;
+    assert_ok(fy_scatter_add(x, FY_DIMS(0), FY_LIST(zeros), fy_int(1), FY_INDEX_CHECK));
+    assert_values(x, 94, 1, 2);
+}
+
+static void many_sums_take_few_launches(void **state) {
+    test_needs_speed();
+    if (!test_device()->capabilities.gpu_shaped)
+        SKIP("counts of launches in the GPU shape");
+    const int64_t count = 1 << 20;
+    int64_t *places = test_memory((size_t)count * sizeof *places);
+    for (int64_t i = 0; i < count; i++)
+        places[i] = i * 77 % 1024;
+    fy_tensor *indices = fy_from_host(test_device(), FY_I64, FY_DIMS(count), places);
+    const fy_dtype types[] = {FY_I8, FY_U16, FY_I32, FY_I64, FY_F32};
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        test_context("%s", fy_dtype_name(types[i]));
+        fy_tensor *x = fy_ones(test_device(), types[i], FY_DIMS(1024));
+        fy_counters before = test_counters(test_device());
+        assert_ok(fy_scatter_add(x, FY_DIMS(0), FY_LIST(indices), fy_int(1), FY_INDEX_CHECK));
+        assert_ok(fy_eval(1, &x));
+        fy_counters spent = test_counters_since(test_device(), before);
+        assert_at_most(spent.launches, types[i] == FY_F32 ? 14 : 3);
+        assert_int_equal(spent.downloads, 0);
+        assert_all(x, types[i] == FY_I8 ? 1 : 1025);
     }
 }
 
@@ -449,7 +512,9 @@ static bool writes_both(void *context) {
 static void a_take_from_a_copy_misses_writes_to_the_original(void **state) {
     fy_tensor *x = VECTOR(FY_F32, 1, 2, 3, 4);
     fy_tensor *copy = fy_copy(x);
-    fy_tensor *indices = VECTOR(FY_I64, 1, 0);
+    /* Indices that have been written make a driver wait, and so ask the check. */
+    fy_tensor *indices = VECTOR(FY_I64, 1, 3);
+    assert_ok(fy_assign(fy_view(indices, "1:"), fy_int(0)));
     assert_ok(fy_eval(1, &copy));
     fy_set_interrupt_check(writes_both, (fy_tensor *[]){copy, x});
     fy_tensor *taken = fy_take(copy, indices, 0, FY_INDEX_CHECK);
@@ -465,6 +530,9 @@ int main(void) {
         TEST(reads_a_view_with_many_axes),
         TEST(random_subscripts_follow_numpy),
         TEST(long_scatters_keep_their_order),
+        TEST(sums_of_integers_wrap_within_their_elements),
+        TEST(narrow_sums_reach_shared_memory),
+        TEST(many_sums_take_few_launches),
         TEST(sums_repeat_exactly),
         TEST(half_sums_do_not_stall),
         TEST(indices_along_an_axis),

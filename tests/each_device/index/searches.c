@@ -95,6 +95,30 @@ static void counts_between_edges(void **state) {
     check_by_edges(FY_F32, 150, 2100, SMALL_RANGE);
 }
 
+/* More bins than a group's table has slots, and one bin with half of all the values. */
+static void many_counts_take_few_launches(void **state) {
+    test_needs_speed();
+    enum {
+        BINS = 4096,
+        COUNT = 1 << 20
+    };
+    float *values = test_memory(COUNT * sizeof *values);
+    int64_t *expected = test_memory(BINS * sizeof *expected);
+    for (int64_t i = 0; i < COUNT; i++) {
+        int64_t bin = i % 2 ? 3000 : test_random_int(0, BINS);
+        values[i] = (float)bin + 0.5f;
+        expected[bin]++;
+    }
+    fy_tensor *x = fy_from_host(test_device(), FY_F32, FY_DIMS(COUNT), values);
+    fy_tensor *counts;
+    fy_counters before = test_counters(test_device());
+    assert_ok(fy_histogram(x, BINS, (double[]){0, BINS}, &counts, NULL));
+    assert_ok(fy_eval(1, &counts));
+    if (!test_on_cpu())
+        assert_at_most(test_counters_since(test_device(), before).launches, 4);
+    check_positions(counts, FY_DIMS(BINS), expected);
+}
+
 /* The expected numbers are NumPy's. */
 static void counts_in_equal_bins(void **state) {
     fy_tensor *counts;
@@ -178,6 +202,7 @@ int main(void) {
                                        TEST(searches_with_a_sorter_and_other_types),
                                        TEST(counts_between_edges),
                                        TEST(counts_in_equal_bins),
+                                       TEST(many_counts_take_few_launches),
                                        TEST(histograms_refuse_bad_arguments),
                                        TEST(lists_nonzero_elements)};
     return RUN_TESTS(tests);

@@ -1,6 +1,9 @@
 /* sort, argsort and top_k. */
 #include "support/samples.h"
 
+#include "device/device.h"
+#include "sort/arguments.h"
+
 typedef struct sort_case {
     fy_dims shape;
     int axis;
@@ -111,6 +114,73 @@ static void sorts_long_rows(void **state) {
     check_sort(sample_new(FY_F32, best.shape, SMALL_RANGE), best, true, false);
 }
 
+/* Of a GPU's radix pass. */
+static int64_t tile_length(fy_dtype dtype) {
+    int64_t items = test_device()->tuning.group_size;
+    return RADIX_GPU_EACH(fy_dtype_size(dtype)) * (items > 0 ? items : 256);
+}
+
+/* Within reach of a simulator: two tiles, and one pass over enough chunks to need their scan. */
+static void sorts_by_digits(void **state) {
+    const sort_case few = {{2, {2, 4100}}, 1};
+    const sort_case many = {{1, {RADIX_FEW_CHUNKS * tile_length(FY_U32) + 9}}};
+    sample s = sample_new(FY_U32, many.shape, ANY_BITS);
+    for (int64_t i = 0; i < s.count; i++)
+        ((uint32_t *)s.data)[i] %= 13;
+    check_sort(sample_new(FY_F32, few.shape, ANY_BITS), few, true, false);
+    fy_tensor *x = fy_from_host(test_device(), s.dtype, s.shape, s.data);
+    check_positions(fy_argsort(x, 0, false), s.shape, sample_order(s, 0, 1, s.count, false));
+}
+
+/* Lengths around whole tiles, in rows enough that a chunk has several. */
+static void sorts_rows_around_whole_tiles(void **state) {
+    test_needs_speed();
+    for (int round = 0; round < (test_full() ? 60 : 6); round++) {
+        fy_dtype dtype = round % 2 ? FY_I64 : FY_F32;
+        int64_t length = tile_length(dtype) * test_random_int(2, 5) + test_random_int(-1, 2);
+        sort_case c = {{2, {round % 3 ? test_random_int(1, 4) : 17, length}}, 1};
+        c.k = round % 5 == 4 ? length - 1 : 0;
+        check_sort(sample_new(dtype, c.shape, (sample_style)test_random_int(0, 3)), c,
+                   test_random_bits() & 1, false);
+    }
+}
+
+static uint64_t launches_to_sort(fy_tensor *x, fy_tensor **sorted) {
+    fy_counters before = test_counters(test_device());
+    *sorted = fy_sort(x, 0, false);
+    assert_ok(fy_eval(1, sorted));
+    fy_counters spent = test_counters_since(test_device(), before);
+    assert_int_equal(spent.downloads, 0);
+    return spent.launches;
+}
+
+static void a_long_sort_takes_three_launches_a_byte(void **state) {
+    test_needs_speed();
+    if (!test_device()->capabilities.gpu_shaped)
+        SKIP("counts of launches in the GPU shape");
+    const int64_t count = 3000000;
+    float *shuffled = test_memory((size_t)count * sizeof *shuffled);
+    int64_t *labels = test_memory((size_t)count * sizeof *labels);
+    for (int64_t i = 0; i < count; i++) {
+        shuffled[i] = (float)(i * 1000003 % count - 1000);
+        labels[i] = i % 200 - 100;
+    }
+    fy_tensor *sorted;
+    fy_tensor *x = fy_from_host(test_device(), FY_F32, FY_DIMS(count), shuffled);
+    assert_at_most(launches_to_sort(x, &sorted), 12);
+    const float *found = bytes_of(sorted);
+    for (int64_t i = 0; i < count; i++)
+        if (found[i] != (float)(i - 1000))
+            FAIL("element %lld is %g", (long long)i, found[i]);
+    /* Integers pay only for the bytes of a range that is known. */
+    x = fy_from_host(test_device(), FY_I64, FY_DIMS(count / 10), labels);
+    assert_at_most(launches_to_sort(x, &sorted), 3);
+    const int64_t *ordered = bytes_of(sorted);
+    for (int64_t i = 0; i < count / 10; i++)
+        if (ordered[i] != i / 1500 - 100)
+            FAIL("label %lld is %lld", (long long)i, (long long)ordered[i]);
+}
+
 static void sorts_views_along_any_axis(void **state) {
     test_needs_speed();
     for (int round = 0; round < 40; round++) {
@@ -149,10 +219,15 @@ static void sorts_refuse_bad_arguments(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        TEST(sorts_across_tiles),           TEST(sorts_rows_of_every_type),
-        TEST(finds_the_best_of_every_type), TEST(sorts_long_rows),
-        TEST(sorts_views_along_any_axis),   TEST(puts_nan_last_in_both_directions),
-        TEST(sorts_refuse_bad_arguments)};
+    const struct CMUnitTest tests[] = {TEST(sorts_across_tiles),
+                                       TEST(sorts_rows_of_every_type),
+                                       TEST(finds_the_best_of_every_type),
+                                       TEST(sorts_long_rows),
+                                       TEST(sorts_views_along_any_axis),
+                                       TEST(puts_nan_last_in_both_directions),
+                                       TEST(sorts_by_digits),
+                                       TEST(sorts_rows_around_whole_tiles),
+                                       TEST(a_long_sort_takes_three_launches_a_byte),
+                                       TEST(sorts_refuse_bad_arguments)};
     return RUN_TESTS(tests);
 }

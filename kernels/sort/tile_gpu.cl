@@ -1,5 +1,5 @@
-/* A merge sort in the GPU shape. Each work-item sorts SORT_EACH elements in registers, a group
- * merges those into a tile in local memory, and further launches double the length of the runs. */
+/* Sorts what fits a tile of local memory, in the GPU shape. Each work-item sorts SORT_EACH elements
+ * in registers, and the group merges those. */
 #include "sort/key.h"
 
 #define SORT_EACH SORT_GPU_EACH(FY_BITS / 8)
@@ -121,89 +121,5 @@ FY_ENTRY(sort_chunks)
         out[to] = in[row * s.length + from];
         if (s.positions)
             positions[to] = sort_position(s.positions, given, row * s.length, from);
-    }
-}
-
-/* The two runs whose merge holds a tile of the result. */
-typedef struct {
-    int64_t start; /* in the input and in the result */
-    int64_t first_length;
-    int64_t length;
-    int64_t done; /* of the merge, before the tile */
-} sort_pair;
-
-FY_FUNCTION sort_pair pair_of(const sort_arguments *s, int64_t tile) {
-    const int64_t in_row = tile % s->chunks * s->chunk;
-    const int64_t done = in_row & (2 * s->run - 1);
-    const int64_t length = FY_MIN(2 * s->run, s->length - (in_row - done));
-    sort_pair pair = {tile / s->chunks * s->length + in_row - done, FY_MIN(s->run, length), length,
-                      done};
-    return pair;
-}
-
-/* Finds for each tile how many of the elements before it come from its first run. */
-FY_ENTRY(sort_share)
-(fy_work work, sort_arguments s, const FY_GLOBAL T *in, FY_GLOBAL int64_t *shares) {
-    const int64_t tile = work.group * work.items + work.item;
-    if (tile >= s.rows * s.chunks)
-        return;
-    const sort_pair pair = pair_of(&s, tile);
-    int64_t low = FY_MAX(0, pair.done - (pair.length - pair.first_length));
-    for (int64_t high = FY_MIN(pair.done, pair.first_length); low < high;) {
-        const int64_t probe = (low + high) >> 1;
-        const T rival = in[pair.start + pair.first_length + pair.done - 1 - probe];
-        if (FY_NAME(key_of)(s.order, in[pair.start + probe]) <= FY_NAME(key_of)(s.order, rival))
-            low = probe + 1;
-        else
-            high = probe;
-    }
-    shares[tile] = low;
-}
-
-/* A group makes one tile of the result from the parts of the two runs that belong there. */
-FY_ENTRY(sort_merge)
-(fy_work work, sort_arguments s, const FY_GLOBAL T *in, const FY_GLOBAL int64_t *given,
- FY_GLOBAL T *out, FY_GLOBAL int64_t *positions, const FY_GLOBAL int64_t *shares) {
-    const sort_tile tile = tile_of(work);
-    const sort_pair pair = pair_of(&s, work.group);
-    const int count = (int)FY_MIN(s.chunk, pair.length - pair.done);
-    const int64_t share = shares[work.group];
-    const int is_last = pair.done + count == pair.length;
-    const int split = (int)((is_last ? pair.first_length : shares[work.group + 1]) - share);
-    const int64_t first = pair.start + share;
-    const int64_t second = pair.start + pair.first_length + pair.done - share - split;
-    T values[SORT_EACH];
-    EACH_TURN {
-        const int slot = FY_MIN(turn * work.items + work.item, count - 1);
-        values[turn] = in[(slot < split ? first : second) + slot];
-    }
-    EACH_TURN tile.keys[SORT_PADDED(turn * work.items + work.item)] =
-        FY_NAME(key_of)(s.order, values[turn]);
-    fy_barrier();
-    const int own = work.item * SORT_EACH;
-    if (own < count) {
-        W keys[SORT_EACH];
-        int slots[SORT_EACH];
-        merge_runs(tile.keys, 0, split, count, own, keys, slots);
-        EACH_TURN tile.places[SORT_PADDED(own) + turn] = (uint16_t)slots[turn];
-    }
-    fy_barrier();
-    int sources[SORT_EACH];
-    EACH_TURN {
-        sources[turn] = tile.places[SORT_PADDED(FY_MIN(turn * work.items + work.item, count - 1))];
-        values[turn] = in[(sources[turn] < split ? first : second) + sources[turn]];
-    }
-    const int64_t to = pair.start + pair.done + work.item;
-    EACH_TURN {
-        if (turn * work.items + work.item < count)
-            out[to + turn * work.items] = values[turn];
-    }
-    if (!s.positions)
-        return;
-    int64_t carried[SORT_EACH];
-    EACH_TURN carried[turn] = given[(sources[turn] < split ? first : second) + sources[turn]];
-    EACH_TURN {
-        if (turn * work.items + work.item < count)
-            positions[to + turn * work.items] = carried[turn];
     }
 }
