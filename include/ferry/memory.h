@@ -51,7 +51,7 @@ typedef struct fy_host_options {
 } fy_host_options;
 
 /* Host memory that is pinned for the device's transfers, so that fy_read_async and fy_write_async
- * need not wait and no transfer needs a second copy. It is aligned to 64 bytes and not cleared.
+ * need not wait and large copies are not staged. It is aligned to 64 bytes and not cleared.
  * Allocating and freeing it are slow and may wait for the device, so keep it for reuse. */
 FY_API void *fy_host_allocate(fy_device *device, size_t bytes, const fy_host_options *options);
 

@@ -1,6 +1,8 @@
 /* Pinned and unified memory, and reads and writes that do not wait. */
 #include "support/support.h"
 
+#include "platform/platform.h"
+
 #ifndef _WIN32
 #include <sys/wait.h>
 #include <unistd.h>
@@ -231,6 +233,7 @@ static void step_at_random(program *p) {
 
 /* The last tensor is pinned in the second round. */
 static void random_programs_match_their_calls_made_at_once(void **state) {
+    test_needs_speed();
     for (int round = 0; round < 2; round++) {
         program *p = test_memory(sizeof *p);
         p->rows = memset(allocate((size_t)ROWS * COUNT, false), 0, sizeof p->expected);
@@ -295,6 +298,53 @@ static void the_host_and_the_device_take_turns_at_unified_memory(void **state) {
     assert_values(tail, 29, 28);
 }
 
+typedef struct worker {
+    fy_device *device;
+    int32_t *pinned;
+    int32_t *unified;
+    int wrong_rounds;
+} worker;
+
+/* Its timers make the others change queues, and its waits land their transfers. */
+static void *take_rounds(void *context) {
+    worker *w = context;
+    for (int32_t round = 0; round < 60; round++) {
+        fy_scope scope = fy_scope_begin();
+        fy_tensor *x = fy_empty(w->device, FY_I32, FY_DIMS(COUNT));
+        fy_tensor *shared = fy_wrap_unified(w->device, FY_I32, FY_DIMS(COUNT), w->unified, NULL);
+        fill(w->unified, COUNT, 1);
+        fy_scope_adopt(fy_write_async(x, fill(w->pinned, COUNT, round), BYTES));
+        fy_scope_adopt(round % 4 == 0 ? fy_timer_start(w->device) : NULL);
+        fy_assign(shared, fy_add(shared, x));
+        bool is_right =
+            fy_transfer_wait(fy_scope_adopt(fy_read_async(fy_add(x, x), w->pinned, BYTES))) ==
+                FY_OK &&
+            w->pinned[0] == 2 * round && w->pinned[COUNT - 1] == 2 * (round + COUNT - 1) &&
+            fy_synchronize(w->device) == FY_OK && w->unified[0] == round + 1;
+        w->wrong_rounds += !is_right;
+        fy_scope_end(scope, NULL);
+    }
+    return NULL;
+}
+
+static void threads_transfer_and_time_side_by_side(void **state) {
+    test_needs_speed();
+    worker workers[4];
+    fyi_thread threads[COUNT_OF(workers)];
+    for (size_t i = 0; i < COUNT_OF(workers); i++)
+        workers[i] = (worker){test_device(), allocate(COUNT, false), allocate(COUNT, true)};
+    for (size_t i = 0; i < COUNT_OF(workers); i++)
+        assert_true(fyi_thread_start(&threads[i], take_rounds, &workers[i]));
+    int wrong_rounds = 0;
+    for (size_t i = 0; i < COUNT_OF(workers); i++) {
+        fyi_thread_join(threads[i]);
+        wrong_rounds += workers[i].wrong_rounds;
+        fy_host_free(workers[i].pinned);
+        fy_host_free(workers[i].unified);
+    }
+    assert_int_equal(wrong_rounds, 0);
+}
+
 static void a_shutdown_waits_for_transfers_but_not_for_their_memory(void **state) {
     int32_t *data = fill(allocate(COUNT, false), COUNT, 0);
     fy_tensor *x = counting(4);
@@ -343,6 +393,7 @@ int main(void) {
         TEST(mistakes_are_refused),
         TEST(random_programs_match_their_calls_made_at_once),
         TEST(the_host_and_the_device_take_turns_at_unified_memory),
+        TEST(threads_transfer_and_time_side_by_side),
         POSIX_TEST(a_child_gets_an_error_for_its_parents_transfer),
         TEST(a_shutdown_waits_for_transfers_but_not_for_their_memory),
     };
