@@ -47,28 +47,24 @@ static cudnnDataType_t type_of(fy_dtype dtype) {
 }
 
 static cudnnStatus_t describe(const fyi_cudnn_api *api, plan *p) {
-    const conv_geometry *s = &p->request.shape;
-    const conv_axis *rows = &s->rows;
-    const conv_axis *columns = &s->columns;
-    cudnnDataType_t type = type_of(p->request.dtype);
-    int filters = (int)(s->groups * s->group_outputs);
+    const fyi_conv_request *r = &p->request;
+    cudnnDataType_t type = type_of(r->dtype);
     CUDNN_TRY(api->cudnnCreateTensorDescriptor(&p->x));
     CUDNN_TRY(api->cudnnCreateTensorDescriptor(&p->out));
     CUDNN_TRY(api->cudnnCreateFilterDescriptor(&p->weights));
     CUDNN_TRY(api->cudnnCreateConvolutionDescriptor(&p->window));
-    CUDNN_TRY(api->cudnnSetTensor4dDescriptor(p->x, CUDNN_TENSOR_NCHW, type, (int)s->batch,
-                                              (int)(s->groups * s->group_inputs), (int)rows->input,
-                                              (int)columns->input));
-    CUDNN_TRY(api->cudnnSetTensor4dDescriptor(p->out, CUDNN_TENSOR_NCHW, type, (int)s->batch,
-                                              filters, (int)rows->output, (int)columns->output));
-    CUDNN_TRY(api->cudnnSetFilter4dDescriptor(p->weights, type, CUDNN_TENSOR_NCHW, filters,
-                                              (int)s->group_inputs, (int)rows->taps,
-                                              (int)columns->taps));
+    CUDNN_TRY(api->cudnnSetTensor4dDescriptor(p->x, CUDNN_TENSOR_NCHW, type, r->batch, r->channels,
+                                              r->rows.input, r->columns.input));
+    CUDNN_TRY(api->cudnnSetTensor4dDescriptor(p->out, CUDNN_TENSOR_NCHW, type, r->batch, r->filters,
+                                              r->rows.output, r->columns.output));
+    CUDNN_TRY(api->cudnnSetFilter4dDescriptor(p->weights, type, CUDNN_TENSOR_NCHW, r->filters,
+                                              r->channels / r->groups, r->rows.taps,
+                                              r->columns.taps));
     CUDNN_TRY(api->cudnnSetConvolution2dDescriptor(
-        p->window, (int)rows->padding, (int)columns->padding, (int)rows->stride,
-        (int)columns->stride, (int)rows->dilation, (int)columns->dilation, CUDNN_CROSS_CORRELATION,
-        type_of(fyi_compute_type(p->request.dtype))));
-    return api->cudnnSetConvolutionGroupCount(p->window, (int)s->groups);
+        p->window, r->rows.padding, r->columns.padding, r->rows.stride, r->columns.stride,
+        r->rows.dilation, r->columns.dilation, CUDNN_CROSS_CORRELATION,
+        type_of(fyi_compute_type(r->dtype))));
+    return api->cudnnSetConvolutionGroupCount(p->window, r->groups);
 }
 
 /* The methods after the matrix products transform their operands, which costs digits and spreads an

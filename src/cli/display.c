@@ -54,6 +54,8 @@ fy_status fyi_display_device(fy_device *device) {
         {"version", properties.platform_version},
         {"driver", properties.driver_version},
         {"matmul", properties.matmul_provider},
+        {"linalg", fy_linalg_provider(device)},
+        {"convolution", fy_conv_provider(device)},
         {"kernel shape", properties.is_gpu_shaped ? "gpu" : "cpu"},
         {"note", properties.note},
     };

@@ -6,16 +6,28 @@
 
 #include "device/backend.h"
 
-#include "conv/geometry.h"
-
 /* The input, the weights and the result are row-major, start at multiples of this many bytes, and
  * have at most INT32_MAX elements each. */
 #define FYI_CONV_ALIGNMENT 16
 
-/* Each axis has as much padding after it as before. */
+/* How a window moves along an axis, which has as much padding after it as before. */
+typedef struct fyi_conv_sweep {
+    int input;
+    int output;
+    int taps;
+    int stride;
+    int padding;
+    int dilation;
+} fyi_conv_sweep;
+
 typedef struct fyi_conv_request {
     fy_dtype dtype; /* f16, bf16, f32 or f64 */
-    conv_geometry shape;
+    int batch;
+    int channels;
+    int filters;
+    int groups;
+    fyi_conv_sweep rows;
+    fyi_conv_sweep columns;
     size_t most_workspace_bytes;
 } fyi_conv_request;
 

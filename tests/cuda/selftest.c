@@ -15,7 +15,7 @@ static const char *report(const char *const *settings, int status) {
 }
 
 static void passes_and_names_the_card(void **state) {
-    assert_contains(report(NULL, 0), "Stand-in GPU 0", "sm_90", "NVRTC 13.0", "cuBLAS",
+    assert_contains(report(NULL, 0), "Stand-in GPU 0", "sm_90", "NVRTC 13.0", "cuBLAS", "cuSOLVER",
                     " 0 failed, 0 skipped");
 }
 

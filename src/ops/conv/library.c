@@ -75,6 +75,11 @@ static fyi_setup_key key_of(fy_dtype dtype, const conv_geometry *s) {
                             pair(r->padding, c->padding), pair(r->dilation, c->dilation)}};
 }
 
+static fyi_conv_sweep sweep_of(const conv_axis *a) {
+    return (fyi_conv_sweep){(int)a->input,  (int)a->output,  (int)a->taps,
+                            (int)a->stride, (int)a->padding, (int)a->dilation};
+}
+
 /* The bound on the workspace ignores how much memory is free, which would change results. */
 static plan *acquire_plan(const fyi_convolution *conv, const conv_geometry *s) {
     fy_device *device = fyi_device_of(conv->x);
@@ -89,7 +94,10 @@ static plan *acquire_plan(const fyi_convolution *conv, const conv_geometry *s) {
     int64_t elements = s->batch * (inputs_of(s) + outputs_of(s)) + filters_of(s) * depth_of(s);
     int64_t most = fyi_min(SPARE_WORKSPACE + elements * (int64_t)fy_dtype_size(conv->dtype),
                            (int64_t)(device->capabilities.max_allocation / 8));
-    fyi_conv_request request = {conv->dtype, *s, (size_t)most};
+    fyi_conv_request request = {
+        conv->dtype,           (int)s->batch,  (int)(s->groups * s->group_inputs),
+        (int)filters_of(s),    (int)s->groups, sweep_of(&s->rows),
+        sweep_of(&s->columns), (size_t)most};
     fy_status status = device->backend->conv->prepare(device, conv->operation, &request, &p->handle,
                                                       &p->workspace_bytes);
     if (status == FY_OK || status == FY_ERR_UNAVAILABLE)
