@@ -56,6 +56,7 @@ fy_status fyi_display_device(fy_device *device) {
         {"matmul", properties.matmul_provider},
         {"linalg", fy_linalg_provider(device)},
         {"convolution", fy_conv_provider(device)},
+        {"fft", fy_fft_provider(device)},
         {"kernel shape", properties.is_gpu_shaped ? "gpu" : "cpu"},
         {"note", properties.note},
     };

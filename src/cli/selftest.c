@@ -117,7 +117,7 @@ static outcome compare(const fyi_check *check, fy_device *device, fy_device *cpu
         printf("ran\n");
         return UNCOMPARED;
     }
-    fy_tensor *reference = check->answer ? check->answer(cpu) : check->compute(cpu, check->dtype);
+    fy_tensor *reference = fyi_check_reference(check);
     if (read_values(reference, wanted) != FY_OK)
         return report_error("cpu");
     if (!have_one_form(result, reference)) {

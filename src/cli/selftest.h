@@ -16,13 +16,26 @@ typedef struct fyi_check {
     double tolerance;
     /* If not NULL, gives the right answer on "cpu" in place of `compute`. */
     fy_tensor *(*answer)(fy_device *cpu);
+    /* In place of `compute`, for a function that several checks share. */
+    fy_tensor *(*compute_sized)(fy_device *device, fy_dtype dtype, const int64_t *sizes);
+    int64_t sizes[4];
     /* Values for those of these settings (ferry/tuning.h) that the device has. They take a small
      * problem to the kernel of a large one, or to one that the device would not choose. */
     struct {
         const char *name;
         int64_t value;
-    } settings[4];
+    } settings[5];
 } fyi_check;
+
+/* The same values in [low, high) for every device, made without the library's generator. */
+fy_tensor *fyi_check_sample(fy_device *device, fy_dtype dtype, fy_dims shape, double low,
+                            double high, uint64_t seed);
+
+/* A large tensor, most of which is never touched. If it does not fit the check is skipped. */
+fy_tensor *fyi_check_room(fy_device *device, fy_dtype dtype, fy_dims shape);
+
+/* What the check's result should be, on "cpu". */
+fy_tensor *fyi_check_reference(const fyi_check *check);
 
 /* The check's result on the device, moved to "cpu". */
 fy_tensor *fyi_check_compute(const fyi_check *check, fy_device *device, fy_compile_mode mode);
@@ -48,14 +61,20 @@ fy_tensor *fyi_check_whole_determinant_answer(fy_device *cpu);
 fy_tensor *fyi_check_tall_lu(fy_device *device, fy_dtype dtype);
 fy_tensor *fyi_check_cholesky(fy_device *device, fy_dtype dtype);
 fy_tensor *fyi_check_cholesky_answer(fy_device *cpu);
-fy_tensor *fyi_check_library_factors(fy_device *device, fy_dtype dtype);
-fy_tensor *fyi_check_library_conv(fy_device *device, fy_dtype dtype);
-fy_tensor *fyi_check_no_error(fy_device *cpu);
 fy_tensor *fyi_check_fft_tones(fy_device *device, fy_dtype dtype);
 fy_tensor *fyi_check_fft_tones_answer(fy_device *cpu);
 fy_tensor *fyi_check_fft_real(fy_device *device, fy_dtype dtype);
 fy_tensor *fyi_check_parallel(fy_device *device, fy_dtype dtype);
 fy_tensor *fyi_check_parallel_answer(fy_device *cpu);
+
+fy_tensor *fyi_check_mean_pool(fy_device *device, fy_dtype dtype);
+fy_tensor *fyi_check_no_error(fy_device *cpu);
+
+typedef fy_tensor *fyi_sized_check(fy_device *device, fy_dtype dtype, const int64_t *sizes);
+fyi_sized_check fyi_check_product, fyi_check_transposed_product, fyi_check_batched_product;
+fyi_sized_check fyi_check_layer, fyi_check_spread_product;
+fyi_sized_check fyi_check_systems, fyi_check_qr, fyi_check_eigh, fyi_check_svd;
+fyi_sized_check fyi_check_sized_conv, fyi_check_fft_both_ways;
 
 extern const fyi_check fyi_checks[];
 extern const size_t fyi_check_count;

@@ -4,40 +4,18 @@
 #include "base/base.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum {
     LENGTH = 100003
 };
 
-/* The same values in [low, high) for every device, made without the library's generator. */
-static fy_tensor *sample(fy_device *device, fy_dtype dtype, fy_dims shape, double low, double high,
-                         uint64_t seed) {
-    size_t count = 1;
-    for (int64_t axis = 0; axis < shape.count; axis++)
-        count *= (size_t)shape.values[axis];
-    bool is_complex = dtype == FY_C64 || dtype == FY_C128;
-    size_t parts = is_complex ? 2 * count : count;
-    double *data = fyi_allocate_zeroed(parts, sizeof *data);
-    if (!data)
-        return NULL;
-    for (size_t i = 0; i < parts; i++) {
-        seed = seed * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-        data[i] = low + (high - low) * ldexp((double)(seed >> 11), -53);
-    }
-    fy_tensor *wide =
-        fy_from_host(fy_device_get("cpu"), is_complex ? FY_C128 : FY_F64, shape, data);
-    free(data);
-    return fy_to(fy_astype(wide, dtype), device);
-}
-
 static fy_tensor *vector(fy_device *device, fy_dtype dtype, double low, double high,
                          uint64_t seed) {
-    return sample(device, dtype, FY_DIMS(LENGTH), low, high, seed);
+    return fyi_check_sample(device, dtype, FY_DIMS(LENGTH), low, high, seed);
 }
 
 static fy_tensor *matrix(fy_device *device, fy_dtype dtype, int64_t rows, int64_t columns) {
-    return sample(device, dtype, FY_DIMS(rows, columns), -2, 2, (uint64_t)rows);
+    return fyi_check_sample(device, dtype, FY_DIMS(rows, columns), -2, 2, (uint64_t)rows);
 }
 
 /* ---- Known answers ---- */
@@ -73,7 +51,7 @@ static fy_tensor *sines_answer(fy_device *cpu) {
 /* ---- Transfers, creation and views ---- */
 
 static fy_tensor *round_trip(fy_device *device, fy_dtype dtype) {
-    return sample(device, dtype, FY_DIMS(1200007), -1e18, 1e18, 1);
+    return fyi_check_sample(device, dtype, FY_DIMS(1200007), -1e18, 1e18, 1);
 }
 
 static fy_tensor *strided_write(fy_device *device, fy_dtype dtype) {
@@ -93,9 +71,9 @@ static fy_tensor *transposed(fy_device *device, fy_dtype dtype) {
 }
 
 static fy_tensor *permuted(fy_device *device, fy_dtype dtype) {
-    fy_tensor *x = sample(device, dtype, FY_DIMS(7, 33, 5, 19), -100, 100, 1);
+    fy_tensor *x = fyi_check_sample(device, dtype, FY_DIMS(7, 33, 5, 19), -100, 100, 1);
     return fy_add(fy_permute_dims(fy_flip(x, FY_DIMS(1)), FY_DIMS(2, 0, 3, 1)),
-                  sample(device, dtype, FY_DIMS(19, 1), -100, 100, 2));
+                  fyi_check_sample(device, dtype, FY_DIMS(19, 1), -100, 100, 2));
 }
 
 static fy_tensor *overlapping_assignment(fy_device *device, fy_dtype dtype) {
@@ -143,18 +121,16 @@ static fy_tensor *complex_functions(fy_device *device, fy_dtype dtype) {
 
 /* A few elements that lie so far apart take the kernels with 64-bit positions. */
 static fy_tensor *far_apart(fy_device *device, fy_dtype dtype) {
-    fy_tensor *room = fy_empty(device, dtype, FY_DIMS(1025, 1 << 20));
-    if (!room && fy_error_code() == FY_ERR_MEMORY)
-        return fyi_fail_null(FY_ERR_UNAVAILABLE, "there is no room for a tensor of over 1 GiB");
+    fy_tensor *room = fyi_check_room(device, dtype, FY_DIMS(1025, 1 << 20));
     fy_tensor *x = fy_view(room, "::256, :67");
-    fy_tensor *values = sample(device, dtype, FY_DIMS(5, 67), 0, 100, 1);
+    fy_tensor *values = fyi_check_sample(device, dtype, FY_DIMS(5, 67), 0, 100, 1);
     return fy_assign(x, values) == FY_OK ? fy_add(x, fy_flip(x, FY_DIMS(0))) : NULL;
 }
 
 /* ---- Reductions ---- */
 
 static fy_tensor *long_sum(fy_device *device, fy_dtype dtype) {
-    return fy_sum(sample(device, dtype, FY_DIMS(1000003), 0, 1, 1), FY_ALL_AXES, false);
+    return fy_sum(fyi_check_sample(device, dtype, FY_DIMS(1000003), 0, 1, 1), FY_ALL_AXES, false);
 }
 
 static fy_tensor *column_means(fy_device *device, fy_dtype dtype) {
@@ -173,33 +149,7 @@ static fy_tensor *first_largest(fy_device *device, fy_dtype dtype) {
     return fy_argmax(vector(device, dtype, 0, 5000, 1), FY_ALL_AXES, false);
 }
 
-/* ---- Products and random numbers ---- */
-
-static fy_tensor *product(fy_device *device, fy_dtype dtype) {
-    return fy_matmul(matrix(device, dtype, 131, 77), fy_transpose(matrix(device, dtype, 93, 77)));
-}
-
-static fy_tensor *batched_product(fy_device *device, fy_dtype dtype) {
-    return fy_matmul(sample(device, dtype, FY_DIMS(5, 33, 47), -2, 2, 1),
-                     matrix(device, dtype, 47, 19));
-}
-
-static fy_tensor *matrix_by_vector(fy_device *device, fy_dtype dtype) {
-    return fy_matmul(matrix(device, dtype, 259, 131),
-                     sample(device, dtype, FY_DIMS(131), -2, 2, 1));
-}
-
-static fy_tensor *long_dot(fy_device *device, fy_dtype dtype) {
-    fy_tensor *x = sample(device, dtype, FY_DIMS(270001), -9, 9, 1);
-    return fy_matmul(x, fy_flip(x, FY_DIMS(0)));
-}
-
-/* The elementwise work runs in the product's kernel. */
-static fy_tensor *layer(fy_device *device, fy_dtype dtype) {
-    fy_tensor *bias = sample(device, dtype, FY_DIMS(93), -2, 2, 1);
-    fy_scope scope = fy_scope_begin();
-    return fy_scope_end(scope, fy_maximum(fy_add(product(device, dtype), bias), fy_float(0)));
-}
+/* ---- Random numbers ---- */
 
 typedef fy_tensor *distribution(fy_generator *, fy_device *, fy_dtype, fy_dims);
 
@@ -230,7 +180,11 @@ static fy_tensor *column_totals(fy_device *device, fy_dtype dtype) {
 
 /* Longer than any that one thread sorts. */
 static fy_tensor *sorted(fy_device *device, fy_dtype dtype) {
-    return fy_sort(sample(device, dtype, FY_DIMS(270001), -1000, 1000, 1), 0, false);
+    return fy_sort(fyi_check_sample(device, dtype, FY_DIMS(270001), -1000, 1000, 1), 0, false);
+}
+
+static fy_tensor *long_order(fy_device *device, fy_dtype dtype) {
+    return fy_argsort(vector(device, dtype, -1e15, 1e15, 1), 0, true);
 }
 
 static fy_tensor *sorted_rows(fy_device *device, fy_dtype dtype) {
@@ -250,7 +204,7 @@ static fy_tensor *searched(fy_device *device, fy_dtype dtype) {
 }
 
 static fy_tensor *row_orders(fy_device *device, fy_dtype dtype) {
-    return fy_argsort(sample(device, dtype, FY_DIMS(37, 301), -40, 40, 1), 1, true);
+    return fy_argsort(fyi_check_sample(device, dtype, FY_DIMS(37, 301), -40, 40, 1), 1, true);
 }
 
 static fy_tensor *non_zero_places(fy_device *device, fy_dtype dtype) {
@@ -363,15 +317,16 @@ static fy_tensor *user_exchange_answer(fy_device *cpu) {
 
 /* ---- Indexing and softmax ---- */
 
+/* The host cannot know the range of indices that were floats, so the device checks them. */
 static fy_tensor *gathered(fy_device *device, fy_dtype dtype) {
-    return fy_take(matrix(device, dtype, 1031, 5), vector(device, FY_I64, -1031, 1031, 1), 0,
-                   FY_INDEX_CHECK);
+    fy_tensor *indices = fy_astype(vector(device, FY_F32, -1030, 1030, 1), FY_I64);
+    return fy_take(matrix(device, dtype, 1031, 5), indices, 0, FY_INDEX_CHECK);
 }
 
 /* No two of the axes merge, and too little is taken for it to be fused. */
 static fy_tensor *gathered_on_many_axes(fy_device *device, fy_dtype dtype) {
-    fy_tensor *x = sample(device, dtype, FY_DIMS(5, 5, 5, 5, 5, 41), -2, 2, 1);
-    fy_tensor *indices = sample(device, FY_I64, FY_DIMS(3), -99, 99, 2);
+    fy_tensor *x = fyi_check_sample(device, dtype, FY_DIMS(5, 5, 5, 5, 5, 41), -2, 2, 1);
+    fy_tensor *indices = fyi_check_sample(device, FY_I64, FY_DIMS(3), -99, 99, 2);
     return fy_take(fy_permute_dims(x, FY_DIMS(5, 4, 3, 2, 1, 0)), indices, 0, FY_INDEX_WRAP);
 }
 
@@ -392,14 +347,14 @@ static fy_tensor *scattered(fy_device *device, fy_dtype dtype) {
 }
 
 static fy_tensor *binned_sums(fy_device *device, fy_dtype dtype) {
-    fy_tensor *x = sample(device, dtype, FY_DIMS(101), 0, 1, 1);
+    fy_tensor *x = fyi_check_sample(device, dtype, FY_DIMS(101), 0, 1, 1);
     fy_tensor *bins = vector(device, FY_I64, 0, 101, 2);
-    fy_tensor *values = vector(device, dtype, 0, 1, 3);
+    fy_tensor *values = vector(device, dtype, 0, dtype == FY_I64 ? 1e15 : 200, 3);
     return fy_scatter_add(x, FY_DIMS(0), 1, &bins, values, FY_INDEX_CLIP) == FY_OK ? x : NULL;
 }
 
-static fy_tensor *row_softmax(fy_device *device, fy_dtype dtype) {
-    return fy_log_softmax(matrix(device, dtype, 259, 131), 1);
+static fy_tensor *sized_softmax(fy_device *device, fy_dtype dtype, const int64_t *sizes) {
+    return fy_log_softmax(matrix(device, dtype, sizes[0], sizes[1]), 1);
 }
 
 /* ---- Manipulation ---- */
@@ -411,10 +366,22 @@ static fy_tensor *rearranged(fy_device *device, fy_dtype dtype) {
 }
 
 static fy_tensor *repeated(fy_device *device, fy_dtype dtype) {
-    return fy_repeat(matrix(device, dtype, 1031, 5), sample(device, FY_I64, FY_DIMS(1031), 0, 4, 1),
-                     0);
+    return fy_repeat(matrix(device, dtype, 1031, 5),
+                     fyi_check_sample(device, FY_I64, FY_DIMS(1031), 0, 4, 1), 0);
 }
 
+#define SIZED(function, dtype, tolerance, ...) \
+    NULL, dtype, tolerance, NULL, function, {  \
+        __VA_ARGS__                            \
+    }
+#define PRODUCT(...) SIZED(fyi_check_product, __VA_ARGS__)
+#define TRANSPOSED fyi_check_transposed_product
+#define FACTORS(function, ...)                          \
+    NULL, FY_F32, 2e-4, fyi_check_no_error, function, { \
+        __VA_ARGS__                                     \
+    }
+#define ANY_TILE \
+    { "product_tiles", 1 }
 #define NO_SUBGROUPS \
     { "team_form", 1 }
 #define BUILT_IN \
@@ -447,14 +414,37 @@ const fyi_check fyi_checks[] = {
     {"reduction", "maxima of short rows", short_rows, FY_F16, 0},
     {"reduction", "variances of rows", row_variances, FY_F32, 1e-4},
     {"reduction", "argmax among ties", first_largest, FY_I32, 0},
-    {"matmul", "with a transposed operand", product, FY_F32, 1e-4},
-    {"matmul", "with a transposed operand", product, FY_F16, 2e-3},
-    {"matmul", "with a transposed operand", product, FY_I32, 0},
-    {"matmul", "batched and broadcast", batched_product, FY_F32, 1e-4},
-    {"matmul", "batched and broadcast", batched_product, FY_F64, 1e-12},
-    {"matmul", "matrix by vector", matrix_by_vector, FY_F32, 1e-4},
-    {"matmul", "a long dot product", long_dot, FY_I32, 0},
-    {"matmul", "built in, with work on the tile", layer, FY_F32, 1e-4, .settings = {BUILT_IN}},
+    {"matmul", "large enough for a library", SIZED(fyi_check_product, FY_F32, 1e-4, 259, 263, 257)},
+    {"matmul", "with a transposed operand", SIZED(TRANSPOSED, FY_F32, 1e-4, 131, 93, 77)},
+    {"matmul", "with a transposed operand", SIZED(TRANSPOSED, FY_F16, 2e-3, 131, 93, 77)},
+    {"matmul", "with a transposed operand", SIZED(TRANSPOSED, FY_I32, 0, 131, 93, 77)},
+    {"matmul", "batched and broadcast", SIZED(fyi_check_batched_product, FY_F32, 1e-4, 33, 19, 47)},
+    {"matmul", "batched and broadcast",
+     SIZED(fyi_check_batched_product, FY_F64, 1e-12, 33, 19, 47)},
+    {"matmul", "small tile, aligned", PRODUCT(FY_F16, 2e-3, 44, 40, 36), {BUILT_IN}},
+    {"matmul", "flat tile", PRODUCT(FY_F32, 1e-4, 11, 203, 13), {BUILT_IN, ANY_TILE}},
+    {"matmul", "tall tile", PRODUCT(FY_F32, 1e-4, 203, 11, 13), {BUILT_IN, ANY_TILE}},
+    {"matmul", "middle tile", PRODUCT(FY_F32, 1e-4, 61, 59, 21), {BUILT_IN, ANY_TILE}},
+    {"matmul", "large tile", PRODUCT(FY_F32, 1e-4, 251, 253, 37), {BUILT_IN, ANY_TILE}},
+    {"matmul", "large tile, aligned", PRODUCT(FY_F32, 1e-4, 244, 252, 36), {BUILT_IN, ANY_TILE}},
+    {"matmul",
+     "largest tile, deep",
+     PRODUCT(FY_F32, 1e-4, 244, 252, 36),
+     {BUILT_IN, ANY_TILE, {"product_rows", 8}, {"product_columns", 8}, {"product_depth", 16}}},
+    {"matmul",
+     "with work on the tile",
+     SIZED(fyi_check_layer, FY_F32, 1e-4, 131, 93, 77),
+     {BUILT_IN}},
+    {"matmul", "rows far apart", SIZED(fyi_check_spread_product, FY_U8, 0, 5, 203, 21)},
+    {"matmul", "matrix by vector", PRODUCT(FY_F32, 1e-4, 259, 1, 131)},
+    {"matmul", "matrix by vector, aligned", PRODUCT(FY_F32, 1e-4, 259, 1, 132)},
+    {"matmul", "vector by matrix", PRODUCT(FY_F32, 1e-4, 1, 259, 131)},
+    {"matmul", "three rows by matrix, aligned", PRODUCT(FY_F32, 1e-4, 3, 260, 131), {BUILT_IN}},
+    {"matmul",
+     "three rows by transposed matrix",
+     SIZED(TRANSPOSED, FY_F32, 1e-4, 3, 259, 131),
+     {BUILT_IN}},
+    {"matmul", "a long dot product", PRODUCT(FY_I32, 0, 1, 1, 270001)},
     {"linalg", "solve, with pivoting", fyi_check_solve, FY_F32, 1e-4, fyi_check_solve_answer},
     {"linalg", "inverse", fyi_check_inverse, FY_F32, 1e-6, fyi_check_inverse_answer},
     {"linalg", "determinant", fyi_check_determinant, FY_F32, 1e-4, fyi_check_determinant_answer},
@@ -462,7 +452,14 @@ const fyi_check fyi_checks[] = {
      fyi_check_whole_determinant_answer},
     {"linalg", "LU of a tall matrix", fyi_check_tall_lu, FY_F32, 1e-4},
     {"linalg", "Cholesky", fyi_check_cholesky, FY_F32, 1e-4, fyi_check_cholesky_answer},
-    {"linalg", "sized for a library", fyi_check_library_factors, FY_F32, 1e-4, fyi_check_no_error},
+    {"linalg", "systems, large enough for a library", FACTORS(fyi_check_systems, 1, 131, 131)},
+    {"linalg", "QR", FACTORS(fyi_check_qr, 2, 77, 45)},
+    {"linalg", "QR of a tall matrix", FACTORS(fyi_check_qr, 1, 20011, 3)},
+    {"linalg", "QR, large enough for a library", FACTORS(fyi_check_qr, 1, 139, 131)},
+    {"linalg", "eigenvectors of small matrices", FACTORS(fyi_check_eigh, 19, 7, 7)},
+    {"linalg", "eigenvectors of a large matrix", FACTORS(fyi_check_eigh, 1, 131, 131)},
+    {"linalg", "SVD of small matrices", FACTORS(fyi_check_svd, 19, 9, 7)},
+    {"linalg", "SVD of a large matrix", FACTORS(fyi_check_svd, 1, 139, 131)},
     {"parallel", "map and all-reduce with cpu", fyi_check_parallel, FY_I32, 0,
      fyi_check_parallel_answer},
     {"user", "elementwise kernel", user_elementwise, FY_I32, 0, user_elementwise_answer},
@@ -476,11 +473,22 @@ const fyi_check fyi_checks[] = {
     {"indexing", "a few rows, put and added", rows_changed, FY_F16, 1e-3},
     {"indexing", "the last write stays", scattered, FY_F32, 0},
     {"indexing", "scatter-add", binned_sums, FY_F32, 1e-5},
-    {"softmax", "logarithm over rows", row_softmax, FY_F32, 1e-5},
-    {"softmax", "without subgroups", row_softmax, FY_F32, 1e-5, .settings = {NO_SUBGROUPS}},
+    {"indexing", "scatter-add", binned_sums, FY_U8, 0},
+    {"indexing", "scatter-add", binned_sums, FY_I32, 0},
+    {"indexing", "scatter-add", binned_sums, FY_I64, 0},
+    {"softmax", "logarithm over rows", SIZED(sized_softmax, FY_F32, 1e-5, 259, 131)},
+    {"softmax", "many short rows", SIZED(sized_softmax, FY_F32, 1e-5, 523, 128)},
+    {"softmax", "rows beyond local memory", SIZED(sized_softmax, FY_F32, 1e-5, 3, 16384)},
+    {"softmax", "rows of halves", SIZED(sized_softmax, FY_F16, 2e-3, 5, 1024)},
+    {"softmax", "without subgroups", SIZED(sized_softmax, FY_F32, 1e-5, 259, 131), {NO_SUBGROUPS}},
     {"conv", "3 by 3", fyi_check_conv, FY_F32, 1e-5, fyi_check_conv_answer},
     {"conv", "with low memory", fyi_check_conv_low_memory, FY_F32, 1e-5, fyi_check_conv_answer},
-    {"conv", "sized for a library", fyi_check_library_conv, FY_F32, 1e-5, fyi_check_no_error},
+    {"conv", "large enough for a library",
+     SIZED(fyi_check_sized_conv, FY_F32, 1e-4, 16, 32, 65, 1)},
+    {"conv", "large tile", SIZED(fyi_check_sized_conv, FY_F32, 1e-4, 4, 125, 19, 1), {ANY_TILE}},
+    {"conv", "few filters", SIZED(fyi_check_sized_conv, FY_F32, 1e-5, 3, 5, 19, 1)},
+    {"conv", "depthwise", SIZED(fyi_check_sized_conv, FY_F32, 1e-5, 5, 5, 19, 5)},
+    {"conv", "mean pooling", fyi_check_mean_pool, FY_F32, 1e-6},
     {"conv", "max pooling", fyi_check_max_pool, FY_F32, 0, fyi_check_max_pool_answer},
     {"random", "uniform", uniform, FY_F32, 0},
     {"random", "normal", normal, FY_F32, 1e-5},
@@ -489,6 +497,7 @@ const fyi_check fyi_checks[] = {
     {"scan", "down columns", column_totals, FY_F32, 1e-4},
     {"sorting", "a long vector", sorted, FY_F32, 0},
     {"sorting", "argsort of rows with ties", row_orders, FY_I32, 0},
+    {"sorting", "argsort of a long vector", long_order, FY_I64, 0},
     {"sorting", "a few long rows", sorted_rows, FY_F32, 0},
     {"sorting", "top-k", best_few, FY_F32, 0},
     {"searching", "searchsorted", searched, FY_F32, 0},
@@ -496,6 +505,9 @@ const fyi_check fyi_checks[] = {
     {"searching", "histogram", binned, FY_F32, 0},
     {"fft", "a batch of pure tones", fyi_check_fft_tones, FY_C64, 1e-5, fyi_check_fft_tones_answer},
     {"fft", "reals along two axes", fyi_check_fft_real, FY_F32, 1e-5},
+    {"fft", "long reals, both ways", SIZED(fyi_check_fft_both_ways, FY_F32, 1e-5, 1, 4096)},
+    {"fft", "reals, large enough for a library",
+     SIZED(fyi_check_fft_both_ways, FY_F32, 1e-5, 523, 64)},
     {"sparse", "convolution", fyi_check_sparse_conv, FY_F32, 0, fyi_check_sparse_conv_answer},
     {"sparse", "CSR with uneven rows by vector", fyi_check_csr, FY_F32, 0, fyi_check_csr_answer},
     {"manipulation", "roll, concat and pad", rearranged, FY_F32, 0},

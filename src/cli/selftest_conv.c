@@ -57,3 +57,16 @@ fy_tensor *fyi_check_max_pool_answer(fy_device *cpu) {
     fy_tensor *x = fy_to(waves(FY_F32, BATCH, HEIGHT, WIDTH), cpu);
     return fy_max(fy_reshape(x, windows), FY_DIMS(3, 5), false);
 }
+
+/* The sizes are the channels, the filters, the side of the image and the groups. */
+fy_tensor *fyi_check_sized_conv(fy_device *device, fy_dtype dtype, const int64_t *sizes) {
+    const fy_conv_options options = {sizeof options, .groups = sizes[3], .same_padding = true};
+    fy_dims filters = FY_DIMS(sizes[1], sizes[0] / sizes[3], TAPS, TAPS);
+    return fy_conv2d(
+        fyi_check_sample(device, dtype, FY_DIMS(1, sizes[0], sizes[2], sizes[2]), -1, 1, 1),
+        fyi_check_sample(device, dtype, filters, -1, 1, 2), &options);
+}
+
+fy_tensor *fyi_check_mean_pool(fy_device *device, fy_dtype dtype) {
+    return fy_avg_pool2d(fy_to(waves(dtype, BATCH, HEIGHT, WIDTH), device), FY_DIMS(TAPS), NULL);
+}

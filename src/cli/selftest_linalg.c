@@ -83,3 +83,76 @@ fy_tensor *fyi_check_tall_lu(fy_device *device, fy_dtype dtype) {
     fy_lu_factor(fy_to_as(fy_transpose(x), device, dtype), &factors, &pivots);
     return factors;
 }
+
+/* ---- Factors are not unique, so these give how far the worst element is from what the definition
+ * asks. The sizes are those of a stack, and the measuring is done on "cpu". ---- */
+
+static fy_tensor *random_stack(fy_device *device, fy_dtype dtype, const int64_t *sizes) {
+    return fyi_check_sample(device, dtype, FY_DIMS(sizes[0], sizes[1], sizes[2]), -1, 1, 1);
+}
+
+static fy_tensor *on_cpu(const fy_tensor *x) {
+    return fy_to(x, fy_device_get("cpu"));
+}
+
+static fy_tensor *distance(const fy_tensor *a, const fy_tensor *b) {
+    return fy_max(fy_abs(fy_sub(on_cpu(a), on_cpu(b))), FY_ALL_AXES, false);
+}
+
+static fy_tensor *skew_of_columns(const fy_tensor *q) {
+    fy_tensor *gram = fy_matmul(fy_transpose(on_cpu(q)), on_cpu(q));
+    if (!gram)
+        return NULL;
+    return distance(gram, fy_eye(fy_device_of(gram), FY_F32, fy_dim(q, -1), fy_dim(q, -1), 0));
+}
+
+static fy_tensor *with_columns_scaled(const fy_tensor *x, const fy_tensor *values) {
+    return fy_mul(on_cpu(x), fy_view(on_cpu(values), ":, None, :"));
+}
+
+static fy_tensor *definite_stack(fy_device *device, fy_dtype dtype, const int64_t *sizes) {
+    fy_device *cpu = fy_device_get("cpu");
+    fy_tensor *x = random_stack(cpu, dtype, sizes);
+    fy_tensor *gram = fy_div(fy_matmul(x, fy_transpose(x)), fy_int(sizes[2]));
+    return fy_to(fy_add(gram, fy_eye(cpu, dtype, sizes[1], sizes[1], 0)), device);
+}
+
+fy_tensor *fyi_check_no_error(fy_device *cpu) {
+    return fy_zeros(cpu, FY_F32, FY_NO_DIMS);
+}
+
+fy_tensor *fyi_check_systems(fy_device *device, fy_dtype dtype, const int64_t *sizes) {
+    fy_tensor *a = definite_stack(device, dtype, sizes);
+    fy_tensor *b = random_stack(device, dtype, sizes);
+    fy_tensor *lower = on_cpu(fy_cholesky(a, false));
+    return fy_maximum(distance(fy_matmul(on_cpu(a), on_cpu(fy_solve(a, b))), b),
+                      distance(fy_matmul(lower, fy_transpose(lower)), a));
+}
+
+fy_tensor *fyi_check_qr(fy_device *device, fy_dtype dtype, const int64_t *sizes) {
+    fy_tensor *x = random_stack(device, dtype, sizes);
+    fy_tensor *q;
+    fy_tensor *r;
+    fy_qr(x, false, &q, &r);
+    return fy_maximum(distance(fy_matmul(on_cpu(q), fy_triu(on_cpu(r), 0)), x), skew_of_columns(q));
+}
+
+fy_tensor *fyi_check_eigh(fy_device *device, fy_dtype dtype, const int64_t *sizes) {
+    fy_tensor *x = definite_stack(device, dtype, sizes);
+    fy_tensor *values;
+    fy_tensor *vectors;
+    fy_eigh(x, &values, &vectors);
+    fy_tensor *whole =
+        fy_matmul(with_columns_scaled(vectors, values), fy_transpose(on_cpu(vectors)));
+    return fy_maximum(distance(whole, x), skew_of_columns(vectors));
+}
+
+fy_tensor *fyi_check_svd(fy_device *device, fy_dtype dtype, const int64_t *sizes) {
+    fy_tensor *x = random_stack(device, dtype, sizes);
+    fy_tensor *u;
+    fy_tensor *values;
+    fy_tensor *vh;
+    fy_svd(x, false, &u, &values, &vh);
+    fy_tensor *skew = fy_maximum(skew_of_columns(u), skew_of_columns(fy_transpose(vh)));
+    return fy_maximum(distance(fy_matmul(with_columns_scaled(u, values), on_cpu(vh)), x), skew);
+}

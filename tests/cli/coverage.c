@@ -13,16 +13,33 @@
 #include <glob.h>
 
 /* A GPU has no use for these. Every file that the host builds is one of the CPU shape. */
-static const char *const cpu_only[] = {
-    "basic/extreme.cl", "basic/scan_cpu.cl", "conv/patch.cl", "fft/cpu.cl",      "index/nonzero.cl",
-    "matmul/direct.cl", "matmul/packed.cl",  "sort/best.cl",  "sort/network.cl", "sort/radix.cl"};
+static const char *const cpu_only[] = {"basic/extreme.cl", "basic/scan_cpu.cl", "conv/patch.cl",
+                                       "fft/cpu.cl",       "index/nonzero.cl",  "matmul/combine.cl",
+                                       "matmul/direct.cl", "matmul/packed.cl",  "sort/best.cl",
+                                       "sort/network.cl",  "sort/radix.cl"};
 /* A result that the host reads decides whether these run. */
 static const char *const needing_results[] = {"expand"};
+
+/* Forms whose macros an operation works out. */
+static const char *const gpu_forms[] = {
+    "gemm_tiled_gpu with the largest tile", "conv_product_gpu with the largest tile",
+    "gemm_tiled_gpu GEMM_WHOLE 0",          "gemm_tiled_gpu GEMM_WHOLE 1",
+    "gemm_tiled_gpu GEMM_INDEX int64_t",    "gemm_tiled_gpu GEMM_DOWN 4",
+    "gemm_tiled_gpu GEMM_ACROSS 4",         "gemm_tiled_gpu GEMM_DEPTH 16",
+    "gemm_direct_gpu GEMM_WHOLE 0",         "gemm_direct_gpu GEMM_WHOLE 1",
+    "gemm_direct_gpu GEMM_ROWS 1",          "gemm_direct_gpu GEMM_ROWS 4",
+    "gemm_direct_gpu GEMM_ALONG_STEPS 0",   "gemm_direct_gpu GEMM_ALONG_STEPS 1",
+    "conv_product_gpu GEMM_WHOLE 0",        "conv_product_gpu GEMM_WHOLE 1",
+    "conv_direct_gpu CONV_OPERATION 0",     "conv_direct_gpu CONV_OPERATION 1",
+    "conv_direct_gpu CONV_OPERATION 2",     "conv_direct_gpu CONV_FILTERS 1",
+    "conv_direct_gpu CONV_FILTERS 8"};
+#define LARGEST_TILE "GEMM_ACROSS 16\n#define GEMM_EACH_ROWS 8\n#define GEMM_EACH_COLUMNS 8"
 
 /* Lines such as "sort/radix.cl sort_count", and "#define INDEX_MANY_AXES". */
 static fyi_text reached;
 static uint32_t skeletons;
 static bool has_wide_indices;
+static uint32_t row_forms; /* a bit for rows kept in local memory, and one for those that are not */
 static uint32_t parts;
 static uint32_t team_forms;
 static fyi_text operations; /* all of their source */
@@ -77,8 +94,11 @@ WRAP(fy_status, fyi_kernel_run, (fy_device * device, const fyi_kernel_call *call
     if ((device == test_device() || stands_in) && call->groups > 0 && !call->manner.only_compiles) {
         reach_file(call->file, call->entry);
         const char *text = call->defines ? call->defines : "";
-        for (const char *name; (name = name_after(&text, "#define ", " \n"));)
-            fyi_text_add(&reached, "\n#define %s\n", name);
+        for (const char *line; (line = name_after(&text, "#define ", "\n"));)
+            fyi_text_add(&reached, "\n#define %.*s\n#define %s\n%s %s\n", (int)strcspn(line, " "),
+                         line, line, call->entry, line);
+        if (call->defines && strstr(call->defines, LARGEST_TILE))
+            fyi_text_add(&reached, "\n%s with the largest tile\n", call->entry);
     }
     return __real_fyi_kernel_run(device, call);
 }
@@ -93,6 +113,7 @@ WRAP(void, fyi_generate,
      (fyi_text * source, const fy_device *device, const fyi_job *job, const fyi_variant *variant)) {
     skeletons |= 1u << variant->skeleton;
     team_forms |= variant->skeleton == FYI_GPU_REDUCE ? (uint32_t)device->tuning.team_form : 0;
+    row_forms |= variant->skeleton == FYI_GPU_ROWS ? 1u << (variant->tile > 0) : 0;
     has_wide_indices |= variant->wide_indices;
     __real_fyi_generate(source, device, job, variant);
 }
@@ -197,11 +218,16 @@ static void read_operations(void) {
     globfree(&sources);
 }
 
-/* The macros by which operations choose among the forms of a file. */
+/* The macros by which operations choose among the forms of a file, with their values where
+ * those are spelled out. */
 static void expect_switches(void) {
     const char *text = operations.data;
-    for (const char *name; (name = name_after(&text, "\"#define ", " \\\""));)
-        expect(test_text("#define %s", name));
+    for (const char *line; (line = name_after(&text, "\"#define ", "%\\\""));) {
+        size_t length = strlen(line);
+        expect(test_text("#define %.*s", (int)length - (line[length - 1] == ' '), line));
+    }
+    for (size_t i = 0; i < COUNT_OF(gpu_forms); i++)
+        expect(gpu_forms[i]);
 }
 
 static void the_selftest_reaches_every_kernel(void **state) {
@@ -222,6 +248,8 @@ static void the_selftest_reaches_every_kernel(void **state) {
         fyi_text_add(&missing, "\n    generated kernels with 64-bit indices");
     if (gpu_shaped && team_forms != (test_device()->capabilities.shuffles ? 3 : 1))
         fyi_text_add(&missing, "\n    reductions both with subgroups and without");
+    if (gpu_shaped && row_forms != 3)
+        fyi_text_add(&missing, "\n    rows both in local memory and not");
     if (parts != FYI_PART_COUNT - 1)
         fyi_text_add(&missing, "\n    the interpreter's parts %#x", ~parts & (FYI_PART_COUNT - 1));
     if (missing.data)
