@@ -64,9 +64,10 @@ FY_API fy_status fy_slogdet(const fy_tensor *x, fy_tensor **sign, fy_tensor **lo
  * integers keep their type. */
 FY_API fy_tensor *fy_matrix_power(const fy_tensor *x, int64_t exponent);
 
-/* ---- Decompositions. LAPACK computes these on the host, and the results go to the device of `x`.
- * Without it they fail with FY_ERR_UNAVAILABLE. All but fy_qr refuse infinities and NaNs, with
- * FY_ERR_NUMERIC. Below, `x` is (..., m, n) and k is min(m, n). ---- */
+/* ---- Decompositions. A GPU computes QR itself, and the SVD and fy_eigh of small matrices. What
+ * no library of the device takes either, LAPACK computes on the host, and without it that fails
+ * with FY_ERR_UNAVAILABLE. The results are on the device of `x`. All but fy_qr refuse infinities
+ * and NaNs, with FY_ERR_NUMERIC. Below, `x` is (..., m, n) and k is min(m, n). ---- */
 
 /* x = q @ r, where q has orthonormal columns and r is upper triangular. They are (m, k) and (k, n),
  * or (m, m) and (m, n) if `complete`. */

@@ -5,7 +5,8 @@
 
 #include "matmul/arguments.h"
 
-/* The most columns in a panel, and the most rows in a triangle, that one launch takes. */
+/* Matrices are cut at multiples of this. On a CPU it is the most columns in a panel, and the most
+ * rows in a triangle, that one launch takes. */
 #define LINALG_BLOCK 32
 /* A CPU substitutes into this many bytes of each row at once. */
 #define LINALG_STRIP_BYTES 128
@@ -24,7 +25,6 @@ typedef struct {
     int64_t matrix_stride;
     int64_t pivot_stride;
     int64_t first;
-    int64_t team; /* the work-items that share a matrix on a GPU; a power of two */
     int32_t width;
     int32_t cholesky; /* else LU */
 } panel_arguments;

@@ -17,10 +17,6 @@ FY_ENTRY(linalg_check)
     }
 }
 
-FY_FUNCTION T FY_NAME(shifted)(T x, int exponent) {
-    return FROM_PARTS(M(ldexp)(REAL_PART(x), exponent), M(ldexp)(IMAGINARY_PART(x), exponent));
-}
-
 /* Moves powers of two from a number to `exponent`, when it is far enough from 1 for the product of
  * two such numbers to leave the type's range. */
 FY_FUNCTION T FY_NAME(tamed)(T x, int64_t *exponent) {

@@ -1,10 +1,10 @@
 /* Operations on the rows of matrices with any strides. Columns are independent, so a work-item
- * takes a strip of them: one column on a GPU, and a few vectors' worth on a CPU. */
+ * takes a strip of them: a few vectors' worth. */
 /* host types: f32 f64 c64 c128; host code: compact */
 #include "linalg/scalar.h"
 
 #ifndef STRIP
-#define STRIP (FY_GPU_SHAPED ? 1 : LINALG_STRIP_BYTES * 8 / FY_BITS)
+#define STRIP (LINALG_STRIP_BYTES * 8 / FY_BITS)
 
 typedef struct {
     int64_t a; /* the first element of each operand */
@@ -83,7 +83,7 @@ FY_FUNCTION void FY_NAME(substitute_strips)(fy_work work, const rows_arguments *
 FY_ENTRY(linalg_substitute)
 (fy_work work, rows_arguments g, FY_GLOBAL const T *a, FY_GLOBAL T *b) {
     T x[LINALG_BLOCK * STRIP];
-    if (STRIP == 1 || g.columns == 1)
+    if (g.columns == 1)
         FY_NAME(substitute_strips)(work, &g, a, b, x, 1);
     else
         FY_NAME(substitute_strips)(work, &g, a, b, x, STRIP);

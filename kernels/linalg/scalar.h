@@ -35,3 +35,7 @@ FY_FUNCTION T FY_NAME(negated)(T x) {
 FY_FUNCTION T FY_NAME(conjugate)(T x) {
     return FROM_PARTS(REAL_PART(x), -IMAGINARY_PART(x));
 }
+
+FY_FUNCTION T FY_NAME(shifted)(T x, int exponent) {
+    return FROM_PARTS(M(ldexp)(REAL_PART(x), exponent), M(ldexp)(IMAGINARY_PART(x), exponent));
+}

@@ -194,6 +194,9 @@ if(OCLGRIND_RUNTIME AND OPENCL_INCLUDE_DIR AND CMAKE_SYSTEM_NAME STREQUAL "Linux
             ENVIRONMENT ${oclgrind} FERRY_COMPILE=always FERRY_TEST_FILTER=${filter})
         set_tests_properties(oclgrind.${case} PROPERTIES FAIL_REGULAR_EXPRESSION "${fault}")
     endforeach()
+    ferry_add_test(oclgrind.linalg.small_cases vendors COMMAND each_linalg ENVIRONMENT ${oclgrind}
+        FERRY_COMPILE=always FERRY_TEST_TIGHT_BOUNDS=1 FERRY_TEST_FILTER=small_cases_*)
+    set_tests_properties(oclgrind.linalg.small_cases PROPERTIES FAIL_REGULAR_EXPRESSION "${fault}")
 else()
     ferry_add_skipped_test(vendors.oclgrind vendors
         "Oclgrind, which needs Linux, its runtime and the OpenCL headers")

@@ -18,6 +18,10 @@ fy_status fyi_factor_cholesky(const fyi_stack *a);
 /* Waits, and fails at the first element of a diagonal that is zero, or is not `positive`. */
 fy_status fyi_check_pivots(const fyi_stack *a, bool positive);
 
+/* Waits, and finds the first of some contiguous i32 that is not negative. Without one, `*fault` is
+ * -1. */
+fy_status fyi_first_fault(const fy_tensor *faults, int64_t *index, int32_t *fault);
+
 /* The pivots are contiguous i32, and in range. */
 fy_status fyi_swap_rows(const fyi_stack *a, const fy_tensor *pivots, fyi_right_sides b);
 fy_status fyi_substitute(const fyi_stack *a, bool upper, bool unit_diagonal, fyi_right_sides b);

@@ -73,17 +73,23 @@ fy_status fyi_linalg_run(const fyi_stack *a, fyi_kernel_call call, linalg_tasks 
     return fyi_kernel_run(device, &call);
 }
 
+fyi_gemm fyi_product_of(const fyi_stack *a, fyi_matrices c, fyi_matrices left, fyi_matrices right,
+                        fy_dims sizes) {
+    return (fyi_gemm){.dtype = fyi_dtype_of(a->tensor),
+                      .batch = a->batch,
+                      .m = sizes.values[0],
+                      .n = sizes.values[1],
+                      .k = sizes.values[2],
+                      .alpha = 1,
+                      .a = left,
+                      .b = right,
+                      .c = c};
+}
+
 fy_status fyi_subtract_product(const fyi_stack *a, fyi_matrices c, fyi_matrices left,
                                fyi_matrices right, fy_dims sizes) {
-    fyi_gemm gemm = {.dtype = fyi_dtype_of(a->tensor),
-                     .batch = a->batch,
-                     .m = sizes.values[0],
-                     .n = sizes.values[1],
-                     .k = sizes.values[2],
-                     .alpha = -1,
-                     .beta = 1,
-                     .a = left,
-                     .b = right,
-                     .c = c};
+    fyi_gemm gemm = fyi_product_of(a, c, left, right, sizes);
+    gemm.alpha = -1;
+    gemm.beta = 1;
     return fyi_gemm_run(fyi_device_of(a->tensor), &gemm);
 }

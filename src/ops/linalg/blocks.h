@@ -24,7 +24,11 @@ bool fyi_library_can_divide(const fyi_stack *a);
 fy_status fyi_linalg_run(const fyi_stack *a, fyi_kernel_call call, linalg_tasks *tasks,
                          int64_t cost);
 
-/* c -= left @ right, where `sizes` are the rows of c, its columns, and the inner length. */
+/* c = left @ right, where `sizes` are the rows of c, its columns, and the inner length. */
+fyi_gemm fyi_product_of(const fyi_stack *a, fyi_matrices c, fyi_matrices left, fyi_matrices right,
+                        fy_dims sizes);
+
+/* c -= left @ right, likewise. */
 fy_status fyi_subtract_product(const fyi_stack *a, fyi_matrices c, fyi_matrices left,
                                fyi_matrices right, fy_dims sizes);
 

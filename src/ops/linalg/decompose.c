@@ -1,6 +1,9 @@
-/* QR, the singular value decomposition and eigenproblems, through the host's library. */
+/* QR, the singular value decomposition and eigenproblems: on the device where it can, and else
+ * through the host's library. */
 #include "ops/linalg/decompose.h"
 
+#include "ops/linalg/householder.h"
+#include "ops/linalg/jacobi.h"
 #include "ops/linalg/library.h"
 #include "tensor/scope.h"
 
@@ -12,13 +15,41 @@ typedef struct decomposition {
     fy_tensor *results[3];
 } decomposition;
 
-/* Checks the matrices, and offers them to the library of their own device. */
+/* QR, and the small ones of the other problems, have kernels in the GPU shape. */
+static fy_status try_kernels(decomposition *d, bool full, bool with_vectors, bool *done) {
+    const fy_device *device = fyi_device_of(d->x);
+    bool is_inexact = fyi_is_inexact(fyi_dtype_of(d->x));
+    fy_dtype dtype = is_inexact ? fyi_compute_type(fyi_dtype_of(d->x)) : FY_F64;
+    int64_t side = fyi_min(fy_dim(d->x, -2), fy_dim(d->x, -1));
+    fyi_method method = d->task.method;
+    *done = device->capabilities.gpu_shaped && (is_inexact || device->capabilities.fp64) &&
+            (method == FYI_QR || (method != FYI_EIG && fy_size(d->x) > 0 &&
+                                  fyi_suits_jacobi(device, dtype, side, with_vectors)));
+    if (!*done)
+        return FY_OK;
+    const fy_tensor *x = fyi_stored(fy_to_as(d->x, fyi_device_of(d->x), dtype));
+    if (!x)
+        return fyi_last_failure();
+    if (method == FYI_EIGH)
+        return fyi_jacobi_eigh(d->operation, x, with_vectors, d->results);
+    if (method == FYI_SVD)
+        return fyi_jacobi_svd(d->operation, x, with_vectors, full, d->results);
+    fyi_qr_factors factors;
+    FYI_TRY(fyi_householder(d->operation, x, full ? fy_dim(x, -2) : side, with_vectors, &factors));
+    d->results[0] = factors.q;
+    d->results[1] = fy_mul(factors.r, factors.scales);
+    return d->results[1] ? FY_OK : fyi_last_failure();
+}
+
+/* Checks the matrices, and offers them to their own device: to its library, and then to its
+ * kernels. */
 static fy_status offer(decomposition *d, bool square, bool full, bool with_vectors, bool *done) {
     FYI_TRY(fyi_check_matrices(d->operation, d->x, square));
     fyi_library_job job = {d->operation, d->task.method, full, with_vectors};
     FYI_TRY(fyi_library_decompose(&job, d->x, done));
-    if (*done)
-        memcpy(d->results, job.results, sizeof d->results);
+    if (!*done)
+        return try_kernels(d, full, with_vectors, done);
+    memcpy(d->results, job.results, sizeof d->results);
     return FY_OK;
 }
 
@@ -61,7 +92,7 @@ static fy_status deliver(fy_scope scope, decomposition *d, fy_status status, siz
         fy_tensor *result = d->results[i];
         if (!outputs[i] || !result)
             continue;
-        /* On the host, so that the device compiles nothing. */
+        /* A result of the host is converted there, so that the device compiles nothing. */
         result = fyi_contiguous(result, fyi_result_type(d->x, result));
         d->results[i] = fy_to(result, fyi_device_of(d->x));
     }

@@ -1,6 +1,9 @@
 /* LU and Cholesky. A step takes the columns from `first` to `end` - 1, to which all those before
- * have been applied. */
-#include "ops/linalg/blocks.h"
+ * have been applied.
+ *
+ * A CPU swaps the rows of other columns when it next works on them, which spares its caches. A GPU
+ * swaps them all after each panel, which spares launches. */
+#include "ops/linalg/teams.h"
 
 #include <inttypes.h>
 
@@ -18,42 +21,25 @@ static fy_status library_can_factor(const fyi_stack *a, bool *can) {
 }
 
 /* Cholesky has no pivots. */
-static fy_status factor_panel(const fyi_stack *a, const fy_tensor *pivots, int64_t first,
-                              int64_t end) {
+static fy_status factor_cpu_panel(const fyi_stack *a, const fy_tensor *pivots, int64_t first,
+                                  int64_t end) {
     panel_arguments g = {.tasks = {a->batch, 1},
                          .rows = a->rows,
                          .matrix_stride = a->at.batch_stride,
                          .pivot_stride = pivots ? fy_dim(pivots, -1) : 0,
                          .first = first,
                          .width = (int32_t)(end - first),
-                         .cholesky = !pivots,
-                         .team = 1};
+                         .cholesky = !pivots};
     fyi_kernel_call call = {
         .file = "linalg/panel.cl",
         .entry = "linalg_panel",
-        .dtype = fyi_dtype_of(a->tensor),
         FYI_ARGUMENTS(panel_arguments, &g),
         .addresses = {a->at.address, pivots ? fyi_address_of(pivots) : a->at.address}};
-    if (!fyi_device_of(a->tensor)->capabilities.gpu_shaped)
-        return fyi_linalg_run(a, call, &g.tasks, (a->rows - first) * g.width * g.width);
-    size_t items;
-    call.group_size = fyi_usual_group(fyi_device_of(a->tensor));
-    call.local_bytes =
-        call.group_size * (fy_dtype_size(fyi_real_type(call.dtype)) + sizeof(int32_t));
-    FYI_TRY(fyi_kernel_group_size(fyi_device_of(a->tensor), &call, &items));
-    while (g.team < (int64_t)items && g.team < a->rows - first)
-        g.team *= 2;
-    call.steps =
-        (double)a->batch * (double)((a->rows - first) * g.width * g.width) * FYI_STEPS_PER_BYTE;
-    call.groups = fyi_divide_up(a->batch * g.team, (int64_t)items);
-    return fyi_kernel_run(fyi_device_of(a->tensor), &call);
+    return fyi_linalg_run(a, call, &g.tasks, (a->rows - first) * g.width * g.width);
 }
 
-/* A panel is the work of one group, whose work-items go down it once for each pair of columns. */
-static bool is_too_tall_for_a_panel(const fyi_stack *a, int64_t first) {
-    int64_t items = fyi_max(1, fyi_device_of(a->tensor)->tuning.group_size);
-    int64_t turns = (a->rows - first) / items * (LINALG_BLOCK * LINALG_BLOCK / 2);
-    return turns > fyi_device_of(a->tensor)->tuning.item_turns;
+static bool suits_a_panel(const fyi_stack *a, int64_t rows, int64_t width) {
+    return fyi_takes_teams(a) ? fyi_suits_gpu_panel(a, rows, width) : width <= LINALG_BLOCK;
 }
 
 static fy_status factor_column(const fyi_stack *a, const fy_tensor *pivots, int64_t first) {
@@ -89,7 +75,8 @@ static fy_status factor_column(const fyi_stack *a, const fy_tensor *pivots, int6
 static fy_status apply_lu(const fyi_stack *a, const fy_tensor *pivots, int64_t first, int64_t end,
                           int64_t count) {
     fyi_matrices later = fyi_block_at(a, a->at, 0, end);
-    FYI_TRY(fyi_swap_range(a, pivots, first, end, later, count));
+    if (!fyi_takes_teams(a))
+        FYI_TRY(fyi_swap_range(a, pivots, first, end, later, count));
     FYI_TRY(
         fyi_substitute_range(&(fyi_triangular_system){a, false, true, later, count}, first, end));
     return fyi_subtract_product(
@@ -97,17 +84,34 @@ static fy_status apply_lu(const fyi_stack *a, const fy_tensor *pivots, int64_t f
         fyi_block_at(a, later, first, 0), FY_DIMS(a->rows - end, count, end - first));
 }
 
+static fy_status swap_around(const fyi_stack *a, const fy_tensor *pivots, int64_t first,
+                             int64_t end) {
+    return fyi_gpu_swap(a, pivots, a->at.address,
+                        (gpu_swap_arguments){.b = {a->at.batch_stride, 1, a->at.column_stride},
+                                             .columns = a->columns - (end - first),
+                                             .gap_at = first,
+                                             .gap = end - first,
+                                             .first = (int32_t)first,
+                                             .end = (int32_t)end});
+}
+
 static fy_status factor_lu(const fyi_stack *a, const fy_tensor *pivots, int64_t first,
                            int64_t end) {
     int64_t width = end - first;
-    if (width <= LINALG_BLOCK && !is_too_tall_for_a_panel(a, first))
-        return factor_panel(a, pivots, first, end);
-    if (width == 1)
-        return factor_column(a, pivots, first);
+    bool is_panel = suits_a_panel(a, a->rows - first, width);
+    if (is_panel && !fyi_takes_teams(a))
+        return factor_cpu_panel(a, pivots, first, end);
+    if (is_panel || width == 1) {
+        FYI_TRY(is_panel ? fyi_gpu_lu_panel(a, pivots, first, end)
+                         : factor_column(a, pivots, first));
+        return swap_around(a, pivots, first, end);
+    }
     int64_t middle = first + (width <= LINALG_BLOCK ? width / 2 : fyi_half_of(width));
     FYI_TRY(factor_lu(a, pivots, first, middle));
     FYI_TRY(apply_lu(a, pivots, first, middle, end - middle));
     FYI_TRY(factor_lu(a, pivots, middle, end));
+    if (fyi_takes_teams(a))
+        return FY_OK;
     return fyi_swap_range(a, pivots, middle, end, fyi_block_at(a, a->at, 0, first), middle - first);
 }
 
@@ -169,8 +173,9 @@ static fy_status update_trapezium(const symmetric_update *u, int64_t left, int64
 }
 
 static fy_status factor_cholesky(const fyi_stack *a, int64_t first, int64_t end) {
-    if (end - first <= LINALG_BLOCK)
-        return factor_panel(a, NULL, first, end);
+    if (end - first <= LINALG_BLOCK || suits_a_panel(a, end - first, end - first))
+        return fyi_takes_teams(a) ? fyi_gpu_cholesky_panel(a, first, end)
+                                  : factor_cpu_panel(a, NULL, first, end);
     int64_t middle = first + fyi_half_of(end - first);
     FYI_TRY(factor_cholesky(a, first, middle));
     FYI_TRY(update_trapezium(&(symmetric_update){a, first, middle - first}, middle, end, a->rows));
@@ -184,5 +189,7 @@ fy_status fyi_factor_cholesky(const fyi_stack *a) {
     FYI_TRY(library_can_factor(a, &by_library));
     if (by_library)
         return fyi_stack_hand_over(a, (fyi_factoring){.method = FYI_CHOLESKY});
-    return factor_cholesky(a, 0, a->rows);
+    FYI_TRY(factor_cholesky(a, 0, a->rows));
+    bool has_rubbish = fyi_takes_teams(a) && a->rows > LINALG_BLOCK;
+    return has_rubbish ? fyi_gpu_clear_above(a) : FY_OK;
 }

@@ -13,17 +13,19 @@ static diagonal_arguments diagonal_of(const fyi_stack *a) {
                                 .length = fyi_min(a->rows, a->columns)};
 }
 
-static fy_status report_fault(const fyi_stack *a, const int32_t *faults, bool positive) {
-    for (int64_t index = 0; index < a->batch; index++) {
-        if (faults[index] < 0)
-            continue;
-        char complaint[80];
-        snprintf(complaint, sizeof complaint, "is %s: pivot %" PRId32 " is %s",
-                 positive ? "not positive definite" : "singular", faults[index],
-                 positive ? "not positive" : "zero");
-        return fyi_stack_refuse(a, index, complaint);
+fy_status fyi_first_fault(const fy_tensor *faults, int64_t *index, int32_t *fault) {
+    size_t bytes = (size_t)fy_nbytes(faults);
+    int32_t *found = fyi_allocate(bytes);
+    *fault = -1;
+    if (!found)
+        return FY_ERR_MEMORY;
+    fy_status status = fyi_queue_read(fyi_device_of(faults), fyi_address_of(faults), found, bytes);
+    for (int64_t i = 0, count = fy_size(faults); i < count && status == FY_OK && *fault < 0; i++) {
+        *index = i;
+        *fault = found[i];
     }
-    return FY_OK;
+    free(found);
+    return status;
 }
 
 fy_status fyi_check_pivots(const fyi_stack *a, bool positive) {
@@ -40,16 +42,16 @@ fy_status fyi_check_pivots(const fyi_stack *a, bool positive) {
                             FYI_ARGUMENTS(diagonal_arguments, &g),
                             .addresses = {a->at.address, fyi_address_of(faults)}};
     FYI_TRY(fyi_linalg_run(a, call, &g.tasks, g.length));
-    size_t bytes = (size_t)fy_nbytes(faults);
-    int32_t *found = fyi_allocate(bytes);
-    if (!found)
-        return FY_ERR_MEMORY;
-    fy_status status =
-        fyi_queue_read(fyi_device_of(a->tensor), fyi_address_of(faults), found, bytes);
-    if (status == FY_OK)
-        status = report_fault(a, found, positive);
-    free(found);
-    return status;
+    int64_t index = 0;
+    int32_t pivot;
+    FYI_TRY(fyi_first_fault(faults, &index, &pivot));
+    if (pivot < 0)
+        return FY_OK;
+    char complaint[80];
+    snprintf(complaint, sizeof complaint, "is %s: pivot %" PRId32 " is %s",
+             positive ? "not positive definite" : "singular", pivot,
+             positive ? "not positive" : "zero");
+    return fyi_stack_refuse(a, index, complaint);
 }
 
 fy_status fyi_multiply_pivots(const fyi_stack *a, const fy_tensor *pivots, const fy_tensor *values,

@@ -94,6 +94,11 @@ fy_status fyi_stack_to_factor(const char *operation, const fy_tensor *x, bool sq
              : fyi_last_failure();
 }
 
+fy_status fyi_stack_by_rows(const char *operation, const fy_tensor *x, fy_dtype dtype,
+                            fyi_stack *stack) {
+    return describe(operation, fyi_contiguous(x, dtype), false, stack);
+}
+
 fy_status fyi_stack_read(const char *operation, const fy_tensor *x, fy_dtype dtype,
                          fyi_stack *stack) {
     fy_tensor *transposed = fy_transpose(x);
@@ -101,7 +106,7 @@ fy_status fyi_stack_read(const char *operation, const fy_tensor *x, fy_dtype dty
         return fyi_last_failure();
     if (fy_is_contiguous(transposed))
         return describe(operation, fy_transpose(fyi_contiguous(transposed, dtype)), true, stack);
-    return describe(operation, fyi_contiguous(x, dtype), false, stack);
+    return fyi_stack_by_rows(operation, x, dtype, stack);
 }
 
 fy_status fyi_stack_refuse(const fyi_stack *stack, int64_t index, const char *complaint) {

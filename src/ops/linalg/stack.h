@@ -45,7 +45,9 @@ fy_status fyi_stack_copy(const char *operation, const fy_tensor *x, fy_dtype dty
 fy_status fyi_stack_to_factor(const char *operation, const fy_tensor *x, bool square,
                               fyi_stack *stack);
 
-/* A stack for reading, which shares the memory of `x` if it can. */
+/* Stacks for reading, which share the memory of `x` if they can. */
+fy_status fyi_stack_by_rows(const char *operation, const fy_tensor *x, fy_dtype dtype,
+                            fyi_stack *stack);
 fy_status fyi_stack_read(const char *operation, const fy_tensor *x, fy_dtype dtype,
                          fyi_stack *stack);
 

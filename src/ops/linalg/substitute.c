@@ -1,5 +1,5 @@
 /* Swapping the rows of right-hand sides, and solving for them with a triangle. */
-#include "ops/linalg/blocks.h"
+#include "ops/linalg/teams.h"
 
 /* A swap follows each row along a strip this wide, when rows are contiguous. */
 #define SWAPPED_STRIP 256
@@ -10,8 +10,6 @@ static gemm_strides strides_of(fyi_matrices x) {
 
 static fy_status run_on_rows(const fyi_stack *a, const char *entry, rows_arguments *g,
                              fyi_address input, fyi_matrices b, int64_t cost_of_a_column) {
-    if (fyi_device_of(a->tensor)->capabilities.gpu_shaped)
-        g->strip = 1;
     g->b = strides_of(b);
     g->tasks.count = a->batch * fyi_divide_up(g->columns, g->strip);
     fyi_kernel_call call = {.file = "linalg/rows.cl",
@@ -23,6 +21,12 @@ static fy_status run_on_rows(const fyi_stack *a, const char *entry, rows_argumen
 
 fy_status fyi_swap_range(const fyi_stack *a, const fy_tensor *pivots, int64_t first, int64_t end,
                          fyi_matrices b, int64_t columns) {
+    if (fyi_takes_teams(a))
+        return fyi_gpu_swap(a, pivots, b.address,
+                            (gpu_swap_arguments){.b = strides_of(b),
+                                                 .columns = columns,
+                                                 .first = (int32_t)first,
+                                                 .end = (int32_t)end});
     rows_arguments g = {.a = {.batch = fy_dim(pivots, -1)},
                         .columns = columns,
                         .strip = b.column_stride == 1 ? SWAPPED_STRIP : 4,
@@ -41,19 +45,25 @@ static fy_status substitute_block(const fyi_triangular_system *s, int64_t first,
         triangle.column_stride *= -1;
         b.row_stride *= -1;
     }
+    if (fyi_takes_teams(a))
+        return fyi_gpu_substitute(a, triangle.address, b.address,
+                                  (gpu_triangle_arguments){.a = strides_of(triangle),
+                                                           .b = strides_of(b),
+                                                           .columns = s->columns,
+                                                           .rows = (int32_t)(end - first),
+                                                           .unit_diagonal = s->unit_diagonal});
     rows_arguments g = {.a = strides_of(triangle),
                         .columns = s->columns,
-                        .strip =
-                            LINALG_STRIP_BYTES / (int64_t)fy_dtype_size(fyi_dtype_of(a->tensor)),
+                        .strip = LINALG_STRIP_BYTES / fyi_element_bytes(a),
                         .end = end - first,
                         .unit_diagonal = s->unit_diagonal};
     return run_on_rows(a, "linalg_substitute", &g, triangle.address, b, g.end * g.end);
 }
 
 fy_status fyi_substitute_range(const fyi_triangular_system *s, int64_t first, int64_t end) {
-    if (end - first <= LINALG_BLOCK)
-        return substitute_block(s, first, end);
     const fyi_stack *a = s->stack;
+    if (end - first <= (fyi_takes_teams(a) ? LINALG_TALLEST_TRIANGLE : LINALG_BLOCK))
+        return substitute_block(s, first, end);
     int64_t bounds[] = {first, first + fyi_half_of(end - first), end};
     const int64_t *early = bounds + s->upper;
     const int64_t *late = bounds + !s->upper;

@@ -1,9 +1,5 @@
-/* What goes through the host's LAPACK. */
+/* QR, the SVD, eigenproblems and what rests on them. */
 #include "model.h"
-
-static void assert_orthonormal(fy_dtype dtype, matrices columns) {
-    assert_product(dtype, adjoint(columns), columns, identity(columns.columns));
-}
 
 static void check_qr(fy_dtype dtype, int64_t m, int64_t n, bool complete) {
     matrices a = random_matrices(dtype, FY_DIMS(2, m, n));
@@ -97,7 +93,7 @@ static void finds_complex_eigenvectors(void **state) {
 static void a_stack_crosses_once_each_way(void **state) {
     fy_tensor *x = upload(FY_F32, random_matrices(FY_F32, FY_DIMS(500, 3, 3)));
     fy_counters before = test_counters(test_device());
-    assert_shape(fy_svdvals(x), FY_DIMS(500, 3));
+    assert_shape(fy_eigvals(x), FY_DIMS(500, 3));
     fy_counters cost = test_counters_since(test_device(), before);
     assert_int_equal(cost.downloads, !test_on_cpu());
     assert_int_equal(cost.uploads, !test_on_cpu());

@@ -9,5 +9,6 @@ int main(void) {
         return failures;
     }
     failures += run_decomposition_tests();
+    failures += run_spectrum_tests();
     return failures + run_norm_tests();
 }

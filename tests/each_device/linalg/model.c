@@ -158,3 +158,7 @@ void check_product(const char *file, int line, fy_dtype dtype, matrices a, matri
         }
     }
 }
+
+void assert_orthonormal(fy_dtype dtype, matrices columns) {
+    assert_product(dtype, adjoint(columns), columns, identity(columns.columns));
+}

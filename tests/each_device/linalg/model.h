@@ -4,6 +4,8 @@
 
 #include "support/support.h"
 
+#include "device/device.h"
+
 #include <complex.h>
 
 typedef long double complex number;
@@ -58,9 +60,11 @@ matrices product(matrices a, matrices b);
 #define assert_product(dtype, a, b, expected) check_product(HERE, dtype, a, b, expected)
 void check_product(const char *file, int line, fy_dtype dtype, matrices a, matrices b,
                    matrices expected);
+void assert_orthonormal(fy_dtype dtype, matrices columns);
 
 int run_system_tests(void);
 int run_decomposition_tests(void);
+int run_spectrum_tests(void);
 int run_norm_tests(void);
 int run_range_tests(void);
 int run_integer_tests(void);

@@ -88,6 +88,50 @@ static void solves_and_factors_across_the_block_size(void **state) {
     }
 }
 
+/* A GPU's panel has up to 128 columns, of which local memory holds 768 rows, and its triangle has
+ * up to 256 rows. */
+static void crosses_the_sizes_of_a_gpus_blocks(void **state) {
+    FOR_EACH_COMPUTED_TYPE(dtype) {
+        check_lu(dtype, FY_DIMS(1, 900, 11));
+        check_cholesky(dtype, FY_DIMS(131, 131), false);
+        check_solve(dtype, FY_DIMS(131, 131), FY_DIMS(131, 3));
+        check_triangular(dtype, 259, 9, 1);
+    }
+}
+
+/* Swaps may name any row, and the same one often. With factors of 1 they alone make the result. */
+static void swaps_rows_in_turn(void **state) {
+    FOR_EACH_COMPUTED_TYPE(dtype) {
+        for (int64_t side = 5; side < 200; side *= 30) {
+            matrices b = random_matrices(dtype, FY_DIMS(side, 11));
+            fy_tensor *given = upload(dtype, b);
+            double *pivots = test_memory((size_t)side * sizeof *pivots);
+            for (int64_t i = 0; i < side; i++) {
+                int64_t row = i % 3 ? test_random_int(0, side) : side - 2;
+                pivots[i] = (double)row;
+                for (int64_t j = 0; j < b.columns; j++) {
+                    number moved = AT(b, 0, i, j);
+                    AT(b, 0, i, j) = AT(b, 0, row, j);
+                    AT(b, 0, row, j) = moved;
+                }
+            }
+            assert_same_bits(fy_lu_solve(upload(dtype, identity(side)),
+                                         tensor_of(FY_I32, FY_DIMS(side), pivots), given),
+                             upload(dtype, b));
+        }
+    }
+}
+
+/* For a simulator. Tight bounds cut even these into several panels. */
+static void small_cases_of_systems(void **state) {
+    FOR_EACH_COMPUTED_TYPE(dtype) {
+        check_solve(dtype, FY_DIMS(3, 11, 11), FY_DIMS(3, 11, 9));
+        check_cholesky(dtype, FY_DIMS(37, 37), false);
+        check_lu(dtype, FY_DIMS(1, 35, 38));
+        check_lu(dtype, FY_DIMS(1, 800, 2));
+    }
+}
+
 static void a_wide_symmetric_update_is_split(void **state) {
     test_needs_speed();
     FOR_EACH_COMPUTED_TYPE(dtype) {
@@ -245,6 +289,44 @@ static void a_stack_costs_what_two_matrices_do(void **state) {
     }
 }
 
+static int64_t launches_since(fy_counters before) {
+    return (int64_t)test_counters_since(test_device(), before).launches;
+}
+
+static void check_launches(int64_t side) {
+    test_context("%d rows", (int)side);
+    matrices a = random_matrices(FY_F32, FY_DIMS(side, side));
+    matrices b = random_matrices(FY_F32, FY_DIMS(side, 1));
+    fy_tensor *x = upload(FY_F32, a);
+    fy_tensor *y = upload(FY_F32, b);
+    fy_counters before = test_counters(test_device());
+    fy_tensor *solution = fy_solve(x, y);
+    assert_at_most(launches_since(before), 120 * side / 768);
+    assert_product(FY_F32, a, read_matrices(solution), b);
+    if (!test_full())
+        return;
+    before = test_counters(test_device());
+    assert_made(fy_inv(x));
+    assert_at_most(launches_since(before), 120 * side / 768);
+    before = test_counters(test_device());
+    assert_made(fy_det(x));
+    assert_at_most(launches_since(before), 100 * side / 768);
+    x = upload(FY_F32, definite_matrices(FY_F32, FY_DIMS(side, side)));
+    before = test_counters(test_device());
+    assert_made(fy_cholesky(x, false));
+    assert_at_most(launches_since(before), 60 * side / 768);
+}
+
+static void a_gpu_factors_in_few_launches(void **state) {
+    const fyi_tuning *tuning = &test_device()->tuning;
+    if (tuning->group_size < 256 || tuning->item_turns < 65536)
+        SKIP("the launches of LU and Cholesky with a GPU's usual groups and bounds");
+    test_needs_speed();
+    check_launches(768);
+    if (test_full())
+        check_launches(300);
+}
+
 static void takes_views_and_other_types(void **state) {
     needs_no_kernel_of_its_own();
     fy_tensor *a = TENSOR(FY_I32, FY_DIMS(2, 2), 0, 2, 4, 0);
@@ -315,13 +397,20 @@ static void needs_no_lapack(void **state) {
         check_solve(dtype, FY_DIMS(70, 70), FY_DIMS(70, 37));
         check_cholesky(dtype, FY_DIMS(70, 70), false);
     }
-    assert_fails(fy_svdvals(upload(FY_F32, identity(2))), FY_ERR_UNAVAILABLE, "svdvals",
+    assert_fails(fy_eigvals(upload(FY_F32, identity(2))), FY_ERR_UNAVAILABLE, "eigvals",
                  "nowhere.so", "install OpenBLAS");
+    if (test_device()->capabilities.gpu_shaped)
+        assert_values(fy_svdvals(upload(FY_F32, identity(2))), 1, 1);
+    else
+        assert_fails(fy_svdvals(upload(FY_F32, identity(2))), FY_ERR_UNAVAILABLE, "svdvals");
 }
 
 int run_system_tests(void) {
     const struct CMUnitTest tests[] = {
         TEST(solves_and_factors_across_the_block_size),
+        TEST(crosses_the_sizes_of_a_gpus_blocks),
+        TEST(swaps_rows_in_turn),
+        TEST(small_cases_of_systems),
         TEST(a_wide_symmetric_update_is_split),
         TEST(reads_one_triangle_in_either_layout),
         TEST(random_stacks_leave_small_residuals),
@@ -332,6 +421,7 @@ int run_system_tests(void) {
         TEST(errors_name_the_matrix_and_the_pivot),
         TEST(nans_spread_and_stop_nothing),
         TEST(a_stack_costs_what_two_matrices_do),
+        TEST(a_gpu_factors_in_few_launches),
         TEST(takes_views_and_other_types),
         TEST(raises_to_powers),
         TEST(takes_empty_tensors),
