@@ -9,6 +9,12 @@
 #include "sort/key.h"
 #include "team.h"
 
+/* A lone work-item needs no barriers, and PoCL can abort on these once it knows the strides. */
+#if RADIX_ITEMS == 1
+#undef fy_barrier
+#define fy_barrier() ((void)0)
+#endif
+
 #if RADIX_PLACE_BITS == 32
 #define PLACE uint32_t
 #else
@@ -17,7 +23,7 @@
 
 #define RADIX_EACH RADIX_GPU_EACH(FY_MAX(FY_BITS, RADIX_PLACE_BITS) / 8)
 #define RADIX_TILE (RADIX_EACH * RADIX_ITEMS)
-/* PoCL keeps no value in a register across a barrier, and unrolling trebles its compile time. */
+/* PoCL keeps no value in a register across a barrier, and is slow to compile unrolled loops. */
 #ifdef POCL_DEVICE_ADDRESS_BITS
 #define EACH_TURN FY_NO_UNROLL for (int turn = 0; turn < RADIX_EACH; turn++)
 #else

@@ -9,6 +9,8 @@
 #define BLOCK 4096
 /* Beside work on a longer axis, a wait costs nothing. */
 #define LONGEST_AXIS (INT64_C(1) << 30)
+/* More elements than this that reach the top bit of their type are taken for pixels or samples. */
+#define MANY_ELEMENTS (1 << 22)
 
 fyi_interval fyi_interval_of(const fy_tensor *x) {
     const fyi_record *record = fyi_record_of(x);
@@ -100,7 +102,8 @@ void fyi_note_upload(fy_tensor *x, const void *data) {
     if (!is_whole)
         return;
     int64_t count = fy_size(x);
-    int64_t most = fyi_min(fyi_interval_of_type(record->dtype).highest, LONGEST_AXIS);
+    int64_t top = fyi_interval_of_type(record->dtype).highest;
+    int64_t most = fyi_min(count > MANY_ELEMENTS ? top / 2 + 1 : top, LONGEST_AXIS);
     fyi_interval seen = {FYI_FAR, -FYI_FAR};
     for (int64_t start = 0; start < count; start += BLOCK) {
         const char *block = (const char *)data + (size_t)start * fy_dtype_size(record->dtype);
