@@ -58,7 +58,6 @@ fy_tensor *fyi_check_determinant(fy_device *device, fy_dtype dtype);
 fy_tensor *fyi_check_determinant_answer(fy_device *cpu);
 fy_tensor *fyi_check_whole_determinant(fy_device *device, fy_dtype dtype);
 fy_tensor *fyi_check_whole_determinant_answer(fy_device *cpu);
-fy_tensor *fyi_check_tall_lu(fy_device *device, fy_dtype dtype);
 fy_tensor *fyi_check_cholesky(fy_device *device, fy_dtype dtype);
 fy_tensor *fyi_check_cholesky_answer(fy_device *cpu);
 fy_tensor *fyi_check_fft_tones(fy_device *device, fy_dtype dtype);
@@ -73,7 +72,7 @@ fy_tensor *fyi_check_no_error(fy_device *cpu);
 typedef fy_tensor *fyi_sized_check(fy_device *device, fy_dtype dtype, const int64_t *sizes);
 fyi_sized_check fyi_check_product, fyi_check_transposed_product, fyi_check_batched_product;
 fyi_sized_check fyi_check_layer, fyi_check_spread_product;
-fyi_sized_check fyi_check_systems, fyi_check_qr, fyi_check_eigh, fyi_check_svd;
+fyi_sized_check fyi_check_tall_lu, fyi_check_systems, fyi_check_qr, fyi_check_eigh, fyi_check_svd;
 fyi_sized_check fyi_check_sized_conv, fyi_check_fft_both_ways;
 
 extern const fyi_check fyi_checks[];

@@ -3,8 +3,7 @@
 #include "cli/selftest.h"
 
 enum {
-    SIDE = 77,
-    TALL = 140001
+    SIDE = 77
 };
 
 /* Numbers from -3 to 3 in no simple order, with `diagonal` added to the diagonal of each matrix. */
@@ -72,12 +71,12 @@ fy_tensor *fyi_check_whole_determinant_answer(fy_device *cpu) {
     return fy_ones(cpu, FY_F64, FY_NO_DIMS);
 }
 
-/* Too tall for one group, so a GPU spreads each column's search for a pivot. */
-fy_tensor *fyi_check_tall_lu(fy_device *device, fy_dtype dtype) {
+/* The size is the number of rows. They grow, so that no two rival for a pivot. */
+fy_tensor *fyi_check_tall_lu(fy_device *device, fy_dtype dtype, const int64_t *sizes) {
     fy_device *cpu = fy_device_get("cpu");
-    fy_tensor *x = fy_sin(fy_square(fy_arange_int(cpu, FY_F64, 0, 2 * TALL, 1)));
-    x = fy_mul(fy_reshape(fy_pow(x, fy_int(3)), FY_DIMS(2, TALL)),
-               fy_arange_int(cpu, FY_F64, 0, TALL, 1));
+    fy_tensor *x = fy_sin(fy_square(fy_arange_int(cpu, FY_F64, 0, 2 * sizes[0], 1)));
+    x = fy_mul(fy_reshape(fy_pow(x, fy_int(3)), FY_DIMS(2, sizes[0])),
+               fy_arange_int(cpu, FY_F64, 0, sizes[0], 1));
     fy_tensor *factors;
     fy_tensor *pivots;
     fy_lu_factor(fy_to_as(fy_transpose(x), device, dtype), &factors, &pivots);
