@@ -178,9 +178,9 @@ fy_status fyi_assign(const fyi_record *to, const fy_tensor *source) {
         return fyi_last_failure();
     const fyi_record *from = fyi_record_of(source);
     fy_device *device = to->device;
-    if (device && from->device && from->device != device)
-        return fyi_refuse_devices("assign", device, from->device);
     FYI_TRY(fyi_check_writable("assign", to));
+    if (from->device && from->device != device)
+        return fyi_refuse_devices("assign", device, from->device);
     if (from->dtype != to->dtype)
         FYI_TRY(fyi_check_cast("assign", from->dtype, to->dtype));
     const fy_dims *shape = &to->layout.shape;
