@@ -1,6 +1,7 @@
 /* What GPU-shaped kernels read and write in global memory, as the stand-in counts it. */
 #include "support/support.h"
 
+#include "device/device.h"
 #include "stand_in/stand_in.h"
 
 typedef struct traffic {
@@ -91,11 +92,57 @@ static void a_real_transform_moves_half_as_much_in_the_built_in_kernel(void **st
     check_share(1, FY_DIMS(1009), 0.8);
 }
 
+static traffic spent_on_product(const fy_tensor *a, const fy_tensor *b) {
+    traffic before = so_far();
+    traffic spent = spent_on(before, fy_matmul(a, b));
+    assert_int_equal(spent.launches, 1);
+    return spent;
+}
+
+/* Each four lines of the matrix also read the vector. */
+static void a_product_with_a_vector_reads_the_matrix_once(void **state) {
+    const long side = 256;
+    for (fy_dtype dtype = FY_F16; dtype <= FY_F32; dtype++) {
+        fy_tensor *matrix = tensor_random(dtype, FY_DIMS(side, side), -1, 1);
+        fy_tensor *vector = tensor_random(dtype, FY_DIMS(side), -1, 1);
+        long quads = side * side / 4;
+        long bytes = (side * side + quads + side) * (long)fy_dtype_size(dtype);
+        traffic along_rows = spent_on_product(matrix, vector);
+        assert_int_equal(along_rows.bytes, bytes);
+        assert_at_most(along_rows.accesses, quads + quads / 4 + side);
+        traffic across_rows = spent_on_product(vector, matrix);
+        assert_int_equal(across_rows.bytes, bytes);
+        assert_at_most(across_rows.accesses, quads + quads + side);
+    }
+}
+
+/* One tile, which loads a strip beyond the last of each operand. */
+static void a_tile_moves_four_elements_at_once_in_every_layout(void **state) {
+    const long side = 128;
+    fyi_tuning *tuning = &test_device()->tuning;
+    fyi_tuning real = *tuning;
+    tuning->product_tiles = 1;
+    tuning->library_work = FY_NO_LIBRARY_WORK;
+    long elements = side * side + 2 * side * (side + tuning->product_depth);
+    for (fy_dtype dtype = FY_F16; dtype <= FY_F32; dtype++) {
+        fy_tensor *x = tensor_random(dtype, FY_DIMS(side, side), -1, 1);
+        const fy_tensor *layouts[] = {x, fy_transpose(x)};
+        for (int i = 0; i < 4; i++) {
+            traffic spent = spent_on_product(layouts[i / 2], layouts[i % 2]);
+            assert_int_equal(spent.bytes, elements * (long)fy_dtype_size(dtype));
+            assert_int_equal(spent.accesses, elements / 4);
+        }
+    }
+    *tuning = real;
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(softmax_reads_and_writes_each_element_once),
         TEST(a_real_transform_moves_half_as_much_through_the_library),
         TEST(a_real_transform_moves_half_as_much_in_the_built_in_kernel),
+        TEST(a_product_with_a_vector_reads_the_matrix_once),
+        TEST(a_tile_moves_four_elements_at_once_in_every_layout),
     };
     return RUN_TESTS(tests);
 }

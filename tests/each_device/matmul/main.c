@@ -186,6 +186,14 @@ static void random_thin_products(void **state) {
                    test_random_int(1, 90), (form)test_random_int(0, FORMS), i % 2 ? PLAIN : PADDED);
 }
 
+/* Keeps the built-in kernels in this process, where a simulator's reports are seen. Returns the
+ * real tuning. */
+static fyi_tuning shun_the_library(void) {
+    fyi_tuning real = test_device()->tuning;
+    test_device()->tuning.library_work = FY_NO_LIBRARY_WORK;
+    return real;
+}
+
 /* Rows of whole quads begin aligned, or not, and end within a tile and within a quad. */
 static void check_alignments(fy_dtype dtype, int64_t m, int64_t n, int64_t k) {
     static const form forms[] = {PLAIN, TRANSPOSED, CROPPED, SHIFTED};
@@ -197,8 +205,7 @@ static void check_alignments(fy_dtype dtype, int64_t m, int64_t n, int64_t k) {
 }
 
 static void operands_of_any_alignment(void **state) {
-    if (ran_without_libraries(__func__))
-        return;
+    fyi_tuning real = shun_the_library();
     FOR_EACH_TYPE (dtype) {
         if (!test_has_type(dtype) || !(dtype == FY_F32 || dtype == FY_F16 || test_exhaustive()))
             continue;
@@ -208,15 +215,14 @@ static void operands_of_any_alignment(void **state) {
             check_alignments(dtype, 3, 76, 80);
     }
     check_size(FY_F32, 1, 1, 20001, PLAIN, PLAIN);
+    check_size(FY_I8, 36, 28, 20, PLAIN, PLAIN);
+    test_device()->tuning = real;
 }
 
 /* A GPU takes these for products that fill it. */
 static void flat_and_tall_tiles(void **state) {
-    if (ran_without_libraries(__func__))
-        return;
-    int64_t *fewest = &test_device()->tuning.product_tiles;
-    int64_t real = *fewest;
-    *fewest = 1;
+    fyi_tuning real = shun_the_library();
+    test_device()->tuning.product_tiles = 1;
     for (form how = PLAIN; how <= TRANSPOSED; how++) {
         check_size(FY_F32, 12, 72, 24, how, how);
         check_size(FY_F32, 71, 13, 23, how, how);
@@ -225,7 +231,7 @@ static void flat_and_tall_tiles(void **state) {
         check_alignments(FY_F32, 12, 72, 24);
         check_alignments(FY_F32, 72, 12, 24);
     }
-    *fewest = real;
+    test_device()->tuning = real;
 }
 
 static uint64_t digest_in_tiles(const fy_tensor *a, const fy_tensor *b, int64_t rows,
@@ -256,7 +262,7 @@ static void the_tile_changes_no_bit(void **state) {
 }
 
 /* A second launch adds up the parts of a long inner axis, which are few beside the matrix. */
-static void a_gpu_reads_a_matrix_once_for_a_few_vectors(void **state) {
+static void a_few_vectors_take_a_gpu_little_workspace(void **state) {
     if (!test_device()->capabilities.gpu_shaped)
         SKIP("the counts of the GPU shape");
     test_needs_speed();
@@ -612,7 +618,7 @@ int main(void) {
         TEST(operands_of_any_alignment),
         TEST(flat_and_tall_tiles),
         TEST(the_tile_changes_no_bit),
-        TEST(a_gpu_reads_a_matrix_once_for_a_few_vectors),
+        TEST(a_few_vectors_take_a_gpu_little_workspace),
         TEST(random_batches_broadcast),
         TEST(results_ignore_the_thread_count),
         TEST(takes_small_work_groups),
