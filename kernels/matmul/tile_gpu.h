@@ -24,7 +24,8 @@
 #undef FY_KERNEL
 #define FY_KERNEL extern "C" __global__ void __launch_bounds__(ITEMS, 2)
 #endif
-#if SUMS == 64 && (defined(__gfx90a__) || defined(__gfx942__) || defined(__gfx950__))
+#if (SUMS == 64 || FY_BITS > 32) && \
+    (defined(__gfx90a__) || defined(__gfx942__) || defined(__gfx950__))
 #define UNROLL_STEPS FY_NO_UNROLL
 #else
 #define UNROLL_STEPS FY_UNROLL_BY_4

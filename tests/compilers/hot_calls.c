@@ -75,6 +75,7 @@ static void products(void **state) {
     CALL("matmul unaligned", fy_matmul(F32(4095, 4095), F32(4095, 4095)));
     CALL("matmul of 16 rows", fy_matmul(F32(16, 4096), x));
     CALL("matmul of 4 rows", fy_matmul(F32(4, 4096), x));
+    CALL("matmul of side 300", fy_matmul(F32(300, 300), F32(300, 300)));
     CALL("matmul batched", fy_matmul(F32(256, 64, 64), F32(256, 64, 64)));
     CALL("matrix times vector", fy_matmul(x, F32(4096)));
     CALL("matrix times vector f16", fy_matmul(F16(4096, 4096), F16(4096)));

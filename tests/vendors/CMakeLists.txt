@@ -187,7 +187,8 @@ if(OCLGRIND_RUNTIME AND OPENCL_INCLUDE_DIR AND CMAKE_SYSTEM_NAME STREQUAL "Linux
         EXCEPT casts FAULT "${fault}"
         ENVIRONMENT ${oclgrind} FERRY_TEST_EXCLUDE=abs.i*)
     # One case each of suites that take it too long as a whole.
-    foreach(case fft.every_short_length sparse.strides_padding_and_dilation_agree)
+    foreach(case fft.every_short_length sparse.strides_padding_and_dilation_agree
+                 conv.many_filters conv.tiles_and_views_change_no_bit)
         string(REPLACE "." ";" parts ${case})
         list(POP_FRONT parts suite filter)
         ferry_add_test(oclgrind.${case} vendors COMMAND each_${suite}

@@ -340,7 +340,10 @@ static void plan_combine(plan *p) {
 static fy_status plan_combine_gpu(plan *p) {
     gemm_arguments *g = &p->arguments;
     use_kernel(p, "matmul/combine_gpu.cl", "gemm_combine_gpu");
-    size_t items = (size_t)p->device->tuning.small_group_size;
+    /* The size of small groups may change no result, and so limits no team. */
+    const fyi_tuning *tuning = &p->device->tuning;
+    size_t items =
+        (size_t)fyi_max(tuning->small_group_size, fyi_min(tuning->group_size, COMBINING_TEAM));
     p->call.group_size = items;
     p->call.local_bytes = items * fy_dtype_size(fyi_compute_type(p->call.dtype));
     FYI_TRY(fyi_kernel_group_size(p->device, &p->call, &items));

@@ -60,6 +60,15 @@ static fy_tensor *filtered(const fy_tensor *x) {
     return fy_conv2d(image, fy_reshape(fy_view(x, ":8, :9"), FY_DIMS(2, 4, 3, 3)), NULL);
 }
 
+static fy_tensor *features(const fy_tensor *x) {
+    fy_tensor *filters = fy_reshape(fy_view(x, ":18"), FY_DIMS(18, 4, 2, 2));
+    return fy_conv2d(fy_reshape(x, FY_DIMS(1, 4, -1, 16)), filters, NULL);
+}
+
+static fy_tensor *weighed_rows(const fy_tensor *x) {
+    return fy_matmul(fy_view(x, ":, 0"), x);
+}
+
 static fy_tensor *without_negatives(const fy_tensor *x) {
     fy_tensor *y = fy_copy(x);
     return fy_put_masked(y, fy_less(x, fy_int(0)), fy_int(0)) == FY_OK ? y : NULL;
@@ -85,6 +94,8 @@ static const sample samples[] = {
     {"a long sort of integers", sorted, FY_I64, 1, 300000},
     {"positions", greatest, FY_F32, 30, 500},
     {"a convolution", filtered, FY_F32, 64, 16},
+    {"a convolution with many filters", features, FY_F32, 64, 16, true},
+    {"a vector times a matrix", weighed_rows, FY_F32, 3000, 16, true},
     {"a masked write", without_negatives, FY_F32, 10, 700},
 };
 
