@@ -114,8 +114,8 @@ FY_FUNCTION void store_results(const gemm_arguments *g, FY_GLOBAL T *c, gemm_tas
         return;
     }
     EACH_LANE {
+        const int64_t index = task.c + (at + lane * near);
         if (lane < count)
-            FY_NAME(gemm_store)
-        (g, c, task.c + (at + lane * near), FY_ADD(sums[lane], FY_ZERO), beta);
+            FY_NAME(gemm_store)(g, c, index, FY_ADD(sums[lane], FY_ZERO), beta);
     }
 }

@@ -6,8 +6,6 @@ from records import Kernel
 
 # Two groups of 256 then fit one of NVIDIA's multiprocessors.
 MOST_REGISTERS = 128
-# A work-item of the large tile holds 64 sums, and keeps its unit busy with few waves beside it.
-MOST_REGISTERS_OF = {"gemm_tiled_gpu": 168}
 # The interpreter keeps its buffers and its place in arrays that each job indexes in its own way.
 MOST_SCRATCH_OF = {"interpreted f32": 512}
 LEAST_ITEMS = 32
@@ -17,12 +15,14 @@ def faults_of(kernel: Kernel) -> list[str]:
     usage = kernel.usage
     if not usage:
         return [f"it does not compile:\n{kernel.error}"]
-    most = MOST_REGISTERS_OF.get(kernel.name, MOST_REGISTERS)
     scratch = MOST_SCRATCH_OF.get(kernel.case, 0)
     checks = [
         (usage.spilled > 0, f"it spills {usage.spilled} registers"),
         (usage.scratch > scratch, f"it takes {usage.scratch} bytes of scratch memory"),
-        (usage.registers > most, f"it takes {usage.registers} registers, of {most} allowed"),
+        (
+            usage.registers > MOST_REGISTERS,
+            f"it takes {usage.registers} registers, of {MOST_REGISTERS} allowed",
+        ),
         (
             kernel.groups > 1 and kernel.items < LEAST_ITEMS,
             f"its groups of {kernel.items} leave most of a wave idle",

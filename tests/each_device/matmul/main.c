@@ -478,6 +478,8 @@ static void updates_a_view_with_alpha_and_beta(void **state) {
     for (form how = PLAIN; how < FORMS; how++) {
         check_update(45, 70, 300, how);
         check_update(40, 5, 20, how);
+        check_update(44, 72, 21, how);
+        check_update(3, 72, 21, how);
         check_update(30, 1, 50, how);
         check_update(5, 6, 20000, how);
         check_update(20, 30, 0, how);
