@@ -226,6 +226,8 @@ void test_finish(test_process *process);
  *     if (!test_is_child()) { test_rerun(__func__, WORDS("FERRY_FUSION=0")); return; } */
 test_process test_rerun(const char *name, const char *const *settings);
 bool test_is_child(void);
+/* The same for an empty cache folder: false after running the test there, and true in that run. */
+bool test_has_own_cache(const char *name);
 
 /* Sets LC_NUMERIC to German, on POSIX. Where that locale has to be compiled first, it runs the
  * named test in a fresh process that has it, and gives false. */

@@ -87,3 +87,9 @@ test_process test_rerun(const char *name, const char *const *settings) {
              child.output, child.errors);
     return child;
 }
+
+bool test_has_own_cache(const char *name) {
+    if (!test_is_child())
+        test_rerun(name, WORDS(test_text("FERRY_CACHE_DIR=%s", test_path(name))));
+    return test_is_child();
+}

@@ -22,13 +22,6 @@ static const char *file_path(void) {
     return path;
 }
 
-/* Runs the test again in a process with a cache folder of its own. */
-static bool is_apart(const char *name) {
-    if (!test_is_child())
-        test_rerun(name, WORDS(test_text("FERRY_CACHE_DIR=%s", test_path(name))));
-    return test_is_child();
-}
-
 static fy_tuning_setting first_with_a_choice(size_t *index) {
     for (*index = 0; setting_at(*index).candidate_count < 2;)
         ++*index;
@@ -36,7 +29,7 @@ static fy_tuning_setting first_with_a_choice(size_t *index) {
 }
 
 static void every_candidate_can_be_set_and_taken_back(void **state) {
-    if (!is_apart(__func__))
+    if (!test_has_own_cache(__func__))
         return;
     assert_true(fy_tuning_count(test_device()) >= 4);
     for (size_t i = 0; i < fy_tuning_count(test_device()); i++) {
@@ -67,7 +60,7 @@ static void bad_arguments_are_refused(void **state) {
 }
 
 static void a_saved_value_holds_outside_deterministic_mode(void **state) {
-    if (!is_apart(__func__))
+    if (!test_has_own_cache(__func__))
         return;
     size_t index;
     fy_tuning_setting setting = first_with_a_choice(&index);
@@ -110,7 +103,7 @@ static const char *edited(const char *text, const char *old, const char *replace
 }
 
 static void a_damaged_stale_or_illegal_file_is_ignored(void **state) {
-    if (!is_apart(__func__))
+    if (!test_has_own_cache(__func__))
         return;
     size_t bytes;
     fy_tuning_setting setting = first_with_a_choice(&bytes);

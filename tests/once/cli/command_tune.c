@@ -19,13 +19,6 @@ static test_process run(const char *const *command, const char *const *settings,
     return process;
 }
 
-/* The children share this process's cache folder, which is a fresh one. */
-static bool is_apart(const char *name) {
-    if (!test_is_child())
-        test_rerun(name, WORDS(test_text("FERRY_CACHE_DIR=%s", test_path(name))));
-    return test_is_child();
-}
-
 static const char *path_of(fy_device *device) {
     char *path = test_memory(4200);
     assert_true(fy_tuning_path(device, path, 4200) > 0);
@@ -37,7 +30,7 @@ static const char *shown(const char *device, const char *const *settings) {
 }
 
 static void a_later_process_has_what_was_saved(void **state) {
-    if (!is_apart(__func__))
+    if (!test_has_own_cache(__func__))
         return;
     assert_contains(shown("pocl:0", NULL), "tuning       usual\n");
     assert_ok(fy_tuning_save(fy_device_get("pocl:0"), "library_work", FY_NO_LIBRARY_WORK));
@@ -56,7 +49,7 @@ static void a_later_process_has_what_was_saved(void **state) {
 }
 
 static void tuning_one_setting_saves_and_keeps_the_others(void **state) {
-    if (!is_apart(__func__))
+    if (!test_has_own_cache(__func__))
         return;
     assert_ok(fy_tuning_save(test_cpu(), "library_work", FY_NO_LIBRARY_WORK));
     const char *output = run(WORDS(ferry, "tune", "cpu", "panel_bytes"), NULL, 0).output;
@@ -66,7 +59,7 @@ static void tuning_one_setting_saves_and_keeps_the_others(void **state) {
 }
 
 static void a_small_run_saves_nothing(void **state) {
-    if (!is_apart(__func__))
+    if (!test_has_own_cache(__func__))
         return;
     assert_contains(run(WORDS(ferry, "tune", "--small", "cpu"), NULL, 0).output, "library_work: ");
     assert_null(fopen(path_of(test_cpu()), "rb"));
@@ -81,14 +74,19 @@ static void a_folder_that_cannot_be_written_fails_at_once(void **state) {
 }
 
 #ifndef _WIN32
+static bool has_begun(const char *output) {
+    return access(output, R_OK) == 0 && strstr(test_read_file(output, NULL), "[ 1/");
+}
+
 static void an_interrupted_run_loses_nothing(void **state) {
-    if (!is_apart(__func__) || !test_has_program(ferry))
+    if (!test_has_own_cache(__func__) || !test_has_program(ferry))
         return;
     assert_ok(fy_tuning_save(test_cpu(), "library_work", FY_NO_LIBRARY_WORK));
+    /* A shell's background job ignores the signal, and would pass that on. */
+    signal(SIGINT, SIG_DFL);
     test_process process = test_start(WORDS(ferry, "tune", "cpu"), NULL);
     /* The setting that was saved is the last of many. */
-    while (access(process.output, R_OK) != 0 ||
-           !strstr(test_read_file(process.output, NULL), "[ 1/"))
+    for (int i = 0; i < 6000 && !has_begun(process.output); i++)
         poll(NULL, 0, 10);
     kill(process.id, SIGINT);
     test_finish(&process);
