@@ -3,6 +3,7 @@
  * keeps until it closes, and the one that takes over first waits for the other. */
 #include "opencl/opencl.h"
 
+#include "device/interrupt.h"
 #include "trace/trace.h"
 
 #define NAP_NANOSECONDS 20000
@@ -98,6 +99,8 @@ static fy_status change(fy_device *device, bool timed) {
     fyi_cl_queue_kind kind = timed ? FYI_CL_TIMED : FYI_CL_PLAIN;
     FYI_TRY(create(device, kind));
     queues->is_changing = true;
+    if (queues->users > 0)
+        fyi_notice_delay(); /* one of them may be waiting for the device */
     while (queues->users > 0)
         fyi_thread_sleep(NAP_NANOSECONDS);
     cl_int code = chain(state->queue, queues->all[kind]);

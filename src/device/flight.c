@@ -7,6 +7,8 @@
 #include <stdlib.h>
 
 #define MOST_FLIGHTS 64
+/* Flights alone may keep this much of the device's memory, or else four of their largest blocks. */
+#define MOST_STRAY_BYTES ((uint64_t)64 << 20)
 
 struct fyi_flight {
     atomic_int references;
@@ -118,7 +120,8 @@ static fy_status take_off(fy_device *device, fyi_flight *flight, bool is_shared)
 }
 
 static void unload(const fyi_flight *flight) {
-    flight->let_go(flight->copy.address.owner);
+    if (flight->copy.address.owner)
+        flight->let_go(flight->copy.address.owner);
     fyi_region_release(flight->region);
 }
 
@@ -136,13 +139,17 @@ fy_status fyi_flight_start(fy_device *device, fyi_flight *flight, fyi_copy copy,
     fyi_lock(&device->flights->mutex);
     fy_status status = take_off(device, flight, is_shared);
     bool is_done = status == FY_OK && !flight->fence;
-    if (is_shared)
+    if (is_shared) {
         fyi_use_end(device, 1, &owner);
+        flight->copy.address.owner = NULL;
+    }
     fyi_unlock(&device->flights->mutex);
     const char *label = copy.is_upload ? "write_async" : "read_async";
     fyi_span_end(&span, status == FY_OK ? label : NULL, copy.bytes);
     if (status == FY_OK)
         (copy.is_upload ? fyi_count_upload : fyi_count_download)(device, copy.bytes);
+    if (status == FY_OK && is_shared)
+        let_go(owner);
     if (is_done)
         unload(flight);
     return status;
@@ -259,11 +266,26 @@ static fy_status check_first(fy_device *device, const char *operation, uint64_t 
     return status;
 }
 
-fy_status fyi_flights_make_room(fy_device *device, const char *operation) {
-    fyi_flights_poll(device);
-    for (bool done; device->flights->count >= MOST_FLIGHTS;)
-        FYI_TRY(check_first(device, operation, 0, UINT64_MAX, true, &done));
-    return FY_OK;
+fy_status fyi_flights_land_oldest(fy_device *device, const char *operation) {
+    bool done;
+    return check_first(device, operation, 0, UINT64_MAX, true, &done);
+}
+
+bool fyi_flights_are_too_many(fy_device *device, size_t (*stray_bytes)(const fyi_resource *)) {
+    struct fyi_flights *flights = device->flights;
+    uint64_t total = 0;
+    size_t largest = 0;
+    fyi_lock(&flights->mutex);
+    for (const fyi_flight *each = flights->oldest; each; each = each->newer) {
+        const fyi_resource *owner = each->copy.address.owner;
+        size_t bytes = owner ? stray_bytes(owner) : 0;
+        for (const fyi_flight *later = each->newer; later && bytes > 0; later = later->newer)
+            bytes = later->copy.address.owner == owner ? 0 : bytes;
+        total += bytes;
+        largest = bytes > largest ? bytes : largest;
+    }
+    fyi_unlock(&flights->mutex);
+    return flights->count >= MOST_FLIGHTS || (total > MOST_STRAY_BYTES && total / 4 > largest);
 }
 
 bool fyi_flights_have_delivered(fy_device *device, uint64_t arrival) {

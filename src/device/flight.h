@@ -3,8 +3,8 @@
  * later waits for an upload. None waits for a download, whose caller keeps writes away from the
  * buffer, unless outside code shares the memory: then the copy takes its turn in the queue's order.
  *
- * A flight holds both memories until it *lands*, which is when some call finds it done. Call these
- * with no lock held. */
+ * A flight holds both memories until it *lands*, which is when some call finds it done. It need not
+ * hold shared memory, whose release waits for the queue. Call these with no lock held. */
 #ifndef FYI_FLIGHT_H
 #define FYI_FLIGHT_H
 
@@ -22,8 +22,10 @@ fyi_mutex *fyi_flights_mutex(fy_device *device);
 fyi_flight *fyi_flight_new(void);
 void fyi_flight_release(fyi_flight *flight);
 
-/* Lands those that are done, and waits while there are too many. Call it before the next. */
-fy_status fyi_flights_make_room(fy_device *device, const char *operation);
+/* Whether the next should wait for the oldest. The function gives the size of a memory that no
+ * tensor has any more, or 0; the caller may hold the lock that it needs. */
+bool fyi_flights_are_too_many(fy_device *device, size_t (*stray_bytes)(const fyi_resource *));
+fy_status fyi_flights_land_oldest(fy_device *device, const char *operation);
 
 /* If it succeeds, it takes over the reference to the region that holds the copy's data, and a claim
  * on the owner of its address, which `let_go` ends. */

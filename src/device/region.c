@@ -26,6 +26,7 @@ struct fyi_region {
     void *pages; /* Ferry's own, within which the block lies */
     size_t page_bytes;
     fyi_block *mirror;
+    fyi_region *home; /* the allocation, of another kind or device, that lent bytes lie in */
 
     fyi_mutex turn; /* held while it changes hands */
     bool is_with_device;
@@ -67,15 +68,14 @@ static bool overlaps(const fyi_region *region, const void *data, size_t bytes) {
     return holds(region, data, 1) || (uintptr_t)region->extent.data - (uintptr_t)data < bytes;
 }
 
-/* A reference to the newest region of a kind that passes the test. On "cpu" all are of both. */
+/* A reference to the newest region of a kind that passes the test. */
 static fyi_region *find(fy_device *device, bool unified, const void *data, size_t bytes,
                         bool (*test)(const fyi_region *, const void *, size_t)) {
     if (!device->regions->newest)
         return NULL;
     fyi_lock(&device->regions->mutex);
     fyi_region *found = device->regions->newest;
-    while (found && !((found->is_unified == unified || device->capabilities.host_memory) &&
-                      test(found, data, bytes)))
+    while (found && !(found->is_unified == unified && test(found, data, bytes)))
         found = found->older;
     if (found)
         found->references++;
@@ -170,6 +170,7 @@ static void destroy(fyi_region *region) {
         fyi_pages_free(region->pages, region->page_bytes);
     if (region->extent.release)
         region->extent.release(region->extent.context);
+    fyi_region_release(region->home);
     free(region);
 }
 
@@ -333,6 +334,19 @@ void fy_host_free(void *data) {
                       "host_free: %p is not from fy_host_allocate, or has been freed", data);
 }
 
+static bool is_home(const fyi_region *region, const void *data, size_t bytes) {
+    return is_allocated(region) && holds(region, data, bytes);
+}
+
+/* A reference to what fy_host_allocate has made for any device, if the bytes lie in that. */
+static fyi_region *find_home(const fyi_lent *lent) {
+    fyi_region *found = NULL;
+    for (fy_device *device = fyi_newest_device; device && !found; device = device->older)
+        for (int unified = 0; unified < 2 && !found; unified++)
+            found = find(device, unified, lent->data, lent->bytes, is_home);
+    return found;
+}
+
 static fy_status borrow_lent(const char *operation, fy_device *device, const fyi_lent *lent,
                              fyi_region **made) {
     fyi_region *other = find(device, true, lent->data, lent->bytes, overlaps);
@@ -352,6 +366,7 @@ static fy_status borrow_lent(const char *operation, fy_device *device, const fyi
     if (!region)
         return FY_ERR_MEMORY;
     region->block = block;
+    region->home = find_home(lent);
     region->extent = (fyi_lent){lent->data, lent->bytes};
     FYI_TRY(enlist(region, borrow(region)));
     *made = region;
@@ -360,10 +375,12 @@ static fy_status borrow_lent(const char *operation, fy_device *device, const fyi
 
 fy_status fyi_region_unified(const char *operation, fy_device *device, const fyi_lent *lent,
                              fyi_region **region, fyi_address *address) {
-    *region = find(device, true, lent->data, lent->bytes, holds);
-    *address = (fyi_address){lent->data};
-    if (device->capabilities.host_memory)
+    if (device->capabilities.host_memory) {
+        *region = find_home(lent);
+        *address = (fyi_address){lent->data};
         return FY_OK;
+    }
+    *region = find(device, true, lent->data, lent->bytes, holds);
     if (!*region)
         FYI_TRY(borrow_lent(operation, device, lent, region));
     const fyi_region *found = *region;

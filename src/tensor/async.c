@@ -1,6 +1,7 @@
 /* Reads and writes that run beside a device's kernels. */
 #include "device/flight.h"
 #include "device/queue.h"
+#include "fusion/graph.h"
 #include "tensor/borrow.h"
 #include "tensor/object.h"
 #include "tensor/pin.h"
@@ -22,6 +23,24 @@ static void destroy(void *flight) {
 
 static const fyi_object_type transfer_type = {"a transfer", destroy};
 
+static size_t stray_bytes(const fyi_resource *memory) {
+    const fyi_buffer *buffer = (const fyi_buffer *)memory;
+    return buffer->owners == 0 ? buffer->bytes : 0;
+}
+
+static fy_status make_room(fy_device *device, const char *operation) {
+    FYI_TRY(fyi_device_ready(device));
+    fyi_flights_poll(device);
+    for (;;) {
+        fyi_graph_lock(device);
+        bool must_wait = fyi_flights_are_too_many(device, stray_bytes);
+        fyi_graph_unlock(device);
+        if (!must_wait)
+            return FY_OK;
+        FYI_TRY(fyi_flights_land_oldest(device, operation));
+    }
+}
+
 /* The handle comes first, as nothing may fail once a copy has begun. */
 static fy_transfer *begin(request *r, const fy_tensor *x) {
     if (fyi_check_host_bytes(r->operation, x, r->data, r->bytes) != FY_OK)
@@ -33,8 +52,7 @@ static fy_transfer *begin(request *r, const fy_tensor *x) {
         return NULL;
     }
     bool can_fly = device && device->backend->host_access && r->bytes > 0;
-    if (can_fly &&
-        (fyi_device_ready(device) != FY_OK || fyi_flights_make_room(device, r->operation) != FY_OK))
+    if (can_fly && make_room(device, r->operation) != FY_OK)
         return NULL;
     r->flight = fyi_flight_new();
     fy_transfer *transfer = fyi_object_handle(&transfer_type, r->flight);

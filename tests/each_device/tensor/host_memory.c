@@ -1,6 +1,7 @@
 /* Pinned and unified memory, and reads and writes that do not wait. */
 #include "support/support.h"
 
+#include "device/region.h"
 #include "platform/platform.h"
 
 #ifndef _WIN32
@@ -105,6 +106,26 @@ static void memory_that_transfers_hold_makes_way(void **state) {
     assert_ok(fy_memory_set_limit(test_device(), 0));
     assert_ok(fy_synchronize(test_device()));
     assert_counts(data, COUNT, 199, 1);
+    fy_host_free(data);
+}
+
+/* Each write finds the block still being read unless the device keeps up, and moves to another. */
+static void transfers_alone_keep_few_large_blocks(void **state) {
+    test_needs_speed();
+    const uint64_t bytes = 16 << 20;
+    int32_t *data = allocate(1, false);
+    fy_tensor *x = fy_zeros(test_device(), FY_I32, FY_DIMS((int64_t)(bytes / sizeof *data)));
+    fy_tensor *first = fy_view(x, ":1");
+    assert_ok(fy_eval(1, &x));
+    assert_ok(fy_memory_reset_peaks(test_device()));
+    uint64_t used = test_memory_stats(test_device()).used;
+    for (int32_t i = 1; i <= 16; i++) {
+        assert_ok(fy_write(first, &i, sizeof i));
+        forget(fy_read_async(first, data, sizeof *data));
+    }
+    assert_ok(fy_synchronize(test_device()));
+    assert_int_equal(*data, 16);
+    assert_in_range(test_memory_stats(test_device()).peak_used, used, used + 5 * bytes);
     fy_host_free(data);
 }
 
@@ -298,6 +319,54 @@ static void the_host_and_the_device_take_turns_at_unified_memory(void **state) {
     assert_values(tail, 29, 28);
 }
 
+static void count_release(void *releases) {
+    ++*(int *)releases;
+}
+
+static void a_transfer_does_not_keep_shared_memory_from_its_owner(void **state) {
+    int32_t *data = allocate(COUNT, true);
+    int32_t *pinned = fill(allocate(COUNT, false), COUNT, 3);
+    int releases = 0;
+    fy_wrap_options options = {sizeof options, .release = count_release, .context = &releases};
+    for (int reads = 0; reads < 2; reads++) {
+        fy_tensor *x = fy_wrap_unified(test_device(), FY_I32, FY_DIMS(COUNT), data, &options);
+        forget(reads ? fy_read_async(x, memset(pinned, 0, BYTES), BYTES)
+                     : fy_write_async(x, pinned, BYTES));
+        fy_free(x);
+        assert_int_equal(releases, reads + 1);
+        assert_ok(fy_synchronize(test_device()));
+        assert_counts(reads ? pinned : data, COUNT, 3, 1);
+    }
+    fy_host_free(data);
+    fy_host_free(pinned);
+}
+
+/* A device refuses what it cannot use where it lies, which "cpu" always can. */
+static void a_tensor_keeps_host_memory_of_any_kind_and_device(void **state) {
+    enum {
+        MEBIBYTE = 1 << 20
+    };
+    fy_device *devices[] = {test_device(), fy_device_get("cpu")};
+    for (int i = 0; i < 8; i++) {
+        fy_device *owner = devices[i & 1];
+        fy_device *user = devices[i >> 1 & 1];
+        size_t blocks = fyi_regions_allocated(owner);
+        int32_t *data =
+            fy_host_allocate(owner, MEBIBYTE, &(fy_host_options){sizeof(fy_host_options), i >= 4});
+        fy_tensor *x =
+            fy_wrap_unified(user, FY_I32, FY_DIMS(MEBIBYTE / sizeof *data), fill(data, 2, i), NULL);
+        assert_true(x || (user != devices[1] && fy_error_code() == FY_ERR_DEVICE));
+        fy_host_free(data);
+        assert_int_equal(fyi_regions_allocated(owner), blocks + (x != NULL));
+        fy_scope scope = fy_scope_begin();
+        if (x)
+            assert_values(fy_view(x, ":2"), i, i + 1);
+        fy_scope_end(scope, NULL);
+        fy_free(x);
+        assert_int_equal(fyi_regions_allocated(owner), blocks);
+    }
+}
+
 typedef struct worker {
     fy_device *device;
     int32_t *pinned;
@@ -388,11 +457,14 @@ int main(void) {
         TEST(tensors_behave_as_if_a_transfer_were_done_at_once),
         TEST(everything_may_be_freed_early),
         TEST(memory_that_transfers_hold_makes_way),
+        TEST(transfers_alone_keep_few_large_blocks),
         TEST(bools_views_and_other_memory_are_taken_too),
         TEST(calls_that_wait_take_pinned_memory),
         TEST(mistakes_are_refused),
         TEST(random_programs_match_their_calls_made_at_once),
         TEST(the_host_and_the_device_take_turns_at_unified_memory),
+        TEST(a_transfer_does_not_keep_shared_memory_from_its_owner),
+        TEST(a_tensor_keeps_host_memory_of_any_kind_and_device),
         TEST(threads_transfer_and_time_side_by_side),
         POSIX_TEST(a_child_gets_an_error_for_its_parents_transfer),
         TEST(a_shutdown_waits_for_transfers_but_not_for_their_memory),
