@@ -132,9 +132,11 @@ static fy_tensor *wrap_memory(const char *operation, fy_device *device, fy_dtype
                             .release = options->release,
                             .context = options->context}};
     bool has_elements = fyi_shape_size(shape) > 0;
+    /* A read that is put off would take the whole allocation when the host has its turn again. */
+    bool takes_turns = is_unified && !device->capabilities.host_memory;
     fyi_foreign_memory foreign = {.memory = has_elements ? memory : NULL,
-                                  .read_only = options->read_only,
-                                  .immutable = options->immutable,
+                                  .read_only = owed->lent.read_only,
+                                  .immutable = options->immutable && !takes_turns,
                                   .release = end_loan,
                                   .release_context = owed};
     fy_tensor *x = NULL;

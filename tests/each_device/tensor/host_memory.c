@@ -319,6 +319,20 @@ static void the_host_and_the_device_take_turns_at_unified_memory(void **state) {
     assert_values(tail, 29, 28);
 }
 
+static void an_immutable_part_leaves_the_host_its_turn_at_the_rest(void **state) {
+    int32_t *data = fill(allocate(COUNT, true), COUNT, 1);
+    fy_wrap_options options = {sizeof options, .immutable = true};
+    fy_tensor *x = fy_wrap_unified(test_device(), FY_I32, FY_DIMS(2), data, &options);
+    fy_tensor *doubled = fy_add(x, x);
+    assert_ok(fy_synchronize(test_device()));
+    assert_true(test_on_cpu() || !fy_is_pending(doubled));
+    assert_values(doubled, 2, 4);
+    data[COUNT - 1] = -1;
+    assert_ok(fy_synchronize(test_device()));
+    assert_int_equal(data[COUNT - 1], -1);
+    fy_host_free(data);
+}
+
 static void count_release(void *releases) {
     ++*(int *)releases;
 }
@@ -463,6 +477,7 @@ int main(void) {
         TEST(mistakes_are_refused),
         TEST(random_programs_match_their_calls_made_at_once),
         TEST(the_host_and_the_device_take_turns_at_unified_memory),
+        TEST(an_immutable_part_leaves_the_host_its_turn_at_the_rest),
         TEST(a_transfer_does_not_keep_shared_memory_from_its_owner),
         TEST(a_tensor_keeps_host_memory_of_any_kind_and_device),
         TEST(threads_transfer_and_time_side_by_side),
