@@ -16,7 +16,7 @@ typedef struct {
     int64_t end_tile;      /* may lie beyond the last */
     int64_t scratch;       /* where the first group's begins, in the first memory */
     int64_t scratch_bytes; /* of each group */
-    char carried[FY_CARRIED_BYTES];
+    int64_t carried[FY_CARRIED_BYTES / 8];
 } fy_batch_arguments;
 
 #endif

@@ -178,10 +178,17 @@ FY_KERNEL fy_main(FY_MEMORIES(FY_MEMORY_PARAMETER) fy_batch_arguments a) {
     FY_GLOBAL char *copy = m.scratch + a.scratch_bytes - FY_CARRIED_BYTES;
     const int item = fy_local_id(0);
     const int items = fy_local_size(0);
-    FY_SHARE(k, a.carried_bytes)
-    copy[k] = a.carried[k];
 #if FY_GPU_SHAPED
+    /* For an index that is not a constant, every work-item would put the arguments in memory. */
+    if (item == 0 && a.carried_bytes > 0) {
+        FY_UNROLL
+        for (int k = 0; k < FY_CARRIED_BYTES / 8; k++)
+            ((FY_GLOBAL int64_t *)copy)[k] = a.carried[k];
+    }
     fy_global_barrier();
+#else
+    FY_SHARE(k, (a.carried_bytes + 7) / 8)
+    ((FY_GLOBAL int64_t *)copy)[k] = a.carried[k];
 #endif
     m.piece = (FY_GLOBAL const fy_piece *)(a.carried_bytes > 0 ? copy : memory0);
     m.turn = 0;

@@ -123,9 +123,11 @@ FY_ENTRY(sparse_conv)
 (fy_work work, sparse_conv_arguments a, const FY_GLOBAL int64_t *starts, const FY_GLOBAL void *keys,
  const FY_GLOBAL T *weights, const FY_GLOBAL T *bias, FY_GLOBAL T *out) {
     T FY_ALIGNED(64) sums[STRIP * BLOCK];
-    const int64_t first = (work.group * work.items + work.item) * a.turns;
-    for (int64_t number = first; number < FY_MIN(first + a.turns, a.tiles); number++) {
-        const sparse_tile tile = FY_NAME(locate_tile)(a, number);
+    /* On a GPU, what a loop over tiles would compute only once does not fit in the registers. */
+    const int64_t turns = FY_GPU_SHAPED ? 1 : a.turns;
+    const int64_t first = (work.group * work.items + work.item) * turns;
+    for (int64_t turn = 0; turn < turns && first + turn < a.tiles; turn++) {
+        const sparse_tile tile = FY_NAME(locate_tile)(a, first + turn);
         for (int i = 0; i < (STRIP > 1 ? tile.columns * tile.channels : BLOCK); i++)
             sums[i] = 0;
         FY_NAME(sum_tile)(a, tile, starts, keys, weights, sums);
