@@ -145,10 +145,18 @@ static void linear_algebra(void **state) {
     CALL("svdvals batched", fy_svdvals(F32(1024, 16, 16)));
 }
 
+/* The images have no ones, which changes no kernel. */
+static void sparse_images(void **state) {
+    test_set_compile_mode(FY_COMPILE_ALWAYS);
+    fy_tensor *x = F32(16, 32, 64, 64);
+    CALL("sparse conv",
+         fy_sparse_conv2d(fy_sparse_from_dense(x, fy_float(0.5)), F32(64, 32, 3, 3), NULL));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(fused_work),        TEST(small_calls), TEST(products),
-        TEST(sorts_and_indices), TEST(transforms),  TEST(linear_algebra),
+        TEST(fused_work), TEST(small_calls),    TEST(products),      TEST(sorts_and_indices),
+        TEST(transforms), TEST(linear_algebra), TEST(sparse_images),
     };
     return RUN_TESTS(tests);
 }

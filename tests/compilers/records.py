@@ -27,6 +27,7 @@ class Kernel:
     source: Path
     options: list[str]
     case: str = ""  # the first that launched it
+    case_number: int = 0
     groups: int = 0  # of the launch with the most; 0 if there was none
     items: int = 0  # in each of those
     usage: Usage | None = None
@@ -42,16 +43,17 @@ class Kernel:
 def read_journal(target: Target, folder: Path) -> list[Kernel]:
     """The format is in recorder/journal.h."""
     kernels: dict[str, Kernel] = {}
-    case = ""
+    cases = [""]
     for line in (folder / "journal").read_text().splitlines():
         event, name, *rest = line.split("\t")
         if event == "case":
-            case = name
+            cases.append(name)
         elif event == "build":
             kernels.setdefault(name, Kernel(target, folder / name, " ".join(rest).split()))
         else:
             kernel = kernels[name]
-            kernel.case = kernel.case or case
+            if not kernel.groups:
+                kernel.case, kernel.case_number = cases[-1], len(cases)
             if int(rest[0]) > kernel.groups:
                 kernel.groups, kernel.items = map(int, rest)
     return list(kernels.values())

@@ -28,9 +28,8 @@ def compilers() -> str:
 
 
 def table_of(kernels: list[Kernel]) -> str:
-    cases = list(dict.fromkeys(kernel.case for kernel in kernels))
     rows: dict[tuple[str, str], list[Kernel]] = {}
-    for kernel in sorted(kernels, key=lambda kernel: cases.index(kernel.case)):
+    for kernel in sorted(kernels, key=lambda kernel: kernel.case_number):
         rows.setdefault((kernel.case, kernel.name), []).append(kernel)
     lines = [f"| Call | Kernel | {' | '.join(TARGETS)} |", "|---|---|" + "--:|" * len(TARGETS)]
     for (case, name), row in rows.items():

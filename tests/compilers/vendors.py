@@ -77,12 +77,13 @@ class Intel:
             symbols = run(find("readelf"), "--symbols", "--wide", folder / "kernel")
             refuse_undefined(re.findall(r" UND ([a-z_](?!_INTEL)\w*)", symbols))
         lanes = number(r"simd_size: +(\d+)", report)
-        buffers = re.findall(r"usage: +(?:private|spill_fill|single)_space\s+size: +(\d+)", report)
+        # A buffer's size is that of a whole thread, unless it is marked as a work-item's.
+        buffers = re.findall(r"usage: +\w+_space\s+size: +(\d+)(\s+is_simt_thread: +true)?", report)
         return Usage(
             lanes=lanes,
             registers=number(r"grf_count: +(\d+)", report) * 8 // lanes,
             spilled=number(r"spilled around (\d+)", printed, 0),
-            scratch=sum(map(int, buffers)),
+            scratch=sum(int(size) // (1 if own else lanes) for size, own in buffers),
             local=number(r"slm_size: +(\d+)", report, 0),
         )
 
