@@ -49,8 +49,8 @@ def refuse_undefined(functions: list[str]) -> None:
         raise CompileError(f"these are called and not defined: {', '.join(sorted(functions))}")
 
 
-def find(program: str, *folders: Path) -> Path:
-    path = shutil.which(program, path=os.pathsep.join([*map(str, folders), os.environ["PATH"]]))
+def find(program: str) -> Path:
+    path = shutil.which(program)
     if not path:
         raise SystemExit(f"{program} is missing; ci/compilers installs what it can.")
     return Path(path)
@@ -113,10 +113,7 @@ class Amd:
 
 
 class Nvidia:
-    @functools.cached_property
-    def toolkit(self) -> Path:
-        homes = [os.environ.get(name, "/usr/local/cuda") for name in ("CUDA_PATH", "CUDA_HOME")]
-        return find("ptxas", *(Path(home, "bin") for home in homes)).parents[1]
+    toolkit = Path(os.environ.get("CUDA_PATH", "/usr/local/cuda"))
 
     @functools.cached_property
     def nvrtc(self) -> ctypes.CDLL:
