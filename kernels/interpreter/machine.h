@@ -170,6 +170,15 @@ int fy_go_on(fy_machine *m, int pieces, int item, int items) {
 #define FY_MEMORY_PARAMETER(n) FY_GLOBAL char *memory##n,
 #define FY_KEEP_MEMORY(n) m.memories[n] = memory##n;
 
+/* Given an index that is not a constant, the compilers for AMD's and Intel's GPUs copy the
+ * arguments to memory for every work-item, and Mesa's crashes. */
+#define FY_CARRY(k) ((FY_GLOBAL int64_t *)copy)[k] = a.carried[k];
+#define FY_CARRY_4(k) FY_CARRY(k) FY_CARRY(k + 1) FY_CARRY(k + 2) FY_CARRY(k + 3)
+#define FY_CARRY_8(k) FY_CARRY_4(k) FY_CARRY_4(k + 4)
+#define FY_CARRY_24(k) FY_CARRY_8(k) FY_CARRY_8(k + 8) FY_CARRY_8(k + 16)
+#define FY_CARRY_ALL FY_CARRY_24(0) FY_CARRY_24(24) FY_CARRY_24(48) FY_CARRY_8(72) FY_CARRY_8(80)
+typedef char fy_carries_every_word[FY_CARRIED_BYTES == 88 * 8 ? 1 : -1];
+
 FY_KERNEL fy_main(FY_MEMORIES(FY_MEMORY_PARAMETER) fy_batch_arguments a) {
     FY_BEGIN_KERNEL
     fy_machine m;
@@ -178,17 +187,11 @@ FY_KERNEL fy_main(FY_MEMORIES(FY_MEMORY_PARAMETER) fy_batch_arguments a) {
     FY_GLOBAL char *copy = m.scratch + a.scratch_bytes - FY_CARRIED_BYTES;
     const int item = fy_local_id(0);
     const int items = fy_local_size(0);
-#if FY_GPU_SHAPED
-    /* For an index that is not a constant, every work-item would put the arguments in memory. */
     if (item == 0 && a.carried_bytes > 0) {
-        FY_UNROLL
-        for (int k = 0; k < FY_CARRIED_BYTES / 8; k++)
-            ((FY_GLOBAL int64_t *)copy)[k] = a.carried[k];
+        FY_CARRY_ALL
     }
+#if FY_GPU_SHAPED
     fy_global_barrier();
-#else
-    FY_SHARE(k, (a.carried_bytes + 7) / 8)
-    ((FY_GLOBAL int64_t *)copy)[k] = a.carried[k];
 #endif
     m.piece = (FY_GLOBAL const fy_piece *)(a.carried_bytes > 0 ? copy : memory0);
     m.turn = 0;
