@@ -84,6 +84,8 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND OPENCL_INCLUDE_DIR)
         add_suites(groups-of-${limit} SUITES reductions
             ENVIRONMENT ${apple} FERRY_TEST_ICD_GROUP_LIMIT=${limit} FERRY_TEST_SMALL=1)
     endforeach()
+    ferry_add_test(groups-of-1.linalg.small_cases vendors COMMAND each_linalg
+        ENVIRONMENT ${apple} FERRY_TEST_ICD_GROUP_LIMIT=1 FERRY_TEST_FILTER=small_cases_*)
     set(adreno ${icd} FERRY_TEST_ICD=windows FERRY_TEST_DEVICE=gpu FERRY_TEST_SMALL=1)
     add_suites(adreno SUITES softmax ENVIRONMENT ${adreno})
     add_suites(nvidia SUITES transfers host_memory

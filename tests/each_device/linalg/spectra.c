@@ -99,8 +99,10 @@ static void qr_takes_columns_of_any_scale(void **state) {
 
 static void qr_shares_a_tall_matrix_among_groups(void **state) {
     bool is_tight = test_device()->tuning.item_turns <= 256;
-    if (!is_tight)
+    if (!is_tight) {
         test_needs_speed();
+        needs_more_kernels();
+    }
     FOR_EACH_COMPUTED_TYPE(dtype) {
         check_scaled_columns(dtype, is_tight ? 3100 : 17000);
         check_qr_of(dtype, signed_matrices(dtype, FY_DIMS(is_tight ? 300 : 4200, 19)));

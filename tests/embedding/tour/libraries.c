@@ -42,6 +42,10 @@ void decompositions(tour *t) {
         EXPECT(t, fy_matmul(q, r), 3, 1, 4, 2);
     else
         HOLDS(t, !q && !r);
+    if (SUCCEEDS(t, fy_svd(fy_view(t->x, ":1"), true, NULL, &r, &q)))
+        EXPECT(t, fy_abs(fy_mul(fy_view(q, "0"), r)), 3, 1);
+    else
+        HOLDS(t, !q && !r);
     EXPECT(t, fy_eigvalsh(FLOATS(t, FY_DIMS(2, 2), 2, 1, 1, 2)), 1, 3);
     EXPECT(t, fy_sum(fy_eigvals(t->x), FY_ALL_AXES, false), 5, 0);
     EXPECT(t, fy_pinv(t->x, NULL), 1, -0.5, -2, 1.5);
