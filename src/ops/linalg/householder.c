@@ -52,7 +52,8 @@ static bool share_panel(const fyi_stack *a, int64_t items, reflect_arguments *g)
     int64_t passes = fyi_divide_up(slabs, sets);
     int64_t turns = fyi_divide_up(g->rows, lanes) * passes;
     bool is_alone = turns <= fyi_min(LONE_TURNS, most_turns / g->width);
-    int64_t share = fyi_min(fyi_divide_up(g->rows, USUAL_CHUNKS), most_turns / passes * lanes);
+    int64_t share = fyi_min(fyi_divide_up(g->rows, USUAL_CHUNKS),
+                            fyi_max(1, most_turns / (LINALG_QR_SLAB * passes)) * lanes);
     g->lanes = (int32_t)lanes;
     g->chunk_rows = is_alone ? g->rows : fyi_max(share, fyi_max(4 * lanes, g->width));
     g->chunks = (int32_t)fyi_divide_up(g->rows, g->chunk_rows);

@@ -93,10 +93,16 @@ static void solves_and_factors_across_the_block_size(void **state) {
 static void crosses_the_sizes_of_a_gpus_blocks(void **state) {
     FOR_EACH_COMPUTED_TYPE(dtype) {
         check_lu(dtype, FY_DIMS(1, 900, 11));
+        check_lu(dtype, FY_DIMS(1, 128, 128));
         check_cholesky(dtype, FY_DIMS(131, 131), false);
         check_solve(dtype, FY_DIMS(131, 131), FY_DIMS(131, 3));
         check_triangular(dtype, 259, 9, 1);
     }
+}
+
+static void a_tall_panel_keeps_within_the_bound_on_turns(void **state) {
+    test_needs_speed();
+    check_lu(FY_F32, FY_DIMS(1, 3000, 32));
 }
 
 /* Swaps may name any row, and the same one often. With factors of 1 they alone make the result. */
@@ -409,6 +415,7 @@ int run_system_tests(void) {
     const struct CMUnitTest tests[] = {
         TEST(solves_and_factors_across_the_block_size),
         TEST(crosses_the_sizes_of_a_gpus_blocks),
+        TEST(a_tall_panel_keeps_within_the_bound_on_turns),
         TEST(swaps_rows_in_turn),
         TEST(small_cases_of_systems),
         TEST(a_wide_symmetric_update_is_split),
