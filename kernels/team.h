@@ -1,4 +1,4 @@
-/* Totals, scans and broadcasts within teams, in the GPU shape. A team is an aligned run of a
+/* Totals and scans within teams, in the GPU shape. A team is an aligned run of a
  * group's work-items, whose size is a power of two and the same in the whole group.
  *
  * The whole group must reach each call, but a call is no barrier. `Type` is any scalar or struct.
@@ -21,22 +21,6 @@
  * members. */
 #define FY_TEAM_SCAN(Type, before, value, COMBINE, team, slots) \
     FY_CLIMB_TREE(Type, 1, before, value, COMBINE, team, slots)
-
-/* Gives every member the `value` of the team's `member`. */
-#define FY_TEAM_BROADCAST(Type, value, member, team, slots)       \
-    do {                                                          \
-        const int fy_item = (int)fy_local_id(0);                  \
-        const int fy_source = (fy_item & -(team)) + (member);     \
-        if (FY_FITS_SUBGROUP(team)) {                             \
-            FY_EXCHANGE(Type, value, value, fy_item ^ fy_source); \
-            break;                                                \
-        }                                                         \
-        if (fy_item == fy_source)                                 \
-            (slots)[fy_source] = (value);                         \
-        fy_barrier();                                             \
-        (value) = (slots)[fy_source];                             \
-        fy_barrier();                                             \
-    } while (0)
 
 /* A constant in the portable form, where no barrier then lies in a branch. */
 #define FY_FITS_SUBGROUP(team) (FY_SHUFFLES && (team) <= fy_subgroup_width())

@@ -120,8 +120,10 @@ static fy_status find_unique(const char *operation, const fy_tensor *x, fy_tenso
         results[VALUES] = taken(sorted.values, starts);
     if (wanted[INDICES])
         results[INDICES] = taken(sorted.positions, starts);
-    if (wanted[INVERSE])
-        results[INVERSE] = fyi_known_below(inverse_of(operation, flags, sorted.positions, fyi_shape_of(x)), fy_size(starts));
+    if (wanted[INVERSE]) {
+        fy_tensor *inverse = inverse_of(operation, flags, sorted.positions, fyi_shape_of(x));
+        results[INVERSE] = fyi_known_below(inverse, fy_size(starts));
+    }
     if (wanted[COUNTS])
         results[COUNTS] = fy_diff(bounds, 1, 0, NULL);
     return FY_OK;

@@ -23,16 +23,14 @@ static const char kernel_text[] =
     "    FY_LOCAL pair *slots = (FY_LOCAL pair *)work.shared;\n"
     "    const int team = (int)size;\n"
     "    const int64_t at = work.group * work.items + work.item;\n"
-    "    pair total = in[at], scanned = total, given = total, before = {7, 9};\n"
+    "    pair total = in[at], scanned = total, before = {7, 9};\n"
     "    FY_TEAM_REDUCE(pair, total, blend, team, slots);\n"
     "    FY_TEAM_SCAN(pair, before, scanned, blend, team, slots);\n"
-    "    FY_TEAM_BROADCAST(pair, given, team * 2 / 3, team, slots);\n"
-    "    out[4 * at] = total;\n"
-    "    out[4 * at + 1] = scanned;\n"
-    "    out[4 * at + 2] = before;\n"
-    "    out[4 * at + 3] = given;\n"
+    "    out[3 * at] = total;\n"
+    "    out[3 * at + 1] = scanned;\n"
+    "    out[3 * at + 2] = before;\n"
     "    if (at == 0)\n"
-    "        out[4 * work.groups * work.items].first = (uint32_t)fy_subgroup_width();\n"
+    "        out[3 * work.groups * work.items].first = (uint32_t)fy_subgroup_width();\n"
     "}\n";
 
 static pair blend(pair a, pair b) {
@@ -52,8 +50,8 @@ static void check_team(const pair *values, size_t team, const pair *found) {
         for (size_t size = 1; size < team; size *= 2)
             if (member & size)
                 before = blend(total_of(values + (member & ~(2 * size - 1)), size), before);
-        const pair expected[] = {total, total, before, values[team * 2 / 3]};
-        if (memcmp(found + 4 * member, expected, sizeof expected) != 0)
+        const pair expected[] = {total, total, before};
+        if (memcmp(found + 3 * member, expected, sizeof expected) != 0)
             FAIL("member %zu of a team of %zu has other values", member, team);
     }
 }
@@ -70,7 +68,7 @@ static uint32_t check_every_team_size(size_t group_size) {
     const pair *values = bytes_of(in);
     uint32_t width = 0;
     for (int64_t team = 1;; team *= 2) {
-        fy_tensor *out = fyi_empty("teams", device, FY_U32, &(fy_dims){2, {4 * most + 1, 2}});
+        fy_tensor *out = fyi_empty("teams", device, FY_U32, &(fy_dims){2, {3 * most + 1, 2}});
         fyi_kernel_call call = {.file = "team.h",
                                 .entry = "teams",
                                 .dtype = FY_U32,
@@ -87,8 +85,8 @@ static uint32_t check_every_team_size(size_t group_size) {
         assert_ok(fyi_kernel_run(device, &call));
         const pair *found = bytes_of(out);
         for (size_t first = 0; first < GROUPS * items; first += (size_t)team)
-            check_team(values + first, (size_t)team, found + 4 * first);
-        width = found[items * GROUPS * 4].first;
+            check_team(values + first, (size_t)team, found + 3 * first);
+        width = found[items * GROUPS * 3].first;
     }
 }
 
