@@ -18,9 +18,7 @@
 static const fyi_backend *const cuda = &fyi_cuda_backend;
 
 static void rerun(const char *name, const char *const *settings) {
-    test_process child = test_rerun(name, settings);
-    if (strstr(child.errors, "rule broken") && !strstr(name, "fault"))
-        FAIL("%s", child.errors);
+    (strstr(name, "fault") ? test_rerun_quietly : test_rerun)(name, settings);
 }
 
 static fyi_address allocate(fy_device *device, size_t bytes) {

@@ -222,9 +222,12 @@ test_process test_start(const char *const *command, const char *const *settings)
 void test_finish(test_process *process);
 
 /* Runs one of this suite's tests in a fresh process with other settings, and fails if it does.
+ * Its errors join this process's, as simulators report faults there and carry on.
  * There test_is_child() is true, so a test can begin with
  *     if (!test_is_child()) { test_rerun(__func__, WORDS("FERRY_FUSION=0")); return; } */
 test_process test_rerun(const char *name, const char *const *settings);
+/* For a child that is meant to make a simulator complain. */
+test_process test_rerun_quietly(const char *name, const char *const *settings);
 bool test_is_child(void);
 /* The same for an empty cache folder: false after running the test there, and true in that run. */
 bool test_has_own_cache(const char *name);

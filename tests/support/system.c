@@ -74,7 +74,7 @@ bool test_is_child(void) {
     return getenv("FERRY_TEST_CHILD") != NULL;
 }
 
-test_process test_rerun(const char *name, const char *const *settings) {
+test_process test_rerun_quietly(const char *name, const char *const *settings) {
     size_t count = word_count(settings);
     const char **all = test_memory((count + 3) * sizeof *all);
     for (size_t i = 0; i < count; i++)
@@ -85,6 +85,12 @@ test_process test_rerun(const char *name, const char *const *settings) {
     if (child.status != 0 || !strstr(child.output, name))
         FAIL("%s did not pass in a child process, which ended with %d:\n%s%s", name, child.status,
              child.output, child.errors);
+    return child;
+}
+
+test_process test_rerun(const char *name, const char *const *settings) {
+    test_process child = test_rerun_quietly(name, settings);
+    fputs(child.errors, stderr);
     return child;
 }
 
