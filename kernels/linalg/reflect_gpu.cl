@@ -6,10 +6,11 @@
  * matrix of several takes a launch for each step, and reports alternate between two places.
  *
  * A column is scaled by a power of two before it is multiplied, so its squares neither overflow nor
- * vanish. The host keeps the elements far enough from the top of the range for the other sums. */
+ * vanish. The host keeps the elements far enough from the ends of the range for the other sums. */
 #include "linalg/seat.h"
 
-#define EXPONENT_LIMIT (sizeof(R) == 4 ? 100 : 1000)
+/* As far as both the scale and its reciprocal are normal, which reaches every normal element. */
+#define EXPONENT_LIMIT (sizeof(R) == 4 ? 125 : 1021)
 
 typedef struct {
     FY_GLOBAL T *a;

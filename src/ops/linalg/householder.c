@@ -9,8 +9,10 @@
 #include <float.h>
 #include <math.h>
 
-/* A reflection adds a column's length to its elements, which can overflow where r would not. */
-#define HEADROOM 0x1p20
+/* A column's elements are summed, which can overflow where r would not. This is for each row. */
+#define HEADROOM 0x1p12
+/* Lifts tiny elements, whose products a device might flush to zero. */
+#define FOOTROOM 0x1p64
 /* With more rows than this for each work-item, a column is worth a launch on many groups. */
 #define LONE_TURNS 64
 #define USUAL_CHUNKS 64
@@ -74,7 +76,8 @@ static fy_status reflect_panel(const reflections *h, int64_t first, int64_t widt
                            .t_rows = (int32_t)h->t.at.column_stride,
                            .width = (int32_t)width};
     int64_t element = fyi_element_bytes(a);
-    int64_t room = fyi_max(device->tuning.group_size, LINALG_BLOCK);
+    int64_t usual = device->tuning.group_size;
+    int64_t room = fyi_max(usual, LINALG_BLOCK);
     fyi_kernel_call call = {.file = "linalg/reflect_gpu.cl",
                             .entry = "linalg_reflect",
                             .dtype = fyi_dtype_of(a->tensor),
@@ -83,7 +86,7 @@ static fy_status reflect_panel(const reflections *h, int64_t first, int64_t widt
                                           fyi_block_at(a, h->v.at, first, first).address,
                                           fyi_block_at(a, h->t.at, 0, first).address,
                                           a->at.address},
-                            .group_size = fyi_usual_group(device),
+                            .group_size = (size_t)usual,
                             .local_bytes = (size_t)(room * (LINALG_QR_SLAB + 2) * element)};
     size_t items;
     FYI_TRY(fyi_kernel_group_size(device, &call, &items));
@@ -159,14 +162,18 @@ fy_status fyi_householder(const char *operation, const fy_tensor *x, int64_t cou
         return fyi_last_failure();
     fy_device *device = fyi_device_of(x);
     fy_dtype dtype = fyi_dtype_of(x);
-    double limit = (fyi_needs_fp64(dtype) ? DBL_MAX : FLT_MAX) / HEADROOM;
+    bool is_wide = fyi_needs_fp64(dtype);
+    double headroom = ldexp(HEADROOM, ilogb((double)fyi_max(1, fy_dim(x, -2))));
     fy_tensor *largest = fyi_stored(fyi_vector_norm(x, FY_DIMS(-2, -1), INFINITY, true));
-    fy_tensor *is_huge = fy_greater(largest, fy_float(limit));
+    fy_tensor *is_huge = fy_greater(largest, fy_float((is_wide ? DBL_MAX : FLT_MAX) / headroom));
+    fy_tensor *is_tiny = fy_less(largest, fy_float((is_wide ? DBL_MIN : FLT_MIN) * FOOTROOM));
     fy_tensor *ones = fy_ones_like(largest);
-    fy_tensor *shrunk = fy_mul(x, fy_where(is_huge, fy_float(1 / HEADROOM), ones));
-    *factors = (fyi_qr_factors){.scales = fy_where(is_huge, fy_float(HEADROOM), ones)};
+    fy_tensor *lift = fy_where(is_tiny, fy_float(FOOTROOM), ones);
+    fy_tensor *drop = fy_where(is_tiny, fy_float(1 / FOOTROOM), ones);
+    fy_tensor *scaled = fy_mul(x, fy_where(is_huge, fy_float(1 / headroom), lift));
+    *factors = (fyi_qr_factors){.scales = fy_where(is_huge, fy_float(headroom), drop)};
     reflections h;
-    FYI_TRY(fyi_stack_copy(operation, shrunk, dtype, &h.a));
+    FYI_TRY(fyi_stack_copy(operation, scaled, dtype, &h.a));
     if (with_q) {
         fy_dims shape = fyi_stack_shape_with(x, FY_DIMS(h.a.rows, count));
         factors->q = fyi_empty(operation, device, dtype, &shape);

@@ -8,7 +8,7 @@
 typedef struct fyi_qr_factors {
     fy_tensor *q;      /* (..., m, count), if it was wanted */
     fy_tensor *r;      /* (..., count, n); it is finite if x is */
-    fy_tensor *scales; /* (..., 1, 1): real powers of two, which are 1 but for huge elements */
+    fy_tensor *scales; /* (..., 1, 1): real powers of two, which are 1 but for extreme sizes */
 } fyi_qr_factors;
 
 /* `x` is f32, f64, c64 or c128, and `count` is min(m, n) or m. */

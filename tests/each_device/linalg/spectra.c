@@ -38,11 +38,8 @@ static void triangulate(matrices x, matrices turned) {
 }
 
 /* Each column of r is judged at its own scale. */
-static void check_qr_of(fy_dtype dtype, matrices a) {
-    fy_tensor *q;
-    fy_tensor *r;
-    fy_tensor *x = upload(dtype, a);
-    assert_ok(fy_qr(x, false, &q, &r));
+static void check_factors(fy_dtype dtype, const fy_tensor *x, const fy_tensor *q,
+                          const fy_tensor *r) {
     matrices expected = read_matrices(x);
     matrices found = read_matrices(r);
     triangulate(expected, (matrices){0});
@@ -54,7 +51,15 @@ static void check_qr_of(fy_dtype dtype, matrices a) {
         assert_at_most(cabsl(AT(found, n, i, j) - AT(expected, n, i, j)) / (size > 0 ? size : 1),
                        32 * type_epsilon(dtype));
     }
-    assert_product(dtype, read_matrices(q), found, read_matrices(x));
+}
+
+static void check_qr_of(fy_dtype dtype, matrices a) {
+    fy_tensor *q;
+    fy_tensor *r;
+    fy_tensor *x = upload(dtype, a);
+    assert_ok(fy_qr(x, false, &q, &r));
+    check_factors(dtype, x, q, r);
+    assert_product(dtype, read_matrices(q), read_matrices(r), read_matrices(x));
 }
 
 /* A heavy diagonal keeps the signs safe from rounding, and r well determined. */
@@ -106,6 +111,31 @@ static void qr_shares_a_tall_matrix_among_groups(void **state) {
     FOR_EACH_COMPUTED_TYPE(dtype) {
         check_scaled_columns(dtype, is_tight ? 3100 : 17000);
         check_qr_of(dtype, signed_matrices(dtype, FY_DIMS(is_tight ? 300 : 4200, 19)));
+    }
+}
+
+/* The elements have one sign, so the sums of their products grow with the rows. */
+static void check_level_columns(fy_dtype dtype, int64_t rows, double scale) {
+    test_context("%s, %d rows of %g", fy_dtype_name(dtype), (int)rows, scale);
+    matrices a = random_matrices(dtype, FY_DIMS(rows, 2));
+    FOR_EACH_ELEMENT(a, n, i, j) {
+        AT(a, n, i, j) = (long double)scale * (AT(a, n, i, j) / 8 + (i % 2 == j ? 1.5L : 0.5L));
+    }
+    fy_tensor *q;
+    fy_tensor *r;
+    fy_tensor *x = upload(dtype, a);
+    assert_ok(fy_qr(x, false, &q, &r));
+    check_factors(dtype, x, q, r);
+}
+
+static void qr_takes_long_columns_near_the_ends_of_the_range(void **state) {
+    test_needs_speed();
+    if (!has_kernels())
+        SKIP("the sums of the kernel for QR, which only the GPU shape has");
+    FOR_EACH_COMPUTED_TYPE(dtype) {
+        check_level_columns(dtype, 20000, type_huge(dtype) * 0x1p-21);
+        check_level_columns(dtype, 20000, type_huge(dtype) * 0x1p-27);
+        check_level_columns(dtype, 50, type_tiny(dtype) * 0x1p8);
     }
 }
 
@@ -319,6 +349,7 @@ int run_spectrum_tests(void) {
         TEST(qr_has_lapacks_signs),
         TEST(qr_takes_columns_of_any_scale),
         TEST(qr_shares_a_tall_matrix_among_groups),
+        TEST(qr_takes_long_columns_near_the_ends_of_the_range),
         TEST(finds_values_that_repeat_vanish_or_span_the_range),
         TEST(small_cases_of_decompositions),
         TEST(finds_them_up_to_the_limit_of_local_memory),
