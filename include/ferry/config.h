@@ -61,8 +61,7 @@ FY_API fy_status fy_set_compile_mode(fy_device *device, fy_compile_mode mode);
 /* In deterministic mode, sums and means of the same elements have the same bits on every device,
  * kernel shape and thread count, denormals aside, and nothing picks an algorithm by timing: the
  * choices that `ferry tune` saved are ignored. The call overrides fy_configure and
- * FERRY_DETERMINISTIC, in either direction. Where it changes a device's settings, the rule for
- * threads in ferry/tuning.h holds. */
+ * FERRY_DETERMINISTIC, in either direction. Any thread may call it. */
 FY_API void fy_set_deterministic(bool deterministic);
 FY_API bool fy_is_deterministic(void);
 

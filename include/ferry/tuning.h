@@ -4,7 +4,8 @@
  * factorisations round. The settings and their candidates differ between devices and versions.
  *
  * A setting takes the first of: the value of fy_tuning_set; the saved one, outside deterministic
- * mode; the usual one. No other thread may use a device while one of its settings changes. */
+ * mode; the usual one. Changing one fails once a second thread has used the device, other than
+ * those of a finished call from ferry/parallel.h. */
 #ifndef FERRY_TUNING_H
 #define FERRY_TUNING_H
 

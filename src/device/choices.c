@@ -100,16 +100,25 @@ bool fyi_setting_takes(const fy_device *device, const fyi_setting *setting, int6
     return false;
 }
 
-fyi_tuning fyi_choices_outcome(const fy_device *device) {
+static fyi_tuning outcome(const fy_device *device, bool deterministic) {
     const fyi_choices *choices = &device->choices;
     fyi_tuning answers = choices->answers;
     const fyi_setting *each;
     for (size_t i = 0; (each = fyi_setting_at(device, i)); i++) {
         int64_t value = value_in(each, choices->set);
-        if (value == 0 && !fy_is_deterministic())
+        if (value == 0 && !deterministic)
             value = value_in(each, choices->saved);
         if (value != 0)
             *fyi_setting_place(each, &answers) = value;
     }
     return fyi_tuning_complete(device, answers);
+}
+
+void fyi_choices_apply(fy_device *device) {
+    device->choices.deterministic = outcome(device, true);
+    device->tuning = outcome(device, fy_is_deterministic());
+}
+
+const fyi_tuning *fyi_rounding_tuning(const fy_device *device) {
+    return fy_is_deterministic() ? &device->choices.deterministic : &device->tuning;
 }

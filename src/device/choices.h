@@ -17,7 +17,7 @@ int64_t *fyi_setting_place(const fyi_setting *setting, fyi_tuning *tuning);
 fy_tuning_setting fyi_setting_describe(const fy_device *device, const fyi_setting *setting);
 bool fyi_setting_takes(const fy_device *device, const fyi_setting *setting, int64_t value);
 
-/* The tuning that the device's choices come to, in the present mode. */
-fyi_tuning fyi_choices_outcome(const fy_device *device);
+/* Gives the device the tuning that its choices come to, in the present mode. */
+void fyi_choices_apply(fy_device *device);
 
 #endif

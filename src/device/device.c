@@ -61,7 +61,7 @@ fy_status fyi_device_open(fy_device *device) {
     if (status == FY_OK && !device->opened) {
         device->choices.answers = device->tuning;
         device->choices.saved = fyi_tuning_file_read(device);
-        device->tuning = fyi_choices_outcome(device);
+        fyi_choices_apply(device);
         device->compile_mode = fyi_config()->compile;
         fyi_log(FY_LOG_INFO, "%s: opened %s", device->name, device->identity.name);
     }

@@ -4,6 +4,7 @@
 
 #include "device/backend.h"
 #include "device/tuning.h"
+#include "device/users.h"
 #include "platform/platform.h"
 
 #include <ferry/config.h>
@@ -89,9 +90,10 @@ struct fy_device {
 
     fyi_mutex open_mutex;
     atomic_bool opened;
-    atomic_bool shares_queue; /* with the application, which can tell when work joins it */
-    unsigned generation;      /* of the process that listed it */
-    fy_device *older;         /* in the list of all devices */
+    _Atomic(const void *) user; /* device/users.h */
+    atomic_bool shares_queue;   /* with the application, which can tell when work joins it */
+    unsigned generation;        /* of the process that listed it */
+    fy_device *older;           /* in the list of all devices */
     atomic_uint_least64_t epochs_ended; /* device/epochs.h has these three */
     atomic_uint_least64_t epochs_finished;
     atomic_uint_least64_t unknown_use;
@@ -150,10 +152,11 @@ static inline void fyi_count_download(fy_device *device, size_t bytes) {
  * forked after the driver was loaded. */
 fy_status fyi_device_open(fy_device *device);
 
-/* The same without a call, for a device with no driver that is open. */
+/* Also counts this thread among its users. It takes no call for a device with no driver. */
 static inline fy_status fyi_device_ready(fy_device *device) {
-    bool is_open = atomic_load_explicit(&device->opened, memory_order_acquire);
-    return is_open && device->capabilities.host_memory ? FY_OK : fyi_device_open(device);
+    const void *user = atomic_load_explicit(&device->user, memory_order_acquire);
+    bool is_counted = user == &fyi_is_guest || user == device;
+    return is_counted && device->capabilities.host_memory ? FY_OK : fyi_device_join(device);
 }
 
 /* Whether the device's driver was loaded before a fork, and so must not be called. */

@@ -27,8 +27,8 @@ static const field fields[] = {
     {AT(second_cache_bytes), KIB(32), MIB(64)},
     {AT(last_cache_bytes), KIB(32), MIB(4096)},
     /* Every device has the local memory that the kernels take for 256 work-items. */
-    {AT(group_size), 1, 256, true},
-    {AT(small_group_size), 1, 256, true},
+    {AT(group_size), 1, FYI_LARGEST_GROUP, true},
+    {AT(small_group_size), 1, FYI_LARGEST_GROUP, true},
     {AT(groups_per_unit), 1, 65536},
     {AT(team_form), 1, 2},
     {AT(block_bytes), KIB(1), KIB(8), true},

@@ -13,6 +13,8 @@
 
 #include <ferry/device.h>
 
+#define FYI_LARGEST_GROUP 256
+
 typedef struct fyi_tuning {
     /* ---- The hardware. A backend sets what its driver knows when it lists the device. ---- */
 
@@ -24,7 +26,7 @@ typedef struct fyi_tuning {
 
     /* ---- Groups. Both sizes are 0 in the CPU shape, as fyi_kernel_call wants. ---- */
 
-    int64_t group_size;       /* the usual one. Rounds: scans and products */
+    int64_t group_size;       /* the usual one. Rounds: scans, products and factors */
     int64_t small_group_size; /* for few work-items, which must still spread over the device */
     int64_t groups_per_unit;  /* enough to hide memory's latency */
     int64_t team_form; /* of kernels/team.h: 1 through local memory, 2 by subgroups' shuffles */
@@ -79,10 +81,15 @@ typedef struct fyi_choices {
     fyi_tuning answers; /* the backend's */
     fyi_tuning saved;
     fyi_tuning set;
+    fyi_tuning deterministic; /* the whole tuning that they come to without `saved` */
 } fyi_choices;
 
 /* A whole tuning for the device. A field of `answers` that has a legal value keeps it. The others
  * come from the system, then from the table, and then from the fields before them. */
 fyi_tuning fyi_tuning_complete(const fy_device *device, fyi_tuning answers);
+
+/* The tuning to take `group_size` or `library_work` from, once for each plan, where that rounds.
+ * It follows deterministic mode even when the device's own cannot change (device/users.h). */
+const fyi_tuning *fyi_rounding_tuning(const fy_device *device);
 
 #endif

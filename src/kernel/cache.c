@@ -213,8 +213,9 @@ static fyi_kernel *acquire(fy_device *device, const fyi_kernel_request *request,
     return kernel;
 }
 
+/* The thread that compiles hot kernels comes here, and is no user of the device. */
 fyi_kernel *fyi_kernel_acquire(fy_device *device, const fyi_kernel_request *request) {
-    return fyi_device_ready(device) == FY_OK ? acquire(device, request, COMPILE) : NULL;
+    return fyi_device_open(device) == FY_OK ? acquire(device, request, COMPILE) : NULL;
 }
 
 fyi_kernel *fyi_kernel_find(fy_device *device, const fyi_kernel_request *request) {

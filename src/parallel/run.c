@@ -60,6 +60,7 @@ static fy_status perform(team *t, size_t index) {
 }
 
 static void *serve(void *argument) {
+    fyi_is_guest = true;
     const member *self = argument;
     team *t = self->team;
     /* The caller holds the lock until it knows whether the team is complete. */
@@ -103,6 +104,7 @@ fy_status fyi_run_on_each(const char *operation, size_t count, fy_device *const 
     fyi_condition_init(&t.ended);
     t.interruptible = fyi_interrupt_is_set();
     fegetenv(&t.environment);
+    fyi_guests_arrive();
     fyi_lock(&t.mutex);
     for (size_t i = 0; i < count && t.complete; i++) {
         if (!devices[i])
@@ -118,6 +120,7 @@ fy_status fyi_run_on_each(const char *operation, size_t count, fy_device *const 
     for (size_t i = 0; i < count; i++)
         if (members[i].team)
             fyi_thread_join(members[i].thread);
+    fyi_guests_leave();
     free(members);
     FYI_TRY(watched);
     if (!t.complete)

@@ -4,6 +4,7 @@
 #include "device/choices.h"
 #include "device/queue.h"
 #include "device/tuning_file.h"
+#include "kernel/hot.h"
 #include "platform/config.h"
 
 #include <inttypes.h>
@@ -13,25 +14,27 @@ static fy_status make_ready(const char *operation, fy_device *device) {
     return fyi_present(operation, device) ? fyi_device_ready(device) : fyi_last_failure();
 }
 
-/* Work that has been asked for runs with the tuning of its call. */
-static fy_status submit_held_work(fy_device *device) {
-    FYI_TRY(device->catch_up(device));
-    return fyi_queue_launch_batch(device);
+/* Work that has been asked for runs, and is compiled, with the tuning of its call. */
+static fy_status settle(fy_device *device) {
+    fy_status status = device->catch_up(device);
+    if (status == FY_OK)
+        status = fyi_queue_launch_batch(device);
+    fyi_hot_clear(device);
+    return status;
 }
 
-static fy_status prepare_change(const char *operation, fy_device *device) {
+static fy_status claim(const char *operation, fy_device *device) {
     FYI_TRY(make_ready(operation, device));
     if (fyi_queue_is_recording(device))
         return fyi_fail(FY_ERR_ARGUMENT, "%s: this thread is recording on %s", operation,
                         device->name);
-    return submit_held_work(device);
-}
-
-/* Other threads may be reading a tuning that stays as it is. */
-static void retune(fy_device *device) {
-    fyi_tuning outcome = fyi_choices_outcome(device);
-    if (memcmp(&outcome, &device->tuning, sizeof outcome) != 0)
-        device->tuning = outcome;
+    if (device->user == &fyi_is_guest)
+        FYI_TRY(settle(device));
+    if (fyi_device_claim(device))
+        return FY_OK;
+    return fyi_fail(FY_ERR_ARGUMENT,
+                    "%s: other threads may be using %s; change its settings before they start",
+                    operation, device->name);
 }
 
 size_t fy_tuning_count(fy_device *device) {
@@ -54,27 +57,26 @@ fy_status fy_tuning_info(fy_device *device, size_t index, fy_tuning_setting *set
     return fyi_info_write("tuning_info", setting, &found, sizeof found);
 }
 
-/* Locks the device's choices, unless it gives NULL. */
+/* Claims the device, unless it gives NULL. */
 static const fyi_setting *begin_change(const char *operation, fy_device *device, const char *name,
                                        int64_t value) {
-    if (prepare_change(operation, device) != FY_OK)
+    if (claim(operation, device) != FY_OK)
         return NULL;
     const fyi_setting *setting = name ? fyi_setting_named(device, name) : NULL;
+    if (setting && (value == 0 || fyi_setting_takes(device, setting, value)))
+        return setting;
+    fyi_device_release(device);
     if (!setting)
         return fyi_fail_null(FY_ERR_ARGUMENT, "%s: %s has no setting \"%.64s\"", operation,
                              device->name, name ? name : "");
-    fyi_lock(&device->open_mutex);
-    if (value == 0 || fyi_setting_takes(device, setting, value))
-        return setting;
-    fyi_unlock(&device->open_mutex);
     return fyi_fail_null(FY_ERR_ARGUMENT, "%s: %" PRId64 " is no candidate for %s on %s", operation,
                          value, name, device->name);
 }
 
 static fy_status end_change(const char *operation, fy_device *device, fy_status status) {
     if (status == FY_OK)
-        retune(device);
-    fyi_unlock(&device->open_mutex);
+        fyi_choices_apply(device);
+    fyi_device_release(device);
     return status == FY_OK ? FY_OK : fyi_fail(status, "%s: %s", operation, fy_error_message());
 }
 
@@ -100,8 +102,7 @@ fy_status fy_tuning_save(fy_device *device, const char *name, int64_t value) {
 }
 
 fy_status fy_tuning_forget(fy_device *device) {
-    FYI_TRY(prepare_change("tuning_forget", device));
-    fyi_lock(&device->open_mutex);
+    FYI_TRY(claim("tuning_forget", device));
     fy_status status = fyi_tuning_file_remove(device);
     if (status == FY_OK)
         device->choices.saved = (fyi_tuning){0};
@@ -131,18 +132,18 @@ static bool has_saved_choices(fy_device *device) {
     return has_some;
 }
 
-/* Held work that cannot be submitted stays held, and fails the call that needs it. */
+/* Held work that cannot be submitted stays held, and fails the call that needs it. A device with
+ * other users keeps its tuning, and its results follow the mode through fyi_rounding_tuning. */
 void fy_set_deterministic(bool deterministic) {
     fyi_config_choose_determinism(deterministic);
     for (fy_device *device = fyi_newest_device; device; device = device->older) {
-        if (!has_saved_choices(device))
+        if (device->user != &fyi_is_guest || !has_saved_choices(device))
             continue;
         fyi_error earlier;
         fyi_error_save(&earlier);
-        submit_held_work(device);
+        settle(device);
         fyi_error_restore(&earlier);
-        fyi_lock(&device->open_mutex);
-        retune(device);
-        fyi_unlock(&device->open_mutex);
+        if (fyi_device_claim(device))
+            end_change("set_deterministic", device, FY_OK);
     }
 }

@@ -35,10 +35,11 @@ static fy_status plan_for_gpu(fy_device *device, fyi_kernel_call *call, scan_arg
     int64_t each = SCAN_GPU_EACH(element_bytes);
     call->file = "basic/scan_gpu.cl";
     call->entry = rows ? "scan_rows" : "scan_columns";
-    call->group_size = fyi_usual_group(device);
+    int64_t usual = fyi_rounding_tuning(device)->group_size;
+    call->group_size = (size_t)usual;
     if (rows) {
         /* Every device has the 16 KB of local memory that this comes to. */
-        int64_t most = fyi_max(1, device->tuning.group_size / (element_bytes > 8 ? 2 : 1));
+        int64_t most = fyi_max(1, usual / (element_bytes > 8 ? 2 : 1));
         int64_t least = fyi_min(device->tuning.subgroup_width, most);
         call->group_size = (size_t)(s->length <= each * least ? least : most);
         call->local_bytes = call->group_size * (size_t)(each + 1) * element_bytes;

@@ -76,7 +76,7 @@ static fy_status reflect_panel(const reflections *h, int64_t first, int64_t widt
                            .t_rows = (int32_t)h->t.at.column_stride,
                            .width = (int32_t)width};
     int64_t element = fyi_element_bytes(a);
-    int64_t usual = device->tuning.group_size;
+    int64_t usual = fyi_rounding_tuning(device)->group_size;
     int64_t room = fyi_max(usual, LINALG_BLOCK);
     fyi_kernel_call call = {.file = "linalg/reflect_gpu.cl",
                             .entry = "linalg_reflect",

@@ -17,8 +17,9 @@ static int64_t most_local_bytes(const fy_device *device) {
            DRIVERS_LOCAL_BYTES;
 }
 
-static int64_t slot_bytes(const fy_device *device, fy_dtype dtype) {
-    return fyi_max(4, device->tuning.group_size) * (int64_t)fy_dtype_size(fyi_real_type(dtype));
+/* For any group, so that the tuning does not decide which matrices come here. */
+static int64_t slot_bytes(fy_dtype dtype) {
+    return FYI_LARGEST_GROUP * (int64_t)fy_dtype_size(fyi_real_type(dtype));
 }
 
 /* An odd number of elements puts neighbouring teams in different banks. */
@@ -29,8 +30,7 @@ static int64_t team_bytes(fy_dtype dtype, int64_t side, bool with_vectors) {
 
 bool fyi_suits_jacobi(const fy_device *device, fy_dtype dtype, int64_t side, bool with_vectors) {
     return side <= LONGEST_SIDE &&
-           slot_bytes(device, dtype) + team_bytes(dtype, side, with_vectors) <=
-               most_local_bytes(device);
+           slot_bytes(dtype) + team_bytes(dtype, side, with_vectors) <= most_local_bytes(device);
 }
 
 /* A square problem on its way. */
@@ -55,7 +55,7 @@ static fy_status launch(const rotations *r, jacobi_arguments g) {
                                           fyi_address_of(r->outcomes)},
                             .group_size = fyi_usual_group(device)};
     g.team_bytes = (int32_t)team_bytes(call.dtype, g.side, g.bases > 0);
-    int64_t slots = slot_bytes(device, call.dtype);
+    int64_t slots = slot_bytes(call.dtype);
     int64_t bytes = most_local_bytes(device);
     if (slots + g.team_bytes <= USUAL_LOCAL_BYTES)
         bytes = fyi_min(bytes, USUAL_LOCAL_BYTES);

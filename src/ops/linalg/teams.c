@@ -27,12 +27,13 @@ fy_status fyi_run_teams(const fyi_stack *a, fyi_kernel_call call, linalg_teams *
 }
 
 bool fyi_suits_gpu_panel(const fyi_stack *a, int64_t rows, int64_t width) {
-    const fyi_tuning *tuning = &fyi_device_of(a->tensor)->tuning;
+    const fy_device *device = fyi_device_of(a->tensor);
+    int64_t items = fyi_rounding_tuning(device)->group_size;
+    int64_t turns = device->tuning.item_turns;
     if (width <= LINALG_BLOCK)
-        return rows / tuning->group_size * (LINALG_BLOCK * LINALG_BLOCK / 2) <= tuning->item_turns;
+        return rows / items * (LINALG_BLOCK * LINALG_BLOCK / 2) <= turns;
     return width <= LINALG_WIDEST_PANEL &&
-           fyi_divide_up(rows, tuning->group_size) * (width * width / 2) <=
-               fyi_min(PANEL_TURNS, tuning->item_turns);
+           fyi_divide_up(rows, items) * (width * width / 2) <= fyi_min(PANEL_TURNS, turns);
 }
 
 /* Cholesky has no pivots. */

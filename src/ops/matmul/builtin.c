@@ -291,7 +291,7 @@ static fy_status plan_direct_gpu(plan *p) {
              (int)g->b_along_steps);
     p->call.defines = p->defines;
     size_t sums = (size_t)g->tile_rows * QUAD * fy_dtype_size(fyi_compute_type(p->call.dtype));
-    size_t items = fyi_usual_group(p->device);
+    size_t items = (size_t)fyi_rounding_tuning(p->device)->group_size;
     while (items * sums > TEAM_LOCAL_BYTES)
         items /= 2;
     p->call.local_bytes = items * sums;
@@ -341,7 +341,7 @@ static fy_status plan_combine_gpu(plan *p) {
     gemm_arguments *g = &p->arguments;
     use_kernel(p, "matmul/combine_gpu.cl", "gemm_combine_gpu");
     /* The size of small groups may change no result, and so limits no team. */
-    const fyi_tuning *tuning = &p->device->tuning;
+    const fyi_tuning *tuning = fyi_rounding_tuning(p->device);
     size_t items =
         (size_t)fyi_max(tuning->small_group_size, fyi_min(tuning->group_size, COMBINING_TEAM));
     p->call.group_size = items;

@@ -56,7 +56,7 @@ static bool shape_suits_library(const fy_device *device, const fyi_gemm *gemm) {
     double results = (double)gemm->m * (double)gemm->n;
     double product = results * (double)gemm->k;
     if (gemm->m == 1 || gemm->n == 1 || product <= TINY_PRODUCT ||
-        product * (double)gemm->batch < (double)device->tuning.library_work)
+        product * (double)gemm->batch < (double)fyi_rounding_tuning(device)->library_work)
         return false;
     if ((results <= 64 * 64 && gemm->k >= 16384) || !repays_copies(&device->tuning, gemm))
         return false;

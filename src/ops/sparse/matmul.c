@@ -23,7 +23,7 @@ typedef struct operands {
 static fy_status shape_for_gpu(fy_device *device, fyi_kernel_call *call, sparse_rows_arguments *a,
                                int64_t mean) {
     size_t size;
-    call->group_size = fyi_usual_group(device);
+    call->group_size = (size_t)fyi_rounding_tuning(device)->group_size;
     call->local_bytes = call->group_size * fy_dtype_size(call->dtype);
     FYI_TRY(fyi_kernel_group_size(device, call, &size));
     int items = (int)size;

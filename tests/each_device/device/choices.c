@@ -2,7 +2,9 @@
 #include "support/support.h"
 
 #include "base/hash.h"
+#include "device/device.h"
 #include "device/tuning_file.h"
+#include "platform/platform.h"
 
 static char warning[8192];
 
@@ -83,6 +85,78 @@ static void a_saved_value_holds_outside_deterministic_mode(void **state) {
     assert_null(fopen(file_path(), "rb"));
 }
 
+static fy_status try_a_change(size_t index, void *outcome) {
+    *(fy_status *)outcome = fy_tuning_set(fy_device_current(), "library_work", 0);
+    fy_error_clear();
+    return FY_OK;
+}
+
+static void *use_device(void *device) {
+    fy_tensor *x = fy_zeros(device, FY_I32, FY_DIMS(4));
+    fy_eval(1, &x);
+    fy_free(x);
+    return NULL;
+}
+
+static void share_with_a_thread(void) {
+    fyi_thread thread;
+    assert_true(fyi_thread_start(&thread, use_device, test_device()));
+    fyi_thread_join(thread);
+}
+
+static void no_setting_changes_under_another_thread(void **state) {
+    if (!test_has_own_cache(__func__))
+        return;
+    fy_device *device = test_device();
+    fy_status outcome = FY_OK;
+    assert_ok(fy_parallel_run(1, &device, try_a_change, &outcome));
+    assert_int_equal(outcome, FY_ERR_ARGUMENT);
+    assert_ok(fy_tuning_set(device, "library_work", FY_NO_LIBRARY_WORK));
+    share_with_a_thread();
+    assert_refused(fy_tuning_set(device, "library_work", 0), FY_ERR_ARGUMENT, "other threads");
+    assert_refused(fy_tuning_save(device, "library_work", 0), FY_ERR_ARGUMENT, "other threads");
+    assert_refused(fy_tuning_forget(device), FY_ERR_ARGUMENT, "other threads");
+}
+
+/* Of results that depend on the size of groups, or on whether a library multiplies. */
+static const char *rounded_digests(const fy_tensor *x) {
+    fy_tensor *results[] = {fy_matmul(fy_transpose(x), x), NULL, NULL, NULL};
+    if (test_device()->capabilities.gpu_shaped) {
+        fy_tensor *row = fy_reshape(x, FY_DIMS(-1));
+        results[0] = fy_matmul(row, row);
+        results[1] = fy_cumulative_sum(row, 0, false);
+        if (test_full())
+            assert_ok(fy_qr(fy_slice(x, 1, 0, 3, 1), false, &results[2], &results[3]));
+    }
+    const char *digests = "";
+    for (size_t i = 0; i < COUNT_OF(results) && results[i]; i++)
+        digests = test_text("%s %016llx", digests, (unsigned long long)digest_of(results[i]));
+    return digests;
+}
+
+static void a_shared_device_keeps_its_tuning_and_follows_the_mode(void **state) {
+    test_needs_speed();
+    if (!test_has_own_cache(__func__))
+        return;
+    fy_device *device = test_device();
+    fy_tensor *x = fy_sin(fy_arange(device, FY_F32, 0, 1100 * 200, 1));
+    x = fy_reshape(x, FY_DIMS(1100, 200));
+    fy_set_deterministic(true);
+    const char *usual = rounded_digests(x);
+    fy_set_deterministic(false);
+    assert_ok(fy_tuning_save(device, "library_work", FY_NO_LIBRARY_WORK));
+    if (device->capabilities.gpu_shaped)
+        assert_ok(fy_tuning_save(device, "group_size", setting_at(0).candidates[1]));
+    share_with_a_thread();
+    fyi_tuning before = device->tuning;
+    fy_set_deterministic(true);
+    assert_memory_equal(&device->tuning, &before, sizeof before);
+    assert_string_equal(rounded_digests(x), usual);
+    fy_set_deterministic(false);
+    if (device->capabilities.gpu_shaped)
+        assert_string_not_equal(rounded_digests(x), usual);
+}
+
 static bool is_ignored(const char *text, size_t bytes) {
     static const fyi_tuning none;
     test_write_file(file_path(), text, bytes);
@@ -141,6 +215,8 @@ int main(void) {
         TEST(every_candidate_can_be_set_and_taken_back),
         TEST(bad_arguments_are_refused),
         TEST(a_saved_value_holds_outside_deterministic_mode),
+        TEST(no_setting_changes_under_another_thread),
+        TEST(a_shared_device_keeps_its_tuning_and_follows_the_mode),
         TEST(a_damaged_stale_or_illegal_file_is_ignored),
     };
     return RUN_TESTS(tests);
