@@ -345,7 +345,7 @@ fy_status fyi_lapack_factor(fy_device *device, fyi_factoring *task) {
               .is_complex = fyi_kind_of(task->dtype) == FYI_KIND_COMPLEX,
               .element = fy_dtype_size(task->dtype),
               .part = fy_dtype_size(fyi_real_type(task->dtype)),
-              .a = pointer_to(task->a),
+              .a = (char *)task->a.memory + task->a.offset,
               .results = {pointer_to(task->results[0]), pointer_to(task->results[1]),
                           pointer_to(task->results[2])}};
     if (!c.lapack)

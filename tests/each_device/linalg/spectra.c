@@ -126,6 +126,7 @@ static void check_level_columns(fy_dtype dtype, int64_t rows, double scale) {
     fy_tensor *x = upload(dtype, a);
     assert_ok(fy_qr(x, false, &q, &r));
     check_factors(dtype, x, q, r);
+    assert_product(dtype, adjoint(read_matrices(q)), read_matrices(x), read_matrices(r));
 }
 
 static void qr_takes_long_columns_near_the_ends_of_the_range(void **state) {
