@@ -11,12 +11,13 @@ static const fyi_buffer stand_in = {.memory = &nothing, .aligned = true};
 /* As fyi_roots_to_job, but it leaves no trace. */
 static void sketch_job(fy_device *device, fyi_roots *roots, fyi_job *job) {
     int evaluations[FYI_MAX_INSTRUCTIONS];
-    for (int i = 0; i < roots->walk.count; i++)
+    const int count = roots->walk.count;
+    for (int i = 0; i < count; i++)
         evaluations[i] = roots->walk.nodes[i]->evaluations;
     fyi_claims claims;
     fyi_roots_to_job(roots, NULL, job, &claims);
     fyi_claims_release(device, &claims);
-    for (int i = 0; i < roots->walk.count; i++)
+    for (int i = 0; i < count; i++)
         roots->walk.nodes[i]->evaluations = evaluations[i];
 }
 
