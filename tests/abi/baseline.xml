@@ -47,6 +47,7 @@
 <elf-symbol name='to_fy_conj' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_conv1d' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_conv2d' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_conv_provider' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_copy' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_copysign' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_cos' size='8' type='object-type' is-defined='yes'/>
@@ -162,6 +163,8 @@
 <elf-symbol name='to_fy_hfft' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_histogram' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_histogram_by_edges' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_host_allocate' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_host_free' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_hypot' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_ifft' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_ifftn' size='8' type='object-type' is-defined='yes'/>
@@ -196,6 +199,7 @@
 <elf-symbol name='to_fy_known_operation' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_less' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_less_equal' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_linalg_provider' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_linspace' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_load' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_load_member' size='8' type='object-type' is-defined='yes'/>
@@ -272,6 +276,7 @@
 <elf-symbol name='to_fy_random_uniform' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_raw_kernel' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_read' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_read_async' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_read_strided' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_real' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_reciprocal' size='8' type='object-type' is-defined='yes'/>
@@ -373,10 +378,19 @@
 <elf-symbol name='to_fy_to_dlpack_legacy' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_top_k' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_trace' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_transfer_free' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_transfer_poll' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_transfer_wait' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_transpose' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_tril' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_triu' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_trunc' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_tuning_count' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_tuning_forget' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_tuning_info' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_tuning_path' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_tuning_save' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_tuning_set' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_uint' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_unique_all' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_unique_counts' size='8' type='object-type' is-defined='yes'/>
@@ -392,7 +406,9 @@
 <elf-symbol name='to_fy_where' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_wrap_host' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_wrap_native' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_wrap_unified' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_write' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_write_async' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_write_strided' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_zeros' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_zeros_like' size='8' type='object-type' is-defined='yes'/>
@@ -414,6 +430,7 @@
 <elf-symbol name='type_fy_float_limits' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_generator_state' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_grid_order' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_host_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_index_mode' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_integer_limits' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_kernel_options' size='8' type='object-type' is-defined='yes'/>
@@ -441,6 +458,7 @@
 <elf-symbol name='type_fy_searchsorted_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_status' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_triangular_options' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_tuning_setting' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_wrap_options' size='8' type='object-type' is-defined='yes'/>
 </elf-variable-symbols>
 <abi-instr address-size='64' path='probe.c' language='LANG_C11'>
@@ -593,7 +611,7 @@
 <var-decl name='enabled' type-id='c894953d'/>
 </data-member>
 </class-decl>
-<class-decl name='fy_config' size-in-bits='1344' is-struct='yes' id='c797a247'>
+<class-decl name='fy_config' size-in-bits='1472' is-struct='yes' id='c797a247'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce'/>
 </data-member>
@@ -668,6 +686,12 @@
 </data-member>
 <data-member layout-offset-in-bits='1280'>
 <var-decl name='compile' type-id='6e57cd83'/>
+</data-member>
+<data-member layout-offset-in-bits='1344'>
+<var-decl name='cusolver_library' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='1408'>
+<var-decl name='cudnn_library' type-id='80f4b756'/>
 </data-member>
 </class-decl>
 <class-decl name='fy_conv_options' size-in-bits='3584' is-struct='yes' id='3b30eb56'>
@@ -883,6 +907,14 @@
 </data-member>
 <data-member layout-offset-in-bits='192'>
 <var-decl name='counter' type-id='9c313c2d'/>
+</data-member>
+</class-decl>
+<class-decl name='fy_host_options' size-in-bits='128' is-struct='yes' id='edd139ee'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='unified' type-id='c894953d'/>
 </data-member>
 </class-decl>
 <class-decl name='fy_integer_limits' size-in-bits='256' is-struct='yes' id='b048f92a'>
@@ -1151,6 +1183,32 @@
 <var-decl name='unit_diagonal' type-id='c894953d'/>
 </data-member>
 </class-decl>
+<class-decl name='fy_tuning_setting' size-in-bits='1472' is-struct='yes' id='1a2c5227'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='name' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='benchmarks' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='value' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='usual' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='saved' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='candidate_count' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='candidates' type-id='0a5bb98a'/>
+</data-member>
+</class-decl>
 <class-decl name='fy_wrap_options' size-in-bits='384' is-struct='yes' id='ebf26080'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce'/>
@@ -1198,6 +1256,7 @@
 <typedef-decl name='fy_generator' type-id='43202442' id='3efe69b3'/>
 <typedef-decl name='fy_generator_state' type-id='39784d28' id='7c41ed59'/>
 <typedef-decl name='fy_grid_order' type-id='6d34b7c9' id='3955662d'/>
+<typedef-decl name='fy_host_options' type-id='edd139ee' id='3bda10c5'/>
 <typedef-decl name='fy_index_mode' type-id='cf5bb07c' id='13954bf0'/>
 <typedef-decl name='fy_integer_limits' type-id='b048f92a' id='96d1dc15'/>
 <typedef-decl name='fy_interrupt_check' type-id='0bec2760' id='7b86602a'/>
@@ -1234,7 +1293,9 @@
 <typedef-decl name='fy_status' type-id='2f7dd814' id='d4397e90'/>
 <typedef-decl name='fy_tensor' type-id='b90a9aa4' id='a714ed67'/>
 <typedef-decl name='fy_timer' type-id='9b62f3a2' id='80206f2f'/>
+<typedef-decl name='fy_transfer' type-id='ff50e706' id='fb64d1e5'/>
 <typedef-decl name='fy_triangular_options' type-id='e15d66e1' id='f138cb32'/>
+<typedef-decl name='fy_tuning_setting' type-id='1a2c5227' id='c0dbc3d0'/>
 <typedef-decl name='fy_wrap_options' type-id='ebf26080' id='d43d4fab'/>
 <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4'/>
 <typedef-decl name='size_t' type-id='f0981eeb' id='b59d7dce'/>
@@ -1259,6 +1320,7 @@
 <pointer-type-def type-id='30ed7122' size-in-bits='64' id='2390dc74'/>
 <pointer-type-def type-id='83271b8f' size-in-bits='64' id='3c1c2b7b'/>
 <pointer-type-def type-id='9b3b543e' size-in-bits='64' id='0bec2760'/>
+<pointer-type-def type-id='c894953d' size-in-bits='64' id='d8e6b335'/>
 <pointer-type-def type-id='a84c031d' size-in-bits='64' id='26a90f95'/>
 <qualified-type-def type-id='a84c031d' const='yes' id='9b45d938'/>
 <pointer-type-def type-id='9b45d938' size-in-bits='64' id='80f4b756'/>
@@ -1294,6 +1356,8 @@
 <pointer-type-def type-id='a9277a23' size-in-bits='64' id='52251c2b'/>
 <qualified-type-def type-id='7c41ed59' const='yes' id='56d48149'/>
 <pointer-type-def type-id='56d48149' size-in-bits='64' id='1387aed9'/>
+<qualified-type-def type-id='3bda10c5' const='yes' id='aa6b72f5'/>
+<pointer-type-def type-id='aa6b72f5' size-in-bits='64' id='2625d50d'/>
 <qualified-type-def type-id='f2b74da7' const='yes' id='33766277'/>
 <pointer-type-def type-id='33766277' size-in-bits='64' id='605cd867'/>
 <qualified-type-def type-id='942ea836' const='yes' id='ad89b506'/>
@@ -1370,6 +1434,7 @@
 <pointer-type-def type-id='18c075b9' size-in-bits='64' id='2ef1d23d'/>
 <pointer-type-def type-id='7c41ed59' size-in-bits='64' id='4183f9ae'/>
 <pointer-type-def type-id='3955662d' size-in-bits='64' id='8f2b9370'/>
+<pointer-type-def type-id='3bda10c5' size-in-bits='64' id='979e43e4'/>
 <pointer-type-def type-id='13954bf0' size-in-bits='64' id='e0196a57'/>
 <pointer-type-def type-id='96d1dc15' size-in-bits='64' id='54bcadf8'/>
 <pointer-type-def type-id='f2b74da7' size-in-bits='64' id='eead2d2e'/>
@@ -1487,7 +1552,11 @@
 <pointer-type-def type-id='0ba9ffb2' size-in-bits='64' id='f49d5c48'/>
 <pointer-type-def type-id='80206f2f' size-in-bits='64' id='4aa95d70'/>
 <pointer-type-def type-id='32e6f175' size-in-bits='64' id='59379fa9'/>
+<pointer-type-def type-id='fb64d1e5' size-in-bits='64' id='32002edc'/>
+<pointer-type-def type-id='32771d23' size-in-bits='64' id='c556048f'/>
+<pointer-type-def type-id='c18a09fe' size-in-bits='64' id='a29f54f8'/>
 <pointer-type-def type-id='f138cb32' size-in-bits='64' id='2b7131f9'/>
+<pointer-type-def type-id='c0dbc3d0' size-in-bits='64' id='3ef2551f'/>
 <pointer-type-def type-id='d43d4fab' size-in-bits='64' id='6bc0ed96'/>
 <pointer-type-def type-id='276427e1' size-in-bits='64' id='1db260e5'/>
 <pointer-type-def type-id='5113b296' size-in-bits='64' id='70487b28'/>
@@ -1534,10 +1603,12 @@
 <pointer-type-def type-id='f7b8ed89' size-in-bits='64' id='c9761545'/>
 <pointer-type-def type-id='75d8d4e9' size-in-bits='64' id='665fd50d'/>
 <pointer-type-def type-id='c416b8b9' size-in-bits='64' id='2b1afafd'/>
+<pointer-type-def type-id='cde2ac57' size-in-bits='64' id='26517263'/>
 <pointer-type-def type-id='465e7073' size-in-bits='64' id='b66916b7'/>
 <pointer-type-def type-id='603a4946' size-in-bits='64' id='3e054618'/>
 <pointer-type-def type-id='47927ae3' size-in-bits='64' id='e1899737'/>
 <pointer-type-def type-id='71c20317' size-in-bits='64' id='63829ebb'/>
+<pointer-type-def type-id='f6026925' size-in-bits='64' id='4eb98479'/>
 <pointer-type-def type-id='eb353c2b' size-in-bits='64' id='046e002f'/>
 <pointer-type-def type-id='00d614be' size-in-bits='64' id='089638d0'/>
 <pointer-type-def type-id='0e04c1a8' size-in-bits='64' id='06caac4a'/>
@@ -1551,6 +1622,8 @@
 <pointer-type-def type-id='3e822077' size-in-bits='64' id='61fe2203'/>
 <pointer-type-def type-id='fa608bf6' size-in-bits='64' id='332f9f28'/>
 <pointer-type-def type-id='d003ef23' size-in-bits='64' id='0b71b5e7'/>
+<pointer-type-def type-id='92121900' size-in-bits='64' id='7ff96812'/>
+<pointer-type-def type-id='4c2a794c' size-in-bits='64' id='7c9f9efe'/>
 <pointer-type-def type-id='4024c1dc' size-in-bits='64' id='de574cf6'/>
 <pointer-type-def type-id='d4e9e5d6' size-in-bits='64' id='4146a888'/>
 <pointer-type-def type-id='396798f4' size-in-bits='64' id='2cc5d57e'/>
@@ -1576,6 +1649,7 @@
 <pointer-type-def type-id='3b8692a0' size-in-bits='64' id='cbb0fcba'/>
 <pointer-type-def type-id='63780d67' size-in-bits='64' id='4d00f683'/>
 <pointer-type-def type-id='ae2eaa42' size-in-bits='64' id='0838a534'/>
+<pointer-type-def type-id='b1345d38' size-in-bits='64' id='d02aff52'/>
 <pointer-type-def type-id='225aa957' size-in-bits='64' id='64156213'/>
 <pointer-type-def type-id='32efe300' size-in-bits='64' id='17a94daa'/>
 <pointer-type-def type-id='ee076206' size-in-bits='64' id='953b12f8'/>
@@ -1589,11 +1663,13 @@
 <pointer-type-def type-id='3a5bfb76' size-in-bits='64' id='ef979ae0'/>
 <pointer-type-def type-id='b21a6a67' size-in-bits='64' id='522b11db'/>
 <pointer-type-def type-id='c0e510b9' size-in-bits='64' id='71bbbf2d'/>
+<pointer-type-def type-id='362e9d49' size-in-bits='64' id='faf521bd'/>
 <pointer-type-def type-id='c9756ce9' size-in-bits='64' id='88e5389d'/>
 <pointer-type-def type-id='783f55af' size-in-bits='64' id='bf6e9453'/>
 <pointer-type-def type-id='7617e529' size-in-bits='64' id='bc3f8865'/>
 <pointer-type-def type-id='c5c76c9c' size-in-bits='64' id='b7f9d8e6'/>
 <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
+<pointer-type-def type-id='77e37c1e' size-in-bits='64' id='ff84c9d8'/>
 <pointer-type-def type-id='775d3982' size-in-bits='64' id='6032f894'/>
 <pointer-type-def type-id='cd5d79f4' size-in-bits='64' id='5ad9edb6'/>
 <class-decl name='DLManagedTensor' is-struct='yes' is-declaration-only='yes' id='4572a18f'/>
@@ -1608,6 +1684,7 @@
 <class-decl name='fy_sparse' is-struct='yes' is-declaration-only='yes' id='19de47a5'/>
 <class-decl name='fy_tensor' is-struct='yes' is-declaration-only='yes' id='b90a9aa4'/>
 <class-decl name='fy_timer' is-struct='yes' is-declaration-only='yes' id='9b62f3a2'/>
+<class-decl name='fy_transfer' is-struct='yes' is-declaration-only='yes' id='ff50e706'/>
 <type-decl name='void' id='48b5725f'/>
 <var-decl name='to_fy_abs' type-id='0bb0cfbf' elf-symbol-id='to_fy_abs'/>
 <var-decl name='to_fy_acos' type-id='0bb0cfbf' elf-symbol-id='to_fy_acos'/>
@@ -1656,6 +1733,7 @@
 <var-decl name='to_fy_conj' type-id='0bb0cfbf' elf-symbol-id='to_fy_conj'/>
 <var-decl name='to_fy_conv1d' type-id='05b99491' elf-symbol-id='to_fy_conv1d'/>
 <var-decl name='to_fy_conv2d' type-id='05b99491' elf-symbol-id='to_fy_conv2d'/>
+<var-decl name='to_fy_conv_provider' type-id='89fe581f' elf-symbol-id='to_fy_conv_provider'/>
 <var-decl name='to_fy_copy' type-id='0bb0cfbf' elf-symbol-id='to_fy_copy'/>
 <var-decl name='to_fy_copysign' type-id='849ad095' elf-symbol-id='to_fy_copysign'/>
 <var-decl name='to_fy_cos' type-id='0bb0cfbf' elf-symbol-id='to_fy_cos'/>
@@ -1771,6 +1849,8 @@
 <var-decl name='to_fy_hfft' type-id='537bd81d' elf-symbol-id='to_fy_hfft'/>
 <var-decl name='to_fy_histogram' type-id='1ff09bd2' elf-symbol-id='to_fy_histogram'/>
 <var-decl name='to_fy_histogram_by_edges' type-id='849ad095' elf-symbol-id='to_fy_histogram_by_edges'/>
+<var-decl name='to_fy_host_allocate' type-id='ff84c9d8' elf-symbol-id='to_fy_host_allocate'/>
+<var-decl name='to_fy_host_free' type-id='b7f9d8e6' elf-symbol-id='to_fy_host_free'/>
 <var-decl name='to_fy_hypot' type-id='849ad095' elf-symbol-id='to_fy_hypot'/>
 <var-decl name='to_fy_ifft' type-id='537bd81d' elf-symbol-id='to_fy_ifft'/>
 <var-decl name='to_fy_ifftn' type-id='7b206ed9' elf-symbol-id='to_fy_ifftn'/>
@@ -1805,6 +1885,7 @@
 <var-decl name='to_fy_known_operation' type-id='70487b28' elf-symbol-id='to_fy_known_operation'/>
 <var-decl name='to_fy_less' type-id='849ad095' elf-symbol-id='to_fy_less'/>
 <var-decl name='to_fy_less_equal' type-id='849ad095' elf-symbol-id='to_fy_less_equal'/>
+<var-decl name='to_fy_linalg_provider' type-id='89fe581f' elf-symbol-id='to_fy_linalg_provider'/>
 <var-decl name='to_fy_linspace' type-id='db117d85' elf-symbol-id='to_fy_linspace'/>
 <var-decl name='to_fy_load' type-id='114ce48a' elf-symbol-id='to_fy_load'/>
 <var-decl name='to_fy_load_member' type-id='6f3eaf61' elf-symbol-id='to_fy_load_member'/>
@@ -1881,6 +1962,7 @@
 <var-decl name='to_fy_random_uniform' type-id='1cfda13e' elf-symbol-id='to_fy_random_uniform'/>
 <var-decl name='to_fy_raw_kernel' type-id='8fa47aaf' elf-symbol-id='to_fy_raw_kernel'/>
 <var-decl name='to_fy_read' type-id='bc9b34d7' elf-symbol-id='to_fy_read'/>
+<var-decl name='to_fy_read_async' type-id='c556048f' elf-symbol-id='to_fy_read_async'/>
 <var-decl name='to_fy_read_strided' type-id='ee91fcf2' elf-symbol-id='to_fy_read_strided'/>
 <var-decl name='to_fy_real' type-id='0bb0cfbf' elf-symbol-id='to_fy_real'/>
 <var-decl name='to_fy_reciprocal' type-id='0bb0cfbf' elf-symbol-id='to_fy_reciprocal'/>
@@ -1982,10 +2064,19 @@
 <var-decl name='to_fy_to_dlpack_legacy' type-id='449991b4' elf-symbol-id='to_fy_to_dlpack_legacy'/>
 <var-decl name='to_fy_top_k' type-id='526b4351' elf-symbol-id='to_fy_top_k'/>
 <var-decl name='to_fy_trace' type-id='6577fd57' elf-symbol-id='to_fy_trace'/>
+<var-decl name='to_fy_transfer_free' type-id='faf521bd' elf-symbol-id='to_fy_transfer_free'/>
+<var-decl name='to_fy_transfer_poll' type-id='7c9f9efe' elf-symbol-id='to_fy_transfer_poll'/>
+<var-decl name='to_fy_transfer_wait' type-id='7ff96812' elf-symbol-id='to_fy_transfer_wait'/>
 <var-decl name='to_fy_transpose' type-id='0bb0cfbf' elf-symbol-id='to_fy_transpose'/>
 <var-decl name='to_fy_tril' type-id='6577fd57' elf-symbol-id='to_fy_tril'/>
 <var-decl name='to_fy_triu' type-id='6577fd57' elf-symbol-id='to_fy_triu'/>
 <var-decl name='to_fy_trunc' type-id='0bb0cfbf' elf-symbol-id='to_fy_trunc'/>
+<var-decl name='to_fy_tuning_count' type-id='d02aff52' elf-symbol-id='to_fy_tuning_count'/>
+<var-decl name='to_fy_tuning_forget' type-id='665fd50d' elf-symbol-id='to_fy_tuning_forget'/>
+<var-decl name='to_fy_tuning_info' type-id='4eb98479' elf-symbol-id='to_fy_tuning_info'/>
+<var-decl name='to_fy_tuning_path' type-id='4d00f683' elf-symbol-id='to_fy_tuning_path'/>
+<var-decl name='to_fy_tuning_save' type-id='26517263' elf-symbol-id='to_fy_tuning_save'/>
+<var-decl name='to_fy_tuning_set' type-id='26517263' elf-symbol-id='to_fy_tuning_set'/>
 <var-decl name='to_fy_uint' type-id='6b4826b7' elf-symbol-id='to_fy_uint'/>
 <var-decl name='to_fy_unique_all' type-id='225b32fd' elf-symbol-id='to_fy_unique_all'/>
 <var-decl name='to_fy_unique_counts' type-id='1b70636f' elf-symbol-id='to_fy_unique_counts'/>
@@ -2001,7 +2092,9 @@
 <var-decl name='to_fy_where' type-id='eabd3a5f' elf-symbol-id='to_fy_where'/>
 <var-decl name='to_fy_wrap_host' type-id='af684e69' elf-symbol-id='to_fy_wrap_host'/>
 <var-decl name='to_fy_wrap_native' type-id='d40457eb' elf-symbol-id='to_fy_wrap_native'/>
+<var-decl name='to_fy_wrap_unified' type-id='d40457eb' elf-symbol-id='to_fy_wrap_unified'/>
 <var-decl name='to_fy_write' type-id='575ce620' elf-symbol-id='to_fy_write'/>
+<var-decl name='to_fy_write_async' type-id='a29f54f8' elf-symbol-id='to_fy_write_async'/>
 <var-decl name='to_fy_write_strided' type-id='61fe2203' elf-symbol-id='to_fy_write_strided'/>
 <var-decl name='to_fy_zeros' type-id='238478cd' elf-symbol-id='to_fy_zeros'/>
 <var-decl name='to_fy_zeros_like' type-id='0bb0cfbf' elf-symbol-id='to_fy_zeros_like'/>
@@ -2041,6 +2134,7 @@
 <var-decl name='type_fy_pad_mode' type-id='e9a9b9fe' elf-symbol-id='type_fy_pad_mode'/>
 <var-decl name='type_fy_matmul_options' type-id='dbbe1d5a' elf-symbol-id='type_fy_matmul_options'/>
 <var-decl name='type_fy_memory_stats' type-id='e2d70b34' elf-symbol-id='type_fy_memory_stats'/>
+<var-decl name='type_fy_host_options' type-id='979e43e4' elf-symbol-id='type_fy_host_options'/>
 <var-decl name='type_fy_parallel_split_options' type-id='2f3d13d6' elf-symbol-id='type_fy_parallel_split_options'/>
 <var-decl name='type_fy_combiner' type-id='456ddcce' elf-symbol-id='type_fy_combiner'/>
 <var-decl name='type_fy_parallel_map_options' type-id='0f9e21ec' elf-symbol-id='type_fy_parallel_map_options'/>
@@ -2050,6 +2144,7 @@
 <var-decl name='type_fy_scope' type-id='9b05335b' elf-symbol-id='type_fy_scope'/>
 <var-decl name='type_fy_optional' type-id='6bfeae41' elf-symbol-id='type_fy_optional'/>
 <var-decl name='type_fy_log_level' type-id='cb6bfaee' elf-symbol-id='type_fy_log_level'/>
+<var-decl name='type_fy_tuning_setting' type-id='3ef2551f' elf-symbol-id='type_fy_tuning_setting'/>
 <var-decl name='type_fy_range' type-id='efc590b0' elf-symbol-id='type_fy_range'/>
 <function-type size-in-bits='64' id='20f75b52'>
 <parameter type-id='493d48a7'/>
@@ -2379,6 +2474,12 @@
 <parameter type-id='c894953d'/>
 <return type-id='d4397e90'/>
 </function-type>
+<function-type size-in-bits='64' id='cde2ac57'>
+<parameter type-id='57d64ab3'/>
+<parameter type-id='80f4b756'/>
+<parameter type-id='9da381c4'/>
+<return type-id='d4397e90'/>
+</function-type>
 <function-type size-in-bits='64' id='71c20317'>
 <parameter type-id='57d64ab3'/>
 <parameter type-id='6e57cd83'/>
@@ -2402,6 +2503,12 @@
 <function-type size-in-bits='64' id='eb353c2b'>
 <parameter type-id='57d64ab3'/>
 <parameter type-id='9c313c2d'/>
+<return type-id='d4397e90'/>
+</function-type>
+<function-type size-in-bits='64' id='f6026925'>
+<parameter type-id='57d64ab3'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='3ef2551f'/>
 <return type-id='d4397e90'/>
 </function-type>
 <function-type size-in-bits='64' id='00d614be'>
@@ -2473,6 +2580,15 @@
 <function-type size-in-bits='64' id='d003ef23'>
 <parameter type-id='4aa95d70'/>
 <parameter type-id='7408d286'/>
+<return type-id='d4397e90'/>
+</function-type>
+<function-type size-in-bits='64' id='92121900'>
+<parameter type-id='32002edc'/>
+<return type-id='d4397e90'/>
+</function-type>
+<function-type size-in-bits='64' id='4c2a794c'>
+<parameter type-id='32002edc'/>
+<parameter type-id='d8e6b335'/>
 <return type-id='d4397e90'/>
 </function-type>
 <function-type size-in-bits='64' id='4024c1dc'>
@@ -3110,6 +3226,18 @@
 <parameter type-id='57d64ab3'/>
 <return type-id='4aa95d70'/>
 </function-type>
+<function-type size-in-bits='64' id='32771d23'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='b59d7dce'/>
+<return type-id='32002edc'/>
+</function-type>
+<function-type size-in-bits='64' id='c18a09fe'>
+<parameter type-id='0ba9ffb2'/>
+<parameter type-id='eaa32e2f'/>
+<parameter type-id='b59d7dce'/>
+<return type-id='32002edc'/>
+</function-type>
 <function-type size-in-bits='64' id='276427e1'>
 <return type-id='95e97e5e'/>
 </function-type>
@@ -3155,6 +3283,10 @@
 </function-type>
 <function-type size-in-bits='64' id='225aa957'>
 <parameter type-id='d344c91e'/>
+<return type-id='b59d7dce'/>
+</function-type>
+<function-type size-in-bits='64' id='b1345d38'>
+<parameter type-id='57d64ab3'/>
 <return type-id='b59d7dce'/>
 </function-type>
 <function-type size-in-bits='64' id='32efe300'>
@@ -3215,6 +3347,10 @@
 <parameter type-id='4aa95d70'/>
 <return type-id='48b5725f'/>
 </function-type>
+<function-type size-in-bits='64' id='362e9d49'>
+<parameter type-id='32002edc'/>
+<return type-id='48b5725f'/>
+</function-type>
 <function-type size-in-bits='64' id='7617e529'>
 <parameter type-id='953b12f8'/>
 <return type-id='48b5725f'/>
@@ -3226,6 +3362,12 @@
 <function-type size-in-bits='64' id='775d3982'>
 <parameter type-id='a20437ca'/>
 <parameter type-id='eaa32e2f'/>
+<return type-id='eaa32e2f'/>
+</function-type>
+<function-type size-in-bits='64' id='77e37c1e'>
+<parameter type-id='57d64ab3'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='2625d50d'/>
 <return type-id='eaa32e2f'/>
 </function-type>
 <function-type size-in-bits='64' id='cd5d79f4'>
