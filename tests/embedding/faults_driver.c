@@ -55,6 +55,7 @@ const char *driver_relent(void) {
 }
 
 void driver_lose(fy_device *device) {
+    plan = (fault_plan){0};
     lost = (fy_native_device){sizeof lost};
     if (device)
         fy_device_native(device, &lost);
