@@ -136,6 +136,7 @@ static bool parse_tensors(library_call *call, PyObject *object, PyObject *hook, 
     for (Py_ssize_t i = 0; i < count; i++)
         peer = choose_peer(peer, PyList_GetItem(list, i));
     for (Py_ssize_t i = 0; i < count; i++) {
+        call->has_ndarray |= is_ndarray(PyList_GetItem(list, i));
         PyObject *operand = require_operand(PyList_GetItem(list, i), peer, hook);
         if (!operand || PyList_SetItem(list, i, operand) < 0)
             return false;
@@ -146,7 +147,8 @@ static bool parse_tensors(library_call *call, PyObject *object, PyObject *hook, 
 
 static fy_dtype known_dtype(PyObject *object) {
     int dtype = FY_C128;
-    while (dtype > FY_DEFAULT_TYPE && hooks.dtypes[dtype] != object)
+    while (dtype > FY_DEFAULT_TYPE && hooks.dtypes[dtype] != object &&
+           numpy_dtypes[dtype] != object)
         dtype--;
     return (fy_dtype)dtype;
 }
@@ -156,7 +158,7 @@ bool parse_dtype(PyObject *object, fy_dtype *dtype) {
     if (*dtype != FY_DEFAULT_TYPE || object == Py_None)
         return true;
     PyObject *found = PyObject_CallFunctionObjArgs(hooks.find_dtype, object, NULL);
-    *dtype = known_dtype(found);
+    *dtype = found ? known_dtype(found) : FY_DEFAULT_TYPE;
     Py_XDECREF(found);
     return found != NULL;
 }
@@ -338,6 +340,7 @@ static bool parse_arguments(library_call *call, const char *letters, PyObject *c
         peer = letters[i] == 'h' ? peer : choose_peer(peer, objects[i]);
     Py_ssize_t elements = -1;
     for (Py_ssize_t i = 0; i < count; i++) {
+        call->has_ndarray |= is_ndarray(objects[i]) && strchr("htoe", letters[i]);
         if (letters[i] == 'e')
             elements = i;
         else if (!parse_argument(call, letters[i], objects[i], peer, &call->values[i]))
@@ -381,6 +384,7 @@ bool begin_call(library_call *call, const char *letters, PyObject *const *object
     if (strlen(letters) != (size_t)count)
         return refuse_count(strlen(letters), count);
     call->kept_count = 0;
+    call->has_ndarray = false;
     if (!parse_arguments(call, letters, objects, count)) {
         drop_arguments(call);
         return false;
@@ -397,6 +401,16 @@ bool end_call(library_call *call, bool succeeded) {
     drop_arguments(call);
     deliver_log();
     return succeeded;
+}
+
+PyObject *end_with_array(library_call *call, fy_tensor *result) {
+    PyObject *array = end_call(call, result != NULL) ? result_from(result, !call->thread) : NULL;
+    return call->has_ndarray ? as_ndarray(array, true) : array;
+}
+
+PyObject *end_with_arrays(library_call *call, fy_status status, size_t count, fy_tensor **results) {
+    PyObject *tuple = end_call(call, status == FY_OK) ? arrays_from(count, results) : NULL;
+    return call->has_ndarray ? as_ndarrays(tuple) : tuple;
 }
 
 PyObject *end_with_text(library_call *call, char *text, int64_t length) {

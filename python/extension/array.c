@@ -1,5 +1,5 @@
 /* The type ferry.Array: its lifetime, properties and operators. */
-#include "known.h"
+#include "ndarray.h"
 
 #include <structmember.h>
 
@@ -17,11 +17,12 @@ array_object *array_allocate(void) {
     array->rank = 0;
     array->weak_references = array->shape = NULL;
     array->place = UNKNOWN_PLACE;
-    array->is_at_hand = array->of_light = false;
+    array->is_at_hand = array->of_light = array->is_scalar = false;
     return array;
 }
 
-static void array_dealloc(PyObject *self) {
+void array_dealloc(PyObject *self) {
+    PyTypeObject *type = Py_TYPE(self);
     if (((array_object *)self)->weak_references)
         PyObject_ClearWeakRefs(self);
     if (((array_object *)self)->tensor)
@@ -31,7 +32,7 @@ static void array_dealloc(PyObject *self) {
         spares[spare_count++] = (array_object *)self;
     else
         PyObject_Free(self);
-    Py_DECREF((PyObject *)array_type);
+    Py_DECREF((PyObject *)type);
 }
 
 /* NumPy's order for "same_kind" casts: bool, unsigned, signed, real, complex. */
@@ -75,7 +76,17 @@ static bool calculate_in_place(operation *function, PyObject *self, PyObject *ot
     return true;
 }
 
+static inline PyObject *apply_operator(operation *function, PyObject *left, PyObject *right) {
+    return needs_ufunc(function, left, right)
+               ? operate_as_numpy(function, left, right, false)
+               : operate(function, hooks.operator_operand, left, right);
+}
+
 static PyObject *apply_in_place(operation *function, PyObject *self, PyObject *other) {
+    if (is_scalar(self))
+        return apply_operator(function, self, other);
+    if (is_ndarray(self) && needs_ufunc(function, self, other))
+        return operate_as_numpy(function, self, other, true);
     if (calculate_in_place(function, self, other))
         return Py_NewRef(self);
     PyObject *result = apply_binary(function->binary, hooks.in_place_operand, self, other);
@@ -105,13 +116,13 @@ static PyObject *apply_in_place(operation *function, PyObject *self, PyObject *o
     X(xor, fy_bitwise_xor)           \
     X(lshift, fy_bitwise_left_shift) \
     X(rshift, fy_bitwise_right_shift)
-#define DEFINE_BINARY(name, function)                                           \
-    static operation name##_operation = BINARY(function);                       \
-    static PyObject *array_##name(PyObject *left, PyObject *right) {            \
-        return operate(&name##_operation, hooks.operator_operand, left, right); \
-    }                                                                           \
-    static PyObject *array_inplace_##name(PyObject *self, PyObject *other) {    \
-        return apply_in_place(&name##_operation, self, other);                  \
+#define DEFINE_BINARY(name, function)                                        \
+    static operation name##_operation = BINARY(function);                    \
+    static PyObject *array_##name(PyObject *left, PyObject *right) {         \
+        return apply_operator(&name##_operation, left, right);               \
+    }                                                                        \
+    static PyObject *array_inplace_##name(PyObject *self, PyObject *other) { \
+        return apply_in_place(&name##_operation, self, other);               \
     }
 #define BINARY_SLOTS(name, function) \
     {Py_nb_##name, array_##name}, {Py_nb_inplace_##name, array_inplace_##name},
@@ -133,8 +144,7 @@ UNARY_OPERATORS(DEFINE_UNARY)
 static operation power = BINARY(fy_pow);
 
 static PyObject *array_power(PyObject *left, PyObject *right, PyObject *modulus) {
-    return modulus == Py_None ? operate(&power, hooks.operator_operand, left, right)
-                              : Py_NewRef(Py_NotImplemented);
+    return modulus == Py_None ? apply_operator(&power, left, right) : Py_NewRef(Py_NotImplemented);
 }
 
 static PyObject *array_inplace_power(PyObject *self, PyObject *other, PyObject *modulus) {
@@ -142,6 +152,8 @@ static PyObject *array_inplace_power(PyObject *self, PyObject *other, PyObject *
 }
 
 static PyObject *array_compare(PyObject *self, PyObject *other, int comparison) {
+    if (needs_ufunc(&comparisons[comparison], self, other))
+        return operate_as_numpy(&comparisons[comparison], self, other, false);
     return apply_comparison(comparison, hooks.operator_operand, self, other);
 }
 
@@ -214,7 +226,7 @@ static PyObject *array_reshape(PyObject *self, PyObject *arguments) {
     PyThreadState *thread = release_unless_small(self);
     fy_tensor *result = fy_reshape(tensor_of(self), shape);
     reacquire(thread);
-    return result_from(result, !thread && is_at_hand(self));
+    return version_like(result_from(result, !thread && is_at_hand(self)), self);
 }
 
 static PyObject *shape_of(array_object *array) {
@@ -237,8 +249,9 @@ static PyObject *shape_of(array_object *array) {
     X(dtype, "The type of the elements.", Py_NewRef(hooks.dtypes[dtype_of(self)]))               \
     X(is_contiguous, "Whether the elements lie in row-major order with no gaps.",                \
       PyBool_FromLong(fy_is_contiguous(tensor_of(self))))                                        \
-    X(T, "A view with the axes reversed.", apply_unary(reverse_axes, self))                      \
-    X(mT, "A view with the last two axes swapped.", apply_unary(fy_transpose, self))
+    X(T, "A view with the axes reversed.", version_like(apply_unary(reverse_axes, self), self))  \
+    X(mT, "A view with the last two axes swapped.",                                              \
+      version_like(apply_unary(fy_transpose, self), self))
 #define DEFINE_PROPERTY(name, doc, expression)                  \
     static PyObject *get_##name(PyObject *self, void *unused) { \
         return expression;                                      \
@@ -247,7 +260,7 @@ static PyObject *shape_of(array_object *array) {
 PROPERTIES(DEFINE_PROPERTY)
 
 static PyObject *get_part(PyObject *self, void *function) {
-    return apply_unary((unary_function)function, self);
+    return version_like(apply_unary((unary_function)function, self), self);
 }
 
 static int set_part(PyObject *self, PyObject *value, void *function) {
@@ -330,5 +343,6 @@ static PyType_Slot slots[] = {
     BINARY_OPERATORS(BINARY_SLOTS) UNARY_OPERATORS(UNARY_SLOT){0, NULL}};
 
 /* The type stays mutable, as ferry/_methods.py adds to it. */
-PyType_Spec array_spec = {"ferry.Array", sizeof(array_object), 0,
-                          Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION, slots};
+PyType_Spec array_spec = {
+    "ferry.Array", sizeof(array_object), 0,
+    Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE | Py_TPFLAGS_DISALLOW_INSTANTIATION, slots};

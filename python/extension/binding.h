@@ -28,10 +28,12 @@ typedef struct array_object {
     /* The first two remember the answers of place_of and is_at_hand. */
     place place;
     bool is_at_hand;
-    bool of_light; /* all its operands were light */
+    bool of_light;  /* all its operands were light */
+    bool is_scalar; /* a 0-d ndarray where NumPy gives a scalar, which `+=` does not change */
 } array_object;
 
 extern PyTypeObject *array_type;
+extern PyTypeObject *ndarray_type;
 extern PyObject *device_error;
 
 /* What the Python half of the package hands over as it is imported. */
@@ -49,8 +51,46 @@ typedef struct package_hooks {
 
 extern package_hooks hooks;
 
+/* What an ndarray gives as its dtype; NULL until ferry.numpy is imported. */
+extern PyObject *numpy_dtypes[FY_C128 + 1];
+
+/* Fills a table by fy_dtype from a sequence of the 15 types, for the life of the process. */
+bool keep_dtypes(PyObject *dtypes, PyObject **table);
+
+static inline bool is_ndarray(PyObject *object) {
+    return Py_TYPE(object) == ndarray_type;
+}
+
 static inline bool is_array(PyObject *object) {
-    return Py_TYPE(object) == array_type;
+    return Py_TYPE(object) == array_type || is_ndarray(object);
+}
+
+static inline bool is_scalar(PyObject *object) {
+    return is_ndarray(object) && ((array_object *)object)->is_scalar;
+}
+
+/* Turns a result that nothing else has seen into an ndarray. It passes on what is no Array. */
+static inline PyObject *as_ndarray(PyObject *result, bool may_be_scalar) {
+    if (!result || !is_array(result))
+        return result;
+    Py_INCREF((PyObject *)ndarray_type);
+    Py_DECREF((PyObject *)Py_TYPE(result));
+    Py_SET_TYPE(result, ndarray_type);
+    ((array_object *)result)->is_scalar = may_be_scalar && ((array_object *)result)->rank == 0;
+    return result;
+}
+
+/* The same for each item of a tuple, which may be NULL. */
+PyObject *as_ndarrays(PyObject *tuple);
+
+/* What is computed from an ndarray is one too. `second` may be NULL. */
+static inline PyObject *result_like(PyObject *result, PyObject *first, PyObject *second) {
+    return is_ndarray(first) || (second && is_ndarray(second)) ? as_ndarray(result, true) : result;
+}
+
+/* So is another version of it: a view, a copy or a cast. */
+static inline PyObject *version_like(PyObject *result, PyObject *source) {
+    return is_ndarray(source) ? as_ndarray(result, is_scalar(source)) : result;
 }
 
 fy_tensor *give_tensor(array_object *array);
@@ -76,6 +116,7 @@ PyObject *raise_error(void);
 
 /* An object with no axes, which lacks its tensor or its value. */
 array_object *array_allocate(void);
+void array_dealloc(PyObject *self);
 
 /* Takes a new handle, which may be NULL, out of the scope of a call that a signal has stopped. */
 fy_tensor *outside_scopes(fy_tensor *tensor);
@@ -215,6 +256,7 @@ typedef struct library_call {
     PyObject *kept[2 * MOST_ARGUMENTS];
     int kept_count;
     PyThreadState *thread;
+    bool has_ndarray;
 } library_call;
 
 /* Converts the arguments and releases the GIL. There is a letter for each:
@@ -233,6 +275,10 @@ bool begin_call(library_call *call, const char *letters, PyObject *const *object
 
 /* Takes the GIL back and drops the arguments. It raises unless `succeeded`, which it returns. */
 bool end_call(library_call *call, bool succeeded);
+
+/* end_call, and then the result, which they own. */
+PyObject *end_with_array(library_call *call, fy_tensor *result);
+PyObject *end_with_arrays(library_call *call, fy_status status, size_t count, fy_tensor **results);
 
 #define TENSOR(n) call.values[n].tensor
 #define GIVEN(n) (TENSOR(n) ? fy_given(TENSOR(n)) : (fy_optional){0})
@@ -262,12 +308,12 @@ bool end_call(library_call *call, bool succeeded);
 
 /* A table's rows are (result, name, letters, parameters, expression). The letters are begin_call's,
  * the parameters are as Python lists them, and the result is one of these. */
-#define RETURN_ARRAY(expression)    \
-    fy_tensor *result = expression; \
-    return end_call(&call, result != NULL) ? result_from(result, !call.thread) : NULL
+#define RETURN_ARRAY(expression) return end_with_array(&call, expression)
+#define RETURN_VERSION(expression) \
+    return version_like(end_with_array(&call, expression), objects[0])
 #define RETURN_ARRAYS(length, expression) \
     fy_tensor *results[length];           \
-    return end_call(&call, (expression) == FY_OK) ? arrays_from(length, results) : NULL
+    return end_with_arrays(&call, expression, length, results)
 #define RETURN_PAIR(expression) RETURN_ARRAYS(2, expression)
 #define RETURN_STATUS(expression) \
     return end_call(&call, (expression) == FY_OK) ? Py_NewRef(Py_None) : NULL
@@ -327,7 +373,7 @@ PyObject *end_with_text(library_call *call, char *text, int64_t length);
 /* Each is NAME_functions, which a file defines and the module takes in. */
 /* clang-format off */
 #define TABLES(X)                                                                          \
-    X(dtype) X(device) X(exchange) X(transfer) X(thread) X(log)                            \
+    X(dtype) X(device) X(exchange) X(transfer) X(thread) X(log) X(ndarray)                 \
     X(basic) X(elementwise) X(sort) X(index) X(shape) X(statistics) X(matmul) X(linalg)    \
     X(random) X(fft) X(conv) X(sparse) X(io) X(interop) X(user) X(parallel) X(runtime)
 /* clang-format on */
@@ -335,6 +381,7 @@ PyObject *end_with_text(library_call *call, char *text, int64_t length);
 TABLES(DECLARE_TABLE)
 
 extern PyType_Spec array_spec;
+extern PyType_Spec ndarray_spec;
 
 /* Elements in host memory, which `owner` keeps alive. */
 typedef struct host_elements {

@@ -57,15 +57,18 @@ static bool is_single(PyObject *object) {
 
 PyObject *operate_on_one(operation *function, PyObject *x) {
     fy_known result;
-    return is_single(x) && calculate(function, x, NULL, &result) ? array_from_known(&result)
-                                                                 : apply_unary(function->unary, x);
+    bool is_known = is_single(x) && calculate(function, x, NULL, &result);
+    return result_like(is_known ? array_from_known(&result) : apply_unary(function->unary, x), x,
+                       NULL);
 }
 
 PyObject *operate(operation *function, PyObject *hook, PyObject *left, PyObject *right) {
     fy_known result;
-    return is_single(is_array(left) ? left : right) && calculate(function, left, right, &result)
-               ? array_from_known(&result)
-               : apply_binary(function->binary, hook, left, right);
+    bool is_known =
+        is_single(is_array(left) ? left : right) && calculate(function, left, right, &result);
+    return result_like(is_known ? array_from_known(&result)
+                                : apply_binary(function->binary, hook, left, right),
+                       left, right);
 }
 
 #define READ(Type, result)                            \

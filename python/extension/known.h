@@ -18,6 +18,9 @@ typedef struct operation {
 #define BINARY(function) \
     { #function, NULL, function }
 
+/* By Py_LT and its relatives. */
+extern operation comparisons[Py_GE + 1];
+
 /* apply_unary and apply_binary, by the shortcut where it applies. */
 PyObject *operate_on_one(operation *function, PyObject *x);
 PyObject *operate(operation *function, PyObject *hook, PyObject *left, PyObject *right);

@@ -2,6 +2,7 @@
 #include "binding.h"
 
 PyTypeObject *array_type;
+PyTypeObject *ndarray_type;
 PyObject *device_error;
 package_hooks hooks;
 
@@ -47,6 +48,15 @@ PyObject *raise_error(void) {
     return PyErr_Format(exception_for(fy_error_code()), "%s", fy_error_message());
 }
 
+bool keep_dtypes(PyObject *dtypes, PyObject **table) {
+    for (int dtype = FY_BOOL; dtype <= FY_C128; dtype++) {
+        table[dtype] = PySequence_GetItem(dtypes, dtype - FY_BOOL);
+        if (!table[dtype])
+            return false;
+    }
+    return true;
+}
+
 static PyObject *set_hooks(PyObject *self, PyObject *arguments) {
     PyObject *dtypes;
     if (!PyArg_ParseTuple(arguments, "OOOOOOOO", &dtypes, &hooks.find_dtype, &hooks.operand,
@@ -55,12 +65,7 @@ static PyObject *set_hooks(PyObject *self, PyObject *arguments) {
         return NULL;
     /* The tuple keeps the functions for the life of the process. */
     Py_INCREF(arguments);
-    for (int dtype = FY_BOOL; dtype <= FY_C128; dtype++) {
-        hooks.dtypes[dtype] = PySequence_GetItem(dtypes, dtype - FY_BOOL);
-        if (!hooks.dtypes[dtype])
-            return NULL;
-    }
-    return Py_NewRef(Py_None);
+    return keep_dtypes(dtypes, hooks.dtypes) ? Py_NewRef(Py_None) : NULL;
 }
 
 #define HOOKS                                                                                 \
@@ -81,6 +86,9 @@ static bool populate(PyObject *module) {
             return false;
     array_type = (PyTypeObject *)PyType_FromSpec(&array_spec);
     if (!array_type || PyModule_AddType(module, array_type) < 0)
+        return false;
+    ndarray_type = (PyTypeObject *)PyType_FromSpecWithBases(&ndarray_spec, (PyObject *)array_type);
+    if (!ndarray_type || PyModule_AddType(module, ndarray_type) < 0)
         return false;
     PyObject *bases = PyTuple_Pack(2, PyExc_ValueError, PyExc_RuntimeError);
     if (!bases)

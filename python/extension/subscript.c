@@ -254,12 +254,12 @@ static PyThreadState *release_to_write(const fy_tensor *view) {
 static PyObject *get_element(PyObject *self, int count, const int64_t *indices) {
     fy_known value;
     if (fy_known_at(tensor_of(self), (size_t)count, indices, &value))
-        return array_from_known(&value);
+        return result_like(array_from_known(&value), self, NULL);
     PyThreadState *thread = is_at_hand(self) ? NULL : release_if_delayed();
     fy_tensor *element = fy_element(tensor_of(self), (size_t)count, indices);
     if (thread)
         reacquire(thread);
-    return result_from(element, place_of(self) <= LARGE_ON_CPU);
+    return result_like(result_from(element, place_of(self) <= LARGE_ON_CPU), self, NULL);
 }
 
 /* An integer for every axis, and nothing else, gives a value. */
@@ -274,11 +274,11 @@ static bool names_element(const selection *chosen, int64_t *indices) {
     return true;
 }
 
-static PyObject *view_from(fy_tensor *view, bool of_array_at_hand) {
+static PyObject *view_from(fy_tensor *view, PyObject *self, bool of_array_at_hand) {
     PyObject *result = array_from(view);
     if (result)
         ((array_object *)result)->is_at_hand = of_array_at_hand;
-    return result;
+    return is_ndarray(self) ? as_ndarray(result, false) : result;
 }
 
 static PyObject *get_selection(PyObject *self, selection *chosen) {
@@ -292,7 +292,7 @@ static PyObject *get_selection(PyObject *self, selection *chosen) {
     reacquire(thread);
     if (!result && chosen->has_arrays && fy_error_code() == FY_ERR_SHAPE)
         return PyErr_Format(PyExc_IndexError, "%s", fy_error_message());
-    return view_from(result, !thread && is_at_hand(self));
+    return view_from(result, self, !thread && is_at_hand(self));
 }
 
 typedef enum key_kind {
@@ -348,9 +348,9 @@ PyObject *array_get(PyObject *self, PyObject *key) {
     if (kind == ELEMENT_KEY)
         return get_element(self, rank, plain.indices);
     if (kind != OTHER_KEY)
-        return kind == RANGES_KEY ? view_from(view_of(self, &plain), is_at_hand(self)) : NULL;
+        return kind == RANGES_KEY ? view_from(view_of(self, &plain), self, is_at_hand(self)) : NULL;
     if (rank > 0 && is_array(key) && rank_of(key) == 1 && dtype_of(key) == FY_I64)
-        return apply_binary(take_rows, hooks.operand, self, key);
+        return result_like(apply_binary(take_rows, hooks.operand, self, key), self, NULL);
     selection chosen;
     if (!begin_selection(&chosen, tensor_of(self), key))
         return NULL;

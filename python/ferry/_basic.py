@@ -163,7 +163,7 @@ def clip(x: Array, /, min: Operand | None = None, max: Operand | None = None) ->
         result = _core.copy(x) if max is None else _core.minimum(x, max)
     else:
         result = _core.maximum(x, min) if max is None else _core.clip(x, min, max)
-    keeps_type = result.dtype is not x.dtype and result.dtype.kind == x.dtype.kind
+    keeps_type = result.dtype != x.dtype and result.dtype.kind == x.dtype.kind
     return _core.astype(result, x.dtype) if keeps_type else result
 
 

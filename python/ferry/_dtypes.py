@@ -146,8 +146,6 @@ def for_numpy(dtype: DType) -> Any:
 
 
 def _dtype_of(described: object) -> DType:
-    if isinstance(described, Array):
-        return described.dtype
     is_typed = not isinstance(described, DType | type) and hasattr(described, "dtype")
     return find_dtype(described.dtype if is_typed else described)  # type: ignore[attr-defined]
 
@@ -192,7 +190,7 @@ def isdtype(dtype: DType, kind: DType | str | tuple[DType | str, ...]) -> bool:
     if isinstance(kind, tuple):
         return any(isdtype(dtype, one) for one in kind)
     if isinstance(kind, DType):
-        return dtype is kind
+        return kind == dtype
     if kind not in _KINDS:
         raise ValueError(f"isdtype: {kind!r} is not one of the kinds {', '.join(_KINDS)}")
     return _core.isdtype(dtype, _KINDS[kind])

@@ -79,7 +79,7 @@ def _from_items(items: Sequence[Any], dtype: DTypeLike, device: DeviceLike) -> A
 def place(x: Array, dtype: DTypeLike, device: DeviceLike, copy: bool | None) -> Array:
     """`x` with a type and on a device, None keeping its own; `x` itself where that will do."""
     moves = device is not None and Device(device) != x.device
-    if not (moves or copy or (dtype is not None and find_dtype(dtype) is not x.dtype)):
+    if not (moves or copy or (dtype is not None and find_dtype(dtype) != x.dtype)):
         return x
     if copy is False:
         raise ValueError(f"copy=False, but {x.dtype} on {x.device} has to be cast or moved")
@@ -150,7 +150,7 @@ def asarray(
     array is returned as it is if possible. A number that does not fit an integer `dtype` is an
     error, while an array is cast as by astype.
     """
-    if type(obj) is Array:
+    if isinstance(obj, Array):
         return place(obj, dtype, device, copy)
     if copy is False:
         return place(_share(obj, dtype, device), dtype, device, False)

@@ -70,7 +70,8 @@ def searchsorted(
     sorter: Array | None = None,
 ) -> Array:
     """Where each of `x2` would go into the sorted vector `x1`."""
-    search = _core.searchsorted if type(x1) is type(x2) is Array else _exact.searchsorted
+    are_arrays = isinstance(x1, Array) and isinstance(x2, Array)
+    search = _core.searchsorted if are_arrays else _exact.searchsorted
     return search(x1, x2, sorter, choice("side", side, ("left", "right")) == 1)
 
 

@@ -252,7 +252,7 @@ def install() -> None:
     ]
     attributes = {method.__name__: method for method in methods} | {
         "device": property(device),
-        "__numpy_dtype__": property(lambda self: self.dtype.__numpy_dtype__),
+        "__numpy_dtype__": property(lambda self: _dtypes.find_dtype(self.dtype).__numpy_dtype__),
         "get": _interop.to_numpy,
         "__torch_function__": staticmethod(_interop.__torch_function__),
         # The operators of SciPy's matrices and others give way to an operand of higher priority.

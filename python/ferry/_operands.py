@@ -10,7 +10,7 @@ from typing import Any
 
 from . import _core, _dtypes
 from ._core import Array
-from ._dtypes import DType
+from ._dtypes import DType, find_dtype
 from ._exchange import LISTS, asarray, is_numpy, is_numpy_scalar, is_torch, python_number
 from ._typing import DeviceLike
 
@@ -31,10 +31,10 @@ def beside(x: Array, value: object) -> Array:
             raise
         return asarray(value, dtype=x.dtype, device=device)
     own = result.dtype.kind
-    if own == "i" and x.dtype is _dtypes.uint64:
+    if own == "i" and find_dtype(x.dtype) is _dtypes.uint64:
         with suppress(OverflowError):
             return asarray(value, dtype=x.dtype, device=device)
-    elif own in "fc" and (x.dtype is _dtypes.float64 or x.dtype is _dtypes.complex128):
+    elif own in "fc" and find_dtype(x.dtype) in (_dtypes.float64, _dtypes.complex128):
         wide = _dtypes.float64 if own == "f" else _dtypes.complex128
         return asarray(value, dtype=wide, device=device)
     return result

@@ -73,7 +73,8 @@ def log_softmax(x: Array, /, axis: int = -1) -> Array:
 
 def isin(x1: Operand, x2: Operand, /, *, invert: bool = False) -> Array:
     """Whether each element of `x1` equals some element of `x2`."""
-    return (_core.isin if type(x1) is type(x2) is Array else _exact.isin)(x1, x2, invert)
+    are_arrays = isinstance(x1, Array) and isinstance(x2, Array)
+    return (_core.isin if are_arrays else _exact.isin)(x1, x2, invert)
 
 
 def unique_values(x: Array, /) -> Array:

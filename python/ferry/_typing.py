@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 from ._core import Array
 
 if TYPE_CHECKING:
+    import numpy
+
     from ._core import _Device
     from ._devices import Device
     from ._dtypes import DType
@@ -22,4 +24,4 @@ Operand: TypeAlias = Array | Scalar | SupportsArray | list[Any] | tuple[Any, ...
 Shape: TypeAlias = int | Sequence[int]
 Axes: TypeAlias = int | Sequence[int] | None
 DeviceLike: TypeAlias = "Device | _Device | str | int | None"
-DTypeLike: TypeAlias = "DType | str | type | None"
+DTypeLike: TypeAlias = "DType | numpy.dtype[Any] | str | type | None"

@@ -39,7 +39,8 @@ def public(names):
 
 def test_the_stub_names_what_the_extension_has():
     for node, actual in ((STUB, _core), (ARRAY, ferry.Array)):
-        assert public(getattr(each, "name", "_") for each in node.body) == public(vars(actual))
+        declared = public(getattr(each, "name", "_") for each in node.body)
+        assert declared == public(vars(actual)) - {"ndarray"}
 
 
 @pytest.mark.parametrize("name", functions(STUB))

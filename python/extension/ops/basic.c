@@ -20,9 +20,9 @@
       fy_linspace(DEVICE(0), DTYPE(1), REAL(2), REAL(3), INTEGER(4), FLAG(5)))                 \
     X(ARRAY, eye, "vyiic", "device, dtype, rows, columns, diagonal, /",                        \
       fy_eye(DEVICE(0), DTYPE(1), INTEGER(2), INTEGER(3), INTEGER(4)))                         \
-    X(ARRAY, astype, "!ey", "x, dtype, /", fy_astype(TENSOR(0), DTYPE(1)))                     \
-    X(ARRAY, to, "tvy", "x, device, dtype, /", fy_to_as(TENSOR(0), DEVICE(1), DTYPE(2)))       \
-    X(ARRAY, copy, "!t", "x, /", fy_copy(TENSOR(0)))                                           \
+    X(VERSION, astype, "!ey", "x, dtype, /", fy_astype(TENSOR(0), DTYPE(1)))                   \
+    X(VERSION, to, "tvy", "x, device, dtype, /", fy_to_as(TENSOR(0), DEVICE(1), DTYPE(2)))     \
+    X(VERSION, copy, "!t", "x, /", fy_copy(TENSOR(0)))                                         \
     X(ARRAY, where, "!ttt", "condition, x1, x2, /", fy_where(TENSOR(0), TENSOR(1), TENSOR(2))) \
     X(ARRAY, clip, "!ttt", "x, low, high, /", fy_clip(TENSOR(0), TENSOR(1), TENSOR(2)))        \
     REDUCTION(X, sum)                                                                          \

@@ -56,13 +56,13 @@ PyObject *apply_binary(binary_function function, PyObject *hook, PyObject *left,
     return result;
 }
 
+operation comparisons[] = {[Py_LT] = BINARY(fy_less),    [Py_LE] = BINARY(fy_less_equal),
+                           [Py_EQ] = BINARY(fy_equal),   [Py_NE] = BINARY(fy_not_equal),
+                           [Py_GT] = BINARY(fy_greater), [Py_GE] = BINARY(fy_greater_equal)};
+
 PyObject *apply_comparison(int comparison, PyObject *hook, PyObject *left, PyObject *right) {
-    static operation functions[] = {
-        [Py_LT] = BINARY(fy_less),    [Py_LE] = BINARY(fy_less_equal),
-        [Py_EQ] = BINARY(fy_equal),   [Py_NE] = BINARY(fy_not_equal),
-        [Py_GT] = BINARY(fy_greater), [Py_GE] = BINARY(fy_greater_equal)};
     if (is_exact_operand(left) && is_exact_operand(right))
-        return operate(&functions[comparison], hook, left, right);
+        return operate(&comparisons[comparison], hook, left, right);
     return PyObject_CallFunction(hooks.compare, "iOOO", comparison, left, right, hook);
 }
 

@@ -2,13 +2,13 @@
 #include "binding.h"
 
 #define FUNCTIONS(X)                                                                        \
-    X(ARRAY, reshape, "!td", "x, shape, /", fy_reshape(TENSOR(0), DIMS(1)))                 \
-    X(ARRAY, permute_dims, "!td", "x, axes, /", fy_permute_dims(TENSOR(0), DIMS(1)))        \
-    X(ARRAY, broadcast_to, "!td", "x, shape, /", fy_broadcast_to(TENSOR(0), DIMS(1)))       \
+    X(VERSION, reshape, "!td", "x, shape, /", fy_reshape(TENSOR(0), DIMS(1)))               \
+    X(VERSION, permute_dims, "!td", "x, axes, /", fy_permute_dims(TENSOR(0), DIMS(1)))      \
+    X(VERSION, broadcast_to, "!td", "x, shape, /", fy_broadcast_to(TENSOR(0), DIMS(1)))     \
     X(ARRAY, expand_dims, "!td", "x, axes, /", fy_expand_dims(TENSOR(0), DIMS(1)))          \
-    X(ARRAY, squeeze, "!tx", "x, axes, /", fy_squeeze(TENSOR(0), DIMS(1)))                  \
-    X(ARRAY, flip, "!tx", "x, axes, /", fy_flip(TENSOR(0), DIMS(1)))                        \
-    X(ARRAY, moveaxis, "!tdd", "x, source, destination, /",                                 \
+    X(VERSION, squeeze, "!tx", "x, axes, /", fy_squeeze(TENSOR(0), DIMS(1)))                \
+    X(VERSION, flip, "!tx", "x, axes, /", fy_flip(TENSOR(0), DIMS(1)))                      \
+    X(VERSION, moveaxis, "!tdd", "x, source, destination, /",                               \
       fy_moveaxis(TENSOR(0), DIMS(1), DIMS(2)))                                             \
     X(ARRAY, concat, "la", "arrays, axis, /", fy_concat(LIST(0), INT(1)))                   \
     X(ARRAY, stack, "la", "arrays, axis, /", fy_stack(LIST(0), INT(1)))                     \
@@ -32,9 +32,11 @@
     return end_with_list(&call, results ? (expression) : FY_OK, results)
 
 static PyObject *end_with_list(library_call *call, fy_status status, fy_tensor **results) {
-    PyObject *tuple = NULL;
-    if (end_call(call, status == FY_OK))
-        tuple = results ? arrays_from(call->values[0].list.count, results) : PyErr_NoMemory();
+    if (!results) {
+        end_call(call, true);
+        return PyErr_NoMemory();
+    }
+    PyObject *tuple = end_with_arrays(call, status, call->values[0].list.count, results);
     free(results);
     return tuple;
 }

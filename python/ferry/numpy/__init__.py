@@ -1,0 +1,12 @@
+"""NumPy's names, signatures, types and defaults, on any device. docs/numpy.md is the manual."""
+# Each module lists its public names in __all__.
+# ruff: noqa: F403
+
+from . import _operators
+from ._creation import *
+from ._elementwise import *
+from ._ndarray import ndarray as ndarray
+from ._products import *
+from ._types import *
+
+_operators.install()

@@ -1,0 +1,34 @@
+"""The methods of ndarray, which are added to the extension's type."""
+# NumPy's signatures replace those of Array.
+# mypy: disable-error-code="assignment, override"
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from .. import _core
+from .._core import Array
+from ._base import DType
+
+_Class = TypeVar("_Class", bound=type)
+
+
+def _in_extension(described: _Class) -> _Class:
+    actual: Any = vars(_core)["ndarray"]
+    for name, value in vars(described).items():
+        if name not in ("__dict__", "__weakref__", "__module__", "__doc__"):
+            setattr(actual, name, value)
+    return actual  # type: ignore[no-any-return]
+
+
+@_in_extension
+class ndarray(Array):
+    if TYPE_CHECKING:
+
+        @property
+        def dtype(self) -> DType: ...
+
+    def __hash__(self) -> int:
+        if not _core.is_scalar(self):
+            raise TypeError("unhashable type: 'ndarray'")
+        return hash(self.item())

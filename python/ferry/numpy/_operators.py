@@ -1,0 +1,58 @@
+"""The operators of an ndarray, where the extension finds that NumPy's rules are not Ferry's."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy
+
+from .. import _core, _exchange
+from .._core import Array
+from . import _elementwise, _products
+from ._base import TYPES
+
+# By the library's function behind each operator.
+_UFUNCS: dict[str, Callable[..., Any]] = {
+    "fy_add": _elementwise.add,
+    "fy_sub": _elementwise.subtract,
+    "fy_mul": _elementwise.multiply,
+    "fy_div": _elementwise.divide,
+    "fy_floor_divide": _elementwise.floor_divide,
+    "fy_remainder": _elementwise.remainder,
+    "fy_pow": _elementwise.power,
+    "fy_matmul": _products.matmul,
+    "fy_bitwise_and": _elementwise.bitwise_and,
+    "fy_bitwise_or": _elementwise.bitwise_or,
+    "fy_bitwise_xor": _elementwise.bitwise_xor,
+    "fy_bitwise_left_shift": _elementwise.left_shift,
+    "fy_bitwise_right_shift": _elementwise.right_shift,
+    "fy_less": _elementwise.less,
+    "fy_less_equal": _elementwise.less_equal,
+    "fy_equal": _elementwise.equal,
+    "fy_not_equal": _elementwise.not_equal,
+    "fy_greater": _elementwise.greater,
+    "fy_greater_equal": _elementwise.greater_equal,
+}
+
+
+def _is_plain(value: object) -> bool:
+    """Others, such as the arrays of pandas and Dask, get their own turn at the operator."""
+    if isinstance(value, (Array, int, float, complex, *_exchange.LISTS)):
+        return True
+    if isinstance(value, numpy.ndarray | numpy.generic):
+        return value.dtype.kind in "biufc"
+    return _exchange.is_torch(value)
+
+
+def _operate(name: str, left: Any, right: Any, in_place: bool) -> Any:
+    if in_place and hasattr(right, "__array__"):
+        return _UFUNCS[name](left, right, out=left)
+    if not (_is_plain(left) and _is_plain(right)):
+        return NotImplemented
+    return _UFUNCS[name](left, right, out=left) if in_place else _UFUNCS[name](left, right)
+
+
+def install() -> None:
+    """Tells the extension about NumPy."""
+    _core.set_numpy_hooks(TYPES, numpy.float64, _operate)
