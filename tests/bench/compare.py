@@ -13,7 +13,7 @@ import report
 import rows
 import small_calls
 import startup
-import sweep_cases
+import sweep_families
 import sweeps
 import workers
 from libraries import PEERS
@@ -122,10 +122,10 @@ def known_names(listed: list[Message]) -> dict[str, list[str]]:
     for row in listed:
         groups.setdefault(row["group"], []).append(row["name"])
     groups["rows"] = list(groups)
-    for family, cases in sweep_cases.FAMILIES.items():
+    for family, cases in sweep_families.FAMILIES.items():
         groups[f"sweep:{family}"] = [f"sweep:{name}" for name in cases]
     return groups | {
-        "sweeps": [f"sweep:{family}" for family in sweep_cases.FAMILIES],
+        "sweeps": [f"sweep:{family}" for family in sweep_families.FAMILIES],
         "python": [],
         "startup": [],
     }

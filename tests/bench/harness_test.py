@@ -17,7 +17,7 @@ import publish
 import report
 import rows
 import small_calls
-import sweep_cases
+import sweep_families
 import sweeps
 import workers
 from workers import Message
@@ -139,7 +139,7 @@ class Binding(unittest.TestCase):
     def test_every_case_agrees_with_numpy(self) -> None:
         status, results, _ = compare("sweeps", "python")
         self.assertEqual((status, results["failures"]), (0, []))
-        self.assertEqual({case["name"] for case in results["sweeps"]}, set(sweep_cases.CASES))
+        self.assertEqual({case["name"] for case in results["sweeps"]}, set(sweep_families.CASES))
         self.assertEqual(len(results["python"]), len(small_calls.STATEMENTS))
 
     def test_a_statement_that_is_not_evaluated_fails(self) -> None:

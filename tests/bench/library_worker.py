@@ -21,7 +21,7 @@ from typing import Any
 import numpy as np
 import peers
 import small_calls
-import sweep_cases
+import sweep_families
 from libraries import FORMS, PEERS, Array, Ferry, Function, Library
 
 MAX_RUNS = 25
@@ -91,12 +91,15 @@ class Server:
 
     def case(self, argument: str) -> Message:
         size, name = argument.split(" ", 1)
-        case = sweep_cases.CASES[name]
+        case = sweep_families.CASES[name]
         inputs = case.inputs(int(size))
         # The reference comes first, as a call may write to its inputs.
         expected = None if isinstance(self.library, Ferry) else case.reference(inputs)
-        self.function = self.library.compile(functools.partial(case.function, self.library.xp))
-        self.arguments = tuple(map(self.library.upload, inputs))
+        xp, self.arguments = self.library.xp, tuple(map(self.library.upload, inputs))
+        if isinstance(self.library, Ferry) and name in sweep_families.NUMPY_CASES:
+            xp = importlib.import_module("ferry.numpy")
+            self.arguments = tuple(map(xp.asarray, self.arguments))
+        self.function = self.library.compile(functools.partial(case.function, xp))
         del inputs
         reply: Message = {}
         if isinstance(self.library, Ferry):

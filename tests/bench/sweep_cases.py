@@ -194,14 +194,3 @@ def matmul_cases() -> dict[str, Case]:
     }
     cases = {f"matmul_{name}": Case(product, sizes) for name, sizes in shapes.items()}
     return cases | {"matmul_small": Case(product, squares(2), sizes=ALL_SIZES[:4])}
-
-
-FAMILIES = {
-    "sizes": size_cases(),
-    "types": type_cases(),
-    "layouts": layout_cases(),
-    "reductions": reduction_cases(),
-    "indexing": index_cases(),
-    "matmuls": matmul_cases(),
-}
-CASES = {name: case for family in FAMILIES.values() for name, case in family.items()}

@@ -4,7 +4,8 @@ import argparse
 import os
 
 import numpy as np
-from sweep_cases import CASES, FAMILIES, TOLERANCES
+from sweep_cases import TOLERANCES
+from sweep_families import CASES, FAMILIES
 from workers import Message, Worker, take_turns
 
 SECONDS_A_TURN = 0.015

@@ -1,0 +1,1 @@
+"""The sweeps' cases for ferry.numpy. Each module has a function `cases`."""
