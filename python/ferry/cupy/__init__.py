@@ -1,7 +1,9 @@
 """ferry.numpy, and what CuPy adds to NumPy. docs/numpy.md is the manual."""
+# Each module lists its public names in __all__.
 # ruff: noqa: F403
 
-from .._interop import to_numpy
 from ..numpy import *
+from . import _submodules
+from ._host import *
 
-asnumpy = to_numpy
+_submodules.install()
