@@ -2,9 +2,11 @@
 # Each module lists its public names in __all__.
 # ruff: noqa: F403
 
-from . import _operators
+from . import _operators, random as random
 from ._creation import *
 from ._elementwise import *
+from ._grids import *
+from ._indexing import *
 from ._ndarray import ndarray as ndarray
 from ._products import *
 from ._types import *
