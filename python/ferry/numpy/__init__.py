@@ -9,6 +9,9 @@ from ._grids import *
 from ._indexing import *
 from ._ndarray import ndarray as ndarray
 from ._products import *
+from ._reductions import *
+from ._searching import *
+from ._sorting import *
 from ._types import *
 
 _operators.install()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from .. import _core
 from .._core import Array
+from . import _reductions, _searching, _sorting
 from ._base import DType
 
 _Class = TypeVar("_Class", bound=type)
@@ -27,6 +28,21 @@ class ndarray(Array):
 
         @property
         def dtype(self) -> DType: ...
+
+    all = _reductions.all
+    any = _reductions.any
+    argmax = _reductions.argmax
+    argmin = _reductions.argmin
+    max = _reductions.max
+    mean = _reductions.mean
+    min = _reductions.min
+    prod = _reductions.prod
+    std = _reductions.std
+    sum = _reductions.sum
+    var = _reductions.var
+    nonzero = _searching.nonzero
+    argsort = _sorting.argsort
+    sort = _sorting.sort_in_place
 
     def __hash__(self) -> int:
         if not _core.is_scalar(self):
