@@ -7,6 +7,12 @@
 #define WITH_TOLERANCE(X, name) \
     X(ARRAY, name, "to", "x, rtol, /", fy_##name(TENSOR(0), OPTIONS(fy_rank_options, GIVEN(1))))
 
+static fy_tensor *qr_triangle(const fy_tensor *x) {
+    fy_tensor *r;
+    fy_qr(x, false, NULL, &r);
+    return r;
+}
+
 #define FUNCTIONS(X)                                                                               \
     OF_MATRICES(X, inv)                                                                            \
     OF_MATRICES(X, det)                                                                            \
@@ -26,6 +32,7 @@
     X(ARRAY, cholesky, "tb", "x, upper, /", fy_cholesky(TENSOR(0), FLAG(1)))                       \
     X(ARRAY, matrix_power, "ti", "x, n, /", fy_matrix_power(TENSOR(0), INTEGER(1)))                \
     X(PAIR, qr, "tb", "x, complete, /", fy_qr(TENSOR(0), FLAG(1), &results[0], &results[1]))       \
+    X(ARRAY, qr_triangle, "t", "x, /", qr_triangle(TENSOR(0)))                                     \
     X(THREE, svd, "tb", "x, full_matrices, /",                                                     \
       fy_svd(TENSOR(0), FLAG(1), &results[0], &results[1], &results[2]))                           \
     X(ARRAY, vector_norm, "txfb", "x, axes, order, keepdims, /",                                   \

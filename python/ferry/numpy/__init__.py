@@ -2,7 +2,7 @@
 # Each module lists its public names in __all__.
 # ruff: noqa: F403
 
-from . import _operators, random as random
+from . import _operators, fft as fft, linalg as linalg, random as random
 from ._creation import *
 from ._elementwise import *
 from ._grids import *

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from .. import _core
 from .._core import Array
-from . import _reductions, _searching, _sorting
+from . import _products, _reductions, _searching, _sorting
 from ._base import DType
 
 _Class = TypeVar("_Class", bound=type)
@@ -43,6 +43,9 @@ class ndarray(Array):
     nonzero = _searching.nonzero
     argsort = _sorting.argsort
     sort = _sorting.sort_in_place
+
+    dot = _products.dot
+    trace = _products.trace
 
     def __hash__(self) -> int:
         if not _core.is_scalar(self):
