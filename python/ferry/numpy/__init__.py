@@ -4,14 +4,20 @@
 
 from . import _operators, fft as fft, linalg as linalg, random as random
 from ._creation import *
+from ._editing import *
 from ._elementwise import *
 from ._grids import *
 from ._indexing import *
+from ._joining import *
+from ._matrices import *
 from ._ndarray import ndarray as ndarray
+from ._printing import *
 from ._products import *
+from ._ranges import *
 from ._reductions import *
 from ._searching import *
 from ._sorting import *
 from ._types import *
+from ._views import *
 
 _operators.install()

@@ -66,7 +66,8 @@ def first_array(values: Iterable[object]) -> Array | None:
 
 
 @functools.lru_cache(256)
-def _supported(dtype: DType) -> DType:
+def _supported(described: Any) -> DType:
+    dtype = numpy.dtype(described)
     try:
         return _SUPPORTED[numpy.dtype(dtype.name) if dtype.kind in "biufc" else dtype]
     except KeyError:
@@ -80,9 +81,9 @@ def implied(dtype: DType, where: Array | DeviceLike) -> DType:
 
 def as_dtype(dtype: DTypeLike, where: Array | DeviceLike = None) -> DType:
     """The type that a `dtype=` names. None, float and complex follow the device."""
-    if dtype is None or dtype is float or dtype is complex:
-        return implied(numpy.dtype(dtype), where)
-    return _supported(numpy.dtype(dtype))
+    if dtype is None or dtype is float:
+        return FLOAT64 if _core.has_fp64(where) else FLOAT32
+    return implied(_supported(dtype), where) if dtype is complex else _supported(dtype)
 
 
 def cast_to(x: ndarray, dtype: DType) -> ndarray:

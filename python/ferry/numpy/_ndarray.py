@@ -4,12 +4,28 @@
 
 from __future__ import annotations
 
+import operator
+import types
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from .. import _core
+import numpy
+
+from .. import _core, _dtypes, _exchange
 from .._core import Array
-from . import _products, _reductions, _searching, _sorting
-from ._base import DType
+from .._typing import DeviceLike, Shape
+from . import (
+    _creation,
+    _editing,
+    _flags,
+    _printing,
+    _products,
+    _reductions,
+    _searching,
+    _sorting,
+    _views,
+)
+from ._base import DType, DTypeLike, as_dtype, core, unsupported
+from ._layout import Order, copy_as, is_in_order, memory_axes, order_letter
 
 _Class = TypeVar("_Class", bound=type)
 
@@ -28,6 +44,131 @@ class ndarray(Array):
 
         @property
         def dtype(self) -> DType: ...
+
+    def __new__(
+        cls,
+        shape: Shape,
+        dtype: DTypeLike = None,
+        buffer: None = None,
+        offset: int = 0,
+        strides: None = None,
+        order: Order = None,
+    ) -> ndarray:
+        if buffer is not None or offset or strides is not None:
+            raise unsupported("ndarray", "buffer, offset or strides; see frombuffer and as_strided")
+        return _creation.empty(shape, dtype, order)
+
+    __class_getitem__ = classmethod(types.GenericAlias)  # type: ignore[var-annotated, arg-type]
+
+    @property
+    def itemsize(self) -> int:
+        """The bytes of one element."""
+        return self.dtype.itemsize
+
+    @property
+    def strides(self) -> tuple[int, ...]:
+        """The step along each axis, in bytes."""
+        scale = self.dtype.itemsize if self.size else 0
+        return tuple(stride * scale for stride in self.element_strides)
+
+    @property
+    def flags(self) -> _flags.flagsobj:
+        """How the array lies in memory."""
+        return _flags.flagsobj(self)
+
+    @property
+    def flat(self) -> _flags.flatiter:
+        """The elements in row-major order, to loop over, read and write."""
+        return _flags.flatiter(self)
+
+    @flat.setter
+    def flat(self, values: Any) -> None:
+        self.flat[:] = values
+
+    def astype(
+        self,
+        dtype: DTypeLike,
+        order: Order = "K",
+        casting: Any = "unsafe",
+        subok: bool = True,
+        copy: bool = True,
+        *,
+        device: DeviceLike = None,
+    ) -> ndarray:
+        """The values in another type. With copy=False it is the array itself if nothing changes."""
+        wanted = as_dtype(dtype, self if device is None else device)
+        if casting != "unsafe" and not numpy.can_cast(self.dtype, wanted, casting):
+            raise TypeError(f"astype: {self.dtype} does not cast {casting!r} to {wanted}")
+        letter = order if order == "K" else order_letter(order, "K")
+        stays = device is None or self.device == device
+        if not copy and stays and wanted is self.dtype and is_in_order(self, letter):
+            return self
+        return copy_as(self, letter, wanted, device)
+
+    def copy(self, order: Order = "C") -> ndarray:
+        """The values as an array of their own."""
+        if order == "C":
+            return core.copy(self)
+        return copy_as(self, order_letter(order, "C"), self.dtype)
+
+    def __copy__(self) -> ndarray:
+        return self.copy("K")
+
+    def __deepcopy__(self, memo: object) -> ndarray:
+        return self.copy("K")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        is_fortran = self.flags.fnc
+        rows = self.T if is_fortran else self
+        stored = rows.tobytes(), self.dtype.name, rows.shape, self.device.name
+        return restore, (*stored, is_fortran, _core.is_scalar(self))
+
+    def fill(self, value: Any) -> None:
+        """Stores one number in every element."""
+        if _views.ndim(value) > 0:
+            raise ValueError("fill: the value is one number, not a sequence")
+        self[...] = value
+
+    def item(self, *args: Any) -> Any:
+        """One element as a Python number: the only one, or that at a flat or a full index."""
+        index = args[0] if len(args) == 1 and isinstance(args[0], tuple) else args
+        if not index:
+            return Array.item(self)
+        index = tuple(map(operator.index, index))
+        if len(index) not in (1, self.ndim):
+            raise ValueError(f"item: {len(index)} indices do not suit {self.ndim} axes")
+        return Array.item(self.flat[index[0]] if len(index) == 1 else self[index])
+
+    def tobytes(self, order: Order = "C") -> bytes:
+        """The elements, row by row or in Fortran's order."""
+        letter = order_letter(order, "C")
+        is_fortran = letter != "K" and memory_axes(self, letter) is not None
+        return _core.to_bytes(self.T if is_fortran else self)
+
+    def reshape(self, *shape: Any, order: Order = "C", copy: bool | None = None) -> ndarray:
+        """The elements in a new shape, one length of which may be -1. It is a view if possible."""
+        if not shape:
+            raise TypeError("reshape: a shape is needed")
+        lengths = shape[0] if len(shape) == 1 else shape
+        if order == "C" and copy is None:
+            return core.reshape(self, lengths)
+        return _views.reshape(self, lengths, order, copy=copy)
+
+    def flatten(self, order: Order = "C") -> ndarray:
+        """A copy of the elements as a vector."""
+        return core.copy(_views.ravel(self, order))
+
+    def transpose(self, *axes: Any) -> ndarray:
+        """A view with the axes in the order given, or reversed."""
+        return _views.transpose(self, axes[0] if len(axes) == 1 else axes or None)
+
+    ravel = _views.ravel
+    squeeze = _views.squeeze
+    swapaxes = _views.swapaxes
+    repeat = _editing.repeat
+    __str__ = _printing.array_str
+    __repr__ = _printing.represent
+    __format__ = _printing.formatted
 
     all = _reductions.all
     any = _reductions.any
@@ -51,3 +192,11 @@ class ndarray(Array):
         if not _core.is_scalar(self):
             raise TypeError("unhashable type: 'ndarray'")
         return hash(self.item())
+
+
+def restore(
+    data: bytes, dtype: str, shape: tuple[int, ...], device: str, is_fortran: bool, is_scalar: bool
+) -> ndarray:
+    """The array of a pickle. Stored pickles name this function."""
+    rows = _exchange.from_bytes(data, _dtypes.find_dtype(dtype), shape, device)
+    return _core.to_ndarray(rows.T if is_fortran else rows, is_scalar)

@@ -1,0 +1,64 @@
+"""NumPy's orders of elements in memory. The library makes row-major arrays, so any other order is
+a row-major array with its axes permuted."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal, TypeAlias
+
+from .._typing import DeviceLike
+from ._base import DType, core, ndarray, real_part
+
+Order: TypeAlias = Literal["C", "F", "A", "K"] | None
+
+
+def order_letter(order: object, default: str, allowed: str = "CFAK") -> str:
+    """The capital letter that an `order=` stands for."""
+    if order is None:
+        return default
+    if not isinstance(order, str):
+        raise TypeError(f"order is a letter, not {type(order).__name__}")
+    if len(order) != 1 or order.upper() not in allowed:
+        raise ValueError(f"order is one of {', '.join(allowed)} here, not {order!r}")
+    return order.upper()
+
+
+def is_column_major(x: ndarray) -> bool:
+    """Whether the elements lie in Fortran's order with no gaps."""
+    return x.T.is_contiguous
+
+
+def is_in_order(x: ndarray, order: str) -> bool:
+    """Whether `x` will do, uncopied, where this order is asked for."""
+    return x.is_contiguous if order == "C" else order != "F" or is_column_major(x)
+
+
+def by_stride(strides: Sequence[int]) -> list[int]:
+    """The axes from the longest step to the shortest."""
+    return sorted(range(len(strides)), key=lambda axis: -abs(strides[axis]))
+
+
+def memory_axes(x: ndarray, order: str) -> Sequence[int] | None:
+    """The axes, outermost first, of a new array in an order like `x`. None is row-major."""
+    if order == "C" or x.ndim < 2 or (order != "F" and x.is_contiguous):
+        return None
+    if order == "F" or is_column_major(x):
+        return range(x.ndim - 1, -1, -1)
+    return by_stride(x.element_strides) if order == "K" else None
+
+
+def unpermuted(x: ndarray, axes: Sequence[int]) -> ndarray:
+    """The view that undoes a permutation by `axes`."""
+    return core.moveaxis(x, range(len(axes)), axes)
+
+
+def copy_as(x: ndarray, order: str, dtype: DType, device: DeviceLike = None) -> ndarray:
+    """A copy in an order and a type, and on another device if one is given."""
+    axes = memory_axes(x, order)
+    if axes is not None:
+        return unpermuted(copy_as(core.permute_dims(x, axes), "C", dtype, device), axes)
+    if x.dtype is not dtype and x.dtype.kind == "c" and dtype.kind not in "cb":
+        x = real_part(x)
+    if device is not None:
+        return core.to(x, device, dtype)
+    return core.copy(x) if x.dtype is dtype else core.astype(x, dtype)
