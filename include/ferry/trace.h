@@ -22,6 +22,13 @@ FY_API fy_status fy_timer_finish(fy_timer *timer);
 /* Stops the timer if it has not been stopped, and waits until the device has passed that point. */
 FY_API fy_status fy_timer_seconds(fy_timer *timer, double *seconds);
 
+/* The time from the stop of `first` to that of `second`, which is negative if that came earlier. It
+ * waits for both. They must have been stopped, on one device. */
+FY_API fy_status fy_timer_between(fy_timer *first, fy_timer *second, double *seconds);
+
+/* Whether the device has done the work before a timer's stop. It does not wait. */
+FY_API fy_status fy_timer_poll(fy_timer *timer, bool *passed);
+
 /* NULL is ignored. */
 FY_API void fy_timer_free(fy_timer *timer);
 

@@ -59,6 +59,20 @@ BINDING(timer_seconds) {
     return end_call(&call, status == FY_OK) ? PyFloat_FromDouble(seconds) : NULL;
 }
 
+BINDING(timer_between) {
+    BEGIN_CALL("mm");
+    double seconds;
+    fy_status status = fy_timer_between(POINTER(0), POINTER(1), &seconds);
+    return end_call(&call, status == FY_OK) ? PyFloat_FromDouble(seconds) : NULL;
+}
+
+BINDING(timer_poll) {
+    BEGIN_CALL("m");
+    bool passed;
+    fy_status status = fy_timer_poll(POINTER(0), &passed);
+    return end_call(&call, status == FY_OK) ? PyBool_FromLong(passed) : NULL;
+}
+
 BINDING(memory_info) {
     BEGIN_CALL("v");
     fy_memory_stats stats = {sizeof stats};
@@ -117,6 +131,8 @@ BINDING(configure) {
         eval, "/, *arrays",                                                                     \
         "Queues the work that pending arrays need, computing those of one shape together.")     \
     ENTRY(timer_seconds, "timer, /")                                                            \
+    ENTRY(timer_between, "first, second, /")                                                    \
+    ENTRY(timer_poll, "timer, /")                                                               \
     ENTRY(memory_info, "device, /")                                                             \
     ENTRY(cache_info, "/")                                                                      \
     ENTRY(configure,                                                                            \

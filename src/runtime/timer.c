@@ -92,21 +92,62 @@ fy_status fy_timer_finish(fy_timer *handle) {
     return fy_timer_stop(handle);
 }
 
-fy_status fy_timer_seconds(fy_timer *handle, double *seconds) {
-    interval *timer = fyi_object_of("timer_seconds", &timer_type, handle);
-    if (!timer)
-        return fyi_last_failure();
+/* Waits for the later point. */
+static fy_status measure(fy_device *device, const char *operation, const point *earlier,
+                         const point *later, double *seconds) {
     if (!seconds)
-        return fyi_fail(FY_ERR_ARGUMENT, "timer_seconds: the place for the result is NULL");
-    fy_device *device = timer->device;
-    FYI_TRY(timer->stopped ? fyi_device_ready(device) : fy_timer_stop(handle));
+        return fyi_fail(FY_ERR_ARGUMENT, "%s: the place for the result is NULL", operation);
+    FYI_TRY(fyi_device_ready(device));
     if (!device->backend->fence) {
-        *seconds = (double)(timer->end.host_time - timer->start.host_time) * 1e-9;
+        *seconds = (double)(later->host_time - earlier->host_time) * 1e-9;
         return FY_OK;
     }
-    FYI_TRY(fyi_queue_await(device, "timer_seconds", timer->end.mark));
-    return device->backend->fence_seconds(device, timer->start.mark.fence, timer->end.mark.fence,
-                                          seconds);
+    FYI_TRY(fyi_queue_await(device, operation, later->mark));
+    return device->backend->fence_seconds(device, earlier->mark.fence, later->mark.fence, seconds);
+}
+
+fy_status fy_timer_seconds(fy_timer *handle, double *seconds) {
+    const interval *timer = fyi_object_of("timer_seconds", &timer_type, handle);
+    if (!timer)
+        return fyi_last_failure();
+    if (seconds && !timer->stopped)
+        FYI_TRY(fy_timer_stop(handle));
+    return measure(timer->device, "timer_seconds", &timer->start, &timer->end, seconds);
+}
+
+static const interval *stopped_timer(const char *operation, fy_timer *handle) {
+    const interval *timer = fyi_object_of(operation, &timer_type, handle);
+    if (timer && !timer->stopped) {
+        fyi_set_error(FY_ERR_ARGUMENT, "%s: the timer has not been stopped", operation);
+        return NULL;
+    }
+    return timer;
+}
+
+fy_status fy_timer_between(fy_timer *first, fy_timer *second, double *seconds) {
+    const interval *from = stopped_timer("timer_between", first);
+    const interval *to = from ? stopped_timer("timer_between", second) : NULL;
+    if (!to)
+        return fyi_last_failure();
+    if (from->device != to->device)
+        return fyi_fail(FY_ERR_DEVICE, "timer_between: the timers are on %s and %s",
+                        from->device->name, to->device->name);
+    if (from->end.host_time <= to->end.host_time)
+        return measure(to->device, "timer_between", &from->end, &to->end, seconds);
+    FYI_TRY(measure(to->device, "timer_between", &to->end, &from->end, seconds));
+    *seconds = -*seconds;
+    return FY_OK;
+}
+
+fy_status fy_timer_poll(fy_timer *handle, bool *passed) {
+    const interval *timer = stopped_timer("timer_poll", handle);
+    if (!timer)
+        return fyi_last_failure();
+    if (!passed)
+        return fyi_fail(FY_ERR_ARGUMENT, "timer_poll: the place for the result is NULL");
+    FYI_TRY(fyi_device_ready(timer->device));
+    *passed = fyi_queue_reached(timer->device, timer->end.mark.position);
+    return FY_OK;
 }
 
 void fy_timer_free(fy_timer *timer) {

@@ -28,6 +28,30 @@ static void a_timer_measures_between_its_points(void **state) {
     assert_fails(fy_timer_start(fy_device_get("nothing")), FY_ERR_ARGUMENT, "nothing");
 }
 
+static void the_stops_of_two_timers_can_be_compared(void **state) {
+    fy_timer *outer = fy_scope_adopt(fy_timer_start(test_device()));
+    fy_timer *first = fy_scope_adopt(fy_timer_start(test_device()));
+    double forth;
+    double back;
+    double whole;
+    bool passed = false;
+    assert_ok(fy_timer_stop(first));
+    assert_refused(fy_timer_between(first, outer, &forth), FY_ERR_ARGUMENT, "not been stopped");
+    assert_refused(fy_timer_poll(outer, &passed), FY_ERR_ARGUMENT, "not been stopped");
+    add_once();
+    assert_ok(fy_timer_stop(outer));
+    while (!passed)
+        assert_ok(fy_timer_poll(outer, &passed));
+    assert_ok(fy_timer_between(first, outer, &forth));
+    assert_ok(fy_timer_between(outer, first, &back));
+    assert_ok(fy_timer_seconds(outer, &whole));
+    assert_true(forth > 0 && back == -forth);
+    assert_at_most(forth, whole);
+    assert_refused(fy_timer_between(first, outer, NULL), FY_ERR_ARGUMENT, "NULL");
+    assert_refused(fy_timer_poll(first, NULL), FY_ERR_ARGUMENT, "NULL");
+    assert_refused(fy_timer_between(first, NULL, &forth), FY_ERR_ARGUMENT, "timer_between");
+}
+
 static void collect(fy_log_level level, const char *message, void *context) {
     const char **log = context;
     *log = test_text("%s%d %s\n", *log, (int)level, message);
@@ -161,6 +185,7 @@ static void an_expression_gives_its_source(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_timer_measures_between_its_points),
+        TEST(the_stops_of_two_timers_can_be_compared),
         TEST(the_log_keeps_to_its_level),
         TEST(the_trace_is_whole_even_without_exit_handlers),
         TEST(a_child_process_traces_beside_its_parent),
