@@ -83,6 +83,12 @@ BINDING(to_ndarray) {
     return as_ndarray(result, objects[1] == Py_True);
 }
 
+/* The same as a plain Array. */
+static PyObject *to_array(PyObject *self, PyObject *x) {
+    return is_array(x) ? result_from(fy_retain(tensor_of(x)), ((array_object *)x)->of_light)
+                       : refuse_object(x);
+}
+
 static PyObject *bound_is_scalar(PyObject *self, PyObject *x) {
     return PyBool_FromLong(is_scalar(x));
 }
@@ -116,6 +122,7 @@ static PyObject *set_numpy_hooks(PyObject *self, PyObject *arguments) {
 
 #define ENTRIES                                                                      \
     ENTRY(to_ndarray, "x, is_scalar, /")                                             \
+    PLAIN_ENTRY(to_array, METH_O, "x, /")                                            \
     PLAIN_ENTRY(has_fp64, METH_O, "where, /")                                        \
     PLAIN_ENTRY(set_numpy_hooks, METH_VARARGS, "dtypes, float64, operator_hook, /"){ \
         "is_scalar", bound_is_scalar, METH_O, SIGNATURE(is_scalar, "x, /")},

@@ -9,6 +9,7 @@ from . import (
     _core,
     _dtypes,
     _methods,
+    _partners,
     _pickles,
     cuda as cuda,
     fft as fft,
@@ -261,6 +262,7 @@ from ._user import (
 from .sparse import to_csr as to_csr, to_sparse as to_sparse
 
 _methods.install()
+_partners.install()
 _pickles.install()
 
 __version__ = _core.version()

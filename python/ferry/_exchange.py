@@ -15,7 +15,7 @@ from ._dtypes import DType, find_dtype
 from ._typing import DeviceLike, DTypeLike
 
 DLPACK_CPU = (1, 0)
-_DLPACK_CUDA_TYPES = (2, 13)  # device memory and managed memory
+DLPACK_CUDA_TYPES = (2, 13)  # device memory and managed memory
 LISTS = (list, tuple, range)
 _BUFFERS_AND_TEXT = (array.array, bytearray, bytes, memoryview, str)
 _NUMBERS = {"b": bool, "i": int, "u": int, "f": float, "c": complex}
@@ -168,7 +168,7 @@ def from_dlpack(x: Any, /, *, device: DeviceLike = None, copy: bool | None = Non
     home = tuple(x.__dlpack_device__())
     if device is not None and Device(device) == "cpu" and home != DLPACK_CPU:
         options["dl_device"] = DLPACK_CPU
-    elif home[0] in _DLPACK_CUDA_TYPES:
+    elif home[0] in DLPACK_CUDA_TYPES:
         # The producer makes this stream wait for its own work.
         stream["stream"] = _core.device_native(_core.device_from_dlpack(*home))[-1]
     try:

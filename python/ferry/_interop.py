@@ -3,41 +3,14 @@
 from __future__ import annotations
 
 import importlib
-import sys
 from typing import TYPE_CHECKING, Any
 
-from . import _core, _dtypes
+from . import _core, _dtypes, _mpi
 from ._core import Array
-from ._exchange import DLPACK_CPU, asarray, is_numpy_scalar, is_torch
+from ._exchange import DLPACK_CPU, asarray, is_torch
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
-
-# The ufunc behind each of NumPy's operators, and the reflected method that answers it.
-_REFLECTED = {
-    "add": "__radd__",
-    "subtract": "__rsub__",
-    "multiply": "__rmul__",
-    "divide": "__rtruediv__",
-    "floor_divide": "__rfloordiv__",
-    "remainder": "__rmod__",
-    "divmod": "__rdivmod__",
-    "power": "__rpow__",
-    "matmul": "__rmatmul__",
-    "bitwise_and": "__rand__",
-    "bitwise_or": "__ror__",
-    "bitwise_xor": "__rxor__",
-    "left_shift": "__rlshift__",
-    "right_shift": "__rrshift__",
-}
-_MIRRORED = {
-    "less": "__gt__",
-    "less_equal": "__ge__",
-    "equal": "__eq__",
-    "not_equal": "__ne__",
-    "greater": "__lt__",
-    "greater_equal": "__le__",
-}
 
 
 class _PinnedMemory:
@@ -101,28 +74,6 @@ def __array__(self: Array, dtype: Any = None, copy: bool | None = None) -> Any:
     return converted
 
 
-def _apply_ufunc(self: Array, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
-    """Ferry computes `a + x` for a NumPy `a`. NumPy computes `a += x` and its other ufuncs."""
-    numpy = sys.modules["numpy"]
-    first, name = inputs[0], ufunc.__name__
-    is_plain = type(first) is numpy.ndarray or is_numpy_scalar(first)
-    if is_plain and method == "__call__" and not options and first.dtype.kind not in "OSUmM":
-        if name in _REFLECTED:
-            return getattr(self, _REFLECTED[name])(first)
-        if name in _MIRRORED:
-            # NumPy has made an array of a scalar on the left.
-            return getattr(self, _MIRRORED[name])(first[()])
-    written = inputs[:1] if method == "at" else options.get("out", ())
-    if any(isinstance(x, Array) for x in written):
-        return NotImplemented
-
-    def on_host(x: Any) -> Any:
-        return __array__(x) if isinstance(x, Array) else x
-
-    options = {key: on_host(value) for key, value in options.items()}
-    return getattr(ufunc, method)(*map(on_host, inputs), **options)
-
-
 def __torch_function__(
     function: Any, types: Any, arguments: Any = (), options: dict[str, Any] | None = None
 ) -> Any:
@@ -175,6 +126,7 @@ def __dlpack__(
     if stands_in and copy is False:
         kind = "reversed" if _is_reversed(self) else "read-only or broadcast"
         raise BufferError(f"copy=False, but a {kind} view is exported only as a copy")
+    _mpi.prepare(self, __dlpack_device__(self)[0], stream, copy)
     if max_version is not None and max_version[0] >= 1:
         return _core.to_dlpack(self, copy or stands_in, stands_in)
     return _core.to_dlpack_legacy(self, copy or stands_in)

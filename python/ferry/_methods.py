@@ -15,6 +15,7 @@ from typing import Any
 from . import (
     _basic,
     _core,
+    _dispatch,
     _dtypes,
     _exact,
     _exchange,
@@ -24,6 +25,7 @@ from . import (
     _shape,
     _sort,
     _statistics,
+    _xarray,
 )
 from ._core import Array
 from ._devices import Device
@@ -145,10 +147,13 @@ def __deepcopy__(self: Array, memo: object) -> Array:
 
 
 def __array_namespace__(self: Array, /, *, api_version: str | None = None) -> ModuleType:
-    """The module ferry."""
+    """The module ferry, or ferry.numpy for its ndarray. xarray gets one that suits it."""
     if api_version is not None:
         choice("api_version", api_version, API_VERSIONS)
-    return sys.modules["ferry"]
+    caller = sys._getframe(1).f_globals.get("__name__", "")
+    if caller.startswith("xarray.") and _dispatch.has_numpy_2():
+        return _xarray.namespace(self.device)
+    return sys.modules["ferry" if type(self) is Array else "ferry.numpy"]
 
 
 def _into(out: Array, result: Array) -> Array:
@@ -245,7 +250,8 @@ def install() -> None:
         *(__iter__, __reversed__, __contains__, __complex__, __str__, __repr__, __format__),
         *(__reduce__, __copy__, __deepcopy__),
         *(_rounding.__round__, __trunc__, __floor__, __ceil__),
-        *(__array_namespace__, _interop.__array__, _interop._apply_ufunc),
+        *(__array_namespace__, _interop.__array__),
+        *(_dispatch._apply_ufunc, _dispatch.__array_function__),
         *(_interop.__dlpack_device__, _interop.__dlpack__),
         *(_basic.astype, _basic.copy, _basic.clip, _shape.squeeze, _sort.argsort),
         *_reduction_methods(),

@@ -190,15 +190,10 @@ def test_numpy_arrays_are_updated_in_place_and_otherwise_give_way(device, name):
     assert getattr(operator, f"__i{name}__")(values, x) is values and alias.tolist() == expected
 
 
-def test_other_ufuncs_are_left_to_numpy(device):
+def test_numpy_scalars_give_way_and_masks_are_kept(device):
     x = ferry.asarray([1.0, 4.0], device=device)
-    for result, expected in [(np.sqrt(x), [1, 2]), (np.add.outer(x, x)[0], [2, 5])]:
-        assert type(result) is np.ndarray and result.tolist() == expected
     assert (np.ma.array([1, 2], mask=[True, False]) + x).tolist() == [None, 6]
     assert (np.float64(0.1) == x / 10).tolist() == (np.float32([1, 5]) == x).tolist() == [1, 0]
-    for write in (lambda: np.sqrt(x, out=x), lambda: np.add.at(x, [0], 1)):
-        with pytest.raises(TypeError):
-            write()
 
 
 def test_labelled_arrays_keep_their_labels_but_cannot_replace_a_target():

@@ -12,6 +12,7 @@ from numpy.typing import DTypeLike as NumpyDTypeLike
 
 from .. import _core, _dtypes, _exchange
 from .._core import Array
+from .._dispatch import UnsupportedType
 from .._typing import Axes, DeviceLike, Operand
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ def _supported(described: Any) -> DType:
     try:
         return _SUPPORTED[numpy.dtype(dtype.name) if dtype.kind in "biufc" else dtype]
     except KeyError:
-        raise TypeError(f"no device has arrays of type {dtype}") from None
+        raise UnsupportedType(f"no device has arrays of type {dtype}") from None
 
 
 def implied(dtype: DType, where: Array | DeviceLike) -> DType:
