@@ -101,6 +101,14 @@ typedef struct fy_rank_options {
 FY_API fy_tensor *fy_matrix_rank(const fy_tensor *x, const fy_rank_options *options);
 FY_API fy_tensor *fy_pinv(const fy_tensor *x, const fy_rank_options *options);
 
+/* The `solution` x that brings a @ x closest to b, and the shortest of them if there are several.
+ * `a` is one matrix (m, n), and `b` is (m) or (m, k), which gives (n) or (n, k). `residuals` has
+ * the sum of |b - a @ x|^2 for each column, (1) or (k). `rank` and `values` are as fy_matrix_rank
+ * and fy_svdvals give them. A column of `b` that is not finite gives NaNs. */
+FY_API fy_status fy_lstsq(const fy_tensor *a, const fy_tensor *b, fy_tensor **solution,
+                          fy_tensor **residuals, fy_tensor **rank, fy_tensor **values,
+                          const fy_rank_options *options);
+
 /* ---- Norms, which are real. The largest of nothing is 0, and the smallest is infinity. ---- */
 
 /* sum(|x| ** order) ** (1 / order) over the axes. Only the norm must fit the type, not the powers;

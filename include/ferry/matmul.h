@@ -32,6 +32,33 @@ FY_API fy_tensor *fy_tensordot(const fy_tensor *a, const fy_tensor *b, fy_dims a
  * by itself, so a negative one suits operands of different ranks. Its lengths must be equal. */
 FY_API fy_tensor *fy_vecdot(const fy_tensor *a, const fy_tensor *b, int axis);
 
+#define FY_EINSUM_MAX_OPERANDS 64
+
+/* A sum of products in Einstein's notation: fy_einsum(FY_LIST(a, b), "ij,jk->ik").
+ *
+ * The subscripts have a letter for each axis of each operand, and after "->" those of the result.
+ * The other letters are summed over. Without the arrow the result has the letters that occur once,
+ * in alphabetical order with capitals first. A letter that an operand repeats takes its diagonal.
+ * Between operands, length 1 broadcasts. "..." stands for any further axes, which broadcast from
+ * the last, and which the result must have; without the arrow they come first. Spaces are ignored.
+ *
+ * With one operand and no sum the result is a view. Any other is a new value, whose axes may be
+ * stored in another order: fy_copy gives row-major. Operands are multiplied two at a time, so no
+ * product on the way may have more than FY_MAX_RANK axes longer than 1. */
+FY_API fy_tensor *fy_einsum(size_t count, fy_tensor *const *operands, const char *subscripts);
+
+/* Operand `first` becomes its product with the later operand `second`, which takes no more part. */
+typedef struct fy_einsum_step {
+    size_t first;
+    size_t second;
+    double multiplications;
+} fy_einsum_step;
+
+/* Stores the count - 1 steps that fy_einsum would take, reading only shapes. For up to 8 operands
+ * no order has fewer multiplications; beyond that it is chosen greedily. */
+FY_API fy_status fy_einsum_path(size_t count, fy_tensor *const *operands, const char *subscripts,
+                                fy_einsum_step *steps);
+
 FY_END_DECLARATIONS
 
 #endif

@@ -20,6 +20,23 @@ typedef struct fy_searchsorted_options {
 FY_API fy_tensor *fy_searchsorted(const fy_tensor *sorted, const fy_tensor *values,
                                   const fy_searchsorted_options *options);
 
+typedef struct fy_interp_options {
+    size_t size;
+    fy_optional left;  /* the one value below the first point; by default that point's */
+    fy_optional right; /* likewise above the last */
+    /* Unless it is 0, `x` and the points are taken modulo its magnitude. The points may then come
+     * in any order, and nothing lies beyond them. */
+    double period;
+} fy_interp_options;
+
+/* The value at each element of `x` of the broken line through `points` and `values`, which are
+ * vectors of one length. The points ascend, and nothing checks that. Only the values may be
+ * complex. The result has the shape of `x` and the common type of all the operands, or the default
+ * float for bools and integers. At a point it is that point's value, whatever its neighbours are.
+ * NaN gives NaN, unless there is only one point. */
+FY_API fy_tensor *fy_interp(const fy_tensor *x, const fy_tensor *points, const fy_tensor *values,
+                            const fy_interp_options *options);
+
 /* Whether each element of `x` equals some element of `set`, or with `invert` whether it equals
  * none. The two have any shapes, and are compared as by fy_equal. NaN equals nothing. */
 FY_API fy_tensor *fy_isin(const fy_tensor *x, const fy_tensor *set, bool invert);

@@ -203,6 +203,12 @@ static fy_tensor *searched(fy_device *device, fy_dtype dtype) {
     return fy_searchsorted(list, vector(device, dtype, -50, 50, 1), NULL);
 }
 
+static fy_tensor *interpolated(fy_device *device, fy_dtype dtype) {
+    fy_tensor *points = fy_to(fy_arange(fy_device_get("cpu"), dtype, -40, 41, 0.25), device);
+    fy_tensor *values = fyi_check_sample(device, dtype, fy_shape(points), -1, 1, 2);
+    return fy_interp(vector(device, dtype, -50, 50, 1), points, values, NULL);
+}
+
 static fy_tensor *row_orders(fy_device *device, fy_dtype dtype) {
     return fy_argsort(fyi_check_sample(device, dtype, FY_DIMS(37, 301), -40, 40, 1), 1, true);
 }
@@ -503,6 +509,7 @@ const fyi_check fyi_checks[] = {
     {"sorting", "a few long rows", sorted_rows, FY_F32, 0},
     {"sorting", "top-k", best_few, FY_F32, 0},
     {"searching", "searchsorted", searched, FY_F32, 0},
+    {"searching", "interp", interpolated, FY_F32, 1e-5},
     {"searching", "nonzero", non_zero_places, FY_I32, 0},
     {"searching", "histogram", binned, FY_F32, 0},
     {"fft", "a batch of pure tones", fyi_check_fft_tones, FY_C64, 1e-5, fyi_check_fft_tones_answer},

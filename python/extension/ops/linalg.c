@@ -35,6 +35,9 @@ static fy_tensor *qr_triangle(const fy_tensor *x) {
     X(ARRAY, qr_triangle, "t", "x, /", qr_triangle(TENSOR(0)))                                     \
     X(THREE, svd, "tb", "x, full_matrices, /",                                                     \
       fy_svd(TENSOR(0), FLAG(1), &results[0], &results[1], &results[2]))                           \
+    X(FOUR, lstsq, "tto", "a, b, rtol, /",                                                         \
+      fy_lstsq(TENSOR(0), TENSOR(1), &results[0], &results[1], &results[2], &results[3],           \
+               OPTIONS(fy_rank_options, GIVEN(2))))                                                \
     X(ARRAY, vector_norm, "txfb", "x, axes, order, keepdims, /",                                   \
       fy_vector_norm(TENSOR(0), DIMS(1), REAL(2), FLAG(3)))                                        \
     X(ARRAY, matrix_norm, "tab", "x, kind, keepdims, /",                                           \
@@ -45,6 +48,7 @@ static fy_tensor *qr_triangle(const fy_tensor *x) {
     X(ARRAY, cross, "tta", "x1, x2, axis, /", fy_cross(TENSOR(0), TENSOR(1), INT(2)))
 
 #define RETURN_THREE(expression) RETURN_ARRAYS(3, expression)
+#define RETURN_FOUR(expression) RETURN_ARRAYS(4, expression)
 
 FUNCTIONS(DEFINE_ROW)
 

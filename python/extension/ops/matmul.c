@@ -1,13 +1,31 @@
 /* Products. */
 #include "binding.h"
 
-#define FUNCTIONS(X)                                                             \
-    X(ARRAY, matmul, "ttb", "x1, x2, allow_tf32, /",                             \
-      fy_matmul_with(TENSOR(0), TENSOR(1), OPTIONS(fy_matmul_options, FLAG(2)))) \
-    X(ARRAY, tensordot, "ttdd", "x1, x2, axes1, axes2, /",                       \
-      fy_tensordot(TENSOR(0), TENSOR(1), DIMS(2), DIMS(3)))                      \
+#define FUNCTIONS(X)                                                               \
+    X(ARRAY, matmul, "ttb", "x1, x2, allow_tf32, /",                               \
+      fy_matmul_with(TENSOR(0), TENSOR(1), OPTIONS(fy_matmul_options, FLAG(2))))   \
+    X(ARRAY, tensordot, "ttdd", "x1, x2, axes1, axes2, /",                         \
+      fy_tensordot(TENSOR(0), TENSOR(1), DIMS(2), DIMS(3)))                        \
+    X(ARRAY, einsum, "ls", "operands, subscripts, /", fy_einsum(LIST(0), TEXT(1))) \
     X(ARRAY, vecdot, "tta", "x1, x2, axis, /", fy_vecdot(TENSOR(0), TENSOR(1), INT(2)))
 
 FUNCTIONS(DEFINE_ROW)
 
-PyMethodDef matmul_functions[] = {FUNCTIONS(ROW_ENTRY){NULL}};
+BINDING(einsum_path) {
+    BEGIN_CALL("ls");
+    fy_einsum_step steps[FY_EINSUM_MAX_OPERANDS];
+    Py_ssize_t length = (Py_ssize_t)LENGTH(0) - 1;
+    if (!end_call(&call, fy_einsum_path(LIST(0), TEXT(1), steps) == FY_OK))
+        return NULL;
+    PyObject *list = PyList_New(length);
+    for (Py_ssize_t i = 0; list && i < length; i++) {
+        PyObject *step = Py_BuildValue("nnd", (Py_ssize_t)steps[i].first,
+                                       (Py_ssize_t)steps[i].second, steps[i].multiplications);
+        if (!step || PyList_SetItem(list, i, step) < 0)
+            Py_CLEAR(list);
+    }
+    return list;
+}
+
+PyMethodDef matmul_functions[] = {FUNCTIONS(ROW_ENTRY)
+                                      ENTRY(einsum_path, "operands, subscripts, /"){NULL}};

@@ -2,6 +2,9 @@
 #include "binding.h"
 
 #define FUNCTIONS(X)                                                                              \
+    X(ARRAY, interp, "tttoof", "x, points, values, left, right, period, /",                       \
+      fy_interp(TENSOR(0), TENSOR(1), TENSOR(2),                                                  \
+                OPTIONS(fy_interp_options, GIVEN(3), GIVEN(4), REAL(5))))                         \
     REDUCTION(X, mean)                                                                            \
     REDUCTION(X, logsumexp)                                                                       \
     X(ARRAY, var, "!txfb", "x, axes, correction, keepdims, /",                                    \

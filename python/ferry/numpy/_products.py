@@ -12,6 +12,7 @@ import numpy
 
 from ._base import (
     BOOL,
+    FLOAT64,
     ArrayLike,
     DType,
     DTypeLike,
@@ -161,6 +162,11 @@ def vecmat(x1: ArrayLike, x2: ArrayLike, /, out: Any = None, **options: Any) -> 
 def conjugated(x: ndarray) -> ndarray:
     """The complex conjugate, or a real `x` itself."""
     return core.conj(x) if x.dtype.kind == "c" else x
+
+
+def doubled(x: ndarray) -> ndarray:
+    """`x` in double precision, if its device has that."""
+    return cast_to(x, implied(numpy.promote_types(x.dtype, FLOAT64), x))
 
 
 def flat(x: ndarray) -> ndarray:

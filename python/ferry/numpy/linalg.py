@@ -24,12 +24,11 @@ from ._base import (
     convert,
     convert_all,
     core,
-    implied,
     inexact,
     ndarray,
     store,
 )
-from ._products import conjugated, flat, operands_of
+from ._products import conjugated, doubled, flat, operands_of
 
 __all__ = [
     "LinAlgError",
@@ -43,6 +42,7 @@ __all__ = [
     "eigvals",
     "eigvalsh",
     "inv",
+    "lstsq",
     "matmul",
     "matrix_norm",
     "matrix_power",
@@ -116,11 +116,6 @@ def _matrices(value: object) -> ndarray:
 
 def _system(a: object, b: object) -> list[ndarray]:
     return operands_of(*map(_matrices, convert_all(a, b)))
-
-
-def _doubled(x: ndarray) -> ndarray:
-    """NumPy's thresholds for singular values assume that they are found in double precision."""
-    return cast_to(x, implied(numpy.promote_types(x.dtype, FLOAT64), x))
 
 
 def _results(function: Callable[..., Any], *arguments: object) -> list[ndarray]:
@@ -308,7 +303,8 @@ def pinv(
     if rcond is not None and rtol is not _ABSENT:
         raise ValueError("pinv: give rcond or rtol, not both")
     x = _mirrored(_matrices(a), hermitian)
-    precise = _doubled(x)
+    # NumPy's thresholds assume that the singular values are found in double precision.
+    precise = doubled(x)
     if rtol is None:
         rcond = max(x.shape[-2:], default=0) * float(numpy.finfo(x.dtype).eps)
     elif rtol is not _ABSENT:
@@ -317,6 +313,22 @@ def pinv(
         rcond = 1e-15
     share = None if rcond is None else inexact(convert(rcond, None, x))
     return cast_to(_call(core.pinv, precise, share), x.dtype)
+
+
+def lstsq(
+    a: ArrayLike, b: ArrayLike, rcond: float | None = None
+) -> tuple[ndarray, ndarray, ndarray, ndarray]:
+    """The shortest x that minimises |b - a @ x|, the squared misses, the rank, and svdvals(a)."""
+    x, y = _system(a, b)
+    precise = doubled(x)
+    if rcond is not None:
+        # LAPACK takes any other threshold to mean the rounding error.
+        rcond = float(rcond if 0 < rcond < 1 else numpy.finfo(precise.dtype).epsneg)
+    solution, residuals, rank, values = _results(core.lstsq, precise, doubled(y), rcond)
+    if x.shape[0] <= x.shape[1] or rank != x.shape[1]:
+        residuals = residuals[:0]
+    real, count = x.real.dtype, core.astype(rank, "int32")
+    return cast_to(solution, x.dtype), cast_to(residuals, real), count, cast_to(values, real)
 
 
 def _vector_norm(x: ndarray, axes: Axes, order: Any, keepdims: bool) -> ndarray:

@@ -18,7 +18,7 @@ SQUARE = [
 ANY_SHAPE = [
     "la.svdvals(a), [x.shape for x in la.svd(a)], abs(la.svd(a, False).U)",
     "la.qr(a), la.qr(a, 'complete').R, la.qr(a, 'r'), la.qr(a, 'raw')",
-    "la.pinv(a), la.pinv(a, 0.9), la.pinv(a, rtol=None)",
+    "la.pinv(a), la.pinv(a, 0.9), la.pinv(a * 1.0, rtol=None)",
 ]
 
 
@@ -46,7 +46,7 @@ def test_types_stacks_and_empty_matrices(dtype):
 
 
 def test_each_runs_on_the_device(device):
-    call = "la.solve(a, a[0]), la.norm(a), la.eigvalsh(a, 'U'), la.pinv(a), la.cond(a)"
+    call = "la.solve(a, a[0]), la.norm(a), la.eigvalsh(a, 'U'), la.lstsq(a, a), la.cond(a)"
     agrees(in_linalg(call), device, a=dominant((3, 3), "d"))
 
 
@@ -77,6 +77,16 @@ def test_eig_is_real_where_it_can_be():
         same(a @ vectors, ferry.to_numpy(vectors * values), values.device)
 
 
+@pytest.mark.parametrize("dtype", "ifdD")
+def test_least_squares(dtype):
+    for m, n in (7, 3), (3, 3), (2, 5), (0, 2), (3, 0):
+        for b in sample(m, dtype, 1), sample((m, 2), "d", 1), sample((m, 40), dtype, 1):
+            a = sample((m, n), dtype)
+            agrees("xp.linalg.lstsq(a, b), xp.linalg.lstsq(a, b, 0.6)", CPU, a=a, b=b)
+    repeated = sample((6, 2), dtype)[:, [0, 1, 0]]
+    agrees("xp.linalg.lstsq(a, b)[:3]", CPU, a=repeated, b=sample(6, dtype, 1))
+
+
 def test_ranks_and_tensor_equations():
     a = sample((2, 4, 2)) @ sample((2, 2, 4), seed=1)
     call = "la.matrix_rank(a), la.matrix_rank(a, 99), la.matrix_rank(a, rtol=[1e-9, 0.99])"
@@ -94,6 +104,8 @@ def test_ranks_and_tensor_equations():
         "la.solve(a * 0, a)",
         "la.solve(a, a[:2])",
         "la.inv(a[0])",
+        "la.lstsq(a, a[:2])",
+        "la.lstsq(a[0], a[0])",
         "la.det(a[:2])",
         "la.inv(xp.asarray(a, 'e'))",
         "la.cholesky(-a)",

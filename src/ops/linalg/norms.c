@@ -1,12 +1,12 @@
 /* Norms of matrices, and the functions that weigh singular values. */
 #include "ops/linalg/decompose.h"
-#include "ops/linalg/stack.h"
+#include "ops/linalg/rank.h"
 #include "ops/statistics/vector_norm.h"
 
 #include <float.h>
 #include <math.h>
 
-static fy_tensor *widened(const fy_tensor *x) {
+fy_tensor *fyi_widened(const fy_tensor *x) {
     x = fyi_precise(x);
     return x ? fy_to_as(x, fyi_device_of(x), fyi_compute_type(fyi_dtype_of(x))) : NULL;
 }
@@ -19,7 +19,7 @@ static fy_tensor *matrix_norm(const fy_tensor *x, fy_matrix_norm_kind kind) {
         return fyi_vector_norm(x, FY_DIMS(-2, -1), orders[kind], false);
     fy_tensor *vector = NULL;
     if (kind >= FY_NORM_MAX_SINGULAR)
-        fyi_svd("matrix_norm", widened(x), false, NULL, &vector, NULL);
+        fyi_svd("matrix_norm", fyi_widened(x), false, NULL, &vector, NULL);
     else
         vector = fyi_vector_norm(x, FY_DIMS(kind >= FY_NORM_MAX_ROW_SUM ? -1 : -2), 1, false);
     return fyi_vector_norm(vector, FY_DIMS(-1), orders[kind], false);
@@ -36,8 +36,8 @@ fy_tensor *fy_matrix_norm(const fy_tensor *x, fy_matrix_norm_kind kind, bool kee
                       fyi_result_for(x, keepdims ? fy_expand_dims(norm, FY_DIMS(-2, -1)) : norm));
 }
 
-static fy_status read_tolerance(const char *operation, const fy_tensor *x,
-                                const fy_rank_options *given, const fy_tensor **tolerance) {
+fy_status fyi_read_tolerance(const char *operation, const fy_tensor *x,
+                             const fy_rank_options *given, const fy_tensor **tolerance) {
     fy_rank_options options;
     FYI_TRY(fyi_check_matrices(operation, x, false));
     FYI_TRY(fyi_options_read(operation, given, &options, sizeof options));
@@ -66,9 +66,8 @@ static fy_tensor *scales_of(const fy_tensor *x) {
         fy_where(fy_less(largest, fy_float(1 / high)), fy_float(0x1p64), fy_ones_like(largest)));
 }
 
-/* Which of the singular values of `x` count. */
-static fy_tensor *significant(const fy_tensor *x, const fy_tensor *values,
-                              const fy_tensor *tolerance) {
+fy_tensor *fyi_significant(const fy_tensor *x, const fy_tensor *values,
+                           const fy_tensor *tolerance) {
     double epsilon = fyi_dtype_of(values) == FY_F64 ? DBL_EPSILON : FLT_EPSILON;
     if (!tolerance)
         tolerance = fy_float((double)fyi_max(fy_dim(x, -2), fy_dim(x, -1)) * epsilon);
@@ -82,17 +81,17 @@ static fy_tensor *significant(const fy_tensor *x, const fy_tensor *values,
 fy_tensor *fy_matrix_rank(const fy_tensor *x, const fy_rank_options *options) {
     const fy_tensor *tolerance;
     fy_tensor *values;
-    if (read_tolerance("matrix_rank", x, options, &tolerance) != FY_OK)
+    if (fyi_read_tolerance("matrix_rank", x, options, &tolerance) != FY_OK)
         return NULL;
     fy_scope scope = fy_scope_begin();
-    fy_tensor *wide = widened(x);
+    fy_tensor *wide = fyi_widened(x);
     if (fyi_svd("matrix_rank", fy_mul(wide, scales_of(wide)), false, NULL, &values, NULL) != FY_OK)
         return fyi_finish(scope, NULL);
-    fy_tensor *ranks = fy_count_nonzero(significant(x, values, tolerance), FY_DIMS(-1), false);
+    fy_tensor *ranks = fy_count_nonzero(fyi_significant(x, values, tolerance), FY_DIMS(-1), false);
     return fyi_finish(scope, fy_to(ranks, fyi_device_of(x)));
 }
 
-static fy_tensor *adjoint(fy_tensor *x) {
+fy_tensor *fyi_adjoint(fy_tensor *x) {
     return fy_transpose(fyi_holds_complex(x) ? fy_conj(x) : x);
 }
 
@@ -101,16 +100,16 @@ fy_tensor *fy_pinv(const fy_tensor *x, const fy_rank_options *options) {
     fy_tensor *u;
     fy_tensor *values;
     fy_tensor *vh;
-    if (read_tolerance("pinv", x, options, &tolerance) != FY_OK)
+    if (fyi_read_tolerance("pinv", x, options, &tolerance) != FY_OK)
         return NULL;
     fy_scope scope = fy_scope_begin();
-    fy_tensor *wide = widened(x);
+    fy_tensor *wide = fyi_widened(x);
     fy_tensor *scales = scales_of(wide);
     if (fyi_svd("pinv", fy_mul(wide, scales), false, &u, &values, &vh) != FY_OK)
         return fyi_finish(scope, NULL);
     fy_tensor *weights =
-        fy_where(significant(x, values, tolerance), fy_reciprocal(values), fy_float(0));
-    fy_tensor *weighted = fy_mul(adjoint(vh), fy_expand_dims(weights, FY_DIMS(-2)));
-    fy_tensor *inverse = fy_mul(fy_matmul(weighted, adjoint(u)), scales);
+        fy_where(fyi_significant(x, values, tolerance), fy_reciprocal(values), fy_float(0));
+    fy_tensor *weighted = fy_mul(fyi_adjoint(vh), fy_expand_dims(weights, FY_DIMS(-2)));
+    fy_tensor *inverse = fy_mul(fy_matmul(weighted, fyi_adjoint(u)), scales);
     return fyi_finish(scope, fyi_result_for(x, inverse));
 }

@@ -10,5 +10,6 @@ int main(void) {
     }
     failures += run_decomposition_tests();
     failures += run_spectrum_tests();
+    failures += run_least_squares_tests();
     return failures + run_norm_tests();
 }

@@ -66,6 +66,7 @@ int run_system_tests(void);
 int run_decomposition_tests(void);
 int run_spectrum_tests(void);
 int run_norm_tests(void);
+int run_least_squares_tests(void);
 int run_range_tests(void);
 int run_integer_tests(void);
 

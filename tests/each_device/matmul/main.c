@@ -641,5 +641,6 @@ int main(void) {
         TEST(vecdot_conjugates_and_broadcasts),
         TEST(large_batches_keep_their_offsets),
     };
-    return RUN_TESTS(tests);
+    int failures = RUN_TESTS(tests);
+    return failures + run_einsum_tests();
 }

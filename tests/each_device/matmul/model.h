@@ -31,4 +31,6 @@ void add_product(size_t parts, const double *a, const double *b, double *c, int6
 void check_product(fy_dtype dtype, fy_dims a_shape, form a_form, fy_dims b_shape, form b_form);
 void check_size(fy_dtype dtype, int64_t m, int64_t n, int64_t k, form a, form b);
 
+int run_einsum_tests(void);
+
 #endif
