@@ -54,6 +54,7 @@
 #include <ferry/softmax.h>
 #include <ferry/sort.h>
 #include <ferry/sparse.h>
+#include <ferry/statistics.h>
 #include <ferry/tensor.h>
 #include <ferry/trace.h>
 #include <ferry/transfer.h>

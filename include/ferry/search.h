@@ -72,6 +72,18 @@ FY_API fy_tensor *fy_histogram_by_edges(const fy_tensor *x, const fy_tensor *edg
 FY_API fy_status fy_histogram(const fy_tensor *x, int64_t bins, const double *range,
                               fy_tensor **counts, fy_tensor **edges);
 
+typedef struct fy_bincount_options {
+    size_t size;
+    fy_optional weights; /* in the shape of `x`, to be summed in place of ones */
+    int64_t min_length;  /* of the result */
+} fy_bincount_options;
+
+/* How often each number from 0 to the greatest of `x` occurs in it, as a vector. `x` has any shape,
+ * and holds bools or integers, none negative. Sums of weights have the type that fy_sum gives, and
+ * a run repeats them bit for bit. Waits for the greatest element, unless all are known to lie below
+ * `min_length` (docs/indexing.md). */
+FY_API fy_tensor *fy_bincount(const fy_tensor *x, const fy_bincount_options *options);
+
 FY_END_DECLARATIONS
 
 #endif

@@ -8,6 +8,10 @@
 #define SEARCH_RIGHT 1
 #define SEARCH_EXACT 2 /* the first equal element, or -1 */
 
+/* The lists in which a place is guessed first. A float counts the elements of the longest. */
+#define SEARCH_SHORTEST_GUESSED 8
+#define SEARCH_LONGEST_GUESSED (1 << 24)
+
 #define NONZERO_GPU_EACH 16 /* elements of a work-item */
 
 typedef struct {

@@ -198,6 +198,18 @@ static fy_tensor *best_few(fy_device *device, fy_dtype dtype) {
     return places;
 }
 
+static fy_tensor *quartiles(fy_device *device, fy_dtype dtype) {
+    fy_quantile_options options = {sizeof options, FY_QUANTILE_LOWER};
+    return fy_quantile(matrix(device, dtype, 3, 20011), 3, (double[]){0.25, 0.5, 0.75}, FY_DIMS(1),
+                       &options);
+}
+
+/* The order within each side differs between devices. */
+static fy_tensor *lesser_sides(fy_device *device, fy_dtype dtype) {
+    fy_tensor *rows = fy_partition(matrix(device, dtype, 3, 20011), 1, (int64_t[]){4000}, 1);
+    return fy_sort(fy_view(rows, ":, :4001"), 1, false);
+}
+
 static fy_tensor *searched(fy_device *device, fy_dtype dtype) {
     fy_tensor *list = fy_to(fy_arange(fy_device_get("cpu"), dtype, -40, 41, 0.25), device);
     return fy_searchsorted(list, vector(device, dtype, -50, 50, 1), NULL);
@@ -508,6 +520,8 @@ const fyi_check fyi_checks[] = {
     {"sorting", "argsort of a long vector", long_order, FY_I64, 0},
     {"sorting", "a few long rows", sorted_rows, FY_F32, 0},
     {"sorting", "top-k", best_few, FY_F32, 0},
+    {"sorting", "quantiles", quartiles, FY_F32, 0},
+    {"sorting", "partition", lesser_sides, FY_F32, 0},
     {"searching", "searchsorted", searched, FY_F32, 0},
     {"searching", "interp", interpolated, FY_F32, 1e-5},
     {"searching", "nonzero", non_zero_places, FY_I32, 0},

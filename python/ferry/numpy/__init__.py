@@ -3,21 +3,26 @@
 # ruff: noqa: F403
 
 from . import _operators, fft as fft, linalg as linalg, polynomial as polynomial, random as random
+from ._averages import *
 from ._creation import *
 from ._editing import *
 from ._einsum import *
 from ._elementwise import *
 from ._grids import *
+from ._histograms import *
 from ._indexing import *
 from ._joining import *
 from ._matrices import *
+from ._nan import *
 from ._ndarray import ndarray as ndarray
 from ._polynomials import *
 from ._printing import *
 from ._products import *
+from ._quantiles import *
 from ._ranges import *
 from ._reductions import *
 from ._searching import *
+from ._sets import *
 from ._signals import *
 from ._sorting import *
 from ._types import *

@@ -150,6 +150,11 @@ def convert_all(*values: object) -> list[ndarray]:
     return [x if type(x) is ndarray else convert(x, None, where) for x in values]
 
 
+def on_host(value: object) -> numpy.ndarray[Any, Any]:
+    """A parameter that the host must read, such as a list of ranks. An array makes it wait."""
+    return numpy.asarray(value if _holds_array(value) is None else Array.get(convert(value)))
+
+
 def is_weak(value: object) -> bool:
     """Whether it is one of Python's numbers, which adopt the type of the arrays that they meet."""
     return type(value) in (int, float, complex)

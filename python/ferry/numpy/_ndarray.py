@@ -184,6 +184,9 @@ class ndarray(Array):
     nonzero = _searching.nonzero
     argsort = _sorting.argsort
     sort = _sorting.sort_in_place
+    argpartition = _sorting.argpartition
+    partition = _sorting.partition_in_place
+    searchsorted = _searching.searchsorted
 
     dot = _products.dot
     trace = _products.trace

@@ -4,9 +4,20 @@ from __future__ import annotations
 
 import numpy
 
-from ._base import ArrayLike, convert, core, ndarray, one_axis
+from ._base import (
+    ArrayLike,
+    as_result,
+    cast_to,
+    convert,
+    convert_all,
+    core,
+    implied,
+    ndarray,
+    on_host,
+    one_axis,
+)
 
-__all__ = ["argsort", "sort"]
+__all__ = ["argpartition", "argsort", "lexsort", "partition", "sort", "sort_complex"]
 
 
 def _along(a: ArrayLike, axis: int | None) -> tuple[ndarray, int]:
@@ -21,13 +32,11 @@ def _check_hints(kind: str | None, order: object, stable: bool | None) -> None:
         numpy.empty(0).sort(kind=kind, stable=stable)  # type: ignore[arg-type]
 
 
-def _complex_order(x: ndarray, axis: int) -> ndarray:
-    lateness = 2 * core.astype(core.isnan(x.real), "int8") + core.isnan(x.imag)
-    positions = core.argsort(x.imag, axis, False)
-    for key in (x.real, lateness):
-        moves = core.argsort(core.take_along_axis(key, positions, axis, 0), axis, False)
-        positions = core.take_along_axis(positions, moves, axis, 0)
-    return positions
+def sort_keys(x: ndarray) -> list[ndarray]:
+    """Real keys that put `x` in NumPy's order, the last mattering most."""
+    if x.dtype.kind != "c":
+        return [x]
+    return [x.imag, x.real, 2 * core.astype(core.isnan(x.real), "uint8") + core.isnan(x.imag)]
 
 
 def sort(
@@ -42,7 +51,7 @@ def sort(
     _check_hints(kind, order, stable)
     x, axis = _along(a, axis)
     if x.dtype.kind == "c":
-        return core.take_along_axis(x, _complex_order(x, axis), axis, 0)
+        return core.take_along_axis(x, core.lexsort(sort_keys(x), axis), axis, 0)
     return core.sort(x, axis, False)
 
 
@@ -58,7 +67,7 @@ def argsort(
     _check_hints(kind, order, stable)
     x = convert(a)
     x, axis = _along(x if x.ndim else core.reshape(x, 1), axis)
-    return _complex_order(x, axis) if x.dtype.kind == "c" else core.argsort(x, axis, False)
+    return core.lexsort(sort_keys(x), axis)
 
 
 def sort_in_place(
@@ -71,3 +80,70 @@ def sort_in_place(
 ) -> None:
     """Sorts the array itself along an axis."""
     a[...] = sort(a, one_axis(axis, a.ndim), kind, order, stable=stable)
+
+
+def sort_complex(a: ArrayLike) -> ndarray:
+    """The elements as complex numbers, sorted by their real and then their imaginary parts."""
+    x = sort(a)
+    if x.dtype.kind == "c":
+        return x
+    return cast_to(x, implied(numpy.dtype("c8" if x.dtype.char in "bhBH" else "c16"), x))
+
+
+def lexsort(keys: ArrayLike, axis: int = -1) -> ndarray:
+    """The positions that sort by the last key, its ties by the key before, and so on."""
+    given = convert_all(*(keys if isinstance(keys, list | tuple) else convert(keys)))
+    if not given:
+        raise TypeError("lexsort: it needs at least one key")
+    if all(key.ndim == 0 for key in given) and axis in (0, -1):
+        return as_result(core.lexsort([key[None].real for key in given], 0)[0])
+    parts = [part for key in given for part in sort_keys(key)]
+    return core.lexsort(parts, one_axis(axis, given[0].ndim))
+
+
+def _ranks(kth: ArrayLike, x: ndarray, axis: int, kind: str, order: object) -> bytes:
+    _check_hints(None, order, None)
+    if kind != "introselect":
+        raise ValueError(f"partition: the only kind is 'introselect', not {kind!r}")
+    ranks, length = on_host(kth), x.shape[axis]
+    if ranks.dtype.kind == "b" or ranks.ndim > 1:
+        raise ValueError("partition: kth is an integer or a list of them")
+    if ranks.dtype.kind not in "iu":
+        raise TypeError(f"partition: kth must hold integers, not {ranks.dtype}")
+    if x.size and not all(-length <= rank < length for rank in ranks.ravel().tolist()):
+        raise ValueError(f"partition: kth is {ranks}, and the axis has length {length}")
+    return ranks.astype("int64").tobytes()
+
+
+def partition(
+    a: ArrayLike,
+    kth: ArrayLike,
+    axis: int | None = -1,
+    kind: str = "introselect",
+    order: None = None,
+) -> ndarray:
+    """A copy with each `kth` element in its sorted place, between the lesser and the greater."""
+    x, axis = _along(a, axis)
+    ranks = _ranks(kth, x, axis, kind, order)
+    return sort(x, axis) if x.dtype.kind == "c" else core.partition(x, ranks, axis)
+
+
+def argpartition(
+    a: ArrayLike,
+    kth: ArrayLike,
+    axis: int | None = -1,
+    kind: str = "introselect",
+    order: None = None,
+) -> ndarray:
+    """The positions of the elements in an order that is partitioned at each `kth`."""
+    x = convert(a)
+    x, axis = _along(x if x.ndim else core.reshape(x, 1), axis)
+    ranks = _ranks(kth, x, axis, kind, order)
+    return argsort(x, axis) if x.dtype.kind == "c" else core.argpartition(x, ranks, axis)
+
+
+def partition_in_place(
+    a: ndarray, kth: ArrayLike, axis: int = -1, kind: str = "introselect", order: None = None
+) -> None:
+    """Partitions the array itself along an axis."""
+    a[...] = partition(a, kth, one_axis(axis, a.ndim), kind, order)

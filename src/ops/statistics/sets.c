@@ -55,12 +55,11 @@ fy_tensor *fy_isin(const fy_tensor *x, const fy_tensor *set, bool invert) {
     return fyi_finish(scope, fy_eval(1, &found) == FY_OK ? found : NULL);
 }
 
-/* Two stable sorts, the second by the part that matters more. A NaN in either part goes last. */
+/* A NaN in either part goes last. */
 static fy_status sort_complex(const fy_tensor *x, fyi_sorted *sorted) {
     fy_tensor *imaginary = fy_imag(x);
-    fy_tensor *by_imaginary = fy_argsort(imaginary, 0, false);
     fy_tensor *real = fy_where(fy_isnan(imaginary), imaginary, fy_real(x));
-    sorted->positions = taken(by_imaginary, fy_argsort(taken(real, by_imaginary), 0, false));
+    sorted->positions = fy_lexsort(FY_LIST(imaginary, real), 0);
     sorted->values = taken(x, sorted->positions);
     return sorted->values ? FY_OK : fyi_last_failure();
 }
