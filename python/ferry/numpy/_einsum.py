@@ -11,7 +11,7 @@ import numpy
 
 from .. import _core
 from ._base import DTypeLike, as_dtype, cast_to, convert_all, core, ndarray, store
-from ._products import check_order, operands_of
+from ._products import in_order, operands_of
 
 __all__ = ["einsum", "einsum_path"]
 
@@ -36,6 +36,12 @@ def _split(arguments: Sequence[Any]) -> tuple[str, Sequence[Any]]:
     return ",".join(map(_term, arguments[1::2])) + result, arguments[:-1:2]
 
 
+def _sums(subscripts: str) -> bool:
+    inputs, arrow, output = subscripts.partition("->")
+    letters = [each for each in inputs if each.isalpha()]
+    return not set(letters) <= set(output) if arrow else len(set(letters)) < len(letters)
+
+
 def _check_hint(optimize: Any) -> None:
     """The library chooses the order, which changes only the rounding."""
     if optimize is None or isinstance(optimize, bool):
@@ -58,7 +64,10 @@ def einsum(
     """einsum("ij,jk->ik", a, b), or einsum(a, [0, 1], b, [1, 2], [0, 2]), in a good order."""
     subscripts, values = _split(operands)
     _check_hint(optimize)
-    check_order("einsum", order)
+    if len(values) == 1 and out is None and not _sums(subscripts):
+        # As in NumPy, a view keeps its type and its order.
+        view = core.einsum(convert_all(*values), subscripts)
+        return view if view.ndim else core.copy(view)
     if dtype is None and out is None and casting == "safe":
         arrays = operands_of(*values)
     else:
@@ -72,12 +81,7 @@ def einsum(
                     f"einsum: a {x.dtype} operand does not cast {casting!r} to {common}"
                 )
         arrays = [cast_to(x, common) for x in arrays]
-    result = core.einsum(arrays, subscripts)
-    if len(arrays) == 1 and result.ndim == 0:
-        result = core.copy(result)
-    if order in ("C", "c") and len(arrays) > 1 and not result.is_contiguous:
-        result = core.copy(result)
-    return store(result, out, casting)
+    return store(in_order(core.einsum(arrays, subscripts), order), out, casting)
 
 
 def einsum_path(

@@ -11,7 +11,6 @@ import numpy
 from numpy.exceptions import RankWarning
 
 from .. import _core
-from .._exchange import to_numpy
 from . import linalg
 from ._base import (
     FLOAT64,
@@ -119,7 +118,8 @@ def polysub(a1: Any, a2: Any) -> Any:
 
 def polymul(a1: Any, a2: Any) -> Any:
     """The product of two polynomials."""
-    return _like(convolve(*(poly1d(x).coeffs for x in _coefficients(a1, a2))), a1, a2)
+    first, second = map(poly1d, _coefficients(a1, a2))
+    return _like(convolve(first.coeffs, second.coeffs), a1, a2)
 
 
 def polydiv(u: Any, v: Any) -> tuple[Any, Any]:
@@ -220,10 +220,11 @@ def polyfit(
         rcond = len(points) * numpy.finfo(points.dtype).eps
     # Columns lie in rows here, as the factorisation wants them.
     columns = core.stack(powers_of(doubled(points), terms - 1)[::-1], 0)
-    sides = values.T
+    sides = core.copy(values.T)
     if w is not None:
         weights = _weights(w, points)
-        columns, sides = columns * weights, cast_to(sides * weights, sides.dtype)
+        columns *= weights
+        sides *= weights
     scales = linalg.norm(columns, axis=1)
     matrix = (columns / scales[:, None]).T
     solution, residuals, rank, singular = linalg.lstsq(matrix, sides.T, rcond)
@@ -269,7 +270,7 @@ class poly1d:
 
     def get(self) -> numpy.poly1d:
         """A copy on the host."""
-        return numpy.poly1d(to_numpy(self.coeffs), variable=self.variable)
+        return numpy.poly1d(self.coeffs.get(), variable=self.variable)
 
     def set(self, polynomial: numpy.poly1d) -> None:
         """Becomes a copy of one on the host."""

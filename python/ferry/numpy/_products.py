@@ -27,6 +27,7 @@ from ._base import (
     promote,
     store,
 )
+from ._layout import copy_as, is_in_order, order_letter
 
 __all__ = [
     "cross",
@@ -56,10 +57,10 @@ def operands_of(*values: object) -> list[ndarray]:
     return arrays
 
 
-def check_order(name: str, order: str | None) -> None:
-    """Validates an `order=`, which changes no value."""
-    if order is not None and order.upper() not in ("C", "F", "A", "K"):
-        raise ValueError(f"{name}: order must be 'C', 'F', 'A' or 'K', not {order!r}")
+def in_order(x: ndarray, order: str | None) -> ndarray:
+    """A new result, laid out as an `order=` asks."""
+    letter = order_letter(order, "K")
+    return x if is_in_order(x, letter) else copy_as(x, letter, x.dtype)
 
 
 @functools.lru_cache(1024)
@@ -85,7 +86,6 @@ def _generalized(
     signature: Any = None,
 ) -> ndarray:
     """A product of the last `ranks` axes of two operands, with a generalized ufunc's options."""
-    check_order(name, order)
     if (axis is not None or keepdims) and ranks != (1, 1, 0):
         raise TypeError(f"{name}: axis and keepdims need operands that share their only core axis")
     if axis is not None and axes is not None:
@@ -107,7 +107,9 @@ def _generalized(
             raise ValueError(f"{name}: axes must list {ranks} axes for the operands and the result")
     result = product(*map(_moved, operands, places, ends))
     result = _moved(result[..., None] if keepdims else result, ends[2], places[2])
-    return store(result, out[0] if type(out) is tuple and len(out) == 1 else out, casting)
+    return store(
+        in_order(result, order), out[0] if type(out) is tuple and len(out) == 1 else out, casting
+    )
 
 
 def _moved(x: ndarray, source: Sequence[int], destination: Sequence[int]) -> ndarray:

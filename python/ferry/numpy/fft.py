@@ -45,6 +45,10 @@ _Lengths = Sequence[int] | None
 _Out = ndarray | None
 
 
+def _scaling(norm: Norm | None) -> int:
+    return _norm("backward" if norm is None else norm)
+
+
 def _along_one(name: str, summary: str) -> Callable[..., ndarray]:
     function = getattr(core, name)
 
@@ -56,7 +60,7 @@ def _along_one(name: str, summary: str) -> Callable[..., ndarray]:
         out: _Out = None,
     ) -> ndarray:
         x = inexact(convert(a))
-        result = function(x, _points(n), one_axis(axis, x.ndim), _norm(norm or "backward"))
+        result = function(x, _points(n), one_axis(axis, x.ndim), _scaling(norm))
         # NumPy's real results keep even half precision.
         return store(result if result.dtype.kind == "c" else cast_to(result, x.real.dtype), out)
 
@@ -106,7 +110,7 @@ def _along_several(
             raise IndexError(f"{name}: it needs an axis")
         if len({axis for _, axis in steps}) == len(steps) > 1:
             lengths, places = [_points(n) for n, _ in steps], [axis for _, axis in steps]
-            return store(together(inexact(x), lengths, places, _norm(norm or "backward")), out)
+            return store(together(inexact(x), lengths, places, _scaling(norm)), out)
         # The library takes an axis only once. Reals come first or last.
         for i, (n, axis) in list(enumerate(steps))[:: 1 if last is irfft else -1]:
             x = (last if i == len(steps) - 1 else others)(x, n, axis, norm)
@@ -154,7 +158,7 @@ def _shifted(value: ArrayLike, axes: Axes, direction: int) -> ndarray:
     if axes is None:
         axes = range(x.ndim)
     listed = [operator.index(axes)] if hasattr(axes, "__index__") else axes
-    places = [one_axis(axis, x.ndim) for axis in listed]  # type: ignore[union-attr]
+    places = [one_axis(axis, x.ndim) for axis in listed]
     shifts = [direction * (length // 2) * places.count(i) for i, length in enumerate(x.shape)]
     return core.roll(x, shifts, range(x.ndim)) if x.ndim else core.copy(x)
 

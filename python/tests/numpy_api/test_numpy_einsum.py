@@ -62,6 +62,7 @@ def test_runs_on_the_device(device):
         "xp.einsum('i,->i', xp.asarray([100, 1, 2], 'b'), np.int8(9), out=v)",
         "xp.einsum('ij,j', m, v, dtype='f', casting='same_kind', optimize='optimal')",
         "xp.einsum('ij,jk->ki', m, m, order='C').flags.c_contiguous",
+        "xp.einsum('ij,jk', m, m, order='F').flags.f_contiguous, xp.einsum('ji', m, dtype='D')",
         "xp.einsum('ii->i', m).__setitem__(..., 7), xp.einsum('ij->ji', m).__setitem__(0, 1)",
         "xp.einsum('ij->i', m[:, :1]).__setitem__(..., 7)",
     ],

@@ -16,7 +16,7 @@ def test_one_axis(name):
     agrees(f"xp.fft.{name}(a).dtype", CPU, a=sample(6, "e"))
     for arguments in "3", "9, 0, 'ortho'", "norm='forward'":
         agrees(f"xp.fft.{name}(a, {arguments})", CPU, a=sample((4, 5)))
-    for arguments in "0", "-1", "axis=2", "norm='x'":
+    for arguments in "0", "-1", "axis=2", "norm=''":
         refuses(f"xp.fft.{name}(a, {arguments})", CPU, a=sample((4, 5)))
 
 

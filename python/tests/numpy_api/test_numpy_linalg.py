@@ -80,7 +80,12 @@ def test_eig_is_real_where_it_can_be():
 @pytest.mark.parametrize("dtype", "ifdD")
 def test_least_squares(dtype):
     for m, n in (7, 3), (3, 3), (2, 5), (0, 2), (3, 0):
-        for b in sample(m, dtype, 1), sample((m, 2), "d", 1), sample((m, 40), dtype, 1):
+        for b in (
+            sample(m, dtype, 1),
+            sample((m, 2), "d", 1),
+            sample((m, 40), dtype, 1),
+            sample((m, 0)),
+        ):
             a = sample((m, n), dtype)
             agrees("xp.linalg.lstsq(a, b), xp.linalg.lstsq(a, b, 0.6)", CPU, a=a, b=b)
     repeated = sample((6, 2), dtype)[:, [0, 1, 0]]

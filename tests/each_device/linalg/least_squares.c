@@ -56,6 +56,7 @@ static void tall_wide_and_deficient(void **state) {
 
 static void tall_enough_for_blocks(void **state) {
     needs_lapack();
+    needs_no_kernel_of_its_own();
     test_needs_speed();
     int64_t row_bytes = 8 * (int64_t)sizeof(float);
     check_problem(FY_F32, test_device()->tuning.second_cache_bytes / row_bytes * 2 / 3 + 99, 7, 1);
