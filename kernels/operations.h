@@ -49,6 +49,10 @@ FY_OPERATION(floor_divide, BINARY, SAME, 30,
 FY_OPERATION(remainder, BINARY, SAME, 30,
     INTEGERS(FY_NAME(fy_floor_remainder)(a, b))
     REALS(FY_NAME(fy_floor_remainder)(a, b)))
+FY_OPERATION(fmod, BINARY, SAME, 30,
+    INTEGERS(FY_NAME(fy_truncated_remainder)(a, b))
+    REALS(M(fmod)(a, b)))
+FY_OPERATION(gcd, BINARY, SAME, 100, INTEGERS(FY_NAME(fy_common_divisor)(a, b)))
 FY_OPERATION(pow, BINARY, SAME, 40,
     INTEGERS(FY_NAME(fy_power)(a, b))
     LIBRARY(pow)
@@ -103,6 +107,10 @@ FY_OPERATION(acosh, UNARY, FLOAT, 40, FAST(acosh, 0) COMPLEXES(FY_NAME(fy_acosh)
 FY_OPERATION(atanh, UNARY, FLOAT, 40, LIBRARY(atanh) COMPLEXES(FY_NAME(fy_atanh)(a)))
 FY_OPERATION(erf, UNARY, FLOAT, 30, FAST(erf, 0))
 FY_OPERATION(sigmoid, UNARY, FLOAT, 16, REALS(FY_NAME(fy_logistic)(a)))
+FY_OPERATION(cbrt, UNARY, FLOAT, 40, FAST(cbrt, 0))
+FY_OPERATION(exp2, UNARY, FLOAT, 20, FAST(exp2, 0))
+FY_OPERATION(logb, UNARY, FLOAT, 8, REALS(FY_NAME(fy_binade)(a)))
+FY_OPERATION(ldexp, BINARY, FLOAT, 20, REALS(FY_NAME(fy_times_two_to)(a, b)))
 FY_OPERATION(atan2, BINARY, FLOAT, 40, LIBRARY(atan2))
 FY_OPERATION(hypot, BINARY, FLOAT, 10, REALS(FY_NAME(fy_norm)(a, b)))
 FY_OPERATION(logaddexp, BINARY, FLOAT, 40, REALS(FY_NAME(fy_log_of_sum)(a, b)))
@@ -149,6 +157,7 @@ FY_OPERATION(bitwise_and, BINARY, SAME, 1, EXACT(a & b))
 FY_OPERATION(bitwise_or, BINARY, SAME, 1, EXACT(a | b))
 FY_OPERATION(bitwise_xor, BINARY, SAME, 1, EXACT(a ^ b))
 FY_OPERATION(bitwise_invert, UNARY, SAME, 1, BOOLS(a ^ 1) INTEGERS((T)~a))
+FY_OPERATION(bitwise_count, UNARY, SAME, 8, INTEGERS(FY_NAME(fy_count_ones)(a)))
 FY_OPERATION(bitwise_left_shift, BINARY, SAME, 1,
     INTEGERS((U)b < FY_BITS ? (T)((W)a << (b & (FY_BITS - 1))) : FY_ZERO))
 FY_OPERATION(bitwise_right_shift, BINARY, SAME, 1,

@@ -32,6 +32,13 @@ FY_API fy_tensor *fy_reciprocal(const fy_tensor *x);
 FY_API fy_tensor *fy_floor_divide(const fy_tensor *a, const fy_tensor *b);
 FY_API fy_tensor *fy_remainder(const fy_tensor *a, const fy_tensor *b);
 
+/* What a division that rounds towards zero leaves, which has the sign of `a`. */
+FY_API fy_tensor *fy_fmod(const fy_tensor *a, const fy_tensor *b);
+
+/* The greatest common divisor and the least common multiple of the magnitudes of integers. */
+FY_API fy_tensor *fy_gcd(const fy_tensor *a, const fy_tensor *b);
+FY_API fy_tensor *fy_lcm(const fy_tensor *a, const fy_tensor *b);
+
 /* Exact for integers, where a negative exponent gives the true result truncated: 0 unless the base
  * is 1 or -1. */
 FY_API fy_tensor *fy_pow(const fy_tensor *a, const fy_tensor *b);
@@ -39,6 +46,10 @@ FY_API fy_tensor *fy_pow(const fy_tensor *a, const fy_tensor *b);
 /* A NaN in any operand gives NaN. */
 FY_API fy_tensor *fy_maximum(const fy_tensor *a, const fy_tensor *b);
 FY_API fy_tensor *fy_minimum(const fy_tensor *a, const fy_tensor *b);
+
+/* A NaN in one operand gives the other. */
+FY_API fy_tensor *fy_fmax(const fy_tensor *a, const fy_tensor *b);
+FY_API fy_tensor *fy_fmin(const fy_tensor *a, const fy_tensor *b);
 
 /* A weak integer bound may lie beyond the type on its own side: a u8 can be clipped to 300. */
 FY_API fy_tensor *fy_clip(const fy_tensor *x, const fy_tensor *low, const fy_tensor *high);
@@ -73,11 +84,23 @@ FY_API fy_tensor *fy_atanh(const fy_tensor *x);
 /* Math functions of real numbers. Integers give the default float. */
 FY_API fy_tensor *fy_erf(const fy_tensor *x);
 FY_API fy_tensor *fy_sigmoid(const fy_tensor *x);
+FY_API fy_tensor *fy_cbrt(const fy_tensor *x);
+FY_API fy_tensor *fy_exp2(const fy_tensor *x);
 FY_API fy_tensor *fy_atan2(const fy_tensor *a, const fy_tensor *b);
 FY_API fy_tensor *fy_hypot(const fy_tensor *a, const fy_tensor *b);
 FY_API fy_tensor *fy_logaddexp(const fy_tensor *a, const fy_tensor *b);
+FY_API fy_tensor *fy_logaddexp2(const fy_tensor *a, const fy_tensor *b);
 FY_API fy_tensor *fy_copysign(const fy_tensor *a, const fy_tensor *b);
 FY_API fy_tensor *fy_nextafter(const fy_tensor *a, const fy_tensor *b);
+
+/* floor(log2(|x|)), exactly. */
+FY_API fy_tensor *fy_logb(const fy_tensor *x);
+
+/* a * 2^round(b), rounded once. Infinite exponents count as very large ones. */
+FY_API fy_tensor *fy_ldexp(const fy_tensor *a, const fy_tensor *b);
+
+/* 0 below zero, 1 above it, and `at_zero` there. */
+FY_API fy_tensor *fy_heaviside(const fy_tensor *x, const fy_tensor *at_zero);
 
 /* The parts of complex numbers, as views that can be written. A tensor that is not complex is its
  * own real part, and its imaginary part is a broadcast zero. */
@@ -117,6 +140,9 @@ FY_API fy_tensor *fy_bitwise_xor(const fy_tensor *a, const fy_tensor *b);
 FY_API fy_tensor *fy_bitwise_left_shift(const fy_tensor *a, const fy_tensor *b);
 FY_API fy_tensor *fy_bitwise_right_shift(const fy_tensor *a, const fy_tensor *b);
 FY_API fy_tensor *fy_bitwise_invert(const fy_tensor *x);
+
+/* The number of 1 bits in the magnitude of an integer, in its own type. */
+FY_API fy_tensor *fy_bitwise_count(const fy_tensor *x);
 
 /* `a` where the condition is non-zero, else `b`. */
 FY_API fy_tensor *fy_where(const fy_tensor *condition, const fy_tensor *a, const fy_tensor *b);

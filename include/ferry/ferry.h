@@ -34,6 +34,7 @@
 #include <ferry/dtype_info.h>
 #include <ferry/elementwise.h>
 #include <ferry/fft.h>
+#include <ferry/floats.h>
 #include <ferry/index.h>
 #include <ferry/interop.h>
 #include <ferry/interrupt.h>

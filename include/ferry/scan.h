@@ -13,6 +13,11 @@ FY_BEGIN_DECLARATIONS
 FY_API fy_tensor *fy_cumulative_sum(const fy_tensor *x, int axis, bool include_initial);
 FY_API fy_tensor *fy_cumulative_prod(const fy_tensor *x, int axis, bool include_initial);
 
+/* The greatest or the least of those elements, in the type of `x`, which is not complex. From a NaN
+ * on it is NaN. */
+FY_API fy_tensor *fy_cumulative_max(const fy_tensor *x, int axis);
+FY_API fy_tensor *fy_cumulative_min(const fy_tensor *x, int axis);
+
 /* Tensors to join to `x` along the axis first. Each is absent, a scalar, or has the shape of `x` on
  * the other axes. */
 typedef struct fy_diff_options {

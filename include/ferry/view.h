@@ -58,6 +58,11 @@ FY_API fy_tensor *fy_squeeze(const fy_tensor *x, fy_dims axes);
 /* Adds axes of length 1, at these positions of the result. */
 FY_API fy_tensor *fy_expand_dims(const fy_tensor *x, fy_dims axes);
 
+/* The same bytes as elements of another type. If that has another size, the last axis must be
+ * contiguous, and changes its length. Each new element must lie at a multiple of its size from the
+ * start of the memory. Any byte but 0 is a true bool. A pending `x` is evaluated, with no wait. */
+FY_API fy_tensor *fy_reinterpret(const fy_tensor *x, fy_dtype dtype);
+
 FY_END_DECLARATIONS
 
 #endif

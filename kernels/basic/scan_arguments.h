@@ -8,6 +8,11 @@
 /* The elements of a work-item; odd, to avoid bank conflicts. */
 #define SCAN_GPU_EACH(bytes) ((bytes) <= 4 ? 15 : 7)
 
+#define SCAN_SUM 0
+#define SCAN_PRODUCT 1
+#define SCAN_MAXIMUM 2
+#define SCAN_MINIMUM 3
+
 typedef struct {
     int64_t length;
     int64_t inner;
@@ -15,10 +20,10 @@ typedef struct {
     int64_t segments;
     int64_t tasks;
     int64_t tasks_each; /* for a group in the CPU shape */
-    int32_t product;
+    int32_t kind;
     int32_t totals_only;
-    int32_t initial; /* 1 if each line of the result begins with the empty sum or product */
-    int32_t unused;
+    int32_t initial;   /* 1 if each line of the result begins with the empty sum or product */
+    int32_t is_signed; /* integers are i64, though the kernel has u64 */
 } scan_arguments;
 
 #endif

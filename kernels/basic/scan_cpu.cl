@@ -1,5 +1,5 @@
 /* Scans in the CPU shape. Sums are formed from short partial sums, which keeps them accurate and
- * lets the additions overlap. A product is always one segment, multiplied in order. */
+ * lets the additions overlap. Any other scan is one segment, taken in order. */
 /* host types: u64 f32 f64 c64 c128 */
 #include "basic/scan_segment.h"
 
@@ -8,12 +8,12 @@
 FY_FUNCTION T FY_NAME(total_of)(const FY_GLOBAL T *in, int64_t length) {
     T lanes[SCAN_BLOCK];
     for (int lane = 0; lane < SCAN_BLOCK; lane++)
-        lanes[lane] = FY_NAME(neutral)(0);
+        lanes[lane] = FY_NAME(neutral)(SCAN_SUM, 0);
     int64_t i = 0;
     for (; i + SCAN_BLOCK <= length; i += SCAN_BLOCK)
         for (int lane = 0; lane < SCAN_BLOCK; lane++)
             lanes[lane] = FY_ADD(lanes[lane], in[i + lane]);
-    T total = FY_NAME(neutral)(0);
+    T total = FY_NAME(neutral)(SCAN_SUM, 0);
     for (; i < length; i++)
         total = FY_ADD(total, in[i]);
     for (int lane = 0; lane < SCAN_BLOCK; lane++)
@@ -23,11 +23,11 @@ FY_FUNCTION T FY_NAME(total_of)(const FY_GLOBAL T *in, int64_t length) {
 
 FY_FUNCTION void FY_NAME(sum_row)(const FY_GLOBAL T *in, int64_t length, T carry,
                                   FY_GLOBAL T *out) {
-    T blocks = FY_NAME(neutral)(0);
+    T blocks = FY_NAME(neutral)(SCAN_SUM, 0);
     int64_t i = 0;
     for (; i + SCAN_BLOCK <= length; i += SCAN_BLOCK) {
         T before = FY_ADD(carry, blocks);
-        T within = FY_NAME(neutral)(0);
+        T within = FY_NAME(neutral)(SCAN_SUM, 0);
         FY_UNROLL for (int j = 0; j < SCAN_BLOCK; j++) {
             within = FY_ADD(within, in[i + j]);
             out[i + j] = FY_ADD(before, within);
@@ -40,12 +40,13 @@ FY_FUNCTION void FY_NAME(sum_row)(const FY_GLOBAL T *in, int64_t length, T carry
     }
 }
 
-FY_FUNCTION void FY_NAME(multiply_row)(const FY_GLOBAL T *in, int64_t length, FY_GLOBAL T *out) {
-    T product = in[0];
-    out[0] = product;
+FY_FUNCTION void FY_NAME(walk_row)(int kind, int is_signed, const FY_GLOBAL T *in, int64_t length,
+                                   FY_GLOBAL T *out) {
+    T running = in[0];
+    out[0] = running;
     for (int64_t i = 1; i < length; i++) {
-        product = FY_MUL(product, in[i]);
-        out[i] = product;
+        running = FY_NAME(combine)(kind, is_signed, running, in[i]);
+        out[i] = running;
     }
 }
 
@@ -61,10 +62,14 @@ FY_ENTRY(scan_rows)
             continue;
         }
         if (s.initial && at.is_first)
-            out[at.out - 1] = FY_NAME(empty)(s.product);
-        T carry = at.is_first ? FY_NAME(neutral)(0) : carries[at.total - 1];
-        if (s.product)
-            FY_NAME(multiply_row)(in + at.in, at.length, out + at.out);
+            out[at.out - 1] = FY_NAME(empty)(s.kind);
+        T carry = at.is_first ? FY_NAME(neutral)(SCAN_SUM, 0) : carries[at.total - 1];
+        if (s.kind == SCAN_PRODUCT)
+            FY_NAME(walk_row)(SCAN_PRODUCT, 0, in + at.in, at.length, out + at.out);
+        else if (s.kind == SCAN_MAXIMUM)
+            FY_NAME(walk_row)(SCAN_MAXIMUM, s.is_signed, in + at.in, at.length, out + at.out);
+        else if (s.kind == SCAN_MINIMUM)
+            FY_NAME(walk_row)(SCAN_MINIMUM, s.is_signed, in + at.in, at.length, out + at.out);
         else
             FY_NAME(sum_row)(in + at.in, at.length, carry, out + at.out);
     }
@@ -78,16 +83,20 @@ FY_FUNCTION void FY_NAME(scan_strip)(const scan_arguments *s, scan_segment at, i
     T carry[SCAN_CPU_COLUMNS];
     int64_t inner = s->inner;
     for (int c = 0; c < width; c++) {
-        running[c] = FY_NAME(neutral)(s->product);
+        running[c] = FY_NAME(neutral)(s->kind, s->is_signed);
         carry[c] = at.is_first || s->totals_only ? running[c] : carries[at.total - inner + c];
     }
     for (int64_t row = 0; row < at.length * inner; row += inner) {
         if (s->totals_only) {
             for (int c = 0; c < width; c++)
                 running[c] = FY_ADD(running[c], in[at.in + row + c]);
-        } else if (s->product) {
+        } else if (s->kind == SCAN_PRODUCT) {
             for (int c = 0; c < width; c++)
                 out[at.out + row + c] = running[c] = FY_MUL(running[c], in[at.in + row + c]);
+        } else if (s->kind >= SCAN_MAXIMUM) {
+            for (int c = 0; c < width; c++)
+                out[at.out + row + c] = running[c] =
+                    FY_NAME(combine)(s->kind, s->is_signed, running[c], in[at.in + row + c]);
         } else {
             for (int c = 0; c < width; c++) {
                 running[c] = FY_ADD(running[c], in[at.in + row + c]);
@@ -100,7 +109,7 @@ FY_FUNCTION void FY_NAME(scan_strip)(const scan_arguments *s, scan_segment at, i
             out[at.total + c] = running[c];
     } else if (s->initial && at.is_first) {
         for (int c = 0; c < width; c++)
-            out[at.out - inner + c] = FY_NAME(empty)(s->product);
+            out[at.out - inner + c] = FY_NAME(empty)(s->kind);
     }
 }
 

@@ -3,7 +3,7 @@
 #include "team.h"
 
 #define SCAN_EACH SCAN_GPU_EACH(FY_BITS / 8)
-#define SCAN_COMBINE(a, b) FY_NAME(combine)(s.product, a, b)
+#define SCAN_COMBINE(a, b) FY_NAME(combine)(s.kind, s.is_signed, a, b)
 #define EACH_TURN FY_UNROLL for (int turn = 0; turn < SCAN_EACH; turn++)
 
 /* For `inner` of 1. A group takes a segment of SCAN_EACH elements an item through local memory, so
@@ -16,7 +16,7 @@ FY_ENTRY(scan_rows)
     FY_LOCAL T *own = tile + work.item * SCAN_EACH;
     const scan_segment at = scan_segment_at(&s, work.group);
     const int length = (int)at.length;
-    const T neutral = FY_NAME(neutral)(s.product);
+    const T neutral = FY_NAME(neutral)(s.kind, s.is_signed);
     const T carry = at.is_first || s.totals_only ? neutral : carries[at.total - 1];
     T held[SCAN_EACH];
     in += at.in;
@@ -28,7 +28,7 @@ FY_ENTRY(scan_rows)
     fy_barrier();
     held[0] = own[0];
     FY_UNROLL for (int turn = 1; turn < SCAN_EACH; turn++) {
-        held[turn] = FY_NAME(combine)(s.product, held[turn - 1], own[turn]);
+        held[turn] = SCAN_COMBINE(held[turn - 1], own[turn]);
     }
     T before = neutral;
     T total = held[SCAN_EACH - 1];
@@ -38,15 +38,15 @@ FY_ENTRY(scan_rows)
             out[at.total] = total;
         return;
     }
-    EACH_TURN own[turn] = FY_NAME(combine)(s.product, before, held[turn]);
+    EACH_TURN own[turn] = SCAN_COMBINE(before, held[turn]);
     fy_barrier();
     out += at.out;
     if (s.initial && at.is_first && work.item == 0)
-        out[-1] = FY_NAME(empty)(s.product);
+        out[-1] = FY_NAME(empty)(s.kind);
     EACH_TURN {
         const int i = turn * work.items + work.item;
         if (i < length)
-            out[i] = FY_NAME(combine)(s.product, carry, tile[i]);
+            out[i] = SCAN_COMBINE(carry, tile[i]);
     }
 }
 
@@ -59,7 +59,7 @@ FY_ENTRY(scan_columns)
         return;
     int64_t column = task % s.inner;
     scan_segment at = scan_segment_at(&s, task / s.inner);
-    T running = FY_NAME(neutral)(s.product);
+    T running = FY_NAME(neutral)(s.kind, s.is_signed);
     T carry = at.is_first || s.totals_only ? running : carries[at.total - s.inner + column];
     in += at.in + column;
     /* Several loads go before the stores, which the compiler must assume to change the input. */
@@ -69,14 +69,13 @@ FY_ENTRY(scan_columns)
         EACH_TURN {
             if (done + turn >= length)
                 break;
-            running = FY_NAME(combine)(s.product, running, held[turn]);
+            running = SCAN_COMBINE(running, held[turn]);
             if (!s.totals_only)
-                out[at.out + column + (done + turn) * s.inner] =
-                    FY_NAME(combine)(s.product, carry, running);
+                out[at.out + column + (done + turn) * s.inner] = SCAN_COMBINE(carry, running);
         }
     }
     if (s.totals_only)
         out[at.total + column] = running;
     else if (s.initial && at.is_first)
-        out[at.out - s.inner + column] = FY_NAME(empty)(s.product);
+        out[at.out - s.inner + column] = FY_NAME(empty)(s.kind);
 }

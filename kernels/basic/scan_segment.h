@@ -24,27 +24,40 @@ FY_FUNCTION scan_segment scan_segment_at(const scan_arguments *s, int64_t number
 
 #endif
 
-FY_FUNCTION T FY_NAME(combine)(int product, T a, T b) {
-    return product ? FY_MUL(a, b) : FY_ADD(a, b);
+FY_FUNCTION T FY_NAME(combine)(int kind, int is_signed, T a, T b) {
+#if FY_IS_INTEGER
+    const T flip = (T)is_signed << 63;
+    if (kind >= SCAN_MAXIMUM)
+        return ((a ^ flip) > (b ^ flip)) == (kind == SCAN_MAXIMUM) ? a : b;
+#elif FY_IS_REAL
+    if (kind >= SCAN_MAXIMUM)
+        return (a != a) | (kind == SCAN_MAXIMUM ? a > b : a < b) ? a : b;
+#endif
+    (void)is_signed;
+    return kind == SCAN_PRODUCT ? FY_MUL(a, b) : FY_ADD(a, b);
 }
 
 /* The sum or product of nothing. */
-FY_FUNCTION T FY_NAME(empty)(int product) {
+FY_FUNCTION T FY_NAME(empty)(int kind) {
 #if FY_IS_COMPLEX
-    return FY_NAME(fy_make)((R)product, 0);
+    return FY_NAME(fy_make)((R)kind, 0);
 #else
-    return (T)product;
+    return (T)kind;
 #endif
 }
 
 /* What changes nothing that it is combined with. For a sum that is -0, since 0 + -0 is 0. */
-FY_FUNCTION T FY_NAME(neutral)(int product) {
+FY_FUNCTION T FY_NAME(neutral)(int kind, int is_signed) {
+    (void)is_signed;
 #if FY_IS_COMPLEX
-    return product ? FY_NAME(empty)(1) : FY_NAME(fy_make)(-K(0.0), -K(0.0));
+    return kind == SCAN_PRODUCT ? FY_NAME(empty)(kind) : FY_NAME(fy_make)(-K(0.0), -K(0.0));
 #elif FY_IS_REAL
+    if (kind >= SCAN_MAXIMUM)
+        return kind == SCAN_MAXIMUM ? -FY_INFINITY : FY_INFINITY;
     /* Mesa would turn a choice between 1 and -0 into a conversion, which loses the sign. */
-    return M(copysign)((R)product, (R)product - K(0.5));
+    return M(copysign)((R)kind, (R)kind - K(0.5));
 #else
-    return (T)product;
+    const T lowest = (T)is_signed << 63;
+    return kind == SCAN_MAXIMUM ? lowest : kind == SCAN_MINIMUM ? ~lowest : (T)kind;
 #endif
 }

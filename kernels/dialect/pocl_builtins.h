@@ -33,7 +33,7 @@ FY_UNARY(fabs) FY_UNARY(floor) FY_UNARY(ceil) FY_UNARY(trunc) FY_UNARY(rint) FY_
 FY_UNARY(exp) FY_UNARY(expm1) FY_UNARY(log) FY_UNARY(log2) FY_UNARY(log10) FY_UNARY(log1p)
 FY_UNARY(sin) FY_UNARY(cos) FY_UNARY(tan) FY_UNARY(asin) FY_UNARY(acos) FY_UNARY(atan)
 FY_UNARY(sinh) FY_UNARY(cosh) FY_UNARY(tanh) FY_UNARY(asinh) FY_UNARY(acosh) FY_UNARY(atanh)
-FY_UNARY(erf)
+FY_UNARY(erf) FY_UNARY(cbrt) FY_UNARY(exp2)
 #define FY_BINARY(name) FY_FOR_REALS(FY_OF_TWO, name)
 FY_BINARY(copysign) FY_BINARY(fmod) FY_BINARY(pow) FY_BINARY(atan2) FY_BINARY(hypot)
 FY_FOR_REALS(FY_OF_THREE, fma)

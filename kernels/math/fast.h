@@ -70,20 +70,34 @@ FY_FUNCTION T FY_NAME(fy_exp_rest)(T x, T k) {
     return FY_MAD(k, -FY_LN2_LOW, FY_MAD(k, -FY_LN2_HIGH, x));
 }
 
-FY_FUNCTION T FY_NAME(fy_fast_exp)(T x) {
-    /* Two factors reach the subnormals and the last binade, which one could not. */
-    T rounder = FY_ROUNDER + 2 * FY_EXPONENT_BIAS;
-    T capped = FY_NAME(fy_capped)(x, FY_PICK(105.0, 746.0));
-    T rounded = FY_MAD(capped, FY_LOG2_E, rounder);
-    T fraction = FY_NAME(fy_exp_series)(FY_NAME(fy_exp_rest)(capped, rounded - rounder));
+/* exp(rest) times 2^k, where `rounded` is k + FY_ROUNDER + twice the bias; or a NaN if x is one.
+ * Two factors reach the subnormals and the last binade, which one could not. */
+FY_FUNCTION T FY_NAME(fy_exp_of_parts)(T x, T rounded, T rest) {
+    T fraction = FY_NAME(fy_exp_series)(rest);
     U exponents = FY_NAME(fy_bits_of)(rounded) << FY_FRACTION_BITS;
     U first = FY_NAME(fy_bits_of)(rounded) >> 1 << FY_FRACTION_BITS;
     U second = exponents - first;
 #if FY_BITS == 32
     second |= 0 - (U)(x != x);
+#else
+    (void)x;
 #endif
     T scale = FY_NAME_OF_BITS(first);
     return FY_MAD(fraction, scale, scale) * FY_NAME_OF_BITS(second);
+}
+
+FY_FUNCTION T FY_NAME(fy_fast_exp)(T x) {
+    T rounder = FY_ROUNDER + 2 * FY_EXPONENT_BIAS;
+    T capped = FY_NAME(fy_capped)(x, FY_PICK(105.0, 746.0));
+    T rounded = FY_MAD(capped, FY_LOG2_E, rounder);
+    return FY_NAME(fy_exp_of_parts)(x, rounded, FY_NAME(fy_exp_rest)(capped, rounded - rounder));
+}
+
+FY_FUNCTION T FY_NAME(fy_fast_exp2)(T x) {
+    T rounder = FY_ROUNDER + 2 * FY_EXPONENT_BIAS;
+    T capped = FY_NAME(fy_capped)(x, FY_PICK(152.0, 1077.0));
+    T rounded = capped + rounder;
+    return FY_NAME(fy_exp_of_parts)(x, rounded, (capped - (rounded - rounder)) * FY_LN2);
 }
 
 /* exp(x) - 1 for x from 0 to 80. Where `roughly`, the error grows with x by about x / 2 places. */
@@ -143,6 +157,18 @@ FY_FUNCTION T FY_NAME(fy_fast_log)(T x) {
     T result = FY_MAD(k, FY_LN2_HIGH, f + small);
     T special = x == 0 ? -FY_INFINITY : x < 0 ? FY_NAN : x;
     return (x > 0) & (x < FY_INFINITY) ? result : special;
+}
+
+/* One step of Newton's method, with a residual that is nearly exact, so that cubes come out right.
+ * A tiny x is scaled up, or that residual would underflow. */
+FY_FUNCTION T FY_NAME(fy_fast_cbrt)(T x) {
+    int tiny = M(fabs)(x) < FY_PICK(0x1p-60, 0x1p-600);
+    T size = M(fabs)(x) * (tiny ? K(0x1p120) : K(1.0));
+    T guess = FY_NAME(fy_fast_exp)(FY_NAME(fy_fast_log)(size) * (K(1.0) / 3));
+    T square = guess * guess;
+    T excess = M(fma)(square, guess, -size) + M(fma)(guess, guess, -square) * guess;
+    T root = (guess - excess / (3 * square)) * (tiny ? K(0x1p-40) : K(1.0));
+    return (size > 0) & (size < FY_INFINITY) ? M(copysign)(root, x) : x;
 }
 
 /* log(1 + x) for finite x > -1: the second term restores what rounding the sum lost. */

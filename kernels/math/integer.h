@@ -26,9 +26,14 @@ FY_FUNCTION T FY_NAME(fy_floor_quotient)(T a, T b) {
     return b == divisor ? floored : (T)((W)a * (W)b);
 }
 
+FY_FUNCTION T FY_NAME(fy_truncated_remainder)(T a, T b) {
+    T divisor = FY_NAME(fy_safe_divisor)(b);
+    return (T)(a - FY_NAME(fy_truncated_quotient)(a, divisor) * divisor);
+}
+
 FY_FUNCTION T FY_NAME(fy_floor_remainder)(T a, T b) {
     T divisor = FY_NAME(fy_safe_divisor)(b);
-    T rest = (T)(a - FY_NAME(fy_truncated_quotient)(a, divisor) * divisor);
+    T rest = FY_NAME(fy_truncated_remainder)(a, b);
     return (rest != 0) & FY_NAME(fy_is_negative)((T)(rest ^ divisor)) ? (T)(rest + divisor) : rest;
 }
 
@@ -42,4 +47,28 @@ FY_FUNCTION T FY_NAME(fy_power)(T a, T b) {
         base *= base;
     }
     return (T)result;
+}
+
+FY_FUNCTION W FY_NAME(fy_unsigned_size)(T a) {
+    return FY_NAME(fy_is_negative)(a) ? 0 - (W)a : (W)a;
+}
+
+FY_FUNCTION T FY_NAME(fy_common_divisor)(T a, T b) {
+    W divisor = FY_NAME(fy_unsigned_size)(a);
+    for (W rest = FY_NAME(fy_unsigned_size)(b); rest != 0;) {
+        W next = divisor % rest;
+        divisor = rest;
+        rest = next;
+    }
+    return (T)divisor;
+}
+
+/* Counts within pairs of bits, then fours, then bytes, which the product adds up. */
+FY_FUNCTION T FY_NAME(fy_count_ones)(T a) {
+    W all = ~(W)0;
+    W count = FY_NAME(fy_unsigned_size)(a);
+    count -= count >> 1 & all / 3;
+    count = (count & all / 5) + (count >> 2 & all / 5);
+    count = (count + (count >> 4)) & all / 17;
+    return (T)(count * (all / 255) >> (8 * sizeof(W) - 8));
 }

@@ -89,3 +89,31 @@ FY_FUNCTION T FY_NAME(fy_next)(T a, T b) {
     int same = (from == to) | ((from | to) << 1 == 0);
     return (a != a) | (b != b) ? a + b : same ? b : FY_NAME_OF_BITS(step);
 }
+
+FY_FUNCTION T FY_NAME(fy_binade)(T a) {
+    T size = M(fabs)(a);
+    int subnormal = size < FY_PICK(0x1p-126, 0x1p-1022);
+    U field = FY_NAME(fy_bits_of)(size * (subnormal ? K(0x1p60) : K(1.0))) >> FY_FRACTION_BITS;
+    T biased = FY_NAME_OF_BITS(FY_NAME(fy_bits_of)(FY_ROUNDER) + field) - FY_ROUNDER;
+    T exponent = biased - (subnormal ? K(60.0) + FY_EXPONENT_BIAS : K(0.0) + FY_EXPONENT_BIAS);
+    return size == 0 ? -FY_INFINITY : size < FY_INFINITY ? exponent : size;
+}
+
+/* The nearest exponent that a normal number can have. */
+FY_FUNCTION T FY_NAME(fy_normal_exponent)(T exponent) {
+    T below = exponent < FY_EXPONENT_BIAS ? exponent : (T)FY_EXPONENT_BIAS;
+    return below > 1 - FY_EXPONENT_BIAS ? below : (T)(1 - FY_EXPONENT_BIAS);
+}
+
+/* Three factors span every ratio of two numbers. The most extreme comes last, so a product before
+ * it rounds only if the result is 0 anyway. */
+FY_FUNCTION T FY_NAME(fy_times_two_to)(T a, T b) {
+    T exponent = M(rint)(b);
+    T last = FY_NAME(fy_normal_exponent)(exponent);
+    T middle = FY_NAME(fy_normal_exponent)(exponent - last);
+    T first = FY_NAME(fy_normal_exponent)(exponent - last - middle);
+    a *= FY_NAME(fy_two_to)(FY_NAME(fy_bits_of)(first + FY_ROUNDER));
+    a *= FY_NAME(fy_two_to)(FY_NAME(fy_bits_of)(middle + FY_ROUNDER));
+    a *= FY_NAME(fy_two_to)(FY_NAME(fy_bits_of)(last + FY_ROUNDER));
+    return FY_NAME(fy_unless_nan)(b, a);
+}

@@ -43,6 +43,8 @@ static fy_dtype agreed_type(fy_dtype own, int other) {
 
 bool has_numpy_result(binary_function function, PyObject *left, PyObject *right) {
     PyObject *array = is_array(left) ? left : right;
+    if (function == fy_matmul && !(is_array(left) && is_array(right)))
+        return false;
     fy_dtype own = dtype_of(array);
     fy_dtype dtype = agreed_type(own, type_of_operand(array == left ? right : left, own));
     if (dtype >= FY_C64)
@@ -93,23 +95,67 @@ static PyObject *bound_is_scalar(PyObject *self, PyObject *x) {
     return PyBool_FromLong(is_scalar(x));
 }
 
-/* For the device of an array, or for a device. */
-static PyObject *has_fp64(PyObject *self, PyObject *where) {
-    static const fy_device *last_with_fp64;
-    fy_device *device = is_array(where) ? fy_device_of(tensor_of(where)) : parse_device(where);
-    if (!device)
-        return PyErr_Occurred() ? NULL : raise_error();
-    if (device == last_with_fp64)
-        return Py_NewRef(Py_True);
+/* -1 with an exception if the device is NULL or does not answer. */
+static int device_has_fp64(fy_device *device) {
+    static const fy_device *last_asked[2]; /* by the answer */
+    if (device && (device == last_asked[1] || device == last_asked[0]))
+        return device == last_asked[1];
     fy_device_properties info = {sizeof info};
-    PyThreadState *thread = release_gil();
-    fy_status status = fy_device_info(device, &info);
+    PyThreadState *thread = device ? release_gil() : NULL;
+    fy_status status = device ? fy_device_info(device, &info) : FY_ERR_DEVICE;
     reacquire(thread);
+    if (status != FY_OK && !PyErr_Occurred())
+        raise_error();
     if (status != FY_OK)
-        return raise_error();
-    if (info.has_fp64)
-        last_with_fp64 = device;
-    return PyBool_FromLong(info.has_fp64);
+        return -1;
+    last_asked[info.has_fp64] = device;
+    return info.has_fp64;
+}
+
+/* The device of an array, which gets no tensor for that, or a device. */
+static fy_device *device_at(PyObject *where) {
+    if (!is_array(where))
+        return parse_device(where);
+    const array_object *array = (array_object *)where;
+    return array->tensor ? fy_device_of(array->tensor) : array->known.device;
+}
+
+static PyObject *has_fp64(PyObject *self, PyObject *where) {
+    int answer = device_has_fp64(device_at(where));
+    return answer < 0 ? NULL : PyBool_FromLong(answer);
+}
+
+/* All that a ufunc's choice of types depends on: the type of each ndarray's elements, the class of
+ * each other operand, and whether the device has fp64. It is quick to hash. */
+static PyObject *operand_kinds(PyObject *self, PyObject *operands) {
+    Py_ssize_t count = PyTuple_Size(operands);
+    PyObject *kinds = count < 0 ? NULL : PyTuple_New(count + 1);
+    PyObject *where = Py_None;
+    for (Py_ssize_t i = 0; kinds && i < count; i++) {
+        PyObject *x = PyTuple_GetItem(operands, i);
+        where = where == Py_None && is_array(x) ? x : where;
+        PyTuple_SetItem(kinds, i,
+                        is_ndarray(x) ? PyLong_FromLong(dtype_of(x))
+                                      : Py_NewRef((PyObject *)Py_TYPE(x)));
+    }
+    PyObject *fp64 = kinds ? has_fp64(self, where) : NULL;
+    if (fp64)
+        PyTuple_SetItem(kinds, count, fp64);
+    else
+        Py_CLEAR(kinds);
+    return kinds;
+}
+
+/* A real number as a float64 ndarray that has no tensor. The device has fp64. */
+BINDING(float64_scalar) {
+    if (count != 2)
+        return refuse_count(2, count);
+    double real = PyFloat_AsDouble(objects[0]);
+    fy_known value = {PyErr_Occurred() ? NULL : device_at(objects[1]), FY_F64};
+    if (device_has_fp64(value.device) < 0)
+        return NULL;
+    memcpy(value.element, &real, sizeof real);
+    return as_ndarray(array_from_known(&value), true);
 }
 
 static PyObject *set_numpy_hooks(PyObject *self, PyObject *arguments) {
@@ -123,6 +169,8 @@ static PyObject *set_numpy_hooks(PyObject *self, PyObject *arguments) {
 #define ENTRIES                                                                      \
     ENTRY(to_ndarray, "x, is_scalar, /")                                             \
     PLAIN_ENTRY(to_array, METH_O, "x, /")                                            \
+    ENTRY(float64_scalar, "value, where, /")                                         \
+    PLAIN_ENTRY(operand_kinds, METH_O, "operands, /")                                \
     PLAIN_ENTRY(has_fp64, METH_O, "where, /")                                        \
     PLAIN_ENTRY(set_numpy_hooks, METH_VARARGS, "dtypes, float64, operator_hook, /"){ \
         "is_scalar", bound_is_scalar, METH_O, SIGNATURE(is_scalar, "x, /")},

@@ -174,6 +174,10 @@ static fy_tensor *running_total(fy_device *device, fy_dtype dtype) {
     return fy_cumulative_sum(vector(device, dtype, 0, 1, 1), 0, false);
 }
 
+static fy_tensor *running_maximum(fy_device *device, fy_dtype dtype) {
+    return fy_cumulative_max(vector(device, dtype, -1000, 1000, 1), 0);
+}
+
 static fy_tensor *column_totals(fy_device *device, fy_dtype dtype) {
     return fy_cumulative_sum(matrix(device, dtype, 391, 67), 0, true);
 }
@@ -514,6 +518,7 @@ const fyi_check fyi_checks[] = {
     {"random", "normal", normal, FY_F32, 1e-5},
     {"scan", "cumulative sum", running_total, FY_F32, 1e-4},
     {"scan", "without subgroups", running_total, FY_F32, 1e-4, .settings = {NO_SUBGROUPS}},
+    {"scan", "cumulative maximum", running_maximum, FY_F32, 0},
     {"scan", "down columns", column_totals, FY_F32, 1e-4},
     {"sorting", "a long vector", sorted, FY_F32, 0},
     {"sorting", "argsort of rows with ties", row_orders, FY_I32, 0},

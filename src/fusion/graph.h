@@ -26,7 +26,7 @@ typedef struct fyi_buffer {
     int owners;       /* storages */
     int in_flight;    /* jobs that have been planned to read it and are not queued yet */
     int pins;         /* while above 0, outside code knows the memory and may change it */
-    bool was_shared;  /* it has been pinned, so its bools may be any byte */
+    bool was_shared;  /* it has been pinned or reinterpreted, so its bools may be any byte */
     bool is_orphaned; /* only leaves hold it; not noted for a small buffer */
     bool is_carried;  /* a step of a loop has made it (fusion/loops.h) */
     int reader_count;

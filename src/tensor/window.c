@@ -138,7 +138,8 @@ void fyi_window_update(fy_device *device, fyi_buffer *buffer, size_t at, const v
     unsigned char *seen = window ? fyi_visible(device, buffer, at, size) : NULL;
     if (seen)
         memcpy(seen, element, size);
-    /* Without a window, the stamp may be that of one which is on its way. */
-    if (!window)
+    /* Without a window, the stamp may be that of one which is on its way. An element of a wider
+     * type than the buffer's own may lie partly in one. */
+    if (!window || (!seen && at < window->start + window->bytes && at + size > window->start))
         fyi_window_drop(buffer);
 }

@@ -58,6 +58,11 @@ static fy_status copy_runs(const move *m, int64_t start, int64_t length, int64_t
  * it, and for each axis the gaps between its steps. */
 static fy_status copy_around(const move *m, const fyi_layout *view) {
     int64_t total = (int64_t)(m->from->bytes / fy_dtype_size(m->dtype));
+    /* A view in a wider type than the buffer's own may not divide it. */
+    int64_t odd_bytes = (int64_t)(m->from->bytes % fy_dtype_size(m->dtype));
+    if (odd_bytes > 0)
+        FYI_TRY(copy_runs(&(move){m->device, FY_U8, m->from, m->to},
+                          (int64_t)m->from->bytes - odd_bytes, odd_bytes, 1, 0));
     if (!view)
         return copy_runs(m, 0, total, 1, 0);
     if (fyi_shape_size(&view->shape) == total)

@@ -86,15 +86,19 @@ static PyObject *require_result(const char *name, PyObject *const *objects, PyOb
     X(asinh, fy_asinh, "The inverse hyperbolic sine.")                          \
     X(atan, fy_atan, "The inverse tangent.")                                    \
     X(atanh, fy_atanh, "The inverse hyperbolic tangent.")                       \
+    X(bitwise_count, fy_bitwise_count, "The number of 1 bits in abs(x).")       \
     X(bitwise_invert, fy_bitwise_invert, "~x.")                                 \
+    X(cbrt, fy_cbrt, "The cube root.")                                          \
     X(ceil, fy_ceil, "Rounds up.")                                              \
     X(conj, fy_conj, "The complex conjugate.")                                  \
     X(cos, fy_cos, "The cosine.")                                               \
     X(cosh, fy_cosh, "The hyperbolic cosine.")                                  \
     X(erf, fy_erf, "The error function.")                                       \
     X(exp, fy_exp, "e to the power x.")                                         \
+    X(exp2, fy_exp2, "2 to the power x.")                                       \
     X(expm1, fy_expm1, "exp(x) - 1, accurate near 0.")                          \
     X(floor, fy_floor, "Rounds down.")                                          \
+    X(i0, fy_i0, "The modified Bessel function of the first kind and order 0.") \
     X(imag, fy_imag, "The imaginary part.")                                     \
     X(isfinite, fy_isfinite, "Whether x is neither infinite nor NaN.")          \
     X(isinf, fy_isinf, "Whether x is infinite.")                                \
@@ -103,6 +107,7 @@ static PyObject *require_result(const char *name, PyObject *const *objects, PyOb
     X(log10, fy_log10, "The logarithm to base 10.")                             \
     X(log1p, fy_log1p, "log(1 + x), accurate near 0.")                          \
     X(log2, fy_log2, "The logarithm to base 2.")                                \
+    X(logb, fy_logb, "floor(log2(abs(x))), exactly.")                           \
     X(logical_not, fy_logical_not, "Whether x is zero.")                        \
     X(matrix_transpose, fy_transpose, "A view with the last two axes swapped.") \
     X(negative, fy_negative, "-x.")                                             \
@@ -114,36 +119,46 @@ static PyObject *require_result(const char *name, PyObject *const *objects, PyOb
     X(sign, fy_sign, "-1, 0 or 1; x / abs(x) for a complex number.")            \
     X(signbit, fy_signbit, "Whether the sign bit is set.")                      \
     X(sin, fy_sin, "The sine.")                                                 \
+    X(sinc, fy_sinc, "sin(pi x) / (pi x).")                                     \
     X(sinh, fy_sinh, "The hyperbolic sine.")                                    \
+    X(spacing, fy_spacing, "The step to the next float away from zero.")        \
     X(sqrt, fy_sqrt, "The square root.")                                        \
     X(square, fy_square, "x * x.")                                              \
     X(tan, fy_tan, "The tangent.")                                              \
     X(tanh, fy_tanh, "The hyperbolic tangent.")                                 \
     X(trunc, fy_trunc, "Rounds towards zero.")
 
-#define BINARY_FUNCTIONS(X)                                                 \
-    X(add, fy_add, "x1 + x2.")                                              \
-    X(atan2, fy_atan2, "The angle of the point (x2, x1).")                  \
-    X(bitwise_and, fy_bitwise_and, "x1 & x2.")                              \
-    X(bitwise_left_shift, fy_bitwise_left_shift, "x1 << x2.")               \
-    X(bitwise_or, fy_bitwise_or, "x1 | x2.")                                \
-    X(bitwise_right_shift, fy_bitwise_right_shift, "x1 >> x2.")             \
-    X(bitwise_xor, fy_bitwise_xor, "x1 ^ x2.")                              \
-    X(copysign, fy_copysign, "The magnitude of x1 with the sign of x2.")    \
-    X(divide, fy_div, "x1 / x2.")                                           \
-    X(floor_divide, fy_floor_divide, "x1 // x2.")                           \
-    X(hypot, fy_hypot, "sqrt(x1**2 + x2**2), without overflow.")            \
-    X(logaddexp, fy_logaddexp, "log(exp(x1) + exp(x2)), without overflow.") \
-    X(logical_and, fy_logical_and, "Whether both are non-zero.")            \
-    X(logical_or, fy_logical_or, "Whether either is non-zero.")             \
-    X(logical_xor, fy_logical_xor, "Whether exactly one is non-zero.")      \
-    X(make_complex, fy_make_complex, "x1 + x2 * 1j, from two real arrays.") \
-    X(maximum, fy_maximum, "The greater of the two; NaN wins.")             \
-    X(minimum, fy_minimum, "The lesser of the two; NaN wins.")              \
-    X(multiply, fy_mul, "x1 * x2.")                                         \
-    X(nextafter, fy_nextafter, "The next float after x1 towards x2.")       \
-    X(pow, fy_pow, "x1 ** x2.")                                             \
-    X(remainder, fy_remainder, "x1 % x2, which has the sign of x2.")        \
+#define BINARY_FUNCTIONS(X)                                                       \
+    X(add, fy_add, "x1 + x2.")                                                    \
+    X(atan2, fy_atan2, "The angle of the point (x2, x1).")                        \
+    X(bitwise_and, fy_bitwise_and, "x1 & x2.")                                    \
+    X(bitwise_left_shift, fy_bitwise_left_shift, "x1 << x2.")                     \
+    X(bitwise_or, fy_bitwise_or, "x1 | x2.")                                      \
+    X(bitwise_right_shift, fy_bitwise_right_shift, "x1 >> x2.")                   \
+    X(bitwise_xor, fy_bitwise_xor, "x1 ^ x2.")                                    \
+    X(copysign, fy_copysign, "The magnitude of x1 with the sign of x2.")          \
+    X(divide, fy_div, "x1 / x2.")                                                 \
+    X(floor_divide, fy_floor_divide, "x1 // x2.")                                 \
+    X(fmax, fy_fmax, "The greater of the two; NaN loses.")                        \
+    X(fmin, fy_fmin, "The lesser of the two; NaN loses.")                         \
+    X(fmod, fy_fmod, "The remainder that has the sign of x1.")                    \
+    X(gcd, fy_gcd, "The greatest common divisor.")                                \
+    X(heaviside, fy_heaviside, "0 where x1 < 0, 1 where x1 > 0, and x2 between.") \
+    X(hypot, fy_hypot, "sqrt(x1**2 + x2**2), without overflow.")                  \
+    X(lcm, fy_lcm, "The least common multiple.")                                  \
+    X(ldexp, fy_ldexp, "x1 * 2**x2.")                                             \
+    X(logaddexp, fy_logaddexp, "log(exp(x1) + exp(x2)), without overflow.")       \
+    X(logaddexp2, fy_logaddexp2, "log2(2**x1 + 2**x2), without overflow.")        \
+    X(logical_and, fy_logical_and, "Whether both are non-zero.")                  \
+    X(logical_or, fy_logical_or, "Whether either is non-zero.")                   \
+    X(logical_xor, fy_logical_xor, "Whether exactly one is non-zero.")            \
+    X(make_complex, fy_make_complex, "x1 + x2 * 1j, from two real arrays.")       \
+    X(maximum, fy_maximum, "The greater of the two; NaN wins.")                   \
+    X(minimum, fy_minimum, "The lesser of the two; NaN wins.")                    \
+    X(multiply, fy_mul, "x1 * x2.")                                               \
+    X(nextafter, fy_nextafter, "The next float after x1 towards x2.")             \
+    X(pow, fy_pow, "x1 ** x2.")                                                   \
+    X(remainder, fy_remainder, "x1 % x2, which has the sign of x2.")              \
     X(subtract, fy_sub, "x1 - x2.")
 
 #define COMPARISONS(X)                   \

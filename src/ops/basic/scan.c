@@ -1,4 +1,4 @@
-/* Cumulative sums and products. kernels/basic/scan_arguments.h describes the method. */
+/* Cumulative sums, products and extremes. kernels/basic/scan_arguments.h describes the method. */
 #include "kernel/kernel.h"
 #include "ops/basic/reduce.h"
 
@@ -19,8 +19,9 @@ static void plan_for_cpu(fyi_kernel_call *call, scan_arguments *s, int64_t outer
     bool rows = s->inner == 1;
     call->file = "basic/scan_cpu.cl";
     call->entry = rows ? "scan_rows" : "scan_columns";
-    /* The product of a later segment alone could overflow where the running one does not. */
-    bool whole = s->product || (rows && s->length <= CPU_WHOLE_ROW);
+    /* The product of a later segment alone could overflow where the running one does not, and
+     * extremes take less time than reading the elements twice. */
+    bool whole = s->kind != SCAN_SUM || (rows && s->length <= CPU_WHOLE_ROW);
     cut_into_segments(s, whole ? s->length : rows ? CPU_ROW_SEGMENT : COLUMN_SEGMENT);
     s->tasks = outer * s->segments * fyi_divide_up(s->inner, SCAN_CPU_COLUMNS);
     s->tasks_each =
@@ -57,8 +58,9 @@ static fy_status scan(const char *operation, const fy_tensor *in, fy_tensor *out
                       scan_arguments s) {
     fy_device *device = fyi_device_of(in);
     int64_t outer = fy_size(in) / (s.length * s.inner);
+    s.is_signed = fyi_dtype_of(in) == FY_I64;
     fyi_kernel_call call = {
-        .dtype = fyi_dtype_of(in) == FY_I64 ? FY_U64 : fyi_dtype_of(in),
+        .dtype = s.is_signed ? FY_U64 : fyi_dtype_of(in),
         FYI_ARGUMENTS(scan_arguments, &s),
         .addresses = {fyi_address_of(in), fyi_address_of(in), fyi_address_of(out)}};
     if (device->capabilities.gpu_shaped)
@@ -77,7 +79,7 @@ static fy_status scan(const char *operation, const fy_tensor *in, fy_tensor *out
     call.addresses[2] = fyi_address_of(totals);
     FYI_TRY(fyi_kernel_run(device, &call));
     FYI_TRY(scan(operation, totals, carries,
-                 (scan_arguments){.length = s.segments, .inner = s.inner, .product = s.product}));
+                 (scan_arguments){.length = s.segments, .inner = s.inner, .kind = s.kind}));
     s.totals_only = 0;
     call.addresses[1] = fyi_address_of(carries);
     call.addresses[2] = fyi_address_of(out);
@@ -85,23 +87,26 @@ static fy_status scan(const char *operation, const fy_tensor *in, fy_tensor *out
 }
 
 static fy_tensor *accumulate(const char *operation, const fy_tensor *x, int axis, bool initial,
-                             bool product) {
+                             int kind) {
     if (!fyi_present(operation, x) || fyi_axis_resolve(operation, axis, fy_ndim(x), &axis) != FY_OK)
         return NULL;
-    fy_dtype dtype = fyi_total_type(fyi_dtype_of(x));
+    if (kind >= SCAN_MAXIMUM && fyi_holds_complex(x))
+        return fyi_fail_null(FY_ERR_TYPE, "%s: it does not take %s", operation,
+                             fy_dtype_name(fyi_dtype_of(x)));
+    fy_dtype wide = fyi_total_type(fyi_dtype_of(x));
+    fy_dtype dtype = kind >= SCAN_MAXIMUM ? fyi_dtype_of(x) : wide;
     fy_dims shape = *fyi_shape_of(x);
-    scan_arguments s = {
-        .length = shape.values[axis], .inner = 1, .product = product, .initial = initial};
+    scan_arguments s = {.length = shape.values[axis], .inner = 1, .kind = kind, .initial = initial};
     if (initial && s.length == INT64_MAX)
         return fyi_fail_null(FY_ERR_OVERFLOW, "%s: axis %d of shape %s can grow no longer",
                              operation, axis, FYI_DIMS_TEXT(&shape));
     shape.values[axis] += initial;
     fy_scope scope = fy_scope_begin();
     if (fy_size(x) == 0)
-        return fyi_finish(scope, fy_full(fyi_device_of(x), dtype, shape, fy_bool(product)));
+        return fyi_finish(scope, fy_full(fyi_device_of(x), dtype, shape, fy_bool(kind)));
     for (int after = axis + 1; after < shape.count; after++)
         s.inner *= shape.values[after];
-    fy_tensor *in = fyi_contiguous(x, fyi_compute_type(dtype));
+    fy_tensor *in = fyi_contiguous(x, fyi_compute_type(wide));
     fy_tensor *out = in ? fyi_empty(operation, fyi_device_of(x), fyi_dtype_of(in), &shape) : NULL;
     if (!out || scan(operation, in, out, s) != FY_OK)
         return fyi_finish(scope, NULL);
@@ -109,9 +114,17 @@ static fy_tensor *accumulate(const char *operation, const fy_tensor *x, int axis
 }
 
 fy_tensor *fy_cumulative_sum(const fy_tensor *x, int axis, bool include_initial) {
-    return accumulate("cumulative_sum", x, axis, include_initial, false);
+    return accumulate("cumulative_sum", x, axis, include_initial, SCAN_SUM);
 }
 
 fy_tensor *fy_cumulative_prod(const fy_tensor *x, int axis, bool include_initial) {
-    return accumulate("cumulative_prod", x, axis, include_initial, true);
+    return accumulate("cumulative_prod", x, axis, include_initial, SCAN_PRODUCT);
+}
+
+fy_tensor *fy_cumulative_max(const fy_tensor *x, int axis) {
+    return accumulate("cumulative_max", x, axis, false, SCAN_MAXIMUM);
+}
+
+fy_tensor *fy_cumulative_min(const fy_tensor *x, int axis) {
+    return accumulate("cumulative_min", x, axis, false, SCAN_MINIMUM);
 }

@@ -1,4 +1,4 @@
-/* cumulative_sum, cumulative_prod and diff. */
+/* Running sums, products and extremes, and diff. */
 #include "support/samples.h"
 
 typedef struct scan_case {
@@ -203,6 +203,52 @@ static void differences_take_ends(void **state) {
     assert_fails(fy_diff(x, 1, 0, &ends), FY_ERR_SHAPE, "(2, 1)");
 }
 
+static bool comes_after(sample s, size_t i, size_t best, bool least) {
+    if (!is_inexact(s.dtype)) {
+        uint64_t flip = type_is_signed(s.dtype) ? UINT64_C(1) << 63 : 0;
+        return ((load_integer(s.dtype, s.data, i) ^ flip) <
+                (load_integer(s.dtype, s.data, best) ^ flip)) == least;
+    }
+    double value = load_part(s.dtype, s.data, i);
+    double held = load_part(s.dtype, s.data, best);
+    return !isnan(held) && (isnan(value) || (value < held) == least);
+}
+
+static void check_extremes(fy_dtype dtype, fy_dims shape, int axis, bool least) {
+    test_context("%s along %d, least %d", fy_dtype_name(dtype), axis, least);
+    sample s = sample_new(dtype, shape, ANY_BITS);
+    for (size_t i = 0; i < (size_t)s.count && is_inexact(dtype); i++)
+        store_part(dtype, s.data, i,
+                   i == (size_t)s.count * 7 / 8 ? NAN
+                                                : test_random_real(0.5, 9) * (least ? 1 : -1));
+    sample expected = sample_new(dtype, shape, ANY_BITS);
+    int64_t length = shape.values[axis];
+    int64_t inner = stride_of(shape, axis);
+    size_t size = fy_dtype_size(dtype);
+    for (int64_t line = 0; line * length < s.count; line++) {
+        size_t best = (size_t)(line / inner * length * inner + line % inner);
+        for (size_t i = best, left = (size_t)length; left > 0; left--, i += (size_t)inner) {
+            best = comes_after(s, i, best, least) ? i : best;
+            memcpy((char *)expected.data + i * size, (char *)s.data + best * size, size);
+        }
+    }
+    fy_tensor *x = fy_from_host(test_device(), dtype, shape, s.data);
+    assert_same_bits(least ? fy_cumulative_min(x, axis) : fy_cumulative_max(x, axis),
+                     fy_from_host(test_device(), dtype, shape, expected.data));
+}
+
+static void running_extremes_match_a_loop(void **state) {
+    for (fy_dtype dtype = FY_BOOL; dtype <= FY_F64; dtype++) {
+        bool is_chosen = test_exhaustive() || dtype == FY_I64 || dtype == FY_U64 || dtype == FY_F32;
+        for (int least = 0; least < 2 && is_chosen && test_has_type(dtype); least++) {
+            check_extremes(dtype, FY_DIMS(2, 9001), 1, least);
+            check_extremes(dtype, FY_DIMS(2, 300, 5), 1, least);
+            check_extremes(dtype, FY_DIMS(3, 0), 0, least);
+        }
+    }
+    assert_fails(fy_cumulative_max(VECTOR(FY_C64, 1, 2), 0), FY_ERR_TYPE, "cumulative_max", "c64");
+}
+
 static void scans_refuse_bad_arguments(void **state) {
     fy_tensor *x = VECTOR(FY_F32, 1, 2, 3);
     assert_fails(fy_cumulative_sum(x, -2, false), FY_ERR_INDEX, "cumulative_sum", "-2");
@@ -219,6 +265,7 @@ int main(void) {
                                        TEST(sums_ignore_the_thread_count),
                                        TEST(differences_every_type),
                                        TEST(differences_take_ends),
+                                       TEST(running_extremes_match_a_loop),
                                        TEST(scans_refuse_bad_arguments)};
     return RUN_TESTS(tests);
 }

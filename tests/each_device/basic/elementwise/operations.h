@@ -22,10 +22,16 @@ ROW(floor_divide, 2, INTEGERS | REALS, SAME, 4, 0, floored_quotient(dtype, i, j)
     real_floored_quotient(x, y), 0)
 ROW(remainder, 2, INTEGERS | REALS, SAME, 0, 0, j ? i - floored_quotient(dtype, i, j) * j : 0,
     real_remainder(x, y), 0)
+ROW(fmod, 2, INTEGERS | REALS, SAME, 0, 0,
+    j ? (BELOW(i, 0) ? UINT64_MAX : 1) * (SIZE(i) % SIZE(j)) : 0, fmodl(x, y), 0)
+ROW(gcd, 2, INTEGERS, SAME, 0, 0, common_divisor(SIZE(i), SIZE(j)), 0, 0)
+ROW(lcm, 2, INTEGERS, SAME, 0, 0, i ? SIZE(i) / common_divisor(SIZE(i), SIZE(j)) * SIZE(j) : 0, 0, 0)
 ROW(pow, 2, NUMBERS, SAME, 16, TEXTBOOK, integer_power(dtype, i, j), powl(x, y),
     w == 0 ? 1 : cpowl(z, w))
 ROW(maximum, 2, ORDERED, SAME, 0, ANY_ZERO, BELOW(i, j) ? j : i, greatest(x, y), 0)
 ROW(minimum, 2, ORDERED, SAME, 0, ANY_ZERO, BELOW(i, j) ? i : j, -greatest(-x, -y), 0)
+ROW(fmax, 2, ORDERED, SAME, 0, ANY_ZERO, BELOW(i, j) ? j : i, isnan(x) || y > x ? y : x, 0)
+ROW(fmin, 2, ORDERED, SAME, 0, ANY_ZERO, BELOW(i, j) ? i : j, isnan(x) || y < x ? y : x, 0)
 ROW(clip, 3, ORDERED, SAME, 0, ANY_ZERO, BELOW(k, i) || BELOW(k, j) ? k : BELOW(i, j) ? j : i,
     -greatest(-greatest(x, y), -t), 0)
 
@@ -56,6 +62,13 @@ ROW(atanh, 1, ANY, FLOATING, 5, 0, 0, atanhl(x), catanhl(z))
 
 ROW(erf, 1, ORDERED, FLOATING, 16, 0, 0, erfl(x), 0)
 ROW(sigmoid, 1, ORDERED, FLOATING, 7, 0, 0, x < 0 ? expl(x) / (1 + expl(x)) : 1 / (1 + expl(-x)), 0)
+ROW(cbrt, 1, ORDERED, FLOATING, 2, 0, 0, cbrtl(x), 0)
+ROW(exp2, 1, ORDERED, FLOATING, 3, 0, 0, exp2l(x), 0)
+ROW(logb, 1, ORDERED, FLOATING, 0, 0, 0, logbl(x), 0)
+ROW(ldexp, 2, ORDERED, FLOATING, 0, 0, 0,
+    isnan(y) ? y : ldexpl(x, (int)rintl(fmaxl(-4000, fminl(y, 4000)))), 0)
+ROW(heaviside, 2, ORDERED, FLOATING, 0, 0, 0, isnan(x) ? x : x == 0 ? y : x > 0, 0)
+ROW(logaddexp2, 2, ORDERED, FLOATING, 6, CANCELS | ANY_ZERO, 0, binary_log_of_sum(x, y), 0)
 ROW(atan2, 2, ORDERED, FLOATING, 6, 0, 0, atan2l(x, y), 0)
 ROW(hypot, 2, ORDERED, FLOATING, 4, 0, 0, hypotl(x, y), 0)
 ROW(logaddexp, 2, ORDERED, FLOATING, 6, CANCELS | ANY_ZERO, 0, log_of_sum(x, y), 0)
@@ -89,6 +102,7 @@ ROW(bitwise_xor, 2, BOOLS | INTEGERS, SAME, 0, 0, i ^ j, 0, 0)
 ROW(bitwise_left_shift, 2, INTEGERS, SAME, 0, 0, j < 64 ? i << j : 0, 0, 0)
 ROW(bitwise_right_shift, 2, INTEGERS, SAME, 0, 0,
     BELOW(i, 0) ? ~(j < 64 ? ~i >> j : 0) : j < 64 ? i >> j : 0, 0, 0)
+ROW(bitwise_count, 1, INTEGERS, SAME, 0, 0, count_ones(SIZE(i)), 0, 0)
 ROW(bitwise_invert, 1, BOOLS | INTEGERS, SAME, 0, 0, dtype == FY_BOOL ? !i : ~i, 0, 0)
 
 ROW(where, 3, ANY, SAME, 0, 0, i ? j : k, x != 0 ? y : t, z != 0 ? w : operands[2].number)

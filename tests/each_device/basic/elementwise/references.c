@@ -23,6 +23,15 @@ static bool is_below(fy_dtype dtype, uint64_t a, uint64_t b) {
 }
 
 #define BELOW(a, b) is_below(dtype, a, b)
+#define SIZE(a) (BELOW(a, 0) ? 0 - (a) : (a))
+
+static uint64_t common_divisor(uint64_t a, uint64_t b) {
+    return b == 0 ? a : common_divisor(b, a % b);
+}
+
+static uint64_t count_ones(uint64_t bits) {
+    return bits == 0 ? 0 : 1 + count_ones(bits & (bits - 1));
+}
 
 static uint64_t floored_quotient(fy_dtype dtype, uint64_t a, uint64_t b) {
     if (b == 0)
@@ -66,6 +75,11 @@ static long double greatest(long double x, long double y) {
 static long double log_of_sum(long double x, long double y) {
     long double high = greatest(x, y);
     return isfinite(high) ? high + log1pl(expl(-fabsl(x - y))) : high;
+}
+
+static long double binary_log_of_sum(long double x, long double y) {
+    long double high = greatest(x, y);
+    return isfinite(high) ? high + log1pl(exp2l(-fabsl(x - y))) / logl(2) : high;
 }
 
 static long double next_value(fy_dtype dtype, long double x, long double y) {
