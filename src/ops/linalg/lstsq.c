@@ -1,5 +1,5 @@
 /* Least squares. The triangle r of the QR factors of [a b] poses the same problem in few rows, so
- * q is never formed. */
+ * a tall q is never formed. */
 #include "ops/linalg/decompose.h"
 #include "ops/linalg/rank.h"
 
@@ -101,6 +101,17 @@ static fy_status solve(problem *p) {
     return FY_OK;
 }
 
+/* With a = r' @ q', the shortest solution is q times that of a square problem. */
+static fy_status solve_wide(problem *p) {
+    fy_tensor *q;
+    fy_tensor *r;
+    FYI_TRY(fy_qr(fyi_adjoint(p->a), false, &q, &r));
+    p->a = fyi_adjoint(r);
+    FYI_TRY(solve(p));
+    p->results[SOLUTION] = fy_matmul(q, p->results[SOLUTION]);
+    return FY_OK;
+}
+
 static fy_status compute(problem *p, const fy_tensor *b, const fy_rank_options *options) {
     const fy_tensor *a = p->given;
     fy_dtype dtype;
@@ -115,7 +126,7 @@ static fy_status compute(problem *p, const fy_tensor *b, const fy_rank_options *
     const fy_tensor *typed = fy_astype(a, dtype);
     p->a = fyi_widened(typed);
     p->b = fyi_widened(fy_astype(fy_ndim(b) == 1 ? fy_view(b, ":, None") : b, dtype));
-    FYI_TRY(solve(p));
+    FYI_TRY(p->a && fy_dim(a, 1) > 2 * fy_dim(a, 0) ? solve_wide(p) : solve(p));
     if (fy_ndim(b) == 1)
         p->results[SOLUTION] = fy_select(p->results[SOLUTION], 1, 0);
     for (int i = 0; i < RESULTS; i++)

@@ -240,7 +240,7 @@ static fy_tensor *evaluate(const fyi_equation *e, fy_tensor *const *operands, fy
                            fy_dtype dtype) {
     fy_dims output = {0};
     append_in_order(&output, e->output);
-    factor factors[FY_EINSUM_MAX_OPERANDS];
+    factor factors[FY_EINSUM_MAX_OPERANDS] = {{0}};
     if (e->count == 1 && e->label_count == output.count) {
         factors[0] = operand_of(e, 0, operands[0]);
         return view_as(&factors[0], &output);
