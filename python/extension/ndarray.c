@@ -41,6 +41,11 @@ static fy_dtype agreed_type(fy_dtype own, int other) {
     return agrees && low != FY_DEFAULT_TYPE ? high : FY_DEFAULT_TYPE;
 }
 
+static bool is_natural(PyObject *object) {
+    int overflow;
+    return PyLong_CheckExact(object) && PyLong_AsLongAndOverflow(object, &overflow) >= 0;
+}
+
 bool has_numpy_result(binary_function function, PyObject *left, PyObject *right) {
     PyObject *array = is_array(left) ? left : right;
     if (function == fy_matmul && !(is_array(left) && is_array(right)))
@@ -50,8 +55,10 @@ bool has_numpy_result(binary_function function, PyObject *left, PyObject *right)
     if (dtype >= FY_C64)
         return function != fy_less && function != fy_less_equal && function != fy_greater &&
                function != fy_greater_equal;
+    if (dtype >= FY_F16)
+        return function != fy_floor_divide;
     if (dtype > FY_BOOL)
-        return dtype >= FY_F16 || (function != fy_div && function != fy_pow);
+        return function != fy_div && (function != fy_pow || is_natural(right));
     return dtype == FY_BOOL &&
            (function == fy_bitwise_and || function == fy_bitwise_or || function == fy_bitwise_xor);
 }

@@ -2,16 +2,28 @@
 # Each module lists its public names in __all__.
 # ruff: noqa: F403
 
-from . import _operators, fft as fft, linalg as linalg, polynomial as polynomial, random as random
+from . import (
+    _operators,
+    emath as emath,
+    fft as fft,
+    linalg as linalg,
+    polynomial as polynomial,
+    random as random,
+)
 from ._averages import *
 from ._creation import *
+from ._differences import *
 from ._editing import *
 from ._einsum import *
 from ._elementwise import *
+from ._errors import *
+from ._functional import *
 from ._grids import *
 from ._histograms import *
 from ._indexing import *
 from ._joining import *
+from ._logic import *
+from ._mathematics import *
 from ._matrices import *
 from ._nan import *
 from ._ndarray import ndarray as ndarray

@@ -15,8 +15,10 @@ from .._core import Array
 from .._typing import DeviceLike, Shape
 from . import (
     _creation,
+    _differences,
     _editing,
     _flags,
+    _mathematics,
     _printing,
     _products,
     _reductions,
@@ -187,6 +189,12 @@ class ndarray(Array):
     argpartition = _sorting.argpartition
     partition = _sorting.partition_in_place
     searchsorted = _searching.searchsorted
+
+    clip = _mathematics.clip_method
+    conj = conjugate = _mathematics.conjugate_method
+    cumprod = _differences.cumprod
+    cumsum = _differences.cumsum
+    round = _mathematics.round
 
     dot = _products.dot
     trace = _products.trace

@@ -10,7 +10,15 @@ import numpy
 from .. import _core, _exchange
 from .._core import Array
 from . import _elementwise, _products
-from ._base import TYPES
+from ._base import TYPES, is_weak, promote
+from ._ufunc import is_foreign
+
+
+def _matmul(left: Any, right: Any, out: Any = None) -> Any:
+    """A number is an error, and one that does not fit the array's type is another."""
+    operands = promote(left, right) if is_weak(left) or is_weak(right) else (left, right)
+    return _products.matmul(*operands, out=out)
+
 
 # By the library's function behind each operator.
 _UFUNCS: dict[str, Callable[..., Any]] = {
@@ -21,7 +29,7 @@ _UFUNCS: dict[str, Callable[..., Any]] = {
     "fy_floor_divide": _elementwise.floor_divide,
     "fy_remainder": _elementwise.remainder,
     "fy_pow": _elementwise.power,
-    "fy_matmul": _products.matmul,
+    "fy_matmul": _matmul,
     "fy_bitwise_and": _elementwise.bitwise_and,
     "fy_bitwise_or": _elementwise.bitwise_or,
     "fy_bitwise_xor": _elementwise.bitwise_xor,
@@ -34,14 +42,15 @@ _UFUNCS: dict[str, Callable[..., Any]] = {
     "fy_greater": _elementwise.greater,
     "fy_greater_equal": _elementwise.greater_equal,
 }
+_PLAIN = (Array, int, float, complex, *_exchange.LISTS)
 
 
 def _is_plain(value: object) -> bool:
-    """Others, such as the arrays of pandas and Dask, get their own turn at the operator."""
-    if isinstance(value, (Array, int, float, complex, *_exchange.LISTS)):
+    """Others, such as masked arrays and those of Dask, get their own turn at the operator."""
+    if isinstance(value, _PLAIN):
         return True
     if isinstance(value, numpy.ndarray | numpy.generic):
-        return value.dtype.kind in "biufc"
+        return value.dtype.kind in "biufc" and not is_foreign(value)
     return _exchange.is_torch(value)
 
 
@@ -50,6 +59,9 @@ def _operate(name: str, left: Any, right: Any, in_place: bool) -> Any:
         return _UFUNCS[name](left, right, out=left)
     if not (_is_plain(left) and _is_plain(right)):
         return NotImplemented
+    if name == "fy_pow" and type(right) is int and right == 2 and not _core.is_scalar(left):
+        # As in NumPy, which shows in the type that bools give.
+        return _elementwise.square(left, out=left) if in_place else _elementwise.square(left)
     return _UFUNCS[name](left, right, out=left) if in_place else _UFUNCS[name](left, right)
 
 
