@@ -49,6 +49,32 @@ FY_API fy_tensor *fy_flip(const fy_tensor *x, fy_dims axes);
  * nor can any view of that. */
 FY_API fy_tensor *fy_broadcast_to(const fy_tensor *x, fy_dims shape);
 
+typedef struct fy_strided_options {
+    size_t size;
+    bool read_only;
+} fy_strided_options;
+
+/* Element (i, j, ...) lies i, j, ... times the strides after the first element of `x`, counted in
+ * elements as by fy_strides. All must lie between the lowest and the highest that `x` reaches. If
+ * the axes interleave, as those of sliding windows do, the view cannot be written. */
+FY_API fy_tensor *fy_as_strided(const fy_tensor *x, fy_dims shape, fy_dims strides,
+                                const fy_strided_options *options);
+
+/* False for a weak scalar, a broadcast, read-only memory and their views. */
+FY_API bool fy_is_writable(const fy_tensor *x);
+
+typedef enum fy_overlap {
+    FY_OVERLAP_FAILED = -1,
+    FY_OVERLAP_NONE = 0,
+    FY_OVERLAP_INTERLEAVED = 1, /* one lies in the gaps of the other, as x[::2] and x[1::2] do */
+    FY_OVERLAP_ELEMENTS = 2     /* a write to one can show in the other */
+} fy_overlap;
+
+/* How two tensors lie in memory. It evaluates nothing. Where the exact answer would take long,
+ * which needs strides that no slices have, it is FY_OVERLAP_ELEMENTS. Tensors that wrap outside
+ * memory are compared by address on "cpu", and by buffer elsewhere. */
+FY_API fy_overlap fy_overlap_of(const fy_tensor *a, const fy_tensor *b);
+
 /* The shape that two shapes broadcast to. */
 FY_API fy_status fy_broadcast_shapes(fy_dims a, fy_dims b, fy_dims *result);
 

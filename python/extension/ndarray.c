@@ -98,6 +98,22 @@ static PyObject *to_array(PyObject *self, PyObject *x) {
                        : refuse_object(x);
 }
 
+/* Each object becomes what the other was, and keeps its weak references. */
+BINDING(exchange_elements) {
+    if (count != 2)
+        return refuse_count(2, count);
+    if (!is_ndarray(objects[0]) || !is_ndarray(objects[1]))
+        return refuse_object(objects[is_ndarray(objects[0])]);
+    array_object *both[] = {(array_object *)objects[0], (array_object *)objects[1]};
+    array_object before[] = {*both[0], *both[1]};
+    for (int i = 0; i < 2; i++) {
+        *both[i] = before[1 - i];
+        both[i]->base = before[i].base;
+        both[i]->weak_references = before[i].weak_references;
+    }
+    return Py_NewRef(Py_None);
+}
+
 static PyObject *bound_is_scalar(PyObject *self, PyObject *x) {
     return PyBool_FromLong(is_scalar(x));
 }
@@ -178,6 +194,7 @@ static PyObject *set_numpy_hooks(PyObject *self, PyObject *arguments) {
     PLAIN_ENTRY(to_array, METH_O, "x, /")                                            \
     ENTRY(float64_scalar, "value, where, /")                                         \
     PLAIN_ENTRY(operand_kinds, METH_O, "operands, /")                                \
+    ENTRY(exchange_elements, "a, b, /")                                              \
     PLAIN_ENTRY(has_fp64, METH_O, "where, /")                                        \
     PLAIN_ENTRY(set_numpy_hooks, METH_VARARGS, "dtypes, float64, operator_hook, /"){ \
         "is_scalar", bound_is_scalar, METH_O, SIGNATURE(is_scalar, "x, /")},
@@ -197,6 +214,6 @@ static PyType_Slot slots[] = {
     {Py_tp_getset, properties},
     {0, NULL}};
 
-/* ferry/numpy/_methods.py adds to it. */
+/* ferry/numpy/_ndarray.py adds to it. */
 PyType_Spec ndarray_spec = {"ferry.numpy.ndarray", sizeof(array_object), 0,
                             Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION, slots};

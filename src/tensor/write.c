@@ -276,8 +276,8 @@ fy_status fyi_check_writable(const char *operation, const fyi_record *x) {
         return fyi_fail(FY_ERR_ARGUMENT, "%s: the tensor wraps read-only memory", operation);
     if ((x->of_broadcast || fyi_layout_repeats(&x->layout)) && fyi_shape_size(&x->layout.shape) > 0)
         return fyi_fail(FY_ERR_ARGUMENT,
-                        "%s: the view of shape %s is a broadcast or part of one, which repeats its "
-                        "elements and cannot be written; write to an fy_copy of it",
+                        "%s: the view of shape %s cannot be written: it is read-only, or repeats "
+                        "its elements as a broadcast and its parts do; write to an fy_copy of it",
                         operation, FYI_DIMS_TEXT(&x->layout.shape));
     return fyi_device_ready(x->device);
 }

@@ -10,6 +10,10 @@
     X(VERSION, flip, "!tx", "x, axes, /", fy_flip(TENSOR(0), DIMS(1)))                      \
     X(VERSION, moveaxis, "!tdd", "x, source, destination, /",                               \
       fy_moveaxis(TENSOR(0), DIMS(1), DIMS(2)))                                             \
+    X(ARRAY, as_strided, "!tddb", "x, shape, strides, read_only, /",                        \
+      fy_as_strided(TENSOR(0), DIMS(1), DIMS(2), OPTIONS(fy_strided_options, FLAG(3))))     \
+    X(BOOL, is_writable, "!t", "x, /", fy_is_writable(TENSOR(0)))                           \
+    X(NATURAL, overlap_of, "!tt", "a, b, /", (uint64_t)fy_overlap_of(TENSOR(0), TENSOR(1))) \
     X(ARRAY, concat, "la", "arrays, axis, /", fy_concat(LIST(0), INT(1)))                   \
     X(ARRAY, stack, "la", "arrays, axis, /", fy_stack(LIST(0), INT(1)))                     \
     X(ARRAY, tile, "td", "x, repetitions, /", fy_tile(TENSOR(0), DIMS(1)))                  \

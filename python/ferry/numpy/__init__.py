@@ -6,6 +6,7 @@ from . import (
     _operators,
     emath as emath,
     fft as fft,
+    lib as lib,
     linalg as linalg,
     polynomial as polynomial,
     random as random,

@@ -177,7 +177,8 @@ def require(
         raise ValueError("require: an array cannot be asked for in both C and Fortran order")
     order: Order = "F" if "F" in letters else "C" if "C" in letters else "A"
     x = asarray(a, dtype, order, like=like)
-    return x if all(x.flags[flag] for flag in letters - {"E"}) else x.copy(order)
+    # An array does not know whether it is a view.
+    return x.copy(order) if "O" in letters or ("W" in letters and not x.flags.writeable) else x
 
 
 def copy(a: object, order: Order = "K", subok: bool = False) -> ndarray:

@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy
 
+from .. import _core
 from ._base import convert, core, ndarray
 from ._editing import resize
 from ._layout import is_column_major
 
-_NAMES = ("c_contiguous", "f_contiguous", "owndata", "writeable", "aligned", "writebackifcopy")
+_NAMES = ("c_contiguous", "f_contiguous", "writeable", "aligned", "writebackifcopy")
 _KEYS = {name.upper(): name for name in (*_NAMES, "contiguous", "fortran", "fnc", "forc")}
-_KEYS |= dict(zip("CFOWAX", _NAMES, strict=True))
+_KEYS |= dict(zip("CFWAX", _NAMES, strict=True))
 
 
 class flagsobj:
@@ -35,6 +36,14 @@ class flagsobj:
     def f_contiguous(self) -> bool:
         return is_column_major(self._array)
 
+    @property
+    def writeable(self) -> bool:
+        return _core.is_writable(self._array)
+
+    @writeable.setter
+    def writeable(self, value: bool) -> None:
+        self._array.setflags(write=value)
+
     contiguous, fortran = c_contiguous, f_contiguous
 
     @property
@@ -47,6 +56,9 @@ class flagsobj:
 
     def __getitem__(self, key: str) -> bool:
         return bool(getattr(self, _KEYS[key]))
+
+    def __setitem__(self, key: str, value: bool) -> None:
+        setattr(self, _KEYS[key], value)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, flagsobj) and repr(self) == repr(other)

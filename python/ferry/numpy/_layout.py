@@ -3,9 +3,12 @@ a row-major array with its axes permuted."""
 
 from __future__ import annotations
 
+import threading
+import weakref
 from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
+from .. import _core
 from .._typing import DeviceLike
 from ._base import DType, core, ndarray, real_part
 
@@ -50,6 +53,14 @@ def memory_axes(x: ndarray, order: str) -> Sequence[int] | None:
 def unpermuted(x: ndarray, axes: Sequence[int]) -> ndarray:
     """The view that undoes a permutation by `axes`."""
     return core.moveaxis(x, range(len(axes)), axes)
+
+
+def become(x: ndarray, view: ndarray) -> None:
+    """Makes the object `x` stand for a new view of itself."""
+    _core.exchange_elements(x, view)
+    if threading.active_count() > 1:
+        # Another thread may be in a call on the former tensor, which `view` now holds.
+        weakref.finalize(x, id, view)
 
 
 def copy_as(x: ndarray, order: str, dtype: DType, device: DeviceLike = None) -> ndarray:

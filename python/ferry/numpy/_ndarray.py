@@ -5,6 +5,8 @@
 from __future__ import annotations
 
 import operator
+import pathlib
+import pickle
 import types
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -12,6 +14,7 @@ import numpy
 
 from .. import _core, _dtypes, _exchange
 from .._core import Array
+from .._interop import to_numpy
 from .._typing import DeviceLike, Shape
 from . import (
     _creation,
@@ -26,8 +29,8 @@ from . import (
     _sorting,
     _views,
 )
-from ._base import DType, DTypeLike, as_dtype, core, unsupported
-from ._layout import Order, copy_as, is_in_order, memory_axes, order_letter
+from ._base import DType, DTypeLike, as_dtype, core, store, unsupported, wrap
+from ._layout import Order, become, copy_as, is_in_order, memory_axes, order_letter
 
 _Class = TypeVar("_Class", bound=type)
 
@@ -86,6 +89,56 @@ class ndarray(Array):
     @flat.setter
     def flat(self, values: Any) -> None:
         self.flat[:] = values
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name == "shape":
+            become(self, _views.reshape(self, value, copy=False))
+        else:
+            object.__setattr__(self, name, value)
+
+    def setflags(
+        self, write: bool | None = None, align: bool | None = None, uic: bool | None = None
+    ) -> None:
+        """With write=False, makes the array and its later views read-only, for good."""
+        if uic or (align is not None and not align) or (write and not self.flags.writeable):
+            raise unsupported("setflags", "any change but write=False")
+        if write is not None and not write:
+            become(self, core.as_strided(self, self.shape, self.element_strides, True))
+
+    def view(self, dtype: DTypeLike = None, type: type | None = None) -> ndarray:
+        """Another array over the same bytes, as elements of another type if one is given."""
+        if dtype is ndarray:
+            dtype = None
+        if type not in (None, ndarray):
+            raise unsupported("view", "other classes than ndarray")
+        if dtype is None:
+            return wrap(self)
+        if not numpy.dtype(dtype).isnative:
+            raise unsupported("view", "the other order of bytes; see byteswap")
+        return _core.to_ndarray(
+            core.reinterpret(self, as_dtype(dtype, self)), _core.is_scalar(self)
+        )
+
+    def byteswap(self, inplace: bool = False) -> ndarray:
+        """The elements with their bytes reversed, each part of a complex number on its own."""
+        octets = core.reshape(self.flatten().view("u1"), (-1, self.real.itemsize))
+        result = core.reshape(octets[:, ::-1].flatten().view(self.dtype), self.shape)
+        return store(result, self if inplace else None)
+
+    def tofile(self, fid: Any, /, sep: str = "", format: str = "%s") -> None:
+        """Writes the elements as raw bytes, or as text if they have a separator."""
+        to_numpy(self).tofile(fid, sep, format)
+
+    def dumps(self) -> bytes:
+        """The array's pickle."""
+        return pickle.dumps(self)
+
+    def dump(self, file: Any) -> None:
+        """Writes the array's pickle to a path or an open file."""
+        if hasattr(file, "write"):
+            file.write(self.dumps())
+        else:
+            pathlib.Path(file).write_bytes(self.dumps())
 
     def astype(
         self,

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy
 
-from .. import _core, _shape
+from .. import _core, _exchange, _shape
 from .._core import Array
 from .._typing import Axes, Shape
 from ._base import (
@@ -39,6 +39,7 @@ __all__ = [
     "fliplr",
     "flipud",
     "matrix_transpose",
+    "may_share_memory",
     "moveaxis",
     "ndim",
     "permute_dims",
@@ -47,6 +48,7 @@ __all__ = [
     "rollaxis",
     "rot90",
     "shape",
+    "shares_memory",
     "size",
     "squeeze",
     "swapaxes",
@@ -217,6 +219,22 @@ def broadcast_arrays(*args: ArrayLike, subok: bool = False) -> tuple[ndarray, ..
 def broadcast_shapes(*args: Shape) -> tuple[int, ...]:
     """The shape that these shapes broadcast to."""
     return tuple(functools.reduce(_core.broadcast_shapes, args, ()))
+
+
+def _overlap(a: Any, b: Any) -> int:
+    """An fy_overlap. A host array can lie in the memory of an array on "cpu"."""
+    a, b = (_exchange.asarray(x, copy=False) if type(x) is numpy.ndarray else x for x in (a, b))
+    return _core.overlap_of(a, b) if isinstance(a, Array) and isinstance(b, Array) else 0
+
+
+def shares_memory(a: Any, b: Any, /, max_work: int | None = None) -> bool:
+    """Whether a write to one array can show in the other. max_work=0 compares only their bounds."""
+    return _overlap(a, b) > (0 if max_work == 0 else 1)
+
+
+def may_share_memory(a: Any, b: Any, /, max_work: int | None = None) -> bool:
+    """Whether the bounds of two arrays overlap. Any `max_work` but 0 compares their elements."""
+    return shares_memory(a, b, max_work or 0)
 
 
 class broadcast:

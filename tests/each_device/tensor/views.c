@@ -240,6 +240,47 @@ static void bad_subscripts_are_refused(void **state) {
     assert_null(fy_view(x, "99999999999999999999999"));
 }
 
+static void strided_views_stay_within_their_tensor(void **state) {
+    fy_tensor *x = fy_view(counting(FY_DIMS(8)), "1:7");
+    fy_tensor *windows = fy_as_strided(x, FY_DIMS(2, 4), FY_DIMS(2, 1), NULL);
+    assert_values(windows, 1, 2, 3, 4, 3, 4, 5, 6);
+    assert_values(fy_as_strided(fy_flip(x, FY_ALL_AXES), FY_DIMS(3), FY_DIMS(-2), NULL), 6, 4, 2);
+    assert_shape(fy_as_strided(x, FY_DIMS(0, 9), FY_DIMS(9, 9), NULL), FY_DIMS(0, 9));
+    assert_fails(fy_as_strided(x, FY_DIMS(2, 4), FY_DIMS(3, 1), NULL), FY_ERR_SHAPE, "beyond");
+    assert_fails(fy_as_strided(x, FY_DIMS(2), FY_DIMS(-1), NULL), FY_ERR_SHAPE, "beyond");
+    assert_fails(fy_as_strided(x, FY_DIMS(3), FY_DIMS(INT64_MIN), NULL), FY_ERR_SHAPE, "beyond");
+    assert_fails(fy_as_strided(fy_view(x, ":0"), FY_NO_DIMS, FY_NO_DIMS, NULL), FY_ERR_SHAPE,
+                 "beyond");
+    assert_fails(fy_as_strided(x, FY_DIMS(2), FY_DIMS(1, 1), NULL), FY_ERR_SHAPE, "length");
+    assert_fails(fy_as_strided(fy_real(fy_astype(x, FY_C64)), FY_DIMS(2), FY_DIMS(1), NULL),
+                 FY_ERR_ARGUMENT, "imaginary");
+}
+
+static void strided_views_are_written_unless_they_interleave(void **state) {
+    fy_tensor *x = counting(FY_DIMS(6));
+    fy_tensor *windows = fy_as_strided(x, FY_DIMS(2, 3), FY_DIMS(2, 1), NULL);
+    fy_tensor *pairs = fy_as_strided(x, FY_DIMS(2, 2), FY_DIMS(1, 3), NULL);
+    fy_strided_options options = {sizeof options, .read_only = true};
+    assert_false(fy_is_writable(fy_as_strided(x, FY_DIMS(6), FY_DIMS(1), &options)));
+    assert_false(fy_is_writable(fy_view(windows, "0")));
+    assert_refused(fy_assign(windows, fy_int(9)), FY_ERR_ARGUMENT, "read-only");
+    assert_true(fy_is_writable(pairs));
+    assert_int_equal(fy_assign(pairs, fy_int(9)), FY_OK);
+    assert_values(windows, 9, 9, 2, 2, 9, 9);
+}
+
+static void views_overlap_and_copies_do_not(void **state) {
+    fy_tensor *x = counting(FY_DIMS(8));
+    fy_tensor *even = fy_view(x, "::2");
+    assert_int_equal(fy_overlap_of(even, fy_view(x, "1::3")), FY_OVERLAP_ELEMENTS);
+    assert_int_equal(fy_overlap_of(even, fy_view(x, "1::2")), FY_OVERLAP_INTERLEAVED);
+    assert_int_equal(fy_overlap_of(even, fy_view(x, "7:")), FY_OVERLAP_NONE);
+    assert_int_equal(fy_overlap_of(x, fy_view(x, "3:3")), FY_OVERLAP_NONE);
+    assert_int_equal(fy_overlap_of(x, fy_copy(x)), FY_OVERLAP_NONE);
+    assert_int_equal(fy_overlap_of(fy_int(1), fy_int(1)), FY_OVERLAP_NONE);
+    assert_int_equal(fy_overlap_of(x, NULL), FY_OVERLAP_FAILED);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(slices_follow_python),
@@ -256,6 +297,9 @@ int main(void) {
         TEST(views_of_a_pending_tensor_share_it),
         TEST(all_sixteen_axes_can_be_reversed),
         TEST(large_transposes_of_every_width),
+        TEST(strided_views_stay_within_their_tensor),
+        TEST(strided_views_are_written_unless_they_interleave),
+        TEST(views_overlap_and_copies_do_not),
         TEST(bad_shapes_and_axes_are_refused),
         TEST(bad_subscripts_are_refused),
     };

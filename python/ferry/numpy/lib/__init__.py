@@ -1,0 +1,7 @@
+"""The parts of numpy.lib that programs reach by attribute."""
+
+from numpy.lib import NumpyVersion, array_utils
+
+from . import stride_tricks
+
+__all__ = ["NumpyVersion", "array_utils", "stride_tricks"]
