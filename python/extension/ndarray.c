@@ -205,6 +205,22 @@ static PyObject *get_dtype(PyObject *self, void *unused) {
     return Py_NewRef(numpy_dtypes[dtype_of(self)]);
 }
 
+/* Where the library refuses, NumPy may differ. The package has the last word. */
+static int ndarray_set(PyObject *self, PyObject *key, PyObject *value) {
+    int status = array_set(self, key, value);
+    if (status == 0 || !value)
+        return status;
+    PyObject *type, *error, *traceback;
+    PyErr_Fetch(&type, &error, &traceback);
+    PyErr_NormalizeException(&type, &error, &traceback);
+    PyObject *done = PyObject_CallMethod(self, "_assign_after_refusal", "OOO", key, value, error);
+    Py_XDECREF(type);
+    Py_XDECREF(error);
+    Py_XDECREF(traceback);
+    Py_XDECREF(done);
+    return done ? 0 : -1;
+}
+
 static PyGetSetDef properties[] = {{"dtype", get_dtype, NULL, "The type of the elements.", NULL},
                                    {NULL}};
 
@@ -212,8 +228,10 @@ static PyType_Slot slots[] = {
     {Py_tp_doc, "An array on a device that has NumPy's methods and rules of promotion."},
     {Py_tp_dealloc, array_dealloc},
     {Py_tp_getset, properties},
+    {Py_mp_ass_subscript, ndarray_set},
     {0, NULL}};
 
 /* ferry/numpy/_ndarray.py adds to it. */
-PyType_Spec ndarray_spec = {"ferry.numpy.ndarray", sizeof(array_object), 0,
-                            Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION, slots};
+PyType_Spec ndarray_spec = {
+    "ferry.numpy.ndarray", sizeof(array_object), 0,
+    Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE | Py_TPFLAGS_DISALLOW_INSTANTIATION, slots};

@@ -57,14 +57,14 @@ def chosen_device(device: DeviceLike, like: object) -> DeviceLike:
 
 
 def _uploaded(value: object, dtype: DTypeLike, order: str, device: DeviceLike) -> ndarray:
-    if isinstance(value, numpy.ndarray) and order != "C" and not value.flags.c_contiguous:
-        if order == "F" or value.flags.f_contiguous:
+    if isinstance(value, numpy.ndarray) and order != "C":
+        if order == "F" or value.flags.fnc:
             return convert(value.T, dtype, device).T
-        if order == "K":
+        if order == "K" and not value.flags.c_contiguous:
             axes = by_stride(value.strides)
             return unpermuted(convert(value.transpose(axes), dtype, device), axes)
     x = convert(value, dtype, device)
-    return x if is_in_order(x, order) else copy_as(x, order, x.dtype)
+    return copy_as(x, "F", x.dtype) if order == "F" else x
 
 
 def _as_array(

@@ -60,7 +60,7 @@ def repeat(a: ArrayLike, repeats: ArrayLike, axis: int | None = None) -> ndarray
     """Each position along an axis repeated in place; with no axis, each element."""
     x, axis = _along(with_leading_axes(convert(a), 1), axis)
     if isinstance(repeats, Array | numpy.ndarray):
-        if not numpy.can_cast(repeats.dtype, INT64, "same_kind"):
+        if not numpy.can_cast(repeats.dtype, INT64):
             raise TypeError(f"repeat: the counts are integers, not {repeats.dtype}")
         repeats = repeats.astype(INT64) if repeats.dtype.kind == "b" else repeats
     elif type(repeats) is not int:
@@ -71,7 +71,7 @@ def repeat(a: ArrayLike, repeats: ArrayLike, axis: int | None = None) -> ndarray
 def roll(a: ArrayLike, shift: ArrayLike, axis: Axes = None) -> ndarray:
     """The elements moved along the axes; those that leave one end enter at the other."""
     x = convert(a)
-    if type(shift) is int and (axis is None or type(axis) is int):
+    if type(shift) is int and abs(shift) < 2**63 and (axis is None or type(axis) is int):
         return core.roll(x, shift, None if axis is None else one_axis(axis, x.ndim))
     pairs = numpy.broadcast(shift.tolist() if isinstance(shift, Array) else shift, axis or 0)
     if pairs.ndim > 1:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+import inspect
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, TypeVar
 
 import numpy
 
@@ -26,14 +27,22 @@ __all__ = [
     "savez_compressed",
 ]
 
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 
-def on_host(value: Any) -> Any:
+
+def _on_host(value: Any) -> Any:
     """`value`, with a host copy for each array in it, which keeps Fortran's order."""
     if type(value) in (list, tuple):
-        return type(value)(map(on_host, value))
+        return type(value)(map(_on_host, value))
     if not isinstance(value, Array):
         return value
     return to_numpy(value.T).T if convert(value).flags.fnc else to_numpy(value)
+
+
+def _with_numpys_options(function: _Function) -> _Function:
+    """Shows the parameters that a function passes on to NumPy's of the same name."""
+    vars(function)["__signature__"] = inspect.signature(getattr(numpy, function.__name__))
+    return function
 
 
 class NpzFile(Mapping[str, ndarray]):
@@ -66,6 +75,7 @@ class NpzFile(Mapping[str, ndarray]):
         self.close()
 
 
+@_with_numpys_options
 def load(
     file: Any, mmap_mode: Any = None, allow_pickle: bool = False, *args: Any, **options: Any
 ) -> Any:
@@ -80,24 +90,26 @@ def load(
 
 def save(file: Any, arr: Any, allow_pickle: bool = True) -> None:
     """Writes an array to a .npy file."""
-    numpy.save(file, on_host(arr), allow_pickle)
+    numpy.save(file, _on_host(arr), allow_pickle)
 
 
 def savez(file: Any, *args: Any, **kwds: Any) -> None:
     """Writes arrays to a .npz file, under their keywords or as arr_0, arr_1 and so on."""
-    numpy.savez(file, *on_host(args), **{name: on_host(x) for name, x in kwds.items()})
+    numpy.savez(file, *_on_host(args), **{name: _on_host(x) for name, x in kwds.items()})
 
 
 def savez_compressed(file: Any, *args: Any, **kwds: Any) -> None:
     """savez, with compression."""
-    numpy.savez_compressed(file, *on_host(args), **{name: on_host(x) for name, x in kwds.items()})
+    numpy.savez_compressed(file, *_on_host(args), **{name: _on_host(x) for name, x in kwds.items()})
 
 
+@_with_numpys_options
 def savetxt(fname: Any, X: Any, *args: Any, **options: Any) -> None:
     """Writes a vector or a matrix as lines of text. The options are NumPy's."""
-    numpy.savetxt(fname, on_host(X), *args, **options)
+    numpy.savetxt(fname, _on_host(X), *args, **options)
 
 
+@_with_numpys_options
 def loadtxt(
     fname: Any, dtype: DTypeLike = float, *args: Any, like: Array | None = None, **options: Any
 ) -> ndarray:
@@ -105,6 +117,7 @@ def loadtxt(
     return asarray(numpy.loadtxt(fname, dtype, *args, **options), dtype, like=like)
 
 
+@_with_numpys_options
 def genfromtxt(
     fname: Any, dtype: DTypeLike = float, *args: Any, like: Array | None = None, **options: Any
 ) -> ndarray:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import warnings
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -36,6 +37,7 @@ __all__ = [
     "dstack",
     "hsplit",
     "hstack",
+    "row_stack",
     "split",
     "stack",
     "unstack",
@@ -119,6 +121,12 @@ def stack(
 def vstack(tup: Arrays, *, dtype: DTypeLike = None, casting: str = "same_kind") -> ndarray:
     """The arrays one below another. A vector is a row."""
     return _joined([with_leading_axes(x, 2) for x in _parts(tup)], 0, None, dtype, casting)
+
+
+def row_stack(tup: Arrays, *, dtype: DTypeLike = None, casting: str = "same_kind") -> ndarray:
+    """The name for vstack that NumPy is giving up."""
+    warnings.warn("row_stack is deprecated; call vstack", DeprecationWarning, stacklevel=2)
+    return vstack(tup, dtype=dtype, casting=casting)
 
 
 def hstack(tup: Arrays, *, dtype: DTypeLike = None, casting: str = "same_kind") -> ndarray:

@@ -50,6 +50,16 @@ def memory_axes(x: ndarray, order: str) -> Sequence[int] | None:
     return by_stride(x.element_strides) if order == "K" else None
 
 
+def visiting_axes(x: ndarray) -> list[int]:
+    """The axes, outermost first, as order "K" reads them. Those that repeat are not sorted."""
+    steps = [abs(step) * (n > 1) for step, n in zip(x.element_strides, x.shape, strict=True)]
+    axes: list[int] = []
+    for axis in reversed(range(x.ndim)):
+        coarser = [at for at, other in enumerate(axes) if steps[other] > steps[axis] > 0]
+        axes.insert(coarser[-1] + 1 if coarser else 0, axis)
+    return axes
+
+
 def unpermuted(x: ndarray, axes: Sequence[int]) -> ndarray:
     """The view that undoes a permutation by `axes`."""
     return core.moveaxis(x, range(len(axes)), axes)

@@ -4,11 +4,12 @@
 
 from __future__ import annotations
 
+import inspect
 import operator
 import pathlib
 import pickle
 import types
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 import numpy
 
@@ -29,7 +30,7 @@ from . import (
     _sorting,
     _views,
 )
-from ._base import DType, DTypeLike, as_dtype, core, store, unsupported, wrap
+from ._base import DType, DTypeLike, as_dtype, convert, core, real_part, store, unsupported, wrap
 from ._layout import Order, become, copy_as, is_in_order, memory_axes, order_letter
 
 _Class = TypeVar("_Class", bound=type)
@@ -59,6 +60,9 @@ class ndarray(Array):
         strides: None = None,
         order: Order = None,
     ) -> ndarray:
+        if cls is not ndarray:
+            # A module that merely defines one can still be imported.
+            raise unsupported("ndarray", "instances of subclasses")
         if buffer is not None or offset or strides is not None:
             raise unsupported("ndarray", "buffer, offset or strides; see frombuffer and as_strided")
         return _creation.empty(shape, dtype, order)
@@ -90,11 +94,28 @@ class ndarray(Array):
     def flat(self, values: Any) -> None:
         self.flat[:] = values
 
+    @property
+    def base(self) -> NoReturn:
+        """Missing, since a view that held its parent would force that to be computed in full."""
+        raise AttributeError("base: a view does not keep its parent; ask shares_memory")
+
     def __setattr__(self, name: str, value: Any) -> None:
-        if name == "shape":
-            become(self, _views.reshape(self, value, copy=False))
-        else:
+        if name != "shape":
             object.__setattr__(self, name, value)
+            return
+        view = core.reshape(self, value)
+        if self.size and not _views.shares_memory(view, self):
+            raise AttributeError(f"shape: no view of this array has shape {value}; call reshape")
+        become(self, view)
+
+    def _assign_after_refusal(self, key: Any, value: Any, error: BaseException) -> None:
+        is_typed = isinstance(value, Array | numpy.ndarray | numpy.generic)
+        if isinstance(error, TypeError) and is_typed and value.dtype.kind == "c" != self.dtype.kind:
+            self[key] = real_part(convert(value, None, self))
+            return
+        if isinstance(error, ValueError):
+            self[key]  # for its IndexError, if the fault is the key's
+        raise error
 
     def setflags(
         self, write: bool | None = None, align: bool | None = None, uic: bool | None = None
@@ -107,8 +128,8 @@ class ndarray(Array):
 
     def view(self, dtype: DTypeLike = None, type: type | None = None) -> ndarray:
         """Another array over the same bytes, as elements of another type if one is given."""
-        if dtype is ndarray:
-            dtype = None
+        if inspect.isclass(dtype) and issubclass(dtype, Array | numpy.ndarray):
+            dtype, type = None, dtype
         if type not in (None, ndarray):
             raise unsupported("view", "other classes than ndarray")
         if dtype is None:

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy
 from numpy import (
+    False_,
+    True_,
     bool,
     bool_,
     byte,
@@ -76,6 +78,8 @@ from .._core import Array
 from ._base import DType, convert
 
 __all__ = [
+    "False_",
+    "True_",
     "bool",
     "bool_",
     "byte",

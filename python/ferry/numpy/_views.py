@@ -24,7 +24,7 @@ from ._base import (
     wrap,
 )
 from ._creation import with_leading_axes
-from ._layout import Order, memory_axes, order_letter
+from ._layout import Order, memory_axes, order_letter, visiting_axes
 
 __all__ = [
     "atleast_1d",
@@ -85,14 +85,18 @@ def reshape(
         return reshape(x.T, lengths, copy=copy).T
     if copy is None:
         return core.reshape(x, shape)
+    if isinstance(copy, str):
+        raise ValueError(f"copy is True, False or None, not {copy!r}")
     return convert(_shape.reshape(x, shape, copy=bool(copy)))
 
 
 def ravel(a: ArrayLike, order: Order = "C") -> ndarray:
     """The elements as a contiguous vector, which is a view if they lie in that order."""
     x = a if type(a) is ndarray else convert(a)
-    if order != "C" and (axes := memory_axes(x, order_letter(order, "C"))) is not None:
-        x = core.permute_dims(x, axes)
+    if order != "C":
+        letter = order_letter(order, "C")
+        axes = visiting_axes(x) if letter == "K" else memory_axes(x, letter)
+        x = x if axes is None else core.permute_dims(x, axes)
     return core.reshape(x if x.is_contiguous else core.copy(x), -1)
 
 
