@@ -18,6 +18,7 @@ from ._editing import *
 from ._einsum import *
 from ._elementwise import *
 from ._errors import *
+from ._files import *
 from ._functional import *
 from ._grids import *
 from ._histograms import *
