@@ -189,8 +189,8 @@ def isdtype(dtype: DType, kind: DType | str | tuple[DType | str, ...]) -> bool:
     """Whether `dtype` is the type given, of a kind such as "integral", or any of a tuple."""
     if isinstance(kind, tuple):
         return any(isdtype(dtype, one) for one in kind)
-    if isinstance(kind, DType):
-        return kind == dtype
+    if not isinstance(kind, str):
+        return find_dtype(kind) == dtype
     if kind not in _KINDS:
         raise ValueError(f"isdtype: {kind!r} is not one of the kinds {', '.join(_KINDS)}")
     return _core.isdtype(dtype, _KINDS[kind])

@@ -19,6 +19,7 @@ from ._einsum import *
 from ._elementwise import *
 from ._errors import *
 from ._files import *
+from ._flags import *
 from ._functional import *
 from ._grids import *
 from ._histograms import *

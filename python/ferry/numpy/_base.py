@@ -40,6 +40,7 @@ TYPES: tuple[DType, ...] = tuple(
 )
 _SUPPORTED = {each: each for each in TYPES}
 BOOL, INT64, FLOAT32, FLOAT64 = map(numpy.dtype, ("bool", "int64", "float32", "float64"))
+_SEQUENCES = (list, tuple)
 _SINGLE: dict[DType, DType] = {FLOAT64: FLOAT32, numpy.dtype("c16"): numpy.dtype("c8")}
 
 
@@ -84,7 +85,9 @@ def as_dtype(dtype: DTypeLike, where: Array | DeviceLike = None) -> DType:
     """The type that a `dtype=` names. None, float and complex follow the device."""
     if dtype is None or dtype is float:
         return FLOAT64 if _core.has_fp64(where) else FLOAT32
-    return implied(_supported(dtype), where) if dtype is complex else _supported(dtype)
+    if dtype is complex:
+        return implied(_supported(dtype), where)
+    return _supported(numpy.dtype(dtype) if type(dtype) in (list, dict) else dtype)
 
 
 def cast_to(x: ndarray, dtype: DType) -> ndarray:
@@ -109,7 +112,7 @@ def inexact(x: ndarray) -> ndarray:
 
 def _holds_array(value: object) -> Array | None:
     """The first Array among nested lists."""
-    if not isinstance(value, list | tuple):
+    if not isinstance(value, _SEQUENCES):
         return value if isinstance(value, Array) else None
     kinds = set(map(type, value))
     if kinds.isdisjoint((list, tuple, Array, ndarray)):
@@ -133,10 +136,11 @@ def convert(value: object, dtype: DTypeLike = None, where: Array | DeviceLike = 
         return value if dtype is None else cast_to(value, as_dtype(dtype, value))
     if isinstance(value, Array):
         return convert(wrap(value), dtype)
-    if (inner := _holds_array(value)) is not None:
-        return _from_items(value, dtype, inner if where is None else where)
-    if _exchange.is_torch(value):
-        return convert(_exchange.asarray(value, device=device_of(where)), dtype)
+    if type(value) is not numpy.ndarray:
+        if (inner := _holds_array(value)) is not None:
+            return _from_items(value, dtype, inner if where is None else where)
+        if _exchange.is_torch(value):
+            return convert(_exchange.asarray(value, device=device_of(where)), dtype)
     wanted = None if dtype is None else as_dtype(dtype, where)
     host = numpy.asarray(value, wanted)
     if wanted is None:
@@ -182,6 +186,8 @@ def one_axis(axis: int, ndim: int) -> int:
 
 def all_axes(axis: Axes, ndim: int) -> tuple[int, ...]:
     """The same for one axis, several, or None for every one."""
+    if type(axis) is int:
+        return (normalize_axis_index(axis, ndim),)
     return tuple(range(ndim)) if axis is None else normalize_axis_tuple(axis, ndim)
 
 

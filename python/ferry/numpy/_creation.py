@@ -131,8 +131,11 @@ def asarray(
     like: Array | None = None,
 ) -> ndarray:
     """`a` as an array, which is `a` itself where that will do."""
-    if type(a) is ndarray and dtype is order is device is copy is like is None and a.ndim:
-        return a
+    if order is device is copy is like is None:
+        if type(a) is ndarray and a.ndim and (dtype is None or as_dtype(dtype, a) is a.dtype):
+            return a
+        if type(a) is list or (type(a) is numpy.ndarray and a.flags.c_contiguous):
+            return convert(a, dtype)
     return _as_array(a, dtype, order, chosen_device(device, like), copy)
 
 
@@ -256,8 +259,10 @@ def ones(
 
 def _filled(device: DeviceLike, dtype: DTypeLike, shape: Shape, value: Any) -> ndarray:
     """`value` cast and broadcast, in row-major order."""
-    if type(value) is float and (dtype is None or as_dtype(dtype, device).kind in "fc"):
-        return wrap(_core.full(device, as_dtype(dtype, device), shape, value))
+    if type(value) is float or (type(value) is int and abs(value) < 2**63):
+        own = as_dtype(type(value) if dtype is None else dtype, device)
+        if type(value) is int or own.kind in "fc":
+            return to_ndarray(_core.full(device, own, shape, value), False)
     if isinstance(value, Array):
         x = asarray(value, dtype, device=device)
     elif is_weak(value) or isinstance(value, bool | numpy.generic):
@@ -304,11 +309,13 @@ def _like(
     if order == "K" and x.is_contiguous:
         return result
     letter = order_letter(order, "K")
-    if result.ndim != x.ndim:
-        is_fortran = letter == "F" or (letter == "A" and memory_axes(x, "A") is not None)
-        return new_in_order(result, "F" if is_fortran else "C")
     axes = memory_axes(x, letter)
-    return result if axes is None else unpermuted(core.copy(core.permute_dims(result, axes)), axes)
+    if result.ndim != x.ndim:
+        is_fortran = letter == "F" or (letter == "A" and axes is not None)
+        axes = range(result.ndim)[::-1] if is_fortran else None
+    if axes is None:
+        return result
+    return unpermuted(wrap(make(device, wanted, [result.shape[axis] for axis in axes])), axes)
 
 
 def empty_like(
@@ -361,4 +368,8 @@ def full_like(
     device: DeviceLike = None,
 ) -> ndarray:
     """One value, with the shape, type, order and device of `a`."""
-    return _like(lambda *new: _filled(*new, fill_value), a, dtype, order, shape, device)
+    if is_weak(fill_value):
+        return _like(lambda *new: _filled(*new, fill_value), a, dtype, order, shape, device)
+    result = zeros_like(a, dtype, order, shape=shape, device=device)
+    result[...] = _filled(device_of(result), result.dtype, result.shape, fill_value)
+    return result

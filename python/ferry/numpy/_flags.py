@@ -13,6 +13,8 @@ from ._base import convert, core, ndarray
 from ._editing import resize
 from ._layout import is_column_major
 
+__all__ = ["flatiter"]
+
 _NAMES = ("c_contiguous", "f_contiguous", "writeable", "aligned", "writebackifcopy")
 _KEYS = {name.upper(): name for name in (*_NAMES, "contiguous", "fortran", "fnc", "forc")}
 _KEYS |= dict(zip("CFWAX", _NAMES, strict=True))

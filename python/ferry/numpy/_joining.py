@@ -48,13 +48,23 @@ __all__ = [
 Arrays = Sequence[ArrayLike] | Array
 
 
+def _are_alike(arrays: Any) -> bool:
+    """Whether they are a list of ndarrays of one type, which the library joins as they are."""
+    if type(arrays) not in (list, tuple) or not arrays:
+        return False
+    for x in arrays:
+        if type(x) is not ndarray or x.dtype is not arrays[0].dtype:
+            return False
+    return bool(x.ndim)
+
+
 def _parts(arrays: Arrays) -> list[ndarray]:
     if not hasattr(arrays, "__getitem__"):
         raise TypeError(f"the arrays to join are a sequence, not {type(arrays).__name__}")
     parts = list(arrays)
     if not parts:
         raise ValueError("there are no arrays to join")
-    return parts if set(map(type, parts)) == {ndarray} else convert_all(*parts)  # type: ignore[return-value]
+    return convert_all(*parts)
 
 
 def _in_one_type(parts: list[ndarray], dtype: DTypeLike, out: Any, casting: Any) -> list[ndarray]:
@@ -99,6 +109,8 @@ def concatenate(
     casting: str = "same_kind",
 ) -> ndarray:
     """The arrays joined along an axis, or flattened and joined if that is None."""
+    if out is dtype is None and casting == "same_kind" and axis == 0 and _are_alike(arrays):
+        return core.concat(arrays, axis)
     return _joined(_parts(arrays), axis, out, dtype, casting)
 
 
@@ -114,6 +126,8 @@ def stack(
     casting: str = "same_kind",
 ) -> ndarray:
     """The arrays joined along a new axis."""
+    if out is dtype is None and casting == "same_kind" and axis == 0 and _are_alike(arrays):
+        return core.stack(arrays, axis)
     parts = _in_one_type(_parts(arrays), dtype, out, casting)
     return store(core.stack(parts, one_axis(axis, parts[0].ndim + 1)), out)
 

@@ -65,12 +65,12 @@ def unpermuted(x: ndarray, axes: Sequence[int]) -> ndarray:
     return core.moveaxis(x, range(len(axes)), axes)
 
 
-def become(x: ndarray, view: ndarray) -> None:
-    """Makes the object `x` stand for a new view of itself."""
-    _core.exchange_elements(x, view)
+def become(x: ndarray, other: ndarray) -> None:
+    """Makes the object `x` stand for a new array, which nothing else holds."""
+    _core.exchange_elements(x, other)
     if threading.active_count() > 1:
-        # Another thread may be in a call on the former tensor, which `view` now holds.
-        weakref.finalize(x, id, view)
+        # Another thread may be in a call on the former tensor, which `other` now holds.
+        weakref.finalize(x, id, other)
 
 
 def copy_as(x: ndarray, order: str, dtype: DType, device: DeviceLike = None) -> ndarray:

@@ -5,6 +5,7 @@
 from __future__ import annotations
 
 import inspect
+import math
 import operator
 import pathlib
 import pickle
@@ -116,6 +117,18 @@ class ndarray(Array):
         if isinstance(error, ValueError):
             self[key]  # for its IndexError, if the fault is the key's
         raise error
+
+    def resize(self, *new_shape: Any, refcheck: bool = True) -> None:
+        """Gives this object a new shape, cutting its memory short or adding zeros to it."""
+        if new_shape in ((), (None,)):
+            return
+        shape = _core.broadcast_shapes(new_shape[0] if len(new_shape) == 1 else new_shape, ())
+        if not self.flags.forc:
+            raise ValueError("resize: the array is a view with gaps; call the function resize")
+        elements, count = self.ravel("A"), math.prod(shape)
+        if count != self.size:
+            elements = core.pad(elements[:count], 0, max(count - self.size, 0), 0)
+        become(self, wrap(elements.reshape(shape, order="F" if self.flags.fnc else "C")))
 
     def setflags(
         self, write: bool | None = None, align: bool | None = None, uic: bool | None = None

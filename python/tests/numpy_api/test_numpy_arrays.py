@@ -33,6 +33,7 @@ CREATION = lines("""
     xp.full(2, 7); xp.full(2, 2.7, "u1"); xp.full((2, 6), v); xp.full(2, np.float32(1.5))
     xp.full(2, True); xp.full(2, 2**63); xp.full(2, [[1, 2]]); xp.full(3, s, "i4")
     xp.full(2, 1j); xp.full_like(t, 2.9); xp.ones_like([1, 2]); xp.zeros_like(m, "i1", shape=2)
+    xp.full_like(m.T, i); xp.full_like(t, np.float32(2)); xp.zeros_like(m.T, shape=(2, 5)).strides
     xp.ndarray((2, 3), "i2", order="F").strides; xp.eye(2, 4, 1, "i4"); xp.identity(3)
     xp.arange(4); xp.arange(1, 2, 0.1); xp.arange(5, 0, -2, "f4"); xp.arange(stop=3); xp.arange(-2)
     xp.arange(0.5, 6, 1.5, int); xp.arange(300, dtype="i1"); xp.arange(2, dtype=bool)
@@ -60,6 +61,7 @@ MANIPULATION = lines("""
     xp.atleast_1d(1, v); xp.atleast_2d(v); xp.atleast_3d(s, v, m); xp.expand_dims(m, (0, -1))
     xp.squeeze(m[None, :1], 0); s.squeeze(0); xp.broadcast_to(v, (2, 6)); xp.broadcast_arrays(1, i)
     xp.broadcast_shapes(3, (2, 1)); xp.broadcast(m, s).shape; list(xp.broadcast(i, [[1], [2]]))
+    xp.concatenate([m, m]); xp.stack([v, v]); xp.concatenate([v, m[0]]); xp.stack((s, s))
     xp.concatenate((m, z), 1); xp.concatenate(t); xp.concatenate([m, i], None, dtype="f4")
     xp.concatenate([i, i], out=v); xp.stack([m, m], -1); xp.stack([s, 1]); xp.vstack([i, e, i])
     xp.hstack([1, v]); xp.hstack([m, m]); xp.dstack([m, m]); xp.column_stack([i, m])
@@ -92,6 +94,7 @@ METHODS = lines("""
     list(m.T.flat); m.T.flat[5]; m.flat[1::5]; m.T.flat[i]; len(t.flat); m.flat == m.flat
     setattr(m, "flat", [1, 2]); m.T.flat.__setitem__(slice(None, None, 5), i)
     m.T.flat.__setitem__(-2, 8); m.flat.__setitem__(i, 0); setattr(m, "shape", (2, -1))
+    m.resize(2, 7, refcheck=False); v.resize((2, 2), refcheck=False); m.resize(12); m.T.resize()
     m.view("u8"); z.view("f4"); t.view("u1"); m.view().fill(1); t.view("u2").fill(3)
     t.T.byteswap(); z.byteswap().view("u4"); t.byteswap(True); t[0, 0, 0].view("u4")
     xp.result_type(z, 1.0, "i2"); xp.can_cast(t, "f4"); xp.common_type(t, z); xp.iscomplexobj(z)
@@ -137,6 +140,7 @@ REFUSALS = lines("""
     xp.flip(v, 1); xp.rot90(v); xp.rot90(m, 1, (0, 0)); xp.roll(v, 1, 1); xp.copyto(t, m)
     xp.copyto(t, 1.5); xp.copyto(v, m); xp.copyto(v, 0, where=v); xp.apply_along_axis(sum, 1, e)
     m.astype(int, casting="safe"); m.fill(v); m.item(); m.item(12); t.item(0, 0); m.flat[12]
+    m[:, ::2].resize(6); xp.concatenate([s, v]); xp.concatenate([v, s])
     setattr(m, "shape", 5); s.view("f4"); m.T.view("f4"); hash(m); f"{v:.2f}"
     xp.lib.stride_tricks.sliding_window_view(v, 7); xp.lib.stride_tricks.sliding_window_view(m, 2)
     xp.lib.stride_tricks.sliding_window_view(v, 2).fill(0); v.setflags(write=False) or v.fill(0)
@@ -227,6 +231,14 @@ def test_windows_of_pending_and_stored_values_agree_with_numpy():
         window, axes = generator.integers(1, 3, 2).tolist(), generator.integers(0, 3, 2).tolist()
         call = f"xp.lib.stride_tricks.sliding_window_view({x}, {window}, {axes}) - 1"
         check(call, ferry.Device("cpu"), t=sample((3, 4, 5), "i8"))
+
+
+def test_resizing_in_place_keeps_fortrans_order():
+    host = np.asfortranarray(VALUES["m"])
+    x = fnp.asarray(host, device="cpu")
+    for each in (x, host):
+        each.resize((5, 3), refcheck=False)
+    assert (x.tolist(), x.strides) == (host.tolist(), host.strides)
 
 
 def test_complex_values_lose_their_imaginary_parts_with_a_warning():

@@ -3,7 +3,9 @@
 import copy
 import io
 import pickle
+import re
 
+import ferry
 import ferry.numpy as fnp
 import numpy as np
 import pytest
@@ -72,3 +74,58 @@ def test_files_are_numpys(tmp_path, device):
         same(fnp.load(tmp_path / "pickle", allow_pickle=True), host, device)
         with pytest.raises(NotImplementedError, match="mmap_mode"):
             fnp.load(tmp_path / "one.npy", "r+")
+
+
+OWN_CALLS = """
+    ferry.sum(m, dtype=m.dtype); ferry.clip(i, -1, 2**70); ferry.clip(m, 0, 1.5); round(m, 1)
+    ferry.astype(m, "float16"); ferry.zeros_like(m); ferry.full_like(i, 3); ferry.sort(m)
+    ferry.reshape(m.T, (9,), copy=True); ferry.unstack(i); ferry.pad(m, 1); ferry.diff(m)
+    ferry.take(m, i, axis=0); ferry.var(m, correction=1); ferry.unique_counts(i); ferry.add(m, [1])
+    ferry.less(i, [2**70]); ferry.isin(i, [1, 2**64]); ferry.searchsorted(i, 1.5)
+    ferry.asarray([m, m]); ferry.asarray(i, dtype="float32"); ferry.from_dlpack(m)
+    ferry.linalg.solve(m, m); ferry.linalg.svd(m); ferry.linalg.matrix_norm(m); ferry.fft.rfft(m)
+    ferry.linalg.trace(m); ferry.linalg.eigh(m); ferry.linalg.pinv(m); ferry.tensordot(m, m)
+    ferry.conv2d(m[None, None], m[None, None]); ferry.histogram(m, 2); ferry.top_k(m, 2)
+    ferry.parallel.gather(ferry.parallel.split(m, ["cpu", "cpu"])); ferry.softmax(m)
+    ferry.sparse.to_csr(m) @ m; ferry.result_type(m, i.dtype); ferry.finfo(m)
+    ferry.iinfo(i.dtype); ferry.can_cast(i, m.dtype); ferry.isdtype(i.dtype, "integral")
+    ferry.isdtype(ferry.int64, i.dtype); ferry.linspace(m[0, 0], 1, 3); ferry.arange(i[2])
+    ferry.full(2, m[0, 0]); ferry.random.normal(shape=i[2:], dtype=m.dtype).shape
+    ferry.to_numpy(m).tolist(); ferry.to_torch(m).tolist(); m.to("cpu", "float64")
+"""
+
+
+def plain(result):
+    if isinstance(result, tuple):
+        return tuple(map(plain, result))
+    return (result.dtype.name, result.tolist()) if isinstance(result, ferry.Array) else result
+
+
+@pytest.mark.parametrize("call", re.split(r"\s*[;\n]\s*", OWN_CALLS.strip()))
+def test_ferrys_own_functions_treat_an_ndarray_as_an_array(call):
+    if "torch" in call:
+        pytest.importorskip("torch")
+    hosts = {"m": sample((3, 3), "f4"), "i": np.arange(3)}
+    with ferry.Device("cpu"):
+        results = [
+            plain(eval(call, {"ferry": ferry} | {name: make(x) for name, x in hosts.items()}))
+            for make in (fnp.asarray, ferry.asarray)
+        ]
+    assert results[0] == results[1]
+
+
+def test_ndarrays_are_saved_recorded_transferred_and_given_to_kernels(tmp_path, device):
+    host = sample(5, "f4")
+    x = fnp.asarray(host, device=device)
+    ferry.save(tmp_path / "x.npy", x)
+    assert np.array_equal(np.load(tmp_path / "x.npy"), host)
+    with device:
+        with ferry.record() as step:
+            x *= 2
+        step.replay(2)
+        pinned = ferry.empty_pinned(x.shape, dtype=x.dtype)
+        ferry.read_async(x, pinned).wait()
+    assert np.array_equal(pinned, host * 4)
+    if device != "cpu":
+        ferry.ElementwiseKernel("float *x", "x[i] = -x[i]")(x)
+        same(x, host * -4, device)
