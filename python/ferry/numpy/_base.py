@@ -86,8 +86,9 @@ def as_dtype(dtype: DTypeLike, where: Array | DeviceLike = None) -> DType:
     if dtype is None or dtype is float:
         return FLOAT64 if _core.has_fp64(where) else FLOAT32
     if dtype is complex:
-        return implied(_supported(dtype), where)
-    return _supported(numpy.dtype(dtype) if type(dtype) in (list, dict) else dtype)
+        return implied(numpy.dtype(complex), where)
+    hashable: Any = numpy.dtype(dtype) if type(dtype) in (list, dict) else dtype
+    return _supported(hashable)
 
 
 def cast_to(x: ndarray, dtype: DType) -> ndarray:

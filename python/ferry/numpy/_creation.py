@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -131,7 +132,7 @@ def asarray(
     like: Array | None = None,
 ) -> ndarray:
     """`a` as an array, which is `a` itself where that will do."""
-    if order is device is copy is like is None:
+    if order is None and device is None and copy is None and like is None:
         if type(a) is ndarray and a.ndim and (dtype is None or as_dtype(dtype, a) is a.dtype):
             return a
         if type(a) is list or (type(a) is numpy.ndarray and a.flags.c_contiguous):
@@ -369,7 +370,7 @@ def full_like(
 ) -> ndarray:
     """One value, with the shape, type, order and device of `a`."""
     if is_weak(fill_value):
-        return _like(lambda *new: _filled(*new, fill_value), a, dtype, order, shape, device)
+        return _like(functools.partial(_filled, value=fill_value), a, dtype, order, shape, device)
     result = zeros_like(a, dtype, order, shape=shape, device=device)
     result[...] = _filled(device_of(result), result.dtype, result.shape, fill_value)
     return result

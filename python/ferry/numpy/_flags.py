@@ -135,7 +135,7 @@ class flatiter:
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         return self[:].__array__(dtype, copy)
 
-    __eq__, __ne__ = _on_values(operator.eq), _on_values(operator.ne)  # type: ignore[assignment]
+    __eq__, __ne__ = _on_values(operator.eq), _on_values(operator.ne)
     __lt__, __le__ = _on_values(operator.lt), _on_values(operator.le)
     __gt__, __ge__ = _on_values(operator.gt), _on_values(operator.ge)
 

@@ -55,7 +55,7 @@ def _are_alike(arrays: Any) -> bool:
     for x in arrays:
         if type(x) is not ndarray or x.dtype is not arrays[0].dtype:
             return False
-    return bool(x.ndim)
+    return bool(arrays[0].ndim)
 
 
 def _parts(arrays: Arrays) -> list[ndarray]:

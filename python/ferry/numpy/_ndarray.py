@@ -68,7 +68,7 @@ class ndarray(Array):
             raise unsupported("ndarray", "buffer, offset or strides; see frombuffer and as_strided")
         return _creation.empty(shape, dtype, order)
 
-    __class_getitem__ = classmethod(types.GenericAlias)  # type: ignore[var-annotated, arg-type]
+    __class_getitem__ = classmethod(types.GenericAlias)  # type: ignore[var-annotated]
 
     @property
     def itemsize(self) -> int:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import AbstractContextManager
 from typing import Any
 
 import numpy
@@ -57,6 +58,12 @@ def _shown(a: Any, threshold: Any = None, edgeitems: int | None = None) -> tuple
     return to_numpy(x), 0
 
 
+def _under(threshold: Any) -> AbstractContextManager[Any]:
+    """Every option is given again, as NumPy would otherwise drop the formatter."""
+    options: dict[str, Any] = {**get_printoptions(), "threshold": threshold}
+    return printoptions(**options)
+
+
 def array2string(
     a: ArrayLike,
     max_line_width: int | None = None,
@@ -83,7 +90,7 @@ def array_str(
 ) -> str:
     """What str gives for an array."""
     host, threshold = _shown(a)
-    with printoptions(threshold=threshold):
+    with _under(threshold):
         return numpy.array_str(host, max_line_width, precision, suppress_small)
 
 
@@ -95,7 +102,7 @@ def array_repr(
 ) -> str:
     """What repr gives for an array."""
     host, threshold = _shown(arr)
-    with printoptions(threshold=threshold):
+    with _under(threshold):
         text = numpy.array_repr(host, max_line_width, precision, suppress_small)
     ending = re.search(r",\s+shape=\([^)]*\)(.*)$", text)
     if not isinstance(arr, Array) or host.shape == arr.shape or ending is None:

@@ -38,6 +38,8 @@ from ._creation import chosen_device
 
 __all__ = ["arange", "fromfunction", "geomspace", "linspace", "logspace", "meshgrid"]
 
+_REALS = (int, float)
+
 
 def arange(
     start: Any = None,
@@ -114,13 +116,13 @@ def _positions(count: int, ends: ndarray) -> ndarray:
     return core.reshape(positions, (count,) + (1,) * ends.ndim)
 
 
-def _ends(start: object, stop: object, where: Array | DeviceLike) -> Sequence[ndarray]:
+def _ends(start: object, stop: object, where: Array | DeviceLike) -> list[ndarray]:
     if where is not None and first_array((start, stop)) is None:
         dtype = numpy.result_type(
             *(x if numpy.isscalar(x) else numpy.array(x) for x in (start, stop))
         )
         start = convert(start, implied(dtype, where), where)
-    return core.broadcast_arrays([inexact(end) for end in promote(start, stop)])
+    return list(core.broadcast_arrays([inexact(end) for end in promote(start, stop)]))
 
 
 def _spaced(start: ndarray, stop: ndarray, count: int, endpoint: bool) -> tuple[ndarray, ndarray]:
@@ -154,8 +156,8 @@ def linspace(
 ) -> Any:
     """`num` evenly spaced values from start to stop, and with `retstep` their step too."""
     count = _sample_count(num)
-    is_plain = isinstance(start, int | float) and isinstance(stop, int | float)
-    if is_plain and not retstep and math.isfinite(stop - start):  # type: ignore[operator]
+    span = stop - start if isinstance(start, _REALS) and isinstance(stop, _REALS) else math.nan
+    if math.isfinite(span) and not retstep:
         samples = wrap(
             core.linspace(device, implied(FLOAT64, device), start, stop, count, endpoint)
         )
@@ -194,7 +196,8 @@ def geomspace(
     axis: int = 0,
 ) -> ndarray:
     """`num` values from start to stop in a constant ratio. It waits to check the two ends."""
-    first, last = _ends(*convert_all(start, stop), None)
+    first, last = promote(*convert_all(start, stop))
+    first, last = _ends(first, last, None)
     working = implied(numpy.promote_types(first.dtype, as_dtype(dtype, first)), first)
     first, last = cast_to(first, working), cast_to(last, working)
     if core.any((first == 0) | (last == 0), None, False):
@@ -216,12 +219,12 @@ def meshgrid(
     axes = list(range(len(xi)))
     if indexing == "xy":
         axes[:2] = axes[:2][::-1]
-    grids: Sequence[ndarray] = [
+    grids = [
         core.reshape(x, [-1 if axis == own else 1 for axis in range(len(xi))])
         for x, own in zip(convert_all(*xi), axes, strict=True)
     ]
     if grids and not sparse:
-        grids = core.broadcast_arrays(grids)
+        grids = list(core.broadcast_arrays(grids))
     return tuple(map(core.copy, grids) if copy else grids)
 
 

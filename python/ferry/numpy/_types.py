@@ -168,7 +168,7 @@ def can_cast(from_: Any, to: Any, casting: Any = "safe") -> builtins.bool:
     return numpy.can_cast(_typed(from_), to, casting)
 
 
-def common_type(*arrays: Any) -> type[inexact[Any]]:
+def common_type(*arrays: Any) -> Any:
     """The float or complex scalar type that holds all the arrays."""
     return numpy.common_type(*map(_typed, arrays))
 

@@ -81,7 +81,7 @@ def reshape(
     x = a if type(a) is ndarray else convert(a)
     letter = order if order == "C" else order_letter(order, "C", "CFA")
     if letter == "F" or (letter == "A" and x.flags.fnc):
-        lengths: Any = list(shape)[::-1] if numpy.iterable(shape) else shape  # type: ignore[arg-type]
+        lengths: Any = list(shape)[::-1] if numpy.iterable(shape) else shape
         return reshape(x.T, lengths, copy=copy).T
     if copy is None:
         return core.reshape(x, shape)

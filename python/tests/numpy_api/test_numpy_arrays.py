@@ -4,7 +4,7 @@ import ferry
 import ferry.numpy as fnp
 import numpy as np
 import pytest
-from conformance import TYPES, agrees, check, refuses, sample
+from conformance import TYPES, agrees, check, refuses, same, sample
 
 VALUES = {
     "v": sample(6),
@@ -262,6 +262,26 @@ def test_creation_and_views_run_no_kernel(device):
     ]
     assert device.counters == before
     assert {result.device for result in results} == {device}
+
+
+@pytest.mark.parametrize(
+    "call",
+    lines("""
+        xp.zeros(2); xp.ones(2, float); xp.full(2, 1.5); xp.full(2, 1j); xp.full(2, np.float64(1))
+        xp.array([1.5]); xp.arange(9.0); xp.linspace(0, 1); xp.linspace(i, 2); xp.logspace(0, 1)
+        xp.geomspace(1, 8); xp.eye(2); xp.tri(2); xp.vander(i.astype("f4")); i.astype(float)
+        xp.hstack([i, np.float32(1)]); xp.append(i, 1.5); xp.fromfunction(xp.negative, (2,))
+        xp.fromstring("1", sep=" "); xp.frombuffer(bytes(8)); xp.loadtxt(["1 2"])
+    """),
+)
+def test_a_device_without_fp64_gets_single_precision(call, monkeypatch):
+    expected = eval(call, {"xp": np, "np": np, "i": VALUES["i"]})
+    monkeypatch.setattr(ferry._core, "has_fp64", lambda where: False)
+    with ferry.Device("cpu"):
+        result = eval(call, {"xp": fnp, "np": np, "i": fnp.asarray(VALUES["i"])})
+        same(
+            result, expected.astype(expected.dtype.char.replace("d", "f").replace("D", "F")), "cpu"
+        )
 
 
 def test_what_is_not_supported_says_so():

@@ -13,6 +13,7 @@ from conformance import TYPES, same, sample
 
 SHAPES = [(), (0,), (2, 0), (5,), (3, 4), (1001,), (7, 200), (8, 7, 6, 5), (10**4, 1)]
 OPTIONS = [{}, {"precision": 2, "linewidth": 40}, {"threshold": 4, "edgeitems": 1}]
+OPTIONS += [{"formatter": {"all": "<{}>".format}}]
 
 
 @pytest.mark.parametrize("options", OPTIONS)
