@@ -58,7 +58,8 @@ FY_API fy_tensor *fy_nanprod(const fy_tensor *x, fy_dims axes, const fy_nan_opti
 FY_API fy_tensor *fy_nanargmin(const fy_tensor *x, fy_dims axes, const fy_nan_options *options);
 FY_API fy_tensor *fy_nanargmax(const fy_tensor *x, fy_dims axes, const fy_nan_options *options);
 
-/* and these give NaN. Unlike those of fy_mean and fy_var, the sums on the way can overflow. */
+/* and these give NaN. Unlike those of fy_mean and fy_var, the sums on the way can overflow. The
+ * extremes and their positions wait where fy_mean does. */
 FY_API fy_tensor *fy_nanmin(const fy_tensor *x, fy_dims axes, const fy_nan_options *options);
 FY_API fy_tensor *fy_nanmax(const fy_tensor *x, fy_dims axes, const fy_nan_options *options);
 FY_API fy_tensor *fy_nanmean(const fy_tensor *x, fy_dims axes, const fy_nan_options *options);

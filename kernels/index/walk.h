@@ -84,7 +84,7 @@ FY_FUNCTION void FY_NAME(index_elements)(int action, int wide, const index_argum
     const int64_t value_step = a->value_strides[0];
     const int64_t stride = a->stride;
     const uint64_t length = (uint64_t)a->length;
-    const int plain = x_step == 0 && index_step == 1 && value_step == 1 && stride == 1;
+    const int plain = x_step == 0 && index_step == 1 && stride == 1;
     index_place at = sheet.start;
     for (int64_t rows = sheet.rows; rows > 0; rows--, at = index_moved(a, at, 1, 1)) {
         int64_t i = 0;
@@ -92,7 +92,7 @@ FY_FUNCTION void FY_NAME(index_elements)(int action, int wide, const index_argum
             uint64_t index = (uint64_t)index_load(wide, indices, at.index + i);
             if (index >= length)
                 break;
-            FY_NAME(index_visit)(action, x + at.x + index, values + at.value + i);
+            FY_NAME(index_visit)(action, x + at.x + index, values + at.value + i * value_step);
         }
         for (; i < sheet.columns; i++) {
             int64_t index = index_read(a, wide, indices, at.index + i * index_step);

@@ -107,7 +107,7 @@ FY_SLOW_FUNCTION T FY_NAME(key_beyond)(ROW row, select_range range, int64_t rank
     const FY_GLOBAL T *values = (range.depth == 0 ? row.given : row.values) + range.begin;
     const int64_t length = range.end - range.begin;
     int count = 8;
-    while (count < SELECT_SAMPLES && 16 * count * count < length)
+    while (count < SELECT_SAMPLES && 4 * count * count < length)
         count *= 2;
     const int64_t step = length / count;
     T keys[SELECT_SAMPLES];
@@ -140,6 +140,12 @@ FY_SLOW_FUNCTION int64_t FY_NAME(split)(ROW row, const select_places *places, se
     for (int64_t done = 0; done < length; done += SELECT_BATCH) {
         const int count = (int)FY_MIN(SELECT_BATCH, length - done);
         const int64_t start = gathers_low ? range.begin + done : range.end - done - count;
+        /* A processor does not foresee batches that descend while their elements ascend. */
+        for (int i = 0; i < (gathers_low ? 0 : count); i += 64 / (int)sizeof(T)) {
+            fy_prefetch(row.values + start + i, -2 * SELECT_BATCH * (int)sizeof(T));
+            if (range.depth == 0)
+                fy_prefetch(row.given + start + i, -2 * SELECT_BATCH * (int)sizeof(T));
+        }
         if (range.depth == 0)
             FY_NAME(load)(row, start, count);
         for (int i = 0; i < count; i++)

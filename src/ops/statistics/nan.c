@@ -1,4 +1,5 @@
 /* Reductions that skip NaN. Each replaces it inside an ordinary reduction, so they fuse alike. */
+#include "device/queue.h"
 #include "ops/basic/reduce.h"
 #include "ops/statistics/vector_norm.h"
 
@@ -49,10 +50,8 @@ static fy_tensor *folded(const fy_tensor *bits, int64_t greatest) {
 }
 
 /* One pass: NaN becomes the integer that loses to all others, whose bits are those of a NaN. */
-static fy_tensor *best_number(const skipping *s, bool least, bool keepdims) {
+static fy_tensor *best_by_bits(const skipping *s, bool least, bool keepdims) {
     fy_dtype dtype = fyi_compute_type(fyi_dtype_of(s->x));
-    if (fyi_kind_of(dtype) != FYI_KIND_REAL)
-        return (least ? fy_min : fy_max)(s->x, s->axes, keepdims);
     int64_t greatest = dtype == FY_F64 ? INT64_MAX : INT32_MAX;
     fy_tensor *x = fy_astype(s->x, dtype);
     fy_tensor *bits = x ? fyi_reinterpret(x, dtype == FY_F64 ? FY_I64 : FY_I32) : NULL;
@@ -60,6 +59,26 @@ static fy_tensor *best_number(const skipping *s, bool least, bool keepdims) {
         fy_where(fy_isnan(x), fy_int(least ? greatest : -greatest - 1), folded(bits, greatest));
     fy_tensor *best = folded((least ? fy_min : fy_max)(keys, s->axes, keepdims), greatest);
     return best ? fyi_in_type(fyi_reinterpret(best, dtype), fyi_dtype_of(s->x)) : NULL;
+}
+
+/* An infinity in place of NaN takes half the arithmetic, and serves unless it wins. So a device
+ * that waits cheaply tries that first. */
+static fy_tensor *best_number(const skipping *s, bool least, bool keepdims) {
+    if (fyi_kind_of(fyi_dtype_of(s->x)) != FYI_KIND_REAL)
+        return (least ? fy_min : fy_max)(s->x, s->axes, keepdims);
+    fy_device *device = fy_device_of(s->x);
+    if (!device)
+        return NULL;
+    if (fy_size(s->x) < device->tuning.mean_waits_from || fyi_queue_is_recording(device) ||
+        fyi_reduction_can_wait(s->x, &s->axes))
+        return best_by_bits(s, least, keepdims);
+    fy_tensor *worst = fy_float(least ? INFINITY : -INFINITY);
+    fy_tensor *best =
+        (least ? fy_min : fy_max)(fy_where(fy_isnan(s->x), worst, s->x), s->axes, keepdims);
+    int64_t is_in_doubt;
+    if (fy_item_int(fy_any(fy_equal(best, worst), FY_ALL_AXES, false), &is_in_doubt) != FY_OK)
+        return NULL;
+    return is_in_doubt ? best_by_bits(s, least, keepdims) : best;
 }
 
 static fy_tensor *extreme(const char *operation, const fy_tensor *x, fy_dims axes,
