@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import collections
 import contextlib
 import functools
 import importlib
@@ -55,11 +56,21 @@ _WRITERS = {
 }
 # These ask where their operands lie, which copying one to the device would change.
 _ABOUT_MEMORY = ("may_share_memory", "shares_memory")
+_SEQUENCES = (list, tuple, collections.deque)
 _NUMBERS = frozenset((bool, int, float, complex))
 
 
 class UnsupportedType(TypeError):
     """A type of NumPy's that no device has."""
+
+
+def _home(x: Array) -> str:
+    return _core.device_name(_core.device_of(x))
+
+
+def is_called_by(package: str) -> bool:
+    """Whether the code that called this function's caller is in that package."""
+    return str(sys._getframe(2).f_globals.get("__name__")).startswith(f"{package}.")
 
 
 class Operands:
@@ -74,23 +85,22 @@ class Operands:
         for value in values:
             if isinstance(value, Array):
                 self.arrays.append(value)
-            elif not isinstance(value, list | tuple):
+            elif not isinstance(value, _SEQUENCES):
                 self.others.append(value)
             elif not _NUMBERS.issuperset(map(type, value)):
                 self._collect(value)
-
-    def has_bfloat16(self) -> bool:
-        return any(x.dtype is _dtypes.bfloat16 for x in self.arrays)
 
     def suit(self, peer: Array) -> bool:
         """Whether the device of `peer` would lose nothing, such as a mask or labels."""
         numpy = sys.modules["numpy"]
         for value in self.others:
-            is_plain = type(value) is numpy.ndarray or isinstance(value, numpy.generic | type)
-            if not is_plain and hasattr(value, "__array__"):
+            is_rich = hasattr(value, "__array__") and type(value) is not numpy.ndarray
+            if is_rich and not isinstance(value, numpy.generic | type):
                 return False
-        names = {_core.device_name(_core.device_of(x)) for x in (peer, *self.arrays)}
-        return len(names) == 1 and not self.has_bfloat16()
+        for x in self.arrays:
+            if x.dtype is _dtypes.bfloat16 or (x is not peer and _home(x) != _home(peer)):
+                return False
+        return True
 
     def has_callback(self) -> bool:
         return any(callable(value) and not isinstance(value, type) for value in self.others)
@@ -153,8 +163,8 @@ def _on_host(function: Function, arguments: Arguments, options: Options, targets
             if id(value) not in copies:
                 copies[id(value)] = __array__(value)
             return copies[id(value)]
-        if isinstance(value, list | tuple) and Operands((value,), {}).arrays:
-            return (list if isinstance(value, list) else tuple)(map(moved, value))
+        if isinstance(value, _SEQUENCES) and Operands((value,), {}).arrays:
+            return (tuple if isinstance(value, tuple) else list)(map(moved, value))
         return value
 
     result = function(*moved(arguments), **{key: moved(value) for key, value in options.items()})
@@ -181,7 +191,7 @@ def _compute(
 ) -> Any:
     """Calls `own` on the device of `peer` if it can stand in for NumPy's function."""
     operands = Operands(arguments, options)
-    stays = all(isinstance(x, Array) for x in targets) and operands.suit(peer)
+    stays = operands.suit(peer) and (not targets or all(isinstance(x, Array) for x in targets))
     if own is not None and stays and not _lacks_type(peer, options.get("dtype")):
         _core.device_push(_core.device_of(peer))
         try:
@@ -222,7 +232,7 @@ def _apply_ufunc(self: Array, ufunc: Any, method: str, *inputs: Any, **options: 
             return getattr(self, _MIRRORED[name])(first[()])
     outs = options.get("out", ())
     targets = [first] if method == "at" else [x for x in outs if x is not None]
-    if not any(isinstance(x, Array) for x in targets):
+    if len(inputs) + len(outs) > 1 and not any(isinstance(x, Array) for x in targets):
         # Dask and xarray can hold an Array. pandas declines, and then gets a NumPy array.
         for other in _strangers((*inputs, *outs), "__array_ufunc__"):
             result = other.__array_ufunc__(ufunc, method, *inputs, **options)
@@ -251,6 +261,9 @@ def __array_function__(
     if own is function or self.dtype is _dtypes.bfloat16:
         # NumPy's own code asks an array's attributes and methods before it takes a copy.
         return getattr(function, "_implementation", function)(*arguments, **options)
+    if own and function.__name__ == "empty_like" and is_called_by("dask.array"):
+        # Dask's argmax stays on the device only if an array of records is refused.
+        return own(*arguments, **options)
     if function.__name__ in _ABOUT_MEMORY and not all(issubclass(kind, Array) for kind in types):
         own = None
     targets = _targets(function, arguments, options)

@@ -150,8 +150,7 @@ def __array_namespace__(self: Array, /, *, api_version: str | None = None) -> Mo
     """The module ferry, or ferry.numpy for its ndarray. xarray gets one that suits it."""
     if api_version is not None:
         choice("api_version", api_version, API_VERSIONS)
-    caller = sys._getframe(1).f_globals.get("__name__", "")
-    if caller.startswith("xarray.") and _dispatch.has_numpy_2():
+    if _dispatch.is_called_by("xarray") and _dispatch.has_numpy_2():
         return _xarray.namespace(self.device)
     return sys.modules["ferry" if type(self) is Array else "ferry.numpy"]
 

@@ -106,8 +106,7 @@ def array(
     blocking: bool = False,
     **options: Any,
 ) -> ndarray:
-    """An array on the current device. As in CuPy, copy=False copies where it has to."""
-    copy = copy or None
+    """An array of the values, on the current device."""
     source = _fetched(obj, copy)
     return shared.array(source, dtype, copy=copy, order=order, subok=subok, ndmin=ndmin, **options)
 

@@ -65,6 +65,8 @@ def test_functions_have_numpys_parameters(place):
             expected = parameters(theirs, is_method)
         except (TypeError, ValueError):
             continue  # NumPy gives no signature
+        if expected and all(each.name in ("args", "kwargs") for each in expected):
+            continue  # or only a placeholder
         compared += 1
         if names := list(differences(parameters(mine, is_method), expected)):
             found[name] = names

@@ -54,7 +54,11 @@ def evaluate(call, make=np.copy):
         *("np.einsum('ij,jk', a, b)", "np.fft.rfft(v)", "np.linalg.norm(a)", "np.zeros_like(a)"),
         *("np.ones(3, like=a)", "np.asarray([1, 2], like=a)", "np.arange(4, like=a)"),
         *("np.shape(a)", "np.ndim(a)", "np.result_type(a, 'f4')", "np.iscomplexobj(a)"),
-        "np.lib.stride_tricks.sliding_window_view(v, 3)",
+        *(
+            "np.lib.stride_tricks.sliding_window_view(v, 3)",
+            "np.polyval(V, v)",
+            "np.emath.log(v + 0j)",
+        ),
     ],
 )
 def test_calls_stay_on_the_device(device, make, call):
@@ -76,7 +80,7 @@ def test_solve_stays_on_the_device(device, make):
         *("np.hypot(np.ma.masked_less(A, 0), a)", "np.ma.masked_less(A, 0) + a"),
         *("np.clip(np.ma.masked_less(A, 0), a, 9)", "np.hypot(v, pandas.Series(V))"),
         *("np.add(a, 1, out=A.copy())", "np.dot(a, b, A.copy())", "np.sum(a, 0, out=V[:4].copy())"),
-        "np.frompyfunc(abs, 1, 1)(v)",
+        *("np.frompyfunc(abs, 1, 1)(v)", "np.zeros_like(v, dtype=[('pair', 'f4', 2)])[:0]"),
     ],
 )
 def test_what_the_device_lacks_goes_through_the_host(device, make, call):
