@@ -63,6 +63,9 @@ FY_API fy_tensor *fy_as_strided(const fy_tensor *x, fy_dims shape, fy_dims strid
 /* False for a weak scalar, a broadcast, read-only memory and their views. */
 FY_API bool fy_is_writable(const fy_tensor *x);
 
+/* Whether both are views of one tensor, or that tensor itself, whichever elements they reach. */
+FY_API bool fy_same_origin(const fy_tensor *a, const fy_tensor *b);
+
 typedef enum fy_overlap {
     FY_OVERLAP_FAILED = -1,
     FY_OVERLAP_NONE = 0,

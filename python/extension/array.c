@@ -15,7 +15,7 @@ array_object *array_allocate(void) {
         return NULL;
     array->tensor = NULL;
     array->rank = 0;
-    array->weak_references = array->shape = NULL;
+    array->weak_references = array->shape = array->owner = NULL;
     array->place = UNKNOWN_PLACE;
     array->is_at_hand = array->of_light = array->is_scalar = false;
     return array;
@@ -23,6 +23,7 @@ array_object *array_allocate(void) {
 
 void array_dealloc(PyObject *self) {
     PyTypeObject *type = Py_TYPE(self);
+    Py_XDECREF(((array_object *)self)->owner);
     if (((array_object *)self)->weak_references)
         PyObject_ClearWeakRefs(self);
     if (((array_object *)self)->tensor)

@@ -25,6 +25,9 @@ typedef struct array_object {
     int rank;
     PyObject *weak_references;
     PyObject *shape; /* once it has been asked for */
+    /* Of an ndarray that is a view or has had one: a weak reference to the array that they all come
+     * from. A strong one would have a pending array computed in full. */
+    PyObject *owner;
     /* The first two remember the answers of place_of and is_at_hand. */
     place place;
     bool is_at_hand;
@@ -88,9 +91,12 @@ static inline PyObject *result_like(PyObject *result, PyObject *first, PyObject 
     return is_ndarray(first) || (second && is_ndarray(second)) ? as_ndarray(result, true) : result;
 }
 
+/* Notes the owner of a new ndarray, which may be NULL, if it is a view of `source`. */
+PyObject *with_owner(PyObject *result, PyObject *source);
+
 /* So is another version of it: a view, a copy or a cast. */
 static inline PyObject *version_like(PyObject *result, PyObject *source) {
-    return is_ndarray(source) ? as_ndarray(result, is_scalar(source)) : result;
+    return is_ndarray(source) ? with_owner(as_ndarray(result, is_scalar(source)), source) : result;
 }
 
 fy_tensor *give_tensor(array_object *array);

@@ -75,6 +75,25 @@ PyObject *as_ndarrays(PyObject *tuple) {
     return tuple;
 }
 
+PyObject *with_owner(PyObject *result, PyObject *source) {
+    array_object *view = (array_object *)result;
+    array_object *whole = (array_object *)source;
+    if (!view || !view->tensor || !whole->tensor || !fy_same_origin(view->tensor, whole->tensor))
+        return result;
+    if (!whole->owner) {
+        PyObject *owner = PyWeakref_NewRef(source, NULL);
+        if (!owner) {
+            Py_DECREF(result);
+            return NULL;
+        }
+        /* Making it may have run a finalizer that took a view too. */
+        Py_XDECREF(whole->owner);
+        whole->owner = owner;
+    }
+    view->owner = Py_NewRef(whole->owner);
+    return result;
+}
+
 static PyObject *refuse_object(PyObject *object) {
     return PyErr_Format(PyExc_TypeError, "expected an array, not %R", Py_TYPE(object));
 }
@@ -205,6 +224,11 @@ static PyObject *get_dtype(PyObject *self, void *unused) {
     return Py_NewRef(numpy_dtypes[dtype_of(self)]);
 }
 
+static PyObject *get_owner(PyObject *self, void *unused) {
+    PyObject *owner = ((array_object *)self)->owner;
+    return Py_NewRef(owner ? owner : Py_None);
+}
+
 /* Where the library refuses, NumPy may differ. The package has the last word. */
 static int ndarray_set(PyObject *self, PyObject *key, PyObject *value) {
     int status = array_set(self, key, value);
@@ -222,6 +246,7 @@ static int ndarray_set(PyObject *self, PyObject *key, PyObject *value) {
 }
 
 static PyGetSetDef properties[] = {{"dtype", get_dtype, NULL, "The type of the elements.", NULL},
+                                   {"_owner", get_owner, NULL, NULL, NULL},
                                    {NULL}};
 
 static PyType_Slot slots[] = {

@@ -278,7 +278,7 @@ static PyObject *view_from(fy_tensor *view, PyObject *self, bool of_array_at_han
     PyObject *result = array_from(view);
     if (result)
         ((array_object *)result)->is_at_hand = of_array_at_hand;
-    return is_ndarray(self) ? as_ndarray(result, false) : result;
+    return is_ndarray(self) ? with_owner(as_ndarray(result, false), self) : result;
 }
 
 static PyObject *get_selection(PyObject *self, selection *chosen) {

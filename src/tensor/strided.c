@@ -69,6 +69,7 @@ fy_tensor *fy_as_strided(const fy_tensor *x, fy_dims shape, fy_dims strides,
     if (!is_empty && choose_strides(x, &strides, &layout) != FY_OK)
         return NULL;
     fy_tensor *view = fyi_view(x, &layout);
+    /* The mark of a broadcast refuses writes, and passes to every later view. */
     if (view && (chosen.read_only || !(is_empty || is_nested(layout))))
         fyi_slot_record(view)->of_broadcast = true;
     return view;
@@ -76,6 +77,11 @@ fy_tensor *fy_as_strided(const fy_tensor *x, fy_dims shape, fy_dims strides,
 
 bool fy_is_writable(const fy_tensor *x) {
     return fyi_present("is_writable", x) && !fyi_is_read_only(x);
+}
+
+bool fy_same_origin(const fy_tensor *a, const fy_tensor *b) {
+    return fyi_present("same_origin", a) && fyi_present("same_origin", b) && !fyi_is_weak(a) &&
+           fyi_storage_of(a) == fyi_storage_of(b);
 }
 
 /* Whether the two may lie in one piece of memory, and how many bytes after the storage of `a` that

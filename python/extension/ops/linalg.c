@@ -42,7 +42,7 @@ static fy_tensor *qr_triangle(const fy_tensor *x) {
       fy_vector_norm(TENSOR(0), DIMS(1), REAL(2), FLAG(3)))                                        \
     X(ARRAY, matrix_norm, "tab", "x, kind, keepdims, /",                                           \
       fy_matrix_norm(TENSOR(0), (fy_matrix_norm_kind)INT(1), FLAG(2)))                             \
-    X(ARRAY, diagonal, "tc", "x, offset, /", fy_diagonal(TENSOR(0), INTEGER(1)))                   \
+    X(VERSION, diagonal, "tc", "x, offset, /", fy_diagonal(TENSOR(0), INTEGER(1)))                 \
     X(ARRAY, trace, "tc", "x, offset, /", fy_trace(TENSOR(0), INTEGER(1)))                         \
     X(ARRAY, outer, "tt", "x1, x2, /", fy_outer(TENSOR(0), TENSOR(1)))                             \
     X(ARRAY, cross, "tta", "x1, x2, axis, /", fy_cross(TENSOR(0), TENSOR(1), INT(2)))

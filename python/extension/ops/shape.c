@@ -5,12 +5,12 @@
     X(VERSION, reshape, "!td", "x, shape, /", fy_reshape(TENSOR(0), DIMS(1)))               \
     X(VERSION, permute_dims, "!td", "x, axes, /", fy_permute_dims(TENSOR(0), DIMS(1)))      \
     X(VERSION, broadcast_to, "!td", "x, shape, /", fy_broadcast_to(TENSOR(0), DIMS(1)))     \
-    X(ARRAY, expand_dims, "!td", "x, axes, /", fy_expand_dims(TENSOR(0), DIMS(1)))          \
+    X(VERSION, expand_dims, "!td", "x, axes, /", fy_expand_dims(TENSOR(0), DIMS(1)))        \
     X(VERSION, squeeze, "!tx", "x, axes, /", fy_squeeze(TENSOR(0), DIMS(1)))                \
     X(VERSION, flip, "!tx", "x, axes, /", fy_flip(TENSOR(0), DIMS(1)))                      \
     X(VERSION, moveaxis, "!tdd", "x, source, destination, /",                               \
       fy_moveaxis(TENSOR(0), DIMS(1), DIMS(2)))                                             \
-    X(ARRAY, as_strided, "!tddb", "x, shape, strides, read_only, /",                        \
+    X(VERSION, as_strided, "!tddb", "x, shape, strides, read_only, /",                      \
       fy_as_strided(TENSOR(0), DIMS(1), DIMS(2), OPTIONS(fy_strided_options, FLAG(3))))     \
     X(BOOL, is_writable, "!t", "x, /", fy_is_writable(TENSOR(0)))                           \
     X(NATURAL, overlap_of, "!tt", "a, b, /", (uint64_t)fy_overlap_of(TENSOR(0), TENSOR(1))) \

@@ -60,7 +60,7 @@ def chosen_device(device: DeviceLike, like: object) -> DeviceLike:
 def _uploaded(value: object, dtype: DTypeLike, order: str, device: DeviceLike) -> ndarray:
     if isinstance(value, numpy.ndarray) and order != "C":
         if order == "F" or value.flags.fnc:
-            return convert(value.T, dtype, device).T
+            return wrap(convert(value.T, dtype, device).T)
         if order == "K" and not value.flags.c_contiguous:
             axes = by_stride(value.strides)
             return unpermuted(convert(value.transpose(axes), dtype, device), axes)
@@ -181,8 +181,7 @@ def require(
         raise ValueError("require: an array cannot be asked for in both C and Fortran order")
     order: Order = "F" if "F" in letters else "C" if "C" in letters else "A"
     x = asarray(a, dtype, order, like=like)
-    # An array does not know whether it is a view.
-    return x.copy(order) if "O" in letters or ("W" in letters and not x.flags.writeable) else x
+    return x if all(x.flags[flag] for flag in letters - {"E"}) else x.copy(order)
 
 
 def copy(a: object, order: Order = "K", subok: bool = False) -> ndarray:
@@ -219,7 +218,7 @@ def _new(
     result = to_ndarray(make(device, as_dtype(dtype, device), shape), False)
     if order == "C" or order_letter(order, "C", "CF") == "C":
         return result
-    return wrap(make(device, result.dtype, result.shape[::-1])).T
+    return wrap(make(device, result.dtype, result.shape[::-1]).T)
 
 
 def empty(

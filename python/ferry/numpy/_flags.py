@@ -15,9 +15,9 @@ from ._layout import is_column_major
 
 __all__ = ["flatiter"]
 
-_NAMES = ("c_contiguous", "f_contiguous", "writeable", "aligned", "writebackifcopy")
+_NAMES = ("c_contiguous", "f_contiguous", "owndata", "writeable", "aligned", "writebackifcopy")
 _KEYS = {name.upper(): name for name in (*_NAMES, "contiguous", "fortran", "fnc", "forc")}
-_KEYS |= dict(zip("CFWAX", _NAMES, strict=True))
+_KEYS |= dict(zip("CFOWAX", _NAMES, strict=True))
 
 
 class flagsobj:
@@ -37,6 +37,10 @@ class flagsobj:
     @property
     def f_contiguous(self) -> bool:
         return is_column_major(self._array)
+
+    @property
+    def owndata(self) -> bool:
+        return self._array.base is None
 
     @property
     def writeable(self) -> bool:

@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 
 from .. import _core
 from .._typing import DeviceLike
-from ._base import DType, core, ndarray, real_part
+from ._base import DType, core, ndarray, real_part, wrap
 
 Order: TypeAlias = Literal["C", "F", "A", "K"] | None
 
@@ -61,8 +61,8 @@ def visiting_axes(x: ndarray) -> list[int]:
 
 
 def unpermuted(x: ndarray, axes: Sequence[int]) -> ndarray:
-    """The view that undoes a permutation by `axes`."""
-    return core.moveaxis(x, range(len(axes)), axes)
+    """A new array with its permutation by `axes` undone, as the owner of its memory."""
+    return wrap(core.moveaxis(x, range(len(axes)), axes))
 
 
 def become(x: ndarray, other: ndarray) -> None:

@@ -10,7 +10,8 @@ import operator
 import pathlib
 import pickle
 import types
-from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+import weakref
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy
 
@@ -51,6 +52,8 @@ class ndarray(Array):
 
         @property
         def dtype(self) -> DType: ...
+
+        _owner: weakref.ref[ndarray] | None
 
     def __new__(
         cls,
@@ -96,16 +99,17 @@ class ndarray(Array):
         self.flat[:] = values
 
     @property
-    def base(self) -> NoReturn:
-        """Missing, since a view that held its parent would force that to be computed in full."""
-        raise AttributeError("base: a view does not keep its parent; ask shares_memory")
+    def base(self) -> ndarray | None:
+        """The array that this is a view of, or None. If that has gone, a view stands in."""
+        owner = self if self._owner is None else self._owner()
+        return None if owner is self else self[...] if owner is None else owner
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name != "shape":
             object.__setattr__(self, name, value)
             return
         view = core.reshape(self, value)
-        if self.size and not _views.shares_memory(view, self):
+        if view._owner is None:
             raise AttributeError(f"shape: no view of this array has shape {value}; call reshape")
         become(self, view)
 
@@ -127,8 +131,11 @@ class ndarray(Array):
             raise ValueError("resize: the array is a view with gaps; call the function resize")
         elements, count = self.ravel("A"), math.prod(shape)
         if count != self.size:
+            if not self.flags.owndata:
+                raise ValueError("resize: a view cannot change its size; call the function resize")
             elements = core.pad(elements[:count], 0, max(count - self.size, 0), 0)
-        become(self, wrap(elements.reshape(shape, order="F" if self.flags.fnc else "C")))
+        resized = elements.reshape(shape, order="F" if self.flags.fnc else "C")
+        become(self, resized if count == self.size else wrap(resized))
 
     def setflags(
         self, write: bool | None = None, align: bool | None = None, uic: bool | None = None
@@ -146,18 +153,19 @@ class ndarray(Array):
         if type not in (None, ndarray):
             raise unsupported("view", "other classes than ndarray")
         if dtype is None:
-            return wrap(self)
+            return self[...]
         if not numpy.dtype(dtype).isnative:
             raise unsupported("view", "the other order of bytes; see byteswap")
-        return _core.to_ndarray(
-            core.reinterpret(self, as_dtype(dtype, self)), _core.is_scalar(self)
-        )
+        return core.reinterpret(self, as_dtype(dtype, self))
 
     def byteswap(self, inplace: bool = False) -> ndarray:
         """The elements with their bytes reversed, each part of a complex number on its own."""
         octets = core.reshape(self.flatten().view("u1"), (-1, self.real.itemsize))
         result = core.reshape(octets[:, ::-1].flatten().view(self.dtype), self.shape)
         return store(result, self if inplace else None)
+
+    def __bytes__(self) -> bytes:
+        return self.tobytes()
 
     def tofile(self, fid: Any, /, sep: str = "", format: str = "%s") -> None:
         """Writes the elements as raw bytes, or as text if they have a separator."""

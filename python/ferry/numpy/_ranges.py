@@ -35,6 +35,7 @@ from ._base import (
     wrap,
 )
 from ._creation import chosen_device
+from ._views import broadcast_arrays
 
 __all__ = ["arange", "fromfunction", "geomspace", "linspace", "logspace", "meshgrid"]
 
@@ -223,8 +224,8 @@ def meshgrid(
         core.reshape(x, [-1 if axis == own else 1 for axis in range(len(xi))])
         for x, own in zip(convert_all(*xi), axes, strict=True)
     ]
-    if grids and not sparse:
-        grids = list(core.broadcast_arrays(grids))
+    if not sparse:
+        grids = list(broadcast_arrays(*grids))
     return tuple(map(core.copy, grids) if copy else grids)
 
 

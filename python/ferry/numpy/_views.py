@@ -97,7 +97,7 @@ def ravel(a: ArrayLike, order: Order = "C") -> ndarray:
         letter = order_letter(order, "C")
         axes = visiting_axes(x) if letter == "K" else memory_axes(x, letter)
         x = x if axes is None else core.permute_dims(x, axes)
-    return core.reshape(x if x.is_contiguous else core.copy(x), -1)
+    return core.reshape(x, -1) if x.is_contiguous else wrap(core.reshape(core.copy(x), -1))
 
 
 def transpose(a: ArrayLike, axes: Shape | None = None) -> ndarray:
@@ -147,7 +147,7 @@ def expand_dims(a: ArrayLike, axis: Shape) -> ndarray:
     """A view with axes of length 1 at these positions of the result."""
     x = convert(a)
     axes = all_axes(axis, x.ndim + (len(axis) if isinstance(axis, tuple | list) else 1))
-    return core.expand_dims(x, axes) if axes else wrap(x)
+    return core.expand_dims(x, axes) if axes else x[...]
 
 
 def squeeze(a: ArrayLike, axis: Axes = None) -> ndarray:

@@ -1,5 +1,7 @@
 """Creation, manipulation, methods and assignment in ferry.numpy, against NumPy."""
 
+import weakref
+
 import ferry
 import ferry.numpy as fnp
 import numpy as np
@@ -90,7 +92,8 @@ METHODS = lines("""
     t.T.strides; z.real.strides; z.itemsize; m.T.flags.f_contiguous; m[::2].flags["C"]
     xp.broadcast_to(v, (2, 6)).flags.writeable; m.astype("i1", casting="unsafe"); m.astype(bool)
     m.astype(float, copy=False) is m; m.fill(2); t.fill(s); t.item(5); t.T.item(-2); s.item()
-    t.item(1, 2, 3); m.item((1, 1)); m.tobytes("F"); m.T.tobytes("A"); m.T.tobytes("K")
+    t.item(1, 2, 3); m.item((1, 1)); m.tobytes("F"); bytes(t)
+    m.T.tobytes("A"); m.T.tobytes("K")
     list(m.T.flat); m.T.flat[5]; m.flat[1::5]; m.T.flat[i]; len(t.flat); m.flat == m.flat
     setattr(m, "flat", [1, 2]); m.T.flat.__setitem__(slice(None, None, 5), i)
     m.T.flat.__setitem__(-2, 8); m.flat.__setitem__(i, 0); setattr(m, "shape", (2, -1))
@@ -140,7 +143,8 @@ REFUSALS = lines("""
     xp.flip(v, 1); xp.rot90(v); xp.rot90(m, 1, (0, 0)); xp.roll(v, 1, 1); xp.copyto(t, m)
     xp.copyto(t, 1.5); xp.copyto(v, m); xp.copyto(v, 0, where=v); xp.apply_along_axis(sum, 1, e)
     m.astype(int, casting="safe"); m.fill(v); m.item(); m.item(12); t.item(0, 0); m.flat[12]
-    m[:, ::2].resize(6); xp.concatenate([s, v]); xp.concatenate([v, s])
+    m[:, ::2].resize(6); m[1:].resize(6)
+    xp.concatenate([s, v]); xp.concatenate([v, s])
     setattr(m, "shape", 5); s.view("f4"); m.T.view("f4"); hash(m); f"{v:.2f}"
     xp.lib.stride_tricks.sliding_window_view(v, 7); xp.lib.stride_tricks.sliding_window_view(m, 2)
     xp.lib.stride_tricks.sliding_window_view(v, 2).fill(0); v.setflags(write=False) or v.fill(0)
@@ -220,7 +224,20 @@ def test_orders_give_numpys_strides_and_sequence(order):
     """),
 )
 def test_copies_are_copies_and_views_are_views(call):
-    agrees(f"xp.shares_memory({call}, m)", ferry.Device("cpu"), m=VALUES["m"])
+    call = f"xp.shares_memory({call}, m), {call}.base is m"
+    agrees(call, ferry.Device("cpu"), m=VALUES["m"])
+
+
+def test_a_view_knows_its_base_without_keeping_it():
+    x = fnp.zeros((4, 3), order="F", device="cpu")
+    views = [x[1:].T[None], x.view("u8"), x[:0], x.real, fnp.expand_dims(x, 0)]
+    x.shape = (4, 3, 1)
+    assert x.flags.owndata and x.copy("F").base is None and x[[0]].base is None
+    assert all(view.base is x for view in views)
+    reference = weakref.ref(x)
+    del x
+    assert reference() is None
+    assert not views[0].flags.owndata and fnp.shares_memory(views[0].base, views[0])
 
 
 def test_windows_of_pending_and_stored_values_agree_with_numpy():
@@ -304,7 +321,6 @@ def test_what_is_not_supported_says_so():
         fnp.array(["text"])
     with pytest.raises(AttributeError, match="reshape"):
         x.reshape(2, 3).T.shape = 6
-    assert not hasattr(x, "base")
 
 
 def test_host_memory_that_an_array_shares_is_recognised():

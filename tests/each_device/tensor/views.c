@@ -278,6 +278,8 @@ static void views_overlap_and_copies_do_not(void **state) {
     assert_int_equal(fy_overlap_of(x, fy_view(x, "3:3")), FY_OVERLAP_NONE);
     assert_int_equal(fy_overlap_of(x, fy_copy(x)), FY_OVERLAP_NONE);
     assert_int_equal(fy_overlap_of(fy_int(1), fy_int(1)), FY_OVERLAP_NONE);
+    assert_true(fy_same_origin(even, fy_view(x, "3:3")));
+    assert_false(fy_same_origin(x, fy_copy(x)) || fy_same_origin(fy_int(1), fy_int(1)));
     assert_int_equal(fy_overlap_of(x, NULL), FY_OVERLAP_FAILED);
 }
 
