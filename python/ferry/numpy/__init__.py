@@ -10,6 +10,7 @@ from . import (
     linalg as linalg,
     polynomial as polynomial,
     random as random,
+    testing as testing,
 )
 from ._averages import *
 from ._creation import *

@@ -1,5 +1,7 @@
 """Creation, manipulation, methods and assignment in ferry.numpy, against NumPy."""
 
+import subprocess
+import sys
 import weakref
 
 import ferry
@@ -329,3 +331,8 @@ def test_host_memory_that_an_array_shares_is_recognised():
     assert fnp.shares_memory(x, host[:3])
     assert not fnp.shares_memory(x, host[:2])
     assert not fnp.shares_memory(fnp.asarray(host), host)
+
+
+def test_submodules_are_attributes_after_one_import():
+    program = "import ferry.numpy as np; np.testing.assert_equal, np.lib.stride_tricks.as_strided"
+    subprocess.run([sys.executable, "-c", program], check=True)
