@@ -30,6 +30,7 @@
 #include <ferry/csr.h>
 #include <ferry/cuda.h>
 #include <ferry/device.h>
+#include <ferry/distributions.h>
 #include <ferry/dtype.h>
 #include <ferry/dtype_info.h>
 #include <ferry/elementwise.h>

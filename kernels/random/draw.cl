@@ -13,13 +13,8 @@
 FY_FUNCTION void FY_NAME(transform)(const random_arguments *r, const uint32_t *words, T *values) {
 #if FY_BITS == 64
     if (r->words == 4) {
-        uint64_t range = r->span + 1;
-        for (int i = 0; i < BLOCKS; i++) {
-            uint64_t high = wide_word(words, 2 * i + 1);
-            uint64_t middle = fy_multiply_high_u64(wide_word(words, 2 * i), range);
-            uint64_t scaled = fy_multiply_high_u64(high, range) + (high * range + middle < middle);
-            values[i] = r->lowest + (range == 0 ? high : scaled);
-        }
+        for (int i = 0; i < BLOCKS; i++)
+            values[i] = r->lowest + scaled_block(words, i, r->span);
         return;
     }
 #endif

@@ -38,12 +38,9 @@ FY_FUNCTION void philox_mix(philox_lanes x, uint32_t factor, philox_lanes other,
 }
 #endif
 
-/* The words of BLOCKS blocks, from the one at `counter`. */
-FY_FUNCTION void philox(const random_arguments *r, uint64_t counter, uint32_t *words) {
-    uint32_t x[4][BLOCKS];
+/* Turns BLOCKS counters, whose halves are in x[0] and x[1], into their blocks. */
+FY_FUNCTION void philox_rounds(const random_arguments *r, uint32_t x[4][BLOCKS]) {
     for (int i = 0; i < BLOCKS; i++) {
-        x[0][i] = (uint32_t)counter + (uint32_t)i;
-        x[1][i] = (uint32_t)(counter >> 32) + (x[0][i] < (uint32_t)counter);
         x[2][i] = (uint32_t)r->stream;
         x[3][i] = (uint32_t)(r->stream >> 32);
     }
@@ -57,6 +54,16 @@ FY_FUNCTION void philox(const random_arguments *r, uint64_t counter, uint32_t *w
             philox_mix(old[0], 0xD2511F53u, old[3], second_key, &x[2][i], &x[3][i]);
         }
     }
+}
+
+/* The words of BLOCKS blocks, from the one at `counter`. */
+FY_FUNCTION void philox(const random_arguments *r, uint64_t counter, uint32_t *words) {
+    uint32_t x[4][BLOCKS];
+    for (int i = 0; i < BLOCKS; i++) {
+        x[0][i] = (uint32_t)counter + (uint32_t)i;
+        x[1][i] = (uint32_t)(counter >> 32) + (x[0][i] < (uint32_t)counter);
+    }
+    philox_rounds(r, x);
     for (int i = 0; i < BLOCKS; i++) {
         FY_UNROLL for (int word = 0; word < 4; word++) words[4 * i + word] = x[word][i];
     }
@@ -64,6 +71,15 @@ FY_FUNCTION void philox(const random_arguments *r, uint64_t counter, uint32_t *w
 
 FY_FUNCTION uint64_t wide_word(const uint32_t *words, int index) {
     return words[2 * index] | (uint64_t)words[2 * index + 1] << 32;
+}
+
+/* From 0 to `span`: block `index` as a fraction of 128 bits, times the number of values. */
+FY_FUNCTION uint64_t scaled_block(const uint32_t *words, int index, uint64_t span) {
+    uint64_t range = span + 1;
+    uint64_t high = wide_word(words, 2 * index + 1);
+    uint64_t middle = fy_multiply_high_u64(wide_word(words, 2 * index), range);
+    uint64_t scaled = fy_multiply_high_u64(high, range) + (high * range + middle < middle);
+    return range == 0 ? high : scaled;
 }
 
 #endif

@@ -634,6 +634,23 @@ def random_integers(
     greatest: Operand,
     /,
 ) -> Array: ...
+def random_from(
+    generator: _Generator,
+    device: DeviceLike,
+    dtype: DTypeLike,
+    shape: Shape,
+    distribution: int,
+    parameters: Iterable[Operand],
+    check: bool,
+    /,
+) -> Array: ...
+def random_permutation(
+    generator: _Generator, device: DeviceLike, shape: Shape, length: int, /
+) -> Array: ...
+def random_shuffle(generator: _Generator, x: Operand, axis: int, /) -> Array: ...
+def random_choice(
+    generator: _Generator, weights: Operand, shape: Shape, distinct: bool, /
+) -> Array: ...
 def generator_get_state(generator: _Generator, /) -> tuple[int, int, int]: ...
 
 # ops/fft.c

@@ -168,6 +168,26 @@ static fy_tensor *normal(fy_device *device, fy_dtype dtype) {
     return draw(fy_random_normal, device, dtype);
 }
 
+/* Rounding may change a rare element altogether, so the check is of sums over many. */
+static fy_tensor *by_rejection(fy_device *device, fy_dtype dtype, const int64_t *distribution) {
+    fy_generator *generator = fy_generator_new(42);
+    fy_random_options options = {sizeof options, FY_F32};
+    fy_tensor *x =
+        fy_random_from(generator, device, dtype, FY_DIMS(LENGTH), (fy_distribution)*distribution,
+                       FY_LIST(vector(device, FY_F32, 2, 60, 1)), &options);
+    fy_generator_free(generator);
+    return fy_mean(fy_astype(x, FY_F32), FY_ALL_AXES, false);
+}
+
+static fy_tensor *permuted_and_bounded(fy_device *device, fy_dtype dtype) {
+    fy_generator *generator = fy_generator_new(42);
+    fy_tensor *order = fy_random_permutation(generator, device, FY_DIMS(LENGTH), LENGTH);
+    fy_tensor *x = fy_random_from(generator, device, dtype, FY_DIMS(LENGTH), FY_RANDOM_INTEGERS,
+                                  FY_LIST(fy_int(0), order), NULL);
+    fy_generator_free(generator);
+    return x;
+}
+
 /* ---- Scans, sorting and searching ---- */
 
 static fy_tensor *running_total(fy_device *device, fy_dtype dtype) {
@@ -516,6 +536,9 @@ const fyi_check fyi_checks[] = {
     {"conv", "max pooling", fyi_check_max_pool, FY_F32, 0, fyi_check_max_pool_answer},
     {"random", "uniform", uniform, FY_F32, 0},
     {"random", "normal", normal, FY_F32, 1e-5},
+    {"random", "chi-square", SIZED(by_rejection, FY_F32, 1e-4, FY_RANDOM_CHISQUARE)},
+    {"random", "Poisson", SIZED(by_rejection, FY_I64, 1e-4, FY_RANDOM_POISSON)},
+    {"random", "permutation, and bounds that vary", permuted_and_bounded, FY_I64, 0},
     {"scan", "cumulative sum", running_total, FY_F32, 1e-4},
     {"scan", "without subgroups", running_total, FY_F32, 1e-4, .settings = {NO_SUBGROUPS}},
     {"scan", "cumulative maximum", running_maximum, FY_F32, 0},

@@ -19,7 +19,18 @@ DEFINE_DESTRUCTOR(generator, fy_generator_free)
       fy_random_uniform(DRAW))                                                                    \
     X(ARRAY, random_normal, "gvyd", "generator, device, dtype, shape, /", fy_random_normal(DRAW)) \
     X(ARRAY, random_integers, "gvydtt", "generator, device, dtype, shape, least, greatest, /",    \
-      fy_random_integers_inclusive(DRAW, TENSOR(4), TENSOR(5)))
+      fy_random_integers_inclusive(DRAW, TENSOR(4), TENSOR(5)))                                   \
+    X(ARRAY, random_from, "gvydalb",                                                              \
+      "generator, device, dtype, shape, distribution, parameters, check, /",                      \
+      fy_random_from(DRAW, (fy_distribution)INT(4), LIST(5),                                      \
+                     OPTIONS(fy_random_options, .check = FLAG(6))))                               \
+    X(ARRAY, random_permutation, "gvdi", "generator, device, shape, length, /",                   \
+      fy_random_permutation(POINTER(0), DEVICE(1), DIMS(2), INTEGER(3)))                          \
+    X(ARRAY, random_shuffle, "gta", "generator, x, axis, /",                                      \
+      fy_random_shuffle(POINTER(0), TENSOR(1), INT(2)))                                           \
+    X(ARRAY, random_choice, "gtdb", "generator, weights, shape, distinct, /",                     \
+      fy_random_choice(POINTER(0), TENSOR(1), DIMS(2),                                            \
+                       OPTIONS(fy_random_choice_options, FLAG(3))))
 
 FUNCTIONS(DEFINE_ROW)
 

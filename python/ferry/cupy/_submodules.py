@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-_OWN = ("testing",)
+_OWN = ("random", "testing")
 
 
 def install() -> None:

@@ -31,7 +31,9 @@ from ._mathematics import *
 from ._matrices import *
 from ._nan import *
 from ._ndarray import ndarray as ndarray
+from ._padding import *
 from ._polynomials import *
+from ._positions import *
 from ._printing import *
 from ._products import *
 from ._quantiles import *

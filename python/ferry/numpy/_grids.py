@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 from typing import Any
 
@@ -9,9 +10,11 @@ import numpy
 
 from .. import _core
 from .._core import Array
-from ._base import DType, core, implied, ndarray, wrap
+from ._base import DType, core, first_array, implied, ndarray, one_axis, promote, unsupported, wrap
+from ._positions import crossed
+from ._ranges import arange
 
-__all__ = ["mgrid", "ogrid"]
+__all__ = ["c_", "mgrid", "ogrid", "r_"]
 
 
 def _parts(key: slice) -> tuple[Any, Any, Any]:
@@ -19,7 +22,7 @@ def _parts(key: slice) -> tuple[Any, Any, Any]:
     if not isinstance(key, slice):
         raise TypeError(f"a grid takes slices, not {type(key).__name__}")
     parts = 0 if key.start is None else key.start, key.stop, 1 if key.step is None else key.step
-    start, stop, step = (x.get()[()] if isinstance(x, Array) else x for x in parts)
+    start, stop, step = (numpy.asarray(x)[()] if isinstance(x, Array) else x for x in parts)
     return (0, start, step) if stop is None else (start, stop, step)
 
 
@@ -39,6 +42,12 @@ def _points(key: slice, dtype: DType) -> ndarray:
     return wrap(_core.arange_int(None, dtype, 0, count, 1) * step + start)
 
 
+def _line(key: slice) -> ndarray:
+    """The same for a slice that stands alone, which has the type that arange gives it."""
+    parts = _parts(key)
+    return _points(key, _type_of((key,))) if numpy.iscomplexobj(parts[2]) else arange(*parts)
+
+
 class _Grid:
     """A subscript of slices gives the coordinates of the grid that they span."""
 
@@ -47,14 +56,50 @@ class _Grid:
 
     def __getitem__(self, key: slice | tuple[slice, ...]) -> Any:
         if isinstance(key, slice):
-            return _points(key, _type_of((key,)))
-        dtype, rank = _type_of(key), len(key)
-        axes = [
-            core.reshape(_points(each, dtype), [-1 if n == axis else 1 for n in range(rank)])
-            for axis, each in enumerate(key)
-        ]
-        return tuple(axes) if self.sparse else core.stack(_core.broadcast_arrays(axes), 0)
+            return _line(key)
+        dtype = _type_of(key)
+        axes = crossed([_points(each, dtype) for each in key])
+        return axes if self.sparse else core.stack(core.broadcast_arrays(axes), 0)
 
 
+def _raised(x: ndarray, rank: int, first: int) -> ndarray:
+    """`x` with axes of length 1 up to the rank. Its own begin at `first`; -1 puts them last."""
+    missing = rank - x.ndim
+    if missing <= 0:
+        return x
+    before = one_axis(first, missing + 1)
+    return core.reshape(x, (1,) * before + x.shape + (1,) * (missing - before))
+
+
+class _Joiner:
+    """A subscript of arrays, numbers and slices joins them.
+
+    A first item "axis", "axis,rank" or "axis,rank,first" says along which axis, how many axes each
+    has at least, and where the own axes of one that has fewer begin.
+    """
+
+    def __init__(self, *settings: int) -> None:
+        self._settings = settings
+
+    def __getitem__(self, key: Any) -> ndarray:
+        items, settings = list(key) if isinstance(key, tuple) else [key], list(self._settings)
+        if items and isinstance(items[0], str):
+            directive = items.pop(0)
+            if directive in ("r", "c"):
+                raise unsupported("r_", "matrix objects")
+            numbers = [int(each) for each in directive.split(",")[:3]]
+            settings[: len(numbers)] = numbers
+        if not items or any(isinstance(item, str) for item in items):
+            raise ValueError("r_: needs something to join, and takes text only as its first item")
+        axis, rank, first = settings
+        where = first_array(items)
+        with contextlib.nullcontext() if where is None else where.device:
+            parts = promote(*(_line(x) if isinstance(x, slice) else x for x in items))
+        parts = [_raised(part if part.ndim else part[None], rank, first) for part in parts]
+        return core.concat(parts, one_axis(axis, parts[0].ndim))
+
+
+r_ = _Joiner(0, 1, -1)
+c_ = _Joiner(-1, 2, 0)
 mgrid = _Grid(sparse=False)
 ogrid = _Grid(sparse=True)

@@ -24,6 +24,7 @@ from . import (
     _differences,
     _editing,
     _flags,
+    _indexing,
     _mathematics,
     _printing,
     _products,
@@ -290,6 +291,11 @@ class ndarray(Array):
     cumprod = _differences.cumprod
     cumsum = _differences.cumsum
     round = _mathematics.round
+    choose = _indexing.choose
+    compress = _indexing.compress_self
+    diagonal = _indexing.diagonal
+    put = _indexing.put_in_place
+    take = _indexing.take
 
     dot = _products.dot
     trace = _products.trace

@@ -140,11 +140,12 @@ void fyi_generator_take(fyi_generator *generator, random_arguments *draw) {
     unlock();
 }
 
-void fyi_generator_give_back(fyi_generator *generator, const random_arguments *draw) {
+void fyi_generator_give_back(fyi_generator *generator, const random_arguments *first,
+                             uint64_t blocks) {
     fy_generator_state *state = &generator->state;
     lock();
-    if (state->seed == draw->seed && state->stream == draw->stream &&
-        state->counter == draw->counter + (uint64_t)fyi_blocks_of(draw))
-        state->counter = draw->counter;
+    if (state->seed == first->seed && state->stream == first->stream &&
+        state->counter == first->counter + blocks)
+        state->counter = first->counter;
     unlock();
 }

@@ -1,7 +1,6 @@
-/* Random draws. */
+/* Uniform, normal and integer draws, and how any kernel gets its blocks. */
 #include "ops/random/random.h"
 
-#include "kernel/kernel.h"
 #include "tensor/interval.h"
 
 #include <inttypes.h>
@@ -9,50 +8,76 @@
 #define CPU_TURNS 128
 #define GPU_TURNS 4
 
-static fy_status launch(const fy_tensor *out, random_arguments *arguments) {
-    fy_dtype dtype = fyi_dtype_of(out);
-    bool gpu_shaped = fyi_device_of(out)->capabilities.gpu_shaped;
-    fyi_kernel_call call = {
-        .file = "random/draw.cl",
-        .entry = "random_fill",
-        .dtype = fyi_is_inexact(dtype) ? dtype : fyi_unsigned_type(fy_dtype_size(dtype)),
-        FYI_ARGUMENTS(random_arguments, arguments),
-        .addresses = {fyi_address_of(out)},
-        .group_size = fyi_usual_group(fyi_device_of(out))};
-    size_t blocks_a_turn = RANDOM_CPU_BLOCKS;
-    if (gpu_shaped)
-        FYI_TRY(fyi_kernel_group_size(fyi_device_of(out), &call, &blocks_a_turn));
-    arguments->turns = gpu_shaped ? GPU_TURNS : CPU_TURNS;
-    call.groups =
-        fyi_divide_up(fyi_blocks_of(arguments), arguments->turns * (int64_t)blocks_a_turn);
-    return fyi_kernel_run(fyi_device_of(out), &call);
-}
-
-static fy_status fill(const fy_tensor *out, fyi_generator *source, random_arguments *arguments) {
-    fyi_recorder *recorder = fyi_generator_recorder(source);
-    if (recorder && recorder->list.device == fyi_device_of(out)) {
-        FYI_TRY(launch(out, arguments));
-        fyi_recorder_supply(recorder, (fyi_supply *)source);
+static fy_status run(fyi_draw *draw, const fyi_kernel_call *call, random_arguments *arguments) {
+    fyi_recorder *recorder = fyi_generator_recorder(draw->source);
+    if (recorder && recorder->list.device == draw->device) {
+        FYI_TRY(fyi_kernel_run(draw->device, call));
+        fyi_recorder_supply(recorder, (fyi_supply *)draw->source);
         return FY_OK;
     }
     if (recorder)
         recorder->depends_on_others = true;
-    fyi_generator_take(source, arguments);
-    fy_status status = launch(out, arguments);
-    if (status != FY_OK)
-        fyi_generator_give_back(source, arguments);
-    return status;
+    fyi_generator_take(draw->source, arguments);
+    if (draw->blocks == 0)
+        draw->first = *arguments;
+    draw->blocks += (uint64_t)fyi_blocks_of(arguments);
+    return fyi_kernel_run(draw->device, call);
 }
 
-/* `arguments` describes the distribution. */
-static fy_tensor *draw(const char *operation, fyi_generator *source, fy_device *device,
-                       fy_dtype dtype, const fy_dims *shape, random_arguments arguments) {
-    fy_tensor *out = fyi_empty(operation, device, dtype, shape);
-    arguments.count = fyi_shape_size(shape);
-    if (!out || arguments.count == 0 || fill(out, source, &arguments) == FY_OK)
+fy_tensor *fyi_draw_run(fyi_draw *draw, const fyi_kernel_call *call, random_arguments *arguments,
+                        fy_tensor *out) {
+    if (run(draw, call, arguments) == FY_OK)
         return out;
     fy_free(out);
     return NULL;
+}
+
+fy_tensor *fyi_draw_end(const fyi_draw *draw, fy_tensor *result) {
+    if (!result && draw->blocks > 0)
+        fyi_generator_give_back(draw->source, &draw->first, draw->blocks);
+    return result;
+}
+
+/* `arguments` describes the distribution. */
+static fy_tensor *fill(fyi_draw *draw, fy_dtype dtype, random_arguments arguments) {
+    fy_tensor *out = fyi_empty(draw->operation, draw->device, dtype, &draw->shape);
+    if (!out || (arguments.count = fyi_shape_size(&draw->shape)) == 0)
+        return out;
+    bool gpu_shaped = draw->device->capabilities.gpu_shaped;
+    fyi_kernel_call call = {
+        .file = "random/draw.cl",
+        .entry = "random_fill",
+        .dtype = fyi_is_inexact(dtype) ? dtype : fyi_unsigned_type(fy_dtype_size(dtype)),
+        FYI_ARGUMENTS(random_arguments, &arguments),
+        .addresses = {fyi_address_of(out)},
+        .group_size = fyi_usual_group(draw->device)};
+    size_t blocks_a_turn = RANDOM_CPU_BLOCKS;
+    if (gpu_shaped && fyi_kernel_group_size(draw->device, &call, &blocks_a_turn) != FY_OK) {
+        fy_free(out);
+        return NULL;
+    }
+    arguments.turns = gpu_shaped ? GPU_TURNS : CPU_TURNS;
+    call.groups =
+        fyi_divide_up(fyi_blocks_of(&arguments), arguments.turns * (int64_t)blocks_a_turn);
+    return fyi_draw_run(draw, &call, &arguments, out);
+}
+
+fy_tensor *fyi_draw_floats(fyi_draw *draw, bool normal) {
+    static const int32_t digits[FYI_DTYPE_COUNT] = {
+        [FY_F16] = 11, [FY_BF16] = 8, [FY_F32] = 24, [FY_F64] = 53};
+    random_arguments arguments = {
+        .words = draw->real == FY_F64 ? 2 : 1, .digits = digits[draw->real], .normal = normal};
+    return fill(draw, draw->real, arguments);
+}
+
+static fy_tensor *fill_integers(fyi_draw *draw, fy_dtype dtype, uint64_t lowest, uint64_t span) {
+    random_arguments arguments = {
+        .lowest = lowest, .span = span, .words = span > UINT32_MAX ? 4 : 2};
+    return fill(draw, dtype, arguments);
+}
+
+fy_tensor *fyi_draw_up_to(fyi_draw *draw, uint64_t span) {
+    return fill_integers(draw, FY_U64, 0, span);
 }
 
 static fy_tensor *draw_floats(const char *operation, fy_generator *generator, fy_device *device,
@@ -63,11 +88,8 @@ static fy_tensor *draw_floats(const char *operation, fy_generator *generator, fy
     if (fyi_kind_of(dtype) != FYI_KIND_REAL)
         return fyi_fail_null(FY_ERR_TYPE, "%s: needs a real float type, not %s", operation,
                              fy_dtype_name(dtype));
-    static const int32_t digits[FYI_DTYPE_COUNT] = {
-        [FY_F16] = 11, [FY_BF16] = 8, [FY_F32] = 24, [FY_F64] = 53};
-    random_arguments arguments = {
-        .words = dtype == FY_F64 ? 2 : 1, .digits = digits[dtype], .normal = normal};
-    return draw(operation, source, device, dtype, shape, arguments);
+    fyi_draw draw = {operation, source, device, dtype, *shape};
+    return fyi_draw_end(&draw, fyi_draw_floats(&draw, normal));
 }
 
 fy_tensor *fy_random_uniform(fy_generator *generator, fy_device *device, fy_dtype dtype,
@@ -119,11 +141,10 @@ static fy_tensor *draw_integers(const char *operation, fy_generator *generator, 
     if (!source || fyi_check_new(operation, device, &dtype, shape) != FY_OK ||
         check_range(operation, dtype, lowest, highest) != FY_OK)
         return NULL;
-    uint64_t span = highest->integer - lowest->integer;
-    random_arguments arguments = {
-        .lowest = lowest->integer, .span = span, .words = span > UINT32_MAX ? 4 : 2};
-    return fyi_known_within(draw(operation, source, device, dtype, shape, arguments),
-                            fyi_interval_between(lowest, highest));
+    fyi_draw draw = {operation, source, device, .shape = *shape};
+    fy_tensor *out =
+        fill_integers(&draw, dtype, lowest->integer, highest->integer - lowest->integer);
+    return fyi_known_within(fyi_draw_end(&draw, out), fyi_interval_between(lowest, highest));
 }
 
 fy_tensor *fy_random_integers(fy_generator *generator, fy_device *device, fy_dtype dtype,

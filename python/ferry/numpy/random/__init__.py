@@ -1,61 +1,79 @@
-"""Random arrays, drawn on the current device."""
+"""Random arrays, drawn on the device. A seed gives other numbers than it does in NumPy."""
 
-from __future__ import annotations
+from numpy.random import SeedSequence as SeedSequence
 
-from typing import Any
+from ._bits import (
+    MT19937 as MT19937,
+    PCG64 as PCG64,
+    PCG64DXSM as PCG64DXSM,
+    SFC64 as SFC64,
+    BitGenerator as BitGenerator,
+    Philox as Philox,
+)
+from ._generator import Generator as Generator, default_rng as default_rng
+from ._legacy import RandomState as RandomState
 
-import numpy
-
-from ... import _core
-from .._base import as_dtype, convert, core, ndarray, wrap
-
-
-class Generator:
-    def __init__(self, seed: Any = None) -> None:
-        self.seed(seed)
-
-    def seed(self, seed: Any = None) -> None:
-        key = numpy.random.SeedSequence(seed).generate_state(1, numpy.uint64)
-        self._handle = _core.generator_new(int(key[0]))
-
-    def random(self, size: Any = None, dtype: Any = float) -> ndarray:
-        shape = () if size is None else size
-        return wrap(_core.random_uniform(self._handle, None, as_dtype(dtype), shape))
-
-    def standard_normal(self, size: Any = None, dtype: Any = float) -> ndarray:
-        shape = () if size is None else size
-        return wrap(_core.random_normal(self._handle, None, as_dtype(dtype), shape))
-
-    def integers(self, low: int, high: Any = None, size: Any = None, dtype: Any = int) -> ndarray:
-        low, high = (0, low) if high is None else (low, high)
-        shape = () if size is None else size
-        ends = int(low), int(high) - 1
-        return wrap(_core.random_integers(self._handle, None, as_dtype(dtype), shape, *ends))
-
-    def uniform(self, low: Any = 0.0, high: Any = 1.0, size: Any = None) -> ndarray:
-        return self.random(size) * (high - low) + low  # type: ignore[no-any-return]
-
-    def normal(self, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -> ndarray:
-        return self.standard_normal(size) * scale + loc  # type: ignore[no-any-return]
-
-    def choice(self, a: Any, size: Any = None, replace: bool = True) -> ndarray:
-        count = a if isinstance(a, int) else len(a)
-        if replace:
-            picks = self.integers(count, size=size)
-        else:
-            picks = core.argsort(self.random(count), 0, False)[: numpy.prod(size)].reshape(size)
-        return picks if isinstance(a, int) else convert(a)[picks]
+_state = RandomState()
 
 
-default_rng = Generator
-_global = Generator()
-seed, random, randint = _global.seed, _global.random, _global.integers
-uniform, normal, choice = _global.uniform, _global.normal, _global.choice
+def get_bit_generator() -> BitGenerator:
+    """That of the functions of this module."""
+    return _state.bit_generator
 
 
-def rand(*shape: int) -> ndarray:
-    return _global.random(shape)
+def set_bit_generator(bitgen: BitGenerator) -> None:
+    """Has the functions of this module draw from another."""
+    if not isinstance(bitgen, BitGenerator):
+        raise TypeError(f"set_bit_generator: needs one of Ferry's, not {type(bitgen).__name__}")
+    _state.bit_generator = bitgen
 
 
-def randn(*shape: int) -> ndarray:
-    return _global.standard_normal(shape)
+beta = _state.beta
+binomial = _state.binomial
+bytes = _state.bytes
+chisquare = _state.chisquare
+choice = _state.choice
+dirichlet = _state.dirichlet
+exponential = _state.exponential
+f = _state.f
+gamma = _state.gamma
+geometric = _state.geometric
+get_state = _state.get_state
+gumbel = _state.gumbel
+hypergeometric = _state.hypergeometric
+laplace = _state.laplace
+logistic = _state.logistic
+lognormal = _state.lognormal
+logseries = _state.logseries
+multinomial = _state.multinomial
+multivariate_normal = _state.multivariate_normal
+negative_binomial = _state.negative_binomial
+noncentral_chisquare = _state.noncentral_chisquare
+noncentral_f = _state.noncentral_f
+normal = _state.normal
+pareto = _state.pareto
+permutation = _state.permutation
+poisson = _state.poisson
+power = _state.power
+rand = _state.rand
+randint = _state.randint
+randn = _state.randn
+random = _state.random
+random_integers = _state.random_integers
+random_sample = _state.random_sample
+rayleigh = _state.rayleigh
+seed = _state.seed
+set_state = _state.set_state
+shuffle = _state.shuffle
+standard_cauchy = _state.standard_cauchy
+standard_exponential = _state.standard_exponential
+standard_gamma = _state.standard_gamma
+standard_normal = _state.standard_normal
+standard_t = _state.standard_t
+triangular = _state.triangular
+uniform = _state.uniform
+vonmises = _state.vonmises
+wald = _state.wald
+weibull = _state.weibull
+zipf = _state.zipf
+ranf = sample = random_sample
