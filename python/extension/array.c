@@ -261,10 +261,16 @@ static PyObject *shape_of(array_object *array) {
 PROPERTIES(DEFINE_PROPERTY)
 
 static PyObject *get_part(PyObject *self, void *function) {
+    if (is_ndarray(self) && (unary_function)function == fy_real && dtype_of(self) < FY_C64)
+        return Py_NewRef(self);
     return version_like(apply_unary((unary_function)function, self), self);
 }
 
 static int set_part(PyObject *self, PyObject *value, void *function) {
+    if (is_ndarray(self) && (unary_function)function == fy_imag && dtype_of(self) < FY_C64) {
+        PyErr_SetString(PyExc_TypeError, "only a complex array has imaginary parts to set");
+        return -1;
+    }
     PyObject *part = get_part(self, function);
     int status = part ? array_set(part, Py_Ellipsis, value) : -1;
     Py_XDECREF(part);

@@ -13,6 +13,14 @@ enum {
     WEAK_COMPLEX
 };
 
+/* NumPy rounds an integer to the float type that it meets, where the library may keep it exact. */
+static bool needs_rounding(PyObject *integer, fy_dtype meets) {
+    int digits = meets == FY_F64 || meets == FY_C128 ? 53 : meets >= FY_F32 ? 24 : 11;
+    int overflow;
+    long long value = PyLong_AsLongLongAndOverflow(integer, &overflow);
+    return overflow || value > 1LL << digits || value < -(1LL << digits);
+}
+
 /* FY_DEFAULT_TYPE for what has to be converted first. */
 static int type_of_operand(PyObject *object, fy_dtype meets) {
     if (is_array(object))
@@ -20,7 +28,7 @@ static int type_of_operand(PyObject *object, fy_dtype meets) {
     if (PyFloat_CheckExact(object))
         return WEAK_REAL;
     if (PyLong_CheckExact(object))
-        return WEAK_INTEGER;
+        return meets >= FY_F16 && needs_rounding(object, meets) ? FY_DEFAULT_TYPE : WEAK_INTEGER;
     if ((PyObject *)Py_TYPE(object) == numpy_float64)
         return meets == FY_F64 || meets == FY_C128 ? WEAK_REAL : FY_DEFAULT_TYPE;
     return PyComplex_CheckExact(object) ? WEAK_COMPLEX : FY_DEFAULT_TYPE;

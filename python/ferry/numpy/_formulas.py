@@ -80,6 +80,13 @@ def complex_exp2(z: ndarray) -> ndarray:
     return core.make_complex(size * core.cos(angle), imaginary)
 
 
+def complex_sign(z: ndarray) -> ndarray:
+    """One infinite part gives the direction, whatever the other is."""
+    is_across, is_up = core.isinf(z.real), core.isinf(z.imag)
+    parts = (core.where(is_across, core.sign(z.real), 0), core.where(is_up, core.sign(z.imag), 0))
+    return core.where(is_across ^ is_up, core.make_complex(*parts), core.sign(z))
+
+
 def spacing(x: ndarray) -> ndarray:
     """The step to the next float away from zero; for float16, upwards."""
     if x.dtype.itemsize > 2:

@@ -78,6 +78,8 @@ def _kept(x: Any, peer: Any) -> Any:
 def _adapter(sample: Any, dtype: DType, stays_a_number: bool) -> _Adapter:
     if type(sample) is ndarray:
         return _kept if sample.dtype is dtype else lambda x, _: cast_to(x, dtype)
+    if stays_a_number and type(sample) is int and dtype.kind in "fc":
+        return lambda x, _: float(x)  # the library would not round it
     if stays_a_number:
         return _kept if type(sample) in _PYTHON_NUMBERS else lambda x, _: x.item()
     if dtype is FLOAT64 and not numpy.iscomplexobj(sample):

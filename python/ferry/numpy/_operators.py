@@ -10,7 +10,7 @@ import numpy
 from .. import _core, _exchange
 from .._core import Array
 from . import _elementwise, _products
-from ._base import TYPES, is_weak, promote
+from ._base import BOOL, TYPES, as_result, is_weak, promote
 from ._ufunc import is_foreign
 
 
@@ -54,10 +54,20 @@ def _is_plain(value: object) -> bool:
     return _exchange.is_torch(value)
 
 
+def _equals_no_number(value: object) -> bool:
+    """Whether it is text, or something such as None that equals only itself."""
+    kind = type(value)
+    by_identity = kind.__eq__ is object.__eq__ and kind.__ne__ is object.__ne__
+    is_array = hasattr(kind, "__array__") or hasattr(kind, "__array_ufunc__")
+    return kind is str or value is None or (by_identity and not is_array)
+
+
 def _operate(name: str, left: Any, right: Any, in_place: bool) -> Any:
     if in_place and hasattr(right, "__array__"):
         return _UFUNCS[name](left, right, out=left)
     if not (_is_plain(left) and _is_plain(right)):
+        if name in ("fy_equal", "fy_not_equal") and _equals_no_number(right):
+            return as_result(_core.full(left.device, BOOL, left.shape, name == "fy_not_equal"))
         return NotImplemented
     if name == "fy_pow" and type(right) is int and right == 2 and not _core.is_scalar(left):
         # As in NumPy, which shows in the type that bools give.

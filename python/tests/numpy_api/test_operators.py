@@ -70,3 +70,24 @@ def test_a_view_with_no_axes_writes_through(device):
         with pytest.raises(TypeError, match="unhashable"):
             hash(view)
     assert x.tolist() == [4, 2, 3]
+
+
+def test_an_integer_is_rounded_to_the_float_that_it_meets():
+    for dtype, number in ("f2", 2049), ("f4", 2**24 + 1), ("f8", 2**53 + 1):
+        agrees("a == n, n > a, a - n", CPU, a=np.array([number], dtype), n=number)
+
+
+def test_other_objects_equal_no_element():
+    agrees("a == None, None != a, a == ..., a != 'text'", CPU, a=sample(3))
+
+
+def test_a_real_array_is_its_own_real_part():
+    x = fnp.ones(3)
+    assert x.real is x
+    with pytest.raises(TypeError, match="imaginary"):
+        x.imag = 1
+
+
+def test_a_subclass_has_no_instances():
+    with pytest.raises(NotImplementedError, match="subclass"):
+        type("Mine", (fnp.ndarray,), {})(3)

@@ -95,11 +95,12 @@ def test_complex_numbers_are_ordered_by_their_parts():
         "xp.power(2, i, out=x, where=i >= 0)",
         "xp.add(x, 0.5, out=i, casting='unsafe'), xp.add(i, 2.5, dtype='i2', casting='unsafe')",
         "xp.add(i, i, dtype='f4'), xp.add(i, 1, signature='dd->d'), xp.add(1, 2, dtype='u1')",
-        "xp.add(x, 1.0, casting='no'), xp.add(x, 1.0, casting='equiv'), xp.less(x, 1, dtype=bool)",
+        "xp.add(x, 1.0, casting='no'), xp.add(x, x, casting='equiv'), xp.less(x, 1, dtype=bool)",
         "xp.divmod(i, 4, out=(None, i)), xp.modf(x, x, None)",
         "xp.add(x, 1, order='F').flags.f_contiguous, xp.add(x.T, 1, order='C').flags.c_contiguous",
         "xp.less(i, 2**40), xp.equal(-(2**70), i), xp.less(1, 2), i < 2**70, i != -(2**40)",
         "xp.less(i.astype('u8'), i), xp.sqrt(2), xp.hypot(3.0, 4), xp.exp([1, 2])",
+        "xp.sign(xp.asarray([complex(np.inf, 2), complex(np.nan, -np.inf), 3j, 0]))",
         "xp.logical_and(x, 2.5), xp.subtract.outer(i, [1, 2]), (i > 0) ** 2, i**3",
     ],
 )
@@ -163,11 +164,15 @@ def test_a_step_of_at_is_stored_in_the_arrays_type():
     agrees("xp.add.at(i, [0, 0, 0], 0.6), xp.add.at(i[1, ...], (), 2)", CPU, i=np.array([1, 2]))
 
 
+def test_a_number_may_be_cast_equiv():
+    assert fnp.add(fnp.ones(1, "f4"), 1.0, casting="equiv").tolist() == [2]
+
+
 def test_calls_stay_fused(device):
     x = fnp.asarray(sample(5000), device=device)
-    before = ferry.counters(device).launches
+    before = device.counters().launches
     y = fnp.fmax(fnp.sinc(x), fnp.clip(fnp.degrees(x), 0, 1)) * fnp.isclose(x, 1)
-    assert ferry.counters(device).launches == before
+    assert device.counters().launches == before
     assert y.shape == x.shape
 
 
