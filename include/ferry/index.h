@@ -50,6 +50,14 @@ FY_API fy_status fy_scatter(fy_tensor *x, fy_dims axes, size_t count, fy_tensor 
 FY_API fy_status fy_scatter_add(fy_tensor *x, fy_dims axes, size_t count, fy_tensor *const *indices,
                                 const fy_tensor *values, fy_index_mode mode);
 
+/* The same with fy_mul, fy_maximum or fy_minimum. */
+FY_API fy_status fy_scatter_mul(fy_tensor *x, fy_dims axes, size_t count, fy_tensor *const *indices,
+                                const fy_tensor *values, fy_index_mode mode);
+FY_API fy_status fy_scatter_max(fy_tensor *x, fy_dims axes, size_t count, fy_tensor *const *indices,
+                                const fy_tensor *values, fy_index_mode mode);
+FY_API fy_status fy_scatter_min(fy_tensor *x, fy_dims axes, size_t count, fy_tensor *const *indices,
+                                const fy_tensor *values, fy_index_mode mode);
+
 /* x[mask] and x[mask] = values. The bool mask has the shape of the leading axes of `x`, which give
  * way to one axis as long as its count of true elements. The calls wait for that count, except a
  * write whose values are the same all along that axis. An axis of length 0 in a mask, here and in

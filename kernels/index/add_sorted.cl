@@ -3,8 +3,9 @@
  * The steps of a lane are cut into blocks of `reach`, and the first value of a run of equal indices
  * in a block holds that run's sum over the block. A pass makes the blocks INDEX_RADIX times as
  * long, writing only values that no other work-item reads. Once a block is the whole lane, the sums
- * go into x. */
+ * go into x. Products and extremes go the same way. */
 /* host types: f16 bf16 */
+#include "index/combine.h"
 #include "index/place.h"
 
 FY_ENTRY(add_sorted)
@@ -27,10 +28,12 @@ FY_ENTRY(add_sorted)
              ahead < left &&
              index_read(&a, a.wide, indices, at.index + ahead * a.index_step) == index;
              ahead += a.reach)
-            sum = FY_ADD(sum, sums[number + ahead * a.inner]);
+            sum =
+                FY_NAME(index_combine)(a.action, a.is_signed, sum, sums[number + ahead * a.inner]);
         FY_GLOBAL T *element = x + (at.x + index * a.stride);
         if (block >= a.steps)
-            *element = FY_NARROW(FY_ADD(FY_WIDEN(*element), sum));
+            *element =
+                FY_NARROW(FY_NAME(index_combine)(a.action, a.is_signed, FY_WIDEN(*element), sum));
         else
             sums[number] = sum;
     }

@@ -11,6 +11,14 @@
 #define TALLY_SLOTS 2048
 #define TALLY_BYTES(width) (TALLY_SLOTS * ((width) == 8 ? 12 : 8))
 
+/* What happens to an element and a value that meet. */
+#define INDEX_SCATTER 0
+#define INDEX_ADD 1
+#define INDEX_MULTIPLY 2
+#define INDEX_MAXIMUM 3
+#define INDEX_MINIMUM 4
+#define INDEX_GATHER 5
+
 /* The values are numbered in row-major order. Each has a place in x, which its index moves on by a
  * multiple of `stride`. Two values can meet in x only if they are among the `steps` of one lane,
  * whose numbers lie `inner` apart. */
@@ -33,6 +41,8 @@ typedef struct {
     int64_t reach;      /* sorted indices: the steps that each partial sum covers so far */
     int32_t rank;       /* at least 2 */
     int32_t wide;       /* the indices are i64, not i32 */
+    int32_t action;
+    int32_t is_signed; /* integers are, though the kernel's type is not */
 } index_arguments;
 
 typedef struct {

@@ -4,10 +4,6 @@
 
 #include "index/arguments.h"
 
-#define INDEX_GATHER 0
-#define INDEX_SCATTER 1
-#define INDEX_ADD 2
-
 typedef struct {
     int64_t x; /* for an index of 0 */
     int64_t index;

@@ -1,14 +1,17 @@
 /* Visits each value with its element of x, taking the steps of a lane in order. A template over T;
- * `action` and `wide` are constants once the functions are inlined. */
+ * `wide`, and `action` where speed counts, are constants once the functions are inlined. */
+#include "index/combine.h"
 #include "index/place.h"
 
-FY_FUNCTION void FY_NAME(index_visit)(int action, FY_GLOBAL T *element, FY_GLOBAL T *value) {
+FY_FUNCTION void FY_NAME(index_visit)(int action, const index_arguments *a, FY_GLOBAL T *element,
+                                      FY_GLOBAL T *value) {
     if (action == INDEX_GATHER)
         *value = *element;
     else if (action == INDEX_SCATTER)
         *element = *value;
     else
-        *element = FY_NARROW(FY_ADD(FY_WIDEN(*element), FY_WIDEN(*value)));
+        *element = FY_NARROW(
+            FY_NAME(index_combine)(action, a->is_signed, FY_WIDEN(*element), FY_WIDEN(*value)));
 }
 
 #if FY_GPU_SHAPED
@@ -27,7 +30,7 @@ FY_FUNCTION void FY_NAME(index_walk)(int action, fy_work work, const index_argum
         for (int64_t step = 0; step < steps; step++) {
             index_place at = index_locate(a, number + step * a->inner);
             int64_t index = index_read(a, a->wide, indices, at.index);
-            FY_NAME(index_visit)(action, x + (at.x + index * a->stride), values + at.value);
+            FY_NAME(index_visit)(action, a, x + (at.x + index * a->stride), values + at.value);
         }
     }
 }
@@ -70,7 +73,7 @@ FY_FUNCTION void FY_NAME(index_rows)(int action, int contiguous, const index_arg
         FY_GLOBAL T *given = values + at.value;
         FY_INDEPENDENT
         for (int64_t i = 0; i < columns; i++)
-            FY_NAME(index_visit)(action, row + i * x_step, given + i * value_step);
+            FY_NAME(index_visit)(action, a, row + i * x_step, given + i * value_step);
     }
 }
 
@@ -92,12 +95,12 @@ FY_FUNCTION void FY_NAME(index_elements)(int action, int wide, const index_argum
             uint64_t index = (uint64_t)index_load(wide, indices, at.index + i);
             if (index >= length)
                 break;
-            FY_NAME(index_visit)(action, x + at.x + index, values + at.value + i * value_step);
+            FY_NAME(index_visit)(action, a, x + at.x + index, values + at.value + i * value_step);
         }
         for (; i < sheet.columns; i++) {
             int64_t index = index_read(a, wide, indices, at.index + i * index_step);
             FY_NAME(index_visit)
-            (action, x + (at.x + i * x_step + index * stride),
+            (action, a, x + (at.x + i * x_step + index * stride),
              values + (at.value + i * value_step));
         }
     }

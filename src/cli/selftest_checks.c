@@ -395,6 +395,13 @@ static fy_tensor *binned_sums(fy_device *device, fy_dtype dtype) {
     return fy_scatter_add(x, FY_DIMS(0), 1, &bins, values, FY_INDEX_CLIP) == FY_OK ? x : NULL;
 }
 
+static fy_tensor *rows_raised(fy_device *device, fy_dtype dtype) {
+    fy_tensor *x = fyi_check_sample(device, dtype, FY_DIMS(4, 1031), -99, 99, 1);
+    fy_tensor *rows = fy_from_host(device, FY_I64, FY_DIMS(3), (int64_t[]){3, 0, 3});
+    fy_tensor *values = fyi_check_sample(device, dtype, FY_DIMS(3, 1031), -99, 99, 2);
+    return fy_scatter_max(x, FY_DIMS(0), 1, &rows, values, FY_INDEX_WRAP) == FY_OK ? x : NULL;
+}
+
 static fy_tensor *sized_softmax(fy_device *device, fy_dtype dtype, const int64_t *sizes) {
     return fy_log_softmax(matrix(device, dtype, sizes[0], sizes[1]), 1);
 }
@@ -515,6 +522,7 @@ const fyi_check fyi_checks[] = {
     {"indexing", "by index, on many axes", gathered_on_many_axes, FY_F32, 0},
     {"indexing", "a few rows, put and added", rows_changed, FY_F32, 0},
     {"indexing", "a few rows, put and added", rows_changed, FY_F16, 1e-3},
+    {"indexing", "scatter-max", rows_raised, FY_I32, 0},
     {"indexing", "the last write stays", scattered, FY_F32, 0},
     {"indexing", "scatter-add", binned_sums, FY_F32, 1e-5},
     {"indexing", "scatter-add", binned_sums, FY_U8, 0},

@@ -83,6 +83,13 @@ def clip_method(
 ) -> ndarray:
     """Limits the elements to a range, either end of which may be None."""
     x = self if type(self) is ndarray else convert(self, None, first_array((min, max, out)))
+    if (
+        x.dtype.kind == "f"
+        and out is None
+        and not kwargs
+        and {type(min), type(max)} <= {int, float}
+    ):
+        return core.clip(x, min, max)
     if out is not None:
         kwargs["out"] = out
     if x.dtype.kind in "iu":
@@ -93,11 +100,10 @@ def clip_method(
         operands = (x, bound) if (bound := max if min is None else min) is not None else (x, x)
         one: ndarray = (ufuncs.minimum if min is None else ufuncs.maximum)(*operands, **kwargs)
         return one
-    if not (x.dtype.kind == "f" and is_weak(min) and is_weak(max)):
-        # All three meet in one type.
-        min, max = (each if is_weak(each) else convert(each, None, x) for each in (min, max))
-        types = (each if is_weak(each) else each.dtype for each in (x, min, max))
-        x = x if "dtype" in kwargs else cast_to(x, implied(numpy.result_type(*types), x))
+    # All three meet in one type.
+    min, max = (each if is_weak(each) else convert(each, None, x) for each in (min, max))
+    types = (each if is_weak(each) else each.dtype for each in (x, min, max))
+    x = x if "dtype" in kwargs else cast_to(x, implied(numpy.result_type(*types), x))
     typing = {key: kwargs[key] for key in ("dtype", "casting", "signature") if key in kwargs}
     both: ndarray = ufuncs.minimum(ufuncs.maximum(x, min, **typing), max, **kwargs)
     return both

@@ -13,6 +13,13 @@ if TYPE_CHECKING:
     from ._ufunc import ufunc
 
 _CHECK, _CLIP = 0, 1  # modes of indices
+_IN_LIBRARY = {
+    "add": core.scatter_add,
+    "subtract": core.scatter_add,
+    "multiply": core.scatter_mul,
+    "maximum": core.scatter_max,
+    "minimum": core.scatter_min,
+}
 
 
 def _counting(length: int, peer: ndarray) -> ndarray:
@@ -59,9 +66,11 @@ def _combine(function: ufunc, a: ndarray, coordinates: list[ndarray], values: An
     # Storing a step in another kind of type changes it, so then none may be skipped.
     kinds = () if values is None else {a.dtype.kind, values.dtype.kind}
     is_closed = len(kinds) == 1 or kinds == {"i", "u"}
-    if is_closed and name in ("add", "subtract"):
-        terms = cast_to(values if name == "add" else -values, a.dtype)
-        core.scatter_add(a, range(len(coordinates)), coordinates, terms, _CHECK)
+    # A cast to a narrower integer keeps sums and products, but not the order.
+    is_ordered = kinds == {"f"} or (is_closed and values.dtype is a.dtype and "c" not in kinds)
+    if name in _IN_LIBRARY and (is_ordered if name in ("maximum", "minimum") else is_closed):
+        terms = cast_to(-values if name == "subtract" else values, a.dtype)
+        _IN_LIBRARY[name](a, range(len(coordinates)), coordinates, terms, _CHECK)
         return
     if coordinates[0].size == 0:
         return

@@ -76,8 +76,12 @@ class ufunc:
 
         The options are out, where, casting, order, dtype, subok and signature.
         """
-        if not options and (plan := self._plans.get(operand_kinds(arguments))):
-            return plan(*arguments)
+        if plan := self._plans.get(operand_kinds(arguments)):
+            if not options:
+                return plan(*arguments)
+            out = options.get("out")
+            if type(out) is type(arguments[0]) is ndarray and len(options) == self.nout == 1:
+                return _deliver(plan(*arguments), out, True, "same_kind", False)
         return self._call(arguments, **options)
 
     def _call(

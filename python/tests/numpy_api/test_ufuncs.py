@@ -157,6 +157,7 @@ def test_at_takes_any_subscript(key):
 def test_long_runs_on_a_device(device):
     values = {"x": sample(9), "v": sample(3000), "i": sample(3000, "i8")}
     agrees("xp.maximum.at(x, i % 9, v), xp.subtract.at(x, i % 9, v)", device, **values)
+    agrees("xp.logaddexp.at(x, i % 9, v)", device, **values)
     agrees("xp.add.reduceat(v, [0, 7, 2000]), xp.hypot.reduce(v)", device, **values)
 
 

@@ -5,6 +5,8 @@
 #include "kernel/kernel.h"
 #include "tensor/tensor.h"
 
+#include "index/arguments.h"
+
 /* So few elements of host memory are taken in less time than a pending result needs. */
 #define FYI_FEW_TAKEN 256
 
@@ -27,6 +29,7 @@ typedef struct fyi_selection {
      * indices have in full. */
     int first_axis;
     int axis_count;
+    int action; /* which fyi_scatter sets */
 } fyi_selection;
 
 /* These four check the arguments of each form of call, the range of its indices included. */
@@ -43,9 +46,10 @@ fy_status fyi_select_along(const char *operation, const fy_tensor *x, const fy_t
 /* With the kernel that copies rows. */
 fy_tensor *fyi_gather(const fyi_selection *selection);
 
-/* `values` has the type and the device of `x`, and broadcasts to the selection. */
+/* `values` has the type and the device of `x`, and broadcasts to the selection. The action is
+ * one of kernels/index/arguments.h. */
 fy_status fyi_scatter(fy_tensor *x, const fyi_selection *selection, const fy_tensor *values,
-                      bool adding);
+                      int action);
 
 /* Whether all of some contiguous i32 or i64 indices lie between the bounds. Waits. */
 fy_status fyi_indices_within(const fy_tensor *indices, int64_t lowest, int64_t highest,

@@ -10,8 +10,6 @@
 #include "tensor/handle.h"
 #include "tensor/interval.h"
 
-#include "index/arguments.h"
-
 #define CPU_TURNS 16384
 #define GPU_TURNS 4
 /* Reading so many indices in host memory costs less than a flag, its launch and its transfers. */
@@ -139,23 +137,25 @@ static void describe(index_arguments *a, const fyi_selection *s, const fy_tensor
                            .inner = size_of_axes(shape, end, shape->count),
                            .owners = 1,
                            .near_bytes = fyi_device_of(values)->tuning.second_cache_bytes,
-                           .wide = fyi_dtype_of(s->indices) == FY_I64};
+                           .wide = fyi_dtype_of(s->indices) == FY_I64,
+                           .action = s->action,
+                           .is_signed = fyi_kind_of(fyi_dtype_of(values)) == FYI_KIND_SIGNED};
     list_axes(a, s, values);
 }
 
 /* A complex number is aligned only as its parts are, so no integer can stand in for it. */
-static fy_dtype kernel_type(fy_dtype dtype, bool adding) {
-    bool own = adding ? !fyi_is_integer(dtype) : fyi_kind_of(dtype) == FYI_KIND_COMPLEX;
+static fy_dtype kernel_type(fy_dtype dtype, bool combining) {
+    bool own = combining ? !fyi_is_integer(dtype) : fyi_kind_of(dtype) == FYI_KIND_COMPLEX;
     return own ? dtype : fyi_unsigned_type(fy_dtype_size(dtype));
 }
 
 /* The addresses are left to the caller: those of x, the indices and the values. */
 static fyi_kernel_call call_on(const fy_tensor *x, const index_arguments *arguments,
-                               const char *file, const char *entry, bool adding) {
+                               const char *file, const char *entry, bool combining) {
     bool many_axes = fyi_device_of(x)->capabilities.gpu_shaped && arguments->rank > INDEX_FEW_AXES;
     return (fyi_kernel_call){.file = file,
                              .entry = entry,
-                             .dtype = kernel_type(fyi_dtype_of(x), adding),
+                             .dtype = kernel_type(fyi_dtype_of(x), combining),
                              .defines = many_axes ? "#define INDEX_MANY_AXES" : NULL,
                              FYI_ARGUMENTS(index_arguments, arguments)};
 }
@@ -183,8 +183,8 @@ fy_tensor *fyi_gather(const fyi_selection *s) {
 
 static fyi_kernel_call scatter_call(const fyi_selection *s, const fy_tensor *values,
                                     const index_arguments *arguments, const char *file,
-                                    const char *entry, bool adding) {
-    fyi_kernel_call call = call_on(s->x, arguments, file, entry, adding);
+                                    const char *entry, bool combining) {
+    fyi_kernel_call call = call_on(s->x, arguments, file, entry, combining);
     call.addresses[0] = fyi_address_of(s->x);
     call.addresses[1] = fyi_address_of(s->indices);
     call.addresses[2] = fyi_address_of(values);
@@ -193,11 +193,13 @@ static fyi_kernel_call scatter_call(const fyi_selection *s, const fy_tensor *val
 
 /* The groups of a CPU take whole lanes. With too few of those, they share out the rows of x. */
 static fy_status scatter_in_order(const fy_tensor *x, const fyi_selection *s,
-                                  const fy_tensor *values, bool adding) {
+                                  const fy_tensor *values, bool combining) {
     index_arguments a;
     describe(&a, s, values);
-    fyi_kernel_call call = adding ? scatter_call(s, values, &a, "index/add.cl", "scatter_add", true)
-                                  : scatter_call(s, values, &a, "index/move.cl", "scatter", false);
+    const char *entry = s->action == INDEX_ADD ? "scatter_add" : "scatter_combine";
+    fyi_kernel_call call = combining
+                               ? scatter_call(s, values, &a, "index/add.cl", entry, true)
+                               : scatter_call(s, values, &a, "index/move.cl", "scatter", false);
     const fyi_capabilities *can = &fyi_device_of(x)->capabilities;
     call.steps = (double)a.count * 4 * FYI_STEPS_PER_ACCESS;
     if (can->gpu_shaped || a.steps == 1)
@@ -233,15 +235,15 @@ static fy_status add_unordered(const fy_tensor *x, const fyi_selection *s,
 }
 
 static fy_status scatter_sorted(const fy_tensor *x, const fyi_selection *s, const fy_tensor *values,
-                                bool adding) {
+                                bool combining) {
     index_arguments a;
     describe(&a, s, values);
     fyi_kernel_call call =
-        adding ? scatter_call(s, values, &a, "index/add_sorted.cl", "add_sorted", true)
-               : scatter_call(s, values, &a, "index/move.cl", "scatter_sorted", false);
+        combining ? scatter_call(s, values, &a, "index/add_sorted.cl", "add_sorted", true)
+                  : scatter_call(s, values, &a, "index/move.cl", "scatter_sorted", false);
     for (a.reach = 1;; a.reach *= INDEX_RADIX) {
         FYI_TRY(fyi_run_in_turns(fyi_device_of(x), &call, a.count, &a.turns));
-        if (!adding || a.reach * INDEX_RADIX >= a.steps)
+        if (!combining || a.reach * INDEX_RADIX >= a.steps)
             return FY_OK;
     }
 }
@@ -291,10 +293,10 @@ static bool varies_in_lane(const fyi_selection *s, const fy_tensor *values) {
     return false;
 }
 
-static bool needs_sorting(const fy_tensor *x, const fyi_selection *s, bool adding) {
+static bool needs_sorting(const fy_tensor *x, const fyi_selection *s, bool combining) {
     int64_t steps = size_of_axes(&s->layout.shape, s->first_axis, s->first_axis + s->axis_count);
     /* Sums of f16 and bf16 are made in f32 and rounded once. */
-    if (adding && fyi_is_half(fyi_dtype_of(x)))
+    if (combining && fyi_is_half(fyi_dtype_of(x)))
         return steps > 1;
     int64_t lanes = fyi_shape_size(&s->layout.shape) / steps;
     return fyi_device_of(x)->capabilities.gpu_shaped &&
@@ -320,22 +322,24 @@ static fy_tensor *input_for(const fy_tensor *x, const fy_tensor *input) {
 }
 
 fy_status fyi_scatter(fy_tensor *x, const fyi_selection *selection, const fy_tensor *values,
-                      bool adding) {
+                      int action) {
     fyi_selection s = *selection;
+    s.action = action;
+    bool combining = action != INDEX_SCATTER;
     if (fyi_shape_size(&s.layout.shape) == 0) {
         FYI_TRY(fyi_write_begin(s.operation, x, false));
         return fyi_write_end(x, FY_OK);
     }
     /* Equal values may land in any order. */
-    if (fyi_device_of(x)->capabilities.gpu_shaped && !adding && !varies_in_lane(&s, values))
+    if (fyi_device_of(x)->capabilities.gpu_shaped && !combining && !varies_in_lane(&s, values))
         s.axis_count = 0;
-    bool sorting = needs_sorting(x, &s, adding);
-    bool unordered = sorting && adding && takes_atomics(x);
+    bool sorting = needs_sorting(x, &s, combining);
+    bool unordered = sorting && action == INDEX_ADD && takes_atomics(x);
     sorting &= !unordered;
-    bool widened = adding && fyi_is_half(fyi_dtype_of(x));
+    bool widened = combining && fyi_is_half(fyi_dtype_of(x));
     if (sorting)
         values =
-            sort_lanes(&s, values, adding ? fyi_compute_type(fyi_dtype_of(x)) : fyi_dtype_of(x));
+            sort_lanes(&s, values, combining ? fyi_compute_type(fyi_dtype_of(x)) : fyi_dtype_of(x));
     else if (widened)
         values = fyi_contiguous(fy_broadcast_to(values, s.layout.shape), FY_F32);
     else
@@ -346,6 +350,6 @@ fy_status fyi_scatter(fy_tensor *x, const fyi_selection *selection, const fy_ten
     FYI_TRY(fyi_write_begin(s.operation, x, false));
     if (unordered)
         return fyi_write_end(x, add_unordered(x, &s, values));
-    return fyi_write_end(x, sorting || widened ? scatter_sorted(x, &s, values, adding)
-                                               : scatter_in_order(x, &s, values, adding));
+    return fyi_write_end(x, sorting || widened ? scatter_sorted(x, &s, values, combining)
+                                               : scatter_in_order(x, &s, values, combining));
 }

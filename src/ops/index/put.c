@@ -32,13 +32,13 @@ static fy_tensor *fitted(const char *operation, const fy_tensor *x, const fy_ten
 /* Ends the scope in which the selection was made with `status`. */
 static fy_status write_selected(fy_scope scope, fy_status status, fy_tensor *x,
                                 const fyi_selection *selection, const fy_tensor *values,
-                                bool adding) {
+                                int action) {
     if (status == FY_OK && fyi_is_weak(x))
         status =
             fyi_fail(FY_ERR_ARGUMENT, "%s: a weak scalar cannot be written", selection->operation);
     if (status == FY_OK) {
         values = fitted(selection->operation, x, values, &selection->layout.shape);
-        status = values ? fyi_scatter(x, selection, values, adding) : fyi_last_failure();
+        status = values ? fyi_scatter(x, selection, values, action) : fyi_last_failure();
     }
     return fyi_finish_status(scope, status);
 }
@@ -50,7 +50,7 @@ fy_status fy_put(fy_tensor *x, const fy_tensor *indices, const fy_tensor *values
     fyi_selection selection;
     fy_scope scope = fy_scope_begin();
     fy_status status = fyi_select_axis("put", x, indices, axis, mode, &selection);
-    return write_selected(scope, status, x, &selection, values, false);
+    return write_selected(scope, status, x, &selection, values, INDEX_SCATTER);
 }
 
 fy_status fy_put_along_axis(fy_tensor *x, const fy_tensor *indices, const fy_tensor *values,
@@ -60,28 +60,51 @@ fy_status fy_put_along_axis(fy_tensor *x, const fy_tensor *indices, const fy_ten
     fyi_selection selection;
     fy_scope scope = fy_scope_begin();
     fy_status status = fyi_select_along("put_along_axis", x, indices, axis, mode, true, &selection);
-    return write_selected(scope, status, x, &selection, values, false);
+    return write_selected(scope, status, x, &selection, values, INDEX_SCATTER);
 }
 
 static fy_status scatter(fy_tensor *x, const fy_dims *axes, size_t count, fy_tensor *const *indices,
-                         const fy_tensor *values, fy_index_mode mode, bool adding) {
-    const char *operation = adding ? "scatter_add" : "scatter";
+                         const fy_tensor *values, fy_index_mode mode, int action) {
+    static const char *const names[] = {[INDEX_SCATTER] = "scatter",
+                                        [INDEX_ADD] = "scatter_add",
+                                        [INDEX_MULTIPLY] = "scatter_mul",
+                                        [INDEX_MAXIMUM] = "scatter_max",
+                                        [INDEX_MINIMUM] = "scatter_min"};
+    const char *operation = names[action];
     if (!fyi_present(operation, values))
         return fyi_last_failure();
     fyi_selection selection;
     fy_scope scope = fy_scope_begin();
     fy_status status = fyi_select_axes(operation, x, axes, count, indices, mode, &selection);
-    return write_selected(scope, status, x, &selection, values, adding);
+    if (status == FY_OK && action >= INDEX_MAXIMUM && fyi_holds_complex(x))
+        status = fyi_fail(FY_ERR_TYPE, "%s: it does not take %s", operation,
+                          fy_dtype_name(fyi_dtype_of(x)));
+    return write_selected(scope, status, x, &selection, values, action);
 }
 
 fy_status fy_scatter(fy_tensor *x, fy_dims axes, size_t count, fy_tensor *const *indices,
                      const fy_tensor *values, fy_index_mode mode) {
-    return scatter(x, &axes, count, indices, values, mode, false);
+    return scatter(x, &axes, count, indices, values, mode, INDEX_SCATTER);
 }
 
 fy_status fy_scatter_add(fy_tensor *x, fy_dims axes, size_t count, fy_tensor *const *indices,
                          const fy_tensor *values, fy_index_mode mode) {
-    return scatter(x, &axes, count, indices, values, mode, true);
+    return scatter(x, &axes, count, indices, values, mode, INDEX_ADD);
+}
+
+fy_status fy_scatter_mul(fy_tensor *x, fy_dims axes, size_t count, fy_tensor *const *indices,
+                         const fy_tensor *values, fy_index_mode mode) {
+    return scatter(x, &axes, count, indices, values, mode, INDEX_MULTIPLY);
+}
+
+fy_status fy_scatter_max(fy_tensor *x, fy_dims axes, size_t count, fy_tensor *const *indices,
+                         const fy_tensor *values, fy_index_mode mode) {
+    return scatter(x, &axes, count, indices, values, mode, INDEX_MAXIMUM);
+}
+
+fy_status fy_scatter_min(fy_tensor *x, fy_dims axes, size_t count, fy_tensor *const *indices,
+                         const fy_tensor *values, fy_index_mode mode) {
+    return scatter(x, &axes, count, indices, values, mode, INDEX_MINIMUM);
 }
 
 /* Sets `*done` if every true element gets the same row, which is then an elementwise choice. */
@@ -119,5 +142,5 @@ fy_status fy_put_masked(fy_tensor *x, const fy_tensor *mask, const fy_tensor *va
     if (status != FY_OK || done)
         return fyi_finish_status(scope, status);
     status = fyi_select_masked("put_masked", x, mask, &selection);
-    return write_selected(scope, status, x, &selection, values, false);
+    return write_selected(scope, status, x, &selection, values, INDEX_SCATTER);
 }

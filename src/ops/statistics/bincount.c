@@ -59,7 +59,7 @@ static fy_status add_lanes(fy_tensor *rows, const fy_tensor *x, const fy_tensor 
         return fyi_last_failure();
     fyi_selection selection;
     FYI_TRY(fyi_select_along("bincount", rows, indices, 1, FY_INDEX_CLIP, true, &selection));
-    return fyi_scatter(rows, &selection, amounts, true);
+    return fyi_scatter(rows, &selection, amounts, INDEX_ADD);
 }
 
 static fy_tensor *count_elements(const fy_tensor *given, const fy_tensor *weights, int64_t bins) {

@@ -1,8 +1,16 @@
 """Elementwise functions, running extremes and views in another type."""
 
-from sweep_cases import Case, vectors
+from typing import Any
+
+from sweep_cases import Array, Case, vectors
 
 SIZES = (10_000_000,)
+
+
+def greatest_of_groups(xp: Any, values: Array, groups: Array) -> Array:
+    greatest = xp.zeros(100, values.dtype)
+    xp.maximum.at(greatest, groups, values)
+    return greatest
 
 
 def cases() -> dict[str, Case]:
@@ -27,6 +35,7 @@ def cases() -> dict[str, Case]:
         "nan_to_num": (lambda xp, x: xp.nan_to_num(x), "f4", 1),
         "running maximum": (lambda xp, x: xp.maximum.accumulate(x), "f8", 1),
         "running minimum": (lambda xp, x: xp.minimum.accumulate(x), "i4", 1),
+        "maximum.at": (greatest_of_groups, "i8", 2),
         "bits of floats": (lambda xp, x: x.view("u4") >> 23, "f8", 1),
     }
     return {
