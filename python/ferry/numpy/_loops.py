@@ -59,7 +59,7 @@ def call_types(
     model: Any, operands: Sequence[Any], signature: Any, casting: str, peer: Any
 ) -> tuple[DType, ...]:
     """The types of the inputs and then the outputs, for operands that are ndarrays or numbers."""
-    given = [type(x) if is_weak(x) else getattr(x, "dtype", BOOL) for x in operands]
+    given: list[Any] = [type(x) if is_weak(x) else getattr(x, "dtype", BOOL) for x in operands]
     types = _resolve(model, (*given, *[None] * model.nout), signature, casting, False)
     return types if signature else tuple(implied(each, peer) for each in types)
 

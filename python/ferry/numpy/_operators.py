@@ -17,7 +17,7 @@ from ._ufunc import is_foreign
 def _matmul(left: Any, right: Any, out: Any = None) -> Any:
     """A number is an error, and one that does not fit the array's type is another."""
     operands = promote(left, right) if is_weak(left) or is_weak(right) else (left, right)
-    return _products.matmul(*operands, out=out)
+    return _products.matmul(operands[0], operands[1], out)
 
 
 # By the library's function behind each operator.

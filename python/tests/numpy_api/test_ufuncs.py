@@ -114,7 +114,12 @@ def test_options(call):
     [
         *("xp.add(x)", "xp.add(x, x, x, x)", "xp.add(x, x, x, out=x)", "xp.add(x, x, shape=1)"),
         *("xp.add(x, 1, out=i)", "xp.add(x, 1, out=x[0])", "xp.add(x, 1, out=(x, x))"),
-        *("xp.add(x, 1, out=[1])", "xp.add(x, 1, where=i)", "xp.add(x, x.T)", "xp.modf(x, out=x)"),
+        *(
+            "xp.add(x, 1, out=[1])",
+            "xp.add(x, 1, x, where=i)",
+            "xp.add(x, x.T)",
+            "xp.modf(x, out=x)",
+        ),
         *("xp.add(x, i, casting='no')", "xp.add(x, 1, casting='any')", "xp.add(x, 1, order='Z')"),
         *("xp.add(x, 1, dtype='i4')", "xp.add(i, 2**40)", "xp.power(i, -1)", "2 ** (i - 9)"),
         *("xp.sqrt.reduce(x)", "xp.less.reduce(x)", "xp.subtract.reduce(x, None)"),
@@ -171,9 +176,9 @@ def test_a_number_may_be_cast_equiv():
 
 def test_calls_stay_fused(device):
     x = fnp.asarray(sample(5000), device=device)
-    before = device.counters().launches
+    before = device.counters.launches
     y = fnp.fmax(fnp.sinc(x), fnp.clip(fnp.degrees(x), 0, 1)) * fnp.isclose(x, 1)
-    assert device.counters().launches == before
+    assert device.counters.launches == before
     assert y.shape == x.shape
 
 
