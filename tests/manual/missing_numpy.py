@@ -40,8 +40,9 @@ def public_names(place: str) -> list[str]:
 
 
 def has(place: str, name: str) -> bool:
-    # A ufunc's attributes belong to the instance.
-    return hasattr(ferry.numpy.add if place == "ufunc" else find(ferry.numpy, place), name)
+    # Some attributes belong to the instance.
+    instances = {"ufunc": ferry.numpy.add, "random.Generator": ferry.numpy.random.default_rng(0)}
+    return hasattr(instances.get(place) or find(ferry.numpy, place), name)
 
 
 def text() -> str:
