@@ -44,15 +44,16 @@ FY_FUNCTION void select_fill_places(select_places *places) {
         places->of[mask] = (places->of[mask / 2] + SELECT_EACH_BYTE) << (mask % 2 * 8);
 }
 
-/* Lists the set flags, eight at a time and with no branch, and returns their number. */
-FY_FUNCTION int select_list(const select_places *places, select_flags *flags, int count,
+/* Lists the flags that differ from `other`, eight at a time and with no branch, and returns their
+ * number. */
+FY_FUNCTION int select_list(const select_places *places, select_flags *flags, int count, int other,
                             uint8_t *listed) {
     for (int i = 0; i < 8; i++)
-        flags->bytes[count + i] = 0;
+        flags->bytes[count + i] = (uint8_t)other;
     int total = 0;
     uint64_t base = 0;
     for (int i = 0; 8 * i < count; i++, base += 8 * SELECT_EACH_BYTE) {
-        const uint64_t word = flags->words[i];
+        const uint64_t word = flags->words[i] ^ (other ? SELECT_EACH_BYTE : 0);
         const uint64_t found = places->of[word * 0x0102040810204080u >> 56] + base;
         FY_UNROLL for (int byte = 0; byte < 8; byte++) {
             listed[total + byte] = (uint8_t)(found >> 8 * byte);
@@ -74,12 +75,10 @@ typedef struct {
     int with_positions;
 } ROW;
 
-FY_FUNCTION void FY_NAME(load)(ROW row, int64_t start, int count) {
-    FY_INDEPENDENT
-    for (int i = 0; i < count; i++)
-        row.values[start + i] = row.given[start + i];
-    for (int i = 0; i < (row.with_positions ? count : 0); i++)
-        row.positions[start + i] = start + i;
+FY_FUNCTION void FY_NAME(load)(ROW row, int64_t to, int64_t from) {
+    row.values[to] = row.given[from];
+    if (row.with_positions)
+        row.positions[to] = from;
 }
 
 FY_FUNCTION void FY_NAME(swap)(ROW row, int64_t a, int64_t b) {
@@ -129,30 +128,52 @@ FY_SLOW_FUNCTION T FY_NAME(key_beyond)(ROW row, select_range range, int64_t rank
     return found;
 }
 
-/* Puts the elements whose keys exceed `limit` last, and returns where they begin. It gathers the
- * side that is expected to be smaller. The first split of a row loads it too. */
+FY_FUNCTION void FY_NAME(flag_higher)(sort_order order, const FY_GLOBAL T *elements, int count,
+                                      T limit, select_flags *flags) {
+    for (int i = 0; i < count; i++)
+        flags->bytes[i] = FY_NAME(key_of)(order, elements[i]) > limit;
+}
+
+/* Loads a row with the elements whose keys exceed `limit` last, and returns where they begin. */
+FY_SLOW_FUNCTION int64_t FY_NAME(load_split)(ROW row, const select_places *places, int64_t length,
+                                             T limit) {
+    int64_t low = 0;
+    int64_t high = length;
+    select_flags flags;
+    uint8_t listed[SELECT_BATCH + 8];
+    for (int64_t start = 0; start < length; start += SELECT_BATCH) {
+        const int count = (int)FY_MIN(SELECT_BATCH, length - start);
+        FY_NAME(flag_higher)(row.order, row.given + start, count, limit, &flags);
+        const int lower = select_list(places, &flags, count, 1, listed);
+        for (int i = 0; i < lower; i++) {
+            fy_prefetch(row.given + start + listed[i], 2 * SELECT_BATCH * sizeof(T));
+            FY_NAME(load)(row, low++, start + listed[i]);
+        }
+        const int higher = select_list(places, &flags, count, 0, listed);
+        for (int i = 0; i < higher; i++) {
+            fy_prefetch(row.given + start + listed[i], 2 * SELECT_BATCH * sizeof(T));
+            FY_NAME(load)(row, --high, start + listed[i]);
+        }
+    }
+    return low;
+}
+
+/* The same in place, for a range. It moves only the side that is expected to be smaller. */
 FY_SLOW_FUNCTION int64_t FY_NAME(split)(ROW row, const select_places *places, select_range range,
-                                        T limit, int gathers_low) {
+                                        T limit, int moves_low) {
     const int64_t length = range.end - range.begin;
-    int64_t edge = gathers_low ? range.begin : range.end;
+    int64_t edge = moves_low ? range.begin : range.end;
     select_flags flags;
     uint8_t listed[SELECT_BATCH + 8];
     for (int64_t done = 0; done < length; done += SELECT_BATCH) {
         const int count = (int)FY_MIN(SELECT_BATCH, length - done);
-        const int64_t start = gathers_low ? range.begin + done : range.end - done - count;
+        const int64_t start = moves_low ? range.begin + done : range.end - done - count;
         /* A processor does not foresee batches that descend while their elements ascend. */
-        for (int i = 0; i < (gathers_low ? 0 : count); i += 64 / (int)sizeof(T)) {
+        for (int i = 0; i < (moves_low ? 0 : count); i += 64 / (int)sizeof(T))
             fy_prefetch(row.values + start + i, -2 * SELECT_BATCH * (int)sizeof(T));
-            if (range.depth == 0)
-                fy_prefetch(row.given + start + i, -2 * SELECT_BATCH * (int)sizeof(T));
-        }
-        if (range.depth == 0)
-            FY_NAME(load)(row, start, count);
-        for (int i = 0; i < count; i++)
-            flags.bytes[i] =
-                (FY_NAME(key_of)(row.order, row.values[start + i]) > limit) ^ gathers_low;
-        const int moved = select_list(places, &flags, count, listed);
-        if (gathers_low)
+        FY_NAME(flag_higher)(row.order, row.values + start, count, limit, &flags);
+        const int moved = select_list(places, &flags, count, moves_low, listed);
+        if (moves_low)
             for (int i = 0; i < moved; i++)
                 FY_NAME(swap)(row, edge++, start + listed[i]);
         else
@@ -171,8 +192,10 @@ FY_FUNCTION select_range FY_NAME(divide)(ROW row, const select_places *places, s
         limit = FY_NAME(key_beyond)(row, *range, rank);
     /* Each part gets narrower bounds, which is how a run of equal keys comes to an end. */
     limit = FY_MIN(limit, range->highest - 1);
-    const int64_t edge =
-        FY_NAME(split)(row, places, *range, (T)limit, rank - range->begin < range->end - rank);
+    const int moves_low = rank - range->begin < range->end - rank;
+    const int64_t edge = range->depth == 0
+                             ? FY_NAME(load_split)(row, places, range->end, (T)limit)
+                             : FY_NAME(split)(row, places, *range, (T)limit, moves_low);
     range->depth++;
     select_range upper = *range;
     while (upper.first_rank < upper.end_rank && ranks[upper.first_rank] < edge)

@@ -148,7 +148,7 @@ endif()
 if(RUSTICL_ICD)
     # It promises no denormals, and its compiler turns NaN * 0 into 0, which complex sqrt needs.
     add_suites(rusticl SUITES ${case_table} fft linalg scans searches sets sorts user_kernels
-        kernel_cache tracing determinism
+        selection skipping counting kernel_cache tracing determinism
         ENVIRONMENT OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe
                     FERRY_TEST_DEVICE=id:rusticl/llvmpipe FERRY_TEST_NO_DENORMALS=1
                     FERRY_TEST_EXCLUDE=sqrt.c64)

@@ -29,6 +29,7 @@ from ._joining import *
 from ._logic import *
 from ._mathematics import *
 from ._matrices import *
+from ._moments import *
 from ._nan import *
 from ._ndarray import ndarray as ndarray
 from ._padding import *

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from typing import Any
 
 import numpy
@@ -104,9 +105,15 @@ def cov(
         x = core.concat(promote(x, other), 0)
     wide = implied(numpy.promote_types(x.dtype, FLOAT64), x)
     x = cast_to(x, wide if dtype is None else as_dtype(dtype, x))
+    if len(x) == 0:
+        return core.reshape(convert(x.real, float), (0, 0))
+    if x.dtype.kind not in "fc":
+        raise TypeError(f"cov: dtype must be a float or complex type, not {x.dtype}")
     if fweights is None and aweights is None:
         weighted = centred = x - x.mean(1, keepdims=True)
         divisor: Any = max(x.shape[1] - lost, 0)
+        if divisor == 0:
+            warnings.warn("cov: no degrees of freedom are left", RuntimeWarning, stacklevel=2)
     else:
         often = 1 if fweights is None else _sample_weights("fweights", fweights, x)
         trust = 1 if aweights is None else _sample_weights("aweights", aweights, x)

@@ -42,7 +42,8 @@ def bincount(x: ArrayLike, /, weights: ArrayLike | None = None, minlength: int =
     if amounts is not None:
         if amounts.dtype.kind == "c":
             raise TypeError("bincount: the weights must be real")
-        amounts = cast_to(amounts, implied(FLOAT64, numbers))
+        # NumPy gives integers when there is nothing to weigh.
+        amounts = cast_to(amounts, implied(FLOAT64, numbers) if numbers.size else INT64)
     return core.bincount(numbers, amounts, operator.index(minlength))
 
 
@@ -143,7 +144,8 @@ def _samples(a: ArrayLike, weights: ArrayLike | None, bins: object) -> tuple[nda
     amounts = None if weights is None else convert(weights, None, x)
     if amounts is not None and amounts.shape != x.shape:
         raise ValueError(f"histogram: the weights have shape {amounts.shape}, not {x.shape}")
-    return core.astype(x, "uint8") if x.dtype.kind == "b" else x, amounts
+    # NumPy lays out no edges for these two.
+    return convert(x, {"bool": "uint8", "bfloat16": "float32"}.get(x.dtype.name)), amounts
 
 
 def _bin_numbers(x: ndarray, edges: ndarray) -> ndarray:

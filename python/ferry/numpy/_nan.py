@@ -8,7 +8,7 @@ from typing import Any
 import numpy
 
 from .._typing import Axes
-from . import _reductions
+from . import _moments
 from ._base import (
     ArrayLike,
     DTypeLike,
@@ -21,7 +21,7 @@ from ._base import (
     ndarray,
     store,
 )
-from ._reductions import best_of, degrees_lost, extreme, mask_of, position, reduced_axes, total
+from ._reductions import best_of, extreme, mask_of, position, reduced_axes, total
 
 __all__ = [
     "nanargmax",
@@ -177,7 +177,7 @@ def nanmean(
     """The mean of the elements that are not NaN."""
     x = convert(a)
     if x.dtype.kind not in "fc":
-        return _reductions.mean(x, axis, dtype, out, keepdims, where=where)
+        return _moments.mean(x, axis, dtype, out, keepdims, where=where)
     x = _for_moment(x, dtype, out, where)
     return _delivered(core.nanmean(x, reduced_axes(axis, x), keepdims), dtype, out)
 
@@ -195,13 +195,13 @@ def _spread(
 ) -> ndarray:
     x = convert(a)
     if x.dtype.kind not in "fc":
-        return _reductions.spread(root, x, axis, dtype, out, ddof, keepdims, where, centre)
+        return _moments.spread(root, x, axis, dtype, out, ddof, keepdims, where, centre)
     x = _for_moment(x, dtype, out, where)
     if centre is None:
         result = (core.nanstd if root else core.nanvar)(x, reduced_axes(axis, x), ddof, keepdims)
     else:
         numbers = ~core.isnan(x)
-        result = _reductions.spread(root, x, axis, None, None, ddof, keepdims, numbers, centre)
+        result = _moments.spread(root, x, axis, None, None, ddof, keepdims, numbers, centre)
         counts = core.count_nonzero(numbers, all_axes(axis, x.ndim), keepdims)
         result = core.where(counts > ddof, result, math.nan)
     return _delivered(result, dtype, out)
@@ -220,7 +220,7 @@ def nanvar(
     correction: float | None = None,
 ) -> ndarray:
     """The variance of the elements that are not NaN."""
-    lost = degrees_lost(ddof, correction)
+    lost = _moments.degrees_lost(ddof, correction)
     return _spread(False, a, axis, dtype, out, lost, keepdims, where, mean)
 
 
@@ -237,5 +237,5 @@ def nanstd(
     correction: float | None = None,
 ) -> ndarray:
     """The standard deviation of the elements that are not NaN."""
-    lost = degrees_lost(ddof, correction)
+    lost = _moments.degrees_lost(ddof, correction)
     return _spread(True, a, axis, dtype, out, lost, keepdims, where, mean)

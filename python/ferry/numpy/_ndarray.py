@@ -26,6 +26,7 @@ from . import (
     _flags,
     _indexing,
     _mathematics,
+    _moments,
     _printing,
     _products,
     _reductions,
@@ -273,12 +274,12 @@ class ndarray(Array):
     argmax = _reductions.argmax
     argmin = _reductions.argmin
     max = _reductions.max
-    mean = _reductions.mean
+    mean = _moments.mean
     min = _reductions.min
     prod = _reductions.prod
-    std = _reductions.std
+    std = _moments.std
     sum = _reductions.sum
-    var = _reductions.var
+    var = _moments.var
     nonzero = _searching.nonzero
     argsort = _sorting.argsort
     sort = _sorting.sort_in_place

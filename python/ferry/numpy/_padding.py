@@ -8,7 +8,7 @@ from typing import Any
 import numpy
 
 from .._core import Array
-from . import _reductions
+from . import _moments, _reductions
 from ._base import ArrayLike, cast_to, convert, core, ndarray, on_host, one_axis
 from ._quantiles import median
 from ._ranges import linspace
@@ -20,7 +20,7 @@ _PATTERNS = {"empty": 0, "edge": 1, "reflect": 2, "symmetric": 3, "wrap": 4}
 _STATISTICS: dict[str, Callable[..., ndarray]] = {
     "maximum": _reductions.max,
     "minimum": _reductions.min,
-    "mean": _reductions.mean,
+    "mean": _moments.mean,
     "median": median,
 }
 

@@ -130,6 +130,8 @@ def _quantile(
         raise ValueError(f"quantile: the method is one of {', '.join(_METHODS)}, not {method!r}")
     if not ((given >= 0) & (given <= whole)).all():
         raise ValueError(f"{'quantile' if whole == 1 else 'percentile'}: q is from 0 to {whole}")
+    if given.ndim > 2:
+        raise ValueError(f"quantile: q has at most two axes, not shape {given.shape}")
     fractions = given if whole == 1 else numpy.asarray(given / whole)
     axes = all_axes(axis, x.ndim)
     if weights is not None and method != "inverted_cdf":

@@ -1,4 +1,4 @@
-"""Totals, extremes and moments over axes.
+"""Totals and extremes over axes.
 
 Programs call these in tight loops, so each first offers a plain call to the library as it stands.
 The general way repeats a call that fails, to raise NumPy's exception.
@@ -16,8 +16,6 @@ import numpy
 from .._typing import Axes
 from ._base import (
     BOOL,
-    FLOAT32,
-    FLOAT64,
     ArrayLike,
     DType,
     DTypeLike,
@@ -28,7 +26,6 @@ from ._base import (
     convert,
     core,
     implied,
-    inexact,
     ndarray,
     store,
 )
@@ -42,17 +39,14 @@ __all__ = [
     "argmin",
     "count_nonzero",
     "max",
-    "mean",
     "min",
     "prod",
     "ptp",
-    "std",
     "sum",
-    "var",
 ]
 
 Reduction: TypeAlias = Callable[..., ndarray]  # (x, axes, keepdims)
-_REFUSALS = (IndexError, TypeError, ValueError)
+REFUSALS = (IndexError, TypeError, ValueError)
 
 
 def reduced_axes(axis: Axes, x: ndarray) -> tuple[int, ...]:
@@ -133,7 +127,7 @@ def sum(
     if type(a) is ndarray and dtype is out is initial is None and where is True:
         try:
             return core.sum(a, axis, keepdims)
-        except _REFUSALS:
+        except REFUSALS:
             pass
     return total(core.sum, False, a, axis, dtype, out, keepdims, initial, where)
 
@@ -148,6 +142,11 @@ def prod(
     where: ArrayLike = True,
 ) -> ndarray:
     """The product of the elements. Bools and narrow integers give 64 bits."""
+    if type(a) is ndarray and dtype is out is initial is None and where is True:
+        try:
+            return core.prod(a, axis, keepdims)
+        except REFUSALS:
+            pass
     return total(core.prod, True, a, axis, dtype, out, keepdims, initial, where)
 
 
@@ -206,7 +205,7 @@ def min(
     if type(a) is ndarray and out is initial is None and where is True:
         try:
             return core.min(a, axis, keepdims)
-        except _REFUSALS:
+        except REFUSALS:
             pass
     return extreme(best_of, True, a, axis, out, keepdims, initial, where)
 
@@ -223,7 +222,7 @@ def max(
     if type(a) is ndarray and out is initial is None and where is True:
         try:
             return core.max(a, axis, keepdims)
-        except _REFUSALS:
+        except REFUSALS:
             pass
     return extreme(best_of, False, a, axis, out, keepdims, initial, where)
 
@@ -257,7 +256,7 @@ def argmin(
     if type(a) is ndarray and out is None and (axis is None or type(axis) is int):
         try:
             return core.argmin(a, axis, keepdims)
-        except _REFUSALS:
+        except REFUSALS:
             pass
     return position(core.argmin, True, a, axis, out, keepdims)
 
@@ -269,7 +268,7 @@ def argmax(
     if type(a) is ndarray and out is None and (axis is None or type(axis) is int):
         try:
             return core.argmax(a, axis, keepdims)
-        except _REFUSALS:
+        except REFUSALS:
             pass
     return position(core.argmax, False, a, axis, out, keepdims)
 
@@ -283,8 +282,11 @@ def any(
     where: ArrayLike = True,
 ) -> ndarray:
     """Whether some element is not zero."""
-    if type(a) is ndarray and axis is out is None and where is True:
-        return core.any(a, None, keepdims)
+    if type(a) is ndarray and out is None and where is True:
+        try:
+            return core.any(a, axis, keepdims)
+        except REFUSALS:
+            pass
     return total(core.any, False, a, axis, BOOL, out, keepdims, None, where)
 
 
@@ -297,8 +299,11 @@ def all(
     where: ArrayLike = True,
 ) -> ndarray:
     """Whether no element is zero."""
-    if type(a) is ndarray and axis is out is None and where is True:
-        return core.all(a, None, keepdims)
+    if type(a) is ndarray and out is None and where is True:
+        try:
+            return core.all(a, axis, keepdims)
+        except REFUSALS:
+            pass
     return total(core.all, True, a, axis, BOOL, out, keepdims, None, where)
 
 
@@ -306,120 +311,3 @@ def count_nonzero(a: ArrayLike, axis: Axes = None, *, keepdims: bool = False) ->
     """How many elements are not zero."""
     x = convert(a)
     return core.count_nonzero(x, None if axis is None else reduced_axes(axis, x), keepdims)
-
-
-def _divided(sums: ndarray, counts: ndarray | float) -> ndarray:
-    """The quotients in the type of the sums, as NumPy gives them even for integers."""
-    wide = core.astype(sums, FLOAT32) if sums.dtype.char == "e" else inexact(sums)
-    if isinstance(counts, ndarray):
-        counts = core.astype(counts, wide.real.dtype)
-    return cast_to(core.divide(wide, counts), sums.dtype)
-
-
-def mean(
-    a: ArrayLike,
-    axis: Axes = None,
-    dtype: DTypeLike = None,
-    out: Any = None,
-    keepdims: bool = False,
-    *,
-    where: ArrayLike = True,
-) -> ndarray:
-    """The arithmetic mean. Bools and integers give the default float."""
-    if type(a) is ndarray and dtype is out is None and where is True:
-        try:
-            return core.mean(inexact(a), axis, keepdims)
-        except _REFUSALS:
-            pass
-    x = convert(a)
-    x = inexact(x) if dtype is None else cast_to(x, as_dtype(dtype, x))
-    axes = all_axes(axis, x.ndim)
-    if where is True and x.dtype.kind in "fc":
-        return store(core.mean(x, axes, keepdims), out, "unsafe")
-    sums = sum(x, axes, FLOAT32 if x.dtype.char == "e" else x.dtype, None, keepdims, None, where)
-    counts = core.count_nonzero(mask_of(where, x), axes, keepdims)
-    return store(cast_to(_divided(sums, counts), x.dtype), out, "unsafe")
-
-
-def degrees_lost(ddof: float, correction: float | None) -> float:
-    """One number from its two names."""
-    if correction is not None and ddof != 0:
-        raise ValueError("give ddof or correction, not both")
-    return ddof if correction is None else correction
-
-
-def spread(
-    root: bool,
-    a: ArrayLike,
-    axis: Axes,
-    dtype: DTypeLike,
-    out: Any,
-    ddof: float,
-    keepdims: bool,
-    where: ArrayLike,
-    centre: ArrayLike | None,
-) -> ndarray:
-    """A variance or its root."""
-    x = convert(a)
-    axes = all_axes(axis, x.ndim)
-    own = x.real.dtype if x.dtype.kind in "fc" else implied(FLOAT64, x)
-    wanted = own if dtype is None else as_dtype(dtype, x)
-    if wanted.kind in "fc":
-        x = cast_to(x, implied(numpy.promote_types(x.dtype, wanted), x))
-        if where is True and centre is None and ddof < count_of(x, axes):
-            result = (core.std if root else core.var)(x, axes, ddof, keepdims)
-            return store(cast_to(result, wanted), out, "unsafe")
-    x = core.astype(x, FLOAT32) if x.dtype.char == "e" else x
-    summed = wanted if wanted.kind in "biu" else None
-    if centre is None:
-        centre = mean(x, axes, summed, None, True, where=where)
-    deviations = x - (centre if isinstance(centre, int | float) else convert(centre, None, x))
-    squares = core.multiply(deviations, core.conj(deviations)).real
-    counts = core.count_nonzero(mask_of(where, x), axes, keepdims)
-    sums = sum(squares, axes, summed, None, keepdims, None, where)
-    result = _divided(sums, core.maximum(inexact(counts) - float(ddof), 0))
-    return store(cast_to(core.sqrt(inexact(result)) if root else result, wanted), out, "unsafe")
-
-
-def var(
-    a: ArrayLike,
-    axis: Axes = None,
-    dtype: DTypeLike = None,
-    out: Any = None,
-    ddof: float = 0,
-    keepdims: bool = False,
-    *,
-    where: ArrayLike = True,
-    mean: ArrayLike | None = None,
-    correction: float | None = None,
-) -> ndarray:
-    """The mean squared deviation, over the count less `ddof`."""
-    is_plain = dtype is out is mean is correction is None and where is True and ddof == 0
-    if is_plain and type(a) is ndarray:
-        try:
-            return core.var(inexact(a), axis, 0, keepdims)
-        except _REFUSALS:
-            pass
-    return spread(False, a, axis, dtype, out, degrees_lost(ddof, correction), keepdims, where, mean)
-
-
-def std(
-    a: ArrayLike,
-    axis: Axes = None,
-    dtype: DTypeLike = None,
-    out: Any = None,
-    ddof: float = 0,
-    keepdims: bool = False,
-    *,
-    where: ArrayLike = True,
-    mean: ArrayLike | None = None,
-    correction: float | None = None,
-) -> ndarray:
-    """The square root of the variance."""
-    is_plain = dtype is out is mean is correction is None and where is True and ddof == 0
-    if is_plain and type(a) is ndarray:
-        try:
-            return core.std(inexact(a), axis, 0, keepdims)
-        except _REFUSALS:
-            pass
-    return spread(True, a, axis, dtype, out, degrees_lost(ddof, correction), keepdims, where, mean)

@@ -107,7 +107,8 @@ def digitize(x: ArrayLike, bins: ArrayLike, right: bool = False) -> ndarray:
         raise TypeError("digitize: complex numbers have no order")
     if edges.ndim != 1:
         raise ValueError(f"digitize: the bins must have one axis, not shape {edges.shape}")
-    if not (edges[1:] < edges[:-1]).any():
+    # NaN is the greatest, so edges that begin with it descend.
+    if not ((edges[1:] < edges[:-1]) | core.isnan(edges[:1])).any():
         return core.searchsorted(edges, values, None, not right)
     if (edges[1:] > edges[:-1]).any():
         raise ValueError("digitize: the bins neither ascend nor descend")

@@ -61,6 +61,7 @@ def test_on_each_device(call, device):
         "i.partition(range(9)), n[0].argpartition(0)[:0], xp.partition(i[:0], 20)",
         "xp.searchsorted(i[0], 0.5, sorter=i[0].argsort()), xp.searchsorted(xp.sort(z), z)",
         "xp.digitize(n, [2, 0, 0, -1]), xp.digitize(i, [2, 0], True), xp.digitize(n, [0], True)",
+        "xp.digitize(n, [np.nan, np.nan, 1]), xp.digitize(n, [0, 1, np.nan])",
         "xp.unique(n), xp.unique(n, return_counts=True, equal_nan=False), xp.unique(i[:0], True)",
         "xp.unique(b, True, True, True, 0), xp.unique(b[:0], axis=0), xp.unique(b[:, :0], axis=0)",
         "xp.unique_all(i).indices, xp.unique_counts(i).counts, xp.unique_inverse(i)",

@@ -30,8 +30,7 @@ static fy_status prepare(selection *s, const char *operation, const fy_tensor *x
     if (!s->x)
         return fyi_last_failure();
     s->device = fyi_device_of(s->x);
-    bool gpu_shaped = s->device->capabilities.gpu_shaped;
-    s->ranks = fyi_contiguous(gpu_shaped ? ranks : fy_sort(ranks, -1, false), FY_I64);
+    s->ranks = fyi_contiguous(ranks, FY_I64);
     if (!s->ranks)
         return fyi_last_failure();
     int64_t length = fy_dim(x, -1);
@@ -80,12 +79,13 @@ static fy_status partition_on_cpu(selection *s, bool with_positions, fyi_sorted 
     select_arguments *a = &s->arguments;
     a->with_positions = with_positions;
     a->each = fyi_even_share(s->device, a->rows, fyi_divide_up(CPU_GROUP_ELEMENTS, a->length));
-    fy_tensor *values = empty_like_x(s, fyi_dtype_of(s->x));
+    fy_tensor *ascending = fyi_contiguous(fy_sort(s->ranks, -1, false), FY_I64);
+    fy_tensor *values = ascending ? empty_like_x(s, fyi_dtype_of(s->x)) : NULL;
     fy_tensor *positions = values && with_positions ? empty_like_x(s, FY_I64) : values;
     if (!positions)
         return fyi_last_failure();
     FYI_TRY(launch(s, "select_rows", fyi_divide_up(a->rows, a->each), 4 * (double)fy_size(s->x),
-                   (fy_tensor *[4]){s->x, s->ranks, values, positions}));
+                   (fy_tensor *[4]){s->x, ascending, values, positions}));
     result->values = fyi_known_within(values, fyi_interval_of(s->x));
     result->positions = with_positions ? fyi_known_below(positions, a->length) : NULL;
     return FY_OK;
