@@ -1,4 +1,5 @@
-/* Your own kernels, written once for every device. docs/kernels.md describes the language. */
+/* Your own kernels, written once in CUDA C for every device. docs/kernels.md describes the
+ * language. */
 #ifndef FERRY_KERNEL_H
 #define FERRY_KERNEL_H
 
@@ -13,7 +14,8 @@ FY_BEGIN_DECLARATIONS
  * `parameters` reads like a C function's: "float *in, float scale, T *out". A pointer takes a
  * tensor of exactly that type, and any other parameter takes a weak scalar such as fy_float(2). A
  * single capital letter is a generic type, which the arguments decide. The tensors that the body
- * assigns to are the outputs. The strings are copied. */
+ * assigns to are the outputs. In "in T x, out T z" the names are elements, as in "z = 2*x;". The
+ * strings are copied. */
 typedef struct fy_kernel fy_kernel;
 
 typedef struct fy_kernel_options {
@@ -55,6 +57,18 @@ FY_API fy_kernel *fy_raw_kernel(const char *parameters, const char *body, const 
 /* Queues a raw kernel. Both lists have one to three numbers, as many each, with axis 0 first. */
 FY_API fy_status fy_kernel_launch(const fy_kernel *kernel, fy_dims groups, fy_dims group_size,
                                   size_t count, fy_tensor *const *arguments);
+
+/* The `__global__` function `name` of a text in CUDA C, which may hold others. Its pointers take
+ * tensors, and its other parameters weak scalars. It fails with FY_ERR_COMPILE if there is no such
+ * function. The preamble comes before the text. */
+FY_API fy_kernel *fy_cuda_kernel(const char *source, const char *name,
+                                 const fy_kernel_options *options);
+
+/* Queues that, or a raw kernel, as `name<<<grid, block, shared_bytes>>>(...)` would. Each list has
+ * one to three numbers, x first. For a `__global__` function, a pointer is to the tensor's first
+ * element where it lies, whatever its strides, and nothing checks what the kernel reaches. */
+FY_API fy_status fy_cuda_launch(const fy_kernel *kernel, fy_dims grid, fy_dims block,
+                                size_t shared_bytes, size_t count, fy_tensor *const *arguments);
 
 /* NULL is ignored. Queued work is not affected. */
 FY_API void fy_kernel_free(fy_kernel *kernel);

@@ -9,11 +9,13 @@
 #undef M
 #undef K
 
-#ifdef FY_CUDA
-#define uchar uint8_t
-#define ushort uint16_t
-#define uint uint32_t
-#define ulong uint64_t
+#ifdef FY_OPENCL
+#ifdef cl_khr_int64_base_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#define fy_atomic_replace_64 atom_cmpxchg
+#else
+#define fy_atomic_replace_64(word, expected, value) this_device_has_no_atomics_of_64_bits
+#endif
 #endif
 
 #if !FY_GPU_SHAPED && defined(__clang__)
@@ -33,8 +35,6 @@
         return limit > 0 && fabs(x) > limit ? library(x) : fast(x); \
     }
 #endif
-
-#define FY_SIZE(tensor) fy_size_of_##tensor
 
 #define fy_global_id(axis) \
     ((int64_t)fy_group_id(axis) * (int64_t)fy_local_size(axis) + (int64_t)fy_local_id(axis))

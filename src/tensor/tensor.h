@@ -91,6 +91,9 @@ fy_tensor *fyi_apart_from(const fy_tensor *x, const fy_tensor *destination);
 fy_status fyi_write_begin(const char *operation, fy_tensor *x, bool overwrites);
 fy_status fyi_write_end(fy_tensor *x, fy_status status);
 
+/* fyi_write_begin for a kernel that may write any element of the tensor's storage. */
+fy_status fyi_write_begin_anywhere(const char *operation, fy_tensor *x);
+
 /* A pending i64 tensor whose element (i, j, ...) is the offset plus i, j, ... times the strides. It
  * fuses into whatever uses it. */
 fy_tensor *fyi_indices(fy_device *device, const fyi_layout *layout);

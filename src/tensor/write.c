@@ -282,7 +282,7 @@ fy_status fyi_check_writable(const char *operation, const fyi_record *x) {
     return fyi_device_ready(x->device);
 }
 
-fy_status fyi_write_begin(const char *operation, fy_tensor *x, bool overwrites) {
+static fy_status begin_write(const char *operation, fy_tensor *x, bool overwrites, bool is_whole) {
     if (!fyi_present(operation, x))
         return fyi_last_failure();
     FYI_TRY(fyi_check_writable(operation, fyi_record_of(x)));
@@ -290,11 +290,20 @@ fy_status fyi_write_begin(const char *operation, fy_tensor *x, bool overwrites) 
     fyi_graph_lock(fyi_device_of(x));
     fyi_record room;
     const fyi_record *to = fyi_record_to_use(fyi_record_of(x), true, &room);
-    fy_status status = to ? fyi_change_begin(to->device, to->storage,
-                                             &(fyi_change){to->dtype, &to->layout, overwrites})
-                          : fyi_last_failure();
+    fy_status status =
+        to ? fyi_change_begin(to->device, to->storage,
+                              &(fyi_change){to->dtype, is_whole ? NULL : &to->layout, overwrites})
+           : fyi_last_failure();
     fyi_graph_unlock(fyi_device_of(x));
     return status;
+}
+
+fy_status fyi_write_begin(const char *operation, fy_tensor *x, bool overwrites) {
+    return begin_write(operation, x, overwrites, false);
+}
+
+fy_status fyi_write_begin_anywhere(const char *operation, fy_tensor *x) {
+    return begin_write(operation, x, false, true);
 }
 
 fy_status fyi_write_end(fy_tensor *x, fy_status status) {

@@ -68,14 +68,22 @@ static bool is_changed(const cursor *at, fyi_token last) {
 }
 
 /* `certain` says that a statement which begins here runs for every element. */
-static void note_use(fyi_parameter *tensor, const cursor *at, bool certain, bool *in_replacement) {
+static void note_use(const fyi_user_kernel *kernel, fyi_parameter *tensor, const cursor *at,
+                     bool certain, bool *in_replacement) {
     fyi_token open = fyi_token_next(at->token);
     bool subscripted = fyi_token_is(open, "[");
-    fyi_token close = subscripted ? closing_bracket(open) : open;
+    fyi_token close = tensor->is_value ? at->token : subscripted ? closing_bracket(open) : open;
     bool first = !tensor->is_at_i && !tensor->is_array;
-    tensor->is_at_i |= is_subscript_i(open);
-    tensor->is_array |= !is_subscript_i(open);
-    tensor->is_output |= !tensor->is_const && (!subscripted || is_changed(at, close));
+    if (tensor->is_value) {
+        tensor->is_at_i = true;
+    } else {
+        tensor->is_at_i |= is_subscript_i(open) && !tensor->is_raw;
+        tensor->is_indexed |= !is_subscript_i(open);
+        /* A pointer to an element reaches its neighbours, and may be for an atomic. */
+        tensor->is_array |= tensor->is_indexed || takes_address(at);
+        tensor->is_const &= !(kernel->drops_const && (!subscripted || at->is_addressed));
+        tensor->is_output |= !tensor->is_const && (!subscripted || is_changed(at, close));
+    }
     if (*in_replacement)
         tensor->is_replaced = false;
     if (first && certain && fyi_token_is(at->previous, "; }") &&
@@ -100,10 +108,58 @@ static void read_macros(fyi_user_kernel *kernel, const char *text, fyi_text *add
     }
 }
 
+/* Lists the functions with a reference parameter that is not const, as they too take an address. */
+static void read_functions(const char *text, fyi_text *addressing) {
+    fyi_token function = {0};
+    bool is_const = false;
+    int depth = 0;
+    for (cursor at = begin(text); at.token.length > 0 && !addressing->failed; advance(&at)) {
+        if (depth == 0 && fyi_token_is(at.token, "("))
+            function = at.previous;
+        depth += fyi_token_is(at.token, "( {") - fyi_token_is(at.token, ") }");
+        function.length = depth > 0 && !fyi_token_is(at.token, "{") ? function.length : 0;
+        is_const = fyi_token_is(at.token, "const") || (is_const && !fyi_token_is(at.token, ", ("));
+        if (function.length > 0 && !is_const && fyi_token_is(at.token, "&") &&
+            (fyi_token_is_word(at.previous) || fyi_token_is(at.previous, ">")))
+            fyi_text_add(addressing, "%.*s ", (int)function.length, function.text);
+    }
+}
+
+/* A cast's type ends in `*` or `&`, unless it has a name, or the cast is of no kind that C has. */
+bool fyi_user_drops_const(const char *text) {
+    bool is_const = false;
+    bool names_type = false;
+    for (cursor at = begin(text); at.token.length > 0; advance(&at)) {
+        fyi_token next = fyi_token_next(at.token);
+        is_const = (fyi_token_is(at.token, "const") && !fyi_token_is(at.previous, "*")) ||
+                   (is_const && !fyi_token_is(at.token, "( ) , ; { ="));
+        names_type = fyi_token_is(at.token, "typedef using") ||
+                     (names_type && !fyi_token_is(at.token, "; {"));
+        bool ends = fyi_token_is(next, ") > >> , const __restrict__") || names_type ||
+                    (next.starts_line && fyi_token_is(at.earlier, "define"));
+        if (fyi_token_is(at.token, "const_cast asm __asm__") ||
+            (fyi_token_is(at.token, "* &") && !is_const && ends &&
+             !fyi_token_is_word(fyi_token_is(next, "const __restrict__") ? fyi_token_next(next)
+                                                                         : (fyi_token){0})))
+            return true;
+    }
+    return false;
+}
+
+/* Whether some `name[i]` stands for the element in hand, whatever `i` has become. */
+static bool has_elements_at_i(const fyi_user_kernel *kernel) {
+    for (int i = 0; i < kernel->count; i++)
+        if (kernel->parameters[i].is_at_i && !kernel->parameters[i].is_value)
+            return true;
+    return false;
+}
+
 static fy_status find_uses(fyi_user_kernel *kernel, const char *body, const char *addressing) {
     int macro_depth = INT_MAX; /* of the arguments of a macro that takes an address */
     bool in_replacement[FYI_MAX_PARAMETERS] = {false};
-    bool may_skip = strstr(kernel->preamble.data, "#") != NULL;
+    bool may_skip = strstr(kernel->preamble.data, "define") != NULL;
+    bool sets_i = false;
+    bool declares_reference = false;
     int depth = 0;
     for (cursor at = begin(body); at.token.length > 0; advance(&at)) {
         fyi_parameter *tensor = tensor_at(kernel, &at);
@@ -112,21 +168,26 @@ static fy_status find_uses(fyi_user_kernel *kernel, const char *body, const char
         if (depth < macro_depth && fyi_token_is(at.token, addressing))
             macro_depth = depth + 1;
         at.is_addressed |= depth == macro_depth && fyi_token_is(at.previous, "( ,");
+        at.is_addressed |= fyi_token_is(at.previous, "=") && declares_reference;
+        declares_reference = fyi_token_is(at.earlier, "&") && fyi_token_is(at.token, "=");
         if (tensor)
-            note_use(tensor, &at, depth == 0 && !may_skip,
+            note_use(kernel, tensor, &at, depth == 0 && !may_skip,
                      &in_replacement[tensor - kernel->parameters]);
         if (fyi_token_is(at.token, ";"))
             memset(in_replacement, 0, sizeof in_replacement);
         depth += fyi_token_is(at.token, "( {") - fyi_token_is(at.token, ") }");
         may_skip |= fyi_token_is(at.token, "return continue break goto #");
         kernel->has_loop |= fyi_token_is(at.token, "for while");
-        if (kernel->kind != FYI_USER_RAW && fyi_token_is(at.token, "i") &&
-            !fyi_token_is(at.previous, ". ->") && is_changed(&at, at.token))
-            return fyi_fail(FY_ERR_ARGUMENT,
-                            "%s: the body sets i, which is the element's position; count with "
-                            "another name",
-                            kernel->name);
+        sets_i |= fyi_token_is(at.token, "i") && !fyi_token_is(at.previous, ". ->") &&
+                  is_changed(&(cursor){at.token, at.previous, at.earlier,
+                                       at.is_addressed && takes_address(&at)},
+                             at.token);
     }
+    if (sets_i && kernel->kind != FYI_USER_RAW && has_elements_at_i(kernel))
+        return fyi_fail(FY_ERR_ARGUMENT,
+                        "%s: the body sets i, which is the element's position; count with another "
+                        "name",
+                        kernel->name);
     return FY_OK;
 }
 
@@ -150,7 +211,7 @@ static void rewrite(fyi_user_kernel *kernel, cursor *at, const char *from, const
             fyi_text_add(out, "goto fy_done");
             from = at->token.text + at->token.length;
         }
-        if (!tensor || !fyi_token_is(open, "["))
+        if (!tensor || tensor->is_value || !fyi_token_is(open, "["))
             continue;
         fyi_token close = closing_bracket(open);
         if (close.length == 0 || (tensor->is_array && takes_address(at)))
@@ -178,6 +239,7 @@ static void rewrite(fyi_user_kernel *kernel, cursor *at, const char *from, const
 fy_status fyi_user_read_body(fyi_user_kernel *kernel, const char *body) {
     fyi_text addressing = {0};
     fyi_text_append(&addressing, "", 0);
+    read_functions(kernel->preamble.data, &addressing);
     read_macros(kernel, kernel->preamble.data, &addressing);
     read_macros(kernel, body, &addressing);
     fy_status status = addressing.failed ? FY_ERR_MEMORY : find_uses(kernel, body, addressing.data);
@@ -188,6 +250,7 @@ fy_status fyi_user_read_body(fyi_user_kernel *kernel, const char *body) {
         fyi_parameter *parameter = &kernel->parameters[i];
         parameter->is_array |= parameter->is_tensor && kernel->kind == FYI_USER_RAW;
         parameter->is_output &= kernel->kind != FYI_USER_REDUCTION;
+        parameter->is_replaced &= parameter->is_output && !parameter->is_array;
         writes |= parameter->is_output;
     }
     if (!writes && kernel->kind != FYI_USER_REDUCTION)

@@ -12,7 +12,8 @@ static fy_status check_role(const fyi_user_kernel *kernel, const fyi_parameter *
         return fyi_fail(FY_ERR_TYPE, "%s: %s takes %s", kernel->name, parameter->name,
                         parameter->is_tensor ? "a tensor, not a scalar"
                                              : "a scalar such as fy_float(2), not a tensor");
-    if (parameter->is_output && fy_size(given) > 0 && fyi_is_read_only(given))
+    if (parameter->is_output && !parameter->is_const && fy_size(given) > 0 &&
+        fyi_is_read_only(given))
         return fyi_fail(FY_ERR_ARGUMENT,
                         "%s: %s is an output, but its tensor of shape %s is a broadcast or "
                         "read-only; if the kernel only reads it, declare it const",
@@ -28,9 +29,22 @@ static fy_dtype resolve(const fyi_call *call, fyi_user_type type) {
 static void decide_generics(fyi_call *call, bool from_tensors) {
     for (int i = 0; i < call->kernel->count; i++) {
         const fyi_parameter *parameter = &call->kernel->parameters[i];
-        if (parameter->is_tensor == from_tensors && !resolve(call, parameter->type))
+        if (parameter->is_tensor == from_tensors && parameter->type.generic &&
+            !resolve(call, parameter->type))
             call->generics[parameter->type.generic - 'A'] = fyi_dtype_of(call->arguments[i].given);
     }
+}
+
+/* A module's pointer also takes what C programs read through one: bytes, integers of either sign,
+ * the parts of complex numbers, and anything at all if it points to a struct. */
+static fy_dtype pointed_type(fy_dtype declared, fy_dtype given) {
+    bool is_part =
+        fyi_kind_of(given) == FYI_KIND_COMPLEX && declared == (given == FY_C64 ? FY_F32 : FY_F64);
+    if (!declared || is_part || declared == FY_I8 || declared == FY_U8)
+        return given;
+    bool is_alike = fyi_is_integer(declared) && fyi_is_integer(given) &&
+                    fy_dtype_size(declared) == fy_dtype_size(given);
+    return is_alike ? given : declared;
 }
 
 static fy_status check_type(const fyi_call *call, const fyi_parameter *parameter,
@@ -74,6 +88,9 @@ fy_status fyi_call_bind(fyi_call *call, fyi_user_kind kind, const fy_kernel *han
     decide_generics(call, false);
     for (int i = 0; i < kernel->count; i++) {
         call->arguments[i].dtype = resolve(call, kernel->parameters[i].type);
+        if (kernel->is_module && kernel->parameters[i].is_tensor)
+            call->arguments[i].dtype =
+                pointed_type(call->arguments[i].dtype, fyi_dtype_of(arguments[i]));
         FYI_TRY(check_type(call, &kernel->parameters[i], arguments[i], call->arguments[i].dtype));
     }
     call->result = resolve(call, kernel->result);
@@ -156,6 +173,28 @@ static fy_status take_output(fyi_call *call, int index) {
     return argument->target ? FY_OK : fyi_last_failure();
 }
 
+static bool module_writes(const fyi_call *call, int index) {
+    const fy_tensor *x = call->arguments[index].given;
+    return call->kernel->parameters[index].is_output && fy_size(x) > 0 && !fyi_is_read_only(x);
+}
+
+/* A module's pointers are as in CUDA: into the tensors' own memory, whatever their strides, and so
+ * aliasing as the tensors do. The first that may write a storage opens all of it. */
+static fy_status take_pointer(fyi_call *call, int index) {
+    fyi_argument *argument = &call->arguments[index];
+    int writer = 0;
+    while (writer < call->kernel->count &&
+           !(module_writes(call, writer) &&
+             fyi_storage_of(call->arguments[writer].given) == fyi_storage_of(argument->given)))
+        writer++;
+    if (writer == index)
+        argument->target = argument->given;
+    else
+        argument->source =
+            writer < call->kernel->count ? argument->given : fyi_stored(argument->given);
+    return fyi_array_of(argument) ? FY_OK : fyi_last_failure();
+}
+
 static fy_status take_argument(fyi_call *call, int index) {
     const fyi_parameter *parameter = &call->kernel->parameters[index];
     fyi_argument *argument = &call->arguments[index];
@@ -166,6 +205,8 @@ static fy_status take_argument(fyi_call *call, int index) {
         argument->source = fy_empty(call->device, FY_U8, FY_DIMS(sizeof(fyi_element)));
         return argument->source ? FY_OK : fyi_last_failure();
     }
+    if (call->kernel->is_module)
+        return take_pointer(call, index);
     if (!parameter->is_output || !(parameter->is_array || parameter->is_replaced))
         FYI_TRY(take_input(call, parameter, argument));
     return parameter->is_output ? take_output(call, index) : FY_OK;
@@ -191,7 +232,13 @@ fy_status fyi_call_begin(fyi_call *call) {
         FYI_TRY(take_argument(call, i));
     for (int i; (i = next_to_open(call)) >= 0;) {
         bool overwrites = !call->kernel->parameters[i].is_array;
-        FYI_TRY(fyi_write_begin(call->kernel->name, call->arguments[i].target, overwrites));
+        fy_tensor *target = call->arguments[i].target;
+        FYI_TRY(call->kernel->is_module ? fyi_write_begin_anywhere(call->kernel->name, target)
+                                        : fyi_write_begin(call->kernel->name, target, overwrites));
+        /* Through a pointer to bytes, bools may become any. */
+        if (call->kernel->is_module && fyi_dtype_of(target) == FY_BOOL &&
+            call->kernel->parameters[i].type.dtype != FY_BOOL)
+            ((fyi_buffer *)fyi_address_of(target).owner)->was_shared = true;
         call->arguments[i].is_writing = true;
     }
     return FY_OK;
@@ -237,6 +284,8 @@ uint32_t fyi_call_types(const fyi_call *call) {
     uint32_t dtypes = call->result ? 1u << call->result : 0;
     for (int i = 0; i < call->kernel->count; i++)
         dtypes |= 1u << call->arguments[i].dtype;
+    if (call->kernel->mentions & FYI_MENTIONS_COMPLEX || dtypes & (1u << FY_C64 | 1u << FY_C128))
+        dtypes |= 1u << FY_C64 | (call->runner->capabilities.fp64 ? 1u << FY_C128 : 0);
     return dtypes;
 }
 
@@ -248,5 +297,6 @@ void fyi_call_write_key(fyi_text *key, const fyi_call *call) {
         facts[2 * i + 3] = (char)(call->stage == FYI_STAGE_BODY ? call->arguments[i].value : 0);
     }
     fyi_text_append(key, facts, sizeof facts);
+    fyi_text_append(key, (const char *)&call->shared_words, sizeof call->shared_words);
     fyi_text_append(key, call->kernel->key.data, call->kernel->key.length);
 }

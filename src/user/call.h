@@ -32,8 +32,9 @@ typedef struct fyi_call {
     fy_dtype generics['Z' - 'A' + 1];
     fy_dtype result;
     fyi_stage stage;
-    int index; /* in the job: the value of i, or -1 */
-    int size;  /* in the job: the value of n */
+    int64_t shared_words; /* of `extern __shared__`, four bytes each */
+    int index;            /* in the job: the value of i, or -1 */
+    int size;             /* in the job: the value of n */
     fyi_argument arguments[FYI_MAX_PARAMETERS];
 } fyi_call;
 

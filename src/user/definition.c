@@ -11,32 +11,47 @@
 static const char *const spellings[FYI_DTYPE_COUNT] = {
     [FY_BOOL] = ",",
     [FY_I8] = ",char,signed char,int8_t,",
-    [FY_I16] = ",short,short int,int16_t,",
-    [FY_I32] = ",int,int32_t,",
-    [FY_I64] = ",long,long int,long long,int64_t,",
+    [FY_I16] = ",short,short int,signed short,int16_t,",
+    [FY_I32] = ",int,signed,signed int,int32_t,",
+    [FY_I64] = ",long,long int,long long,long long int,signed long long,int64_t,ptrdiff_t,",
     [FY_U8] = ",uchar,unsigned char,uint8_t,",
-    [FY_U16] = ",ushort,unsigned short,uint16_t,",
+    [FY_U16] = ",ushort,unsigned short,unsigned short int,uint16_t,",
     [FY_U32] = ",uint,unsigned,unsigned int,uint32_t,",
-    [FY_U64] = ",ulong,unsigned long,unsigned long long,uint64_t,",
-    [FY_F16] = ",half,",
+    [FY_U64] = ",ulong,unsigned long,unsigned long int,unsigned long long,unsigned long long int,"
+               "uint64_t,size_t,",
+    [FY_F16] = ",half,__half,",
     [FY_BF16] = ",bfloat16,",
     [FY_F32] = ",float,",
     [FY_F64] = ",double,",
-    [FY_C64] = ",fy_c64_t,",
-    [FY_C128] = ",fy_c128_t,",
+    [FY_C64] = ",fy_c64_t,complex < float >,cuFloatComplex,cuComplex,",
+    [FY_C128] = ",fy_c128_t,complex < double >,cuDoubleComplex,",
 };
+
+fy_dtype fyi_user_type_named(const char *words) {
+    char listed[FYI_NAME_BYTES + 2];
+    snprintf(listed, sizeof listed, ",%s,", words);
+    for (fy_dtype dtype = FY_BOOL; dtype <= FY_C128; dtype++)
+        if (strcmp(words, fy_dtype_name(dtype)) == 0 ||
+            (!strchr(words, ',') && strstr(spellings[dtype], listed)))
+            return dtype;
+    return FY_DEFAULT_TYPE;
+}
+
+static void add_word(char words[FYI_NAME_BYTES], fyi_token token) {
+    size_t used = strlen(words);
+    if (!fyi_token_is(token, FYI_WORDS_BESIDE_TYPES))
+        snprintf(words + used, FYI_NAME_BYTES - used, "%s%.*s", used ? " " : "", (int)token.length,
+                 token.text);
+}
 
 static fy_status read_type(const fyi_user_kernel *kernel, const char *words, fyi_user_type *type) {
     if (words[0] >= 'A' && words[0] <= 'Z' && !words[1]) {
         type->generic = words[0];
         return FY_OK;
     }
-    char listed[FYI_NAME_BYTES + 2];
-    snprintf(listed, sizeof listed, ",%s,", words);
-    for (type->dtype = FY_BOOL; type->dtype <= FY_C128; type->dtype++)
-        if (strcmp(words, fy_dtype_name(type->dtype)) == 0 ||
-            (!strchr(words, ',') && strstr(spellings[type->dtype], listed)))
-            return FY_OK;
+    type->dtype = fyi_user_type_named(words);
+    if (type->dtype)
+        return FY_OK;
     return fyi_fail(FY_ERR_TYPE,
                     "%s: \"%s\" is not a type; use one such as float, int64_t or f16, or a capital "
                     "letter for a generic one",
@@ -65,24 +80,28 @@ static fy_status read_parameter(fyi_user_kernel *kernel, fyi_token *token) {
     bool well_formed = true;
     for (; token->length > 0 && !fyi_token_is(*token, ","); *token = fyi_token_next(*token)) {
         fyi_token next = fyi_token_next(*token);
-        size_t used = strlen(words);
         if (next.length == 0 || fyi_token_is(next, ",")) {
             if (is_name(*token))
                 memcpy(read.name, token->text, token->length);
         } else if (fyi_token_is(*token, "const")) {
             read.is_const |= !read.is_tensor;
-        } else if (fyi_token_is(*token, "inout")) {
-            read.is_output = true;
+        } else if (!words[0] && fyi_token_is(*token, "in out inout raw")) {
+            read.is_value |= fyi_token_is(*token, "in out");
+            read.is_const |= fyi_token_is(*token, "in");
+            read.is_output |= fyi_token_is(*token, "out inout");
+            read.is_array = read.is_indexed = read.is_raw |= fyi_token_is(*token, "raw");
         } else if (!read.is_tensor && fyi_token_is(*token, "*")) {
             read.is_tensor = true;
-        } else if (!fyi_token_is(*token, "FY_GLOBAL __global restrict")) {
-            well_formed &= !read.is_tensor && is_name(*token);
-            snprintf(words + used, sizeof words - used, "%s%.*s", used ? " " : "",
-                     (int)token->length, token->text);
+        } else if (!fyi_token_is(*token, FYI_WORDS_BESIDE_TYPES)) {
+            well_formed &= !read.is_tensor && (is_name(*token) || fyi_token_is(*token, "< >"));
+            add_word(words, *token);
         }
     }
-    if (!well_formed || !read.name[0] || !words[0] ||
-        (read.is_output && (read.is_const || !read.is_tensor)))
+    well_formed &=
+        !read.is_value || !(read.is_tensor || read.is_array || kernel->kind == FYI_USER_RAW);
+    read.is_tensor |= read.is_value;
+    if (!well_formed || !read.name[0] || !words[0] || (read.is_output && read.is_const) ||
+        ((read.is_output || read.is_array) && !read.is_tensor))
         return fyi_fail(FY_ERR_ARGUMENT,
                         "%s: parameter %d is \"%.*s\"; write it like \"float *x\" or \"int count\"",
                         kernel->name, kernel->count + 1, (int)fyi_min(token->text - start, 200),
@@ -105,7 +124,10 @@ static fy_status read_parameters(fyi_user_kernel *kernel, const char *list) {
 }
 
 static fy_status read_result(fyi_user_kernel *kernel, const char *type) {
-    FYI_TRY(read_type(kernel, type, &kernel->result));
+    char words[FYI_NAME_BYTES] = "";
+    for (fyi_token token = fyi_token_first(type); token.length > 0; token = fyi_token_next(token))
+        add_word(words, token);
+    FYI_TRY(read_type(kernel, words, &kernel->result));
     bool has_tensor = false;
     bool is_decided = !kernel->result.generic;
     for (int i = 0; i < kernel->count; i++) {
@@ -120,25 +142,54 @@ static fy_status read_result(fyi_user_kernel *kernel, const char *type) {
     return FY_OK;
 }
 
+static unsigned mentions_of(const char *text) {
+    static const struct {
+        const char *words;
+        unsigned bits;
+    } signs[] = {
+        {"complex fy_c64_t fy_c128_t", FYI_MENTIONS_COMPLEX},
+        {"cuFloatComplex cuDoubleComplex cuComplex", FYI_MENTIONS_COMPLEX | FYI_MENTIONS_CUCOMPLEX},
+        {"cuda_fp16 __half", FYI_MENTIONS_HALF},
+        {"FY_OPENCL FY_CUDA __OPENCL_VERSION__", FYI_MENTIONS_BACKEND},
+    };
+    unsigned bits = 0;
+    for (fyi_token at = fyi_token_first(text); at.length > 0; at = fyi_token_next(at)) {
+        for (size_t i = 0; i < FYI_COUNT(signs); i++)
+            bits |= fyi_token_is(at, signs[i].words) ? signs[i].bits : 0;
+        if (fyi_token_is(at, "extern") && fyi_token_next(at).text[0] != '"')
+            bits |= FYI_MENTIONS_EXTERN;
+    }
+    /* A header's name in quotes is no word, and a text may have a cuComplex of its own. */
+    bits |= strstr(text, "cuda_fp16.h") ? FYI_MENTIONS_HALF : 0;
+    bits |= strstr(text, "cuComplex.h") ? FYI_MENTIONS_COMPLEX | FYI_MENTIONS_CUCOMPLEX : 0;
+    return strstr(text, "struct cuComplex") ? bits & ~(unsigned)FYI_MENTIONS_CUCOMPLEX : bits;
+}
+
 /* `text` has the body as its map; the rest is empty for a kernel that does not reduce. */
 static fy_status define(fyi_user_kernel *kernel, const char *parameters, const fy_reduction *text,
                         const char *preamble) {
     const char *parts[] = {kernel->name, parameters,    preamble,      text->type,
                            text->map,    text->combine, text->identity};
-    for (size_t i = 0; i < FYI_COUNT(parts); i++)
+    for (size_t i = 0; i < FYI_COUNT(parts); i++) {
         fyi_text_append(&kernel->key, parts[i], strlen(parts[i]) + 1);
-    fyi_text_add(&kernel->key, "%d", (int)kernel->kind);
+        kernel->mentions |= i > 0 ? mentions_of(parts[i]) : 0;
+    }
+    kernel->drops_const = fyi_user_drops_const(preamble) || fyi_user_drops_const(text->map);
+    fyi_text_add(&kernel->key, "%d%d", (int)kernel->kind, kernel->is_module);
     fyi_text_add(&kernel->preamble, "%s", preamble);
     fyi_text_add(&kernel->combine, "%s", text->combine);
     fyi_text_add(&kernel->identity, "%s", text->identity);
     if (kernel->key.failed || kernel->preamble.failed || kernel->combine.failed ||
         kernel->identity.failed)
         return FY_ERR_MEMORY;
+    if (kernel->is_module) {
+        fyi_text_add(&kernel->body, "%s", text->map);
+        return kernel->body.failed ? FY_ERR_MEMORY : fyi_user_read_signature(kernel);
+    }
     FYI_TRY(read_parameters(kernel, parameters));
     if (kernel->kind == FYI_USER_REDUCTION)
         FYI_TRY(read_result(kernel, text->type));
-    FYI_TRY(fyi_user_read_body(kernel, text->map));
-    return fyi_user_guard_divisions(kernel);
+    return fyi_user_read_body(kernel, text->map);
 }
 
 static void destroy(void *object) {
@@ -152,6 +203,9 @@ static void destroy(void *object) {
 }
 
 static const fyi_object_type kernel_type = {"a kernel", destroy};
+
+/* In place of a list, for a module, whose text has its own. No literal can share its address. */
+static char own_parameters[1];
 
 static fy_kernel *make(const char *operation, fyi_user_kind kind, const char *parameters,
                        const fy_reduction *text, const char *name, const fy_kernel_options *given) {
@@ -169,6 +223,7 @@ static fy_kernel *make(const char *operation, fyi_user_kind kind, const char *pa
     if (!kernel)
         return NULL;
     kernel->kind = kind;
+    kernel->is_module = parameters == own_parameters;
     memcpy(kernel->name, name, token.length);
     if (define(kernel, parameters, text, options.preamble ? options.preamble : "") == FY_OK)
         return fyi_object_handle(&kernel_type, kernel);
@@ -186,6 +241,11 @@ fy_kernel *fy_raw_kernel(const char *parameters, const char *body, const char *n
                          const fy_kernel_options *options) {
     const fy_reduction text = {0, "", body, "", ""};
     return make("raw_kernel", FYI_USER_RAW, parameters, &text, name, options);
+}
+
+fy_kernel *fy_cuda_kernel(const char *source, const char *name, const fy_kernel_options *options) {
+    const fy_reduction text = {0, "", source, "", ""};
+    return make("cuda_kernel", FYI_USER_RAW, own_parameters, &text, name, options);
 }
 
 fy_kernel *fy_reduction_kernel(const char *parameters, const fy_reduction *reduction,

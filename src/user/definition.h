@@ -30,9 +30,21 @@ typedef struct fyi_parameter {
     bool is_const;
     bool is_array;
     bool is_output;
+    bool is_value;    /* declared `in` or `out`: the name alone is the element */
+    bool is_raw;      /* declared so: an array of any size, even for `name[i]` */
     bool is_at_i;     /* `name[i]` occurs */
+    bool is_indexed;  /* so does another subscript, or the bare pointer */
     bool is_replaced; /* an output whose old element is never needed */
 } fyi_parameter;
+
+/* What the text asks of the library that comes before it. */
+enum {
+    FYI_MENTIONS_COMPLEX = 1,
+    FYI_MENTIONS_CUCOMPLEX = 2,
+    FYI_MENTIONS_HALF = 4,
+    FYI_MENTIONS_BACKEND = 8,
+    FYI_MENTIONS_EXTERN = 16 /* and __shared__ */
+};
 
 typedef struct fyi_user_kernel {
     fyi_user_kind kind;
@@ -42,8 +54,10 @@ typedef struct fyi_user_kernel {
     fyi_user_type result; /* of a reduction */
     bool uses_i;          /* besides as the subscript of an element */
     bool has_loop;
-    bool divides;  /* its text needs user/division.h */
-    fyi_text body; /* or the map; rewritten, line for line */
+    bool is_module;    /* a raw kernel that is a __global__ function within `body` */
+    bool drops_const;  /* the text may cast a pointer's const away */
+    unsigned mentions; /* FYI_MENTIONS_ bits */
+    fyi_text body;     /* or the map; rewritten, line for line */
     fyi_text preamble;
     fyi_text combine;
     fyi_text identity;
@@ -70,7 +84,21 @@ bool fyi_token_is(fyi_token token, const char *list);
 /* Finds out how the body uses each parameter, and sets the kernel's rewritten body. */
 fy_status fyi_user_read_body(fyi_user_kernel *kernel, const char *body);
 
-/* Rewrites all the kernel's text so that no integer division traps. */
-fy_status fyi_user_guard_divisions(fyi_user_kernel *kernel);
+/* Whether the text may turn a pointer to const into one that writes. */
+bool fyi_user_drops_const(const char *text);
+
+/* Sets a module's parameters. */
+fy_status fyi_user_read_signature(fyi_user_kernel *kernel);
+
+/* The type with these words, which single spaces separate; 0 if there is none. */
+fy_dtype fyi_user_type_named(const char *words);
+
+#define FYI_WORDS_BESIDE_TYPES \
+    "FY_GLOBAL __global restrict __restrict __restrict__ volatile std thrust pycuda cuda ::"
+
+/* What NVRTC defines, as a format that takes the architecture. */
+#define FYI_CUDA_MACROS                                                                     \
+    "#define __CUDACC__ 1\n#define __CUDACC_RTC__ 1\n#define __cplusplus 201703L\n#define " \
+    "__CUDA_ARCH__ %d\n"
 
 #endif

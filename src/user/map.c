@@ -22,17 +22,21 @@ static bool is_element(const fyi_parameter *parameter) {
     return parameter->is_tensor && !parameter->is_array;
 }
 
-/* The outputs' shape; with none seen by element, what the inputs broadcast to; with none of those
+/* The outputs' shape; with none used only at `i`, what the inputs broadcast to; with none of those
  * either, that of the first output, or of a reduction's first tensor. */
 static fy_status find_shape(const fyi_call *call, fy_dims *shape) {
     const fyi_user_kernel *kernel = call->kernel;
     int leader = -1;
+    int addressed = -1;
     int fallback = -1;
     for (int i = kernel->count - 1; i >= 0; i--) {
         const fyi_parameter *parameter = &kernel->parameters[i];
         leader = is_element(parameter) && parameter->is_output ? i : leader;
+        addressed =
+            parameter->is_output && parameter->is_at_i && !parameter->is_indexed ? i : addressed;
         fallback = parameter->is_output || (call->result && parameter->is_tensor) ? i : fallback;
     }
+    leader = leader >= 0 ? leader : addressed;
     *shape = *fyi_shape_of(call->arguments[leader >= 0 ? leader : fallback].given);
     bool is_guess = leader < 0;
     for (int i = 0; i < kernel->count; i++) {

@@ -5,6 +5,8 @@
 
 #include <inttypes.h>
 
+#define SHARED_STEP 512
+
 /* The lowest limits among the backends, so that a grid which works anywhere works everywhere. */
 static const int64_t most_groups[] = {INT32_MAX, 65535, 65535};
 static const int64_t most_items[] = {INT32_MAX, INT32_MAX, 64};
@@ -123,6 +125,8 @@ static fy_status run(fyi_call *call, raw_launch raw) {
             continue;
         }
         reaches[count] = fyi_reach_of_array(argument, &raw.arrays[count]);
+        if (call->kernel->is_module)
+            reaches[count].bytes = ((const fyi_buffer *)raw.arrays[count].owner)->bytes;
         count++;
         values[i] = (fyi_element){.words = {fyi_address_of(fyi_array_of(argument)).offset,
                                             (uint64_t)fy_size(argument->given)}};
@@ -133,14 +137,45 @@ static fy_status run(fyi_call *call, raw_launch raw) {
     return fyi_call_launch(call, reaches, count, launch, &raw);
 }
 
-fy_status fy_kernel_launch(const fy_kernel *kernel, fy_dims groups, fy_dims group_size,
-                           size_t count, fy_tensor *const *arguments) {
+/* The size is part of the source, so it is rounded up, and nearby sizes share a compilation. */
+static fy_status read_shared(fyi_call *call, size_t bytes) {
+    size_t limit = call->runner->capabilities.local_bytes;
+    if (bytes > limit)
+        return fyi_fail(FY_ERR_ARGUMENT,
+                        "%s: it asks for %zu bytes of shared memory, and %s has %zu",
+                        call->kernel->name, bytes, call->runner->name, limit);
+    if (call->kernel->mentions & FYI_MENTIONS_EXTERN)
+        call->shared_words =
+            fyi_divide_up(fyi_max((int64_t)bytes, 1), SHARED_STEP) * SHARED_STEP / 4;
+    return FY_OK;
+}
+
+static fy_status launch_grid(const fy_kernel *kernel, fy_dims groups, fy_dims group_size,
+                             size_t shared_bytes, size_t count, fy_tensor *const *arguments) {
     fyi_call call;
     raw_launch raw = {&call, &group_size};
     FYI_TRY(fyi_call_bind(&call, FYI_USER_RAW, kernel, count, arguments));
     FYI_TRY(read_grid(call.kernel->name, &groups, &group_size, &raw.grid));
+    FYI_TRY(read_shared(&call, shared_bytes));
     if (fyi_shape_size(&groups) == 0)
         return FY_OK;
     fy_scope scope = fy_scope_begin();
     return fyi_finish_status(scope, fyi_call_end(&call, run(&call, raw)));
+}
+
+fy_status fy_kernel_launch(const fy_kernel *kernel, fy_dims groups, fy_dims group_size,
+                           size_t count, fy_tensor *const *arguments) {
+    return launch_grid(kernel, groups, group_size, 0, count, arguments);
+}
+
+static fy_dims with_three_axes(fy_dims dims) {
+    while (dims.count >= 1 && dims.count < 3)
+        dims.values[dims.count++] = 1;
+    return dims;
+}
+
+fy_status fy_cuda_launch(const fy_kernel *kernel, fy_dims grid, fy_dims block, size_t shared_bytes,
+                         size_t count, fy_tensor *const *arguments) {
+    return launch_grid(kernel, with_three_axes(grid), with_three_axes(block), shared_bytes, count,
+                       arguments);
 }

@@ -1,8 +1,10 @@
-/* The source around a user's text. That text comes last, so that its macros and names cannot
- * disturb the code before it, and after #line, so that the compiler counts the user's own lines. */
+/* The source around a user's text. That text comes last, so that its names cannot disturb the code
+ * before it, and after #line, so that the compiler counts the user's own lines. The functions that
+ * hold it are translated with it. */
 #include "kernel/source.h"
 #include "codegen/plan.h"
 #include "user/call.h"
+#include "user/lexemes.h"
 
 #include <string.h>
 
@@ -16,9 +18,17 @@ static const char *seen_type(fy_dtype dtype) {
     return dtype == FY_BOOL ? "bool" : names[fyi_compute_type(dtype)];
 }
 
+/* The same in the text that is translated, where complex numbers have operators. */
+static const char *declared_type(fy_dtype dtype) {
+    return dtype == FY_C64    ? "complex<float>"
+           : dtype == FY_C128 ? "complex<double>"
+                              : seen_type(dtype);
+}
+
 static void write_text(fyi_text *source, const fyi_user_kernel *kernel, const char *part,
                        const fyi_text *text) {
-    fyi_text_add(source, "\n#line 1 \"%s%s\"\n%s\n\n", kernel->name, part, text->data);
+    fyi_text_add(source, "\n#line 1 \"%s%s\"\n%s\n\n#line 1 \"generated\"\n", kernel->name, part,
+                 text->data);
 }
 
 /* A driver for a CPU does not vectorise calls of its math library, so floats get the functions that
@@ -37,16 +47,78 @@ static void replace_math(fyi_text *source) {
     fyi_text_add(source, "#endif\n");
 }
 
-static void write_preamble(fyi_text *source, const fyi_call *call) {
-    fyi_source_include(source, "user/prelude.h");
-    if (call->kernel->divides)
-        fyi_source_include(source, "user/division.h");
-    replace_math(source);
+static bool is_for_cuda(const fyi_call *call) {
+    return strcmp(call->runner->backend->prelude, "dialect/cuda.h") == 0;
+}
+
+/* For both preprocessors, Ferry's and the compiler's. */
+static void define_needs(fyi_text *source, const fyi_call *call) {
+    unsigned mentions = call->kernel->mentions;
+    fyi_text_add(
+        source,
+        "#define FY_USES_COMPLEX %d\n#define FY_USES_CUCOMPLEX %d\n#define FY_USES_HALF %d\n"
+        "#define FY_NAMES_BACKEND %d\n#define FY_DYNAMIC_WORDS %d\n",
+        (fyi_call_types(call) & 1u << FY_C64) != 0, (mentions & FYI_MENTIONS_CUCOMPLEX) != 0,
+        (mentions & FYI_MENTIONS_HALF) != 0,
+        (mentions & FYI_MENTIONS_BACKEND) && !call->kernel->is_module, (int)call->shared_words);
+}
+
+/* Begins the text that is translated. A module sees CUDA's macros on every backend. */
+static void write_preamble(fyi_text *text, const fyi_call *call) {
+    const fy_device *runner = call->runner;
+    const fyi_identity *identity = &runner->identity;
+    define_needs(text, call);
+    fyi_text_add(text, "#define FY_FP64 %d\n#define %s 1\n", runner->capabilities.fp64,
+                 is_for_cuda(call) ? "FY_CUDA" : "FY_OPENCL");
+    if (is_for_cuda(call))
+        fyi_text_add(text, FYI_CUDA_MACROS,
+                     100 * identity->compute_major + 10 * identity->compute_minor);
+    else if (call->kernel->is_module)
+        fyi_text_add(text, FYI_CUDA_MACROS, 600);
+    else
+        fyi_text_add(text, "#define __OPENCL_VERSION__ 120\n%s",
+                     runner->capabilities.fp64 ? "#define cl_khr_fp64 1\n" : "");
+    fyi_source_include(text, "user/macros.h");
+    if (!is_for_cuda(call))
+        fyi_source_include(text, "user/builtins.h");
+    fyi_source_include(text, "user/numbers.h");
+    fyi_text_add(text, "#line 1 \"generated\"\n");
     for (size_t i = 0; i < FYI_COUNT(call->generics); i++)
         if (call->generics[i])
-            fyi_text_add(source, "typedef %s %c;\n", seen_type(call->generics[i]), (int)('A' + i));
-    write_text(source, call->kernel, ".preamble", &call->kernel->preamble);
-    fyi_text_add(source, "#line 1 \"generated\"\n");
+            fyi_text_add(text, "typedef %s %c;\n", declared_type(call->generics[i]),
+                         (int)('A' + i));
+    write_text(text, call->kernel, ".preamble", &call->kernel->preamble);
+}
+
+typedef struct translation {
+    const fyi_call *call;
+    const char *text;
+    fyi_text *source;
+} translation;
+
+static void translate(fyi_reading *reading, void *context) {
+    const translation *job = context;
+    const fyi_call *call = job->call;
+    fyi_lexeme *first = fyi_preprocess(reading, job->text);
+    const char *result = is_for_cuda(call)
+                             ? fyi_to_cuda(reading, first)
+                             : fyi_to_opencl(reading, first, call->runner->capabilities.fp64,
+                                             call->kernel->kind == FYI_USER_RAW);
+    define_needs(job->source, call);
+    fyi_source_include(job->source, "user/prelude.h");
+    if (is_for_cuda(call))
+        fyi_source_include(job->source, "user/cuda.h");
+    if (is_for_cuda(call) || strstr(result, "FY_DIVIDE"))
+        fyi_source_include(job->source, "user/division.h");
+    replace_math(job->source);
+    fyi_text_add(job->source, "#line 1 \"generated\"\n%s", result);
+}
+
+/* Frees the text. If it cannot be translated the source fails, with the thread's error set. */
+static void write_translated(fyi_text *source, const fyi_call *call, fyi_text *text) {
+    source->failed |= text->failed || fyi_read(call->kernel->name, translate,
+                                               &(translation){call, text->data, source}) != FY_OK;
+    fyi_text_free(text);
 }
 
 /* Declares the user's name for parameter `index`, from fy_first<index> and fy_second<index>: an
@@ -57,14 +129,14 @@ static void declare(fyi_text *source, const fyi_call *call, int index) {
     fy_dtype dtype = call->arguments[index].dtype;
     const char *constness = parameter->is_tensor && !parameter->is_output ? "const " : "";
     if (parameter->is_array) {
-        const char *type = fy_dtype_name(fyi_array_type(parameter, dtype));
-        fyi_text_add(source, "FY_GLOBAL %sfy_%s_t *%s = (FY_GLOBAL %sfy_%s_t *)fy_first%d;\n",
-                     constness, type, parameter->name, constness, type, index);
+        const char *type = declared_type(fyi_array_type(parameter, dtype));
+        fyi_text_add(source, "FY_GLOBAL %s%s *%s = (FY_GLOBAL %s%s *)fy_first%d;\n", constness,
+                     type, parameter->name, constness, type, index);
         fyi_text_add(source, "const int64_t fy_size_of_%s = fy_second%d;\n", parameter->name,
                      index);
         return;
     }
-    fyi_text_add(source, "%s%s %s", constness, seen_type(dtype), parameter->name);
+    fyi_text_add(source, "%s%s %s", constness, declared_type(dtype), parameter->name);
     if (!parameter->is_replaced && fyi_is_half(dtype))
         fyi_text_add(source, " = fy_widen_%s(fy_first%d)", fy_dtype_name(dtype), index);
     else if (!parameter->is_replaced && fyi_kind_of(dtype) == FYI_KIND_COMPLEX)
@@ -98,7 +170,7 @@ static void write_element_signature(fyi_text *source, const fyi_call *call) {
 
 static void write_combine_signature(fyi_text *source, const fyi_call *call) {
     const char *type = seen_type(call->result);
-    fyi_text_add(source, "FY_FUNCTION %s fy_user_combine(%s a, %s b)", type, type, type);
+    fyi_text_add(source, "FY_FUNCTION %s fy_user_combine(%s fy_a, %s fy_b)", type, type, type);
 }
 
 /* The value of a load or an index, as fy_compute has it. */
@@ -153,7 +225,7 @@ static void write_elementwise_body(fyi_text *source, const fyi_call *call) {
     declare_parameters(source, call);
     fyi_text_add(source, "do {");
     write_text(source, call->kernel, "", &call->kernel->body);
-    fyi_text_add(source, ";} while (0);\n#line 1 \"generated\"\nfy_done:;\n");
+    fyi_text_add(source, ";} while (0);\nfy_done:;\n");
     for (int i = 0; i < call->kernel->count; i++) {
         const fyi_parameter *parameter = &call->kernel->parameters[i];
         fy_dtype dtype = call->arguments[i].dtype;
@@ -169,35 +241,78 @@ static void write_elementwise_body(fyi_text *source, const fyi_call *call) {
     }
 }
 
-static void write_reduction_functions(fyi_text *source, const fyi_call *call) {
-    write_combine_signature(source, call);
-    fyi_text_add(source, " {\nreturn");
-    write_text(source, call->kernel, ".combine", &call->kernel->combine);
-    fyi_text_add(source, ";}\nFY_FUNCTION %s fy_user_identity(void) {\nreturn",
-                 seen_type(call->result));
-    write_text(source, call->kernel, ".identity", &call->kernel->identity);
-    fyi_text_add(source, ";}\n#line 1 \"generated\"\n");
+static void write_reduction_functions(fyi_text *text, const fyi_call *call) {
+    const char *type = declared_type(call->result);
+    write_combine_signature(text, call);
+    fyi_text_add(text, " {\n%s a = fy_a, b = fy_b;\nreturn (%s)(", type, type);
+    write_text(text, call->kernel, ".combine", &call->kernel->combine);
+    fyi_text_add(text, ");}\nFY_FUNCTION %s fy_user_identity(void) {\nreturn", type);
+    write_text(text, call->kernel, ".identity", &call->kernel->identity);
+    fyi_text_add(text, ";}\n");
 }
 
 void fyi_user_write_definitions(fyi_text *source, const fyi_job *job) {
     const fyi_call *call = job->custom->context;
-    write_preamble(source, call);
+    fyi_text text = {0};
+    write_preamble(&text, call);
     if (call->result)
-        write_reduction_functions(source, call);
-    write_element_signature(source, call);
-    fyi_text_add(source, " {\n");
+        write_reduction_functions(&text, call);
+    write_element_signature(&text, call);
+    fyi_text_add(&text, " {\n");
     if (!call->result) {
-        write_elementwise_body(source, call);
+        write_elementwise_body(&text, call);
     } else if (call->stage == FYI_STAGE_BODY) {
-        declare_parameters(source, call);
-        fyi_text_add(source, "const %s fy_mapped =", seen_type(call->result));
-        write_text(source, call->kernel, ".map", &call->kernel->body);
-        fyi_text_add(source, ";\n*fy_result = fy_mapped;\n");
+        declare_parameters(&text, call);
+        fyi_text_add(&text, "const %s fy_mapped =", declared_type(call->result));
+        write_text(&text, call->kernel, ".map", &call->kernel->body);
+        fyi_text_add(&text, ";\n*fy_result = fy_mapped;\n");
     } else {
-        fyi_text_add(source, "*fy_result = %s;\n",
+        fyi_text_add(&text, "*fy_result = %s;\n",
                      call->stage == FYI_STAGE_PARTIAL ? "fy_partial" : "fy_user_identity()");
     }
-    fyi_text_add(source, "}\n");
+    fyi_text_add(&text, "}\n");
+    write_translated(source, call, &text);
+}
+
+static void write_call_of_module(fyi_text *text, const fyi_call *call) {
+    fyi_text_add(text, "%s(", call->kernel->name);
+    for (int i = 0; i < call->kernel->count; i++) {
+        fy_dtype dtype = call->arguments[i].dtype;
+        fyi_text_add(text, "%s", i ? ", " : "");
+        if (call->kernel->parameters[i].is_tensor)
+            fyi_text_add(
+                text, is_for_cuda(call) ? "fy_any_pointer{fy_first%d}" : "(void *)fy_first%d", i);
+        else if (fyi_is_half(dtype))
+            fyi_text_add(text, "(float)fy_widen_%s(fy_first%d)", fy_dtype_name(dtype), i);
+        else if (fyi_kind_of(dtype) == FYI_KIND_COMPLEX)
+            fyi_text_add(text, "%s(fy_first%d.real, fy_first%d.imag)", declared_type(dtype), i, i);
+        else
+            fyi_text_add(text, "(%s)fy_first%d", declared_type(dtype), i);
+    }
+    fyi_text_add(text, ")");
+}
+
+static void write_kernel(fyi_text *text, const fyi_call *call) {
+    const fyi_user_kernel *kernel = call->kernel;
+    for (int i = 0; i < kernel->count; i++) {
+        fyi_text_add(text, "#define fy_second%d fy_all.fy_given%d[1]\n#define fy_first%d (", i, i,
+                     i);
+        if (kernel->parameters[i].is_array)
+            fyi_text_add(text, "fy_memory%d + ", i);
+        fyi_text_add(text, "fy_all.fy_given%d[0])\n", i);
+    }
+    fyi_text_add(text, "FY_KERNEL %sfy_main(", is_for_cuda(call) ? "" : "void ");
+    for (int i = 0; i < kernel->count; i++)
+        if (kernel->parameters[i].is_array)
+            fyi_text_add(text, "FY_GLOBAL char *fy_memory%d, ", i);
+    fyi_text_add(text, "fy_arguments fy_all) {\nFY_BEGIN_KERNEL;\n");
+    if (kernel->is_module) {
+        write_call_of_module(text, call);
+    } else {
+        declare_parameters(text, call);
+        write_text(text, kernel, "", &kernel->body);
+    }
+    fyi_text_add(text, ";}\n");
 }
 
 /* Each parameter fills one fyi_element of the arguments, so that no compiler pads them. */
@@ -212,20 +327,10 @@ void fyi_user_write_raw(fyi_text *source, const fy_device *device, const void *c
                      sizeof(fyi_element) / fy_dtype_size(dtype));
     }
     fyi_text_add(source, "} fy_arguments;\n");
-    write_preamble(source, call);
-    for (int i = 0; i < kernel->count; i++) {
-        fyi_text_add(source, "#define fy_second%d fy_all.fy_given%d[1]\n#define fy_first%d (", i, i,
-                     i);
-        if (kernel->parameters[i].is_array)
-            fyi_text_add(source, "fy_memory%d + ", i);
-        fyi_text_add(source, "fy_all.fy_given%d[0])\n", i);
-    }
-    fyi_text_add(source, "FY_KERNEL fy_main(");
-    for (int i = 0; i < kernel->count; i++)
-        if (kernel->parameters[i].is_array)
-            fyi_text_add(source, "FY_GLOBAL char *fy_memory%d, ", i);
-    fyi_text_add(source, "fy_arguments fy_all) {\nFY_BEGIN_KERNEL\n");
-    declare_parameters(source, call);
-    write_text(source, kernel, "", &kernel->body);
-    fyi_text_add(source, ";}\n");
+    fyi_text text = {0};
+    write_preamble(&text, call);
+    if (kernel->is_module)
+        write_text(&text, kernel, "", &kernel->body);
+    write_kernel(&text, call);
+    write_translated(source, call, &text);
 }

@@ -1,4 +1,4 @@
-/* Just enough of C's lexical rules to find names, subscripts and assignments. */
+/* C's lexical rules, with C++'s `::`. */
 #include "user/definition.h"
 
 #include <string.h>
@@ -61,7 +61,9 @@ static size_t length_of(const char *at) {
     }
     if (strchr("<>", at[0]) && at[1] == at[0])
         return at[2] == '=' ? 3 : 2;
-    bool doubled = strchr("+-&|#", at[0]) && at[1] == at[0];
+    if (strncmp(at, "...", 3) == 0)
+        return 3;
+    bool doubled = strchr("+-&|#:", at[0]) && at[1] == at[0];
     bool with_equals = strchr("+-*/%&|^<>=!", at[0]) && at[1] == '=';
     return doubled || with_equals || (at[0] == '-' && at[1] == '>') ? 2 : 1;
 }

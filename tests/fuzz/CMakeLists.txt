@@ -26,7 +26,11 @@ endfunction()
 file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/io/*.c)
 foreach(source base/base.c base/dims.c base/text.c registry/selector.c
                platform/output.c platform/posix/file.c tensor/subscript.c tensor/view.c
-               user/body.c user/definition.c user/division.c user/expression.c user/token.c)
+               user/body.c user/definition.c user/token.c user/lexemes.c user/preprocess.c
+               user/condition.c user/signature.c user/to_cuda.c user/to_opencl/calls.c
+               user/to_opencl/cursor.c user/to_opencl/declarations.c user/to_opencl/expressions.c
+               user/to_opencl/operands.c user/to_opencl/specifiers.c user/to_opencl/statements.c
+               user/to_opencl/types.c)
     list(APPEND sources ${PROJECT_SOURCE_DIR}/src/${source})
 endforeach()
 set(objects "")

@@ -1,7 +1,8 @@
 /* Fuzzes the reading of a user's kernel: its parameters, its body and its preamble, which the input
- * holds in that order with a form feed between them. Nothing is compiled. */
+ * holds in that order with a form feed between them. It is translated for both backends, and
+ * nothing is compiled. */
 #include "fuzz.h"
-#include "user/definition.h"
+#include "user/lexemes.h"
 
 static char *split(char *text) {
     char *end = text + strcspn(text, "\f");
@@ -45,6 +46,24 @@ static void check(fy_kernel *handle, const char *body, const char *preamble) {
     fy_kernel_free(handle);
 }
 
+/* The whole library would take most of each run. */
+static const char library[] =
+    "struct fy_c64_t { float real, imag; }; struct fy_c128_t { double real, imag; };"
+    "fy_c64_t fy_to_fy_c64_t(float x) { return {x, 0}; } typedef float T; fy_opaque fy_arguments "
+    "int min(int a, int b) { return a; } float min(float a, float b) { return b; }"
+    "void fy_synchronize() {} long fy_within(long size, long index);";
+
+static void translate(fyi_reading *reading, void *texts) {
+    const char *const *parts = texts;
+    fyi_lexeme *first = fyi_preprocess(
+        reading,
+        fyi_format(reading, "%s\n#line 1 \"k\"\n%s\nvoid fy_main(FY_GLOBAL T *x, T *y) {\n%s\n;}",
+                   library, parts[0], parts[1]));
+    if (strlen(parts[1]) % 4 == 0)
+        REQUIRE(fyi_to_cuda(reading, first));
+    REQUIRE(fyi_to_opencl(reading, first, strlen(parts[0]) % 2, true));
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char *parameters = text_of(data, size);
     char *body = split(parameters);
@@ -55,6 +74,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     check(fy_elementwise_kernel(parameters, body, "k", &options), body, preamble);
     check(fy_raw_kernel(parameters, body, "k", &options), body, preamble);
     check(fy_reduction_kernel(parameters, &reduction, "k", &options), body, preamble);
+    fy_kernel_free(fy_cuda_kernel(preamble, "k", NULL));
+    fy_status status = fyi_read("k", translate, (const char *[]){preamble, body});
+    REQUIRE(status == FY_OK || status == FY_ERR_COMPILE);
     free(parameters);
     return 0;
 }

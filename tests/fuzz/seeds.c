@@ -77,6 +77,18 @@ static void write_texts(void) {
          "z[i] = 1.5e-3f / H(&y[0], '\\'') * sizeof(real) / (real)*p;\f"
          "typedef float real;\n#define N (4 / M)\n#define H(a, b) (a / b)\n"
          "#if N / 2\n#define W 2 * N + \\\n 1\n#else\n#endif\n\fT"},
+        {"kernel_text",
+         "in T w, raw T *x, out complex<float> z\f"
+         "__shared__ float s[N][2]; pair p = {1, {2}}; auto &r = p.b[0]; complex<float> c(1);\n"
+         "for (int k = 0, *q = &k; k < N; k++) { if (k) return; fy_synchronize(); *q /= f(s[k], "
+         "r); }\n"
+         "switch (int(*x)) { case A: c.real(-p * 1e3); default: y[0] = static_cast<T>(CAT(0x, 1)); "
+         "}\f"
+         "#define CAT(a, ...) a##__VA_ARGS__\n#if defined(CAT) && 1 << 2 ? 1 : 0\n#endif\n"
+         "const int N = 4; enum { A = N }; typedef struct { int a, b[1]; } pair;\n"
+         "float operator-(const pair &p) { return p.a; } int f(const T *v, int &n) { return n; }\n"
+         "extern \"C\" __global__ void k(const pair *p, T v[], long n) { extern __shared__ T d[]; "
+         "}"},
     };
     for (size_t i = 0; i < sizeof texts / sizeof texts[0]; i++)
         write_text(texts[i][0], texts[i][1], false);

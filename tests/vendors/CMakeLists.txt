@@ -78,7 +78,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND OPENCL_INCLUDE_DIR)
 
     set(apple ${icd} FERRY_TEST_ICD=apple FERRY_TEST_DEVICE=mps)
     add_suites(apple SUITES ${case_table} fft interpreter user_kernels kernel_cache tracing
-        host_memory
+        host_memory user_cuda_text user_cuda_modules
         ENVIRONMENT ${apple})
     foreach(limit 64 1)
         add_suites(groups-of-${limit} SUITES reductions
@@ -148,7 +148,7 @@ endif()
 if(RUSTICL_ICD)
     # It promises no denormals, and its compiler turns NaN * 0 into 0, which complex sqrt needs.
     add_suites(rusticl SUITES ${case_table} fft linalg scans searches sets sorts user_kernels
-        selection skipping counting kernel_cache tracing determinism
+        selection skipping counting user_cuda_text kernel_cache tracing determinism
         ENVIRONMENT OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe
                     FERRY_TEST_DEVICE=id:rusticl/llvmpipe FERRY_TEST_NO_DENORMALS=1
                     FERRY_TEST_EXCLUDE=sqrt.c64)
@@ -186,7 +186,7 @@ if(OCLGRIND_RUNTIME AND OPENCL_INCLUDE_DIR AND CMAKE_SYSTEM_NAME STREQUAL "Linux
     set_tests_properties(oclgrind.planted-none PROPERTIES FAIL_REGULAR_EXPRESSION "${fault}")
     # It lacks LLVM's intrinsic for abs, and rounds twice from i64 to f32.
     add_suites(oclgrind SUITES ${case_table} user_kernels kernel_cache tracing
-        EXCEPT casts FAULT "${fault}"
+        user_cuda_text user_cuda_modules EXCEPT casts FAULT "${fault}"
         ENVIRONMENT ${oclgrind} FERRY_TEST_EXCLUDE=abs.i*)
     # One case each of suites that take it too long as a whole.
     foreach(case fft.every_short_length sparse.strides_padding_and_dilation_agree

@@ -9,6 +9,8 @@ from ..numpy import *
 from . import _host, _submodules, cuda as cuda
 from ._helpers import *
 from ._host import *
+from ._kernels import *
+from ._raw import *
 
 _host.install()
 _submodules.install()

@@ -61,13 +61,30 @@ STAND_IN_MATH(frexp, (double, int *), (float a, int *b), (a, b))
 
 inline double rsqrt(double a) { return 1 / sqrt(a); }
 inline float rsqrtf(float a) { return (float)rsqrt(a); }
-template <class V> bool isnan(V a) { return __builtin_isnan(a); }
-template <class V> bool isinf(V a) { return __builtin_isinf(a); }
-template <class V> bool isfinite(V a) { return __builtin_isfinite(a); }
-template <class V> bool signbit(V a) { return __builtin_signbit(a); }
-template <class V> V abs(V a) { return a <= 0 ? 0 - a : a; }
-template <class V, class X> auto min(V a, X b) { return b != b || a < b ? a : b; }
-template <class V, class X> auto max(V a, X b) { return b != b || a > b ? a : b; }
+inline float rsqrt(float a) { return rsqrtf(a); }
+inline float __expf(float a) { return expf(a); }
+inline float __fdividef(float a, float b) { return a / b; }
+inline float pow(float a, int b) { return powf(a, b); }
+inline double pow(double a, int b) { return pow(a, (double)b); }
+inline void sincosf(float a, float *sine, float *cosine) { *sine = sinf(a); *cosine = cosf(a); }
+// NVRTC's overloads and no more, so that a call which is ambiguous there is so here.
+#define FOR_REAL(V)                                                \
+    inline bool isnan(V a) { return __builtin_isnan(a); }          \
+    inline bool isinf(V a) { return __builtin_isinf(a); }          \
+    inline bool isfinite(V a) { return __builtin_isfinite(a); }    \
+    inline bool signbit(V a) { return __builtin_signbit(a); }
+#define EXTREMES(V, X)                                             \
+    inline auto min(V a, X b) { return b != b || a < b ? a : b; }  \
+    inline auto max(V a, X b) { return b != b || a > b ? a : b; }
+#define FOR_PAIR(V, X)                                             \
+    inline V abs(V a) { return a <= 0 ? 0 - a : a; }               \
+    EXTREMES(V, V) EXTREMES(V, X) EXTREMES(X, V) EXTREMES(X, X)
+FOR_REAL(float) FOR_REAL(double) FOR_PAIR(float, double) FOR_PAIR(int, unsigned)
+FOR_PAIR(long, unsigned long) FOR_PAIR(long long, unsigned long long)
+inline double abs(double a) { return fabs(a); }
+#undef FOR_REAL
+#undef EXTREMES
+#undef FOR_PAIR
 
 inline unsigned __float_as_uint(float a) { return __builtin_bit_cast(unsigned, a); }
 inline int __float_as_int(float a) { return __builtin_bit_cast(int, a); }
@@ -84,9 +101,21 @@ inline int __popcll(unsigned long long a) { return __builtin_popcountll(a); }
 inline int __clz(int a) { return a ? __builtin_clz(a) : 32; }
 inline int __clzll(long long a) { return a ? __builtin_clzll(a) : 64; }
 
+#define VECTORS(name, V)                                                               \
+    struct alignas(2 * sizeof(V)) name##2 { V x, y; };                                 \
+    struct name##3 { V x, y, z; };                                                     \
+    struct alignas(16) name##4 { V x, y, z, w; };                                      \
+    inline name##2 make_##name##2(V x, V y) { return {x, y}; }                         \
+    inline name##3 make_##name##3(V x, V y, V z) { return {x, y, z}; }                 \
+    inline name##4 make_##name##4(V x, V y, V z, V w) { return {x, y, z, w}; }
+VECTORS(int, int) VECTORS(uint, unsigned) VECTORS(float, float) VECTORS(double, double)
+#undef VECTORS
+
 // Threads take turns, so plain updates are atomic.
 template <class V, class X> V atomicExch(V *p, X a) { V old = *p; *p = (V)a; return old; }
 template <class V, class X> V atomicAdd(V *p, X a) { return atomicExch(p, *p + a); }
+template <class V, class X> V atomicSub(V *p, X a) { return atomicExch(p, *p - a); }
+inline unsigned atomicInc(unsigned *p, unsigned a) { return atomicExch(p, *p >= a ? 0 : *p + 1); }
 template <class V, class X> V atomicOr(V *p, X a) { return atomicExch(p, *p | a); }
 template <class V, class X> V atomicMin(V *p, X a) { return atomicExch(p, min(*p, (V)a)); }
 template <class V, class X> V atomicMax(V *p, X a) { return atomicExch(p, max(*p, (V)a)); }

@@ -163,22 +163,16 @@ static void directives_and_constants_may_divide(void **state) {
     assert_true(strstr(fy_error_message(), "k:7:") || strstr(fy_error_message(), "k(7)"));
 }
 
-static void text_whose_meaning_would_change_is_refused(void **state) {
-    static const char *const cases[][3] = {
-        {"#define W 2 * n + 1", "x[i] = i / W;", "macro W"},
-        {"#define W n + 1\n#define V W", "x[i] = V % n;", "macro V"},
-        {"#define W 2 * n", "x[i] = i / W;", "macro W"},
-        {"#define R i / n", "x[i] = 2 * R;", "macro R"},
-        {"#define D(a, b) (a / b)", "x[i] = D(i + 1, n);", "macro D"},
-        {"#define D(a, b) (a / b)\n#define E(c) D(1, c)", "x[i] = E(2 * n);", "macro E"},
-        {"#define M(a, b) (a * b)", "x[i] = M(2, i / n);", "macro M"},
-        {"#define APPLY(op) (i op n)", "x[i] = APPLY(/);", "lacks an operand"},
-        {"", "x[i] = 2 *\n#if 1\ni / n\n#endif\n;", "lacks an operand"},
-    };
-    for (size_t k = 0; k < COUNT_OF(cases); k++) {
-        test_context("%s", cases[k][1]);
-        assert_fails(kernel_of("int *x", cases[k][1], cases[k][0]), FY_ERR_ARGUMENT, cases[k][2]);
-    }
+static void macros_without_brackets_mean_what_they_do_in_c(void **state) {
+    fy_tensor *y = VECTOR(FY_I32, 0, 0);
+    run(kernel_of(
+            "int *y",
+            "int a = 50 + i, b = n;\n"
+            "y[i] = a / W + 2 * R + 1000 * D(a + 1, b) + APPLY(%) + 3 *\n#if 1\na / b\n#endif\n;",
+            "#define W 2 * b + 1\n#define R a / b\n#define D(p, q) (p / q)\n"
+            "#define APPLY(sign) (a sign b)"),
+        FY_LIST(y));
+    assert_values(y, 51 + 50 + 50000 + 0 + 75, 51 + 51 + 51000 + 1 + 76);
     fy_tensor *x = VECTOR(FY_I32, 7, 9);
     run(kernel_of("int *x", "x[i] = x[i] * W / n + V / 2 + D(3 * x[i], n);",
                   "#define W 2 * 3\n#define V 1 + 4\n#define D(a, b) (a / b)"),
@@ -193,7 +187,7 @@ int main(void) {
         TEST(other_divisions_mean_what_they_do_in_c),
         TEST(floats_keep_their_infinities),
         TEST(directives_and_constants_may_divide),
-        TEST(text_whose_meaning_would_change_is_refused),
+        TEST(macros_without_brackets_mean_what_they_do_in_c),
     };
     return RUN_TESTS(tests);
 }
