@@ -75,7 +75,7 @@ void __threadfence_block() { fy_driver_mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBA
     I min(I a, I b) { return fy_driver_min(a, b); }             \
     U min(U a, U b) { return fy_driver_min(a, b); }             \
     I max(I a, I b) { return fy_driver_max(a, b); }             \
-    U max(U a, U b) { return a > b ? a : b; }
+    U max(U a, U b) { return fy_driver_max(a, b); }
 FY_FOR_INTEGER(int, uint)
 FY_FOR_INTEGER(long, ulong)
 long labs(long x) { return abs(x); }

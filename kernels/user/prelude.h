@@ -16,6 +16,18 @@
 #else
 #define fy_atomic_replace_64(word, expected, value) this_device_has_no_atomics_of_64_bits
 #endif
+
+/* Whether it holds for any work-item of the group, all of which must ask. */
+FY_FUNCTION int fy_anyone(FY_LOCAL int *vote, int holds) {
+    fy_barrier();
+    if ((fy_local_id(0) | fy_local_id(1) | fy_local_id(2)) == 0)
+        *vote = 0;
+    fy_barrier();
+    if (holds)
+        atomic_or(vote, 1);
+    fy_barrier();
+    return *vote;
+}
 #endif
 
 #if !FY_GPU_SHAPED && defined(__clang__)

@@ -12,6 +12,7 @@ typedef struct fyi_spelling {
     const char *text;
     struct fyi_user_macro *macro;
     struct fyi_symbol *symbol; /* at file scope */
+    const void *varies_in;     /* the function in which each thread has its own value for it */
     struct fyi_spelling *next;
 } fyi_spelling;
 

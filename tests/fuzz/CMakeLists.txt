@@ -30,7 +30,7 @@ foreach(source base/base.c base/dims.c base/text.c registry/selector.c
                user/condition.c user/signature.c user/to_cuda.c user/to_opencl/calls.c
                user/to_opencl/cursor.c user/to_opencl/declarations.c user/to_opencl/expressions.c
                user/to_opencl/operands.c user/to_opencl/specifiers.c user/to_opencl/statements.c
-               user/to_opencl/types.c)
+               user/to_opencl/types.c user/to_opencl/divergence.c user/to_opencl/masks.c)
     list(APPEND sources ${PROJECT_SOURCE_DIR}/src/${source})
 endforeach()
 set(objects "")

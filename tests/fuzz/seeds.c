@@ -80,7 +80,8 @@ static void write_texts(void) {
         {"kernel_text",
          "in T w, raw T *x, out complex<float> z\f"
          "__shared__ float s[N][2]; pair p = {1, {2}}; auto &r = p.b[0]; complex<float> c(1);\n"
-         "for (int k = 0, *q = &k; k < N; k++) { if (k) return; fy_synchronize(); *q /= f(s[k], "
+         "for (int k = 0, *q = &k; k < N; k++) { if (fy_local_id(k)) return; fy_synchronize(); *q "
+         "/= f(s[k], "
          "r); }\n"
          "switch (int(*x)) { case A: c.real(-p * 1e3); default: y[0] = static_cast<T>(CAT(0x, 1)); "
          "}\f"

@@ -115,6 +115,32 @@ static const char *declare_parameters(fyi_translator *t, const fyi_instance *ins
     return fyi_draft_text(&list);
 }
 
+/* The function in hand, once its body has been read. */
+static void write_function(fyi_translator *t, const char *marker, const char *parameters) {
+    const fyi_instance *instance = t->frame.instance;
+    bool is_kernel = strcmp(instance->name, "fy_main") == 0;
+    fyi_ctype result = instance->result;
+    result.is_const = false;
+    bool keeps_result = t->frame.is_masked && result.sort != FYI_C_VOID;
+    fyi_draft top = {0};
+    if (instance->takes_mask)
+        parameters = FYI_TEXT(t, ", int fy_off%s", parameters);
+    else if (t->frame.is_masked)
+        fyi_draft_add(t->reading, &top, "int fy_off = 0;");
+    if (instance->uses_shared && !is_kernel)
+        parameters = FYI_TEXT(t, ", __local struct fy_shared *fy_shared%s", parameters);
+    else if (instance->uses_shared)
+        fyi_draft_add(t->reading, &top, "__local struct fy_shared fy_shared[1];");
+    if (keeps_result)
+        fyi_draft_add(t->reading, &top, "%s = {0};", fyi_spell(t, result, "fy_returned"));
+    const char *head =
+        FYI_TEXT(t, "%s(%s)", instance->name, parameters[0] ? parameters + 2 : "void");
+    fyi_draft_add(t->reading, &t->functions, "%s%s %s {%s%s%s}", marker,
+                  is_kernel ? "__kernel" : "FY_FUNCTION", fyi_spell(t, result, head),
+                  fyi_draft_text(&top), t->frame.out.data,
+                  keeps_result ? "return fy_returned;" : "");
+}
+
 void fyi_write_instance(fyi_translator *t, const fyi_symbol *symbol, fyi_instance *instance) {
     fyi_function *function = symbol->function;
     if (function->is_open)
@@ -126,20 +152,11 @@ void fyi_write_instance(fyi_translator *t, const fyi_symbol *symbol, fyi_instanc
     t->place = symbol->name->part ? symbol->name : place;
     const char *marker = fyi_line_marker(t);
     const char *parameters = declare_parameters(t, instance);
+    t->frame.is_masked = instance->takes_mask || fyi_may_pass_barrier(t, function->body);
     function->is_open = true;
     fyi_read_statement(t);
     function->is_open = false;
-    bool is_kernel = fyi_is(symbol->name, "fy_main");
-    if (instance->uses_shared && !is_kernel)
-        parameters = FYI_TEXT(t, ", __local struct fy_shared *fy_shared%s", parameters);
-    fyi_ctype result = instance->result;
-    result.is_const = false;
-    const char *head = fyi_spell(
-        t, result, FYI_TEXT(t, "%s(%s)", instance->name, parameters[0] ? parameters + 2 : "void"));
-    fyi_draft_add(
-        t->reading, &t->functions, "%s%s %s {%s%s}", marker, is_kernel ? "__kernel" : "FY_FUNCTION",
-        head, is_kernel && instance->uses_shared ? "__local struct fy_shared fy_shared[1];" : "",
-        t->frame.out.data);
+    write_function(t, marker, parameters);
     t->frame = caller;
     t->place = place;
 }
@@ -159,7 +176,7 @@ static const fyi_instance *instance_like(fyi_translator *t, const fyi_symbol *sy
         for (const fyi_symbol *b = wanted->parameters;
              a && same_spaces(&a->term.type, &b->term.type); b = b->next)
             a = a->next;
-        if (!a)
+        if (!a && each->takes_mask == wanted->takes_mask)
             return each;
     }
     if (symbol->function->body) {
@@ -180,25 +197,41 @@ static _Noreturn void refuse_arguments(fyi_translator *t, const char *name, int 
     FYI_REFUSE(t, "no form of %s takes (%s)", name, fyi_draft_text(&types));
 }
 
+/* A call that sleeping threads make too is a statement of its own, before the one in hand. */
+static fyi_term call_of(fyi_translator *t, const fyi_instance *instance, const char *arguments) {
+    arguments = FYI_TEXT(t, "%s%s%s", instance->uses_shared ? ", fy_shared" : "",
+                         instance->takes_mask ? ", fy_off ? -1 : 0" : "", arguments);
+    const char *text = FYI_TEXT(t, "%s(%s)", instance->name, arguments[0] ? arguments + 2 : "");
+    if (t->frame.instance)
+        t->frame.instance->uses_shared |= instance->uses_shared;
+    if (instance->takes_mask && instance->result.sort == FYI_C_VOID) {
+        FYI_WRITE(t, "%s;", text);
+        text = "((void)0)";
+    } else if (instance->takes_mask) {
+        const char *name = fyi_global_name(t, NULL);
+        FYI_WRITE(t, "%s = %s;", fyi_spell(t, instance->result, name), text);
+        text = name;
+    }
+    return fyi_referent(t, instance->result, text);
+}
+
 fyi_term fyi_call_function(fyi_translator *t, const char *name, const fyi_symbol *overloads,
                            int count, const fyi_term *arguments) {
     const fyi_symbol *symbol = fyi_resolve(t, overloads, count, arguments);
     if (!symbol)
         refuse_arguments(t, name, count, arguments);
     fyi_instance *wanted = new_instance(t, symbol);
+    wanted->takes_mask = fyi_has_sleepers(t) && fyi_function_waits(t, symbol);
     fyi_draft list = {0};
     for (fyi_symbol *each = wanted->parameters; each; each = each->next, arguments++) {
         fyi_ctype *type = &each->term.type;
-        fyi_draft_add(t->reading, &list, ", %s",
-                      type->sort == FYI_C_REFERENCE
-                          ? fyi_bind_reference(t, type, *arguments)
-                          : fyi_convert_term(t, *arguments, *type, false).text);
+        const char *text = type->sort == FYI_C_REFERENCE
+                               ? fyi_bind_reference(t, type, *arguments)
+                               : fyi_convert_term(t, *arguments, *type, false).text;
+        const char *kept = wanted->takes_mask ? fyi_global_name(t, NULL) : text;
+        if (wanted->takes_mask)
+            FYI_WRITE(t, "%s", fyi_set_while_awake(t, *type, kept, text));
+        fyi_draft_add(t->reading, &list, ", %s", kept);
     }
-    const fyi_instance *instance = instance_like(t, symbol, wanted);
-    const char *texts =
-        FYI_TEXT(t, "%s%s", instance->uses_shared ? ", fy_shared" : "", fyi_draft_text(&list));
-    if (t->frame.instance)
-        t->frame.instance->uses_shared |= instance->uses_shared;
-    return fyi_referent(t, instance->result,
-                        FYI_TEXT(t, "%s(%s)", instance->name, texts[0] ? texts + 2 : ""));
+    return call_of(t, instance_like(t, symbol, wanted), fyi_draft_text(&list));
 }

@@ -65,8 +65,7 @@ void fyi_check_portable(fyi_translator *t) {
 void fyi_refuse_syntax(fyi_translator *t, const char *wanted) {
     fyi_check_portable(t);
     const fyi_lexeme *found = t->frame.at;
-    bool is_users = found->part && strcmp(found->part, "generated") != 0 && found->text[0];
-    if (!is_users)
+    if (!found->text[0] || (found->part && strcmp(found->part, "generated") == 0))
         FYI_REFUSE(t, "expected %s", wanted);
     fyi_refuse(t->reading, found, "expected %s before \"%.60s\"", wanted, found->text);
 }

@@ -25,7 +25,9 @@ static fyi_term read_list(fyi_translator *t, fyi_ctype type) {
             is_typed = x.text[0] == '{';
         else
             x = fyi_convert_term(t, x, wanted, false);
-        fyi_draft_add(t->reading, &text, "%s, ", x.text);
+        bool may_sleep =
+            fyi_has_sleepers(t) && fyi_c_is_number(x.type) && !x.is_constant && x.text[0] != '{';
+        fyi_draft_add(t->reading, &text, may_sleep ? "fy_off ? 0 : (%s), " : "%s, ", x.text);
         member = member ? member->next : NULL;
         if (!fyi_sees(t, "}"))
             fyi_expect(t, ",");
@@ -173,10 +175,14 @@ static void declare_variable(fyi_translator *t, fyi_symbol read, const fyi_speci
         (!is_global && specifiers->is_static && !variable->type.is_const))
         fyi_refuse_construct(
             t, FYI_TEXT(t, "a variable that outlives the kernel (%s)", read.name->text));
-    const char *declaration = fyi_spell(t, variable->type, name);
-    fyi_draft_add(t->reading, is_global ? &t->declarations : &t->frame.out, "%s%s%s%s%s%s;", marker,
-                  is_global ? "__constant " : "", declaration, specifiers->attributes,
-                  first.text ? " = " : "", first.text ? first.text : "");
+    if (fyi_has_sleepers(t) && !is_global && first.text && !first.is_constant &&
+        variable->type.sort != FYI_C_ARRAY)
+        FYI_WRITE(t, "%s%s", marker, fyi_set_while_awake(t, variable->type, name, first.text));
+    else
+        fyi_draft_add(t->reading, is_global ? &t->declarations : &t->frame.out, "%s%s%s%s%s%s;",
+                      marker, is_global ? "__constant " : "", fyi_spell(t, variable->type, name),
+                      specifiers->attributes, first.text ? " = " : "",
+                      first.text ? first.text : "");
     if (variable->type.sort == FYI_C_REFERENCE) {
         *variable = fyi_referent(t, variable->type, name);
     } else if (first.is_constant && variable->type.is_const && fyi_c_is_number(variable->type) &&
@@ -263,6 +269,8 @@ const char *fyi_to_opencl(fyi_reading *reading, fyi_lexeme *first, bool has_fp64
                           qualifiers[root < FYI_REAL_SPACES ? root : FYI_IN_PRIVATE]);
     }
     fyi_draft_add(reading, &out, "%s\n", fyi_draft_text(&t.declarations));
+    if (t.has_votes)
+        fyi_draft_add(reading, &t.shared, "\nint fy_vote;");
     if (t.shared.data || t.has_dynamic_shared)
         fyi_draft_add(reading, &out, "struct fy_shared {%s%s\n};\n", fyi_draft_text(&t.shared),
                       t.has_dynamic_shared ? "\nuint fy_dynamic[FY_DYNAMIC_WORDS] FY_ALIGNED(16);"

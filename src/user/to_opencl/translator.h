@@ -69,8 +69,8 @@ typedef struct fyi_term {
 typedef struct fyi_symbol {
     const fyi_lexeme *name; /* NULL for an unnamed parameter or member */
     fyi_term term;          /* of a function, the result's type */
-    int order;              /* among all declarations */
     bool is_type;
+    int order; /* among all declarations */
     bool is_shared;
     const char *constant; /* its value, if that is known while compiling */
     struct fyi_function *function;
@@ -93,8 +93,14 @@ typedef struct fyi_instance {
     fyi_symbol *parameters;
     fyi_ctype result;
     bool uses_shared;
+    bool takes_mask; /* sleeping threads call it too (masks.c) */
     struct fyi_instance *next;
 } fyi_instance;
+
+enum {
+    FYI_WAITS = 1, /* at a barrier */
+    FYI_VARIES = 2 /* from thread to thread */
+};
 
 typedef struct fyi_function {
     fyi_symbol *parameters;
@@ -102,6 +108,8 @@ typedef struct fyi_function {
     int horizon;      /* the order of the last declaration that the body sees */
     fyi_instance *instances;
     bool is_open;
+    bool has_traits;
+    unsigned traits;
 } fyi_function;
 
 /* What belongs to the function in hand. */
@@ -113,6 +121,11 @@ typedef struct fyi_frame {
     fyi_draft out;
     int line; /* that the text has reached */
     const char *unrolling;
+    bool is_masked;  /* masks.c has this and the rest */
+    int masked_loop; /* the place where the innermost one ends */
+    int exit;        /* the label after the statement without barriers that is in hand, or 0 */
+    int plain_loops; /* that are open within that statement */
+    int plain_switches;
 } fyi_frame;
 
 typedef struct fyi_translator {
@@ -128,10 +141,12 @@ typedef struct fyi_translator {
     fyi_draft declarations;
     fyi_draft shared; /* the members of the one struct in local memory */
     bool has_dynamic_shared;
+    bool has_votes;
     fyi_draft functions;
 } fyi_translator;
 
 #define FYI_TEXT(t, ...) fyi_format((t)->reading, __VA_ARGS__)
+#define FYI_WRITE(t, ...) fyi_draft_add((t)->reading, &(t)->frame.out, __VA_ARGS__)
 #define FYI_REFUSE(t, ...) fyi_refuse((t)->reading, (t)->place, __VA_ARGS__)
 
 /* cursor.c */
@@ -225,5 +240,32 @@ void fyi_write_instance(fyi_translator *t, const fyi_symbol *symbol, fyi_instanc
 
 /* statements.c */
 void fyi_read_statement(fyi_translator *t);
+void fyi_read_scoped(fyi_translator *t);
+/* An expression, which may be empty, and the lexeme that ends it. */
+const char *fyi_read_clause(fyi_translator *t, const char *end);
+const char *fyi_read_condition(fyi_translator *t);
+/* What follows `return`. */
+const char *fyi_read_result(fyi_translator *t);
+
+/* divergence.c */
+fyi_lexeme *fyi_after_statement(fyi_translator *t, fyi_lexeme *at);
+bool fyi_is_barrier(const fyi_lexeme *at);
+/* Also within the functions that the lexemes call. */
+bool fyi_has_barrier(fyi_translator *t, const fyi_lexeme *at, const fyi_lexeme *end);
+bool fyi_function_waits(fyi_translator *t, const fyi_symbol *symbol);
+bool fyi_may_pass_barrier(fyi_translator *t, fyi_lexeme *body);
+
+/* masks.c */
+/* Reads a statement, unless it is to be written in the usual form. */
+bool fyi_read_masked(fyi_translator *t);
+/* What `break`, `continue` or a `return` without a value becomes. */
+const char *fyi_jump(fyi_translator *t, const char *word);
+/* Declares a variable that sleeping threads leave at zero. */
+const char *fyi_set_while_awake(fyi_translator *t, fyi_ctype type, const char *name,
+                                const char *value);
+
+static inline bool fyi_has_sleepers(const fyi_translator *t) {
+    return t->frame.is_masked && !t->frame.exit;
+}
 
 #endif

@@ -108,6 +108,55 @@ static void sums_in_shared_memory_sized_at_the_launch(void **state) {
     assert_values(sum, 19900.5);
 }
 
+/* clang-format off */
+static const char leavers[] = TEXT(
+    __device__ int neighbour(int own, int count) {
+        __shared__ int row[8];
+        row[threadIdx.x] = own;
+        __syncthreads();
+        int next = row[(threadIdx.x + 1) % count];
+        __syncthreads();
+        return next;
+    }
+
+    __global__ void scan(int *x, int n) {
+        __shared__ int row[8];
+        const int t = threadIdx.x, i = blockIdx.x * blockDim.x + t;
+        if (i >= n)
+            return;
+        int own = x[i];
+        for (int step = 1;; step *= 2) {
+            if (step == blockDim.x)
+                break;
+            row[t] = own;
+            __syncthreads();
+            own += t >= step ? row[t - step] : 0;
+            __syncthreads();
+        }
+        x[i] = own;
+    }
+
+    __global__ void turn(int *x, int n) {
+        int i = blockIdx.x * blockDim.x + threadIdx.x;
+        if (i < n) {
+            int count = min(n - (int)blockIdx.x * 8, 8);
+            x[i] = 100 + neighbour(neighbour(x[i], count), count);
+        }
+    });
+/* clang-format on */
+
+static void threads_may_leave_before_a_barrier(void **state) {
+    if (strcmp(test_properties(test_device()).backend, "cuda") == 0)
+        SKIP("barriers that only some threads reach, which CUDA's stand-in refuses");
+    fy_tensor *x = tensor_counting(FY_I32, FY_DIMS(14));
+    launch(fy_cuda_kernel(leavers, "scan", NULL), FY_DIMS(3), FY_DIMS(8), 0,
+           FY_LIST(x, fy_int(11)));
+    assert_values(x, 0, 1, 3, 6, 10, 15, 21, 28, 8, 17, 27, 11, 12, 13);
+    launch(fy_cuda_kernel(leavers, "turn", NULL), FY_DIMS(3), FY_DIMS(8), 0,
+           FY_LIST(x, fy_int(11)));
+    assert_values(x, 103, 106, 110, 115, 121, 128, 100, 101, 127, 108, 117, 11, 12, 13);
+}
+
 static void counts_with_atomics(void **state) {
     double x[100], counts[8] = {0}, largest = 0;
     for (size_t i = 0; i < COUNT_OF(x); i++) {
@@ -212,6 +261,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(multiplies_in_tiles),
         TEST(sums_in_shared_memory_sized_at_the_launch),
+        TEST(threads_may_leave_before_a_barrier),
         TEST(counts_with_atomics),
         TEST(adds_doubles_and_wide_integers_atomically),
         TEST(pointers_alias_and_reach_as_in_cuda),
