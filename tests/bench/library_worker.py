@@ -107,10 +107,12 @@ class Server:
         else:
             result, reply["first"] = self.call()
         values = self.library.download(result)
+        reply |= {"shape": values.shape, "dtype": values.dtype.name, "bytes": values.nbytes}
+        values = case.compared(values)
         places = np.linspace(0, values.size - 1, SWEEP_PROBES).astype(int)
         reply["got"] = (sample(values, places) * self.error_factor).tolist()
         reply["expected"] = sample(values if expected is None else expected, places).tolist()
-        reply |= {"shape": values.shape, "dtype": values.dtype.name, "bytes": values.nbytes}
+        reply["tolerance"] = case.tolerance
         del result, values
         self.launches = int(isinstance(self.library, Ferry))
         brief = reply["first"] < 0.01

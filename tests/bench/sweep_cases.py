@@ -35,6 +35,7 @@ class Case:
     sizes: tuple[int, ...] = SIZES
     indexed: bool = False  # whether the last input holds positions along the first one's axis 0
     fused: bool = False  # whether the result is all that the call may allocate
+    tolerance: float | None = None  # in place of that of the result's type
 
     def inputs(self, size: int) -> list[Array]:
         generator = np.random.default_rng(size)
@@ -49,6 +50,10 @@ class Case:
         if np.dtype(self.dtype).kind != "f" or max(x.size for x in inputs) > LONGEST_DRAW:
             return None
         return self.function(np, *(x.astype("f8") if x.dtype.kind == "f" else x for x in inputs))
+
+    def compared(self, result: Array) -> Array:
+        """The part of a result, on the host, that must be the same as of NumPy's."""
+        return result
 
 
 def vectors(count: int) -> Shapes:

@@ -33,7 +33,7 @@ def difference(reply: Message, reference: Message) -> str | None:
     if (reply["shape"], reply["dtype"]) != (reference["shape"], reference["dtype"]):
         return f"the result is {reply['dtype']} {reply['shape']}, unlike NumPy's"
     got, expected = np.array(reply["got"]), np.array(reference["expected"])
-    tolerance = TOLERANCES.get(reply["dtype"], 0)
+    tolerance = reply["tolerance"] or TOLERANCES.get(reply["dtype"], 0)
     # The inputs are about 1, and so is the rounding error of a difference of them.
     right = abs(got - expected) <= tolerance * (abs(expected) + 1)
     worst = int(np.argmin(right))

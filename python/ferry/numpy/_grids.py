@@ -8,11 +8,20 @@ from typing import Any
 
 import numpy
 
-from .. import _core
 from .._core import Array
-from ._base import DType, core, first_array, implied, ndarray, one_axis, promote, unsupported, wrap
+from ._base import (
+    DType,
+    convert,
+    core,
+    first_array,
+    implied,
+    ndarray,
+    one_axis,
+    promote,
+    unsupported,
+)
 from ._positions import crossed
-from ._ranges import arange
+from ._ranges import arange, linspace
 
 __all__ = ["c_", "mgrid", "ogrid", "r_"]
 
@@ -31,21 +40,22 @@ def _type_of(keys: tuple[slice, ...]) -> DType:
     return implied(numpy.result_type(0, *numbers), None)
 
 
-def _points(key: slice, dtype: DType) -> ndarray:
-    """What a slice stands for. An imaginary step is a count of points, which include the stop."""
-    start, stop, step = (x.item() if isinstance(x, numpy.generic) else x for x in _parts(key))
-    if isinstance(step, complex):
-        return wrap(_core.linspace(None, dtype, start, stop, int(abs(step)), True))
-    if dtype.kind in "iu":
-        return wrap(_core.arange_int(None, dtype, start, stop, step))
-    count = max(0, math.ceil((stop - start) / step))
-    return wrap(_core.arange_int(None, dtype, 0, count, 1) * step + start)
+def _coordinates(keys: tuple[slice, ...]) -> tuple[ndarray, ...]:
+    """What each slice stands for, along an axis of its own.
 
-
-def _line(key: slice) -> ndarray:
-    """The same for a slice that stands alone, which has the type that arange gives it."""
-    parts = _parts(key)
-    return _points(key, _type_of((key,))) if numpy.iscomplexobj(parts[2]) else arange(*parts)
+    An imaginary step is a count of points, which include the stop.
+    """
+    dtype, counts, spacings = _type_of(keys), [], []
+    for start, stop, step in map(_parts, keys):
+        if numpy.iscomplexobj(step):
+            count = int(abs(step))
+            step = (stop - start) / max(count - 1, 1)
+        else:
+            count = math.ceil((stop - start) / step)
+        counts.append(arange(count, dtype=dtype))
+        spacings.append((convert(start, dtype), convert(step, dtype)))
+    pairs = zip(crossed(counts), spacings, strict=True)
+    return tuple(steps * step + start for steps, (start, step) in pairs)
 
 
 class _Grid:
@@ -56,10 +66,16 @@ class _Grid:
 
     def __getitem__(self, key: slice | tuple[slice, ...]) -> Any:
         if isinstance(key, slice):
-            return _line(key)
-        dtype = _type_of(key)
-        axes = crossed([_points(each, dtype) for each in key])
+            return _coordinates((key,))[0] if numpy.iscomplexobj(_parts(key)[2]) else _line(key)
+        axes = _coordinates(key)
         return axes if self.sparse else core.stack(core.broadcast_arrays(axes), 0)
+
+
+def _line(key: slice) -> Any:
+    start, stop, step = _parts(key)
+    if numpy.iscomplexobj(step):
+        return linspace(start, stop, int(abs(step)))
+    return arange(start, stop, step)
 
 
 def _raised(x: ndarray, rank: int, first: int) -> ndarray:

@@ -174,6 +174,22 @@ static void random_numbers(tour *t) {
     fy_generator_free(generator);
 }
 
+/* The first makes two draws, and a failure of either gives both back. Each answer is certain. */
+static void distributions(tour *t) {
+    fy_generator *generator = fy_generator_new(0);
+    if (!IS_MADE(t, generator))
+        return;
+    fy_tensor *weights = fy_arange(t->device, FY_F32, 0, 2, 1);
+    fy_tensor *drawn = fy_random_from(generator, t->device, FY_F32, FY_DIMS(2), FY_RANDOM_DIRICHLET,
+                                      FY_LIST(weights), NULL);
+    fy_generator_state state = {sizeof state};
+    fy_generator_get_state(generator, &state);
+    HOLDS(t, (state.counter > 0) == (drawn != NULL));
+    EXPECT(t, drawn, 0, 1);
+    EXPECT(t, fy_random_choice(generator, weights, FY_DIMS(2), NULL), 1, 1);
+    fy_generator_free(generator);
+}
+
 /* A file holds the last tensor that was saved in it with success. */
 static void save_and_load(tour *t, const char *ending, const fy_save_options *options) {
     char path[1024];
@@ -310,20 +326,37 @@ static void replays(tour *t) {
     { #function, function }
 
 const tour_stop tour_stops[] = {
-    STOP(expressions),       STOP(special_values),
-    STOP(transfers),         STOP(upload),
-    STOP(assignment),        STOP(assignment_in_place),
-    STOP(scattering),        STOP(indexing),
-    STOP(reductions),        STOP(sorting),
-    STOP(products),          STOP(random_numbers),
-    STOP(archives),          STOP(safetensors),
-    STOP(parts_of_a_member), STOP(shards),
-    STOP(shared_memory),     STOP(user_kernels),
-    STOP(adoption),          STOP(queues),
-    STOP(replays),           STOP(linear_systems),
-    STOP(decompositions),    STOP(fourier_transforms),
-    STOP(convolutions),      STOP(binary_sparse),
-    STOP(csr_matrices),      STOP(collectives),
-    STOP(parallel_map),      STOP(transfers_beside_the_queue),
-    STOP(unified_memory),    {NULL},
+    STOP(expressions),
+    STOP(special_values),
+    STOP(transfers),
+    STOP(upload),
+    STOP(assignment),
+    STOP(assignment_in_place),
+    STOP(scattering),
+    STOP(indexing),
+    STOP(reductions),
+    STOP(sorting),
+    STOP(products),
+    STOP(random_numbers),
+    STOP(distributions),
+    STOP(archives),
+    STOP(safetensors),
+    STOP(parts_of_a_member),
+    STOP(shards),
+    STOP(shared_memory),
+    STOP(user_kernels),
+    STOP(adoption),
+    STOP(queues),
+    STOP(replays),
+    STOP(linear_systems),
+    STOP(decompositions),
+    STOP(fourier_transforms),
+    STOP(convolutions),
+    STOP(binary_sparse),
+    STOP(csr_matrices),
+    STOP(collectives),
+    STOP(parallel_map),
+    STOP(transfers_beside_the_queue),
+    STOP(unified_memory),
+    {NULL},
 };
