@@ -130,9 +130,9 @@ FY_FUNCTION void FY_NAME(attempt)(LANES *lanes, int64_t method, int of_counts) {
 
 /* A lane's ticket is the number of the block for its next attempt. Lanes that are rejected move to
  * the front and new elements join them, so all stay busy. Idle ones at the end repeat old work. */
-FY_FUNCTION void FY_NAME(sample)(fy_work work, const sampler_arguments *a, const FY_GLOBAL T *first,
-                                 const FY_GLOBAL T *second, const FY_GLOBAL T *third, int of_counts,
-                                 FY_GLOBAL void *out) {
+FY_FUNCTION void FY_NAME(run_lanes)(fy_work work, const sampler_arguments *a,
+                                    const FY_GLOBAL T *first, const FY_GLOBAL T *second,
+                                    const FY_GLOBAL T *third, int of_counts, FY_GLOBAL void *out) {
     int64_t next = work.group * a->draw.turns * work.items + work.item;
     int64_t end = FY_MIN(a->draw.count, (work.group + 1) * a->draw.turns * work.items);
     uint64_t tickets[BLOCKS];
@@ -178,11 +178,11 @@ FY_FUNCTION void FY_NAME(sample)(fy_work work, const sampler_arguments *a, const
 
 FY_ENTRY(random_reals)
 (fy_work work, sampler_arguments a, const FY_GLOBAL T *first, FY_GLOBAL T *out) {
-    FY_NAME(sample)(work, &a, first, first, first, 0, out);
+    FY_NAME(run_lanes)(work, &a, first, first, first, 0, out);
 }
 
 FY_ENTRY(random_counts)
 (fy_work work, sampler_arguments a, const FY_GLOBAL T *first, const FY_GLOBAL T *second,
  const FY_GLOBAL T *third, FY_GLOBAL uint64_t *out) {
-    FY_NAME(sample)(work, &a, first, second, third, 1, out);
+    FY_NAME(run_lanes)(work, &a, first, second, third, 1, out);
 }

@@ -169,11 +169,11 @@ static fy_tensor *normal(fy_device *device, fy_dtype dtype) {
 }
 
 /* Rounding may change a rare element altogether, so the check is of sums over many. */
-static fy_tensor *by_rejection(fy_device *device, fy_dtype dtype, const int64_t *distribution) {
+static fy_tensor *by_rejection(fy_device *device, fy_dtype dtype, const int64_t *which) {
     fy_generator *generator = fy_generator_new(42);
     fy_random_options options = {sizeof options, FY_F32};
     fy_tensor *x =
-        fy_random_from(generator, device, dtype, FY_DIMS(LENGTH), (fy_distribution)*distribution,
+        fy_random_from(generator, device, dtype, FY_DIMS(LENGTH), (fy_distribution)*which,
                        FY_LIST(vector(device, FY_F32, 2, 60, 1)), &options);
     fy_generator_free(generator);
     return fy_mean(fy_astype(x, FY_F32), FY_ALL_AXES, false);

@@ -63,10 +63,10 @@ static fy_status refuse(const request *r, size_t index, const char *rule, const 
 }
 
 /* Notes where a rule is broken, or refuses it. */
-static fy_status require(request *r, const fy_tensor *broken, size_t index, const char *rule,
+static fy_status require(request *r, fy_tensor *broken, size_t index, const char *rule,
                          const char *text) {
     if (!r->checks) {
-        r->faults = r->faults ? fy_logical_or(r->faults, broken) : fy_retain(broken);
+        r->faults = r->faults ? fy_logical_or(r->faults, broken) : broken;
         return r->faults ? FY_OK : fyi_last_failure();
     }
     bool is_broken;
