@@ -6,24 +6,41 @@ Neither is imported for that, and either may be imported after Ferry.
 from __future__ import annotations
 
 import contextlib
+import functools
 import importlib
 import os
 import sys
 from collections.abc import Callable
 from typing import Any
 
+from . import _basic, _dispatch, _dtypes
 from ._core import Array
+
+
+@functools.wraps(_basic.copy)
+def _copy(x: Array, /) -> Array:
+    # Dask cuts its chunks from a copy, and expects them to have the methods of NumPy's arrays.
+    is_for_chunks = _dispatch.is_called_by("dask.array") and x.dtype is not _dtypes.bfloat16
+    if is_for_chunks and _dispatch.has_numpy_2():
+        x = importlib.import_module("ferry.numpy").asarray(x)
+    return _basic.copy(x)
 
 
 def _tell_dask(chunk_types: Any) -> None:
     chunk_types.register_chunk_type(Array)
+    Array.copy = _copy  # type: ignore[method-assign, assignment]
     naming = importlib.import_module("dask.tokenize")
+    percentile = importlib.import_module("dask.array.dispatch").percentile_lookup
 
     def token(x: Array) -> Any:
         """Naming a chunk after its values would download them."""
         return naming.normalize_object(x) if x.device == "cpu" else os.urandom(16)
 
+    def as_for_numpy(*arguments: Any) -> Any:
+        return percentile.dispatch(sys.modules["numpy"].ndarray)(*arguments)
+
     naming.normalize_token.register(Array, token)
+    percentile.register(Array, as_for_numpy)
     importlib.import_module("dask.sizeof").sizeof.register(Array, lambda x: x.nbytes)
 
 

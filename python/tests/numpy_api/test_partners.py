@@ -49,6 +49,16 @@ def test_dask(make, device, call):
     compare(compute, make, device)
 
 
+@pytest.mark.parametrize("call", ["da.percentile(x[:, 0], [30, 50])", "da.isin(x, x[0])"])
+def test_dask_finds_what_it_would_in_numpys_chunks(call):
+    result, expected = (
+        eval(call, globals(), {"x": da.from_array(values, chunks=3)}).compute()
+        for values in (ferry.asarray(A), A)
+    )
+    np.testing.assert_allclose(result, expected, 1e-12, strict=True)
+    assert type(ferry.asarray(A).copy()) is ferry.Array
+
+
 def test_dask_tells_an_array_from_its_later_self(make):
     x = make(A)
     first = da.from_array(x)
