@@ -7,8 +7,8 @@
 #undef SEARCHED_MEAN
 #undef SEARCHED_COUNTS
 #undef LARGEST_MEAN
-#define SEARCHED_MEAN 24
-#define SEARCHED_COUNTS 96
+#define SEARCHED_MEAN 12
+#define SEARCHED_COUNTS 64
 #if FY_BITS == 32
 #define LARGEST_MEAN 0x1.fffffep62f
 #else
@@ -72,7 +72,6 @@ FY_FUNCTION void FY_NAME(prepare_binomial)(LANES *lanes, int is_poisson) {
 }
 
 FY_FUNCTION void FY_NAME(prepare_hypergeometric)(LANES *lanes) {
-    lanes->searches = 0;
     EACH_LANE(i) {
         T items = lanes->given[0][i];
         T good = lanes->given[1][i];

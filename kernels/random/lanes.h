@@ -5,8 +5,16 @@
 #undef EACH_LANE
 #undef LOG
 #define LANES FY_NAME(rejection_lanes)
-#define EACH_LANE(i) for (int i = 0; i < BLOCKS; i++)
 #define LOG FY_NAME(fy_fast_log)
+#if FY_GPU_SHAPED
+/* With one lane every index is a constant, so the lanes stay in registers. */
+enum {
+    i = 0
+};
+#define EACH_LANE(i)
+#else
+#define EACH_LANE(i) for (int i = 0; i < BLOCKS; i++)
+#endif
 
 typedef struct {
     T given[3][BLOCKS]; /* the parameters */

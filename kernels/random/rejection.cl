@@ -80,7 +80,6 @@ FY_FUNCTION void FY_NAME(prepare_zipf)(LANES *lanes) {
         lanes->slope[i] = FY_MAX(lanes->given[0][i], K(1e-12));
         lanes->level[i] = FY_NAME(decayed)(lanes->slope[i] * K(0.6931471805599453));
         lanes->width[i] = FY_NAME(decayed)(lanes->slope[i] * (63 * K(0.6931471805599453)));
-        lanes->mode[i] = 0;
     }
 }
 
@@ -99,33 +98,57 @@ FY_FUNCTION void FY_NAME(attempt_zipf)(LANES *lanes) {
     }
 }
 
-FY_FUNCTION void FY_NAME(prepare)(LANES *lanes, int64_t method, int of_counts) {
-    if (!of_counts && method == REJECTION_GAMMA)
-        FY_NAME(prepare_gamma)(lanes);
-    else if (!of_counts)
-        FY_NAME(prepare_von_mises)(lanes);
-    else if (method == REJECTION_ZIPF)
-        FY_NAME(prepare_zipf)(lanes);
-    else if (method == REJECTION_HYPERGEOMETRIC)
-        FY_NAME(prepare_hypergeometric)(lanes);
-    else
-        FY_NAME(prepare_binomial)(lanes, method == REJECTION_POISSON);
-}
+/* A driver gets only the method in use, which saves registers and much of Mesa's time. */
+#undef MAY_USE
+#undef USES
+#ifdef REJECTION_METHOD
+#define MAY_USE(first, last) (REJECTION_METHOD >= (first) && REJECTION_METHOD <= (last))
+#define USES(wanted) (REJECTION_METHOD == (wanted))
+#else
+#define MAY_USE(first, last) 1
+#define USES(wanted) (of_counts == ((wanted) >= REJECTION_ZIPF) && method == (wanted))
+#endif
 
-FY_FUNCTION void FY_NAME(attempt)(LANES *lanes, int64_t method, int of_counts) {
-    if (!of_counts && method == REJECTION_GAMMA) {
+/* One attempt in each lane, after preparing them all if `is_new`. */
+FY_FUNCTION void FY_NAME(attempt)(LANES *lanes, int64_t method, int of_counts, int is_new) {
+#if MAY_USE(REJECTION_GAMMA, REJECTION_GAMMA)
+    if (USES(REJECTION_GAMMA)) {
+        if (is_new)
+            FY_NAME(prepare_gamma)(lanes);
         FY_NAME(attempt_gamma)(lanes);
-    } else if (!of_counts) {
+    }
+#endif
+#if MAY_USE(REJECTION_VON_MISES, REJECTION_VON_MISES)
+    if (USES(REJECTION_VON_MISES)) {
+        if (is_new)
+            FY_NAME(prepare_von_mises)(lanes);
         FY_NAME(attempt_von_mises)(lanes);
-    } else if (method == REJECTION_ZIPF) {
+    }
+#endif
+#if MAY_USE(REJECTION_ZIPF, REJECTION_ZIPF)
+    if (USES(REJECTION_ZIPF)) {
+        if (is_new)
+            FY_NAME(prepare_zipf)(lanes);
         FY_NAME(attempt_zipf)(lanes);
-    } else {
-        int factorials = method == REJECTION_POISSON ? 1 : method == REJECTION_BINOMIAL ? 2 : 4;
+    }
+#endif
+#if MAY_USE(REJECTION_POISSON, REJECTION_BINOMIAL)
+    if (USES(REJECTION_POISSON) || USES(REJECTION_BINOMIAL)) {
+        if (is_new)
+            FY_NAME(prepare_binomial)(lanes, USES(REJECTION_POISSON));
         if (lanes->searches < BLOCKS)
-            FY_NAME(attempt_ratio)(lanes, factorials);
+            FY_NAME(attempt_ratio)(lanes, USES(REJECTION_POISSON) ? 1 : 2);
         if (lanes->searches > 0)
             FY_NAME(attempt_search)(lanes);
     }
+#endif
+#if MAY_USE(REJECTION_HYPERGEOMETRIC, REJECTION_HYPERGEOMETRIC)
+    if (USES(REJECTION_HYPERGEOMETRIC)) {
+        if (is_new)
+            FY_NAME(prepare_hypergeometric)(lanes);
+        FY_NAME(attempt_ratio)(lanes, 4);
+    }
+#endif
 }
 
 /* A lane's ticket is the number of the block for its next attempt. Lanes that are rejected move to
@@ -137,13 +160,14 @@ FY_FUNCTION void FY_NAME(run_lanes)(fy_work work, const sampler_arguments *a,
     int64_t end = FY_MIN(a->draw.count, (work.group + 1) * a->draw.turns * work.items);
     uint64_t tickets[BLOCKS];
     LANES lanes;
+    lanes.searches = 0;
     EACH_LANE(i) {
         tickets[i] = 0;
-        lanes.value[i] = lanes.margin[i] = 0;
+        lanes.value[i] = lanes.margin[i] = lanes.mode[i] = 0;
     }
     for (int live = 0, prepared = 0; live > 0 || next < end;) {
         for (; live < BLOCKS && next < end; next += work.items)
-            tickets[live++] = (uint64_t)next * REJECTION_ATTEMPTS;
+            tickets[live++ & (BLOCKS - 1)] = (uint64_t)next * REJECTION_ATTEMPTS;
         if (!prepared) {
             EACH_LANE(i) {
                 int64_t element = (int64_t)(tickets[i] / REJECTION_ATTEMPTS);
@@ -151,17 +175,16 @@ FY_FUNCTION void FY_NAME(run_lanes)(fy_work work, const sampler_arguments *a,
                 lanes.given[1][i] = second[element & -a->strides[1]];
                 lanes.given[2][i] = third[element & -a->strides[2]];
             }
-            FY_NAME(prepare)(&lanes, a->method, of_counts);
-            prepared = !(a->strides[0] | a->strides[1] | a->strides[2]);
         }
         EACH_LANE(i) {
             lanes.words[0][i] = (uint32_t)(a->draw.counter + tickets[i]);
             lanes.words[1][i] = (uint32_t)((a->draw.counter + tickets[i]) >> 32);
         }
         philox_rounds(&a->draw, lanes.words);
-        FY_NAME(attempt)(&lanes, a->method, of_counts);
+        FY_NAME(attempt)(&lanes, a->method, of_counts, !prepared);
+        prepared = !(a->strides[0] | a->strides[1] | a->strides[2]);
         int kept = 0;
-        for (int i = 0; i < BLOCKS && i < live; i++) {
+        EACH_LANE(i) if (i < live) {
             uint64_t ticket = tickets[i];
             if (of_counts)
                 ((FY_GLOBAL uint64_t *)out)[ticket / REJECTION_ATTEMPTS] =
@@ -169,7 +192,7 @@ FY_FUNCTION void FY_NAME(run_lanes)(fy_work work, const sampler_arguments *a,
             else
                 ((FY_GLOBAL T *)out)[ticket / REJECTION_ATTEMPTS] = lanes.value[i];
             int again = (lanes.margin[i] < 0) & ((ticket + 1) % REJECTION_ATTEMPTS != 0);
-            tickets[kept] = ticket + (uint64_t)again;
+            tickets[kept & (BLOCKS - 1)] = ticket + (uint64_t)again;
             kept += again;
         }
         live = kept;

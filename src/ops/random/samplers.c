@@ -3,6 +3,8 @@
 
 #include "tensor/interval.h"
 
+#include <stdio.h>
+
 /* The elements that a work-item makes. */
 #define CPU_TURNS 8192
 #define GPU_TURNS 8
@@ -55,9 +57,12 @@ fy_tensor *fyi_draw_by_rejection(fyi_draw *draw, int method, size_t count,
                                  fy_tensor *const *parameters) {
     bool of_counts = method >= REJECTION_ZIPF;
     sampler_arguments arguments = {.method = method, .draw.words = 4 * REJECTION_ATTEMPTS};
+    char defines[32];
+    snprintf(defines, sizeof defines, "#define REJECTION_METHOD %d\n", method);
     fyi_kernel_call call = {.file = "random/rejection.cl",
                             .entry = of_counts ? "random_counts" : "random_reals",
                             .dtype = draw->real,
+                            .defines = defines,
                             FYI_ARGUMENTS(sampler_arguments, &arguments),
                             .steps = REJECTION_STEPS * fyi_steps_of(draw->real)};
     return run_with(draw, call, &arguments, of_counts ? FY_I64 : draw->real, of_counts ? 3 : 1,
