@@ -48,7 +48,8 @@ FY_VECTORS(half, half, 2)
 FY_VECTORS(char, char, 1) FY_VECTORS(uchar, uchar, 1) FY_VECTORS(short, short, 2)
 FY_VECTORS(ushort, ushort, 2) FY_VECTORS(int, int, 4) FY_VECTORS(uint, uint, 4)
 FY_VECTORS(long, long, 8) FY_VECTORS(ulong, ulong, 8) FY_VECTORS(float, float, 4)
-FY_VECTORS(double, double, 8) FY_CUDA_VECTORS(longlong, long, 8) FY_CUDA_VECTORS(ulonglong, ulong, 8)
+FY_VECTORS(double, double, 8) FY_CUDA_VECTORS(longlong, long, 8)
+FY_CUDA_VECTORS(ulonglong, ulong, 8)
 
 #if FY_NAMES_BACKEND
 struct dim3 { uint x, y, z; };
@@ -146,7 +147,8 @@ FY_ROUNDING(ru, rtp, ceil) FY_ROUNDING(rd, rtn, floor)
 #define FY_ATOMICS_64(I)                                                                          \
     I atomicCAS(I *p, I expected, I x) { return fy_atomic_replace_64(p, expected, x); }           \
     FY_ATOMIC_LOOP(I, ulong, atomicAdd, (ulong)old + x) FY_ATOMIC_LOOP(I, ulong, atomicExch, x)   \
-    FY_ATOMIC_LOOP(I, ulong, atomicMin, min(old, x)) FY_ATOMIC_LOOP(I, ulong, atomicMax, max(old, x)) \
+    FY_ATOMIC_LOOP(I, ulong, atomicMin, min(old, x))                                              \
+    FY_ATOMIC_LOOP(I, ulong, atomicMax, max(old, x))                                              \
     FY_ATOMIC_LOOP(I, ulong, atomicAnd, old & x) FY_ATOMIC_LOOP(I, ulong, atomicOr, old | x)      \
     FY_ATOMIC_LOOP(I, ulong, atomicXor, old ^ x)
 FY_ATOMICS_32(int) FY_ATOMICS_32(uint) FY_ATOMICS_64(long) FY_ATOMICS_64(ulong)
@@ -165,7 +167,8 @@ FY_ATOMIC_LOOP(double, ulong, atomicAdd, old + x)
 #define FY_BINARY(R, name) FY_MATH(R, R, name, (R x, R y), return fy_driver_##name(x, y))
 /* The result goes through a private variable, which every driver's function can point to. */
 #define FY_SPLIT(R, name, Part) \
-    FY_MATH(R, R, name, (R x, Part *to), Part own; x = fy_driver_##name(x, &own); *to = own; return x)
+    FY_MATH(R, R, name, (R x, Part *to), \
+            Part own; x = fy_driver_##name(x, &own); *to = own; return x)
 
 #define FY_WITH_INTEGER(R, name, I) \
     R name(R x, I y) { return name(x, (R)y); } R name(I x, R y) { return name((R)x, y); }
@@ -199,7 +202,8 @@ FY_ATOMIC_LOOP(double, ulong, atomicAdd, old + x)
     FY_MATH(R, R, normcdf, (R x), return erfc(x * (R)-M_SQRT1_2) / 2)                              \
     FY_MATH(R, R, normcdfinv, (R x), return (R)-M_SQRT2 * erfcinv(2 * x))                          \
     FY_MATH(R, R, erfinv, (R x), return copysign(fy_inverse_erf(fabs(x), 1 - fabs(x)), x))         \
-    FY_MATH(R, R, erfcinv, (R x), return x > 1 ? -fy_inverse_erf(x - 1, 2 - x) : fy_inverse_erf(1 - x, x)) \
+    FY_MATH(R, R, erfcinv, (R x),                                                                  \
+            return x > 1 ? -fy_inverse_erf(x - 1, 2 - x) : fy_inverse_erf(1 - x, x))               \
     FY_MATH(R, R, pow, (R x, R y), return fy_power(x, y))                                          \
     R pow(R x, int n) { return fy_power(x, (R)n); }                                                \
     R abs(R x) { return fabs(x); }                                                                 \
@@ -217,10 +221,11 @@ FY_ATOMIC_LOOP(double, ulong, atomicAdd, old + x)
             return x * x;                                                                          \
         if (!(y >= 0 && y <= 64 && y == trunc(y) && x == trunc(x)))                                \
             return fy_driver_pow(x, y);                                                            \
-        R product = 1;                                                                             \
-        for (int n = y; n > 0; n >>= 1, x *= x)                                                    \
-            product = n & 1 ? product * x : product;                                               \
-        return product;                                                                            \
+        R product = 1, square = x;                                                                 \
+        for (int n = y; n > 0; n >>= 1, square *= square)                                          \
+            product = n & 1 ? product * square : product;                                          \
+        bool is_exact = fabs(x) == 2 || fabs(product) < (sizeof(R) == 4 ? 0x1p24f : 0x1p53f);      \
+        return is_exact ? product : (R)fy_driver_pow(x, y);                                        \
     }                                                                                              \
     /* Where erf is p, and so erfc is q: Hastings's estimate, then Halley's method. */             \
     R fy_inverse_erf(R p, R q) {                                                                   \

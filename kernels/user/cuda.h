@@ -20,7 +20,8 @@ struct fy_any_pointer {
 /* NVRTC has math only for floats and for doubles. As in <cmath>, any other mix is of doubles. */
 template <bool> struct fy_unless {};
 template <> struct fy_unless<false> { typedef int holds; };
-#define FY_ONE template <class fy_a, typename fy_unless<__is_class(fy_a)>::holds = 0> __device__ auto
+#define FY_ONE \
+    template <class fy_a, typename fy_unless<__is_class(fy_a)>::holds = 0> __device__ auto
 #define FY_TWO                                                                                  \
     template <class fy_a, class fy_b,                                                           \
               typename fy_unless<__is_class(fy_a) || __is_class(fy_b)>::holds = 0> __device__ auto

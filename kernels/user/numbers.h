@@ -32,7 +32,8 @@
     FY_WITH_ANY(Z, S, Y)
 #define FY_OF_COMPLEX(Z, suffix, name) FY_FUNCTION Z name(Z z) { return fy_##name##_##suffix(z); }
 /* A circular function is its hyperbolic one, a quarter turn away. */
-#define FY_TURNED(Z, name) FY_FUNCTION Z name(Z z) { z = name##h(Z(-z.imag, z.real)); return Z(z.imag, -z.real); }
+#define FY_TURNED(Z, name) \
+    FY_FUNCTION Z name(Z z) { z = name##h(Z(-z.imag, z.real)); return Z(z.imag, -z.real); }
 
 #define FY_COMPLEX(Z, R, suffix)                                                                 \
     FY_FUNCTION bool fy_same(Z a, Z b) { return a.real == b.real && a.imag == b.imag; }          \

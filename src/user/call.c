@@ -98,7 +98,7 @@ fy_status fyi_call_bind(fyi_call *call, fyi_user_kind kind, const fy_kernel *han
 }
 
 /* A kernel could store any byte in an array of bools, so it gets bytes, which are cast back. */
-fy_dtype fyi_array_type(const fyi_parameter *parameter, fy_dtype dtype) {
+static fy_dtype array_type(const fyi_parameter *parameter, fy_dtype dtype) {
     return parameter->is_output && dtype == FY_BOOL ? FY_U8 : fyi_compute_type(dtype);
 }
 
@@ -148,7 +148,7 @@ static fy_status take_input(fyi_call *call, const fyi_parameter *parameter,
         x = fy_copy(x);
     if (!parameter->is_array)
         return fyi_call_read(call, argument, x);
-    argument->source = fyi_contiguous(x, fyi_array_type(parameter, argument->dtype));
+    argument->source = fyi_contiguous(x, array_type(parameter, argument->dtype));
     return argument->source ? FY_OK : fyi_last_failure();
 }
 
@@ -159,7 +159,7 @@ static fy_status take_output(fyi_call *call, int index) {
     fyi_argument *argument = &call->arguments[index];
     fy_tensor *x = argument->given;
     fy_dtype dtype = fy_dtype_of(x);
-    fy_dtype stored = parameter->is_array ? fyi_array_type(parameter, dtype) : dtype;
+    fy_dtype stored = parameter->is_array ? array_type(parameter, dtype) : dtype;
     bool shared = meets_output(call, index, x, true);
     if (shared && (parameter->is_array || !parameter->is_replaced) &&
         !(argument->before = fy_astype(x, stored)))
@@ -192,7 +192,13 @@ static fy_status take_pointer(fyi_call *call, int index) {
     else
         argument->source =
             writer < call->kernel->count ? argument->given : fyi_stored(argument->given);
-    return fyi_array_of(argument) ? FY_OK : fyi_last_failure();
+    if (!fyi_array_of(argument))
+        return fyi_last_failure();
+    /* Bools that outside code may have set to any byte are read from a packed copy. */
+    if (fy_is_contiguous(fyi_array_of(argument)) != fy_is_contiguous(argument->given))
+        return fyi_fail(FY_ERR_ARGUMENT, "%s: %s is a strided view of shared bools; pass a copy",
+                        call->kernel->name, call->kernel->parameters[index].name);
+    return FY_OK;
 }
 
 static fy_status take_argument(fyi_call *call, int index) {

@@ -50,9 +50,6 @@ fy_status fyi_call_end(fyi_call *call, fy_status status);
 /* Makes a tensor the one whose elements an argument reads. */
 fy_status fyi_call_read(fyi_call *call, fyi_argument *argument, fy_tensor *source);
 
-/* The type that an array's elements have in memory while the kernel runs. */
-fy_dtype fyi_array_type(const fyi_parameter *parameter, fy_dtype dtype);
-
 /* The tensor that the kernel gets for an array. */
 const fy_tensor *fyi_array_of(const fyi_argument *argument);
 

@@ -21,9 +21,8 @@ static bool take(evaluator *e, const char *text) {
     return is_there;
 }
 
-static void require(evaluator *e, bool holds) {
-    if (!holds)
-        fyi_refuse(e->reading, e->place, "the condition is not an integer expression");
+static _Noreturn void refuse(const evaluator *e) {
+    fyi_refuse(e->reading, e->place, "the condition is not an integer expression");
 }
 
 static number read_choice(evaluator *e);
@@ -37,20 +36,23 @@ static number read_literal(evaluator *e, const fyi_lexeme *literal) {
     char *suffix;
     bool is_binary = text[0] == '0' && (text[1] | ' ') == 'b';
     uint64_t bits = is_binary ? strtoull(text + 2, &suffix, 2) : strtoull(text, &suffix, 0);
-    require(e, suffix > text && !suffix[strspn(suffix, "uUlL")]);
+    if (suffix == text || suffix[strspn(suffix, "uUlL")])
+        refuse(e);
     return (number){bits, strpbrk(suffix, "uU") || bits > INT64_MAX};
 }
 
 static number read_operand(evaluator *e) {
     const fyi_lexeme *first = e->at;
-    require(e, first != NULL);
+    if (!first)
+        refuse(e);
     e->at = first->next;
     if (!fyi_is(first, "( + - ! ~"))
         return read_literal(e, first);
     fyi_descend(e->reading, e->place);
     number x = fyi_is(first, "(") ? read_choice(e) : read_operand(e);
     e->reading->depth--;
-    require(e, !fyi_is(first, "(") || take(e, ")"));
+    if (fyi_is(first, "(") && !take(e, ")"))
+        refuse(e);
     x.bits = fyi_is(first, "-") ? 0 - x.bits : fyi_is(first, "~") ? ~x.bits : x.bits;
     return fyi_is(first, "!") ? (number){!x.bits} : x;
 }
@@ -91,7 +93,8 @@ static number read_choice(evaluator *e) {
         return x;
     fyi_descend(e->reading, e->place);
     number yes = read_choice(e);
-    require(e, take(e, ":"));
+    if (!take(e, ":"))
+        refuse(e);
     number no = read_choice(e);
     e->reading->depth--;
     return (number){x.bits ? yes.bits : no.bits, yes.is_unsigned || no.is_unsigned};
@@ -100,6 +103,7 @@ static number read_choice(evaluator *e) {
 bool fyi_condition_holds(fyi_reading *reading, const fyi_lexeme *place, const fyi_lexeme *first) {
     evaluator e = {reading, place, first};
     number x = read_choice(&e);
-    require(&e, !e.at);
+    if (e.at)
+        refuse(&e);
     return x.bits != 0;
 }

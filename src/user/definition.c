@@ -17,8 +17,8 @@ static const char *const spellings[FYI_DTYPE_COUNT] = {
     [FY_U8] = ",uchar,unsigned char,uint8_t,",
     [FY_U16] = ",ushort,unsigned short,unsigned short int,uint16_t,",
     [FY_U32] = ",uint,unsigned,unsigned int,uint32_t,",
-    [FY_U64] = ",ulong,unsigned long,unsigned long int,unsigned long long,unsigned long long int,"
-               "uint64_t,size_t,",
+    [FY_U64] = (",ulong,unsigned long,unsigned long int,unsigned long long,unsigned long long int,"
+                "uint64_t,size_t,"),
     [FY_F16] = ",half,__half,",
     [FY_BF16] = ",bfloat16,",
     [FY_F32] = ",float,",

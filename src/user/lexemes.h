@@ -78,11 +78,12 @@ static inline fyi_token fyi_token_of(const fyi_lexeme *lexeme) {
 
 /* Whether it is in a list separated by spaces. NULL is in none. */
 static inline bool fyi_is(const fyi_lexeme *lexeme, const char *list) {
-    return fyi_token_is(fyi_token_of(lexeme), list);
+    return lexeme && fyi_token_is(fyi_token_of(lexeme), list);
 }
 
 static inline bool fyi_is_name(const fyi_lexeme *lexeme) {
-    return fyi_token_is_word(fyi_token_of(lexeme)) && !fyi_token_is_number(fyi_token_of(lexeme));
+    return lexeme && fyi_token_is_word(fyi_token_of(lexeme)) &&
+           !fyi_token_is_number(fyi_token_of(lexeme));
 }
 
 /* What follows the bracket that closes this one, or the end. */

@@ -108,7 +108,7 @@ static list *read_arguments(fyi_reading *reading, const fyi_lexeme *name, fyi_le
 }
 
 static const list *argument_named(const macro *m, const list *arguments, const fyi_lexeme *name) {
-    for (int i = 0; i < m->count && name; i++)
+    for (int i = 0; i < m->count && m->parameters && name; i++)
         if (m->parameters[i] == name->spelling)
             return &arguments[i];
     return NULL;
@@ -286,9 +286,11 @@ fyi_lexeme *fyi_preprocess(fyi_reading *reading, const char *text) {
             p.waiting = (list){0};
         }
         fyi_lexeme *word = line.first ? line.first->next : NULL;
+        if (!word)
+            continue;
         if (fyi_is(word, "if ifdef ifndef elif else endif"))
             change_branch(&p, word);
-        else if (word && !is_skipping(&p))
+        else if (!is_skipping(&p))
             obey(&p, word);
     }
     if (p.branch)

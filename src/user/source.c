@@ -129,7 +129,7 @@ static void declare(fyi_text *source, const fyi_call *call, int index) {
     fy_dtype dtype = call->arguments[index].dtype;
     const char *constness = parameter->is_tensor && !parameter->is_output ? "const " : "";
     if (parameter->is_array) {
-        const char *type = declared_type(fyi_array_type(parameter, dtype));
+        const char *type = declared_type(dtype);
         fyi_text_add(source, "FY_GLOBAL %s%s *%s = (FY_GLOBAL %s%s *)fy_first%d;\n", constness,
                      type, parameter->name, constness, type, index);
         fyi_text_add(source, "const int64_t fy_size_of_%s = fy_second%d;\n", parameter->name,

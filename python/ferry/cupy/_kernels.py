@@ -167,6 +167,7 @@ class _Kernel:
     def _preamble(self, types: Sequence[DType]) -> str:
         pairs = zip(self.params, types, strict=True)
         letters = {p.ctype: _c_type(dtype) for p, dtype in pairs if p.dtype is None}
+        letters["float16"] = "float"
         names = "".join(f"typedef {c_type} {letter};" for letter, c_type in letters.items())
         return f"{self._macros}{names}\n#line 1\n{self.preamble}"
 

@@ -54,6 +54,12 @@ def test_raw_arguments_and_size():
     assert count(0, size=3).shape == (3,)
 
 
+def test_halves_and_raw_bools_convert_as_in_cuda():
+    flags = put(np.zeros(3, bool))
+    kernel = cp.ElementwiseKernel("float16 x", "raw bool y", "float16 own = x; y[i] = own")
+    assert kernel(put(np.array([256, 0, 0.5], "f2")), flags).tolist() == [True, False, True]
+
+
 def test_several_outputs_and_the_parts_around_the_operation():
     kernel = cp.ElementwiseKernel(
         "t x",

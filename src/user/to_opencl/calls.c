@@ -37,7 +37,7 @@ static int cost_of(fyi_translator *t, fyi_term x, fyi_ctype to, const fyi_symbol
         return to.target && to.target->is_const != from.target->is_const;
     if (from.sort == FYI_C_POINTER && to.sort == FYI_C_POINTER)
         return from.target->sort <= FYI_C_VOID || to.target->sort <= FYI_C_VOID ||
-                       (from.target->sort == FYI_C_UCHAR && to.target->sort == FYI_C_BOOL)
+                       (from.target->sort == FYI_C_BOOL && to.target->sort == FYI_C_UCHAR)
                    ? CONVERSION
                    : IMPOSSIBLE;
     if (from.sort == FYI_C_POINTER || to.sort == FYI_C_POINTER)
@@ -152,7 +152,8 @@ void fyi_write_instance(fyi_translator *t, const fyi_symbol *symbol, fyi_instanc
     t->place = symbol->name->part ? symbol->name : place;
     const char *marker = fyi_line_marker(t);
     const char *parameters = declare_parameters(t, instance);
-    t->frame.is_masked = instance->takes_mask || fyi_may_pass_barrier(t, function->body);
+    bool is_helper = place && strcmp(place->part, "generated") != 0;
+    t->frame.is_masked = instance->takes_mask || fyi_may_pass_barrier(t, function->body, is_helper);
     function->is_open = true;
     fyi_read_statement(t);
     function->is_open = false;
@@ -162,7 +163,7 @@ void fyi_write_instance(fyi_translator *t, const fyi_symbol *symbol, fyi_instanc
 }
 
 static bool same_spaces(const fyi_ctype *a, const fyi_ctype *b) {
-    for (; a; a = a->target, b = b->target)
+    for (; a && b; a = a->target, b = b->target)
         if (fyi_root_space(a->space) != fyi_root_space(b->space))
             return false;
     return true;
@@ -174,7 +175,7 @@ static const fyi_instance *instance_like(fyi_translator *t, const fyi_symbol *sy
     for (const fyi_instance *each = symbol->function->instances; each; each = each->next) {
         const fyi_symbol *a = each->parameters;
         for (const fyi_symbol *b = wanted->parameters;
-             a && same_spaces(&a->term.type, &b->term.type); b = b->next)
+             a && b && same_spaces(&a->term.type, &b->term.type); b = b->next)
             a = a->next;
         if (!a && each->takes_mask == wanted->takes_mask)
             return each;

@@ -138,7 +138,10 @@ static bool any_diverges(fyi_translator *t, fyi_lexeme *at, const fyi_lexeme *en
     return found;
 }
 
-bool fyi_may_pass_barrier(fyi_translator *t, fyi_lexeme *body) {
+bool fyi_may_pass_barrier(fyi_translator *t, fyi_lexeme *body, bool is_helper) {
+    for (const fyi_symbol *each = t->frame.locals; each && is_helper; each = each->next)
+        if (!each->term.type.target)
+            each->name->spelling->varies_in = t->frame.instance;
     const fyi_lexeme *end = fyi_after_brackets(body);
     return fyi_has_barrier(t, body, end) && diverges(t, body, end, (context){0});
 }

@@ -134,6 +134,9 @@ static fyi_term read_name(fyi_translator *t) {
     const fyi_symbol *symbol = fyi_symbol_named(t, name->spelling);
     if (fyi_sees(t, "::"))
         fyi_refuse_construct(t, FYI_TEXT(t, "a namespace or a class (%s::)", name->text));
+    if (!symbol && fyi_sees(t, "<") && fyi_begins_type(t, t->frame.at->next) &&
+        fyi_is(t->frame.at->next->next, "> >> , *"))
+        fyi_refuse_construct(t, FYI_TEXT(t, "a template (%s)", name->text));
     if (!symbol && fyi_is_name(t->frame.at))
         FYI_REFUSE(t, "\"%s\" is not a type", name->text);
     if (symbol && symbol->function)

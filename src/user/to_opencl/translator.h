@@ -253,7 +253,8 @@ bool fyi_is_barrier(const fyi_lexeme *at);
 /* Also within the functions that the lexemes call. */
 bool fyi_has_barrier(fyi_translator *t, const fyi_lexeme *at, const fyi_lexeme *end);
 bool fyi_function_waits(fyi_translator *t, const fyi_symbol *symbol);
-bool fyi_may_pass_barrier(fyi_translator *t, fyi_lexeme *body);
+/* For the function in hand. A helper's numbers may be each thread's own, and a kernel's are not. */
+bool fyi_may_pass_barrier(fyi_translator *t, fyi_lexeme *body, bool is_helper);
 
 /* masks.c */
 /* Reads a statement, unless it is to be written in the usual form. */

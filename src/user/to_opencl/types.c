@@ -134,7 +134,7 @@ static void check_pointers(fyi_translator *t, fyi_ctype from, fyi_ctype to) {
         FYI_REFUSE(t, "the pointer would lose its const");
     if (from.target->sort > FYI_C_VOID && to.target->sort > FYI_C_VOID &&
         !fyi_same_ctype(from, to) &&
-        !(fyi_c_is_integer(*from.target) && from.target->sort <= FYI_C_UCHAR))
+        !(from.target->sort == FYI_C_BOOL && to.target->sort == FYI_C_UCHAR))
         FYI_REFUSE(t, "a pointer to %s does not convert to a pointer to %s",
                    fyi_ctype_name(*from.target), fyi_ctype_name(*to.target));
 }

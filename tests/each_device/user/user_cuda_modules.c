@@ -14,8 +14,10 @@ static const char textbook[] = "#include <cuda_runtime.h>\n#define TILE 4\n" TEX
         real sum = 0.0;
         for (int start = 0; start < side; start += TILE) {
             int across = start + threadIdx.x, down = start + threadIdx.y;
-            left[threadIdx.y][threadIdx.x] = row < side && across < side ? a[row * side + across] : 0;
-            right[threadIdx.y][threadIdx.x] = down < side && column < side ? b[down * side + column] : 0;
+            left[threadIdx.y][threadIdx.x] =
+                row < side && across < side ? a[row * side + across] : 0;
+            right[threadIdx.y][threadIdx.x] =
+                down < side && column < side ? b[down * side + column] : 0;
             __syncthreads();
             for (int k = 0; k < TILE; ++k)
                 sum += left[threadIdx.y][k] * right[k][threadIdx.x];
@@ -39,7 +41,8 @@ static const char textbook[] = "#include <cuda_runtime.h>\n#define TILE 4\n" TEX
 
     __global__ void total(const float x[], size_t count, float *sum) {
         float own = 0;
-        for (size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x)
+        const size_t stride = gridDim.x * blockDim.x;
+        for (size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += stride)
             own += x[i];
         own = block_sum(own);
         if (threadIdx.x == 0)
@@ -106,6 +109,9 @@ static void sums_in_shared_memory_sized_at_the_launch(void **state) {
     launch(from_textbook("total"), FY_DIMS(3), FY_DIMS(16), 16 * sizeof(float),
            FY_LIST(tensor_counting(FY_F32, FY_DIMS(200)), fy_int(200), sum));
     assert_values(sum, 19900.5);
+    launch(from_textbook("total"), FY_DIMS(1), FY_DIMS(16), 16 * sizeof(float),
+           FY_LIST(fy_empty(test_device(), FY_F32, FY_DIMS(0)), fy_int(0), sum));
+    assert_values(sum, 19900.5);
 }
 
 /* clang-format off */
@@ -136,6 +142,19 @@ static const char leavers[] = TEXT(
         x[i] = own;
     }
 
+    __device__ void reverse_front(int *x, int place, int count) {
+        __shared__ int row[8];
+        if (place >= count)
+            return;
+        row[place] = x[place];
+        __syncthreads();
+        x[place] = row[count - 1 - place];
+    }
+
+    __global__ void reverse(int *x) {
+        reverse_front(x, threadIdx.x, 3);
+    }
+
     __global__ void turn(int *x, int n) {
         int i = blockIdx.x * blockDim.x + threadIdx.x;
         if (i < n) {
@@ -155,6 +174,8 @@ static void threads_may_leave_before_a_barrier(void **state) {
     launch(fy_cuda_kernel(leavers, "turn", NULL), FY_DIMS(3), FY_DIMS(8), 0,
            FY_LIST(x, fy_int(11)));
     assert_values(x, 103, 106, 110, 115, 121, 128, 100, 101, 127, 108, 117, 11, 12, 13);
+    launch(fy_cuda_kernel(leavers, "reverse", NULL), FY_DIMS(1), FY_DIMS(8), 0, FY_LIST(x));
+    assert_values(x, 110, 106, 103, 115, 121, 128, 100, 101, 127, 108, 117, 11, 12, 13);
 }
 
 static void counts_with_atomics(void **state) {

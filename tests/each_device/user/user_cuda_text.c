@@ -47,7 +47,7 @@ static void math_has_cudas_names_and_overloads(void **state) {
         {"std::fabs(x)", 2.5},
         {"fmax(x, 0.5)", 0.5},
         {"atan2(x, 2.0)", atan2(-2.5, 2)},
-        {"isnan(x) + 2 * isinf(x / 0)", 2},
+        {"isnan(x) + 2 * isinf(x * FLT_MAX)", 2},
         {"M_PI * INT_MAX / FLT_MAX", acos(-1) * 2147483647 / 3.40282347e38},
         {"__popc(k) + __clz(1)", 61},
         {"__float_as_int(x) >> 20", -1022},
