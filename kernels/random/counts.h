@@ -50,9 +50,11 @@ FY_FUNCTION void FY_NAME(prepare_binomial)(LANES *lanes, int is_poisson) {
         searches += mean < SEARCHED_MEAN;
     }
     lanes->searches = (int)searches;
-    if (searches > 0) {
+    if (searches > 0 && is_poisson) {
+        EACH_LANE(i) lanes->chance_of_none[i] *= FY_NAME(fy_fast_exp)(-lanes->given[0][i]);
+    } else if (searches > 0) {
         EACH_LANE(i) {
-            T each = finite * FY_NAME(fy_log_one_plus)(lanes->odds[i]) + (1 - finite);
+            T each = FY_NAME(fy_log_one_plus)(lanes->odds[i]);
             lanes->chance_of_none[i] *= FY_NAME(fy_fast_exp)(-lanes->given[0][i] * each);
         }
     }
@@ -65,9 +67,11 @@ FY_FUNCTION void FY_NAME(prepare_binomial)(LANES *lanes, int is_poisson) {
             lanes->corners[0][i] = successes;
             lanes->corners[1][i] = failures;
             lanes->slope[i] = FY_NAME(fy_log_one_plus)(excess / (successes * (1 - p)));
-            lanes->level[i] = FY_NAME(stirling_error)(successes) +
-                              finite * FY_NAME(stirling_error)(FY_MAX(failures, 1));
+            lanes->level[i] = FY_NAME(stirling_error)(successes);
         }
+    }
+    if (searches < BLOCKS && !is_poisson) {
+        EACH_LANE(i) lanes->level[i] += FY_NAME(stirling_error)(lanes->corners[1][i]);
     }
 }
 
