@@ -145,9 +145,11 @@ fy_status fy_timer_poll(fy_timer *handle, bool *passed) {
         return fyi_last_failure();
     if (!passed)
         return fyi_fail(FY_ERR_ARGUMENT, "timer_poll: the place for the result is NULL");
-    FYI_TRY(fyi_device_ready(timer->device));
-    *passed = fyi_queue_reached(timer->device, timer->end.mark.position);
-    return FY_OK;
+    fy_device *device = timer->device;
+    FYI_TRY(fyi_device_ready(device));
+    *passed = !device->backend->fence;
+    return *passed ? FY_OK
+                   : device->backend->fence_reached(device, timer->end.mark.fence, false, passed);
 }
 
 void fy_timer_free(fy_timer *timer) {

@@ -138,21 +138,36 @@ static void threads_share_a_kernel(void **state) {
     fyi_cl_release_kernel(pocl(), kernel.handle);
 }
 
-/* An event that only the test completes holds the queue, so a write that waited would hang. */
-static void small_writes_do_not_wait_for_the_queue(void **state) {
+/* An event that holds the queue until the test completes it. */
+typedef struct gate {
+    cl_event event;
+    cl_int (*finish)(cl_event, cl_int);
+} gate;
+
+static gate close_gate(void) {
     char reason[256];
     void *library = fyi_library_open(NULL, WORDS("libOpenCL.so.1"), reason, sizeof reason);
     if (!library)
         SKIP("holding the queue, as the loader has another name here");
     cl_event (*create)(cl_context, cl_int *) =
         (cl_event(*)(cl_context, cl_int *))fyi_library_symbol(library, "clCreateUserEvent");
-    cl_int (*finish)(cl_event, cl_int) =
-        (cl_int(*)(cl_event, cl_int))fyi_library_symbol(library, "clSetUserEventStatus");
+    gate g = {create(fyi_cl_state(pocl())->context, NULL),
+              (cl_int(*)(cl_event, cl_int))fyi_library_symbol(library, "clSetUserEventStatus")};
+    assert_int_equal(
+        fyi_cl.EnqueueMarkerWithWaitList(fyi_cl_state(pocl())->queue, 1, &g.event, NULL), 0);
+    return g;
+}
+
+static void open_gate(gate g) {
+    g.finish(g.event, FYI_CL_COMPLETE);
+    fyi_cl.ReleaseEvent(g.event);
+}
+
+/* A write that waited would hang. */
+static void small_writes_do_not_wait_for_the_queue(void **state) {
     fyi_address x = new_int(0);
     fyi_cl_release_staging(pocl(), false);
-    cl_event gate = create(fyi_cl_state(pocl())->context, NULL);
-    assert_int_equal(fyi_cl.EnqueueMarkerWithWaitList(fyi_cl_state(pocl())->queue, 1, &gate, NULL),
-                     0);
+    gate held = close_gate();
     alarm(120);
     for (int32_t value = 1; value <= 100; value++)
         assert_ok(fyi_cl_write(pocl(), x, &value, sizeof value));
@@ -162,11 +177,29 @@ static void small_writes_do_not_wait_for_the_queue(void **state) {
     assert_ok(pocl()->backend->fence(pocl(), &fence));
     assert_ok(pocl()->backend->fence_reached(pocl(), fence, false, &reached));
     assert_false(reached);
-    finish(gate, FYI_CL_COMPLETE);
+    open_gate(held);
     assert_int_equal(read_int(x), 100);
     pocl()->backend->fence_release(pocl(), fence);
-    fyi_cl.ReleaseEvent(gate);
     fyi_cl_free(pocl(), x.memory, 4);
+}
+
+/* The wait goes behind Ferry's back, so that only the timer's own fence can tell. */
+static void a_timer_has_passed_whatever_comes_after_it(void **state) {
+    fy_timer *later = fy_scope_adopt(fy_timer_start(pocl()));
+    fy_timer *earlier = fy_scope_adopt(fy_timer_start(pocl()));
+    fy_tensor *counted = fy_arange_int(pocl(), FY_I32, 0, 9, 1);
+    assert_ok(fy_eval(1, &counted));
+    assert_ok(fy_timer_stop(earlier));
+    assert_int_equal(fyi_cl.Finish(fyi_cl_state(pocl())->queue), 0);
+    gate held = close_gate();
+    bool passed[2] = {false, true};
+    alarm(120);
+    assert_ok(fy_timer_poll(earlier, &passed[0]));
+    assert_ok(fy_timer_stop(later));
+    assert_ok(fy_timer_poll(later, &passed[1]));
+    alarm(0);
+    open_gate(held);
+    assert_true(passed[0] && !passed[1]);
 }
 
 static void staged_writes_wrap_around_into_own_pages(void **state) {
@@ -228,6 +261,7 @@ int main(void) {
         TEST(a_saved_binary_runs_and_a_foreign_one_is_refused),
         TEST(threads_share_a_kernel),
         TEST(small_writes_do_not_wait_for_the_queue),
+        TEST(a_timer_has_passed_whatever_comes_after_it),
         TEST(staged_writes_wrap_around_into_own_pages),
         TEST(exit_waits_for_a_kernel_that_is_still_compiling),
         POSIX_TEST(a_forked_child_gets_an_error_and_the_cpu),
