@@ -41,6 +41,9 @@ typedef struct cursor {
     int64_t left;
     int rows;
     int columns;
+    /* In a reduction across rows, the way from this block to the next. */
+    int rows_to_next;
+    int columns_to_next;
     plane planes[FYI_MAX_OPERANDS];
     char *values[FYI_MAX_INSTRUCTIONS];
     gathered held[FYI_MAX_OPERANDS];
@@ -116,8 +119,12 @@ FY_FUNCTION void prefetch_part(const cursor *c, int count, int part) {
         fyi_lookahead ahead = program->ahead[i];
         int bytes = count * program->steps[ahead.value].bytes;
         int end = FY_MIN((part + 1) * ahead.part_bytes, bytes);
+        const plane *p = &c->planes[operand_of(c, ahead.value)];
+        int64_t next = program->tiling.walk != FYI_WALK_ACROSS
+                           ? bytes
+                           : c->rows_to_next * p->row_bytes + c->columns_to_next * p->column_bytes;
         for (int at = part * ahead.part_bytes; at < end; at += 64)
-            fy_prefetch(c->values[ahead.value], bytes + at);
+            fy_prefetch(c->values[ahead.value], next + at);
     }
 }
 
@@ -262,51 +269,60 @@ static void combine(const fyi_step *step, char *out, const char *first, const ch
     fyi_step_run(step, &call, count);
 }
 
-/* Asks for the lane's next row, which no hardware prefetcher would guess. */
-FY_FUNCTION void prefetch_below(const cursor *c) {
-    for (int i = 0; i < c->program->direct_count; i++) {
-        int value = c->program->directs[i].value;
-        int64_t size = c->program->steps[value].bytes;
-        for (int64_t at = 0; at < c->columns * size; at += 64)
-            fy_prefetch(c->values[value],
-                        FY_LANES * c->planes[operand_of(c, value)].row_bytes + at);
+/* Reduces a block into the lanes of a band, which lie `row_bytes` apart. */
+static void fill_from_block(cursor *c, char *running, int row, size_t row_bytes) {
+    int height = FY_MIN(c->program->tiling.block_rows, c->rows - row);
+    const char *values = reduced_block(c, row, height);
+    running += (size_t)(row & (c->program->band - 1)) * row_bytes;
+    for (int done = 0; done < height; done += FY_LANES, values += FY_LANES * row_bytes) {
+        int count = FY_MIN(height - done, FY_LANES) * c->columns;
+        if (row + done < FY_LANES)
+            memcpy(running, values, (size_t)count * (size_t)c->program->combine.bytes);
+        else
+            combine(&c->program->combine, running, running, values, 0, count);
     }
 }
 
-/* Reduces the rows that fall to the lanes from `lane` on. */
-static void fill_lanes(cursor *c, char *running, int lane, size_t row_bytes) {
-    int block_rows = c->program->tiling.block_rows;
-    for (int row = lane; row < c->rows; row += FY_MAX(block_rows, FY_LANES)) {
-        int height = FY_MIN(block_rows, c->rows - row);
-        const char *values = reduced_block(c, row, height);
-        if (block_rows == 1 && !c->program->tiling.cached)
-            prefetch_below(c);
-        for (int done = 0; done < height; done += FY_LANES, values += FY_LANES * row_bytes) {
-            int count = FY_MIN(height - done, FY_LANES);
-            if (row + done < FY_LANES)
-                memcpy(running, values, (size_t)count * row_bytes);
-            else
-                combine(&c->program->combine, running, running, values, 0, count * c->columns);
+/* Reduces the rows that fall to the band of lanes from `lane` on, in the order of memory. The
+ * cursor is narrowed to each block in turn. */
+static void fill_band(cursor *c, char *running, int lane) {
+    const fyi_host_program *program = c->program;
+    size_t size = (size_t)program->combine.bytes;
+    int64_t left = c->left;
+    int width = c->columns;
+    for (int row = lane, next; row < c->rows; row = next) {
+        next = row + program->tiling.block_rows;
+        next += next & (program->band - 1) ? 0 : FY_LANES - program->band;
+        for (int done = 0; done < width; done += c->columns) {
+            c->left = left + done;
+            c->columns = FY_MIN(program->block_columns, width - done);
+            bool ends_row = done + c->columns == width;
+            c->rows_to_next = ends_row && next < c->rows ? next - row : 0;
+            c->columns_to_next = c->rows_to_next ? -done : c->columns;
+            fill_from_block(c, running + (size_t)done * size, row, (size_t)width * size);
         }
     }
+    c->left = left;
+    c->columns = width;
 }
 
-/* The results for some lanes of long rows. */
+/* The results for a band of lanes, or for several that have been combined. */
 typedef struct partial {
-    const char *values; /* in its room, or a row of the input; NULL if the lanes got no rows */
+    const char *values; /* in its room, or a row of the input */
     char *room;
+    int count; /* of the values; the lanes that got no rows are the last, and have none */
 } partial;
 
 /* A loop that ends in a part of a run is slower if it overwrites an input, so then the results move
  * to the spare room. */
-static void accumulate(const cursor *c, const fyi_step *step, partial *p, char **spare,
-                       const char *rows, int64_t apart) {
-    if (p->values == p->room && c->columns % FYI_RUN != 0) {
+static void accumulate(const fyi_step *step, partial *p, char **spare, const char *rows,
+                       int64_t apart, int count) {
+    if (p->values == p->room && count == p->count && count % FYI_RUN != 0) {
         char *vacant = *spare;
         *spare = p->room;
         p->room = vacant;
     }
-    combine(step, p->room, p->values, rows, apart, c->columns);
+    combine(step, p->room, p->values, rows, apart, count);
     p->values = p->room;
 }
 
@@ -317,66 +333,59 @@ static void fill_plain_lane(const cursor *c, partial *p, char **spare, int lane)
     p->values = address(c, 0, lane);
     for (int row = lane + FY_LANES; row < c->rows;) {
         bool three = program->combine_four.loop && row + 2 * FY_LANES < c->rows;
-        accumulate(c, three ? &program->combine_four : &program->combine, p, spare,
-                   address(c, 0, row), three ? apart : 0);
+        accumulate(three ? &program->combine_four : &program->combine, p, spare, address(c, 0, row),
+                   three ? apart : 0, c->columns);
         row += three ? 3 * FY_LANES : FY_LANES;
     }
 }
 
-/* These two return the tile's results. The first leaves them at `target` if it can. */
-
-static const char *reduce_long_rows(cursor *c, char *scratch, size_t row_bytes, char *target) {
+/* The upper levels of the lanes' tree, which leave one band. If that is one lane, it is left at
+ * `target` if it can be. */
+static partial reduce_to_band(cursor *c, char *target) {
+    const fyi_host_program *program = c->program;
+    int band = program->band;
     /* With few rows, the first levels of the tree have nothing to combine. */
-    int steps = FY_LANES;
-    while (steps / 2 >= c->rows)
+    int steps = FY_LANES / band;
+    while (steps / 2 * band >= c->rows)
         steps /= 2;
-    size_t room_bytes = (row_bytes + 63) / 64 * 64;
     partial stack[FY_LANE_LEVELS];
-    for (size_t level = 0; level < FY_LANE_LEVELS; level++)
-        stack[level].room = scratch + (level + 1) * room_bytes;
+    char *spare = c->scratch + program->lanes_place;
+    int level = 0;
+    do {
+        stack[level].room = spare;
+        spare += program->band_bytes;
+    } while (1 << level++ < steps);
     partial *top = stack;
     for (int step = 0; step < steps; step++, top++) {
-        int lane = fy_lane_at(step * (FY_LANES / steps));
-        top->values = lane < c->rows ? top->room : NULL;
-        if (top->values && c->program->tiling.plain)
-            fill_plain_lane(c, top, &scratch, lane);
-        else if (top->values)
-            fill_lanes(c, top->room, lane, row_bytes);
+        int lane = fy_lane_at(step * (FY_LANES / steps)) * band;
+        top->values = top->room;
+        top->count = FY_MAX(0, FY_MIN(band, c->rows - lane)) * c->columns;
+        if (top->count > 0 && program->tiling.plain)
+            fill_plain_lane(c, top, &spare, lane);
+        else if (top->count > 0)
+            fill_band(c, top->room, lane);
         for (int span = 1; step & span; span *= 2) {
-            const char *upper = top->values;
-            top--;
-            if (target && span == steps / 2)
+            const partial *upper = top--;
+            if (target && band == 1 && span == steps / 2)
                 top->room = target;
-            if (upper)
-                accumulate(c, &c->program->combine, top, &scratch, upper, 0);
+            if (upper->count > 0)
+                accumulate(&program->combine, top, &spare, upper->values, 0, upper->count);
         }
     }
-    return stack[0].values;
-}
-
-static const char *reduce_short_rows(cursor *c, char *lanes, size_t row_bytes) {
-    for (int lane = 0; lane < FY_LANES; lane += c->program->tiling.block_rows)
-        fill_lanes(c, lanes + (size_t)lane * row_bytes, lane, row_bytes);
-    for (int reach = FY_LANES / 2; reach >= 1; reach /= 2) {
-        const char *upper = lanes + (size_t)reach * row_bytes;
-        if (c->rows > reach)
-            combine(&c->program->combine, lanes, lanes, upper, 0,
-                    FY_MIN(c->rows - reach, reach) * c->columns);
-    }
-    return lanes;
+    return stack[0];
 }
 
 static void reduce_across(cursor *c) {
     const fyi_operand *output = &c->job->operands[c->job->input_count];
     size_t row_bytes = (size_t)c->columns * fy_dtype_size(output->dtype);
-    char *lanes = c->scratch + c->program->lanes_place;
     char *target = results_address(c);
-    bool packed = column_stride(c, output) == 1;
-    const char *results = c->program->tiling.block_rows == 1
-                              ? reduce_long_rows(c, lanes, row_bytes, packed ? target : NULL)
-                              : reduce_short_rows(c, lanes, row_bytes);
-    if (results != target)
-        c->program->set->moves[output->dtype]->scatter(target, results, 1, c->columns, 0,
+    partial p = reduce_to_band(c, column_stride(c, output) == 1 ? target : NULL);
+    for (int reach = c->program->band / 2; reach >= 1; reach /= 2)
+        if (c->rows > reach)
+            combine(&c->program->combine, p.room, p.room, p.room + (size_t)reach * row_bytes, 0,
+                    FY_MIN(c->rows - reach, reach) * c->columns);
+    if (p.values != target)
+        c->program->set->moves[output->dtype]->scatter(target, p.values, 1, c->columns, 0,
                                                        column_stride(c, output), 0);
 }
 

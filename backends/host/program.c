@@ -3,6 +3,8 @@
 /* Of prefetches. A longer one stalls, and the processor's own prefetcher takes over from this. */
 #define BURST_BYTES 2048
 #define SLOW_COST 10
+/* Of neighbouring rows that are reduced together. Memory is slow to start after each jump. */
+#define BAND_BYTES 65536
 /* Longer rows are taken one at a time. */
 #define MOST_PITCH 256
 
@@ -106,14 +108,14 @@ static void plan_prefetching(fyi_host_program *program, int loops) {
     program->ahead_count = 0;
     program->slow_step =
         job->folds && !tiling->cached && !tiling->turned ? find_slow_step(program) : -1;
-    if (tiling->cached || tiling->walk == FYI_WALK_ACROSS || loops == 0)
+    if (tiling->cached || loops == 0)
         return;
     for (int i = 0; i < program->direct_count; i++) {
         int value = program->directs[i].value;
         const fyi_step *step = &program->steps[value];
         if (step->uniform || fyi_trails_another(job, &job->operands[program->directs[i].operand]))
             continue;
-        int bytes = tiling->block_rows * tiling->tile_columns * step->bytes;
+        int bytes = tiling->block_rows * program->block_columns * step->bytes;
         int part = (int)fyi_min(bytes / loops, BURST_BYTES);
         program->ahead[program->ahead_count++] = (fyi_lookahead){value, (part + 63) / 64 * 64};
     }
@@ -184,7 +186,7 @@ static void place_values(fyi_host_program *program, int *last_use, size_t block_
     int free_places[FYI_MAX_INSTRUCTIONS];
     int free_count = 0;
     int rows = program->job->folds ? 1 : program->tiling.block_rows;
-    bool tails = program->pitch || rows * program->tiling.tile_columns % FYI_RUN != 0;
+    bool tails = program->pitch || rows * program->block_columns % FYI_RUN != 0;
     for (int value = 0; value < program->job->instruction_count; value++) {
         fyi_step *step = &program->steps[value];
         int few = few_elements(program, value);
@@ -254,6 +256,25 @@ static int common_pitch(const fyi_job *job) {
     return (int)pitch;
 }
 
+static void plan_lanes(fyi_host_program *program) {
+    const fyi_job *job = program->job;
+    const fyi_tiling *tiling = &program->tiling;
+    fy_dtype dtype = job->operands[job->input_count].dtype;
+    program->combine = fyi_step_combining(program->set, job->combine, dtype, 2);
+    program->combine_four = fyi_step_combining(program->set, job->combine, dtype, 4);
+    int64_t row_bytes = tiling->tile_columns * (int64_t)fy_dtype_size(dtype);
+    bool has_jumps =
+        !tiling->cached && !tiling->plain && tiling->tile_columns == job->shape[job->rank - 1];
+    int band = FY_LANES;
+    int rooms = 1;
+    for (; band > tiling->block_rows && (!has_jumps || band * row_bytes > BAND_BYTES); band /= 2)
+        rooms++;
+    program->band = band;
+    program->band_bytes =
+        (size_t)(fyi_min(band, job->shape[job->rank - 2]) * row_bytes + 63) / 64 * 64;
+    program->lanes_place = take(program, (size_t)(rooms + (rooms > 1)) * program->band_bytes);
+}
+
 void fyi_host_prepare(fy_device *device, fyi_job *job, bool skips_gaps, fyi_host_program *program) {
     size_t widest = fyi_job_widest_value(job);
     program->job = job;
@@ -272,20 +293,16 @@ void fyi_host_prepare(fy_device *device, fyi_job *job, bool skips_gaps, fyi_host
     program->pitch = program->tiling.block_rows > 1 ? pitch : 0;
     program->scratch_bytes = 0;
     const fyi_tiling *tiling = &program->tiling;
-    size_t block_bytes =
-        (size_t)tiling->block_rows * (size_t)fyi_max(tiling->tile_columns, program->pitch) * widest;
+    bool is_across = tiling->walk == FYI_WALK_ACROSS;
+    program->block_columns =
+        is_across && tiling->tile_columns > FY_SEGMENT ? FY_SEGMENT / 2 : tiling->tile_columns;
+    size_t block_bytes = (size_t)tiling->block_rows *
+                         (size_t)fyi_max(program->block_columns, program->pitch) * widest;
     int last_use[FYI_MAX_INSTRUCTIONS];
     describe_steps(program);
     schedule(program, last_use);
     place_values(program, last_use, block_bytes);
     program->spare_place = take(program, block_bytes);
-    if (tiling->walk != FYI_WALK_ACROSS)
-        return;
-    fy_dtype dtype = job->operands[job->input_count].dtype;
-    int size = (int)fy_dtype_size(dtype);
-    program->combine = fyi_step_combining(program->set, job->combine, dtype, 2);
-    program->combine_four = fyi_step_combining(program->set, job->combine, dtype, 4);
-    int64_t lanes =
-        tiling->block_rows == 1 ? FY_LANE_LEVELS + 1 : fyi_min(job->shape[job->rank - 2], FY_LANES);
-    program->lanes_place = take(program, (size_t)(lanes * (tiling->tile_columns * size + 64)));
+    if (is_across)
+        plan_lanes(program);
 }

@@ -26,7 +26,12 @@ typedef struct fyi_host_program {
     /* Unless it is 0, a block's rows lie this far apart, as they do in every input. Those are then
      * read where they lie, and what is computed from the gaps between the rows is dropped. */
     int pitch;
-    int spare_place; /* a block for spreading a uniform result */
+    int spare_place;   /* a block for spreading a uniform result */
+    int block_columns; /* fewer than a tile's only in a reduction across long rows */
+    /* A reduction across rows fills this many neighbouring lanes together, in a room of so many
+     * bytes. There is a room for each level of the tree over the bands, and one to spare. */
+    int band;
+    size_t band_bytes;
     int lanes_place;
     fyi_step combine;      /* of a reduction */
     fyi_step combine_four; /* the same for four values at once, if it has a loop */

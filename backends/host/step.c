@@ -1,5 +1,6 @@
 #include "host/step.h"
 
+#include "host/choice.h"
 #include "host/lookup.h"
 
 #include <string.h>
@@ -79,10 +80,46 @@ static bool chain_from(fyi_step *step, const fyi_instruction_set *set, fyi_link 
     return joint.loop != NULL;
 }
 
+/* Makes a `where` of floats take on the comparison of such floats that is its mask. */
+static void choose_from(fyi_step *step, const fyi_instruction_set *set, const fyi_job *job,
+                        fyi_step *mask) {
+    static const struct {
+        int form;
+        bool swaps_operands;
+        bool swaps_sides;
+    } choices[FYI_OPERATION_COUNT] = {
+        [FYI_OP_equal] = {FYI_CHOICE_EQUAL},
+        [FYI_OP_not_equal] = {FYI_CHOICE_EQUAL, .swaps_sides = true},
+        [FYI_OP_isnan] = {FYI_CHOICE_EQUAL, .swaps_sides = true},
+        [FYI_OP_less] = {FYI_CHOICE_LESS},
+        [FYI_OP_less_equal] = {FYI_CHOICE_LESS_EQUAL},
+        [FYI_OP_greater] = {FYI_CHOICE_LESS, .swaps_operands = true},
+        [FYI_OP_greater_equal] = {FYI_CHOICE_LESS_EQUAL, .swaps_operands = true}};
+    const fyi_instruction *test = &job->instructions[step->inputs[2]];
+    fy_dtype dtype = job->instructions[step->inputs[0]].dtype;
+    if (test->action != FYI_APPLY || !choices[test->operation].form || mask->uniform ||
+        (dtype != FY_F32 && dtype != FY_F64) || job->instructions[test->inputs[0]].dtype != dtype)
+        return;
+    int first = choices[test->operation].swaps_operands;
+    int side = choices[test->operation].swaps_sides;
+    const int inputs[] = {mask->inputs[first], mask->inputs[!first], step->inputs[side],
+                          step->inputs[!side]};
+    for (int i = 0; i < FYI_LOOP_INPUTS; i++) {
+        step->inputs[i] = inputs[i];
+        step->input_bytes[i] = step->bytes;
+    }
+    step->loop = set->find_joint(choices[test->operation].form, dtype == FY_F64);
+    mask->loop = NULL;
+}
+
 void fyi_step_join(fyi_step *steps, int value, const fyi_instruction_set *set, const fyi_job *job,
                    const int *uses) {
     const fyi_instruction *instruction = &job->instructions[value];
     fyi_step *step = &steps[value];
+    /* The guards of a job that folds read its masks. */
+    if (instruction->action == FYI_APPLY && instruction->operation == FYI_OP_where && !job->folds &&
+        uses[step->inputs[2]] == 1)
+        choose_from(step, set, job, &steps[step->inputs[2]]);
     fyi_link link = instruction->action == FYI_APPLY
                         ? link_of(instruction->operation, instruction->dtype)
                         : FYI_LINK_NONE;

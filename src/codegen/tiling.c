@@ -16,8 +16,9 @@
 /* Arithmetic of this cost hides the time of ordinary stores, and would wait for streamed ones. */
 #define STREAMING_COST 12
 /* Memory delivers long runs faster, so rows that need no block are taken this many bytes at once.
- */
+ * The host takes others in several blocks, and needs longer runs as it reads one row at a time. */
 #define PLAIN_ROW_BYTES 16384
+#define HOST_ROW_BYTES 32768
 
 static int power_of_two_below(int64_t limit) {
     int power = 1;
@@ -114,15 +115,16 @@ static bool reduces_across(const fyi_job *job) {
     return votes > 0 || (length < 24 && outputs >= length);
 }
 
-/* The number of tiles side by side in a reduction across rows. */
-static int64_t pieces_across(const fy_device *device, const fyi_job *job, bool plain) {
+/* The number of tiles side by side in a reduction across rows. Unless `row_bytes` is 0, a tile's
+ * rows may be that long, even if a block's may not. */
+static int64_t pieces_across(const fy_device *device, const fyi_job *job, int64_t row_bytes) {
     int64_t cores = device->capabilities.compute_units;
     int64_t rows = job->shape[job->rank - 2];
     int64_t columns = job->shape[job->rank - 1];
     int64_t others = fyi_job_size(job) / columns / rows * fyi_divide_up(rows, FY_SEGMENT);
     int64_t pieces = fyi_divide_up(columns, FY_SEGMENT);
-    if (plain) {
-        int64_t widest = PLAIN_ROW_BYTES / (int64_t)fy_dtype_size(job->operands[0].dtype);
+    if (row_bytes > 0) {
+        int64_t widest = row_bytes / (int64_t)fyi_job_widest_value(job);
         bool even = others % cores == 0 && (rows < FY_SEGMENT || rows % FY_SEGMENT == 0);
         int64_t balanced = even ? 1 : fyi_min(pieces, fyi_divide_up(4 * cores, others));
         pieces = fyi_max(balanced, fyi_divide_up(columns, widest));
@@ -151,7 +153,11 @@ static void tile_reduction(const fy_device *device, fyi_job *job, fyi_tiling *ti
     tiling->walk = FYI_WALK_ACROSS;
     fyi_job_move_axis(job, job->rank - 2, job->rank - 1);
     tiling->tile_rows = FY_SEGMENT;
-    int64_t pieces = pieces_across(device, job, is_plain(job));
+    bool streams = device->capabilities.host_memory && !tiling->cached && !transposed_pitch(job);
+    int64_t pieces = pieces_across(device, job,
+                                   is_plain(job) ? PLAIN_ROW_BYTES
+                                   : streams     ? HOST_ROW_BYTES
+                                                 : 0);
     tiling->tile_columns = (int)fyi_divide_up(job->shape[job->rank - 1], pieces);
     bool long_rows = tiling->tile_columns >= LONG_ROW;
     tiling->block_rows = long_rows ? 1 : power_of_two_below(FY_SEGMENT / tiling->tile_columns);

@@ -1,5 +1,7 @@
 /* Loops of two or three arithmetic steps, which spare the earlier results their trip through
- * memory. Each step rounds as it would alone. */
+ * memory, and of a comparison with the choice that it decides. Each step rounds as it would alone.
+ */
+#include "host/choice.h"
 #include "host/isa/isa.h"
 
 #define NONE(x, y) (x)
@@ -67,6 +69,22 @@ FORMS(DEFINE)
         return wide ? NAME(double, forks, first, second, third)                  \
                     : NAME(float, forks, first, second, third);
 
+#define COMPARISONS(X) X(EQUAL, ==) X(LESS, <) X(LESS_EQUAL, <=)
+
+/* As arguments both sides are loaded, which a compiler must know before it vectorises. */
+#define DEFINE_CHOICE_OF(T, name, compares)                        \
+    static inline T T##_pick_##name(T a, T b, T chosen, T other) { \
+        return a compares b ? chosen : other;                      \
+    }                                                              \
+    FYI_LOOP(T##_choice_##name, T, T, T, T##_pick_##name(a[i], b[i], c[i], d[i]))
+#define DEFINE_CHOICE(name, compares) \
+    DEFINE_CHOICE_OF(float, name, compares) DEFINE_CHOICE_OF(double, name, compares)
+COMPARISONS(DEFINE_CHOICE)
+
+#define CHOICE_CASE(name, compares) \
+    case FYI_CHOICE_##name:         \
+        return wide ? double_choice_##name : float_choice_##name;
+
 #if FY_VECTOR_BYTES == 64
 fyi_loop fyi_find_joint_avx2(int form, bool wide);
 #endif
@@ -74,6 +92,7 @@ fyi_loop fyi_find_joint_avx2(int form, bool wide);
 fyi_loop FYI_FOR_ISA(fyi_find_joint)(int form, bool wide) {
     switch (form) {
         FORMS(CASE)
+        COMPARISONS(CHOICE_CASE)
     default:
 #if FY_VECTOR_BYTES == 64
         return fyi_find_joint_avx2(form, wide);

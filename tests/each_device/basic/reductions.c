@@ -1,4 +1,5 @@
 /* Reductions, against plain loops in long double. */
+#include "device/device.h"
 #include "support/support.h"
 
 typedef enum kind {
@@ -471,6 +472,30 @@ static void the_order_of_a_sum_ignores_the_layout(void **state) {
     assert_same_bits(fy_sum(turned, FY_ALL_AXES, false), fy_sum(plain, FY_ALL_AXES, false));
 }
 
+/* The operands outgrow the cache, so the host reads long runs: in bands of rows, or in several
+ * blocks of a row. A sum along rows takes neither way. */
+static void large_computed_columns_keep_the_order(void **state) {
+    test_needs_speed();
+    if (!test_exhaustive())
+        SKIP("large sums of computed columns, which are left to cpu and FERRY_TEST_FULL");
+    const int64_t widths[] = {7, 101, 250, 1000, 2051, 9001, 30011, 300007};
+    int64_t size = test_device()->tuning.cached_bytes / 8 + 1000003;
+    fy_tensor *counted = fy_arange_int(test_device(), FY_I32, 0, size, 1);
+    fy_tensor *waves[] = {fy_sin(counted), fy_sqrt(counted)};
+    assert_ok(fy_eval(2, waves));
+    for (size_t i = 0; i < COUNT_OF(widths); i++) {
+        test_context("%lld columns", (long long)widths[i]);
+        fy_scope scope = fy_scope_begin();
+        fy_dims shape = FY_DIMS(size / widths[i], widths[i]);
+        fy_tensor *x = fy_reshape(fy_slice(waves[0], 0, size % widths[i], size, 1), shape);
+        fy_tensor *y = fy_reshape(fy_slice(waves[1], 0, size % widths[i], size, 1), shape);
+        fy_tensor *rows = fy_copy(fy_transpose(fy_mul(x, y)));
+        assert_ok(fy_eval(1, &rows));
+        assert_same_bits(fy_sum(fy_mul(x, y), FY_DIMS(0), false), fy_sum(rows, FY_DIMS(1), false));
+        fy_scope_end(scope, NULL);
+    }
+}
+
 static void positions_pass_two_to_the_thirty_one(void **state) {
     test_needs_speed();
     const int64_t count = (INT64_C(1) << 31) + 8;
@@ -515,6 +540,7 @@ int main(void) {
         TEST(fifty_million_floats_sum_accurately),
         TEST(sums_have_the_same_bits_as_on_cpu_with_any_threads),
         TEST(the_order_of_a_sum_ignores_the_layout),
+        TEST(large_computed_columns_keep_the_order),
         TEST(positions_pass_two_to_the_thirty_one),
         TEST(bad_axes_are_refused),
     };

@@ -1,5 +1,5 @@
 /* Every tree of two or three steps of float arithmetic, which the host may run as one loop, against
- * the same steps taken one at a time. */
+ * the same steps taken one at a time; and likewise a comparison with its choice. */
 #include "support/support.h"
 
 enum {
@@ -78,7 +78,51 @@ static void every_tree_rounds_at_each_step(void **state) {
     }
 }
 
+static void check_choices(const value *in) {
+    static fy_tensor *(*const comparisons[])(const fy_tensor *, const fy_tensor *) = {
+        fy_equal, fy_not_equal, fy_less, fy_less_equal, fy_greater, fy_greater_equal};
+    size_t count = (size_t)fy_size(in[0].tensor);
+    double *expected = test_memory(count * sizeof *expected);
+    for (size_t test = 0; test <= COUNT_OF(comparisons); test++) {
+        test_context("comparison %zu", test);
+        for (size_t i = 0; i < count; i++) {
+            double a = in[0].elements[i];
+            double b = in[1].elements[i];
+            const bool holds[] = {a == b, a != b, (a < b), a <= b, (a > b), a >= b, isnan(a)};
+            expected[i] = in[holds[test] ? 2 : 3].elements[i];
+        }
+        fy_tensor *mask = test < COUNT_OF(comparisons)
+                              ? comparisons[test](in[0].tensor, in[1].tensor)
+                              : fy_isnan(in[0].tensor);
+        fy_tensor *chosen = fy_where(mask, in[2].tensor, in[3].tensor);
+        fy_free(mask);
+        check((value){chosen, expected});
+    }
+}
+
+static void every_comparison_decides_its_choice(void **state) {
+    enum {
+        COUNT = 4001
+    };
+    const double special[] = {NAN, -INFINITY, -1, -0.0, 0, 1, INFINITY};
+    for (fy_dtype dtype = FY_F32; dtype <= FY_F64; dtype++) {
+        value in[4];
+        for (size_t k = 0; k < COUNT_OF(in); k++) {
+            double *elements = test_memory(COUNT * sizeof *elements);
+            for (size_t i = 0; i < COUNT; i++)
+                elements[i] = special[test_random_int(0, COUNT_OF(special))];
+            in[k] = (value){tensor_of(dtype, FY_DIMS(COUNT), elements), elements};
+        }
+        check_choices(in);
+        check_choices(
+            (value[]){in[0], {fy_int(0), test_memory(COUNT * sizeof(double))}, in[0], in[1]});
+        check_choices(
+            (value[]){apply(NEGATIVE, in[0], in[0]), in[1], in[2], apply(ADD, in[2], in[3])});
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(every_tree_rounds_at_each_step)};
+    const struct CMUnitTest tests[] = {TEST(every_tree_rounds_at_each_step),
+                                       TEST(every_comparison_decides_its_choice)};
     return RUN_TESTS(tests);
 }
