@@ -69,6 +69,12 @@ static fy_tensor *end(const formula *f, fy_tensor *result) {
     return fyi_finish(f->scope, fyi_in_type(result, f->dtype));
 }
 
+static fy_status end_pair(const formula *f, fy_tensor **results, fy_tensor **first,
+                          fy_tensor **second) {
+    fy_status status = results[0] && results[1] ? FY_OK : fyi_last_failure();
+    return fyi_finish_several(f->scope, status, 2, results, (fy_tensor * *[]){first, second});
+}
+
 fy_tensor *fy_fmax(const fy_tensor *a, const fy_tensor *b) {
     formula f = begin("fmax", ORDERED, a, b);
     if (!fyi_is_inexact(f.dtype))
@@ -107,7 +113,7 @@ fy_status fy_frexp(const fy_tensor *x, fy_tensor **fraction, fy_tensor **exponen
     fy_tensor *binade = fy_logb(f.a);
     fy_tensor *power = fy_where(fy_isfinite(binade), fy_add(binade, fy_int(1)), fy_int(0));
     fy_tensor *results[] = {fy_ldexp(f.a, fy_negative(power)), fy_astype(power, FY_I32)};
-    return fyi_finish_several(f.scope, FY_OK, 2, results, (fy_tensor * *[]){fraction, exponent});
+    return end_pair(&f, results, fraction, exponent);
 }
 
 fy_status fy_modf(const fy_tensor *x, fy_tensor **fraction, fy_tensor **whole) {
@@ -115,7 +121,7 @@ fy_status fy_modf(const fy_tensor *x, fy_tensor **fraction, fy_tensor **whole) {
     fy_tensor *truncated = fy_trunc(f.a);
     fy_tensor *rest = fy_where(fy_isinf(f.a), fy_int(0), fy_sub(f.a, truncated));
     fy_tensor *results[] = {fy_copysign(rest, f.a), truncated};
-    return fyi_finish_several(f.scope, FY_OK, 2, results, (fy_tensor * *[]){fraction, whole});
+    return end_pair(&f, results, fraction, whole);
 }
 
 fy_tensor *fy_spacing(const fy_tensor *x) {

@@ -74,8 +74,12 @@ bool fyi_reduction_can_wait(const fy_tensor *x, const fy_dims *axes) {
     for (int64_t i = 0; i < axes->count; i++)
         mask |= 1u << axes->values[i];
     fyi_node *rows;
+    fyi_error before;
+    fyi_error_save(&before);
     fyi_graph_lock(fyi_device_of(x));
-    find_rows(x, mask, &rows);
+    /* The answer only steers a choice, so the caller goes on after a failure. */
+    if (find_rows(x, mask, &rows) != FY_OK)
+        fyi_error_restore(&before);
     fyi_node_release(fyi_device_of(x), rows);
     fyi_graph_unlock(fyi_device_of(x));
     return rows != NULL;

@@ -129,9 +129,12 @@ static fy_status compute(problem *p, const fy_tensor *b, const fy_rank_options *
     FYI_TRY(p->a && fy_dim(a, 1) > 2 * fy_dim(a, 0) ? solve_wide(p) : solve(p));
     if (fy_ndim(b) == 1)
         p->results[SOLUTION] = fy_select(p->results[SOLUTION], 1, 0);
-    for (int i = 0; i < RESULTS; i++)
+    for (int i = 0; i < RESULTS; i++) {
         p->results[i] = i == RANK ? fy_to(p->results[i], fyi_device_of(a))
                                   : fyi_result_for(typed, p->results[i]);
+        if (!p->results[i])
+            return fyi_last_failure();
+    }
     return FY_OK;
 }
 

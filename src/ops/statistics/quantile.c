@@ -17,11 +17,15 @@ static bool interpolates(fy_quantile_method method) {
            method != FY_QUANTILE_CLOSEST_OBSERVATION;
 }
 
-/* Hyndman and Fan's continuous methods. */
-static fy_tensor *plotting_place(const fy_tensor *n, const fy_tensor *q, double alpha,
+static fy_tensor *less_one(const fy_tensor *x) {
+    return fy_sub(x, fy_int(1));
+}
+
+/* Hyndman and Fan's continuous methods. `share` is n times q. */
+static fy_tensor *plotting_place(const fy_tensor *share, const fy_tensor *q, double alpha,
                                  double beta) {
     fy_tensor *shift = fy_add(fy_float(alpha), fy_mul(q, fy_float(1 - alpha - beta)));
-    return fy_sub(fy_add(fy_mul(n, q), shift), fy_int(1));
+    return less_one(fy_add(share, shift));
 }
 
 static fy_tensor *halfway(const fy_tensor *a, const fy_tensor *b) {
@@ -30,38 +34,36 @@ static fy_tensor *halfway(const fy_tensor *a, const fy_tensor *b) {
 
 /* Among `n` sorted elements, counted from 0. It may lie beyond either end. */
 static fy_tensor *place_of(fy_quantile_method method, const fy_tensor *n, const fy_tensor *q) {
-    fy_tensor *one = fy_int(1);
-    fy_tensor *linear = fy_mul(fy_sub(n, one), q);
-    fy_tensor *share = fy_mul(n, q);
+    fy_tensor *share = fy_mul(method <= FY_QUANTILE_MIDPOINT ? less_one(n) : n, q);
     switch (method) {
     case FY_QUANTILE_LINEAR:
         break;
     case FY_QUANTILE_LOWER:
-        return fy_floor(linear);
+        return fy_floor(share);
     case FY_QUANTILE_HIGHER:
-        return fy_ceil(linear);
+        return fy_ceil(share);
     case FY_QUANTILE_NEAREST:
-        return fy_round(linear);
+        return fy_round(share);
     case FY_QUANTILE_MIDPOINT:
-        return halfway(fy_floor(linear), fy_ceil(linear));
+        return halfway(fy_floor(share), fy_ceil(share));
     case FY_QUANTILE_INVERTED_CDF:
-        return fy_sub(fy_ceil(share), one);
+        return less_one(fy_ceil(share));
     case FY_QUANTILE_AVERAGED_INVERTED_CDF:
-        return halfway(fy_sub(fy_ceil(share), one), fy_floor(share));
+        return halfway(less_one(fy_ceil(share)), fy_floor(share));
     case FY_QUANTILE_CLOSEST_OBSERVATION:
-        return fy_sub(fy_round(share), one);
+        return less_one(fy_round(share));
     case FY_QUANTILE_INTERPOLATED_INVERTED_CDF:
-        return plotting_place(n, q, 0, 1);
+        return plotting_place(share, q, 0, 1);
     case FY_QUANTILE_HAZEN:
-        return plotting_place(n, q, 0.5, 0.5);
+        return plotting_place(share, q, 0.5, 0.5);
     case FY_QUANTILE_WEIBULL:
-        return plotting_place(n, q, 0, 0);
+        return plotting_place(share, q, 0, 0);
     case FY_QUANTILE_MEDIAN_UNBIASED:
-        return plotting_place(n, q, 1.0 / 3, 1.0 / 3);
+        return plotting_place(share, q, 1.0 / 3, 1.0 / 3);
     case FY_QUANTILE_NORMAL_UNBIASED:
-        return plotting_place(n, q, 0.375, 0.375);
+        return plotting_place(share, q, 0.375, 0.375);
     }
-    return linear;
+    return share;
 }
 
 /* A matrix with a row for each of `rows`, or one for all. Only f64 tells the ranks of a long row
@@ -77,7 +79,7 @@ static fy_tensor *places_in(const request *r, const fy_tensor *rows) {
         n = fy_full(device, FY_F64, FY_NO_DIMS, n);
     }
     fy_tensor *q = fy_from_host(device, FY_F64, FY_DIMS(1, (int64_t)r->count), r->fractions);
-    fy_tensor *place = fy_minimum(place_of(r->options.method, n, q), fy_sub(n, fy_int(1)));
+    fy_tensor *place = fy_minimum(place_of(r->options.method, n, q), less_one(n));
     return fyi_stored(fy_maximum(place, fy_int(0)));
 }
 

@@ -88,6 +88,7 @@ static void bad_arguments_are_refused(void **state) {
     fy_tensor *part = x;
     assert_refused(fy_frexp(z, &part, NULL), FY_ERR_TYPE, "frexp", "c64");
     assert_null(part);
+    assert_refused(fy_modf(z, NULL, NULL), FY_ERR_TYPE, "modf", "c64");
     assert_fails(fy_i0(z), FY_ERR_TYPE, "i0");
     assert_fails(fy_isclose(x, VECTOR(FY_F32, 1, 2), NULL), FY_ERR_SHAPE, "isclose");
     fy_nan_to_num_options given = {sizeof given, fy_given(z)};

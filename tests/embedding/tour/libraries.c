@@ -32,6 +32,16 @@ void linear_systems(tour *t) {
     EXPECT(t, fy_trace(fy_inv(twos), 0), 75);
 }
 
+/* One takes substitution, and one of lower rank the singular vectors. */
+static void least_squares(tour *t) {
+    fy_tensor *x;
+    if (SUCCEEDS(t, fy_lstsq(t->x, fy_view(t->x, ":, 1"), &x, NULL, NULL, NULL, NULL)))
+        EXPECT(t, fy_add(x, fy_int(1)), 1, 2);
+    fy_tensor *wide = fy_ones(t->device, FY_F32, FY_DIMS(2, 5));
+    if (SUCCEEDS(t, fy_lstsq(wide, fy_view(t->x, "0"), &x, NULL, NULL, NULL, NULL)))
+        EXPECT(t, x, 0.4, 0.4, 0.4, 0.4, 0.4);
+}
+
 void decompositions(tour *t) {
     EXPECT(t, fy_svdvals(t->x), 5.46499, 0.36597);
     if (!tour_is_thorough(t))
@@ -49,6 +59,7 @@ void decompositions(tour *t) {
     EXPECT(t, fy_eigvalsh(FLOATS(t, FY_DIMS(2, 2), 2, 1, 1, 2)), 1, 3);
     EXPECT(t, fy_sum(fy_eigvals(t->x), FY_ALL_AXES, false), 5, 0);
     EXPECT(t, fy_pinv(t->x, NULL), 1, -0.5, -2, 1.5);
+    least_squares(t);
     fy_tensor *large = fours_for_a_library(t);
     if (large)
         EXPECT(t, fy_view(fy_svdvals(large), "126:"), 4, 4);

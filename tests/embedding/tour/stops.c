@@ -150,6 +150,19 @@ static void sorting(tour *t) {
         EXPECT(t, counts, 2, 2);
 }
 
+/* The row is long enough for a CPU to select in it. */
+static void ranks(tour *t) {
+    EXPECT(t, fy_partition(t->x, 0, NULL, 1), 1, 3, 2, 4);
+    if (!tour_is_thorough(t))
+        return;
+    fy_tensor *falling = fy_arange(t->device, FY_F32, 200, -1, -1);
+    EXPECT(t, fy_median(falling, FY_ALL_AXES, NULL), 100);
+    EXPECT(t, fy_view(fy_argpartition(falling, 1, (int64_t[]){3}, 0), "3"), 197);
+    fy_quantile_options skipping = {sizeof skipping, .skip_nan = true};
+    EXPECT(t, fy_quantile(t->x, 1, (double[]){0.25}, FY_DIMS(0), &skipping), 3.25, 1.25);
+    EXPECT(t, fy_lexsort(FY_LIST(t->target, fy_reshape(t->x, FY_DIMS(4))), 0), 1, 3, 0, 2);
+}
+
 /* The second product is large enough for a library, and the third takes an ending. */
 static void products(tour *t) {
     EXPECT(t, fy_matmul(t->x, t->x), 13, 5, 20, 8);
@@ -159,6 +172,35 @@ static void products(tour *t) {
     fy_tensor *ended = fy_sqrt(fy_add(fy_matmul(tall, fy_view(ones, "0")), fy_float(4)));
     if (SUCCEEDS(t, fy_eval(1, &ended)))
         EXPECT(t, fy_view(ended, "598:"), 6, 6);
+}
+
+static void statistics(tour *t) {
+    EXPECT(t, fy_cumulative_max(fy_reshape(t->x, FY_DIMS(4)), 0), 3, 3, 4, 4);
+    if (!tour_is_thorough(t))
+        return;
+    fy_tensor *gapped = FLOATS(t, FY_DIMS(3), 1, NAN, 5);
+    EXPECT(t, fy_nanargmax(gapped, FY_ALL_AXES, NULL), 2);
+    EXPECT(t, fy_nanstd(gapped, FY_ALL_AXES, 0, NULL), 2);
+    fy_bincount_options weighted = {sizeof weighted, fy_given(t->target)};
+    EXPECT(t, fy_bincount(INDICES(t, FY_DIMS(4), 2, 0, 2, 2), &weighted), 2, 0, 8);
+    fy_interp_options periodic = {sizeof periodic, .period = 4};
+    EXPECT(t, fy_interp(fy_float(4.5), t->target, t->target, &periodic), 2.5);
+}
+
+static void formulas(tour *t) {
+    fy_tensor *bits = fy_reinterpret(t->x, FY_U32);
+    EXPECT(t, fy_as_strided(fy_reinterpret(bits, FY_F32), FY_DIMS(3), FY_DIMS(1), NULL), 3, 1, 4);
+    if (!tour_is_thorough(t))
+        return;
+    fy_tensor *fraction;
+    fy_tensor *exponent;
+    if (SUCCEEDS(t, fy_frexp(t->x, &fraction, &exponent)))
+        EXPECT(t, fy_ldexp(fraction, exponent), 3, 1, 4, 2);
+    else
+        HOLDS(t, !fraction && !exponent);
+    EXPECT(t, fy_isclose(fy_nan_to_num(t->x, NULL), fy_int(4), NULL), 0, 0, 1, 0);
+    EXPECT(t, fy_fmax(fy_sinc(t->x), fy_float(NAN)), 0, 0, 0, 0);
+    EXPECT(t, fy_einsum(FY_LIST(t->x, t->x, t->x, fy_int(2)), "ij,jk,kl,->i"), 164, 256);
 }
 
 /* Philox 4x32-10 turns a key and a counter of zero into 0x6627e8d5 first. */
@@ -336,7 +378,10 @@ const tour_stop tour_stops[] = {
     STOP(indexing),
     STOP(reductions),
     STOP(sorting),
+    STOP(ranks),
     STOP(products),
+    STOP(statistics),
+    STOP(formulas),
     STOP(random_numbers),
     STOP(distributions),
     STOP(archives),

@@ -74,6 +74,39 @@ static fy_tensor *without_negatives(const fy_tensor *x) {
     return fy_put_masked(y, fy_less(x, fy_int(0)), fy_int(0)) == FY_OK ? y : NULL;
 }
 
+static fy_tensor *quartiles(const fy_tensor *x) {
+    return fy_quantile(x, 2, (double[]){0.25, 0.75}, FY_DIMS(1), NULL);
+}
+
+static fy_tensor *partitioned(const fy_tensor *x) {
+    return fy_argpartition(x, 2, (int64_t[]){9, -9}, 1);
+}
+
+static fy_tensor *least_roots(const fy_tensor *x) {
+    return fy_nanargmin(fy_sqrt(x), FY_DIMS(1), NULL);
+}
+
+static fy_tensor *tallied(const fy_tensor *x) {
+    fy_bincount_options options = {sizeof options, fy_given(x), 5};
+    return fy_bincount(fy_remainder(x, fy_int(5)), &options);
+}
+
+static fy_tensor *interpolated(const fy_tensor *x) {
+    fy_interp_options periodic = {sizeof periodic, .period = 3};
+    return fy_interp(x, fy_view(x, "0"), fy_view(x, "1"), &periodic);
+}
+
+static fy_tensor *chained(const fy_tensor *x) {
+    fy_tensor *own = fy_copy(x);
+    return fy_einsum(FY_LIST(own, own, own), "ij,kj,kl->li");
+}
+
+static fy_tensor *with_bytes_moved(const fy_tensor *x) {
+    fy_tensor *y = fy_add(x, x);
+    fy_tensor *low = fy_view(fy_reinterpret(y, FY_U8), ":, ::4");
+    return fy_assign(low, fy_view(fy_reinterpret(x, FY_U8), ":, 1::4")) == FY_OK ? y : NULL;
+}
+
 static const sample samples[] = {
     {"sums across rows", column_sums, FY_F32, 1500, 8, true},
     {"a product", gram, FY_F32, 96, 96, true},
@@ -97,6 +130,13 @@ static const sample samples[] = {
     {"a convolution with many filters", features, FY_F32, 64, 16, true},
     {"a vector times a matrix", weighed_rows, FY_F32, 3000, 16, true},
     {"a masked write", without_negatives, FY_F32, 10, 700},
+    {"quantiles", quartiles, FY_F32, 2, 9000},
+    {"a partition", partitioned, FY_F32, 2, 9000},
+    {"positions that skip NaN", least_roots, FY_F32, 600, 1000},
+    {"counts in known bins", tallied, FY_I32, 10, 700},
+    {"an interpolation", interpolated, FY_F32, 5, 70},
+    {"a sum of products", chained, FY_F32, 20, 30},
+    {"a write in another type", with_bytes_moved, FY_F32, 10, 70},
 };
 
 static void try_sample(const sample *s) {
