@@ -212,6 +212,16 @@ static Py_ssize_t array_length(PyObject *self) {
     return -1;
 }
 
+/* Python has added the length to a negative position. */
+static PyObject *array_item_at(PyObject *self, Py_ssize_t position) {
+    if (position < 0)
+        return PyErr_Format(PyExc_IndexError, "the index is out of range");
+    PyObject *key = PyLong_FromSsize_t(position);
+    PyObject *item = key ? array_get(self, key) : NULL;
+    Py_XDECREF(key);
+    return item;
+}
+
 static fy_tensor *reverse_axes(const fy_tensor *x) {
     fy_dims axes = {fy_ndim(x)};
     for (int axis = 0; axis < axes.count; axis++)
@@ -340,6 +350,9 @@ static PyType_Slot slots[] = {
     {Py_mp_length, array_length},
     {Py_mp_subscript, array_get},
     {Py_mp_ass_subscript, array_set},
+    /* Without these, NumPy and pandas take any array for a number. */
+    {Py_sq_length, array_length},
+    {Py_sq_item, array_item_at},
     {Py_nb_divmod, array_divmod},
     {Py_nb_power, array_power},
     {Py_nb_inplace_power, array_inplace_power},

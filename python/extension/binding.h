@@ -91,7 +91,8 @@ static inline PyObject *result_like(PyObject *result, PyObject *first, PyObject 
     return is_ndarray(first) || (second && is_ndarray(second)) ? as_ndarray(result, true) : result;
 }
 
-/* Notes the owner of a new ndarray, which may be NULL, if it is a view of `source`. */
+/* Notes the owner of a new ndarray, which may be NULL, if it is a view of `source`. That of a
+ * scalar becomes a copy. */
 PyObject *with_owner(PyObject *result, PyObject *source);
 
 /* So is another version of it: a view, a copy or a cast. */

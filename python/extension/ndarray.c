@@ -5,6 +5,7 @@
 static PyObject *operator_hook;
 PyObject *numpy_dtypes[FY_C128 + 1];
 static PyObject *numpy_float64;
+static PyObject *scalar_classes[FY_C128 + 1];
 
 /* Python's numbers, which come after the 15 types. */
 enum {
@@ -83,11 +84,24 @@ PyObject *as_ndarrays(PyObject *tuple) {
     return tuple;
 }
 
+/* Takes over a new view, and gives the same with memory of its own. */
+static PyObject *detached(PyObject *view) {
+    PyThreadState *thread = release_gil();
+    fy_tensor *copy = fy_copy(((array_object *)view)->tensor);
+    reacquire(thread);
+    PyObject *result = as_ndarray(array_from(copy), false);
+    Py_DECREF(view);
+    return result;
+}
+
 PyObject *with_owner(PyObject *result, PyObject *source) {
     array_object *view = (array_object *)result;
     array_object *whole = (array_object *)source;
     if (!view || !view->tensor || !whole->tensor || !fy_same_origin(view->tensor, whole->tensor))
         return result;
+    /* A scalar never changes. A view that repeats it cannot be written. */
+    if (whole->is_scalar && !view->is_scalar && fy_size(view->tensor) == 1)
+        return detached(result);
     if (!whole->owner) {
         PyObject *owner = PyWeakref_NewRef(source, NULL);
         if (!owner) {
@@ -209,27 +223,33 @@ BINDING(float64_scalar) {
 }
 
 static PyObject *set_numpy_hooks(PyObject *self, PyObject *arguments) {
-    PyObject *dtypes;
-    if (!PyArg_ParseTuple(arguments, "OOO", &dtypes, &numpy_float64, &operator_hook))
+    PyObject *dtypes, *classes;
+    if (!PyArg_ParseTuple(arguments, "OOOO", &dtypes, &classes, &numpy_float64, &operator_hook))
         return NULL;
     Py_INCREF(arguments);
-    return keep_dtypes(dtypes, numpy_dtypes) ? Py_NewRef(Py_None) : NULL;
+    bool kept = keep_dtypes(dtypes, numpy_dtypes) && keep_dtypes(classes, scalar_classes);
+    return kept ? Py_NewRef(Py_None) : NULL;
 }
 
-#define ENTRIES                                                                      \
-    ENTRY(to_ndarray, "x, is_scalar, /")                                             \
-    PLAIN_ENTRY(to_array, METH_O, "x, /")                                            \
-    ENTRY(float64_scalar, "value, where, /")                                         \
-    PLAIN_ENTRY(operand_kinds, METH_O, "operands, /")                                \
-    ENTRY(exchange_elements, "a, b, /")                                              \
-    PLAIN_ENTRY(has_fp64, METH_O, "where, /")                                        \
-    PLAIN_ENTRY(set_numpy_hooks, METH_VARARGS, "dtypes, float64, operator_hook, /"){ \
+#define ENTRIES                                                                               \
+    ENTRY(to_ndarray, "x, is_scalar, /")                                                      \
+    PLAIN_ENTRY(to_array, METH_O, "x, /")                                                     \
+    ENTRY(float64_scalar, "value, where, /")                                                  \
+    PLAIN_ENTRY(operand_kinds, METH_O, "operands, /")                                         \
+    ENTRY(exchange_elements, "a, b, /")                                                       \
+    PLAIN_ENTRY(has_fp64, METH_O, "where, /")                                                 \
+    PLAIN_ENTRY(set_numpy_hooks, METH_VARARGS, "dtypes, classes, float64, operator_hook, /"){ \
         "is_scalar", bound_is_scalar, METH_O, SIGNATURE(is_scalar, "x, /")},
 
 PyMethodDef ndarray_functions[] = {ENTRIES{NULL}};
 
 static PyObject *get_dtype(PyObject *self, void *unused) {
     return Py_NewRef(numpy_dtypes[dtype_of(self)]);
+}
+
+/* isinstance asks this after the type, so a scalar can pass for a number and an array need not. */
+static PyObject *get_class(PyObject *self, void *unused) {
+    return Py_NewRef(is_scalar(self) ? scalar_classes[dtype_of(self)] : (PyObject *)Py_TYPE(self));
 }
 
 static PyObject *get_owner(PyObject *self, void *unused) {
@@ -254,6 +274,7 @@ static int ndarray_set(PyObject *self, PyObject *key, PyObject *value) {
 }
 
 static PyGetSetDef properties[] = {{"dtype", get_dtype, NULL, "The type of the elements.", NULL},
+                                   {"__class__", get_class, NULL, NULL, NULL},
                                    {"_owner", get_owner, NULL, NULL, NULL},
                                    {NULL}};
 

@@ -105,6 +105,12 @@ static bool parse_part(PyObject *object, key_part *part) {
         Py_DECREF(converted);
         converted = PyNumber_Index(object);
     }
+    if (!converted && PyErr_ExceptionMatches(PyExc_TypeError)) {
+        PyErr_Clear();
+        return PyErr_Format(PyExc_IndexError,
+                            "an index holds integers or bools, and this %R does not",
+                            Py_TYPE(object));
+    }
     bool parsed = converted && parse_plain_part(converted, part);
     Py_XDECREF(converted);
     if (!parsed && !PyErr_Occurred())

@@ -1,6 +1,6 @@
-"""Dask and einops take only the arrays that they have been told of, so they are told of Array.
+"""Dask, einops and pandas take only the arrays that they know, so they are told of Array.
 
-Neither is imported for that, and either may be imported after Ferry.
+None is imported for that, and each may be imported after Ferry.
 """
 
 from __future__ import annotations
@@ -76,6 +76,19 @@ def _tell_einops(backends: Any) -> None:
     backends.FerryBackend = type("FerryBackend", (_EinopsMethods, backends.AbstractBackend), {})
 
 
+def _pandas_kind(x: Array) -> str:
+    """pandas reads bools as labels, unless its test for a mask finds one of its own kinds of array.
+
+    It then asks NumPy for the values. To any other test, an Array is none of pandas' own.
+    """
+    frame: Any = sys._getframe()
+    for _ in range(3):
+        frame = frame and frame.f_back
+    if frame and frame.f_code.co_name == "is_bool_indexer" and x.ndim == 1 and x.dtype.kind == "b":
+        return "extension"
+    raise AttributeError("_typ")
+
+
 _TELLERS: dict[str, Callable[[Any], None]] = {
     "dask.array.chunk_types": _tell_dask,
     "einops._backends": _tell_einops,
@@ -111,6 +124,7 @@ class _Watcher:
 
 def install() -> None:
     """Tells those that have been imported, and watches for the rest."""
+    Array._typ = property(_pandas_kind)  # type: ignore[attr-defined]
     for name in _TELLERS.keys() & sys.modules.keys():
         _tell(sys.modules[name])
     sys.meta_path.insert(0, _Watcher())

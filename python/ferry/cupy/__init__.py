@@ -5,6 +5,7 @@
 
 from numpy.exceptions import AxisError as AxisError, ComplexWarning as ComplexWarning
 
+from .. import __version__ as __version__
 from ..numpy import *
 from . import _host, _submodules, cuda as cuda
 from ._helpers import *

@@ -2,6 +2,9 @@
 # Each module lists its public names in __all__.
 # ruff: noqa: F403
 
+# Programs compare it to choose among NumPy's rules, which are those of the NumPy beside it.
+from numpy import __version__ as __version__
+
 from . import (
     _operators,
     emath as emath,
@@ -25,6 +28,7 @@ from ._functional import *
 from ._grids import *
 from ._histograms import *
 from ._indexing import *
+from ._iterator import *
 from ._joining import *
 from ._logic import *
 from ._mathematics import *

@@ -30,6 +30,7 @@ from . import (
     _printing,
     _products,
     _reductions,
+    _scalars,
     _searching,
     _sorting,
     _views,
@@ -300,6 +301,16 @@ class ndarray(Array):
 
     dot = _products.dot
     trace = _products.trace
+
+    as_integer_ratio = _scalars.attribute("as_integer_ratio")
+    bit_count = _scalars.attribute("bit_count")
+    denominator = _scalars.attribute("denominator")
+    hex = _scalars.attribute("hex")
+    is_integer = _scalars.attribute("is_integer")
+    numerator = _scalars.attribute("numerator")
+
+    def __contains__(self, value: Any) -> bool:
+        return bool(_reductions.any(self == value))
 
     def __hash__(self) -> int:
         if not _core.is_scalar(self):

@@ -9,7 +9,7 @@ import numpy
 
 from .. import _core, _exchange
 from .._core import Array
-from . import _elementwise, _products
+from . import _elementwise, _products, _scalars
 from ._base import BOOL, TYPES, as_result, is_weak, promote
 from ._ufunc import is_foreign
 
@@ -62,7 +62,14 @@ def _equals_no_number(value: object) -> bool:
     return kind is str or value is None or (by_identity and not is_array)
 
 
+def _is_repetition(items: object, count: object) -> bool:
+    """`[0] * n` is for the list to answer, if `n` stands for one of NumPy's scalars."""
+    return isinstance(items, list | tuple) and _core.is_scalar(count)
+
+
 def _operate(name: str, left: Any, right: Any, in_place: bool) -> Any:
+    if name == "fy_mul" and (_is_repetition(left, right) or _is_repetition(right, left)):
+        return NotImplemented
     if in_place and hasattr(right, "__array__"):
         return _UFUNCS[name](left, right, out=left)
     if not (_is_plain(left) and _is_plain(right)):
@@ -77,4 +84,4 @@ def _operate(name: str, left: Any, right: Any, in_place: bool) -> Any:
 
 def install() -> None:
     """Tells the extension about NumPy."""
-    _core.set_numpy_hooks(TYPES, numpy.float64, _operate)
+    _core.set_numpy_hooks(TYPES, _scalars.CLASSES, numpy.float64, _operate)

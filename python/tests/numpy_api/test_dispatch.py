@@ -190,6 +190,9 @@ def test_a_library_that_knows_only_itself_keeps_its_turn():
         *("pandas.DataFrame({'v': np.sin(v)}).v", "pandas.Series(V) * np.sin(v)"),
         *("np.ma.masked_invalid(np.sin(a)).sum()", "np.polynomial.Polynomial.fit(v, v, 1)(V)"),
         *("np.vectorize(abs)(v)", "np.r_[v, 1]", "np.sin(v).ravel().cumsum()[np.argmax(v)]"),
+        *("pandas.Series(V)[np.signbit(v)]", "pandas.Series(V).loc[v > 0]", "pandas.isna(v)"),
+        *("pandas.DataFrame(A)[np.signbit(a[0])]", "pandas.Series(V)[np.argsort(v)]"),
+        *("pandas.Series(V) > np.median(v)", "pandas.Series(v > 0)", "np.zeros(np.argsort(v)[:2])"),
     ],
 )
 def test_other_libraries_take_the_arrays_and_numpys_results(make, call):
@@ -204,6 +207,7 @@ def test_numpys_assertions_take_the_arrays(make):
         with pytest.raises(AssertionError):
             assertion(V, x + 1)
     np.testing.assert_almost_equal(np.median(x), np.median(V))
+    np.testing.assert_equal(np.median(make(np.arange(5.0))), 2.0)
 
 
 def test_matplotlib_draws_the_same_picture(device):

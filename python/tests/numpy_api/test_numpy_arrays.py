@@ -232,7 +232,7 @@ def test_copies_are_copies_and_views_are_views(call):
 
 def test_a_view_knows_its_base_without_keeping_it():
     x = fnp.zeros((4, 3), order="F", device="cpu")
-    views = [x[1:].T[None], x.view("u8"), x[:0], x.real, fnp.expand_dims(x, 0)]
+    views = [x[1:].T[None], x.view("u8"), x[:0], x[...], fnp.expand_dims(x, 0)]
     x.shape = (4, 3, 1)
     assert x.flags.owndata and x.copy("F").base is None and x[[0]].base is None
     assert all(view.base is x for view in views)

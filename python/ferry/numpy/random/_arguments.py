@@ -34,7 +34,7 @@ def parameter(value: Any, where: Array | None, whole: bool = False) -> Any:
     """One of Python's numbers, which the library checks without waiting, or else an ndarray."""
     if isinstance(value, numpy.ndarray | numpy.generic) and value.ndim == 0:
         value = value.item()
-    if isinstance(value, numbers.Real):
+    if isinstance(value, numbers.Real) and not isinstance(value, Array):
         return int(value) if whole else float(value)  # type: ignore[call-overload]
     return convert(value, None, where)
 
