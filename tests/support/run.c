@@ -42,8 +42,12 @@ bool test_full(void) {
     return is_on("FERRY_TEST_FULL");
 }
 
+bool test_small(void) {
+    return is_on("FERRY_TEST_SMALL");
+}
+
 void test_needs_speed(void) {
-    if (is_on("FERRY_TEST_SMALL"))
+    if (test_small())
         SKIP("a test of large tensors, by FERRY_TEST_SMALL");
 }
 

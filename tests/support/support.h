@@ -42,7 +42,9 @@ void test_prepare(void);
 /* Whether FERRY_TEST_FULL=1 asks for the slow and exhaustive cases. */
 bool test_full(void);
 
-/* Skips a test of millions of elements under FERRY_TEST_SMALL=1, which suits a simulator. */
+/* Whether FERRY_TEST_SMALL=1 asks for sizes that suit a simulator. The second then skips a test of
+ * millions of elements. */
+bool test_small(void);
 void test_needs_speed(void);
 
 /* SKIP ends the test; test_note_skip reports a part left out. ci/test lists the reasons. */

@@ -186,7 +186,8 @@ if(OCLGRIND_RUNTIME AND OPENCL_INCLUDE_DIR AND CMAKE_SYSTEM_NAME STREQUAL "Linux
     set_tests_properties(oclgrind.planted-none PROPERTIES FAIL_REGULAR_EXPRESSION "${fault}")
     # It lacks LLVM's intrinsic for abs, and rounds twice from i64 to f32.
     add_suites(oclgrind SUITES ${case_table} user_kernels kernel_cache tracing
-        user_cuda_text user_cuda_modules EXCEPT casts FAULT "${fault}"
+        selection distributions combining user_cuda_text user_cuda_modules
+        EXCEPT casts FAULT "${fault}"
         ENVIRONMENT ${oclgrind} FERRY_TEST_EXCLUDE=abs.i*)
     # One case each of suites that take it too long as a whole.
     foreach(case fft.every_short_length sparse.strides_padding_and_dilation_agree

@@ -250,14 +250,20 @@ static void assert_follows(const sampled *s, const fy_tensor *x) {
     assert_fits(BINS + 1, counts, chances);
 }
 
+/* A driver compiles each sampler only in the precision that the other tests give it. */
+static bool is_due(const sampled *s, fy_dtype precision) {
+    bool is_wide = s->distribution >= FY_RANDOM_POISSON && test_has_type(FY_F64);
+    return test_exhaustive() ||
+           (s->distribution >= FY_RANDOM_VON_MISES && is_wide == (precision == FY_F64));
+}
+
 static void each_distribution_has_its_density(void **state) {
+    test_needs_speed();
     fy_generator *generator = seeded(1);
     for (fy_dtype precision = FY_F32; precision <= FY_F64 && test_has_type(precision);
          precision++) {
         for (const sampled *s = samples; s < samples + COUNT_OF(samples); s++) {
-            /* Elsewhere than on "cpu", the rows that have a kernel take the types in turn. */
-            bool is_due = (s - samples + precision) % 2 || !test_has_type(FY_F64);
-            if (!test_exhaustive() && (!is_due || s->distribution < FY_RANDOM_VON_MISES))
+            if (!is_due(s, precision))
                 continue;
             test_context("row %d in %s", (int)(s - samples), fy_dtype_name(precision));
             fy_scope scope = fy_scope_begin();
@@ -269,6 +275,7 @@ static void each_distribution_has_its_density(void **state) {
 
 /* They are normal to within 1e-9, and their last bits vary, which a double's would not. */
 static void huge_counts_keep_their_spread_and_their_last_bits(void **state) {
+    test_needs_speed();
     const sampled huge[] = {
         {FY_RANDOM_POISSON, 1, {0x1p60}, 0x1p60, 0x1p30},
         {FY_RANDOM_BINOMIAL, 2, {0x1p62, 0.5}, 0x1p61, 0x1p30},
@@ -277,6 +284,8 @@ static void huge_counts_keep_their_spread_and_their_last_bits(void **state) {
     for (fy_dtype precision = FY_F32; precision <= FY_F64 && test_has_type(precision);
          precision++) {
         for (const sampled *s = huge; s < huge + COUNT_OF(huge); s++) {
+            if (!is_due(s, precision))
+                continue;
             test_context("row %d in %s", (int)(s - huge), fy_dtype_name(precision));
             fy_tensor *x = draw_sample(seeded(2), s, precision, sample_size());
             fy_tensor *distance = fy_to(fy_sub(x, fy_int((int64_t)s->start)), test_cpu());
@@ -298,17 +307,19 @@ static fy_tensor *from(uint64_t seed, fy_dims shape, fy_distribution distributio
 
 static void an_element_depends_only_on_its_position_and_parameters(void **state) {
     const double means[] = {0.5, 7, 30, 4000};
+    fy_dims shape = FY_DIMS(test_small() ? 67 : 2503, 4);
     fy_tensor *row = tensor_of(FY_F32, FY_DIMS(4), means);
     const fy_distribution both[] = {FY_RANDOM_POISSON, FY_RANDOM_CHISQUARE};
     for (size_t n = 0; n < COUNT_OF(both); n++) {
-        fy_tensor *mixed = from(3, FY_DIMS(2503, 4), both[n], FY_LIST(row));
+        fy_tensor *mixed = from(3, shape, both[n], FY_LIST(row));
         for (int64_t i = 0; i < 4; i++) {
-            fy_tensor *alone = from(3, FY_DIMS(2503, 4), both[n], FY_LIST(fy_float(means[i])));
+            fy_tensor *alone = from(3, shape, both[n], FY_LIST(fy_float(means[i])));
             assert_same_bits(fy_select(mixed, 1, i), fy_select(alone, 1, i));
         }
     }
     fy_tensor *few = from(3, FY_DIMS(5), FY_RANDOM_POISSON, FY_LIST(fy_int(30)));
-    fy_tensor *many = from(3, FY_DIMS(9001), FY_RANDOM_POISSON, FY_LIST(fy_int(30)));
+    fy_tensor *many =
+        from(3, FY_DIMS(test_small() ? 300 : 9001), FY_RANDOM_POISSON, FY_LIST(fy_int(30)));
     assert_same_bits(few, fy_view(many, ":5"));
 }
 
@@ -373,6 +384,7 @@ static void bad_arguments_are_refused(void **state) {
 
 /* Every category alone has a beta or a binomial distribution, and so has the sum of two. */
 static void rows_have_their_marginals(void **state) {
+    test_needs_speed();
     const double weights[] = {0.5, 2, 0, 1.25, 4.25};
     fy_tensor *row = tensor_of(FY_F32, FY_DIMS(5), weights);
     fy_dims shape = FY_DIMS(sample_size() / 4, 5);
@@ -398,6 +410,7 @@ static fy_tensor *orders(uint64_t seed, int64_t rows, int64_t width, int64_t len
 }
 
 static void every_order_of_four_is_as_likely(void **state) {
+    test_needs_speed();
     const int64_t rows = sample_size() / 4;
     const int64_t *x = bytes_of(orders(8, rows, 4, 4));
     double counts[256] = {0};
@@ -427,6 +440,7 @@ static bool is_odd(int64_t *order, int64_t length) {
 }
 
 static void long_permutations_are_whole_and_odd_or_even(void **state) {
+    test_needs_speed();
     const int64_t lengths[] = {4096, 4097, 8192, 16383};
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
         int64_t *x = bytes_of(orders(9, 40, lengths[i], lengths[i]));
@@ -435,12 +449,16 @@ static void long_permutations_are_whole_and_odd_or_even(void **state) {
             counts[is_odd(x + row * lengths[i], lengths[i])]++;
         assert_fits(2, counts, (double[]){0.5, 0.5});
     }
+}
+
+static void a_long_permutation_is_the_same_as_on_cpu(void **state) {
     assert_same_bits(orders(9, 3, 70, 5000),
                      fy_random_permutation(seeded(9), test_cpu(), FY_DIMS(3, 70), 5000));
 }
 
 /* A cipher with too few rounds leaves neighbours alike in their high or their low parts. */
 static void neighbours_in_a_long_permutation_are_independent(void **state) {
+    test_needs_speed();
     const int64_t lengths[] = {4608, INT64_MAX / 8 * 8};
     const int64_t rows = 2000 + sample_size() / 10;
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
@@ -480,6 +498,7 @@ static void choice_follows_the_weights(void **state) {
 }
 
 static void distinct_choices_follow_the_weights_that_are_left(void **state) {
+    test_needs_speed();
     const double weights[] = {1, 5, 0, 2};
     fy_tensor *given = tensor_of(FY_F32, FY_DIMS(4), weights);
     fy_generator *generator = seeded(13);
@@ -538,6 +557,7 @@ int main(void) {
         TEST(rows_have_their_marginals),
         TEST(every_order_of_four_is_as_likely),
         TEST(long_permutations_are_whole_and_odd_or_even),
+        TEST(a_long_permutation_is_the_same_as_on_cpu),
         TEST(neighbours_in_a_long_permutation_are_independent),
         TEST(a_shuffle_moves_whole_slices),
         TEST(choice_follows_the_weights),

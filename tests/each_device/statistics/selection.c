@@ -48,6 +48,12 @@ static void partitions_every_type(void **state) {
         }
 }
 
+/* Just long enough for a GPU to select in, with more ranks than a group seeks at once. */
+static void partitions_the_shortest_selected_row(void **state) {
+    const int64_t ranks[] = {0, 7, 7, 900, 4096, 4097, 6000, -2, -1};
+    check_partition(sample_new(FY_F32, FY_DIMS(8193), ANY_BITS), COUNT_OF(ranks), ranks, 0, false);
+}
+
 static void partitions_rows_of_any_length(void **state) {
     if (!test_exhaustive())
         SKIP("a GPU sorts short rows, and CPUs share one kernel");
@@ -176,6 +182,7 @@ static void refuses_bad_arguments(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(partitions_every_type),
+                                       TEST(partitions_the_shortest_selected_row),
                                        TEST(partitions_rows_of_any_length),
                                        TEST(partitions_patterns),
                                        TEST(interpolates_between_sorted_elements),
