@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import collections
 import functools
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, cast
@@ -40,12 +41,13 @@ TYPES: tuple[DType, ...] = tuple(
 )
 _SUPPORTED = {each: each for each in TYPES}
 BOOL, INT64, FLOAT32, FLOAT64 = map(numpy.dtype, ("bool", "int64", "float32", "float64"))
-_SEQUENCES = (list, tuple)
+_SEQUENCES = (list, tuple, collections.deque)
+_HOLDERS = (Array, *_SEQUENCES)
 _SINGLE: dict[DType, DType] = {FLOAT64: FLOAT32, numpy.dtype("c16"): numpy.dtype("c8")}
 
 
 def wrap(x: Array) -> ndarray:
-    """An ndarray over the elements of `x`."""
+    """An ndarray over the elements of `x`. Only through one can a view write to a scalar."""
     return _core.to_ndarray(x, False)
 
 
@@ -115,8 +117,7 @@ def _holds_array(value: object) -> Array | None:
     """The first Array among nested lists."""
     if not isinstance(value, _SEQUENCES):
         return value if isinstance(value, Array) else None
-    kinds = set(map(type, value))
-    if kinds.isdisjoint((list, tuple, Array, ndarray)):
+    if not any(issubclass(kind, _HOLDERS) for kind in set(map(type, value))):
         return None
     return next((x for x in map(_holds_array, value) if x is not None), None)
 

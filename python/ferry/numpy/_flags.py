@@ -9,7 +9,7 @@ from typing import Any
 import numpy
 
 from .. import _core
-from ._base import convert, core, ndarray
+from ._base import convert, core, ndarray, wrap
 from ._editing import resize
 from ._layout import is_column_major
 
@@ -123,7 +123,7 @@ class flatiter:
             self.base[self._coordinates(key)] = values
             return
         key, is_view = _one_index(key), self.base.is_contiguous
-        elements = core.reshape(self.base if is_view else core.copy(self.base), -1)
+        elements = core.reshape(wrap(self.base) if is_view else core.copy(self.base), -1)
         source = convert(
             values[:] if isinstance(values, flatiter) else values, elements.dtype, elements
         )

@@ -22,6 +22,7 @@ from ._base import (
     one_axis,
     promote,
     store,
+    wrap,
 )
 from ._editing import resize
 
@@ -119,7 +120,7 @@ def put(a: ndarray, ind: ArrayLike, v: ArrayLike, mode: str = "raise") -> None:
     source = convert(v, target.dtype, target)
     if source.size == 0 and (target.size or not places.size):
         return
-    elements = core.reshape(target if target.is_contiguous else core.copy(target), -1)
+    elements = core.reshape(wrap(target) if target.is_contiguous else core.copy(target), -1)
     core.put(elements, places, resize(source, places.shape), 0, rule)
     if not target.is_contiguous:
         target[...] = core.reshape(elements, target.shape)

@@ -121,6 +121,10 @@ class ndarray(Array):
         if isinstance(error, TypeError) and is_typed and value.dtype.kind == "c" != self.dtype.kind:
             self[key] = real_part(convert(value, None, self))
             return
+        if isinstance(error, TypeError) and not is_typed:
+            # NumPy reads more than the library does: None is NaN, for one.
+            self[key] = convert(value, self.dtype, self)
+            return
         if isinstance(error, ValueError):
             self[key]  # for its IndexError, if the fault is the key's
         raise error

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import array
+import collections
 from collections.abc import Callable
 from typing import Any
 
@@ -42,7 +44,8 @@ _UFUNCS: dict[str, Callable[..., Any]] = {
     "fy_greater": _elementwise.greater,
     "fy_greater_equal": _elementwise.greater_equal,
 }
-_PLAIN = (Array, int, float, complex, *_exchange.LISTS)
+_REPEATABLE = (list, tuple, collections.deque, array.array)
+_PLAIN = (Array, int, float, complex, range, *_REPEATABLE)
 
 
 def _is_plain(value: object) -> bool:
@@ -64,7 +67,7 @@ def _equals_no_number(value: object) -> bool:
 
 def _is_repetition(items: object, count: object) -> bool:
     """`[0] * n` is for the list to answer, if `n` stands for one of NumPy's scalars."""
-    return isinstance(items, list | tuple) and _core.is_scalar(count)
+    return isinstance(items, _REPEATABLE) and _core.is_scalar(count)
 
 
 def _operate(name: str, left: Any, right: Any, in_place: bool) -> Any:

@@ -51,7 +51,7 @@ def _coordinates(a: ndarray, key: Any) -> list[ndarray]:
 def at(function: ufunc, a: ndarray, key: Any, values: ndarray | None) -> None:
     """ufunc.at, for values in the type of the loop."""
     if a.ndim == 0:
-        a, key = a[None], (0, *key) if isinstance(key, tuple) else (0, key)
+        a, key = wrap(a)[None], (0, *key) if isinstance(key, tuple) else (0, key)
     coordinates = _coordinates(a, key)
     picked, row = coordinates[0].shape, a.shape[len(coordinates) :]
     count = math.prod(picked)

@@ -1,6 +1,7 @@
 """Python's own idioms, as ordinary programs apply them to NumPy's scalars and arrays."""
 
 import bisect
+import collections
 import fractions
 import numbers
 
@@ -9,7 +10,7 @@ import ferry.cupy
 import ferry.numpy as fnp
 import numpy as np
 import pytest
-from conformance import agrees, refuses, sample
+from conformance import agrees, check, refuses, sample
 
 V, M = np.array([0.5, 1, 2, 4]), sample((2, 3))
 
@@ -47,6 +48,15 @@ def test_a_list_is_not_repeated_by_a_float():
 def test_a_scalar_does_not_change_with_an_array_made_of_it(device, view):
     for scalar in ("v.sum()", "v[1]"):
         agrees(f"(s := {scalar}, a := {view}, a.fill(7))", device, v=V)
+
+
+@pytest.mark.parametrize(
+    "write", ["s.put(0, 1)", "xp.place(s, True, 1)", "s.flat = 1", "xp.add.at(s, (), -6.5)"]
+)
+def test_a_scalar_that_is_written_by_name_changes_as_in_cupy(device, write):
+    scalar = fnp.asarray(V, device=device).sum()
+    exec(write, {"xp": fnp, "s": scalar})
+    assert scalar.item() == 1
 
 
 def test_an_array_with_no_axes_still_has_views(device):
@@ -106,3 +116,22 @@ def test_a_scalar_as_a_parameter_of_a_distribution_stays_on_its_device(device):
         drawn = fnp.random.default_rng(0).normal(mean, 0, 3)
         assert device.counters.downloads == before
     assert drawn.tolist() == [V.mean()] * 3
+
+
+@pytest.mark.parametrize("value", ["None", "[1, None]", "deque([1, 2])", "1j", "{}", "'a'"])
+@pytest.mark.parametrize("dtype", ["f8", "i4"])
+def test_an_assignment_takes_what_numpys_does(value, dtype):
+    call = f"v.__setitem__(slice(2), {value})"
+    check(call, ferry.Device("cpu"), v=V.astype(dtype), deque=collections.deque)
+
+
+@pytest.mark.parametrize(
+    "call", ["xp.array(deque([v, v]))", "xp.mean([Pair(v, v)], 1)", "v * deque(v.tolist())"]
+)
+def test_other_sequences_serve_as_lists_do(device, call):
+    kinds = {"deque": collections.deque, "Pair": collections.namedtuple("Pair", "a b")}
+    agrees(call, device, v=V, **kinds)
+    v = fnp.asarray(V, device=device)
+    before = device.counters.downloads
+    assert eval(call, kinds | {"xp": fnp, "v": v}).device == device
+    assert "tolist" in call or device.counters.downloads == before
