@@ -270,9 +270,12 @@ static fyi_tuning ask_for_tuning(const survey *device) {
     if (has_extension(device, "cl_amd_device_attribute_query"))
         tuning.subgroup_width = query_uint(device, FYI_CL_DEVICE_WAVEFRONT_WIDTH_AMD);
     /* llvmpipe silently ends a work-item's loops after 65,535 turns in all, and was seen to count
-     * about ten for each turn that reads global memory. */
-    if (device->on_mesa && device->identity->is_cpu)
+     * about ten for each turn that reads global memory. It also enters the loops of branches that
+     * are not taken, of which a turn of the interpreter has hundreds. */
+    if (device->on_mesa && device->identity->is_cpu) {
         tuning.item_turns = 4096;
+        tuning.batch_turns = 96;
+    }
     return tuning;
 }
 

@@ -412,5 +412,11 @@ bool fyi_encode(const fy_device *device, fyi_job *job, fyi_encoded *encoded) {
     piece->bytes = next_place(&e, 0);
     encoded->data_bytes = (size_t)piece->bytes;
     encoded->piece.scratch_bytes = (int64_t)e.block_count * e.block_bytes;
-    return !e.overflowed;
+    if (e.overflowed)
+        return false;
+    const fy_step *steps = (const fy_step *)(e.start + first_step);
+    encoded->piece.tile_turns = 0;
+    for (int i = 0; i < piece->step_count; i++)
+        encoded->piece.tile_turns += steps[i].turns;
+    return encoded->piece.tile_turns <= device->tuning.batch_turns;
 }

@@ -85,7 +85,8 @@ fy_status fyi_job_interpret(fy_device *device, fyi_job *job, int64_t work, fyi_j
     command.owners = owners;
     command.launch = (fyi_launch){
         memories, count, piece, sizeof *piece + encoded.data_bytes, {groups, 1, 1}, {items, 1, 1}};
-    command.runs_alone = piece->work > device->tuning.tiny_work;
+    command.runs_alone = piece->work > device->tuning.tiny_work ||
+                         piece->tiles * piece->tile_turns > device->tuning.batch_turns;
     if (command.runs_alone)
         command.steps = steps_of(device, job, piece);
     command.is_brief = !command.runs_alone;

@@ -24,6 +24,7 @@ struct fyi_batch {
 
     size_t data_bytes;
     int64_t work;
+    int64_t turns;
     int64_t scratch_bytes;
     uint32_t needs;
     uint32_t serves;
@@ -57,7 +58,7 @@ static void empty(fy_device *device) {
     batch->code = NULL;
     batch->memory_count = 1;
     batch->data_bytes = 0;
-    batch->work = batch->scratch_bytes = 0;
+    batch->work = batch->turns = batch->scratch_bytes = 0;
     batch->needs = 0;
     batch->piece_count = 0;
 }
@@ -147,6 +148,8 @@ static fy_status launch_alone(fy_device *device, const fyi_command *command) {
     fyi_piece *piece = command->launch.arguments;
     double share = (double)device->tuning.launch_steps / command->steps;
     int64_t each = share >= 1 ? piece->tiles : fyi_max(1, (int64_t)((double)piece->tiles * share));
+    int64_t of_a_group = fyi_min(device->tuning.batch_turns / piece->tile_turns, piece->tiles);
+    each = fyi_min(each, of_a_group * (int64_t)command->launch.groups[0]);
     FYI_TRY(upload(device));
     for (int64_t tiles; (tiles = fyi_min(each, piece->tiles - piece->tiles_done)) > 0;) {
         FYI_TRY(launch_tiles(device, piece->tiles_done, piece->tiles_done + tiles,
@@ -170,6 +173,7 @@ static bool has_place_for(const fy_device *device, const fyi_command *command) {
     const fyi_piece *piece = command->launch.arguments;
     uint32_t needs = batch->needs | piece->needs;
     return batch->work < FULL_BATCH * device->tuning.tiny_work &&
+           batch->turns + piece->tiles * piece->tile_turns <= device->tuning.batch_turns &&
            batch->data_bytes + command->launch.argument_bytes <= DATA_BYTES &&
            batch->memory_count + command->launch.memory_count <= fyi_batch_memory_count(device) &&
            ((needs & ~batch->serves) == 0 || (needs & ~piece->serves) == 0);
@@ -189,6 +193,7 @@ static void append(struct fyi_batch *batch, const fyi_command *command) {
     }
     batch->needs |= piece->needs;
     batch->work += piece->work;
+    batch->turns += piece->tiles * piece->tile_turns;
     batch->scratch_bytes = fyi_max(batch->scratch_bytes, piece->scratch_bytes);
     batch->piece_count++;
     if (batch->code && (batch->needs & ~batch->serves) == 0)

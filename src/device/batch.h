@@ -22,6 +22,7 @@ typedef struct fyi_piece {
     uint32_t slot_stride;
     int64_t work; /* as the tuning counts it */
     int64_t tiles;
+    int64_t tile_turns;    /* of the interpreter, for each */
     int64_t tiles_done;    /* by launches before one that failed */
     int64_t scratch_bytes; /* for each group; a multiple of 64 */
 } fyi_piece;

@@ -61,6 +61,7 @@ typedef struct fyi_tuning {
     int64_t unit_steps;   /* what a compute unit does in under a tenth of a second */
     int64_t launch_steps; /* the most in one launch. Rounds: a library's products */
     int64_t item_turns;   /* the most of a work-item's loops. Rounds: products and factors */
+    int64_t batch_turns;  /* the most that a group of the interpreter takes in a launch */
     int64_t fence_steps;  /* what takes the device up to about half a second */
 
     /* ---- Interpreting, in the additions, loads and stores of all the elements ---- */

@@ -160,6 +160,25 @@ static void a_recurrence_shares_its_launches(void **state) {
     assert_in_range(test_counters_since(test_device(), before).launches, 1, 20);
 }
 
+/* A driver may end a work-item's loops early, which only a long walk shows. */
+static void long_walks_reach_their_end(void **state) {
+    needs_a_driver(FY_COMPILE_NEVER);
+    test_needs_speed();
+    const fy_dtype dtypes[] = {FY_F32, FY_I16};
+    for (size_t i = 0; i < COUNT_OF(dtypes); i++) {
+        fy_tensor *many = fy_ones(test_device(), dtypes[i], FY_DIMS(500000));
+        fy_tensor *few = fy_ones(test_device(), dtypes[i], FY_DIMS(2));
+        assert_ok(fy_eval(FY_LIST(many, few)));
+        assert_ok(fy_assign(many, fy_add(many, many)));
+        assert_values(fy_min(many, FY_ALL_AXES, false), 2);
+        for (int step = 0; step < 1000; step++) {
+            assert_ok(fy_assign(few, fy_add(fy_abs(fy_negative(few)), fy_int(1))));
+            assert_ok(fy_eval(1, &few));
+        }
+        assert_values(few, 1001, 1001);
+    }
+}
+
 static void jobs_of_two_classes_come_to_share_their_launches(void **state) {
     test_needs_speed();
     needs_a_driver(FY_COMPILE_DEFAULT);
@@ -397,6 +416,7 @@ int main(void) {
         TEST(reductions_of_functions_have_the_same_bits_both_ways),
         TEST(twenty_small_expressions_compile_three_kernels_at_most),
         TEST(a_recurrence_shares_its_launches),
+        TEST(long_walks_reach_their_end),
         TEST(jobs_of_two_classes_come_to_share_their_launches),
         TEST(a_batch_takes_any_number_of_buffers_even_freed_ones),
         TEST(work_on_pinned_memory_is_on_the_queue_when_the_call_returns),
