@@ -131,7 +131,7 @@ bool fy_known_assign(fy_tensor *x, size_t count, const int64_t *indices, const f
         return false;
     fyi_record view;
     fyi_record_element(&view, record, offset);
-    if (view.of_broadcast || (view.dtype == FY_BOOL && element.bytes[0] > 1))
+    if (view.is_sealed || (view.dtype == FY_BOOL && element.bytes[0] > 1))
         return false;
     fyi_graph_lock(view.device);
     bool stored = fyi_store_at_once(&view, &element);

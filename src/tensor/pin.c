@@ -62,7 +62,7 @@ void fyi_unpin(fy_tensor *pinned) {
 
 bool fyi_is_read_only(const fy_tensor *x) {
     const fyi_record *record = fyi_record_of(x);
-    return !record->storage || record->storage->read_only || record->of_broadcast ||
+    return !record->storage || record->storage->read_only || record->is_sealed ||
            fyi_layout_repeats(&record->layout);
 }
 

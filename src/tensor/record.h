@@ -27,7 +27,7 @@ typedef struct fyi_record {
     fy_dtype dtype;              /* for a weak scalar, the type that it has on its own */
     uint32_t scope_depth;        /* 0 if no scope owns it */
     bool is_part;                /* the real or imaginary parts of a storage of complex numbers */
-    bool of_broadcast;           /* a view of one that repeats its elements */
+    bool is_sealed;              /* a view that takes no writes, as one of a broadcast */
     bool began_pending;          /* if not, its storage is known to be stored without the lock */
     struct fyi_slot *slot;       /* its own, for as long as it is allocated */
     /* While a scope owns it: the scope's thread, and its place in the scope's list. */

@@ -83,7 +83,7 @@ fy_tensor *fyi_handle_new(fy_device *device, fyi_storage *storage, fy_dtype dtyp
     fyi_record *x = storage ? new_record(device, storage, dtype, layout) : NULL;
     if (!x)
         return NULL;
-    x->is_part = x->of_broadcast = false;
+    x->is_part = x->is_sealed = false;
     return open_in_scope(x);
 }
 
@@ -93,7 +93,7 @@ fy_tensor *fyi_handle_of_view(const fyi_record *base, fy_dtype dtype, const fyi_
     if (!x)
         return NULL;
     x->is_part = base->is_part || dtype != base->dtype;
-    x->of_broadcast = base->of_broadcast || fyi_layout_repeats(&base->layout);
+    x->is_sealed = base->of_broadcast || fyi_layout_repeats(&base->layout);
     return open_in_scope(x);
 }
 

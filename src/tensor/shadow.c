@@ -62,7 +62,7 @@ const fyi_record *fyi_record_in_recordings(const fyi_record *x, bool writes, fyi
         return NULL;
     binding->is_written |= writes;
     *room = (fyi_record){binding->shadow, x->device,  x->dtype,
-                         x->scope_depth,  x->is_part, x->of_broadcast};
+                         x->scope_depth,  x->is_part, x->is_sealed};
     fyi_layout_copy(&room->layout, &x->layout);
     return room;
 }

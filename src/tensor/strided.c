@@ -71,7 +71,7 @@ fy_tensor *fy_as_strided(const fy_tensor *x, fy_dims shape, fy_dims strides,
     fy_tensor *view = fyi_view(x, &layout);
     /* The mark of a broadcast refuses writes, and passes to every later view. */
     if (view && (chosen.read_only || !(is_empty || is_nested(layout))))
-        fyi_slot_record(view)->of_broadcast = true;
+        fyi_slot_record(view)->is_sealed = true;
     return view;
 }
 

@@ -274,7 +274,7 @@ fy_status fyi_check_writable(const char *operation, const fyi_record *x) {
         return fyi_fail(FY_ERR_ARGUMENT, "%s: a weak scalar cannot be written", operation);
     if (x->storage->read_only)
         return fyi_fail(FY_ERR_ARGUMENT, "%s: the tensor wraps read-only memory", operation);
-    if ((x->of_broadcast || fyi_layout_repeats(&x->layout)) && fyi_shape_size(&x->layout.shape) > 0)
+    if ((x->is_sealed || fyi_layout_repeats(&x->layout)) && fyi_shape_size(&x->layout.shape) > 0)
         return fyi_fail(FY_ERR_ARGUMENT,
                         "%s: the view of shape %s cannot be written: it is read-only, or repeats "
                         "its elements as a broadcast and its parts do; write to an fy_copy of it",

@@ -12,7 +12,9 @@
 <elf-symbol name='to_fy_arange_uint' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_argmax' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_argmin' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_argpartition' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_argsort' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_as_strided' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_asin' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_asinh' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_assign' size='8' type='object-type' is-defined='yes'/>
@@ -25,7 +27,9 @@
 <elf-symbol name='to_fy_avg_pool2d' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_backend_check' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_backend_name' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_bincount' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_bitwise_and' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_bitwise_count' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_bitwise_invert' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_bitwise_left_shift' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_bitwise_or' size='8' type='object-type' is-defined='yes'/>
@@ -38,6 +42,7 @@
 <elf-symbol name='to_fy_cache_clear' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_cache_info' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_can_cast' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_cbrt' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_ceil' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_cholesky' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_clip' size='8' type='object-type' is-defined='yes'/>
@@ -75,6 +80,10 @@
 <elf-symbol name='to_fy_cuda_compute_capability' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_cuda_device_count' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_cuda_is_available' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_cuda_kernel' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_cuda_launch' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_cumulative_max' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_cumulative_min' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_cumulative_prod' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_cumulative_sum' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_default_float' size='8' type='object-type' is-defined='yes'/>
@@ -107,6 +116,8 @@
 <elf-symbol name='to_fy_eigh' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_eigvals' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_eigvalsh' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_einsum' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_einsum_path' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_element' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_elementwise_kernel' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_empty' size='8' type='object-type' is-defined='yes'/>
@@ -121,6 +132,7 @@
 <elf-symbol name='to_fy_eval' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_eval_all' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_exp' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_exp2' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_expand_dims' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_expm1' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_eye' size='8' type='object-type' is-defined='yes'/>
@@ -141,8 +153,12 @@
 <elf-symbol name='to_fy_float' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_floor' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_floor_divide' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_fmax' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_fmin' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_fmod' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_format' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_free' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_frexp' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_from_dlpack' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_from_dlpack_legacy' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_from_host' size='8' type='object-type' is-defined='yes'/>
@@ -151,6 +167,7 @@
 <elf-symbol name='to_fy_full' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_full_like' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_gather' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_gcd' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_generated_source' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_generator_free' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_generator_get_state' size='8' type='object-type' is-defined='yes'/>
@@ -160,12 +177,14 @@
 <elf-symbol name='to_fy_given' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_greater' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_greater_equal' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_heaviside' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_hfft' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_histogram' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_histogram_by_edges' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_host_allocate' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_host_free' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_hypot' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_i0' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_ifft' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_ifftn' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_ifftshift' size='8' type='object-type' is-defined='yes'/>
@@ -173,6 +192,7 @@
 <elf-symbol name='to_fy_iinfo' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_imag' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_int' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_interp' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_inv' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_irfft' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_irfftn' size='8' type='object-type' is-defined='yes'/>
@@ -182,6 +202,8 @@
 <elf-symbol name='to_fy_is_pending' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_is_ready' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_is_recording' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_is_writable' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_isclose' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_isdtype' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_isfinite' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_isin' size='8' type='object-type' is-defined='yes'/>
@@ -197,8 +219,11 @@
 <elf-symbol name='to_fy_known_assign' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_known_at' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_known_operation' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_lcm' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_ldexp' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_less' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_less_equal' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_lexsort' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_linalg_provider' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_linspace' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_load' size='8' type='object-type' is-defined='yes'/>
@@ -209,11 +234,14 @@
 <elf-symbol name='to_fy_log2' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_log_softmax' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_logaddexp' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_logaddexp2' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_logb' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_logical_and' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_logical_not' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_logical_or' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_logical_xor' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_logsumexp' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_lstsq' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_lu_factor' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_lu_solve' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_make_complex' size='8' type='object-type' is-defined='yes'/>
@@ -227,6 +255,7 @@
 <elf-symbol name='to_fy_max_pool2d' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_maximum' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_mean' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_median' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_memory_empty_cache' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_memory_info' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_memory_reset_peaks' size='8' type='object-type' is-defined='yes'/>
@@ -236,8 +265,19 @@
 <elf-symbol name='to_fy_meshgrid' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_min' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_minimum' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_modf' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_moveaxis' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_mul' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_nan_to_num' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_nanargmax' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_nanargmin' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_nanmax' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_nanmean' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_nanmin' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_nanprod' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_nanstd' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_nansum' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_nanvar' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_nbytes' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_ndim' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_negative' size='8' type='object-type' is-defined='yes'/>
@@ -247,6 +287,7 @@
 <elf-symbol name='to_fy_ones' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_ones_like' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_outer' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_overlap_of' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_pad' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_pad_constant' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_parallel_all_gather' size='8' type='object-type' is-defined='yes'/>
@@ -257,6 +298,7 @@
 <elf-symbol name='to_fy_parallel_reduce' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_parallel_run' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_parallel_split' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_partition' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_permute_dims' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_pin_memory' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_pinv' size='8' type='object-type' is-defined='yes'/>
@@ -270,9 +312,14 @@
 <elf-symbol name='to_fy_put_along_axis' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_put_masked' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_qr' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_quantile' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_random_choice' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_random_from' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_random_integers' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_random_integers_inclusive' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_random_normal' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_random_permutation' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_random_shuffle' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_random_uniform' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_raw_kernel' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_read' size='8' type='object-type' is-defined='yes'/>
@@ -284,6 +331,7 @@
 <elf-symbol name='to_fy_record_end' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_recording_free' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_reduction_kernel' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_reinterpret' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_release_caches' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_remainder' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_repeat' size='8' type='object-type' is-defined='yes'/>
@@ -296,10 +344,14 @@
 <elf-symbol name='to_fy_rfftn' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_roll' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_round' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_same_origin' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_save' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_save_members' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_scatter' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_scatter_add' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_scatter_max' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_scatter_min' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_scatter_mul' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_scope_adopt' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_scope_begin' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_scope_end' size='8' type='object-type' is-defined='yes'/>
@@ -321,6 +373,7 @@
 <elf-symbol name='to_fy_sign' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_signbit' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_sin' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_sinc' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_sinh' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_size' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_slice' size='8' type='object-type' is-defined='yes'/>
@@ -329,6 +382,7 @@
 <elf-symbol name='to_fy_solve' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_solve_triangular' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_sort' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_spacing' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_sparse_conv1d' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_sparse_conv2d' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_sparse_count' size='8' type='object-type' is-defined='yes'/>
@@ -366,8 +420,10 @@
 <elf-symbol name='to_fy_tanh' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_tensordot' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_tile' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_timer_between' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_timer_finish' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_timer_free' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_timer_poll' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_timer_seconds' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_timer_start' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_timer_stop' size='8' type='object-type' is-defined='yes'/>
@@ -412,6 +468,7 @@
 <elf-symbol name='to_fy_write_strided' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_zeros' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_zeros_like' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_bincount_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_cache_stats' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_combiner' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_compile_mode' size='8' type='object-type' is-defined='yes'/>
@@ -421,9 +478,11 @@
 <elf-symbol name='type_fy_device_properties' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_diff_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_dims' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_distribution' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_dlpack_export_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_dlpack_import_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_dtype' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_einsum_step' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_fft_norm' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_file_format' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_file_properties' size='8' type='object-type' is-defined='yes'/>
@@ -433,6 +492,8 @@
 <elf-symbol name='type_fy_host_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_index_mode' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_integer_limits' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_interp_options' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_isclose_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_kernel_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_kernel_shape' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_kind' size='8' type='object-type' is-defined='yes'/>
@@ -442,14 +503,21 @@
 <elf-symbol name='type_fy_matrix_norm_kind' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_member_properties' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_memory_stats' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_nan_options' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_nan_to_num_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_native_api' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_native_device' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_native_memory' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_optional' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_overlap' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_pad_mode' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_parallel_map_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_parallel_split_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_pool_options' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_quantile_method' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_quantile_options' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_random_choice_options' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_random_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_range' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_rank_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_reduction' size='8' type='object-type' is-defined='yes'/>
@@ -457,6 +525,7 @@
 <elf-symbol name='type_fy_scope' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_searchsorted_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_status' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_strided_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_triangular_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_tuning_setting' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_wrap_options' size='8' type='object-type' is-defined='yes'/>
@@ -478,6 +547,40 @@
 <enumerator name='FY_COMPILE_DEFAULT' value='0'/>
 <enumerator name='FY_COMPILE_ALWAYS' value='1'/>
 <enumerator name='FY_COMPILE_NEVER' value='2'/>
+</enum-decl>
+<enum-decl name='fy_distribution' id='dde92c30'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='FY_RANDOM_UNIFORM' value='0'/>
+<enumerator name='FY_RANDOM_NORMAL' value='1'/>
+<enumerator name='FY_RANDOM_LOGNORMAL' value='2'/>
+<enumerator name='FY_RANDOM_EXPONENTIAL' value='3'/>
+<enumerator name='FY_RANDOM_LAPLACE' value='4'/>
+<enumerator name='FY_RANDOM_LOGISTIC' value='5'/>
+<enumerator name='FY_RANDOM_GUMBEL' value='6'/>
+<enumerator name='FY_RANDOM_CAUCHY' value='7'/>
+<enumerator name='FY_RANDOM_RAYLEIGH' value='8'/>
+<enumerator name='FY_RANDOM_WEIBULL' value='9'/>
+<enumerator name='FY_RANDOM_PARETO' value='10'/>
+<enumerator name='FY_RANDOM_POWER' value='11'/>
+<enumerator name='FY_RANDOM_TRIANGULAR' value='12'/>
+<enumerator name='FY_RANDOM_WALD' value='13'/>
+<enumerator name='FY_RANDOM_VON_MISES' value='14'/>
+<enumerator name='FY_RANDOM_GAMMA' value='15'/>
+<enumerator name='FY_RANDOM_BETA' value='16'/>
+<enumerator name='FY_RANDOM_CHISQUARE' value='17'/>
+<enumerator name='FY_RANDOM_NONCENTRAL_CHISQUARE' value='18'/>
+<enumerator name='FY_RANDOM_STUDENT_T' value='19'/>
+<enumerator name='FY_RANDOM_F' value='20'/>
+<enumerator name='FY_RANDOM_DIRICHLET' value='21'/>
+<enumerator name='FY_RANDOM_POISSON' value='22'/>
+<enumerator name='FY_RANDOM_BINOMIAL' value='23'/>
+<enumerator name='FY_RANDOM_NEGATIVE_BINOMIAL' value='24'/>
+<enumerator name='FY_RANDOM_GEOMETRIC' value='25'/>
+<enumerator name='FY_RANDOM_HYPERGEOMETRIC' value='26'/>
+<enumerator name='FY_RANDOM_ZIPF' value='27'/>
+<enumerator name='FY_RANDOM_LOGSERIES' value='28'/>
+<enumerator name='FY_RANDOM_MULTINOMIAL' value='29'/>
+<enumerator name='FY_RANDOM_INTEGERS' value='30'/>
 </enum-decl>
 <enum-decl name='fy_dtype' id='c26e018a'>
 <underlying-type type-id='9cac1fee'/>
@@ -560,6 +663,13 @@
 <enumerator name='FY_NATIVE_CUDA' value='2'/>
 <enumerator name='FY_NATIVE_OPENCL' value='4'/>
 </enum-decl>
+<enum-decl name='fy_overlap' id='8f93dea5'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='FY_OVERLAP_FAILED' value='-1'/>
+<enumerator name='FY_OVERLAP_NONE' value='0'/>
+<enumerator name='FY_OVERLAP_INTERLEAVED' value='1'/>
+<enumerator name='FY_OVERLAP_ELEMENTS' value='2'/>
+</enum-decl>
 <enum-decl name='fy_pad_mode' id='eced1e2f'>
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='FY_PAD_ZEROS' value='0'/>
@@ -567,6 +677,22 @@
 <enumerator name='FY_PAD_REFLECT' value='2'/>
 <enumerator name='FY_PAD_SYMMETRIC' value='3'/>
 <enumerator name='FY_PAD_WRAP' value='4'/>
+</enum-decl>
+<enum-decl name='fy_quantile_method' id='e1bcb821'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='FY_QUANTILE_LINEAR' value='0'/>
+<enumerator name='FY_QUANTILE_LOWER' value='1'/>
+<enumerator name='FY_QUANTILE_HIGHER' value='2'/>
+<enumerator name='FY_QUANTILE_NEAREST' value='3'/>
+<enumerator name='FY_QUANTILE_MIDPOINT' value='4'/>
+<enumerator name='FY_QUANTILE_INVERTED_CDF' value='5'/>
+<enumerator name='FY_QUANTILE_AVERAGED_INVERTED_CDF' value='6'/>
+<enumerator name='FY_QUANTILE_CLOSEST_OBSERVATION' value='7'/>
+<enumerator name='FY_QUANTILE_INTERPOLATED_INVERTED_CDF' value='8'/>
+<enumerator name='FY_QUANTILE_HAZEN' value='9'/>
+<enumerator name='FY_QUANTILE_WEIBULL' value='10'/>
+<enumerator name='FY_QUANTILE_MEDIAN_UNBIASED' value='11'/>
+<enumerator name='FY_QUANTILE_NORMAL_UNBIASED' value='12'/>
 </enum-decl>
 <enum-decl name='fy_status' id='2f7dd814'>
 <underlying-type type-id='9cac1fee'/>
@@ -591,6 +717,17 @@
 <subrange length='16' type-id='f0981eeb' id='848d0938'/>
 </array-type-def>
 <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
+<class-decl name='fy_bincount_options' size-in-bits='256' is-struct='yes' id='87f39fc8'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='weights' type-id='935884ce'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='min_length' type-id='9da381c4'/>
+</data-member>
+</class-decl>
 <class-decl name='fy_cache_stats' size-in-bits='384' is-struct='yes' id='70c174f5'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce'/>
@@ -852,6 +989,17 @@
 <var-decl name='immutable' type-id='c894953d'/>
 </data-member>
 </class-decl>
+<class-decl name='fy_einsum_step' size-in-bits='192' is-struct='yes' id='a1f9279d'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='first' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='second' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='multiplications' type-id='a0eb0f08'/>
+</data-member>
+</class-decl>
 <class-decl name='fy_file_properties' size-in-bits='384' is-struct='yes' id='16fae719'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce'/>
@@ -934,6 +1082,34 @@
 <var-decl name='max' type-id='9c313c2d'/>
 </data-member>
 </class-decl>
+<class-decl name='fy_interp_options' size-in-bits='384' is-struct='yes' id='43c86d12'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='left' type-id='935884ce'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='right' type-id='935884ce'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='period' type-id='a0eb0f08'/>
+</data-member>
+</class-decl>
+<class-decl name='fy_isclose_options' size-in-bits='384' is-struct='yes' id='4dcf25fa'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='relative_tolerance' type-id='935884ce'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='absolute_tolerance' type-id='935884ce'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='equal_nan' type-id='c894953d'/>
+</data-member>
+</class-decl>
 <class-decl name='fy_kernel_options' size-in-bits='128' is-struct='yes' id='01a98ce5'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce'/>
@@ -1002,6 +1178,28 @@
 </data-member>
 <data-member layout-offset-in-bits='448'>
 <var-decl name='limit' type-id='9c313c2d'/>
+</data-member>
+</class-decl>
+<class-decl name='fy_nan_options' size-in-bits='128' is-struct='yes' id='665eb99b'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='keepdims' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='fy_nan_to_num_options' size-in-bits='448' is-struct='yes' id='86439308'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='nan' type-id='935884ce'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='positive_infinity' type-id='935884ce'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='negative_infinity' type-id='935884ce'/>
 </data-member>
 </class-decl>
 <class-decl name='fy_native_device' size-in-bits='320' is-struct='yes' id='6ef60f85'>
@@ -1097,6 +1295,42 @@
 <var-decl name='exclude_padding' type-id='c894953d'/>
 </data-member>
 </class-decl>
+<class-decl name='fy_quantile_options' size-in-bits='192' is-struct='yes' id='1afcaa99'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='method' type-id='d0291135'/>
+</data-member>
+<data-member layout-offset-in-bits='96'>
+<var-decl name='dtype' type-id='d344c91e'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='keepdims' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='136'>
+<var-decl name='skip_nan' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='fy_random_choice_options' size-in-bits='128' is-struct='yes' id='20554b99'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='distinct' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='fy_random_options' size-in-bits='128' is-struct='yes' id='8664d6d3'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='precision' type-id='d344c91e'/>
+</data-member>
+<data-member layout-offset-in-bits='96'>
+<var-decl name='check' type-id='c894953d'/>
+</data-member>
+</class-decl>
 <class-decl name='fy_range' size-in-bits='192' is-struct='yes' id='39d61352'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='start' type-id='9da381c4'/>
@@ -1172,6 +1406,14 @@
 <var-decl name='right' type-id='c894953d'/>
 </data-member>
 </class-decl>
+<class-decl name='fy_strided_options' size-in-bits='128' is-struct='yes' id='70335da9'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='read_only' type-id='c894953d'/>
+</data-member>
+</class-decl>
 <class-decl name='fy_triangular_options' size-in-bits='128' is-struct='yes' id='e15d66e1'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce'/>
@@ -1234,6 +1476,7 @@
 </class-decl>
 <typedef-decl name='__int64_t' type-id='95e97e5f' id='0c9942d2'/>
 <typedef-decl name='__uint64_t' type-id='f0981eeb' id='8910171f'/>
+<typedef-decl name='fy_bincount_options' type-id='87f39fc8' id='9c68c32b'/>
 <typedef-decl name='fy_cache_stats' type-id='70c174f5' id='ddf88608'/>
 <typedef-decl name='fy_combiner' type-id='306db007' id='4dbd983b'/>
 <typedef-decl name='fy_compile_mode' type-id='425e8657' id='6e57cd83'/>
@@ -1245,9 +1488,11 @@
 <typedef-decl name='fy_device_properties' type-id='bd2b4e09' id='7095e5f4'/>
 <typedef-decl name='fy_diff_options' type-id='cfde0d7b' id='052689a8'/>
 <typedef-decl name='fy_dims' type-id='563ba1fe' id='85508201'/>
+<typedef-decl name='fy_distribution' type-id='dde92c30' id='f72af784'/>
 <typedef-decl name='fy_dlpack_export_options' type-id='ff3dcdba' id='680dea0f'/>
 <typedef-decl name='fy_dlpack_import_options' type-id='5b5cd4e9' id='e03cef18'/>
 <typedef-decl name='fy_dtype' type-id='c26e018a' id='d344c91e'/>
+<typedef-decl name='fy_einsum_step' type-id='a1f9279d' id='c78d5a84'/>
 <typedef-decl name='fy_fft_norm' type-id='ff693f11' id='10add16d'/>
 <typedef-decl name='fy_file' type-id='ac0646c3' id='5cbbc808'/>
 <typedef-decl name='fy_file_format' type-id='d228eac6' id='d0d79f02'/>
@@ -1259,7 +1504,9 @@
 <typedef-decl name='fy_host_options' type-id='edd139ee' id='3bda10c5'/>
 <typedef-decl name='fy_index_mode' type-id='cf5bb07c' id='13954bf0'/>
 <typedef-decl name='fy_integer_limits' type-id='b048f92a' id='96d1dc15'/>
+<typedef-decl name='fy_interp_options' type-id='43c86d12' id='68a5d391'/>
 <typedef-decl name='fy_interrupt_check' type-id='0bec2760' id='7b86602a'/>
+<typedef-decl name='fy_isclose_options' type-id='4dcf25fa' id='6181a9a7'/>
 <typedef-decl name='fy_kernel' type-id='c6368a58' id='f2b74da7'/>
 <typedef-decl name='fy_kernel_options' type-id='01a98ce5' id='942ea836'/>
 <typedef-decl name='fy_kernel_shape' type-id='3404fad9' id='2f8f85dd'/>
@@ -1271,10 +1518,13 @@
 <typedef-decl name='fy_matrix_norm_kind' type-id='a58a1251' id='3572954d'/>
 <typedef-decl name='fy_member_properties' type-id='65f5ae99' id='db19dcdc'/>
 <typedef-decl name='fy_memory_stats' type-id='9d59df9e' id='5df033b1'/>
+<typedef-decl name='fy_nan_options' type-id='665eb99b' id='50aa91d6'/>
+<typedef-decl name='fy_nan_to_num_options' type-id='86439308' id='40ac6523'/>
 <typedef-decl name='fy_native_api' type-id='227f838a' id='e545a2e6'/>
 <typedef-decl name='fy_native_device' type-id='6ef60f85' id='927588e4'/>
 <typedef-decl name='fy_native_memory' type-id='ec7118c8' id='de9225ed'/>
 <typedef-decl name='fy_optional' type-id='66914079' id='935884ce'/>
+<typedef-decl name='fy_overlap' type-id='8f93dea5' id='47000d61'/>
 <typedef-decl name='fy_pad_mode' type-id='eced1e2f' id='f13e5913'/>
 <typedef-decl name='fy_parallel_function' type-id='d306aa3a' id='a275c846'/>
 <typedef-decl name='fy_parallel_map_options' type-id='3ed6bd46' id='cf70ac61'/>
@@ -1282,6 +1532,10 @@
 <typedef-decl name='fy_parallel_task' type-id='f6c8a2cd' id='6b83e77f'/>
 <typedef-decl name='fy_pin' type-id='f8c90914' id='ece82b65'/>
 <typedef-decl name='fy_pool_options' type-id='4cd62f8a' id='4f5a2fd9'/>
+<typedef-decl name='fy_quantile_method' type-id='e1bcb821' id='d0291135'/>
+<typedef-decl name='fy_quantile_options' type-id='1afcaa99' id='7a104342'/>
+<typedef-decl name='fy_random_choice_options' type-id='20554b99' id='187ca8b4'/>
+<typedef-decl name='fy_random_options' type-id='8664d6d3' id='612887dc'/>
 <typedef-decl name='fy_range' type-id='39d61352' id='b318ab5b'/>
 <typedef-decl name='fy_rank_options' type-id='06f6e836' id='21e4c555'/>
 <typedef-decl name='fy_recording' type-id='6ac479ec' id='76b1b7bd'/>
@@ -1291,6 +1545,7 @@
 <typedef-decl name='fy_searchsorted_options' type-id='8846fa71' id='fe13f10e'/>
 <typedef-decl name='fy_sparse' type-id='19de47a5' id='77721ada'/>
 <typedef-decl name='fy_status' type-id='2f7dd814' id='d4397e90'/>
+<typedef-decl name='fy_strided_options' type-id='70335da9' id='719e3680'/>
 <typedef-decl name='fy_tensor' type-id='b90a9aa4' id='a714ed67'/>
 <typedef-decl name='fy_timer' type-id='9b62f3a2' id='80206f2f'/>
 <typedef-decl name='fy_transfer' type-id='ff50e706' id='fb64d1e5'/>
@@ -1314,6 +1569,7 @@
 <pointer-type-def type-id='2e154b9e' size-in-bits='64' id='3f862c5c'/>
 <pointer-type-def type-id='b9c9a5c0' size-in-bits='64' id='32246342'/>
 <pointer-type-def type-id='486dd60e' size-in-bits='64' id='98d55a48'/>
+<pointer-type-def type-id='9ff27cbc' size-in-bits='64' id='a77b71be'/>
 <pointer-type-def type-id='0d13c1de' size-in-bits='64' id='badb9e30'/>
 <pointer-type-def type-id='c1016f36' size-in-bits='64' id='fcc80668'/>
 <pointer-type-def type-id='fd714c16' size-in-bits='64' id='34862f50'/>
@@ -1334,6 +1590,8 @@
 <pointer-type-def type-id='b99c00c9' size-in-bits='64' id='13956559'/>
 <qualified-type-def type-id='a0eb0f08' const='yes' id='c80c3491'/>
 <pointer-type-def type-id='c80c3491' size-in-bits='64' id='a6370261'/>
+<qualified-type-def type-id='9c68c32b' const='yes' id='95f0d39b'/>
+<pointer-type-def type-id='95f0d39b' size-in-bits='64' id='bb1d3fa3'/>
 <qualified-type-def type-id='4dbd983b' const='yes' id='cab6540b'/>
 <pointer-type-def type-id='cab6540b' size-in-bits='64' id='3e066ff3'/>
 <qualified-type-def type-id='e27eafb8' const='yes' id='3da51f68'/>
@@ -1358,6 +1616,10 @@
 <pointer-type-def type-id='56d48149' size-in-bits='64' id='1387aed9'/>
 <qualified-type-def type-id='3bda10c5' const='yes' id='aa6b72f5'/>
 <pointer-type-def type-id='aa6b72f5' size-in-bits='64' id='2625d50d'/>
+<qualified-type-def type-id='68a5d391' const='yes' id='210ec461'/>
+<pointer-type-def type-id='210ec461' size-in-bits='64' id='553f0211'/>
+<qualified-type-def type-id='6181a9a7' const='yes' id='04efa9b7'/>
+<pointer-type-def type-id='04efa9b7' size-in-bits='64' id='62480227'/>
 <qualified-type-def type-id='f2b74da7' const='yes' id='33766277'/>
 <pointer-type-def type-id='33766277' size-in-bits='64' id='605cd867'/>
 <qualified-type-def type-id='942ea836' const='yes' id='ad89b506'/>
@@ -1366,12 +1628,22 @@
 <pointer-type-def type-id='78e07595' size-in-bits='64' id='08595bad'/>
 <qualified-type-def type-id='3c7515c3' const='yes' id='75287cb3'/>
 <pointer-type-def type-id='75287cb3' size-in-bits='64' id='07bc24db'/>
+<qualified-type-def type-id='50aa91d6' const='yes' id='b94a7826'/>
+<pointer-type-def type-id='b94a7826' size-in-bits='64' id='bc3afae4'/>
+<qualified-type-def type-id='40ac6523' const='yes' id='95846f53'/>
+<pointer-type-def type-id='95846f53' size-in-bits='64' id='d87b7b7b'/>
 <qualified-type-def type-id='cf70ac61' const='yes' id='6f886d11'/>
 <pointer-type-def type-id='6f886d11' size-in-bits='64' id='cec3f3e1'/>
 <qualified-type-def type-id='05045683' const='yes' id='5fd392b3'/>
 <pointer-type-def type-id='5fd392b3' size-in-bits='64' id='730fc6db'/>
 <qualified-type-def type-id='4f5a2fd9' const='yes' id='f8d1ef29'/>
 <pointer-type-def type-id='f8d1ef29' size-in-bits='64' id='b57b41b9'/>
+<qualified-type-def type-id='7a104342' const='yes' id='ee8b0a52'/>
+<pointer-type-def type-id='ee8b0a52' size-in-bits='64' id='fce17ae8'/>
+<qualified-type-def type-id='187ca8b4' const='yes' id='2b867e44'/>
+<pointer-type-def type-id='2b867e44' size-in-bits='64' id='f2b9072a'/>
+<qualified-type-def type-id='612887dc' const='yes' id='cee23e2c'/>
+<pointer-type-def type-id='cee23e2c' size-in-bits='64' id='b427a372'/>
 <qualified-type-def type-id='b318ab5b' const='yes' id='6a438d8b'/>
 <pointer-type-def type-id='6a438d8b' size-in-bits='64' id='e957f473'/>
 <qualified-type-def type-id='21e4c555' const='yes' id='c9922825'/>
@@ -1384,6 +1656,8 @@
 <pointer-type-def type-id='5cef099e' size-in-bits='64' id='004c465c'/>
 <qualified-type-def type-id='77721ada' const='yes' id='499c29ca'/>
 <pointer-type-def type-id='499c29ca' size-in-bits='64' id='c0d5eba0'/>
+<qualified-type-def type-id='719e3680' const='yes' id='1f9ce130'/>
+<pointer-type-def type-id='1f9ce130' size-in-bits='64' id='ddf65bee'/>
 <qualified-type-def type-id='a714ed67' const='yes' id='782b5937'/>
 <pointer-type-def type-id='782b5937' size-in-bits='64' id='493d48a7'/>
 <qualified-type-def type-id='f138cb32' const='yes' id='0efb01e2'/>
@@ -1394,6 +1668,7 @@
 <pointer-type-def type-id='f07b7694' size-in-bits='64' id='505bed1a'/>
 <pointer-type-def type-id='933f6d4c' size-in-bits='64' id='b7a3b126'/>
 <pointer-type-def type-id='a0eb0f08' size-in-bits='64' id='7408d286'/>
+<pointer-type-def type-id='9c68c32b' size-in-bits='64' id='ad64333e'/>
 <pointer-type-def type-id='ddf88608' size-in-bits='64' id='eca66645'/>
 <pointer-type-def type-id='4dbd983b' size-in-bits='64' id='456ddcce'/>
 <pointer-type-def type-id='6e57cd83' size-in-bits='64' id='c56736da'/>
@@ -1420,9 +1695,11 @@
 <pointer-type-def type-id='7095e5f4' size-in-bits='64' id='2fe64bd1'/>
 <pointer-type-def type-id='052689a8' size-in-bits='64' id='2955f48b'/>
 <pointer-type-def type-id='85508201' size-in-bits='64' id='c6b24744'/>
+<pointer-type-def type-id='f72af784' size-in-bits='64' id='c910f7ab'/>
 <pointer-type-def type-id='680dea0f' size-in-bits='64' id='9171a628'/>
 <pointer-type-def type-id='e03cef18' size-in-bits='64' id='31cc9c01'/>
 <pointer-type-def type-id='d344c91e' size-in-bits='64' id='161c31db'/>
+<pointer-type-def type-id='c78d5a84' size-in-bits='64' id='2a353c4d'/>
 <pointer-type-def type-id='10add16d' size-in-bits='64' id='33232300'/>
 <pointer-type-def type-id='5cbbc808' size-in-bits='64' id='424d33b3'/>
 <pointer-type-def type-id='8d15ce23' size-in-bits='64' id='ebc0a4bf'/>
@@ -1437,8 +1714,11 @@
 <pointer-type-def type-id='3bda10c5' size-in-bits='64' id='979e43e4'/>
 <pointer-type-def type-id='13954bf0' size-in-bits='64' id='e0196a57'/>
 <pointer-type-def type-id='96d1dc15' size-in-bits='64' id='54bcadf8'/>
+<pointer-type-def type-id='68a5d391' size-in-bits='64' id='9971b080'/>
+<pointer-type-def type-id='6181a9a7' size-in-bits='64' id='a2e4ef08'/>
 <pointer-type-def type-id='f2b74da7' size-in-bits='64' id='eead2d2e'/>
 <pointer-type-def type-id='40675b03' size-in-bits='64' id='8fa47aaf'/>
+<pointer-type-def type-id='567d4edc' size-in-bits='64' id='3bb85e5e'/>
 <pointer-type-def type-id='2fe3139e' size-in-bits='64' id='582c1220'/>
 <pointer-type-def type-id='942ea836' size-in-bits='64' id='7fce2625'/>
 <pointer-type-def type-id='2f8f85dd' size-in-bits='64' id='d69fd71c'/>
@@ -1449,16 +1729,23 @@
 <pointer-type-def type-id='3572954d' size-in-bits='64' id='f492c2d4'/>
 <pointer-type-def type-id='db19dcdc' size-in-bits='64' id='94d8c6b1'/>
 <pointer-type-def type-id='5df033b1' size-in-bits='64' id='e2d70b34'/>
+<pointer-type-def type-id='50aa91d6' size-in-bits='64' id='d8c2e40b'/>
+<pointer-type-def type-id='40ac6523' size-in-bits='64' id='eae8e6ee'/>
 <pointer-type-def type-id='e545a2e6' size-in-bits='64' id='207828c5'/>
 <pointer-type-def type-id='927588e4' size-in-bits='64' id='503a43f5'/>
 <pointer-type-def type-id='de9225ed' size-in-bits='64' id='8341380e'/>
 <pointer-type-def type-id='935884ce' size-in-bits='64' id='6bfeae41'/>
+<pointer-type-def type-id='47000d61' size-in-bits='64' id='81dce41e'/>
 <pointer-type-def type-id='f13e5913' size-in-bits='64' id='e9a9b9fe'/>
 <pointer-type-def type-id='cf70ac61' size-in-bits='64' id='0f9e21ec'/>
 <pointer-type-def type-id='05045683' size-in-bits='64' id='2f3d13d6'/>
 <pointer-type-def type-id='ece82b65' size-in-bits='64' id='43b2bdf2'/>
 <pointer-type-def type-id='a36869ec' size-in-bits='64' id='9349086e'/>
 <pointer-type-def type-id='4f5a2fd9' size-in-bits='64' id='8f538f88'/>
+<pointer-type-def type-id='d0291135' size-in-bits='64' id='037c9db2'/>
+<pointer-type-def type-id='7a104342' size-in-bits='64' id='f9f6e751'/>
+<pointer-type-def type-id='187ca8b4' size-in-bits='64' id='78046221'/>
+<pointer-type-def type-id='612887dc' size-in-bits='64' id='16d30ee3'/>
 <pointer-type-def type-id='b318ab5b' size-in-bits='64' id='efc590b0'/>
 <pointer-type-def type-id='21e4c555' size-in-bits='64' id='791a11cc'/>
 <pointer-type-def type-id='76b1b7bd' size-in-bits='64' id='5a5e541a'/>
@@ -1474,6 +1761,7 @@
 <pointer-type-def type-id='ddf2c784' size-in-bits='64' id='cfb60306'/>
 <pointer-type-def type-id='92e637ff' size-in-bits='64' id='6b2d7cf3'/>
 <pointer-type-def type-id='d4397e90' size-in-bits='64' id='f3446647'/>
+<pointer-type-def type-id='719e3680' size-in-bits='64' id='2e8a08b1'/>
 <pointer-type-def type-id='a714ed67' size-in-bits='64' id='0ba9ffb2'/>
 <pointer-type-def type-id='bd1b21b2' size-in-bits='64' id='ddee9e84'/>
 <pointer-type-def type-id='f1f9027f' size-in-bits='64' id='b13b98e3'/>
@@ -1490,13 +1778,17 @@
 <pointer-type-def type-id='d9876263' size-in-bits='64' id='0bb0cfbf'/>
 <pointer-type-def type-id='9edd689f' size-in-bits='64' id='cfafb063'/>
 <pointer-type-def type-id='10b9db94' size-in-bits='64' id='8365d4a6'/>
+<pointer-type-def type-id='56d3fc55' size-in-bits='64' id='e820a3d1'/>
+<pointer-type-def type-id='80af8465' size-in-bits='64' id='57409061'/>
 <pointer-type-def type-id='c1794e9f' size-in-bits='64' id='2c491dd3'/>
 <pointer-type-def type-id='929c2961' size-in-bits='64' id='849ad095'/>
 <pointer-type-def type-id='8ed0cad1' size-in-bits='64' id='60ad40c5'/>
 <pointer-type-def type-id='347655d5' size-in-bits='64' id='05b99491'/>
+<pointer-type-def type-id='ef8e2715' size-in-bits='64' id='6f581809'/>
 <pointer-type-def type-id='b6016b77' size-in-bits='64' id='4b2a44cb'/>
 <pointer-type-def type-id='9f35a0fe' size-in-bits='64' id='0a28ce50'/>
 <pointer-type-def type-id='058ba0b3' size-in-bits='64' id='eabd3a5f'/>
+<pointer-type-def type-id='c27e8b9b' size-in-bits='64' id='54b1b4e7'/>
 <pointer-type-def type-id='1520e9c6' size-in-bits='64' id='37a70d08'/>
 <pointer-type-def type-id='45595da2' size-in-bits='64' id='111562fc'/>
 <pointer-type-def type-id='15f4f291' size-in-bits='64' id='cc7e8aed'/>
@@ -1509,9 +1801,13 @@
 <pointer-type-def type-id='5c36b39f' size-in-bits='64' id='ab7e4da3'/>
 <pointer-type-def type-id='6d48c3b0' size-in-bits='64' id='c305dbea'/>
 <pointer-type-def type-id='c371fca4' size-in-bits='64' id='74f8cfa6'/>
+<pointer-type-def type-id='d232deff' size-in-bits='64' id='1d2d423b'/>
 <pointer-type-def type-id='42370e38' size-in-bits='64' id='22e8dcf2'/>
+<pointer-type-def type-id='ba25117b' size-in-bits='64' id='f021fc3f'/>
 <pointer-type-def type-id='d7216cc7' size-in-bits='64' id='4ef04cf3'/>
+<pointer-type-def type-id='529af06e' size-in-bits='64' id='71b06868'/>
 <pointer-type-def type-id='f325250d' size-in-bits='64' id='8e48a299'/>
+<pointer-type-def type-id='7ccd5e36' size-in-bits='64' id='39141dd8'/>
 <pointer-type-def type-id='dc991c7f' size-in-bits='64' id='32a14e83'/>
 <pointer-type-def type-id='4e9e66dd' size-in-bits='64' id='7b206ed9'/>
 <pointer-type-def type-id='ec4c2a67' size-in-bits='64' id='00b1dc23'/>
@@ -1521,8 +1817,10 @@
 <pointer-type-def type-id='32c774ed' size-in-bits='64' id='6577fd57'/>
 <pointer-type-def type-id='93c1f0f4' size-in-bits='64' id='92d434ae'/>
 <pointer-type-def type-id='140f66e9' size-in-bits='64' id='537bd81d'/>
+<pointer-type-def type-id='cb4c6613' size-in-bits='64' id='ac10eaaf'/>
 <pointer-type-def type-id='2ea6c9ad' size-in-bits='64' id='6213d771'/>
 <pointer-type-def type-id='5851d978' size-in-bits='64' id='09ee4332'/>
+<pointer-type-def type-id='d84a25c5' size-in-bits='64' id='c2a3f9b9'/>
 <pointer-type-def type-id='1434619e' size-in-bits='64' id='e50555c0'/>
 <pointer-type-def type-id='af2b11c9' size-in-bits='64' id='6b6cc0bd'/>
 <pointer-type-def type-id='174db0a8' size-in-bits='64' id='114ce48a'/>
@@ -1536,13 +1834,18 @@
 <pointer-type-def type-id='8de267a6' size-in-bits='64' id='f4248d88'/>
 <pointer-type-def type-id='5535b59f' size-in-bits='64' id='bd7eb4d3'/>
 <pointer-type-def type-id='c5ca5091' size-in-bits='64' id='e5598f45'/>
+<pointer-type-def type-id='6ac373d7' size-in-bits='64' id='307a8cbb'/>
+<pointer-type-def type-id='2cdf6f18' size-in-bits='64' id='610c183a'/>
+<pointer-type-def type-id='0addf0a8' size-in-bits='64' id='1222bbca'/>
 <pointer-type-def type-id='a636a94c' size-in-bits='64' id='1cfda13e'/>
 <pointer-type-def type-id='21c4759c' size-in-bits='64' id='9cb75c6e'/>
+<pointer-type-def type-id='5907d45a' size-in-bits='64' id='079ab2fc'/>
 <pointer-type-def type-id='8eca718a' size-in-bits='64' id='8203642c'/>
 <pointer-type-def type-id='45eb1c1b' size-in-bits='64' id='4346c0cf'/>
 <pointer-type-def type-id='590cbd35' size-in-bits='64' id='af684e69'/>
 <pointer-type-def type-id='d6ebecb6' size-in-bits='64' id='2b7cf700'/>
 <pointer-type-def type-id='ac0566f2' size-in-bits='64' id='4bc0701c'/>
+<pointer-type-def type-id='71370bba' size-in-bits='64' id='cea0c86c'/>
 <pointer-type-def type-id='86d01b62' size-in-bits='64' id='86cbf0fc'/>
 <pointer-type-def type-id='b49bd9fc' size-in-bits='64' id='97ff223e'/>
 <pointer-type-def type-id='5ab6ad5d' size-in-bits='64' id='3194ac49'/>
@@ -1573,6 +1876,7 @@
 <pointer-type-def type-id='f7eb5748' size-in-bits='64' id='3c0ed3a2'/>
 <pointer-type-def type-id='b3fd509b' size-in-bits='64' id='e65cfcb7'/>
 <pointer-type-def type-id='1d2ef02a' size-in-bits='64' id='1dc0dacc'/>
+<pointer-type-def type-id='fa72aaf4' size-in-bits='64' id='45415206'/>
 <pointer-type-def type-id='18f5d30a' size-in-bits='64' id='4197b8b4'/>
 <pointer-type-def type-id='81840b03' size-in-bits='64' id='fa5ea89f'/>
 <pointer-type-def type-id='51619440' size-in-bits='64' id='4c11ed72'/>
@@ -1585,10 +1889,12 @@
 <pointer-type-def type-id='0b26aa14' size-in-bits='64' id='8561347e'/>
 <pointer-type-def type-id='14e9a70c' size-in-bits='64' id='88aa62f6'/>
 <pointer-type-def type-id='28f84f33' size-in-bits='64' id='5781e367'/>
+<pointer-type-def type-id='298472d9' size-in-bits='64' id='fd928ccd'/>
 <pointer-type-def type-id='125d5159' size-in-bits='64' id='c0f93f05'/>
 <pointer-type-def type-id='f25ad955' size-in-bits='64' id='85f1d329'/>
 <pointer-type-def type-id='71439b8b' size-in-bits='64' id='522bbe1f'/>
 <pointer-type-def type-id='eea26fea' size-in-bits='64' id='af08971c'/>
+<pointer-type-def type-id='e0b0f54f' size-in-bits='64' id='5daf4a0b'/>
 <pointer-type-def type-id='4bb3fd82' size-in-bits='64' id='3f7d379c'/>
 <pointer-type-def type-id='8ed36e3b' size-in-bits='64' id='1b70636f'/>
 <pointer-type-def type-id='31a09961' size-in-bits='64' id='225b32fd'/>
@@ -1621,7 +1927,9 @@
 <pointer-type-def type-id='7aa0df1e' size-in-bits='64' id='575ce620'/>
 <pointer-type-def type-id='3e822077' size-in-bits='64' id='61fe2203'/>
 <pointer-type-def type-id='fa608bf6' size-in-bits='64' id='332f9f28'/>
+<pointer-type-def type-id='2e4e328e' size-in-bits='64' id='de9f03e8'/>
 <pointer-type-def type-id='d003ef23' size-in-bits='64' id='0b71b5e7'/>
+<pointer-type-def type-id='9cbce792' size-in-bits='64' id='d052adec'/>
 <pointer-type-def type-id='92121900' size-in-bits='64' id='7ff96812'/>
 <pointer-type-def type-id='4c2a794c' size-in-bits='64' id='7c9f9efe'/>
 <pointer-type-def type-id='4024c1dc' size-in-bits='64' id='de574cf6'/>
@@ -1635,6 +1943,7 @@
 <pointer-type-def type-id='0e1db350' size-in-bits='64' id='fb62cfb2'/>
 <pointer-type-def type-id='8a0fbd08' size-in-bits='64' id='a5043282'/>
 <pointer-type-def type-id='8ddfc597' size-in-bits='64' id='611c3d93'/>
+<pointer-type-def type-id='67b6c624' size-in-bits='64' id='7f741e96'/>
 <pointer-type-def type-id='9a762bc3' size-in-bits='64' id='6ce82e1f'/>
 <pointer-type-def type-id='7b4d0dc6' size-in-bits='64' id='23954020'/>
 <pointer-type-def type-id='c709aba8' size-in-bits='64' id='d306aa3a'/>
@@ -1698,7 +2007,9 @@
 <var-decl name='to_fy_arange_uint' type-id='e5598f45' elf-symbol-id='to_fy_arange_uint'/>
 <var-decl name='to_fy_argmax' type-id='74f8cfa6' elf-symbol-id='to_fy_argmax'/>
 <var-decl name='to_fy_argmin' type-id='74f8cfa6' elf-symbol-id='to_fy_argmin'/>
+<var-decl name='to_fy_argpartition' type-id='c2a3f9b9' elf-symbol-id='to_fy_argpartition'/>
 <var-decl name='to_fy_argsort' type-id='0cf2dfb2' elf-symbol-id='to_fy_argsort'/>
+<var-decl name='to_fy_as_strided' type-id='39141dd8' elf-symbol-id='to_fy_as_strided'/>
 <var-decl name='to_fy_asin' type-id='0bb0cfbf' elf-symbol-id='to_fy_asin'/>
 <var-decl name='to_fy_asinh' type-id='0bb0cfbf' elf-symbol-id='to_fy_asinh'/>
 <var-decl name='to_fy_assign' type-id='ab6b1536' elf-symbol-id='to_fy_assign'/>
@@ -1711,7 +2022,9 @@
 <var-decl name='to_fy_avg_pool2d' type-id='22e8dcf2' elf-symbol-id='to_fy_avg_pool2d'/>
 <var-decl name='to_fy_backend_check' type-id='4c11ed72' elf-symbol-id='to_fy_backend_check'/>
 <var-decl name='to_fy_backend_name' type-id='8f576f9b' elf-symbol-id='to_fy_backend_name'/>
+<var-decl name='to_fy_bincount' type-id='e820a3d1' elf-symbol-id='to_fy_bincount'/>
 <var-decl name='to_fy_bitwise_and' type-id='849ad095' elf-symbol-id='to_fy_bitwise_and'/>
+<var-decl name='to_fy_bitwise_count' type-id='0bb0cfbf' elf-symbol-id='to_fy_bitwise_count'/>
 <var-decl name='to_fy_bitwise_invert' type-id='0bb0cfbf' elf-symbol-id='to_fy_bitwise_invert'/>
 <var-decl name='to_fy_bitwise_left_shift' type-id='849ad095' elf-symbol-id='to_fy_bitwise_left_shift'/>
 <var-decl name='to_fy_bitwise_or' type-id='849ad095' elf-symbol-id='to_fy_bitwise_or'/>
@@ -1724,6 +2037,7 @@
 <var-decl name='to_fy_cache_clear' type-id='fa5ea89f' elf-symbol-id='to_fy_cache_clear'/>
 <var-decl name='to_fy_cache_info' type-id='c9761545' elf-symbol-id='to_fy_cache_info'/>
 <var-decl name='to_fy_can_cast' type-id='2390dc74' elf-symbol-id='to_fy_can_cast'/>
+<var-decl name='to_fy_cbrt' type-id='0bb0cfbf' elf-symbol-id='to_fy_cbrt'/>
 <var-decl name='to_fy_ceil' type-id='0bb0cfbf' elf-symbol-id='to_fy_ceil'/>
 <var-decl name='to_fy_cholesky' type-id='cfafb063' elf-symbol-id='to_fy_cholesky'/>
 <var-decl name='to_fy_clip' type-id='eabd3a5f' elf-symbol-id='to_fy_clip'/>
@@ -1761,6 +2075,10 @@
 <var-decl name='to_fy_cuda_compute_capability' type-id='6f3035bc' elf-symbol-id='to_fy_cuda_compute_capability'/>
 <var-decl name='to_fy_cuda_device_count' type-id='0838a534' elf-symbol-id='to_fy_cuda_device_count'/>
 <var-decl name='to_fy_cuda_is_available' type-id='32246342' elf-symbol-id='to_fy_cuda_is_available'/>
+<var-decl name='to_fy_cuda_kernel' type-id='3bb85e5e' elf-symbol-id='to_fy_cuda_kernel'/>
+<var-decl name='to_fy_cuda_launch' type-id='fd928ccd' elf-symbol-id='to_fy_cuda_launch'/>
+<var-decl name='to_fy_cumulative_max' type-id='6577fd56' elf-symbol-id='to_fy_cumulative_max'/>
+<var-decl name='to_fy_cumulative_min' type-id='6577fd56' elf-symbol-id='to_fy_cumulative_min'/>
 <var-decl name='to_fy_cumulative_prod' type-id='0cf2dfb2' elf-symbol-id='to_fy_cumulative_prod'/>
 <var-decl name='to_fy_cumulative_sum' type-id='0cf2dfb2' elf-symbol-id='to_fy_cumulative_sum'/>
 <var-decl name='to_fy_default_float' type-id='4af53981' elf-symbol-id='to_fy_default_float'/>
@@ -1793,6 +2111,8 @@
 <var-decl name='to_fy_eigh' type-id='1b70636f' elf-symbol-id='to_fy_eigh'/>
 <var-decl name='to_fy_eigvals' type-id='0bb0cfbf' elf-symbol-id='to_fy_eigvals'/>
 <var-decl name='to_fy_eigvalsh' type-id='0bb0cfbf' elf-symbol-id='to_fy_eigvalsh'/>
+<var-decl name='to_fy_einsum' type-id='cea0c86c' elf-symbol-id='to_fy_einsum'/>
+<var-decl name='to_fy_einsum_path' type-id='7f741e96' elf-symbol-id='to_fy_einsum_path'/>
 <var-decl name='to_fy_element' type-id='09ee4332' elf-symbol-id='to_fy_element'/>
 <var-decl name='to_fy_elementwise_kernel' type-id='8fa47aaf' elf-symbol-id='to_fy_elementwise_kernel'/>
 <var-decl name='to_fy_empty' type-id='238478cd' elf-symbol-id='to_fy_empty'/>
@@ -1807,6 +2127,7 @@
 <var-decl name='to_fy_eval' type-id='611c3d93' elf-symbol-id='to_fy_eval'/>
 <var-decl name='to_fy_eval_all' type-id='665fd50d' elf-symbol-id='to_fy_eval_all'/>
 <var-decl name='to_fy_exp' type-id='0bb0cfbf' elf-symbol-id='to_fy_exp'/>
+<var-decl name='to_fy_exp2' type-id='0bb0cfbf' elf-symbol-id='to_fy_exp2'/>
 <var-decl name='to_fy_expand_dims' type-id='c305dbea' elf-symbol-id='to_fy_expand_dims'/>
 <var-decl name='to_fy_expm1' type-id='0bb0cfbf' elf-symbol-id='to_fy_expm1'/>
 <var-decl name='to_fy_eye' type-id='bd7eb4d3' elf-symbol-id='to_fy_eye'/>
@@ -1827,8 +2148,12 @@
 <var-decl name='to_fy_float' type-id='e50555c0' elf-symbol-id='to_fy_float'/>
 <var-decl name='to_fy_floor' type-id='0bb0cfbf' elf-symbol-id='to_fy_floor'/>
 <var-decl name='to_fy_floor_divide' type-id='849ad095' elf-symbol-id='to_fy_floor_divide'/>
+<var-decl name='to_fy_fmax' type-id='849ad095' elf-symbol-id='to_fy_fmax'/>
+<var-decl name='to_fy_fmin' type-id='849ad095' elf-symbol-id='to_fy_fmin'/>
+<var-decl name='to_fy_fmod' type-id='849ad095' elf-symbol-id='to_fy_fmod'/>
 <var-decl name='to_fy_format' type-id='5b9b1e77' elf-symbol-id='to_fy_format'/>
 <var-decl name='to_fy_free' type-id='522b11db' elf-symbol-id='to_fy_free'/>
+<var-decl name='to_fy_frexp' type-id='1b70636f' elf-symbol-id='to_fy_frexp'/>
 <var-decl name='to_fy_from_dlpack' type-id='b13b98e3' elf-symbol-id='to_fy_from_dlpack'/>
 <var-decl name='to_fy_from_dlpack_legacy' type-id='ddee9e84' elf-symbol-id='to_fy_from_dlpack_legacy'/>
 <var-decl name='to_fy_from_host' type-id='372e2211' elf-symbol-id='to_fy_from_host'/>
@@ -1837,6 +2162,7 @@
 <var-decl name='to_fy_full' type-id='9c589cf7' elf-symbol-id='to_fy_full'/>
 <var-decl name='to_fy_full_like' type-id='849ad095' elf-symbol-id='to_fy_full_like'/>
 <var-decl name='to_fy_gather' type-id='6e0c4719' elf-symbol-id='to_fy_gather'/>
+<var-decl name='to_fy_gcd' type-id='849ad095' elf-symbol-id='to_fy_gcd'/>
 <var-decl name='to_fy_generated_source' type-id='5b9b1e77' elf-symbol-id='to_fy_generated_source'/>
 <var-decl name='to_fy_generator_free' type-id='cd2bc27d' elf-symbol-id='to_fy_generator_free'/>
 <var-decl name='to_fy_generator_get_state' type-id='88aa62f6' elf-symbol-id='to_fy_generator_get_state'/>
@@ -1846,12 +2172,14 @@
 <var-decl name='to_fy_given' type-id='1dc0dacc' elf-symbol-id='to_fy_given'/>
 <var-decl name='to_fy_greater' type-id='849ad095' elf-symbol-id='to_fy_greater'/>
 <var-decl name='to_fy_greater_equal' type-id='849ad095' elf-symbol-id='to_fy_greater_equal'/>
+<var-decl name='to_fy_heaviside' type-id='849ad095' elf-symbol-id='to_fy_heaviside'/>
 <var-decl name='to_fy_hfft' type-id='537bd81d' elf-symbol-id='to_fy_hfft'/>
 <var-decl name='to_fy_histogram' type-id='1ff09bd2' elf-symbol-id='to_fy_histogram'/>
 <var-decl name='to_fy_histogram_by_edges' type-id='849ad095' elf-symbol-id='to_fy_histogram_by_edges'/>
 <var-decl name='to_fy_host_allocate' type-id='ff84c9d8' elf-symbol-id='to_fy_host_allocate'/>
 <var-decl name='to_fy_host_free' type-id='b7f9d8e6' elf-symbol-id='to_fy_host_free'/>
 <var-decl name='to_fy_hypot' type-id='849ad095' elf-symbol-id='to_fy_hypot'/>
+<var-decl name='to_fy_i0' type-id='0bb0cfbf' elf-symbol-id='to_fy_i0'/>
 <var-decl name='to_fy_ifft' type-id='537bd81d' elf-symbol-id='to_fy_ifft'/>
 <var-decl name='to_fy_ifftn' type-id='7b206ed9' elf-symbol-id='to_fy_ifftn'/>
 <var-decl name='to_fy_ifftshift' type-id='c305dbea' elf-symbol-id='to_fy_ifftshift'/>
@@ -1859,6 +2187,7 @@
 <var-decl name='to_fy_iinfo' type-id='7a7883b3' elf-symbol-id='to_fy_iinfo'/>
 <var-decl name='to_fy_imag' type-id='0bb0cfbf' elf-symbol-id='to_fy_imag'/>
 <var-decl name='to_fy_int' type-id='4bc0701c' elf-symbol-id='to_fy_int'/>
+<var-decl name='to_fy_interp' type-id='54b1b4e7' elf-symbol-id='to_fy_interp'/>
 <var-decl name='to_fy_inv' type-id='0bb0cfbf' elf-symbol-id='to_fy_inv'/>
 <var-decl name='to_fy_irfft' type-id='537bd81d' elf-symbol-id='to_fy_irfft'/>
 <var-decl name='to_fy_irfftn' type-id='7b206ed9' elf-symbol-id='to_fy_irfftn'/>
@@ -1868,6 +2197,8 @@
 <var-decl name='to_fy_is_pending' type-id='98d55a48' elf-symbol-id='to_fy_is_pending'/>
 <var-decl name='to_fy_is_ready' type-id='98d55a48' elf-symbol-id='to_fy_is_ready'/>
 <var-decl name='to_fy_is_recording' type-id='32246342' elf-symbol-id='to_fy_is_recording'/>
+<var-decl name='to_fy_is_writable' type-id='98d55a48' elf-symbol-id='to_fy_is_writable'/>
+<var-decl name='to_fy_isclose' type-id='6f581809' elf-symbol-id='to_fy_isclose'/>
 <var-decl name='to_fy_isdtype' type-id='3c1c2b7b' elf-symbol-id='to_fy_isdtype'/>
 <var-decl name='to_fy_isfinite' type-id='0bb0cfbf' elf-symbol-id='to_fy_isfinite'/>
 <var-decl name='to_fy_isin' type-id='60ad40c5' elf-symbol-id='to_fy_isin'/>
@@ -1883,8 +2214,11 @@
 <var-decl name='to_fy_known_assign' type-id='fcc80668' elf-symbol-id='to_fy_known_assign'/>
 <var-decl name='to_fy_known_at' type-id='badb9e30' elf-symbol-id='to_fy_known_at'/>
 <var-decl name='to_fy_known_operation' type-id='70487b28' elf-symbol-id='to_fy_known_operation'/>
+<var-decl name='to_fy_lcm' type-id='849ad095' elf-symbol-id='to_fy_lcm'/>
+<var-decl name='to_fy_ldexp' type-id='849ad095' elf-symbol-id='to_fy_ldexp'/>
 <var-decl name='to_fy_less' type-id='849ad095' elf-symbol-id='to_fy_less'/>
 <var-decl name='to_fy_less_equal' type-id='849ad095' elf-symbol-id='to_fy_less_equal'/>
+<var-decl name='to_fy_lexsort' type-id='86cbf0fc' elf-symbol-id='to_fy_lexsort'/>
 <var-decl name='to_fy_linalg_provider' type-id='89fe581f' elf-symbol-id='to_fy_linalg_provider'/>
 <var-decl name='to_fy_linspace' type-id='db117d85' elf-symbol-id='to_fy_linspace'/>
 <var-decl name='to_fy_load' type-id='114ce48a' elf-symbol-id='to_fy_load'/>
@@ -1895,11 +2229,14 @@
 <var-decl name='to_fy_log2' type-id='0bb0cfbf' elf-symbol-id='to_fy_log2'/>
 <var-decl name='to_fy_log_softmax' type-id='6577fd56' elf-symbol-id='to_fy_log_softmax'/>
 <var-decl name='to_fy_logaddexp' type-id='849ad095' elf-symbol-id='to_fy_logaddexp'/>
+<var-decl name='to_fy_logaddexp2' type-id='849ad095' elf-symbol-id='to_fy_logaddexp2'/>
+<var-decl name='to_fy_logb' type-id='0bb0cfbf' elf-symbol-id='to_fy_logb'/>
 <var-decl name='to_fy_logical_and' type-id='849ad095' elf-symbol-id='to_fy_logical_and'/>
 <var-decl name='to_fy_logical_not' type-id='0bb0cfbf' elf-symbol-id='to_fy_logical_not'/>
 <var-decl name='to_fy_logical_or' type-id='849ad095' elf-symbol-id='to_fy_logical_or'/>
 <var-decl name='to_fy_logical_xor' type-id='849ad095' elf-symbol-id='to_fy_logical_xor'/>
 <var-decl name='to_fy_logsumexp' type-id='74f8cfa6' elf-symbol-id='to_fy_logsumexp'/>
+<var-decl name='to_fy_lstsq' type-id='5daf4a0b' elf-symbol-id='to_fy_lstsq'/>
 <var-decl name='to_fy_lu_factor' type-id='1b70636f' elf-symbol-id='to_fy_lu_factor'/>
 <var-decl name='to_fy_lu_solve' type-id='eabd3a5f' elf-symbol-id='to_fy_lu_solve'/>
 <var-decl name='to_fy_make_complex' type-id='849ad095' elf-symbol-id='to_fy_make_complex'/>
@@ -1913,6 +2250,7 @@
 <var-decl name='to_fy_max_pool2d' type-id='22e8dcf2' elf-symbol-id='to_fy_max_pool2d'/>
 <var-decl name='to_fy_maximum' type-id='849ad095' elf-symbol-id='to_fy_maximum'/>
 <var-decl name='to_fy_mean' type-id='74f8cfa6' elf-symbol-id='to_fy_mean'/>
+<var-decl name='to_fy_median' type-id='f021fc3f' elf-symbol-id='to_fy_median'/>
 <var-decl name='to_fy_memory_empty_cache' type-id='665fd50d' elf-symbol-id='to_fy_memory_empty_cache'/>
 <var-decl name='to_fy_memory_info' type-id='3e054618' elf-symbol-id='to_fy_memory_info'/>
 <var-decl name='to_fy_memory_reset_peaks' type-id='665fd50d' elf-symbol-id='to_fy_memory_reset_peaks'/>
@@ -1922,8 +2260,19 @@
 <var-decl name='to_fy_meshgrid' type-id='79c42cec' elf-symbol-id='to_fy_meshgrid'/>
 <var-decl name='to_fy_min' type-id='74f8cfa6' elf-symbol-id='to_fy_min'/>
 <var-decl name='to_fy_minimum' type-id='849ad095' elf-symbol-id='to_fy_minimum'/>
+<var-decl name='to_fy_modf' type-id='1b70636f' elf-symbol-id='to_fy_modf'/>
 <var-decl name='to_fy_moveaxis' type-id='8e48a299' elf-symbol-id='to_fy_moveaxis'/>
 <var-decl name='to_fy_mul' type-id='849ad095' elf-symbol-id='to_fy_mul'/>
+<var-decl name='to_fy_nan_to_num' type-id='57409061' elf-symbol-id='to_fy_nan_to_num'/>
+<var-decl name='to_fy_nanargmax' type-id='1d2d423b' elf-symbol-id='to_fy_nanargmax'/>
+<var-decl name='to_fy_nanargmin' type-id='1d2d423b' elf-symbol-id='to_fy_nanargmin'/>
+<var-decl name='to_fy_nanmax' type-id='1d2d423b' elf-symbol-id='to_fy_nanmax'/>
+<var-decl name='to_fy_nanmean' type-id='1d2d423b' elf-symbol-id='to_fy_nanmean'/>
+<var-decl name='to_fy_nanmin' type-id='1d2d423b' elf-symbol-id='to_fy_nanmin'/>
+<var-decl name='to_fy_nanprod' type-id='1d2d423b' elf-symbol-id='to_fy_nanprod'/>
+<var-decl name='to_fy_nanstd' type-id='71b06868' elf-symbol-id='to_fy_nanstd'/>
+<var-decl name='to_fy_nansum' type-id='1d2d423b' elf-symbol-id='to_fy_nansum'/>
+<var-decl name='to_fy_nanvar' type-id='71b06868' elf-symbol-id='to_fy_nanvar'/>
 <var-decl name='to_fy_nbytes' type-id='76fb9054' elf-symbol-id='to_fy_nbytes'/>
 <var-decl name='to_fy_ndim' type-id='76fb9053' elf-symbol-id='to_fy_ndim'/>
 <var-decl name='to_fy_negative' type-id='0bb0cfbf' elf-symbol-id='to_fy_negative'/>
@@ -1933,6 +2282,7 @@
 <var-decl name='to_fy_ones' type-id='238478cd' elf-symbol-id='to_fy_ones'/>
 <var-decl name='to_fy_ones_like' type-id='0bb0cfbf' elf-symbol-id='to_fy_ones_like'/>
 <var-decl name='to_fy_outer' type-id='849ad095' elf-symbol-id='to_fy_outer'/>
+<var-decl name='to_fy_overlap_of' type-id='45415206' elf-symbol-id='to_fy_overlap_of'/>
 <var-decl name='to_fy_pad' type-id='00b1dc23' elf-symbol-id='to_fy_pad'/>
 <var-decl name='to_fy_pad_constant' type-id='32a14e83' elf-symbol-id='to_fy_pad_constant'/>
 <var-decl name='to_fy_parallel_all_gather' type-id='4979923f' elf-symbol-id='to_fy_parallel_all_gather'/>
@@ -1943,6 +2293,7 @@
 <var-decl name='to_fy_parallel_reduce' type-id='3194ac49' elf-symbol-id='to_fy_parallel_reduce'/>
 <var-decl name='to_fy_parallel_run' type-id='a5043282' elf-symbol-id='to_fy_parallel_run'/>
 <var-decl name='to_fy_parallel_split' type-id='80bdd448' elf-symbol-id='to_fy_parallel_split'/>
+<var-decl name='to_fy_partition' type-id='c2a3f9b9' elf-symbol-id='to_fy_partition'/>
 <var-decl name='to_fy_permute_dims' type-id='c305dbea' elf-symbol-id='to_fy_permute_dims'/>
 <var-decl name='to_fy_pin_memory' type-id='9349086e' elf-symbol-id='to_fy_pin_memory'/>
 <var-decl name='to_fy_pinv' type-id='2c491dd3' elf-symbol-id='to_fy_pinv'/>
@@ -1956,9 +2307,14 @@
 <var-decl name='to_fy_put_along_axis' type-id='2f26f8ae' elf-symbol-id='to_fy_put_along_axis'/>
 <var-decl name='to_fy_put_masked' type-id='ffedc030' elf-symbol-id='to_fy_put_masked'/>
 <var-decl name='to_fy_qr' type-id='522bbe1f' elf-symbol-id='to_fy_qr'/>
+<var-decl name='to_fy_quantile' type-id='ac10eaaf' elf-symbol-id='to_fy_quantile'/>
+<var-decl name='to_fy_random_choice' type-id='610c183a' elf-symbol-id='to_fy_random_choice'/>
+<var-decl name='to_fy_random_from' type-id='079ab2fc' elf-symbol-id='to_fy_random_from'/>
 <var-decl name='to_fy_random_integers' type-id='8203642c' elf-symbol-id='to_fy_random_integers'/>
 <var-decl name='to_fy_random_integers_inclusive' type-id='9cb75c6e' elf-symbol-id='to_fy_random_integers_inclusive'/>
 <var-decl name='to_fy_random_normal' type-id='1cfda13e' elf-symbol-id='to_fy_random_normal'/>
+<var-decl name='to_fy_random_permutation' type-id='1222bbca' elf-symbol-id='to_fy_random_permutation'/>
+<var-decl name='to_fy_random_shuffle' type-id='307a8cbb' elf-symbol-id='to_fy_random_shuffle'/>
 <var-decl name='to_fy_random_uniform' type-id='1cfda13e' elf-symbol-id='to_fy_random_uniform'/>
 <var-decl name='to_fy_raw_kernel' type-id='8fa47aaf' elf-symbol-id='to_fy_raw_kernel'/>
 <var-decl name='to_fy_read' type-id='bc9b34d7' elf-symbol-id='to_fy_read'/>
@@ -1970,6 +2326,7 @@
 <var-decl name='to_fy_record_end' type-id='06caac4a' elf-symbol-id='to_fy_record_end'/>
 <var-decl name='to_fy_recording_free' type-id='831cbb47' elf-symbol-id='to_fy_recording_free'/>
 <var-decl name='to_fy_reduction_kernel' type-id='582c1220' elf-symbol-id='to_fy_reduction_kernel'/>
+<var-decl name='to_fy_reinterpret' type-id='a97dddb2' elf-symbol-id='to_fy_reinterpret'/>
 <var-decl name='to_fy_release_caches' type-id='665fd50d' elf-symbol-id='to_fy_release_caches'/>
 <var-decl name='to_fy_remainder' type-id='849ad095' elf-symbol-id='to_fy_remainder'/>
 <var-decl name='to_fy_repeat' type-id='111562fc' elf-symbol-id='to_fy_repeat'/>
@@ -1982,10 +2339,14 @@
 <var-decl name='to_fy_rfftn' type-id='7b206ed9' elf-symbol-id='to_fy_rfftn'/>
 <var-decl name='to_fy_roll' type-id='8e48a299' elf-symbol-id='to_fy_roll'/>
 <var-decl name='to_fy_round' type-id='0bb0cfbf' elf-symbol-id='to_fy_round'/>
+<var-decl name='to_fy_same_origin' type-id='a77b71be' elf-symbol-id='to_fy_same_origin'/>
 <var-decl name='to_fy_save' type-id='ec3d7bec' elf-symbol-id='to_fy_save'/>
 <var-decl name='to_fy_save_members' type-id='341cede5' elf-symbol-id='to_fy_save_members'/>
 <var-decl name='to_fy_scatter' type-id='be7a63d0' elf-symbol-id='to_fy_scatter'/>
 <var-decl name='to_fy_scatter_add' type-id='be7a63d0' elf-symbol-id='to_fy_scatter_add'/>
+<var-decl name='to_fy_scatter_max' type-id='be7a63d0' elf-symbol-id='to_fy_scatter_max'/>
+<var-decl name='to_fy_scatter_min' type-id='be7a63d0' elf-symbol-id='to_fy_scatter_min'/>
+<var-decl name='to_fy_scatter_mul' type-id='be7a63d0' elf-symbol-id='to_fy_scatter_mul'/>
 <var-decl name='to_fy_scope_adopt' type-id='5ad9edb6' elf-symbol-id='to_fy_scope_adopt'/>
 <var-decl name='to_fy_scope_begin' type-id='4197b8b4' elf-symbol-id='to_fy_scope_begin'/>
 <var-decl name='to_fy_scope_end' type-id='2b7cf700' elf-symbol-id='to_fy_scope_end'/>
@@ -2007,6 +2368,7 @@
 <var-decl name='to_fy_sign' type-id='0bb0cfbf' elf-symbol-id='to_fy_sign'/>
 <var-decl name='to_fy_signbit' type-id='0bb0cfbf' elf-symbol-id='to_fy_signbit'/>
 <var-decl name='to_fy_sin' type-id='0bb0cfbf' elf-symbol-id='to_fy_sin'/>
+<var-decl name='to_fy_sinc' type-id='0bb0cfbf' elf-symbol-id='to_fy_sinc'/>
 <var-decl name='to_fy_sinh' type-id='0bb0cfbf' elf-symbol-id='to_fy_sinh'/>
 <var-decl name='to_fy_size' type-id='76fb9054' elf-symbol-id='to_fy_size'/>
 <var-decl name='to_fy_slice' type-id='ab7e4da3' elf-symbol-id='to_fy_slice'/>
@@ -2015,6 +2377,7 @@
 <var-decl name='to_fy_solve' type-id='849ad095' elf-symbol-id='to_fy_solve'/>
 <var-decl name='to_fy_solve_triangular' type-id='37a70d08' elf-symbol-id='to_fy_solve_triangular'/>
 <var-decl name='to_fy_sort' type-id='0cf2dfb2' elf-symbol-id='to_fy_sort'/>
+<var-decl name='to_fy_spacing' type-id='0bb0cfbf' elf-symbol-id='to_fy_spacing'/>
 <var-decl name='to_fy_sparse_conv1d' type-id='e50bacc2' elf-symbol-id='to_fy_sparse_conv1d'/>
 <var-decl name='to_fy_sparse_conv2d' type-id='e50bacc2' elf-symbol-id='to_fy_sparse_conv2d'/>
 <var-decl name='to_fy_sparse_count' type-id='3ffc5938' elf-symbol-id='to_fy_sparse_count'/>
@@ -2052,8 +2415,10 @@
 <var-decl name='to_fy_tanh' type-id='0bb0cfbf' elf-symbol-id='to_fy_tanh'/>
 <var-decl name='to_fy_tensordot' type-id='7cce6027' elf-symbol-id='to_fy_tensordot'/>
 <var-decl name='to_fy_tile' type-id='c305dbea' elf-symbol-id='to_fy_tile'/>
+<var-decl name='to_fy_timer_between' type-id='d052adec' elf-symbol-id='to_fy_timer_between'/>
 <var-decl name='to_fy_timer_finish' type-id='332f9f28' elf-symbol-id='to_fy_timer_finish'/>
 <var-decl name='to_fy_timer_free' type-id='71bbbf2d' elf-symbol-id='to_fy_timer_free'/>
+<var-decl name='to_fy_timer_poll' type-id='de9f03e8' elf-symbol-id='to_fy_timer_poll'/>
 <var-decl name='to_fy_timer_seconds' type-id='0b71b5e7' elf-symbol-id='to_fy_timer_seconds'/>
 <var-decl name='to_fy_timer_start' type-id='59379fa9' elf-symbol-id='to_fy_timer_start'/>
 <var-decl name='to_fy_timer_stop' type-id='332f9f28' elf-symbol-id='to_fy_timer_stop'/>
@@ -2108,11 +2473,16 @@
 <var-decl name='type_fy_pool_options' type-id='8f538f88' elf-symbol-id='type_fy_pool_options'/>
 <var-decl name='type_fy_device_properties' type-id='2fe64bd1' elf-symbol-id='type_fy_device_properties'/>
 <var-decl name='type_fy_counters' type-id='9312af36' elf-symbol-id='type_fy_counters'/>
+<var-decl name='type_fy_distribution' type-id='c910f7ab' elf-symbol-id='type_fy_distribution'/>
+<var-decl name='type_fy_random_options' type-id='16d30ee3' elf-symbol-id='type_fy_random_options'/>
+<var-decl name='type_fy_random_choice_options' type-id='78046221' elf-symbol-id='type_fy_random_choice_options'/>
 <var-decl name='type_fy_dtype' type-id='161c31db' elf-symbol-id='type_fy_dtype'/>
 <var-decl name='type_fy_kind' type-id='f595e023' elf-symbol-id='type_fy_kind'/>
 <var-decl name='type_fy_float_limits' type-id='1dc78f18' elf-symbol-id='type_fy_float_limits'/>
 <var-decl name='type_fy_integer_limits' type-id='54bcadf8' elf-symbol-id='type_fy_integer_limits'/>
 <var-decl name='type_fy_fft_norm' type-id='33232300' elf-symbol-id='type_fy_fft_norm'/>
+<var-decl name='type_fy_isclose_options' type-id='a2e4ef08' elf-symbol-id='type_fy_isclose_options'/>
+<var-decl name='type_fy_nan_to_num_options' type-id='eae8e6ee' elf-symbol-id='type_fy_nan_to_num_options'/>
 <var-decl name='type_fy_index_mode' type-id='e0196a57' elf-symbol-id='type_fy_index_mode'/>
 <var-decl name='type_fy_wrap_options' type-id='6bc0ed96' elf-symbol-id='type_fy_wrap_options'/>
 <var-decl name='type_fy_native_api' type-id='207828c5' elf-symbol-id='type_fy_native_api'/>
@@ -2133,6 +2503,7 @@
 <var-decl name='type_fy_grid_order' type-id='8f2b9370' elf-symbol-id='type_fy_grid_order'/>
 <var-decl name='type_fy_pad_mode' type-id='e9a9b9fe' elf-symbol-id='type_fy_pad_mode'/>
 <var-decl name='type_fy_matmul_options' type-id='dbbe1d5a' elf-symbol-id='type_fy_matmul_options'/>
+<var-decl name='type_fy_einsum_step' type-id='2a353c4d' elf-symbol-id='type_fy_einsum_step'/>
 <var-decl name='type_fy_memory_stats' type-id='e2d70b34' elf-symbol-id='type_fy_memory_stats'/>
 <var-decl name='type_fy_host_options' type-id='979e43e4' elf-symbol-id='type_fy_host_options'/>
 <var-decl name='type_fy_parallel_split_options' type-id='2f3d13d6' elf-symbol-id='type_fy_parallel_split_options'/>
@@ -2141,11 +2512,18 @@
 <var-decl name='type_fy_generator_state' type-id='4183f9ae' elf-symbol-id='type_fy_generator_state'/>
 <var-decl name='type_fy_diff_options' type-id='2955f48b' elf-symbol-id='type_fy_diff_options'/>
 <var-decl name='type_fy_searchsorted_options' type-id='d8ef1119' elf-symbol-id='type_fy_searchsorted_options'/>
+<var-decl name='type_fy_interp_options' type-id='9971b080' elf-symbol-id='type_fy_interp_options'/>
+<var-decl name='type_fy_bincount_options' type-id='ad64333e' elf-symbol-id='type_fy_bincount_options'/>
+<var-decl name='type_fy_quantile_method' type-id='037c9db2' elf-symbol-id='type_fy_quantile_method'/>
+<var-decl name='type_fy_quantile_options' type-id='f9f6e751' elf-symbol-id='type_fy_quantile_options'/>
+<var-decl name='type_fy_nan_options' type-id='d8c2e40b' elf-symbol-id='type_fy_nan_options'/>
 <var-decl name='type_fy_scope' type-id='9b05335b' elf-symbol-id='type_fy_scope'/>
 <var-decl name='type_fy_optional' type-id='6bfeae41' elf-symbol-id='type_fy_optional'/>
 <var-decl name='type_fy_log_level' type-id='cb6bfaee' elf-symbol-id='type_fy_log_level'/>
 <var-decl name='type_fy_tuning_setting' type-id='3ef2551f' elf-symbol-id='type_fy_tuning_setting'/>
 <var-decl name='type_fy_range' type-id='efc590b0' elf-symbol-id='type_fy_range'/>
+<var-decl name='type_fy_strided_options' type-id='2e8a08b1' elf-symbol-id='type_fy_strided_options'/>
+<var-decl name='type_fy_overlap' type-id='81dce41e' elf-symbol-id='type_fy_overlap'/>
 <function-type size-in-bits='64' id='20f75b52'>
 <parameter type-id='493d48a7'/>
 <parameter type-id='79db8d6f'/>
@@ -2160,6 +2538,11 @@
 <return type-id='c894953d'/>
 </function-type>
 <function-type size-in-bits='64' id='486dd60e'>
+<parameter type-id='493d48a7'/>
+<return type-id='c894953d'/>
+</function-type>
+<function-type size-in-bits='64' id='9ff27cbc'>
+<parameter type-id='493d48a7'/>
 <parameter type-id='493d48a7'/>
 <return type-id='c894953d'/>
 </function-type>
@@ -2263,6 +2646,11 @@
 <parameter type-id='493d48a7'/>
 <return type-id='d344c91e'/>
 </function-type>
+<function-type size-in-bits='64' id='fa72aaf4'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='493d48a7'/>
+<return type-id='47000d61'/>
+</function-type>
 <function-type size-in-bits='64' id='81840b03'>
 <return type-id='d4397e90'/>
 </function-type>
@@ -2328,6 +2716,15 @@
 <parameter type-id='3390ea35'/>
 <return type-id='d4397e90'/>
 </function-type>
+<function-type size-in-bits='64' id='298472d9'>
+<parameter type-id='605cd867'/>
+<parameter type-id='85508201'/>
+<parameter type-id='85508201'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='3390ea35'/>
+<return type-id='d4397e90'/>
+</function-type>
 <function-type size-in-bits='64' id='125d5159'>
 <parameter type-id='605cd867'/>
 <parameter type-id='b59d7dce'/>
@@ -2351,6 +2748,16 @@
 <parameter type-id='f49d5c48'/>
 <parameter type-id='f49d5c48'/>
 <parameter type-id='f49d5c48'/>
+<return type-id='d4397e90'/>
+</function-type>
+<function-type size-in-bits='64' id='e0b0f54f'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='493d48a7'/>
+<parameter type-id='f49d5c48'/>
+<parameter type-id='f49d5c48'/>
+<parameter type-id='f49d5c48'/>
+<parameter type-id='f49d5c48'/>
+<parameter type-id='60150f9d'/>
 <return type-id='d4397e90'/>
 </function-type>
 <function-type size-in-bits='64' id='4bb3fd82'>
@@ -2577,7 +2984,18 @@
 <parameter type-id='4aa95d70'/>
 <return type-id='d4397e90'/>
 </function-type>
+<function-type size-in-bits='64' id='2e4e328e'>
+<parameter type-id='4aa95d70'/>
+<parameter type-id='d8e6b335'/>
+<return type-id='d4397e90'/>
+</function-type>
 <function-type size-in-bits='64' id='d003ef23'>
+<parameter type-id='4aa95d70'/>
+<parameter type-id='7408d286'/>
+<return type-id='d4397e90'/>
+</function-type>
+<function-type size-in-bits='64' id='9cbce792'>
+<parameter type-id='4aa95d70'/>
 <parameter type-id='4aa95d70'/>
 <parameter type-id='7408d286'/>
 <return type-id='d4397e90'/>
@@ -2619,6 +3037,13 @@
 <function-type size-in-bits='64' id='8ddfc597'>
 <parameter type-id='b59d7dce'/>
 <parameter type-id='3390ea35'/>
+<return type-id='d4397e90'/>
+</function-type>
+<function-type size-in-bits='64' id='67b6c624'>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='3390ea35'/>
+<parameter type-id='80f4b756'/>
+<parameter type-id='2a353c4d'/>
 <return type-id='d4397e90'/>
 </function-type>
 <function-type size-in-bits='64' id='30287844'>
@@ -2737,6 +3162,12 @@
 </function-type>
 <function-type size-in-bits='64' id='40675b03'>
 <parameter type-id='80f4b756'/>
+<parameter type-id='80f4b756'/>
+<parameter type-id='80f4b756'/>
+<parameter type-id='5bc83444'/>
+<return type-id='eead2d2e'/>
+</function-type>
+<function-type size-in-bits='64' id='567d4edc'>
 <parameter type-id='80f4b756'/>
 <parameter type-id='80f4b756'/>
 <parameter type-id='5bc83444'/>
@@ -2877,6 +3308,13 @@
 <parameter type-id='85508201'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
+<function-type size-in-bits='64' id='7ccd5e36'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='85508201'/>
+<parameter type-id='85508201'/>
+<parameter type-id='ddf65bee'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
 <function-type size-in-bits='64' id='dc991c7f'>
 <parameter type-id='493d48a7'/>
 <parameter type-id='85508201'/>
@@ -2898,10 +3336,22 @@
 <parameter type-id='f13e5913'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
+<function-type size-in-bits='64' id='d232deff'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='85508201'/>
+<parameter type-id='bc3afae4'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
 <function-type size-in-bits='64' id='42370e38'>
 <parameter type-id='493d48a7'/>
 <parameter type-id='85508201'/>
 <parameter type-id='b57b41b9'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
+<function-type size-in-bits='64' id='ba25117b'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='85508201'/>
+<parameter type-id='fce17ae8'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
 <function-type size-in-bits='64' id='d7216cc7'>
@@ -2909,6 +3359,13 @@
 <parameter type-id='85508201'/>
 <parameter type-id='a0eb0f08'/>
 <parameter type-id='c894953d'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
+<function-type size-in-bits='64' id='529af06e'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='85508201'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='bc3afae4'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
 <function-type size-in-bits='64' id='2589200d'>
@@ -2922,6 +3379,16 @@
 <function-type size-in-bits='64' id='10b9db94'>
 <parameter type-id='493d48a7'/>
 <parameter type-id='80f4b756'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
+<function-type size-in-bits='64' id='56d3fc55'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='bb1d3fa3'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
+<function-type size-in-bits='64' id='80af8465'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='d87b7b7b'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
 <function-type size-in-bits='64' id='c1794e9f'>
@@ -2953,6 +3420,12 @@
 <parameter type-id='eaa71d31'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
+<function-type size-in-bits='64' id='ef8e2715'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='493d48a7'/>
+<parameter type-id='62480227'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
 <function-type size-in-bits='64' id='b6016b77'>
 <parameter type-id='493d48a7'/>
 <parameter type-id='493d48a7'/>
@@ -2969,6 +3442,13 @@
 <parameter type-id='493d48a7'/>
 <parameter type-id='493d48a7'/>
 <parameter type-id='493d48a7'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
+<function-type size-in-bits='64' id='c27e8b9b'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='493d48a7'/>
+<parameter type-id='493d48a7'/>
+<parameter type-id='553f0211'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
 <function-type size-in-bits='64' id='1520e9c6'>
@@ -3056,6 +3536,14 @@
 <parameter type-id='9da381c4'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
+<function-type size-in-bits='64' id='cb4c6613'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='a6370261'/>
+<parameter type-id='85508201'/>
+<parameter type-id='fce17ae8'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
 <function-type size-in-bits='64' id='2ea6c9ad'>
 <parameter type-id='493d48a7'/>
 <parameter type-id='b59d7dce'/>
@@ -3066,6 +3554,13 @@
 <parameter type-id='493d48a7'/>
 <parameter type-id='b59d7dce'/>
 <parameter type-id='505bed1a'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
+<function-type size-in-bits='64' id='d84a25c5'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='95e97e5e'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
 <function-type size-in-bits='64' id='1434619e'>
@@ -3169,6 +3664,26 @@
 <parameter type-id='9da381c4'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
+<function-type size-in-bits='64' id='2cdf6f18'>
+<parameter type-id='9bc87150'/>
+<parameter type-id='493d48a7'/>
+<parameter type-id='85508201'/>
+<parameter type-id='f2b9072a'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
+<function-type size-in-bits='64' id='6ac373d7'>
+<parameter type-id='9bc87150'/>
+<parameter type-id='493d48a7'/>
+<parameter type-id='95e97e5e'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
+<function-type size-in-bits='64' id='0addf0a8'>
+<parameter type-id='9bc87150'/>
+<parameter type-id='57d64ab3'/>
+<parameter type-id='85508201'/>
+<parameter type-id='9da381c4'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
 <function-type size-in-bits='64' id='a636a94c'>
 <parameter type-id='9bc87150'/>
 <parameter type-id='57d64ab3'/>
@@ -3183,6 +3698,17 @@
 <parameter type-id='85508201'/>
 <parameter type-id='493d48a7'/>
 <parameter type-id='493d48a7'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
+<function-type size-in-bits='64' id='5907d45a'>
+<parameter type-id='9bc87150'/>
+<parameter type-id='57d64ab3'/>
+<parameter type-id='d344c91e'/>
+<parameter type-id='85508201'/>
+<parameter type-id='f72af784'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='3390ea35'/>
+<parameter type-id='b427a372'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
 <function-type size-in-bits='64' id='8eca718a'>
@@ -3200,6 +3726,12 @@
 </function-type>
 <function-type size-in-bits='64' id='d563ae53'>
 <parameter type-id='9c313c2d'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
+<function-type size-in-bits='64' id='71370bba'>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='3390ea35'/>
+<parameter type-id='80f4b756'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
 <function-type size-in-bits='64' id='5ab6ad5d'>
