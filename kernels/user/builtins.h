@@ -56,11 +56,9 @@ struct dim3 { uint x, y, z; };
 #else
 typedef uint3 dim3;
 #endif
-dim3 fy_place(uint x, uint y, uint z) { return {x, y, z}; }
-#define threadIdx fy_place(fy_local_id(0), fy_local_id(1), fy_local_id(2))
-#define blockDim fy_place(fy_local_size(0), fy_local_size(1), fy_local_size(2))
-#define blockIdx fy_place(fy_group_id(0), fy_group_id(1), fy_group_id(2))
-#define gridDim fy_place(fy_group_count(0), fy_group_count(1), fy_group_count(2))
+#define FY_PLACE(name, of) dim3 fy_##name() { return {(uint)of(0), (uint)of(1), (uint)of(2)}; }
+FY_PLACE(threadIdx, fy_local_id) FY_PLACE(blockDim, fy_local_size)
+FY_PLACE(blockIdx, fy_group_id) FY_PLACE(gridDim, fy_group_count)
 
 /* A group's threads also see each other's writes to global memory afterwards. */
 void fy_synchronize() { fy_driver_barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); }
@@ -68,6 +66,17 @@ void fy_synchronize() { fy_driver_barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_F
 void __threadfence_block() { fy_driver_mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); }
 #define __ldg(address) (*(address))
 #define __builtin_assume(condition) ((void)0)
+
+void *memcpy(void *to, const void *from, size_t count) {
+    for (size_t k = 0; k < count; k++)
+        ((char *)to)[k] = ((const char *)from)[k];
+    return to;
+}
+void *memset(void *to, int byte, size_t count) {
+    for (size_t k = 0; k < count; k++)
+        ((char *)to)[k] = byte;
+    return to;
+}
 
 /* Bits. */
 #define FY_FOR_INTEGER(I, U)                                    \
@@ -125,6 +134,21 @@ double __longlong_as_double(long x) { return fy_driver_as_double(x); }
     float __double2float_##cuda(double x) { return fy_driver_convert_float_##opencl(x); }
 FY_ROUNDING(rn, rte, rint) FY_ROUNDING(rz, rtz, trunc)
 FY_ROUNDING(ru, rtp, ceil) FY_ROUNDING(rd, rtn, floor)
+
+/* C leaves these open, and whole functions count on what NVIDIA's hardware does: a long shift loses
+ * every bit, and a conversion saturates. */
+#ifdef __CUDACC__
+#define FY_AS_HARDWARE(I, bits, least, most)                                          \
+    I operator<<(I x, uint n) { return n < bits ? x << n : 0; }                       \
+    I operator>>(I x, uint n) { return n < bits ? x >> n : x >> (bits - 1) >> 1; }    \
+    FY_SATURATED(I, float, least, most) FY_SATURATED(I, double, least, most)          \
+    I &operator<<=(I &x, uint n) { x = n < bits ? x << n : 0; return x; }             \
+    I &operator>>=(I &x, uint n) { x = n < bits ? x >> n : x >> (bits - 1) >> 1; return x; }
+#define FY_SATURATED(I, R, least, most) \
+    I fy_saturated_##I(R x) { return x >= most ? most : x > least ? (I)x : x == x ? least : 0; }
+FY_AS_HARDWARE(int, 32, INT_MIN, INT_MAX) FY_AS_HARDWARE(uint, 32, 0, UINT_MAX)
+FY_AS_HARDWARE(long, 64, LONG_MIN, LONG_MAX) FY_AS_HARDWARE(ulong, 64, 0, ULONG_MAX)
+#endif
 
 /* Atomics. All but those of 32-bit integers try again until nobody has come between. Their first
  * try only guesses, as a plain load would be a race. */

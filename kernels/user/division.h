@@ -33,6 +33,7 @@
 #define FY_LEAST_32 (-0x7fffffff - 1)
 #define FY_LEAST_64 (-0x7fffffffffffffff - 1)
 
+#define FY_DIVIDE_AS(type, a, name, b) name(a, b, (type *)0)
 #define FY_DIVIDE(a, name, b) name(a, b, (FY_TYPE_OF_VALUE(a FY_OPERATOR_##name b) *)0)
 
 #ifdef FY_CUDA
@@ -129,6 +130,7 @@ FY_FOR_WIDTHS(FY_FLOAT_DIVISION, half, 0)
 /* Compilers with neither templates nor overloading serve only GPUs, whose division does not trap.
  */
 #define FY_DIVIDE_CONSTANTS(a, name, b) FY_DIVIDE_PLAINLY(a, name, b)
+#define FY_DIVIDE_AS(type, a, name, b) FY_DIVIDE_PLAINLY(a, name, b)
 #define FY_DIVIDE(a, name, b) FY_DIVIDE_PLAINLY(a, name, b)
 #define FY_ASSIGN_fy_user_quotient /=
 #define FY_ASSIGN_fy_user_remainder %=

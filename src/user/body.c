@@ -6,12 +6,14 @@
 #include <string.h>
 
 #define ASSIGNMENTS "= += -= *= /= %= &= |= ^= <<= >>= ++ --"
+#define AFTER_STAR "const volatile restrict __restrict __restrict__"
 
 typedef struct cursor {
     fyi_token token;
     fyi_token previous;
     fyi_token earlier;
     bool is_addressed; /* by an `&` that may follow a cast, and may precede parentheses */
+    bool is_passed;    /* to a macro or a reference that may write it */
 } cursor;
 
 static cursor begin(const char *body) {
@@ -24,7 +26,8 @@ static void advance(cursor *at) {
     bool is_addressed = fyi_token_is(at->token, "&")
                             ? !after_value
                             : fyi_token_is(at->token, "(") && at->is_addressed;
-    *at = (cursor){fyi_token_next(at->token), at->token, at->previous, is_addressed};
+    *at = (cursor){fyi_token_next(at->token), at->token, at->previous, is_addressed,
+                   fyi_token_is(at->token, "(") && at->is_passed};
 }
 
 /* The tensor that the token names; NULL if it is something else, or only has its size taken. */
@@ -64,7 +67,7 @@ static bool is_changed(const cursor *at, fyi_token last) {
     while (fyi_token_is(after, "."))
         after = fyi_token_next(fyi_token_next(after));
     return fyi_token_is(after, ASSIGNMENTS) || fyi_token_is(at->previous, "++ --") ||
-           at->is_addressed;
+           at->is_addressed || at->is_passed;
 }
 
 /* `certain` says that a statement which begins here runs for every element. */
@@ -80,8 +83,9 @@ static void note_use(const fyi_user_kernel *kernel, fyi_parameter *tensor, const
         tensor->is_at_i |= is_subscript_i(open) && !tensor->is_raw;
         tensor->is_indexed |= !is_subscript_i(open);
         /* A pointer to an element reaches its neighbours, and may be for an atomic. */
-        tensor->is_array |= tensor->is_indexed || takes_address(at);
-        tensor->is_const &= !(kernel->drops_const && (!subscripted || at->is_addressed));
+        tensor->is_array |= tensor->is_indexed || at->is_addressed;
+        tensor->is_const &=
+            !(kernel->drops_const && (!subscripted || at->is_addressed || at->is_passed));
         tensor->is_output |= !tensor->is_const && (!subscripted || is_changed(at, close));
     }
     if (*in_replacement)
@@ -129,18 +133,20 @@ static void read_functions(const char *text, fyi_text *addressing) {
 bool fyi_user_drops_const(const char *text) {
     bool is_const = false;
     bool names_type = false;
+    bool is_macro = false;
     for (cursor at = begin(text); at.token.length > 0; advance(&at)) {
         fyi_token next = fyi_token_next(at.token);
         is_const = (fyi_token_is(at.token, "const") && !fyi_token_is(at.previous, "*")) ||
-                   (is_const && !fyi_token_is(at.token, "( ) , ; { ="));
+                   (is_const && !fyi_token_is(at.token, "( ) , ; { = #"));
         names_type = fyi_token_is(at.token, "typedef using") ||
                      (names_type && !fyi_token_is(at.token, "; {"));
-        bool ends = fyi_token_is(next, ") > >> , const __restrict__") || names_type ||
-                    (next.starts_line && fyi_token_is(at.earlier, "define"));
-        if (fyi_token_is(at.token, "const_cast asm __asm__") ||
+        is_macro = fyi_token_is(at.token, "define") || (is_macro && !at.token.starts_line);
+        bool ends = fyi_token_is(next, ") > >> , " AFTER_STAR) || names_type ||
+                    (is_macro && (next.starts_line || next.length == 0));
+        if (fyi_token_is(at.token, "const_cast asm __asm __asm__") ||
             (fyi_token_is(at.token, "* &") && !is_const && ends &&
-             !fyi_token_is_word(fyi_token_is(next, "const __restrict__") ? fyi_token_next(next)
-                                                                         : (fyi_token){0})))
+             !fyi_token_is_word(fyi_token_is(next, AFTER_STAR) ? fyi_token_next(next)
+                                                               : (fyi_token){0})))
             return true;
     }
     return false;
@@ -167,8 +173,8 @@ static fy_status find_uses(fyi_user_kernel *kernel, const char *body, const char
             macro_depth = INT_MAX;
         if (depth < macro_depth && fyi_token_is(at.token, addressing))
             macro_depth = depth + 1;
-        at.is_addressed |= depth == macro_depth && fyi_token_is(at.previous, "( ,");
-        at.is_addressed |= fyi_token_is(at.previous, "=") && declares_reference;
+        at.is_passed |= depth == macro_depth && fyi_token_is(at.previous, "( ,");
+        at.is_passed |= fyi_token_is(at.previous, "=") && declares_reference;
         declares_reference = fyi_token_is(at.earlier, "&") && fyi_token_is(at.token, "=");
         if (tensor)
             note_use(kernel, tensor, &at, depth == 0 && !may_skip,
@@ -198,7 +204,7 @@ static void blank(fyi_text *out, const char *from, const char *end) {
 }
 
 /* Writes the text from the cursor up to `end`, and leaves the cursor there. An element loses its
- * subscript, an array's is kept in range, and `return` ends the element. */
+ * subscript, and an array's is kept in range. */
 static void rewrite(fyi_user_kernel *kernel, cursor *at, const char *from, const char *end,
                     int room) {
     fyi_text *out = &kernel->body;
@@ -206,11 +212,6 @@ static void rewrite(fyi_user_kernel *kernel, cursor *at, const char *from, const
         const fyi_parameter *tensor = tensor_at(kernel, at);
         fyi_token open = fyi_token_next(at->token);
         kernel->uses_i |= fyi_token_is(at->token, "i");
-        if (kernel->kind == FYI_USER_ELEMENTWISE && fyi_token_is(at->token, "return")) {
-            fyi_text_append(out, from, (size_t)(at->token.text - from));
-            fyi_text_add(out, "goto fy_done");
-            from = at->token.text + at->token.length;
-        }
         if (!tensor || tensor->is_value || !fyi_token_is(open, "["))
             continue;
         fyi_token close = closing_bracket(open);

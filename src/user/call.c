@@ -148,6 +148,8 @@ static fy_status take_input(fyi_call *call, const fyi_parameter *parameter,
         x = fy_copy(x);
     if (!parameter->is_array)
         return fyi_call_read(call, argument, x);
+    if (argument->spread)
+        x = fy_broadcast_to(x, *argument->spread);
     argument->source = fyi_contiguous(x, array_type(parameter, argument->dtype));
     return argument->source ? FY_OK : fyi_last_failure();
 }

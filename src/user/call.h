@@ -13,6 +13,7 @@ typedef struct fyi_argument {
     fy_tensor *target; /* of an output: `given`, or a stand-in that is assigned to it afterwards */
     fy_tensor *before; /* a stand-in's first values, if only those that change are assigned */
     fyi_node *leaf;    /* reads the source's elements, so that a write leaves them alone */
+    const fy_dims *spread; /* the shape to which an array is broadcast first, or NULL */
     bool is_writing;
     int value;  /* in the job: the load or the scalar; for an array its offset, then its size */
     int output; /* in the job: the operand */

@@ -30,12 +30,21 @@ typedef struct fyi_lexeme {
     struct fyi_lexeme *next;
 } fyi_lexeme;
 
+/* An #if on a macro of the device's compiler is for that compiler to decide. Ferry reads the text
+ * once for each way that such conditions can turn out. */
+typedef struct fyi_guesses {
+    unsigned answers; /* a bit for each condition, in the order met */
+    int count;
+    fyi_text premise; /* what was assumed, each with `&&` before it */
+} fyi_guesses;
+
 /* Owns all that is allocated for one text, so a failure just jumps out. */
 typedef struct fyi_reading {
     const char *name; /* the kernel's */
     struct fyi_allotment *allotments;
     size_t bytes;
     int depth;
+    fyi_guesses *guesses; /* NULL if the compiler's macros count as undefined */
     fyi_spelling *spellings[1024];
     jmp_buf escape;
 } fyi_reading;

@@ -22,6 +22,22 @@ static bool is_element(const fyi_parameter *parameter) {
     return parameter->is_tensor && !parameter->is_array;
 }
 
+/* An input that is an array only for the sake of `&x[i]` still broadcasts, if it can. */
+static bool may_broadcast(const fyi_parameter *parameter) {
+    return parameter->is_array && parameter->is_at_i && !parameter->is_indexed &&
+           !parameter->is_output;
+}
+
+static bool are_compatible(const fy_dims *a, const fy_dims *b) {
+    for (int back = 1; back <= a->count && back <= b->count; back++) {
+        int64_t first = a->values[a->count - back];
+        int64_t second = b->values[b->count - back];
+        if (first != second && first != 1 && second != 1)
+            return false;
+    }
+    return true;
+}
+
 /* The outputs' shape; with none used only at `i`, what the inputs broadcast to; with none of those
  * either, that of the first output, or of a reduction's first tensor. */
 static fy_status find_shape(const fyi_call *call, fy_dims *shape) {
@@ -53,15 +69,26 @@ static fy_status find_shape(const fyi_call *call, fy_dims *shape) {
                             kernel->parameters[leader].name);
         is_guess = false;
     }
+    for (int i = 0; i < kernel->count && leader < 0; i++) {
+        const fy_dims *own = fyi_shape_of(call->arguments[i].given);
+        if (may_broadcast(&kernel->parameters[i]) && (is_guess || are_compatible(own, shape))) {
+            FYI_TRY(fyi_shape_broadcast(kernel->name, is_guess ? own : shape, own, shape));
+            is_guess = false;
+        }
+    }
     return fyi_shape_check(kernel->name, shape, FY_U8);
 }
 
-static fy_status check_arrays(const fyi_call *call, const fy_dims *shape) {
+static fy_status check_arrays(fyi_call *call, const fy_dims *shape) {
     int64_t size = fyi_shape_size(shape);
     for (int i = 0; i < call->kernel->count; i++) {
         const fyi_parameter *parameter = &call->kernel->parameters[i];
-        int64_t own = fy_size(call->arguments[i].given);
-        if (parameter->is_array && own < (parameter->is_at_i ? size : size > 0))
+        fyi_argument *argument = &call->arguments[i];
+        int64_t own = fy_size(argument->given);
+        if (may_broadcast(parameter) &&
+            fyi_shape_broadcasts_to(fyi_shape_of(argument->given), shape))
+            argument->spread = shape;
+        else if (parameter->is_array && own < (parameter->is_at_i ? size : size > 0))
             return fyi_fail(FY_ERR_SHAPE, "%s: %s has %" PRId64 " elements, too few for shape %s",
                             call->kernel->name, parameter->name, own, FYI_DIMS_TEXT(shape));
     }
@@ -85,7 +112,7 @@ static fy_status check_room(const fyi_call *call, const fy_dims *shape) {
                     call->runner->name);
 }
 
-static fy_status check_shapes(const fyi_call *call, fy_dims *shape) {
+static fy_status check_shapes(fyi_call *call, fy_dims *shape) {
     FYI_TRY(find_shape(call, shape));
     FYI_TRY(check_arrays(call, shape));
     return check_room(call, shape);
@@ -112,7 +139,7 @@ static void add_arguments(pass *p, fyi_call *call) {
             p->reaches[p->reach_count++] = fyi_reach_of_array(argument, array);
             argument->value =
                 add_count(&p->job, (int64_t)fyi_address_of(fyi_array_of(argument)).offset);
-            add_count(&p->job, fy_size(argument->given));
+            add_count(&p->job, fy_size(argument->spread ? argument->source : argument->given));
         } else if (!parameter->is_tensor) {
             fyi_element element = fyi_number_as(FYI_NUMBER(argument->given), argument->dtype);
             argument->value = fyi_job_add_scalar(&p->job, argument->dtype, element);

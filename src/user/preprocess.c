@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #define MAX_MACRO_PARAMETERS 64
+#define MAX_GUESSES 8
 
 /* All that these declare, and that Ferry has, is there without them. */
 #define USUAL_HEADERS                                                                             \
@@ -114,6 +115,13 @@ static const list *argument_named(const macro *m, const list *arguments, const f
     return NULL;
 }
 
+/* `, ## __VA_ARGS__` with no such arguments. */
+static bool drops_comma(const macro *m, const list *arguments, const fyi_lexeme *at) {
+    const list *rest = m->is_variadic ? &arguments[m->count - 1] : NULL;
+    return rest && !rest->first && fyi_is(at, ",") && fyi_is(at->next, "##") &&
+           argument_named(m, arguments, at->next->next) == rest;
+}
+
 static void expand(fyi_reading *reading, fyi_lexeme *input, list *out);
 
 static list substitute(fyi_reading *reading, const macro *m, const list *arguments) {
@@ -125,6 +133,8 @@ static list substitute(fyi_reading *reading, const macro *m, const list *argumen
             pastes = true;
             continue;
         }
+        if (drops_comma(m, arguments, at))
+            continue;
         list piece = {0};
         const list *quoted = fyi_is(at, "#") ? argument_named(m, arguments, at->next) : NULL;
         const list *argument = argument_named(m, arguments, at);
@@ -195,11 +205,42 @@ static void define(fyi_reading *reading, const fyi_lexeme *name) {
     m->body = at->next;
 }
 
+/* Whether fp64 may be used is Ferry's to say. */
+static bool is_compilers(const fyi_reading *reading, const fyi_lexeme *name) {
+    static const char *const prefixes[] = {"__", "cl_", "cles_", "CL_", "FP_FAST_", "defined "};
+    if (!reading->guesses || name->spelling->macro || fyi_is(name, "cl_khr_fp64"))
+        return false;
+    for (size_t i = 0; i < FYI_COUNT(prefixes); i++)
+        if (strncmp(name->text, prefixes[i], strlen(prefixes[i])) == 0)
+            return true;
+    return false;
+}
+
+static bool guess(fyi_reading *reading, const fyi_lexeme *place, const char *condition) {
+    fyi_guesses *guesses = reading->guesses;
+    const char *outcomes[] = {fyi_format(reading, " && !(%s)", condition),
+                              fyi_format(reading, " && !!(%s)", condition)};
+    for (int i = 0; i < 2 && guesses->premise.data; i++)
+        if (strstr(guesses->premise.data, outcomes[i]))
+            return i;
+    if (guesses->count == MAX_GUESSES)
+        fyi_refuse(reading, place, "more than %d conditions depend on the compiler's own macros",
+                   MAX_GUESSES);
+    bool answer = guesses->answers >> guesses->count++ & 1;
+    fyi_text_add(&guesses->premise, "%s", outcomes[answer]);
+    return answer;
+}
+
 static bool holds(fyi_reading *reading, fyi_lexeme *word) {
     if (fyi_is(word, "else"))
         return true;
-    if (fyi_is(word, "ifdef ifndef") && word->next)
-        return (word->next->spelling->macro != NULL) == fyi_is(word, "ifdef");
+    if (fyi_is(word, "ifdef ifndef") && word->next) {
+        bool is_defined =
+            is_compilers(reading, word->next)
+                ? guess(reading, word, fyi_format(reading, "defined %s", word->next->text))
+                : word->next->spelling->macro != NULL;
+        return is_defined == fyi_is(word, "ifdef");
+    }
     for (fyi_lexeme *at = word->next; at; at = at->next) {
         if (!fyi_is(at, "defined"))
             continue;
@@ -207,11 +248,21 @@ static bool holds(fyi_reading *reading, fyi_lexeme *word) {
         const fyi_lexeme *name = has_brackets ? at->next->next : at->next;
         if (!fyi_is_name(name) || (has_brackets && !fyi_is(name->next, ")")))
             fyi_refuse(reading, word, "\"defined\" needs a name");
-        respell(reading, at, name->spelling->macro ? "1" : "0");
+        respell(reading, at,
+                is_compilers(reading, name) ? fyi_format(reading, "defined %s", name->text)
+                : name->spelling->macro     ? "1"
+                                            : "0");
         at->next = has_brackets ? name->next->next : name->next;
     }
     list condition = {0};
     expand(reading, word->next, &condition);
+    for (fyi_lexeme *at = condition.first; at; at = at->next) {
+        if (!is_compilers(reading, at))
+            continue;
+        for (at = condition.first; at; at = at->next)
+            at->follows_space = true;
+        return guess(reading, word, joined(reading, condition.first, false));
+    }
     return fyi_condition_holds(reading, word, condition.first);
 }
 
@@ -260,8 +311,9 @@ static void obey(preprocessor *p, fyi_lexeme *word) {
         p->line_shift += next_line - word->line - 1;
         p->part = word->next->next ? unquoted(reading, word->next->next->text) : p->part;
     } else if (fyi_is(word, "pragma")) {
-        list words = {0};
-        expand(reading, word->next, &words);
+        list words = {fyi_is(word->next, "OPENCL") ? word->next : NULL};
+        if (!words.first)
+            expand(reading, word->next, &words);
         respell(reading, append(reading, &p->out, word),
                 fyi_format(reading, "#pragma %s", joined(reading, words.first, false)));
     } else if (!fyi_is(word, "warning")) {

@@ -37,12 +37,15 @@ static bool read_alias(search *s, const fyi_lexeme *use) {
 static void read_words(search *s, fyi_lexeme *at, const fyi_lexeme *end) {
     fyi_descend(s->reading, at);
     int stars_before = s->stars;
-    for (; at != end && at->text[0]; at = at->next) {
+    /* A type has one name at most. */
+    for (bool is_named = false; at != end && at->text[0]; at = at->next) {
         if (fyi_is(at, "*"))
             s->stars++;
         else if (fyi_is(at, "const"))
             s->is_const |= s->stars == stars_before;
-        else if (!fyi_is(at, FYI_WORDS_BESIDE_TYPES) && !read_alias(s, at))
+        else if (!is_named && fyi_is_name(at) && read_alias(s, at))
+            is_named = true;
+        else if (!fyi_is(at, FYI_WORDS_BESIDE_TYPES))
             fyi_draft_add(s->reading, &s->words, "%s%s", s->words.data ? " " : "", at->text);
     }
     s->reading->depth--;

@@ -75,9 +75,8 @@ static void write_preamble(fyi_text *text, const fyi_call *call) {
                      100 * identity->compute_major + 10 * identity->compute_minor);
     else if (call->kernel->is_module)
         fyi_text_add(text, FYI_CUDA_MACROS, 600);
-    else
-        fyi_text_add(text, "#define __OPENCL_VERSION__ 120\n%s",
-                     runner->capabilities.fp64 ? "#define cl_khr_fp64 1\n" : "");
+    else if (runner->capabilities.fp64)
+        fyi_text_add(text, "#define cl_khr_fp64 1\n");
     fyi_source_include(text, "user/macros.h");
     if (!is_for_cuda(call))
         fyi_source_include(text, "user/builtins.h");
@@ -93,31 +92,61 @@ static void write_preamble(fyi_text *text, const fyi_call *call) {
 typedef struct translation {
     const fyi_call *call;
     const char *text;
-    fyi_text *source;
+    fyi_guesses guesses;
+    fyi_text results;
 } translation;
 
+static void add_result(translation *job, const char *lead, const char *result) {
+    const char *premise = job->guesses.premise.data;
+    fyi_text_add(&job->results, "#if 1%s\n#line 1 \"generated\"\n%s%s\n#endif\n",
+                 premise ? premise : "", lead, result);
+}
+
 static void translate(fyi_reading *reading, void *context) {
-    const translation *job = context;
+    translation *job = context;
     const fyi_call *call = job->call;
+    reading->guesses = call->kernel->is_module ? NULL : &job->guesses;
     fyi_lexeme *first = fyi_preprocess(reading, job->text);
-    const char *result = is_for_cuda(call)
-                             ? fyi_to_cuda(reading, first)
-                             : fyi_to_opencl(reading, first, call->runner->capabilities.fp64,
-                                             call->kernel->kind == FYI_USER_RAW);
-    define_needs(job->source, call);
-    fyi_source_include(job->source, "user/prelude.h");
-    if (is_for_cuda(call))
-        fyi_source_include(job->source, "user/cuda.h");
-    if (is_for_cuda(call) || strstr(result, "FY_DIVIDE"))
-        fyi_source_include(job->source, "user/division.h");
-    replace_math(job->source);
-    fyi_text_add(job->source, "#line 1 \"generated\"\n%s", result);
+    add_result(job, "",
+               is_for_cuda(call) ? fyi_to_cuda(reading, first)
+                                 : fyi_to_opencl(reading, first, call->runner->capabilities.fp64,
+                                                 call->kernel->kind == FYI_USER_RAW));
+}
+
+/* A refusal that rests on a guess is left for the compiler to make. Fails if every reading does. */
+static bool translate_for_each_guess(translation *job) {
+    bool has_any = false;
+    for (fyi_guesses *guesses = &job->guesses;;) {
+        fy_status status = fyi_read(job->call->kernel->name, translate, job);
+        if (status == FY_ERR_COMPILE && !guesses->premise.failed)
+            add_result(job, "#error ", fy_error_message());
+        bool lacks_memory = status == FY_ERR_MEMORY || guesses->premise.failed;
+        fyi_text_free(&guesses->premise);
+        has_any |= status == FY_OK;
+        int last = guesses->count - 1;
+        while (last >= 0 && guesses->answers >> last & 1)
+            last--;
+        if (lacks_memory || job->results.failed || last < 0)
+            return has_any && !lacks_memory && !job->results.failed;
+        *guesses = (fyi_guesses){(guesses->answers & ((1u << last) - 1)) | 1u << last};
+    }
 }
 
 /* Frees the text. If it cannot be translated the source fails, with the thread's error set. */
 static void write_translated(fyi_text *source, const fyi_call *call, fyi_text *text) {
-    source->failed |= text->failed || fyi_read(call->kernel->name, translate,
-                                               &(translation){call, text->data, source}) != FY_OK;
+    translation job = {call, text->data};
+    source->failed |= text->failed || !translate_for_each_guess(&job);
+    if (!source->failed) {
+        define_needs(source, call);
+        fyi_source_include(source, "user/prelude.h");
+        if (is_for_cuda(call))
+            fyi_source_include(source, "user/cuda.h");
+        if (is_for_cuda(call) || strstr(job.results.data, "FY_DIVIDE"))
+            fyi_source_include(source, "user/division.h");
+        replace_math(source);
+        fyi_text_add(source, "%s", job.results.data);
+    }
+    fyi_text_free(&job.results);
     fyi_text_free(text);
 }
 
@@ -223,9 +252,9 @@ static void declare_parameters(fyi_text *source, const fyi_call *call) {
 
 static void write_elementwise_body(fyi_text *source, const fyi_call *call) {
     declare_parameters(source, call);
-    fyi_text_add(source, "do {");
+    fyi_text_add(source, "do {\n#define return goto fy_done");
     write_text(source, call->kernel, "", &call->kernel->body);
-    fyi_text_add(source, ";} while (0);\nfy_done:;\n");
+    fyi_text_add(source, "#undef return\n;} while (0);\nfy_done:;\n");
     for (int i = 0; i < call->kernel->count; i++) {
         const fyi_parameter *parameter = &call->kernel->parameters[i];
         fy_dtype dtype = call->arguments[i].dtype;

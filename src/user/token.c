@@ -3,8 +3,22 @@
 
 #include <string.h>
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define NO_BREAK_SPACE "\xc2\xa0"
+
+/* Compilers take letters of any alphabet, in UTF-8. */
 static bool is_word_character(char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
+           (unsigned char)c > 127;
+}
+
+/* Of what an editor or a web page leaves in a text unseen; else 0. */
+static size_t unseen_length(const char *at) {
+    return strncmp(at, BYTE_ORDER_MARK, 3) == 0 ? 3 : strncmp(at, NO_BREAK_SPACE, 2) == 0 ? 2 : 0;
+}
+
+static bool continues_word(const char *at) {
+    return is_word_character(*at) && unseen_length(at) == 0;
 }
 
 static bool begins_number(const char *at) {
@@ -24,8 +38,8 @@ static const char *skip_blanks(const char *at, bool *starts_line) {
         if (*at == '\n') {
             *starts_line = true;
             at++;
-        } else if (splice_length(at) > 0) {
-            at += splice_length(at);
+        } else if (splice_length(at) + unseen_length(at) > 0) {
+            at += splice_length(at) + unseen_length(at);
         } else if (at[0] == '/' && at[1] == '/') {
             while (*at && *at != '\n')
                 at += fyi_max((int64_t)splice_length(at), 1);
@@ -40,7 +54,8 @@ static const char *skip_blanks(const char *at, bool *starts_line) {
 
 static size_t number_length(const char *at) {
     size_t length = 1;
-    while (is_word_character(at[length]) || at[length] == '.' ||
+    while (continues_word(at + length) || at[length] == '.' ||
+           (at[length] == '\'' && continues_word(at + length + 1)) ||
            ((at[length] == '+' || at[length] == '-') && strchr("eEpP", at[length - 1])))
         length++;
     return length;
@@ -50,7 +65,7 @@ static size_t length_of(const char *at) {
     if (begins_number(at))
         return number_length(at);
     size_t length = 0;
-    while (is_word_character(at[length]))
+    while (continues_word(at + length))
         length++;
     if (length > 0 || !*at)
         return length;

@@ -236,3 +236,13 @@ fyi_term fyi_call_function(fyi_translator *t, const char *name, const fyi_symbol
     }
     return call_of(t, instance_like(t, symbol, wanted), fyi_draft_text(&list));
 }
+
+bool fyi_call_stand_in(fyi_translator *t, const char *name, int count, const fyi_term *arguments,
+                       fyi_term *result) {
+    const fyi_symbol *overloads = fyi_global_symbol(t, name);
+    if (!t->frame.function || !t->frame.function->name->part ||
+        !fyi_resolve(t, overloads, count, arguments))
+        return false;
+    *result = fyi_call_function(t, name, overloads, count, arguments);
+    return true;
+}

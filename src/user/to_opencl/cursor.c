@@ -112,9 +112,11 @@ fyi_symbol *fyi_declare(fyi_translator *t, fyi_symbol symbol) {
 }
 
 const char *fyi_local_name(fyi_translator *t, const fyi_lexeme *name) {
-    bool is_reserved = fyi_is(name, "global local constant private generic kernel half pipe "
-                                    "restrict read_only write_only read_write uniform vec_step "
-                                    "uchar ushort uint ulong");
+    bool is_reserved =
+        matches(name->text, "global local constant private generic kernel half pipe "
+                            "restrict read_only write_only read_write uniform vec_step "
+                            "uchar ushort uint ulong typeof image1d_* image2d_* image3d_* MAXFLOAT "
+                            "M_* FLT_* DBL_* HALF_* FP_* CL_* CLK_* cl_*");
     return is_reserved ? FYI_TEXT(t, "fy_%s_", name->text) : name->text;
 }
 

@@ -4,6 +4,9 @@
 /* A constant's text stands for it wherever it is read, as C takes no variable for a length. */
 #define MAX_CONSTANT_LENGTH 400
 
+/* The functions that Ferry's own code calls, one of which ends the text. */
+#define ENTRIES "fy_main fy_element fy_user_combine"
+
 static fyi_term read_list(fyi_translator *t, fyi_ctype type) {
     fyi_draft text = {0};
     const fyi_symbol *member = type.layout ? type.layout->members : NULL;
@@ -12,7 +15,8 @@ static fyi_term read_list(fyi_translator *t, fyi_ctype type) {
         for (; fyi_sees(t, ". ["); is_typed = false)
             for (bool is_done = false; !is_done && t->frame.at->text[0];) {
                 is_done = fyi_sees(t, "=");
-                fyi_draft_add(t->reading, &text, "%s", fyi_advance(t)->text);
+                const fyi_lexeme *piece = fyi_advance(t);
+                fyi_draft_add(t->reading, &text, "%s", fyi_local_name(t, piece));
             }
         fyi_ctype wanted = !is_typed                  ? (fyi_ctype){FYI_C_UNKNOWN}
                            : type.sort == FYI_C_ARRAY ? *type.target
@@ -25,9 +29,12 @@ static fyi_term read_list(fyi_translator *t, fyi_ctype type) {
             is_typed = x.text[0] == '{';
         else
             x = fyi_convert_term(t, x, wanted, false);
-        bool may_sleep =
-            fyi_has_sleepers(t) && fyi_c_is_number(x.type) && !x.is_constant && x.text[0] != '{';
-        fyi_draft_add(t->reading, &text, may_sleep ? "fy_off ? 0 : (%s), " : "%s, ", x.text);
+        /* A sleeping thread must read nothing and change nothing. */
+        if (fyi_has_sleepers(t) && !x.is_constant && x.text[0] != '{' && x.text[0] != '"')
+            x.text =
+                FYI_TEXT(t, "fy_off ? %s : (%s)",
+                         x.type.layout ? FYI_TEXT(t, "(%s){0}", x.type.layout->text) : "0", x.text);
+        fyi_draft_add(t->reading, &text, "%s, ", x.text);
         member = member ? member->next : NULL;
         if (!fyi_sees(t, "}"))
             fyi_expect(t, ",");
@@ -96,6 +103,8 @@ static bool declare_function(fyi_translator *t, fyi_symbol symbol) {
     if (fyi_sees(t, "{")) {
         symbol.function->body = t->frame.at;
         t->frame.at = fyi_after_brackets(t->frame.at);
+        if (!t->frame.at->text[0] && !fyi_is(symbol.name, ENTRIES))
+            FYI_REFUSE(t, "a bracket in %s is never closed", symbol.name->text);
     }
     symbol.function->horizon = t->symbols + 1;
     const fyi_symbol *same = symbol.name->spelling->symbol;
@@ -106,7 +115,7 @@ static bool declare_function(fyi_translator *t, fyi_symbol symbol) {
         *same->function = *symbol.function;
     if (!same || symbol.function->body)
         fyi_declare(t, symbol);
-    if (symbol.function->body && fyi_is(symbol.name, "fy_main fy_element fy_user_combine"))
+    if (symbol.function->body && fyi_is(symbol.name, ENTRIES))
         fyi_write_instance(t, &symbol, NULL);
     return symbol.function->body != NULL;
 }

@@ -3,6 +3,9 @@
 
 #include <stdlib.h>
 
+#define MAX_NESTED_CONSTANTS 7
+#define MAX_NESTED_UNKNOWNS 14
+
 static fyi_term call_operator(fyi_translator *t, const char *sign, int count,
                               const fyi_term *operands) {
     const char *name = FYI_TEXT(t, "operator %s", sign);
@@ -91,6 +94,38 @@ static const char *division_of(const fyi_lexeme *sign) {
     return sign->text[0] == '/' ? "fy_user_quotient" : "fy_user_remainder";
 }
 
+static int count_of(const char *text, const char *wanted) {
+    int count = 0;
+    for (; (text = strstr(text, wanted)); text++)
+        count++;
+    return count;
+}
+
+/* The forms for constants and for unknown types repeat their operands, so nesting them multiplies
+ * the compiler's work. */
+static fyi_term divided(fyi_translator *t, const fyi_lexeme *sign, fyi_term a, fyi_term b,
+                        fyi_term result) {
+    const char *operands = FYI_TEXT(t, "(%s), %s, (%s)", a.text, division_of(sign), b.text);
+    result.is_constant &= count_of(operands, "FY_DIVIDE_CONSTANTS") < MAX_NESTED_CONSTANTS;
+    if (result.is_constant)
+        result.text = FYI_TEXT(t, "FY_DIVIDE_CONSTANTS(%s)", operands);
+    else if (fyi_c_is_integer(result.type))
+        result.text = FYI_TEXT(t, "FY_DIVIDE_AS(%s, %s)", fyi_ctype_name(result.type), operands);
+    else if (count_of(operands, "FY_DIVIDE(") < MAX_NESTED_UNKNOWNS)
+        result.text = FYI_TEXT(t, "FY_DIVIDE(%s)", operands);
+    else
+        FYI_REFUSE(t, "too many divisions are nested whose types only the driver knows; cast them");
+    return result;
+}
+
+static bool shifts_as_cuda(fyi_translator *t, const fyi_lexeme *sign, fyi_term a, fyi_term b,
+                           fyi_term *result) {
+    return fyi_is(sign, "<< >> <<= >>=") && fyi_c_is_integer(a.type) && fyi_c_is_integer(b.type) &&
+           !b.is_constant && !a.type.is_volatile &&
+           fyi_call_stand_in(t, FYI_TEXT(t, "operator %s", sign->text), 2, (fyi_term[]){a, b},
+                             result);
+}
+
 static fyi_ctype type_of_binary(const fyi_lexeme *sign, fyi_ctype a, fyi_ctype b) {
     if (fyi_is(sign, "&& || == != < > <= >="))
         return (fyi_ctype){FYI_C_BOOL};
@@ -113,10 +148,8 @@ static fyi_term combine(fyi_translator *t, const fyi_lexeme *sign, fyi_term a, f
     if (!x.type.target && ((!a.type.sort && a.type.text) || (!b.type.sort && b.type.text)))
         x.type = (fyi_ctype){FYI_C_UNKNOWN};
     if (may_trap(sign, a, b))
-        x.text =
-            FYI_TEXT(t, "%s((%s), %s, (%s))", x.is_constant ? "FY_DIVIDE_CONSTANTS" : "FY_DIVIDE",
-                     a.text, division_of(sign), b.text);
-    else
+        return divided(t, sign, a, b, x);
+    if (!shifts_as_cuda(t, sign, a, b, &x))
         x.text = FYI_TEXT(t, "%s %s %s", a.text, sign->text, b.text);
     return x;
 }
@@ -167,13 +200,16 @@ static fyi_term read_change(fyi_translator *t, fyi_term target) {
         FYI_REFUSE(t, "this assigns to what is const, or outlives the kernel; a tensor that only a "
                       "macro writes needs \"inout\" before its type");
     /* Such code counts on the threads of a warp running in step, and would be wrong here. */
-    if (target.type.is_volatile && fyi_root_space(target.space) == t->spaces[FYI_IN_SHARED])
+    if (target.type.is_volatile && t->has_cuda_shared &&
+        fyi_root_space(target.space) == t->spaces[FYI_IN_SHARED])
         fyi_refuse_construct(t, "warp-synchronous code (a write to volatile shared memory)");
     fyi_term x = fyi_is(sign, "=") ? fyi_read_value(t, target.type) : fyi_read_assignment(t);
     if (!fyi_is(sign, "=") && target.type.layout)
         return call_operator(t, sign->text, 2, (fyi_term[]){target, x});
     if (!fyi_is(sign, "=") && x.type.layout)
         x = fyi_convert_term(t, x, (fyi_ctype){FYI_C_FLOAT}, false);
+    if (shifts_as_cuda(t, sign, target, x, &x))
+        return x;
     return (fyi_term){may_trap(sign, target, x)
                           ? divided_into(t, sign, target, x)
                           : FYI_TEXT(t, "%s %s %s", target.text, sign->text, x.text),

@@ -13,10 +13,26 @@ static void sleep_unless(fyi_translator *t, const char *condition, int place) {
         FYI_WRITE(t, "if (!fy_off && !(%s)) fy_off = %d;", condition, place);
 }
 
+/* Calls of functions that wait are written first, for all threads, so none may be conditional. */
+static void check_calls(fyi_translator *t, const fyi_lexeme *end) {
+    const fyi_lexeme *last = NULL;
+    for (const fyi_lexeme *at = t->frame.at; at != end && at->text[0]; at = at->next)
+        last = fyi_has_barrier(t, at, at->next) ? at : last;
+    for (const fyi_lexeme *at = t->frame.at; last && at != last->next; at = at->next)
+        if (fyi_is(at, "&& || ? switch") || fyi_is_barrier(at))
+            fyi_refuse_construct(t, "a barrier in a switch or an expression, which some threads "
+                                    "may not reach,");
+}
+
+static const char *read_condition(fyi_translator *t) {
+    check_calls(t, fyi_after_brackets(t->frame.at));
+    return fyi_read_condition(t);
+}
+
 static void read_if(fyi_translator *t) {
     int otherwise = ++t->names;
     int end = ++t->names;
-    sleep_unless(t, fyi_read_condition(t), otherwise);
+    sleep_unless(t, read_condition(t), otherwise);
     fyi_read_scoped(t);
     FYI_WRITE(t, "if (!fy_off) fy_off = %d;", end);
     wake(t, otherwise);
@@ -59,7 +75,7 @@ static void read_loop(fyi_translator *t, const fyi_lexeme *word) {
     wake(t, next);
     if (fyi_is(word, "do")) {
         fyi_expect(t, "while");
-        condition = fyi_read_condition(t);
+        condition = read_condition(t);
         fyi_expect(t, ";");
     }
     FYI_WRITE(t, "if (!fy_off) { %s; }", step);
@@ -70,12 +86,8 @@ static void read_loop(fyi_translator *t, const fyi_lexeme *word) {
     t->frame.locals = locals;
 }
 
-/* Its calls of functions that wait are written first, for all threads. */
 static void read_waiting_expression(fyi_translator *t, const fyi_lexeme *end) {
-    for (const fyi_lexeme *at = t->frame.at; fyi_has_barrier(t, at, end); at = at->next)
-        if (fyi_is(at, "&& || ? switch") || fyi_is_barrier(at))
-            fyi_refuse_construct(t, "a barrier in a switch or an expression, which some threads "
-                                    "may not reach,");
+    check_calls(t, end);
     if (fyi_begins_type(t, t->frame.at)) {
         fyi_read_declaration(t);
     } else if (!fyi_accept(t, "return")) {
@@ -87,13 +99,49 @@ static void read_waiting_expression(fyi_translator *t, const fyi_lexeme *end) {
     }
 }
 
+static const fyi_lexeme *find_label(const fyi_lexeme *name, const fyi_lexeme *at,
+                                    const fyi_lexeme *end) {
+    for (; at != end && at->text[0]; at = at->next)
+        if (fyi_is(at, "; { } : ) else") && at->next->spelling == name->spelling &&
+            fyi_is_label(at->next))
+            return at->next;
+    return NULL;
+}
+
+/* The places of labels are below -1. */
+static int place_of_label(const fyi_translator *t, const fyi_lexeme *label) {
+    int place = -2;
+    for (const fyi_lexeme *at = t->frame.function->function->body; at != label; at = at->next)
+        place--;
+    return place;
+}
+
+/* A jump past a barrier is a sleep until the label. */
+const char *fyi_goto(fyi_translator *t, const fyi_lexeme *label) {
+    const fyi_frame *frame = &t->frame;
+    if (!frame->is_masked || find_label(label, frame->plain_first, frame->plain_end))
+        return FYI_TEXT(t, "goto %s;", fyi_local_name(t, label));
+    fyi_lexeme *at = frame->function->function->body;
+    const fyi_lexeme *found = find_label(label, frame->at, fyi_after_brackets(at));
+    /* Only a label of the function's own block is sure to be passed by all. */
+    for (at = at->next; found && at != found && at->text[0] && !fyi_is(at, "}");)
+        at = fyi_after_brackets(at);
+    if (!found || at != found)
+        fyi_refuse_construct(t, "a goto backwards or into a block, beside a barrier that some "
+                                "threads may not reach,");
+    return FYI_TEXT(t, "fy_off = %d; goto fy_exit_%d;", place_of_label(t, found), frame->exit);
+}
+
 bool fyi_read_masked(fyi_translator *t) {
     if (!t->frame.is_masked || t->frame.exit || fyi_sees(t, "{ using") ||
         fyi_is_barrier(t->frame.at))
         return false;
     const fyi_lexeme *end = fyi_after_statement(t, t->frame.at);
     bool waits = fyi_has_barrier(t, t->frame.at, end);
-    if (waits && fyi_accept(t, "if")) {
+    if (fyi_is_label(t->frame.at)) {
+        wake(t, place_of_label(t, fyi_advance(t)));
+        fyi_advance(t);
+    } else if (waits && fyi_accept(t, "if")) {
         read_if(t);
     } else if (waits && fyi_sees(t, "for while do")) {
         read_loop(t, fyi_advance(t));
@@ -101,6 +149,8 @@ bool fyi_read_masked(fyi_translator *t) {
         read_waiting_expression(t, end);
     } else {
         t->frame.exit = ++t->names;
+        t->frame.plain_first = t->frame.at;
+        t->frame.plain_end = end;
         FYI_WRITE(t, "if (!fy_off) {");
         fyi_read_statement(t);
         FYI_WRITE(t, "} fy_exit_%d:;", t->frame.exit);

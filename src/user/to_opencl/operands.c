@@ -34,7 +34,11 @@ static fyi_term real_literal(fyi_translator *t, const char *text) {
                       true};
 }
 
-static fyi_term number_literal(fyi_translator *t, const char *text) {
+static fyi_term number_literal(fyi_translator *t, const char *written) {
+    char *text = fyi_allot(t->reading, strlen(written) + 1);
+    for (char *end = text; *written; written++)
+        if (*written != '\'')
+            *end++ = *written;
     if (strpbrk(text, strpbrk(text, "xX") ? ".pP" : ".eE"))
         return real_literal(t, text);
     char *suffix;
@@ -98,14 +102,25 @@ fyi_term fyi_read_construction(fyi_translator *t, fyi_ctype type) {
     return fyi_call_function(t, fyi_ctype_name(type), fyi_converters(t, type), count, arguments);
 }
 
+static _Noreturn void refuse_without_grid(fyi_translator *t) {
+    FYI_REFUSE(t, "threads' places and barriers need a grid, which only a raw kernel has");
+}
+
+/* `threadIdx` and its like, which a text may also hide with variables of its own. */
+static fyi_term place_named(fyi_translator *t, const char *name) {
+    if (!t->has_grid)
+        refuse_without_grid(t);
+    return fyi_call_function(t, name, fyi_global_symbol(t, FYI_TEXT(t, "fy_%s", name)), 0, NULL);
+}
+
 static fyi_term read_call(fyi_translator *t, const fyi_symbol *symbol) {
     const char *name = symbol->name->text;
     if (fyi_sees(t, "<<"))
         fyi_refuse_construct(t, "a launch from a kernel (dynamic parallelism)");
     if (!fyi_sees(t, "("))
         fyi_refuse_construct(t, FYI_TEXT(t, "a pointer to a function, or a template (%s),", name));
-    if (!t->has_grid && fyi_is(symbol->name, "fy_place fy_synchronize"))
-        FYI_REFUSE(t, "threads' places and barriers need a grid, which only a raw kernel has");
+    if (!t->has_grid && fyi_is(symbol->name, "fy_synchronize"))
+        refuse_without_grid(t);
     int count;
     const fyi_term *arguments = read_arguments(t, &count);
     const fyi_space *space =
@@ -123,6 +138,8 @@ static fyi_term read_call(fyi_translator *t, const fyi_symbol *symbol) {
         if (!symbol->name->part)
             return call_of_driver(t, name, count, arguments);
     }
+    if (count == 2 && !symbol->name->part && fyi_is(symbol->name, "sincos"))
+        return call_of_driver(t, name, count, arguments); /* OpenCL's form, not CUDA's */
     if (are_integers && !t->has_fp64 && !symbol->name->part && strcmp(name, "pow") == 0)
         FYI_REFUSE(t, "pow of integers is a double, and the device lacks fp64; use powf");
     return fyi_call_function(t, name, symbol, count, arguments);
@@ -139,6 +156,8 @@ static fyi_term read_name(fyi_translator *t) {
         fyi_refuse_construct(t, FYI_TEXT(t, "a template (%s)", name->text));
     if (!symbol && fyi_is_name(t->frame.at))
         FYI_REFUSE(t, "\"%s\" is not a type", name->text);
+    if (!symbol && fyi_is(name, FYI_PLACES))
+        return place_named(t, name->text);
     if (symbol && symbol->function)
         return read_call(t, symbol);
     if (symbol) {
@@ -204,6 +223,18 @@ fyi_term fyi_dereference(fyi_translator *t, fyi_term pointer, const char *text) 
     return type.target ? (fyi_term){text, *type.target, type.space} : (fyi_term){text};
 }
 
+/* Also within unnamed structs and unions. The term's text is the path to it, or else NULL. */
+static fyi_term find_member(fyi_translator *t, const fyi_struct *layout, const char *name) {
+    for (const fyi_symbol *each = layout->members; each; each = each->next) {
+        if (each->name && strcmp(each->name->text, name) == 0)
+            return each->term;
+        fyi_term inner = each->name ? (fyi_term){0} : find_member(t, each->term.type.layout, name);
+        if (inner.text)
+            return (fyi_term){FYI_TEXT(t, "%s.%s", each->term.text, inner.text), inner.type};
+    }
+    return (fyi_term){0};
+}
+
 /* A complex number's parts answer to `real`, `real()` and cuComplex's `x` alike. */
 static fyi_term read_member(fyi_translator *t, fyi_term whole) {
     if (!fyi_is_name(t->frame.at))
@@ -213,16 +244,13 @@ static fyi_term read_member(fyi_translator *t, fyi_term whole) {
     if (!layout)
         return (fyi_term){FYI_TEXT(t, "%s.%s", whole.text, name->text)};
     fyi_spell(t, whole.type, "");
-    const fyi_symbol *member = layout->members;
-    if (layout->is_complex && fyi_is(name, "x y"))
-        member = fyi_is(name, "x") ? member : member->next;
-    else
-        while (member && member->name->spelling != name->spelling)
-            member = member->next;
-    if (!member)
+    const char *wanted = !layout->is_complex || !fyi_is(name, "x y") ? name->text
+                         : fyi_is(name, "x")                         ? "real"
+                                                                     : "imag";
+    fyi_term x = find_member(t, layout, wanted);
+    if (!x.text)
         FYI_REFUSE(t, "%s has no member \"%s\"", layout->name, name->text);
-    fyi_term x = {FYI_TEXT(t, "%s.%s", whole.text, member->term.text), member->term.type,
-                  whole.space};
+    x = (fyi_term){FYI_TEXT(t, "%s.%s", whole.text, x.text), x.type, whole.space};
     x.type.is_const |= whole.type.is_const;
     x.type.is_volatile |= whole.type.is_volatile;
     if (!layout->is_complex || !fyi_accept(t, "("))

@@ -14,7 +14,17 @@ static bool is_complex(const fyi_lexeme *at) {
     return fyi_is(at, "complex") && fyi_is(at->next, "<") && fyi_is(at->next->next->next, "> >>");
 }
 
+/* OpenCL's spaces without their underscores, which in CUDA are names like any other. */
+static bool is_bare_space(const fyi_translator *t, const fyi_lexeme *at) {
+    if (!fyi_is(at, "global local constant private") || !fyi_is_name(at->next))
+        return false;
+    const fyi_symbol *symbol = fyi_symbol_named(t, at->spelling);
+    return !symbol || !symbol->is_type;
+}
+
 bool fyi_begins_type(const fyi_translator *t, fyi_lexeme *at) {
+    if (is_bare_space(t, at))
+        return true;
     at = fyi_after_namespaces(at);
     const fyi_symbol *symbol = fyi_symbol_named(t, at->spelling);
     if (symbol)
@@ -60,20 +70,24 @@ static const char *read_attributes(fyi_translator *t, const char *text) {
 static void read_members(fyi_translator *t, fyi_struct *layout) {
     fyi_symbol **end = &layout->members;
     while (!fyi_accept(t, "}")) {
+        bool has_no_tag = fyi_sees(t, "struct union") && fyi_is(t->frame.at->next, "{");
         fyi_specifiers specifiers = fyi_read_specifiers(t);
+        bool is_unnamed = has_no_tag && specifiers.type.layout && fyi_sees(t, ";");
         do {
             fyi_symbol *member = *end = fyi_allot(t->reading, sizeof *member);
             *member = fyi_read_declarator(t, &specifiers);
             if (fyi_sees(t, "( = ~") || specifiers.is_static || specifiers.is_typedef)
                 fyi_refuse_construct(t, "a class (a struct with member functions, static members "
                                         "or default values)");
-            if (!member->name || fyi_sees(t, ":"))
-                fyi_refuse_construct(t, "a bit field or an unnamed member");
+            if (fyi_sees(t, ":"))
+                fyi_refuse_construct(t, "a bit field");
+            if (!member->name && !is_unnamed)
+                fyi_refuse_syntax(t, "a member's name");
             if (member->term.type.sort == FYI_C_REFERENCE)
                 fyi_refuse_construct(t, "a member that is a reference");
-            member->term.text = fyi_local_name(t, member->name);
-            if (specifiers.attributes[0])
-                fyi_refuse_construct(t, "an alignment on a member");
+            member->term.text =
+                is_unnamed ? fyi_global_name(t, NULL) : fyi_local_name(t, member->name);
+            member->attributes = specifiers.attributes;
             end = &member->next;
         } while (fyi_accept(t, ","));
         fyi_expect(t, ";");
@@ -179,6 +193,15 @@ static bool read_named_type(fyi_translator *t, fyi_ctype *type) {
     return true;
 }
 
+/* `private` is what a variable is anyway, and a pointer so marked may lead anywhere. */
+static fyi_space *space_named(const fyi_translator *t, const fyi_lexeme *word) {
+    if (fyi_is(word, "private"))
+        return NULL;
+    return t->spaces[fyi_is(word, "FY_GLOBAL __global global")          ? FYI_IN_GLOBAL
+                     : fyi_is(word, "__constant __constant__ constant") ? FYI_IN_CONSTANT
+                                                                        : FYI_IN_SHARED];
+}
+
 fyi_specifiers fyi_read_specifiers(fyi_translator *t) {
     fyi_descend(t->reading, t->place);
     fyi_specifiers s = {.attributes = ""};
@@ -192,10 +215,9 @@ fyi_specifiers fyi_read_specifiers(fyi_translator *t) {
         if (fyi_sees(t, NUMBER_WORDS)) {
             s.type.sort = with_word(s.type.sort, t->frame.at);
             has_type = true;
-        } else if (fyi_sees(t, SPACE_WORDS)) {
-            s.space = t->spaces[fyi_sees(t, "FY_GLOBAL __global")        ? FYI_IN_GLOBAL
-                                : fyi_sees(t, "__constant __constant__") ? FYI_IN_CONSTANT
-                                                                         : FYI_IN_SHARED];
+        } else if (fyi_sees(t, SPACE_WORDS) || is_bare_space(t, t->frame.at)) {
+            s.space = space_named(t, t->frame.at);
+            t->has_cuda_shared |= fyi_sees(t, "__shared__");
             s.is_placed |= fyi_sees(t, "__shared__ __constant__ FY_SHARED");
         } else if (!fyi_sees(t, IGNORED_WORDS " " OTHER_WORDS) ||
                    fyi_sees(t, "struct union enum")) {

@@ -1,15 +1,21 @@
 /* Statements. Each begins with a #line, so that the compiler's messages count the user's lines. */
 #include "user/to_opencl/translator.h"
 
+/* A compiler recurses for each `else if`, and some thousands overflow its stack. */
+#define MAX_BRANCHES 500
+
 /* In C++ a branch or a loop's body is a scope, and may be a declaration. */
 void fyi_read_scoped(fyi_translator *t) {
     fyi_symbol *outer = t->frame.locals;
     FYI_WRITE(t, " {");
-    if (!fyi_accept(t, "{"))
-        fyi_read_statement(t);
-    else
+    if (fyi_accept(t, "{")) {
         while (!fyi_accept(t, "}"))
             fyi_read_statement(t);
+    } else {
+        while (fyi_is_label(t->frame.at) || fyi_sees(t, "case"))
+            fyi_read_statement(t);
+        fyi_read_statement(t);
+    }
     FYI_WRITE(t, "}");
     t->frame.locals = outer;
 }
@@ -56,7 +62,9 @@ static void read_if(fyi_translator *t) {
     fyi_accept(t, "constexpr");
     FYI_WRITE(t, "if (%s)", fyi_read_condition(t));
     fyi_read_scoped(t);
-    while (fyi_accept(t, "else")) {
+    for (int count = 0; fyi_accept(t, "else"); count++) {
+        if (count == MAX_BRANCHES)
+            FYI_REFUSE(t, "an if has more than %d branches; use a switch", MAX_BRANCHES);
         FYI_WRITE(t, " else%s", fyi_line_marker(t));
         bool continues = fyi_accept(t, "if");
         if (continues)
@@ -136,16 +144,14 @@ static void read_any(fyi_translator *t, const char *unrolling) {
         FYI_WRITE(t, "%s", fyi_jump(t, word));
         fyi_expect(t, ";");
     } else if (fyi_accept(t, "goto")) {
-        if (t->frame.is_masked)
-            fyi_refuse_construct(t, "a goto beside a barrier that some threads may not reach");
-        FYI_WRITE(t, "goto %s;", fyi_advance(t)->text);
+        FYI_WRITE(t, "%s", fyi_goto(t, fyi_advance(t)));
         fyi_expect(t, ";");
     } else if (fyi_accept(t, "case")) {
         FYI_WRITE(t, "case %s:;", fyi_read_clause(t, ":"));
     } else if (fyi_accept(t, "static_assert")) {
         read_static_assert(t);
-    } else if (fyi_is_name(t->frame.at) && fyi_is(t->frame.at->next, ":")) {
-        FYI_WRITE(t, "%s:;", fyi_advance(t)->text);
+    } else if (fyi_is_label(t->frame.at)) {
+        FYI_WRITE(t, "%s:;", fyi_local_name(t, fyi_advance(t)));
         fyi_advance(t);
     } else if (!fyi_accept(t, ";")) {
         read_simple(t);

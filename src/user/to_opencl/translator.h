@@ -72,7 +72,8 @@ typedef struct fyi_symbol {
     bool is_type;
     int order; /* among all declarations */
     bool is_shared;
-    const char *constant; /* its value, if that is known while compiling */
+    const char *constant;   /* its value, if that is known while compiling */
+    const char *attributes; /* of a member */
     struct fyi_function *function;
     struct fyi_symbol *next; /* in its list, or the one that it hides or overloads */
 } fyi_symbol;
@@ -126,6 +127,8 @@ typedef struct fyi_frame {
     int exit;        /* the label after the statement without barriers that is in hand, or 0 */
     int plain_loops; /* that are open within that statement */
     int plain_switches;
+    const fyi_lexeme *plain_first; /* that statement's lexemes */
+    const fyi_lexeme *plain_end;
 } fyi_frame;
 
 typedef struct fyi_translator {
@@ -138,12 +141,16 @@ typedef struct fyi_translator {
     fyi_space *newest_space;
     int names;
     int symbols;
+    int marks; /* of variables that vary (divergence.c) */
     fyi_draft declarations;
-    fyi_draft shared; /* the members of the one struct in local memory */
+    fyi_draft shared;     /* the members of the one struct in local memory */
+    bool has_cuda_shared; /* the text says `__shared__`, and so may be written for warps */
     bool has_dynamic_shared;
     bool has_votes;
     fyi_draft functions;
 } fyi_translator;
+
+#define FYI_PLACES "threadIdx blockIdx blockDim gridDim"
 
 #define FYI_TEXT(t, ...) fyi_format((t)->reading, __VA_ARGS__)
 #define FYI_WRITE(t, ...) fyi_draft_add((t)->reading, &(t)->frame.out, __VA_ARGS__)
@@ -167,6 +174,10 @@ fyi_symbol *fyi_declare(fyi_translator *t, fyi_symbol symbol);
 const char *fyi_local_name(fyi_translator *t, const fyi_lexeme *name);
 const char *fyi_global_name(fyi_translator *t, const fyi_lexeme *name);
 const char *fyi_line_marker(fyi_translator *t);
+
+static inline bool fyi_is_label(const fyi_lexeme *at) {
+    return fyi_is_name(at) && fyi_is(at->next, ":");
+}
 
 /* types.c */
 static inline bool fyi_c_is_number(fyi_ctype type) {
@@ -232,6 +243,10 @@ fyi_term fyi_call_function(fyi_translator *t, const char *name, const fyi_symbol
                            int count, const fyi_term *arguments);
 /* The library's functions that make a struct of other values, or a number of a struct. */
 const fyi_symbol *fyi_converters(fyi_translator *t, fyi_ctype type);
+/* Where C leaves a result open, the library may have a function that does as CUDA's hardware. If it
+ * has one of this name for these arguments, and the code in hand is the user's, this calls it. */
+bool fyi_call_stand_in(fyi_translator *t, const char *name, int count, const fyi_term *arguments,
+                       fyi_term *result);
 const char *fyi_bind_reference(fyi_translator *t, fyi_ctype *reference, fyi_term x);
 /* What a variable or a call of this type stands for. */
 fyi_term fyi_referent(fyi_translator *t, fyi_ctype type, const char *text);
@@ -253,7 +268,8 @@ bool fyi_is_barrier(const fyi_lexeme *at);
 /* Also within the functions that the lexemes call. */
 bool fyi_has_barrier(fyi_translator *t, const fyi_lexeme *at, const fyi_lexeme *end);
 bool fyi_function_waits(fyi_translator *t, const fyi_symbol *symbol);
-/* For the function in hand. A helper's numbers may be each thread's own, and a kernel's are not. */
+/* For the function in hand. A helper's arguments may be each thread's own, and a kernel's are not.
+ */
 bool fyi_may_pass_barrier(fyi_translator *t, fyi_lexeme *body, bool is_helper);
 
 /* masks.c */
@@ -261,6 +277,7 @@ bool fyi_may_pass_barrier(fyi_translator *t, fyi_lexeme *body, bool is_helper);
 bool fyi_read_masked(fyi_translator *t);
 /* What `break`, `continue` or a `return` without a value becomes. */
 const char *fyi_jump(fyi_translator *t, const char *word);
+const char *fyi_goto(fyi_translator *t, const fyi_lexeme *label);
 /* Declares a variable that sleeping threads leave at zero. */
 const char *fyi_set_while_awake(fyi_translator *t, fyi_ctype type, const char *name,
                                 const char *value);

@@ -79,7 +79,8 @@ static void write_struct(fyi_translator *t, fyi_struct *layout) {
     fyi_descend(t->reading, t->place);
     fyi_draft members = {0};
     for (const fyi_symbol *each = layout->members; each; each = each->next)
-        fyi_draft_add(t->reading, &members, "%s; ", fyi_spell(t, each->term.type, each->term.text));
+        fyi_draft_add(t->reading, &members, "%s%s; ",
+                      fyi_spell(t, each->term.type, each->term.text), each->attributes);
     t->reading->depth--;
     fyi_draft_add(t->reading, &t->declarations, "\n%s { %s} %s;", layout->text,
                   fyi_draft_text(&members), layout->attributes);
@@ -150,6 +151,9 @@ fyi_term fyi_convert_term(fyi_translator *t, fyi_term x, fyi_ctype type, bool is
                        fyi_ctype_name(type));
         x = fyi_call_function(t, "a conversion", converters, 1, &x);
     }
+    if (x.type.sort >= FYI_C_FLOAT && fyi_c_is_number(x.type) && fyi_c_is_integer(type) &&
+        !x.is_constant)
+        fyi_call_stand_in(t, FYI_TEXT(t, "fy_saturated_%s", sort_names[type.sort]), 1, &x, &x);
     bool are_pointers = type.sort == FYI_C_POINTER && x.type.sort == FYI_C_POINTER;
     if (are_pointers && !is_cast)
         check_pointers(t, x.type, type);
