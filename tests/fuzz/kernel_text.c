@@ -51,10 +51,14 @@ static const char library[] =
     "struct fy_c64_t { float real, imag; }; struct fy_c128_t { double real, imag; };"
     "fy_c64_t fy_to_fy_c64_t(float x) { return {x, 0}; } typedef float T; fy_opaque fy_arguments "
     "int min(int a, int b) { return a; } float min(float a, float b) { return b; }"
+    "struct dim3 { int x; }; dim3 fy_threadIdx(); int operator<<(int x, int n) { return x << n; }"
     "void fy_synchronize() {} long fy_within(long size, long index);";
+
+static fyi_guesses guesses;
 
 static void translate(fyi_reading *reading, void *texts) {
     const char *const *parts = texts;
+    reading->guesses = &guesses;
     fyi_lexeme *first = fyi_preprocess(
         reading,
         fyi_format(reading, "%s\n#line 1 \"k\"\n%s\nvoid fy_main(FY_GLOBAL T *x, T *y) {\n%s\n;}",
@@ -75,7 +79,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     check(fy_raw_kernel(parameters, body, "k", &options), body, preamble);
     check(fy_reduction_kernel(parameters, &reduction, "k", &options), body, preamble);
     fy_kernel_free(fy_cuda_kernel(preamble, "k", NULL));
+    guesses = (fyi_guesses){(unsigned)size};
     fy_status status = fyi_read("k", translate, (const char *[]){preamble, body});
+    fyi_text_free(&guesses.premise);
     REQUIRE(status == FY_OK || status == FY_ERR_COMPILE);
     free(parameters);
     return 0;

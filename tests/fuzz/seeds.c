@@ -72,6 +72,12 @@ static void write_texts(void) {
          " \"weight_map\": {\"x\": \"a\", \"y\": \"sub/b\"}, \"other\": null}"},
         {"shard_index", "{\"weight_map\": {\"x\": \"sub/../../outside\"}}"},
         {"kernel_text",
+         "float *x, float *y\fint j; f(&j); u v = {1}; if (j > v.b << j) goto end;\n"
+         "for (int k = 0; k < j; k++) { switch (k) { case 1: continue; } fy_synchronize(); }\n"
+         "end: y[i] = 1'0 / j;\f#if defined(cl_x) && __X__ > 1\n#define G(...) g(1, "
+         "##__VA_ARGS__)\n"
+         "#endif\nstruct u { union { int a, b; }; }; void f(private int *p) { *p = threadIdx.x; }"},
+        {"kernel_text",
          "const T *x, inout unsigned long long *y, FY_GLOBAL half *restrict z, c64 w\f"
          "if (x[i] < 0) return; /* a */ y[x[i] % FY_SIZE(y)] /= (T)-x[i] / 2; // b\n"
          "z[i] = 1.5e-3f / H(&y[0], '\\'') * sizeof(real) / (real)*p;\f"
