@@ -53,7 +53,7 @@ static inline void fyi_record_element(fyi_record *view, const fyi_record *x, int
     view->dtype = x->dtype;
     view->scope_depth = x->scope_depth;
     view->is_part = x->is_part;
-    view->is_sealed = x->of_broadcast || fyi_layout_repeats(&x->layout);
+    view->is_sealed = x->is_sealed || fyi_layout_repeats(&x->layout);
     view->layout.shape.count = 0;
     view->layout.offset = offset;
 }

@@ -93,7 +93,7 @@ fy_tensor *fyi_handle_of_view(const fyi_record *base, fy_dtype dtype, const fyi_
     if (!x)
         return NULL;
     x->is_part = base->is_part || dtype != base->dtype;
-    x->is_sealed = base->of_broadcast || fyi_layout_repeats(&base->layout);
+    x->is_sealed = base->is_sealed || fyi_layout_repeats(&base->layout);
     return open_in_scope(x);
 }
 

@@ -69,7 +69,7 @@ fy_tensor *fy_as_strided(const fy_tensor *x, fy_dims shape, fy_dims strides,
     if (!is_empty && choose_strides(x, &strides, &layout) != FY_OK)
         return NULL;
     fy_tensor *view = fyi_view(x, &layout);
-    /* The mark of a broadcast refuses writes, and passes to every later view. */
+    /* The seal passes to every later view. */
     if (view && (chosen.read_only || !(is_empty || is_nested(layout))))
         fyi_slot_record(view)->is_sealed = true;
     return view;
