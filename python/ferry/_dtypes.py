@@ -81,14 +81,14 @@ uint16 = DType("uint16", "u", 2)
 uint32 = DType("uint32", "u", 4)
 uint64 = DType("uint64", "u", 8)
 float16 = DType("float16", "f", 2)
-bfloat16 = DType("bfloat16", "f", 2)
+bfloat16: DType = DType("bfloat16", "f", 2)
 float32 = DType("float32", "f", 4)
 float64 = DType("float64", "f", 8)
 complex64 = DType("complex64", "c", 8)
 complex128 = DType("complex128", "c", 16)
 
 # In the order of fy_dtype.
-ALL = (
+ALL: tuple[DType, ...] = (
     *(bool_, int8, int16, int32, int64, uint8, uint16, uint32, uint64),
     *(float16, bfloat16, float32, float64, complex64, complex128),
 )

@@ -1,5 +1,6 @@
 """Elementwise functions, running extremes and views in another type."""
 
+from collections.abc import Callable
 from typing import Any
 
 from sweep_cases import Array, Case, vectors
@@ -14,7 +15,7 @@ def greatest_of_groups(xp: Any, values: Array, groups: Array) -> Array:
 
 
 def cases() -> dict[str, Case]:
-    table = {
+    table: dict[str, tuple[Callable[..., Array], str, int]] = {
         "cbrt": (lambda xp, x: xp.cbrt(x), "f8", 1),
         "exp2": (lambda xp, x: xp.exp2(x), "f4", 1),
         "fmod": (lambda xp, x, y: xp.fmod(x, y), "i4", 2),
