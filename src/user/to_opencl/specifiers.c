@@ -183,13 +183,18 @@ static fyi_ctype qualified(fyi_translator *t, fyi_ctype type, fyi_ctype qualifie
 static bool read_named_type(fyi_translator *t, fyi_ctype *type) {
     fyi_lexeme *at = fyi_after_namespaces(t->frame.at);
     const fyi_symbol *symbol = fyi_symbol_named(t, at->spelling);
-    if (!(symbol && symbol->is_type) && !is_complex(at) && !fyi_is(at, "struct union enum"))
+    if (is_complex(at) || fyi_is(at, "struct union enum")) {
+        t->frame.at = at;
+        *type = is_complex(at)       ? read_complex(t)
+                : fyi_is(at, "enum") ? read_enum(t)
+                                     : read_struct(t);
+        return true;
+    }
+    if (!symbol || !symbol->is_type)
         return false;
     t->frame.at = at;
-    *type = is_complex(at)                ? read_complex(t)
-            : fyi_sees(t, "enum")         ? read_enum(t)
-            : fyi_sees(t, "struct union") ? read_struct(t)
-                                          : (fyi_advance(t), symbol->term.type);
+    fyi_advance(t);
+    *type = symbol->term.type;
     return true;
 }
 
