@@ -315,6 +315,7 @@ static void describe_quirks(const survey *device) {
     capabilities->repeats_first_item = state->is_pocl_cpu;
     capabilities->repeats_loads =
         capabilities->repeats_first_item && strtol(identity->driver_version, NULL, 10) >= 7;
+    capabilities->compiler_forks = identity->family == FYI_FAMILY_POCL;
     state->needs_host_clock = device->on_mesa;
     state->is_discrete = identity->is_gpu && !identity->is_integrated;
     state->has_usable_binaries = !(device->on_apple && identity->is_cpu);

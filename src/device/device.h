@@ -20,6 +20,7 @@ typedef struct fyi_capabilities {
     bool divides_exactly;    /* its quotients and square roots of f32 are correctly rounded */
     bool repeats_first_item; /* kernels/dialect/opencl.h has these two faults and their remedies */
     bool repeats_loads;
+    bool compiler_forks; /* and may do so while another compilation waits for it */
     bool shuffles; /* work-items can pass values within a subgroup (kernels/dialect/subgroups.h) */
     int compute_units;
     size_t max_group_size; /* a kernel's own limit may be lower */

@@ -12,6 +12,8 @@
 #define MOST_WAITING 64
 /* One call with this many times `hot_work` waits for its kernel. */
 #define WORTH_A_WAIT 8
+/* A fork waits no longer, as it may be an unknown driver's own, for which the compiler waits. */
+#define FORK_PATIENCE_NANOSECONDS (UINT64_C(60) * 1000000000)
 
 typedef enum state {
     UNSEEN,
@@ -41,6 +43,8 @@ struct fyi_hot {
     fyi_mutex mutex;
     fyi_condition idle;
     bool is_working;
+    bool is_compiling;
+    bool is_paused;
     bool has_thread; /* which may have ended */
     fyi_thread thread;
     order *first;
@@ -50,6 +54,7 @@ struct fyi_hot {
 };
 
 static atomic_bool exiting;
+static _Thread_local bool is_background;
 
 fy_status fyi_hot_open(fy_device *device) {
     device->hot = fyi_allocate_zeroed(1, sizeof *device->hot);
@@ -101,6 +106,33 @@ void fyi_hot_close(fy_device *device) {
     free(device->hot);
 }
 
+static bool pauses(const fy_device *device) {
+    return device->backend->compile && !device->capabilities.compiler_forks && !is_background &&
+           !fyi_device_is_inherited(device);
+}
+
+void fyi_hot_pause(fy_device *device) {
+    struct fyi_hot *hot = device->hot;
+    if (!pauses(device))
+        return;
+    uint64_t deadline = fyi_nanoseconds() + FORK_PATIENCE_NANOSECONDS;
+    fyi_lock(&hot->mutex);
+    hot->is_paused = true;
+    while (hot->is_compiling && fyi_nanoseconds() < deadline)
+        fyi_wait_briefly(&hot->idle, &hot->mutex, 500);
+    fyi_unlock(&hot->mutex);
+}
+
+void fyi_hot_resume(fy_device *device) {
+    struct fyi_hot *hot = device->hot;
+    if (!pauses(device))
+        return;
+    fyi_lock(&hot->mutex);
+    hot->is_paused = false;
+    fyi_wake_all(&hot->idle);
+    fyi_unlock(&hot->mutex);
+}
+
 /* A compiler must not be at work while the process destroys its tables. */
 static void stop_all(void) {
     exiting = true;
@@ -132,14 +164,20 @@ static void copy_source(fyi_text *source, const fy_device *device, const void *c
 static void *fill_orders(void *context) {
     fy_device *device = context;
     struct fyi_hot *hot = device->hot;
+    is_background = true;
     fyi_lock(&hot->mutex);
     for (order *next; (next = take_order(hot));) {
+        while (hot->is_paused)
+            fyi_wait(&hot->idle, &hot->mutex);
+        hot->is_compiling = true;
         fyi_unlock(&hot->mutex);
         fyi_kernel_request request = {next->label, next->key,     next->key_bytes,
                                       copy_source, &next->source, next->group_size};
         fyi_kernel *kernel = fyi_kernel_acquire(device, &request);
         fyi_kernel_release(kernel);
         fyi_lock(&hot->mutex);
+        hot->is_compiling = false;
+        fyi_wake_all(&hot->idle);
         tally *entry = tally_of(hot, next->key, next->key_bytes);
         entry->state = kernel ? UNSEEN : FAILED;
         entry->work = 0;

@@ -10,6 +10,11 @@ void fyi_hot_close(fy_device *device);
 /* Forgets all counts and waiting compilations, and waits for the one that has begun. */
 void fyi_hot_clear(fy_device *device);
 
+/* Around a fork. The first waits for a compilation that has begun, and none begins before the
+ * second. A child would inherit the compiler's locks, which Intel's runtime takes at exit. */
+void fyi_hot_pause(fy_device *device);
+void fyi_hot_resume(fy_device *device);
+
 /* Sets `*kernel`, to be released, if it is in memory or on disk. Otherwise it counts `work`, as the
  * tuning's `hot_work` does, and sets NULL: do the work some other way. It compiles at once if this
  * work alone takes much longer than that, or if the background compilation has failed, so that the

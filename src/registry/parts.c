@@ -56,6 +56,8 @@ static fyi_mutex list_mutex = FYI_MUTEX_INIT;
  * on using those of "cpu", and frees the tensors of the others. */
 static void before_fork(void) {
     fyi_lock(&list_mutex);
+    for (fy_device *device = fyi_newest_device; device; device = device->older)
+        fyi_hot_pause(device);
     for (const part *each = parts; each < PARTS_END; each++)
         for (fy_device *device = fyi_newest_device; device; device = device->older) {
             if (each->mutex)
@@ -73,6 +75,8 @@ static void after_fork(void) {
             if (each->latch)
                 fyi_latch_leave(each->latch(device));
         }
+    for (fy_device *device = fyi_newest_device; device; device = device->older)
+        fyi_hot_resume(device);
     fyi_unlock(&list_mutex);
 }
 
