@@ -2,7 +2,7 @@
 #ifndef FERRY_VIEW_H
 #define FERRY_VIEW_H
 
-#include <ferry/base.h>
+#include <ferry/dtype.h>
 
 FY_BEGIN_DECLARATIONS
 

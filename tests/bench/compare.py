@@ -80,7 +80,8 @@ def run_rows(devices: list[Worker], results: Message, options: argparse.Namespac
 
 
 def run_sweeps(results: Message, options: argparse.Namespace) -> None:
-    chosen = sweeps.choose(options.names, SMALL_SWEEP if options.small else int(options.largest))
+    largest = SMALL_SWEEP if options.small else int(options.largest)
+    chosen = sweeps.choose(options.names, largest, options.small)
     if not chosen:
         return
     numpy = workers.start_library("NumPy", "cpu", options)

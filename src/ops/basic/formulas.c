@@ -1,4 +1,5 @@
 /* Elementwise functions that are formulas over those of the table, and so fuse as they do. */
+#include "base/float_mode.h"
 #include "tensor/tensor.h"
 
 #include <math.h>
@@ -143,7 +144,7 @@ fy_tensor *fy_sinc(const fy_tensor *x) {
 
 /* The power series in x^2 / 4 below the seam, and the asymptotic one in 1 / x above it. Their terms
  * are all positive, and stop where the next is below the last place at the seam. */
-fy_tensor *fy_i0(const fy_tensor *x) {
+static fy_tensor *bessel(const fy_tensor *x) {
     formula f = begin_wide("i0", REALS, x, x);
     bool is_double = f.dtype == FY_F64;
     double seam = is_double ? 20 : 8;
@@ -170,6 +171,12 @@ fy_tensor *fy_i0(const fy_tensor *x) {
     fy_tensor *factor =
         fy_div(tail, fy_sqrt(fy_mul(fy_minimum(size, fy_int(1000)), fy_float(2 * PI))));
     return end(&f, fy_where(is_near, sum, fy_mul(fy_mul(root, factor), root)));
+}
+
+fy_tensor *fy_i0(const fy_tensor *x) {
+    fy_tensor *result;
+    FYI_IN_DEFAULT_FLOAT_MODE(result = bessel(x));
+    return result;
 }
 
 /* A real operand among the options, or else the number. NULL after a failure. */

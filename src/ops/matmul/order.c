@@ -1,4 +1,5 @@
 /* Chooses the order in which fy_einsum multiplies its operands, two at a time. */
+#include "base/float_mode.h"
 #include "ops/matmul/equation.h"
 
 #include <math.h>
@@ -119,10 +120,13 @@ static double order_greedily(const fyi_equation *e, bool by_growth, fy_einsum_st
 /* Going by growth suits networks, and going by work suits chains that end in a vector. */
 void fyi_equation_order(const fyi_equation *equation, fy_einsum_step *steps) {
     fy_einsum_step others[FY_EINSUM_MAX_OPERANDS];
+    fyi_float_mode callers;
+    fyi_float_mode_enter(&callers);
     if (equation->count <= MOST_FOR_BEST)
         order_best(equation, steps);
     else if (order_greedily(equation, true, steps) > order_greedily(equation, false, others))
         memcpy(steps, others, (equation->count - 1) * sizeof *steps);
+    fyi_float_mode_leave(&callers);
 }
 
 fy_status fy_einsum_path(size_t count, fy_tensor *const *operands, const char *subscripts,

@@ -1,4 +1,5 @@
 /* fy_random_from: checking a distribution's parameters, and running its formula. */
+#include "base/float_mode.h"
 #include "ops/random/formulas.h"
 
 #include <math.h>
@@ -150,9 +151,9 @@ static fy_tensor *run_formula(request *r) {
     return fy_where(r->faults, mark, result);
 }
 
-fy_tensor *fy_random_from(fy_generator *generator, fy_device *device, fy_dtype dtype, fy_dims shape,
-                          fy_distribution distribution, size_t count, fy_tensor *const *parameters,
-                          const fy_random_options *options) {
+static fy_tensor *draw_from(fy_generator *generator, fy_device *device, fy_dtype dtype,
+                            fy_dims shape, fy_distribution distribution, size_t count,
+                            fy_tensor *const *parameters, const fy_random_options *options) {
     if ((size_t)distribution >= FYI_COUNT(fyi_distributions))
         return fyi_fail_null(FY_ERR_ARGUMENT, "random_from: there is no distribution %d",
                              (int)distribution);
@@ -179,4 +180,13 @@ fy_tensor *fy_random_from(fy_generator *generator, fy_device *device, fy_dtype d
     fy_scope scope = fy_scope_begin();
     fy_tensor *result = take_parameters(&r) == FY_OK ? run_formula(&r) : NULL;
     return fyi_draw_end(&r.draw, fyi_finish(scope, result));
+}
+
+fy_tensor *fy_random_from(fy_generator *generator, fy_device *device, fy_dtype dtype, fy_dims shape,
+                          fy_distribution distribution, size_t count, fy_tensor *const *parameters,
+                          const fy_random_options *options) {
+    fy_tensor *result;
+    FYI_IN_DEFAULT_FLOAT_MODE(result = draw_from(generator, device, dtype, shape, distribution,
+                                                 count, parameters, options));
+    return result;
 }

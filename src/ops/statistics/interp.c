@@ -1,4 +1,5 @@
 /* fy_interp. */
+#include "base/float_mode.h"
 #include "kernel/kernel.h"
 #include "ops/index/search.h"
 
@@ -99,8 +100,8 @@ static fy_tensor *interpolate(fy_device *device, const fy_tensor *const *given, 
     return fyi_in_type(run(device, operands), dtype);
 }
 
-fy_tensor *fy_interp(const fy_tensor *x, const fy_tensor *points, const fy_tensor *values,
-                     const fy_interp_options *options) {
+static fy_tensor *interp(const fy_tensor *x, const fy_tensor *points, const fy_tensor *values,
+                         const fy_interp_options *options) {
     fy_interp_options chosen;
     if (fyi_options_read("interp", options, &chosen, sizeof chosen) != FY_OK ||
         fyi_check_optional("interp", chosen.left) != FY_OK ||
@@ -119,4 +120,11 @@ fy_tensor *fy_interp(const fy_tensor *x, const fy_tensor *points, const fy_tenso
         return fyi_empty("interp", device, dtype, fyi_shape_of(x));
     fy_scope scope = fy_scope_begin();
     return fyi_finish(scope, interpolate(device, operands, dtype, &chosen));
+}
+
+fy_tensor *fy_interp(const fy_tensor *x, const fy_tensor *points, const fy_tensor *values,
+                     const fy_interp_options *options) {
+    fy_tensor *result;
+    FYI_IN_DEFAULT_FLOAT_MODE(result = interp(x, points, values, options));
+    return result;
 }

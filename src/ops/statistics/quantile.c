@@ -1,4 +1,5 @@
 /* Quantiles and medians. Each lies at a place between two ranks, whose elements are selected. */
+#include "base/float_mode.h"
 #include "ops/statistics/select.h"
 
 #include <math.h>
@@ -179,14 +180,21 @@ static fy_tensor *compute(request *r, const fy_tensor *x, fy_dims axes) {
     return fy_full(fyi_device_of(rows), r->options.dtype, r->shape, fy_float(NAN));
 }
 
-static fy_tensor *answer(request r, const fy_tensor *x, fy_dims axes,
-                         const fy_quantile_options *options) {
+static fy_tensor *check_and_compute(request r, const fy_tensor *x, fy_dims axes,
+                                    const fy_quantile_options *options) {
     if (!fyi_present(r.operation, x) ||
         fyi_options_read(r.operation, options, &r.options, sizeof r.options) != FY_OK ||
         check(&r, x) != FY_OK)
         return NULL;
     fy_scope scope = fy_scope_begin();
     return fyi_finish(scope, compute(&r, x, axes));
+}
+
+static fy_tensor *answer(request r, const fy_tensor *x, fy_dims axes,
+                         const fy_quantile_options *options) {
+    fy_tensor *result;
+    FYI_IN_DEFAULT_FLOAT_MODE(result = check_and_compute(r, x, axes, options));
+    return result;
 }
 
 fy_tensor *fy_quantile(const fy_tensor *x, size_t count, const double *fractions, fy_dims axes,
