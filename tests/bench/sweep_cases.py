@@ -36,6 +36,7 @@ class Case:
     indexed: bool = False  # whether the last input holds positions along the first one's axis 0
     fused: bool = False  # whether the result is all that the call may allocate
     tolerance: float | None = None  # in place of that of the result's type
+    trial_size: int = 20_000  # for a small run, if no size is small
 
     def inputs(self, size: int) -> list[Array]:
         generator = np.random.default_rng(size)

@@ -17,7 +17,6 @@ BYTES_AN_ELEMENT = 32
 
 
 def choose(names: list[str], largest: int, is_small: bool) -> list[tuple[str, int]]:
-    """A small run gives every case the size `largest` if it has none below that."""
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
     largest = min(largest, memory // BYTES_AN_ELEMENT)
     return [
@@ -25,7 +24,7 @@ def choose(names: list[str], largest: int, is_small: bool) -> list[tuple[str, in
         for family, cases in FAMILIES.items()
         for name, case in cases.items()
         if not names or {"sweeps", f"sweep:{family}", f"sweep:{name}"} & set(names)
-        for size in [each for each in case.sizes if each <= largest] or [largest] * is_small
+        for size in [each for each in case.sizes if each <= largest] or [case.trial_size] * is_small
     ]
 
 

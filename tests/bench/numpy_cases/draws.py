@@ -16,7 +16,8 @@ class Drawn(Case):
         return None
 
     def compared(self, result: Array) -> Array:
-        return np.array([result.mean(), result.std()])
+        """Large enough for the tolerance to be a relative one, also for a mean of 0."""
+        return 100 * np.array([result.mean() + 2 * result.std(), result.std()])
 
 
 def drawn(draw: Callable[[Any, Array], Array]) -> Case:
@@ -27,6 +28,7 @@ def drawn(draw: Callable[[Any, Array], Array]) -> Case:
         "f8",
         (10_000_000,),
         tolerance=0.01,
+        trial_size=1_000_000,
     )
 
 

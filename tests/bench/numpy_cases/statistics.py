@@ -19,6 +19,14 @@ class Holed(Case):
 
 
 @dataclass
+class NearOne(Holed):
+    """So that the product of the elements does not vanish."""
+
+    def inputs(self, size: int) -> list[Array]:
+        return [1 + x / size for x in super().inputs(size)]
+
+
+@dataclass
 class Binned(Case):
     """The first input holds the numbers of a thousand bins."""
 
@@ -37,7 +45,8 @@ def middle_by_position(xp: Any, x: Array) -> Array:
 
 
 def skipping(name: str) -> Case:
-    return Holed(lambda xp, x: getattr(xp, name)(x, keepdims=True), vectors(1), "f8", SIZES)
+    kind = NearOne if name == "nanprod" else Holed
+    return kind(lambda xp, x: getattr(xp, name)(x, keepdims=True), vectors(1), "f8", SIZES)
 
 
 def of_vectors(function: Callable[..., Array], dtype: str = "f8", count: int = 1) -> Case:

@@ -29,7 +29,7 @@ def cases() -> dict[str, Case]:
         "heaviside": (lambda xp, x, y: xp.heaviside(x, y), "f4", 2),
         "logaddexp2": (lambda xp, x, y: xp.logaddexp2(x, y), "f4", 2),
         "bitwise_count": (lambda xp, x: xp.bitwise_count(x), "i8", 1),
-        "spacing": (lambda xp, x: xp.spacing(x), "f8", 1),
+        "spacing": (lambda xp, x: xp.spacing(x * 2.0**60), "f8", 1),
         "sinc": (lambda xp, x: xp.sinc(x), "f8", 1),
         "i0": (lambda xp, x: xp.i0(x), "f4", 1),
         "isclose": (lambda xp, x, y: xp.isclose(x, y, atol=0.1), "f8", 2),
