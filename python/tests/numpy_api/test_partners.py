@@ -34,7 +34,7 @@ def compare(compute, make, device):
     "call",
     [
         *("np.sin(x) * 2 + y", "x + b", "b - x", "np.hypot(b, x)", "np.concatenate([b, x])"),
-        *("x.sum()", "x.mean(axis=0)", "x.std(axis=1)", "x.max(axis=0)", "x.argmax(axis=0)"),
+        *("x.sum()", "x.mean(axis=0)", "x.std(axis=1)", "x.max(axis=0)"),
         *("da.nanmean(x, axis=0)", "x.cumsum(axis=0)", "x.T @ y", "da.tensordot(x, y, (1, 1))"),
         *("da.where(x > 0, x, y)", "da.stack([x, y])", "x[1:, ::-1].rechunk(2)", "x.reshape(-1)"),
         *("x[[4, 0, 1]]", "x.astype('f4')", "x.map_blocks(np.exp)", "da.einsum('ij,ij->j', x, y)"),
@@ -47,6 +47,14 @@ def test_dask(make, device, call):
         return eval(call, globals(), {"x": x, "y": y, "b": make(B)}).compute()
 
     compare(compute, make, device)
+
+
+def test_dask_finds_positions_on_the_device(make, device):
+    before = device.counters.downloaded_bytes
+    graph = da.from_array(make(A), chunks=(3, 2)).argmax(axis=0)
+    # Dask learns the result's type from argmin([1]), and reads that scalar.
+    assert device == "cpu" or device.counters.downloaded_bytes - before == 8
+    compare(lambda make: A.argmax(axis=0) if make is np.copy else graph.compute(), make, device)
 
 
 @pytest.mark.parametrize("call", ["da.percentile(x[:, 0], [30, 50])", "da.isin(x, x[0])"])
