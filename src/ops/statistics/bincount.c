@@ -49,13 +49,15 @@ static fy_status measure(const fy_tensor *x, int64_t *bins) {
 /* Adds the elements from `start` to `stop`, an equal share of them to each row. */
 static fy_status add_lanes(fy_tensor *rows, const fy_tensor *x, const fy_tensor *amounts,
                            int64_t start, int64_t stop) {
+    if (!rows)
+        return fyi_last_failure();
     if (start == stop)
         return FY_OK;
     fy_dims shape = {2, {fy_dim(rows, 0), -1}};
     fy_tensor *indices = fy_reshape(fy_slice(x, 0, start, stop, 1), shape);
     if (fy_ndim(amounts) > 0)
         amounts = fy_reshape(fy_slice(amounts, 0, start, stop, 1), shape);
-    if (!rows || !indices || !amounts)
+    if (!indices || !amounts)
         return fyi_last_failure();
     fyi_selection selection;
     FYI_TRY(fyi_select_along("bincount", rows, indices, 1, FY_INDEX_CLIP, true, &selection));
@@ -77,7 +79,7 @@ static fy_tensor *count_elements(const fy_tensor *given, const fy_tensor *weight
     lanes = device->capabilities.gpu_shaped ? 1 : fyi_max(1, fyi_min(lanes, MOST_LANES));
     fy_tensor *rows = fy_zeros(device, summed, FY_DIMS(lanes, bins));
     int64_t shared = count - count % lanes;
-    if (!amounts || !rows || add_lanes(rows, x, amounts, 0, shared) != FY_OK ||
+    if (!amounts || add_lanes(rows, x, amounts, 0, shared) != FY_OK ||
         add_lanes(fy_slice(rows, 0, 0, 1, 1), x, amounts, shared, count) != FY_OK)
         return NULL;
     return fyi_in_type(fy_sum(rows, FY_DIMS(0), false), dtype);

@@ -86,8 +86,11 @@ static fy_tensor *interpolate(fy_device *device, const fy_tensor *const *given, 
         has_integers && device->capabilities.fp64 ? FY_F64 : fyi_real_type(fyi_compute_type(dtype));
     fy_dtype of_values = fyi_kind_of(dtype) == FYI_KIND_COMPLEX ? fyi_complex_type(real) : real;
     fy_tensor *operands[OPERANDS];
-    for (int i = 0; i < OPERANDS; i++)
+    for (int i = 0; i < OPERANDS; i++) {
         operands[i] = fyi_operand("interp", given[i], device, i < VALUES ? real : of_values);
+        if (!operands[i])
+            return NULL;
+    }
     if (options->period != 0)
         wrap_around(operands, fabs(options->period));
     const fy_tensor *ends[] = {options->left.tensor, options->right.tensor};
