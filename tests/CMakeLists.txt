@@ -96,11 +96,12 @@ foreach(shape default gpu)
     string(REPLACE "-default-shape" "" name pocl-${shape}-shape)
     set(settings FERRY_TEST_DEVICE=pocl:0 FERRY_TEST_SECOND_DEVICE=pocl:1 FERRY_KERNEL_SHAPE=${shape})
     ferry_add_device_suites(${name} core ${settings})
-    # A GPU's kernels take PoCL longest to compile, so these are left to ci/full wider.
-    string(REPLACE "gpu" "compiled" label ${shape})
-    string(REPLACE "default" "core" label ${label})
-    ferry_add_compiled_suites(${name} ${label} ${settings})
+    ferry_add_compiled_suites(${name} core ${settings})
 endforeach()
+# A GPU's kernels take PoCL longest to compile, so these are left to ci/full.
+list(TRANSFORM ferry_compiled_suites PREPEND pocl-gpu-shape-compiled. OUTPUT_VARIABLE compiling)
+set_property(TEST ${compiling} pocl-gpu-shape.user_aliasing pocl-gpu-shape.user_division
+    pocl-gpu-shape.user_kernels PROPERTY LABELS compiling)
 ferry_add_test(pocl-compiled.reductions vendors COMMAND each_reductions
     ENVIRONMENT FERRY_TEST_DEVICE=pocl:0 FERRY_COMPILE=always)
 

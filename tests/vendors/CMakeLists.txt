@@ -132,7 +132,6 @@ function(add_current_driver name folder second_device)
             ENVIRONMENT ${settings})
         ferry_add_test(${prefix}.tune drivers COMMAND ferry_cli tune --small opencl:0
             ENVIRONMENT ${settings})
-        set_property(TEST ${prefix}.linalg ${prefix}.selftest PROPERTY LABELS current)
         set_property(TEST ${prefix}.linalg ${prefix}.selftest
             APPEND PROPERTY ENVIRONMENT FERRY_CLBLAST_LIBRARY=none)
     endforeach()
@@ -143,6 +142,8 @@ endfunction()
 if(FERRY_TEST_CURRENT_DRIVERS)
     add_current_driver(pocl-7 pocl opencl:1)
     add_current_driver(intel intel cpu)
+    set_property(TEST pocl-7.linalg pocl-7-gpu-shape.selftest intel.selftest intel-gpu-shape.linalg
+        PROPERTY LABELS current)
 endif()
 
 if(RUSTICL_ICD)
