@@ -185,12 +185,12 @@ if(OCLGRIND_RUNTIME AND OPENCL_INCLUDE_DIR AND CMAKE_SYSTEM_NAME STREQUAL "Linux
     set_tests_properties(oclgrind.planted-race PROPERTIES PASS_REGULAR_EXPRESSION "${race}")
     set_tests_properties(oclgrind.planted-bounds PROPERTIES PASS_REGULAR_EXPRESSION "${bounds}")
     set_tests_properties(oclgrind.planted-none PROPERTIES FAIL_REGULAR_EXPRESSION "${fault}")
-    # It lacks LLVM's intrinsic for abs, which gcd and lcm need too, and rounds twice from i64 to
-    # f32.
+    # It lacks LLVM's intrinsic for abs, which three more functions of signed integers need, and
+    # rounds twice from i64 to f32.
     add_suites(oclgrind SUITES ${case_table} user_kernels kernel_cache tracing
         selection distributions combining user_cuda_text user_cuda_modules
         EXCEPT casts FAULT "${fault}"
-        ENVIRONMENT ${oclgrind} "FERRY_TEST_EXCLUDE=abs.i* gcd.i* lcm.i*")
+        ENVIRONMENT ${oclgrind} "FERRY_TEST_EXCLUDE=abs.i* gcd.i* lcm.i* bitwise_count.i*")
     # One case each of suites that take it too long as a whole.
     foreach(case fft.every_short_length sparse.strides_padding_and_dilation_agree
                  conv.many_filters conv.tiles_and_views_change_no_bit)
