@@ -36,6 +36,7 @@
 #include <ferry/elementwise.h>
 #include <ferry/fft.h>
 #include <ferry/floats.h>
+#include <ferry/image.h>
 #include <ferry/index.h>
 #include <ferry/interop.h>
 #include <ferry/interrupt.h>

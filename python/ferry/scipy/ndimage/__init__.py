@@ -1,0 +1,2 @@
+"""Filters, morphology, resampling and measurements of images."""
+# Each module lists its public names in __all__.

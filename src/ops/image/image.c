@@ -1,0 +1,92 @@
+#include "ops/image/image.h"
+
+#include <inttypes.h>
+
+_Static_assert(IMAGE_REFLECT == FY_BORDER_REFLECT && IMAGE_CONSTANT == FY_BORDER_CONSTANT &&
+                   IMAGE_NEAREST == FY_BORDER_NEAREST && IMAGE_MIRROR == FY_BORDER_MIRROR &&
+                   IMAGE_WRAP == FY_BORDER_WRAP,
+               "the kernels number the borders as the API does");
+
+/* With this bound, a window's volume fits in 64 bits. */
+#define MAX_TAPS ((1 << 21) - 1)
+
+fy_status fyi_image_read(const char *operation, const fy_tensor *x, int64_t axes,
+                         bool channels_last, image_layout *image) {
+    if (!fyi_present(operation, x))
+        return fyi_last_failure();
+    if (axes < 1 || axes > 3)
+        return fyi_fail(FY_ERR_ARGUMENT, "%s: an image has 1 to 3 spatial axes, not %" PRId64,
+                        operation, axes);
+    if (fyi_holds_complex(x))
+        return fyi_fail(FY_ERR_TYPE, "%s: an image must be real, not %s", operation,
+                        fy_dtype_name(fyi_dtype_of(x)));
+    const fy_dims *shape = fyi_shape_of(x);
+    int64_t first = shape->count - channels_last - axes;
+    if (first < 0)
+        return fyi_fail(FY_ERR_SHAPE, "%s: the shape %s is too short for %" PRId64 " spatial %s%s",
+                        operation, FYI_DIMS_TEXT(shape), axes, axes == 1 ? "axis" : "axes",
+                        channels_last ? " and the channels" : "");
+    *image = (image_layout){1, {1, 1, 1}, channels_last ? shape->values[shape->count - 1] : 1};
+    for (int64_t i = 0; i < first; i++)
+        image->planes *= shape->values[i];
+    for (int64_t i = 0; i < axes; i++)
+        image->lengths[3 - axes + i] = shape->values[first + i];
+    return FY_OK;
+}
+
+fy_status fyi_image_list(const char *operation, const char *what, int64_t axes, const fy_dims *list,
+                         int64_t values[3]) {
+    FYI_TRY(fyi_dims_check(operation, what, list));
+    if (list->count > 1 && list->count != axes)
+        return fyi_fail(FY_ERR_ARGUMENT,
+                        "%s: the %s %s must have one value, or one for each of %" PRId64
+                        " spatial axes",
+                        operation, what, FYI_DIMS_TEXT(list), axes);
+    for (int64_t i = 0; i < axes && list->count > 0; i++)
+        values[3 - axes + i] = list->values[list->count == 1 ? 0 : i];
+    return FY_OK;
+}
+
+static fy_status read_window(const fy_dims *sizes, fyi_filter *filter) {
+    const char *operation = filter->operation;
+    const fy_filter_options *options = &filter->options;
+    image_window *window = &filter->window;
+    int64_t origins[3] = {0};
+    *window = (image_window){.taps = {1, 1, 1}};
+    FYI_TRY(fyi_image_list(operation, "window", filter->axes, sizes, window->taps));
+    FYI_TRY(fyi_image_list(operation, "origin", filter->axes, &options->origin, origins));
+    FYI_TRY(fyi_image_list(operation, "border", filter->axes, &options->border, window->borders));
+    for (int i = 0; i < 3; i++) {
+        int64_t taps = window->taps[i];
+        if (taps < 1 || taps > MAX_TAPS)
+            return fyi_fail(FY_ERR_ARGUMENT, "%s: the window %s must have lengths from 1 to %d",
+                            operation, FYI_DIMS_TEXT(sizes), MAX_TAPS);
+        if (origins[i] < -(taps / 2) || origins[i] > (taps - 1) / 2)
+            return fyi_fail(FY_ERR_ARGUMENT, "%s: the origin %s lies outside the window %s",
+                            operation, FYI_DIMS_TEXT(&options->origin), FYI_DIMS_TEXT(sizes));
+        if (window->borders[i] < FY_BORDER_REFLECT || window->borders[i] > FY_BORDER_WRAP)
+            return fyi_fail(FY_ERR_ARGUMENT, "%s: %" PRId64 " is no fy_border", operation,
+                            window->borders[i]);
+        window->before[i] = taps / 2 + origins[i];
+    }
+    return FY_OK;
+}
+
+fy_status fyi_filter_read(const char *operation, const fy_tensor *x, const fy_dims *sizes,
+                          const fy_filter_options *options, fyi_filter *filter) {
+    fy_filter_options *chosen = &filter->options;
+    FYI_TRY(fyi_options_read(operation, options, chosen, sizeof *chosen));
+    FYI_TRY(fyi_dims_check(operation, "window", sizes));
+    FYI_TRY(fyi_image_read(operation, x, sizes->count, chosen->channels_last, &filter->image));
+    filter->operation = operation;
+    filter->device = fyi_common_device(operation, 1, &x);
+    filter->axes = (int)sizes->count;
+    FYI_TRY(read_window(sizes, filter));
+    if (chosen->dtype == FY_DEFAULT_TYPE)
+        chosen->dtype = fyi_dtype_of(x);
+    FYI_TRY(fyi_check_new(operation, filter->device, &chosen->dtype, fyi_shape_of(x)));
+    if (fyi_kind_of(chosen->dtype) == FYI_KIND_COMPLEX)
+        return fyi_fail(FY_ERR_TYPE, "%s: the result must be real, not %s", operation,
+                        fy_dtype_name(chosen->dtype));
+    return FY_OK;
+}

@@ -1,0 +1,32 @@
+/* Reading the arguments that operations on images share. */
+#ifndef FYI_IMAGE_H
+#define FYI_IMAGE_H
+
+#include "tensor/tensor.h"
+
+#include "image/layout.h"
+
+/* Sees a tensor as real images of `axes` spatial axes. It fails for a NULL tensor too. */
+fy_status fyi_image_read(const char *operation, const fy_tensor *x, int64_t axes,
+                         bool channels_last, image_layout *image);
+
+/* Reads a list of one value for each of `axes` axes, or one for all, into the last of `values`. An
+ * empty list leaves them as they are. */
+fy_status fyi_image_list(const char *operation, const char *what, int64_t axes, const fy_dims *list,
+                         int64_t values[3]);
+
+/* What a filter knows of its call. */
+typedef struct fyi_filter {
+    const char *operation;
+    fy_device *device;
+    int axes;
+    image_layout image;
+    image_window window;
+    fy_filter_options options; /* with the result's type resolved */
+} fyi_filter;
+
+/* Checks an image, a window's size along each spatial axis, and the options. */
+fy_status fyi_filter_read(const char *operation, const fy_tensor *x, const fy_dims *sizes,
+                          const fy_filter_options *options, fyi_filter *filter);
+
+#endif
