@@ -35,6 +35,7 @@
 #include <ferry/dtype_info.h>
 #include <ferry/elementwise.h>
 #include <ferry/fft.h>
+#include <ferry/filter.h>
 #include <ferry/floats.h>
 #include <ferry/image.h>
 #include <ferry/index.h>

@@ -17,6 +17,13 @@ typedef struct {
 #define IMAGE_MIRROR 3
 #define IMAGE_WRAP 4
 
+/* The types of image/pixel.h. */
+#define IMAGE_U8 0
+#define IMAGE_U16 1
+#define IMAGE_I16 2
+#define IMAGE_F32 3
+#define IMAGE_F64 4
+
 /* Along each axis, tap t for the pixel at p reads position p + t - before. */
 typedef struct {
     int64_t taps[3];

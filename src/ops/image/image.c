@@ -47,6 +47,35 @@ fy_status fyi_image_list(const char *operation, const char *what, int64_t axes, 
     return FY_OK;
 }
 
+fy_dtype fyi_pixel_type(const fy_device *device, fy_dtype dtype) {
+    if (dtype == FY_U8 || dtype == FY_U16 || dtype == FY_F32)
+        return dtype;
+    if (dtype == FY_BOOL)
+        return FY_U8;
+    return fy_dtype_size(dtype) > 2 && device->capabilities.fp64 ? FY_F64 : FY_F32;
+}
+
+int fyi_pixel_code(fy_dtype dtype) {
+    static const fy_dtype types[] = {[IMAGE_U8] = FY_U8,
+                                     [IMAGE_U16] = FY_U16,
+                                     [IMAGE_I16] = FY_I16,
+                                     [IMAGE_F32] = FY_F32,
+                                     [IMAGE_F64] = FY_F64};
+    int code = (int)FYI_COUNT(types) - 1;
+    while (code >= 0 && types[code] != dtype)
+        code--;
+    return code;
+}
+
+fy_tensor *fyi_as_pixels(fy_tensor *x, fy_dtype dtype) {
+    if (!x || fyi_dtype_of(x) == dtype || fyi_kind_of(dtype) == FYI_KIND_REAL)
+        return fyi_in_type(x, dtype);
+    /* A cast saturates only from a float. */
+    if (fyi_kind_of(fyi_dtype_of(x)) != FYI_KIND_REAL)
+        x = fy_astype(x, fyi_pixel_type(fyi_device_of(x), FY_I64));
+    return dtype == FY_BOOL ? fy_greater(x, fy_float(0.5)) : fy_astype(fy_round(x), dtype);
+}
+
 static fy_status read_window(const fy_dims *sizes, fyi_filter *filter) {
     const char *operation = filter->operation;
     const fy_filter_options *options = &filter->options;

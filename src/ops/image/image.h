@@ -15,6 +15,17 @@ fy_status fyi_image_read(const char *operation, const fy_tensor *x, int64_t axes
 fy_status fyi_image_list(const char *operation, const char *what, int64_t axes, const fy_dims *list,
                          int64_t values[3]);
 
+/* The type in which a kernel reads an image: u8, u16, f32 or f64. It holds every value, except of
+ * integers beyond the digits of the device's widest float. */
+fy_dtype fyi_pixel_type(const fy_device *device, fy_dtype dtype);
+
+/* IMAGE_U8 or its like, for kernels/image/pixel.h; -1 for a type that it lacks. */
+int fyi_pixel_code(fy_dtype dtype);
+
+/* `x`, which may be NULL, in a result's type, rounded and saturated as ferry/image.h says. It is a
+ * new and pending handle only if that is another type. */
+fy_tensor *fyi_as_pixels(fy_tensor *x, fy_dtype dtype);
+
 /* What a filter knows of its call. */
 typedef struct fyi_filter {
     const char *operation;
