@@ -84,6 +84,10 @@ FY_API bool fy_is_cpu_forced(void);
  * fy_eval_all first. */
 FY_API fy_status fy_synchronize(fy_device *device);
 
+/* Sets the device to work on what is queued, and says whether it has done all that. It does not
+ * wait. */
+FY_API fy_status fy_device_poll(fy_device *device, bool *idle);
+
 /* Totals since the process began, or since fy_shutdown. */
 typedef struct fy_counters {
     size_t size;

@@ -73,6 +73,13 @@ BINDING(timer_poll) {
     return end_call(&call, status == FY_OK) ? PyBool_FromLong(passed) : NULL;
 }
 
+BINDING(device_poll) {
+    BEGIN_CALL("v");
+    bool idle;
+    fy_status status = fy_device_poll(DEVICE(0), &idle);
+    return end_call(&call, status == FY_OK) ? PyBool_FromLong(idle) : NULL;
+}
+
 BINDING(memory_info) {
     BEGIN_CALL("v");
     fy_memory_stats stats = {sizeof stats};
@@ -132,6 +139,7 @@ BINDING(configure) {
         "Queues the work that pending arrays need, computing those of one shape together.")     \
     ENTRY(timer_seconds, "timer, /")                                                            \
     ENTRY(timer_between, "first, second, /")                                                    \
+    ENTRY(device_poll, "device, /")                                                             \
     ENTRY(timer_poll, "timer, /")                                                               \
     ENTRY(memory_info, "device, /")                                                             \
     ENTRY(cache_info, "/")                                                                      \

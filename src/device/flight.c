@@ -239,9 +239,9 @@ fy_status fyi_flights_await(fy_device *device, const char *operation, const void
     return FY_OK;
 }
 
-void fyi_flights_poll(fy_device *device) {
+bool fyi_flights_poll(fy_device *device) {
     if (device->flights->count == 0)
-        return;
+        return true;
     fyi_error earlier;
     fyi_error_save(&earlier);
     bool may_be_done[2] = {true, true}; /* by direction */
@@ -254,6 +254,7 @@ void fyi_flights_poll(fy_device *device) {
         fyi_flight_release(flight);
     }
     fyi_error_restore(&earlier);
+    return may_be_done[0] && may_be_done[1];
 }
 
 /* Of the oldest in a range of numbers. With none, it is done. */

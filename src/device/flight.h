@@ -39,8 +39,8 @@ fy_status fyi_flight_check(const char *operation, fyi_flight *flight, bool wait,
 fy_status fyi_flights_await(fy_device *device, const char *operation, const void *data,
                             size_t bytes);
 
-/* Lands those that are done. It sets no error. */
-void fyi_flights_poll(fy_device *device);
+/* Lands those that are done, and says whether that was all. It sets no error. */
+bool fyi_flights_poll(fy_device *device);
 
 /* Whether the upload with this number, a resource's `arrival`, is done. */
 bool fyi_flights_have_delivered(fy_device *device, uint64_t arrival);

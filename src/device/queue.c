@@ -198,6 +198,13 @@ fy_status fyi_queue_await(fy_device *device, const char *operation, fyi_mark pla
     return FY_OK;
 }
 
+fy_status fyi_queue_poll(fy_device *device, fyi_mark placed, bool *reached) {
+    FYI_TRY(device->backend->fence_reached(device, placed.fence, false, reached));
+    if (*reached)
+        complete(device->queue, placed.position);
+    return FY_OK;
+}
+
 /* Releases the mark's fence. Waking late costs nothing if the device has more work behind it. */
 static fy_status await_mark(fy_device *device, const char *operation, fyi_mark placed) {
     bool is_last = placed.position == device->queue->submitted;
@@ -259,6 +266,20 @@ fy_status fy_synchronize(fy_device *device) {
     FYI_TRY(fyi_queue_finish(device));
     FYI_TRY(fyi_flights_await(device, "synchronize", NULL, 0));
     return fyi_regions_hand_back(device);
+}
+
+fy_status fy_device_poll(fy_device *device, bool *idle) {
+    if (!fyi_present("device_poll", device))
+        return fyi_last_failure();
+    if (!idle)
+        return fyi_fail(FY_ERR_ARGUMENT, "device_poll: the place for the result is NULL");
+    FYI_TRY(device->catch_up(device));
+    *idle = true;
+    if (!device->opened)
+        return FY_OK;
+    FYI_TRY(fyi_queue_launch_batch(device));
+    *idle = fyi_queue_reached(device, fyi_queue_position(device)) && fyi_flights_poll(device);
+    return fyi_device_ready(device);
 }
 
 /* The work before a batch that fails is waited for all the same, as its memory may be about to go.

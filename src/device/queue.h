@@ -46,6 +46,9 @@ fy_status fyi_queue_mark(fy_device *device, fyi_mark *placed);
 /* Waits for a mark, unless the thread is interrupted. */
 fy_status fyi_queue_await(fy_device *device, const char *operation, fyi_mark placed);
 
+/* Finds out whether the device has got as far as a mark. */
+fy_status fyi_queue_poll(fy_device *device, fyi_mark placed, bool *reached);
+
 /* fy_synchronize for a wait that must not be interrupted. */
 fy_status fyi_queue_finish(fy_device *device);
 

@@ -148,8 +148,7 @@ fy_status fy_timer_poll(fy_timer *handle, bool *passed) {
     fy_device *device = timer->device;
     FYI_TRY(fyi_device_ready(device));
     *passed = !device->backend->fence;
-    return *passed ? FY_OK
-                   : device->backend->fence_reached(device, timer->end.mark.fence, false, passed);
+    return *passed ? FY_OK : fyi_queue_poll(device, timer->end.mark, passed);
 }
 
 void fy_timer_free(fy_timer *timer) {

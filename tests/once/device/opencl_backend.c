@@ -202,6 +202,32 @@ static void a_timer_has_passed_whatever_comes_after_it(void **state) {
     assert_true(passed[0] && !passed[1]);
 }
 
+/* A fence that was placed now would stand behind the gate, so only what Ferry knows can tell. */
+static void a_passed_timer_shows_that_its_work_is_done(void **state) {
+    fy_timer *timer = fy_scope_adopt(fy_timer_start(pocl()));
+    fy_tensor *counted = fy_arange_int(pocl(), FY_I32, 0, 9, 1);
+    assert_ok(fy_eval(1, &counted));
+    assert_ok(fy_timer_stop(timer));
+    assert_int_equal(fyi_cl.Finish(fyi_cl_state(pocl())->queue), 0);
+    gate held = close_gate();
+    bool passed = false;
+    bool idle[2] = {false, true};
+    alarm(120);
+    assert_ok(fy_timer_poll(timer, &passed));
+    bool is_ready = fy_is_ready(counted);
+    assert_ok(fy_device_poll(pocl(), &idle[0]));
+    assert_ok(fy_assign(counted, fy_add(counted, counted)));
+    assert_ok(fy_eval(1, &counted));
+    assert_ok(fy_device_poll(pocl(), &idle[1]));
+    alarm(0);
+    open_gate(held);
+    assert_true(passed && is_ready && idle[0] && !idle[1]);
+    while (!idle[1])
+        assert_ok(fy_device_poll(pocl(), &idle[1]));
+    assert_true(fy_is_ready(counted));
+    assert_refused(fy_device_poll(pocl(), NULL), FY_ERR_ARGUMENT, "NULL");
+}
+
 static void staged_writes_wrap_around_into_own_pages(void **state) {
     const size_t bytes = (size_t)5 << 20;
     unsigned char *model = test_memory(bytes);
@@ -262,6 +288,7 @@ int main(void) {
         TEST(threads_share_a_kernel),
         TEST(small_writes_do_not_wait_for_the_queue),
         TEST(a_timer_has_passed_whatever_comes_after_it),
+        TEST(a_passed_timer_shows_that_its_work_is_done),
         TEST(staged_writes_wrap_around_into_own_pages),
         TEST(exit_waits_for_a_kernel_that_is_still_compiling),
         POSIX_TEST(a_forked_child_gets_an_error_and_the_cpu),

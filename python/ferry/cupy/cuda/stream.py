@@ -122,7 +122,9 @@ class Stream:
     @property
     def done(self) -> bool:
         """Starts the device's pending work, and says whether all of it has finished."""
-        return self.record().done
+        device = self._device()
+        _core.eval_all(device)
+        return _core.device_poll(device)
 
     def record(self, event: Event | None = None) -> Event:
         """Records an event, by default a new one, and returns it."""
