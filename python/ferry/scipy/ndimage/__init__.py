@@ -1,2 +1,4 @@
 """Filters, morphology, resampling and measurements of images."""
+
 # Each module lists its public names in __all__.
+from ._morphology import *
