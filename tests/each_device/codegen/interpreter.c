@@ -293,14 +293,18 @@ static void preparing_a_reduction_that_has_run_compiles_its_kernel(void **state)
     fy_tensor *sums = fy_sum(fy_negative(ones), FY_DIMS(0), false);
     fy_counters before = test_counters(test_device());
     assert_ok(fy_prepare(1, &sums));
-    assert_int_equal(test_counters_since(test_device(), before).compilations, 1);
+    uint64_t prepared = test_counters_since(test_device(), before).compilations;
     /* So much work would wait for a kernel that it lacked. */
     int64_t usual = test_device()->tuning.hot_work;
     test_device()->tuning.hot_work = 1;
+    before = test_counters(test_device());
     sums = fy_sum(fy_negative(ones), FY_DIMS(0), false);
+    assert_ok(fy_eval(1, &sums));
     test_device()->tuning.hot_work = usual;
+    /* Whether a second pass has a kernel of its own depends on the device. */
+    assert_in_range(prepared, 1, test_counters_since(test_device(), before).launches);
     assert_all(sums, -LARGE / 100.0);
-    assert_int_equal(test_counters_since(test_device(), before).compilations, 1);
+    assert_int_equal(test_counters_since(test_device(), before).compilations, 0);
     assert_refused(fy_set_compile_mode(test_device(), (fy_compile_mode)3), FY_ERR_ARGUMENT, "3");
 }
 
