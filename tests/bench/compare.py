@@ -11,6 +11,7 @@ from pathlib import Path
 import chart
 import report
 import rows
+import scipy_bench
 import small_calls
 import startup
 import sweep_families
@@ -95,6 +96,26 @@ def run_sweeps(results: Message, options: argparse.Namespace) -> None:
         tell(title, record, failures, results)
 
 
+def run_scipy(results: Message, options: argparse.Namespace) -> None:
+    for settings in ({}, scipy_bench.ONE_THREAD):
+        chosen = scipy_bench.choose(options.names, one_thread=bool(settings))
+        if not chosen:
+            continue
+        places = [(name, "cpu") for name in scipy_bench.PEERS]
+        places += [("Ferry", name) for name in results["devices"]]
+        scipy, opencv, *devices = (
+            workers.start_library(name, place, options, **settings) for name, place in places
+        )
+        if not all(is_working(worker, results, needed=True) for worker in [scipy, *devices]):
+            return
+        peers = [scipy, opencv] if is_working(opencv, results, needed=False) else [scipy]
+        for name in chosen:
+            record, failures = scipy_bench.measure(name, peers, devices, options)
+            results["scipy"].append(record)
+            tell(f"scipy:{name}", record, failures, results)
+        workers.close_all()
+
+
 def run_small_calls(results: Message, options: argparse.Namespace) -> None:
     if "cpu" not in results["devices"] or (options.names and "python" not in options.names):
         return
@@ -127,6 +148,7 @@ def known_names(listed: list[Message]) -> dict[str, list[str]]:
         groups[f"sweep:{family}"] = [f"sweep:{name}" for name in cases]
     return groups | {
         "sweeps": [f"sweep:{family}" for family in sweep_families.FAMILIES],
+        "scipy": [f"scipy:{name}" for name in sweep_families.SCIPY_CASES],
         "python": [],
         "startup": [],
     }
@@ -153,13 +175,14 @@ def run(results: Message, options: argparse.Namespace) -> None:
         about = {key: device.about[key] for key in ("kind", "product", "units", "version")}
         results["devices"][device.name] = about | {"place": device.place}
     run_rows(devices, results, options)
-    for part in (run_sweeps, run_small_calls, run_startup):
+    for part in (run_sweeps, run_scipy, run_small_calls, run_startup):
         workers.close_all()
         part(results, options)
 
 
 def write_files(results: Message, folder: Path) -> None:
     results["claims"] = sweeps.judge(results["sweeps"])
+    results["scipy_claims"] = scipy_bench.judge(results["scipy"])
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "results.json").write_text(json.dumps(results, indent=1) + "\n")
     (folder / "results.md").write_text(report.markdown(results), encoding="utf-8")
@@ -208,7 +231,8 @@ def main() -> int:
     for ending in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
         signal.signal(ending, lambda number, _: sys.exit(128 + number))
     results: Message = {"small": options.small, "devices": {}, "peers": {}, "startup": {}}
-    results |= {"rows": [], "sweeps": [], "python": [], "claims": [], "failures": []}
+    results |= {"rows": [], "sweeps": [], "scipy": [], "python": [], "failures": []}
+    results |= {"claims": [], "scipy_claims": []}
     try:
         run(results, options)
     finally:

@@ -4,6 +4,7 @@ Usage: harness_test.py BUILD_FOLDER [TEST_CLASS...]. Nothing here depends on a m
 """
 
 import argparse
+import importlib.util
 import json
 import os
 import subprocess
@@ -16,6 +17,7 @@ from xml.etree import ElementTree
 import publish
 import report
 import rows
+import scipy_bench
 import small_calls
 import sweep_families
 import sweeps
@@ -133,6 +135,33 @@ class Verdicts(unittest.TestCase):
         outcomes = [[case["met"] for case in claim["cases"]] for claim in claims]
         self.assertEqual(outcomes, [[False, True], [False], [True, True, False]])
         self.assertEqual(report.claims_list(claims).count("**missed** in 1 of"), 3)
+
+    def test_each_claim_about_scipy_can_be_missed(self) -> None:
+        cases = sweep_families.SCIPY_CASES
+        name = next(name for name in cases if cases[name].opencv_target)
+
+        def record(cpu: float, images: float) -> Message:
+            figures = {who: {"median": 1.0} for who in ("SciPy", "OpenCV", "pocl:0")}
+            figures["cpu"] = {"median": cpu, "images": images}
+            return {"name": name, "size": 1, "figures": figures}
+
+        claims = scipy_bench.judge([record(0.01, 2), record(2, 2.1)])
+        outcomes = [[case["met"] for case in claim["cases"]] for claim in claims]
+        self.assertEqual(outcomes, [[True, False], [True, False], [False, True], [True, False]])
+
+
+@unittest.skipUnless(importlib.util.find_spec("scipy"), "there is no SciPy")
+class SciPy(unittest.TestCase):
+    def test_every_case_agrees_with_scipy(self) -> None:
+        status, results, _ = compare("scipy")
+        self.assertEqual((status, results["failures"]), (0, []))
+        timed = {case["name"] for case in results["scipy"] if "cpu" in case["figures"]}
+        self.assertEqual(timed, set(sweep_families.SCIPY_CASES))
+
+    def test_wrong_results_fail(self) -> None:
+        _, results, _ = compare("scipy", "--spoil", "cpu")
+        expected = {f"scipy:{name} on cpu" for name in sweep_families.SCIPY_CASES}
+        self.assertEqual(failed(results), expected)
 
 
 class Binding(unittest.TestCase):

@@ -62,6 +62,13 @@ class SciPy(Library):
         return str(importlib.import_module("scipy").__version__)
 
 
+class OpenCV(Library):
+    """Only the cases of ferry.scipy have a form for it."""
+
+    name = "OpenCV"
+    module = "cv2"
+
+
 class Numexpr(Library):
     name = "numexpr"
     module = "numexpr"

@@ -1,7 +1,9 @@
 """One library's side of ci/bench. It answers the requests that worker.c does, and also
 
-    case SIZE NAME    makes a case's inputs, and samples the result of the first call
-    statement TEXT    runs one of small_calls.py's statements, and gives its result
+    case SIZE NAME          makes a case's inputs, and samples the result of the first call
+    scipy SIZE NAME         does the same for a case of ferry.scipy
+    scipy_memory SIZE NAME  gives what one holds beside its result, in images
+    statement TEXT          runs one of small_calls.py's statements, and gives its result
 
 Usage: library_worker.py LIBRARY PLACE [--spoil]
 """
@@ -22,7 +24,9 @@ import numpy as np
 import peers
 import small_calls
 import sweep_families
-from libraries import FORMS, PEERS, Array, Ferry, Function, Library
+from libraries import FORMS, PEERS, Array, Ferry, Function, Library, OpenCV
+from scipy_cases import ScipyCase
+from sweep_cases import Case
 
 MAX_RUNS = 25
 SHORTEST_TIMING = 2e-4
@@ -101,6 +105,40 @@ class Server:
             self.arguments = tuple(map(xp.asarray, self.arguments))
         self.function = self.library.compile(functools.partial(case.function, xp))
         del inputs
+        return self.first_call(case, expected)
+
+    def install_scipy(self, argument: str) -> ScipyCase:
+        size, name = argument.split(" ", 1)
+        case, library = sweep_families.SCIPY_CASES[name], self.library
+        if isinstance(library, OpenCV) and not case.opencv:
+            raise NotImplementedError("OpenCV has no such function")
+        self.arguments = tuple(map(library.upload, case.inputs(int(size))))
+        if isinstance(library, OpenCV) and case.opencv:
+            self.function = functools.partial(case.opencv, library.xp)
+            return case
+        is_ferry = isinstance(library, Ferry)
+        xp = importlib.import_module("ferry.scipy" if is_ferry else "scipy")
+        if is_ferry:
+            self.arguments = tuple(
+                map(importlib.import_module("ferry.numpy").asarray, self.arguments)
+            )
+        if case.prepare:
+            self.arguments = case.prepare(xp, *self.arguments)
+        form, xp = (case.ferry, library.xp) if is_ferry and case.ferry else (case.function, xp)
+        self.function = library.compile(functools.partial(form, xp))
+        return case
+
+    def scipy(self, argument: str) -> Message:
+        return self.first_call(self.install_scipy(argument), None)
+
+    def scipy_memory(self, argument: str) -> Message:
+        self.install_scipy(argument)
+        result, _, allocated = self.call_counting_memory()
+        images = (allocated - result.nbytes) / self.arguments[0].nbytes
+        del result
+        return self.drop("") | {"images": images}
+
+    def first_call(self, case: Case, expected: Array) -> Message:
         reply: Message = {}
         if isinstance(self.library, Ferry):
             result, reply["first"], reply["allocated"] = self.call_counting_memory()
@@ -166,9 +204,8 @@ class Server:
 
     def answer(self, line: str) -> Message:
         command, _, argument = line.rstrip("\n").partition(" ")
-        handlers = {
-            f.__name__: f for f in (self.load, self.case, self.statement, self.time, self.drop)
-        }
+        loaders = (self.load, self.case, self.scipy, self.scipy_memory, self.statement)
+        handlers = {f.__name__: f for f in (*loaders, self.time, self.drop)}
         try:
             return handlers[command](argument)
         except (ModuleNotFoundError, NotImplementedError) as error:
@@ -189,7 +226,7 @@ def main() -> None:
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
     for module in pkgutil.iter_modules(peers.__path__):
         importlib.import_module(f"peers.{module.name}")
-    kind = next(kind for kind in [*PEERS, Ferry] if kind.name == name)
+    kind = next(kind for kind in [*PEERS, OpenCV, Ferry] if kind.name == name)
     try:
         library = kind(place)
         library.upload(np.zeros(1, np.float32))

@@ -98,6 +98,20 @@ def sweep_table(records: list[Message], device: str) -> str:
     return table([f"NumPy's time over that of `{device}`", *sizes], lines)
 
 
+def scipy_table(records: list[Message], devices: list[str]) -> str:
+    lines = []
+    for record in records:
+        times = {who: figure["median"] for who, figure in record["figures"].items()}
+        own = [duration(times[device]) if device in times else "" for device in devices]
+        ratios = [
+            f"{times[peer] / times[devices[0]]:.2f}" if {peer, devices[0]} <= set(times) else ""
+            for peer in ("SciPy", "OpenCV")
+        ]
+        lines.append([record["name"], *own, *ratios])
+    headings = [f"{peer} over `{devices[0]}`" for peer in ("SciPy", "OpenCV")]
+    return table(["Case", *(f"`{device}`" for device in devices), *headings], lines)
+
+
 def case_text(case: Message) -> str:
     return f"{case['name']} at {count(case['size'])} on `{case['device']}` ({case['value']:.2f})"
 
@@ -149,7 +163,7 @@ def misses(results: Message) -> list[str]:
             texts = [target_text(target) for target in verdict["targets"] if target["met"] is False]
             texts += [figure["note"]] if figure.get("note_missed") else []
             lines += [f"{row['name']} on `{device}`, {timing(figure)}: {text}" for text in texts]
-    for claim in results["claims"]:
+    for claim in results["claims"] + results["scipy_claims"]:
         if missed := [case_text(case) for case in claim["cases"] if not case["met"]]:
             lines.append(f"{claim['claim']}: {', '.join(missed)}")
     if slow := [call for call in results["python"] if call.get("met") is False]:
@@ -177,6 +191,9 @@ def markdown(results: Message) -> str:
         swept = dict.fromkeys(who for record in results["sweeps"] for who in record["figures"])
         parts += ["### Sweeps", claims_list(results["claims"])]
         parts += [sweep_table(results["sweeps"], who) for who in swept if who != "NumPy"]
+    if results["scipy"]:
+        parts += ["### ferry.scipy", claims_list(results["scipy_claims"])]
+        parts += [scipy_table(results["scipy"], list(results["devices"]))]
     if results["python"]:
         parts += ["### Small calls from Python", small_calls_table(results["python"])]
     if results["startup"]:

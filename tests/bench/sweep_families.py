@@ -2,16 +2,25 @@
 
 import importlib
 import pkgutil
+from types import ModuleType
+from typing import Any
 
 import numpy_cases
+import scipy_cases
 import sweep_cases
 
-# These run on ferry.numpy, and the others on ferry.
-NUMPY_CASES: dict[str, sweep_cases.Case] = {
-    name: case
-    for module in pkgutil.iter_modules(numpy_cases.__path__, "numpy_cases.")
-    for name, case in importlib.import_module(module.name).cases().items()
-}
+
+def cases_in(package: ModuleType) -> dict[str, Any]:
+    return {
+        name: case
+        for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}.")
+        for name, case in importlib.import_module(module.name).cases().items()
+    }
+
+
+SCIPY_CASES: dict[str, scipy_cases.ScipyCase] = cases_in(scipy_cases)
+# These run on ferry.numpy, and the other families on ferry.
+NUMPY_CASES: dict[str, sweep_cases.Case] = cases_in(numpy_cases)
 FAMILIES = {
     "sizes": sweep_cases.size_cases(),
     "types": sweep_cases.type_cases(),

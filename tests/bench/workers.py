@@ -92,7 +92,7 @@ def start_ferry(device: str, options: argparse.Namespace) -> Worker:
     return worker
 
 
-def start_library(library: str, place: str, options: argparse.Namespace) -> Worker:
+def start_library(library: str, place: str, options: argparse.Namespace, **settings: str) -> Worker:
     """`place` is "cpu" or "gpu", or for Ferry's binding a device."""
     is_ferry = library == "Ferry"
     name = place if is_ferry else library if place == "cpu" else f"{library} (GPU)"
@@ -100,7 +100,7 @@ def start_library(library: str, place: str, options: argparse.Namespace) -> Work
     command = [python or sys.executable, str(Path(__file__).with_name("library_worker.py"))]
     command += [library, place, *(["--spoil"] if options.spoil == name else [])]
     path = {"PYTHONPATH": str(options.build / "python")} if is_ferry else {}
-    worker = Worker(name, command, WARM_MALLOC | path)
+    worker = Worker(name, command, WARM_MALLOC | path | settings)
     worker.is_ferry, worker.place = is_ferry, place
     return worker
 
