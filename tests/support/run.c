@@ -46,6 +46,11 @@ bool test_small(void) {
     return is_on("FERRY_TEST_SMALL");
 }
 
+bool test_takes_wide_groups(void) {
+    const char *limit = getenv("FERRY_TEST_ICD_GROUP_LIMIT");
+    return !limit || strcmp(limit, "1") != 0;
+}
+
 void test_needs_speed(void) {
     if (test_small())
         SKIP("a test of large tensors, by FERRY_TEST_SMALL");

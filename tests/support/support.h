@@ -47,6 +47,9 @@ bool test_full(void);
 bool test_small(void);
 void test_needs_speed(void);
 
+/* Whether a group may have more than one work-item. */
+bool test_takes_wide_groups(void);
+
 /* SKIP ends the test; test_note_skip reports a part left out. ci/test lists the reasons. */
 #define SKIP(...) (test_note_skip(__VA_ARGS__), skip())
 void test_note_skip(const char *format, ...);

@@ -78,6 +78,10 @@ static void launch(fy_kernel *kernel, fy_dims grid, fy_dims block, size_t shared
                    size_t count, fy_tensor *const *arguments) {
     fy_status status = fy_cuda_launch(kernel, grid, block, shared_bytes, count, arguments);
     fy_kernel_free(kernel);
+    if (block.values[0] > 1 && !test_takes_wide_groups()) {
+        assert_contains(fy_error_message(), "is too large");
+        SKIP("blocks of several threads, which a device with groups of 1 refuses");
+    }
     assert_ok(status);
 }
 

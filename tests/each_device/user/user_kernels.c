@@ -359,11 +359,6 @@ static void runs_a_grid_with_local_memory(void **state) {
     assert_values(out, 0, 4, 2, 6, 1, 5, 3, 17);
 }
 
-static bool takes_wide_groups(void) {
-    const char *limit = getenv("FERRY_TEST_ICD_GROUP_LIMIT");
-    return !limit || strcmp(limit, "1") != 0;
-}
-
 /* Branches like these make PoCL repeat a work-item where a group is 1 along axis 0. */
 static void runs_each_work_item_of_a_narrow_group_once(void **state) {
     /* A stand-in plays a sound driver, so the PoCL behind it must not make the faulty loops. */
@@ -384,14 +379,14 @@ static void runs_each_work_item_of_a_narrow_group_once(void **state) {
     fy_tensor *x = VECTOR(FY_I32, 0, 0, 0, 0, 0, 0, 0, 0, 0);
     assert_ok(fy_kernel_launch(count, FY_DIMS(2, 4), FY_DIMS(1, 1), FY_LIST(fy_int(0), x)));
     assert_values(x, 1, 11, 1, 11, 1, 11, 1, 11, 0);
-    if (!takes_wide_groups())
+    if (!test_takes_wide_groups())
         return;
     assert_ok(fy_kernel_launch(count, FY_DIMS(2, 1), FY_DIMS(1, 4), FY_LIST(fy_int(0), x)));
     assert_values(x, 2, 22, 3, 23, 4, 24, 5, 25, 0);
 }
 
 static void keeps_a_loaded_value_across_a_barrier(void **state) {
-    if (!takes_wide_groups())
+    if (!test_takes_wide_groups())
         SKIP("a raw kernel whose work-items exchange values, in groups of 1");
     fy_kernel *rotate = raw("int *x", "FY_SHARED int row[4];\n"
                                       "row[fy_local_id(0)] = x[fy_local_id(0)];\n"
