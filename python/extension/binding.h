@@ -380,7 +380,7 @@ PyObject *end_with_text(library_call *call, char *text, int64_t length);
 /* Each is NAME_functions, which a file defines and the module takes in. */
 /* clang-format off */
 #define TABLES(X)                                                                          \
-    X(dtype) X(device) X(exchange) X(transfer) X(thread) X(log) X(ndarray)                 \
+    X(dtype) X(device) X(exchange) X(transfer) X(thread) X(log) X(ndarray) X(filter)       \
     X(basic) X(elementwise) X(sort) X(index) X(shape) X(statistics) X(matmul) X(linalg)    \
     X(random) X(fft) X(conv) X(sparse) X(io) X(interop) X(user) X(parallel) X(runtime)
 /* clang-format on */

@@ -697,6 +697,59 @@ def conv1d(
     /,
 ) -> Array: ...
 def conv_provider(device: DeviceLike, /) -> str: ...
+def correlate(
+    x: Operand,
+    weights: Operand,
+    border: Shape,
+    constant: float,
+    origin: Shape,
+    channels_last: bool,
+    dtype: DTypeLike,
+    /,
+) -> Array: ...
+def separable_filter(
+    x: Operand,
+    sizes: Shape,
+    weights: bytes,
+    border: Shape,
+    constant: float,
+    origin: Shape,
+    channels_last: bool,
+    dtype: DTypeLike,
+    /,
+) -> Array: ...
+def uniform_filter(
+    x: Operand,
+    sizes: Shape,
+    border: Shape,
+    constant: float,
+    origin: Shape,
+    channels_last: bool,
+    dtype: DTypeLike,
+    /,
+) -> Array: ...
+def gaussian_filter(
+    x: Operand,
+    sigmas: bytes,
+    order: Shape,
+    radius: Shape,
+    border: Shape,
+    constant: float,
+    origin: Shape,
+    channels_last: bool,
+    dtype: DTypeLike,
+    /,
+) -> Array: ...
+def laplace(
+    x: Operand,
+    axes: int,
+    border: Shape,
+    constant: float,
+    origin: Shape,
+    channels_last: bool,
+    dtype: DTypeLike,
+    /,
+) -> Array: ...
 def conv2d(
     x: Operand,
     weights: Operand,

@@ -1,4 +1,6 @@
 """Filters, morphology, resampling and measurements of images."""
 
 # Each module lists its public names in __all__.
+from ._derivatives import *
+from ._filters import *
 from ._morphology import *

@@ -1,0 +1,172 @@
+/* The loops over whole lines of a linear filter on a CPU, as a template over the sums' type. */
+#include "compiler.h"
+#include "image/border.h"
+#include "image/linear_arguments.h"
+#include "image/pixel.h"
+#include "matmul/registers.h"
+
+#ifndef FY_IMAGE_LINEAR_LINES_H
+#define FY_IMAGE_LINEAR_LINES_H
+
+/* Enough sums to hide the latency of two multiply-adds a cycle. */
+#define LINEAR_VECTORS 8
+
+/* A line that is a weighted sum of places in the scratch memory. */
+typedef struct {
+    int64_t to;
+    int64_t first; /* among the taps */
+    int64_t end;
+    int64_t extra; /* its elements beyond those of the strip */
+    int64_t wrap;  /* an offset that is shifted this far begins again at 0 */
+    int64_t is_last;
+} linear_sum;
+
+#define LINEAR_WIDEN(Pixel)             \
+    for (int64_t i = 0; i < count; i++) \
+    to[i] = (T)((const FY_GLOBAL Pixel *)from)[at + i]
+#define LINEAR_NARROW(Pixel, convert)   \
+    for (int64_t i = 0; i < count; i++) \
+    ((FY_GLOBAL Pixel *)to)[at + i] = convert(from[i])
+
+#endif
+
+/* A group's scratch memory, and the result. */
+typedef struct {
+    FY_GLOBAL T *lines;
+    FY_GLOBAL T *weights;
+    FY_GLOBAL int64_t *offsets;
+    int64_t taps;
+    FY_GLOBAL void *out;
+    int64_t type;
+} FY_NAME(linear_room);
+
+/* Stores a sum's vectors as pixels, if there is a short way to. x86 saturates as it packs. */
+FY_FUNCTION int FY_NAME(store_pixels)(FY_GLOBAL void *out, int64_t type, int64_t at,
+                                      const VECTOR *sums) {
+    if (type == (FY_BITS == 32 ? IMAGE_F32 : IMAGE_F64)) {
+        FY_UNROLL for (int64_t i = 0; i < LINEAR_VECTORS; i++) {
+            FY_NAME(store_vector)((FY_GLOBAL T *)out + at + i * LANES, sums[i]);
+        }
+        return 1;
+    }
+#if defined(__AVX2__) && FY_BITS == 32 && LANES == 8
+    typedef float floats __attribute__((vector_size(32)));
+    typedef int words __attribute__((vector_size(32), aligned(1), may_alias));
+    typedef short halves __attribute__((vector_size(32)));
+    /* NaN passes the minimum, and then becomes the lowest integer. */
+    const floats most = {65535, 65535, 65535, 65535, 65535, 65535, 65535, 65535};
+    words whole[LINEAR_VECTORS];
+    FY_UNROLL for (int i = 0; i < LINEAR_VECTORS; i++) {
+        whole[i] = __builtin_ia32_cvtps2dq256(__builtin_ia32_minps256(most, (floats)sums[i]));
+    }
+    if (type == IMAGE_U8) {
+        const words order = {0, 4, 1, 5, 2, 6, 3, 7};
+        FY_UNROLL for (int i = 0; i < LINEAR_VECTORS; i += 4) {
+            halves low = __builtin_ia32_packssdw256(whole[i], whole[i + 1]);
+            halves high = __builtin_ia32_packssdw256(whole[i + 2], whole[i + 3]);
+            ((FY_GLOBAL words *)((FY_GLOBAL uint8_t *)out + at))[i / 4] =
+                __builtin_ia32_permvarsi256((words)__builtin_ia32_packuswb256(low, high), order);
+        }
+        return 1;
+    }
+    const words order = {0, 1, 4, 5, 2, 3, 6, 7};
+    FY_UNROLL for (int i = 0; i < LINEAR_VECTORS; i += 2) {
+        halves both =
+            type == IMAGE_U16
+                ? __builtin_ia32_packusdw256(whole[i], whole[i + 1])
+                : __builtin_ia32_packssdw256(whole[i] & (words)(sums[i] == sums[i]),
+                                             whole[i + 1] & (words)(sums[i + 1] == sums[i + 1]));
+        ((FY_GLOBAL words *)((FY_GLOBAL uint16_t *)out + at))[i / 2] =
+            __builtin_ia32_permvarsi256((words)both, order);
+    }
+    return 1;
+#else
+    return 0;
+#endif
+}
+
+/* Each element takes its taps in order, so it does not depend on how the image was cut. Where the
+ * sum is a row of the result, some go straight there: it returns how many. */
+FY_SLOW_FUNCTION ONE_CONTRACTED_VERSION int64_t FY_NAME(sum_line)(const FY_NAME(linear_room) * room,
+                                                                  const linear_sum *sum,
+                                                                  int64_t shift, int64_t count,
+                                                                  int64_t row_at) {
+#ifdef FY_OPENCL
+#pragma OPENCL FP_CONTRACT ON
+#elif defined(__clang__)
+#pragma STDC FP_CONTRACT ON
+#endif
+    const FY_NAME(linear_room) r = *room;
+    const linear_sum s = *sum;
+    const int64_t chunk = (int64_t)LINEAR_VECTORS * LANES;
+    int64_t stored = 0;
+    for (int64_t at = 0; at < count + s.extra; at += chunk) {
+        VECTOR sums[LINEAR_VECTORS];
+        FY_UNROLL for (int i = 0; i < LINEAR_VECTORS; i++) sums[i] = ZERO_VECTOR;
+        for (int64_t tap = s.first; tap < s.end; tap++) {
+            int64_t offset = r.offsets[tap] + shift;
+            const FY_GLOBAL T *from = r.lines + at + (offset < s.wrap ? offset : offset - s.wrap);
+            FY_UNROLL for (int64_t i = 0; i < LINEAR_VECTORS; i++) {
+                sums[i] += r.weights[tap] * FY_NAME(load_vector)(from + i * LANES);
+            }
+        }
+        if (s.is_last && at + chunk <= count &&
+            FY_NAME(store_pixels)(r.out, r.type, row_at + at, sums)) {
+            stored += chunk;
+            continue;
+        }
+        FY_UNROLL for (int64_t i = 0; i < LINEAR_VECTORS; i++) {
+            FY_NAME(store_vector)(r.lines + s.to + at + i * LANES, sums[i]);
+        }
+    }
+    return stored;
+}
+
+/* to = (a * share + b) * scale, where `to` may be either. */
+FY_SLOW_FUNCTION void FY_NAME(blend_lines)(FY_GLOBAL T *to, const FY_GLOBAL T *a, T share,
+                                           const FY_GLOBAL T *b, T scale, int64_t count) {
+    for (int64_t at = 0; at < count; at += (int64_t)4 * LANES) {
+        FY_UNROLL for (int64_t i = at; i < at + (int64_t)4 * LANES; i += LANES) {
+            VECTOR sum = FY_NAME(load_vector)(a + i) * share + FY_NAME(load_vector)(b + i);
+            FY_NAME(store_vector)(to + i, sum * scale);
+        }
+    }
+}
+
+FY_SLOW_FUNCTION void FY_NAME(fill_line)(FY_GLOBAL T *to, T value, int64_t count) {
+    for (int64_t i = 0; i < count; i++)
+        to[i] = value;
+}
+
+FY_SLOW_FUNCTION void FY_NAME(widen_line)(FY_GLOBAL T *FY_RESTRICT to,
+                                          const FY_GLOBAL void *FY_RESTRICT from, int64_t type,
+                                          int64_t at, int64_t count) {
+    if (type == IMAGE_U8)
+        LINEAR_WIDEN(uint8_t);
+    else if (type == IMAGE_U16)
+        LINEAR_WIDEN(uint16_t);
+    else if (type == IMAGE_I16)
+        LINEAR_WIDEN(int16_t);
+#if FY_BITS == 64
+    else if (type == IMAGE_F32)
+        LINEAR_WIDEN(float);
+#endif
+    else
+        LINEAR_WIDEN(T);
+}
+
+FY_SLOW_FUNCTION void FY_NAME(narrow_line)(FY_GLOBAL void *FY_RESTRICT to, int64_t type, int64_t at,
+                                           const FY_GLOBAL T *FY_RESTRICT from, int64_t count) {
+    if (type == IMAGE_U8)
+        LINEAR_NARROW(uint8_t, FY_NAME(fy_round_u8));
+    else if (type == IMAGE_U16)
+        LINEAR_NARROW(uint16_t, FY_NAME(fy_round_u16));
+    else if (type == IMAGE_I16)
+        LINEAR_NARROW(int16_t, FY_NAME(fy_round_i16));
+#if FY_BITS == 64
+    else if (type == IMAGE_F32)
+        LINEAR_NARROW(float, (float));
+#endif
+    else
+        LINEAR_NARROW(T, (T));
+}
