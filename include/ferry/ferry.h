@@ -52,6 +52,7 @@
 #include <ferry/random.h>
 #include <ferry/record.h>
 #include <ferry/reduce.h>
+#include <ferry/resample.h>
 #include <ferry/scan.h>
 #include <ferry/search.h>
 #include <ferry/shutdown.h>

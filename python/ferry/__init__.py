@@ -172,6 +172,7 @@ from ._dtypes import (
     uint64 as uint64,
 )
 from ._exchange import asarray as asarray, from_dlpack as from_dlpack
+from ._image import resize_image as resize_image
 from ._index import (
     add_at as add_at,
     flatnonzero as flatnonzero,

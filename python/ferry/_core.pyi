@@ -683,6 +683,17 @@ def fftshift(x: Operand, axes: Axes, /) -> Array: ...
 def ifftshift(x: Operand, axes: Axes, /) -> Array: ...
 def fft_provider(device: DeviceLike, /) -> str: ...
 
+# ops/resample.c
+def resize_image(
+    x: Operand,
+    lengths: Shape,
+    method: int,
+    channels_last: bool,
+    align_corners: bool,
+    dtype: DTypeLike,
+    /,
+) -> Array: ...
+
 # ops/conv.c
 def conv1d(
     x: Operand,

@@ -1,0 +1,95 @@
+/* The arguments of the kernels that resample images. */
+#ifndef FY_IMAGE_RESAMPLE_ARGUMENTS_H
+#define FY_IMAGE_RESAMPLE_ARGUMENTS_H
+
+#include "image/layout.h"
+
+/* A table gives each pixel along an axis its taps: indices into the image, and weights. */
+#define TAP_CONSTANT (-1) /* an index that stands for the constant */
+#define TAP_ABSENT (-2)   /* and one that pads a short list */
+#define TAPS_OF_AXIS 24   /* the most along one axis */
+#define TAPS_OF_PIXEL 256 /* the most of their product */
+
+/* A CPU makes a row a tile at a time, from the chunks of the image's rows that the tile needs. */
+#define TAPS_CHUNK 32
+#define TAPS_TILE 256
+#define TAPS_MOST_CHUNKS 36
+/* The two slots after the chunks' hold what TAP_CONSTANT and TAP_ABSENT stand for. */
+#define TAPS_SLOT_OF(index) (TAPS_MOST_CHUNKS * TAPS_CHUNK - 1 - (index))
+#define TAPS_GROUP_TILES 8
+#define TAPS_GROUP_ROWS 32
+
+typedef struct {
+    int32_t first; /* element of the result's row */
+    int32_t count;
+    int32_t first_chunk;
+    int32_t chunks;
+} taps_tile;
+
+/* The types are those of image/pixel.h. Either is T, or else u8 or u16 where T is f32. */
+typedef struct {
+    int64_t image_type;
+    int64_t result_type;
+    uint64_t constant; /* the bits of a T */
+} resample_pixels;
+
+#define CONSTANT_OF(pixels) FY_JOIN(FY_NAME(fy), _of_bits)((U)(pixels).constant)
+
+typedef struct {
+    resample_pixels pixels;
+    image_layout result;
+    int64_t strides[5]; /* of the image */
+    int64_t taps[3];
+    int64_t tables[3]; /* where each begins; tap t of entry i lies t entries[axis] + i further */
+    int64_t entries[3];
+    int64_t rows;
+    int64_t row_length;
+
+    /* On a CPU, a row is a pixel's channels if `row_axes` is 3. If it is 2, the last table has an
+     * entry for each element of a row, and its indices are slots among the tile's chunks. */
+    int64_t row_axes;
+    int64_t lowest;       /* the place in a row of the image from which the chunks count */
+    int64_t chunk_length; /* TAPS_CHUNK, unless a row spans less */
+    int64_t tiles;
+} taps_arguments;
+
+#define SPLINE_MOST_TAPS 6
+
+/* A work-item takes so many pixels of a row, and so many of their channels at a time. */
+#define WARP_CPU_PIXELS 64
+#define WARP_CPU_CHANNELS 32
+#define WARP_GPU_CHANNELS 4
+
+/* Without f64, a position is an integer with so many bits of fraction. */
+#define WARP_FRACTION_BITS 24
+#define WARP_AFFINE (-1)
+
+typedef struct {
+    int64_t order;
+    int64_t border;
+    int64_t ends_at_centres;
+    int64_t tap_border; /* for the taps of a position that has been folded */
+} spline_rule;
+
+typedef struct {
+    resample_pixels pixels;
+    spline_rule rule;
+    image_layout image;
+    int64_t lengths[3]; /* of the result */
+    int64_t first_axis;
+    int64_t position_type; /* or WARP_AFFINE */
+    int64_t padding;       /* which the image has gained on each side */
+
+    /* The bits of doubles. Without f64 the matrix has positions, and `fine` 32 more bits of each.
+     */
+    uint64_t matrix[3][4];
+    uint64_t origin[3];
+    uint32_t fine[3][4];
+
+    /* A group has a tile of rows, and of parts of a row that a work-item takes at once. */
+    int64_t parts;
+    int64_t tile_parts;
+    int64_t tile_rows;
+} warp_arguments;
+
+#endif
