@@ -44,6 +44,7 @@
 #include <ferry/io.h>
 #include <ferry/kernel.h>
 #include <ferry/known.h>
+#include <ferry/labels.h>
 #include <ferry/linalg.h>
 #include <ferry/manipulate.h>
 #include <ferry/matmul.h>

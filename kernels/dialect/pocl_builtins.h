@@ -52,6 +52,7 @@ uint FY_BUILT_IN get_sub_group_local_id(void);
 uint FY_BUILT_IN __attribute__((convergent)) sub_group_shuffle(uint, uint);
 uint FY_BUILT_IN atomic_add(volatile __global uint *, uint);
 uint FY_BUILT_IN atomic_add(volatile __local uint *, uint);
+uint FY_BUILT_IN atomic_cmpxchg(volatile __global uint *, uint, uint);
 uint FY_BUILT_IN atomic_cmpxchg(volatile __local uint *, uint, uint);
 ulong FY_BUILT_IN atom_add(volatile __global ulong *, ulong);
 ulong FY_PURE mul_hi(ulong, ulong);

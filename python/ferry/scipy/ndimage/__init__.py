@@ -2,5 +2,7 @@
 
 # Each module lists its public names in __all__.
 from ._derivatives import *
+from ._distances import *
 from ._filters import *
+from ._measurements import *
 from ._morphology import *
