@@ -15,7 +15,8 @@
  *              ORDERED for the first three. In place of REALS,
  *              LIBRARY(f) is the C math function f, which CPUs take from a vector library, and
  *              FAST(f, limit) is the same except that CPUs use fy_fast_f where |a| <= limit (0 for
- *              everywhere). */
+ *              everywhere). SPECIAL(f) is fy_special_f of math/special.h, which a driver compiles
+ *              only for a program that calls one of them. */
 
 /* clang-format off */
 FY_OPERATION(add, BINARY, SAME, 1, ORDERED(FY_ADD(a, b)) COMPLEXES(FY_ADD(a, b)))
@@ -116,6 +117,19 @@ FY_OPERATION(hypot, BINARY, FLOAT, 10, REALS(FY_NAME(fy_norm)(a, b)))
 FY_OPERATION(logaddexp, BINARY, FLOAT, 40, REALS(FY_NAME(fy_log_of_sum)(a, b)))
 FY_OPERATION(copysign, BINARY, FLOAT, 1, REALS(M(copysign)(a, b)))
 FY_OPERATION(nextafter, BINARY, FLOAT, 4, REALS(FY_NAME(fy_next)(a, b)))
+
+FY_OPERATION(gamma, UNARY, FLOAT, 80, SPECIAL(gamma))
+FY_OPERATION(gammaln, UNARY, FLOAT, 70, SPECIAL(gammaln))
+FY_OPERATION(digamma, UNARY, FLOAT, 60, SPECIAL(digamma))
+FY_OPERATION(erfc, UNARY, FLOAT, 35, SPECIAL(erfc))
+FY_OPERATION(erfcx, UNARY, FLOAT, 35, SPECIAL(erfcx))
+FY_OPERATION(ndtr, UNARY, FLOAT, 35, SPECIAL(ndtr))
+FY_OPERATION(erfinv, UNARY, FLOAT, 50, SPECIAL(erfinv))
+FY_OPERATION(ndtri, UNARY, FLOAT, 50, SPECIAL(ndtri))
+FY_OPERATION(i0, UNARY, FLOAT, 45, SPECIAL(i0))
+FY_OPERATION(i0e, UNARY, FLOAT, 45, SPECIAL(i0e))
+FY_OPERATION(i1, UNARY, FLOAT, 45, SPECIAL(i1))
+FY_OPERATION(i1e, UNARY, FLOAT, 45, SPECIAL(i1e))
 
 FY_OPERATION(real, VIEW, PART, 1, ORDERED(a) COMPLEXES(a.real))
 FY_OPERATION(imag, VIEW, PART, 1, ORDERED(FY_ZERO) COMPLEXES(a.imag))

@@ -60,6 +60,7 @@
 #include <ferry/softmax.h>
 #include <ferry/sort.h>
 #include <ferry/sparse.h>
+#include <ferry/special.h>
 #include <ferry/statistics.h>
 #include <ferry/tensor.h>
 #include <ferry/trace.h>

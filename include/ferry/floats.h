@@ -4,6 +4,7 @@
 #ifndef FERRY_FLOATS_H
 #define FERRY_FLOATS_H
 
+#include <ferry/special.h>
 #include <ferry/tensor.h>
 
 FY_BEGIN_DECLARATIONS
@@ -20,9 +21,6 @@ FY_API fy_tensor *fy_spacing(const fy_tensor *x);
 
 /* sin(pi x) / (pi x), which is 1 at 0. It takes complex numbers too. */
 FY_API fy_tensor *fy_sinc(const fy_tensor *x);
-
-/* The modified Bessel function of the first kind and order 0. */
-FY_API fy_tensor *fy_i0(const fy_tensor *x);
 
 typedef struct fy_isclose_options {
     size_t size;

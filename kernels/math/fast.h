@@ -2,25 +2,7 @@
  * them and each lane's result depends on that lane alone. A template over f32 and f64. The
  * polynomials are Taylor series or, for f32's exponential, sine and cosine, minimax fits. Each is
  * within a quarter of the last place. */
-
-#undef FY_MAD
-#undef FY_FRACTION_BITS
-#undef FY_EXPONENT_BIAS
-#undef FY_PICK
-#undef FY_SIGNED
-#if FY_BITS == 32
-#define FY_MAD(a, b, c) fy_multiply_add_f32(a, b, c)
-#define FY_FRACTION_BITS 23
-#define FY_EXPONENT_BIAS 127
-#define FY_PICK(single, wide) single##f
-#define FY_SIGNED int32_t
-#else
-#define FY_MAD(a, b, c) fy_multiply_add_f64(a, b, c)
-#define FY_FRACTION_BITS 52
-#define FY_EXPONENT_BIAS 1023
-#define FY_PICK(single, wide) wide
-#define FY_SIGNED int64_t
-#endif
+#include "math/precision.h"
 
 /* Adding this rounds to an integer, which then stands in the low bits of the sum. */
 #define FY_ROUNDER FY_PICK(0x1.8p23, 0x1.8p52)
@@ -127,6 +109,23 @@ FY_FUNCTION T FY_NAME(fy_fast_cosh)(T x) {
     return K(0.5) * grown + K(0.5) / grown;
 }
 
+/* (2 atanh(s) - 2 s) / s^3, where z is s^2 and |s| is at most 0.172. */
+FY_FUNCTION T FY_NAME(fy_atanh_series)(T z) {
+#if FY_BITS == 32
+    T p = K(2.0) / 9;
+#else
+    T p = FY_MAD(K(2.0) / 21, z, K(2.0) / 19);
+    p = FY_MAD(p, z, K(2.0) / 17);
+    p = FY_MAD(p, z, K(2.0) / 15);
+    p = FY_MAD(p, z, K(2.0) / 13);
+    p = FY_MAD(p, z, K(2.0) / 11);
+    p = FY_MAD(p, z, K(2.0) / 9);
+#endif
+    p = FY_MAD(p, z, K(2.0) / 7);
+    p = FY_MAD(p, z, K(2.0) / 5);
+    return FY_MAD(p, z, K(2.0) / 3);
+}
+
 FY_FUNCTION T FY_NAME(fy_fast_log)(T x) {
     int subnormal = x < FY_PICK(0x1p-126, 0x1p-1022);
     U bits = FY_NAME(fy_bits_of)(x * (subnormal ? K(0x1p60) : K(1.0)));
@@ -140,20 +139,7 @@ FY_FUNCTION T FY_NAME(fy_fast_log)(T x) {
     /* log(1 + f) is 2 atanh(s). */
     T s = f / (f + 2);
     T z = s * s;
-#if FY_BITS == 32
-    T p = K(2.0) / 9;
-#else
-    T p = FY_MAD(K(2.0) / 21, z, K(2.0) / 19);
-    p = FY_MAD(p, z, K(2.0) / 17);
-    p = FY_MAD(p, z, K(2.0) / 15);
-    p = FY_MAD(p, z, K(2.0) / 13);
-    p = FY_MAD(p, z, K(2.0) / 11);
-    p = FY_MAD(p, z, K(2.0) / 9);
-#endif
-    p = FY_MAD(p, z, K(2.0) / 7);
-    p = FY_MAD(p, z, K(2.0) / 5);
-    p = FY_MAD(p, z, K(2.0) / 3);
-    T small = FY_MAD(s, FY_MAD(p, z, -f), k * FY_LN2_LOW);
+    T small = FY_MAD(s, FY_MAD(FY_NAME(fy_atanh_series)(z), z, -f), k * FY_LN2_LOW);
     T result = FY_MAD(k, FY_LN2_HIGH, f + small);
     T special = x == 0 ? -FY_INFINITY : x < 0 ? FY_NAN : x;
     return (x > 0) & (x < FY_INFINITY) ? result : special;

@@ -99,6 +99,13 @@ static fy_tensor *functions(fy_device *device, fy_dtype dtype) {
     return fy_add(fy_add(bell, fy_tanh(x)), fy_add(rest, fy_atan2(x, y)));
 }
 
+static fy_tensor *special_functions(fy_device *device, fy_dtype dtype) {
+    fy_tensor *x = vector(device, dtype, -9, 9, 1);
+    fy_tensor *p = vector(device, dtype, 0.001, 0.999, 2);
+    fy_tensor *gammas = fy_add(fy_gammaln(fy_div(fy_gamma(p), p)), fy_digamma(fy_reciprocal(p)));
+    return fy_add(fy_add(gammas, fy_ndtri(p)), fy_add(fy_erfc(x), fy_i1e(x)));
+}
+
 static fy_tensor *integers(fy_device *device, fy_dtype dtype) {
     fy_tensor *x = vector(device, dtype, -2e9, 2e9, 1);
     fy_tensor *y = vector(device, dtype, -9, 9, 2);
@@ -451,6 +458,7 @@ const fyi_check fyi_checks[] = {
     {"elementwise", "arithmetic", arithmetic, FY_BF16, 0},
     {"elementwise", "math functions", functions, FY_F32, 2e-5},
     {"elementwise", "math functions", functions, FY_F64, 1e-13},
+    {"elementwise", "special functions", special_functions, FY_F32, 2e-5},
     {"elementwise", "division, wrapping and shifts", integers, FY_I32, 0},
     {"elementwise", "division, wrapping and shifts", integers, FY_I64, 0},
     {"elementwise", "comparisons, where and casts", selection, FY_F32, 0},

@@ -14,7 +14,8 @@ static void begin_function(fyi_text *source, const char *prefix, fyi_operation o
                  fy_dtype_name(dtype), parameters[info->arity]);
 }
 
-void fyi_define_operation(fyi_text *source, bool for_cpu, fyi_operation operation, fy_dtype dtype) {
+static void define_operation(fyi_text *source, bool for_cpu, fyi_operation operation,
+                             fy_dtype dtype) {
     const fyi_operation_info *info = &fyi_operations[operation];
     begin_function(source, "op", operation, dtype, "FY_FUNCTION");
     if (!info->function || fyi_kind_of(dtype) != FYI_KIND_REAL) {
@@ -28,6 +29,19 @@ void fyi_define_operation(fyi_text *source, bool for_cpu, fyi_operation operatio
         begin_function(source, "careful", operation, dtype, "FY_SLOW_FUNCTION");
         fyi_text_add(source, "M(fabs)(a) > %d ? M(%s)(a) : FY_NAME(fy_fast_%s)(a);\n}\n",
                      info->fast_limit, info->function, info->function);
+    }
+}
+
+void fyi_define_operations(fyi_text *source, bool for_cpu, const bool used[FYI_OPERATION_COUNT],
+                           fy_dtype dtype) {
+    bool has_special = false;
+    for (fyi_operation operation = 0; operation < FYI_OPERATION_COUNT; operation++) {
+        if (!used[operation])
+            continue;
+        if (fyi_operations[operation].special && !has_special)
+            fyi_source_include(source, "math/special.h");
+        has_special |= fyi_operations[operation].special;
+        define_operation(source, for_cpu, operation, dtype);
     }
 }
 
@@ -53,9 +67,7 @@ static void define_helpers(fyi_text *source, const fy_device *device, const fyi_
         fyi_source_select_type(source, dtype);
         if (for_cpu)
             fyi_source_include(source, "fused/block.h");
-        for (fyi_operation operation = 0; operation < FYI_OPERATION_COUNT; operation++)
-            if (used[dtype][operation])
-                fyi_define_operation(source, for_cpu, operation, dtype);
+        fyi_define_operations(source, for_cpu, used[dtype], dtype);
     }
 }
 

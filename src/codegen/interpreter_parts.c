@@ -23,6 +23,8 @@ static const uint8_t classes[FYI_DTYPE_COUNT] = {
     [FY_F64] = FYI_PART_F64,      [FY_C128] = FYI_PART_F64 | FYI_PART_COMPLEX};
 
 static uint32_t part_of_operation(fyi_operation operation, fy_dtype dtype) {
+    if (fyi_operations[operation].special)
+        return classes[dtype] | FYI_PART_SPECIAL;
     int least = classes[dtype] & FYI_PART_COMPLEX ? COSTLY_COMPLEX : COSTLY_REAL;
     bool costly = fyi_operations[operation].cost >= least && fyi_is_inexact(dtype);
     return classes[dtype] | (costly ? FYI_PART_COSTLY : 0);
@@ -129,9 +131,10 @@ static void define_joint(const writer *w, int joint, const char *type) {
 static void write_routine(writer *w, fy_dtype dtype) {
     const char *type = fy_dtype_name(dtype);
     fyi_source_select_type(w->source, dtype);
+    bool used[FYI_OPERATION_COUNT];
     for (fyi_operation operation = 0; operation < FYI_OPERATION_COUNT; operation++)
-        if (has_operation(w, operation, dtype))
-            fyi_define_operation(w->source, w->for_cpu, operation, dtype);
+        used[operation] = has_operation(w, operation, dtype);
+    fyi_define_operations(w->source, w->for_cpu, used, dtype);
     for (int joint = 0; joint < joint_count(w, dtype); joint++)
         define_joint(w, joint, type);
     fyi_text_add(w->source, "FY_SLOW_FUNCTION void fy_loops_%s(FY_LOOP_PARAMETERS) {\n", type);
@@ -139,7 +142,7 @@ static void write_routine(writer *w, fy_dtype dtype) {
                  !w->for_cpu, BANK_CASES);
     w->bank = 0;
     for (fyi_operation operation = 0; operation < FYI_OPERATION_COUNT; operation++)
-        if (has_operation(w, operation, dtype))
+        if (used[operation])
             write_operation(w, operation, dtype);
     for (fy_dtype to = FY_BOOL; to <= FY_C128; to++) {
         if (!has_cast(w, dtype, to))

@@ -14,7 +14,8 @@ enum {
     FYI_PART_INTEGERS = 8,
     FYI_PART_COMPLEX = 16, /* of the part's real types */
     FYI_PART_COSTLY = 32,  /* their rarer and longer functions */
-    FYI_PART_COUNT = 64
+    FYI_PART_SPECIAL = 64, /* their special functions */
+    FYI_PART_COUNT = 128
 };
 
 /* The least part that runs the job. */

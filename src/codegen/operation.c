@@ -12,6 +12,7 @@
 #define EXACT(expression) .for_bools = #expression, .for_integers = #expression,
 #define ORDERED(expression) \
     .for_bools = #expression, .for_integers = #expression, .for_reals = #expression,
+#define SPECIAL(f) .for_reals = "FY_NAME(fy_special_" #f ")(a)", .special = true,
 #define LIBRARY(f) .for_reals = #f, .function = #f,
 #define FAST(f, limit) LIBRARY(f).fast = true, .fast_limit = (limit),
 

@@ -31,6 +31,7 @@ typedef struct fyi_operation_info {
     const char *for_reals;
     const char *for_complexes;
     const char *function; /* the C math function of a LIBRARY or FAST definition */
+    bool special;         /* it needs math/special.h */
     bool fast;
     int fast_limit;
 } fyi_operation_info;

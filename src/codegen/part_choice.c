@@ -7,7 +7,8 @@
 
 #define HOT_CHANGES 65536
 #define CLASSES (FYI_PART_F32 | FYI_PART_F64 | FYI_PART_INDICES | FYI_PART_INTEGERS)
-#define WHOLE (FYI_PART_COUNT - 1)
+/* The special functions are left out, as few programs should wait for them to compile. */
+#define WHOLE (CLASSES | FYI_PART_COMPLEX | FYI_PART_COSTLY)
 
 fy_status fyi_part_choice_open(fy_device *device) {
     device->part_choice = fyi_allocate_zeroed(1, sizeof *device->part_choice);
@@ -23,7 +24,7 @@ static uint32_t usual_part(uint32_t needs) {
     uint32_t others = needs & CLASSES;
     for (int i = 0; i < 2; i++)
         others &= others - 1;
-    return others ? WHOLE : needs;
+    return others ? WHOLE | needs : needs;
 }
 
 /* A large part that the device has used already, or else the one most likely to serve again. */
@@ -31,9 +32,8 @@ static uint32_t choose(const fy_device *device, const fyi_job *job, uint32_t nee
     uint32_t last = device->part_choice->last;
     if (last != 0 && (needs & ~last) == 0)
         return last;
-    uint64_t used = device->part_choice->used;
-    for (uint32_t part = WHOLE; part > 0; part--)
-        if (used >> part & 1 && (needs & ~part) == 0)
+    for (uint32_t part = FYI_PART_COUNT - 1; part > 0; part--)
+        if ((needs & ~part) == 0 && device->part_choice->used[part])
             return part;
     if (needs == 0)
         return fyi_job_widest_value(job) >= 8 && device->capabilities.fp64 ? FYI_PART_F64
@@ -46,8 +46,8 @@ static uint32_t choose(const fy_device *device, const fyi_job *job, uint32_t nee
 static void change_to(fy_device *device, uint32_t part) {
     struct fyi_part_choice *choice = device->part_choice;
     uint32_t both = usual_part(atomic_exchange(&choice->last, part) | part);
-    choice->used |= UINT64_C(1) << part;
-    if (both == part || device->compile_mode == FY_COMPILE_NEVER || choice->failed >> both & 1)
+    choice->used[part] = true;
+    if (both == part || device->compile_mode == FY_COMPILE_NEVER || choice->failed[both])
         return;
     const uint32_t *key = FYI_PART_KEY(device, both);
     fyi_kernel_request request = fyi_part_request(device, key);
@@ -56,9 +56,9 @@ static void change_to(fy_device *device, uint32_t part) {
     fyi_error_save(&before);
     int64_t work = device->tuning.hot_work / HOT_CHANGES + 1;
     if (fyi_kernel_if_hot(device, &request, work, &kernel) != FY_OK)
-        choice->failed |= UINT64_C(1) << both;
+        choice->failed[both] = true;
     else if (kernel)
-        choice->used |= UINT64_C(1) << both;
+        choice->used[both] = true;
     fyi_kernel_release(kernel);
     fyi_error_restore(&before);
 }
@@ -74,7 +74,7 @@ static fy_status compile_or_do_without(fy_device *device, uint32_t part,
     fyi_log(FY_LOG_WARNING, "%s: compiling jobs in place of the interpreter: %s", device->name,
             fy_error_message());
     fyi_error_restore(&before);
-    device->part_choice->failed |= UINT64_C(1) << part;
+    device->part_choice->failed[part] = true;
     return FY_OK;
 }
 
@@ -85,14 +85,14 @@ fy_status fyi_part_acquire(fy_device *device, const fyi_job *job, fyi_piece *pie
     uint32_t part = piece->serves = choose(device, job, piece->needs);
     const uint32_t *key = FYI_PART_KEY(device, part);
     fyi_kernel_request request = fyi_part_request(device, key);
-    bool is_used = choice->used >> part & 1;
+    bool is_used = choice->used[part];
     *kernel = NULL;
-    if (!is_used && choice->failed >> part & 1)
+    if (!is_used && choice->failed[part])
         return FY_OK;
     if (part == choice->last || device->compile_mode == FY_COMPILE_NEVER) {
         if (!(*kernel = fyi_kernel_acquire(device, &request)))
             return fyi_last_failure();
-    } else if (is_used || (part != WHOLE && piece->work < device->tuning.hot_work)) {
+    } else if (is_used || ((part & WHOLE) != WHOLE && piece->work < device->tuning.hot_work)) {
         FYI_TRY(compile_or_do_without(device, part, &request, kernel));
     } else {
         *kernel = fyi_kernel_find_or_load(device, &request);

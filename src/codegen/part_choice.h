@@ -6,10 +6,9 @@
 #include "codegen/interpreter_parts.h"
 #include "device/batch.h"
 
-/* The sets have a bit for each part. */
 struct fyi_part_choice {
-    atomic_uint_least64_t used;
-    atomic_uint_least64_t failed; /* to compile, so that the device does without */
+    atomic_bool used[FYI_PART_COUNT];
+    atomic_bool failed[FYI_PART_COUNT]; /* to compile, so that the device does without */
     atomic_uint last;
 };
 

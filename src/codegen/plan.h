@@ -68,9 +68,10 @@ size_t fyi_job_list_arguments(const fyi_job *job, const fyi_plan *plan, uint64_t
 void fyi_generate(fyi_text *source, const fy_device *device, const fyi_job *job,
                   const fyi_variant *variant);
 
-/* Defines fy_op_<name>_<type> for the type that the source has selected, and where a fast function
- * has a limit, fy_careful_<name>_<type>. */
-void fyi_define_operation(fyi_text *source, bool for_cpu, fyi_operation operation, fy_dtype dtype);
+/* For each operation that is `used` and the type that the source has selected, defines
+ * fy_op_<name>_<type>, and where a fast function has a limit, fy_careful_<name>_<type>. */
+void fyi_define_operations(fyi_text *source, bool for_cpu, const bool used[FYI_OPERATION_COUNT],
+                           fy_dtype dtype);
 
 /* What a driver for a CPU calls on eight real numbers, for a LIBRARY definition. */
 static inline const char *fyi_library_function(fyi_operation operation, fy_dtype dtype) {

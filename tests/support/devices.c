@@ -30,10 +30,10 @@ fy_device *test_device(void) {
         device->capabilities.shuffles = false;
     /* A part of the interpreter has every function of its types, the excluded ones too. */
     const char *excluded = getenv("FERRY_TEST_EXCLUDE");
-    if (excluded && strstr(excluded, "abs.i") && !device->part_choice->failed) {
+    if (excluded && strstr(excluded, "abs.i") && !device->part_choice->failed[FYI_PART_INDICES]) {
         for (unsigned part = 0; part < FYI_PART_COUNT; part++)
             if (part & (FYI_PART_INDICES | FYI_PART_INTEGERS))
-                device->part_choice->failed |= UINT64_C(1) << part;
+                device->part_choice->failed[part] = true;
     }
     if (getenv("FERRY_TEST_SMALL_TUNING") && device->tuning.last_cache_bytes != 32768)
         test_retune(device, 32768, 64);
@@ -45,7 +45,7 @@ static fy_device *changed_device;
 void test_set_compile_mode(fy_compile_mode mode) {
     changed_device = test_device();
     assert_ok(fy_set_compile_mode(changed_device, mode));
-    if (mode == FY_COMPILE_NEVER && changed_device->part_choice->failed)
+    if (mode == FY_COMPILE_NEVER && changed_device->part_choice->failed[FYI_PART_INDICES])
         test_note_skip("interpreting integers, as FERRY_TEST_EXCLUDE has their abs");
 }
 

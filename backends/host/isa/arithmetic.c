@@ -45,6 +45,12 @@ FY_FUNCTION double call_binary_f64(double (*function)(double, double), double a,
                 M(fabs)(a[i]) > (limit) ? M(f)(a[i]) : FY_NAME(fy_fast_##f)(a[i]);            \
     }
 
+/* Unrolling so long a function would make it larger and no faster. */
+#define SPECIAL_LOOP(f)                                                           \
+    static void FY_NAME(special_##f)(const fyi_loop_call *call, int count) {      \
+        FYI_LOOP_BODY_WITH(FYI_NO_UNROLL, T, T, T, FY_NAME(fy_special_##f)(a[i])) \
+    }
+
 #define FY_FOLD_SPACE
 #define FYI_TEMPLATE "host/isa/arithmetic_template.h"
 #include "base/each_type.h"

@@ -42,6 +42,7 @@
 #define DEFINITION(expression) return expression;
 #define LIBRARY(f) REALS(LIBRARY_CALL(M(f)))
 #define FAST(f, limit) REALS(FY_NAME(fy_fast_##f)(a))
+#define SPECIAL(f)
 #define FY_OPERATION(name, form, rule, cost, definitions)                         \
     FY_FUNCTION RESULT_##rule FY_NAME(element_##name)(T a, T b, fy_bool_t mask) { \
         (void)a, (void)b, (void)mask;                                             \
@@ -54,26 +55,33 @@
 #undef DEFINITION
 #undef LIBRARY
 #undef FAST
+#undef SPECIAL
 
-/* Around a fast function with a limit goes a loop that leaves it the runs within that limit. */
+/* Around a fast function with a limit goes a loop that leaves it the runs within that limit. A
+ * special function has a loop of its own too. */
 #if FY_IS_REAL
+#include "math/special.h"
 #define DEFINITION(expression)
 #define LIBRARY(f)
 #define FAST(f, limit) GUARDED_LOOP(f, limit)
+#define SPECIAL(f) SPECIAL_LOOP(f)
 #define FY_OPERATION(name, form, rule, cost, definitions) definitions
 #include "operations.h"
 #undef FY_OPERATION
 #undef DEFINITION
 #undef LIBRARY
 #undef FAST
+#undef SPECIAL
 #endif
 
 #define DEFINITION(expression) 1 ||
 #define LIBRARY(f) REALS(0)
 #if FY_IS_REAL
 #define FAST(f, limit) (limit) > 0 ? FY_NAME(guarded_##f) : 1 ||
+#define SPECIAL(f) 1 ? FY_NAME(special_##f):
 #else
 #define FAST(f, limit)
+#define SPECIAL(f)
 #endif
 #define FY_OPERATION(name, form, rule, cost, definitions) \
     definitions 0 ? FY_NAME(loop_##name) : NULL,
@@ -84,6 +92,7 @@ static const fyi_loop FY_NAME(loops)[FYI_OPERATION_COUNT] = {
 #undef DEFINITION
 #undef LIBRARY
 #undef FAST
+#undef SPECIAL
 
 #define FOLD_OPERATION add
 #define FOLD_START 0

@@ -15,7 +15,10 @@
         FYI_LOOP_BODY(Result, Operand, Extra, expression)                     \
     }
 
-#define FYI_LOOP_BODY(Result, Operand, Extra, expression)                                 \
+#define FYI_LOOP_BODY(Result, Operand, Extra, expression) \
+    FYI_LOOP_BODY_WITH(, Result, Operand, Extra, expression)
+
+#define FYI_LOOP_BODY_WITH(PRAGMA, Result, Operand, Extra, expression)                    \
     Result *out = call->out;                                                              \
     const Operand *a = call->inputs[0];                                                   \
     const Operand *b = call->inputs[1];                                                   \
@@ -32,9 +35,7 @@
     const size_t moves[] = {(size_t)call->advances[0], (size_t)call->advances[1],         \
                             (size_t)call->advances[2], (size_t)call->advances[3]};        \
     for (;; out += FYI_RUN, a += moves[0], b += moves[1], c += moves[2], d += moves[3]) { \
-        FY_INDEPENDENT                                                                    \
-        for (int i = 0; i < FYI_RUN; i++)                                                 \
-            out[i] = expression;                                                          \
+        FY_INDEPENDENT PRAGMA for (int i = 0; i < FYI_RUN; i++) out[i] = expression;      \
         left -= FYI_RUN;                                                                  \
         if (left >= FYI_RUN)                                                              \
             continue;                                                                     \
@@ -67,8 +68,10 @@ enum {
 /* Clang interleaves a vectorised loop by itself. */
 #if defined(__GNUC__) && !defined(__clang__)
 #define FYI_UNROLL_BY_4 _Pragma("GCC unroll 4")
+#define FYI_NO_UNROLL _Pragma("GCC unroll 1")
 #else
 #define FYI_UNROLL_BY_4
+#define FYI_NO_UNROLL
 #endif
 
 extern const fyi_loop *const FYI_FOR_ISA(fyi_loops)[FYI_DTYPE_COUNT];

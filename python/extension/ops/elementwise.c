@@ -93,12 +93,21 @@ static PyObject *require_result(const char *name, PyObject *const *objects, PyOb
     X(conj, fy_conj, "The complex conjugate.")                                  \
     X(cos, fy_cos, "The cosine.")                                               \
     X(cosh, fy_cosh, "The hyperbolic cosine.")                                  \
+    X(digamma, fy_digamma, "The derivative of gammaln.")                        \
     X(erf, fy_erf, "The error function.")                                       \
+    X(erfc, fy_erfc, "1 - erf(x), accurate in the tail.")                       \
+    X(erfcx, fy_erfcx, "erfc(x) * exp(x * x).")                                 \
+    X(erfinv, fy_erfinv, "The inverse of erf.")                                 \
     X(exp, fy_exp, "e to the power x.")                                         \
     X(exp2, fy_exp2, "2 to the power x.")                                       \
     X(expm1, fy_expm1, "exp(x) - 1, accurate near 0.")                          \
     X(floor, fy_floor, "Rounds down.")                                          \
+    X(gamma, fy_gamma, "The gamma function.")                                   \
+    X(gammaln, fy_gammaln, "log(abs(gamma(x))).")                               \
     X(i0, fy_i0, "The modified Bessel function of the first kind and order 0.") \
+    X(i0e, fy_i0e, "i0(x) * exp(-abs(x)).")                                     \
+    X(i1, fy_i1, "The modified Bessel function of the first kind and order 1.") \
+    X(i1e, fy_i1e, "i1(x) * exp(-abs(x)).")                                     \
     X(imag, fy_imag, "The imaginary part.")                                     \
     X(isfinite, fy_isfinite, "Whether x is neither infinite nor NaN.")          \
     X(isinf, fy_isinf, "Whether x is infinite.")                                \
@@ -109,7 +118,10 @@ static PyObject *require_result(const char *name, PyObject *const *objects, PyOb
     X(log2, fy_log2, "The logarithm to base 2.")                                \
     X(logb, fy_logb, "floor(log2(abs(x))), exactly.")                           \
     X(logical_not, fy_logical_not, "Whether x is zero.")                        \
+    X(logit, fy_logit, "log(x / (1 - x)), the inverse of sigmoid.")             \
     X(matrix_transpose, fy_transpose, "A view with the last two axes swapped.") \
+    X(ndtr, fy_ndtr, "The standard normal distribution function.")              \
+    X(ndtri, fy_ndtri, "The inverse of ndtr.")                                  \
     X(negative, fy_negative, "-x.")                                             \
     X(positive, fy_positive, "+x.")                                             \
     X(real, fy_real, "The real part.")                                          \
@@ -159,7 +171,8 @@ static PyObject *require_result(const char *name, PyObject *const *objects, PyOb
     X(nextafter, fy_nextafter, "The next float after x1 towards x2.")             \
     X(pow, fy_pow, "x1 ** x2.")                                                   \
     X(remainder, fy_remainder, "x1 % x2, which has the sign of x2.")              \
-    X(subtract, fy_sub, "x1 - x2.")
+    X(subtract, fy_sub, "x1 - x2.")                                               \
+    X(xlogy, fy_xlogy, "x1 * log(x2), which is 0 where x1 is.")
 
 #define COMPARISONS(X)                   \
     X(equal, Py_EQ, "x1 == x2.")         \

@@ -1,5 +1,4 @@
 /* Elementwise functions that are formulas over those of the table, and so fuse as they do. */
-#include "base/float_mode.h"
 #include "tensor/tensor.h"
 
 #include <math.h>
@@ -142,41 +141,28 @@ fy_tensor *fy_sinc(const fy_tensor *x) {
     return end(&f, fy_where(fy_equal(f.a, fy_int(0)), fy_int(1), ratio));
 }
 
-/* The power series in x^2 / 4 below the seam, and the asymptotic one in 1 / x above it. Their terms
- * are all positive, and stop where the next is below the last place at the seam. */
-static fy_tensor *bessel(const fy_tensor *x) {
-    formula f = begin_wide("i0", REALS, x, x);
-    bool is_double = f.dtype == FY_F64;
-    double seam = is_double ? 20 : 8;
-    fy_tensor *size = fy_abs(f.a);
-    fy_tensor *is_near = fy_less(size, fy_float(seam));
-    /* It stays within 0 to 1, so the series that is not chosen cannot overflow. */
-    fy_tensor *variable =
-        fy_where(is_near, fy_square(fy_div(size, fy_float(seam))), fy_div(fy_float(seam), size));
-    double near[36] = {1};
-    double far[36] = {1};
-    int terms = is_double ? 36 : 16;
-    for (int k = 1; k < terms; k++) {
-        near[k] = near[k - 1] * seam * seam / (4.0 * k * k);
-        far[k] = far[k - 1] * (2 * k - 1) * (2 * k - 1) / (8 * k * seam);
-    }
-    fy_tensor *sum = fy_int(0);
-    fy_tensor *tail = fy_int(0);
-    for (int k = terms - 1; k >= 0; k--) {
-        sum = fy_add(fy_mul(sum, variable), fy_float(near[k]));
-        tail = k < terms * 2 / 3 + 2 ? fy_add(fy_mul(tail, variable), fy_float(far[k])) : tail;
-    }
-    /* The exponential alone would overflow before the result does. */
-    fy_tensor *root = fy_exp(fy_mul(size, fy_float(0.5)));
-    fy_tensor *factor =
-        fy_div(tail, fy_sqrt(fy_mul(fy_minimum(size, fy_int(1000)), fy_float(2 * PI))));
-    return end(&f, fy_where(is_near, sum, fy_mul(fy_mul(root, factor), root)));
+fy_tensor *fy_expit(const fy_tensor *x) {
+    formula f = begin("expit", REALS, x, x);
+    return end(&f, fy_sigmoid(f.a));
 }
 
-fy_tensor *fy_i0(const fy_tensor *x) {
-    fy_tensor *result;
-    FYI_IN_DEFAULT_FLOAT_MODE(result = bessel(x));
-    return result;
+/* Near a half the odds are near 1, so the second term restores what rounding them lost. */
+fy_tensor *fy_logit(const fy_tensor *p) {
+    formula f = begin_wide("logit", REALS, p, p);
+    fy_tensor *one = fy_int(1);
+    fy_tensor *against = fy_sub(one, f.a);
+    fy_tensor *odds = fy_div(f.a, against);
+    fy_tensor *lead = fy_sub(fy_add(f.a, f.a), one);
+    fy_tensor *lost = fy_div(fy_sub(lead, fy_mul(fy_sub(odds, one), against)), f.a);
+    fy_tensor *is_central = fy_less(fy_abs(lead), fy_float(0.5));
+    return end(&f, fy_add(fy_log(odds), fy_where(is_central, lost, fy_int(0))));
+}
+
+fy_tensor *fy_xlogy(const fy_tensor *x, const fy_tensor *y) {
+    formula f = begin_wide("xlogy", REALS, x, y);
+    fy_tensor *zero = fy_int(0);
+    fy_tensor *vanishes = fy_logical_and(fy_equal(f.a, zero), fy_equal(f.b, f.b));
+    return end(&f, fy_where(vanishes, zero, fy_mul(f.a, fy_log(f.b))));
 }
 
 /* A real operand among the options, or else the number. NULL after a failure. */

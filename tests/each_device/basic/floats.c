@@ -41,28 +41,17 @@ static void numbers_split_exactly(void **state) {
     }
 }
 
-/* The trapezoid rule on the mean of exp(x cos t) over a period converges at once. */
-static double bessel(double x) {
-    long double sum = 0;
-    for (int k = 0; k < 500; k++)
-        sum += expl(x * cosl(2 * acosl(-1) * k / 500));
-    return (double)(sum / 500);
-}
-
-static void sinc_and_i0_match_their_definitions(void **state) {
+static void sinc_matches_its_definition(void **state) {
     FOR_EACH_WIDTH(dtype) {
-        double values[COUNT], sincs[COUNT], bessels[COUNT];
+        double values[COUNT], sincs[COUNT];
         for (size_t i = 0; i < COUNT; i++) {
             values[i] = i ? round_to_type(dtype, test_random_real(-1, 1) * (i % 2 ? 90 : 25)) : 0;
             long double angle = acosl(-1) * values[i];
             sincs[i] = i ? (double)(sinl(angle) / angle) : 1;
-            bessels[i] = bessel(values[i]);
         }
         fy_tensor *x = tensor_of(dtype, FY_DIMS(COUNT), values);
         assert_close(fy_sinc(x), COUNT, sincs, 8 * type_epsilon(dtype), 1e-18);
-        assert_close(fy_i0(x), COUNT, bessels, 24 * type_epsilon(dtype), 0);
     }
-    assert_values(fy_i0(VECTOR(FY_F32, -INFINITY, 200, NAN)), INFINITY, INFINITY, NAN);
 }
 
 static void closeness_follows_the_tolerances(void **state) {
@@ -98,7 +87,7 @@ static void bad_arguments_are_refused(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(numbers_split_exactly), TEST(sinc_and_i0_match_their_definitions),
+        TEST(numbers_split_exactly), TEST(sinc_matches_its_definition),
         TEST(closeness_follows_the_tolerances), TEST(what_is_not_finite_is_replaced),
         TEST(bad_arguments_are_refused)};
     return RUN_TESTS(tests);

@@ -116,7 +116,8 @@ static void reductions_of_functions_have_the_same_bits_both_ways(void **state) {
 /* With no kernel in memory; the suites keep none on disk. */
 static fy_counters start_cold(void) {
     assert_ok(fy_release_caches(test_device()));
-    test_device()->part_choice->used = 0;
+    for (int part = 0; part < FYI_PART_COUNT; part++)
+        test_device()->part_choice->used[part] = false;
     test_device()->part_choice->last = 0;
     return test_counters(test_device());
 }
@@ -376,7 +377,6 @@ static fy_status refuse_the_interpreter(fy_device *device, const fyi_program *pr
 static void a_driver_that_refuses_the_interpreter_compiles_each_job(void **state) {
     needs_a_driver(FY_COMPILE_DEFAULT);
     start_cold();
-    uint64_t failed_before = test_device()->part_choice->failed;
     static fyi_backend failing;
     sound_backend = test_device()->backend;
     failing = *sound_backend;
@@ -385,8 +385,7 @@ static void a_driver_that_refuses_the_interpreter_compiles_each_job(void **state
     fy_tensor *y = fy_negative(VECTOR(FY_F32, 1, 2));
     fy_status status = fy_eval(1, &y);
     test_device()->backend = sound_backend;
-    assert_true(atomic_exchange(&test_device()->part_choice->failed, failed_before) !=
-                failed_before);
+    assert_true(atomic_exchange(&test_device()->part_choice->failed[FYI_PART_F32], false));
     assert_ok(status);
     assert_int_equal(fy_error_code(), FY_OK);
     assert_values(y, -1, -2);
