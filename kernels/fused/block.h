@@ -1,4 +1,5 @@
 /* Moving a block between strided memory and its packed form, as a template over T. */
+#include "fused/weave.h"
 
 /* Four rows of eight columns, from memory in which each column is contiguous. */
 FY_FUNCTION void FY_NAME(fy_turn_patch)(T *FY_RESTRICT to, FY_GLOBAL const T *FY_RESTRICT from,
@@ -66,12 +67,32 @@ FY_FUNCTION void FY_NAME(fy_turn_block)(T *FY_RESTRICT to, FY_GLOBAL const T *FY
             to[first + i] = element;                         \
     }
 
+/* Packs the first of many short rows, and tells how many. */
+#undef FY_WEAVE_ROWS
+#if FY_WEAVES && FY_BITS <= 32
+#define FY_WEAVE_ROWS(rows, columns, row_stride, column_stride)              \
+    ((rows) < 64 || (columns) > 128 / FY_BITS                                \
+         ? 0                                                                 \
+         : fy_weave((char *)to, (FY_GLOBAL const char *)from, rows, columns, \
+                    (row_stride) * (FY_BITS / 8), (column_stride) * (FY_BITS / 8), FY_BITS / 8))
+#else
+#define FY_WEAVE_ROWS(rows, columns, row_stride, column_stride) 0
+#endif
+
 FY_SLOW_FUNCTION void FY_NAME(fy_gather)(T *FY_RESTRICT to, FY_GLOBAL const T *FY_RESTRICT from,
                                          int rows, int columns, int64_t row_stride,
                                          int64_t column_stride) {
     int64_t down = row_stride < 0 ? -row_stride : row_stride;
     int64_t along = column_stride < 0 ? -column_stride : column_stride;
-    if (row_stride == 1 && rows >= 4 && columns >= 8 && along > 1) {
+    int64_t woven = FY_WEAVE_ROWS(rows, columns, row_stride, column_stride);
+    if (woven == rows)
+        return;
+    to += woven * columns;
+    from += woven * row_stride;
+    rows -= (int)woven;
+    /* A long row of narrow elements that lie close is woven too, as rows of one element. */
+    int is_close = FY_WEAVES && sizeof(T) < 4 && along * (int64_t)sizeof(T) <= 8 && columns >= 64;
+    if (row_stride == 1 && rows >= 4 && columns >= 8 && along > 1 && !is_close) {
         FY_NAME(fy_turn_block)(to, from, rows, columns, column_stride);
         return;
     }
@@ -82,7 +103,7 @@ FY_SLOW_FUNCTION void FY_NAME(fy_gather)(T *FY_RESTRICT to, FY_GLOBAL const T *F
         }
         return;
     }
-    if (rows > 1 && (columns < 8 || (rows >= 8 && down != 0 && down < along))) {
+    if (rows > 1 && (columns < 8 || (rows >= 8 && down != 0 && down < along && !is_close))) {
         for (int column = 0; column < columns; column++, from += column_stride, to++)
             for (int64_t row = 0; row < rows; row++)
                 to[row * columns] = from[row * row_stride];
@@ -103,7 +124,9 @@ FY_SLOW_FUNCTION void FY_NAME(fy_gather)(T *FY_RESTRICT to, FY_GLOBAL const T *F
                 to[column] = from[3 * column];
 #endif
         else
-            for (int64_t column = 0; column < columns; column++)
+            for (int64_t column = is_close ? FY_WEAVE_ROWS(columns, 1, column_stride, (int64_t)0)
+                                           : 0;
+                 column < columns; column++)
                 to[column] = from[column * column_stride];
     }
 }

@@ -7,6 +7,8 @@
  * that takes few copies. */
 #define SHORT_ROW 48
 #define MIDDLING_ROW 256
+/* The longest that kernels/fused/weave.h takes. */
+#define WOVEN_ROW 16
 /* Rows this long are reduced across one at a time. */
 #define LONG_ROW 128
 /* Work, in additions of four bytes, that is worth handing to one of Ferry's own threads. */
@@ -74,6 +76,11 @@ static void tile_map(const fy_device *device, const fyi_job *job, fyi_tiling *ti
     int64_t rows = job->shape[job->rank - 2];
     int64_t columns = job->shape[job->rank - 1];
     bool transposed = transposed_pitch(job) != 0;
+    /* Packing short rows takes some setting up for each block, and a copy holds no other values. */
+    if (!transposed && !job->custom && job->instruction_count == 1 && columns <= WOVEN_ROW &&
+        rows > tiling->block)
+        tiling->block =
+            (int)fyi_max(tiling->block, FYI_COPY_BYTES / (int64_t)fyi_job_widest_value(job));
     tiling->tile_columns =
         (int)fyi_min(columns, transposed ? turned_columns(device, job, tiling) : tiling->block);
     bool packed = rows > 1 && (transposed || is_worth_packing(job));

@@ -23,6 +23,9 @@ typedef enum fyi_access {
 /* The memory that the lanes of FYI_WALK_ACROSS may take. */
 #define FYI_LANE_BYTES 131072
 
+/* A block of a plain copy of short rows. */
+#define FYI_COPY_BYTES 16384
+
 typedef struct fyi_tiling {
     fyi_walk walk;
     int block; /* the most elements in a block */
@@ -38,7 +41,8 @@ typedef struct fyi_tiling {
 } fyi_tiling;
 
 /* `block` is a power of two if the job transposes. Reductions choose their own, a job that folds
- * has at least whole rows, and short programs that transpose take a larger one. */
+ * has at least whole rows, and short programs that transpose take one up to 8 times as large. A
+ * copy of short rows takes FYI_COPY_BYTES. */
 fyi_tiling fyi_tile(const fy_device *device, fyi_job *job, int block);
 
 /* Puts back the axes that fyi_tile moved, so that the job can be run again. */

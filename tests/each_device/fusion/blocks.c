@@ -299,8 +299,43 @@ static void rows_with_small_gaps_leave_the_gaps_alone(void **state) {
     }
 }
 
+/* Pixels of a few channels, or planes of them, in any order and spacing, are packed by shuffles. */
+static void short_rows_are_packed_in_any_order(void **state) {
+    static const fy_dtype types[] = {FY_U8, FY_U8, FY_I16, FY_F32};
+    for (int turn = 0; turn < (test_exhaustive() ? 600 : test_small() ? 1 : 30); turn++) {
+        fy_dtype dtype = test_exhaustive() ? types[turn % 4] : FY_U8;
+        int64_t pixels = test_random_int(130, turn % 16 == 0 ? 9000 : 300);
+        int64_t channels = test_random_int(1, turn % 3 ? 6 : 19);
+        int64_t down = test_random_int(1, 3) * (test_random_int(0, 3) ? 1 : -1);
+        int64_t along = test_random_int(1, 3) * (test_random_int(0, 2) ? 1 : -1);
+        bool from_planes = test_random_int(0, 3) == 0;
+        bool to_planes = test_random_int(0, 4) == 0;
+        test_context("turn %d", turn);
+        fy_tensor *x = tensor_random(
+            dtype, from_planes ? FY_DIMS(channels, pixels) : FY_DIMS(pixels, channels), 0, 255);
+        fy_tensor *view = from_planes ? fy_permute_dims(x, FY_DIMS(1, 0)) : x;
+        view = fy_slice(fy_slice(view, 0, FY_OPEN, FY_OPEN, down), 1, FY_OPEN, FY_OPEN, along);
+        int64_t rows = fy_shape(view).values[0];
+        int64_t kept = fy_shape(view).values[1];
+        int64_t columns = kept == 1 ? test_random_int(1, 6) : kept;
+        view = fy_broadcast_to(view, FY_DIMS(rows, columns));
+        const double *from = values_of(x);
+        double *expected = test_memory((size_t)(rows * columns) * sizeof *expected);
+        for (int64_t i = 0; i < rows * columns; i++) {
+            int64_t row = to_planes ? i % rows : i / columns;
+            int64_t column = (to_planes ? i / rows : i % columns) % kept;
+            int64_t pixel = (down < 0 ? pixels - 1 : 0) + row * down;
+            int64_t channel = (along < 0 ? channels - 1 : 0) + column * along;
+            expected[i] = from[from_planes ? channel * pixels + pixel : pixel * channels + channel];
+        }
+        assert_close(to_planes ? fy_permute_dims(view, FY_DIMS(1, 0)) : view,
+                     (size_t)(rows * columns), expected, 0, 0);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(rows_with_small_gaps_leave_the_gaps_alone),
+    const struct CMUnitTest tests[] = {TEST(short_rows_are_packed_in_any_order),
+                                       TEST(rows_with_small_gaps_leave_the_gaps_alone),
                                        TEST(random_arithmetic_has_the_bits_of_the_model),
                                        TEST(every_tree_of_three_steps_has_the_bits_of_the_model),
                                        TEST(long_stored_rows_are_reduced_in_order),
