@@ -107,7 +107,7 @@ ferry_add_test(pocl-compiled.reductions vendors COMMAND each_reductions
 
 # The cuts that keep huge jobs within a watchdog's time, made on small ones.
 set(tight FERRY_TEST_DEVICE=pocl:0 FERRY_KERNEL_SHAPE=gpu FERRY_TEST_TIGHT_BOUNDS=1)
-foreach(suite conv matmul)
+foreach(suite conv filters matmul)
     ferry_add_test(tight-bounds.${suite} vendors COMMAND each_${suite} ENVIRONMENT ${tight})
 endforeach()
 foreach(suite fusion interpreter linalg reductions scans searches sets sorts sparse)
@@ -126,7 +126,7 @@ foreach(suite linalg scans softmax sorts sparse)
 endforeach()
 
 # The loops and kernel files that a newer processor, and a machine with SLEEF, would never run.
-foreach(suite casts conv elementwise matmul random reductions softmax sparse)
+foreach(suite casts conv elementwise filters matmul random reductions softmax sparse)
     ferry_add_test(cpu-baseline.${suite} core COMMAND each_${suite}
         ENVIRONMENT FERRY_TEST_DEVICE=cpu FERRY_CPU_ISA=sse2)
     ferry_add_test(cpu-avx2.${suite} core COMMAND each_${suite}
