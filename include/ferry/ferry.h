@@ -57,6 +57,7 @@
 #include <ferry/scan.h>
 #include <ferry/search.h>
 #include <ferry/shutdown.h>
+#include <ferry/signal.h>
 #include <ferry/softmax.h>
 #include <ferry/sort.h>
 #include <ferry/sparse.h>

@@ -384,7 +384,8 @@ PyObject *end_with_text(library_call *call, char *text, int64_t length);
     X(basic) X(elementwise) X(sort) X(index) X(shape) X(statistics) X(matmul) X(linalg)    \
     X(resample)                                                                            \
     X(labels)                                                                              \
-    X(random) X(fft) X(conv) X(sparse) X(io) X(interop) X(user) X(parallel) X(runtime)
+    X(random) X(fft) X(conv) X(sparse) X(io) X(interop) X(user) X(parallel) X(runtime)     \
+    X(signal)
 /* clang-format on */
 #define DECLARE_TABLE(name) extern PyMethodDef name##_functions[];
 TABLES(DECLARE_TABLE)

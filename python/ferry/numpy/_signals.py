@@ -10,7 +10,6 @@ import numpy
 from .. import _core
 from ._base import (
     FLOAT64,
-    INT64,
     ArrayLike,
     as_dtype,
     cast_to,
@@ -34,78 +33,25 @@ __all__ = [
 ]
 
 _MODES = ("valid", "same", "full")
-# From this many taps, and as many results, three transforms cost less than the sums.
+# With fewer taps, floats keep the accuracy of NumPy's sums even where transforms would be faster.
 _LEAST_FOR_TRANSFORMS = 1024
-# The side of the square blocks in which integers are multiplied.
-_BLOCK = 128
+# Of fy_convolve_method.
+_AUTO, _DIRECT = 0, 1
 
 
-def _is_finite(x: ndarray) -> bool:
-    return bool(core.all(core.isfinite(x), None, False))
-
-
-def _by_convolution(x: ndarray, taps: ndarray, margin: int) -> ndarray:
-    def of(first: ndarray, second: ndarray) -> ndarray:
-        return core.conv1d(
-            first[None], second[None, None], None, (), (margin,), (), 1, False, False
-        )[0]
-
-    if x.dtype.kind != "c":
-        return of(x, taps)
-    real = of(x.real, taps.real) - of(x.imag, taps.imag)
-    return core.make_complex(real, of(x.real, taps.imag) + of(x.imag, taps.real))
-
-
-def _by_transforms(x: ndarray, taps: ndarray) -> ndarray:
-    points = min(odd << ((x.size - 1) // odd).bit_length() for odd in (1, 3, 5, 9, 15))
-    forward, back = (core.fft, core.ifft) if x.dtype.kind == "c" else (core.rfft, core.irfft)
-    first, second = (forward(doubled(each), points, 0, 0) for each in (x, taps[::-1]))
-    return core.astype(back(first * second, points, 0, 0)[taps.size - 1 : x.size], x.dtype)
-
-
-def _by_products(x: ndarray, taps: ndarray) -> ndarray:
-    """Exact: the signal is cut into rows, which meet blocks of the taps' Toeplitz matrix."""
-    side, count = min(taps.size, _BLOCK), x.size - taps.size + 1
-    rows, blocks = -(-count // side), 1 - (1 - taps.size) // side
-    table = core.pad_constant(x, (0,), ((rows + blocks - 1) * side - x.size,), 0)
-    table = core.reshape(table, (-1, side))
-    padded = core.pad_constant(taps, (side,), (blocks * side - taps.size,), 0)
-    steps = wrap(core.arange_int(_core.device_of(x), INT64, 0, side, 1))
-    total = None
-    for block in range(blocks):
-        places = steps[:, None] - steps + (block + 1) * side
-        product = table[block : block + rows] @ padded[places]
-        total = product if total is None else total + product
-    return core.reshape(total, (-1,))[:count]
-
-
-def _tap_by_tap(x: ndarray, taps: ndarray) -> ndarray:
-    """The full correlation without padding, whose zeros would turn an infinite tap into NaN."""
-    total = wrap(core.zeros(_core.device_of(x), x.dtype, (x.size + taps.size - 1,)))
-    for start, tap in enumerate(taps[::-1]):
-        total[start : start + x.size] += x * tap
-    return total
-
-
-def _correlated(x: ndarray, taps: ndarray, mode: str | int) -> ndarray:
-    """result[k] = sum(x[k + j] * taps[j]), for taps that are no more than the signal."""
+def _convolved(x: ndarray, taps: ndarray, mode: str | int) -> ndarray:
+    """For taps that are no more than the signal."""
     if not isinstance(mode, str | int):
         raise TypeError(f"mode must be one of {_MODES}, not {mode!r}")
     if mode not in (*_MODES, 0, 1, 2):
         raise ValueError(f"mode must be one of {_MODES}, not {mode!r}")
-    reach = taps.size - 1
-    margins = ((0, 0), (taps.size // 2, reach // 2), (reach, reach))
-    before, after = margins[_MODES.index(mode) if isinstance(mode, str) else mode]
-    padded = core.pad_constant(x, (before,), (after,), 0) if before else x
+    # fy_convolve_mode counts from the other end.
+    part = 2 - (_MODES.index(mode) if isinstance(mode, str) else mode)
     if x.dtype.kind not in "fc":
-        return _by_products(padded, taps)
-    if before and not _is_finite(taps):
-        return _tap_by_tap(x, taps)[reach - before : x.size + after]
-    # A transform would spread one NaN over the whole result.
-    long = min(taps.size, padded.size - reach) >= _LEAST_FOR_TRANSFORMS
-    if long and _is_finite(result := _by_transforms(padded, taps)):
-        return result
-    return _by_convolution(x, taps, before)[: padded.size - reach]
+        return core.convolve(x, taps, part, _AUTO, None)
+    if taps.size < _LEAST_FOR_TRANSFORMS or _core.convolve_choice(x, taps, part) == _DIRECT:
+        return core.convolve(x, taps, part, _DIRECT, None)
+    return cast_to(core.convolve(doubled(x), doubled(taps), part, _AUTO, None), x.dtype)
 
 
 def _vectors(name: str, arrays: Sequence[ndarray]) -> Sequence[ndarray]:
@@ -119,15 +65,15 @@ def _vectors(name: str, arrays: Sequence[ndarray]) -> Sequence[ndarray]:
 def convolve(a: ArrayLike, v: ArrayLike, mode: str | int = "full") -> ndarray:
     """The convolution of two vectors: "full", the "same" length as the longer, or "valid"."""
     x, y = _vectors("convolve", [each if each.ndim else flat(each) for each in operands_of(a, v)])
-    return _correlated(x, y[::-1], mode) if x.size >= y.size else _correlated(y, x[::-1], mode)
+    return _convolved(x, y, mode) if x.size >= y.size else _convolved(y, x, mode)
 
 
 def correlate(a: ArrayLike, v: ArrayLike, mode: str | int = "valid") -> ndarray:
     """The sums of a[n + k] * conj(v[n]) over n, with the modes of convolve."""
     x, y = _vectors("correlate", operands_of(a, v))
     if x.size >= y.size:
-        return _correlated(x, conjugated(y), mode)
-    return core.copy(_correlated(conjugated(y), x, mode)[::-1])
+        return _convolved(x, conjugated(y)[::-1], mode)
+    return core.copy(_convolved(conjugated(y), x[::-1], mode)[::-1])
 
 
 def interp(
