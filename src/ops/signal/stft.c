@@ -106,6 +106,9 @@ fy_tensor *fy_istft(const fy_tensor *spectra, const fy_tensor *window, int64_t h
     if (count == 0 || fy_dim(spectra, -1) == 0)
         return fyi_fail_null(FY_ERR_SHAPE, "istft: shape %s has no frames or no frequencies",
                              FYI_DIMS_TEXT(fyi_shape_of(spectra)));
+    if (count > 1 && hop > INT64_MAX / 4 / count)
+        return fyi_fail_null(FY_ERR_ARGUMENT, "istft: a hop of %" PRId64 " makes too many samples",
+                             hop);
     fy_scope scope = fy_scope_begin();
     fy_tensor *frames =
         (chosen.two_sided ? fy_ifft : fy_irfft)(spectra, chosen.points, -1, FY_FFT_BACKWARD);

@@ -105,6 +105,24 @@ void convolutions(tour *t) {
     EXPECT(t, fy_view(deep, "0, 31, 42, 41:"), 288, 288);
 }
 
+void signals(tour *t) {
+    if (!tour_is_thorough(t))
+        return;
+    fy_tensor *line = fy_reshape(t->x, FY_DIMS(4));
+    fy_tensor *pair = FLOATS(t, FY_DIMS(2), 1, -1);
+    fy_convolve_options by_transforms = {sizeof by_transforms, .method = FY_CONVOLVE_FFT};
+    EXPECT(t, fy_convolve(fy_astype(line, FY_I32), fy_astype(pair, FY_I32), &by_transforms), 3, -2,
+           3, -2, -2);
+    fy_tensor *y;
+    fy_tensor *final;
+    fy_lfilter(fy_view(pair, ":1"), pair, fy_make_complex(line, line), 0, &y, &final, NULL);
+    EXPECT(t, fy_imag(y), 3, 4, 8, 10);
+    fy_lfilter_options resumed = {sizeof resumed, fy_given(fy_real(final))};
+    fy_lfilter(pair, fy_view(pair, ":1"), line, 0, &y, NULL, &resumed);
+    EXPECT(t, y, 13, -2, 3, -2);
+    EXPECT(t, fy_istft(fy_stft(line, pair, 1, NULL), pair, 1, NULL), 3, 1, 4, 2);
+}
+
 void binary_sparse(tour *t) {
     fy_sparse *kept = fy_sparse_retain(fy_sparse_from_dense(t->x, fy_float(1.5)));
     EXPECT(t, fy_sparse_matmul(kept, t->x), 3, 1, 7, 3);

@@ -8,6 +8,7 @@ void linear_systems(tour *t);
 void decompositions(tour *t);
 void fourier_transforms(tour *t);
 void convolutions(tour *t);
+void signals(tour *t);
 void binary_sparse(tour *t);
 void csr_matrices(tour *t);
 void collectives(tour *t);

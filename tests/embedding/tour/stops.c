@@ -397,6 +397,7 @@ const tour_stop tour_stops[] = {
     STOP(decompositions),
     STOP(fourier_transforms),
     STOP(convolutions),
+    STOP(signals),
     STOP(binary_sparse),
     STOP(csr_matrices),
     STOP(collectives),
