@@ -11,25 +11,27 @@
 #define LABEL_RANKED 0x80000000u
 
 /* Parents change under other work-items, so even reading one is atomic. A search halves its path.
- * A union is tried again only if another has succeeded, and so waits for nobody. */
-#define LABEL_FOREST(find, unite, Pointer)                                               \
-    FY_FUNCTION T find(Pointer parents, T node) {                                        \
-        for (;;) {                                                                       \
-            const T parent = fy_atomic_add(parents + node, 0u);                          \
-            const T above = parent == node ? node : fy_atomic_add(parents + parent, 0u); \
-            if (above == parent)                                                         \
-                return parent;                                                           \
-            fy_atomic_replace(parents + node, parent, above);                            \
-            node = above;                                                                \
-        }                                                                                \
-    }                                                                                    \
-    FY_FUNCTION void unite(Pointer parents, T a, T b) {                                  \
-        do {                                                                             \
-            const T first = find(parents, a);                                            \
-            const T second = find(parents, b);                                           \
-            a = FY_MAX(first, second);                                                   \
-            b = FY_MIN(first, second);                                                   \
-        } while (a != b && fy_atomic_replace(parents + a, a, b) != a);                   \
+ * A union is tried again only if another has succeeded, and so waits for nobody.
+ *
+ * The root must be the loop's own variable: llvmpipe 22.3 zeroes the result of a work-item's last
+ * atomic while its neighbours go on turning. */
+#define LABEL_FOREST(find, unite, Pointer)                                      \
+    FY_FUNCTION T find(Pointer parents, T node) {                               \
+        for (T parent; (parent = fy_atomic_add(parents + node, 0u)) != node;) { \
+            const T above = fy_atomic_add(parents + parent, 0u);                \
+            if (above != parent)                                                \
+                fy_atomic_replace(parents + node, parent, above);               \
+            node = above;                                                       \
+        }                                                                       \
+        return node;                                                            \
+    }                                                                           \
+    FY_FUNCTION void unite(Pointer parents, T a, T b) {                         \
+        do {                                                                    \
+            const T first = find(parents, a);                                   \
+            const T second = find(parents, b);                                  \
+            a = FY_MAX(first, second);                                          \
+            b = FY_MIN(first, second);                                          \
+        } while (a != b && fy_atomic_replace(parents + a, a, b) != a);          \
     }
 LABEL_FOREST(label_find_near, label_unite_near, FY_LOCAL T *)
 LABEL_FOREST(label_find, label_unite, FY_GLOBAL T *)

@@ -252,6 +252,23 @@ static fy_tensor *interpolated(fy_device *device, fy_dtype dtype) {
     return fy_interp(vector(device, dtype, -50, 50, 1), points, values, NULL);
 }
 
+/* About half of it is 0, and its objects wind through many tiles. */
+static fy_tensor *speckles(fy_device *device, fy_dtype dtype) {
+    return fyi_check_sample(device, dtype, FY_DIMS(301, 270), 0, 2.4, 1);
+}
+
+static fy_tensor *components(fy_device *device, fy_dtype dtype) {
+    fy_tensor *labels;
+    return fy_label(speckles(device, dtype), 2, &labels, NULL, NULL) == FY_OK ? labels : NULL;
+}
+
+static fy_tensor *distances(fy_device *device, fy_dtype dtype) {
+    const fy_distance_options options = {sizeof options, .dtype = FY_F32};
+    fy_tensor *result;
+    fy_status status = fy_distance_transform(speckles(device, dtype), 2, &result, NULL, &options);
+    return status == FY_OK ? result : NULL;
+}
+
 static fy_tensor *row_orders(fy_device *device, fy_dtype dtype) {
     return fy_argsort(fyi_check_sample(device, dtype, FY_DIMS(37, 301), -40, 40, 1), 1, true);
 }
@@ -580,6 +597,8 @@ const fyi_check fyi_checks[] = {
     {"signal", "of high order", SIZED(fyi_check_lfilter, FY_F32, 1e-5, 50, 3, 35)},
     {"sparse", "convolution", fyi_check_sparse_conv, FY_F32, 0, fyi_check_sparse_conv_answer},
     {"sparse", "CSR with uneven rows by vector", fyi_check_csr, FY_F32, 0, fyi_check_csr_answer},
+    {"images", "connected components", components, FY_U8, 0},
+    {"images", "distance transform", distances, FY_U8, 1e-6},
     {"manipulation", "roll, concat and pad", rearranged, FY_F32, 0},
     {"manipulation", "repeat by counts", repeated, FY_F32, 0},
 };

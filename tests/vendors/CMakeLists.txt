@@ -149,7 +149,7 @@ endif()
 if(RUSTICL_ICD)
     # It promises no denormals, and its compiler turns NaN * 0 into 0, which complex sqrt needs.
     add_suites(rusticl SUITES ${case_table} fft linalg scans searches sets sorts user_kernels
-        selection skipping counting user_cuda_text kernel_cache tracing determinism
+        selection skipping counting labels user_cuda_text kernel_cache tracing determinism
         ENVIRONMENT OCL_ICD_VENDORS=rusticl.icd RUSTICL_ENABLE=llvmpipe
                     FERRY_TEST_DEVICE=id:rusticl/llvmpipe FERRY_TEST_NO_DENORMALS=1
                     FERRY_TEST_EXCLUDE=sqrt.c64)
@@ -193,7 +193,8 @@ if(OCLGRIND_RUNTIME AND OPENCL_INCLUDE_DIR AND CMAKE_SYSTEM_NAME STREQUAL "Linux
         ENVIRONMENT ${oclgrind} "FERRY_TEST_EXCLUDE=abs.i* gcd.i* lcm.i* bitwise_count.i*")
     # One case each of suites that take it too long as a whole.
     foreach(case fft.every_short_length sparse.strides_padding_and_dilation_agree
-                 conv.many_filters conv.tiles_and_views_change_no_bit)
+                 conv.many_filters conv.tiles_and_views_change_no_bit
+                 labels.small_cases_of_any_structure_are_numbered_in_order)
         string(REPLACE "." ";" parts ${case})
         list(POP_FRONT parts suite filter)
         ferry_add_test(oclgrind.${case} vendors COMMAND each_${suite}

@@ -129,6 +129,9 @@ static fy_status label_in_tiles(labelling *l, fy_tensor **results) {
 static fy_status label_planes(labelling *l, const fy_tensor *x, int axes, fy_tensor **results) {
     const fy_dims *shape = fyi_shape_of(x);
     fy_dims others = fy_dims_from((size_t)(shape->count - axes), shape->values);
+    if (fy_size(x) > 0 && pixels_of(&l->a) >= INT32_MAX)
+        return fyi_fail(FY_ERR_SHAPE, "label: an image of %" PRId64 " pixels is too large for i32",
+                        pixels_of(&l->a));
     results[LABELS] = fyi_empty("label", l->device, FY_I32, shape);
     if (!results[LABELS])
         return fyi_last_failure();
@@ -136,9 +139,6 @@ static fy_status label_planes(labelling *l, const fy_tensor *x, int axes, fy_ten
         results[COUNTS] = fy_zeros(l->device, FY_I64, others);
         return FY_OK;
     }
-    if (pixels_of(&l->a) >= INT32_MAX)
-        return fyi_fail(FY_ERR_SHAPE, "label: an image of %" PRId64 " pixels is too large for i32",
-                        pixels_of(&l->a));
     l->x = fyi_contiguous(x, fy_dtype_size(fyi_dtype_of(x)) == 1 ? FY_DEFAULT_TYPE : FY_BOOL);
     FYI_TRY(l->device->capabilities.gpu_shaped ? label_in_tiles(l, results)
                                                : label_in_strips(l, results));

@@ -20,7 +20,14 @@ static picture random_picture(fy_dims shape, double density) {
     return p;
 }
 
+/* The few programs here cost a driver less to compile than its interpreter would. */
+static void compile_programs(void) {
+    if (!test_on_cpu())
+        test_set_compile_mode(FY_COMPILE_ALWAYS);
+}
+
 static fy_tensor *uploaded(const picture *p) {
+    compile_programs();
     return fy_from_host(test_device(), FY_U8, p->shape, p->set);
 }
 
@@ -233,6 +240,7 @@ static void sums_and_centres_pass_over_other_labels(void **state) {
         SIDE = 37,
         LAST = 5
     };
+    compile_programs();
     for (int round = 0; round < (test_exhaustive() ? 3 : 1); round++) {
         fy_dtype dtype = (fy_dtype[]){FY_U8, FY_F32, FY_I64}[round];
         fy_tensor *labels = tensor_random(round ? FY_I64 : FY_I32, FY_DIMS(SIDE, SIDE), -3, 9);
@@ -278,6 +286,7 @@ static void a_recording_follows_its_image(void **state) {
 }
 
 static void empty_images_have_no_objects(void **state) {
+    compile_programs();
     fy_tensor *x = fy_empty(test_device(), FY_F32, FY_DIMS(2, 0, 5));
     fy_tensor *results[2];
     assert_ok(fy_label(x, 2, &results[0], &results[1], NULL));

@@ -123,6 +123,25 @@ void signals(tour *t) {
     EXPECT(t, fy_istft(fy_stft(line, pair, 1, NULL), pair, 1, NULL), 3, 1, 4, 2);
 }
 
+void labelled_images(tour *t) {
+    if (!tour_is_thorough(t))
+        return;
+    fy_tensor *image = FLOATS(t, FY_DIMS(2, 2, 1), 1, 0, 0, 1);
+    const fy_label_options channels = {sizeof channels, .channels_last = true};
+    fy_tensor *first;
+    fy_tensor *second;
+    if (SUCCEEDS(t, fy_label(image, 2, &first, &second, &channels))) {
+        EXPECT(t, second, 2);
+        first = fy_reshape(first, FY_DIMS(2, 2));
+        EXPECT(t, fy_label_sums(t->x, first, 1), 5, 3);
+        EXPECT(t, fy_label_centers(t->x, first, 0), 0.8, 0.2);
+    }
+    if (SUCCEEDS(t, fy_distance_transform(image, 3, &first, &second, NULL))) {
+        EXPECT(t, first, 1, 0, 0, 1);
+        EXPECT(t, second, 1, 0, 1, 1, 0, 1, 0, 0, 0, 0, 0, 0);
+    }
+}
+
 void binary_sparse(tour *t) {
     fy_sparse *kept = fy_sparse_retain(fy_sparse_from_dense(t->x, fy_float(1.5)));
     EXPECT(t, fy_sparse_matmul(kept, t->x), 3, 1, 7, 3);

@@ -398,6 +398,7 @@ const tour_stop tour_stops[] = {
     STOP(fourier_transforms),
     STOP(convolutions),
     STOP(signals),
+    STOP(labelled_images),
     STOP(binary_sparse),
     STOP(csr_matrices),
     STOP(collectives),
