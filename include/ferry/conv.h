@@ -58,12 +58,14 @@ typedef struct fy_pool_options {
 } fy_pool_options;
 
 /* The greatest element of each window, whose size is a list like those in the options. It is NaN if
- * any element is. Padding counts as minus infinity. `x` must be a real floating-point tensor. */
+ * any element is. Padding counts as the least value of the type, which is any but a complex one,
+ * and is the result's too. */
 FY_API fy_tensor *fy_max_pool1d(const fy_tensor *x, fy_dims window, const fy_pool_options *options);
 FY_API fy_tensor *fy_max_pool2d(const fy_tensor *x, fy_dims window, const fy_pool_options *options);
 
 /* The mean of each window. Padding counts as zeros; what `ceil_mode` adds beyond it is never
- * counted. f16 and bf16 are summed in f32 and rounded once. */
+ * counted. f16 and bf16 are summed in f32 and rounded once. Integers and bools become the default
+ * float. */
 FY_API fy_tensor *fy_avg_pool1d(const fy_tensor *x, fy_dims window, const fy_pool_options *options);
 FY_API fy_tensor *fy_avg_pool2d(const fy_tensor *x, fy_dims window, const fy_pool_options *options);
 

@@ -49,6 +49,7 @@
 #include <ferry/manipulate.h>
 #include <ferry/matmul.h>
 #include <ferry/memory.h>
+#include <ferry/morphology.h>
 #include <ferry/parallel.h>
 #include <ferry/random.h>
 #include <ferry/record.h>

@@ -386,6 +386,8 @@ PyObject *end_with_text(library_call *call, char *text, int64_t length);
     X(labels)                                                                              \
     X(random) X(fft) X(conv) X(sparse) X(io) X(interop) X(user) X(parallel) X(runtime)     \
     X(signal)
+    X(morphology)                                                                          \
+    X(random) X(fft) X(conv) X(sparse) X(io) X(interop) X(user) X(parallel) X(runtime)
 /* clang-format on */
 #define DECLARE_TABLE(name) extern PyMethodDef name##_functions[];
 TABLES(DECLARE_TABLE)

@@ -714,6 +714,93 @@ def resize_image(
     /,
 ) -> Array: ...
 
+# ops/morphology.c
+def minimum_filter(
+    x: Operand,
+    shape: Shape,
+    members: bytes,
+    heights: bytes,
+    origin: Shape,
+    channels_last: bool,
+    border: Shape,
+    constant: float,
+    dtype: DTypeLike,
+    /,
+) -> Array: ...
+def maximum_filter(
+    x: Operand,
+    shape: Shape,
+    members: bytes,
+    heights: bytes,
+    origin: Shape,
+    channels_last: bool,
+    border: Shape,
+    constant: float,
+    dtype: DTypeLike,
+    /,
+) -> Array: ...
+def grey_erosion(
+    x: Operand,
+    shape: Shape,
+    members: bytes,
+    heights: bytes,
+    origin: Shape,
+    channels_last: bool,
+    border: Shape,
+    constant: float,
+    dtype: DTypeLike,
+    /,
+) -> Array: ...
+def grey_dilation(
+    x: Operand,
+    shape: Shape,
+    members: bytes,
+    heights: bytes,
+    origin: Shape,
+    channels_last: bool,
+    border: Shape,
+    constant: float,
+    dtype: DTypeLike,
+    /,
+) -> Array: ...
+def rank_filter(
+    x: Operand,
+    shape: Shape,
+    members: bytes,
+    heights: bytes,
+    origin: Shape,
+    channels_last: bool,
+    border: Shape,
+    constant: float,
+    dtype: DTypeLike,
+    rank: int,
+    /,
+) -> Array: ...
+def binary_erosion(
+    x: Operand,
+    shape: Shape,
+    members: bytes,
+    heights: bytes,
+    origin: Shape,
+    channels_last: bool,
+    iterations: int,
+    mask: Operand | None,
+    border: bool,
+    /,
+) -> Array: ...
+def binary_dilation(
+    x: Operand,
+    shape: Shape,
+    members: bytes,
+    heights: bytes,
+    origin: Shape,
+    channels_last: bool,
+    iterations: int,
+    mask: Operand | None,
+    border: bool,
+    /,
+) -> Array: ...
+
 # ops/conv.c
 def conv1d(
     x: Operand,

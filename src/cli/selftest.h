@@ -75,6 +75,7 @@ fyi_sized_check fyi_check_layer, fyi_check_spread_product;
 fyi_sized_check fyi_check_tall_lu, fyi_check_systems, fyi_check_qr, fyi_check_eigh, fyi_check_svd;
 fyi_sized_check fyi_check_sized_conv, fyi_check_fft_both_ways;
 fyi_sized_check fyi_check_convolve, fyi_check_lfilter;
+fyi_sized_check fyi_check_rank_filter;
 
 extern const fyi_check fyi_checks[];
 extern const size_t fyi_check_count;

@@ -567,6 +567,8 @@ const fyi_check fyi_checks[] = {
     {"conv", "depthwise", SIZED(fyi_check_sized_conv, FY_F32, 1e-5, 5, 5, 19, 5)},
     {"conv", "mean pooling", fyi_check_mean_pool, FY_F32, 1e-6},
     {"conv", "max pooling", fyi_check_max_pool, FY_F32, 0, fyi_check_max_pool_answer},
+    {"image", "minimum filter", SIZED(fyi_check_rank_filter, FY_U8, 0, 7, 0)},
+    {"image", "median filter", SIZED(fyi_check_rank_filter, FY_F32, 0, 3, 4)},
     {"random", "uniform", uniform, FY_F32, 0},
     {"random", "normal", normal, FY_F32, 1e-5},
     {"random", "chi-square", SIZED(by_rejection, FY_F32, 1e-4, FY_RANDOM_CHISQUARE)},

@@ -192,16 +192,57 @@ static bool is_one_window(const conv_axis *axis) {
            axis->dilation == 1;
 }
 
+/* The greatest of each window along one axis of integers, from views of the padded input. */
+static fy_tensor *maximize_axis(const fy_tensor *x, int axis, const conv_axis *windows) {
+    if (!x)
+        return NULL;
+    int64_t travel = (windows->output - 1) * windows->stride;
+    int64_t end = travel + (windows->taps - 1) * windows->dilation + 1 - windows->padding;
+    fy_dims before = {fy_ndim(x)};
+    fy_dims after = before;
+    before.values[axis] = windows->padding;
+    after.values[axis] = fyi_max(0, end - windows->input);
+    fyi_number lowest = fyi_number_lowest(fyi_dtype_of(x));
+    if (before.values[axis] + after.values[axis] > 0)
+        x = fy_pad_constant(x, before, after,
+                            lowest.integer ? fy_int((int64_t)lowest.integer) : fy_bool(false));
+    /* Windows of `covered` taps, at every position, make those of twice as many. */
+    int64_t covered = 1;
+    for (; 2 * covered < windows->taps - 1; covered *= 2) {
+        int64_t shift = covered * windows->dilation;
+        x = fy_maximum(fy_slice(x, axis, 0, -shift, 1), fy_slice(x, axis, shift, FY_OPEN, 1));
+    }
+    fy_tensor *out = NULL;
+    for (int64_t tap = 0; tap < windows->taps && (out || tap == 0); tap += covered) {
+        int64_t first = fyi_min(tap, windows->taps - covered) * windows->dilation;
+        fy_tensor *part = fy_slice(x, axis, first, first + travel + 1, windows->stride);
+        out = tap == 0 ? part : fy_maximum(out, part);
+    }
+    return out;
+}
+
+static fy_tensor *maximize_integers(const fy_tensor *x, int axes, const conv_geometry *shape) {
+    int last = fy_ndim(x) - 1;
+    if (axes == 2)
+        x = maximize_axis(x, last - 1, &shape->rows);
+    return fy_copy(maximize_axis(x, last, &shape->columns));
+}
+
 static fy_tensor *pool_windows(const char *operation, int kind, int axes, const fy_tensor *x,
                                const conv_geometry *shape, const fy_dims *result) {
+    fy_dtype dtype = kind == CONV_MAXIMUM ? fyi_dtype_of(x) : fyi_inexact_type(fyi_dtype_of(x));
+    if (fyi_check_new(operation, fyi_device_of(x), &dtype, result) != FY_OK)
+        return NULL;
     if (fy_size(x) == 0)
-        return fyi_empty(operation, fyi_device_of(x), fyi_dtype_of(x), result);
+        return fyi_empty(operation, fyi_device_of(x), dtype, result);
     /* A reduction shares a whole image among the processors. */
     if (is_one_window(&shape->rows) && is_one_window(&shape->columns)) {
         fy_dims image = {axes, {-1, -2}};
         return kind == CONV_MAXIMUM ? fy_max(x, image, true) : fy_mean(x, image, true);
     }
-    x = fyi_stored(x);
+    if (!fyi_is_inexact(dtype))
+        return maximize_integers(x, axes, shape);
+    x = stored_as(x, dtype);
     if (!x)
         return NULL;
     conv_call conv = describe(operation, kind, shape, axes, x, NULL, NULL);
@@ -218,8 +259,8 @@ static fy_tensor *pool(const char *operation, int kind, int axes, const fy_tenso
         fyi_pooling_resolve(operation, axes, fyi_shape_of(x), window, &options, &shape, &result) !=
             FY_OK)
         return NULL;
-    if (fyi_kind_of(fyi_dtype_of(x)) != FYI_KIND_REAL)
-        return fyi_fail_null(FY_ERR_TYPE, "%s: it takes f16, bf16, f32 or f64, not %s", operation,
+    if (fyi_kind_of(fyi_dtype_of(x)) == FYI_KIND_COMPLEX)
+        return fyi_fail_null(FY_ERR_TYPE, "%s: it does not take %s", operation,
                              fy_dtype_name(fyi_dtype_of(x)));
     if (kind == CONV_MEAN && options.exclude_padding)
         kind = CONV_MEAN_OF_INPUTS;

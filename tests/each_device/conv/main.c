@@ -160,6 +160,36 @@ static void random_poolings(void **state) {
     }
 }
 
+/* The same pooling of floats, which the tests above check, is the reference. */
+static void integer_poolings(void **state) {
+    for (int trial = 0; trial < (test_on_cpu() ? 90 : 1); trial++) {
+        window_case c = random_case(true);
+        fy_dtype dtype = (fy_dtype)(FY_BOOL + (trial + 5) % (FY_U64 - FY_BOOL + 1));
+        fy_conv_options steps = conv_options(&c, NULL);
+        fy_pool_options options = {sizeof options, steps.stride, steps.padding, steps.dilation,
+                                   trial % 2 == 1};
+        fy_dims window =
+            c.axes == 1 ? FY_DIMS(c.columns.taps) : FY_DIMS(c.rows.taps, c.columns.taps);
+        fy_tensor *x = tensor_random(dtype, input_shape(&c), type_is_signed(dtype) ? -99 : 0,
+                                     dtype == FY_BOOL ? 2 : 9);
+        fy_tensor *reals = tensor_of(FY_F32, fy_shape(x), values_of(x));
+        fy_tensor *maxima = (c.axes == 1 ? fy_max_pool1d : fy_max_pool2d)(reals, window, &options);
+        assert_same_bits((c.axes == 1 ? fy_max_pool1d : fy_max_pool2d)(x, window, &options),
+                         dtype == FY_BOOL ? fy_greater(maxima, fy_int(0))
+                                          : fy_astype(maxima, dtype));
+        fy_tensor *means = (c.axes == 1 ? fy_avg_pool1d : fy_avg_pool2d)(x, window, &options);
+        assert_type(means, FY_F32);
+        assert_close(
+            means, (size_t)fy_size(maxima),
+            values_of((c.axes == 1 ? fy_avg_pool1d : fy_avg_pool2d)(reals, window, &options)), 1e-6,
+            1e-5);
+    }
+    const int64_t huge[] = {INT64_MAX - 1, INT64_MAX - 2, INT64_MIN, INT64_MIN + 1};
+    fy_tensor *line = fy_from_host(test_device(), FY_I64, FY_DIMS(1, 4), huge);
+    const int64_t *greatest = bytes_of(fy_max_pool1d(line, FY_DIMS(2), NULL));
+    assert_true(greatest[0] == huge[0] && greatest[1] == huge[3]);
+}
+
 static void large_poolings(void **state) {
     test_needs_speed();
     const window_case cases[] = {
@@ -339,8 +369,8 @@ static void poolings_refuse_bad_input(void **state) {
     assert_fails(fy_max_pool2d(x, FY_DIMS(2, 7), NULL), FY_ERR_SHAPE, "spans 7", "axis 3");
     assert_fails(fy_max_pool2d(x, FY_DIMS(3), POOL(.padding = FY_DIMS(2))), FY_ERR_ARGUMENT,
                  "half");
-    assert_fails(fy_avg_pool2d(fy_empty(test_device(), FY_I32, fy_shape(x)), FY_DIMS(2), NULL),
-                 FY_ERR_TYPE, "i32");
+    assert_fails(fy_avg_pool2d(fy_empty(test_device(), FY_C64, fy_shape(x)), FY_DIMS(2), NULL),
+                 FY_ERR_TYPE, "c64");
     assert_fails(fy_max_pool2d(fy_reshape(x, FY_DIMS(7)), FY_DIMS(2), NULL), FY_ERR_SHAPE,
                  "reshape");
 }
@@ -354,6 +384,7 @@ int main(void) {
                                        TEST(a_product_takes_halves_and_far_windows),
                                        TEST(tiles_and_views_change_no_bit),
                                        TEST(random_poolings),
+                                       TEST(integer_poolings),
                                        TEST(large_poolings),
                                        TEST(views_give_the_bits_of_copies),
                                        TEST(a_nan_reaches_only_its_own_windows),

@@ -1,0 +1,228 @@
+"""Grey morphology."""
+
+from __future__ import annotations
+
+import numpy
+
+from ..._typing import Axes
+from ...numpy._base import ArrayLike, DType, cast_to, core, ndarray
+from ._footprints import ByAxis, extreme, real_image, window_of
+from ._linear import rounded
+from ._support import Modes, Output, deliver, result_type
+
+__all__ = [
+    "black_tophat",
+    "grey_closing",
+    "grey_dilation",
+    "grey_erosion",
+    "grey_opening",
+    "morphological_gradient",
+    "morphological_laplace",
+    "white_tophat",
+]
+
+
+class _Call:
+    """A function's arguments, and the steps that all are made of."""
+
+    def __init__(
+        self,
+        function: str,
+        input: ArrayLike,
+        size: ByAxis | None,
+        footprint: ArrayLike | None,
+        structure: ArrayLike | None,
+        output: Output,
+        mode: Modes,
+        cval: float,
+        origin: ByAxis,
+        axes: Axes,
+    ) -> None:
+        if size is None and footprint is None and structure is None:
+            raise ValueError(f"{function}: give a size, a footprint or a structure")
+        self.function, self.output, self.cval = function, output, cval
+        self.x = real_image(function, input)
+        self.window = window_of(function, self.x, size, footprint, structure, origin, mode, axes)
+
+    def eroded(self, x: ndarray, output: Output = None) -> ndarray:
+        return extreme(self.function, "grey_erosion", x, self.window, self.cval, output)
+
+    def dilated(self, x: ndarray, output: Output = None) -> ndarray:
+        return extreme(self.function, "grey_dilation", x, self.window, self.cval, output)
+
+    def difference(self, added: list[ndarray], taken: list[ndarray]) -> ndarray:
+        """The result, as one sum less another. Integers saturate."""
+        own, dtype = self.x.dtype, result_type(self.function, self.x, self.output)
+        if own.kind == "u" and dtype == own and len(added) == 1:
+            result = core.maximum(added[0], taken[0]) - taken[0]
+        else:
+            wide: DType = numpy.dtype(f"i{min(2 * own.itemsize, 8)}")
+            if own.kind not in "biu":
+                wide = dtype if dtype.kind == "f" and dtype.itemsize > own.itemsize else own
+            result = cast_to(added[0], wide)
+            for term in added[1:]:
+                result = result + cast_to(term, wide)
+            for term in taken:
+                result = result - cast_to(term, wide)
+        return deliver(self.function, rounded(result, dtype), self.output)
+
+
+def grey_erosion(
+    input: ArrayLike,
+    size: ByAxis | None = None,
+    footprint: ArrayLike | None = None,
+    structure: ArrayLike | None = None,
+    output: Output = None,
+    mode: Modes = "reflect",
+    cval: float = 0.0,
+    origin: ByAxis = 0,
+    *,
+    axes: Axes = None,
+) -> ndarray:
+    """The least of each window's values less the structure's heights."""
+    call = _Call(
+        "grey_erosion", input, size, footprint, structure, output, mode, cval, origin, axes
+    )
+    return call.eroded(call.x, output)
+
+
+def grey_dilation(
+    input: ArrayLike,
+    size: ByAxis | None = None,
+    footprint: ArrayLike | None = None,
+    structure: ArrayLike | None = None,
+    output: Output = None,
+    mode: Modes = "reflect",
+    cval: float = 0.0,
+    origin: ByAxis = 0,
+    *,
+    axes: Axes = None,
+) -> ndarray:
+    """The greatest of the values plus the heights, in each window turned about its origin."""
+    call = _Call(
+        "grey_dilation", input, size, footprint, structure, output, mode, cval, origin, axes
+    )
+    return call.dilated(call.x, output)
+
+
+def grey_opening(
+    input: ArrayLike,
+    size: ByAxis | None = None,
+    footprint: ArrayLike | None = None,
+    structure: ArrayLike | None = None,
+    output: Output = None,
+    mode: Modes = "reflect",
+    cval: float = 0.0,
+    origin: ByAxis = 0,
+    *,
+    axes: Axes = None,
+) -> ndarray:
+    """An erosion and then a dilation, which removes small bright details."""
+    call = _Call(
+        "grey_opening", input, size, footprint, structure, output, mode, cval, origin, axes
+    )
+    return call.dilated(call.eroded(call.x), output)
+
+
+def grey_closing(
+    input: ArrayLike,
+    size: ByAxis | None = None,
+    footprint: ArrayLike | None = None,
+    structure: ArrayLike | None = None,
+    output: Output = None,
+    mode: Modes = "reflect",
+    cval: float = 0.0,
+    origin: ByAxis = 0,
+    *,
+    axes: Axes = None,
+) -> ndarray:
+    """A dilation and then an erosion, which removes small dark details."""
+    call = _Call(
+        "grey_closing", input, size, footprint, structure, output, mode, cval, origin, axes
+    )
+    return call.eroded(call.dilated(call.x), output)
+
+
+def morphological_gradient(
+    input: ArrayLike,
+    size: ByAxis | None = None,
+    footprint: ArrayLike | None = None,
+    structure: ArrayLike | None = None,
+    output: Output = None,
+    mode: Modes = "reflect",
+    cval: float = 0.0,
+    origin: ByAxis = 0,
+    *,
+    axes: Axes = None,
+) -> ndarray:
+    """The dilation less the erosion."""
+    call = _Call(
+        "morphological_gradient",
+        input,
+        size,
+        footprint,
+        structure,
+        output,
+        mode,
+        cval,
+        origin,
+        axes,
+    )
+    return call.difference([call.dilated(call.x)], [call.eroded(call.x)])
+
+
+def morphological_laplace(
+    input: ArrayLike,
+    size: ByAxis | None = None,
+    footprint: ArrayLike | None = None,
+    structure: ArrayLike | None = None,
+    output: Output = None,
+    mode: Modes = "reflect",
+    cval: float = 0.0,
+    origin: ByAxis = 0,
+    *,
+    axes: Axes = None,
+) -> ndarray:
+    """The dilation plus the erosion, less twice the input."""
+    call = _Call(
+        "morphological_laplace", input, size, footprint, structure, output, mode, cval, origin, axes
+    )
+    return call.difference([call.dilated(call.x), call.eroded(call.x)], [call.x, call.x])
+
+
+def white_tophat(
+    input: ArrayLike,
+    size: ByAxis | None = None,
+    footprint: ArrayLike | None = None,
+    structure: ArrayLike | None = None,
+    output: Output = None,
+    mode: Modes = "reflect",
+    cval: float = 0.0,
+    origin: ByAxis = 0,
+    *,
+    axes: Axes = None,
+) -> ndarray:
+    """The input less its opening: the small bright details."""
+    call = _Call(
+        "white_tophat", input, size, footprint, structure, output, mode, cval, origin, axes
+    )
+    return call.difference([call.x], [call.dilated(call.eroded(call.x))])
+
+
+def black_tophat(
+    input: ArrayLike,
+    size: ByAxis | None = None,
+    footprint: ArrayLike | None = None,
+    structure: ArrayLike | None = None,
+    output: Output = None,
+    mode: Modes = "reflect",
+    cval: float = 0.0,
+    origin: ByAxis = 0,
+    *,
+    axes: Axes = None,
+) -> ndarray:
+    """The closing less the input: the small dark details."""
+    call = _Call(
+        "black_tophat", input, size, footprint, structure, output, mode, cval, origin, axes
+    )
+    return call.difference([call.eroded(call.dilated(call.x))], [call.x])

@@ -1,0 +1,210 @@
+"""Order filters and morphology, beside SciPy."""
+
+import inspect
+
+import ferry
+import ferry.numpy as fnp
+import numpy as np
+import pytest
+from ferry.scipy import ndimage
+from ferry.scipy.ndimage import _grey, _morphology, _ranks
+
+reference = pytest.importorskip("scipy.ndimage")
+
+MODES = ["reflect", "constant", "nearest", "mirror", "wrap"]
+TYPES = ["u1", "i1", "u2", "i2", "i4", "u4", "i8", "f4", "f8"]
+GREY = _grey.__all__
+
+
+def check(name, x, *arguments, expected=None, **keywords):
+    result = getattr(ndimage, name)(fnp.asarray(x), *arguments, **keywords)
+    if expected is None:
+        expected = getattr(reference, name)(x, *arguments, **keywords)
+    assert isinstance(result, fnp.ndarray)
+    message = f"{name} {x.shape} {x.dtype} {arguments} {keywords}"
+    np.testing.assert_array_equal(np.asarray(result), expected, message, strict=True)
+
+
+def random_window(random):
+    """An image's shape, a window's, and the keywords that place it."""
+    ndim = random.integers(1, 5)
+    axes = np.sort(random.permutation(ndim)[: random.integers(1, 4)]).tolist()
+    sides = random.integers(1, 6, len(axes))
+    origin = (random.integers(0, sides) - sides // 2).tolist()
+    return tuple(random.integers(3, 9, ndim)), tuple(sides), {"origin": origin, "axes": axes}
+
+
+def random_case(random):
+    shape, sides, keywords = random_window(random)
+    x = random.uniform(0, 120, shape).astype(random.choice(TYPES))
+    keywords |= {"mode": str(random.choice(MODES)), "cval": 7}
+    footprint = random.random(sides) < 0.7
+    keywords |= (
+        {"footprint": footprint} if footprint.any() and random.integers(2) else {"size": sides}
+    )
+    return (x.T.copy().T if random.integers(3) == 0 else x), sides, keywords
+
+
+def saturated(values, dtype):
+    if dtype.kind == "f":
+        return values.astype(dtype)
+    return np.clip(np.rint(values), np.iinfo(dtype).min, np.iinfo(dtype).max).astype(dtype)
+
+
+@pytest.mark.parametrize("name", [*_ranks.__all__, *GREY, *_morphology.__all__])
+def test_the_signature_is_scipys(name):
+    ours, theirs = (inspect.signature(getattr(m, name)).parameters for m in (ndimage, reference))
+    assert [(p.name, p.kind, p.default) for p in ours.values()] == [
+        (p.name, p.kind, p.default) for p in theirs.values()
+    ]
+
+
+def test_order_filters():
+    random = np.random.default_rng(1)
+    for _ in range(150):
+        x, sides, keywords = random_case(random)
+        # SciPy's ranks of a vector take every place of a footprint for a member.
+        if x.ndim == 1 and "footprint" in keywords:
+            x = x[:, None]
+        for name in ("minimum_filter", "maximum_filter", "median_filter"):
+            check(name, x, **keywords)
+        taps = np.sum(keywords.get("footprint", np.ones(sides, int)))
+        # SciPy loses the axes of a first or last rank's window.
+        if len(sides) == x.ndim:
+            check("rank_filter", x, random.integers(-taps, taps), **keywords)
+            check("percentile_filter", x, random.integers(-10, 11) * 10, **keywords)
+        line = (sides[0] * 5, keywords["axes"][0], None, keywords["mode"], 7, keywords["origin"][0])
+        check("minimum_filter1d", x, *line)
+        check("maximum_filter1d", x, *line)
+
+
+def test_boxes_of_many_axes_and_modes():
+    x = np.random.default_rng(2).random((4, 5, 3, 6, 7))
+    check("maximum_filter", x, (2, 3, 2, 4, 9), mode=MODES, cval=0.5)
+    check("minimum_filter", x, (2, 5), axes=(-1, 1), origin=(-1, 2), mode=["wrap", "mirror"])
+    check("minimum_filter", x, 1)
+    check(
+        "maximum_filter",
+        x[0, 0, 0],
+        10**6,
+        mode="nearest",
+        expected=np.full((6, 7), x[0, 0, 0].max()),
+    )
+
+
+@pytest.mark.parametrize("name", GREY)
+def test_grey_morphology(name):
+    random = np.random.default_rng(3)
+    for trial in range(30):
+        x, sides, keywords = random_case(random)
+        x = np.floor(x / 4 + 40).astype(x.dtype)
+        if trial % 2:
+            keywords["structure"] = random.integers(-5, 6, sides)
+        exact = getattr(reference, name)(x.astype(float), **keywords)
+        check(name, x, expected=saturated(exact, x.dtype), **keywords)
+
+
+def test_integers_round_and_saturate():
+    x = np.array([0, 3, 250, 255, 100], "u1")
+    for heights in ([10, 0, 300], [0.5, 1.5, -7.25]):
+        for name in ("grey_erosion", "grey_dilation"):
+            exact = getattr(reference, name)(x.astype(float), structure=heights)
+            check(name, x, structure=heights, expected=saturated(exact, x.dtype))
+            check(name, x, structure=heights, output=float, expected=exact)
+
+
+@pytest.mark.parametrize("name", ["erosion", "dilation", "opening", "closing"])
+def test_binary_morphology(name):
+    random = np.random.default_rng(4)
+    for trial in range(100):
+        shape, sides, keywords = random_window(random)
+        x = (random.random(shape) < random.choice([0.05, 0.5, 0.95])) * 0.5
+        structure = random.random(sides) < random.choice([0.5, 1])
+        iterations = int(random.integers(0, 4))
+        if iterations == 0:
+            structure[tuple(np.add(keywords["origin"], np.floor_divide(sides, 2)))] = True
+        if trial % 3 == 0:
+            structure, keywords["origin"] = None, 0
+        if trial % 2:
+            keywords["mask"] = random.random(shape) < 0.7
+        keywords |= {"border_value": int(random.integers(2)), "brute_force": True}
+        check(f"binary_{name}", x, structure, iterations, **keywords)
+
+
+def test_what_is_made_of_binary_morphology():
+    random = np.random.default_rng(5)
+    for trial in range(40):
+        shape, sides, keywords = random_window(random)
+        x, axes = random.random(shape) < 0.6, keywords["axes"]
+        first, second = random.random((2, *sides)) < 0.15
+        check("binary_hit_or_miss", x, first, second, origin1=keywords["origin"], axes=axes)
+        check("binary_hit_or_miss", x, axes=axes)
+        structure = reference.generate_binary_structure(len(axes), trial % 4)
+        check("binary_fill_holes", x, structure, axes=axes)
+        seeds = random.random(shape) < 0.03
+        check("binary_propagation", seeds, structure, x, border_value=trial % 2, axes=axes)
+
+
+def test_structures():
+    for rank in range(4):
+        for connectivity in range(4):
+            ours, theirs = (
+                m.generate_binary_structure(rank, connectivity) for m in (ndimage, reference)
+            )
+            np.testing.assert_array_equal(ours, theirs, strict=True)
+    structure = np.array([[1, 0, 0, 1], [0, 1, 0, 0], [0, 0, 0, 1]])
+    for count in (1, 2, 3):
+        ours, theirs = (
+            m.iterate_structure(structure, count, (1, -1)) for m in (ndimage, reference)
+        )
+        np.testing.assert_equal(ours, theirs)
+
+
+def test_outputs_and_odd_inputs():
+    host = np.random.default_rng(6).random((5, 6)) * 99
+    x = fnp.asarray(host)
+    assert ndimage.median_filter(x, 3, output=x) is x
+    np.testing.assert_array_equal(np.asarray(x), reference.median_filter(host, 3))
+    expected = np.rint(reference.maximum_filter(host, 2)).astype("u1")
+    check("maximum_filter", host, 2, output=np.uint8, expected=expected)
+    assert not fnp.shares_memory(ndimage.minimum_filter(x, 1), x)
+    flags = fnp.empty((5, 6), "i4")
+    assert ndimage.binary_dilation(host > 90, output=flags) is flags
+    np.testing.assert_array_equal(np.asarray(flags), reference.binary_dilation(host > 90))
+    check("white_tophat", host > 50, 2)
+    for odd in (np.empty((0, 4)), np.array(3.0)):
+        check("median_filter", odd, 3, expected=odd)
+        check("binary_fill_holes", odd, expected=odd != 0)
+
+
+def test_bad_arguments():
+    x = fnp.zeros((4, 4))
+    for error, words, call in [
+        (RuntimeError, "size or a footprint", lambda: ndimage.median_filter(x)),
+        (ValueError, "or a structure", lambda: ndimage.grey_opening(x)),
+        (ValueError, "no members", lambda: ndimage.minimum_filter(x, footprint=np.zeros((2, 2)))),
+        (RuntimeError, "suit 2 axes", lambda: ndimage.binary_erosion(x, [1, 1])),
+        (RuntimeError, "no rank 9", lambda: ndimage.rank_filter(x, 9, 3)),
+        (RuntimeError, "101", lambda: ndimage.percentile_filter(x, 101, 3)),
+        (ValueError, "origin", lambda: ndimage.maximum_filter(x, 3, origin=2)),
+        (RuntimeError, "positive", lambda: ndimage.maximum_filter1d(x, 0)),
+        (RuntimeError, "mask", lambda: ndimage.binary_dilation(x, mask=[1, 0, 1, 1])),
+        (TypeError, "real", lambda: ndimage.binary_fill_holes(x + 1j)),
+        (TypeError, "integer", lambda: ndimage.binary_dilation(x, iterations=1.5)),
+        (NotImplementedError, "4 spatial", lambda: ndimage.median_filter(x.reshape(2, 2, 2, 2), 2)),
+    ]:
+        with pytest.raises(error, match=words):
+            call()
+    with pytest.warns(UserWarning, match="ignoring size"):
+        ndimage.minimum_filter(x, 3, np.eye(2))
+
+
+def test_on_a_driver(pocl):
+    host = np.random.default_rng(7).integers(0, 256, (20, 30), "u1")
+    x = fnp.asarray(ferry.asarray(host, device=pocl))
+    for name in ("minimum_filter", "maximum_filter", "median_filter", "grey_opening"):
+        result = getattr(ndimage, name)(x, 3)
+        assert result.device == x.device
+        np.testing.assert_array_equal(np.asarray(result), getattr(reference, name)(host, 3))
+    result = ndimage.binary_closing(fnp.asarray(ferry.asarray(host > 99, device=pocl)))
+    np.testing.assert_array_equal(np.asarray(result), reference.binary_closing(host > 99))
