@@ -3,7 +3,7 @@ include(CMakePackageConfigHelpers)
 set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/ferry)
 
 install(TARGETS ferry ferry_shared ferry_static EXPORT ferry-targets)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ferry TYPE INCLUDE)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ferry TYPE INCLUDE PATTERN .clang-format EXCLUDE)
 if(TARGET ferry_cli)
     install(TARGETS ferry_cli)
 endif()

@@ -157,6 +157,12 @@ else()
     find_program(FERRY_NUMPY_PYTHON python3 VALIDATOR ferry_has_numpy)
 endif()
 
+# A cross build would find this machine's own C++ compiler.
+if(NOT CMAKE_CROSSCOMPILING)
+    include(CheckLanguage)
+    check_language(CXX)
+endif()
+
 file(GLOB further_lists CONFIGURE_DEPENDS */CMakeLists.txt)
 # It comes last, as it builds on the test driver and the CUDA stand-in.
 list(FILTER further_lists EXCLUDE REGEX "/compilers/CMakeLists\\.txt$")

@@ -91,8 +91,8 @@ FY_API fy_dims fy_all_axes(void);
 FY_END_DECLARATIONS
 
 /* FY_DIMS(3, 2) makes a fy_dims of one or more integers. FY_LIST(a, b, c) expands to the two
- * arguments `count, tensors` that functions such as fy_eval take. Each evaluates its arguments
- * once. Names that begin with fyi_ are private. */
+ * arguments `count, tensors` that functions such as fy_eval take; the handles may be const. Each
+ * evaluates its arguments once. Names that begin with fyi_ are private. */
 #ifdef __cplusplus
 extern "C++" {
 #include <initializer_list>
@@ -105,13 +105,23 @@ template <typename... Values> char (&fyi_count_of(Values...))[sizeof...(Values)]
 }
 
 #define FY_DIMS(...) fyi_dims_of(__VA_ARGS__)
-#define FY_LIST(...) \
-    sizeof(fyi_count_of(__VA_ARGS__)), std::initializer_list<fy_tensor *>{__VA_ARGS__}.begin()
+#define FY_LIST(...)                    \
+    sizeof(fyi_count_of(__VA_ARGS__)),  \
+        const_cast<fy_tensor *const *>( \
+            std::initializer_list<const fy_tensor *>{__VA_ARGS__}.begin())
 #else
 #define FY_DIMS(...) \
     fy_dims_from(sizeof((int64_t[]){__VA_ARGS__}) / sizeof(int64_t), (int64_t[]){__VA_ARGS__})
-#define FY_LIST(...) \
-    sizeof((fy_tensor *[]){__VA_ARGS__}) / sizeof(fy_tensor *), ((fy_tensor *[]){__VA_ARGS__})
+#define FY_LIST(...)                                                  \
+    sizeof((const fy_tensor *[]){__VA_ARGS__}) / sizeof(fy_tensor *), \
+        ((fy_tensor **)(void *)(const fy_tensor *[]){__VA_ARGS__})
+#endif
+
+/* Marks a field that is zero if an initialiser leaves it out, which C++20 warns of unless told. */
+#if defined(__cplusplus) && __cplusplus > 201703L
+#define FY_OR_ZERO = {}
+#else
+#define FY_OR_ZERO
 #endif
 
 #endif

@@ -17,11 +17,12 @@ FY_API fy_status fy_prepare(size_t count, fy_tensor *const *tensors);
 
 typedef struct fy_cache_stats {
     size_t size;
-    const char *directory; /* lives as long as the process; "" if the user has no cache folder */
-    uint64_t kernels;
-    uint64_t bytes;
-    uint64_t limit; /* in bytes; beyond it, the kernels unused for longest are removed */
-    bool enabled;
+    /* lives as long as the process; "" if the user has no cache folder */
+    const char *directory FY_OR_ZERO;
+    uint64_t kernels FY_OR_ZERO;
+    uint64_t bytes FY_OR_ZERO;
+    uint64_t limit FY_OR_ZERO; /* in bytes; beyond it, the kernels unused for longest are removed */
+    bool enabled FY_OR_ZERO;
 } fy_cache_stats;
 
 /* Counts what the cache holds. Like fy_cache_clear, it loads no driver, and fixes the settings of

@@ -21,34 +21,34 @@ typedef enum fy_compile_mode {
 /* A zero field means the default, which the variable named beside it sets if it is present. */
 typedef struct fy_config {
     size_t size;
-    bool ignore_environment;      /* read no FERRY_* variable, nor CUDA_HOME and its like */
-    bool no_fusion;               /* FERRY_FUSION=0: run each call at once */
-    bool force_cpu;               /* FERRY_FORCE_CPU=1: see fy_set_force_cpu */
-    int thread_count;             /* FERRY_THREADS: threads for "cpu"; one a core by default */
-    fy_kernel_shape kernel_shape; /* FERRY_KERNEL_SHAPE=gpu */
-    const char *device;           /* FERRY_DEVICE: the default device; "auto" by default */
-    const char *cache_directory;  /* FERRY_CACHE_DIR: where compiled kernels are kept */
-    const char *opencl_library;   /* FERRY_OPENCL_LIBRARY */
-    const char *clblast_library;  /* FERRY_CLBLAST_LIBRARY */
-    const char *blas_library;     /* FERRY_BLAS_LIBRARY */
-    const char *lapack_library;   /* FERRY_LAPACK_LIBRARY */
-    const char *sleef_library;    /* FERRY_SLEEF_LIBRARY */
-    const char *cuda_library;     /* FERRY_CUDA_LIBRARY */
-    const char *nvrtc_library;    /* FERRY_NVRTC_LIBRARY */
-    const char *cublas_library;   /* FERRY_CUBLAS_LIBRARY */
-    const char *cufft_library;    /* FERRY_CUFFT_LIBRARY */
-    const char *zlib_library;     /* FERRY_ZLIB_LIBRARY */
-    const char *jansson_library;  /* FERRY_JANSSON_LIBRARY */
-    const char *trace_file;       /* FERRY_TRACE: where to write a trace for Perfetto */
-    uint64_t cache_limit;         /* FERRY_CACHE_LIMIT: in bytes; 256 MiB by default */
-    bool no_cache;      /* FERRY_CACHE=0: neither read nor write compiled kernels on disk */
-    bool deterministic; /* FERRY_DETERMINISTIC=1: see fy_set_deterministic */
+    bool ignore_environment FY_OR_ZERO; /* read no FERRY_* variable, nor CUDA_HOME and its like */
+    bool no_fusion FY_OR_ZERO;          /* FERRY_FUSION=0: run each call at once */
+    bool force_cpu FY_OR_ZERO;          /* FERRY_FORCE_CPU=1: see fy_set_force_cpu */
+    int thread_count FY_OR_ZERO; /* FERRY_THREADS: threads for "cpu"; one a core by default */
+    fy_kernel_shape kernel_shape FY_OR_ZERO; /* FERRY_KERNEL_SHAPE=gpu */
+    const char *device FY_OR_ZERO; /* FERRY_DEVICE: the default device; "auto" by default */
+    const char *cache_directory FY_OR_ZERO; /* FERRY_CACHE_DIR: where compiled kernels are kept */
+    const char *opencl_library FY_OR_ZERO;  /* FERRY_OPENCL_LIBRARY */
+    const char *clblast_library FY_OR_ZERO; /* FERRY_CLBLAST_LIBRARY */
+    const char *blas_library FY_OR_ZERO;    /* FERRY_BLAS_LIBRARY */
+    const char *lapack_library FY_OR_ZERO;  /* FERRY_LAPACK_LIBRARY */
+    const char *sleef_library FY_OR_ZERO;   /* FERRY_SLEEF_LIBRARY */
+    const char *cuda_library FY_OR_ZERO;    /* FERRY_CUDA_LIBRARY */
+    const char *nvrtc_library FY_OR_ZERO;   /* FERRY_NVRTC_LIBRARY */
+    const char *cublas_library FY_OR_ZERO;  /* FERRY_CUBLAS_LIBRARY */
+    const char *cufft_library FY_OR_ZERO;   /* FERRY_CUFFT_LIBRARY */
+    const char *zlib_library FY_OR_ZERO;    /* FERRY_ZLIB_LIBRARY */
+    const char *jansson_library FY_OR_ZERO; /* FERRY_JANSSON_LIBRARY */
+    const char *trace_file FY_OR_ZERO;      /* FERRY_TRACE: where to write a trace for Perfetto */
+    uint64_t cache_limit FY_OR_ZERO;        /* FERRY_CACHE_LIMIT: in bytes; 256 MiB by default */
+    bool no_cache FY_OR_ZERO; /* FERRY_CACHE=0: neither read nor write compiled kernels on disk */
+    bool deterministic FY_OR_ZERO; /* FERRY_DETERMINISTIC=1: see fy_set_deterministic */
     /* FERRY_PACKAGE_PATH: folders of Python packages, joined as in PATH, whose CUDA libraries and
      * OpenBLAS Ferry may load */
-    const char *package_path;
-    fy_compile_mode compile;      /* FERRY_COMPILE=always or never */
-    const char *cusolver_library; /* FERRY_CUSOLVER_LIBRARY */
-    const char *cudnn_library;    /* FERRY_CUDNN_LIBRARY */
+    const char *package_path FY_OR_ZERO;
+    fy_compile_mode compile FY_OR_ZERO;      /* FERRY_COMPILE=always or never */
+    const char *cusolver_library FY_OR_ZERO; /* FERRY_CUSOLVER_LIBRARY */
+    const char *cudnn_library FY_OR_ZERO;    /* FERRY_CUDNN_LIBRARY */
 } fy_config;
 
 /* Replaces the settings; the strings are copied. Call it before anything that uses a device: after

@@ -18,18 +18,18 @@ FY_BEGIN_DECLARATIONS
 
 typedef struct fy_conv_options {
     size_t size;
-    fy_optional bias; /* one value for each output channel */
-    fy_dims stride;   /* default 1 */
-    fy_dims padding;  /* zeros before and after each axis; default 0 */
-    fy_dims dilation; /* the distance between the filter's taps; default 1 */
+    fy_optional bias FY_OR_ZERO; /* one value for each output channel */
+    fy_dims stride FY_OR_ZERO;   /* default 1 */
+    fy_dims padding FY_OR_ZERO;  /* zeros before and after each axis; default 0 */
+    fy_dims dilation FY_OR_ZERO; /* the distance between the filter's taps; default 1 */
     /* Cuts the channels into this many parts, each with filters of its own; 0 means 1. */
-    int64_t groups;
+    int64_t groups FY_OR_ZERO;
     /* Pads so that the result is as large as the input; an odd zero goes after the axis. It needs
      * strides of 1 and no `padding`. */
-    bool same_padding;
+    bool same_padding FY_OR_ZERO;
     /* Bounds the workspace at FY_CONV_LOW_MEMORY_BYTES, whatever that costs in time. Operands that
      * are pending are still evaluated, and those not of the result's type are converted. */
-    bool low_memory;
+    bool low_memory FY_OR_ZERO;
 } fy_conv_options;
 
 /* The cross-correlation of `x` with filters of shape (output channels, channels / groups, length),
@@ -47,14 +47,14 @@ FY_API const char *fy_conv_provider(fy_device *device);
 
 typedef struct fy_pool_options {
     size_t size;
-    fy_dims stride;   /* default: the window's size */
-    fy_dims padding;  /* before and after each axis, at most half the window; default 0 */
-    fy_dims dilation; /* default 1 */
+    fy_dims stride FY_OR_ZERO;  /* default: the window's size */
+    fy_dims padding FY_OR_ZERO; /* before and after each axis, at most half the window; default 0 */
+    fy_dims dilation FY_OR_ZERO; /* default 1 */
     /* Keeps a last window that runs past the padding, unless it begins after the input. */
-    bool ceil_mode;
+    bool ceil_mode FY_OR_ZERO;
     /* An average divides by the number of input elements in its window, without the padding:
      * PyTorch's count_include_pad=False. A maximum ignores it. */
-    bool exclude_padding;
+    bool exclude_padding FY_OR_ZERO;
 } fy_pool_options;
 
 /* The greatest element of each window, whose size is a list like those in the options. It is NaN if

@@ -25,24 +25,26 @@ FY_API const char *fy_device_name(const fy_device *device);
 /* The strings live as long as the device. */
 typedef struct fy_device_properties {
     size_t size;
-    const char *name; /* the product, such as "Apple M1" */
-    const char *vendor;
-    const char *backend; /* "host", "opencl" or "cuda" */
-    const char *platform;
-    const char *driver_version;
-    const char *architecture;    /* such as "avx2", "sm_90" or "gfx1035"; "" if unknown */
-    const char *id;              /* an "id:..." string that selects this device in later runs */
-    const char *selectors;       /* every string that selects it, separated by spaces */
-    const char *matmul_provider; /* such as "OpenBLAS", "CLBlast" or "built-in" */
-    uint64_t memory_bytes;
-    uint64_t max_allocation_bytes;
-    int compute_units;
-    bool is_gpu;
-    bool has_fp64;
-    const char *problem; /* why the device cannot be opened; "" if nothing is known against it */
-    const char *note;    /* such as why "cuda:1" runs through OpenCL; "" if there is none */
-    const char *platform_version;
-    bool is_gpu_shaped; /* it runs the kernels made for GPUs, as under FERRY_KERNEL_SHAPE=gpu */
+    const char *name FY_OR_ZERO; /* the product, such as "Apple M1" */
+    const char *vendor FY_OR_ZERO;
+    const char *backend FY_OR_ZERO; /* "host", "opencl" or "cuda" */
+    const char *platform FY_OR_ZERO;
+    const char *driver_version FY_OR_ZERO;
+    const char *architecture FY_OR_ZERO; /* such as "avx2", "sm_90" or "gfx1035"; "" if unknown */
+    const char *id FY_OR_ZERO; /* an "id:..." string that selects this device in later runs */
+    const char *selectors FY_OR_ZERO;       /* every string that selects it, separated by spaces */
+    const char *matmul_provider FY_OR_ZERO; /* such as "OpenBLAS", "CLBlast" or "built-in" */
+    uint64_t memory_bytes FY_OR_ZERO;
+    uint64_t max_allocation_bytes FY_OR_ZERO;
+    int compute_units FY_OR_ZERO;
+    bool is_gpu FY_OR_ZERO;
+    bool has_fp64 FY_OR_ZERO;
+    /* why the device cannot be opened; "" if nothing is known against it */
+    const char *problem FY_OR_ZERO;
+    const char *note FY_OR_ZERO; /* such as why "cuda:1" runs through OpenCL; "" if there is none */
+    const char *platform_version FY_OR_ZERO;
+    /* it runs the kernels made for GPUs, as under FERRY_KERNEL_SHAPE=gpu */
+    bool is_gpu_shaped FY_OR_ZERO;
 } fy_device_properties;
 
 /* Describes a device, usable or not. For user kernels, see fy_device_check_user_kernels: on "cpu"
@@ -91,15 +93,16 @@ FY_API fy_status fy_device_poll(fy_device *device, bool *idle);
 /* Totals since the process began, or since fy_shutdown. */
 typedef struct fy_counters {
     size_t size;
-    uint64_t launches;     /* kernels and library calls; jobs that share a launch count once */
-    uint64_t compilations; /* kernels compiled from source, also in the background */
-    uint64_t uploads;      /* transfers from host memory or another device */
-    uint64_t uploaded_bytes;
-    uint64_t downloads; /* transfers to host memory or another device */
-    uint64_t downloaded_bytes;
-    uint64_t computed_bytes; /* written by elementwise kernels, copies and reductions */
-    uint64_t allocations;    /* requests for memory that reached the driver */
-    uint64_t cache_loads;    /* kernels loaded from the cache on disk */
+    /* kernels and library calls; jobs that share a launch count once */
+    uint64_t launches FY_OR_ZERO;
+    uint64_t compilations FY_OR_ZERO; /* kernels compiled from source, also in the background */
+    uint64_t uploads FY_OR_ZERO;      /* transfers from host memory or another device */
+    uint64_t uploaded_bytes FY_OR_ZERO;
+    uint64_t downloads FY_OR_ZERO; /* transfers to host memory or another device */
+    uint64_t downloaded_bytes FY_OR_ZERO;
+    uint64_t computed_bytes FY_OR_ZERO; /* written by elementwise kernels, copies and reductions */
+    uint64_t allocations FY_OR_ZERO;    /* requests for memory that reached the driver */
+    uint64_t cache_loads FY_OR_ZERO;    /* kernels loaded from the cache on disk */
 } fy_counters;
 
 /* Reads them without waiting, so work that is still queued counts. */

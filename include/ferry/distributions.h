@@ -54,8 +54,9 @@ typedef struct fy_random_options {
     size_t size;
     /* The type to compute in, FY_F32 or FY_F64. By default reals follow the result, and integers
      * take f64 if the device has it. */
-    fy_dtype precision;
-    bool check; /* wait for parameters that are tensors, and fail if an element is out of range */
+    fy_dtype precision FY_OR_ZERO;
+    /* wait for parameters that are tensors, and fail if an element is out of range */
+    bool check FY_OR_ZERO;
 } fy_random_options;
 
 /* fy_random_from(generator, device, FY_F32, shape, FY_RANDOM_GAMMA, FY_LIST(k, fy_int(2)), NULL)
@@ -80,7 +81,8 @@ FY_API fy_tensor *fy_random_shuffle(fy_generator *generator, const fy_tensor *x,
 
 typedef struct fy_random_choice_options {
     size_t size;
-    bool distinct; /* draw without replacement: each in turn from the weights that are left */
+    /* draw without replacement: each in turn from the weights that are left */
+    bool distinct FY_OR_ZERO;
 } fy_random_choice_options;
 
 /* i64 positions in the real vector `weights`, each as likely as its share of their sum. A draw that

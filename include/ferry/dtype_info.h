@@ -27,12 +27,12 @@ FY_API bool fy_can_cast(fy_dtype from, fy_dtype to);
 
 typedef struct fy_float_limits {
     size_t size;
-    fy_dtype dtype; /* the real type that is described */
-    int bits;
-    double eps; /* the gap between 1 and the next value */
-    double min; /* the least and the greatest finite value */
-    double max;
-    double smallest_normal;
+    fy_dtype dtype FY_OR_ZERO; /* the real type that is described */
+    int bits FY_OR_ZERO;
+    double eps FY_OR_ZERO; /* the gap between 1 and the next value */
+    double min FY_OR_ZERO; /* the least and the greatest finite value */
+    double max FY_OR_ZERO;
+    double smallest_normal FY_OR_ZERO;
 } fy_float_limits;
 
 /* Describes a real float type, or the parts of a complex type. */
@@ -40,10 +40,10 @@ FY_API fy_status fy_finfo(fy_dtype dtype, fy_float_limits *limits);
 
 typedef struct fy_integer_limits {
     size_t size;
-    fy_dtype dtype;
-    int bits;
-    int64_t min;
-    uint64_t max;
+    fy_dtype dtype FY_OR_ZERO;
+    int bits FY_OR_ZERO;
+    int64_t min FY_OR_ZERO;
+    uint64_t max FY_OR_ZERO;
 } fy_integer_limits;
 
 /* Describes a signed or unsigned integer type. */

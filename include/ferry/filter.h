@@ -29,14 +29,15 @@ FY_API fy_tensor *fy_uniform_filter(const fy_tensor *x, fy_dims sizes,
 /* The first six are as in fy_filter_options. */
 typedef struct fy_gaussian_options {
     size_t size;
-    fy_dims border;
-    double constant;
-    fy_dims origin;
-    bool channels_last;
-    fy_dtype dtype;
-    fy_dims order;   /* of the derivative along each axis, up to 32; default 0 */
-    fy_dims radius;  /* of the window; one that is negative or absent comes from `truncate` */
-    double truncate; /* the radius in standard deviations, which is rounded; default 4 */
+    fy_dims border FY_OR_ZERO;
+    double constant FY_OR_ZERO;
+    fy_dims origin FY_OR_ZERO;
+    bool channels_last FY_OR_ZERO;
+    fy_dtype dtype FY_OR_ZERO;
+    fy_dims order FY_OR_ZERO; /* of the derivative along each axis, up to 32; default 0 */
+    /* of the window; one that is negative or absent comes from `truncate` */
+    fy_dims radius FY_OR_ZERO;
+    double truncate FY_OR_ZERO; /* the radius in standard deviations, which is rounded; default 4 */
 } fy_gaussian_options;
 
 /* Convolves with a sampled Gaussian whose weights add up to 1, or with its derivatives. There is a

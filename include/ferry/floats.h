@@ -24,9 +24,9 @@ FY_API fy_tensor *fy_sinc(const fy_tensor *x);
 
 typedef struct fy_isclose_options {
     size_t size;
-    fy_optional relative_tolerance; /* 1e-5 if absent */
-    fy_optional absolute_tolerance; /* 1e-8 if absent */
-    bool equal_nan;                 /* two NaNs are close */
+    fy_optional relative_tolerance FY_OR_ZERO; /* 1e-5 if absent */
+    fy_optional absolute_tolerance FY_OR_ZERO; /* 1e-8 if absent */
+    bool equal_nan FY_OR_ZERO;                 /* two NaNs are close */
 } fy_isclose_options;
 
 /* Whether a == b, or b is finite and |a - b| <= absolute + relative * |b|. It takes complex numbers
@@ -37,9 +37,9 @@ FY_API fy_tensor *fy_isclose(const fy_tensor *a, const fy_tensor *b,
 /* Each is real, broadcasts with `x`, and is cast to its type. */
 typedef struct fy_nan_to_num_options {
     size_t size;
-    fy_optional nan;               /* 0 if absent */
-    fy_optional positive_infinity; /* the highest finite value if absent */
-    fy_optional negative_infinity; /* the lowest */
+    fy_optional nan FY_OR_ZERO;               /* 0 if absent */
+    fy_optional positive_infinity FY_OR_ZERO; /* the highest finite value if absent */
+    fy_optional negative_infinity FY_OR_ZERO; /* the lowest */
 } fy_nan_to_num_options;
 
 /* Replaces what is not finite, in each part of a complex number. Integers and bools are copied. */

@@ -26,12 +26,12 @@ typedef enum fy_border {
 /* Where a filter's window lies. A list has one value for each spatial axis, or one for all. */
 typedef struct fy_filter_options {
     size_t size;
-    fy_dims border;  /* fy_border values; default FY_BORDER_REFLECT */
-    double constant; /* the k of FY_BORDER_CONSTANT */
+    fy_dims border FY_OR_ZERO;  /* fy_border values; default FY_BORDER_REFLECT */
+    double constant FY_OR_ZERO; /* the k of FY_BORDER_CONSTANT */
     /* Element n / 2 + origin of a window of n lies over the pixel that it gives; default 0. */
-    fy_dims origin;
-    bool channels_last;
-    fy_dtype dtype; /* of the result; default the image's */
+    fy_dims origin FY_OR_ZERO;
+    bool channels_last FY_OR_ZERO;
+    fy_dtype dtype FY_OR_ZERO; /* of the result; default the image's */
 } fy_filter_options;
 
 FY_END_DECLARATIONS

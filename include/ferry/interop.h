@@ -11,14 +11,16 @@ FY_BEGIN_DECLARATIONS
 
 typedef struct fy_wrap_options {
     size_t size;
-    const int64_t *strides; /* in elements, one for each axis, of any sign; NULL for row-major */
-    size_t byte_offset;     /* from the pointer or handle to element (0, 0, ...) */
-    bool read_only;         /* Ferry refuses to write to it */
-    bool immutable; /* read-only, and the owner will not write either: calls that read it fuse */
+    /* in elements, one for each axis, of any sign; NULL for row-major */
+    const int64_t *strides FY_OR_ZERO;
+    size_t byte_offset FY_OR_ZERO; /* from the pointer or handle to element (0, 0, ...) */
+    bool read_only FY_OR_ZERO;     /* Ferry refuses to write to it */
+    /* read-only, and the owner will not write either: calls that read it fuse */
+    bool immutable FY_OR_ZERO;
     /* Called once, on any thread, when no tensor and no queued work needs the memory any more. It
      * is not called if the wrapping fails. */
-    void (*release)(void *context);
-    void *context;
+    void (*release)(void *context) FY_OR_ZERO;
+    void *context FY_OR_ZERO;
 } fy_wrap_options;
 
 /* A tensor on "cpu" over the caller's memory, which must be aligned for the type and stay valid
@@ -51,11 +53,13 @@ typedef enum fy_native_api {
 /* Borrowed handles, which live as long as the device; NULL where the API has none. */
 typedef struct fy_native_device {
     size_t size;
-    fy_native_api api;
-    int index;     /* DLPack's device id: CUDA's ordinal, or Ferry's number for an OpenCL context */
-    void *device;  /* cl_device_id */
-    void *context; /* cl_context, or the primary CUcontext */
-    void *queue;   /* the in-order cl_command_queue or CUstream that Ferry's work goes to */
+    fy_native_api api FY_OR_ZERO;
+    /* DLPack's device id: CUDA's ordinal, or Ferry's number for an OpenCL context */
+    int index FY_OR_ZERO;
+    void *device FY_OR_ZERO;  /* cl_device_id */
+    void *context FY_OR_ZERO; /* cl_context, or the primary CUcontext */
+    /* the in-order cl_command_queue or CUstream that Ferry's work goes to */
+    void *queue FY_OR_ZERO;
 } fy_native_device;
 
 /* Opens the device, and gives the handles that Ferry uses on it. From then on a product or a
@@ -71,9 +75,9 @@ FY_API fy_device *fy_device_from_opencl(void *context, void *queue);
 /* Where a pinned tensor's elements are. They lie at the strides that fy_strides gives. */
 typedef struct fy_native_memory {
     size_t size;
-    void *memory;       /* a host pointer, a CUDA pointer or a cl_mem; NULL without elements */
-    size_t byte_offset; /* from there to element (0, 0, ...) */
-    bool read_only;
+    void *memory FY_OR_ZERO; /* a host pointer, a CUDA pointer or a cl_mem; NULL without elements */
+    size_t byte_offset FY_OR_ZERO; /* from there to element (0, 0, ...) */
+    bool read_only FY_OR_ZERO;
 } fy_native_memory;
 
 typedef struct fy_pin fy_pin;
@@ -92,8 +96,9 @@ struct DLManagedTensor;
 
 typedef struct fy_dlpack_export_options {
     size_t size;
-    bool copy;    /* export a copy, which the consumer alone owns */
-    bool no_wait; /* return before the device has finished; the consumer orders its own work */
+    bool copy FY_OR_ZERO; /* export a copy, which the consumer alone owns */
+    /* return before the device has finished; the consumer orders its own work */
+    bool no_wait FY_OR_ZERO;
 } fy_dlpack_export_options;
 
 /* Pins `x` until the consumer calls the deleter, which any thread may do. The legacy form has no
@@ -105,8 +110,9 @@ FY_API struct DLManagedTensor *fy_to_dlpack_legacy(const fy_tensor *x,
 
 typedef struct fy_dlpack_import_options {
     size_t size;
-    bool read_only; /* as in fy_wrap_options; a versioned tensor's own flag also counts */
-    bool immutable;
+    /* as in fy_wrap_options; a versioned tensor's own flag also counts */
+    bool read_only FY_OR_ZERO;
+    bool immutable FY_OR_ZERO;
 } fy_dlpack_import_options;
 
 /* A tensor over a producer's memory. On taking ownership Ferry sets `*managed` to NULL, so a second

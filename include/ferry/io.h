@@ -38,12 +38,12 @@ typedef enum fy_file_format {
 
 typedef struct fy_save_options {
     size_t size;
-    fy_file_format format;
-    bool compress; /* deflate the members; .npz only */
+    fy_file_format format FY_OR_ZERO;
+    bool compress FY_OR_ZERO; /* deflate the members; .npz only */
     /* Pairs of strings to store beside the tensors; .safetensors only. */
-    size_t metadata_count;
-    const char *const *metadata_keys;
-    const char *const *metadata_values;
+    size_t metadata_count FY_OR_ZERO;
+    const char *const *metadata_keys FY_OR_ZERO;
+    const char *const *metadata_values FY_OR_ZERO;
 } fy_save_options;
 
 /* Writes tensors, from any devices, under distinct names: fy_save_members(path, names,
@@ -67,19 +67,20 @@ FY_API void fy_file_close(fy_file *file);
 /* The strings and lists in these two structs live until the file is closed. */
 typedef struct fy_file_properties {
     size_t size;
-    fy_file_format format;
-    size_t member_count;
-    size_t metadata_count;
-    const char *const *metadata_keys;
-    const char *const *metadata_values;
+    fy_file_format format FY_OR_ZERO;
+    size_t member_count FY_OR_ZERO;
+    size_t metadata_count FY_OR_ZERO;
+    const char *const *metadata_keys FY_OR_ZERO;
+    const char *const *metadata_values FY_OR_ZERO;
 } fy_file_properties;
 
 typedef struct fy_member_properties {
     size_t size;
-    const char *name;        /* "" in a .npy file */
-    const char *unsupported; /* what stops Ferry reading it, such as "type F8_E5M2"; else NULL */
-    fy_dtype dtype;          /* FY_DEFAULT_TYPE if it is unsupported */
-    fy_dims shape;           /* the empty list if it is unsupported and the shape is unknown */
+    const char *name FY_OR_ZERO; /* "" in a .npy file */
+    /* what stops Ferry reading it, such as "type F8_E5M2"; else NULL */
+    const char *unsupported FY_OR_ZERO;
+    fy_dtype dtype FY_OR_ZERO; /* FY_DEFAULT_TYPE if it is unsupported */
+    fy_dims shape FY_OR_ZERO;  /* the empty list if it is unsupported and the shape is unknown */
 } fy_member_properties;
 
 /* Describes the file. Only .safetensors has metadata. */

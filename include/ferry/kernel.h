@@ -20,7 +20,7 @@ typedef struct fy_kernel fy_kernel;
 
 typedef struct fy_kernel_options {
     size_t size;
-    const char *preamble; /* helper functions, types and macros */
+    const char *preamble FY_OR_ZERO; /* helper functions, types and macros */
 } fy_kernel_options;
 
 /* `body` runs once for each element `i` of `n`, as in "out[i] = 2*in[i];". */
@@ -35,10 +35,10 @@ FY_API fy_status fy_kernel_run(const fy_kernel *kernel, size_t count, fy_tensor 
 /* A dot product is {sizeof(fy_reduction), "float", "x[i] * y[i]", "a + b", "0"}. */
 typedef struct fy_reduction {
     size_t size;
-    const char *type;     /* of the result, and of `a` and `b`; it may be a generic type */
-    const char *map;      /* an expression for element `i` */
-    const char *combine;  /* an expression in `a` and `b`; associative and commutative */
-    const char *identity; /* an expression for the result of no elements */
+    const char *type FY_OR_ZERO; /* of the result, and of `a` and `b`; it may be a generic type */
+    const char *map FY_OR_ZERO;  /* an expression for element `i` */
+    const char *combine FY_OR_ZERO;  /* an expression in `a` and `b`; associative and commutative */
+    const char *identity FY_OR_ZERO; /* an expression for the result of no elements */
 } fy_reduction;
 
 /* A kernel for fy_kernel_reduce, which combines the values of `map` into a new tensor. */

@@ -12,11 +12,11 @@ FY_BEGIN_DECLARATIONS
 typedef struct fy_label_options {
     size_t size;
     /* Along how many axes at once a neighbour may be a step away: from 1, the default, to all. */
-    int connectivity;
+    int connectivity FY_OR_ZERO;
     /* On the host, 3, 3x3 or 3x3x3 flags in row-major order, for which of the pixels around the
      * middle one are its neighbours. They must read the same backwards. */
-    const bool *structure;
-    bool channels_last;
+    const bool *structure FY_OR_ZERO;
+    bool channels_last FY_OR_ZERO;
 } fy_label_options;
 
 /* The connected components of images with `axes` spatial axes, each of fewer than 2^31 - 1 pixels.
@@ -42,9 +42,10 @@ typedef struct fy_distance_options {
     size_t size;
     /* On the host, the distance between neighbours along each spatial axis; default 1. They are
      * positive and finite, and within a factor of 10^15 of one another. */
-    const double *spacing;
-    bool channels_last;
-    fy_dtype dtype; /* of the distances, a real float; default f64 if the device has it, else f32 */
+    const double *spacing FY_OR_ZERO;
+    bool channels_last FY_OR_ZERO;
+    /* of the distances, a real float; default f64 if the device has it, else f32 */
+    fy_dtype dtype FY_OR_ZERO;
 } fy_distance_options;
 
 /* The exact Euclidean distance from each pixel to the nearest that is 0, in images with `axes`

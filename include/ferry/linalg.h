@@ -29,8 +29,9 @@ FY_API fy_tensor *fy_solve(const fy_tensor *a, const fy_tensor *b);
 
 typedef struct fy_triangular_options {
     size_t size;
-    bool upper;         /* the triangle that is read; the lower one by default */
-    bool unit_diagonal; /* take the diagonal as ones, without reading it and without waiting */
+    bool upper FY_OR_ZERO; /* the triangle that is read; the lower one by default */
+    /* take the diagonal as ones, without reading it and without waiting */
+    bool unit_diagonal FY_OR_ZERO;
 } fy_triangular_options;
 
 /* fy_solve for a triangular `a`. For the transposed system pass fy_transpose(a). */
@@ -94,7 +95,7 @@ typedef struct fy_rank_options {
     /* Singular values up to this share of the largest count as zero. It is a weak scalar, or a real
      * tensor that broadcasts with the stack. The default is max(m, n) times the epsilon of the type
      * that the matrix is computed in. */
-    fy_optional relative_tolerance;
+    fy_optional relative_tolerance FY_OR_ZERO;
 } fy_rank_options;
 
 /* The i64 count of singular values that are not zero, and the (..., n, m) pseudo-inverse. */

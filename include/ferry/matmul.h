@@ -16,7 +16,7 @@ typedef struct fy_matmul_options {
     size_t size;
     /* Lets an NVIDIA GPU with tensor cores round f32 operands to 11 significant bits, for speed.
      * Other devices ignore it. */
-    bool allow_tf32;
+    bool allow_tf32 FY_OR_ZERO;
 } fy_matmul_options;
 
 /* fy_matmul with options, which may be NULL for the defaults. */

@@ -11,13 +11,13 @@ FY_BEGIN_DECLARATIONS
 /* All in bytes. */
 typedef struct fy_memory_stats {
     size_t size;
-    uint64_t total;
-    uint64_t free;     /* as the driver sees it; FY_UNKNOWN_BYTES where it cannot say */
-    uint64_t used;     /* by live tensors, and by the inputs that pending ones keep */
-    uint64_t reserved; /* used, and the freed blocks kept for reuse */
-    uint64_t peak_used;
-    uint64_t peak_reserved;
-    uint64_t limit; /* 0 for none */
+    uint64_t total FY_OR_ZERO;
+    uint64_t free FY_OR_ZERO;     /* as the driver sees it; FY_UNKNOWN_BYTES where it cannot say */
+    uint64_t used FY_OR_ZERO;     /* by live tensors, and by the inputs that pending ones keep */
+    uint64_t reserved FY_OR_ZERO; /* used, and the freed blocks kept for reuse */
+    uint64_t peak_used FY_OR_ZERO;
+    uint64_t peak_reserved FY_OR_ZERO;
+    uint64_t limit FY_OR_ZERO; /* 0 for none */
 } fy_memory_stats;
 
 /* The present figures. Pending tensors stay pending, and take no memory of their own. */
@@ -47,7 +47,7 @@ FY_API fy_status fy_release_caches(fy_device *device);
 
 typedef struct fy_host_options {
     size_t size;
-    bool unified; /* for fy_wrap_unified, and not for transfers */
+    bool unified FY_OR_ZERO; /* for fy_wrap_unified, and not for transfers */
 } fy_host_options;
 
 /* Host memory that is pinned for the device's transfers, so that fy_read_async and fy_write_async

@@ -15,8 +15,8 @@ FY_BEGIN_DECLARATIONS
  * minimum or maximum takes time as the logarithm of its size. */
 typedef struct fy_footprint {
     fy_dims shape;
-    const bool *members;   /* the places that count; NULL for all */
-    const double *heights; /* for grey morphology, and not NaN; NULL for 0 */
+    const bool *members FY_OR_ZERO;   /* the places that count; NULL for all */
+    const double *heights FY_OR_ZERO; /* for grey morphology, and not NaN; NULL for 0 */
 } fy_footprint;
 
 /* The least or the greatest value under the footprint, which needs a member and has no heights. */
@@ -56,11 +56,12 @@ FY_API fy_tensor *fy_grey_closing(const fy_tensor *x, fy_footprint footprint,
 typedef struct fy_binary_options {
     size_t size;
     /* 0 means 1. Outside a recording, a call with over 256 waits to see whether it can stop. */
-    int64_t iterations;
-    fy_optional mask; /* broadcast to the image; pixels where it is 0 keep their values */
-    bool border;      /* the value beyond the edges */
-    fy_dims origin;   /* as in fy_filter_options */
-    bool channels_last;
+    int64_t iterations FY_OR_ZERO;
+    /* broadcast to the image; pixels where it is 0 keep their values */
+    fy_optional mask FY_OR_ZERO;
+    bool border FY_OR_ZERO;    /* the value beyond the edges */
+    fy_dims origin FY_OR_ZERO; /* as in fy_filter_options */
+    bool channels_last FY_OR_ZERO;
 } fy_binary_options;
 
 /* These take any value but 0 as true, and give bools. An erosion is true where all the pixels under

@@ -14,7 +14,7 @@ typedef struct fy_parallel_split_options {
     size_t size;
     /* The relative size of each part: finite, none negative and not all 0. With NULL the lengths
      * differ by at most one, and the longer parts come first. */
-    const double *shares;
+    const double *shares FY_OR_ZERO;
 } fy_parallel_split_options;
 
 /* Cuts `x` along an axis into consecutive parts, one on each device. Parts may be empty. */
@@ -68,13 +68,13 @@ typedef fy_status (*fy_parallel_function)(size_t index, fy_tensor *const *inputs
 
 typedef struct fy_parallel_map_options {
     size_t size;
-    int axis;             /* along which batches are cut and results are joined */
-    const double *shares; /* as in fy_parallel_split_options */
+    int axis FY_OR_ZERO;             /* along which batches are cut and results are joined */
+    const double *shares FY_OR_ZERO; /* as in fy_parallel_split_options */
     /* Copied whole to each device. Weak scalars are passed as they are. */
-    size_t parameter_count;
-    fy_tensor *const *parameters;
-    const fy_combiner *combiners; /* one for each result; NULL joins them all */
-    fy_device *result_device;     /* by default that of the first batch */
+    size_t parameter_count FY_OR_ZERO;
+    fy_tensor *const *parameters FY_OR_ZERO;
+    const fy_combiner *combiners FY_OR_ZERO; /* one for each result; NULL joins them all */
+    fy_device *result_device FY_OR_ZERO;     /* by default that of the first batch */
 } fy_parallel_map_options;
 
 /* Splits one or more batches of one length over the devices, calls the function on all at once as

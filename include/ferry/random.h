@@ -28,9 +28,10 @@ FY_API void fy_generator_free(fy_generator *generator);
 /* All that a generator's later draws depend on. Seeding sets the other two numbers to 0. */
 typedef struct fy_generator_state {
     size_t size;
-    uint64_t seed;    /* Philox's key */
-    uint64_t stream;  /* the high half of its counter: each value gives a separate sequence */
-    uint64_t counter; /* the low half: the blocks of 128 bits drawn so far */
+    uint64_t seed FY_OR_ZERO; /* Philox's key */
+    /* the high half of its counter: each value gives a separate sequence */
+    uint64_t stream FY_OR_ZERO;
+    uint64_t counter FY_OR_ZERO; /* the low half: the blocks of 128 bits drawn so far */
 } fy_generator_state;
 
 /* Setting a state that was read earlier repeats the draws that followed it. */

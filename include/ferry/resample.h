@@ -22,11 +22,11 @@ typedef enum fy_resize_method {
 
 typedef struct fy_resize_options {
     size_t size;
-    fy_resize_method method;
-    bool channels_last;
+    fy_resize_method method FY_OR_ZERO;
+    bool channels_last FY_OR_ZERO;
     /* Pixel i lies at i (n - 1) / (m - 1), and both nearest methods round that. Not for areas. */
-    bool align_corners;
-    fy_dtype dtype; /* of the result; default the image's */
+    bool align_corners FY_OR_ZERO;
+    fy_dtype dtype FY_OR_ZERO; /* of the result; default the image's */
 } fy_resize_options;
 
 /* The image with these lengths of its spatial axes. Only FY_RESIZE_AREA smooths an image that

@@ -22,8 +22,8 @@ FY_API fy_tensor *fy_cumulative_min(const fy_tensor *x, int axis);
  * the other axes. */
 typedef struct fy_diff_options {
     size_t size;
-    fy_optional prepend;
-    fy_optional append;
+    fy_optional prepend FY_OR_ZERO;
+    fy_optional append FY_OR_ZERO;
 } fy_diff_options;
 
 /* x[i + 1] - x[i] along the axis, taken `n` times over, which shortens the axis by `n` or empties

@@ -11,8 +11,8 @@ FY_BEGIN_DECLARATIONS
 
 typedef struct fy_searchsorted_options {
     size_t size;
-    fy_optional sorter; /* the integer positions that put `sorted` in order */
-    bool right;         /* go after equal elements, not before them */
+    fy_optional sorter FY_OR_ZERO; /* the integer positions that put `sorted` in order */
+    bool right FY_OR_ZERO;         /* go after equal elements, not before them */
 } fy_searchsorted_options;
 
 /* For each of `values`, the position at which it would go into the 1-d `sorted`, which ascends as
@@ -22,11 +22,11 @@ FY_API fy_tensor *fy_searchsorted(const fy_tensor *sorted, const fy_tensor *valu
 
 typedef struct fy_interp_options {
     size_t size;
-    fy_optional left;  /* the one value below the first point; by default that point's */
-    fy_optional right; /* likewise above the last */
+    fy_optional left FY_OR_ZERO;  /* the one value below the first point; by default that point's */
+    fy_optional right FY_OR_ZERO; /* likewise above the last */
     /* Unless it is 0, `x` and the points are taken modulo its magnitude. The points may then come
      * in any order, and nothing lies beyond them. */
-    double period;
+    double period FY_OR_ZERO;
 } fy_interp_options;
 
 /* The value at each element of `x` of the broken line through `points` and `values`, which are
@@ -74,8 +74,8 @@ FY_API fy_status fy_histogram(const fy_tensor *x, int64_t bins, const double *ra
 
 typedef struct fy_bincount_options {
     size_t size;
-    fy_optional weights; /* in the shape of `x`, to be summed in place of ones */
-    int64_t min_length;  /* of the result */
+    fy_optional weights FY_OR_ZERO; /* in the shape of `x`, to be summed in place of ones */
+    int64_t min_length FY_OR_ZERO;  /* of the result */
 } fy_bincount_options;
 
 /* How often each number from 0 to the greatest of `x` occurs in it, as a vector. `x` has any shape,

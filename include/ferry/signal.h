@@ -33,9 +33,10 @@ typedef enum fy_convolve_method {
 
 typedef struct fy_convolve_options {
     size_t size;
-    fy_convolve_mode mode;
-    fy_convolve_method method;
-    fy_dims axes; /* to convolve along; by default all. Along the others the operands broadcast */
+    fy_convolve_mode mode FY_OR_ZERO;
+    fy_convolve_method method FY_OR_ZERO;
+    /* to convolve along; by default all. Along the others the operands broadcast */
+    fy_dims axes FY_OR_ZERO;
 } fy_convolve_options;
 
 /* result[k] = the sum of a[j] * b[k - j], for operands of one rank. For a cross-correlation, pass
@@ -55,7 +56,8 @@ FY_API fy_status fy_convolve_choice(const fy_tensor *a, const fy_tensor *b,
 
 typedef struct fy_lfilter_options {
     size_t size;
-    fy_optional initial; /* the state to begin in, or what broadcasts to that; by default zeros */
+    /* the state to begin in, or what broadcasts to that; by default zeros */
+    fy_optional initial FY_OR_ZERO;
 } fy_lfilter_options;
 
 /* Filters each line of `x` along an axis, in the transposed direct form II:
@@ -82,8 +84,9 @@ FY_API fy_status fy_sosfilt(const fy_tensor *sections, const fy_tensor *x, int a
 
 typedef struct fy_stft_options {
     size_t size;
-    int64_t points; /* of each transform: the window's length, by default, or more */
-    bool two_sided; /* all frequencies, as a complex signal needs, and not the first points / 2 + 1
+    int64_t points FY_OR_ZERO; /* of each transform: the window's length, by default, or more */
+    bool two_sided
+        FY_OR_ZERO; /* all frequencies, as a complex signal needs, and not the first points / 2 + 1
                      */
 } fy_stft_options;
 

@@ -27,12 +27,12 @@ typedef enum fy_quantile_method {
 
 typedef struct fy_quantile_options {
     size_t size;
-    fy_quantile_method method;
+    fy_quantile_method method FY_OR_ZERO;
     /* A real float type for the result. By default it has that of `x`, but interpolating bools or
      * integers gives the default float. */
-    fy_dtype dtype;
-    bool keepdims;
-    bool skip_nan; /* on a device without f64, the call then waits for their count */
+    fy_dtype dtype FY_OR_ZERO;
+    bool keepdims FY_OR_ZERO;
+    bool skip_nan FY_OR_ZERO; /* on a device without f64, the call then waits for their count */
 } fy_quantile_options;
 
 /* The quantiles over the axes, at `count` fractions from 0 to 1, along a new first axis. The type
@@ -46,7 +46,7 @@ FY_API fy_tensor *fy_median(const fy_tensor *x, fy_dims axes, const fy_quantile_
 
 typedef struct fy_nan_options {
     size_t size;
-    bool keepdims;
+    bool keepdims FY_OR_ZERO;
 } fy_nan_options;
 
 /* These are fy_sum and its relatives over the elements that are not NaN, with the same types and

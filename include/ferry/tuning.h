@@ -22,13 +22,15 @@ FY_BEGIN_DECLARATIONS
 /* The strings live as long as the library. */
 typedef struct fy_tuning_setting {
     size_t size;
-    const char *name;
-    const char *benchmarks; /* the rows of `ferry bench` that it affects, separated by spaces */
-    int64_t value;          /* in use */
-    int64_t usual;          /* from the driver's answers and Ferry's table of makers */
-    int64_t saved;          /* 0 if there is none */
-    size_t candidate_count;
-    int64_t candidates[FY_MAX_CANDIDATES]; /* every value that it can take, the usual one first */
+    const char *name FY_OR_ZERO;
+    /* the rows of `ferry bench` that it affects, separated by spaces */
+    const char *benchmarks FY_OR_ZERO;
+    int64_t value FY_OR_ZERO; /* in use */
+    int64_t usual FY_OR_ZERO; /* from the driver's answers and Ferry's table of makers */
+    int64_t saved FY_OR_ZERO; /* 0 if there is none */
+    size_t candidate_count FY_OR_ZERO;
+    /* every value that it can take, the usual one first */
+    int64_t candidates[FY_MAX_CANDIDATES] FY_OR_ZERO;
 } fy_tuning_setting;
 
 /* How many settings the device has; 0 on failure. */

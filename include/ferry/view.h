@@ -51,7 +51,7 @@ FY_API fy_tensor *fy_broadcast_to(const fy_tensor *x, fy_dims shape);
 
 typedef struct fy_strided_options {
     size_t size;
-    bool read_only;
+    bool read_only FY_OR_ZERO;
 } fy_strided_options;
 
 /* Element (i, j, ...) lies i, j, ... times the strides after the first element of `x`, counted in

@@ -1,4 +1,4 @@
-/* What surrounds a fragment of C from the manual. */
+/* What surrounds a fragment of C or C++ from the manual. */
 #include <ferry/ferry.h>
 
 #include <inttypes.h>

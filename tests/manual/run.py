@@ -1,7 +1,7 @@
-"""Builds and runs each block of C and of Python in Markdown pages, alone and on "cpu".
+"""Builds and runs each block of C, C++ and Python in Markdown pages, alone and on "cpu".
 
-docs/contributing/testing.md says how a page gives a fragment its variables, and marks one that
-cannot run.
+The C must also compile as C++. docs/contributing/testing.md says how a page gives a fragment its
+variables, and marks one that cannot run.
 """
 
 import argparse
@@ -18,12 +18,13 @@ HERE = Path(__file__).resolve().parent
 BLOCK = re.compile(
     r"^(?:<!-- needs (?P<needs>[^\n]*) -->\n)?"
     r"(?:<!-- given\s(?P<given>(?:(?!-->).)*)-->\n)?"
-    r"(?P<indent> *)```(?P<language>c|python)\n(?P<code>.*?)^ *```$",
+    r"(?P<indent> *)```(?P<language>c|cpp|python)\n(?P<code>.*?)^ *```$",
     re.MULTILINE | re.DOTALL,
 )
 INCLUDE = re.compile(r"^#include .*$", re.MULTILINE)
-# A fragment often ends by naming its result, and sets a struct's size alone.
-C_FLAGS = "-std=c11 -pedantic -Wall -Werror -Wno-unused-variable -Wno-unused-but-set-variable"
+# A fragment often ends by naming its result. In C, -Wextra would refuse `{sizeof options}`.
+WARNINGS = "-pedantic -Wall -Werror -Wno-unused-variable -Wno-unused-but-set-variable"
+FLAGS = {"c": f"-std=c11 {WARNINGS}", "cpp": f"-std=c++20 -Wextra {WARNINGS}"}
 PYTHON_PRELUDE = """import ferry
 def sample(*shape): return ferry.random.random(shape)
 """
@@ -71,30 +72,67 @@ def execute(command: list[str], folder: Path) -> None:
         raise Broken(result.stderr or f"The exit status was {result.returncode}.")
 
 
-def c_program(block: Block) -> str:
-    place = f'#line {block.line} "{block.page.as_posix()}"\n'
-    if "int main(" in block.code:
-        return place + block.code
-    includes = "\n".join(INCLUDE.findall(block.code))
-    body = INCLUDE.sub("", block.code)
-    return (
-        f'#include "fragment.h"\n{includes}\n'
-        f"static void fragment(fy_device *device) {{\n{block.given}\n{{\n{place}{body}}}\n}}\n"
-    )
+def is_whole(block: Block) -> bool:
+    return "int main(" in block.code
 
 
-def check_c(block: Block, folder: Path, options: argparse.Namespace) -> str | None:
-    """Gives the reason if the block was not run."""
+def program(*blocks: Block) -> str:
+    """A whole program, or fragments one after another in the function that fragment.h calls."""
+    includes, body = ['#include "fragment.h"'], ""
+    for block in blocks:
+        place = f'#line {block.line} "{block.page.as_posix()}"\n'
+        if is_whole(block):
+            return place + block.code
+        includes += INCLUDE.findall(block.code)
+        body += f"{{\n{block.given}\n{{\n{place}{INCLUDE.sub('', block.code)}}}\n}}\n"
+        if block.language == "cpp":  # where a failure is an exception, and may be caught
+            includes.insert(0, "#include <ferry/ferry.hpp>")
+            body += "fy_error_clear();\n"
+    start = "static void fragment(fy_device *device) {\n(void)device;"
+    return "\n".join([*includes, start, body, "}\n"])
+
+
+def build(
+    text: str, language: str, arguments: list[str], folder: Path, options: argparse.Namespace
+) -> None:
+    (folder / f"block.{language}").write_text(text, encoding="utf-8")
+    compiler = shlex.split(options.compiler if language == "c" else options.cpp_compiler)
+    includes = [f"-I{HERE}", f"-I{HERE.parents[1] / 'include'}"]
+    includes += [f"-isystem{path}" for path in options.mpi]
+    flags = FLAGS[language].split()
+    execute([*compiler, *flags, *includes, f"block.{language}", *arguments], folder)
+
+
+def lacking(block: Block, options: argparse.Namespace) -> str | None:
     if "<ferry_mpi.h>" in block.code and not options.mpi:
-        return "MPI was not found, so it was not even compiled"
-    (folder / "block.c").write_text(c_program(block), encoding="utf-8")
-    includes = [f"-I{path}" for path in (HERE, HERE.parents[1] / "include", *options.mpi)]
-    command = [*shlex.split(options.compiler), *C_FLAGS.split(), *includes, "block.c"]
-    if block.needs:
-        execute([*command, "-fsyntax-only"], folder)
-        return f"it needs {block.needs}, so it was only compiled"
+        return "MPI"
+    return "a C++ compiler" if block.language == "cpp" and not options.cpp_compiler else None
+
+
+def fragments_fit_cpp(blocks: list[Block], options: argparse.Namespace) -> bool:
+    """Compiles the fragments of C as C++ all at once, as the headers are nearly all of the cost."""
+    fragments = [each for each in blocks if each.language == "c" and not is_whole(each)]
+    text = program(*(each for each in fragments if not lacking(each, options)))
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            build(text, "cpp", ["-fsyntax-only"], Path(folder), options)
+        except Broken:
+            return False
+    return True
+
+
+def check_compiled(block: Block, folder: Path, options: argparse.Namespace) -> str | None:
+    """Gives the reason if the block was not run."""
+    if absent := lacking(block, options):
+        return f"{absent} was not found, so it was not even compiled"
+    text = program(block)
     library = options.library.resolve()
-    execute([*command, str(library), f"-Wl,-rpath,{library.parent}", "-lm", "-o", "block"], folder)
+    linking = [str(library), f"-Wl,-rpath,{library.parent}", "-lm", "-o", "block"]
+    build(text, block.language, ["-fsyntax-only"] if block.needs else linking, folder, options)
+    if block.language == "c" and options.cpp_compiler and (is_whole(block) or not options.fit_cpp):
+        build(text, "cpp", ["-fsyntax-only"], folder, options)
+    if block.needs:
+        return f"it needs {block.needs}, so it was only compiled"
     execute([str(folder / "block")], folder)
     return None
 
@@ -112,7 +150,7 @@ def check_python(block: Block, folder: Path, options: argparse.Namespace) -> str
 
 def is_broken(block: Block, options: argparse.Namespace) -> bool:
     name = f"{block.page.name}:{block.line}"
-    check = check_c if block.language == "c" else check_python
+    check = check_python if block.language == "python" else check_compiled
     with tempfile.TemporaryDirectory() as folder:
         try:
             reason = check(block, Path(folder), options)
@@ -127,6 +165,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pages", nargs="+", type=Path)
     parser.add_argument("--compiler", default="cc", help="with any flags of its own")
+    parser.add_argument("--cpp-compiler", help="likewise")
     parser.add_argument("--library", type=Path, required=True, help="Ferry's shared library")
     parser.add_argument("--python", help="an interpreter that can import ferry and numpy")
     parser.add_argument("--mpi", nargs="*", default=[], help="the folders of MPI's headers")
@@ -134,7 +173,12 @@ def main() -> int:
     options = parser.parse_args()
     blocks = [block for page in options.pages for block in blocks_of(page)]
     if options.all_broken and not options.python:
-        blocks = [block for block in blocks if block.language == "c"]
+        blocks = [block for block in blocks if block.language != "python"]
+    if options.cpp_compiler:
+        options.fit_cpp = fragments_fit_cpp(blocks, options)
+    else:
+        print("Skipped: compiling the manual's C as C++: a C++ compiler was not found")
+        blocks = [block for block in blocks if not options.all_broken or block.needs != "C++"]
     broken = sum(is_broken(block, options) for block in blocks)
     print(f"{broken} of {len(blocks)} blocks are broken.")
     return 0 if blocks and broken == (len(blocks) if options.all_broken else 0) else 1
