@@ -191,6 +191,9 @@ def regions(
     values, marks = xp.broadcast_arrays(*arrays)
     if index is None:
         return Region(values, marks > 0)
-    if not isinstance(index, list | tuple | range) and numpy.ndim(index) == 0:
+    if isinstance(index, int | float) or getattr(index, "ndim", None) == 0:
         return Region(values, marks == index)
-    return Regions(values, marks, on_host(index), compact)
+    listed = on_host(index)
+    if listed.dtype.kind not in "biuf":
+        raise TypeError(f"{function}: index must be a real number or a list of them")
+    return Regions(values, marks, listed, compact)
