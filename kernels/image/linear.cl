@@ -197,24 +197,29 @@ FY_FUNCTION void FY_NAME(load_slot)(const linear_cpu_arguments *s, const linear_
 /* The rows come in blocks as high as the window, which so covers the end of one block and the start
  * of the next. Each slot of the first holds the sum from there down. Nothing is ever subtracted, so
  * no error builds up. The rows are scaled by a power of two, which is exact, against overflow. */
-FY_FUNCTION void FY_NAME(sum_flat_window)(const FY_NAME(linear_room) * room,
-                                          const linear_plan *plan, int64_t oldest, T share,
-                                          int64_t count) {
+FY_SLOW_FUNCTION void FY_NAME(sum_flat_window)(const FY_NAME(linear_room) * room,
+                                               const linear_plan *plan, int64_t oldest, T share,
+                                               int64_t count) {
     FY_GLOBAL T *recent = room->lines + plan->recent;
     FY_GLOBAL T *rest = room->lines + oldest * plan->slot;
+    FY_GLOBAL T *to = room->lines + plan->down.to;
+    T scale = room->weights[plan->down.first] / share;
     count += plan->down.extra;
     if (oldest == 0) {
-        FY_NAME(fill_line)(recent, 0, count);
+        FY_NAME(fill_line)(recent, 0, plan->slot);
         const FY_GLOBAL T *below = recent;
         for (int64_t at = plan->layers - plan->slot; at >= 0; at -= plan->slot) {
-            FY_NAME(blend_lines)(rest + at, rest + at, share, below, 1, count);
+            for (int64_t i = 0; i < count; i += LANES)
+                FY_NAME(add_row)(rest + at + i, rest + at + i, share, below + i);
             below = rest + at;
         }
-    } else {
-        FY_NAME(blend_lines)(recent, rest - plan->slot, share, recent, 1, count);
     }
-    T scale = room->weights[plan->down.first] / share;
-    FY_NAME(blend_lines)(room->lines + plan->down.to, rest, 1, recent, scale, count);
+    /* A window that is one whole block has no newer row, and adds the zeros to themselves. */
+    const FY_GLOBAL T *newest = oldest == 0 ? recent : rest - plan->slot;
+    for (int64_t i = 0; i < count; i += LANES) {
+        VECTOR sum = FY_NAME(add_row)(recent + i, newest + i, share, recent + i);
+        FY_NAME(store_vector)(to + i, (sum + FY_NAME(load_vector)(rest + i)) * scale);
+    }
 }
 
 FY_FUNCTION void FY_NAME(run_task)(const linear_cpu_arguments *s, const linear_task *task,

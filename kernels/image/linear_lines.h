@@ -122,15 +122,12 @@ FY_SLOW_FUNCTION ONE_CONTRACTED_VERSION int64_t FY_NAME(sum_line)(const FY_NAME(
     return stored;
 }
 
-/* to = (a * share + b) * scale, where `to` may be either. */
-FY_SLOW_FUNCTION void FY_NAME(blend_lines)(FY_GLOBAL T *to, const FY_GLOBAL T *a, T share,
-                                           const FY_GLOBAL T *b, T scale, int64_t count) {
-    for (int64_t at = 0; at < count; at += (int64_t)4 * LANES) {
-        FY_UNROLL for (int64_t i = at; i < at + (int64_t)4 * LANES; i += LANES) {
-            VECTOR sum = FY_NAME(load_vector)(a + i) * share + FY_NAME(load_vector)(b + i);
-            FY_NAME(store_vector)(to + i, sum * scale);
-        }
-    }
+/* sums = row * share + earlier, where `sums` may be either. */
+FY_FUNCTION VECTOR FY_NAME(add_row)(FY_GLOBAL T *sums, const FY_GLOBAL T *row, T share,
+                                    const FY_GLOBAL T *earlier) {
+    VECTOR sum = FY_NAME(load_vector)(row) * share + FY_NAME(load_vector)(earlier);
+    FY_NAME(store_vector)(sums, sum);
+    return sum;
 }
 
 FY_SLOW_FUNCTION void FY_NAME(fill_line)(FY_GLOBAL T *to, T value, int64_t count) {
@@ -141,6 +138,15 @@ FY_SLOW_FUNCTION void FY_NAME(fill_line)(FY_GLOBAL T *to, T value, int64_t count
 FY_SLOW_FUNCTION void FY_NAME(widen_line)(FY_GLOBAL T *FY_RESTRICT to,
                                           const FY_GLOBAL void *FY_RESTRICT from, int64_t type,
                                           int64_t at, int64_t count) {
+#if defined(FY_HOST) && defined(__AVX2__) && FY_BITS == 32
+    /* GCC would widen in two steps. */
+    for (; type == IMAGE_U8 && count >= 32; count -= 32, at += 32, to += 32) {
+        FY_UNROLL for (int64_t i = 0; i < 32; i += 8) {
+            __m128i bytes = _mm_loadl_epi64((const __m128i *)((const uint8_t *)from + at + i));
+            _mm256_storeu_ps(to + i, _mm256_cvtepi32_ps(_mm256_cvtepu8_epi32(bytes)));
+        }
+    }
+#endif
     if (type == IMAGE_U8)
         LINEAR_WIDEN(uint8_t);
     else if (type == IMAGE_U16)

@@ -569,6 +569,8 @@ const fyi_check fyi_checks[] = {
     {"conv", "max pooling", fyi_check_max_pool, FY_F32, 0, fyi_check_max_pool_answer},
     {"image", "minimum filter", SIZED(fyi_check_rank_filter, FY_U8, 0, 7, 0)},
     {"image", "median filter", SIZED(fyi_check_rank_filter, FY_F32, 0, 3, 4)},
+    {"images", "Gaussian of planes", SIZED(fyi_check_gaussian, FY_U8, 1e-5, 2)},
+    {"images", "Gaussian of a volume", SIZED(fyi_check_gaussian, FY_U8, 1e-5, 3)},
     {"random", "uniform", uniform, FY_F32, 0},
     {"random", "normal", normal, FY_F32, 1e-5},
     {"random", "chi-square", SIZED(by_rejection, FY_F32, 1e-4, FY_RANDOM_CHISQUARE)},

@@ -1,4 +1,5 @@
-/* The self-test's convolution and pooling, each beside the same result from other operations. */
+/* The self-test's convolution, pooling and linear filters, some beside the same result from other
+ * operations. */
 #include "cli/selftest.h"
 
 enum {
@@ -69,4 +70,11 @@ fy_tensor *fyi_check_sized_conv(fy_device *device, fy_dtype dtype, const int64_t
 
 fy_tensor *fyi_check_mean_pool(fy_device *device, fy_dtype dtype) {
     return fy_avg_pool2d(fy_to(waves(dtype, BATCH, HEIGHT, WIDTH), device), FY_DIMS(TAPS), NULL);
+}
+
+/* The size is the number of spatial axes. On a GPU two take tiles, and three a pass each. */
+fy_tensor *fyi_check_gaussian(fy_device *device, fy_dtype dtype, const int64_t *sizes) {
+    const fy_gaussian_options options = {sizeof options, .channels_last = true, .dtype = FY_F32};
+    fy_tensor *x = fyi_check_sample(device, dtype, FY_DIMS(3, 19, 45, 3), 0, 255, 1);
+    return fy_gaussian_filter(x, (size_t)sizes[0], (const double[]){1, 0.5, 1.5}, &options);
 }

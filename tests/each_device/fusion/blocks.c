@@ -303,7 +303,7 @@ static void rows_with_small_gaps_leave_the_gaps_alone(void **state) {
 static void short_rows_are_packed_in_any_order(void **state) {
     static const fy_dtype types[] = {FY_U8, FY_U8, FY_I16, FY_F32};
     for (int turn = 0; turn < (test_exhaustive() ? 600 : test_small() ? 1 : 30); turn++) {
-        fy_dtype dtype = test_exhaustive() ? types[turn % 4] : FY_U8;
+        dtype = test_exhaustive() ? types[turn % 4] : FY_U8;
         int64_t pixels = test_random_int(130, turn % 16 == 0 ? 9000 : 300);
         int64_t channels = test_random_int(1, turn % 3 ? 6 : 19);
         int64_t down = test_random_int(1, 3) * (test_random_int(0, 3) ? 1 : -1);
