@@ -2,7 +2,11 @@
  *
  * A result has the image's shape. Sums are taken in f64 if the device has it and the image or the
  * result is f64 or an integer of 32 bits or more, and otherwise in f32. They are rounded to the
- * result's type once, at the end. A NaN or an infinity reaches only the windows that hold it. */
+ * result's type once, at the end. A NaN or an infinity reaches only the windows that hold it.
+ *
+ * Beside the result, a filter holds up to two copies of a strided image or of one with a very short
+ * last axis, and on a CPU the rows under each thread's window. i16, f16 and bf16 are read and
+ * written where they lie, too. */
 #ifndef FERRY_FILTER_H
 #define FERRY_FILTER_H
 

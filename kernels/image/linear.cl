@@ -16,6 +16,7 @@ typedef struct {
     int64_t slot;   /* the elements of one row of the ring, which has a line for each dense layer */
     int64_t layers; /* the lines that a separable filter sums over its depth */
     int64_t recent; /* the sum of a flat window's rows that are in its second block */
+    int64_t summed; /* the padded line after the sum down */
     linear_sum deep;
     linear_sum down; /* `to` is 0 if there is none */
     linear_sum along[LINEAR_MOST_LEVELS + 1];
@@ -71,10 +72,6 @@ FY_FUNCTION void linear_ask_for(const FY_GLOBAL void *pixels, int64_t type, int6
 
 #endif
 
-FY_FUNCTION T FY_NAME(linear_constant)(const linear_problem *p) {
-    return FY_JOIN(FY_NAME(fy), _of_bits)((U)p->outside);
-}
-
 /* Adds `count` taps that lie `apart`. Their weights are those of the list, times `scale`. */
 FY_SLOW_FUNCTION void FY_NAME(list_taps)(FY_NAME(linear_room) * room, int64_t offset, int64_t apart,
                                          int64_t count, const FY_GLOBAL T *list, T scale,
@@ -92,7 +89,7 @@ FY_FUNCTION void FY_NAME(plan_along)(const linear_cpu_arguments *s, const FY_GLO
                                      FY_NAME(linear_room) * room, linear_plan *plan, int64_t free) {
     int64_t channels = s->problem.image.channels;
     int64_t taps = s->problem.window.taps[2];
-    int64_t from = plan->down.to;
+    int64_t from = plan->summed;
     for (int64_t level = 0, run = 1; level < s->levels; level++, run *= 4, free += s->pitch) {
         linear_sum sum = {free,           room->taps, room->taps + 4, (taps - 4 * run) * channels,
                           LINEAR_NO_WRAP, 0};
@@ -107,7 +104,7 @@ FY_FUNCTION void FY_NAME(plan_along)(const linear_cpu_arguments *s, const FY_GLO
     for (int64_t level = s->levels, done = 0; level >= 0; level--) {
         int64_t run = (int64_t)1 << 2 * level;
         int64_t count = (taps - done) / run;
-        from = level > 0 ? plan->along[level - 1].to : plan->down.to;
+        from = level > 0 ? plan->along[level - 1].to : plan->summed;
         FY_NAME(list_taps)(room, from + done * channels, run * channels, count, list, (T)run, 0);
         done += count * run;
     }
@@ -133,9 +130,11 @@ FY_FUNCTION void FY_NAME(plan_sums)(const linear_cpu_arguments *s, const FY_GLOB
         }
     } else {
         FY_NAME(list_taps)(room, 0, plan->slot, taps[1], weights + p->lists[1], 1, 0);
-        down.extra = (taps[2] - 1) * p->image.channels;
-        down.to = p->lists[1] ? down.to : 0;
+        down.extra = s->pads_late ? 0 : (taps[2] - 1) * p->image.channels;
+        down.to = p->lists[1] || s->pads_late ? down.to : 0;
     }
+    plan->summed = down.to;
+    down.to += s->pads_late ? p->window.before[2] * p->image.channels : 0;
     down.end = room->taps;
     plan->down = down;
     linear_sum deep = {0, room->taps, room->taps + taps[0], down.extra, LINEAR_NO_WRAP, 0};
@@ -147,27 +146,43 @@ FY_FUNCTION void FY_NAME(plan_sums)(const linear_cpu_arguments *s, const FY_GLOB
 }
 
 /* The pixels of a row that the task's windows span. A row at -1 is the constant. */
-FY_SLOW_FUNCTION void FY_NAME(load_line)(const linear_problem *p, const linear_task *task,
+FY_SLOW_FUNCTION void FY_NAME(load_line)(const linear_cpu_arguments *s, const linear_task *task,
                                          const FY_GLOBAL void *x, int64_t at, FY_GLOBAL T *to) {
+    const linear_problem *p = &s->problem;
     int64_t channels = p->image.channels;
-    int64_t span = task->before + task->inside + task->after;
+    int64_t beyond = s->pads_late ? 0 : task->before + task->after;
     T outside = FY_NAME(linear_constant)(p);
     if (at < 0) {
-        FY_NAME(fill_line)(to, outside, span * channels);
+        FY_NAME(fill_line)(to, outside, (task->inside + beyond) * channels);
         return;
     }
     int64_t first = task->left - p->window.before[2];
     int64_t start = at + (first + task->before) * channels;
     int64_t count = task->inside * channels;
-    FY_NAME(widen_line)(to + task->before * channels, x, p->source_type, start, count);
+    FY_NAME(widen_line)
+    (to + (beyond ? task->before * channels : 0), x, p->source_type, start, count);
     linear_ask_for(x, p->source_type, start + p->image.lengths[2] * channels, count);
-    for (int64_t i = 0; i < task->before + task->after; i++) {
+    for (int64_t i = 0; i < beyond; i++) {
         int64_t pixel = i < task->before ? i : i + task->inside;
         int64_t column = fy_border_index(first + pixel, p->image.lengths[2], p->window.borders[2]);
         for (int64_t c = 0; c < channels; c++)
             to[pixel * channels + c] =
                 column < 0 ? outside
-                           : FY_NAME(fy_read_pixel)(x, p->source_type, at + column * channels + c);
+                           : FY_NAME(linear_read)(x, p->source_type, at + column * channels + c);
+    }
+}
+
+/* Writes out the borders of a line that is a whole row, or whose border is the constant. */
+FY_SLOW_FUNCTION void FY_NAME(pad_line)(const linear_problem *p, const linear_task *task,
+                                        FY_GLOBAL T *line) {
+    int64_t channels = p->image.channels;
+    T outside = FY_NAME(linear_constant)(p);
+    FY_GLOBAL T *row = line + task->before * channels;
+    for (int64_t i = -task->before; i < task->after; i++) {
+        int64_t pixel = i < 0 ? i : i + task->inside;
+        int64_t column = fy_border_index(pixel, task->inside, p->window.borders[2]);
+        for (int64_t c = 0; c < channels; c++)
+            row[pixel * channels + c] = column < 0 ? outside : row[column * channels + c];
     }
 }
 
@@ -185,7 +200,7 @@ FY_FUNCTION void FY_NAME(load_slot)(const linear_cpu_arguments *s, const linear_
         int64_t layer = fy_border_index(task->layer + i - window->before[0], p->image.lengths[0],
                                         window->borders[0]);
         int64_t at = layer < 0 || row < 0 ? -1 : linear_row_at(&p->image, task->plane, layer, row);
-        FY_NAME(load_line)(p, task, x, at, to + i * s->pitch);
+        FY_NAME(load_line)(s, task, x, at, to + i * s->pitch);
     }
     if (is_mixed) {
         linear_sum deep = plan->deep;
@@ -245,13 +260,9 @@ FY_FUNCTION void FY_NAME(run_task)(const linear_cpu_arguments *s, const linear_t
             FY_NAME(sum_flat_window)(room, plan, slot, share, count);
         else if (plan->down.to)
             stored = FY_NAME(sum_line)(room, &plan->down, slot * plan->slot, count, at);
-        FY_GLOBAL T *line = room->lines + plan->down.to;
-        if (p->lists[2] && p->window.borders[2] == IMAGE_CONSTANT) {
-            T outside = FY_NAME(linear_constant)(p);
-            FY_GLOBAL T *beyond = line + (task->before + task->inside) * channels;
-            FY_NAME(fill_line)(line, outside, task->before * channels);
-            FY_NAME(fill_line)(beyond, outside, task->after * channels);
-        }
+        FY_GLOBAL T *line = room->lines + plan->summed;
+        if (s->pads_late || (p->lists[2] && p->window.borders[2] == IMAGE_CONSTANT))
+            FY_NAME(pad_line)(p, task, line);
         for (int64_t i = 0; i < plan->along_count; i++) {
             stored = FY_NAME(sum_line)(room, &plan->along[i], 0, count, at);
             line = room->lines + plan->along[i].to;

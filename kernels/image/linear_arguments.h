@@ -17,6 +17,10 @@ typedef struct {
     uint64_t outside; /* the border's constant, as the bits of a T */
 } linear_problem;
 
+/* Two more types of pixel, for sums of f32. */
+#define LINEAR_F16 (IMAGE_F64 + 1)
+#define LINEAR_BF16 (IMAGE_F64 + 2)
+
 /* A sum writes whole multiples of at most this many elements. */
 #define LINEAR_CHUNK 128
 /* A flat list is summed four taps at a time, then four of those sums, and so on. */
@@ -28,6 +32,8 @@ typedef struct {
     int64_t band;  /* and its rows */
     int64_t tasks;
     int64_t levels;
+    /* The strip is the whole row, so its borders are written out once, after the sum down. */
+    int64_t pads_late;
     /* A group's scratch memory has lines so far apart, and room for so many taps. */
     int64_t pitch;
     int64_t lines;

@@ -1,11 +1,8 @@
 /* Linear filters for GPUs: in one go through local memory where a tile of one layer fits there with
  * its surroundings, and otherwise an axis at a time. */
-#include "image/border.h"
-#include "image/linear_arguments.h"
-#include "image/pixel.h"
+#include "image/linear_pixel.h"
 
 #define MULTIPLY_ADD FY_NAME(fy_multiply_add)
-#define CONSTANT(p) FY_JOIN(FY_NAME(fy), _of_bits)((U)(p).outside)
 
 /* The place in a row of an element that may lie beyond it, or -1 for the constant. */
 FY_FUNCTION int64_t place_in_row(int64_t element, int64_t columns, int64_t channels,
@@ -53,8 +50,8 @@ FY_ENTRY(filter_tiles)
         int64_t at = place_in_row(first + i % pitch, p.image.lengths[2], p.image.channels,
                                   p.window.borders[2]);
         tile[i] = row < 0 || at < 0
-                      ? CONSTANT(p)
-                      : FY_NAME(fy_read_pixel)(x, p.source_type, (first_row + row) * length + at);
+                      ? FY_NAME(linear_constant)(&p)
+                      : FY_NAME(linear_read)(x, p.source_type, (first_row + row) * length + at);
     }
     fy_barrier();
 
@@ -62,7 +59,7 @@ FY_ENTRY(filter_tiles)
     for (int i = work.item; i < (p.is_dense ? 0 : height * pitch); i += work.items) {
         int64_t at = first + i % pitch;
         summed[i] = p.window.borders[2] == IMAGE_CONSTANT && (at < 0 || at >= length)
-                        ? CONSTANT(p)
+                        ? FY_NAME(linear_constant)(&p)
                         : weigh_run(0, tile + i, pitch, weights + p.lists[1], tall, 0);
     }
     fy_barrier();
@@ -76,7 +73,7 @@ FY_ENTRY(filter_tiles)
             sum = weigh_run(sum, corner + line * pitch, channels,
                             weights + p.lists[2] + line * wide, wide, p.is_dense);
         if (top + row < rows && left + column < length)
-            FY_NAME(fy_write_pixel)
+            FY_NAME(linear_write)
         (out, p.result_type, (first_row + top + row) * length + left + column, sum);
     }
 }
@@ -110,8 +107,8 @@ FY_ENTRY(filter_pass)
         int64_t rows = (plane * image.lengths[0] + layer) * image.lengths[1] + row;
         int64_t at = (rows * image.lengths[2] + column) * image.channels + channel;
         T value = (layer | row | column) < 0
-                      ? CONSTANT(s.problem)
-                      : FY_NAME(fy_read_pixel)(x, s.problem.source_type, at - s.source_first);
+                      ? FY_NAME(linear_constant)(&s.problem)
+                      : FY_NAME(linear_read)(x, s.problem.source_type, at - s.source_first);
         T weight = weights[s.first_weight + tap];
         if (!s.problem.is_dense || weight != 0)
             sum = MULTIPLY_ADD(weight, value, sum);
@@ -122,5 +119,5 @@ FY_ENTRY(filter_pass)
     if (s.end_tap < window.taps[0] * window.taps[1] * window.taps[2])
         sums[own] = sum;
     else
-        FY_NAME(fy_write_pixel)(out, s.problem.result_type, s.first + own - s.result_first, sum);
+        FY_NAME(linear_write)(out, s.problem.result_type, s.first + own - s.result_first, sum);
 }

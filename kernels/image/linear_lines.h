@@ -1,8 +1,6 @@
 /* The loops over whole lines of a linear filter on a CPU, as a template over the sums' type. */
 #include "compiler.h"
-#include "image/border.h"
-#include "image/linear_arguments.h"
-#include "image/pixel.h"
+#include "image/linear_pixel.h"
 #include "matmul/registers.h"
 
 #ifndef FY_IMAGE_LINEAR_LINES_H
@@ -21,9 +19,9 @@ typedef struct {
     int64_t is_last;
 } linear_sum;
 
-#define LINEAR_WIDEN(Pixel)             \
+#define LINEAR_WIDEN(Pixel, convert)    \
     for (int64_t i = 0; i < count; i++) \
-    to[i] = (T)((const FY_GLOBAL Pixel *)from)[at + i]
+    to[i] = convert(((const FY_GLOBAL Pixel *)from)[at + i])
 #define LINEAR_NARROW(Pixel, convert)   \
     for (int64_t i = 0; i < count; i++) \
     ((FY_GLOBAL Pixel *)to)[at + i] = convert(from[i])
@@ -53,6 +51,8 @@ FY_FUNCTION int FY_NAME(store_pixels)(FY_GLOBAL void *out, int64_t type, int64_t
     typedef float floats __attribute__((vector_size(32)));
     typedef int words __attribute__((vector_size(32), aligned(1), may_alias));
     typedef short halves __attribute__((vector_size(32)));
+    if (type >= LINEAR_F16)
+        return 0;
     /* NaN passes the minimum, and then becomes the lowest integer. */
     const floats most = {65535, 65535, 65535, 65535, 65535, 65535, 65535, 65535};
     words whole[LINEAR_VECTORS];
@@ -148,17 +148,22 @@ FY_SLOW_FUNCTION void FY_NAME(widen_line)(FY_GLOBAL T *FY_RESTRICT to,
     }
 #endif
     if (type == IMAGE_U8)
-        LINEAR_WIDEN(uint8_t);
+        LINEAR_WIDEN(uint8_t, (T));
     else if (type == IMAGE_U16)
-        LINEAR_WIDEN(uint16_t);
+        LINEAR_WIDEN(uint16_t, (T));
     else if (type == IMAGE_I16)
-        LINEAR_WIDEN(int16_t);
+        LINEAR_WIDEN(int16_t, (T));
 #if FY_BITS == 64
     else if (type == IMAGE_F32)
-        LINEAR_WIDEN(float);
+        LINEAR_WIDEN(float, (T));
+#else
+    else if (type == LINEAR_F16)
+        LINEAR_WIDEN(uint16_t, fy_widen_f16);
+    else if (type == LINEAR_BF16)
+        LINEAR_WIDEN(uint16_t, fy_widen_bf16);
 #endif
     else
-        LINEAR_WIDEN(T);
+        LINEAR_WIDEN(T, (T));
 }
 
 FY_SLOW_FUNCTION void FY_NAME(narrow_line)(FY_GLOBAL void *FY_RESTRICT to, int64_t type, int64_t at,
@@ -172,6 +177,11 @@ FY_SLOW_FUNCTION void FY_NAME(narrow_line)(FY_GLOBAL void *FY_RESTRICT to, int64
 #if FY_BITS == 64
     else if (type == IMAGE_F32)
         LINEAR_NARROW(float, (float));
+#else
+    else if (type == LINEAR_F16)
+        LINEAR_NARROW(uint16_t, fy_narrow_f16);
+    else if (type == LINEAR_BF16)
+        LINEAR_NARROW(uint16_t, fy_narrow_bf16);
 #endif
     else
         LINEAR_NARROW(T, (T));

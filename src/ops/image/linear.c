@@ -7,6 +7,7 @@
 
 /* The elements of a row from which its set-up hardly counts. */
 #define LONG_ROW 128
+#define SHORT_ROW 16
 /* From here on equal weights are summed by a shortcut. Larger ones could overflow in it. */
 #define FEWEST_FLAT_TAPS 10
 #define LARGEST_FLAT_WEIGHT 1e9
@@ -15,13 +16,17 @@ static bool is_idle(const linear_problem *p, int axis) {
     return p->is_dense ? p->window.taps[axis] == 1 : p->lists[axis] == 0;
 }
 
+static void copy_axis(linear_problem *p, int to, const linear_problem *source, int from) {
+    p->image.lengths[to] = source->image.lengths[from];
+    p->window.taps[to] = source->window.taps[from];
+    p->window.before[to] = source->window.before[from];
+    p->window.borders[to] = source->window.borders[from];
+    p->lists[to] = source->lists[from];
+    p->is_flat[to] = source->is_flat[from];
+}
+
 static void move_axis(linear_problem *p, int to, int from) {
-    p->image.lengths[to] = p->image.lengths[from];
-    p->window.taps[to] = p->window.taps[from];
-    p->window.before[to] = p->window.before[from];
-    p->window.borders[to] = p->window.borders[from];
-    p->lists[to] = p->lists[from];
-    p->is_flat[to] = p->is_flat[from];
+    copy_axis(p, to, p, from);
     p->image.lengths[from] = p->window.taps[from] = 1;
     p->window.before[from] = p->lists[from] = p->is_flat[from] = 0;
 }
@@ -67,26 +72,72 @@ static uint64_t bits_of(double value, fy_dtype dtype) {
 }
 
 /* The type that the kernels store, or load, in place of `dtype`. */
-static fy_dtype stored_type(const fy_device *device, fy_dtype dtype) {
-    return dtype == FY_I16 || dtype == FY_I8 ? FY_I16 : fyi_pixel_type(device, dtype);
+static fy_dtype stored_type(const fyi_linear *linear, fy_dtype dtype) {
+    if (fyi_is_half(dtype))
+        return fyi_dtype_of(linear->weights) == FY_F32 ? dtype : FY_F64;
+    return dtype == FY_I16 || dtype == FY_I8 ? FY_I16 : fyi_pixel_type(linear->device, dtype);
+}
+
+/* The result has the shape of `x`, which may be NULL, and the type that stands for `dtype`. */
+static fy_tensor *launch(fyi_linear *linear, const fy_tensor *x, fy_dtype dtype) {
+    if (!x || !linear->weights ||
+        !(linear->x = fyi_contiguous(x, stored_type(linear, fyi_dtype_of(x)))))
+        return NULL;
+    linear->out =
+        fyi_empty(linear->operation, linear->device, stored_type(linear, dtype), fyi_shape_of(x));
+    if (!linear->out)
+        return NULL;
+    linear->problem.source_type = fyi_linear_code(linear->x);
+    linear->problem.result_type = fyi_linear_code(linear->out);
+    bool on_gpu = linear->device->capabilities.gpu_shaped;
+    return (on_gpu ? fyi_linear_on_gpu : fyi_linear_on_cpu)(linear) == FY_OK ? linear->out : NULL;
+}
+
+/* Short rows, such as the channels of an image whose every axis is filtered, leave the vectors
+ * empty. The order of separable axes matters only where a constant comes in between them. */
+static bool is_worth_turning(const linear_problem *p, double constant) {
+    bool is_ordered = false;
+    for (int axis = 0; axis < 3; axis++)
+        is_ordered |= p->lists[axis] && p->window.borders[axis] == IMAGE_CONSTANT && constant != 0;
+    return p->image.lengths[2] * p->image.channels <= SHORT_ROW &&
+           p->image.lengths[1] >= 4 * (int64_t)SHORT_ROW && !is_ordered;
+}
+
+/* Filters a copy in which the last spatial axis is the first, and the channels are planes. */
+static fy_tensor *launch_turned(fyi_linear *linear, const fy_tensor *x, fy_dtype dtype) {
+    linear_problem *p = &linear->problem;
+    const linear_problem given = *p;
+    const int64_t *lengths = given.image.lengths;
+    if (p->is_dense) {
+        fy_tensor *window = fy_reshape(linear->weights, fy_dims_from(3, p->window.taps));
+        fy_tensor *turned = fy_permute_dims(window, FY_DIMS(2, 0, 1));
+        linear->weights = turned ? fyi_contiguous(turned, FY_DEFAULT_TYPE) : NULL;
+    }
+    for (int axis = 0; axis < 3; axis++)
+        copy_axis(p, (axis + 1) % 3, &given, axis);
+    p->image.planes *= p->image.channels;
+    p->image.channels = 1;
+    arrange_axes(p);
+    fy_dims shape =
+        FY_DIMS(given.image.planes, lengths[0], lengths[1], lengths[2], given.image.channels);
+    fy_scope scope = fy_scope_begin();
+    fy_tensor *turned = fy_permute_dims(fy_reshape(x, shape), FY_DIMS(0, 4, 3, 1, 2));
+    fy_tensor *out = fyi_finish(scope, launch(linear, turned, dtype));
+    out = fy_permute_dims(out, FY_DIMS(0, 3, 4, 2, 1));
+    return fy_reshape(out ? fyi_contiguous(out, FY_DEFAULT_TYPE) : NULL, *fyi_shape_of(x));
 }
 
 static fy_tensor *run(const fyi_filter *filter, const linear_problem *problem, const fy_tensor *x,
                       fy_tensor *weights) {
-    fy_device *device = filter->device;
-    fy_dtype source = stored_type(device, fyi_dtype_of(x));
-    fy_dtype result = stored_type(device, filter->options.dtype);
-    fyi_linear linear = {filter->operation, device, *problem, .weights = weights};
-    if (!weights || !(linear.x = fyi_contiguous(x, source)) ||
-        !(linear.out = fyi_empty(filter->operation, device, result, fyi_shape_of(x))))
+    if (!weights)
         return NULL;
-    linear.problem.source_type = fyi_pixel_code(source);
-    linear.problem.result_type = fyi_pixel_code(result);
-    linear.problem.outside = bits_of(filter->options.constant, fyi_dtype_of(weights));
+    const fy_filter_options *options = &filter->options;
+    fyi_linear linear = {filter->operation, filter->device, *problem, .weights = weights};
+    linear.problem.outside = bits_of(options->constant, fyi_dtype_of(weights));
     arrange_axes(&linear.problem);
-    fy_status status =
-        device->capabilities.gpu_shaped ? fyi_linear_on_gpu(&linear) : fyi_linear_on_cpu(&linear);
-    return status == FY_OK ? fyi_as_pixels(linear.out, filter->options.dtype) : NULL;
+    bool turns = is_worth_turning(&linear.problem, options->constant);
+    return fyi_as_pixels((turns ? launch_turned : launch)(&linear, x, options->dtype),
+                         options->dtype);
 }
 
 static fy_tensor *empty_result(const fyi_filter *filter, const fy_tensor *x) {

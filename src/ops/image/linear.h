@@ -27,6 +27,12 @@ typedef struct fyi_linear {
 fy_status fyi_linear_on_cpu(const fyi_linear *linear);
 fy_status fyi_linear_on_gpu(const fyi_linear *linear);
 
+/* IMAGE_U8 or its like, for a type that the kernels load and store. */
+static inline int fyi_linear_code(const fy_tensor *x) {
+    fy_dtype dtype = fyi_dtype_of(x);
+    return dtype == FY_F16 ? LINEAR_F16 : dtype == FY_BF16 ? LINEAR_BF16 : fyi_pixel_code(dtype);
+}
+
 /* The most weights that one element of the result meets. */
 static inline int64_t fyi_linear_taps(const linear_problem *problem) {
     const int64_t *taps = problem->window.taps;

@@ -60,11 +60,14 @@ fy_status fyi_linear_on_cpu(const fyi_linear *linear) {
     s.lines = count_lines(p, s.levels);
     s.taps = round_up(fyi_linear_taps(p) + 4 * s.levels, 16);
     s.strip = choose_strip(&s, &device->tuning, element);
-    /* An odd number of cache lines spreads the ring over the cache's sets. */
+    s.pads_late = s.strip == p->image.lengths[2] && p->lists[2] && (p->lists[0] || p->lists[1]);
     double span = (double)(s.strip + p->window.taps[2] - 1) * (double)p->image.channels;
     if (span * (double)s.lines > 1e17)
         return fyi_fail(FY_ERR_MEMORY, "%s: the window is too large", linear->operation);
-    s.pitch = round_up((int64_t)span, LINEAR_CHUNK) + 16;
+    /* A sum may begin within its line. An odd number of cache lines spreads the ring over the sets.
+     */
+    int64_t lead = s.pads_late ? p->window.before[2] * p->image.channels : 0;
+    s.pitch = round_up((int64_t)span, LINEAR_CHUNK) + round_up(lead, 32) + 16;
 
     int64_t room = s.lines * s.pitch + s.taps;
     int64_t threads = device->capabilities.compute_units;

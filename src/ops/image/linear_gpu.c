@@ -49,8 +49,8 @@ static fy_status run_pass(const fyi_linear *linear, linear_pass_arguments *s, fy
                           fy_tensor *sums, fy_tensor *to) {
     const int64_t *window = s->problem.window.taps;
     int64_t taps = window[0] * window[1] * window[2];
-    s->problem.source_type = fyi_pixel_code(fyi_dtype_of(from));
-    s->problem.result_type = fyi_pixel_code(fyi_dtype_of(to));
+    s->problem.source_type = fyi_linear_code(from);
+    s->problem.result_type = fyi_linear_code(to);
     s->source_first = from == linear->x ? 0 : s->first;
     s->result_first = to == linear->out ? 0 : s->first;
     fyi_kernel_call call = call_of(linear, "filter_pass");

@@ -71,7 +71,11 @@ static int64_t pick(size_t count, const double *choices) {
 /* One axis may be long, and one window, which a dense filter keeps shorter. */
 static problem random_problem(bool is_dense) {
     problem p = {{test_random_int(1, 3), 1, 1, 1, pick(DOUBLES(1, 1, 3, 4))},
-                 .options = {sizeof p.options, {3}, test_random_real(0, 90), {3}, true}};
+                 .options = {sizeof p.options,
+                             {3},
+                             test_random_real(0, 90) * (double)test_random_int(0, 2),
+                             {3},
+                             true}};
     int64_t long_axis = test_random_int(1, 5);
     int64_t long_window = test_random_int(0, 3);
     for (int axis = 0; axis < 3; axis++) {
@@ -102,7 +106,7 @@ static void compare(const fy_tensor *result, fy_dtype dtype, double *expected, d
 /* Any real type on "cpu", and on a driver those that need no other kernel. */
 static fy_dtype random_type(void) {
     if (!test_exhaustive())
-        return (fy_dtype)pick(DOUBLES(FY_U8, FY_U16, FY_I16, FY_F32));
+        return (fy_dtype)pick(DOUBLES(FY_U8, FY_U16, FY_I16, FY_F16, FY_F32));
     fy_dtype dtype = (fy_dtype)test_random_int(FY_BOOL, FY_C64);
     return test_has_type(dtype) ? dtype : FY_F32;
 }
