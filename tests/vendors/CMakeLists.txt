@@ -193,7 +193,7 @@ if(OCLGRIND_RUNTIME AND OPENCL_INCLUDE_DIR AND CMAKE_SYSTEM_NAME STREQUAL "Linux
         ENVIRONMENT ${oclgrind} "FERRY_TEST_EXCLUDE=abs.i* gcd.i* lcm.i* bitwise_count.i*")
     # One case each of suites that take it too long as a whole.
     foreach(case fft.every_short_length sparse.strides_padding_and_dilation_agree
-                 conv.many_filters conv.tiles_and_views_change_no_bit
+                 conv.many_filters conv.tiles_and_views_change_no_bit filters.matches_plain_sums
                  labels.small_cases_of_any_structure_are_numbered_in_order)
         string(REPLACE "." ";" parts ${case})
         list(POP_FRONT parts suite filter)
