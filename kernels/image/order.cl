@@ -17,38 +17,39 @@
 FY_FUNCTION T FY_NAME(order_lifted)(order_lift lift, T key, int is_float) {
     if (is_float)
         return FY_NAME(order_float_sum)(key, (T)lift.height);
-    T raised = FY_MAX(key, (T)lift.low);
-    T clamped = FY_MIN(raised, (T)lift.high);
+    T clamped = ORDER_MIN(ORDER_MAX(key, (T)lift.low), (T)lift.high);
     return (T)((U)clamped + (U)lift.height);
 }
 
 /* Each caller gives constants for the last three, and so gets a loop of its own. */
-FY_FUNCTION void FY_NAME(order_combine)(fy_work work, T flip, const order_step *step, int count,
+FY_FUNCTION void FY_NAME(order_combine)(fy_work work, T flip, order_step step, int count,
                                         ORDER_SPACE T *scratch, int sources, int is_lifted,
                                         int is_float) {
     (void)work;
     ORDER_EACH(i, count) {
         T least = 0;
-        FY_UNROLL for (int j = 0; j < sources; j++) {
-            T key = scratch[step->from[j] + i];
-            key = is_lifted ? FY_NAME(order_lifted)(step->lifts[j], key, is_float) : key;
-            least = j == 0     ? key
-                    : is_float ? FY_NAME(order_float_least)(least, key)
-                               : FY_MIN(least, key);
+        FY_UNROLL for (int j = 0; j < ORDER_SOURCES; j++) {
+            if (j >= sources)
+                continue;
+            T key = scratch[step.from[j] + i];
+            if (is_lifted)
+                key = FY_NAME(order_lifted)(step.lifts[j], key, is_float);
+            if (j > 0)
+                key = is_float ? FY_NAME(order_float_least)(least, key) : ORDER_MIN(least, key);
+            least = key;
         }
         /* A sum of 0 must not come back from its negation as -0. */
-        scratch[step->to + i] = is_float ? FY_NAME(order_float_sum)(least ^ flip, 0) ^ flip : least;
+        scratch[step.to + i] = is_float ? FY_NAME(order_float_sum)(least ^ flip, 0) ^ flip : least;
     }
 }
 
-FY_FUNCTION void FY_NAME(order_take_step)(fy_work work, const order_arguments *a,
-                                          const order_step *step, int count,
-                                          ORDER_SPACE T *scratch) {
+FY_FUNCTION void FY_NAME(order_take_step)(fy_work work, const order_arguments *a, order_step step,
+                                          int count, ORDER_SPACE T *scratch) {
     if (FY_BITS >= 32 && a->has_floats)
         FY_NAME(order_combine)(work, (T)a->keys.flip, step, count, scratch, ORDER_SOURCES, 1, 1);
-    else if (step->is_lifted)
+    else if (step.is_lifted)
         FY_NAME(order_combine)(work, 0, step, count, scratch, ORDER_SOURCES, 1, 0);
-    else if (step->sources > 3)
+    else if (step.sources > 3)
         FY_NAME(order_combine)(work, 0, step, count, scratch, ORDER_SOURCES, 0, 0);
     else
         FY_NAME(order_combine)(work, 0, step, count, scratch, 3, 0, 0);
@@ -62,7 +63,7 @@ FY_SLOW_FUNCTION void FY_NAME(order_step_by_chunks)(fy_work work, const order_ar
     for (int64_t left = step.count; left > 0;
          left -= ORDER_CHUNK_KEYS, scratch += ORDER_CHUNK_KEYS) {
         order_fetch(ahead);
-        FY_NAME(order_take_step)(work, a, &step, (int)FY_MIN(left, ORDER_CHUNK_KEYS), scratch);
+        FY_NAME(order_take_step)(work, a, step, (int)FY_MIN(left, ORDER_CHUNK_KEYS), scratch);
     }
 }
 #endif
@@ -80,8 +81,7 @@ FY_ENTRY(order_tiles)
     fy_barrier();
     int step = 0;
     do {
-        const order_step taken = steps[step];
-        FY_NAME(order_take_step)(work, &a, &taken, (int)taken.count, scratch);
+        FY_NAME(order_take_step)(work, &a, steps[step], (int)steps[step].count, scratch);
         fy_barrier();
     } while (++step < a.entries);
     FY_NAME(order_store)(work, &a, &tile, scratch + a.result, out);

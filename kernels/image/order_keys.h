@@ -17,15 +17,31 @@ FY_FUNCTION int64_t order_peel(int64_t *index, int64_t length) {
     return whole - *index * length;
 }
 
+#define ORDER_MIN FY_NAME(order_lesser)
+#define ORDER_MAX FY_NAME(order_greater)
+
 /* Puts two variables of type T in order. */
-#define ORDER_EXCHANGE(low, high)    \
-    {                                \
-        T least = FY_MIN(low, high); \
-        (high) = FY_MAX(low, high);  \
-        (low) = least;               \
+#define ORDER_EXCHANGE(low, high)       \
+    {                                   \
+        T least = ORDER_MIN(low, high); \
+        (high) = ORDER_MAX(low, high);  \
+        (low) = least;                  \
     }
 
 #endif
+
+/* With a conditional expression, Clang would widen narrow keys to int in every lane. */
+FY_FUNCTION T FY_NAME(order_lesser)(T a, T b) {
+    if (a < b)
+        return a;
+    return b;
+}
+
+FY_FUNCTION T FY_NAME(order_greater)(T a, T b) {
+    if (a > b)
+        return a;
+    return b;
+}
 
 FY_FUNCTION T FY_NAME(order_unfold)(order_keys keys, T bits) {
     return FY_BITS == 8 ? bits : (T)(bits ^ ((bits >> (FY_BITS - 1)) & (T)keys.magnitude));

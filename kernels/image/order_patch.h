@@ -6,7 +6,7 @@
 #define FY_IMAGE_ORDER_PATCH_H
 
 #if defined(__clang__) && !FY_GPU_SHAPED
-#define ORDER_VECTORS _Pragma("clang loop vectorize(assume_safety)")
+#define ORDER_VECTORS _Pragma("clang loop vectorize(assume_safety) interleave_count(1)")
 #else
 #define ORDER_VECTORS FY_INDEPENDENT
 #endif

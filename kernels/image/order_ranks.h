@@ -26,9 +26,9 @@
 FY_FUNCTION T FY_NAME(order_middle_of_9)(const T *first, const T *second, const T *third) {
     T middles[3] = {first[1], second[1], third[1]};
     ORDER_SORT_3(middles)
-    T low = FY_MAX(first[0], second[0]);
-    T high = FY_MIN(first[2], second[2]);
-    T three[3] = {FY_MAX(low, third[0]), FY_MIN(high, third[2]), middles[1]};
+    T low = ORDER_MAX(first[0], second[0]);
+    T high = ORDER_MIN(first[2], second[2]);
+    T three[3] = {ORDER_MAX(low, third[0]), ORDER_MIN(high, third[2]), middles[1]};
     ORDER_SORT_3(three)
     return three[1];
 }
@@ -74,9 +74,9 @@ FY_FUNCTION T FY_NAME(order_middle_of_25)(const FY_GLOBAL T *columns, int64_t st
         FY_NAME(order_sorted_5)(columns + i * ORDER_CHUNK_PITCH, stride, row);
         diagonal[i] = row[4 - i];
         if (i < 4)
-            three[0] = i == 0 ? row[3] : FY_MAX(three[0], row[3 - i]);
+            three[0] = i == 0 ? row[3] : ORDER_MAX(three[0], row[3 - i]);
         if (i > 0)
-            three[2] = i == 1 ? row[4] : FY_MIN(three[2], row[5 - i]);
+            three[2] = i == 1 ? row[4] : ORDER_MIN(three[2], row[5 - i]);
     }
     ORDER_SORT_5(diagonal)
     three[1] = diagonal[2];

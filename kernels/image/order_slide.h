@@ -108,40 +108,42 @@ FY_SLOW_FUNCTION void order_slide(const order_arguments *a, const FY_GLOBAL int6
 }
 
 /* Each column of the patch counts, for every byte, its keys under the window that are no greater.
- * The window's counts gain a column and lose one, so its size costs nothing. */
+ * The window's counts gain a column and lose one, so its size costs nothing. They start below 0 by
+ * the rank, and the number of those that stay there is the answer. */
 FY_SLOW_FUNCTION void order_histograms(const order_arguments *a, FY_GLOBAL int8_t *scratch) {
     const int64_t pitch = a->strides[0];
     const int64_t step = a->strides[1];
     const int64_t down = a->sides[0] * pitch;
     const int64_t across = a->sides[1] * step;
-    const int16_t rank = (int16_t)a->rank;
     FY_GLOBAL int16_t *window = (FY_GLOBAL int16_t *)(scratch + a->spare);
-    FY_GLOBAL int16_t *nothing = window + ORDER_BINS;
-    FY_GLOBAL int16_t *columns = nothing + ORDER_BINS;
-    for (int64_t i = 0; i < (pitch + 1) * ORDER_BINS; i++)
-        nothing[i] = 0;
+    FY_GLOBAL int16_t *ones = window + ORDER_BINS;
+    FY_GLOBAL int16_t *zeros = ones + ORDER_BINS;
+    FY_GLOBAL int16_t *columns = zeros + ORDER_BINS;
+    /* The bins from `alone - k` have a 1 for each byte that is less than k. */
+    const FY_GLOBAL int16_t *alone = ones + ORDER_BINS / 2;
+    for (int64_t i = 0; i < (pitch + 2) * ORDER_BINS; i++)
+        ones[i] = i < ORDER_BINS;
     for (int64_t line = 0; line < a->size / pitch * step; line++) {
         const int64_t row = line / step * pitch;
+        const int16_t start = (int16_t)(-1 - a->rank);
         for (int bin = 0; bin < ORDER_BINS; bin++)
-            window[bin] = 0;
+            window[bin] = start;
         for (int64_t i = line % step; i < pitch; i += step) {
             FY_GLOBAL int16_t *column = columns + i * ORDER_BINS;
-            const FY_GLOBAL int16_t *lost = i < across ? nothing : column - across * ORDER_BINS;
-            const int16_t entering = (int16_t)(scratch[row + i] + ORDER_BINS / 2);
-            const int16_t leaving =
-                (int16_t)(row < down ? ORDER_BINS : scratch[row + i - down] + ORDER_BINS / 2);
-            int16_t above = 0;
-            int16_t value = 0;
-            ORDER_VECTORS for (int bin = 0; bin < ORDER_BINS; bin++, value++) {
-                int16_t count = (int16_t)(column[bin] + (value < leaving) - (value < entering));
+            const FY_GLOBAL int16_t *lost = i < across ? zeros : column - across * ORDER_BINS;
+            const FY_GLOBAL int16_t *entering = alone - scratch[row + i];
+            const FY_GLOBAL int16_t *leaving = row < down ? ones : alone - scratch[row + i - down];
+            uint16_t below = 0;
+            ORDER_VECTORS for (int bin = 0; bin < ORDER_BINS; bin++) {
+                int16_t count = (int16_t)(column[bin] + leaving[bin] - entering[bin]);
                 int16_t total = (int16_t)(window[bin] + count - lost[bin]);
                 column[bin] = count;
                 window[bin] = total;
-                above = (int16_t)(above + (total > rank));
+                below = (uint16_t)(below + ((uint16_t)total >> 15));
             }
             if (row + pitch >= down && i + step >= across)
                 scratch[a->result + row + pitch - down + i + step - across] =
-                    (int8_t)(ORDER_BINS / 2 - above);
+                    (int8_t)(below - ORDER_BINS / 2);
         }
     }
 }

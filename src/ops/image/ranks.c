@@ -102,7 +102,7 @@ static int64_t spare_bytes(const order_arguments *a, int64_t width) {
     if (a->method == ORDER_SLIDE)
         return (a->size / 64 + 1) * 8 + 2 * a->size * (int64_t)sizeof(int);
     if (a->method == ORDER_HISTOGRAMS)
-        return (a->strides[0] + 2) * ORDER_BINS * (int64_t)sizeof(int16_t);
+        return (a->strides[0] + 3) * ORDER_BINS * (int64_t)sizeof(int16_t);
     int64_t sorted_columns = 5 * (ORDER_CHUNK + 4 * ORDER_MOST_UNIT * width + ORDER_BLOCK);
     return fyi_max(a->taps * ORDER_SLOT, sorted_columns);
 }
