@@ -151,6 +151,8 @@ static void what_is_not_finite_reaches_only_its_own_sums(void **state) {
     assert_values(fy_convolve(VECTOR(FY_F32, 1, 2, 3), VECTOR(FY_F32, INFINITY, 1), NULL), INFINITY,
                   INFINITY, INFINITY, 3);
     test_needs_speed();
+    if (!test_exhaustive())
+        SKIP("convolutions by transforms run on cpu, and with FERRY_TEST_FULL=1");
     enum {
         LENGTH = 30000,
         TAPS = 3000,
@@ -172,7 +174,7 @@ static void what_is_not_finite_reaches_only_its_own_sums(void **state) {
 
 static void integers_are_exact_by_any_method(void **state) {
     if (!test_exhaustive())
-        SKIP("integer transforms are swept on cpu, and with FERRY_TEST_FULL=1");
+        SKIP("convolutions by transforms run on cpu, and with FERRY_TEST_FULL=1");
     const fy_convolve_options options = {sizeof options, .method = FY_CONVOLVE_FFT};
     uint64_t values[2][50];
     /* On both sides of the bound for transforms, and wrapping. */
