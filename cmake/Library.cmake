@@ -78,7 +78,7 @@ function(ferry_optimise flag pattern)
     endif()
 endfunction()
 ferry_optimise(-O2 "/(src/(ops/[a-z]+|kernel|runtime)|backends/(cuda|opencl))/[^/]*$")
-ferry_optimise(-Os "/src/(interop|io|parallel|registry|user)/[^/]*$")
+ferry_optimise(-Os "/src/(interop|io|ops/signal|parallel|registry|user)/[^/]*$")
 ferry_optimise(-O3 "/src/io/elements\\.c$")
 
 # What a small call passes through. The Python extension optimises these as a whole.

@@ -14,7 +14,14 @@ typedef struct {
     int counts[LAST]; /* of the taps that meet the signal */
 } convolve_piece;
 
-FY_FUNCTION convolve_piece locate_piece(const convolve_arguments *s, int64_t index) {
+/* A CPU has many outputs for each call, and one copy then serves all the types. */
+#if FY_GPU_SHAPED
+#define SHARED_FUNCTION FY_FUNCTION
+#else
+#define SHARED_FUNCTION FY_SLOW_FUNCTION
+#endif
+
+SHARED_FUNCTION convolve_piece locate_piece(const convolve_arguments *s, int64_t index) {
     int64_t row = index / s->row_pieces;
     convolve_piece piece = {s->x_offset, s->tap_offset, s->out_offset + row * s->axes[LAST].outputs,
                             (index - row * s->row_pieces) * s->span};

@@ -26,7 +26,9 @@ static fy_status check_operands(request *r, const fy_tensor *a, const fy_tensor 
     if (fy_ndim(a) != fy_ndim(b))
         return fyi_fail(FY_ERR_SHAPE, "convolve: shapes %s and %s differ in rank",
                         FYI_DIMS_TEXT(fyi_shape_of(a)), FYI_DIMS_TEXT(fyi_shape_of(b)));
-    return FY_OK;
+    /* A broadcast may be so long that sums of lengths would overflow. */
+    FYI_TRY(fyi_shape_check("convolve", fyi_shape_of(a), FY_C128));
+    return fyi_shape_check("convolve", fyi_shape_of(b), FY_C128);
 }
 
 /* Gives the number of results along a chosen axis. */
@@ -36,8 +38,7 @@ static int64_t place_window(fy_convolve_mode mode, int64_t n, int64_t m, int64_t
         return n;
     }
     *start = mode == FY_CONVOLVE_VALID ? fyi_min(n, m) - 1 : 0;
-    /* Broadcasts may be so long that the sum overflows, and then no shape check passes. */
-    return n == 0 || m == 0 ? 0 : fyi_min(n - 1 - 2 * *start, INT64_MAX - m) + m;
+    return n == 0 || m == 0 ? 0 : n + m - 1 - 2 * *start;
 }
 
 /* The operands stay as they were given, except that the larger becomes `x`. */

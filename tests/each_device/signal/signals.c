@@ -346,6 +346,7 @@ static void refuses_bad_input(void **state) {
     const size_t size = sizeof(fy_convolve_options);
     assert_fails(fy_convolve(v, m, NULL), FY_ERR_SHAPE, "convolve", "rank");
     assert_null(fy_convolve(endless, endless, NULL));
+    assert_null(fy_convolve(endless, endless, &(fy_convolve_options){size, FY_CONVOLVE_VALID}));
     assert_fails(fy_convolve(v, v, &(fy_convolve_options){size, 3}), FY_ERR_ARGUMENT, "mode");
     assert_fails(fy_convolve(v, v, &(fy_convolve_options){size, 0, 3}), FY_ERR_ARGUMENT, "method");
     assert_fails(fy_convolve(m, fy_transpose(m), &(fy_convolve_options){size, FY_CONVOLVE_VALID}),

@@ -26,7 +26,7 @@ _KIND_OF = {name: kind for kind, names in _KINDS.items() for name in names}
 
 def _edges(function: str, given: ArrayLike, nyquist: float | None) -> Host:
     """Ascending frequencies, as fractions of Nyquist's unless the filter is analog."""
-    edges = numpy.atleast_1d(on_host(given)).astype(float) / (nyquist or 1)
+    edges: Host = numpy.atleast_1d(on_host(given)).astype(float) / (nyquist or 1)
     ends = numpy.concatenate([[0], edges.ravel(), [1 if nyquist else numpy.inf]])
     if edges.ndim > 1 or edges.size == 0 or not (numpy.diff(ends) > 0).all():
         raise ValueError(f"{function}: the frequencies must ascend, between 0 and fs / 2")

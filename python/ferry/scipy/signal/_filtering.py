@@ -78,7 +78,8 @@ def _filtered(
     rank = x.ndim + (function == "sosfilt")
     if states and states[0].ndim != rank:
         raise ValueError(f"{function}: zi has shape {states[0].shape}, but needs {rank} axes")
-    y, final = getattr(core, function)(*coefficients, x, one_axis(axis, x.ndim), *states or [None])
+    initial = states[0] if states else None
+    y, final = getattr(core, function)(*coefficients, x, one_axis(axis, x.ndim), initial)
     along = axis % x.ndim - x.ndim
     if states and states[0].shape[along] != final.shape[along]:
         raise ValueError(f"{function}: zi has shape {states[0].shape}, not {final.shape}")
@@ -216,7 +217,7 @@ def _without_line(x: ndarray, axis: int) -> ndarray:
         return centred
     steps = wrap(_core.arange_int(_core.device_of(x), INT64, 1 - count, count, 2))
     # Of norm 1, and orthogonal to a constant.
-    ramp = steps.astype(x.real.dtype) * (count * (count * count - 1) / 3) ** -0.5
+    ramp: ndarray = steps.astype(x.real.dtype) * (count * (count * count - 1) / 3) ** -0.5
     ramp = ramp.reshape(-1, *[1] * (x.ndim - 1 - axis))
     return centred - ramp * (centred * ramp).sum(axis, keepdims=True)
 

@@ -6,7 +6,7 @@ import operator
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy
 
@@ -51,8 +51,11 @@ class _Frames:
 
     def scale(self, fs: float, is_density: bool) -> ndarray | float:
         """What amplitudes are divided by."""
-        window = self.window
-        return (fs * (abs(window) ** 2).sum()) ** 0.5 if is_density else abs(window.sum())
+        window: Any = self.window
+        square: ndarray | float = (
+            fs * (window * window.conj()).sum().real if is_density else abs(window.sum()) ** 2
+        )
+        return square**0.5
 
     def frequencies(self, x: ndarray, fs: float) -> ndarray:
         function = _core.fftfreq if self.two_sided else _core.rfftfreq

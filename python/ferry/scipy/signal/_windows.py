@@ -40,7 +40,8 @@ def _exponential(u: Host, center: float | None = None, tau: float = 1) -> Host:
 
 def _parzen(u: Host) -> Host:
     v = abs(u) * (1 - 1 / u.size)
-    return numpy.where(v <= 0.5, 1 - 6 * v**2 * (1 - v), 2 * (1 - v) ** 3)
+    result: Host = numpy.where(v <= 0.5, 1 - 6 * v**2 * (1 - v), 2 * (1 - v) ** 3)
+    return result
 
 
 # Each is a function of points from -1 to 1, and of its parameters.
