@@ -29,6 +29,12 @@ FY_API fy_csr *fy_csr_from_coo(const fy_tensor *values, const fy_tensor *rows,
 FY_API fy_csr *fy_csr_from_arrays(const fy_tensor *values, const fy_tensor *columns,
                                   const fy_tensor *starts, fy_dims shape);
 
+/* Has diagonals[i] at the places (r, r + offsets[i]), where the offsets ascend. Each is a vector as
+ * long as its diagonal, or one value for all of it, and they are promoted to one type. Zeros do not
+ * become entries. Waits for their number. */
+FY_API fy_csr *fy_csr_from_diagonals(size_t count, fy_tensor *const *diagonals,
+                                     const int64_t *offsets, fy_dims shape);
+
 /* The matrix in a file of scipy.sparse.save_npz, in any of its formats: csr, csc, coo, bsr or dia.
  * FY_ERR_IO if the file cannot be read, and FY_ERR_FORMAT if it holds no such matrix. */
 FY_API fy_csr *fy_csr_load(fy_device *device, const char *path);
@@ -51,6 +57,9 @@ FY_API fy_tensor *fy_csr_values(const fy_csr *a);
 FY_API fy_tensor *fy_csr_columns(const fy_csr *a);
 FY_API fy_tensor *fy_csr_starts(const fy_csr *a);
 
+/* The row of each entry, as a new i64 vector. With the first two above, it gives coordinates. */
+FY_API fy_tensor *fy_csr_rows(const fy_csr *a);
+
 /* Properties, which never wait. On failure the numbers are -1, the type is FY_DEFAULT_TYPE, and a
  * list fails the call that receives it. */
 FY_API fy_device *fy_csr_device(const fy_csr *a);
@@ -63,6 +72,36 @@ FY_API int64_t fy_csr_nbytes(const fy_csr *a); /* on the device */
  * are multiplied, so an infinity or NaN in `b` that meets none has no effect. The order of the
  * additions is fixed, so a run on one device repeats bit for bit. The work is queued at once. */
 FY_API fy_tensor *fy_csr_matmul(const fy_csr *a, const fy_tensor *b);
+
+/* These three keep the entries of `a`, share its indices, and do not wait. */
+
+/* With other values, of any type: a vector in the order of fy_csr_values. */
+FY_API fy_csr *fy_csr_with_values(const fy_csr *a, const fy_tensor *values);
+
+/* With each value cast as by fy_astype. */
+FY_API fy_csr *fy_csr_astype(const fy_csr *a, fy_dtype dtype);
+
+/* With each value multiplied, as by fy_mul, by its element of a factor that broadcasts to the shape
+ * of `a`: a scalar, a vector to scale the columns, or one of shape (rows, 1) to scale the rows. */
+FY_API fy_csr *fy_csr_scale(const fy_csr *a, const fy_tensor *factor);
+
+/* These four sort entries, and wait. The columns of each row of the result ascend. */
+
+/* It does not conjugate, and keeps zeros and repeated entries. */
+FY_API fy_csr *fy_csr_transpose(const fy_csr *a);
+
+/* a + b and a - b for matrices of one shape, and a @ b, in their common type. The result has one
+ * entry for each element that is not zero. A product's workspace is a few words for each pair of
+ * entries that it multiplies. */
+FY_API fy_csr *fy_csr_add(const fy_csr *a, const fy_csr *b);
+FY_API fy_csr *fy_csr_sub(const fy_csr *a, const fy_csr *b);
+FY_API fy_csr *fy_csr_product(const fy_csr *a, const fy_csr *b);
+
+/* The elements at (r, r + offset) as a vector, which is empty if the matrix has none. */
+FY_API fy_tensor *fy_csr_diagonal(const fy_csr *a, int64_t offset);
+
+/* The sums of the rows for axis 1, and of the columns for axis 0, in the type that fy_sum gives. */
+FY_API fy_tensor *fy_csr_sum(const fy_csr *a, int axis);
 
 FY_END_DECLARATIONS
 

@@ -42,6 +42,7 @@
 #include <ferry/interop.h>
 #include <ferry/interrupt.h>
 #include <ferry/io.h>
+#include <ferry/iterative.h>
 #include <ferry/kernel.h>
 #include <ferry/known.h>
 #include <ferry/labels.h>

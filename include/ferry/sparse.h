@@ -67,6 +67,25 @@ FY_API fy_tensor *fy_sparse_conv1d(const fy_sparse *x, const fy_tensor *weights,
 FY_API fy_tensor *fy_sparse_conv2d(const fy_sparse *x, const fy_tensor *weights,
                                    const fy_conv_options *options);
 
+/* The calls below give binary sparse tensors, so layers chain. They take any axes before the
+ * channels too, and wait for the number of ones. */
+
+/* Has a one wherever that convolution is greater than the threshold, which is a scalar or has one
+ * value for each output channel. The dense result is never made: the sums exist a few megabytes at
+ * a time, and only near the ones, unless those are many or a bias alone is above its threshold. */
+FY_API fy_sparse *fy_sparse_conv1d_above(const fy_sparse *x, const fy_tensor *weights,
+                                         const fy_tensor *threshold,
+                                         const fy_conv_options *options);
+FY_API fy_sparse *fy_sparse_conv2d_above(const fy_sparse *x, const fy_tensor *weights,
+                                         const fy_tensor *threshold,
+                                         const fy_conv_options *options);
+
+/* fy_max_pool1d and fy_max_pool2d: a one for each window that holds any. */
+FY_API fy_sparse *fy_sparse_max_pool1d(const fy_sparse *x, fy_dims window,
+                                       const fy_pool_options *options);
+FY_API fy_sparse *fy_sparse_max_pool2d(const fy_sparse *x, fy_dims window,
+                                       const fy_pool_options *options);
+
 FY_END_DECLARATIONS
 
 #endif

@@ -16,6 +16,7 @@ typedef struct {
     int64_t blocks; /* in a group of channels */
     int64_t tiles;  /* pairs of a strip and a block, in all */
     int64_t turns;  /* tiles for a work-item */
+    int64_t sites;  /* the length of their list, or 0 for the whole result */
     int32_t wide;   /* the keys are i64, not i32 */
     int32_t has_bias;
     /* A large window takes several launches, between which the sums wait in the result. */

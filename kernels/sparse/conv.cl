@@ -4,7 +4,7 @@
  * where each row's begin. The weights are in the order (group, tap row, tap column, input channel,
  * output channel). So the ones under a row of a window are a run of keys, and a key's distance from
  * the window's first key is the number of the row of weights to add. Each work-item owns the sums
- * that it adds to. */
+ * that it adds to. With a list of sites it sums only those: see src/ops/sparse/conv.h. */
 /* host types: f32 f64 */
 /* widest types: f32 f64 */
 #include "sparse/arguments.h"
@@ -29,6 +29,7 @@ typedef struct {
     int64_t row;
     int64_t column;
     int64_t channel; /* within the group */
+    int64_t listed;  /* its site's place in the list */
     int columns;
     int channels;
 } sparse_tile;
@@ -41,15 +42,19 @@ typedef struct {
 #define EACH_CHANNEL(j, tile) for (int j = 0; j < (tile).channels; j++)
 #endif
 
-FY_FUNCTION sparse_tile FY_NAME(locate_tile)(sparse_conv_arguments a, int64_t number) {
+FY_FUNCTION sparse_tile FY_NAME(locate_tile)(sparse_conv_arguments a,
+                                             const FY_GLOBAL int64_t *sites, int64_t number) {
     const conv_geometry g = a.geometry;
+    const int64_t each = a.sites > 0 ? a.sites : g.rows.output * a.strips;
     sparse_tile tile;
+    tile.listed = number % each;
+    number /= each;
+    tile.channel = number % a.blocks * BLOCK;
+    number = a.sites > 0 ? sites[tile.listed] : number / a.blocks * each + tile.listed;
     tile.column = number % a.strips * STRIP;
     number /= a.strips;
     tile.row = number % g.rows.output;
-    number /= g.rows.output;
-    tile.channel = number % a.blocks * BLOCK;
-    tile.image = number / a.blocks;
+    tile.image = number / g.rows.output;
     tile.columns = (int)FY_MIN(STRIP, g.columns.output - tile.column);
     tile.channels = (int)FY_MIN(BLOCK, g.group_outputs - tile.channel);
     return tile;
@@ -106,28 +111,34 @@ FY_FUNCTION void FY_NAME(sum_tile)(sparse_conv_arguments a, sparse_tile tile,
 FY_FUNCTION void FY_NAME(store_tile)(sparse_conv_arguments a, sparse_tile tile, const T *sums,
                                      const FY_GLOBAL T *bias, FY_GLOBAL T *UNALIASED out) {
     const conv_geometry g = a.geometry;
-    const int64_t plane = g.rows.output * g.columns.output;
+    const int width = (int)FY_MIN(STRIP, g.columns.output);
+    const int64_t plane = a.sites > 0 ? a.sites * width : g.rows.output * g.columns.output;
     const int64_t channel = tile.image % g.groups * g.group_outputs + tile.channel;
-    out += (tile.image * g.group_outputs + tile.channel) * plane + tile.row * g.columns.output +
-           tile.column;
+    out += tile.channel * plane;
+    out += a.sites > 0
+               ? tile.listed * width
+               : tile.image * g.group_outputs * plane + tile.row * g.columns.output + tile.column;
     EACH_CHANNEL(j, tile) {
         const T offset = a.has_bias ? bias[channel + j] : 0;
         for (int column = 0; column < (STRIP > 1 ? tile.columns : 1); column++) {
             const T before = FY_GPU_SHAPED && a.resumes ? out[j * plane + column] : offset;
             out[j * plane + column] = sums[column * tile.channels + j] + before;
         }
+        for (int column = tile.columns; STRIP > 1 && a.sites > 0 && column < width; column++)
+            out[j * plane + column] = fy_f32_of_bits(0xff800000u); /* minus infinity */
     }
 }
 
 FY_ENTRY(sparse_conv)
 (fy_work work, sparse_conv_arguments a, const FY_GLOBAL int64_t *starts, const FY_GLOBAL void *keys,
- const FY_GLOBAL T *weights, const FY_GLOBAL T *bias, FY_GLOBAL T *out) {
+ const FY_GLOBAL T *weights, const FY_GLOBAL T *bias, const FY_GLOBAL int64_t *sites,
+ FY_GLOBAL T *out) {
     T FY_ALIGNED(64) sums[STRIP * BLOCK];
     /* On a GPU, what a loop over tiles would compute only once does not fit in the registers. */
     const int64_t turns = FY_GPU_SHAPED ? 1 : a.turns;
     const int64_t first = (work.group * work.items + work.item) * turns;
     for (int64_t turn = 0; turn < turns && first + turn < a.tiles; turn++) {
-        const sparse_tile tile = FY_NAME(locate_tile)(a, first + turn);
+        const sparse_tile tile = FY_NAME(locate_tile)(a, sites, first + turn);
         for (int i = 0; i < (STRIP > 1 ? tile.columns * tile.channels : BLOCK); i++)
             sums[i] = 0;
         FY_NAME(sum_tile)(a, tile, starts, keys, weights, sums);

@@ -148,6 +148,33 @@ FY_FUNCTION T FY_NAME(rows_dot)(ROWS_OPERANDS in, int64_t at, int64_t end) {
     return sum;
 }
 
+/* The same sums for rows of under two vectors, such as a stencil's, which would not repay the setup
+ * of those loops. It gives the first row that is longer. */
+FY_FUNCTION int64_t FY_NAME(rows_short)(ROWS_OPERANDS in, int64_t row, int64_t last,
+                                        FY_GLOBAL T *out) {
+#define ROWS_TERM(at) FY_MUL(in.values[at], in.dense[((const FY_GLOBAL int32_t *)in.indices)[at]])
+    for (int64_t at = in.starts[row]; row < last; row++) {
+        const int64_t end = in.starts[row + 1];
+        if (end - at >= 2 * ROWS_LANES)
+            break;
+        fy_prefetch(in.values + at, ROWS_AHEAD * sizeof(T));
+        T sum = FY_ZERO;
+        if (end - at >= ROWS_LANES) {
+            sum = FY_ADD(sum, FY_ADD(FY_ADD(ROWS_TERM(at), ROWS_TERM(at + 2)),
+                                     FY_ADD(ROWS_TERM(at + 1), ROWS_TERM(at + 3))));
+            at += ROWS_LANES;
+        }
+        FY_UNROLL for (int i = 0; i < ROWS_LANES - 1; i++) {
+            if (at + i >= end)
+                break;
+            sum = FY_ADD(sum, ROWS_TERM(at + i));
+        }
+        out[row] = sum;
+        at = end;
+    }
+    return row;
+}
+
 /* A group takes one block, or a run of rows that holds its share of the entries plus the rows. */
 FY_FUNCTION void FY_NAME(rows_group)(fy_work work, sparse_rows_arguments a, ROWS_OPERANDS in,
                                      FY_GLOBAL T *out) {
@@ -164,7 +191,7 @@ FY_FUNCTION void FY_NAME(rows_group)(fy_work work, sparse_rows_arguments a, ROWS
         return;
     }
     for (int64_t number = first; number < last; number++) {
-        for (; usual && number < last; number++) {
+        for (; usual && (number = FY_NAME(rows_short)(in, number, last, out)) < last; number++) {
             const ROWS_UNIT row = FY_NAME(rows_row)(a, in, number);
             if (row.skip != row.end)
                 break;

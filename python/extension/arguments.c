@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 
 fy_tensor *outside_scopes(fy_tensor *tensor) {
-    if (!handling_signals || !tensor)
+    if (suspended_calls == 0 || !tensor)
         return tensor;
     fy_tensor *unscoped = fy_retain(tensor);
     fy_free(tensor);

@@ -125,7 +125,7 @@ PyObject *raise_error(void);
 array_object *array_allocate(void);
 void array_dealloc(PyObject *self);
 
-/* Takes a new handle, which may be NULL, out of the scope of a call that a signal has stopped. */
+/* Takes a new handle, which may be NULL, out of the scope of a suspended call. */
 fy_tensor *outside_scopes(fy_tensor *tensor);
 
 /* These own what they are given, and raise for NULL. */
@@ -186,8 +186,9 @@ void release_on_notice(void);
 /* Raises what stopped the call that has failed with FY_ERR_INTERRUPTED, and returns NULL. */
 PyObject *raise_interruption(void);
 
-/* Whether signal handlers are running in the middle of a call, which may have a scope open. */
-extern bool handling_signals;
+/* The calls in whose middle Python code runs: a signal handler or a solver's function. They may
+ * have scopes open. */
+extern int suspended_calls;
 
 /* These work out the answers of the functions that follow. */
 place find_place(PyObject *array);
@@ -385,7 +386,7 @@ PyObject *end_with_text(library_call *call, char *text, int64_t length);
     X(resample)                                                                            \
     X(labels)                                                                              \
     X(random) X(fft) X(conv) X(sparse) X(io) X(interop) X(user) X(parallel) X(runtime)     \
-    X(signal) X(morphology)
+    X(signal) X(morphology) X(iterative)
 /* clang-format on */
 #define DECLARE_TABLE(name) extern PyMethodDef name##_functions[];
 TABLES(DECLARE_TABLE)

@@ -8,7 +8,7 @@
 /* Taking the GIL from a busy thread costs 5 ms, so a call does that no more often than this. */
 #define SECONDS_BETWEEN_CHECKS 0.05
 
-bool handling_signals;
+int suspended_calls;
 
 /* Python handles signals on its main thread, which alone uses all but `identity`. */
 static struct {
@@ -39,10 +39,10 @@ static bool run_handlers(void *unused) {
     if (!has_begun || fabs(seconds_now() - main_thread.checked_at) < SECONDS_BETWEEN_CHECKS)
         return false;
     PyGILState_STATE state = PyGILState_Ensure();
-    handling_signals = true;
+    suspended_calls++;
     if (PyErr_CheckSignals() < 0)
         PyErr_Fetch(&main_thread.type, &main_thread.value, &main_thread.traceback);
-    handling_signals = false;
+    suspended_calls--;
     PyGILState_Release(state);
     main_thread.checked_at = seconds_now();
     return main_thread.type != NULL;

@@ -2,20 +2,20 @@
 
 An input is (batch, channels, length) or (batch, channels, height, width), and the batch may be left
 out. A size, stride, padding or dilation is one number, or one for each axis of the window.
-A convolution also takes a binary sparse array, with any axes before its channels.
+A convolution or a maximum also takes a binary sparse array, with any axes before its channels.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Literal, TypeAlias
+from typing import TypeVar
 
-from . import _core
+from . import _core, sparse
 from ._core import Array
 from ._typing import DeviceLike, Operand, Shape
-from .sparse import BinaryArray, on_device
+from .sparse import BinaryArray, Padding, conv_options, on_device
 
-Padding: TypeAlias = Shape | Literal["valid", "same"]
+Pooled = TypeVar("Pooled", Array, BinaryArray)
 
 
 def _convolve(
@@ -28,18 +28,12 @@ def _convolve(
     low_memory: bool,
 ) -> Array:
     name = function.__name__
-    if groups == 0:  # which the C library takes for the default
-        raise ValueError(f"{name}: the number of groups is 0")
-    same = False
-    if isinstance(padding, str):
-        if padding not in ("valid", "same"):
-            raise ValueError(f"{name}: the padding {padding!r} is neither 'valid' nor 'same'")
-        same, padding = padding == "same", 0
+    options = conv_options(name, stride, padding, dilation, groups)
     x, w, bias = operands
     if isinstance(x, BinaryArray):
         function = getattr(_core, f"sparse_{name}")
         x, w = x._handle, on_device(x.device, w)  # type: ignore[assignment]
-    return function(x, w, bias, stride, padding, dilation, groups, same, low_memory)
+    return function(x, w, bias, *options, low_memory)
 
 
 def conv1d(
@@ -81,29 +75,33 @@ def conv2d(
 
 
 def max_pool1d(
-    x: Array,
+    x: Pooled,
     /,
     kernel_size: Shape,
     stride: Shape | None = None,
     padding: Shape = 0,
     dilation: Shape = 1,
     ceil_mode: bool = False,
-) -> Array:
+) -> Pooled:
     """The greatest element of each window, or NaN if it holds one. Windows abut by default."""
+    if isinstance(x, BinaryArray):
+        return sparse.max_pool1d(x, kernel_size, stride, padding, dilation, ceil_mode)
     stride = () if stride is None else stride
     return _core.max_pool1d(x, kernel_size, stride, padding, dilation, ceil_mode, False)
 
 
 def max_pool2d(
-    x: Array,
+    x: Pooled,
     /,
     kernel_size: Shape,
     stride: Shape | None = None,
     padding: Shape = 0,
     dilation: Shape = 1,
     ceil_mode: bool = False,
-) -> Array:
+) -> Pooled:
     """The greatest element of each window, or NaN if it holds one. Windows abut by default."""
+    if isinstance(x, BinaryArray):
+        return sparse.max_pool2d(x, kernel_size, stride, padding, dilation, ceil_mode)
     stride = () if stride is None else stride
     return _core.max_pool2d(x, kernel_size, stride, padding, dilation, ceil_mode, False)
 

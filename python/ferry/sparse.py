@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import Any, NoReturn
+from typing import Any, Literal, NoReturn, TypeAlias
 
 from . import _core
 from ._core import Array
@@ -17,13 +17,19 @@ from ._typing import DeviceLike, Operand, Shape
 __all__ = [
     "BinaryArray",
     "CSRMatrix",
+    "conv1d_above",
+    "conv2d_above",
     "csr_from_arrays",
     "csr_from_coo",
     "from_positions",
     "load_npz",
+    "max_pool1d",
+    "max_pool2d",
     "to_csr",
     "to_sparse",
 ]
+
+Padding: TypeAlias = Shape | Literal["valid", "same"]
 
 
 class _Sparse:
@@ -186,6 +192,83 @@ def from_positions(positions: Operand, shape: Shape, *, device: DeviceLike = Non
     """Has ones at row-major positions, which come in any order and may repeat."""
     (ones,) = _together(device, positions)
     return BinaryArray(_core.sparse_from_positions(ones, shape))
+
+
+def conv_options(
+    name: str, stride: Shape, padding: Padding, dilation: Shape, groups: int
+) -> tuple[Shape, Shape, Shape, int, bool]:
+    """The same options as the extension takes them, and then whether the padding is "same"."""
+    if groups == 0:  # which the C library takes for the default
+        raise ValueError(f"{name}: the number of groups is 0")
+    if not isinstance(padding, str):
+        return stride, padding, dilation, groups, False
+    if padding not in ("valid", "same"):
+        raise ValueError(f"{name}: the padding {padding!r} is neither 'valid' nor 'same'")
+    return stride, 0, dilation, groups, padding == "same"
+
+
+def conv1d_above(
+    x: BinaryArray,
+    w: Operand,
+    threshold: Operand,
+    /,
+    stride: Shape = 1,
+    padding: Padding = 0,
+    dilation: Shape = 1,
+    groups: int = 1,
+    *,
+    bias: Operand | None = None,
+) -> BinaryArray:
+    """Has a one where ferry.conv1d is above a number, or one for each output channel."""
+    options = conv_options("conv1d_above", stride, padding, dilation, groups)
+    w = on_device(x.device, w)
+    return BinaryArray(_core.sparse_conv1d_above(x._handle, w, threshold, bias, *options, False))
+
+
+def conv2d_above(
+    x: BinaryArray,
+    w: Operand,
+    threshold: Operand,
+    /,
+    stride: Shape = 1,
+    padding: Padding = 0,
+    dilation: Shape = 1,
+    groups: int = 1,
+    *,
+    bias: Operand | None = None,
+) -> BinaryArray:
+    """Has a one where ferry.conv2d is above a number, or one for each output channel."""
+    options = conv_options("conv2d_above", stride, padding, dilation, groups)
+    w = on_device(x.device, w)
+    return BinaryArray(_core.sparse_conv2d_above(x._handle, w, threshold, bias, *options, False))
+
+
+def max_pool1d(
+    x: BinaryArray,
+    /,
+    kernel_size: Shape,
+    stride: Shape | None = None,
+    padding: Shape = 0,
+    dilation: Shape = 1,
+    ceil_mode: bool = False,
+) -> BinaryArray:
+    """Has a one for each window of ferry.max_pool1d that holds any."""
+    options = () if stride is None else stride, padding, dilation, ceil_mode
+    return BinaryArray(_core.sparse_max_pool1d(x._handle, kernel_size, *options))
+
+
+def max_pool2d(
+    x: BinaryArray,
+    /,
+    kernel_size: Shape,
+    stride: Shape | None = None,
+    padding: Shape = 0,
+    dilation: Shape = 1,
+    ceil_mode: bool = False,
+) -> BinaryArray:
+    """Has a one for each window of ferry.max_pool2d that holds any."""
+    options = () if stride is None else stride, padding, dilation, ceil_mode
+    return BinaryArray(_core.sparse_max_pool2d(x._handle, kernel_size, *options))
 
 
 def to_csr(x: object, /, *, device: DeviceLike = None) -> CSRMatrix:

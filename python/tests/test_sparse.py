@@ -110,3 +110,17 @@ def test_bad_input_raises(pocl):
         np.asarray(spikes)
     with pytest.raises(TypeError):
         np.ones(1) @ spikes
+
+
+@pytest.mark.parametrize("axes", [1, 2])
+def test_layers_chain(axes):
+    random = np.random.default_rng(axes)
+    ones = (random.random((2, 4, *(19,) * axes)) < 0.2).astype(np.float32)
+    w = random.integers(-2, 3, (6, 2, *(3,) * axes)).astype(np.float32)
+    options = {"padding": "same", "groups": 2, "bias": np.arange(6, dtype=np.float32)}
+    conv, pool = (getattr(ferry, f"{name}{axes}d") for name in ("conv", "max_pool"))
+    above = getattr(ferry.sparse, f"conv{axes}d_above")
+    spikes = pool(above(ferry.to_sparse(ones), w, 4.5, **options), 3, 2, 1)
+    dense = (conv(ferry.asarray(ones), w, **options) > 4.5).astype("float32")
+    np.testing.assert_equal(np.asarray(spikes.dense()), np.asarray(pool(dense, 3, 2, 1)))
+    assert 0 < spikes.density < 1

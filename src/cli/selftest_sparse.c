@@ -53,3 +53,27 @@ fy_tensor *fyi_check_csr(fy_device *device, fy_dtype dtype) {
 fy_tensor *fyi_check_csr_answer(fy_device *cpu) {
     return fy_matmul(fy_to(uneven_matrix(FY_F32), cpu), pattern(FY_F32, FY_DIMS(COLUMNS), 9));
 }
+
+enum {
+    UNKNOWNS = 2500
+};
+
+/* A row for each solver. */
+fy_tensor *fyi_check_solvers_answer(fy_device *cpu) {
+    return fy_broadcast_to(pattern(FY_F32, FY_DIMS(UNKNOWNS), 7), FY_DIMS(2, UNKNOWNS));
+}
+
+fy_tensor *fyi_check_solvers(fy_device *device, fy_dtype dtype) {
+    fy_tensor *beside = fy_ones(fy_device_get("cpu"), dtype, FY_NO_DIMS);
+    fy_csr *a = fy_csr_from_diagonals(FY_LIST(beside, fy_int(5), beside),
+                                      (const int64_t[]){-1, 0, 1}, FY_DIMS(UNKNOWNS, UNKNOWNS));
+    fy_tensor *b = fy_to(fy_csr_matmul(a, pattern(dtype, FY_DIMS(UNKNOWNS), 7)), device);
+    fy_operator matrix = fy_operator_csr(fy_csr_to(a, device));
+    const fy_iterative_options options = {sizeof options, .relative_tolerance = 1e-6,
+                                          .max_steps = 30};
+    fy_tensor *x[2];
+    if (fy_cg(matrix, b, &x[0], NULL, &options) != FY_OK ||
+        fy_gmres(matrix, b, &x[1], NULL, &options) != FY_OK)
+        return NULL;
+    return fy_stack(2, x, 0);
+}

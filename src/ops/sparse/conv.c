@@ -1,10 +1,8 @@
 /* The convolution of binary sparse images. kernels/sparse/conv.cl describes the layouts. */
-#include "kernel/kernel.h"
-#include "ops/conv/shapes.h"
-#include "ops/conv/taps.h"
-#include "ops/sparse/parts.h"
+#include "ops/sparse/conv.h"
 
-#include "sparse/arguments.h"
+#include "kernel/kernel.h"
+#include "ops/conv/taps.h"
 
 #define CPU_SUMS_PER_GROUP 32768
 #define GPU_TURNS_PER_ONE 8
@@ -37,7 +35,8 @@ static fy_status share_out(fy_device *device, fyi_kernel_call *call, sparse_conv
     int64_t sums = fyi_min(strip, g->columns.output) * fyi_min(block, g->group_outputs);
     a->strips = fyi_divide_up(g->columns.output, strip);
     a->blocks = fyi_divide_up(g->group_outputs, block);
-    a->tiles = g->batch * g->groups * a->blocks * g->rows.output * a->strips;
+    a->tiles =
+        a->blocks * (a->sites > 0 ? a->sites : g->batch * g->groups * g->rows.output * a->strips);
     a->turns = gpu_shaped ? 1 : CPU_SUMS_PER_GROUP / sums;
     /* A work-item's tile takes many registers. */
     call->group_size = (fyi_usual_group(device) + 1) / 2;
@@ -47,24 +46,20 @@ static fy_status share_out(fy_device *device, fyi_kernel_call *call, sparse_conv
     return FY_OK;
 }
 
-/* `out` has elements, and its type is that of the sums. The bias may be NULL. */
-static fy_status launch(const fy_tensor *positions, const fy_tensor *weights, const fy_tensor *bias,
-                        const conv_geometry *g, const fy_tensor *out) {
-    fy_tensor *keys = channels_last(positions, g);
-    fy_tensor *starts = fyi_stored(fyi_row_starts(keys, g->batch * g->groups * g->rows.input,
-                                                  g->columns.input * g->group_inputs));
-    fy_tensor *filters = outputs_last(weights, g, fyi_dtype_of(out));
-    fy_tensor *offsets = bias ? fyi_contiguous(bias, fyi_dtype_of(out)) : NULL;
-    if (!starts || !filters || (bias && !offsets))
-        return fyi_last_failure();
-    sparse_conv_arguments a = {*g, .wide = fyi_dtype_of(keys) == FY_I64, .has_bias = bias != NULL};
-    fyi_kernel_call call = {.file = "sparse/conv.cl",
-                            .entry = "sparse_conv",
-                            .dtype = fyi_dtype_of(out),
-                            FYI_ARGUMENTS(sparse_conv_arguments, &a),
-                            .addresses = {fyi_address_of(starts), fyi_address_or(keys, starts),
-                                          fyi_address_or(filters, starts),
-                                          fyi_address_or(offsets, starts), fyi_address_of(out)}};
+fy_status fyi_sparse_conv_run(const fyi_sparse_conv *c, const fy_tensor *sites,
+                              const fy_tensor *out) {
+    const conv_geometry *g = &c->geometry;
+    sparse_conv_arguments a = {*g, .sites = sites ? fy_size(sites) : 0,
+                               .wide = fyi_dtype_of(c->keys) == FY_I64,
+                               .has_bias = c->bias != NULL};
+    fyi_kernel_call call = {
+        .file = "sparse/conv.cl",
+        .entry = "sparse_conv",
+        .dtype = fyi_dtype_of(out),
+        FYI_ARGUMENTS(sparse_conv_arguments, &a),
+        .addresses = {fyi_address_of(c->starts), fyi_address_or(c->keys, c->starts),
+                      fyi_address_or(c->filters, c->starts), fyi_address_or(c->bias, c->starts),
+                      fyi_address_or(sites, c->starts), fyi_address_of(out)}};
     FYI_TRY(share_out(fyi_device_of(out), &call, &a));
     const int64_t lengths[] = {g->rows.taps, g->columns.taps, 1};
     int64_t channels = fyi_max(1, g->group_inputs);
@@ -79,27 +74,6 @@ static fy_status launch(const fy_tensor *positions, const fy_tensor *weights, co
     return FY_OK;
 }
 
-/* The axes before the channels act as one batch. */
-static fy_status resolve(const char *operation, int axes, const fy_dims *input,
-                         const fy_dims *weights, const fy_conv_options *options, conv_geometry *g,
-                         fy_dims *result) {
-    int64_t leading = input->count - axes - 1;
-    if (leading <= 1)
-        return fyi_conv_resolve(operation, axes, input, weights, options, g, result);
-    fy_dims batch = fy_dims_from((size_t)leading, input->values);
-    fy_dims folded = fy_dims_from((size_t)axes + 2, input->values + leading - 1);
-    folded.values[0] = fyi_shape_size(&batch);
-    fy_dims images;
-    fy_status status = fyi_conv_resolve(operation, axes, &folded, weights, options, g, &images);
-    if (status != FY_OK)
-        return fyi_fail(status, "%s (the leading axes of %s are one batch)", fy_error_message(),
-                        FYI_DIMS_TEXT(input));
-    *result = *input;
-    for (int i = 0; i <= axes; i++)
-        result->values[leading + i] = images.values[1 + i];
-    return FY_OK;
-}
-
 static fy_status type_of_result(const char *operation, const fy_tensor *weights,
                                 const fy_tensor *bias, fy_dtype *dtype) {
     FYI_TRY(fyi_common_type(operation, bias ? 2 : 1, (const fy_tensor *[]){weights, bias}, dtype));
@@ -109,28 +83,52 @@ static fy_status type_of_result(const char *operation, const fy_tensor *weights,
     return FY_OK;
 }
 
-static fy_tensor *convolve(const char *operation, int axes, const fy_sparse *x,
-                           const fy_tensor *weights, const fy_conv_options *given) {
+static fy_status lay_out(fyi_sparse_conv *c, const fy_tensor *positions, const fy_tensor *weights,
+                         const fy_tensor *bias) {
+    const conv_geometry *g = &c->geometry;
+    c->strip = fyi_min(g->columns.output,
+                       c->device->capabilities.gpu_shaped ? SPARSE_GPU_STRIP : SPARSE_CPU_STRIP);
+    c->keys = channels_last(positions, g);
+    c->starts = fyi_stored(fyi_row_starts(c->keys, g->batch * g->groups * g->rows.input,
+                                          g->columns.input * g->group_inputs));
+    c->filters = outputs_last(weights, g, fyi_compute_type(c->dtype));
+    c->bias = bias ? fyi_contiguous(bias, fyi_compute_type(c->dtype)) : NULL;
+    return c->starts && c->filters && (!bias || c->bias) ? FY_OK : fyi_last_failure();
+}
+
+fy_status fyi_sparse_conv_prepare(const char *operation, int axes, const fy_sparse *x,
+                                  const fy_tensor *weights, const fy_conv_options *given,
+                                  fyi_sparse_conv *c) {
     fy_conv_options options;
     const fyi_parts *parts = fyi_parts_of(operation, x);
-    if (!parts || fyi_options_read(operation, given, &options, sizeof options) != FY_OK ||
-        fyi_check_optional(operation, options.bias) != FY_OK)
-        return NULL;
+    if (!parts)
+        return fyi_last_failure();
+    FYI_TRY(fyi_options_read(operation, given, &options, sizeof options));
+    FYI_TRY(fyi_check_optional(operation, options.bias));
     const fy_tensor *bias = options.bias.tensor;
     const fy_tensor *operands[] = {parts->indices, weights, bias};
-    fy_device *device = fyi_common_device(operation, bias ? 3 : 2, operands);
-    conv_geometry g;
-    fy_dims shape;
-    fy_dtype dtype;
-    if (!device || type_of_result(operation, weights, bias, &dtype) != FY_OK ||
-        resolve(operation, axes, &parts->shape, fyi_shape_of(weights), &options, &g, &shape) !=
-            FY_OK)
-        return NULL;
+    c->device = fyi_common_device(operation, bias ? 3 : 2, operands);
+    if (!c->device)
+        return fyi_last_failure();
+    FYI_TRY(type_of_result(operation, weights, bias, &c->dtype));
+    fy_dims folded = fyi_batch_folded(axes, &parts->shape);
+    fy_status status = fyi_conv_resolve(operation, axes, &folded, fyi_shape_of(weights), &options,
+                                        &c->geometry, &c->shape);
+    FYI_TRY(fyi_batch_unfold(status, axes, &parts->shape, &c->shape));
+    FYI_TRY(fyi_shape_check(operation, &c->shape, FY_U8));
+    return fyi_shape_size(&c->shape) > 0 ? lay_out(c, parts->indices, weights, bias) : FY_OK;
+}
+
+static fy_tensor *convolve(const char *operation, int axes, const fy_sparse *x,
+                           const fy_tensor *weights, const fy_conv_options *options) {
+    fyi_sparse_conv c;
     fy_scope scope = fy_scope_begin();
-    fy_tensor *out = fyi_empty(operation, device, fyi_compute_type(dtype), &shape);
-    if (!out || (fy_size(out) > 0 && launch(parts->indices, weights, bias, &g, out) != FY_OK))
+    if (fyi_sparse_conv_prepare(operation, axes, x, weights, options, &c) != FY_OK)
         return fyi_finish(scope, NULL);
-    return fyi_finish(scope, fyi_dtype_of(out) == dtype ? out : fy_astype(out, dtype));
+    fy_tensor *out = fyi_empty(operation, c.device, fyi_compute_type(c.dtype), &c.shape);
+    if (!out || (fy_size(out) > 0 && fyi_sparse_conv_run(&c, NULL, out) != FY_OK))
+        return fyi_finish(scope, NULL);
+    return fyi_finish(scope, fyi_in_type(out, c.dtype));
 }
 
 fy_tensor *fy_sparse_conv1d(const fy_sparse *x, const fy_tensor *weights,

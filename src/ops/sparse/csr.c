@@ -1,9 +1,9 @@
 /* CSR matrices: to and from other forms. */
-#include "ops/sparse/parts.h"
+#include "ops/sparse/csr.h"
 
 #include <inttypes.h>
 
-static fy_status check_matrix(const char *operation, const fy_dims *shape) {
+fy_status fyi_check_matrix(const char *operation, const fy_dims *shape) {
     FYI_TRY(fyi_shape_check(operation, shape, FY_U8));
     if (shape->count != 2)
         return fyi_fail(FY_ERR_SHAPE, "%s: a matrix has two axes, not shape %s", operation,
@@ -25,9 +25,8 @@ static fy_tensor *row_lengths(const fy_tensor *starts) {
     return fy_diff(starts, 1, 0, NULL);
 }
 
-/* Ends the scope with a matrix of checked arrays, any of which may be NULL after a failure. */
-static fy_csr *finish(fy_scope scope, const fy_dims *shape, fy_tensor *values, fy_tensor *columns,
-                      fy_tensor *starts) {
+fy_csr *fyi_csr_finish(fy_scope scope, const fy_dims *shape, fy_tensor *values, fy_tensor *columns,
+                       fy_tensor *starts) {
     fyi_parts draft = {*shape, fy_astype(columns, fyi_index_type(shape->values[1])), starts, values,
                        .is_csr = true};
     bool measured =
@@ -36,20 +35,21 @@ static fy_csr *finish(fy_scope scope, const fy_dims *shape, fy_tensor *values, f
     return fyi_parts_finish(scope, measured ? &draft : NULL);
 }
 
-/* The same from ascending row-major positions of type i64. */
+/* Ends the scope with a matrix, from ascending row-major positions of type i64. */
 static fy_csr *finish_positions(fy_scope scope, const fy_dims *shape, fy_tensor *values,
                                 const fy_tensor *positions) {
     fy_tensor *columns = fy_remainder(positions, fy_int(shape->values[1]));
-    return finish(scope, shape, values, columns,
-                  fyi_row_starts(positions, shape->values[0], shape->values[1]));
+    return fyi_csr_finish(scope, shape, values, columns,
+                          fyi_row_starts(positions, shape->values[0], shape->values[1]));
 }
 
-static fy_tensor *flat_positions(const fy_tensor *rows, const fy_tensor *columns, int64_t length) {
+fy_tensor *fyi_flat_positions(const fy_tensor *rows, const fy_tensor *columns, int64_t length) {
     return fy_add(fy_mul(fy_astype(rows, FY_I64), fy_int(length)), columns);
 }
 
-/* A vector of zeros, with each value added at its position. */
-static fy_tensor *added_up(const fy_tensor *values, fy_tensor *positions, int64_t length) {
+fy_tensor *fyi_added_up(const fy_tensor *values, fy_tensor *positions, int64_t length) {
+    if (!values)
+        return NULL;
     fy_tensor *sums = fy_zeros(fyi_device_of(values), fyi_dtype_of(values), FY_DIMS(length));
     if (fy_size(values) == 0)
         return sums;
@@ -57,35 +57,57 @@ static fy_tensor *added_up(const fy_tensor *values, fy_tensor *positions, int64_
     return status == FY_OK ? sums : NULL;
 }
 
+fy_csr *fyi_csr_finish_merged(fy_scope scope, const fy_dims *shape, const fy_tensor *values,
+                              const fy_tensor *positions, bool drops_zeros) {
+    fy_tensor *places;
+    fy_tensor *entries;
+    if (!values || fy_unique_inverse(positions, &places, &entries) != FY_OK)
+        return fyi_parts_finish(scope, NULL);
+    fy_tensor *sums = fyi_added_up(values, entries, fy_size(places));
+    fy_tensor *kept = drops_zeros ? fy_flatnonzero(sums) : places;
+    if (!kept || fy_size(kept) < fy_size(places)) {
+        sums = fyi_taken(sums, kept);
+        places = fyi_taken(places, kept);
+    }
+    return finish_positions(scope, shape, sums, places);
+}
+
+/* An entry's row is the number of rows that end at it or before it. */
+fy_tensor *fyi_csr_rows(const fyi_parts *a) {
+    fy_tensor *ends = fy_view(a->starts, "1:");
+    fy_tensor *ones =
+        fy_ones(fyi_device_of(a->starts), fyi_index_type(a->shape.values[0]), fy_shape(ends));
+    fy_tensor *endings = fyi_added_up(ones, ends, fy_size(a->indices) + 1);
+    return fy_cumulative_sum(fy_view(endings, ":-1"), 0, false);
+}
+
+fy_tensor *fyi_csr_positions(const fyi_parts *a) {
+    return fyi_flat_positions(fyi_csr_rows(a), a->indices, a->shape.values[1]);
+}
+
 fy_csr *fy_csr_from_dense(const fy_tensor *x) {
     const char *operation = "csr_from_dense";
-    if (!fyi_present(operation, x) || check_matrix(operation, fyi_shape_of(x)) != FY_OK)
+    if (!fyi_present(operation, x) || fyi_check_matrix(operation, fyi_shape_of(x)) != FY_OK)
         return NULL;
     fy_scope scope = fy_scope_begin();
     fy_tensor *flat = fy_reshape(x, FY_DIMS(fy_size(x)));
     fy_tensor *positions = fy_flatnonzero(flat);
-    return finish_positions(scope, fyi_shape_of(x), fy_take(flat, positions, 0, FY_INDEX_CLIP),
-                            positions);
+    return finish_positions(scope, fyi_shape_of(x), fyi_taken(flat, positions), positions);
 }
 
 fy_csr *fy_csr_from_coo(const fy_tensor *values, const fy_tensor *rows, const fy_tensor *columns,
                         fy_dims shape) {
     const char *operation = "csr_from_coo";
     if (!fyi_common_device(operation, 3, (const fy_tensor *[]){values, rows, columns}) ||
-        check_matrix(operation, &shape) != FY_OK ||
+        fyi_check_matrix(operation, &shape) != FY_OK ||
         check_entries(operation, values, "rows", rows) != FY_OK ||
         check_entries(operation, values, "columns", columns) != FY_OK)
         return NULL;
     fy_scope scope = fy_scope_begin();
     rows = fyi_checked_indices(operation, "rows", rows, shape.values[0]);
     columns = rows ? fyi_checked_indices(operation, "columns", columns, shape.values[1]) : NULL;
-    fy_tensor *positions;
-    fy_tensor *entries;
-    if (fy_unique_inverse(flat_positions(rows, columns, shape.values[1]), &positions, &entries) !=
-        FY_OK)
-        return fyi_parts_finish(scope, NULL);
-    return finish_positions(scope, &shape, added_up(values, entries, fy_size(positions)),
-                            positions);
+    return fyi_csr_finish_merged(scope, &shape, values,
+                                 fyi_flat_positions(rows, columns, shape.values[1]), false);
 }
 
 /* `starts` has elements, each from 0 to `count`. */
@@ -124,7 +146,7 @@ fy_csr *fy_csr_from_arrays(const fy_tensor *values, const fy_tensor *columns,
                            const fy_tensor *starts, fy_dims shape) {
     const char *operation = "csr_from_arrays";
     if (!fyi_common_device(operation, 3, (const fy_tensor *[]){values, columns, starts}) ||
-        check_matrix(operation, &shape) != FY_OK ||
+        fyi_check_matrix(operation, &shape) != FY_OK ||
         check_entries(operation, values, "columns", columns) != FY_OK)
         return NULL;
     fy_scope scope = fy_scope_begin();
@@ -133,7 +155,7 @@ fy_csr *fy_csr_from_arrays(const fy_tensor *values, const fy_tensor *columns,
         own_starts ? fyi_checked_indices(operation, "columns", columns, shape.values[1]) : NULL;
     if (!own_columns)
         return fyi_parts_finish(scope, NULL);
-    return finish(scope, &shape, fy_copy(values), own_columns, own_starts);
+    return fyi_csr_finish(scope, &shape, fy_copy(values), own_columns, own_starts);
 }
 
 void fy_csr_free(fy_csr *a) {
@@ -153,13 +175,8 @@ fy_tensor *fy_csr_dense(const fy_csr *a) {
     if (!parts)
         return NULL;
     fy_scope scope = fy_scope_begin();
-    /* An entry's row is the number of rows that end at it or before it. */
-    fy_tensor *rows =
-        fy_searchsorted(fy_slice(parts->starts, 0, 1, FY_OPEN, 1),
-                        fy_arange_int(fy_csr_device(a), FY_I64, 0, fy_csr_count(a), 1),
-                        &(fy_searchsorted_options){sizeof(fy_searchsorted_options), .right = true});
-    fy_tensor *positions = flat_positions(rows, parts->indices, parts->shape.values[1]);
-    fy_tensor *flat = added_up(parts->values, positions, fyi_shape_size(&parts->shape));
+    fy_tensor *positions = fyi_csr_positions(parts);
+    fy_tensor *flat = fyi_added_up(parts->values, positions, fyi_shape_size(&parts->shape));
     return fyi_finish(scope, fy_reshape(flat, parts->shape));
 }
 
@@ -171,6 +188,14 @@ fy_tensor *fy_csr_values(const fy_csr *a) {
 fy_tensor *fy_csr_columns(const fy_csr *a) {
     const fyi_parts *parts = fyi_parts_of("csr_columns", a);
     return parts ? fy_astype(parts->indices, FY_I64) : NULL;
+}
+
+fy_tensor *fy_csr_rows(const fy_csr *a) {
+    const fyi_parts *parts = fyi_parts_of("csr_rows", a);
+    if (!parts)
+        return NULL;
+    fy_scope scope = fy_scope_begin();
+    return fyi_finish(scope, fyi_csr_rows(parts));
 }
 
 fy_tensor *fy_csr_starts(const fy_csr *a) {

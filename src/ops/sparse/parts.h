@@ -49,6 +49,11 @@ fy_status fyi_first_true(const fy_tensor *flags, int64_t *position);
  * their count. */
 fy_tensor *fyi_row_starts(const fy_tensor *positions, int64_t rows, int64_t length);
 
+/* Elements of a vector, at positions that are known to be in range. */
+static inline fy_tensor *fyi_taken(const fy_tensor *x, const fy_tensor *positions) {
+    return fy_take(x, positions, 0, FY_INDEX_CLIP);
+}
+
 /* The address of a tensor, or that of `spare` if it is NULL or empty, for a kernel that will not
  * read it. */
 static inline fyi_address fyi_address_or(const fy_tensor *x, const fy_tensor *spare) {

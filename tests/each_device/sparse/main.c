@@ -59,5 +59,7 @@ int main(void) {
     int failures = run_binary_tests();
     failures += run_convolution_tests();
     failures += run_csr_tests();
+    failures += run_algebra_tests();
+    failures += run_layer_tests();
     return failures > 0;
 }

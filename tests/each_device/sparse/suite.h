@@ -28,8 +28,10 @@ fy_sparse *sparse_of(fy_dims shape, const double *ones);
 void check_product(const fy_tensor *result, const double *a, const double *b, int64_t m, int64_t k,
                    int64_t n, size_t parts);
 
+int run_algebra_tests(void);
 int run_binary_tests(void);
 int run_convolution_tests(void);
 int run_csr_tests(void);
+int run_layer_tests(void);
 
 #endif

@@ -1,0 +1,44 @@
+"""The Poisson matrix of a square grid: solvers and arithmetic. Sizes count unknowns."""
+
+from sweep_cases import squares
+
+from . import ScipyCase
+
+UNKNOWNS = (1000 * 1000,)
+
+
+def poisson(xp, grid):
+    line = xp.sparse.diags_array(
+        [-1, 2, -1], offsets=[-1, 0, 1], shape=grid.shape, dtype=grid.dtype
+    )
+    return xp.sparse.kronsum(line, line, format="csr"), grid.ravel()
+
+
+def with_poisson(function, scipy_target: float = 1) -> ScipyCase:
+    return ScipyCase(
+        function,
+        squares(1),
+        "f8",
+        UNKNOWNS,
+        tolerance=1e-9,
+        prepare=poisson,
+        scipy_target=scipy_target,
+    )
+
+
+def cases() -> dict[str, ScipyCase]:
+    def jacobi_cg(xp, a, b):
+        inverse = xp.sparse.diags_array(1 / a.diagonal())
+        return xp.sparse.linalg.cg(a, b, maxiter=50, M=inverse)[0]
+
+    return {
+        "cg, 100 steps": with_poisson(lambda xp, a, b: xp.sparse.linalg.cg(a, b, maxiter=100)[0]),
+        "cg with Jacobi, 50 steps": with_poisson(jacobi_cg),
+        "gmres, 2 cycles": with_poisson(
+            lambda xp, a, b: xp.sparse.linalg.gmres(a, b, maxiter=2)[0]
+        ),
+        "row sums": with_poisson(lambda xp, a, b: a.sum(axis=1)),
+        # These sort, where SciPy counts and merges.
+        "transpose": with_poisson(lambda xp, a, b: a.copy().T.tocsr().data, 0),
+        "add": with_poisson(lambda xp, a, b: (a + a).data, 0),
+    }
