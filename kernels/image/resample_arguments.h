@@ -30,10 +30,12 @@ typedef struct {
 typedef struct {
     int64_t image_type;
     int64_t result_type;
-    uint64_t constant; /* the bits of a T */
+    uint64_t fill; /* the bits of a T */
 } resample_pixels;
 
-#define CONSTANT_OF(pixels) FY_JOIN(FY_NAME(fy), _of_bits)((U)(pixels).constant)
+/* The type, in a form from which a compiler sees what it cannot be. */
+#define KERNEL_TYPE(type) (FY_BITS == 64 ? IMAGE_F64 : (type) <= IMAGE_U16 ? (type)&1 : IMAGE_F32)
+#define CONSTANT_OF(pixels) FY_JOIN(FY_NAME(fy), _of_bits)((U)(pixels).fill)
 
 typedef struct {
     resample_pixels pixels;
@@ -52,6 +54,24 @@ typedef struct {
     int64_t chunk_length; /* TAPS_CHUNK, unless a row spans less */
     int64_t tiles;
 } taps_arguments;
+
+#define WHOLE_TILE_PIXELS 2048
+#define WHOLE_TILE_ROWS 64
+#define WHOLE_PIXEL_BYTES 16 /* the most in a pixel that is picked */
+
+typedef struct {
+    int64_t lengths[3]; /* of the result */
+    int64_t rows;
+    int64_t strides[3]; /* of the image's planes, slices and rows, in bytes */
+    int64_t pixel_bytes;
+    int64_t row_bytes;
+    /* Pixel i comes from (i scale + shift) / unit, and if it `halves` from the next ones too. */
+    int64_t scales[3];
+    int64_t shifts[3];
+    int64_t units[3];
+    int32_t halves;      /* the size of an element, u8 or f32, or else 0 */
+    int32_t is_reversed; /* whether the channels of an image to halve run backwards */
+} whole_arguments;
 
 #define SPLINE_MOST_TAPS 6
 
@@ -90,6 +110,7 @@ typedef struct {
     int64_t parts;
     int64_t tile_parts;
     int64_t tile_rows;
+    int64_t ahead; /* how much further in the image a matrix reads a few rows on, or 0 */
 } warp_arguments;
 
 #endif

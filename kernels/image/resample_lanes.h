@@ -11,7 +11,7 @@
 #define IS_WIDE (FY_VECTOR_BYTES >= 32)
 
 /* Pairs interleave within 16 bytes, which is cheaper than across them. */
-#if !defined(__GNUC__) && !defined(__clang__)
+#if !defined(__clang__) && !(defined(FY_HOST) && defined(__GNUC__))
 #define LANES 1
 #elif IS_WIDE && FY_BITS == 32
 #define LANES 8
@@ -38,12 +38,19 @@
 #ifndef VECTOR
 #define VECTOR FY_NAME(pixel_vector)
 #define LOOSE_VECTOR FY_NAME(loose_vector)
-#define VECTOR_OF(Lane) __attribute__((vector_size(LANES * sizeof(Lane))))
 #define LOOSE __attribute__((aligned(1), may_alias))
 #define EACH_LANE(lane) FY_UNROLL for (int lane = 0; lane < LANES; lane++)
-/* Subtraction keeps the sign of a zero. Sums start from -0, which changes nothing that it meets. */
-#define SPREAD(value) ((value) - (VECTOR){0})
+#ifdef FY_OPENCL
+#define VECTOR_OF(Lane) __attribute__((ext_vector_type(LANES)))
+#define SPREAD(value) ((VECTOR)(value))
+#else
+#define VECTOR_OF(Lane) __attribute__((vector_size(LANES * sizeof(Lane))))
+#define SPREAD(value) ((value) - (VECTOR){0}) /* which keeps the sign of a zero */
+#endif
+/* Sums start from -0, which changes nothing that it meets. */
 #define NO_SUM (-K(0.0))
+#define OWN_TYPE (FY_BITS == 32 ? IMAGE_F32 : IMAGE_F64)
+#define BYTES_OF(type) (FY_BITS == 64 ? 8 : (type) <= IMAGE_U16 ? (type) + 1 : 4)
 #define IS_SMALL(type, small) (FY_BITS == 32 && (type) == (small))
 #ifdef __clang__
 #define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
@@ -118,20 +125,53 @@ FY_FUNCTION void FY_NAME(transpose_lanes)(VECTOR *rows) {
 #endif
 }
 
+/* A chunk of them. No compiler finds the packing instructions, which saturate on their own; NaN
+ * passes the minimum and becomes the least integer. */
+FY_FUNCTION void FY_NAME(write_bytes)(FY_GLOBAL uint8_t *FY_RESTRICT to,
+                                      const T *FY_RESTRICT from) {
+#if defined(__AVX2__) && LANES == 8
+    typedef int32_t words __attribute__((vector_size(32))) LOOSE;
+    const words order = {0, 4, 1, 5, 2, 6, 3, 7};
+    words whole[4];
+    FY_UNROLL for (int i = 0; i < 4; i++) {
+        whole[i] = __builtin_ia32_cvtps2dq256(
+            __builtin_ia32_minps256(SPREAD(K(255.0)), ((const LOOSE_VECTOR *)from)[i]));
+    }
+    *(FY_GLOBAL words *)to = __builtin_ia32_permvarsi256(
+        (words)__builtin_ia32_packuswb256(__builtin_ia32_packssdw256(whole[0], whole[1]),
+                                          __builtin_ia32_packssdw256(whole[2], whole[3])),
+        order);
+#else
+    for (int i = 0; i < TAPS_CHUNK; i++)
+        to[i] = FY_NAME(fy_round_u8)(from[i]);
+#endif
+}
+
+/* sum + x * weight, in one instruction where there is one. */
+FY_FUNCTION VECTOR FY_NAME(add_product)(VECTOR sum, VECTOR x, T weight) {
+#if defined(FY_HOST) && defined(__FMA__) && LANES == 8
+    return _mm256_fmadd_ps(x, _mm256_set1_ps(weight), sum);
+#else
+#ifdef FY_OPENCL
+#pragma OPENCL FP_CONTRACT ON
+#endif
+    return sum + x * weight;
+#endif
+}
+
 /* Whole chunks, of which the last may overlap the one before, need no loop for a remainder. */
 FY_SLOW_FUNCTION void FY_NAME(write_run)(FY_GLOBAL void *FY_RESTRICT out, int64_t type, int64_t at,
                                          const T *FY_RESTRICT values, int64_t count) {
     if (count < TAPS_CHUNK) {
         for (int64_t i = 0; i < count; i++)
-            FY_NAME(fy_write_pixel)(out, type, at + i, values[i]);
+            FY_NAME(fy_write_pixel)(out, KERNEL_TYPE(type), at + i, values[i]);
         return;
     }
     for (int64_t next = 0; next < count; next += TAPS_CHUNK) {
         const int64_t first = FY_MIN(next, count - TAPS_CHUNK);
         const T *from = values + first;
         if (IS_SMALL(type, IMAGE_U8))
-            for (int i = 0; i < TAPS_CHUNK; i++)
-                ((FY_GLOBAL uint8_t *)out)[at + first + i] = FY_NAME(fy_round_u8)(from[i]);
+            FY_NAME(write_bytes)((FY_GLOBAL uint8_t *)out + at + first, from);
         else if (IS_SMALL(type, IMAGE_U16))
             for (int i = 0; i < TAPS_CHUNK; i++)
                 ((FY_GLOBAL uint16_t *)out)[at + first + i] = FY_NAME(fy_round_u16)(from[i]);

@@ -59,14 +59,21 @@ FY_FUNCTION void FY_NAME(sum_chunks)(const ROW_TAPS *list, const FY_GLOBAL void 
                                      int64_t step) {
     const VECTOR start = SPREAD(list->start);
     const int rows = list->count;
+    const int64_t ahead = count * TAPS_CHUNK;
     for (int chunk = 0; chunk < count; chunk++)
         for (int part = 0; part < TAPS_CHUNK; part += 4 * LANES, to += 4 * step) {
             const int64_t first = chunks[chunk] + part;
             VECTOR sums[4] = {start, start, start, start};
             for (int row = 0; row < rows; row++) {
                 const int64_t at = list->offsets[row] + first;
+                /* A tile reads more rows at once than a processor follows, so it asks for the
+                 * next's. */
+                fy_prefetch(x, (at + ahead) * BYTES_OF(type));
+                if (4 * LANES * BYTES_OF(type) > 64)
+                    fy_prefetch(x, (at + ahead) * BYTES_OF(type) + 64);
                 FY_UNROLL for (int i = 0; i < 4; i++) {
-                    sums[i] += FY_NAME(read_lanes)(x, type, at + i * LANES) * list->weights[row];
+                    sums[i] = FY_NAME(add_product)(
+                        sums[i], FY_NAME(read_lanes)(x, type, at + i * LANES), list->weights[row]);
                 }
             }
             FY_UNROLL for (int i = 0; i < 4; i++) to[i * step] = sums[i];
@@ -77,7 +84,7 @@ FY_FUNCTION void FY_NAME(sum_chunks)(const ROW_TAPS *list, const FY_GLOBAL void 
 FY_SLOW_FUNCTION void FY_NAME(sum_rows)(const taps_arguments *s, const ROW_TAPS *list,
                                         const FY_GLOBAL void *x, const FY_GLOBAL int32_t *chunks,
                                         int count, VECTOR *to, int64_t step) {
-    const int64_t type = s->pixels.image_type;
+    const int64_t type = KERNEL_TYPE(s->pixels.image_type);
     if (s->chunk_length < TAPS_CHUNK) {
         for (int i = 0; i < TAPS_CHUNK; i++) {
             T sum = list->start;
@@ -90,7 +97,7 @@ FY_SLOW_FUNCTION void FY_NAME(sum_rows)(const taps_arguments *s, const ROW_TAPS 
     } else if (IS_SMALL(type, IMAGE_U16)) {
         FY_NAME(sum_chunks)(list, x, IMAGE_U16, chunks, count, to, step);
     } else {
-        FY_NAME(sum_chunks)(list, x, IMAGE_F64, chunks, count, to, step);
+        FY_NAME(sum_chunks)(list, x, OWN_TYPE, chunks, count, to, step);
     }
 }
 
@@ -108,11 +115,14 @@ FY_SLOW_FUNCTION void FY_NAME(sum_along)(const taps_arguments *s, taps_tile tile
     for (int first = 0; first < tile.count; first += LANES) {
         int64_t at = s->tables[2] + tile.first + first;
         VECTOR sums[LANES];
-        EACH_LANE(i) sums[i] = slots[indices[at + i]] * weights[at + i];
-        for (int64_t tap = 1; tap < s->taps[2]; tap++) {
+        EACH_LANE(i) sums[i] = SPREAD(NO_SUM);
+        int64_t taps = s->taps[2];
+        do {
+            EACH_LANE(i) {
+                sums[i] = FY_NAME(add_product)(sums[i], slots[indices[at + i]], weights[at + i]);
+            }
             at += s->entries[2];
-            EACH_LANE(i) sums[i] += slots[indices[at + i]] * weights[at + i];
-        }
+        } while (--taps > 0);
         FY_NAME(transpose_lanes)(sums);
         EACH_LANE(row) results[row * (TAPS_TILE / LANES) + first / LANES] = sums[row];
     }
@@ -125,7 +135,7 @@ FY_ENTRY(sum_taps)
     ROW_TAPS lists[LANES];
     VECTOR slots[TAPS_SLOT_OF(TAP_ABSENT) + 1];
     VECTOR results[TAPS_TILE];
-    const T constant = CONSTANT_OF(s.pixels);
+    const T fill = CONSTANT_OF(s.pixels);
     const int64_t across = (s.tiles + TAPS_GROUP_TILES - 1) / TAPS_GROUP_TILES;
     const int64_t first_tile = work.group % across * TAPS_GROUP_TILES;
     const int64_t first_row = work.group / across * TAPS_GROUP_ROWS;
@@ -141,14 +151,14 @@ FY_ENTRY(sum_taps)
                 FY_NAME(sum_rows)
                 (&s, &lists[row], x, starts, tile.chunks, to, is_along ? LANES : 1);
             }
-            slots[TAPS_SLOT_OF(TAP_CONSTANT)] = SPREAD(constant);
+            slots[TAPS_SLOT_OF(TAP_CONSTANT)] = SPREAD(fill);
             slots[TAPS_SLOT_OF(TAP_ABSENT)] = SPREAD(NO_SUM);
             if (is_along)
                 FY_NAME(sum_along)(&s, tile, indices, weights, slots, results);
             for (int row = 0; row < FY_MIN(LANES, s.rows - top); row++) {
                 VECTOR *sums = results + row * (TAPS_TILE / LANES);
                 for (int at = 0; lists[row].count == 0 && at < TAPS_TILE / LANES; at++)
-                    sums[at] = SPREAD(constant);
+                    sums[at] = SPREAD(fill);
                 const T *values = (const T *)sums + (is_along ? 0 : tile.first - starts[0]);
                 const int64_t place = (top + row) * s.row_length + tile.first;
                 FY_NAME(write_run)(out, s.pixels.result_type, place, values, tile.count);

@@ -6,7 +6,7 @@
 FY_ENTRY(sum_taps)
 (fy_work work, taps_arguments s, const FY_GLOBAL void *x, const FY_GLOBAL int32_t *indices,
  const FY_GLOBAL T *weights, FY_GLOBAL void *out) {
-    const T constant = CONSTANT_OF(s.pixels);
+    const T fill = CONSTANT_OF(s.pixels);
     const int64_t end = FY_MIN(s.rows * s.row_length, (work.group + 1) * GROUP_ELEMENTS);
     for (int64_t at = work.group * GROUP_ELEMENTS + work.item; at < end; at += work.items) {
         INDEX rest = (INDEX)at / (INDEX)s.result.channels;
@@ -31,14 +31,15 @@ FY_ENTRY(sum_taps)
                     const int64_t tap = tables[2] + k * s.entries[2];
                     const int32_t column = indices[tap];
                     const int32_t least = FY_MIN(FY_MIN(z, y), column);
-                    T value = least == TAP_CONSTANT ? constant : -K(0.0);
+                    T value = least == TAP_CONSTANT ? fill : -K(0.0);
                     if (least >= 0)
-                        value = FY_NAME(fy_read_pixel)(x, s.pixels.image_type,
+                        value = FY_NAME(fy_read_pixel)(x, KERNEL_TYPE(s.pixels.image_type),
                                                        row + column * s.strides[3]);
                     has_pixel |= least >= 0;
                     sum += least == TAP_ABSENT ? value : weight * weights[tap] * value;
                 }
             }
-        FY_NAME(fy_write_pixel)(out, s.pixels.result_type, at, has_pixel ? sum : constant);
+        FY_NAME(fy_write_pixel)
+        (out, KERNEL_TYPE(s.pixels.result_type), at, has_pixel ? sum : fill);
     }
 }

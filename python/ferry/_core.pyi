@@ -704,6 +704,43 @@ def ifftshift(x: Operand, axes: Axes, /) -> Array: ...
 def fft_provider(device: DeviceLike, /) -> str: ...
 
 # ops/resample.c
+def spline_filter(
+    x: Operand,
+    axes: int,
+    order: int,
+    border: int,
+    ends_at_centres: bool,
+    is_filtered: bool,
+    channels_last: bool,
+    constant: float,
+    dtype: DTypeLike,
+    /,
+) -> Array: ...
+def sample_image(
+    x: Operand,
+    positions: Operand,
+    order: int,
+    border: int,
+    ends_at_centres: bool,
+    is_filtered: bool,
+    channels_last: bool,
+    constant: float,
+    dtype: DTypeLike,
+    /,
+) -> Array: ...
+def warp_affine(
+    x: Operand,
+    numbers: bytes,
+    lengths: Shape,
+    order: int,
+    border: int,
+    ends_at_centres: bool,
+    is_filtered: bool,
+    channels_last: bool,
+    constant: float,
+    dtype: DTypeLike,
+    /,
+) -> Array: ...
 def resize_image(
     x: Operand,
     lengths: Shape,

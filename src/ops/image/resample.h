@@ -58,4 +58,11 @@ typedef struct fyi_taps {
 /* The sums of `x`, which may be NULL, in the result's type or else in that of the sums. */
 fy_tensor *fyi_sum_taps(const fyi_resampling *r, fy_tensor *x, const fyi_taps *taps);
 
+/* Checks an order and a spline's options, and says what they mean. */
+fy_status fyi_spline_read(const char *operation, int order, const fy_spline_options *given,
+                          fy_spline_options *options, spline_rule *rule);
+
+/* The coefficients for `x`, which may be NULL, in the type of the sums. */
+fy_tensor *fyi_spline_coefficients(const fyi_resampling *r, fy_tensor *x, const spline_rule *rule);
+
 #endif

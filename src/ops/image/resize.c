@@ -1,11 +1,31 @@
 /* fy_resize. Positions are exact fractions. */
 #include "base/float_mode.h"
+#include "kernel/kernel.h"
 #include "ops/image/resample.h"
 
 typedef struct resizing {
     fyi_resampling r;
     fy_resize_options options;
 } resizing;
+
+/* Pixel i is taken from (i scale + shift) / unit. */
+typedef struct ratio {
+    int64_t scale;
+    int64_t shift;
+    int64_t unit;
+} ratio;
+
+static bool picks(fy_resize_method method) {
+    return method == FY_RESIZE_NEAREST || method == FY_RESIZE_NEAREST_EXACT;
+}
+
+static ratio ratio_to_pick(const resizing *job, int axis) {
+    const int64_t from = job->r.image.lengths[axis];
+    const int64_t to = job->r.lengths[axis];
+    if (job->options.align_corners)
+        return (ratio){2 * (from - 1), to - 1, 2 * fyi_max(to - 1, 1)};
+    return (ratio){2 * from, job->options.method == FY_RESIZE_NEAREST_EXACT ? from : 0, 2 * to};
+}
 
 static void list_area(int64_t from, int64_t to, int64_t pixel, int32_t *indices, double *weights) {
     /* In these units a pixel of the image is `to` long, and one of the result `from`. */
@@ -35,14 +55,14 @@ static void list_taps(const void *context, int axis, int64_t pixel, int32_t *ind
         list_area(from, to, pixel, indices, weights);
         return;
     }
+    if (picks(method)) {
+        const ratio nearest = ratio_to_pick(job, axis);
+        indices[0] = (int32_t)((pixel * nearest.scale + nearest.shift) / nearest.unit);
+        return;
+    }
     /* One pixel more than the position, which keeps it positive. */
     const int64_t unit = 2 * (corners ? fyi_max(to - 1, 1) : to);
     const int64_t at = unit + (corners ? 2 * pixel * (from - 1) : (2 * pixel + 1) * from - to);
-    if (method == FY_RESIZE_NEAREST || method == FY_RESIZE_NEAREST_EXACT) {
-        bool floors = method == FY_RESIZE_NEAREST && !corners;
-        indices[0] = (int32_t)(floors ? pixel * from / to : (at + unit / 2) / unit - 1);
-        return;
-    }
     const double fraction = (double)(at % unit) / (double)unit;
     const int reach = method == FY_RESIZE_CUBIC ? 2 : 1;
     for (int tap = 1 - reach; tap <= reach; tap++) {
@@ -94,6 +114,57 @@ static fy_tensor *resized(const resizing *job, fy_tensor *x) {
     return fyi_sum_taps(&job->r, x, &taps);
 }
 
+/* Whether whole_pixels.cl can do the work, for which it then has the arguments. */
+static bool suits_whole_pixels(const resizing *job, const fy_tensor *x, whole_arguments *s) {
+    const fyi_resampling *r = &job->r;
+    const fy_resize_method method = job->options.method;
+    const int64_t *from = r->image.lengths;
+    const int64_t *strides = fyi_layout_of(x)->strides;
+    const int64_t channels = r->image.channels;
+    const int64_t size = (int64_t)fy_dtype_size(r->dtype);
+    *s = (whole_arguments){.rows = r->image.planes * r->lengths[0] * r->lengths[1],
+                           .pixel_bytes = channels * size,
+                           .row_bytes = from[2] * channels * size,
+                           .halves = picks(method) ? 0 : (int32_t)size,
+                           .is_reversed = channels > 1 && strides[4] == -1};
+    for (int axis = 0; axis < 3; axis++) {
+        const ratio nearest = ratio_to_pick(job, axis);
+        s->lengths[axis] = r->lengths[axis];
+        s->strides[axis] = strides[axis] * size;
+        s->scales[axis] = nearest.scale;
+        s->shifts[axis] = nearest.shift;
+        s->units[axis] = nearest.unit;
+    }
+    if (strides[3] != channels || (channels > 1 && fyi_abs(strides[4]) != 1))
+        return false;
+    if (picks(method))
+        return s->pixel_bytes <= WHOLE_PIXEL_BYTES && s->row_bytes <= INT32_MAX && !s->is_reversed;
+    return (r->dtype == FY_U8 || (r->dtype == FY_F32 && !s->is_reversed)) && channels <= 4 &&
+           method != FY_RESIZE_CUBIC && !job->options.align_corners && from[0] == r->lengths[0] &&
+           from[1] == 2 * r->lengths[1] && from[2] == 2 * r->lengths[2];
+}
+
+static fy_tensor *resized_best(const resizing *job, fy_tensor *x) {
+    const fyi_resampling *r = &job->r;
+    if (!x || r->device->capabilities.gpu_shaped || fyi_dtype_of(x) != r->dtype)
+        return resized(job, x);
+    whole_arguments s;
+    if (!(x = fyi_stored(x)) || !suits_whole_pixels(job, x, &s))
+        return resized(job, x);
+    fy_tensor *out = fyi_empty("resize", r->device, r->dtype, &r->shape);
+    if (!out)
+        return NULL;
+    const fyi_kernel_call call = {.file = "image/whole_pixels.cl",
+                                  .entry = "resize_whole",
+                                  .dtype = FY_U8,
+                                  FYI_ARGUMENTS(whole_arguments, &s),
+                                  .addresses = {fyi_address_of(x), fyi_address_of(out)},
+                                  .groups = fyi_divide_up(s.lengths[2], WHOLE_TILE_PIXELS) *
+                                            fyi_divide_up(s.rows, WHOLE_TILE_ROWS),
+                                  .steps = (double)fy_size(out) * 2 * FYI_STEPS_PER_ACCESS};
+    return fyi_kernel_run(r->device, &call) == FY_OK ? out : NULL;
+}
+
 static fy_tensor *resize(const fy_tensor *x, const fy_dims *lengths,
                          const fy_resize_options *given) {
     resizing job;
@@ -113,7 +184,7 @@ static fy_tensor *resize(const fy_tensor *x, const fy_dims *lengths,
     if (fyi_resampling_needs_pixels(r) != FY_OK)
         return NULL;
     fy_scope scope = fy_scope_begin();
-    return fyi_finish(scope, fyi_resampled(r, resized(&job, fyi_five_axes(r, x))));
+    return fyi_finish(scope, fyi_resampled(r, resized_best(&job, fyi_five_axes(r, x))));
 }
 
 fy_tensor *fy_resize(const fy_tensor *x, fy_dims lengths, const fy_resize_options *options) {
