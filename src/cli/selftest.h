@@ -78,6 +78,7 @@ fyi_sized_check fyi_check_tall_lu, fyi_check_systems, fyi_check_qr, fyi_check_ei
 fyi_sized_check fyi_check_sized_conv, fyi_check_gaussian, fyi_check_fft_both_ways;
 fyi_sized_check fyi_check_convolve, fyi_check_lfilter;
 fyi_sized_check fyi_check_rank_filter;
+fyi_sized_check fyi_check_resize, fyi_check_warp;
 
 extern const fyi_check fyi_checks[];
 extern const size_t fyi_check_count;

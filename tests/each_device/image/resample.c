@@ -22,7 +22,7 @@ static fy_dims shape_with(const picture *p, const int64_t *lengths) {
 }
 
 static fy_dims spatial(const picture *p, const int64_t *lengths) {
-    return fy_dims_of((size_t)p->axes, lengths + 3 - p->axes);
+    return fy_dims_from((size_t)p->axes, lengths + 3 - p->axes);
 }
 
 static void fill_in(picture *p, fy_dtype dtype) {
