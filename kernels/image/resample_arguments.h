@@ -100,11 +100,11 @@ typedef struct {
     int64_t position_type; /* or WARP_AFFINE */
     int64_t padding;       /* which the image has gained on each side */
 
-    /* The bits of doubles. Without f64 the matrix has positions, and `fine` 32 more bits of each.
-     */
-    uint64_t matrix[3][4];
+    /* The bits of doubles, or without f64 positions, of which `fine` has 32 more bits. The rows
+     * follow one another, as Mesa miscounts the size of an array of arrays. */
+    uint64_t matrix[3 * 4];
     uint64_t origin[3];
-    uint32_t fine[3][4];
+    uint32_t fine[3 * 4];
 
     /* A group has a tile of rows, and of parts of a row that a work-item takes at once. */
     int64_t parts;

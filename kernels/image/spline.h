@@ -73,9 +73,10 @@ FY_FUNCTION position fold_position(const spline_rule *rule, position at, int64_t
     const position reach = PIXELS(rule->order + 1) / 2;
     if (at >= -reach && at < last + reach)
         return at;
-    return rule->border == IMAGE_CONSTANT ? PIXELS(GIVES_CONSTANT)
-           : at > 0                       ? last + PIXELS((rule->order + 1) / 2)
-                                          : -PIXELS((rule->order + 1) / 2);
+    const int64_t beyond = (rule->order + 1) / 2;
+    return PIXELS(rule->border == IMAGE_CONSTANT ? GIVES_CONSTANT
+                  : at > 0                       ? length - 1 + beyond
+                                                 : -beyond);
 }
 
 /* A spline of even order has its knots between the pixels. */

@@ -52,10 +52,10 @@ FY_FUNCTION position read_position(const FY_GLOBAL void *positions, int64_t type
 /* The order of the sum is SciPy's, so that a position falls on the same side of an edge. */
 FY_FUNCTION position affine_position(const warp_arguments *s, const warp_place *place, int axis,
                                      int32_t further) {
-    double at = fy_f64_of_bits(s->matrix[axis][3]);
+    double at = fy_f64_of_bits(s->matrix[4 * axis + 3]);
     FY_UNROLL for (int i = 0; i < 3; i++) {
         const int32_t pixel = place->pixel[i] + (i == 2 ? further : 0);
-        at += (pixel - fy_f64_of_bits(s->origin[i])) * fy_f64_of_bits(s->matrix[axis][i]);
+        at += (pixel - fy_f64_of_bits(s->origin[i])) * fy_f64_of_bits(s->matrix[4 * axis + i]);
     }
     return at;
 }
@@ -71,12 +71,12 @@ FY_FUNCTION position read_position(const FY_GLOBAL void *positions, int64_t type
 
 FY_FUNCTION position affine_position(const warp_arguments *s, const warp_place *place, int axis,
                                      int32_t further) {
-    uint64_t coarse = s->matrix[axis][3];
-    uint64_t fine = (uint64_t)s->fine[axis][3] + 0x80000000u;
+    uint64_t coarse = s->matrix[4 * axis + 3];
+    uint64_t fine = (uint64_t)s->fine[4 * axis + 3] + 0x80000000u;
     FY_UNROLL for (int i = 0; i < 3; i++) {
         const uint64_t pixel = (uint64_t)(place->pixel[i] + (i == 2 ? further : 0));
-        coarse += pixel * s->matrix[axis][i];
-        fine += pixel * s->fine[axis][i];
+        coarse += pixel * s->matrix[4 * axis + i];
+        fine += pixel * s->fine[4 * axis + i];
     }
     return (position)(coarse + (fine >> 32));
 }
@@ -128,7 +128,9 @@ STAGE void FY_NAME(sample_pixel)(const warp_arguments *s, const WARP_BLOCK *bloc
     UNROLLED for (int axis = 0; axis < 3; axis++) {
         UNROLLED for (int tap = 0; tap < TAPS_ALONG(axis); tap++) {
             const int64_t at = block->first_taps[axis][i] + tap;
-            taps[axis][tap] = at >= 0 && at < s->image.lengths[axis] ? at : tap_beyond(s, axis, at);
+            /* Mesa 22.3 gets a test of each end wrong here. */
+            taps[axis][tap] =
+                (uint64_t)at < (uint64_t)s->image.lengths[axis] ? at : tap_beyond(s, axis, at);
         }
     }
     for (int z = 0; z < TAPS_ALONG(0); z++)

@@ -59,7 +59,7 @@ NO_VECTORS STAGE void FY_NAME(list_loads)(const warp_arguments *s, WARP_LOADS *l
     loads->safest = size > 0x7fffffff || room < 0 ? -1 : (int32_t)(room * loads->unit);
 #if HAS_SHORT_CUT
     for (int axis = FIRST_AXIS; axis < 3 && s->position_type == WARP_AFFINE; axis++) {
-        const double step = fy_f64_of_bits(s->matrix[axis][2]);
+        const double step = fy_f64_of_bits(s->matrix[4 * axis + 2]);
         const double bounded = FY_MAX(FY_MIN(step, LONGEST_STEP), -LONGEST_STEP);
         for (int i = 0; i < BLOCK; i++) {
             loads->whole_steps[axis][i] = (int32_t)(i * bounded);

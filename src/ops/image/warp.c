@@ -214,8 +214,8 @@ static fy_status encode_matrix(const warping *w, warp_arguments *s) {
             offset -= w->matrix[axis][i] * w->origin[i];
         for (int i = 0; i < 4; i++) {
             const double scaled = ldexp(i < 3 ? w->matrix[axis][i] : offset, WARP_FRACTION_BITS);
-            s->matrix[axis][i] = (uint64_t)(int64_t)floor(scaled);
-            s->fine[axis][i] = (uint32_t)fmin(ldexp(scaled - floor(scaled), 32), UINT32_MAX);
+            s->matrix[4 * axis + i] = (uint64_t)(int64_t)floor(scaled);
+            s->fine[4 * axis + i] = (uint32_t)fmin(ldexp(scaled - floor(scaled), 32), UINT32_MAX);
         }
     }
     return FY_OK;

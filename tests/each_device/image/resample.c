@@ -344,6 +344,19 @@ static void gives_what_it_says_far_away(void **state) {
     assert_all(fy_sample(x, at, 1, &options), -7);
 }
 
+static void runs_in_a_recording(void **state) {
+    const double swap[] = {0, 1, 0, 1, 0, 0};
+    fy_tensor *x = TENSOR(FY_F32, FY_DIMS(1, 2), 0, 0);
+    fy_recording *recording = fy_record_begin(test_device());
+    fy_tensor *turned =
+        fy_warp_affine(fy_resize(x, FY_DIMS(4), NULL), swap, FY_DIMS(4, 1), 1, NULL);
+    assert_ok(fy_record_end(recording));
+    assert_ok(fy_assign(x, TENSOR(FY_F32, FY_DIMS(1, 2), 4, 8)));
+    assert_ok(fy_replay(recording, 1));
+    assert_values(turned, 4, 5, 7, 8);
+    fy_recording_free(recording);
+}
+
 static void takes_empty_images_and_refuses_bad_arguments(void **state) {
     fy_tensor *x = tensor_counting(FY_F32, FY_DIMS(3, 4));
     fy_tensor *none = tensor_counting(FY_F32, FY_DIMS(0, 4));
@@ -383,6 +396,7 @@ int main(void) {
                                        TEST(keeps_positions_exact_far_along_a_row),
                                        TEST(the_spline_passes_through_the_pixels),
                                        TEST(gives_what_it_says_far_away),
+                                       TEST(runs_in_a_recording),
                                        TEST(takes_empty_images_and_refuses_bad_arguments)};
     return RUN_TESTS(tests);
 }

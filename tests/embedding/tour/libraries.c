@@ -142,6 +142,17 @@ void labelled_images(tour *t) {
     }
 }
 
+void resampled_images(tour *t) {
+    if (!tour_is_thorough(t))
+        return;
+    const double swap[] = {0, 1, 0, 1, 0, 0};
+    const fy_spline_options edges = {sizeof edges, FY_BORDER_NEAREST};
+    EXPECT(t, fy_resize(t->x, FY_DIMS(1, 1), NULL), 2.5);
+    EXPECT(t, fy_resize(t->x, FY_DIMS(3), NULL), 3, 2, 1, 4, 3, 2);
+    EXPECT(t, fy_warp_affine(t->x, swap, FY_DIMS(2, 2), 3, &edges), 3, 4, 1, 2);
+    EXPECT(t, fy_sample(t->x, FLOATS(t, FY_DIMS(1), 0.5), 2, NULL), 2, 3);
+}
+
 void binary_sparse(tour *t) {
     fy_sparse *kept = fy_sparse_retain(fy_sparse_from_dense(t->x, fy_float(1.5)));
     EXPECT(t, fy_sparse_matmul(kept, t->x), 3, 1, 7, 3);

@@ -399,6 +399,7 @@ const tour_stop tour_stops[] = {
     STOP(convolutions),
     STOP(signals),
     STOP(labelled_images),
+    STOP(resampled_images),
     STOP(binary_sparse),
     STOP(csr_matrices),
     STOP(collectives),
