@@ -280,11 +280,12 @@ static fyi_tuning ask_for_tuning(const survey *device) {
 }
 
 /* Without the instruction a driver emulates fma, at tens of times the cost of mad. Adreno and Mali
- * are reported to be as slow whatever they say of themselves. */
+ * are reported to be as slow whatever they say of themselves. Mesa emulates it on a CPU too, and
+ * takes minutes to compile a few hundred. */
 static bool has_slow_fma(const survey *device) {
     const fyi_identity *identity = device->identity;
     bool claimed = (query_ulong(device, FYI_CL_DEVICE_SINGLE_FP_CONFIG) & FYI_CL_FP_FMA) != 0;
-    return identity->is_gpu &&
+    return (identity->is_gpu || device->on_mesa) &&
            (!claimed || strstr(identity->name, "Adreno") || strstr(identity->name, "Mali"));
 }
 
