@@ -127,6 +127,16 @@ def _counterpart(function: Function, module: str) -> Any:
 
 
 @functools.cache
+def _special_counterpart(ufunc: Function) -> Any:
+    """What ferry.scipy has for one of the ufuncs of scipy.special, or None."""
+    name = ufunc.__name__
+    if getattr(sys.modules.get("scipy.special"), name, None) is not ufunc or not has_numpy_2():
+        return None
+    special = importlib.import_module("ferry.scipy.special")
+    return getattr(special, name) if name in special.__all__ else None
+
+
+@functools.cache
 def _position_of_out(function: Function) -> int:
     # Before version 2.4, those of NumPy's functions that are in C have no signature.
     with contextlib.suppress(TypeError, ValueError):
@@ -240,7 +250,7 @@ def _apply_ufunc(self: Array, ufunc: Any, method: str, *inputs: Any, **options: 
                 return result
     if len(outs) == 1:
         options["out"] = outs[0]
-    own = _counterpart(ufunc, "numpy")
+    own = _counterpart(ufunc, "numpy") or _special_counterpart(ufunc)
     own = own if method == "__call__" else getattr(own, method, None)
     return _compute(self, getattr(ufunc, method), own, inputs, options, targets)
 

@@ -102,7 +102,7 @@ static fy_tensor *functions(fy_device *device, fy_dtype dtype) {
 static fy_tensor *special_functions(fy_device *device, fy_dtype dtype) {
     fy_tensor *x = vector(device, dtype, -9, 9, 1);
     fy_tensor *p = vector(device, dtype, 0.001, 0.999, 2);
-    fy_tensor *gammas = fy_add(fy_gammaln(fy_div(fy_gamma(p), p)), fy_digamma(fy_reciprocal(p)));
+    fy_tensor *gammas = fy_add(fy_gammaln(p), fy_digamma(fy_gamma(p)));
     return fy_add(fy_add(gammas, fy_ndtri(p)), fy_add(fy_erfc(x), fy_i1e(x)));
 }
 

@@ -42,10 +42,11 @@ def is_foreign(value: object) -> bool:
 class ufunc:
     """A function that is applied to each element, as numpy.ufunc is."""
 
-    def __init__(self, name: str, kernel: Kernel, **by_kind: Kernel) -> None:
+    def __init__(self, model: Any, kernel: Kernel, **by_kind: Kernel) -> None:
         """A kernel gets ndarrays in the types of NumPy's loop, or beside one a Python number, and
-        gives that loop's types. `by_kind` has others for the kinds "b", "i", "u", "f" and "c"."""
-        self._model = model = getattr(numpy, name)
+        gives that loop's types. `by_kind` has others for the kinds "b", "i", "u", "f" and "c".
+        The model, which chooses the loop, is the name of NumPy's ufunc or an object like one."""
+        self._model = model = getattr(numpy, model) if isinstance(model, str) else model
         self._kernel, self._by_kind = kernel, by_kind
         self._plans: dict[tuple[object, ...], Kernel] = {}
         self.__name__ = self.__qualname__ = model.__name__

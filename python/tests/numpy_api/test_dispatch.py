@@ -74,7 +74,7 @@ def test_solve_stays_on_the_device(device, make):
 @pytest.mark.parametrize(
     "call",
     [
-        *("scipy.special.gammaln(a)", "scipy.special.cbrt(a)", "np.add(a, 1, dtype='g')"),
+        *("scipy.special.j0(a)", "scipy.special.erf(a * 1j)", "np.add(a, 1, dtype='g')"),
         *("np.concatenate([v, ['x']])", "np.where(v > 0, 'up', 'down')", "np.cumsum(v, dtype='O')"),
         *("np.multiply(np.timedelta64(2, 's'), v.astype('i8'))",),
         *("np.hypot(np.ma.masked_less(A, 0), a)", "np.ma.masked_less(A, 0) + a"),
