@@ -62,14 +62,6 @@ FY_FUNCTION int64_t linear_row_at(const image_layout *image, int64_t plane, int6
     return rows * image->lengths[2] * image->channels;
 }
 
-/* No hardware prefetcher follows a strip from row to row. */
-FY_FUNCTION void linear_ask_for(const FY_GLOBAL void *pixels, int64_t type, int64_t at,
-                                int64_t count) {
-    int64_t size = type == IMAGE_U8 ? 1 : type == IMAGE_F32 ? 4 : type == IMAGE_F64 ? 8 : 2;
-    for (int64_t byte = at * size; byte < (at + count) * size; byte += 64)
-        fy_prefetch(pixels, byte);
-}
-
 #endif
 
 /* Adds `count` taps that lie `apart`. Their weights are those of the list, times `scale`. */
@@ -161,7 +153,10 @@ FY_SLOW_FUNCTION void FY_NAME(load_line)(const linear_cpu_arguments *s, const li
     int64_t count = task->inside * channels;
     FY_NAME(widen_line)
     (to + (beyond ? task->before * channels : 0), x, p->source_type, start, count);
-    linear_ask_for(x, p->source_type, start + p->image.lengths[2] * channels, count);
+    /* Otherwise the last sum asks for the one row that comes next. */
+    if (p->window.taps[0] > 1 || (p->is_flat[1] && !p->lists[2]))
+        linear_ask_for(x, linear_size_of(p->source_type), start + p->image.lengths[2] * channels,
+                       count);
     for (int64_t i = 0; i < beyond; i++) {
         int64_t pixel = i < task->before ? i : i + task->inside;
         int64_t column = fy_border_index(first + pixel, p->image.lengths[2], p->window.borders[2]);
@@ -268,7 +263,6 @@ FY_FUNCTION void FY_NAME(run_task)(const linear_cpu_arguments *s, const linear_t
             line = room->lines + plan->along[i].to;
         }
         FY_NAME(narrow_line)(room->out, room->type, at + stored, line + stored, count - stored);
-        linear_ask_for(room->out, room->type, at + p->image.lengths[2] * channels, count);
     }
 }
 
@@ -280,6 +274,11 @@ FY_ENTRY(filter_strips)
     room.weights = room.lines + s.lines * s.pitch;
     room.offsets = offsets + work.group * s.taps;
     room.taps = 0;
+    room.x = x;
+    room.source_size = linear_size_of(s.problem.source_type);
+    room.result_size = linear_size_of(s.problem.result_type);
+    room.row = s.problem.image.lengths[2] * s.problem.image.channels;
+    room.ahead = (s.problem.window.taps[1] - s.problem.window.before[1]) * room.row;
     room.out = out;
     room.type = s.problem.result_type;
     /* Sums run past the ends of their lines, where a denormal would be slow. */

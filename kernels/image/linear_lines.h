@@ -19,6 +19,17 @@ typedef struct {
     int64_t is_last;
 } linear_sum;
 
+FY_FUNCTION int64_t linear_size_of(int64_t type) {
+    return type == IMAGE_U8 ? 1 : type == IMAGE_F32 ? 4 : type == IMAGE_F64 ? 8 : 2;
+}
+
+/* No hardware prefetcher follows a strip from row to row. */
+FY_FUNCTION void linear_ask_for(const FY_GLOBAL void *pixels, int64_t size, int64_t at,
+                                int64_t count) {
+    for (int64_t byte = 0; byte < count * size; byte += 64)
+        fy_prefetch(pixels, at * size + byte);
+}
+
 #define LINEAR_WIDEN(Pixel, convert)    \
     for (int64_t i = 0; i < count; i++) \
     to[i] = convert(((const FY_GLOBAL Pixel *)from)[at + i])
@@ -28,14 +39,19 @@ typedef struct {
 
 #endif
 
-/* A group's scratch memory, and the result. */
+/* A group's scratch memory, and the images. */
 typedef struct {
     FY_GLOBAL T *lines;
     FY_GLOBAL T *weights;
     FY_GLOBAL int64_t *offsets;
     int64_t taps;
+    const FY_GLOBAL void *x;
+    int64_t source_size;
     FY_GLOBAL void *out;
     int64_t type;
+    int64_t result_size;
+    int64_t row;   /* its elements */
+    int64_t ahead; /* from a row of the result to the next that the ring will load */
 } FY_NAME(linear_room);
 
 /* Stores a sum's vectors as pixels, if there is a short way to. x86 saturates as it packs. */
@@ -101,6 +117,11 @@ FY_SLOW_FUNCTION ONE_CONTRACTED_VERSION int64_t FY_NAME(sum_line)(const FY_NAME(
     const int64_t chunk = (int64_t)LINEAR_VECTORS * LANES;
     int64_t stored = 0;
     for (int64_t at = 0; at < count + s.extra; at += chunk) {
+        /* A few lines at a time, so that memory works beside the arithmetic. */
+        if (s.is_last) {
+            linear_ask_for(r.x, r.source_size, row_at + at + r.ahead, chunk);
+            linear_ask_for(r.out, r.result_size, row_at + at + r.row, chunk);
+        }
         VECTOR sums[LINEAR_VECTORS];
         FY_UNROLL for (int i = 0; i < LINEAR_VECTORS; i++) sums[i] = ZERO_VECTOR;
         for (int64_t tap = s.first; tap < s.end; tap++) {

@@ -37,12 +37,12 @@ def edges(ndimage: Any, image: Array) -> Array:
 
 
 def camera(xp: Any, frame: Array) -> Array:
-    keywords = {"output": "f4", "order": 1, "mode": "nearest", "grid_mode": True}
+    keywords = {"order": 1, "mode": "nearest", "grid_mode": True}
     return edges(xp.ndimage, xp.ndimage.zoom(frame[..., ::-1], (0.6, 0.6, 1), **keywords))
 
 
 def camera_in_ferry(ferry: Any, frame: Array) -> Array:
-    image = ferry.resize_image(frame[..., ::-1], shrunk(frame), channels_last=True, dtype="f4")
+    image = ferry.resize_image(frame[..., ::-1], shrunk(frame), channels_last=True)
     return edges(ferry.scipy.ndimage, image)
 
 
