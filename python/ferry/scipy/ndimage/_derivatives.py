@@ -79,7 +79,8 @@ def _added(filters: Sequence[Filter]) -> Filter:
     def apply(x: ndarray, constant: float, dtype: DType) -> ndarray:
         if len(filters) <= 1:
             return filters[0](x, constant, dtype) if filters else rounded(x, dtype)
-        return rounded(total(each(x, constant, sum_type(x, dtype)) for each in filters), dtype)
+        terms = (each(x, constant, sum_type(x, dtype)) for each in filters)
+        return rounded(total(terms, len(filters)), dtype)
 
     return apply
 
@@ -127,9 +128,11 @@ def _combine(
     if not steps:
         result = x
     elif function.endswith("magnitude"):
-        result = core.sqrt(total(core.square(cast_to(term, between)) for term in terms))
+        result = core.sqrt(
+            total((core.square(cast_to(term, between)) for term in terms), len(steps))
+        )
     else:
-        result = total(terms)
+        result = total(terms, len(steps))
     return deliver(function, rounded(result, dtype), output)
 
 

@@ -115,13 +115,13 @@ def by_lists(function: str, steps: Sequence[Step]) -> Filter:
     return separable(function, steps, call, [1])
 
 
-def total(terms: Iterator[ndarray]) -> ndarray:
-    """The sum of at least one term. No more than two are held at a time."""
+def total(terms: Iterator[ndarray], count: int) -> ndarray:
+    """The sum of `count` terms, which is at least one. The last addition stays pending."""
     result = next(terms)
-    for term in terms:
-        result = result + term
-        del term
-        core.eval(result)
+    for taken in range(1, count):
+        if taken > 1:
+            core.eval(result)  # which lets go of the terms so far
+        result = result + next(terms)
     return result
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias
 
@@ -78,5 +79,5 @@ def along(
         return core.permute_dims(together, numpy.argsort(order).tolist())
     if end == x.ndim:
         return run(x, False)
-    result = run(x.reshape(*x.shape[:end], int(numpy.prod(x.shape[end:]))), True)
+    result = run(x.reshape(*x.shape[:end], math.prod(x.shape[end:])), True)
     return result.reshape(*result.shape[:end], *x.shape[end:])
