@@ -23,6 +23,7 @@
 #include <ferry/cpp/callbacks.hpp>
 #include <ferry/cpp/generated.hpp>
 #include <ferry/cpp/irregular.hpp>
+#include <ferry/cpp/iterative.hpp>
 
 #pragma pop_macro("max")
 #pragma pop_macro("min")

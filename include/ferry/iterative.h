@@ -38,20 +38,20 @@ typedef fy_status (*fy_iterative_monitor)(const fy_tensor *x, double residual, v
 
 typedef struct fy_iterative_options {
     size_t size;
-    fy_optional start;          /* a first guess; default zeros */
-    fy_operator preconditioner; /* an approximation of the inverse of `a` */
+    fy_optional start FY_OR_ZERO;          /* a first guess; default zeros */
+    fy_operator preconditioner FY_OR_ZERO; /* an approximation of the inverse of `a` */
     /* The aim is |b - a x| <= max(relative * |b|, absolute) in the 2-norm. If both are 0, the
      * relative one is 1e-5. */
-    double relative_tolerance;
-    double absolute_tolerance;
-    int64_t max_steps; /* default: 10 for each unknown */
+    double relative_tolerance FY_OR_ZERO;
+    double absolute_tolerance FY_OR_ZERO;
+    int64_t max_steps FY_OR_ZERO; /* default: 10 for each unknown */
     /* GMRES: the steps of a cycle, for each of which it keeps a vector; default 20. It is cut to
      * the number of unknowns, and on a GPU to a bound on loops, which is usually 4,096. */
-    int64_t restart;
+    int64_t restart FY_OR_ZERO;
     /* The steps between two waits for the device; by default 4 at first, rising to 16. */
-    int64_t check_every;
-    fy_iterative_monitor monitor; /* makes the call wait at every step */
-    void *monitor_context;
+    int64_t check_every FY_OR_ZERO;
+    fy_iterative_monitor monitor FY_OR_ZERO; /* makes the call wait at every step */
+    void *monitor_context FY_OR_ZERO;
 } fy_iterative_options;
 
 typedef enum fy_iterative_ending {
@@ -66,10 +66,10 @@ typedef enum fy_iterative_ending {
 
 typedef struct fy_iterative_report {
     size_t size;
-    int64_t steps;
-    double residual; /* |b - a x|, computed afresh for the x that is returned */
-    fy_iterative_ending ending;
-    bool converged; /* whether that residual meets the tolerance */
+    int64_t steps FY_OR_ZERO;
+    double residual FY_OR_ZERO; /* |b - a x|, computed afresh for the x that is returned */
+    fy_iterative_ending ending FY_OR_ZERO;
+    bool converged FY_OR_ZERO; /* whether that residual meets the tolerance */
 } fy_iterative_report;
 
 /* Both take a vector `b`. They compute in the common type of it, the start and the matrices, with

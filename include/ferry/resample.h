@@ -38,16 +38,16 @@ FY_API fy_tensor *fy_resize(const fy_tensor *x, fy_dims lengths, const fy_resize
  * one first makes an image of floats with fy_spline_filter. */
 typedef struct fy_spline_options {
     size_t size;
-    fy_border border;
+    fy_border border FY_OR_ZERO;
     /* The image ends at the centres of its outer pixels. FY_BORDER_CONSTANT then begins there with
      * a step, and FY_BORDER_WRAP has a period of one pixel less. These are SciPy's "constant" and
      * "wrap"; without it they are "grid-constant" and "grid-wrap". */
-    bool ends_at_centres;
-    bool is_filtered; /* the image holds the spline's coefficients already */
-    bool channels_last;
-    double constant;  /* the k of FY_BORDER_CONSTANT */
-    double origin[3]; /* for fy_warp_affine, along each spatial axis in turn */
-    fy_dtype dtype;   /* of the result; default the image's */
+    bool ends_at_centres FY_OR_ZERO;
+    bool is_filtered FY_OR_ZERO; /* the image holds the spline's coefficients already */
+    bool channels_last FY_OR_ZERO;
+    double constant FY_OR_ZERO;  /* the k of FY_BORDER_CONSTANT */
+    double origin[3] FY_OR_ZERO; /* for fy_warp_affine, along each spatial axis in turn */
+    fy_dtype dtype FY_OR_ZERO;   /* of the result; default the image's */
 } fy_spline_options;
 
 /* The spline's coefficients along `axes` spatial axes, by default in the type of the sums. A pixel

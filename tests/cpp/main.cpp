@@ -139,6 +139,12 @@ static void checks_the_lengths_of_lists() {
     CHECK(holds(fy::separable_filter(x, 3, {1, 2, 4}), {3, 1, 4, 6}));
     CHECK_FAILS(FY_ERR_ARGUMENT, "weights is 3, not 6", fy::separable_filter(x, {3, 3}, {1, 2, 4}));
     CHECK_FAILS(FY_ERR_ARGUMENT, "NULL", fy::separable_filter(x, 3, {}));
+    CHECK(holds(fy::maximum_filter(x, {3, {1, 0, 0}}), {1, 1, 0, 0}));
+    CHECK_FAILS(FY_ERR_ARGUMENT, "members is 2, not 4", fy::median_filter(x, {{2, 2}, {1, 1}}));
+    fy::SplineOptions shifted;
+    shifted.origin = {1};
+    CHECK(holds(fy::warp_affine(x, {1, 0}, 2, 0, shifted), {1, 1, 0, 0}));
+    CHECK_FAILS(FY_ERR_ARGUMENT, "matrix is 2, not 6", fy::warp_affine(x, {1, 0}, {2, 2}, 0));
 }
 
 static void saves_files() {
@@ -290,6 +296,19 @@ static void contains_callbacks() {
     CHECK(holds(fy::min(large + 1), {1}));
 }
 
+static void solves_by_steps() {
+    Tensor diagonal = fy::tensor<double>({2, 4}), b = fy::tensor<double>({6, 20});
+    fy::Operator a = fy::csr_from_diagonals({diagonal}, {0}, {2, 2});
+    fy::IterativeOptions options;
+    options.preconditioner = [&](const Tensor &v) { return v / diagonal; };
+    auto [x, report] = fy::cg(a, b, options);
+    CHECK(holds(x, {3, 5}) && report.converged && report.steps == 1);
+    CHECK(holds(fy::round(fy::gmres(fy::eye("cpu", FY_F64, 2, 2) * 2, b).x), {3, 10}));
+    CHECK_SURPRISE(3, fy::gmres([](const Tensor &) -> Tensor { throw Surprise{3}; }, b));
+    options.monitor = [](const Tensor &so_far, double) { throw Surprise{so_far.shape().size()}; };
+    CHECK_SURPRISE(1, fy::cg(a, b, options));
+}
+
 static void wraps_memory() {
     float data[] = {1, 2, 3, 4};
     int releases = 0;
@@ -338,6 +357,7 @@ int main() {
     failures += RUN(replays);
     failures += RUN(runs_tasks);
     failures += RUN(contains_callbacks);
+    failures += RUN(solves_by_steps);
     failures += RUN(wraps_memory);
     return failures != 0;
 }

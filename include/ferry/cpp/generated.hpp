@@ -339,6 +339,16 @@ inline MemberProperties from_c(const fy_member_properties &c) {
     return {detail::text_or_empty(c.name), detail::text_or_empty(c.unsupported), c.dtype, c.shape};
 }
 
+struct IterativeReport {
+    int64_t steps{};
+    double residual{};
+    fy_iterative_ending ending{};
+    bool converged{};
+};
+inline IterativeReport from_c(const fy_iterative_report &c) {
+    return {c.steps, c.residual, c.ending, c.converged};
+}
+
 struct KernelOptions {
     std::string preamble{};
 };
@@ -504,6 +514,27 @@ inline fy_resize_options to_c(const ResizeOptions &from) {
     c.method = from.method;
     c.channels_last = from.channels_last;
     c.align_corners = from.align_corners;
+    c.dtype = from.dtype;
+    return c;
+}
+
+struct SplineOptions {
+    fy_border border{};
+    bool ends_at_centres{};
+    bool is_filtered{};
+    bool channels_last{};
+    double constant{};
+    std::array<double, 3> origin{};
+    fy_dtype dtype{};
+};
+inline fy_spline_options to_c(const SplineOptions &from) {
+    auto c = detail::sized<fy_spline_options>();
+    c.border = from.border;
+    c.ends_at_centres = from.ends_at_centres;
+    c.is_filtered = from.is_filtered;
+    c.channels_last = from.channels_last;
+    c.constant = from.constant;
+    detail::copy(from.origin, c.origin);
     c.dtype = from.dtype;
     return c;
 }
@@ -731,6 +762,12 @@ inline Csr csr_from_arrays(const Tensor &values, const Tensor &columns, const Te
                            const Dims &shape) {
     return Csr::adopt(fy_csr_from_arrays(values.get(), columns.get(), starts.get(), shape));
 }
+inline Csr csr_from_diagonals(const std::vector<Tensor> &diagonals,
+                              const std::vector<int64_t> &offsets, const Dims &shape) {
+    detail::check_length("csr_from_diagonals", "offsets", offsets.size(), diagonals.size());
+    return Csr::adopt(fy_csr_from_diagonals(diagonals.size(), detail::handles(diagonals).data(),
+                                            detail::data_or_null(offsets), shape));
+}
 inline Csr csr_load(Device device, const Text &path) {
     return Csr::adopt(fy_csr_load(device.get(), path.get()));
 }
@@ -743,6 +780,7 @@ inline Tensor csr_dense(const Csr &a) { return Tensor::adopt(fy_csr_dense(a.get(
 inline Tensor csr_values(const Csr &a) { return Tensor::adopt(fy_csr_values(a.get())); }
 inline Tensor csr_columns(const Csr &a) { return Tensor::adopt(fy_csr_columns(a.get())); }
 inline Tensor csr_starts(const Csr &a) { return Tensor::adopt(fy_csr_starts(a.get())); }
+inline Tensor csr_rows(const Csr &a) { return Tensor::adopt(fy_csr_rows(a.get())); }
 inline Device csr_device(const Csr &a) { return fy_csr_device(a.get()); }
 inline fy_dtype csr_dtype(const Csr &a) { return detail::not_zero(fy_csr_dtype(a.get())); }
 inline Dims csr_shape(const Csr &a) { return detail::valid(fy_csr_shape(a.get())); }
@@ -751,6 +789,25 @@ inline int64_t csr_nbytes(const Csr &a) { return detail::not_negative(fy_csr_nby
 inline Tensor csr_matmul(const Csr &a, const Tensor &b) {
     return Tensor::adopt(fy_csr_matmul(a.get(), b.get()));
 }
+inline Csr csr_with_values(const Csr &a, const Tensor &values) {
+    return Csr::adopt(fy_csr_with_values(a.get(), values.get()));
+}
+inline Csr csr_astype(const Csr &a, fy_dtype dtype) {
+    return Csr::adopt(fy_csr_astype(a.get(), dtype));
+}
+inline Csr csr_scale(const Csr &a, const Tensor &factor) {
+    return Csr::adopt(fy_csr_scale(a.get(), factor.get()));
+}
+inline Csr csr_transpose(const Csr &a) { return Csr::adopt(fy_csr_transpose(a.get())); }
+inline Csr csr_add(const Csr &a, const Csr &b) { return Csr::adopt(fy_csr_add(a.get(), b.get())); }
+inline Csr csr_sub(const Csr &a, const Csr &b) { return Csr::adopt(fy_csr_sub(a.get(), b.get())); }
+inline Csr csr_product(const Csr &a, const Csr &b) {
+    return Csr::adopt(fy_csr_product(a.get(), b.get()));
+}
+inline Tensor csr_diagonal(const Csr &a, int64_t offset = 0) {
+    return Tensor::adopt(fy_csr_diagonal(a.get(), offset));
+}
+inline Tensor csr_sum(const Csr &a, int axis) { return Tensor::adopt(fy_csr_sum(a.get(), axis)); }
 
 /* ---- ferry/cuda.h ---- */
 
@@ -1804,6 +1861,22 @@ inline Tensor count_nonzero(const Tensor &x, const Dims &axes = fy_all_axes(),
 inline Tensor resize(const Tensor &x, const Dims &lengths, const ResizeOptions &options = {}) {
     return Tensor::adopt(fy_resize(x.get(), lengths, detail::address(to_c(options))));
 }
+inline Tensor spline_filter(const Tensor &x, size_t axes, int order,
+                            const SplineOptions &options = {}) {
+    return Tensor::adopt(fy_spline_filter(x.get(), axes, order, detail::address(to_c(options))));
+}
+inline Tensor sample(const Tensor &x, const Tensor &positions, int order,
+                     const SplineOptions &options = {}) {
+    return Tensor::adopt(
+        fy_sample(x.get(), positions.get(), order, detail::address(to_c(options))));
+}
+inline Tensor warp_affine(const Tensor &x, const std::vector<double> &matrix, const Dims &lengths,
+                          int order, const SplineOptions &options = {}) {
+    detail::check_length("warp_affine", "matrix", matrix.size(),
+                         lengths.size() * (lengths.size() + 1));
+    return Tensor::adopt(fy_warp_affine(x.get(), detail::data_or_null(matrix), lengths, order,
+                                        detail::address(to_c(options))));
+}
 
 /* ---- ferry/scan.h ---- */
 
@@ -2027,6 +2100,24 @@ inline Tensor sparse_conv1d(const Sparse &x, const Tensor &weights,
 inline Tensor sparse_conv2d(const Sparse &x, const Tensor &weights,
                             const ConvOptions &options = {}) {
     return Tensor::adopt(fy_sparse_conv2d(x.get(), weights.get(), detail::address(to_c(options))));
+}
+inline Sparse sparse_conv1d_above(const Sparse &x, const Tensor &weights, const Tensor &threshold,
+                                  const ConvOptions &options = {}) {
+    return Sparse::adopt(fy_sparse_conv1d_above(x.get(), weights.get(), threshold.get(),
+                                                detail::address(to_c(options))));
+}
+inline Sparse sparse_conv2d_above(const Sparse &x, const Tensor &weights, const Tensor &threshold,
+                                  const ConvOptions &options = {}) {
+    return Sparse::adopt(fy_sparse_conv2d_above(x.get(), weights.get(), threshold.get(),
+                                                detail::address(to_c(options))));
+}
+inline Sparse sparse_max_pool1d(const Sparse &x, const Dims &window,
+                                const PoolOptions &options = {}) {
+    return Sparse::adopt(fy_sparse_max_pool1d(x.get(), window, detail::address(to_c(options))));
+}
+inline Sparse sparse_max_pool2d(const Sparse &x, const Dims &window,
+                                const PoolOptions &options = {}) {
+    return Sparse::adopt(fy_sparse_max_pool2d(x.get(), window, detail::address(to_c(options))));
 }
 
 /* ---- ferry/special.h ---- */
