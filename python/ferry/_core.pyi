@@ -788,6 +788,30 @@ def grey_erosion(
     dtype: DTypeLike,
     /,
 ) -> Array: ...
+def grey_opening(
+    x: Operand,
+    shape: Shape,
+    members: bytes,
+    heights: bytes,
+    origin: Shape,
+    channels_last: bool,
+    border: Shape,
+    constant: float,
+    dtype: DTypeLike,
+    /,
+) -> Array: ...
+def grey_closing(
+    x: Operand,
+    shape: Shape,
+    members: bytes,
+    heights: bytes,
+    origin: Shape,
+    channels_last: bool,
+    border: Shape,
+    constant: float,
+    dtype: DTypeLike,
+    /,
+) -> Array: ...
 def grey_dilation(
     x: Operand,
     shape: Shape,

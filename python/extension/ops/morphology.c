@@ -31,6 +31,8 @@ static fy_footprint footprint_of(const library_call *call, PyObject *const *obje
     FILTER(X, minimum_filter)                                                         \
     FILTER(X, maximum_filter)                                                         \
     FILTER(X, grey_erosion)                                                           \
+    FILTER(X, grey_opening)                                                           \
+    FILTER(X, grey_closing)                                                           \
     FILTER(X, grey_dilation)                                                          \
     X(ARRAY, rank_filter, "tdBBdbdfyi", FOOTPRINT "border, constant, dtype, rank, /", \
       fy_rank_filter(TENSOR(0), footprint_of(&call, objects), INTEGER(9), WINDOW))    \

@@ -83,6 +83,7 @@ def test_boxes_of_many_axes_and_modes():
     check("maximum_filter", x, (2, 3, 2, 4, 9), mode=MODES, cval=0.5)
     check("minimum_filter", x, (2, 5), axes=(-1, 1), origin=(-1, 2), mode=["wrap", "mirror"])
     check("minimum_filter", x, 1)
+    check("grey_closing", x, 2, output="f4")
     check(
         "maximum_filter",
         x[0, 0, 0],
@@ -90,6 +91,25 @@ def test_boxes_of_many_axes_and_modes():
         mode="nearest",
         expected=np.full((6, 7), x[0, 0, 0].max()),
     )
+
+
+def test_a_short_last_axis():
+    random = np.random.default_rng(8)
+    x = random.random((2, 20, 30, 3))
+    footprint = random.random((2, 4, 3)) < 0.6
+    check("median_filter", x[0], footprint=footprint, origin=(0, 1, -1))
+    check("grey_opening", x, structure=random.random((2, 4, 3)), axes=(1, 2, 3))
+    check("maximum_filter", x, (2, 3, 4, 2), mode=MODES[:4], cval=0.9)
+    check("minimum_filter1d", x, 2)
+
+
+def test_memory_stays_within_two_images():
+    x = fnp.zeros((200, 200, 200), "u1").T
+    ferry.eval(x)
+    ferry.reset_peak_memory()
+    before = ferry.memory_stats().used
+    ferry.eval(ndimage.grey_opening(x, 41))
+    assert ferry.memory_stats().peak_used - before <= 3 * x.nbytes
 
 
 @pytest.mark.parametrize("name", GREY)

@@ -15,7 +15,7 @@ typedef struct process {
 /* Every image here is contiguous bools, so that no chain of pending steps builds up. */
 static fy_tensor *step(const process *p, const fy_tensor *x) {
     fy_scope scope = fy_scope_begin();
-    fy_tensor *next = p->taps > 0 ? fyi_order_extreme(&p->order, x)
+    fy_tensor *next = p->taps > 0 ? fyi_order_extreme(&p->order, fyi_stored(x))
                                   : fy_full_like(x, fy_bool(!p->order.prefers_greatest));
     if (p->mask)
         next = fy_where(p->mask, next, x);

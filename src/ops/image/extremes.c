@@ -172,6 +172,8 @@ static void choose_part(const fyi_order *order, int64_t sides[3]) {
 }
 
 static fy_tensor *run_pass(const fyi_order *given, const fy_tensor *x) {
+    if (!x)
+        return NULL;
     fyi_order order = fyi_order_settled(*given);
     const int64_t *taps = order.window.taps;
     fy_tensor *out = fyi_empty(order.operation, order.device, order.dtype, fyi_shape_of(x));
@@ -201,7 +203,7 @@ static bool suits_one_pass(const fyi_order *given) {
     return tiling.redundancy <= MOST_REDUNDANCY || tiling.arguments.tiles == 1;
 }
 
-fy_tensor *fyi_order_extreme(const fyi_order *order, const fy_tensor *x) {
+fy_tensor *fyi_order_extreme(const fyi_order *order, fy_tensor *x) {
     if (!is_box(order))
         return run_pass(order, x);
     /* Every border repeats within twice the length, so a longer reach sees nothing new. */
@@ -213,8 +215,7 @@ fy_tensor *fyi_order_extreme(const fyi_order *order, const fy_tensor *x) {
         window->before[i] = fyi_min(window->before[i], period);
         window->taps[i] = window->before[i] + 1 + after;
     }
-    fy_tensor *done = NULL;
-    for (bool is_last = false; !is_last;) {
+    for (bool is_last = false; x && !is_last;) {
         fyi_order pass = rest;
         int axis = window->taps[0] > 1 ? 0 : 1;
         is_last = suits_one_pass(&rest);
@@ -223,10 +224,9 @@ fy_tensor *fyi_order_extreme(const fyi_order *order, const fy_tensor *x) {
             without->taps[i] = 1;
             without->before[i] = 0;
         }
-        fy_tensor *next = run_pass(&pass, done ? done : x);
-        fy_free(done);
-        done = next;
-        is_last |= !done;
+        fy_tensor *next = run_pass(&pass, x);
+        fy_free(x);
+        x = next;
     }
-    return done;
+    return x;
 }

@@ -71,13 +71,14 @@ static fy_dtype working_type(const fyi_order *order, fy_dtype result_type) {
     return is_wide && order->device->capabilities.fp64 ? FY_F64 : FY_F32;
 }
 
-static fy_tensor *apply(const request *r, filter_kind kind, const fy_tensor *x,
-                        fy_dtype result_type) {
+/* It frees `x`, which may be NULL, as soon as it has been read. */
+static fy_tensor *apply(const request *r, filter_kind kind, fy_tensor *x, fy_dtype result_type) {
     fyi_order order = kind == DILATION ? fyi_order_dilating(r->order) : r->order;
     order.prefers_greatest |= kind == MAXIMUM;
     order.dtype = working_type(&order, result_type);
     fy_scope scope = fy_scope_begin();
     fy_tensor *out = x ? fyi_contiguous(x, order.dtype) : NULL;
+    fy_free(x);
     if (out)
         out = kind == RANK ? fyi_order_rank(&order, out, r->taps, r->rank)
                            : fyi_order_extreme(&order, out);
@@ -92,12 +93,13 @@ static fy_tensor *run(const char *operation, request *r, const fy_tensor *x,
         return NULL;
     if (fy_size(x) == 0)
         return fyi_empty(operation, r->order.device, r->result_type, fyi_shape_of(x));
-    if (r->kind < OPENING)
-        return apply(r, r->kind, x, r->result_type);
     fy_scope scope = fy_scope_begin();
-    fy_tensor *between = apply(r, r->kind == OPENING ? EROSION : DILATION, x, r->order.dtype);
-    return fyi_finish(scope,
-                      apply(r, r->kind == OPENING ? DILATION : EROSION, between, r->result_type));
+    fy_tensor *image = fyi_view(x, fyi_layout_of(x));
+    if (r->kind >= OPENING) {
+        image = apply(r, r->kind == OPENING ? EROSION : DILATION, image, r->order.dtype);
+        r->kind = r->kind == OPENING ? DILATION : EROSION;
+    }
+    return fyi_finish(scope, apply(r, r->kind, image, r->result_type));
 }
 
 static fy_tensor *filter(const char *operation, filter_kind kind, int64_t rank, const fy_tensor *x,

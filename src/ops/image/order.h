@@ -89,7 +89,8 @@ fy_status fyi_order_launch(const fyi_order *order, const order_arguments *argume
 
 /* ---- The filters (extremes.c, ranks.c), which need a scope and a member ---- */
 
-fy_tensor *fyi_order_extreme(const fyi_order *order, const fy_tensor *x);
+/* It may free `x`, so that a box that takes several passes holds only two images at a time. */
+fy_tensor *fyi_order_extreme(const fyi_order *order, fy_tensor *x);
 
 /* Of `taps` members, and neither the first nor the last. */
 fy_tensor *fyi_order_rank(const fyi_order *order, const fy_tensor *x, int64_t taps, int64_t rank);

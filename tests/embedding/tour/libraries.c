@@ -153,6 +153,21 @@ void resampled_images(tour *t) {
     EXPECT(t, fy_sample(t->x, FLOATS(t, FY_DIMS(1), 0.5), 2, NULL), 2, 3);
 }
 
+void morphology(tour *t) {
+    if (!tour_is_thorough(t))
+        return;
+    const fy_footprint box = {FY_DIMS(2, 2)};
+    const fy_footprint sloped = {FY_DIMS(2), NULL, (const double[]){1, 0}};
+    EXPECT(t, fy_median_filter(t->x, box, NULL), 3, 3, 4, 3);
+    EXPECT(t, fy_grey_erosion(t->x, sloped, NULL), 2, 1, 3, 2);
+    fy_tensor *seed = FLOATS(t, FY_DIMS(4), 1, 0, 0, 0);
+    fy_binary_options within = {sizeof within, FY_UNTIL_STABLE,
+                                fy_given(FLOATS(t, FY_DIMS(4), 1, 1, 0, 1))};
+    EXPECT(t, fy_binary_dilation(seed, (fy_footprint){FY_DIMS(3)}, &within), 1, 1, 0, 0);
+    within.iterations = 2;
+    EXPECT(t, fy_binary_dilation(seed, (fy_footprint){FY_DIMS(3)}, &within), 1, 1, 0, 0);
+}
+
 void binary_sparse(tour *t) {
     fy_sparse *kept = fy_sparse_retain(fy_sparse_from_dense(t->x, fy_float(1.5)));
     EXPECT(t, fy_sparse_matmul(kept, t->x), 3, 1, 7, 3);

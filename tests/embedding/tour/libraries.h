@@ -11,6 +11,7 @@ void convolutions(tour *t);
 void signals(tour *t);
 void labelled_images(tour *t);
 void resampled_images(tour *t);
+void morphology(tour *t);
 void binary_sparse(tour *t);
 void csr_matrices(tour *t);
 void collectives(tour *t);

@@ -400,6 +400,7 @@ const tour_stop tour_stops[] = {
     STOP(signals),
     STOP(labelled_images),
     STOP(resampled_images),
+    STOP(morphology),
     STOP(binary_sparse),
     STOP(csr_matrices),
     STOP(collectives),

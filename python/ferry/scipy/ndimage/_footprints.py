@@ -12,10 +12,17 @@ import numpy
 
 from ..._typing import Axes
 from ...numpy._base import DType, all_axes, convert, core, ndarray, on_host
+from ._linear import rounded
 from ._support import Modes, Output, along, borders, by_axis, deliver, result_type
 
 HostArray: TypeAlias = "numpy.ndarray[Any, Any]"
 ByAxis: TypeAlias = int | Sequence[int]
+
+_HALVES = {
+    "grey_opening": ["grey_erosion", "grey_dilation"],
+    "grey_closing": ["grey_dilation", "grey_erosion"],
+}
+_SHORT_LINE = 8  # up to which two copies cost less than beginning so many lines
 
 
 @dataclass
@@ -38,6 +45,17 @@ class Window:
         if not axes:
             return [len(self.sides) - 1]
         return list(range(axes[0], axes[-1] + 1)) if axes[-1] - axes[0] < 3 else axes
+
+    def permuted(self, order: Sequence[int]) -> Window:
+        """The window for an image whose axes are in this order."""
+        sides, origins, modes = (
+            [each[i] for i in order] for each in (self.sides, self.origins, self.borders)
+        )
+        members, heights = (
+            each and numpy.frombuffer(each, dtype).reshape(self.sides).transpose(order).tobytes()
+            for each, dtype in ((self.members, bool), (self.heights, float))
+        )
+        return Window(sides, origins, modes, members, heights)
 
     def arguments(self, axes: Sequence[int]) -> tuple[list[int], bytes, bytes, list[int]]:
         """What the extension's functions take after the image."""
@@ -135,8 +153,25 @@ def run(
     """One of the extension's grey filters, along at most three of the window's axes."""
     if x.ndim == 0:
         return run(function, kernel, x[None], window, axes, cval, dtype, *more).reshape(())
+    last = axes[-1]
+    if last > 0 and 0 < math.prod(x.shape[last:]) <= _SHORT_LINE < x.shape[last - 1] // 2:
+        # Such as a picture's channels, which a plain `size=3` filters too.
+        order = [*range(x.ndim)]
+        order.insert(min(axes[0], last - 1), order.pop(last))
+        moved = sorted(order.index(axis) for axis in axes)
+        result = run(
+            function,
+            kernel,
+            core.permute_dims(x, order),
+            window.permuted(order),
+            moved,
+            cval,
+            dtype,
+            *more,
+        )
+        return core.permute_dims(result, numpy.argsort(order).tolist()).copy()
     rest = ([window.borders[axis] for axis in axes], float(cval), dtype, *more)
-    return along(function, x, axes, lambda x, last: kernel(x, *window.arguments(axes), last, *rest))
+    return along(function, x, axes, lambda x, flag: kernel(x, *window.arguments(axes), flag, *rest))
 
 
 def extreme(
@@ -149,6 +184,11 @@ def extreme(
         if is_box and side <= 1:  # SciPy passes over such an axis
             window.sides[axis], window.origins[axis] = 1, 0
     axes = window.spatial_axes()
-    while is_box and len(axes) > 3:
-        x, axes = run(function, kernel, x, window, axes[:3], cval, dtype), axes[3:]
+    if is_box and len(axes) > 3:
+        for half in _HALVES.get(name, [name]):
+            for first in range(0, len(axes), 3):
+                x = run(
+                    function, getattr(core, half), x, window, axes[first : first + 3], cval, x.dtype
+                )
+        return deliver(function, rounded(x, dtype), output)
     return deliver(function, run(function, kernel, x, window, axes, cval, dtype), output)

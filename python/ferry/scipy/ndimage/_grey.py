@@ -44,11 +44,8 @@ class _Call:
         self.x = real_image(function, input)
         self.window = window_of(function, self.x, size, footprint, structure, origin, mode, axes)
 
-    def eroded(self, x: ndarray, output: Output = None) -> ndarray:
-        return extreme(self.function, "grey_erosion", x, self.window, self.cval, output)
-
-    def dilated(self, x: ndarray, output: Output = None) -> ndarray:
-        return extreme(self.function, "grey_dilation", x, self.window, self.cval, output)
+    def grey(self, name: str, output: Output = None) -> ndarray:
+        return extreme(self.function, f"grey_{name}", self.x, self.window, self.cval, output)
 
     def difference(self, added: list[ndarray], taken: list[ndarray]) -> ndarray:
         """The result, as one sum less another. Integers saturate."""
@@ -83,7 +80,7 @@ def grey_erosion(
     call = _Call(
         "grey_erosion", input, size, footprint, structure, output, mode, cval, origin, axes
     )
-    return call.eroded(call.x, output)
+    return call.grey("erosion", output)
 
 
 def grey_dilation(
@@ -102,7 +99,7 @@ def grey_dilation(
     call = _Call(
         "grey_dilation", input, size, footprint, structure, output, mode, cval, origin, axes
     )
-    return call.dilated(call.x, output)
+    return call.grey("dilation", output)
 
 
 def grey_opening(
@@ -121,7 +118,7 @@ def grey_opening(
     call = _Call(
         "grey_opening", input, size, footprint, structure, output, mode, cval, origin, axes
     )
-    return call.dilated(call.eroded(call.x), output)
+    return call.grey("opening", output)
 
 
 def grey_closing(
@@ -140,7 +137,7 @@ def grey_closing(
     call = _Call(
         "grey_closing", input, size, footprint, structure, output, mode, cval, origin, axes
     )
-    return call.eroded(call.dilated(call.x), output)
+    return call.grey("closing", output)
 
 
 def morphological_gradient(
@@ -168,7 +165,7 @@ def morphological_gradient(
         origin,
         axes,
     )
-    return call.difference([call.dilated(call.x)], [call.eroded(call.x)])
+    return call.difference([call.grey("dilation")], [call.grey("erosion")])
 
 
 def morphological_laplace(
@@ -187,7 +184,7 @@ def morphological_laplace(
     call = _Call(
         "morphological_laplace", input, size, footprint, structure, output, mode, cval, origin, axes
     )
-    return call.difference([call.dilated(call.x), call.eroded(call.x)], [call.x, call.x])
+    return call.difference([call.grey("dilation"), call.grey("erosion")], [call.x, call.x])
 
 
 def white_tophat(
@@ -206,7 +203,7 @@ def white_tophat(
     call = _Call(
         "white_tophat", input, size, footprint, structure, output, mode, cval, origin, axes
     )
-    return call.difference([call.x], [call.dilated(call.eroded(call.x))])
+    return call.difference([call.x], [call.grey("opening")])
 
 
 def black_tophat(
@@ -225,4 +222,4 @@ def black_tophat(
     call = _Call(
         "black_tophat", input, size, footprint, structure, output, mode, cval, origin, axes
     )
-    return call.difference([call.eroded(call.dilated(call.x))], [call.x])
+    return call.difference([call.grey("closing")], [call.x])

@@ -96,6 +96,10 @@ static fy_tensor *interpolated(const fy_tensor *x) {
     return fy_interp(x, fy_view(x, "0"), fy_view(x, "1"), &periodic);
 }
 
+static fy_tensor *opened(const fy_tensor *x) {
+    return fy_grey_opening(x, (fy_footprint){FY_DIMS(2, 3)}, NULL);
+}
+
 static fy_tensor *chained(const fy_tensor *x) {
     fy_tensor *own = fy_copy(x);
     return fy_einsum(FY_LIST(own, own, own), "ij,kj,kl->li");
@@ -135,6 +139,7 @@ static const sample samples[] = {
     {"positions that skip NaN", least_roots, FY_F32, 600, 1000},
     {"counts in known bins", tallied, FY_I32, 10, 700},
     {"an interpolation", interpolated, FY_F32, 5, 70},
+    {"an opening", opened, FY_F32, 5, 70},
     {"a sum of products", chained, FY_F32, 20, 30},
     {"a write in another type", with_bytes_moved, FY_F32, 10, 70},
 };
