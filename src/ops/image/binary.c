@@ -55,19 +55,21 @@ static fy_tensor *flood(const process *p, const fy_tensor *x, const bool structu
     fy_device *device = p->order.device;
     int64_t pixels = fyi_volume(image->lengths);
     int axes = image->lengths[0] > 1 ? 3 : image->lengths[1] > 1 ? 2 : 1;
-    fy_dims shape = {axes + 2, {image->planes}};
+    bool has_channels = image->channels > 1;
+    fy_dims shape = {1 + axes + has_channels, {image->planes}};
     for (int i = 0; i < axes; i++)
         shape.values[1 + i] = image->lengths[3 - axes + i];
     shape.values[axes + 1] = image->channels;
     const fy_tensor *open = p->order.prefers_greatest ? fy_logical_not(x) : x;
     if (p->mask)
         open = fy_logical_and(open, p->mask);
-    fy_label_options options = {sizeof options, .channels_last = true,
+    fy_label_options options = {sizeof options, .channels_last = has_channels,
                                 .structure = structure + (axes == 3   ? 0
                                                           : axes == 2 ? 9
                                                                       : 12)};
     fy_tensor *labels;
-    if (fy_label(fy_reshape(open, shape), axes, &labels, NULL, &options) != FY_OK)
+    fy_tensor *counts;
+    if (fy_label(fy_reshape(open, shape), axes, &labels, &counts, &options) != FY_OK)
         return NULL;
     /* Each image numbers its own components, so each gets its own part of the table. */
     int64_t size = image->planes * image->channels * (pixels + 1);

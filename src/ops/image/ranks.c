@@ -184,7 +184,8 @@ static fy_status rank_on_gpu(ranking *r, const fy_tensor *x, fy_tensor *out) {
     fy_device *device = order->device;
     rank_arguments a = {order->image, order->window, fyi_order_keys(order),
                         fy_size(out), r->taps,       r->rank};
-    int64_t turns = device->tuning.item_turns;
+    /* A tap near an edge takes four reads. */
+    int64_t turns = fyi_max(1, device->tuning.item_turns / 2);
     fy_dims three_each = {2, {3, a.count}};
     fy_tensor *table = table_of_taps(r);
     fy_tensor *counts =
