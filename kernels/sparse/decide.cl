@@ -5,6 +5,7 @@
 /* host code: compact */
 #include "sparse/krylov.h"
 
+#include "compiler.h"
 #include "linalg/scalar.h"
 #if FY_GPU_SHAPED
 #include "team.h"
@@ -218,9 +219,9 @@ FY_FUNCTION void FY_NAME(carry_out)(STATE s) {
         FY_NAME(gmres_rotate)(s);
 }
 
-FY_ENTRY(krylov_decide)
-(fy_work work, krylov_decide_arguments a, FY_GLOBAL int64_t *counts, FY_GLOBAL T *table,
- FY_GLOBAL R *reals, const FY_GLOBAL T *shares) {
+NO_VECTORS FY_ENTRY(krylov_decide)(fy_work work, krylov_decide_arguments a,
+                                   FY_GLOBAL int64_t *counts, FY_GLOBAL T *table,
+                                   FY_GLOBAL R *reals, const FY_GLOBAL T *shares) {
     const STATE s = {a, counts, reals, table};
     for (int k = 0; k < a.sums; k++) {
         T sum = FY_ZERO;

@@ -60,7 +60,7 @@ enum {
 
 /* A row for each solver. */
 fy_tensor *fyi_check_solvers_answer(fy_device *cpu) {
-    return fy_broadcast_to(pattern(FY_F32, FY_DIMS(UNKNOWNS), 7), FY_DIMS(2, UNKNOWNS));
+    return fy_broadcast_to(fy_to(pattern(FY_F32, FY_DIMS(UNKNOWNS), 7), cpu), FY_DIMS(2, UNKNOWNS));
 }
 
 fy_tensor *fyi_check_solvers(fy_device *device, fy_dtype dtype) {

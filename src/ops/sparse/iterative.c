@@ -105,7 +105,7 @@ static double scale_of(double largest, fy_dtype dtype) {
 /* Scaling back may overflow, which the steps cannot see. */
 static fy_status check_range(const fyi_system *s, const fy_tensor *x, fy_iterative_report *report) {
     int64_t is_finite = 1;
-    if (s->scale > 1 && report->ending == FY_ITERATIVE_CONVERGED)
+    if (s->scale > 1 && isfinite(report->residual))
         FYI_TRY(fy_item_int(fy_all(fy_isfinite(x), FY_ALL_AXES, false), &is_finite));
     if (!is_finite) {
         report->ending = FY_ITERATIVE_BROKE_DOWN;

@@ -37,8 +37,8 @@ def cases() -> dict[str, ScipyCase]:
         "gmres, 2 cycles": with_poisson(
             lambda xp, a, b: xp.sparse.linalg.gmres(a, b, maxiter=2)[0]
         ),
-        "row sums": with_poisson(lambda xp, a, b: a.sum(axis=1)),
+        "sparse row sums": with_poisson(lambda xp, a, b: a.sum(axis=1)),
         # These sort, where SciPy counts and merges.
-        "transpose": with_poisson(lambda xp, a, b: a.copy().T.tocsr().data, 0),
-        "add": with_poisson(lambda xp, a, b: (a + a).data, 0),
+        "sparse transpose": with_poisson(lambda xp, a, b: a.copy().T.tocsr().data, 0),
+        "sparse add": with_poisson(lambda xp, a, b: (a + a).data, 0),
     }

@@ -191,6 +191,28 @@ void csr_matrices(tour *t) {
     EXPECT(t, fy_csr_dense(a), 2, 0, 0, 8);
 }
 
+/* These cost a driver many kernels, and what can fail in them is on the host. */
+void sparse_layers(tour *t) {
+    if (strcmp(fy_device_name(t->device), "cpu") != 0)
+        return;
+    fy_sparse *x = fy_sparse_from_positions(INDICES(t, FY_DIMS(2), 0, 1), FY_DIMS(4, 1, 4));
+    fy_tensor *filter = FLOATS(t, FY_DIMS(1, 1, 2), 1, 1);
+    x = fy_sparse_max_pool1d(fy_sparse_conv1d_above(x, filter, fy_int(1), NULL), FY_DIMS(3), NULL);
+    EXPECT(t, fy_sparse_dense(x), 1, 0, 0, 0);
+}
+
+void sparse_systems(tour *t) {
+    if (strcmp(fy_device_name(t->device), "cpu") != 0)
+        return;
+    fy_csr *a = fy_csr_from_diagonals(1, &t->target, (const int64_t[]){0}, FY_DIMS(4, 4));
+    a = fy_csr_sub(fy_csr_product(a, fy_csr_transpose(a)), fy_csr_scale(a, fy_int(-1)));
+    fy_tensor *x;
+    if (SUCCEEDS(t, fy_cg(fy_operator_csr(a), fy_csr_sum(a, 1), &x, NULL, NULL)))
+        EXPECT(t, x, 1, 1, 1, 1);
+    if (SUCCEEDS(t, fy_gmres(fy_operator_csr(a), fy_csr_diagonal(a, 0), &x, NULL, NULL)))
+        EXPECT(t, x, 1, 1, 1, 1);
+}
+
 void collectives(tour *t) {
     fy_device *const devices[] = {t->device, t->other};
     fy_tensor *parts[2];

@@ -14,6 +14,8 @@ void resampled_images(tour *t);
 void morphology(tour *t);
 void binary_sparse(tour *t);
 void csr_matrices(tour *t);
+void sparse_layers(tour *t);
+void sparse_systems(tour *t);
 void collectives(tour *t);
 void parallel_map(tour *t);
 

@@ -403,6 +403,8 @@ const tour_stop tour_stops[] = {
     STOP(morphology),
     STOP(binary_sparse),
     STOP(csr_matrices),
+    STOP(sparse_layers),
+    STOP(sparse_systems),
     STOP(collectives),
     STOP(parallel_map),
     STOP(transfers_beside_the_queue),

@@ -256,10 +256,10 @@ static void bad_arguments_are_refused(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        TEST(waits_are_few_and_kernels_fixed), /* first, so nothing compiles in the background */
         TEST(both_converge_in_every_type),
         TEST(the_form_of_an_operator_and_the_looks_change_no_bit),
         TEST(a_dense_inverse_as_preconditioner_takes_one_step),
-        TEST(waits_are_few_and_kernels_fixed),
         TEST(hard_systems_end_with_an_honest_report),
         TEST(right_hand_sides_of_any_size),
         TEST(a_monitor_sees_each_step_and_an_interrupt_stops_them),
