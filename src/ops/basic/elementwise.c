@@ -5,6 +5,8 @@
 #include "tensor/known.h"
 #include "tensor/lifted.h"
 
+#include <math.h>
+
 typedef struct call {
     fyi_operation operation;
     const char *name;
@@ -133,10 +135,20 @@ static fy_tensor *pending_result(call *c) {
     return fyi_tensor_of_lifted(c->device, build(c, true), reads_pinned(c));
 }
 
-static bool is_weak_two(const fy_tensor *x) {
-    const fyi_number *number = FYI_NUMBER(x);
-    return fyi_is_weak(x) &&
-           (number->kind == FYI_KIND_REAL ? number->real == 2 : number->integer == 2);
+/* The exponent of a power if it is a weak real or a weak 2, else 0. */
+static double weak_exponent(const call *c) {
+    if (c->operation != FYI_OP_pow || !fyi_is_weak(c->operands[1]))
+        return 0;
+    const fyi_number *number = FYI_NUMBER(c->operands[1]);
+    return number->kind == FYI_KIND_REAL ? number->real : number->integer == 2 ? 2 : 0;
+}
+
+/* Unlike a square root, the power is 0 at -0 and infinite at -inf. */
+static fy_tensor *half_power(const call *c) {
+    fy_scope scope = fy_scope_begin();
+    fy_tensor *x = fyi_convert(c->name, c->operands[0], c->device, c->dtype, &c->shape);
+    fy_tensor *base = fy_where(fy_equal(x, fy_float(-INFINITY)), fy_float(INFINITY), x);
+    return fyi_finish(scope, fy_abs(fy_sqrt(base)));
 }
 
 fy_tensor *fyi_apply(fyi_operation operation, const fy_tensor *const *operands) {
@@ -155,7 +167,10 @@ fy_tensor *fyi_apply(fyi_operation operation, const fy_tensor *const *operands) 
         return fyi_empty(c.name, c.device, c.result, &c.shape);
     if (operation == FYI_OP_nextafter && fyi_is_half(c.dtype))
         return next_half(&c);
-    if (operation == FYI_OP_pow && is_weak_two(operands[1])) {
+    double exponent = weak_exponent(&c);
+    if (exponent == 0.5 && fyi_kind_of(c.dtype) == FYI_KIND_REAL && !fyi_is_weak(operands[0]))
+        return half_power(&c);
+    if (exponent == 2) {
         c.operation = FYI_OP_square;
         c.count = 1;
     }

@@ -34,9 +34,17 @@ static inline bool follow(const fy_known *x, const fy_known *lead, fyi_rule rule
     return fyi_weak_known_as(x, lead->dtype, element);
 }
 
-static bool is_weak_two(const fy_known *x) {
-    fyi_element two;
-    return !x->device && fyi_weak_known_as(x, FY_F64, &two) && two.words[0] == 0x4000000000000000;
+/* The operation with which fy_pow would raise this base. At a negative one, a power of 0.5 is exact
+ * either way. */
+static int power_operation(fy_dtype dtype, const fyi_element *base, const fy_known *exponent) {
+    fyi_element given;
+    if (exponent->device || !fyi_weak_known_as(exponent, FY_F64, &given))
+        return FYI_OP_pow;
+    if (given.words[0] == 0x4000000000000000)
+        return FYI_OP_square;
+    bool is_root = given.words[0] == 0x3fe0000000000000 && fyi_kind_of(dtype) == FYI_KIND_REAL &&
+                   base->bytes[fy_dtype_size(dtype) - 1] < 0x80;
+    return is_root ? FYI_OP_sqrt : FYI_OP_pow;
 }
 
 bool fy_known_apply(int operation, const fy_known *a, const fy_known *b, fy_known *result) {
@@ -51,8 +59,8 @@ bool fy_known_apply(int operation, const fy_known *a, const fy_known *b, fy_know
     fyi_element inputs[3];
     if (!follow(a, lead, rule, &inputs[0]) || !follow(b ? b : a, lead, rule, &inputs[1]))
         return false;
-    if (b && operation == FYI_OP_pow && is_weak_two(b))
-        operation = FYI_OP_square;
+    if (b && operation == FYI_OP_pow)
+        operation = power_operation(dtype, &inputs[0], b);
     /* No function that casts its operands has a definition for the types that it casts. */
     fyi_element element;
     inputs[2].words[0] = 0;

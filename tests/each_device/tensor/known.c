@@ -62,7 +62,8 @@ static fy_known random_weak(void) {
     if (test_random_int(0, 2))
         return (fy_known){NULL, FY_I64, {integers[test_random_int(0, COUNT_OF(integers))]}};
     fy_known weak = {NULL, FY_F64};
-    memcpy(weak.element, &(double){test_random_int(0, 3) ? test_random_real(-3, 3) : 2}, 8);
+    double choices[] = {2, 0.5, test_random_real(-3, 3), test_random_real(-3, 3)};
+    memcpy(weak.element, &choices[test_random_int(0, 4)], 8);
     return weak;
 }
 
