@@ -99,6 +99,7 @@ typedef struct {
     int64_t first_axis;
     int64_t position_type; /* or WARP_AFFINE */
     int64_t padding;       /* which the image has gained on each side */
+    int64_t margin;        /* if not 0, the image is flat beyond so many pixels from its edges */
 
     /* The bits of doubles, or without f64 positions, of which `fine` has 32 more bits. The rows
      * follow one another, as Mesa miscounts the size of an array of arrays. */

@@ -59,17 +59,20 @@ STAGE void FY_NAME(split_exactly)(const warp_arguments *s, const FY_GLOBAL void 
     const int order = ORDER;
     const position last = PIXELS(s->image.lengths[axis] - 1);
     const position knot = from_knots(0, order);
+    const position margin = PIXELS(s->margin);
     int64_t is_outside = 0;
     for (int i = 0; i < BLOCK; i++) {
-        position inside = at[i] > 0 ? at[i] : 0;
-        inside = inside < last ? inside : last;
+        position inside = at[i] > margin ? at[i] : margin;
+        inside = inside < last - margin ? inside : last - margin;
         is_outside |= inside != at[i] ? -1 : 0;
         const int32_t whole = WHOLE_PIXELS(inside + knot);
         first_taps[i] = whole - order / 2;
         fractions[i] = (T)(inside + knot - PIXELS(whole)) / (T)ONE_PIXEL;
     }
-    for (int i = 0; is_outside && i < place->count; i++)
-        if (!(at[i] >= 0 && at[i] <= last)) {
+    if (!is_outside || (order == 0 && s->rule.border == IMAGE_NEAREST))
+        return;
+    for (int i = 0; i < place->count; i++)
+        if (margin > 0 ? !IS_FINITE(at[i]) : !(at[i] >= 0 && at[i] <= last)) {
             const position folded = fold_position(&s->rule, at[i], s->image.lengths[axis]);
             first_taps[i] = FY_NAME(first_tap)(folded, order, &fractions[i]);
         }

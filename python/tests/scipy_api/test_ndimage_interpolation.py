@@ -122,7 +122,7 @@ def test_affine_transforms():
 
 
 def test_shifts_and_zooms():
-    for rng, x, keywords in cases(4, 150, (1, 2, 3, 4)):
+    for rng, x, keywords in cases(4, 100, (1, 2, 3) * 3 + (4,)):
         if x.ndim == 4 and keywords["mode"] in ("nearest", "grid-constant"):
             keywords["order"] %= 2  # SciPy's padding would take seconds
         check(
@@ -152,6 +152,18 @@ def test_images_with_an_inside(channels):
         check("rotate", x, 3.3, reshape=False, order=order, mode=rng.choice(MODES))
         if len(channels) == 0 or order < 2:
             check("zoom", x, (0.7, 1.3, 1)[: x.ndim], order=order, mode="grid-constant", cval=5)
+
+
+def test_many_positions_beyond_a_nearest_border():
+    rng = numpy.random.default_rng(9)
+    x = image(rng, (6, 7), "f4")
+    positions = rng.uniform(-20, 26, (2, 40, 40))
+    positions[1, 0, 0] = numpy.nan
+    for order in range(6):
+        check("map_coordinates", x, positions, order=order, mode="nearest")
+    x[1, 1] = numpy.nan
+    check("map_coordinates", x, positions, order=1, mode="nearest")
+    check("affine_transform", x, [[0.3, 0.1], [0.2, 0.3]], -6.01, (50, 50), order=1, mode="nearest")
 
 
 def test_an_axis_that_is_left_alone_does_not_mix():

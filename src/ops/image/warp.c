@@ -28,25 +28,44 @@ typedef struct warping {
     double origin[3];
 } warping;
 
-/* The image that the taps read, whose lengths it notes. */
-static fy_tensor *coefficients(warping *w, const fy_tensor *image) {
+/* Adds pixels of the nearest or the constant border on each side. `x` may be NULL. */
+static fy_tensor *padded(warping *w, fy_tensor *x, int64_t pixels) {
     fyi_resampling *r = &w->r;
-    fy_tensor *x = fyi_five_axes(r, image);
+    fy_dims widths = {5};
+    w->padding += pixels;
+    for (int axis = 3 - r->axes; axis < 3; axis++) {
+        widths.values[1 + axis] = pixels;
+        r->image.lengths[axis] += 2 * pixels;
+        w->matrix[axis][3] += (double)pixels;
+    }
+    return w->rule.border == FY_BORDER_NEAREST
+               ? fy_pad(x, widths, widths, FY_PAD_EDGE)
+               : fy_pad_constant(fyi_in_type(x, r->real), widths, widths, fy_float(r->constant));
+}
+
+/* The image that the taps read. */
+static fy_tensor *coefficients(warping *w, const fy_tensor *image) {
+    fy_tensor *x = fyi_five_axes(&w->r, image);
     if (w->rule.order < 2 || w->options.is_filtered)
         return x;
-    const int64_t border = w->rule.tap_border;
-    if (border == FY_BORDER_NEAREST || border == FY_BORDER_CONSTANT) {
-        fy_dims widths = {5};
-        w->padding = PADDING;
-        for (int axis = 3 - r->axes; axis < 3; axis++) {
-            widths.values[1 + axis] = PADDING;
-            r->image.lengths[axis] += 2 * PADDING;
-        }
-        x = border == FY_BORDER_NEAREST
-                ? fy_pad(x, widths, widths, FY_PAD_EDGE)
-                : fy_pad_constant(fyi_in_type(x, r->real), widths, widths, fy_float(r->constant));
-    }
-    return fyi_spline_coefficients(r, x, &w->rule);
+    if (w->rule.tap_border == FY_BORDER_NEAREST || w->rule.tap_border == FY_BORDER_CONSTANT)
+        x = padded(w, x, PADDING);
+    return fyi_spline_coefficients(&w->r, x, &w->rule);
+}
+
+/* A CPU takes pixels with a tap outside one at a time, and with FY_BORDER_NEAREST that is all the
+ * pixels outside. A flat margin puts their taps inside, for the price of a copy. */
+static fy_tensor *with_margin(warping *w, fy_tensor *x, warp_arguments *s) {
+    const fyi_resampling *r = &w->r;
+    const int64_t order = w->rule.order;
+    double size = (double)(r->image.planes * r->image.channels);
+    for (int axis = 3 - r->axes; axis < 3; axis++)
+        size *= (double)(r->image.lengths[axis] + 2 * (order + 2));
+    if (r->device->capabilities.gpu_shaped || w->rule.border != FY_BORDER_NEAREST || order == 0 ||
+        size > 2 * (double)fyi_shape_size(&r->shape))
+        return x;
+    s->margin = order / 2 + 1;
+    return padded(w, x, order + 2);
 }
 
 static void choose_tiles(const warping *w, warp_arguments *s) {
@@ -153,7 +172,8 @@ static fy_tensor *sample(const fy_tensor *x, const fy_tensor *positions, int ord
     if (!(positions = fyi_contiguous(positions, is_wide ? FY_F64 : FY_F32)))
         return NULL;
     warp_arguments s = {0};
-    return fyi_resampled(r, launch(&w, coefficients(&w, x), positions, &s));
+    fy_tensor *image = with_margin(&w, coefficients(&w, x), &s);
+    return fyi_resampled(r, launch(&w, image, positions, &s));
 }
 
 fy_tensor *fy_sample(const fy_tensor *x, const fy_tensor *positions, int order,
@@ -251,13 +271,12 @@ static fy_tensor *warp_affine(const fy_tensor *image, const double *matrix, cons
         return without_pixels(&w);
     fy_tensor *x = coefficients(&w, image);
     fyi_taps taps = {.list = list_taps, .context = &w};
-    for (int axis = 3 - r->axes; axis < 3; axis++) {
-        w.matrix[axis][3] += (double)w.padding;
+    for (int axis = 3 - r->axes; axis < 3; axis++)
         taps.counts[axis] = order + 1;
-    }
     if (suits_tables(&w))
         return fyi_resampled(r, fyi_sum_taps(r, x, &taps));
     warp_arguments s = {0};
+    x = with_margin(&w, x, &s);
     return x && encode_matrix(&w, &s) == FY_OK ? fyi_resampled(r, launch(&w, x, NULL, &s)) : NULL;
 }
 
