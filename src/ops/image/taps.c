@@ -78,9 +78,9 @@ static void add_column(plan *p, int64_t column, const int32_t *indices, const do
 
 /* Tiles of a pixel's channels, whose chunks follow one another. One that is moved stands alone. */
 static void tile_channels(plan *p) {
-    taps_tile *tile = NULL;
+    taps_tile *tile = new_tile(p, 0);
     for (int64_t first = 0; first < p->span; first += TAPS_CHUNK) {
-        if (first % TAPS_TILE == 0 || first + TAPS_CHUNK > p->span)
+        if (tile->count == TAPS_TILE || first + TAPS_CHUNK > p->span)
             tile = new_tile(p, first);
         slot_of(p, tile, first);
         tile->count += (int32_t)fyi_min(TAPS_CHUNK, p->span - first);

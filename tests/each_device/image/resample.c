@@ -1,6 +1,8 @@
 /* Resizing, warping and sampling, beside sums in long double. */
 #include "support/support.h"
 
+#define MOST_TAPS 1200
+
 typedef long double exact;
 
 /* A tensor as (planes, three lengths, channels), and its values. */
@@ -21,9 +23,7 @@ static fy_dims shape_with(const picture *p, const int64_t *lengths) {
     return shape;
 }
 
-static fy_dims spatial(const picture *p, const int64_t *lengths) {
-    return fy_dims_from((size_t)p->axes, lengths + 3 - p->axes);
-}
+#define SPATIAL(p, lengths) fy_dims_from((size_t)(p)->axes, (lengths) + 3 - (p)->axes)
 
 static void fill_in(picture *p, fy_dtype dtype) {
     p->x = tensor_random(dtype, shape_with(p, p->lengths), 0, 120);
@@ -44,8 +44,6 @@ static picture random_picture(void) {
     fill_in(&p, test_has_type(dtype) ? dtype : FY_F32);
     return p;
 }
-
-#define MOST_TAPS 1200
 
 typedef struct taps {
     int count;
@@ -136,8 +134,8 @@ static void check_resize(const picture *p, resizing r) {
     r.options.size = sizeof r.options;
     r.options.channels_last = true;
     test_context("method %d of %s %s to %s", r.options.method, fy_dtype_name(fy_dtype_of(p->x)),
-                 dims_text(fy_shape(p->x)), dims_text(spatial(p, r.lengths)));
-    check_sums(fy_resize(p->x, spatial(p, r.lengths), &r.options), p, r.lengths, 0, resize_taps,
+                 dims_text(fy_shape(p->x)), dims_text(SPATIAL(p, r.lengths)));
+    check_sums(fy_resize(p->x, SPATIAL(p, r.lengths), &r.options), p, r.lengths, 0, resize_taps,
                &r);
 }
 
@@ -282,7 +280,7 @@ static void warps_and_samples_with_every_order_and_border(void **state) {
         int64_t lengths[] = {1, 1, 1};
         for (int axis = 3 - p.axes; axis < 3; axis++)
             lengths[axis] = test_random_int(1, axis == 2 && p.channels < 9 ? 140 : 4);
-        const fy_dims shape = spatial(&p, lengths);
+        const fy_dims shape = SPATIAL(&p, lengths);
         test_context("order %d and border %d of %s %s", w.order, w.options.border,
                      fy_dtype_name(fy_dtype_of(p.x)), dims_text(fy_shape(p.x)));
         fy_tensor *warped = fy_warp_affine(p.x, w.matrix, shape, w.order, &w.options);
