@@ -262,14 +262,17 @@ FY_FUNCTION void FY_NAME(warp_part)(const warp_arguments *s, const WARP_LOADS *l
             FY_NAME(sample_block)(s, loads, block, offsets, x, first + channel, channels, values);
         for (int i = 0; kind == BLOCK_IS_CONSTANT && i < BLOCK * channels; i += LANES)
             *(LOOSE_VECTOR *)(values + i) = SPREAD(CONSTANT_OF(s->pixels));
-        for (int i = 0; (marks > 0 || channels < all) && i < place.count; i++) {
-            T *own = values + i * channels;
-            const int is_edge = marks > 0 && at_edge[i];
-            if (is_edge)
-                FY_NAME(sample_pixel)(s, block, i, x, first + channel, channels, own);
-            if (method == BY_COPYING ? is_edge : channels < all)
-                FY_NAME(write_run)(out, type, i * all + channel, own, channels);
+        for (int i = 0, left = marks; left > 0; i++, left--) {
+            while (!at_edge[i])
+                i++;
+            if (i >= place.count)
+                break;
+            FY_NAME(sample_pixel)(s, block, i, x, first + channel, channels, values + i * channels);
+            if (method == BY_COPYING)
+                FY_NAME(write_run)(out, type, i * all, values + i * channels, channels);
         }
+        for (int i = 0; channels < all && i < place.count; i++)
+            FY_NAME(write_run)(out, type, i * all + channel, values + i * channels, channels);
         if (method != BY_COPYING && channels == all)
             FY_NAME(write_run)(out, type, 0, values, place.count * channels);
     }

@@ -71,6 +71,11 @@ STAGE void FY_NAME(split_exactly)(const warp_arguments *s, const FY_GLOBAL void 
     }
     if (!is_outside || (order == 0 && s->rule.border == IMAGE_NEAREST))
         return;
+    if (s->rule.border == IMAGE_CONSTANT && s->rule.ends_at_centres) {
+        for (int i = 0; i < BLOCK; i++)
+            first_taps[i] = (at[i] >= 0) & (at[i] <= last) ? first_taps[i] : GIVES_CONSTANT;
+        return;
+    }
     for (int i = 0; i < place->count; i++)
         if (margin > 0 ? !IS_FINITE(at[i]) : !(at[i] >= 0 && at[i] <= last)) {
             const position folded = fold_position(&s->rule, at[i], s->image.lengths[axis]);

@@ -195,6 +195,7 @@ if(OCLGRIND_RUNTIME AND OPENCL_INCLUDE_DIR AND CMAKE_SYSTEM_NAME STREQUAL "Linux
     foreach(case fft.every_short_length sparse.strides_padding_and_dilation_agree
                  conv.many_filters conv.tiles_and_views_change_no_bit filters.matches_plain_sums
                  iterative.a_dense_inverse_as_preconditioner_takes_one_step
+                 resample.keeps_positions_exact_far_along_a_row
                  labels.small_cases_of_any_structure_are_numbered_in_order)
         string(REPLACE "." ";" parts ${case})
         list(POP_FRONT parts suite filter)
