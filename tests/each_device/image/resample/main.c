@@ -1,106 +1,5 @@
 /* Resizing, warping and sampling, beside sums in long double. */
-#include "support/support.h"
-
-#define MOST_TAPS 1200
-
-typedef long double exact;
-
-/* A tensor as (planes, three lengths, channels), and its values. */
-typedef struct picture {
-    int axes;
-    int64_t planes;
-    int64_t lengths[3];
-    int64_t channels;
-    fy_tensor *x;
-    const double *values;
-} picture;
-
-static fy_dims shape_with(const picture *p, const int64_t *lengths) {
-    fy_dims shape = {1, {p->planes}};
-    for (int axis = 3 - p->axes; axis < 3; axis++)
-        shape.values[shape.count++] = lengths[axis];
-    shape.values[shape.count++] = p->channels;
-    return shape;
-}
-
-#define SPATIAL(p, lengths) fy_dims_from((size_t)(p)->axes, (lengths) + 3 - (p)->axes)
-
-static void fill_in(picture *p, fy_dtype dtype) {
-    p->x = tensor_random(dtype, shape_with(p, p->lengths), 0, 120);
-    p->values = values_of(p->x);
-}
-
-/* A driver compiles for each number of axes, and a cast for each other type. */
-static picture random_picture(void) {
-    static const fy_dtype types[] = {FY_U8, FY_F32, FY_U16, FY_U8, FY_F64, FY_I16, FY_I32};
-    static const int64_t channels[] = {1, 1, 1, 2, 3, 3, 4, 9, 35};
-    picture p = {test_exhaustive() ? (int)test_random_int(1, 4) : 2,
-                 test_random_int(1, 3),
-                 {1, 1, 1},
-                 channels[test_random_int(0, COUNT_OF(channels))]};
-    for (int axis = 3 - p.axes; axis < 3; axis++)
-        p.lengths[axis] = test_random_int(1, axis == 2 && p.channels < 9 ? 140 : 9);
-    fy_dtype dtype = types[test_random_int(0, test_exhaustive() ? COUNT_OF(types) : 3)];
-    fill_in(&p, test_has_type(dtype) ? dtype : FY_F32);
-    return p;
-}
-
-typedef struct taps {
-    int count;
-    int64_t indices[MOST_TAPS]; /* -1 for the constant */
-    exact weights[MOST_TAPS];
-} taps;
-
-static void add_tap(taps *t, int64_t index, exact weight) {
-    t->indices[t->count] = index;
-    t->weights[t->count++] = weight;
-}
-
-static void sum_pixel(const picture *p, int64_t plane, const taps *t, double constant, double *to) {
-    for (int64_t channel = 0; channel < p->channels; channel++) {
-        exact sum = 0;
-        for (int i = 0; i < t[0].count; i++)
-            for (int j = 0; j < t[1].count; j++)
-                for (int k = 0; k < t[2].count; k++) {
-                    int64_t z = t[0].indices[i], y = t[1].indices[j], x = t[2].indices[k];
-                    int64_t at =
-                        ((plane * p->lengths[0] + z) * p->lengths[1] + y) * p->lengths[2] + x;
-                    sum += t[0].weights[i] * t[1].weights[j] * t[2].weights[k] *
-                           ((z | y | x) < 0 ? constant : p->values[at * p->channels + channel]);
-                }
-        to[channel] = (double)sum;
-    }
-}
-
-typedef void find_taps(const void *context, const picture *p, const int64_t *pixel, int axis,
-                       taps *t);
-
-static void check_sums(const fy_tensor *result, const picture *p, const int64_t *lengths,
-                       double constant, find_taps *find, const void *context) {
-    assert_shape(result, shape_with(p, lengths));
-    const fy_dtype dtype = fy_dtype_of(p->x);
-    assert_type(result, dtype);
-    const int64_t size = fy_size(result);
-    double *expected = test_memory((size_t)size * sizeof *expected);
-    static taps t[3];
-    for (int64_t at = 0; at < size / p->channels; at++) {
-        int64_t pixel[] = {at / lengths[2] / lengths[1] % lengths[0], at / lengths[2] % lengths[1],
-                           at % lengths[2]};
-        for (int axis = 0; axis < 3; axis++) {
-            t[axis].count = 0;
-            if (axis < 3 - p->axes)
-                add_tap(&t[axis], 0, 1);
-            else
-                find(context, p, pixel, axis, &t[axis]);
-        }
-        sum_pixel(p, at / (lengths[0] * lengths[1] * lengths[2]), t, constant,
-                  expected + at * p->channels);
-    }
-    for (int64_t i = 0; i < size && type_is_unsigned(dtype); i++)
-        expected[i] = fmax(expected[i], 0);
-    assert_close(result, (size_t)size, expected, 0,
-                 (dtype == FY_F64 ? 1e-10 : 1e-4) + (type_is_integer(dtype) ? 0.5 : 0));
-}
+#include "sums.h"
 
 typedef struct resizing {
     fy_resize_options options;
@@ -311,9 +210,11 @@ static void keeps_positions_exact_far_along_a_row(void **state) {
 }
 
 static void the_spline_passes_through_the_pixels(void **state) {
+    if (!test_exhaustive())
+        SKIP("the prefilter is a separable filter, which has a suite of its own");
     const double identity[] = {1, 0, 0, 0, 1, 0};
     fy_tensor *x = tensor_random(FY_F32, FY_DIMS(2, 13, 40), -1, 1);
-    for (int turn = 0; turn < (test_exhaustive() ? 20 : 1); turn++) {
+    for (int turn = 0; turn < 20; turn++) {
         const int order = 2 + (turn + 1) % 4;
         fy_spline_options options = {sizeof options, (fy_border)(turn / 4)};
         test_context("order %d and border %d", order, options.border);
@@ -385,16 +286,25 @@ static void takes_empty_images_and_refuses_bad_arguments(void **state) {
     assert_fails(fy_sample(x, VECTOR(FY_C64, 1, 1), 1, NULL), FY_ERR_TYPE, "real");
 }
 
+/* A driver compiles the few fused programs sooner than its interpreter. */
+static int begin(void **state) {
+    int status = test_begin(state);
+    if (!test_on_cpu())
+        test_set_compile_mode(FY_COMPILE_ALWAYS);
+    return status;
+}
+#define CASE(function) cmocka_unit_test_setup_teardown(function, begin, test_end)
+
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(resizes_by_every_method),
-                                       TEST(resizes_long_rows_and_large_areas),
-                                       TEST(halves_as_it_does_through_floats),
-                                       TEST(rounds_saturates_and_keeps_infinities_apart),
-                                       TEST(warps_and_samples_with_every_order_and_border),
-                                       TEST(keeps_positions_exact_far_along_a_row),
-                                       TEST(the_spline_passes_through_the_pixels),
-                                       TEST(gives_what_it_says_far_away),
-                                       TEST(runs_in_a_recording),
-                                       TEST(takes_empty_images_and_refuses_bad_arguments)};
+    const struct CMUnitTest tests[] = {CASE(resizes_by_every_method),
+                                       CASE(resizes_long_rows_and_large_areas),
+                                       CASE(halves_as_it_does_through_floats),
+                                       CASE(rounds_saturates_and_keeps_infinities_apart),
+                                       CASE(warps_and_samples_with_every_order_and_border),
+                                       CASE(keeps_positions_exact_far_along_a_row),
+                                       CASE(the_spline_passes_through_the_pixels),
+                                       CASE(gives_what_it_says_far_away),
+                                       CASE(runs_in_a_recording),
+                                       CASE(takes_empty_images_and_refuses_bad_arguments)};
     return RUN_TESTS(tests);
 }
