@@ -60,7 +60,7 @@ FY_FUNCTION void FY_NAME(begin_solve)(STATE s) {
 /* The total is the square of the true residual, which alone can end the solve. A cycle of CG runs
  * until it believes that it has converged, so another is worth its cost only after a clear gain.
  * Those of GMRES may gain little, and near the limit of precision only now and then. */
-FY_FUNCTION void FY_NAME(restart)(STATE s) {
+FY_FUNCTION void FY_NAME(start_cycle)(STATE s) {
     const R norm = M(sqrt)(TOTAL(0));
     const R before = s.reals[KRYLOV_RESIDUAL];
     const int64_t pause = s.counts[KRYLOV_PAUSE];
@@ -202,7 +202,7 @@ FY_FUNCTION void FY_NAME(carry_out)(STATE s) {
     if (stage == KRYLOV_BEGIN)
         FY_NAME(begin_solve)(s);
     else if (stage == KRYLOV_RESTART)
-        FY_NAME(restart)(s);
+        FY_NAME(start_cycle)(s);
     else if (stage == KRYLOV_GMRES_SUBSTITUTE)
         FY_NAME(gmres_substitute)(s);
     else if (!s.counts[KRYLOV_RUNNING])
