@@ -84,9 +84,9 @@ FY_FUNCTION void label_join_words(const label_arguments *a, int row, label_word 
             label_links((int)a->structure, row, step, label_pixels_of(own), label_pixels_of(other));
         for (; links != 0; links &= links - 1) {
             const uint64_t so_far = links ^ (links - 1);
-            const T begun = label_count_bits(other_starts & so_far >> (step < 0));
+            const T begun = image_count_bits(other_starts & so_far >> (step < 0));
             const T begins_next = step > 0 && !(continued & links & so_far);
-            label_unite(parents, own.before + label_count_bits(own_starts & so_far),
+            label_unite(parents, own.before + image_count_bits(own_starts & so_far),
                         other.before + begun + begins_next);
         }
     }
@@ -129,7 +129,7 @@ FY_ENTRY(label_strips)
             word.set = label_pack(pixels + at, (int)FY_MIN(64, width - at));
             word.before = last;
             words[row * a.row_words + at / 64] = word;
-            last += label_count_bits(label_starts(&a, word));
+            last += image_count_bits(label_starts(&a, word));
         }
         for (T run = before; run < last; run++)
             parents[run + 1] = run + 1;
@@ -155,7 +155,7 @@ FY_ENTRY(label_number)
     for (int64_t part = 0; part < a.parts; part++) {
         const label_strip strip = label_strip_at(&a, part);
         const label_word final = words[strip.end * a.row_words - 1];
-        const T last = final.before + label_count_bits(label_starts(&a, final));
+        const T last = final.before + image_count_bits(label_starts(&a, final));
         for (T run = (T)(strip.first * a.row_runs) + 1; run <= last; run++) {
             const T parent = parents[run];
             parents[run] = count + 1;
@@ -203,7 +203,7 @@ FY_ENTRY(label_paint)
                 label_paint_stretch((T)set & all, (T)starts & all, run,
                                     (int)FY_MIN(LABEL_PAINTED, width - at), labels + strip.runs,
                                     out + at);
-                run += label_count_bits(starts & all);
+                run += image_count_bits(starts & all);
                 set >>= LABEL_PAINTED;
                 starts >>= LABEL_PAINTED;
             }

@@ -120,7 +120,7 @@ FY_FUNCTION T label_links_of(const label_arguments *a, const FY_GLOBAL uint8_t *
 }
 
 FY_FUNCTION label_place label_first_linked(label_place place, T links) {
-    return label_neighbour(place, (int)label_count_bits(~links & (links - 1)));
+    return label_neighbour(place, (int)image_count_bits(~links & (links - 1)));
 }
 
 FY_ENTRY(label_tiles)
@@ -182,9 +182,9 @@ FY_FUNCTION label_chunk label_chunk_of(fy_work work, const label_arguments *a) {
 }
 
 FY_FUNCTION T label_bits_before(const FY_LOCAL T *words, int end) {
-    T count = end % 32 ? label_count_bits(words[end / 32] << (32 - end % 32)) : 0;
+    T count = end % 32 ? image_count_bits(words[end / 32] << (32 - end % 32)) : 0;
     for (int i = 0; i < end / 32; i++)
-        count += label_count_bits(words[i]);
+        count += image_count_bits(words[i]);
     return count;
 }
 

@@ -2,6 +2,7 @@
 #ifndef FY_LABEL_LINKS_H
 #define FY_LABEL_LINKS_H
 
+#include "image/count_bits.h"
 #include "image/label_arguments.h"
 
 /* A bit for each pixel: whether the one to its left is set, it is, and the one to its right is. */
@@ -25,13 +26,6 @@ FY_FUNCTION uint64_t label_links(int structure, int row, int step, label_pixels 
     const uint64_t beside = step < 0 ? own.left : own.right;
     return own.middle & (step < 0 ? other.left : other.right) &
            ~((other.middle | beside) & straight);
-}
-
-FY_FUNCTION uint32_t label_count_bits(uint64_t bits) {
-    bits -= bits >> 1 & 0x5555555555555555u;
-    bits = (bits & 0x3333333333333333u) + (bits >> 2 & 0x3333333333333333u);
-    bits = (bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0fu;
-    return (uint32_t)(bits * 0x0101010101010101u >> 56);
 }
 
 #endif

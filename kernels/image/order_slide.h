@@ -3,6 +3,8 @@
 #ifndef FY_IMAGE_ORDER_SLIDE_H
 #define FY_IMAGE_ORDER_SLIDE_H
 
+#include "image/count_bits.h"
+
 /* Lists the places of `count` keys in ascending order, a byte at a time, and says in which of the
  * two lists. */
 FY_SLOW_FUNCTION FY_GLOBAL int *order_sort_places(const FY_GLOBAL uint8_t *keys, int64_t width,
@@ -32,12 +34,6 @@ FY_SLOW_FUNCTION FY_GLOBAL int *order_sort_places(const FY_GLOBAL uint8_t *keys,
     return places;
 }
 
-FY_FUNCTION int order_count_bits(uint64_t bits) {
-    bits -= (bits >> 1) & 0x5555555555555555;
-    bits = (bits & 0x3333333333333333) + ((bits >> 2) & 0x3333333333333333);
-    return (int)((((bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0f) * 0x0101010101010101) >> 56);
-}
-
 /* A window, as a bit for each rank in the patch, and the word where the last search ended. */
 typedef struct {
     FY_GLOBAL uint64_t *words;
@@ -53,13 +49,13 @@ FY_FUNCTION int order_toggle(const order_set *set, int rank) {
 
 FY_FUNCTION int order_search(order_set *set, int rank) {
     while (set->below > rank)
-        set->below -= order_count_bits(set->words[--set->word]);
-    while (set->below + order_count_bits(set->words[set->word]) <= rank)
-        set->below += order_count_bits(set->words[set->word++]);
+        set->below -= (int)image_count_bits(set->words[--set->word]);
+    while (set->below + (int)image_count_bits(set->words[set->word]) <= rank)
+        set->below += (int)image_count_bits(set->words[set->word++]);
     uint64_t bits = set->words[set->word];
     for (int skipped = set->below; skipped < rank; skipped++)
         bits &= bits - 1;
-    return set->word * 64 + order_count_bits(~bits & (bits - 1));
+    return set->word * 64 + (int)image_count_bits(~bits & (bits - 1));
 }
 
 /* Whether a row of the patch, along the window's last axis, has results. */

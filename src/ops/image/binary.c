@@ -3,6 +3,8 @@
 #include "ops/image/order.h"
 
 #define MOST_UNCHECKED_STEPS 256
+#define PARTS 16
+#define LEAST_PART (1 << 20)
 
 /* Half of an opening, or all of an erosion or a dilation. The order's greatest means a dilation. */
 typedef struct process {
@@ -48,12 +50,10 @@ static bool is_neighbourhood(const process *p, bool structure[27]) {
     return structure[13] && count == p->taps && fyi_volume(p->order.image.lengths) < INT32_MAX;
 }
 
-/* The pixels that may still change form components, and each changes whole if one step enters it.
- */
-static fy_tensor *flood(const process *p, const fy_tensor *x, const bool structure[27]) {
+/* Labels the pixels that may still change. Each image has its own `apart` numbers. */
+static fy_tensor *label_open(const process *p, const fy_tensor *x, const bool structure[27],
+                             int64_t apart, int64_t size) {
     const image_layout *image = &p->order.image;
-    fy_device *device = p->order.device;
-    int64_t pixels = fyi_volume(image->lengths);
     int axes = image->lengths[0] > 1 ? 3 : image->lengths[1] > 1 ? 2 : 1;
     bool has_channels = image->channels > 1;
     fy_dims shape = {1 + axes + has_channels, {image->planes}};
@@ -63,28 +63,52 @@ static fy_tensor *flood(const process *p, const fy_tensor *x, const bool structu
     const fy_tensor *open = p->order.prefers_greatest ? fy_logical_not(x) : x;
     if (p->mask)
         open = fy_logical_and(open, p->mask);
-    fy_label_options options = {sizeof options, .channels_last = has_channels,
-                                .structure = structure + (axes == 3   ? 0
-                                                          : axes == 2 ? 9
-                                                                      : 12)};
+    int middle = axes == 3 ? 0 : axes == 2 ? 9 : 12;
+    fy_label_options options = {sizeof options, .structure = structure + middle,
+                                .channels_last = has_channels};
     fy_tensor *labels;
-    fy_tensor *counts;
-    if (fy_label(fy_reshape(open, shape), axes, &labels, &counts, &options) != FY_OK)
+    if (fy_label(fy_reshape(open, shape), axes, &labels, NULL, &options) != FY_OK)
         return NULL;
-    /* Each image numbers its own components, so each gets its own part of the table. */
-    int64_t size = image->planes * image->channels * (pixels + 1);
-    if (size > pixels + 1) {
+    if (size > apart) {
         for (int i = 0; i < axes; i++)
             shape.values[1 + i] = 1;
         fy_dtype dtype = size > INT32_MAX ? FY_I64 : FY_I32;
-        labels =
-            fy_add(labels, fy_reshape(fy_arange_int(device, dtype, 0, size, pixels + 1), shape));
+        fy_tensor *starts = fy_arange_int(p->order.device, dtype, 0, size, apart);
+        labels = fy_add(labels, fy_reshape(starts, shape));
     }
-    labels = fy_reshape(labels, fy_shape(x));
-    fy_tensor *entered = fy_where(fy_not_equal(step(p, x), x), labels, fy_int(0));
-    fy_tensor *changes = fy_zeros(device, FY_BOOL, FY_DIMS(size));
-    if (fy_put(changes, entered, fy_not_equal(entered, fy_int(0)), 0, FY_INDEX_CLIP) != FY_OK)
+    return fy_reshape(labels, fy_shape(x));
+}
+
+static fy_tensor *part_of(const fy_tensor *x, int64_t first, int64_t end) {
+    return fy_slice(fy_reshape(x, FY_DIMS(-1)), 0, first, end, 1);
+}
+
+/* The pixels that may still change form components, and each changes whole if one step enters it.
+ */
+static fy_tensor *flood(const process *p, const fy_tensor *x, const bool structure[27]) {
+    const image_layout *image = &p->order.image;
+    int64_t apart = fyi_volume(image->lengths) + 1;
+    int64_t size = image->planes * image->channels * apart;
+    fy_scope scope = fy_scope_begin();
+    fy_tensor *labels = label_open(p, x, structure, apart, size);
+    labels = fyi_finish(scope, labels ? fyi_stored(labels) : NULL);
+    if (!labels)
         return NULL;
+    fy_tensor *next = step(p, x);
+    fy_tensor *changes = fy_zeros(p->order.device, FY_BOOL, FY_DIMS(size));
+    /* The indices take four bytes a pixel, so they are made a part at a time. */
+    int64_t count = fy_size(x);
+    int64_t part = fyi_max(LEAST_PART, fyi_divide_up(count, PARTS));
+    for (int64_t first = 0; first < count; first += part) {
+        scope = fy_scope_begin();
+        int64_t end = fyi_min(first + part, count);
+        fy_tensor *differs = fy_not_equal(part_of(next, first, end), part_of(x, first, end));
+        fy_tensor *entered = fy_where(differs, part_of(labels, first, end), fy_int(0));
+        if (fyi_finish_status(scope, fy_put(changes, entered, fy_not_equal(entered, fy_int(0)), 0,
+                                            FY_INDEX_CLIP)) != FY_OK)
+            return NULL;
+    }
+    fy_free(next);
     return fy_logical_xor(x, fy_take(changes, labels, 0, FY_INDEX_CLIP));
 }
 

@@ -53,15 +53,6 @@ static fy_status read_spacing(transform *t, const double *given, int axes) {
     return FY_OK;
 }
 
-static int64_t bits_of(double value, fy_dtype real) {
-    float narrow = (float)value;
-    uint32_t word;
-    int64_t wide;
-    memcpy(&word, &narrow, sizeof word);
-    memcpy(&wide, &value, sizeof wide);
-    return real == FY_F32 ? word : wide;
-}
-
 /* These three finish a call whose second address is for their scratch memory. */
 static fy_status run_sweeps(fy_device *device, fyi_kernel_call *call, distance_arguments *a) {
     fy_tensor *steps =
@@ -125,7 +116,7 @@ static fy_tensor *heights_of(const transform *t, const fy_tensor *x) {
     if (t->done > 0)
         return t->state[0];
     if (!t->device->capabilities.gpu_shaped)
-        return fyi_contiguous(x, fy_dtype_size(fyi_dtype_of(x)) == 1 ? FY_DEFAULT_TYPE : FY_BOOL);
+        return fyi_pixel_flags(x);
     fy_tensor *zero = fy_zeros(t->device, t->real, FY_NO_DIMS);
     return fyi_contiguous(fy_where(fy_astype(x, FY_BOOL), fy_float(INFINITY), zero), t->real);
 }
@@ -136,7 +127,7 @@ static fy_status along_next_axis(transform *t, const fy_tensor *x) {
     distance_arguments a = {.outer = 1,
                             .length = shape->values[axis],
                             .inner = 1,
-                            .spacing_bits = bits_of(t->spacing[t->done], t->real),
+                            .spacing_bits = (int64_t)fyi_pixel_bits(t->spacing[t->done], t->real),
                             .has_owners = t->wants_nearest};
     for (int i = 0; i < shape->count; i++)
         *(i < axis ? &a.outer : &a.inner) *= i == axis ? 1 : shape->values[i];
@@ -197,7 +188,7 @@ static fy_status distance_transform(const fy_tensor *x, int axes, bool wants_nea
     FYI_TRY(fyi_image_read(OPERATION, x, axes, chosen.channels_last, &image));
     const fy_dims *shape = fyi_shape_of(x);
     transform t = {.device = fyi_device_of(x),
-                   .real = fyi_device_of(x)->capabilities.fp64 ? FY_F64 : FY_F32,
+                   .real = fyi_widest_float(fyi_device_of(x)),
                    .wants_nearest = wants_nearest,
                    .first_axis = (int)shape->count - chosen.channels_last - axes};
     fy_dtype dtype = chosen.dtype == FY_DEFAULT_TYPE ? t.real : chosen.dtype;
@@ -208,6 +199,8 @@ static fy_status distance_transform(const fy_tensor *x, int axes, bool wants_nea
     while (t.done < axes && fy_size(x) > 0)
         FYI_TRY(advance(&t, x));
     results[DISTANCES] = fy_astype(fy_mul(fy_sqrt(t.state[0]), fy_float(t.unit)), dtype);
+    if (!results[DISTANCES])
+        return fyi_last_failure();
     if (wants_nearest)
         results[NEAREST] =
             fy_where(fy_isinf(t.state[0]), fy_int(-1), fy_stack((size_t)axes, t.state + 1, 0));

@@ -26,11 +26,9 @@ typedef struct plan {
 /* Lower keys are preferred, so a height is taken off a key in either direction. */
 static order_lift lift_for(const fyi_order *order, double height) {
     size_t width = fy_dtype_size(order->dtype);
-    fyi_number number = {.kind = FYI_KIND_REAL, .real = -height};
     if (fyi_is_inexact(order->dtype))
-        return (order_lift){(int64_t)fyi_number_as(&number, order->dtype).words[0]};
-    number.real = fabs(height);
-    uint64_t amount = fyi_number_as(&number, fyi_unsigned_type(width)).words[0];
+        return (order_lift){(int64_t)fyi_pixel_bits(-height, order->dtype)};
+    uint64_t amount = fyi_pixel_bits(fabs(height), fyi_unsigned_type(width));
     uint64_t lowest = UINT64_MAX << (8 * width - 1);
     if (height > 0)
         return (order_lift){(int64_t)(0 - amount), (int64_t)(lowest + amount), (int64_t)~lowest};

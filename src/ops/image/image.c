@@ -47,12 +47,20 @@ fy_status fyi_image_list(const char *operation, const char *what, int64_t axes, 
     return FY_OK;
 }
 
+uint64_t fyi_pixel_bits(double value, fy_dtype dtype) {
+    return fyi_number_as(&(fyi_number){.kind = FYI_KIND_REAL, .real = value}, dtype).words[0];
+}
+
+fy_tensor *fyi_pixel_flags(const fy_tensor *x) {
+    return fyi_contiguous(x, fy_dtype_size(fyi_dtype_of(x)) == 1 ? FY_DEFAULT_TYPE : FY_BOOL);
+}
+
 fy_dtype fyi_pixel_type(const fy_device *device, fy_dtype dtype) {
     if (dtype == FY_U8 || dtype == FY_U16 || dtype == FY_F32)
         return dtype;
     if (dtype == FY_BOOL)
         return FY_U8;
-    return fy_dtype_size(dtype) > 2 && device->capabilities.fp64 ? FY_F64 : FY_F32;
+    return fy_dtype_size(dtype) > 2 ? fyi_widest_float(device) : FY_F32;
 }
 
 int fyi_pixel_code(fy_dtype dtype) {
@@ -67,13 +75,27 @@ int fyi_pixel_code(fy_dtype dtype) {
     return code;
 }
 
+/* Those of the greatest value of a bool or an integer. */
+static int count_digits(fy_dtype dtype) {
+    int bits = dtype == FY_BOOL ? 1 : 8 * (int)fy_dtype_size(dtype);
+    return bits - (fyi_kind_of(dtype) == FYI_KIND_SIGNED);
+}
+
 fy_tensor *fyi_as_pixels(fy_tensor *x, fy_dtype dtype) {
     if (!x || fyi_dtype_of(x) == dtype || fyi_kind_of(dtype) == FYI_KIND_REAL)
         return fyi_in_type(x, dtype);
-    /* A cast saturates only from a float. */
-    if (fyi_kind_of(fyi_dtype_of(x)) != FYI_KIND_REAL)
-        x = fy_astype(x, fyi_pixel_type(fyi_device_of(x), FY_I64));
-    return dtype == FY_BOOL ? fy_greater(x, fy_float(0.5)) : fy_astype(fy_round(x), dtype);
+    fy_dtype own = fyi_dtype_of(x);
+    if (fyi_kind_of(own) == FYI_KIND_REAL)
+        return dtype == FY_BOOL ? fy_greater(x, fy_float(0.5)) : fy_astype(fy_round(x), dtype);
+    /* A cast saturates only from a float, which would lose the digits of large integers. */
+    bool is_narrower = count_digits(dtype) < count_digits(own);
+    int64_t highest = is_narrower ? INT64_MAX >> (63 - count_digits(dtype)) : 0;
+    bool is_signed = fyi_kind_of(dtype) == FYI_KIND_SIGNED;
+    if (is_narrower)
+        x = fy_minimum(x, fy_int(highest));
+    if (fyi_kind_of(own) == FYI_KIND_SIGNED && (is_narrower || !is_signed))
+        x = fy_maximum(x, fy_int(is_signed ? -highest - 1 : 0));
+    return fy_astype(x, dtype);
 }
 
 static fy_status read_window(const fy_dims *sizes, fyi_filter *filter) {

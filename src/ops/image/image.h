@@ -15,6 +15,20 @@ fy_status fyi_image_read(const char *operation, const fy_tensor *x, int64_t axes
 fy_status fyi_image_list(const char *operation, const char *what, int64_t axes, const fy_dims *list,
                          int64_t values[3]);
 
+static inline int64_t fyi_volume(const int64_t sides[3]) {
+    return sides[0] * sides[1] * sides[2];
+}
+
+static inline fy_dtype fyi_widest_float(const fy_device *device) {
+    return device->capabilities.fp64 ? FY_F64 : FY_F32;
+}
+
+/* A number's bits in a real type, by the rules of fy_astype, for a kernel's arguments. */
+uint64_t fyi_pixel_bits(double value, fy_dtype dtype);
+
+/* `x` in row-major order, with a byte for each pixel that is 0 only where the pixel is. */
+fy_tensor *fyi_pixel_flags(const fy_tensor *x);
+
 /* The type in which a kernel reads an image: u8, u16, f32 or f64. It holds every value, except of
  * integers beyond the digits of the device's widest float. */
 fy_dtype fyi_pixel_type(const fy_device *device, fy_dtype dtype);

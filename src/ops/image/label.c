@@ -48,7 +48,7 @@ static fy_status read_structure(const fy_label_options *options, int axes, int64
 }
 
 static int64_t pixels_of(const label_arguments *a) {
-    return a->lengths[0] * a->lengths[1] * a->lengths[2];
+    return fyi_volume(a->lengths);
 }
 
 static fy_tensor *matrix(const labelling *l, fy_dtype dtype, int64_t columns) {
@@ -139,7 +139,7 @@ static fy_status label_planes(labelling *l, const fy_tensor *x, int axes, fy_ten
         results[COUNTS] = fy_zeros(l->device, FY_I64, others);
         return FY_OK;
     }
-    l->x = fyi_contiguous(x, fy_dtype_size(fyi_dtype_of(x)) == 1 ? FY_DEFAULT_TYPE : FY_BOOL);
+    l->x = fyi_pixel_flags(x);
     FYI_TRY(l->device->capabilities.gpu_shaped ? label_in_tiles(l, results)
                                                : label_in_strips(l, results));
     fyi_known_below(results[LABELS], pixels_of(&l->a) + 1);
@@ -170,5 +170,8 @@ fy_status fy_label(const fy_tensor *x, int axes, fy_tensor **labels, fy_tensor *
     fy_tensor *results[RESULTS] = {NULL};
     fy_scope scope = fy_scope_begin();
     fy_status status = label(x, axes, options, results);
+    /* A result that nobody asked for has left its error too. */
+    if (status == FY_OK && (!results[LABELS] || !results[COUNTS]))
+        status = fyi_last_failure();
     return fyi_finish_several(scope, status, RESULTS, results, (fy_tensor * *[]){labels, count});
 }

@@ -62,15 +62,6 @@ static fy_dtype type_of_sums(const fyi_filter *filter, const fy_tensor *x) {
     return is_wide ? FY_F64 : FY_F32;
 }
 
-static uint64_t bits_of(double value, fy_dtype dtype) {
-    float narrow = (float)value;
-    uint32_t low;
-    uint64_t bits;
-    memcpy(&low, &narrow, sizeof low);
-    memcpy(&bits, &value, sizeof bits);
-    return dtype == FY_F64 ? bits : low;
-}
-
 /* The type that the kernels store, or load, in place of `dtype`. */
 static fy_dtype stored_type(const fyi_linear *linear, fy_dtype dtype) {
     if (fyi_is_half(dtype))
@@ -133,7 +124,7 @@ static fy_tensor *run(const fyi_filter *filter, const linear_problem *problem, c
         return NULL;
     const fy_filter_options *options = &filter->options;
     fyi_linear linear = {filter->operation, filter->device, *problem, .weights = weights};
-    linear.problem.outside = bits_of(options->constant, fyi_dtype_of(weights));
+    linear.problem.outside = fyi_pixel_bits(options->constant, fyi_dtype_of(weights));
     arrange_axes(&linear.problem);
     bool turns = is_worth_turning(&linear.problem, options->constant);
     return fyi_as_pixels((turns ? launch_turned : launch)(&linear, x, options->dtype),

@@ -36,7 +36,7 @@ static inline int fyi_linear_code(const fy_tensor *x) {
 /* The most weights that one element of the result meets. */
 static inline int64_t fyi_linear_taps(const linear_problem *problem) {
     const int64_t *taps = problem->window.taps;
-    return problem->is_dense ? taps[0] * taps[1] * taps[2] : taps[0] + taps[1] + taps[2];
+    return problem->is_dense ? fyi_volume(taps) : taps[0] + taps[1] + taps[2];
 }
 
 #endif

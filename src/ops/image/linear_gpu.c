@@ -47,8 +47,7 @@ static double steps_of(const fyi_linear *linear, int64_t elements, int64_t taps,
 /* One pass over a range of elements, in as many launches as its taps need. */
 static fy_status run_pass(const fyi_linear *linear, linear_pass_arguments *s, fy_tensor *from,
                           fy_tensor *sums, fy_tensor *to) {
-    const int64_t *window = s->problem.window.taps;
-    int64_t taps = window[0] * window[1] * window[2];
+    int64_t taps = fyi_volume(s->problem.window.taps);
     s->problem.source_type = fyi_linear_code(from);
     s->problem.result_type = fyi_linear_code(to);
     s->source_first = from == linear->x ? 0 : s->first;

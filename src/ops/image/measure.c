@@ -33,10 +33,6 @@ static fy_tensor *bins_of(const char *operation, const fy_tensor *values, const 
     return fyi_known_below(fyi_contiguous(bins, FY_I32), last + 2);
 }
 
-static fy_dtype widest_float(const fy_tensor *x) {
-    return fyi_device_of(x)->capabilities.fp64 ? FY_F64 : FY_F32;
-}
-
 /* The values, which may be NULL, have the type of the sums or are integers. */
 static fy_tensor *sums_of(const fy_tensor *values, const fy_tensor *bins, int64_t last) {
     fy_scope scope = fy_scope_begin();
@@ -47,9 +43,10 @@ static fy_tensor *sums_of(const fy_tensor *values, const fy_tensor *bins, int64_
 
 /* Integers stay so, as their sums are exact and a GPU needs no sort for them. */
 static fy_tensor *summand(const char *operation, const fy_tensor *values, const fy_tensor *bins) {
+    fy_device *device = fyi_device_of(bins);
     fy_dtype own = fyi_dtype_of(values);
-    return fyi_convert(operation, values, fyi_device_of(bins),
-                       fyi_is_inexact(own) ? widest_float(bins) : own, fyi_shape_of(values));
+    return fyi_convert(operation, values, device,
+                       fyi_is_inexact(own) ? fyi_widest_float(device) : own, fyi_shape_of(values));
 }
 
 fy_tensor *fy_label_sums(const fy_tensor *values, const fy_tensor *labels, int64_t last) {
@@ -71,7 +68,7 @@ static bool moments_fit(const fy_tensor *weights, const fy_tensor *bins) {
 
 static fy_tensor *centers_of(const fy_tensor *given, const fy_tensor *bins, int64_t last) {
     fy_device *device = fyi_device_of(bins);
-    fy_dtype real = widest_float(bins);
+    fy_dtype real = fyi_widest_float(device);
     int rank = fy_ndim(bins);
     if (rank == 0)
         return fyi_empty("label_centers", device, real, &(fy_dims){2, {last + 1, 0}});

@@ -68,7 +68,7 @@ static fy_dtype working_type(const fyi_order *order, fy_dtype result_type) {
                        : fits || stays)
         return dtype;
     bool is_wide = fy_dtype_size(dtype) > 2 || fy_dtype_size(result_type) > 4;
-    return is_wide && order->device->capabilities.fp64 ? FY_F64 : FY_F32;
+    return is_wide ? fyi_widest_float(order->device) : FY_F32;
 }
 
 /* It frees `x`, which may be NULL, as soon as it has been read. */

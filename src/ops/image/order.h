@@ -31,10 +31,6 @@ fy_status fyi_order_read(const char *operation, const fy_tensor *x, const fy_foo
 /* Turns the footprint about its origin, and prefers the greatest value. */
 fyi_order fyi_order_dilating(fyi_order order);
 
-static inline int64_t fyi_volume(const int64_t sides[3]) {
-    return sides[0] * sides[1] * sides[2];
-}
-
 /* Members of one height that follow one another along the window's last axis. */
 typedef struct fyi_run {
     int64_t at[3];

@@ -20,7 +20,7 @@ order_keys fyi_order_keys(const fyi_order *order) {
     fyi_kind kind = fyi_kind_of(order->dtype);
     uint64_t sign = (uint64_t)1 << (8 * fy_dtype_size(order->dtype) - 1);
     order_keys keys = {.flip = order->prefers_greatest ? UINT64_MAX : 0};
-    fyi_number constant = {.kind = FYI_KIND_REAL, .real = order->constant};
+    double constant = order->constant;
     if (kind == FYI_KIND_REAL && order->heights) {
         keys.flip &= sign;
     } else if (kind == FYI_KIND_REAL) {
@@ -29,9 +29,9 @@ order_keys fyi_order_keys(const fyi_order *order) {
         keys.shift = order->puts_nan_last ? 0 - nans : nans;
     } else {
         keys.flip ^= kind == FYI_KIND_SIGNED ? 0 : sign;
-        constant.real = kind == FYI_KIND_BOOL ? constant.real > 0.5 : rint(constant.real);
+        constant = kind == FYI_KIND_BOOL ? constant > 0.5 : rint(constant);
     }
-    keys.outside = fyi_number_as(&constant, order->dtype).words[0];
+    keys.outside = fyi_pixel_bits(constant, order->dtype);
     return keys;
 }
 

@@ -136,6 +136,10 @@ void labelled_images(tour *t) {
         EXPECT(t, fy_label_sums(t->x, first, 1), 5, 3);
         EXPECT(t, fy_label_centers(t->x, first, 0), 0.8, 0.2);
     }
+    if (SUCCEEDS(t, fy_label(image, 2, NULL, &second, &channels)))
+        EXPECT(t, second, 2);
+    if (SUCCEEDS(t, fy_distance_transform(image, 3, NULL, &second, NULL)))
+        EXPECT(t, fy_sum(second, FY_ALL_AXES, false), 4);
     if (SUCCEEDS(t, fy_distance_transform(image, 3, &first, &second, NULL))) {
         EXPECT(t, first, 1, 0, 0, 1);
         EXPECT(t, second, 1, 0, 1, 1, 0, 1, 0, 0, 0, 0, 0, 0);
