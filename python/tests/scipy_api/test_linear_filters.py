@@ -7,7 +7,7 @@ import ferry.numpy as fnp
 import numpy
 import pytest
 from ferry.scipy import ndimage
-from ferry.scipy.ndimage import _derivatives, _filters
+from ferry.scipy.ndimage import _bands, _derivatives, _filters
 
 reference = pytest.importorskip("scipy.ndimage")
 
@@ -122,6 +122,7 @@ def test_gaussians():
     check("gaussian_filter1d", image(rng, (9, 30), "f8"), 2.5, 0, 5)
     check("gaussian_filter", image(rng, (9, 30), "f4"), 3000)
     check("gaussian_filter", image(rng, (), "f4"), 1)
+    check("convolve", image(rng, (), "f4"), 2.5)
 
 
 def test_means():
@@ -166,6 +167,46 @@ def test_derivatives_of_the_callers():
     with ferry.Device("cpu"):
         for ours, theirs in zip(both(ndimage), both(reference), strict=True):
             numpy.testing.assert_allclose(ours.get(), theirs, atol=1e-11)
+
+
+def test_bands_meet_every_border(monkeypatch):
+    monkeypatch.setattr(_bands, "_LEAST_BAND", 16)
+    rng = numpy.random.default_rng(9)
+    for mode in MODES:
+        for shape in [(70, 5), (3, 61)]:
+            x, shared = image(rng, shape, "u1"), {"cval": 7.5, "output": "f4"}
+            check("gaussian_laplace", x, 1, mode=[mode, "wrap"], **shared)
+            check("gaussian_gradient_magnitude", x, (0.7, 1), mode=mode, radius=3, **shared)
+            check("sobel", x, mode=["constant", mode], **shared)
+            x = image(rng, shape, "i4")
+            check("correlate", x, rng.random((4, 3)), mode=mode, origin=(-2, 1))
+            check("convolve1d", x, rng.random(4), int(shape[1] > 5), mode=mode, origin=1)
+            check("laplace", x, mode=mode)
+        x = image(rng, (2, 50, 3, 2), "u1")
+        check("uniform_filter", x, (2, 4, 3, 2), mode=mode, origin=(0, -2, 1, 0))
+        check("gaussian_filter", x, (1, 0, 1, 1), mode=mode)
+        check("laplace", x, mode=mode, output="i2")
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda x: ndimage.gaussian_laplace(x, 1),
+        lambda x: ndimage.gaussian_gradient_magnitude(x, 1),
+        lambda x: ndimage.sobel(x, mode="constant", cval=3),
+        lambda x: ndimage.laplace(x.view("i4")),
+        lambda x: ndimage.grey_opening(x, structure=numpy.full((3, 3), 0.5)),
+        lambda x: ndimage.gaussian_filter(x.reshape(4, 128, 128, 64), 1),
+    ],
+)
+def test_bytes_are_never_held_whole_as_floats(call):
+    x = fnp.zeros((2048, 2048), "u1", device="cpu")
+    ferry.eval(x)
+    with ferry.Device("cpu"):
+        ferry.reset_peak_memory()
+        before = ferry.memory_stats().used
+        ferry.eval(call(x))
+        assert ferry.memory_stats().peak_used - before <= 3 * x.nbytes
 
 
 def test_each_function_of_the_library(device):

@@ -7,7 +7,7 @@ import ferry.numpy as fnp
 import numpy as np
 import pytest
 from ferry.scipy import ndimage
-from ferry.scipy.ndimage import _grey, _morphology, _ranks
+from ferry.scipy.ndimage import _bands, _grey, _morphology, _ranks
 
 reference = pytest.importorskip("scipy.ndimage")
 
@@ -101,6 +101,41 @@ def test_a_short_last_axis():
     check("grey_opening", x, structure=random.random((2, 4, 3)), axes=(1, 2, 3))
     check("maximum_filter", x, (2, 3, 4, 2), mode=MODES[:4], cval=0.9)
     check("minimum_filter1d", x, 2)
+    check("binary_dilation", x[0] > 0.9, footprint, 2, x[1] > 0.2, brute_force=True)
+    check("binary_fill_holes", x[0] > 0.3)
+
+
+def test_axes_in_another_order():
+    x = np.random.default_rng(9).random((6, 7, 8))
+    for axes in [(2, 0), (1, 2, 0)]:
+        sides, origin = (3, 4, 5)[: len(axes)], (1, 0, -1)[: len(axes)]
+        for name in ("median_filter", "minimum_filter", "grey_dilation"):
+            check(name, x, size=sides, origin=origin, axes=axes)
+            check(name, x, footprint=np.ones(sides), origin=origin, axes=axes)
+
+
+def test_a_constant_that_only_the_result_holds():
+    x = np.arange(48).reshape(2, 2, 3, 4)
+    check("maximum_filter", x.astype("u1"), 2, output="f4", mode="constant", cval=300.5)
+
+
+@pytest.mark.parametrize("dtype", ["i8", "u8"])
+@pytest.mark.parametrize("output", ["i8", "u8", "i4", "u1", "?", "f8"])
+def test_long_integers_are_exact_until_they_saturate(dtype, output):
+    own = np.iinfo(dtype)
+    values = [own.min, own.max, own.max - 3, own.max - 1, 5, 2**62 + 1, own.min + 2, own.min, 0]
+    x, middle = np.array(values, dtype), np.array(values, object)
+    windows = np.array([[values[0], *values[:-1]], values, [*values[1:], values[-1]]], object)
+    least, most = windows.min(0), windows.max(0)
+    for name, exact in [
+        ("grey_erosion", least),
+        ("morphological_gradient", most - least),
+        ("morphological_laplace", most + least - 2 * middle),
+    ]:
+        if output != "f8":
+            ends = (0, 1) if output == "?" else (np.iinfo(output).min, np.iinfo(output).max)
+            exact = exact.clip(*ends)
+        check(name, x, 3, output=output, expected=exact.astype(output))
 
 
 def test_memory_stays_within_two_images():
@@ -110,6 +145,16 @@ def test_memory_stays_within_two_images():
     before = ferry.memory_stats().used
     ferry.eval(ndimage.grey_opening(x, 41))
     assert ferry.memory_stats().peak_used - before <= 3 * x.nbytes
+
+
+def test_holes_of_a_large_image_take_little_beyond_their_labels():
+    host = np.random.default_rng(10).random((2048, 1100)) < 0.4
+    x = fnp.asarray(host)
+    ferry.reset_peak_memory()
+    before = ferry.memory_stats().used
+    filled = ndimage.binary_fill_holes(x).get()
+    assert ferry.memory_stats().peak_used - before <= 12 * x.size
+    np.testing.assert_array_equal(filled, reference.binary_fill_holes(host))
 
 
 @pytest.mark.parametrize("name", GREY)
@@ -122,6 +167,16 @@ def test_grey_morphology(name):
             keywords["structure"] = random.integers(-5, 6, sides)
         exact = getattr(reference, name)(x.astype(float), **keywords)
         check(name, x, expected=saturated(exact, x.dtype), **keywords)
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_bands_of_integers_under_fractional_heights(mode, monkeypatch):
+    random = np.random.default_rng(11)
+    x = random.integers(0, 256, (90, 7), "u1")
+    keywords = {"structure": random.random((4, 3)) * 9, "mode": mode, "origin": (-2, 0)}
+    whole = ndimage.grey_opening(x, **keywords).get()
+    monkeypatch.setattr(_bands, "_LEAST_BAND", 16)
+    check("grey_opening", x, expected=whole, **keywords)
 
 
 def test_integers_round_and_saturate():

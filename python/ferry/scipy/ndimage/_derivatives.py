@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
+from ..._typing import Axes
 from ...numpy._base import ArrayLike, DType, all_axes, cast_to, convert, core, ndarray, one_axis
-from ._filters import gaussian_filter
+from ._bands import in_bands, sum_type
+from ._filters import gaussian_filter, gaussian_steps
 from ._linear import (
-    Axes,
     Filter,
     Reals,
     Step,
@@ -16,11 +17,11 @@ from ._linear import (
     by_parts,
     complex_type,
     each_axis,
-    rounded,
-    sum_type,
+    reaches_of,
+    sparing,
     total,
 )
-from ._support import Modes, Output, along, borders, by_axis, deliver, result_type
+from ._support import Modes, Output, along, borders, by_axis, deliver, result_type, rounded
 
 __all__ = [
     "gaussian_gradient_magnitude",
@@ -73,14 +74,18 @@ def prewitt(
     return _slope("prewitt", input, axis, output, mode, cval, 1)
 
 
-def _added(filters: Sequence[Filter]) -> Filter:
+def _added(filters: Sequence[Filter], steps: Sequence[Step]) -> Filter:
     """The sum of some filters, which is rounded once. That of none copies its input."""
 
     def apply(x: ndarray, constant: float, dtype: DType) -> ndarray:
         if len(filters) <= 1:
             return filters[0](x, constant, dtype) if filters else rounded(x, dtype)
-        terms = (each(x, constant, sum_type(x, dtype)) for each in filters)
-        return rounded(total(terms, len(filters)), dtype)
+
+        def add(part: ndarray) -> ndarray:
+            terms = (each(part, constant, sum_type(x, dtype)) for each in filters)
+            return rounded(total(terms, len(filters)), dtype)
+
+        return in_bands(x, reaches_of(steps), dtype, add)
 
     return apply
 
@@ -95,8 +100,8 @@ def laplace(
 ) -> ndarray:
     """The sum of the second differences along the axes."""
 
-    def over(steps: Sequence[Any]) -> Filter:
-        some, border = zip(*steps, strict=True)
+    def over(steps: Sequence[Step]) -> Filter:
+        some, border = [step.axis for step in steps], [step.border for step in steps]
         return lambda x, constant, dtype: along(
             "laplace",
             x,
@@ -105,9 +110,13 @@ def laplace(
         )
 
     x = convert(input)
-    steps = sorted(each_axis("laplace", all_axes(axes, x.ndim), mode))
-    filters = [over(steps[first : first + 3]) for first in range(0, len(steps), 3)]
-    return by_parts("laplace", x, output, cval, _added(filters))
+    given = sorted(each_axis("laplace", all_axes(axes, x.ndim), mode))
+    steps = [Step(axis, None, border) for axis, border in given]
+    filters = [
+        sparing(over(steps[first : first + 3]), reaches_of(steps))
+        for first in range(0, len(steps), 3)
+    ]
+    return by_parts("laplace", x, output, cval, _added(filters, steps))
 
 
 def _combine(
@@ -118,22 +127,28 @@ def _combine(
     mode: Modes,
     cval: complex,
     axes: Axes,
+    reading: Sequence[Step] | None = None,
 ) -> ndarray:
-    """The sum of a derivative along each axis, or for a magnitude the root of that of squares."""
+    """The sum of a derivative along each axis, or for a magnitude the root of that of squares.
+
+    `reading` says how far the derivative reads, if that is known.
+    """
     x = convert(input)
     dtype = (complex_type if x.dtype.kind == "c" else result_type)(function, x, output)
     between = dtype if dtype.kind == "c" else sum_type(x, dtype)
     steps = list(each_axis(function, all_axes(axes, x.ndim), mode, modes=mode))
-    terms = (convert(derivative(x, a, between, each, cval), None, x) for a, _, each in steps)
-    if not steps:
-        result = x
-    elif function.endswith("magnitude"):
-        result = core.sqrt(
-            total((core.square(cast_to(term, between)) for term in terms), len(steps))
-        )
-    else:
-        result = total(terms, len(steps))
-    return deliver(function, rounded(result, dtype), output)
+
+    def combine(part: ndarray) -> ndarray:
+        if not steps:
+            return rounded(part, dtype)
+        terms = (convert(derivative(part, a, between, each, cval), None, x) for a, _, each in steps)
+        if function.endswith("laplace"):
+            return rounded(total(terms, len(steps)), dtype)
+        squares = (core.square(cast_to(term, between)) for term in terms)
+        return rounded(core.sqrt(total(squares, len(steps))), dtype)
+
+    result = combine(x) if reading is None else in_bands(x, reaches_of(reading), dtype, combine)
+    return deliver(function, result, output)
 
 
 def generic_laplace(
@@ -174,12 +189,14 @@ def _with_extras(
     return lambda *given: derivative(*given, *arguments, **(keywords or {}))
 
 
-def _of_gaussian(sigma: Reals, order: int, keywords: Mapping[str, Any]) -> _Derivative:
+def _of_gaussian(
+    function: str, x: ndarray, sigma: Reals, order: int, keywords: Mapping[str, Any]
+) -> tuple[_Derivative, list[Step]]:
     def derivative(x: ndarray, axis: int, dtype: DType, mode: str, cval: complex) -> ndarray:
         orders = [order * (each == axis) for each in range(x.ndim)]
         return gaussian_filter(x, sigma, orders, dtype, mode, cval, **keywords)
 
-    return derivative
+    return derivative, gaussian_steps(function, range(x.ndim), sigma, order, "reflect", **keywords)
 
 
 def gaussian_laplace(
@@ -198,7 +215,8 @@ def gaussian_laplace(
     sigmas = by_axis(function, "sigma", sigma, len(chosen))
     if len(chosen) < x.ndim:
         sigmas = [sigmas[chosen.index(axis)] if axis in chosen else 0 for axis in range(x.ndim)]
-    return _combine(function, x, _of_gaussian(sigmas, 2, kwargs), output, mode, cval, axes)
+    derivative, reading = _of_gaussian(function, x, sigmas, 2, kwargs)
+    return _combine(function, x, derivative, output, mode, cval, axes, reading)
 
 
 def gaussian_gradient_magnitude(
@@ -212,5 +230,6 @@ def gaussian_gradient_magnitude(
     **kwargs: Any,
 ) -> ndarray:
     """The length of the gradient of the smoothed image. As in SciPy, every axis is smoothed."""
-    derivative = _of_gaussian(sigma, 1, kwargs)
-    return _combine("gaussian_gradient_magnitude", input, derivative, output, mode, cval, axes)
+    function, x = "gaussian_gradient_magnitude", convert(input)
+    derivative, reading = _of_gaussian(function, x, sigma, 1, kwargs)
+    return _combine(function, x, derivative, output, mode, cval, axes, reading)

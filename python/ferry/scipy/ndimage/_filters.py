@@ -6,13 +6,15 @@ import math
 import numbers
 import operator
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy
 
 from ..._core import Array
+from ..._typing import Axes
 from ...numpy._base import (
     ArrayLike,
+    DType,
     all_axes,
     convert,
     convert_all,
@@ -21,18 +23,17 @@ from ...numpy._base import (
     one_axis,
 )
 from ._linear import (
-    Axes,
     Filter,
     Reals,
     Step,
     by_lists,
     by_parts,
-    check_origin,
     doubles,
     each_axis,
     separable,
+    sparing,
 )
-from ._support import Modes, Output, along, borders, by_axis
+from ._support import ByAxis, Modes, Output, along, borders, by_axis, check_origin, spanned
 
 __all__ = [
     "convolve",
@@ -45,24 +46,28 @@ __all__ = [
     "uniform_filter1d",
 ]
 
-_Integers: TypeAlias = int | Sequence[int]
 # A Gaussian that is no wider leaves its axis alone.
 _NARROWEST = 1e-15
 
 
 def _densely(function: str, weights: ndarray, border: int, origins: Sequence[int]) -> Filter:
     """`weights` has an axis for each of the image's."""
-    axes: Sequence[int] = [a for a, size in enumerate(weights.shape) if size > 1]
-    if not axes or axes[-1] - axes[0] < 3:
-        axes = range(axes[0], axes[-1] + 1) if axes else [weights.ndim - 1]
+    if weights.ndim == 0:
+        on_vector = _densely(function, weights[None], border, [0])
+        return lambda x, constant, dtype: on_vector(x[None], constant, dtype).reshape(())
+    axes = spanned([axis for axis, size in enumerate(weights.shape) if size > 1], weights.ndim)
     window = weights.reshape([weights.shape[axis] for axis in axes])
     origin = [origins[axis] for axis in axes]
-    return lambda x, constant, dtype: along(
-        function,
-        x,
-        axes,
-        lambda y, last: core.correlate(y, window, [border], constant, origin, last, dtype),
-    )
+
+    def apply(x: ndarray, constant: float, dtype: DType) -> ndarray:
+        return along(
+            function,
+            x,
+            axes,
+            lambda y, last: core.correlate(y, window, [border], constant, origin, last, dtype),
+        )
+
+    return sparing(apply, dict(enumerate(weights.shape)))
 
 
 def _real_weights(weights: Any, flips: bool) -> list[Any]:
@@ -83,13 +88,13 @@ def _correlate(
     output: Output,
     mode: str,
     cval: complex,
-    origin: _Integers,
+    origin: ByAxis,
     axes: Axes,
 ) -> ndarray:
     x, window = convert_all(input, weights)
     flips = function.startswith("convolve")
     chosen = all_axes(axes, x.ndim)
-    if window.ndim != len(chosen) or window.size == 0 or x.ndim == 0:
+    if window.ndim != len(chosen) or window.size == 0:
         raise RuntimeError(
             f"{function}: weights of shape {window.shape} make no window over {len(chosen)} axes"
         )
@@ -115,7 +120,7 @@ def correlate(
     output: Output = None,
     mode: str = "reflect",
     cval: complex = 0.0,
-    origin: _Integers = 0,
+    origin: ByAxis = 0,
     *,
     axes: Axes = None,
 ) -> ndarray:
@@ -129,7 +134,7 @@ def convolve(
     output: Output = None,
     mode: str = "reflect",
     cval: complex = 0.0,
-    origin: _Integers = 0,
+    origin: ByAxis = 0,
     *,
     axes: Axes = None,
 ) -> ndarray:
@@ -157,7 +162,7 @@ def _correlate1d(
     if flips:
         line, origin = line[::-1], _flipped(origin, line.size)
     axis, (border,) = one_axis(axis, x.ndim), borders(function, mode, 1)
-    steps = [Step(axis, part, border, origin) for part in _real_weights(line, flips)]
+    steps = [Step(axis, part, border, origin, line.size) for part in _real_weights(line, flips)]
     return by_parts(function, x, output, cval, *(by_lists(function, [step]) for step in steps))
 
 
@@ -187,19 +192,16 @@ def convolve1d(
     return _correlate1d("convolve1d", input, weights, axis, output, mode, cval, origin)
 
 
-def _gaussian(
+def gaussian_steps(
     function: str,
     axes: Sequence[int],
     sigma: Reals,
-    order: _Integers,
+    order: ByAxis,
     mode: Modes,
     truncate: float = 4.0,
     radius: Any = None,
-) -> Filter:
-    def call(x: ndarray, values: Sequence[Any], *shared: Any) -> ndarray:
-        sigmas, orders, radii = zip(*values, strict=True)
-        return core.gaussian_filter(x, doubles(sigmas), orders, radii, *shared)
-
+) -> list[Step]:
+    """Their values are a sigma, an order and a radius."""
     steps = []
     lists = {"sigma": sigma, "order": order, "radius": radius}
     for axis, border, width, derivative, reach in each_axis(function, axes, mode, **lists):
@@ -207,14 +209,19 @@ def _gaussian(
             reach = int(truncate * float(width) + 0.5) if reach is None else reach
             if not isinstance(reach, numbers.Integral) or int(reach) < 0:
                 raise ValueError(f"{function}: the radius {reach} is negative or no integer")
-            steps.append(Step(axis, (float(width), derivative, reach), border))
-    return separable(function, steps, call, (0, 0, 0))
+            steps.append(Step(axis, (float(width), derivative, reach), border, 0, int(reach)))
+    return steps
+
+
+def _gaussian(x: ndarray, values: Sequence[Any], *shared: Any) -> ndarray:
+    sigmas, orders, radii = zip(*values, strict=True)
+    return core.gaussian_filter(x, doubles(sigmas), orders, radii, *shared)
 
 
 def gaussian_filter(
     input: ArrayLike,
     sigma: Reals,
-    order: _Integers = 0,
+    order: ByAxis = 0,
     output: Output = None,
     mode: Modes = "reflect",
     cval: complex = 0.0,
@@ -224,9 +231,9 @@ def gaussian_filter(
     axes: Axes = None,
 ) -> ndarray:
     """Smooths by a Gaussian, or takes its derivatives of the given orders."""
-    x = convert(input)
-    run = _gaussian("gaussian_filter", all_axes(axes, x.ndim), sigma, order, mode, truncate, radius)
-    return by_parts("gaussian_filter", x, output, cval, run)
+    function, x = "gaussian_filter", convert(input)
+    steps = gaussian_steps(function, all_axes(axes, x.ndim), sigma, order, mode, truncate, radius)
+    return by_parts(function, x, output, cval, separable(function, steps, _gaussian, (0, 0, 0)))
 
 
 def gaussian_filter1d(
@@ -251,11 +258,11 @@ def gaussian_filter1d(
 
 def uniform_filter(
     input: ArrayLike,
-    size: _Integers = 3,
+    size: ByAxis = 3,
     output: Output = None,
     mode: Modes = "reflect",
     cval: complex = 0.0,
-    origin: _Integers = 0,
+    origin: ByAxis = 0,
     *,
     axes: Axes = None,
 ) -> ndarray:
@@ -263,7 +270,7 @@ def uniform_filter(
     function, x = "uniform_filter", convert(input)
     lists = each_axis(function, all_axes(axes, x.ndim), mode, size=size, origin=origin)
     steps = [
-        Step(axis, int(length), border, check_origin(function, shift, int(length)))
+        Step(axis, int(length), border, check_origin(function, shift, int(length)), int(length))
         for axis, border, length, shift in lists
         if length > 1
     ]

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import functools
+from collections.abc import Callable
+
 import numpy
 
 from ..._typing import Axes
-from ...numpy._base import ArrayLike, DType, cast_to, core, ndarray
-from ._footprints import ByAxis, extreme, real_image, window_of
-from ._linear import rounded
-from ._support import Modes, Output, deliver, result_type
+from ...numpy._base import INT64, ArrayLike, DType, cast_to, core, ndarray
+from ._footprints import extreme, window_of
+from ._support import ByAxis, Modes, Output, deliver, real_image, result_type, rounded
 
 __all__ = [
     "black_tophat",
@@ -20,6 +22,32 @@ __all__ = [
     "morphological_laplace",
     "white_tophat",
 ]
+
+
+def _balance(
+    added: list[ndarray], taken: list[ndarray], part: Callable[[ndarray], ndarray]
+) -> ndarray:
+    """The sum of a part of each term in one list, less that of the other."""
+    result = functools.reduce(core.add, map(part, added))
+    return functools.reduce(core.subtract, map(part, taken), result)
+
+
+def _long_difference(added: list[ndarray], taken: list[ndarray], dtype: DType) -> ndarray:
+    """Of 64-bit integers, which have no wider type: their high halves show where it wraps."""
+    wrapped = _balance(added, taken, lambda term: cast_to(term, INT64))
+    low = _balance(added, taken, lambda term: cast_to(term & 0xFFFFFFFF, INT64))
+    high = _balance(added, taken, lambda term: cast_to(term >> 32, INT64)) + (low >> 32)
+    if dtype.kind == "f":
+        real = numpy.promote_types(dtype, "f4")
+        return core.where(
+            high == wrapped >> 32,
+            cast_to(wrapped, real),
+            cast_to(high, real) * 2.0**32 + cast_to(low & 0xFFFFFFFF, real),
+        )
+    wide = dtype if dtype.itemsize == 8 else INT64
+    ends = numpy.iinfo(wide)
+    result = core.where(high < ends.min >> 32, ends.min, cast_to(wrapped, wide))
+    return core.where(high > ends.max >> 32, ends.max, result)
 
 
 class _Call:
@@ -52,15 +80,13 @@ class _Call:
         own, dtype = self.x.dtype, result_type(self.function, self.x, self.output)
         if own.kind == "u" and dtype == own and len(added) == 1:
             result = core.maximum(added[0], taken[0]) - taken[0]
+        elif own.kind in "iu" and own.itemsize == 8 and dtype.kind != "c":
+            result = _long_difference(added, taken, dtype)
         else:
             wide: DType = numpy.dtype(f"i{min(2 * own.itemsize, 8)}")
             if own.kind not in "biu":
                 wide = dtype if dtype.kind == "f" and dtype.itemsize > own.itemsize else own
-            result = cast_to(added[0], wide)
-            for term in added[1:]:
-                result = result + cast_to(term, wide)
-            for term in taken:
-                result = result - cast_to(term, wide)
+            result = _balance(added, taken, lambda term: cast_to(term, wide))
         return deliver(self.function, rounded(result, dtype), self.output)
 
 

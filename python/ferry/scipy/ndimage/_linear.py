@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-import operator
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy
 
 from ..._core import Array
-from ...numpy._base import FLOAT32, FLOAT64, DType, cast_to, core, implied, ndarray
-from ._support import Modes, Output, along, borders, by_axis, deliver, result_type
+from ...numpy._base import DType, core, implied, ndarray
+from ._bands import in_bands, is_widened, sum_type
+from ._support import Modes, Output, along, borders, by_axis, deliver, result_type, rounded
 
 # A filter of real images, from the image, the constant beyond it and the result's type.
 Filter: TypeAlias = Callable[[ndarray, float, DType], ndarray]
 # One call of the extension, from the image, the steps' values and the options that filters share.
 Call: TypeAlias = Callable[..., ndarray]
-Axes: TypeAlias = int | Sequence[int] | None
 Reals: TypeAlias = float | Sequence[float]
 _CONSTANT = 1
 
@@ -29,33 +28,29 @@ class Step(NamedTuple):
     value: Any
     border: int
     origin: int = 0
-
-
-def sum_type(x: ndarray, dtype: DType) -> DType:
-    """The type in which the library takes the sums from `x` to a result of `dtype`."""
-    single = all(each.itemsize <= 2 or each == FLOAT32 for each in (x.dtype, dtype))
-    return FLOAT32 if single else implied(FLOAT64, x)
-
-
-def rounded(x: ndarray, dtype: DType) -> ndarray:
-    """A new array with real values as pixels of a type: integers round and saturate."""
-    if dtype.kind in "biu" and x.dtype != dtype:
-        x = cast_to(x, sum_type(x, dtype))
-        x = x > 0.5 if dtype.kind == "b" else core.round(x)
-    return x.copy() if x.dtype == dtype else core.astype(x, dtype)
-
-
-def check_origin(function: str, origin: int, size: int) -> int:
-    """An origin that lies within a window of that size."""
-    if not 0 <= size // 2 + operator.index(origin) < size:
-        raise ValueError(f"{function}: origin {origin} lies outside a window of {size}")
-    return origin
+    reach: int = 1  # no pixel that it reads is further away
 
 
 def each_axis(function: str, axes: Sequence[int], mode: Modes, **lists: Any) -> Iterable[Any]:
     """For each axis: itself, its border, and its value from each list."""
     values = [by_axis(function, name, each, len(axes)) for name, each in lists.items()]
     return zip(axes, borders(function, mode, len(axes)), *values, strict=True)
+
+
+def reaches_of(steps: Sequence[Step]) -> dict[int, int]:
+    """How far the steps read along each axis."""
+    return {step.axis: step.reach for step in steps}
+
+
+def sparing(run: Filter, reaches: Mapping[int, int]) -> Filter:
+    """The filter of one call, in bands where that call would widen its image."""
+
+    def apply(x: ndarray, constant: float, dtype: DType) -> ndarray:
+        if is_widened(x, dtype):
+            return in_bands(x, reaches, dtype, lambda part: run(part, constant, dtype))
+        return run(x, constant, dtype)
+
+    return apply
 
 
 def _runs(steps: Sequence[Step], constant: float) -> list[list[Step]]:
@@ -78,7 +73,7 @@ def separable(function: str, steps: Sequence[Step], call: Call, idle: Any) -> Fi
     def take(x: ndarray, run: list[Step], constant: float, dtype: DType) -> ndarray:
         given = {step.axis: step for step in run}
         span = range(run[0].axis, run[-1].axis + 1)
-        _, values, border, origin = zip(
+        _, values, border, origin, _ = zip(
             *(given.get(a, Step(a, idle, 0)) for a in span), strict=True
         )
         return along(
@@ -93,9 +88,15 @@ def separable(function: str, steps: Sequence[Step], call: Call, idle: Any) -> Fi
             return rounded(x, dtype)
         *earlier, last = _runs(steps, constant)
         between = sum_type(x, dtype)
-        for run in earlier:
-            x = take(x, run, constant, between)
-        return take(x, last, constant, dtype)
+
+        def take_all(part: ndarray) -> ndarray:
+            for run in earlier:
+                part = take(part, run, constant, between)
+            return take(part, last, constant, dtype)
+
+        if earlier or is_widened(x, dtype):
+            return in_bands(x, reaches_of(steps), dtype, take_all)
+        return take_all(x)
 
     return apply
 

@@ -24,8 +24,9 @@ from ...numpy._base import (
     on_host,
 )
 from .._base import unsupported
+from ._morphology import generate_binary_structure
 from ._regions import Region, Regions, fold, regions
-from ._support import Output, deliver, result_type
+from ._support import Output, deliver, real_image, result_type
 
 __all__ = [
     "center_of_mass",
@@ -50,7 +51,7 @@ Labels: TypeAlias = ArrayLike | None
 
 def _structure(structure: Any, axes: int) -> Any:
     if structure is None:
-        return numpy.abs(numpy.indices((3,) * axes) - 1).sum(0) <= 1
+        return generate_binary_structure(axes, 1)
     flags = on_host(structure).astype(bool)
     if flags.ndim != axes:
         raise RuntimeError(f"label: the structure has {flags.ndim} axes, and the input {axes}")
@@ -68,9 +69,7 @@ def _holds(dtype: DType, count: int) -> bool:
 
 def label(input: ArrayLike, structure: Any = None, output: Output = None) -> Any:
     """The connected objects, numbered from 1, and their count; into an array, only the count."""
-    x = convert(input)
-    if x.dtype.kind == "c":
-        raise TypeError("label: the input must be real")
+    x = real_image("label", input)
     if x.ndim > 3:
         raise unsupported("label", f"{x.ndim} axes; the most is 3")
     flags = _structure(structure, x.ndim)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+from collections.abc import Sequence
 from typing import Any
 
 import numpy
@@ -11,8 +12,8 @@ from ..._core import Array
 from ..._typing import Axes
 from ...numpy import zeros_like
 from ...numpy._base import BOOL, ArrayLike, all_axes, cast_to, convert, core, ndarray, on_host
-from ._footprints import ByAxis, HostArray, real_image, shaped
-from ._support import Output, along, by_axis, deliver, result_type
+from ._footprints import HostArray, Window, on_long_lines, shaped
+from ._support import ByAxis, Output, along, by_axis, deliver, real_image, result_type
 
 __all__ = [
     "binary_closing",
@@ -73,26 +74,28 @@ def _steps(
     x = real_image(function, input)
     window = shaped(function, x, _or_default(structure, x, axes), None, origin, "constant", axes)
     count = min(iterations, 2**62) if operator.index(iterations) > 0 else _UNTIL_STABLE
-    spatial, shape = window.spatial_axes(), x.shape or (1,)
-    masks: list[ndarray] = []
-    if mask is not None:
-        mask = convert(mask, None, x)
-        if mask.shape != x.shape:
-            raise RuntimeError(f"{function}: the mask has shape {mask.shape}, not {x.shape}")
+    given = [] if mask is None else [convert(mask, None, x)]
+    if given and given[0].shape != x.shape:
+        raise RuntimeError(f"{function}: the mask has shape {given[0].shape}, not {x.shape}")
+
+    def call(window: Window, spatial: Sequence[int], x: ndarray, *given: ndarray) -> ndarray:
+        masks: list[ndarray] = []
 
         def keep(arranged: ndarray, _: bool) -> ndarray:
             masks.append(arranged)
             return arranged
 
-        along(function, mask.reshape(shape), spatial, keep)
+        def run(images: ndarray, channels_last: bool) -> ndarray:
+            rest = (channels_last, count, masks[0] if masks else None, bool(border_value))
+            for half in halves.split():
+                images = getattr(core, f"binary_{half}")(images, *window.arguments(spatial), *rest)
+            return images
 
-    def run(images: ndarray, channels_last: bool) -> ndarray:
-        rest = (channels_last, count, masks[0] if masks else None, bool(border_value))
-        for half in halves.split():
-            images = getattr(core, f"binary_{half}")(images, *window.arguments(spatial), *rest)
-        return images
+        for each in given:
+            along(function, each, spatial, keep)
+        return along(function, x, spatial, run)
 
-    return along(function, x.reshape(shape), spatial, run).reshape(x.shape)
+    return on_long_lines(call, window, window.spatial_axes(), x, *given)
 
 
 def _finish(function: str, result: ndarray, output: Output) -> ndarray:

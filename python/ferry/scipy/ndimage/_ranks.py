@@ -7,8 +7,8 @@ from collections.abc import Callable
 
 from ..._typing import Axes
 from ...numpy._base import ArrayLike, core, ndarray
-from ._footprints import ByAxis, box, extreme, real_image, run, window_of
-from ._support import Modes, Output, deliver, result_type
+from ._footprints import box, extreme, run, window_of
+from ._support import ByAxis, Modes, Output, check_origin, deliver, real_image, result_type
 
 __all__ = [
     "maximum_filter",
@@ -50,8 +50,7 @@ def _extreme_1d(
     x = real_image(function, input)
     if operator.index(size) < 1:
         raise RuntimeError(f"{function}: the size must be positive, not {size}")
-    if not 0 <= size // 2 + origin < size:
-        raise ValueError(f"{function}: the origin {origin} lies outside a window of {size}")
+    check_origin(function, origin, size)
     window = box(function, x, size, origin, mode, operator.index(axis))
     return extreme(function, function.removesuffix("1d"), x, window, cval, output)
 
@@ -69,7 +68,7 @@ def _ranked(
     axes: Axes,
 ) -> ndarray:
     x = real_image(function, input)
-    window = window_of(function, x, size, footprint, None, origin, mode, axes)
+    window = window_of(function, x, size, footprint, None, origin, mode, axes, ranks=True)
     taps = window.taps()
     rank = rank_among(taps)
     if min(window.sides) < 1 or not -taps <= rank < taps:

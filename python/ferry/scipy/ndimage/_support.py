@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias
 
@@ -14,6 +15,7 @@ from .._base import unsupported
 
 Output: TypeAlias = Array | DTypeLike
 Modes: TypeAlias = str | Sequence[str]
+ByAxis: TypeAlias = int | Sequence[int]
 
 # The values of fy_border. A filter reads whole pixels, so the grid modes are no different to it.
 _BORDERS = {"reflect": 0, "constant": 1, "nearest": 2, "mirror": 3, "wrap": 4}
@@ -41,6 +43,35 @@ def borders(function: str, mode: Modes, count: int) -> list[int]:
     return [_BORDERS[each] for each in modes]
 
 
+def check_origin(function: str, origin: int, size: int) -> int:
+    """An origin that lies within a window of that size."""
+    if not 0 <= size // 2 + operator.index(origin) < size:
+        raise ValueError(f"{function}: origin {origin} lies outside a window of {size}")
+    return origin
+
+
+def real_image(function: str, input: object) -> ndarray:
+    """The input on its device."""
+    x = convert(input)
+    if x.dtype.kind == "c":
+        raise TypeError(f"{function}: the input must be real, not {x.dtype}")
+    return x
+
+
+def rounded(x: ndarray, dtype: DType) -> ndarray:
+    """A new array with real values as pixels of a type: integers round and saturate."""
+    if x.dtype == dtype:
+        return x.copy()
+    if dtype.kind == "b":
+        return x > 0.5
+    if dtype.kind in "iu" and x.dtype.kind == "f":
+        x = core.round(x)
+    elif dtype.kind in "iu" and x.dtype.kind in "iu":
+        own, ends = numpy.iinfo(x.dtype), numpy.iinfo(dtype)
+        x = core.minimum(core.maximum(x, max(own.min, ends.min)), min(own.max, ends.max))
+    return core.astype(x, dtype)
+
+
 def result_type(function: str, x: ndarray, output: Output, default: DType | None = None) -> DType:
     """The type that `output=` asks for. If it is None, the default or else that of `x`."""
     if isinstance(output, numpy.ndarray):
@@ -61,6 +92,13 @@ def deliver(function: str, result: ndarray, output: Output) -> ndarray:
         raise RuntimeError(f"{function}: output has shape {target.shape}, not {result.shape}")
     target[...] = result
     return target
+
+
+def spanned(axes: Sequence[int], ndim: int) -> list[int]:
+    """A window's axes, which ascend, with any between them if that spares a copy; at least one."""
+    if not axes:
+        return [ndim - 1]
+    return list(range(axes[0], axes[-1] + 1) if axes[-1] - axes[0] < 3 else axes)
 
 
 def along(
