@@ -56,11 +56,15 @@ set(host_kernel_list "")
 # A set has the loops, and each .cl file for the types that its comment lists after `mark`, as in
 # "/* host types: f32 f64 */". A file that arithmetic bounds lists "widest types" too: those that
 # are lanes of a vector as they are stored. AVX-512 runs the AVX2 build of the rest, which is as fast
-# for files that wait for memory or have vectors of a fixed length.
+# for files that wait for memory or have vectors of a fixed length. A file without vector
+# loops, marked "host code: compact, scalar", is built only for the baseline.
 macro(ferry_add_instruction_set name vector_bytes mark flags)
     set(set_sources ${loop_sources})
     foreach(path ${kernel_files})
         file(READ ${path} text)
+        if(text MATCHES "host code: compact, scalar" AND NOT "${name}" STREQUAL "baseline")
+            continue()
+        endif()
         if(text MATCHES "${mark}: ([a-z0-9 ]+)")
             string(REGEX MATCHALL "[a-z0-9]+" types "${CMAKE_MATCH_1}")
             file(RELATIVE_PATH file ${kernel_directory} ${path})

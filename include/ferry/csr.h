@@ -85,14 +85,15 @@ FY_API fy_csr *fy_csr_astype(const fy_csr *a, fy_dtype dtype);
  * of `a`: a scalar, a vector to scale the columns, or one of shape (rows, 1) to scale the rows. */
 FY_API fy_csr *fy_csr_scale(const fy_csr *a, const fy_tensor *factor);
 
-/* These four sort entries, and wait. The columns of each row of the result ascend. */
+/* These four wait. The columns of each row of the result ascend. */
 
 /* It does not conjugate, and keeps zeros and repeated entries. */
 FY_API fy_csr *fy_csr_transpose(const fy_csr *a);
 
 /* a + b and a - b for matrices of one shape, and a @ b, in their common type. The result has one
- * entry for each element that is not zero. A product's workspace is a few words for each pair of
- * entries that it multiplies. */
+ * entry for each element that is not zero. The workspace is a few words for each term. The terms
+ * are sorted, which is much slower, for a sum if a row's columns do not ascend strictly, and for a
+ * product if a row could have more than some hundreds. */
 FY_API fy_csr *fy_csr_add(const fy_csr *a, const fy_csr *b);
 FY_API fy_csr *fy_csr_sub(const fy_csr *a, const fy_csr *b);
 FY_API fy_csr *fy_csr_product(const fy_csr *a, const fy_csr *b);

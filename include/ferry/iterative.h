@@ -74,8 +74,9 @@ typedef struct fy_iterative_report {
 
 /* Both take a vector `b`. They compute in the common type of it, the start and the matrices, with
  * f32 for f16 and bf16 and the default float for integers, and `x` has that type. If `b` is zero,
- * so is `x`. Not converging is no failure: `x` is then the best solution whose residual was
- * computed, or for CG out of steps the last. Only if `report` is NULL is it FY_ERR_NUMERIC. */
+ * so is `x`. A start whose residual is out of range is replaced by zeros. Not converging is no
+ * failure: `x` is then the best solution whose residual was computed, or for CG out of steps the
+ * last. Only if `report` is NULL is it FY_ERR_NUMERIC. */
 
 /* Conjugate gradients, for a Hermitian definite `a` and preconditioner. Nothing checks that they
  * are, but the report holds for any. */

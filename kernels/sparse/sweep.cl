@@ -63,11 +63,17 @@ FY_ENTRY(krylov_sweep)
         const int left = (int)FY_MIN(BLOCK * APART, end - at);
         if (terms == 0) {
             EACH_ELEMENT(i) block[i] = first[at + i * APART];
-        } else {
+        } else if (terms == 1) {
             const T factor = table[a.factors];
             EACH_ELEMENT(i) block[i] = FY_MUL(factor, first[at + i * APART]);
+        } else { /* two streams from memory come faster together than in turn */
+            const T factor = table[a.factors];
+            const T second = table[a.factors + 1];
+            EACH_ELEMENT(i)
+            block[i] =
+                FY_ADD(FY_MUL(factor, first[at + i * APART]), FY_MUL(second, rows[at + i * APART]));
         }
-        for (int k = 1; k < terms; k++) {
+        for (int k = 2; k < terms; k++) {
             const T factor = table[a.factors + k];
             const FY_GLOBAL T *row = rows + (k - 1) * a.stride + at;
             EACH_ELEMENT(i) block[i] = FY_ADD(block[i], FY_MUL(factor, row[i * APART]));

@@ -50,6 +50,8 @@ fy_tensor *fyi_check_sparse_conv(fy_device *device, fy_dtype dtype);
 fy_tensor *fyi_check_sparse_conv_answer(fy_device *cpu);
 fy_tensor *fyi_check_csr(fy_device *device, fy_dtype dtype);
 fy_tensor *fyi_check_csr_answer(fy_device *cpu);
+fy_tensor *fyi_check_csr_algebra(fy_device *device, fy_dtype dtype);
+fy_tensor *fyi_check_csr_algebra_answer(fy_device *cpu);
 fy_tensor *fyi_check_solvers(fy_device *device, fy_dtype dtype);
 fy_tensor *fyi_check_solvers_answer(fy_device *cpu);
 fy_tensor *fyi_check_solve(fy_device *device, fy_dtype dtype);

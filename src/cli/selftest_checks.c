@@ -606,6 +606,7 @@ const fyi_check fyi_checks[] = {
     {"signal", "of high order", SIZED(fyi_check_lfilter, FY_F32, 1e-5, 50, 3, 35)},
     {"sparse", "convolution", fyi_check_sparse_conv, FY_F32, 0, fyi_check_sparse_conv_answer},
     {"sparse", "CSR with uneven rows by vector", fyi_check_csr, FY_F32, 0, fyi_check_csr_answer},
+    {"sparse", "CSR arithmetic", fyi_check_csr_algebra, FY_F32, 0, fyi_check_csr_algebra_answer},
     {"sparse", "CG and GMRES", fyi_check_solvers, FY_F32, 1e-3, fyi_check_solvers_answer},
     {"manipulation", "roll, concat and pad", rearranged, FY_F32, 0},
     {"manipulation", "repeat by counts", repeated, FY_F32, 0},

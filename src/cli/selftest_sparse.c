@@ -55,6 +55,23 @@ fy_tensor *fyi_check_csr_answer(fy_device *cpu) {
 }
 
 enum {
+    SIDE = 70
+};
+
+/* A diagonal of (a + a.T) @ a, where `a` has two diagonals. */
+fy_tensor *fyi_check_csr_algebra(fy_device *device, fy_dtype dtype) {
+    fy_tensor *band = fy_to(pattern(dtype, FY_DIMS(SIDE), 7), device);
+    fy_csr *a = fy_csr_from_diagonals(FY_LIST(band, fy_int(2)), (const int64_t[]){0, 1},
+                                      FY_DIMS(SIDE, SIDE));
+    return fy_csr_diagonal(fy_csr_product(fy_csr_add(a, fy_csr_transpose(a)), a), 1);
+}
+
+fy_tensor *fyi_check_csr_algebra_answer(fy_device *cpu) {
+    fy_tensor *band = fy_to(pattern(FY_F32, FY_DIMS(SIDE), 7), cpu);
+    return fy_add(fy_mul(fy_view(band, ":-1"), fy_int(4)), fy_mul(fy_view(band, "1:"), fy_int(2)));
+}
+
+enum {
     UNKNOWNS = 2500
 };
 

@@ -38,7 +38,7 @@ a.diagonal(); a.diagonal(-1); a.diagonal(99); a.trace(1); a.sum(); a.sum(0); a.s
 a.sum(1, np.complex128); a.mean(0); a.mean(); a.astype(np.complex64); a.copy(); a.conj(); a.real
 a.tocsr(); a.tocsc(); a.tocoo(); a.power(2); a.tocsr().nonzero()[1].astype(int)
 m.kron(a, b); m.kron(x, b, "csc"); m.kronsum(a @ a.T, b.T @ b); a.todense()
-a.count_nonzero(1).astype(int)
+a.count_nonzero(1).astype(int); a.sum((0, 1))
 """
 
 
@@ -62,6 +62,44 @@ def test_expressions(name, shape, types):
     for expression in EXPRESSIONS.strip().replace("\n", "; ").split("; "):
         print(expression)
         assert_same(*(eval(expression, scope) for scope in scopes))
+
+
+PARTS = """
+a[1:3]; a[[3, 0, 0, -1]]; a[:, 1:4]; a[::-2, ::3]; a[..., [4, 2, 2]]; a[3:1]; a[:, 9:]; a[[]]
+a[0, 2]; a[-1, 1]; a[[0, 0, 3, 1], [2, 0, -1, 1]]; a[np.ix_([3, 0], [2, 2, 1])]; a[-9::-1]
+a[np.arange(4) != 1]; a[[[0, 3], [2, 2]], [2, 1]]; a > 0; a < -1; a != 0; a == 2; a >= 5; a != b
+a > b; a.maximum(b); a.minimum(b); a.maximum(0); a != a.toarray(); a.max(); a[:1, :1].min()
+m.tril(a); m.triu(a, 1); m.hstack([a, b]); m.vstack([a, b], "csc", "f4"); m.block_diag([a, b.T])
+m.bmat([[a, None], [b, a]]); m.block_array([[None, a]]); m.find(a)[2]
+"""
+OF_MATRICES = """
+a[2]; a[:, 1]; a[0, [2, 3]]; list(a)[3]; a.max(0); a.max(1); a.min(1); b.getnnz(1).astype(int)
+"""
+
+
+@pytest.mark.parametrize("name", CLASSES[:4])
+@pytest.mark.parametrize("is_merged", [False, True])
+def test_parts_comparisons_and_blocks(name, is_merged):
+    """The entries are unsorted, repeat, and include a zero and a full row."""
+    arrays = [1, 0, -3, -5, -2, -7, -1, -1, 2, 4], [2, 0, 2, 1, 3, 0, 4, 2, 4, 1], [0, 3, 3, 8, 10]
+    lines = PARTS.strip() + (OF_MATRICES.rstrip() if "matrix" in name else "")
+    for expression in lines.replace("\n", "; ").split("; "):
+        print(expression)
+        results = []
+        for m in (sparse, reference):
+            a = getattr(m, name)(m.csr_array(arrays))
+            if is_merged:
+                a.sum_duplicates()
+            b = getattr(m, name)(sample(1, a.shape, "i8"))
+            results.append(eval(expression, {"m": m, "np": np, "a": a, "b": b}))
+        assert_same(*results)
+
+
+def test_a_part_has_values_of_its_own():
+    a = sparse.eye_array(2)
+    a[:].data[:] = 5
+    a.data[0] = 3
+    assert_same(a[[0, 1], [0, 1]], [3.0, 1])
 
 
 @pytest.mark.parametrize("name", CLASSES)
@@ -156,8 +194,17 @@ def test_on_a_device(device):
         (ValueError, "a @ 2"),
         (TypeError, "np.asarray(a)"),
         (NotImplementedError, "a + 1"),
-        (NotImplementedError, "a[0, 0]"),
-        (NotImplementedError, "a != a"),
+        (IndexError, "a[2, 0]"),
+        (IndexError, "a[[0, -3]]"),
+        (IndexError, "a[[0.5]]"),
+        (IndexError, "a[[True]]"),
+        (IndexError, "a[:, :, :]"),
+        (IndexError, "a[[0, 1], [0, 1, 1]]"),
+        (ValueError, "m.hstack([a, m.eye(3)])"),
+        (ValueError, "a[:0].max()"),
+        (NotImplementedError, "a[0]"),
+        (NotImplementedError, "a == a"),
+        (NotImplementedError, "a < 1"),
         (NotImplementedError, "m.eye(2, format='lil')"),
         (NotImplementedError, "m.linalg.norm(a, 2)"),
     ],

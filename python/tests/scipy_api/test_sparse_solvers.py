@@ -84,6 +84,33 @@ def test_edges(name):
             solve(np.eye(2), [1, 2], **options)
 
 
+@both
+@pytest.mark.parametrize("scale", [1e-30, 1e30])
+def test_extreme_scales(name, scale):
+    a, b = system(name, "f4")
+    options = {"callback_type": "pr_norm"} if name == "gmres" else {}
+    seen = []
+    x, info = getattr(linalg, name)(a, b * scale, x0=b, callback=seen.append, **options)
+    assert info == 0
+    assert np.linalg.norm(a @ (x.get() / scale) - b) <= 1.1e-5 * np.linalg.norm(b)
+    assert name == "cg" or 1e-7 < seen[-1] <= 1e-5
+
+
+@pytest.mark.parametrize("scale", [1e-30, 1, 1e30])
+def test_what_cg_accepts_does_not_depend_on_the_scale(scale):
+    a, b = system("cg", "f4")
+    assert linalg.cg(a, b * scale, rtol=1e-10)[1] == 0
+    second = scipy.sparse.diags_array([-1.0, 2, -1], offsets=[-1, 0, 1], shape=(60, 60))
+    b = np.random.default_rng(1).random(60, "f4")
+    assert linalg.cg((second @ second).astype("f4"), b * scale, maxiter=9999)[1] == 9999
+
+
+def test_a_complex_preconditioner_keeps_its_imaginary_part():
+    a, b = system("gmres")
+    x, info = linalg.gmres(a, b, M=sparse.eye(len(b)) * 1j)
+    assert info == 0 and np.linalg.norm(a @ x.get() - b) <= 1.1e-5 * np.linalg.norm(b)
+
+
 def test_cg_accepts_what_rounding_leaves_as_scipy_does():
     a = scipy.sparse.diags_array([-1, 2, -1], offsets=[-1, 0, 1], shape=(200, 200), dtype="f4")
     b = np.random.default_rng(1).random(200, "f4")

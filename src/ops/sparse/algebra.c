@@ -1,7 +1,10 @@
-/* Arithmetic on CSR matrices, composed of operations on their arrays. */
-#include "ops/sparse/csr.h"
+/* Arithmetic on CSR matrices. */
+#include "ops/sparse/runs.h"
 
 #include <inttypes.h>
+
+#define MOST_INSERTION_TURNS (1 << 19) /* for a row of a product; beyond it a sort is faster */
+#define CPU_PRODUCT_ROWS 256
 
 /* Ends the scope with the entries of `a` holding other values. */
 static fy_csr *finish_with_values(fy_scope scope, const fyi_parts *a, fy_tensor *values) {
@@ -57,18 +60,6 @@ fy_csr *fy_csr_scale(const fy_csr *a, const fy_tensor *factor) {
     return finish_with_values(scope, parts, fy_mul(parts->values, at_entries(parts, factor)));
 }
 
-fy_csr *fy_csr_transpose(const fy_csr *a) {
-    const fyi_parts *parts = fyi_parts_of("csr_transpose", a);
-    if (!parts)
-        return NULL;
-    fy_dims shape = {2, {parts->shape.values[1], parts->shape.values[0]}};
-    fy_scope scope = fy_scope_begin();
-    fy_tensor *order = fy_argsort(parts->indices, 0, false);
-    return fyi_csr_finish(scope, &shape, fyi_taken(parts->values, order),
-                          fyi_taken(fyi_csr_rows(parts), order),
-                          fyi_row_starts(fyi_taken(parts->indices, order), shape.values[0], 1));
-}
-
 static fy_status check_pair(const char *operation, const fy_csr *a, const fy_csr *b,
                             const fyi_parts **parts, fy_dtype *dtype) {
     parts[0] = fyi_parts_of(operation, a);
@@ -82,6 +73,22 @@ static fy_csr *refuse_shapes(const char *operation, const fyi_parts **parts, con
                          FYI_DIMS_TEXT(&parts[0]->shape), FYI_DIMS_TEXT(&parts[1]->shape), reason);
 }
 
+static bool has_narrow_columns(const fyi_parts **parts) {
+    return fyi_dtype_of(parts[0]->indices) == FY_I32 && fyi_dtype_of(parts[1]->indices) == FY_I32;
+}
+
+/* Completes a drafting for an entry of combine.cl. */
+static fy_csr *finish_pair(fy_scope scope, const fyi_parts **parts, fyi_drafting *d) {
+    d->file = "sparse/combine.cl";
+    d->drafted = d->kernel_type = fyi_type_of_sums(d->dtype);
+    for (int i = 0; i < 2; i++) {
+        d->operands[3 * i + 1] = fyi_stored(parts[i]->starts);
+        d->operands[3 * i + 2] = fyi_stored(parts[i]->indices);
+        d->operands[3 * i + 3] = fyi_contiguous(parts[i]->values, d->drafted);
+    }
+    return fyi_csr_finish_drafted(scope, fyi_device_of(parts[0]->values), d);
+}
+
 static fy_csr *combine(const char *operation, const fy_csr *a, const fy_csr *b, bool subtracts) {
     const fyi_parts *parts[2];
     fy_dtype dtype;
@@ -92,6 +99,19 @@ static fy_csr *combine(const char *operation, const fy_csr *a, const fy_csr *b, 
     if (subtracts && dtype == FY_BOOL)
         return fyi_fail_null(FY_ERR_TYPE, "%s: it does not take bool", operation);
     fy_scope scope = fy_scope_begin();
+    if (parts[0]->is_tidy && parts[1]->is_tidy && has_narrow_columns(parts)) {
+        int64_t room = fy_csr_count(a) + fy_csr_count(b);
+        fyi_drafting drafting = {operation,
+                                 parts[0]->shape,
+                                 dtype,
+                                 .entry = "sparse_merge",
+                                 .steps = room + parts[0]->shape.values[0],
+                                 .room = room,
+                                 .work = 8,
+                                 {.share = fyi_run_share(fy_csr_device(a)), .subtracts = subtracts},
+                                 .count = 7};
+        return finish_pair(scope, parts, &drafting);
+    }
     fy_tensor *second = fyi_in_type(parts[1]->values, dtype);
     fy_tensor *values = fy_concat(
         FY_LIST(fyi_in_type(parts[0]->values, dtype), subtracts ? fy_negative(second) : second), 0);
@@ -106,6 +126,18 @@ fy_csr *fy_csr_add(const fy_csr *a, const fy_csr *b) {
 
 fy_csr *fy_csr_sub(const fy_csr *a, const fy_csr *b) {
     return combine("csr_sub", a, b, true);
+}
+
+/* The most turns that each term of a product takes to find its place in its row, or 0 if a row
+ * could take too many. A single tidy row arrives in order. */
+static int64_t turns_to_insert(const fyi_parts *left, const fyi_parts *right) {
+    int64_t most =
+        fyi_min(MOST_INSERTION_TURNS, fyi_device_of(left->values)->tuning.item_turns / 2);
+    if (left->longest_row > most || right->longest_row > most)
+        return 0;
+    int64_t terms = left->longest_row * fyi_max(1, right->longest_row);
+    int64_t each = left->longest_row == 1 && right->is_tidy ? 1 : terms / 2 + 1;
+    return terms <= most / (each + 4) ? each : 0;
 }
 
 /* Each entry of the left matrix meets the entries of one row of the right. */
@@ -124,12 +156,27 @@ fy_csr *fy_csr_product(const fy_csr *a, const fy_csr *b) {
         return NULL;
     fy_device *device = fyi_device_of(left->values);
     fy_scope scope = fy_scope_begin();
-    fy_tensor *firsts = fyi_taken(right->starts, left->indices);
-    fy_tensor *counts = fy_sub(fyi_taken(fy_view(right->starts, "1:"), left->indices), firsts);
+    fy_tensor *counts = fyi_taken(fy_diff(right->starts, 1, 0, NULL), left->indices);
+    fy_tensor *room = fyi_contiguous(fy_cumulative_sum(counts, 0, true), FY_I64);
+    int64_t turns = turns_to_insert(left, right);
+    if (turns > 0 && has_narrow_columns(parts)) {
+        fyi_drafting drafting = {operation,
+                                 shape,
+                                 dtype,
+                                 .entry = "sparse_product",
+                                 .steps = shape.values[0],
+                                 .work = (double)(8 + turns),
+                                 {.share = device->capabilities.gpu_shaped ? 1 : CPU_PRODUCT_ROWS},
+                                 .count = 8,
+                                 .operands[7] = room};
+        return fy_item_int(fy_select(room, 0, -1), &drafting.room) == FY_OK
+                   ? finish_pair(scope, parts, &drafting)
+                   : fyi_parts_finish(scope, NULL);
+    }
     fy_tensor *of_left = fy_repeat(fy_arange_int(device, FY_I64, 0, fy_csr_count(a), 1), counts, 0);
     if (!of_left)
         return fyi_parts_finish(scope, NULL);
-    fy_tensor *shifts = fy_sub(firsts, fy_view(fy_cumulative_sum(counts, 0, true), ":-1"));
+    fy_tensor *shifts = fy_sub(fyi_taken(right->starts, left->indices), fy_view(room, ":-1"));
     fy_tensor *of_right =
         fy_add(fy_arange_int(device, FY_I64, 0, fy_size(of_left), 1), fyi_taken(shifts, of_left));
     fy_tensor *terms = fy_mul(fyi_taken(left->values, of_left), fyi_taken(right->values, of_right));
@@ -138,13 +185,14 @@ fy_csr *fy_csr_product(const fy_csr *a, const fy_csr *b) {
     return fyi_csr_finish_merged(scope, &shape, terms, positions, true);
 }
 
-/* Adds up one value for each entry by rows: the product of a single column with the number 1. */
-static fy_tensor *sums_of_rows(const fyi_parts *a, fy_tensor *values) {
+/* It is the product of a single column with the number 1. */
+fy_tensor *fyi_sums_of_rows(const fyi_parts *a, fy_tensor *values) {
     if (!values)
         return NULL;
     fy_device *device = fyi_device_of(values);
     fyi_parts column = *a;
     column.shape.values[1] = 1;
+    column.is_tidy = false;
     fy_scope scope = fy_scope_begin();
     column.indices = fy_zeros(device, FY_I32, fy_shape(values));
     fy_csr *matrix = finish_with_values(scope, &column, values);
@@ -160,85 +208,7 @@ fy_tensor *fy_csr_sum(const fy_csr *a, int axis) {
         dtype = fyi_kind_of(dtype) == FYI_KIND_UNSIGNED ? FY_U64 : FY_I64;
     fy_scope scope = fy_scope_begin();
     fy_tensor *values = fyi_in_type(parts->values, fyi_compute_type(dtype));
-    fy_tensor *sums = axis == 1 ? sums_of_rows(parts, values)
+    fy_tensor *sums = axis == 1 ? fyi_sums_of_rows(parts, values)
                                 : fyi_added_up(values, parts->indices, parts->shape.values[1]);
     return fyi_finish(scope, fyi_in_type(sums, dtype));
-}
-
-/* The rows that a diagonal crosses, from `first` up to `end`. */
-typedef struct crossing {
-    int64_t first;
-    int64_t end;
-} crossing;
-
-static crossing rows_of_diagonal(const fy_dims *shape, int64_t offset) {
-    if (offset <= -shape->values[0] || offset >= shape->values[1])
-        return (crossing){0, 0};
-    int64_t first = fyi_max(0, -offset);
-    return (crossing){
-        first, first + fyi_min(shape->values[0] - first, shape->values[1] - fyi_max(0, offset))};
-}
-
-fy_tensor *fy_csr_diagonal(const fy_csr *a, int64_t offset) {
-    const fyi_parts *parts = fyi_parts_of("csr_diagonal", a);
-    if (!parts)
-        return NULL;
-    crossing rows = rows_of_diagonal(&parts->shape, offset);
-    fy_scope scope = fy_scope_begin();
-    fy_tensor *is_on = fy_equal(fy_sub(parts->indices, fyi_csr_rows(parts)), fy_int(offset));
-    fy_tensor *sums =
-        sums_of_rows(parts, fy_where(is_on, parts->values, fy_zeros_like(parts->values)));
-    return fyi_finish(scope, fy_copy(fy_slice(sums, 0, rows.first, rows.end, 1)));
-}
-
-static fy_status check_diagonals(const char *operation, size_t count, fy_tensor *const *diagonals,
-                                 const int64_t *offsets, const fy_dims *shape) {
-    if (count == 0 || !offsets)
-        return fyi_fail(FY_ERR_ARGUMENT, "%s: it needs at least one diagonal and its offset",
-                        operation);
-    FYI_TRY(fyi_check_list(operation, "diagonals", count, diagonals));
-    FYI_TRY(fyi_check_matrix(operation, shape));
-    for (size_t i = 0; i < count; i++) {
-        crossing rows = rows_of_diagonal(shape, offsets[i]);
-        if (i > 0 && offsets[i] <= offsets[i - 1])
-            return fyi_fail(FY_ERR_ARGUMENT,
-                            "%s: the offsets must ascend, but %" PRId64 " follows %" PRId64,
-                            operation, offsets[i], offsets[i - 1]);
-        if (!fyi_shape_broadcasts_to(fyi_shape_of(diagonals[i]),
-                                     &(fy_dims){1, {rows.end - rows.first}}))
-            return fyi_fail(FY_ERR_SHAPE,
-                            "%s: diagonal %" PRId64 " has %" PRId64 " elements, not shape %s",
-                            operation, offsets[i], rows.end - rows.first,
-                            FYI_DIMS_TEXT(fyi_shape_of(diagonals[i])));
-    }
-    return FY_OK;
-}
-
-/* In a table with a column for each diagonal, the entries lie in their order. */
-fy_csr *fy_csr_from_diagonals(size_t count, fy_tensor *const *diagonals, const int64_t *offsets,
-                              fy_dims shape) {
-    const char *operation = "csr_from_diagonals";
-    const fy_tensor *const *operands = (const fy_tensor *const *)diagonals;
-    if (check_diagonals(operation, count, diagonals, offsets, &shape) != FY_OK)
-        return NULL;
-    fy_device *device = fyi_common_device(operation, count, operands);
-    fy_dtype dtype;
-    if (!device || fyi_common_type(operation, count, operands, &dtype) != FY_OK)
-        return NULL;
-    int64_t width = (int64_t)count;
-    fy_scope scope = fy_scope_begin();
-    fy_tensor *table = fy_zeros(device, dtype, FY_DIMS(shape.values[0], width));
-    for (int64_t i = 0; i < width; i++) {
-        crossing rows = rows_of_diagonal(&shape, offsets[i]);
-        fy_tensor *column = fy_slice(fy_select(table, 1, i), 0, rows.first, rows.end, 1);
-        if (fy_assign(column, diagonals[i]) != FY_OK)
-            return fyi_parts_finish(scope, NULL);
-    }
-    fy_tensor *places = fy_flatnonzero(table);
-    fy_tensor *shifts = fyi_taken(fy_from_host(device, FY_I64, FY_DIMS(width), offsets),
-                                  fy_remainder(places, fy_int(width)));
-    return fyi_csr_finish(scope, &shape,
-                          fyi_taken(fy_reshape(table, FY_DIMS(fy_size(table))), places),
-                          fy_add(fy_floor_divide(places, fy_int(width)), shifts),
-                          fyi_row_starts(places, shape.values[0], width));
 }

@@ -26,9 +26,10 @@ static fy_tensor *row_lengths(const fy_tensor *starts) {
 }
 
 fy_csr *fyi_csr_finish(fy_scope scope, const fy_dims *shape, fy_tensor *values, fy_tensor *columns,
-                       fy_tensor *starts) {
-    fyi_parts draft = {*shape, fy_astype(columns, fyi_index_type(shape->values[1])), starts, values,
-                       .is_csr = true};
+                       fy_tensor *starts, bool is_tidy) {
+    fyi_parts draft = {*shape,         fy_astype(columns, fyi_index_type(shape->values[1])),
+                       starts,         values,
+                       .is_csr = true, .is_tidy = is_tidy};
     bool measured =
         shape->values[0] == 0 ||
         fy_item_int(fy_max(row_lengths(starts), FY_ALL_AXES, false), &draft.longest_row) == FY_OK;
@@ -40,7 +41,7 @@ static fy_csr *finish_positions(fy_scope scope, const fy_dims *shape, fy_tensor 
                                 const fy_tensor *positions) {
     fy_tensor *columns = fy_remainder(positions, fy_int(shape->values[1]));
     return fyi_csr_finish(scope, shape, values, columns,
-                          fyi_row_starts(positions, shape->values[0], shape->values[1]));
+                          fyi_row_starts(positions, shape->values[0], shape->values[1]), true);
 }
 
 fy_tensor *fyi_flat_positions(const fy_tensor *rows, const fy_tensor *columns, int64_t length) {
@@ -142,6 +143,14 @@ static fy_tensor *checked_starts(const char *operation, const fy_tensor *given, 
     return starts && check_order(operation, starts, count) == FY_OK ? starts : NULL;
 }
 
+/* The first entry whose column is not above that before it in its row, or -1. Waits. */
+static fy_status find_disorder(const fy_tensor *columns, fy_tensor *starts, int64_t *position) {
+    fy_tensor *ones = fy_ones(fyi_device_of(starts), FY_BOOL, fy_shape(starts));
+    fy_tensor *begins = fy_view(fyi_added_up(ones, starts, fy_size(columns) + 1), "1:-1");
+    fy_tensor *falls = fy_less_equal(fy_view(columns, "1:"), fy_view(columns, ":-1"));
+    return fyi_first_true(fy_logical_and(falls, fy_logical_not(begins)), position);
+}
+
 fy_csr *fy_csr_from_arrays(const fy_tensor *values, const fy_tensor *columns,
                            const fy_tensor *starts, fy_dims shape) {
     const char *operation = "csr_from_arrays";
@@ -153,9 +162,10 @@ fy_csr *fy_csr_from_arrays(const fy_tensor *values, const fy_tensor *columns,
     fy_tensor *own_starts = checked_starts(operation, starts, shape.values[0], fy_size(values));
     fy_tensor *own_columns =
         own_starts ? fyi_checked_indices(operation, "columns", columns, shape.values[1]) : NULL;
-    if (!own_columns)
+    int64_t disorder;
+    if (!own_columns || find_disorder(own_columns, own_starts, &disorder) != FY_OK)
         return fyi_parts_finish(scope, NULL);
-    return fyi_csr_finish(scope, &shape, fy_copy(values), own_columns, own_starts);
+    return fyi_csr_finish(scope, &shape, fy_copy(values), own_columns, own_starts, disorder < 0);
 }
 
 void fy_csr_free(fy_csr *a) {

@@ -9,7 +9,7 @@ fy_status fyi_check_matrix(const char *operation, const fy_dims *shape);
 
 /* Ends the scope with a matrix. Waits for the length of its longest row. */
 fy_csr *fyi_csr_finish(fy_scope scope, const fy_dims *shape, fy_tensor *values, fy_tensor *columns,
-                       fy_tensor *starts);
+                       fy_tensor *starts, bool is_tidy);
 
 /* The same from row-major positions of type i64, in any order. Values at one place are added. */
 fy_csr *fyi_csr_finish_merged(fy_scope scope, const fy_dims *shape, const fy_tensor *values,
@@ -20,6 +20,9 @@ fy_tensor *fyi_csr_rows(const fyi_parts *a);
 fy_tensor *fyi_csr_positions(const fyi_parts *a);
 
 fy_tensor *fyi_flat_positions(const fy_tensor *rows, const fy_tensor *columns, int64_t length);
+
+/* Adds up one value for each entry by rows. */
+fy_tensor *fyi_sums_of_rows(const fyi_parts *a, fy_tensor *values);
 
 /* A vector of zeros, with each value added at its position. */
 fy_tensor *fyi_added_up(const fy_tensor *values, fy_tensor *positions, int64_t length);

@@ -114,6 +114,19 @@ static fy_status check_range(const fyi_system *s, const fy_tensor *x, fy_iterati
     return FY_OK;
 }
 
+/* A start so far off that its residual's square overflows is worse than none. */
+static fy_tensor *solve_scaled(fyi_system *s, fy_iterative_report *report) {
+    const fy_tensor *given = s->options.start.tensor;
+    fy_tensor *x = fyi_krylov_solve(s, report);
+    int64_t is_finite;
+    if (!x || !given || report->steps > 0 || isfinite(report->residual))
+        return x;
+    if (fy_item_int(fy_all(fy_isfinite(given), FY_ALL_AXES, false), &is_finite) != FY_OK)
+        return NULL;
+    s->start = fy_zeros_like(s->b);
+    return is_finite ? fyi_krylov_solve(s, report) : x;
+}
+
 static fy_tensor *solution(fyi_system *s, fy_dtype dtype, fy_iterative_report *report) {
     fy_tensor *b = fy_astype(s->b, dtype);
     double largest = 0;
@@ -129,7 +142,7 @@ static fy_tensor *solution(fyi_system *s, fy_dtype dtype, fy_iterative_report *r
     if (!s->b || !s->start || !prepare_operator(&s->a, dtype) ||
         !prepare_operator(&s->options.preconditioner, dtype))
         return NULL;
-    fy_tensor *x = fyi_krylov_solve(s, report);
+    fy_tensor *x = solve_scaled(s, report);
     return x && fy_eval(1, &x) == FY_OK && check_range(s, x, report) == FY_OK ? x : NULL;
 }
 

@@ -64,13 +64,8 @@ static int block_shift(const fy_device *device, int64_t longest_row) {
     return shift;
 }
 
-/* Sums of integers and bools are right in 64 bits, whatever they are cast back to. */
-static fy_dtype type_of_sums(fy_dtype dtype) {
-    return fyi_is_inexact(dtype) ? fyi_compute_type(dtype) : FY_I64;
-}
-
 static fy_tensor *ready_for_sums(const fy_tensor *x, fy_dtype dtype) {
-    return fyi_contiguous(x, type_of_sums(dtype));
+    return fyi_contiguous(x, fyi_type_of_sums(dtype));
 }
 
 /* `matrix` has entries, and `out` has elements. */
@@ -141,7 +136,7 @@ static fy_tensor *product(const char *operation, const void *object, const fy_te
     if (fy_size(matrix->indices) == 0 || fyi_shape_size(&shape) == 0)
         return fy_zeros(device, dtype, shape);
     fy_scope scope = fy_scope_begin();
-    fy_tensor *out = fyi_empty(operation, device, type_of_sums(dtype), &shape);
+    fy_tensor *out = fyi_empty(operation, device, fyi_type_of_sums(dtype), &shape);
     if (!out || multiply(operation, matrix, dense, dtype, out) != FY_OK)
         return fyi_finish(scope, NULL);
     return fyi_finish(scope, fyi_dtype_of(out) == dtype ? out : fy_astype(out, dtype));

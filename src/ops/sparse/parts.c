@@ -33,7 +33,7 @@ static shared_parts *hold_parts(const fyi_parts *draft) {
     atomic_init(&shared->handles, 1);
     fyi_parts *parts = &shared->parts;
     *parts = (fyi_parts){draft->shape, held(draft->indices), .is_csr = draft->is_csr,
-                         .longest_row = draft->longest_row};
+                         .is_tidy = draft->is_tidy, .longest_row = draft->longest_row};
     if (draft->is_csr) {
         parts->starts = held(draft->starts);
         parts->values = held(draft->values);

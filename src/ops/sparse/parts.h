@@ -12,6 +12,7 @@ typedef struct fyi_parts {
     fy_tensor *starts;  /* CSR only; i64 */
     fy_tensor *values;  /* CSR only */
     bool is_csr;
+    bool is_tidy;        /* CSR only: each row's columns are known to ascend strictly */
     int64_t longest_row; /* CSR only; in entries */
 } fyi_parts;
 
@@ -35,6 +36,11 @@ int64_t fyi_parts_bytes(const char *operation, const void *object);
 /* The type that holds 0 to `limit`. */
 static inline fy_dtype fyi_index_type(int64_t limit) {
     return limit <= INT32_MAX ? FY_I32 : FY_I64;
+}
+
+/* Sums of integers and bools are right in 64 bits, whatever they are cast back to. */
+static inline fy_dtype fyi_type_of_sums(fy_dtype dtype) {
+    return fyi_is_inexact(dtype) ? fyi_compute_type(dtype) : FY_I64;
 }
 
 /* A copy of a caller's vector of integers, of fyi_index_type(limit), after a check that each is

@@ -14,22 +14,18 @@ def poisson(xp, grid):
     return xp.sparse.kronsum(line, line, format="csr"), grid.ravel()
 
 
-def with_poisson(function, scipy_target: float = 1) -> ScipyCase:
-    return ScipyCase(
-        function,
-        squares(1),
-        "f8",
-        UNKNOWNS,
-        tolerance=1e-9,
-        prepare=poisson,
-        scipy_target=scipy_target,
-    )
+def with_poisson(function) -> ScipyCase:
+    return ScipyCase(function, squares(1), "f8", UNKNOWNS, tolerance=1e-9, prepare=poisson)
 
 
 def cases() -> dict[str, ScipyCase]:
     def jacobi_cg(xp, a, b):
         inverse = xp.sparse.diags_array(1 / a.diagonal())
         return xp.sparse.linalg.cg(a, b, maxiter=50, M=inverse)[0]
+
+    def bands(xp, a, b):
+        offsets = [-9, -1, 0, 1, 9]
+        return xp.sparse.diags_array([b] * 5, offsets=offsets, shape=a.shape, format="csr").data
 
     return {
         "cg, 100 steps": with_poisson(lambda xp, a, b: xp.sparse.linalg.cg(a, b, maxiter=100)[0]),
@@ -38,7 +34,9 @@ def cases() -> dict[str, ScipyCase]:
             lambda xp, a, b: xp.sparse.linalg.gmres(a, b, maxiter=2)[0]
         ),
         "sparse row sums": with_poisson(lambda xp, a, b: a.sum(axis=1)),
-        # These sort, where SciPy counts and merges.
-        "sparse transpose": with_poisson(lambda xp, a, b: a.copy().T.tocsr().data, 0),
-        "sparse add": with_poisson(lambda xp, a, b: (a + a).data, 0),
+        "sparse transpose": with_poisson(lambda xp, a, b: a.copy().T.tocsr().data),
+        "sparse add": with_poisson(lambda xp, a, b: (a + a).data),
+        "sparse product": with_poisson(lambda xp, a, b: (a @ a).sum(axis=1)),
+        "sparse diagonal": with_poisson(lambda xp, a, b: a.diagonal()),
+        "sparse diags": with_poisson(bands),
     }

@@ -12,7 +12,7 @@ void needs_many_kernels(void) {
 
 void needs_free_kernels(void) {
     if (!test_on_cpu())
-        SKIP("sparse convolution with other types and filter shapes on a driver");
+        SKIP("sparse operations with other types and filter shapes on a driver");
 }
 
 double *whole_numbers(int64_t count, double chance, int most) {

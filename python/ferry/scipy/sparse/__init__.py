@@ -2,5 +2,6 @@
 # ruff: noqa: F403
 
 from . import linalg as linalg
+from ._blocks import *
 from ._construct import *
 from ._formats import *

@@ -92,7 +92,8 @@ def identity(n: int, dtype: DTypeLike = "d", format: str | None = None) -> Spars
     return eye(n, dtype=float if isinstance(dtype, str) and dtype == "d" else dtype, format=format)
 
 
-def _is_matrix(*operands: object) -> bool:
+def are_matrices(*operands: object) -> bool:
+    """Whether a result has a matrix class, because none of these is a sparse array."""
     return not any(isinstance(x, sparray) or type(x).__name__.endswith("_array") for x in operands)
 
 
@@ -105,7 +106,7 @@ def kron(A: Any, B: Any, format: str | None = None) -> Sparse:
     )
     shape = a.shape[0] * b.shape[0], a.shape[1] * b.shape[1]
     handle = _core.csr_from_coo(values, rows, columns, shape)
-    return made(Entries(handle), _is_matrix(A, B)).asformat(format)
+    return made(Entries(handle), are_matrices(A, B)).asformat(format)
 
 
 def kronsum(A: Any, B: Any, format: str | None = None) -> Sparse:
@@ -114,7 +115,7 @@ def kronsum(A: Any, B: Any, format: str | None = None) -> Sparse:
     if a.shape[0] != a.shape[1] or b.shape[0] != b.shape[1]:
         raise ValueError(f"kronsum: the shapes {a.shape} and {b.shape} must be square")
     total = kron(_identity_like(b), a) + kron(b, _identity_like(a))
-    return made(total._entries, _is_matrix(A, B)).asformat(format)
+    return made(total._entries, are_matrices(A, B)).asformat(format)
 
 
 def _identity_like(a: coo_array) -> Sparse:

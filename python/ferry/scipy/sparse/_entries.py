@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from ... import _core
-from ...numpy import searchsorted
+from ... import _core, numpy as xp
 from ...numpy._base import INT64, DType, cast_to, core, ndarray, wrap
 
 if TYPE_CHECKING:
@@ -67,6 +66,27 @@ class Entries:
         """The row and the column of each entry."""
         return wrap(_core.csr_rows(self.pattern)), wrap(_core.csr_columns(self.pattern))
 
+    def positions(self) -> ndarray:
+        """The row-major position of each entry."""
+        rows, columns = self.coordinates()
+        positions: ndarray = rows * self.shape[1] + columns
+        return positions
+
+    def extremes(self, function: Any, axis: int | None) -> ndarray:
+        """The maximum or the minimum along an axis or of all, for canonical entries."""
+        length = self.shape[0] * self.shape[1] if axis is None else self.shape[axis]
+        if length == 0:
+            raise ValueError(f"{function.__name__}: there are no elements to choose from")
+        if axis is None:
+            has_zero = self.count < length
+            return wrap(function.reduce(xp.pad(self.values, (0, int(has_zero)))))
+        lines = self.coordinates()[1 - axis]
+        result = xp.zeros_like(self.values, shape=self.shape[1 - axis])
+        result[lines] = self.values  # any of a line's own will do to begin with
+        result[xp.bincount(lines, minlength=result.size) < length] = 0
+        function.at(result, lines, self.values)
+        return result
+
     def merge(self) -> None:
         """Makes them canonical."""
         if self.is_canonical:
@@ -77,10 +97,14 @@ class Entries:
         if not self.is_canonical:
             self.reset(_core.csr_from_coo(self.values, rows, columns, self.shape), True)
 
+    def only(self, is_kept: ndarray, shift: int = 0, width: int | None = None) -> Handle:
+        """The entries whose flag is not zero, in order, moved `shift` columns to the left."""
+        kept = core.flatnonzero(is_kept)
+        columns = wrap(_core.csr_columns(self.pattern))[kept] - shift
+        starts = xp.searchsorted(kept, _core.csr_starts(self.pattern))
+        shape = self.shape[0], self.shape[1] if width is None else width
+        return _core.csr_from_arrays(self.values[kept], columns, starts, shape)
+
     def drop_zeros(self) -> None:
         """Keeps the order of the others."""
-        kept = core.flatnonzero(self.values)
-        columns = self.coordinates()[1][kept]
-        starts = searchsorted(kept, _core.csr_starts(self.pattern))
-        handle = _core.csr_from_arrays(self.values[kept], columns, starts, self.shape)
-        self.reset(handle, self.is_canonical)
+        self.reset(self.only(self.values), self.is_canonical)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import importlib
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NoReturn
 
 import numpy
@@ -14,17 +14,18 @@ from ..._devices import Device
 from ...numpy._base import (
     DType,
     DTypeLike,
+    all_axes,
     as_dtype,
     cast_to,
     convert,
     implied,
     ndarray,
-    one_axis,
     store,
     wrap,
 )
 from .._base import unsupported
 from ._entries import Entries, in_type
+from ._indexing import indexed, paired
 
 if TYPE_CHECKING:
     from ..._core import _CSR as Handle
@@ -55,6 +56,33 @@ def _refused(what: str) -> Callable[..., NoReturn]:
         raise unsupported(type(self).__name__, what)
 
     return method
+
+
+def _pairing(function: Any) -> Callable[..., Any]:
+    return lambda self, other: self._paired(function, other)
+
+
+def _choosing(function: Any) -> Callable[..., Any]:
+    def method(self: Sparse, axis: Any = None, out: None = None, *, explicit: bool = False) -> Any:
+        """The extreme element, or a sparse matrix of each line's."""
+        if out is not None or explicit:
+            raise unsupported(function.__name__, "out or explicit")
+        if (axis := _axis(axis)) is not None and not self._is_matrix:
+            raise unsupported(function.__name__, "a sparse result of one axis")
+        extremes = self.tocoo()._entries.extremes(function, axis)
+        if axis is None:
+            return extremes
+        return made(Entries(_core.csr_from_dense(xp.expand_dims(extremes, axis))), True, "coo")
+
+    return method
+
+
+def _axis(axis: Any) -> int | None:
+    """None stands for both."""
+    axes = all_axes(axis, 2)
+    if not axes:
+        raise unsupported("sparse", "a reduction over no axis")
+    return None if len(axes) == 2 else axes[0]
 
 
 class Sparse:
@@ -234,6 +262,11 @@ class Sparse:
         counts = self.astype(bool).sum(axis)
         return counts if axis is None else counts.ravel()
 
+    def getnnz(self, axis: int | None = None) -> Any:
+        """The number of entries, or of those in each line along an axis."""
+        ones = xp.ones_like(self._entries.values, bool)
+        return self.nnz if axis is None else self._with(ones).sum(axis).ravel()
+
     def nonzero(self) -> tuple[ndarray, ndarray]:
         """The rows and the columns of the elements that are not zero."""
         entries = self.tocoo()._entries
@@ -252,9 +285,9 @@ class Sparse:
         self, axis: int | None = None, dtype: DTypeLike = None, out: ndarray | None = None
     ) -> ndarray:
         """The sum of all the elements, or along an axis, which a matrix class keeps."""
-        if axis is None:
+        if (axis := _axis(axis)) is None:
             return store(self._entries.values.sum(dtype=dtype), out)
-        axis, handle = one_axis(axis, 2), self._entries.current()
+        handle = self._entries.current()
         wanted = None if dtype is None else as_dtype(dtype, self.device)
         handle = handle if wanted is None else in_type(handle, wanted)
         sums = wrap(_core.csr_sum(handle, 1 - axis if self.format == "csc" else axis))
@@ -265,7 +298,8 @@ class Sparse:
         self, axis: int | None = None, dtype: DTypeLike = None, out: ndarray | None = None
     ) -> ndarray:
         """The same over the number of elements, zeros included."""
-        count = self.shape[0] * self.shape[1] if axis is None else self.shape[one_axis(axis, 2)]
+        axis = _axis(axis)
+        count = self.shape[0] * self.shape[1] if axis is None else self.shape[axis]
         means = self.sum(axis, None if self.dtype.kind in "fc" else float) / count
         return store(convert(means, dtype), out)
 
@@ -280,7 +314,8 @@ class Sparse:
         if is_number(other):
             return self._with(self._entries.values * other)
         if is_sparse(other):
-            return self._overlap(self._sparse(other))
+            product: Sparse = self._paired(xp.multiply, other)
+            return product
         factor = self._beside(other)
         if numpy.broadcast_shapes(factor.shape, self.shape) != self.shape:
             raise unsupported("multiply", "a factor that is larger than the matrix")
@@ -288,23 +323,33 @@ class Sparse:
         handle = _core.csr_scale(self._by_rows(dtype), cast_to(factor, dtype))
         return self._result(handle, self._entries.is_canonical)
 
-    def _overlap(self, other: Sparse) -> Sparse:
+    def _paired(self, function: Any, other: Any) -> Any:
+        """Element by element. Only a dense operand gives a dense result."""
+        if is_number(other):
+            if function(xp.zeros_like(self._entries.values, shape=()), other):
+                raise unsupported(
+                    function.__name__, "a result that is not zero where the matrix is"
+                )
+            result = self._map(lambda values: function(values, other))
+            result.eliminate_zeros()
+            return result
+        if not is_sparse(other):
+            return function(self.toarray(), self._beside(other))
         if other.shape != self.shape:
             numpy.broadcast_shapes(other.shape, self.shape)
-            raise unsupported("multiply", "sparse matrices of two shapes")
-        both = [each.tocoo()._entries for each in (self, other)]
-        places = [
-            rows * self.shape[1] + columns for rows, columns in map(Entries.coordinates, both)
-        ]
-        # An entry that meets none is still multiplied by zero, since it may be infinite.
-        union = xp.union1d(*places)
-        factors = [xp.zeros_like(each.values, shape=union.shape) for each in both]
-        for factor, entries, own in zip(factors, both, places, strict=True):
-            factor[xp.searchsorted(union, own)] = entries.values
-        products = factors[0] * factors[1]
-        kept = xp.flatnonzero(products)
-        rows, columns = divmod(union[kept], max(self.shape[1], 1))
-        return self._result(_core.csr_from_coo(products[kept], rows, columns, self.shape))
+            raise unsupported(function.__name__, "sparse matrices of two shapes")
+        if function in (xp.equal, xp.less_equal, xp.greater_equal):
+            raise unsupported(
+                function.__name__, "a result that is true where both matrices are zero"
+            )
+        first, second = (each.tocoo()._entries for each in (self, self._sparse(other)))
+        return self._result(paired(function, first, second))
+
+    maximum, minimum = _pairing(xp.maximum), _pairing(xp.minimum)
+    __eq__, __ne__ = _pairing(xp.equal), _pairing(xp.not_equal)
+    __lt__, __le__ = _pairing(xp.less), _pairing(xp.less_equal)
+    __gt__, __ge__ = _pairing(xp.greater), _pairing(xp.greater_equal)
+    max, min = _choosing(xp.maximum), _choosing(xp.minimum)
 
     def dot(self, other: Any) -> Any:
         """The matrix product, or the product with a number."""
@@ -394,8 +439,18 @@ class Sparse:
     def __abs__(self) -> Sparse:
         return self._map(abs)
 
-    __getitem__ = __setitem__ = __iter__ = _refused("indexing a sparse matrix")
-    __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = _refused("comparing sparse matrices")
+    def __getitem__(self, key: Any) -> Any:
+        result = indexed(self._entries, key, self.format == "csc", self._is_matrix)
+        if isinstance(result, Entries):
+            return made(result, self._is_matrix, self.format)
+        if result.ndim == 2:
+            return self._result(_core.csr_from_dense(result))
+        return result[None] if self._is_matrix and result.ndim == 1 else result
+
+    def __iter__(self) -> Iterator[Sparse]:
+        return (self[row] for row in range(self.shape[0]))
+
+    __setitem__ = setdiag = _refused("assigning to the elements of a sparse matrix")
 
     def __bool__(self) -> bool:
         if self.shape != (1, 1):

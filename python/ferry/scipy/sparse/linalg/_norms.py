@@ -20,11 +20,7 @@ def _of_lines(sizes: coo_array, order: float, axis: int) -> ndarray:
         return sizes.count_nonzero(axis)
     if not math.isinf(order):
         return sizes.power(order).sum(axis) ** (1 / order)
-    result = xp.full_like(sizes.data, max(0, -order), shape=sizes.shape[1 - axis])
-    (xp.maximum if order > 0 else xp.minimum).at(result, sizes.coords[1 - axis], sizes.data)
-    if order < 0:
-        result[sizes.count_nonzero(axis) < sizes.shape[axis]] = 0
-    return result
+    return sizes._entries.extremes(xp.maximum if order > 0 else xp.minimum, axis)
 
 
 def norm(x: Any, ord: float | str | None = None, axis: int | tuple[int, ...] | None = None) -> Any:

@@ -44,6 +44,8 @@ class _System:
         self.where = self.a.A.device if isinstance(self.a, FromMatrix) else None
         self.b = self._vector("b", b)
         types = [self.b.dtype, self.a.dtype or self.b.dtype]
+        if self.m is not None and self.m.dtype is not None and self.m.dtype.kind == "c":
+            types.append(numpy.dtype("c8"))
         dtype = numpy.result_type(*(each if each.char in "fdFD" else FLOAT64 for each in types))
         self.b, self.where = cast_to(self.b, implied(dtype, self.b)), self.b.device
         if isinstance(x0, str):
@@ -57,6 +59,12 @@ class _System:
         if vector.shape not in ((self.n,), (self.n, 1)):
             raise ValueError(f"{self.name}: A has shape {self.a.shape}, but {what} {vector.shape}")
         return vector.reshape(self.n)
+
+    def norm(self) -> float:
+        """That of b, whose squares may be out of range."""
+        sizes = abs(self.b)
+        largest = float(sizes.max(initial=0))
+        return largest and largest * float(xp.linalg.norm(sizes / largest))
 
     def limit(self, what: str, given: int | None, default: int) -> int:
         """A number of steps or cycles."""
@@ -104,8 +112,8 @@ def cg(
     x, ending, residual = system.solve(rtol, atol, maxiter, 0, monitor)
     # SciPy is content once its recurrence meets the tolerance, though rounding may keep the true
     # residual above it. That passes here too, unless the residual is far from small.
-    is_rounding = ending == _STALLED and residual <= float(
-        numpy.finfo(x.dtype).eps ** (1 / 3) * xp.linalg.norm(system.b)
+    is_rounding = ending == _STALLED and residual <= (
+        float(numpy.finfo(x.dtype).eps) ** (1 / 3) * system.norm()
     )
     return x, 0 if ending == _CONVERGED or is_rounding else maxiter
 
@@ -133,7 +141,7 @@ def gmres(
     restart = min(system.limit("restart", restart, 20), max(system.n, 1))
     steps, monitor = maxiter * restart, None
     if callback is not None:
-        norm = float(xp.linalg.norm(system.b))
+        norm = system.norm()
         steps = steps if callback_type in ("x", "pr_norm") else maxiter
 
         def monitor(x: ndarray | None, residual: float) -> None:
