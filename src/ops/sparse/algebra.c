@@ -159,7 +159,9 @@ fy_csr *fy_csr_product(const fy_csr *a, const fy_csr *b) {
     fy_tensor *counts = fyi_taken(fy_diff(right->starts, 1, 0, NULL), left->indices);
     fy_tensor *room = fyi_contiguous(fy_cumulative_sum(counts, 0, true), FY_I64);
     int64_t turns = turns_to_insert(left, right);
-    if (turns > 0 && has_narrow_columns(parts)) {
+    /* The kernel would keep an element that only its rounding to 16 bits makes zero. */
+    bool is_half = dtype == FY_F16 || dtype == FY_BF16;
+    if (turns > 0 && !is_half && has_narrow_columns(parts)) {
         fyi_drafting drafting = {operation,
                                  shape,
                                  dtype,

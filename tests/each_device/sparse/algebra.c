@@ -128,6 +128,8 @@ static void what_the_type_makes_zero_is_no_entry(void **state) {
                                       FY_DIMS(3, 3));
     assert_values(fy_csr_values(fy_csr_add(a, a)), 2, 32);
     assert_values(fy_csr_values(fy_csr_product(a, a)), 1);
+    a = fy_csr_from_dense(fy_reshape(VECTOR(FY_F16, 1e-4), FY_DIMS(1, 1)));
+    assert_int_equal(fy_csr_count(fy_csr_product(a, a)), 0);
     for (fy_dtype dtype = FY_F16; dtype <= FY_C128; dtype++) {
         fy_tensor *band = fy_astype(VECTOR(FY_F32, -0.0, NAN, 1), dtype);
         fy_dims wide = FY_DIMS(3, INT64_C(1) << 40);
