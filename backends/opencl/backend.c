@@ -131,13 +131,13 @@ static fy_status close_device(fy_device *device) {
 
 static void drain(void) {
     for (fy_device *device = fyi_newest_device; device; device = device->older)
-        if (device->opened && device->identity.family == FYI_FAMILY_POCL &&
+        if (device->opened && device->identity.has_generic_driver &&
             !fyi_device_is_inherited(device))
             fyi_cl.Finish(fyi_cl_present_queue(device));
 }
 
 void fyi_cl_drain_at_exit(fy_device *device) {
-    if (device->identity.family == FYI_FAMILY_POCL)
+    if (device->identity.has_generic_driver)
         fyi_at_exit_first(FYI_EXIT_QUEUES, drain);
 }
 

@@ -141,8 +141,9 @@ fy_status fyi_cl_gemm(fy_device *device, const fyi_gemm *gemm, bool *done);
 const char *fyi_cl_gemm_provider(fy_device *device);
 void fyi_cl_release_blas(fy_device *device);
 
-/* Call after a build. PoCL may finish compiling on its own threads at a launch, and crashes
- * if the process runs LLVM's destructors meanwhile; so its queues are drained before those run. */
+/* Call after a build. PoCL and Mesa finish compiling on their own threads at a launch, and
+ * crash if the process runs LLVM's destructors meanwhile; so their queues are drained before those
+ * run. */
 void fyi_cl_drain_at_exit(fy_device *device);
 
 #endif
