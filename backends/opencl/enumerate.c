@@ -275,6 +275,10 @@ static fyi_tuning ask_for_tuning(const survey *device) {
     if (device->on_mesa && device->identity->is_cpu) {
         tuning.item_turns = 4096;
         tuning.batch_turns = 96;
+        /* Version 22.3 allows no kernel a larger group, and translates a kernel anew at each
+         * launch, which takes milliseconds for the interpreter. */
+        tuning.group_size = 32;
+        tuning.hot_launches = 256;
     }
     return tuning;
 }

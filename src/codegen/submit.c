@@ -13,8 +13,6 @@
 #define MAX_ARGUMENT_WORDS \
     (FYI_PLAN_WORDS + FY_MAX_RANK + FYI_MAX_OPERANDS * (1 + FY_MAX_RANK) + FYI_MAX_SCALAR_WORDS)
 
-/* So many launches make a program hot, whatever their size. */
-#define HOT_LAUNCHES 16384
 /* A built-in job on more gives notice of a delay. */
 #define MOST_BRIEF_ELEMENTS 32768
 
@@ -184,7 +182,7 @@ static fy_status submit_to_driver(fy_device *device, fyi_job *job, fyi_job_use u
         (wants_kernel && (is_recorded || use == FYI_JOB_COMPILE)))
         return submit_compiled(&planned, use);
     if (wants_kernel) {
-        planned.work = work + device->tuning.hot_work / HOT_LAUNCHES;
+        planned.work = work + device->tuning.hot_work / device->tuning.hot_launches;
         FYI_TRY(submit_compiled(&planned, use));
         if (planned.kernel)
             return FY_OK;

@@ -66,8 +66,9 @@ typedef struct fyi_tuning {
 
     /* ---- Interpreting, in the additions, loads and stores of all the elements ---- */
 
-    int64_t tiny_work; /* the most that is better shared with other work than launched */
-    int64_t hot_work;  /* from which a compilation would have paid */
+    int64_t tiny_work;    /* the most that is better shared with other work than launched */
+    int64_t hot_work;     /* from which a compilation would have paid */
+    int64_t hot_launches; /* which count as that much, whatever their size */
 
     /* ---- Sums that may overflow are taken at several scales at once, or plainly with a wait to
      * see whether they did. These count elements. ---- */

@@ -153,7 +153,9 @@ static void a_shared_device_keeps_its_tuning_and_follows_the_mode(void **state) 
     assert_memory_equal(&device->tuning, &before, sizeof before);
     assert_string_equal(rounded_digests(x), usual);
     fy_set_deterministic(false);
-    if (device->capabilities.gpu_shaped)
+    if (device->choices.answers.group_size > 0)
+        test_note_skip("rounding in groups of another size, which this driver does not allow");
+    else if (device->capabilities.gpu_shaped)
         assert_string_not_equal(rounded_digests(x), usual);
 }
 
