@@ -38,6 +38,15 @@
 #define ZIP_HIGH_1 1
 #define EVEN_1 0
 #define ODD_1 1
+/* Of 32 bytes: whole halves, and zips within each half. Each is one instruction, unlike a zip. */
+#define HALVES_LOW_8 0, 1, 2, 3, 8, 9, 10, 11
+#define HALVES_HIGH_8 4, 5, 6, 7, 12, 13, 14, 15
+#define PAIRS_LOW_8 0, 8, 1, 9, 4, 12, 5, 13
+#define PAIRS_HIGH_8 2, 10, 3, 11, 6, 14, 7, 15
+#define HALVES_LOW_4 0, 1, 4, 5
+#define HALVES_HIGH_4 2, 3, 6, 7
+#define PAIRS_LOW_4 0, 4, 2, 6
+#define PAIRS_HIGH_4 1, 5, 3, 7
 #if LANES == 1
 #define PICK(pattern, a, b) (pattern##_1 ? (b) : (a))
 #elif defined(__clang__)
@@ -82,12 +91,20 @@ FY_FUNCTION void STORE(FY_GLOBAL R *to, V value) {
 }
 
 FY_FUNCTION void FY_NAME(fft_transpose)(V *square) {
-    FY_UNROLL for (int round = 0; round < (LANES == 8 ? 3 : LANES / 2); round++) {
-        V old[LANES];
-        FY_UNROLL for (int i = 0; i < LANES; i++) old[i] = square[i];
-        FY_UNROLL for (int i = 0; i < LANES / 2; i++) {
-            square[2 * i] = PICK(ZIP_LOW, old[i], old[i + LANES / 2]);
-            square[2 * i + 1] = PICK(ZIP_HIGH, old[i], old[i + LANES / 2]);
+    FY_UNROLL for (int apart = LANES / 2; apart > 0; apart /= 2) {
+        FY_UNROLL for (int row = 0; row < LANES; row++) {
+            if (row & apart)
+                continue;
+            const V a = square[row];
+            const V b = square[row + apart];
+#if FY_VECTOR_BYTES >= 32 && LANES > 1
+            const int is_first = apart == LANES / 2;
+            square[row] = is_first ? PICK(HALVES_LOW, a, b) : PICK(PAIRS_LOW, a, b);
+            square[row + apart] = is_first ? PICK(HALVES_HIGH, a, b) : PICK(PAIRS_HIGH, a, b);
+#else
+            square[row] = PICK(ZIP_LOW, a, b);
+            square[row + apart] = PICK(ZIP_HIGH, a, b);
+#endif
         }
     }
 }

@@ -1,6 +1,7 @@
 /* The loops over whole lines of a linear filter on a CPU, as a template over the sums' type. */
 #include "compiler.h"
 #include "image/linear_pixel.h"
+#include "image/packing.h"
 #include "matmul/registers.h"
 
 #ifndef FY_IMAGE_LINEAR_LINES_H
@@ -54,7 +55,7 @@ typedef struct {
     int64_t ahead; /* from a row of the result to the next that the ring will load */
 } FY_NAME(linear_room);
 
-/* Stores a sum's vectors as pixels, if there is a short way to. x86 saturates as it packs. */
+/* Stores a sum's vectors as pixels, if there is a short way to. */
 FY_FUNCTION int FY_NAME(store_pixels)(FY_GLOBAL void *out, int64_t type, int64_t at,
                                       const VECTOR *sums) {
     if (type == (FY_BITS == 32 ? IMAGE_F32 : IMAGE_F64)) {
@@ -64,36 +65,26 @@ FY_FUNCTION int FY_NAME(store_pixels)(FY_GLOBAL void *out, int64_t type, int64_t
         return 1;
     }
 #if defined(__AVX2__) && FY_BITS == 32 && LANES == 8
-    typedef float floats __attribute__((vector_size(32)));
-    typedef int words __attribute__((vector_size(32), aligned(1), may_alias));
     typedef short halves __attribute__((vector_size(32)));
     if (type >= LINEAR_F16)
         return 0;
-    /* NaN passes the minimum, and then becomes the lowest integer. */
-    const floats most = {65535, 65535, 65535, 65535, 65535, 65535, 65535, 65535};
-    words whole[LINEAR_VECTORS];
-    FY_UNROLL for (int i = 0; i < LINEAR_VECTORS; i++) {
-        whole[i] = __builtin_ia32_cvtps2dq256(__builtin_ia32_minps256(most, (floats)sums[i]));
-    }
     if (type == IMAGE_U8) {
-        const words order = {0, 4, 1, 5, 2, 6, 3, 7};
         FY_UNROLL for (int i = 0; i < LINEAR_VECTORS; i += 4) {
-            halves low = __builtin_ia32_packssdw256(whole[i], whole[i + 1]);
-            halves high = __builtin_ia32_packssdw256(whole[i + 2], whole[i + 3]);
-            ((FY_GLOBAL words *)((FY_GLOBAL uint8_t *)out + at))[i / 4] =
-                __builtin_ia32_permvarsi256((words)__builtin_ia32_packuswb256(low, high), order);
+            pack_bytes((FY_GLOBAL uint8_t *)out + at + i * LANES, (const packing_floats *)sums + i);
         }
         return 1;
     }
-    const words order = {0, 1, 4, 5, 2, 3, 6, 7};
+    const packing_words order = {0, 1, 4, 5, 2, 3, 6, 7};
     FY_UNROLL for (int i = 0; i < LINEAR_VECTORS; i += 2) {
+        const packing_words low = whole_lanes((packing_floats)sums[i]);
+        const packing_words high = whole_lanes((packing_floats)sums[i + 1]);
         halves both =
             type == IMAGE_U16
-                ? __builtin_ia32_packusdw256(whole[i], whole[i + 1])
-                : __builtin_ia32_packssdw256(whole[i] & (words)(sums[i] == sums[i]),
-                                             whole[i + 1] & (words)(sums[i + 1] == sums[i + 1]));
-        ((FY_GLOBAL words *)((FY_GLOBAL uint16_t *)out + at))[i / 2] =
-            __builtin_ia32_permvarsi256((words)both, order);
+                ? __builtin_ia32_packusdw256(low, high)
+                : __builtin_ia32_packssdw256(low & (packing_words)(sums[i] == sums[i]),
+                                             high & (packing_words)(sums[i + 1] == sums[i + 1]));
+        ((FY_GLOBAL packing_words *)((FY_GLOBAL uint16_t *)out + at))[i / 2] =
+            __builtin_ia32_permvarsi256((packing_words)both, order);
     }
     return 1;
 #else

@@ -1,42 +1,11 @@
-/* Vectors of T for resampling on a CPU: read from pixels, transposed, and written as pixels. */
+/* Vectors of T for resampling on a CPU: read from pixels, and written as pixels. */
+#include "fft/lanes.h"
+#include "image/packing.h"
 #include "image/pixel.h"
 #include "image/resample_arguments.h"
 
-#undef LANES
-#undef IS_WIDE
-#undef LOW_PAIRS
-#undef HIGH_PAIRS
-#undef LOW_HALVES
-#undef HIGH_HALVES
-#define IS_WIDE (FY_VECTOR_BYTES >= 32)
-
-/* Pairs interleave within 16 bytes, which is cheaper than across them. */
-#if !defined(__clang__) && !(defined(FY_HOST) && defined(__GNUC__))
-#define LANES 1
-#elif IS_WIDE && FY_BITS == 32
-#define LANES 8
-#define LOW_PAIRS 0, 8, 1, 9, 4, 12, 5, 13
-#define HIGH_PAIRS 2, 10, 3, 11, 6, 14, 7, 15
-#define LOW_HALVES 0, 1, 2, 3, 8, 9, 10, 11
-#define HIGH_HALVES 4, 5, 6, 7, 12, 13, 14, 15
-#elif IS_WIDE
-#define LANES 4
-#define LOW_PAIRS 0, 4, 2, 6
-#define HIGH_PAIRS 1, 5, 3, 7
-#define LOW_HALVES 0, 1, 4, 5
-#define HIGH_HALVES 2, 3, 6, 7
-#elif FY_BITS == 32
-#define LANES 4
-#define LOW_PAIRS 0, 4, 1, 5
-#define HIGH_PAIRS 2, 6, 3, 7
-#else
-#define LANES 2
-#define LOW_PAIRS 0, 2
-#define HIGH_PAIRS 1, 3
-#endif
-
 #ifndef VECTOR
-#define VECTOR FY_NAME(pixel_vector)
+#define VECTOR V
 #define LOOSE_VECTOR FY_NAME(loose_vector)
 #define LOOSE __attribute__((aligned(1), may_alias))
 #define EACH_LANE(lane) FY_UNROLL for (int lane = 0; lane < LANES; lane++)
@@ -52,18 +21,11 @@
 #define OWN_TYPE (FY_BITS == 32 ? IMAGE_F32 : IMAGE_F64)
 #define BYTES_OF(type) (FY_BITS == 64 ? 8 : (type) <= IMAGE_U16 ? (type) + 1 : 4)
 #define IS_SMALL(type, small) (FY_BITS == 32 && (type) == (small))
-#ifdef __clang__
-#define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
-#else
-#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (U VECTOR_OF(U)){__VA_ARGS__})
-#endif
 #endif
 
 #if LANES == 1
-typedef T VECTOR;
 typedef T LOOSE_VECTOR;
 #else
-typedef T VECTOR VECTOR_OF(T);
 typedef T LOOSE_VECTOR VECTOR_OF(T) LOOSE;
 #endif
 
@@ -104,43 +66,11 @@ FY_FUNCTION VECTOR FY_NAME(read_lanes)(const FY_GLOBAL void *x, int type, int64_
 #endif
 }
 
-FY_FUNCTION void FY_NAME(transpose_lanes)(VECTOR *rows) {
-#if LANES > 1
-    FY_UNROLL for (int apart = LANES / 2; apart > 0; apart /= 2) {
-        EACH_LANE(row) {
-            if (row & apart)
-                continue;
-            const VECTOR a = rows[row];
-            const VECTOR b = rows[row + apart];
-            rows[row] = SHUFFLE(a, b, LOW_PAIRS);
-            rows[row + apart] = SHUFFLE(a, b, HIGH_PAIRS);
-#if IS_WIDE
-            if (apart == LANES / 2) {
-                rows[row] = SHUFFLE(a, b, LOW_HALVES);
-                rows[row + apart] = SHUFFLE(a, b, HIGH_HALVES);
-            }
-#endif
-        }
-    }
-#endif
-}
-
-/* A chunk of them. No compiler finds the packing instructions, which saturate on their own; NaN
- * passes the minimum and becomes the least integer. */
+/* A chunk of them. */
 FY_FUNCTION void FY_NAME(write_bytes)(FY_GLOBAL uint8_t *FY_RESTRICT to,
                                       const T *FY_RESTRICT from) {
 #if defined(__AVX2__) && LANES == 8
-    typedef int32_t words __attribute__((vector_size(32))) LOOSE;
-    const words order = {0, 4, 1, 5, 2, 6, 3, 7};
-    words whole[4];
-    FY_UNROLL for (int i = 0; i < 4; i++) {
-        whole[i] = __builtin_ia32_cvtps2dq256(
-            __builtin_ia32_minps256(SPREAD(K(255.0)), ((const LOOSE_VECTOR *)from)[i]));
-    }
-    *(FY_GLOBAL words *)to = __builtin_ia32_permvarsi256(
-        (words)__builtin_ia32_packuswb256(__builtin_ia32_packssdw256(whole[0], whole[1]),
-                                          __builtin_ia32_packssdw256(whole[2], whole[3])),
-        order);
+    pack_bytes(to, (const packing_floats *)from);
 #else
     for (int i = 0; i < TAPS_CHUNK; i++)
         to[i] = FY_NAME(fy_round_u8)(from[i]);

@@ -109,7 +109,7 @@ FY_SLOW_FUNCTION void FY_NAME(sum_along)(const taps_arguments *s, taps_tile tile
     for (int first = 0; first < tile.chunks * TAPS_CHUNK; first += LANES) {
         VECTOR block[LANES];
         EACH_LANE(i) block[i] = slots[first + i];
-        FY_NAME(transpose_lanes)(block);
+        FY_NAME(fft_transpose)(block);
         EACH_LANE(i) slots[first + i] = block[i];
     }
     for (int first = 0; first < tile.count; first += LANES) {
@@ -123,7 +123,7 @@ FY_SLOW_FUNCTION void FY_NAME(sum_along)(const taps_arguments *s, taps_tile tile
             }
             at += s->entries[2];
         } while (--taps > 0);
-        FY_NAME(transpose_lanes)(sums);
+        FY_NAME(fft_transpose)(sums);
         EACH_LANE(row) results[row * (TAPS_TILE / LANES) + first / LANES] = sums[row];
     }
 }

@@ -122,7 +122,7 @@ STAGE void FY_NAME(sample_block)(const warp_arguments *s, const WARP_LOADS *load
                 EACH_LANE(i) * (LOOSE_VECTOR *)(to + i * channels) = sums[i];
                 continue;
             }
-            FY_NAME(transpose_lanes)(sums);
+            FY_NAME(fft_transpose)(sums);
             VECTOR sum = SPREAD(NO_SUM);
             EACH_LANE(tap) {
                 if (tap < 2 || (tap < SPLINE_MOST_TAPS && tap <= ORDER))

@@ -74,12 +74,8 @@ fy_tensor *fyi_readable_pixels(const fyi_resampling *r, fy_tensor *x) {
 fy_tensor *fyi_resampled_room(const fyi_resampling *r, const fy_tensor *x,
                               resample_pixels *pixels) {
     fy_dtype dtype = kernel_type(r, r->dtype);
-    fyi_number constant = {.kind = FYI_KIND_REAL, .real = r->constant};
-    fyi_element element = fyi_number_as(&constant, r->real);
-    uint32_t narrow;
-    memcpy(&narrow, element.bytes, sizeof narrow);
     *pixels = (resample_pixels){fyi_pixel_code(fyi_dtype_of(x)), fyi_pixel_code(dtype),
-                                r->real == FY_F32 ? narrow : element.words[0]};
+                                fyi_pixel_bits(r->constant, r->real)};
     const fy_dims shape =
         FY_DIMS(r->image.planes, r->lengths[0], r->lengths[1], r->lengths[2], r->image.channels);
     return fyi_empty(r->operation, r->device, dtype, &shape);
