@@ -50,6 +50,9 @@ FY_API fy_tensor *fy_cholesky(const fy_tensor *x, bool upper);
  * row i of `x` with row pivots[i], for i = 0, 1, ... in turn, gives l @ u. */
 FY_API fy_status fy_lu_factor(const fy_tensor *x, fy_tensor **factors, fy_tensor **pivots);
 
+/* The same for any matrix. The u of a singular one has zeros on its diagonal. */
+FY_API fy_status fy_lu(const fy_tensor *x, fy_tensor **factors, fy_tensor **pivots);
+
 /* fy_solve with the results of fy_lu_factor. The pivots may have any integer type. */
 FY_API fy_tensor *fy_lu_solve(const fy_tensor *factors, const fy_tensor *pivots,
                               const fy_tensor *b);

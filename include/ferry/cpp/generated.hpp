@@ -1429,6 +1429,16 @@ inline LuFactorResult lu_factor(const Tensor &x) {
     check(fy_lu_factor(x.get(), &factors.handle, &pivots.handle));
     return {factors.take(), pivots.take()};
 }
+struct LuResult {
+    Tensor factors;
+    Tensor pivots;
+};
+inline LuResult lu(const Tensor &x) {
+    detail::Output<Tensor> factors;
+    detail::Output<Tensor> pivots;
+    check(fy_lu(x.get(), &factors.handle, &pivots.handle));
+    return {factors.take(), pivots.take()};
+}
 inline Tensor lu_solve(const Tensor &factors, const Tensor &pivots, const Tensor &b) {
     return Tensor::adopt(fy_lu_solve(factors.get(), pivots.get(), b.get()));
 }

@@ -19,6 +19,7 @@ static fy_tensor *qr_triangle(const fy_tensor *x) {
     OF_MATRICES(X, svdvals)                                                                        \
     OF_MATRICES(X, eigvalsh)                                                                       \
     OF_MATRICES(X, eigvals)                                                                        \
+    PAIR_OF_MATRICES(X, lu)                                                                        \
     PAIR_OF_MATRICES(X, lu_factor)                                                                 \
     PAIR_OF_MATRICES(X, slogdet)                                                                   \
     PAIR_OF_MATRICES(X, eigh)                                                                      \

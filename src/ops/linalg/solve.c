@@ -202,22 +202,32 @@ fy_tensor *fy_lu_solve(const fy_tensor *factors, const fy_tensor *pivots, const 
     return solution(scope, &e, solve_with_factors(&e, factors, pivots, b));
 }
 
-static fy_status lu_factor(const fy_tensor *x, fy_tensor **results) {
+static fy_status lu_results(const fy_tensor *x, bool must_be_regular, fy_tensor **results) {
     fyi_stack a;
-    FYI_TRY(fyi_stack_to_factor("lu_factor", x, false, &a));
+    FYI_TRY(fyi_stack_to_factor(must_be_regular ? "lu_factor" : "lu", x, false, &a));
     FYI_TRY(factor_lu(&a, &results[1]));
-    FYI_TRY(fyi_check_pivots(&a, false));
+    if (must_be_regular)
+        FYI_TRY(fyi_check_pivots(&a, false));
     results[0] = fyi_result_for(x, a.tensor);
     if (fyi_device_of(a.tensor) != fyi_device_of(x))
         results[1] = fy_to(results[1], fyi_device_of(x));
     return FY_OK;
 }
 
-fy_status fy_lu_factor(const fy_tensor *x, fy_tensor **factors, fy_tensor **pivots) {
+static fy_status lu(const fy_tensor *x, bool must_be_regular, fy_tensor **factors,
+                    fy_tensor **pivots) {
     fy_tensor *results[2] = {0};
     fy_scope scope = fy_scope_begin();
-    fy_status status = lu_factor(x, results);
+    fy_status status = lu_results(x, must_be_regular, results);
     return fyi_finish_several(scope, status, 2, results, (fy_tensor * *[]){factors, pivots});
+}
+
+fy_status fy_lu_factor(const fy_tensor *x, fy_tensor **factors, fy_tensor **pivots) {
+    return lu(x, true, factors, pivots);
+}
+
+fy_status fy_lu(const fy_tensor *x, fy_tensor **factors, fy_tensor **pivots) {
+    return lu(x, false, factors, pivots);
 }
 
 /* The transpose of a Hermitian matrix is its conjugate, whose lower factor is u transposed. */

@@ -26,12 +26,12 @@ static void check_cholesky(fy_dtype dtype, fy_dims shape, bool upper) {
     assert_product(dtype, lower, adjoint(lower), a);
 }
 
-static void check_lu(fy_dtype dtype, fy_dims shape) {
-    test_context("%s, %s", fy_dtype_name(dtype), dims_text(shape));
-    matrices a = random_matrices(dtype, shape);
+/* It swaps the rows of `a`. */
+static void check_factors(fy_dtype dtype, matrices a,
+                          fy_status (*factor)(const fy_tensor *, fy_tensor **, fy_tensor **)) {
     fy_tensor *factors;
     fy_tensor *pivots;
-    assert_ok(fy_lu_factor(upload(dtype, a), &factors, &pivots));
+    assert_ok(factor(upload(dtype, a), &factors, &pivots));
     assert_type(pivots, FY_I32);
     int64_t steps = a.rows < a.columns ? a.rows : a.columns;
     const double *rows = values_of(pivots);
@@ -50,6 +50,11 @@ static void check_lu(fy_dtype dtype, fy_dims shape) {
         assert_at_most(cabsl(AT(l, n, i, j)), type_is_complex(dtype) ? 1.415 : 1.000001);
     }
     assert_product(dtype, l, u, a);
+}
+
+static void check_lu(fy_dtype dtype, fy_dims shape) {
+    test_context("%s, %s", fy_dtype_name(dtype), dims_text(shape));
+    check_factors(dtype, random_matrices(dtype, shape), fy_lu_factor);
 }
 
 static void check_triangular(fy_dtype dtype, int64_t side, int64_t columns, unsigned form) {
@@ -230,6 +235,15 @@ static void determinants_survive_the_range_of_the_type(void **state) {
     assert_values(fy_det(upload(FY_F32, a)), -INFINITY);
     assert_ok(fy_slogdet(upload(FY_F32, a), NULL, &logarithm));
     assert_close(logarithm, 1, &(double){201 * log(2)}, 1e-6, 0);
+}
+
+static void factors_singular_matrices(void **state) {
+    FOR_EACH_COMPUTED_TYPE(dtype) {
+        matrices a = random_matrices(dtype, FY_DIMS(2, 50, 50));
+        for (int64_t i = 0; i < 50; i++)
+            AT(a, 0, i, 0) = AT(a, 1, i, 7) = AT(a, 1, i, 40) = 0;
+        check_factors(dtype, a, fy_lu);
+    }
 }
 
 static void errors_name_the_matrix_and_the_pivot(void **state) {
@@ -425,6 +439,7 @@ int run_system_tests(void) {
         TEST(solves_again_with_kept_factors),
         TEST(determinants_are_products_of_pivots),
         TEST(determinants_survive_the_range_of_the_type),
+        TEST(factors_singular_matrices),
         TEST(errors_name_the_matrix_and_the_pivot),
         TEST(nans_spread_and_stop_nothing),
         TEST(a_stack_costs_what_two_matrices_do),
