@@ -1,4 +1,4 @@
-"""Cosine and sine transforms along the last axis, unscaled, each through one Fourier transform."""
+"""Cosine and sine transforms along the last axis, each through one Fourier transform."""
 
 from __future__ import annotations
 
@@ -44,54 +44,58 @@ def _interleaved(even: ndarray, odd: ndarray) -> ndarray:
     return result
 
 
-def _first(x: ndarray) -> ndarray:
-    return core.copy(xp.fft.rfft(core.concat([x, x[..., -2:0:-1]], -1)).real)
+def _first(x: ndarray, scale: float, orthogonal: bool) -> ndarray:
+    x = _with_ends_scaled(x, math.sqrt(2), True) if orthogonal else x
+    y = xp.fft.rfft(core.concat([x, x[..., -2:0:-1]], -1)).real * scale
+    return _with_ends_scaled(y, math.sqrt(0.5), True) if orthogonal else y
 
 
-def _second(x: ndarray) -> ndarray:
+def _second(x: ndarray, scale: float, orthogonal: bool) -> ndarray:
     """Makhoul's order, the even points and then the odd ones backwards, needs only n points."""
     n = x.shape[-1]
+    turns = _turns(x, n // 2 + 1, -math.pi / (2 * n)) * (2 * scale)
+    turns = _with_ends_scaled(turns, math.sqrt(0.5), False) if orthogonal else turns
     half = xp.fft.rfft(core.concat([x[..., ::2], x[..., 1::2][..., ::-1]], -1))
-    half = half * (2 * _turns(x, n // 2 + 1, -math.pi / (2 * n)))
+    half *= turns
     return core.concat([half.real, -half.imag[..., (n - 1) // 2 : 0 : -1]], -1)
 
 
-def _third(x: ndarray) -> ndarray:
+def _third(x: ndarray, scale: float, orthogonal: bool) -> ndarray:
     """The steps of the second type, backwards."""
     n = x.shape[-1]
+    turns = _turns(x, n // 2 + 1, math.pi / (2 * n)) * scale
+    turns = _with_ends_scaled(turns, math.sqrt(2), False) if orthogonal else turns
     half = core.make_complex(x[..., : n // 2 + 1], -_padded(x[..., : (n - 1) // 2 : -1], 1, 0))
-    mixed = xp.fft.irfft(half * _turns(x, n // 2 + 1, math.pi / (2 * n)), n, norm="forward")
+    mixed = xp.fft.irfft(half * turns, n, norm="forward")
     return _interleaved(mixed[..., : (n + 1) // 2], mixed[..., : (n - 1) // 2 : -1])
 
 
-def _fourth(x: ndarray) -> ndarray:
+def _fourth(x: ndarray, scale: float, _: bool) -> ndarray:
     """An even number of points pair up as half as many complex ones."""
     n = x.shape[-1]
     step = -math.pi / n
     if n % 2:
         spectrum = xp.fft.fft(x * _turns(x, n, step / 2), 2 * n)[..., :n]
-        return 2 * (spectrum * _turns(x, n, step / 2, step / 4)).real
+        return 2 * scale * (spectrum * _turns(x, n, step / 2, step / 4)).real
     pairs = core.make_complex(x[..., ::2], x[..., ::-2]) * _turns(x, n // 2, step, step / 4)
-    spectrum = xp.fft.fft(pairs) * (2 * _turns(x, n // 2, step))
+    spectrum = xp.fft.fft(pairs)
+    spectrum *= 2 * scale * _turns(x, n // 2, step)
     return _interleaved(spectrum.real, -spectrum.imag[..., ::-1])
 
 
-def _cosine(x: ndarray, type: int, orthogonal: bool) -> ndarray:
-    if orthogonal and type in (1, 3):
-        x = _with_ends_scaled(x, math.sqrt(2), type == 1)
-    y = (_first, _second, _third, _fourth)[type - 1](x)
-    return _with_ends_scaled(y, math.sqrt(0.5), type == 1) if orthogonal and type < 3 else y
+def transform(x: ndarray, type: int, is_sine: bool, scale: float, orthogonal: bool) -> ndarray:
+    """The transform of a type from 1 to 4. If `orthogonal`, its ends are weighted to make it so.
 
-
-def transform(x: ndarray, type: int, is_sine: bool, orthogonal: bool) -> ndarray:
-    """The transform of a type from 1 to 4. If `orthogonal`, its ends are weighted to make it so."""
+    Those weights and the scale go into the turns, which spares a pass over the result.
+    """
     if x.dtype.kind == "c":
-        parts = [transform(part, type, is_sine, orthogonal) for part in (x.real, x.imag)]
+        parts = [transform(part, type, is_sine, scale, orthogonal) for part in (x.real, x.imag)]
         return core.make_complex(*parts)
+    cosine = (_first, _second, _third, _fourth)[type - 1]
     if not is_sine:
-        return _cosine(x, type, orthogonal)
+        return cosine(x, scale, orthogonal)
     if type == 1:
-        return -2 * xp.fft.rfft(_padded(x, 1, x.shape[-1] + 1)).imag[..., 1:-1]
+        return -2 * scale * xp.fft.rfft(_padded(x, 1, x.shape[-1] + 1)).imag[..., 1:-1]
     if type == 2:
-        return core.copy(_cosine(_alternated(x), 2, orthogonal)[..., ::-1])
-    return _alternated(_cosine(x[..., ::-1], type, orthogonal))
+        return core.copy(cosine(_alternated(x), scale, orthogonal)[..., ::-1])
+    return _alternated(cosine(x[..., ::-1], scale, orthogonal))

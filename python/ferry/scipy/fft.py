@@ -147,10 +147,9 @@ def _trigonometric(name: str, summary: str) -> tuple[_Transform, _Transform]:
         if n < (2 if type == 1 and not is_sine else 1):
             raise ValueError(f"{name}: {n} points are too few for type {type}")
         even = norm == "ortho" if even is None else even
-        result = _cosines.transform(_cosines.resized(rows, n), type, is_sine, even)
         period = 2 * (n + (type == 1) * (1 if is_sine else -1))
-        if norm in ("ortho", "forward"):
-            result = result * (1 / math.sqrt(period) if norm == "ortho" else 1 / period)
+        scale = {"ortho": 1 / math.sqrt(period), "forward": 1 / period}.get(norm, 1)
+        result = _cosines.transform(_cosines.resized(rows, n), type, is_sine, scale, even)
         return core.moveaxis(result, -1, axis)
 
     def one(
