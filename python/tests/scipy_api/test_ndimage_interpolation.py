@@ -215,6 +215,7 @@ def test_bad_arguments():
         (RuntimeError, "output has shape", lambda: ndimage.zoom(x, 2, output=x)),
         (ValueError, "homogeneous", lambda: ndimage.affine_transform(x, numpy.ones((3, 3)))),
         (ValueError, "not finite", lambda: ndimage.shift(x, numpy.nan)),
+        (ValueError, "2 coordinates", lambda: ndimage.geometric_transform(x, lambda at: at[:1])),
         (ValueError, "negative", lambda: ndimage.zoom(x, -1)),
         (ValueError, "two axes", lambda: ndimage.rotate(x, 10, (1, -1))),
         (ValueError, "not finite", lambda: ndimage.rotate(x, numpy.inf)),

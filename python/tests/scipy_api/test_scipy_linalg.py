@@ -27,6 +27,7 @@ CALLS = [
     *("cholesky(skewed)", "cholesky(skewed, True)", "cho_solve(cho_factor(skewed), v)"),
     *("cho_solve(cho_factor(skewed, True), tall)", "lu_factor(a)"),
     *(f"lu_solve(lu_factor(a), {b}, {t})" for b in ("v", "tall") for t in (0, 1, 2)),
+    *("lu(singular)", "lu_factor(singular[:, :2])", "lu(stack * 0)", "solve(a[:1, :1], v)"),
     *("lu(tall)", "lu(tall.T)", "lu(stack, True)", "lu(stack, p_indices=True)"),
     *(f"qr({x}, mode={m!r})" for x in ("tall", "tall.T") for m in ("full", "economic", "r", "raw")),
     *("svd(tall, compute_uv=False)", "svdvals(stack)", "[abs(x) for x in svd(tall, False)]"),
@@ -90,9 +91,18 @@ def test_the_inverse_of_a_diagonal_has_nothing_of_the_other_elements():
     assert_same(linalg.inv([[2, 7], [7, 4]], assume_a="diagonal"), np.diag([0.5, 0.25]), 0)
 
 
-def test_a_singular_matrix_has_no_lu_factors():
+def test_the_factors_of_a_singular_matrix_solve_nothing():
+    factors = linalg.lu_factor(operands("f8")["singular"])
     with pytest.raises(linalg.LinAlgError, match="singular"):
-        linalg.lu(operands("f8")["singular"])
+        linalg.lu_solve(factors, [1, 2, 3])
+
+
+def test_the_exponential_of_a_triangle_keeps_its_digits_beside_a_large_element():
+    e = np.e
+    stack = [[[1, 1e12], [0, -1]], [[-1e12, 0], [1e12, 1]], [[0, 9], [9, 0]]]
+    expected = [[[e, 1e12 * np.sinh(1)], [0, 1 / e]], [[0, 0], [e / (1 + 1e-12), e]]]
+    expected.append([[np.cosh(9), np.sinh(9)], [np.sinh(9), np.cosh(9)]])
+    np.testing.assert_allclose(np.asarray(linalg.expm(stack)), expected, 1e-13)
 
 
 def test_signatures_are_those_of_scipy():

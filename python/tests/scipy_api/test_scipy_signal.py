@@ -171,7 +171,7 @@ def test_windows():
     names = "boxcar hann hamming blackman blackmanharris nuttall flattop bartlett triang barthann"
     names += " bohman cosine lanczos parzen tukey exponential hann_symmetric hann_periodic"
     with_parameters = [("tukey", 0), ("tukey", 0.3), ("tukey", 2), ("gaussian", 2), 6.5]
-    with_parameters += [("general_cosine", [1, 2, 3]), ("general_hamming", 0.6)]
+    with_parameters += [("general_cosine", [1, 2, 3]), ("general hamming", 0.6), ("ggs", 1.5, 2)]
     for window in *names.split(), *with_parameters, ("exponential", None, 3):
         for count in 1, 3, 8, 11:
             agrees("get_window", window, count)
@@ -263,6 +263,14 @@ def test_a_recording_repeats_the_bits(rng):
         ("convolve(v, m)", ValueError),
         ("convolve(v, v, 'whole')", ValueError),
         ("convolve(m, m.T, 'valid')", ValueError),
+        ("correlate(m[:1], m[:, :2], 'valid')", ValueError),
+        ("convolve2d(m[:1], m[:, :2], 'valid')", ValueError),
+        ("convolve2d(m, m, fillvalue=[1, 2])", ValueError),
+        ("convolve2d(m, m, fillvalue=1j)", ValueError),
+        ("convolve2d(m.astype('u1'), m.astype('u1'), fillvalue=-1)", ValueError),
+        ("sosfilt(np.ones((2, 6)), v, zi=np.ones((1, 2)))", ValueError),
+        ("welch(v, -1, nperseg=4)", ValueError),
+        ("istft(v)", ValueError),
         ("fftconvolve(m, m.T, axes=0)", ValueError),
         ("fftconvolve(m, m, axes=[])", ValueError),
         ("convolve2d(m, m, boundary='edge')", ValueError),

@@ -15,8 +15,8 @@ from ... import numpy as xp
 from ..._typing import Axes
 from ...numpy._base import ArrayLike, core, ndarray
 from ...numpy.linalg import _call, _mirrored, _results
-from .._base import unsupported
-from ._support import adjoint, check_choice, matrices, operands, square
+from .._base import place_of, unsupported
+from ._support import adjoint, matrices, operands, square
 
 __all__ = [
     "eig", "eigh", "eigvals", "eigvalsh", "lstsq", "norm", "null_space", "orth", "pinv", "pinvh",
@@ -44,7 +44,7 @@ def qr(
     check_finite: bool = True,
 ) -> tuple[Any, ...]:
     """a = Q @ R. The mode "r" gives (R,), and "raw" LAPACK's reflectors and weights before R."""
-    check_choice("qr", "mode", mode, ("full", "qr", "r", "economic", "raw"))
+    place_of("qr", "mode", mode, ("full", "qr", "r", "economic", "raw"))
     if pivoting:
         raise unsupported("qr", "pivoting")
     x = matrices("qr", check_finite, a)
@@ -66,7 +66,7 @@ def svd(
     lapack_driver: str = "gesdd",
 ) -> Any:
     """a = U @ diag(s) @ Vh with s descending, or s alone."""
-    check_choice("svd", "lapack_driver", lapack_driver, ("gesdd", "gesvd"))
+    place_of("svd", "lapack_driver", lapack_driver, ("gesdd", "gesvd"))
     return xp.linalg.svd(operands("svd", check_finite, a)[0], full_matrices, compute_uv)
 
 
@@ -156,7 +156,7 @@ def lstsq(
     lapack_driver: str | None = None,
 ) -> tuple[ndarray, ndarray, int, ndarray | None]:
     """The shortest x that minimises |b - a @ x|, the squared misses, the rank, and svdvals(a)."""
-    check_choice("lstsq", "lapack_driver", lapack_driver, (None, "gelsd", "gelsy", "gelss"))
+    place_of("lstsq", "lapack_driver", lapack_driver, (None, "gelsd", "gelsy", "gelss"))
     x, y = (_one_matrix("lstsq", each) for each in operands("lstsq", check_finite, a, b))
     cond = float(numpy.finfo(x.dtype).eps) if cond is None else cond
     solution, misses, rank, values = xp.linalg.lstsq(x, y, cond)
@@ -210,8 +210,8 @@ def eigh(
 
     With `b`, the three types are a v = w b v, a b v = w v and b a v = w v.
     """
-    check_choice("eigh", "driver", driver, (None, "ev", "evd", "evr", "evx", "gv", "gvd", "gvx"))
-    check_choice("eigh", "type", type, (1, 2, 3))
+    place_of("eigh", "driver", driver, (None, "ev", "evd", "evr", "evx", "gv", "gvd", "gvx"))
+    place_of("eigh", "type", type, (1, 2, 3))
     given = [
         square("eigh", x) for x in operands("eigh", check_finite, a, *([] if b is None else [b]))
     ]

@@ -47,8 +47,14 @@ def expm(A: ArrayLike) -> ndarray:
 
     even, odd = in_squares(_PADE[::2]), x @ in_squares(_PADE[1::2])
     result = _call(core.solve, even - odd, even + odd)
+    # Squaring doubles the error each time, but the diagonal of a triangle is known at every step.
+    above, below = (part.any((-2, -1), keepdims=True) for part in (xp.triu(x, 1), xp.tril(x, -1)))
+    is_known = ~(above & below) & (identity(x) != 0)
+    diagonal = x.diagonal(0, -2, -1)[..., None]
     for done in range(int(halvings.max())):
-        result = core.where(halvings > done, result @ result, result)
+        diagonal = diagonal * 2
+        squared = core.where(is_known, core.exp(diagonal), result @ result)
+        result = core.where(halvings > done, squared, result)
     return result
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-
 from ... import numpy as xp
 from ...numpy._base import FLOAT32, cast_to, convert_all, core, inexact, ndarray
 from ...numpy._products import conjugated, operands_of
@@ -30,12 +28,6 @@ def square(name: str, x: ndarray) -> ndarray:
     if x.ndim < 2 or x.shape[-1] != x.shape[-2]:
         raise ValueError(f"{name}: shape {x.shape} has no square matrices")
     return x
-
-
-def check_choice(name: str, parameter: str, value: object, choices: Collection[object]) -> None:
-    """Refuses a value that is none of the choices."""
-    if value not in choices:
-        raise ValueError(f"{name}: {parameter} must be one of {tuple(choices)}, not {value!r}")
 
 
 def adjoint(x: ndarray) -> ndarray:

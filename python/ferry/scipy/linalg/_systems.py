@@ -10,7 +10,8 @@ from ... import numpy as xp
 from ...numpy._base import ArrayLike, convert, core, ndarray, on_host
 from ...numpy._products import doubled
 from ...numpy.linalg import _call, _mirrored, _results
-from ._support import adjoint, check_choice, identity, matrices, operands, square
+from .._base import place_of
+from ._support import adjoint, identity, matrices, operands, square
 
 __all__ = [
     "cho_factor", "cho_solve", "cholesky", "det", "inv", "lu", "lu_factor", "lu_solve", "solve",
@@ -31,7 +32,6 @@ _BANDS = {
     "lower triangular": (None, 0),
 }
 _STRUCTURES = (None, "banded", *_SHORT_NAMES, *_SHORT_NAMES.values(), *_BANDS)
-_TRANSPOSES = {0: 0, 1: 1, 2: 2, "N": 0, "T": 1, "C": 2}
 
 
 def _triangular(a: ndarray, b: ndarray, lower: bool, unit_diagonal: bool = False) -> ndarray:
@@ -46,7 +46,7 @@ def _with_cholesky(factor: ndarray, lower: bool, b: ndarray) -> ndarray:
 
 def _solve(name: str, a: ndarray, b: ndarray, structure: Any, lower: bool) -> ndarray:
     """It reads only the part of `a` that the structure needs."""
-    check_choice(name, "assume_a", structure, _STRUCTURES)
+    place_of(name, "assume_a", structure, _STRUCTURES)
     structure = _SHORT_NAMES.get(structure, structure)
     if structure == "positive definite":
         return _with_cholesky(_call(core.cholesky, a, not lower), lower, b)
@@ -79,6 +79,8 @@ def solve(
     if transposed:
         mirror = {"upper triangular": "lower triangular", "lower triangular": "upper triangular"}
         x, lower, assume_a = x.mT, not lower, mirror.get(assume_a or "", assume_a)
+    if x.shape == (1, 1) and y.ndim < 2:
+        return _solve("solve", x, y.reshape(1, -1), assume_a, lower)[0]
     return _solve("solve", x, xp.atleast_1d(y), assume_a, lower)
 
 
@@ -104,8 +106,7 @@ def det(a: ArrayLike, overwrite_a: bool = False, check_finite: bool = True) -> n
 
 def _transposed(name: str, a: ndarray, trans: int | str) -> tuple[ndarray, bool]:
     """What `trans` asks for, and whether the triangles have changed places."""
-    check_choice(name, "trans", trans, _TRANSPOSES)
-    a, way = square(name, a), _TRANSPOSES[trans]
+    a, way = square(name, a), place_of(name, "trans", trans, (0, 1, 2, "N", "T", "C")) % 3
     return (adjoint(a) if way == 2 else a.mT if way else a), way > 0
 
 
@@ -155,7 +156,7 @@ def lu_factor(
     a: ArrayLike, overwrite_a: bool = False, check_finite: bool = True
 ) -> tuple[ndarray, ndarray]:
     """L and U in one matrix, and the row that each row was swapped with in turn."""
-    factors, pivots = _results(core.lu_factor, matrices("lu_factor", check_finite, a))
+    factors, pivots = _results(core.lu, matrices("lu_factor", check_finite, a))
     return factors, pivots
 
 

@@ -178,6 +178,8 @@ def geometric_transform(
     listed = [
         mapping(at, *extra_arguments, **(extra_keywords or {})) for at in numpy.ndindex(shape)
     ]
+    if any(len(each) != x.ndim for each in listed):
+        raise ValueError(f"geometric_transform: the mapping must give {x.ndim} coordinates")
     positions = numpy.array(listed, float).T.reshape(x.ndim, *shape)
     spline = _Spline("geometric_transform", order, mode, cval, prefilter)
     return _sample(x, convert(positions, None, x), spline, output)

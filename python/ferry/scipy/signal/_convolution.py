@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Sequence
+from typing import Any
+
+import numpy
 
 from ... import _core
 from ..._typing import Axes
@@ -16,11 +18,12 @@ from ...numpy._base import (
     core,
     inexact,
     ndarray,
+    on_host,
     wrap,
 )
 from ...numpy._padding import pad
 from ...numpy._products import conjugated, operands_of
-from .._base import unsupported
+from .._base import place_of, unsupported
 
 __all__ = [
     "choose_conv_method",
@@ -40,13 +43,6 @@ _PADDINGS = {"fill": "constant", "pad": "constant", "wrap": "wrap", "circular": 
 _PADDINGS |= {"symm": "symmetric", "symmetric": "symmetric"}
 
 
-def place_of(function: str, name: str, value: object, choices: Sequence[object]) -> int:
-    """The position of an argument among its choices, or a ValueError that lists them."""
-    if value not in choices:
-        raise ValueError(f"{function}: {name} must be one of {tuple(choices)}, not {value!r}")
-    return choices.index(value)
-
-
 def _operands(in1: ArrayLike, in2: ArrayLike) -> list[ndarray]:
     """In their common type, except that reals stay real beside complex numbers."""
     given = convert_all(in1, in2)
@@ -61,6 +57,14 @@ def _convolved(
     return core.convolve(a, b, part, place_of(function, "method", method, _METHODS), axes)
 
 
+def _wholly(function: str, a: ndarray, b: ndarray, mode: str, method: str) -> ndarray:
+    """Along every axis, so that one of length 1 does not broadcast as it does in fftconvolve."""
+    excess = [n - m for n, m in zip(a.shape, b.shape, strict=False)]
+    if mode == "valid" and min(excess, default=0) < 0 < max(excess):
+        raise ValueError(f"{function}: neither of shapes {a.shape} and {b.shape} fits in the other")
+    return _convolved(function, a, b, mode, method)
+
+
 def _mirrored(x: ndarray) -> ndarray:
     return conjugated(core.flip(x, None))
 
@@ -68,13 +72,13 @@ def _mirrored(x: ndarray) -> ndarray:
 def convolve(in1: ArrayLike, in2: ArrayLike, mode: str = "full", method: str = "auto") -> ndarray:
     """The convolution of two arrays of one rank. Integers are exact by every method."""
     a, b = _operands(in1, in2)
-    return _convolved("convolve", a, b, mode, method)
+    return _wholly("convolve", a, b, mode, method)
 
 
 def correlate(in1: ArrayLike, in2: ArrayLike, mode: str = "full", method: str = "auto") -> ndarray:
     """The convolution of `in1` with `in2` reversed and conjugated."""
     a, b = _operands(in1, in2)
-    return _convolved("correlate", a, _mirrored(b), mode, method)
+    return _wholly("correlate", a, _mirrored(b), mode, method)
 
 
 def _by_transforms(function: str, in1: ArrayLike, in2: ArrayLike, mode: str, axes: Axes) -> ndarray:
@@ -114,12 +118,21 @@ def choose_conv_method(
     ]
 
 
+def _fill(function: str, fillvalue: ArrayLike, x: ndarray) -> Any:
+    try:
+        return numpy.array(on_host(fillvalue).item(), x.dtype)[()]
+    except (TypeError, ValueError, OverflowError):
+        raise ValueError(f"{function}: fillvalue {fillvalue} is not one {x.dtype}") from None
+
+
 def _in_two_axes(
     function: str, in1: ArrayLike, in2: ArrayLike, mode: str, boundary: str, fillvalue: ArrayLike
 ) -> ndarray:
     a, b = operands_of(in1, in2)
     if a.ndim != 2 or b.ndim != 2:
         raise ValueError(f"{function}: shapes {a.shape} and {b.shape} must have two axes each")
+    if b.size == 0:
+        raise ValueError(f"{function}: in2 has shape {b.shape}, and no elements")
     place_of(function, "mode", mode, _MODES)
     place_of(function, "boundary", boundary, list(_PADDINGS))
     correlates = function == "correlate2d"
@@ -130,9 +143,9 @@ def _in_two_axes(
         pairs = zip(b.shape, starts, strict=True)
         widths = [(n - 1 - start, n - 1 if mode == "full" else start) for n, start in pairs]
         padding = _PADDINGS[boundary]
-        fill = {"constant_values": fillvalue} if padding == "constant" else {}
+        fill = {"constant_values": _fill(function, fillvalue, a)} if padding == "constant" else {}
         a = pad(a, widths, padding, **fill)
-    return _convolved(function, a, b, "valid", "direct")
+    return _wholly(function, a, b, "valid", "direct")
 
 
 def convolve2d(

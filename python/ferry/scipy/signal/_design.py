@@ -9,8 +9,7 @@ from typing import Any
 import numpy
 
 from ...numpy._base import ArrayLike, convert, ndarray, on_host
-from .._base import unsupported
-from ._convolution import place_of
+from .._base import place_of, unsupported
 from ._windows import Host, Window, host_window
 
 __all__ = ["butter", "firwin"]
@@ -33,10 +32,15 @@ def _edges(function: str, given: ArrayLike, nyquist: float | None) -> Host:
     return edges
 
 
+def sampling_rate(function: str, fs: float) -> float:
+    """The argument `fs`, once it is checked."""
+    if numpy.ndim(fs) > 0 or not float(fs) > 0:
+        raise ValueError(f"{function}: fs is {fs}, but must be a positive number")
+    return float(fs)
+
+
 def _nyquist(function: str, fs: float | None) -> float:
-    if fs is not None and not float(fs) > 0:
-        raise ValueError(f"{function}: fs is {fs}, but must be positive")
-    return 1 if fs is None else float(fs) / 2
+    return 1 if fs is None else sampling_rate(function, fs) / 2
 
 
 def _analog_butterworth(order: int, kind: str, edges: Host) -> tuple[Host, Host, float]:

@@ -27,8 +27,7 @@ from ...numpy._base import (
 )
 from ...numpy._padding import pad
 from .. import ndimage
-from .._base import unsupported
-from ._convolution import place_of
+from .._base import place_of, unsupported
 
 __all__ = [
     "detrend",
@@ -80,8 +79,9 @@ def _filtered(
         raise ValueError(f"{function}: zi has shape {states[0].shape}, but needs {rank} axes")
     initial = states[0] if states else None
     y, final = getattr(core, function)(*coefficients, x, one_axis(axis, x.ndim), initial)
-    along = axis % x.ndim - x.ndim
-    if states and states[0].shape[along] != final.shape[along]:
+    # Only the other axes of lfilter's state broadcast.
+    exact = range(rank) if function == "sosfilt" else [axis]
+    if states and any(states[0].shape[each] != final.shape[each] for each in exact):
         raise ValueError(f"{function}: zi has shape {states[0].shape}, not {final.shape}")
     return (y, final) if states else y
 

@@ -30,8 +30,9 @@ from ...numpy._differences import unwrap
 from ...numpy._padding import pad
 from ...numpy._quantiles import median
 from ...numpy.lib.stride_tricks import sliding_window_view
+from .._base import place_of
 from . import _filtering
-from ._convolution import place_of
+from ._design import sampling_rate
 from ._windows import Host, Window, host_window
 
 __all__ = ["csd", "istft", "periodogram", "spectrogram", "stft", "welch"]
@@ -48,21 +49,22 @@ class _Frames:
     hop: int
     points: int
     two_sided: bool
+    fs: float
 
-    def scale(self, fs: float, is_density: bool) -> ndarray | float:
+    def scale(self, is_density: bool) -> ndarray | float:
         """What amplitudes are divided by."""
         window: Any = self.window
         square: ndarray | float = (
-            fs * (window * window.conj()).sum().real if is_density else abs(window.sum()) ** 2
+            self.fs * (window * window.conj()).sum().real if is_density else abs(window.sum()) ** 2
         )
         return square**0.5
 
-    def frequencies(self, x: ndarray, fs: float) -> ndarray:
+    def frequencies(self, x: ndarray) -> ndarray:
         function = _core.fftfreq if self.two_sided else _core.rfftfreq
-        return wrap(function(_core.device_of(x), as_dtype(None, x), self.points, 1 / fs))
+        return wrap(function(_core.device_of(x), as_dtype(None, x), self.points, 1 / self.fs))
 
-    def times(self, spectra: ndarray, fs: float, first: float) -> ndarray:
-        return (_steps(spectra, spectra.shape[-2]) * self.hop + first) / float(fs)
+    def times(self, spectra: ndarray, first: float) -> ndarray:
+        return (_steps(spectra, spectra.shape[-2]) * self.hop + first) / self.fs
 
 
 def _steps(x: ndarray, count: int) -> ndarray:
@@ -73,6 +75,7 @@ def _frames(
     function: str,
     window: _Taper,
     sizes: tuple[int | None, int | None, int | None],
+    fs: float,
     length: int | None,
     two_sided: bool,
     overlap_share: int = 2,
@@ -100,7 +103,7 @@ def _frames(
         raise ValueError(
             f"{function}: noverlap < nperseg <= nfft does not hold for {overlap}, {count}, {points}"
         )
-    return _Frames(taper, count - overlap, points, two_sided)
+    return _Frames(taper, count - overlap, points, two_sided, sampling_rate(function, fs))
 
 
 def _precision(*arrays: ndarray) -> DType:
@@ -180,7 +183,7 @@ def stft(
         return _nothing(given), _nothing(given), _nothing(given)
     signal = _samples_last(given, axis, _precision(given))
     two_sided = _is_two_sided("stft", signal, return_onesided)
-    frames = _frames("stft", window, (nperseg, noverlap, nfft), signal.shape[-1], two_sided)
+    frames = _frames("stft", window, (nperseg, noverlap, nfft), fs, signal.shape[-1], two_sided)
     count = frames.window.size
     edge = count // 2 if boundary else 0
     extra = -(signal.shape[-1] + 2 * edge - count) % frames.hop % count if padded else 0
@@ -188,9 +191,9 @@ def stft(
         signal, edge = _filtering.extended(signal, boundary, edge, signal.ndim - 1), 0
     if edge or extra:
         signal = pad(signal, [(0, 0)] * (signal.ndim - 1) + [(edge, edge + extra)])
-    spectra = _spectra(signal, frames, frames.scale(fs, is_density), detrend, axis)
-    times = frames.times(spectra, fs, 0 if boundary else count / 2)
-    return frames.frequencies(signal, fs), times, _by_time(spectra, axis)
+    spectra = _spectra(signal, frames, frames.scale(is_density), detrend, axis)
+    times = frames.times(spectra, 0 if boundary else count / 2)
+    return frames.frequencies(signal), times, _by_time(spectra, axis)
 
 
 def _is_invertible(frames: _Frames, count: int, edge: int) -> bool:
@@ -219,22 +222,24 @@ def istft(
     """The times and the samples of the signal whose stft is nearest to `Zxx`."""
     is_density = place_of("istft", "scaling", scaling, ("spectrum", "psd")) == 1
     given = convert(Zxx)
+    if given.ndim < 2:
+        raise ValueError(f"istft: shape {given.shape} lacks axes for frequencies and times")
     real = _precision(given)
     spectra = _in_precision(core.moveaxis(given, (time_axis, freq_axis), (-2, -1)), real)
     whole = 2 * (spectra.shape[-1] - 1) if input_onesided else spectra.shape[-1]
     count = whole if nperseg is None else int(nperseg)
     if nfft is None:
         nfft = count if input_onesided and count == whole + 1 else whole
-    frames = _frames("istft", window, (count, noverlap, nfft), None, not input_onesided)
+    frames = _frames("istft", window, (count, noverlap, nfft), fs, None, not input_onesided)
     taper = _in_precision(convert(frames.window, None, given), real)
     x = core.istft(spectra, taper, frames.hop, frames.points, frames.two_sided)
     edge = count // 2 if boundary else 0
     if not _core.is_recording() and not _is_invertible(frames, spectra.shape[-2], edge):
         warnings.warn("istft: the windows leave samples uncovered (NOLA fails)", stacklevel=2)
-    x = x[..., edge : x.shape[-1] - edge] * convert(frames.scale(fs, is_density), real, x)
+    x = x[..., edge : x.shape[-1] - edge] * convert(frames.scale(is_density), real, x)
     time_axis, freq_axis = time_axis % given.ndim, freq_axis % given.ndim
     x = core.moveaxis(x, -1, time_axis - (freq_axis < time_axis))
-    return _steps(x, len(x)) / float(fs), x
+    return _steps(x, len(x)) / frames.fs, x
 
 
 def spectrogram(
@@ -259,16 +264,16 @@ def spectrogram(
     signal = _samples_last(given, axis, _precision(given))
     two_sided = _is_two_sided("spectrogram", signal, return_onesided)
     sizes = nperseg, noverlap, nfft
-    frames = _frames("spectrogram", window, sizes, signal.shape[-1], two_sided, 8)
-    result = _spectra(signal, frames, frames.scale(fs, is_density), detrend, axis)
+    frames = _frames("spectrogram", window, sizes, fs, signal.shape[-1], two_sided, 8)
+    result = _spectra(signal, frames, frames.scale(is_density), detrend, axis)
     if mode == "psd":
         result = _folded(_powers(result), frames)
     elif mode != "complex":
         result = abs(result) if mode == "magnitude" else core.atan2(result.imag, result.real)
     if mode == "phase":
         result = unwrap(result, axis=-1)
-    times = frames.times(result, fs, frames.window.size / 2)
-    return frames.frequencies(signal, fs), times, _by_time(result, axis)
+    times = frames.times(result, frames.window.size / 2)
+    return frames.frequencies(signal), times, _by_time(result, axis)
 
 
 def _median_power(powers: ndarray) -> ndarray:
@@ -304,15 +309,15 @@ def csd(
     signals = [_samples_last(each, axis, _precision(*given)) for each in given]
     length = max(each.shape[-1] for each in signals)
     two_sided = not return_onesided or any(each.dtype.kind == "c" for each in signals)
-    frames = _frames(name, window, (nperseg, noverlap, nfft), length, two_sided)
+    frames = _frames(name, window, (nperseg, noverlap, nfft), fs, length, two_sided)
     spectra = []
     for each in signals:
         widths = [(0, 0)] * (each.ndim - 1) + [(0, length - each.shape[-1])]
         whole = each if each.shape[-1] == length else pad(each, widths)
-        spectra.append(_spectra(whole, frames, frames.scale(fs, is_density), detrend, -1))
+        spectra.append(_spectra(whole, frames, frames.scale(is_density), detrend, -1))
     powers = _powers(spectra[0]) if y is x else spectra[0].conj() * spectra[1]
     result = _folded(powers.mean(-2) if average == "mean" else _median_power(powers), frames)
-    return frames.frequencies(result, fs), core.moveaxis(result, -1, int(axis))
+    return frames.frequencies(result), core.moveaxis(result, -1, int(axis))
 
 
 def welch(

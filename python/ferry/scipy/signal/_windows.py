@@ -68,9 +68,12 @@ _SHAPES: dict[str, Callable[..., Host]] = {
     "exponential poisson": _exponential,
     "kaiser ksr": lambda u, beta: numpy.i0(beta * numpy.sqrt(1 - u * u)) / numpy.i0(beta),
     "gaussian gauss gss": lambda u, std: numpy.exp(-((u * (u.size - 1) / std) ** 2) / 8),
+    "general_gaussian general_gauss ggs": lambda u, power, std: numpy.exp(
+        -(abs(u * (u.size - 1) / (2 * std)) ** (2 * power)) / 2
+    ),
 }
 _BY_NAME = {name: shape for names, shape in _SHAPES.items() for name in names.split()}
-_MISSING = ("chebwin", "cheb", "dpss", "taylor", "general_gaussian", "kaiser_bessel_derived")
+_MISSING = ("chebwin", "cheb", "dpss", "taylor", "taylorwin", "kaiser_bessel_derived", "kbd")
 
 
 def host_window(function: str, window: Window, count: int, periodic: bool) -> Host:
@@ -80,7 +83,8 @@ def host_window(function: str, window: Window, count: int, periodic: bool) -> Ho
     if not isinstance(window, tuple):
         window = (window,) if isinstance(window, str) else ("kaiser", float(window))
     name, *parameters = window
-    stem, _, ending = str(name).rpartition("_")
+    name = str(name).replace(" ", "_")
+    stem, _, ending = name.rpartition("_")
     if ending in ("periodic", "symmetric"):
         name, periodic = stem, ending == "periodic"
     if name in _MISSING:
