@@ -104,7 +104,8 @@ def run_scipy(results: Message, options: argparse.Namespace) -> None:
         places = [(name, "cpu") for name in scipy_bench.PEERS]
         places += [("Ferry", name) for name in results["devices"]]
         scipy, opencv, *devices = (
-            workers.start_library(name, place, options, **settings) for name, place in places
+            workers.start_library(name, place, options, FERRY_COMPILE="always", **settings)
+            for name, place in places
         )
         if not all(is_working(worker, results, needed=True) for worker in [scipy, *devices]):
             return
