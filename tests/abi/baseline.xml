@@ -27,6 +27,10 @@
 <elf-symbol name='to_fy_avg_pool2d' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_backend_check' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_backend_name' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_binary_closing' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_binary_dilation' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_binary_erosion' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_binary_opening' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_bincount' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_bitwise_and' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_bitwise_count' size='8' type='object-type' is-defined='yes'/>
@@ -44,6 +48,7 @@
 <elf-symbol name='to_fy_can_cast' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_cbrt' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_ceil' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_cg' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_cholesky' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_clip' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_complex' size='8' type='object-type' is-defined='yes'/>
@@ -53,29 +58,43 @@
 <elf-symbol name='to_fy_conv1d' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_conv2d' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_conv_provider' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_convolve' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_convolve_choice' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_copy' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_copysign' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_correlate' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_cos' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_cosh' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_count_nonzero' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_cross' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_csr_add' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_csr_astype' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_csr_columns' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_csr_count' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_csr_dense' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_csr_device' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_csr_diagonal' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_csr_dtype' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_csr_free' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_csr_from_arrays' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_csr_from_coo' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_csr_from_dense' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_csr_from_diagonals' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_csr_load' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_csr_matmul' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_csr_nbytes' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_csr_product' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_csr_retain' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_csr_rows' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_csr_scale' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_csr_shape' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_csr_starts' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_csr_sub' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_csr_sum' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_csr_to' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_csr_transpose' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_csr_values' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_csr_with_values' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_cuda_architectures' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_cuda_compute_capability' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_cuda_device_count' size='8' type='object-type' is-defined='yes'/>
@@ -101,13 +120,16 @@
 <elf-symbol name='to_fy_device_name' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_device_native' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_device_of' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_device_poll' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_device_pop' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_device_push' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_device_set_current' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_diagonal' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_diff' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_digamma' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_dim' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_dims_from' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_distance_transform' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_div' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_dtype_name' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_dtype_of' size='8' type='object-type' is-defined='yes'/>
@@ -124,6 +146,9 @@
 <elf-symbol name='to_fy_empty_like' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_equal' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_erf' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_erfc' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_erfcx' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_erfinv' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_error_clear' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_error_code' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_error_errno' size='8' type='object-type' is-defined='yes'/>
@@ -134,6 +159,7 @@
 <elf-symbol name='to_fy_exp' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_exp2' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_expand_dims' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_expit' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_expm1' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_eye' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_fft' size='8' type='object-type' is-defined='yes'/>
@@ -166,7 +192,10 @@
 <elf-symbol name='to_fy_from_known' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_full' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_full_like' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_gamma' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_gammaln' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_gather' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_gaussian_filter' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_gcd' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_generated_source' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_generator_free' size='8' type='object-type' is-defined='yes'/>
@@ -175,8 +204,13 @@
 <elf-symbol name='to_fy_generator_new' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_generator_set_state' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_given' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_gmres' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_greater' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_greater_equal' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_grey_closing' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_grey_dilation' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_grey_erosion' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_grey_opening' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_heaviside' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_hfft' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_histogram' size='8' type='object-type' is-defined='yes'/>
@@ -185,6 +219,9 @@
 <elf-symbol name='to_fy_host_free' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_hypot' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_i0' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_i0e' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_i1' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_i1e' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_ifft' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_ifftn' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_ifftshift' size='8' type='object-type' is-defined='yes'/>
@@ -209,6 +246,7 @@
 <elf-symbol name='to_fy_isin' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_isinf' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_isnan' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_istft' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_item_float' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_item_int' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_kernel_free' size='8' type='object-type' is-defined='yes'/>
@@ -219,11 +257,16 @@
 <elf-symbol name='to_fy_known_assign' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_known_at' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_known_operation' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_label' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_label_centers' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_label_sums' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_laplace' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_lcm' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_ldexp' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_less' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_less_equal' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_lexsort' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_lfilter' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_linalg_provider' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_linspace' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_load' size='8' type='object-type' is-defined='yes'/>
@@ -240,8 +283,10 @@
 <elf-symbol name='to_fy_logical_not' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_logical_or' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_logical_xor' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_logit' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_logsumexp' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_lstsq' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_lu' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_lu_factor' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_lu_solve' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_make_complex' size='8' type='object-type' is-defined='yes'/>
@@ -254,8 +299,10 @@
 <elf-symbol name='to_fy_max_pool1d' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_max_pool2d' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_maximum' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_maximum_filter' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_mean' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_median' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_median_filter' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_memory_empty_cache' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_memory_info' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_memory_reset_peaks' size='8' type='object-type' is-defined='yes'/>
@@ -265,6 +312,7 @@
 <elf-symbol name='to_fy_meshgrid' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_min' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_minimum' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_minimum_filter' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_modf' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_moveaxis' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_mul' size='8' type='object-type' is-defined='yes'/>
@@ -280,12 +328,17 @@
 <elf-symbol name='to_fy_nanvar' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_nbytes' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_ndim' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_ndtr' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_ndtri' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_negative' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_nextafter' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_nonzero' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_not_equal' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_ones' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_ones_like' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_operator_csr' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_operator_dense' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_operator_function' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_outer' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_overlap_of' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_pad' size='8' type='object-type' is-defined='yes'/>
@@ -305,6 +358,7 @@
 <elf-symbol name='to_fy_positive' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_pow' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_prepare' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_prewitt' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_print' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_prod' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_promote_types' size='8' type='object-type' is-defined='yes'/>
@@ -321,6 +375,7 @@
 <elf-symbol name='to_fy_random_permutation' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_random_shuffle' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_random_uniform' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_rank_filter' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_raw_kernel' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_read' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_read_async' size='8' type='object-type' is-defined='yes'/>
@@ -337,6 +392,7 @@
 <elf-symbol name='to_fy_repeat' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_replay' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_reshape' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_resize' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_result_type' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_retain' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_rfft' size='8' type='object-type' is-defined='yes'/>
@@ -345,6 +401,7 @@
 <elf-symbol name='to_fy_roll' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_round' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_same_origin' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_sample' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_save' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_save_members' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_scatter' size='8' type='object-type' is-defined='yes'/>
@@ -360,6 +417,7 @@
 <elf-symbol name='to_fy_seed' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_seed_from_entropy' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_select' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_separable_filter' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_set_compile_mode' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_set_default_float' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_set_delay_notice' size='8' type='object-type' is-defined='yes'/>
@@ -378,13 +436,17 @@
 <elf-symbol name='to_fy_size' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_slice' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_slogdet' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_sobel' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_softmax' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_solve' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_solve_triangular' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_sort' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_sosfilt' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_spacing' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_sparse_conv1d' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_sparse_conv1d_above' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_sparse_conv2d' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_sparse_conv2d_above' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_sparse_count' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_sparse_dense' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_sparse_density' size='8' type='object-type' is-defined='yes'/>
@@ -393,6 +455,8 @@
 <elf-symbol name='to_fy_sparse_from_dense' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_sparse_from_positions' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_sparse_matmul' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_sparse_max_pool1d' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_sparse_max_pool2d' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_sparse_nbytes' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_sparse_positions' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_sparse_reshape' size='8' type='object-type' is-defined='yes'/>
@@ -400,12 +464,14 @@
 <elf-symbol name='to_fy_sparse_shape' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_sparse_sparsity' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_sparse_to' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_spline_filter' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_sqrt' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_square' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_squeeze' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_stack' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_status_name' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_std' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_stft' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_strides' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_sub' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_subscript' size='8' type='object-type' is-defined='yes'/>
@@ -448,6 +514,7 @@
 <elf-symbol name='to_fy_tuning_save' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_tuning_set' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_uint' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_uniform_filter' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_unique_all' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_unique_counts' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_unique_inverse' size='8' type='object-type' is-defined='yes'/>
@@ -459,6 +526,7 @@
 <elf-symbol name='to_fy_vector_norm' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_version' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_view' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_warp_affine' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_where' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_wrap_host' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_wrap_native' size='8' type='object-type' is-defined='yes'/>
@@ -466,18 +534,25 @@
 <elf-symbol name='to_fy_write' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_write_async' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_write_strided' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_xlogy' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_zeros' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_zeros_like' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_binary_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_bincount_options' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_border' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_cache_stats' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_combiner' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_compile_mode' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_config' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_conv_options' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_convolve_method' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_convolve_mode' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_convolve_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_counters' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_device_properties' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_diff_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_dims' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_distance_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_distribution' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_dlpack_export_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_dlpack_import_options' size='8' type='object-type' is-defined='yes'/>
@@ -486,7 +561,10 @@
 <elf-symbol name='type_fy_fft_norm' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_file_format' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_file_properties' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_filter_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_float_limits' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_footprint' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_gaussian_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_generator_state' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_grid_order' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_host_options' size='8' type='object-type' is-defined='yes'/>
@@ -494,10 +572,15 @@
 <elf-symbol name='type_fy_integer_limits' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_interp_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_isclose_options' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_iterative_ending' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_iterative_options' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_iterative_report' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_kernel_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_kernel_shape' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_kind' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_known' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_label_options' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_lfilter_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_log_level' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_matmul_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_matrix_norm_kind' size='8' type='object-type' is-defined='yes'/>
@@ -508,6 +591,7 @@
 <elf-symbol name='type_fy_native_api' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_native_device' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_native_memory' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_operator' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_optional' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_overlap' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_pad_mode' size='8' type='object-type' is-defined='yes'/>
@@ -521,10 +605,14 @@
 <elf-symbol name='type_fy_range' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_rank_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_reduction' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_resize_method' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_resize_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_save_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_scope' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_searchsorted_options' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_spline_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_status' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_stft_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_strided_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_triangular_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_tuning_setting' size='8' type='object-type' is-defined='yes'/>
@@ -534,6 +622,17 @@
 <type-decl name='bool' size-in-bits='8' id='c894953d'/>
 <type-decl name='char' size-in-bits='8' id='a84c031d'/>
 <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
+<array-type-def dimensions='1' type-id='a0eb0f08' size-in-bits='192' id='ea00fd49'>
+<subrange length='3' type-id='f0981eeb' id='56f209d2'/>
+</array-type-def>
+<enum-decl name='fy_border' id='14b7deb0'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='FY_BORDER_REFLECT' value='0'/>
+<enumerator name='FY_BORDER_CONSTANT' value='1'/>
+<enumerator name='FY_BORDER_NEAREST' value='2'/>
+<enumerator name='FY_BORDER_MIRROR' value='3'/>
+<enumerator name='FY_BORDER_WRAP' value='4'/>
+</enum-decl>
 <enum-decl name='fy_combiner' id='306db007'>
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='FY_COMBINE_CONCAT' value='0'/>
@@ -547,6 +646,18 @@
 <enumerator name='FY_COMPILE_DEFAULT' value='0'/>
 <enumerator name='FY_COMPILE_ALWAYS' value='1'/>
 <enumerator name='FY_COMPILE_NEVER' value='2'/>
+</enum-decl>
+<enum-decl name='fy_convolve_method' id='82921b92'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='FY_CONVOLVE_AUTO' value='0'/>
+<enumerator name='FY_CONVOLVE_DIRECT' value='1'/>
+<enumerator name='FY_CONVOLVE_FFT' value='2'/>
+</enum-decl>
+<enum-decl name='fy_convolve_mode' id='c3e2530c'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='FY_CONVOLVE_FULL' value='0'/>
+<enumerator name='FY_CONVOLVE_SAME' value='1'/>
+<enumerator name='FY_CONVOLVE_VALID' value='2'/>
 </enum-decl>
 <enum-decl name='fy_distribution' id='dde92c30'>
 <underlying-type type-id='9cac1fee'/>
@@ -625,6 +736,13 @@
 <enumerator name='FY_INDEX_CLIP' value='1'/>
 <enumerator name='FY_INDEX_WRAP' value='2'/>
 </enum-decl>
+<enum-decl name='fy_iterative_ending' id='54aff13d'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='FY_ITERATIVE_CONVERGED' value='1'/>
+<enumerator name='FY_ITERATIVE_OUT_OF_STEPS' value='2'/>
+<enumerator name='FY_ITERATIVE_STALLED' value='3'/>
+<enumerator name='FY_ITERATIVE_BROKE_DOWN' value='4'/>
+</enum-decl>
 <enum-decl name='fy_kernel_shape' id='3404fad9'>
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='FY_KERNEL_SHAPE_DEFAULT' value='0'/>
@@ -694,6 +812,14 @@
 <enumerator name='FY_QUANTILE_MEDIAN_UNBIASED' value='11'/>
 <enumerator name='FY_QUANTILE_NORMAL_UNBIASED' value='12'/>
 </enum-decl>
+<enum-decl name='fy_resize_method' id='242d3412'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='FY_RESIZE_LINEAR' value='0'/>
+<enumerator name='FY_RESIZE_NEAREST' value='1'/>
+<enumerator name='FY_RESIZE_NEAREST_EXACT' value='2'/>
+<enumerator name='FY_RESIZE_CUBIC' value='3'/>
+<enumerator name='FY_RESIZE_AREA' value='4'/>
+</enum-decl>
 <enum-decl name='fy_status' id='2f7dd814'>
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='FY_OK' value='0'/>
@@ -717,6 +843,26 @@
 <subrange length='16' type-id='f0981eeb' id='848d0938'/>
 </array-type-def>
 <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
+<class-decl name='fy_binary_options' size-in-bits='1472' is-struct='yes' id='419c6061'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='iterations' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='mask' type-id='935884ce'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='border' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='origin' type-id='85508201'/>
+</data-member>
+<data-member layout-offset-in-bits='1408'>
+<var-decl name='channels_last' type-id='c894953d'/>
+</data-member>
+</class-decl>
 <class-decl name='fy_bincount_options' size-in-bits='256' is-struct='yes' id='87f39fc8'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce'/>
@@ -857,6 +1003,20 @@
 <var-decl name='low_memory' type-id='c894953d'/>
 </data-member>
 </class-decl>
+<class-decl name='fy_convolve_options' size-in-bits='1216' is-struct='yes' id='5f3424d4'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='mode' type-id='9c2b4b18'/>
+</data-member>
+<data-member layout-offset-in-bits='96'>
+<var-decl name='method' type-id='920cdd56'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='axes' type-id='85508201'/>
+</data-member>
+</class-decl>
 <class-decl name='fy_counters' size-in-bits='640' is-struct='yes' id='10ed5f70'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce'/>
@@ -967,6 +1127,20 @@
 <var-decl name='values' type-id='0a5bb98a'/>
 </data-member>
 </class-decl>
+<class-decl name='fy_distance_options' size-in-bits='192' is-struct='yes' id='5d2e8ad3'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='spacing' type-id='a6370261'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='channels_last' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='160'>
+<var-decl name='dtype' type-id='d344c91e'/>
+</data-member>
+</class-decl>
 <class-decl name='fy_dlpack_export_options' size-in-bits='128' is-struct='yes' id='ff3dcdba'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce'/>
@@ -1020,6 +1194,26 @@
 <var-decl name='metadata_values' type-id='13956559'/>
 </data-member>
 </class-decl>
+<class-decl name='fy_filter_options' size-in-bits='2368' is-struct='yes' id='6cc3a686'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='border' type-id='85508201'/>
+</data-member>
+<data-member layout-offset-in-bits='1152'>
+<var-decl name='constant' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='1216'>
+<var-decl name='origin' type-id='85508201'/>
+</data-member>
+<data-member layout-offset-in-bits='2304'>
+<var-decl name='channels_last' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='2336'>
+<var-decl name='dtype' type-id='d344c91e'/>
+</data-member>
+</class-decl>
 <class-decl name='fy_float_limits' size-in-bits='384' is-struct='yes' id='1c4c556a'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce'/>
@@ -1041,6 +1235,46 @@
 </data-member>
 <data-member layout-offset-in-bits='320'>
 <var-decl name='smallest_normal' type-id='a0eb0f08'/>
+</data-member>
+</class-decl>
+<class-decl name='fy_footprint' size-in-bits='1216' is-struct='yes' id='ea2ede14'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='shape' type-id='85508201'/>
+</data-member>
+<data-member layout-offset-in-bits='1088'>
+<var-decl name='members' type-id='cfe2266a'/>
+</data-member>
+<data-member layout-offset-in-bits='1152'>
+<var-decl name='heights' type-id='a6370261'/>
+</data-member>
+</class-decl>
+<class-decl name='fy_gaussian_options' size-in-bits='4608' is-struct='yes' id='3615a40f'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='border' type-id='85508201'/>
+</data-member>
+<data-member layout-offset-in-bits='1152'>
+<var-decl name='constant' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='1216'>
+<var-decl name='origin' type-id='85508201'/>
+</data-member>
+<data-member layout-offset-in-bits='2304'>
+<var-decl name='channels_last' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='2336'>
+<var-decl name='dtype' type-id='d344c91e'/>
+</data-member>
+<data-member layout-offset-in-bits='2368'>
+<var-decl name='order' type-id='85508201'/>
+</data-member>
+<data-member layout-offset-in-bits='3456'>
+<var-decl name='radius' type-id='85508201'/>
+</data-member>
+<data-member layout-offset-in-bits='4544'>
+<var-decl name='truncate' type-id='a0eb0f08'/>
 </data-member>
 </class-decl>
 <class-decl name='fy_generator_state' size-in-bits='256' is-struct='yes' id='39784d28'>
@@ -1110,6 +1344,55 @@
 <var-decl name='equal_nan' type-id='c894953d'/>
 </data-member>
 </class-decl>
+<class-decl name='fy_iterative_options' size-in-bits='960' is-struct='yes' id='f741182d'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='start' type-id='935884ce'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='preconditioner' type-id='c2d8bdbe'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='relative_tolerance' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='576'>
+<var-decl name='absolute_tolerance' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='640'>
+<var-decl name='max_steps' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='704'>
+<var-decl name='restart' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='768'>
+<var-decl name='check_every' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='832'>
+<var-decl name='monitor' type-id='4846c404'/>
+</data-member>
+<data-member layout-offset-in-bits='896'>
+<var-decl name='monitor_context' type-id='eaa32e2f'/>
+</data-member>
+</class-decl>
+<class-decl name='fy_iterative_report' size-in-bits='256' is-struct='yes' id='809d8033'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='steps' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='residual' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='ending' type-id='d08eb0e9'/>
+</data-member>
+<data-member layout-offset-in-bits='224'>
+<var-decl name='converged' type-id='c894953d'/>
+</data-member>
+</class-decl>
 <class-decl name='fy_kernel_options' size-in-bits='128' is-struct='yes' id='01a98ce5'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce'/>
@@ -1127,6 +1410,28 @@
 </data-member>
 <data-member layout-offset-in-bits='128'>
 <var-decl name='element' type-id='c1c22e6c'/>
+</data-member>
+</class-decl>
+<class-decl name='fy_label_options' size-in-bits='256' is-struct='yes' id='86ec5a68'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='connectivity' type-id='95e97e5e'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='structure' type-id='cfe2266a'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='channels_last' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='fy_lfilter_options' size-in-bits='192' is-struct='yes' id='727ae910'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='initial' type-id='935884ce'/>
 </data-member>
 </class-decl>
 <class-decl name='fy_matmul_options' size-in-bits='128' is-struct='yes' id='6de8c4ec'>
@@ -1234,6 +1539,23 @@
 </data-member>
 <data-member layout-offset-in-bits='192'>
 <var-decl name='read_only' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='fy_operator' size-in-bits='320' is-struct='yes' id='18a0567d'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='kind' type-id='95e97e5e'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='csr' type-id='15bf7ae0'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dense' type-id='493d48a7'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='function' type-id='2aa2efc0'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='context' type-id='eaa32e2f'/>
 </data-member>
 </class-decl>
 <class-decl name='fy_optional' size-in-bits='128' is-struct='yes' id='66914079'>
@@ -1367,6 +1689,23 @@
 <var-decl name='identity' type-id='80f4b756'/>
 </data-member>
 </class-decl>
+<class-decl name='fy_resize_options' size-in-bits='192' is-struct='yes' id='887ac434'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='method' type-id='0d6bc14e'/>
+</data-member>
+<data-member layout-offset-in-bits='96'>
+<var-decl name='channels_last' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='104'>
+<var-decl name='align_corners' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='dtype' type-id='d344c91e'/>
+</data-member>
+</class-decl>
 <class-decl name='fy_save_options' size-in-bits='320' is-struct='yes' id='a82ca055'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce'/>
@@ -1404,6 +1743,43 @@
 </data-member>
 <data-member layout-offset-in-bits='192'>
 <var-decl name='right' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='fy_spline_options' size-in-bits='448' is-struct='yes' id='4ef50ee1'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='border' type-id='de2d2ebc'/>
+</data-member>
+<data-member layout-offset-in-bits='96'>
+<var-decl name='ends_at_centres' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='104'>
+<var-decl name='is_filtered' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='112'>
+<var-decl name='channels_last' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='constant' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='origin' type-id='ea00fd49'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='dtype' type-id='d344c91e'/>
+</data-member>
+</class-decl>
+<class-decl name='fy_stft_options' size-in-bits='192' is-struct='yes' id='5285df15'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='points' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='two_sided' type-id='c894953d'/>
 </data-member>
 </class-decl>
 <class-decl name='fy_strided_options' size-in-bits='128' is-struct='yes' id='70335da9'>
@@ -1476,18 +1852,24 @@
 </class-decl>
 <typedef-decl name='__int64_t' type-id='95e97e5f' id='0c9942d2'/>
 <typedef-decl name='__uint64_t' type-id='f0981eeb' id='8910171f'/>
+<typedef-decl name='fy_binary_options' type-id='419c6061' id='ff199766'/>
 <typedef-decl name='fy_bincount_options' type-id='87f39fc8' id='9c68c32b'/>
+<typedef-decl name='fy_border' type-id='14b7deb0' id='de2d2ebc'/>
 <typedef-decl name='fy_cache_stats' type-id='70c174f5' id='ddf88608'/>
 <typedef-decl name='fy_combiner' type-id='306db007' id='4dbd983b'/>
 <typedef-decl name='fy_compile_mode' type-id='425e8657' id='6e57cd83'/>
 <typedef-decl name='fy_config' type-id='c797a247' id='e27eafb8'/>
 <typedef-decl name='fy_conv_options' type-id='3b30eb56' id='7b4ef3b1'/>
+<typedef-decl name='fy_convolve_method' type-id='82921b92' id='920cdd56'/>
+<typedef-decl name='fy_convolve_mode' type-id='c3e2530c' id='9c2b4b18'/>
+<typedef-decl name='fy_convolve_options' type-id='5f3424d4' id='2c76c8fb'/>
 <typedef-decl name='fy_counters' type-id='10ed5f70' id='2d8ed1b7'/>
 <typedef-decl name='fy_csr' type-id='7dcf2293' id='ccb575ba'/>
 <typedef-decl name='fy_device' type-id='7408b273' id='aff43c50'/>
 <typedef-decl name='fy_device_properties' type-id='bd2b4e09' id='7095e5f4'/>
 <typedef-decl name='fy_diff_options' type-id='cfde0d7b' id='052689a8'/>
 <typedef-decl name='fy_dims' type-id='563ba1fe' id='85508201'/>
+<typedef-decl name='fy_distance_options' type-id='5d2e8ad3' id='2b14ad50'/>
 <typedef-decl name='fy_distribution' type-id='dde92c30' id='f72af784'/>
 <typedef-decl name='fy_dlpack_export_options' type-id='ff3dcdba' id='680dea0f'/>
 <typedef-decl name='fy_dlpack_import_options' type-id='5b5cd4e9' id='e03cef18'/>
@@ -1497,7 +1879,10 @@
 <typedef-decl name='fy_file' type-id='ac0646c3' id='5cbbc808'/>
 <typedef-decl name='fy_file_format' type-id='d228eac6' id='d0d79f02'/>
 <typedef-decl name='fy_file_properties' type-id='16fae719' id='0c20fa0c'/>
+<typedef-decl name='fy_filter_options' type-id='6cc3a686' id='ae267c35'/>
 <typedef-decl name='fy_float_limits' type-id='1c4c556a' id='b1a8c149'/>
+<typedef-decl name='fy_footprint' type-id='ea2ede14' id='7ec9e279'/>
+<typedef-decl name='fy_gaussian_options' type-id='3615a40f' id='2e76c9c0'/>
 <typedef-decl name='fy_generator' type-id='43202442' id='3efe69b3'/>
 <typedef-decl name='fy_generator_state' type-id='39784d28' id='7c41ed59'/>
 <typedef-decl name='fy_grid_order' type-id='6d34b7c9' id='3955662d'/>
@@ -1507,11 +1892,18 @@
 <typedef-decl name='fy_interp_options' type-id='43c86d12' id='68a5d391'/>
 <typedef-decl name='fy_interrupt_check' type-id='0bec2760' id='7b86602a'/>
 <typedef-decl name='fy_isclose_options' type-id='4dcf25fa' id='6181a9a7'/>
+<typedef-decl name='fy_iterative_ending' type-id='54aff13d' id='d08eb0e9'/>
+<typedef-decl name='fy_iterative_monitor' type-id='be8347d6' id='4846c404'/>
+<typedef-decl name='fy_iterative_options' type-id='f741182d' id='0249fc2c'/>
+<typedef-decl name='fy_iterative_report' type-id='809d8033' id='da6cdf58'/>
 <typedef-decl name='fy_kernel' type-id='c6368a58' id='f2b74da7'/>
 <typedef-decl name='fy_kernel_options' type-id='01a98ce5' id='942ea836'/>
 <typedef-decl name='fy_kernel_shape' type-id='3404fad9' id='2f8f85dd'/>
 <typedef-decl name='fy_kind' type-id='5a78852c' id='af6c7140'/>
 <typedef-decl name='fy_known' type-id='ac425a0c' id='0dd5cc65'/>
+<typedef-decl name='fy_label_options' type-id='86ec5a68' id='b936eb39'/>
+<typedef-decl name='fy_lfilter_options' type-id='727ae910' id='963633dd'/>
+<typedef-decl name='fy_linear_function' type-id='ebed25f3' id='2aa2efc0'/>
 <typedef-decl name='fy_log_callback' type-id='bf6e9453' id='3a341462'/>
 <typedef-decl name='fy_log_level' type-id='fbba4ab5' id='3a419da9'/>
 <typedef-decl name='fy_matmul_options' type-id='6de8c4ec' id='3c7515c3'/>
@@ -1523,6 +1915,7 @@
 <typedef-decl name='fy_native_api' type-id='227f838a' id='e545a2e6'/>
 <typedef-decl name='fy_native_device' type-id='6ef60f85' id='927588e4'/>
 <typedef-decl name='fy_native_memory' type-id='ec7118c8' id='de9225ed'/>
+<typedef-decl name='fy_operator' type-id='18a0567d' id='c2d8bdbe'/>
 <typedef-decl name='fy_optional' type-id='66914079' id='935884ce'/>
 <typedef-decl name='fy_overlap' type-id='8f93dea5' id='47000d61'/>
 <typedef-decl name='fy_pad_mode' type-id='eced1e2f' id='f13e5913'/>
@@ -1540,11 +1933,15 @@
 <typedef-decl name='fy_rank_options' type-id='06f6e836' id='21e4c555'/>
 <typedef-decl name='fy_recording' type-id='6ac479ec' id='76b1b7bd'/>
 <typedef-decl name='fy_reduction' type-id='43c43392' id='4786ae03'/>
+<typedef-decl name='fy_resize_method' type-id='242d3412' id='0d6bc14e'/>
+<typedef-decl name='fy_resize_options' type-id='887ac434' id='700ab133'/>
 <typedef-decl name='fy_save_options' type-id='a82ca055' id='768c5022'/>
 <typedef-decl name='fy_scope' type-id='fd24fa6b' id='a20437ca'/>
 <typedef-decl name='fy_searchsorted_options' type-id='8846fa71' id='fe13f10e'/>
 <typedef-decl name='fy_sparse' type-id='19de47a5' id='77721ada'/>
+<typedef-decl name='fy_spline_options' type-id='4ef50ee1' id='046c31c6'/>
 <typedef-decl name='fy_status' type-id='2f7dd814' id='d4397e90'/>
+<typedef-decl name='fy_stft_options' type-id='5285df15' id='fb5b83e2'/>
 <typedef-decl name='fy_strided_options' type-id='70335da9' id='719e3680'/>
 <typedef-decl name='fy_tensor' type-id='b90a9aa4' id='a714ed67'/>
 <typedef-decl name='fy_timer' type-id='9b62f3a2' id='80206f2f'/>
@@ -1578,6 +1975,8 @@
 <pointer-type-def type-id='9b3b543e' size-in-bits='64' id='0bec2760'/>
 <pointer-type-def type-id='c894953d' size-in-bits='64' id='d8e6b335'/>
 <pointer-type-def type-id='a84c031d' size-in-bits='64' id='26a90f95'/>
+<qualified-type-def type-id='c894953d' const='yes' id='4ab96a04'/>
+<pointer-type-def type-id='4ab96a04' size-in-bits='64' id='cfe2266a'/>
 <qualified-type-def type-id='a84c031d' const='yes' id='9b45d938'/>
 <pointer-type-def type-id='9b45d938' size-in-bits='64' id='80f4b756'/>
 <pointer-type-def type-id='403dbc71' size-in-bits='64' id='e5f872ed'/>
@@ -1590,6 +1989,8 @@
 <pointer-type-def type-id='b99c00c9' size-in-bits='64' id='13956559'/>
 <qualified-type-def type-id='a0eb0f08' const='yes' id='c80c3491'/>
 <pointer-type-def type-id='c80c3491' size-in-bits='64' id='a6370261'/>
+<qualified-type-def type-id='ff199766' const='yes' id='24d3db96'/>
+<pointer-type-def type-id='24d3db96' size-in-bits='64' id='b582e8f4'/>
 <qualified-type-def type-id='9c68c32b' const='yes' id='95f0d39b'/>
 <pointer-type-def type-id='95f0d39b' size-in-bits='64' id='bb1d3fa3'/>
 <qualified-type-def type-id='4dbd983b' const='yes' id='cab6540b'/>
@@ -1598,18 +1999,26 @@
 <pointer-type-def type-id='3da51f68' size-in-bits='64' id='4cf034e6'/>
 <qualified-type-def type-id='7b4ef3b1' const='yes' id='65cbb081'/>
 <pointer-type-def type-id='65cbb081' size-in-bits='64' id='eaa71d31'/>
+<qualified-type-def type-id='2c76c8fb' const='yes' id='e1eda32b'/>
+<pointer-type-def type-id='e1eda32b' size-in-bits='64' id='aa179a93'/>
 <qualified-type-def type-id='ccb575ba' const='yes' id='4812e58a'/>
 <pointer-type-def type-id='4812e58a' size-in-bits='64' id='15bf7ae0'/>
 <qualified-type-def type-id='aff43c50' const='yes' id='f28e5660'/>
 <pointer-type-def type-id='f28e5660' size-in-bits='64' id='2011d67e'/>
 <qualified-type-def type-id='052689a8' const='yes' id='8e007618'/>
 <pointer-type-def type-id='8e007618' size-in-bits='64' id='bcba10b6'/>
+<qualified-type-def type-id='2b14ad50' const='yes' id='270c1f80'/>
+<pointer-type-def type-id='270c1f80' size-in-bits='64' id='2215d89e'/>
 <qualified-type-def type-id='680dea0f' const='yes' id='44241e1f'/>
 <pointer-type-def type-id='44241e1f' size-in-bits='64' id='79db8d6f'/>
 <qualified-type-def type-id='e03cef18' const='yes' id='57bc7508'/>
 <pointer-type-def type-id='57bc7508' size-in-bits='64' id='3fac6486'/>
 <qualified-type-def type-id='5cbbc808' const='yes' id='ea60c5b8'/>
 <pointer-type-def type-id='ea60c5b8' size-in-bits='64' id='885704d6'/>
+<qualified-type-def type-id='ae267c35' const='yes' id='92edd0e5'/>
+<pointer-type-def type-id='92edd0e5' size-in-bits='64' id='1b5fb5dd'/>
+<qualified-type-def type-id='2e76c9c0' const='yes' id='59d27590'/>
+<pointer-type-def type-id='59d27590' size-in-bits='64' id='204f53ce'/>
 <qualified-type-def type-id='3efe69b3' const='yes' id='a9277a23'/>
 <pointer-type-def type-id='a9277a23' size-in-bits='64' id='52251c2b'/>
 <qualified-type-def type-id='7c41ed59' const='yes' id='56d48149'/>
@@ -1620,12 +2029,18 @@
 <pointer-type-def type-id='210ec461' size-in-bits='64' id='553f0211'/>
 <qualified-type-def type-id='6181a9a7' const='yes' id='04efa9b7'/>
 <pointer-type-def type-id='04efa9b7' size-in-bits='64' id='62480227'/>
+<qualified-type-def type-id='0249fc2c' const='yes' id='ef91e4fc'/>
+<pointer-type-def type-id='ef91e4fc' size-in-bits='64' id='f8ab3ce2'/>
 <qualified-type-def type-id='f2b74da7' const='yes' id='33766277'/>
 <pointer-type-def type-id='33766277' size-in-bits='64' id='605cd867'/>
 <qualified-type-def type-id='942ea836' const='yes' id='ad89b506'/>
 <pointer-type-def type-id='ad89b506' size-in-bits='64' id='5bc83444'/>
 <qualified-type-def type-id='0dd5cc65' const='yes' id='78e07595'/>
 <pointer-type-def type-id='78e07595' size-in-bits='64' id='08595bad'/>
+<qualified-type-def type-id='b936eb39' const='yes' id='5c27bac9'/>
+<pointer-type-def type-id='5c27bac9' size-in-bits='64' id='f58b3359'/>
+<qualified-type-def type-id='963633dd' const='yes' id='105496ad'/>
+<pointer-type-def type-id='105496ad' size-in-bits='64' id='3c28f685'/>
 <qualified-type-def type-id='3c7515c3' const='yes' id='75287cb3'/>
 <pointer-type-def type-id='75287cb3' size-in-bits='64' id='07bc24db'/>
 <qualified-type-def type-id='50aa91d6' const='yes' id='b94a7826'/>
@@ -1650,12 +2065,18 @@
 <pointer-type-def type-id='c9922825' size-in-bits='64' id='60150f9d'/>
 <qualified-type-def type-id='4786ae03' const='yes' id='863a25f3'/>
 <pointer-type-def type-id='863a25f3' size-in-bits='64' id='2689949b'/>
+<qualified-type-def type-id='700ab133' const='yes' id='681f0b03'/>
+<pointer-type-def type-id='681f0b03' size-in-bits='64' id='11de918b'/>
 <qualified-type-def type-id='768c5022' const='yes' id='e910ef12'/>
 <pointer-type-def type-id='e910ef12' size-in-bits='64' id='1da89528'/>
 <qualified-type-def type-id='fe13f10e' const='yes' id='5cef099e'/>
 <pointer-type-def type-id='5cef099e' size-in-bits='64' id='004c465c'/>
 <qualified-type-def type-id='77721ada' const='yes' id='499c29ca'/>
 <pointer-type-def type-id='499c29ca' size-in-bits='64' id='c0d5eba0'/>
+<qualified-type-def type-id='046c31c6' const='yes' id='a127f336'/>
+<pointer-type-def type-id='a127f336' size-in-bits='64' id='cde3b514'/>
+<qualified-type-def type-id='fb5b83e2' const='yes' id='3fb268b2'/>
+<pointer-type-def type-id='3fb268b2' size-in-bits='64' id='dddaa748'/>
 <qualified-type-def type-id='719e3680' const='yes' id='1f9ce130'/>
 <pointer-type-def type-id='1f9ce130' size-in-bits='64' id='ddf65bee'/>
 <qualified-type-def type-id='a714ed67' const='yes' id='782b5937'/>
@@ -1668,19 +2089,28 @@
 <pointer-type-def type-id='f07b7694' size-in-bits='64' id='505bed1a'/>
 <pointer-type-def type-id='933f6d4c' size-in-bits='64' id='b7a3b126'/>
 <pointer-type-def type-id='a0eb0f08' size-in-bits='64' id='7408d286'/>
+<pointer-type-def type-id='ff199766' size-in-bits='64' id='a43f61d9'/>
 <pointer-type-def type-id='9c68c32b' size-in-bits='64' id='ad64333e'/>
+<pointer-type-def type-id='de2d2ebc' size-in-bits='64' id='c380eaff'/>
 <pointer-type-def type-id='ddf88608' size-in-bits='64' id='eca66645'/>
 <pointer-type-def type-id='4dbd983b' size-in-bits='64' id='456ddcce'/>
 <pointer-type-def type-id='6e57cd83' size-in-bits='64' id='c56736da'/>
 <pointer-type-def type-id='e27eafb8' size-in-bits='64' id='d43957af'/>
 <pointer-type-def type-id='7b4ef3b1' size-in-bits='64' id='7eae970c'/>
+<pointer-type-def type-id='920cdd56' size-in-bits='64' id='30f4002f'/>
+<pointer-type-def type-id='9c2b4b18' size-in-bits='64' id='911aa8f9'/>
+<pointer-type-def type-id='2c76c8fb' size-in-bits='64' id='32397dd2'/>
 <pointer-type-def type-id='2d8ed1b7' size-in-bits='64' id='9312af36'/>
 <pointer-type-def type-id='ccb575ba' size-in-bits='64' id='f5411b93'/>
 <pointer-type-def type-id='b9e456f5' size-in-bits='64' id='e60ccf51'/>
+<pointer-type-def type-id='c87568bc' size-in-bits='64' id='0f657fee'/>
+<pointer-type-def type-id='c7082367' size-in-bits='64' id='3a22a71b'/>
 <pointer-type-def type-id='8c60dfdb' size-in-bits='64' id='9723a1ef'/>
+<pointer-type-def type-id='7c426a72' size-in-bits='64' id='d877d1e4'/>
 <pointer-type-def type-id='17c69b04' size-in-bits='64' id='4ef12566'/>
 <pointer-type-def type-id='41bef299' size-in-bits='64' id='68eb261d'/>
 <pointer-type-def type-id='f04913ad' size-in-bits='64' id='96ab72a1'/>
+<pointer-type-def type-id='5b5db61e' size-in-bits='64' id='27362de0'/>
 <pointer-type-def type-id='aff43c50' size-in-bits='64' id='57d64ab3'/>
 <pointer-type-def type-id='b129606a' size-in-bits='64' id='5f2de5ac'/>
 <pointer-type-def type-id='b5790f1b' size-in-bits='64' id='5a72d1bf'/>
@@ -1695,6 +2125,7 @@
 <pointer-type-def type-id='7095e5f4' size-in-bits='64' id='2fe64bd1'/>
 <pointer-type-def type-id='052689a8' size-in-bits='64' id='2955f48b'/>
 <pointer-type-def type-id='85508201' size-in-bits='64' id='c6b24744'/>
+<pointer-type-def type-id='2b14ad50' size-in-bits='64' id='49bdacd3'/>
 <pointer-type-def type-id='f72af784' size-in-bits='64' id='c910f7ab'/>
 <pointer-type-def type-id='680dea0f' size-in-bits='64' id='9171a628'/>
 <pointer-type-def type-id='e03cef18' size-in-bits='64' id='31cc9c01'/>
@@ -1705,7 +2136,10 @@
 <pointer-type-def type-id='8d15ce23' size-in-bits='64' id='ebc0a4bf'/>
 <pointer-type-def type-id='d0d79f02' size-in-bits='64' id='6d0c5c5f'/>
 <pointer-type-def type-id='0c20fa0c' size-in-bits='64' id='eeaceed1'/>
+<pointer-type-def type-id='ae267c35' size-in-bits='64' id='eee6b05c'/>
 <pointer-type-def type-id='b1a8c149' size-in-bits='64' id='1dc78f18'/>
+<pointer-type-def type-id='7ec9e279' size-in-bits='64' id='d8b35632'/>
+<pointer-type-def type-id='2e76c9c0' size-in-bits='64' id='ea73e6f7'/>
 <pointer-type-def type-id='3efe69b3' size-in-bits='64' id='9bc87150'/>
 <pointer-type-def type-id='543cd0b7' size-in-bits='64' id='5b25b1fb'/>
 <pointer-type-def type-id='18c075b9' size-in-bits='64' id='2ef1d23d'/>
@@ -1716,6 +2150,9 @@
 <pointer-type-def type-id='96d1dc15' size-in-bits='64' id='54bcadf8'/>
 <pointer-type-def type-id='68a5d391' size-in-bits='64' id='9971b080'/>
 <pointer-type-def type-id='6181a9a7' size-in-bits='64' id='a2e4ef08'/>
+<pointer-type-def type-id='d08eb0e9' size-in-bits='64' id='c4096a24'/>
+<pointer-type-def type-id='0249fc2c' size-in-bits='64' id='7780d48d'/>
+<pointer-type-def type-id='da6cdf58' size-in-bits='64' id='3e73c103'/>
 <pointer-type-def type-id='f2b74da7' size-in-bits='64' id='eead2d2e'/>
 <pointer-type-def type-id='40675b03' size-in-bits='64' id='8fa47aaf'/>
 <pointer-type-def type-id='567d4edc' size-in-bits='64' id='3bb85e5e'/>
@@ -1724,6 +2161,8 @@
 <pointer-type-def type-id='2f8f85dd' size-in-bits='64' id='d69fd71c'/>
 <pointer-type-def type-id='af6c7140' size-in-bits='64' id='f595e023'/>
 <pointer-type-def type-id='0dd5cc65' size-in-bits='64' id='d8dd20ca'/>
+<pointer-type-def type-id='b936eb39' size-in-bits='64' id='4545ce6e'/>
+<pointer-type-def type-id='963633dd' size-in-bits='64' id='dcfa7286'/>
 <pointer-type-def type-id='3a419da9' size-in-bits='64' id='cb6bfaee'/>
 <pointer-type-def type-id='3c7515c3' size-in-bits='64' id='dbbe1d5a'/>
 <pointer-type-def type-id='3572954d' size-in-bits='64' id='f492c2d4'/>
@@ -1734,6 +2173,7 @@
 <pointer-type-def type-id='e545a2e6' size-in-bits='64' id='207828c5'/>
 <pointer-type-def type-id='927588e4' size-in-bits='64' id='503a43f5'/>
 <pointer-type-def type-id='de9225ed' size-in-bits='64' id='8341380e'/>
+<pointer-type-def type-id='c2d8bdbe' size-in-bits='64' id='9807a63d'/>
 <pointer-type-def type-id='935884ce' size-in-bits='64' id='6bfeae41'/>
 <pointer-type-def type-id='47000d61' size-in-bits='64' id='81dce41e'/>
 <pointer-type-def type-id='f13e5913' size-in-bits='64' id='e9a9b9fe'/>
@@ -1751,16 +2191,22 @@
 <pointer-type-def type-id='76b1b7bd' size-in-bits='64' id='5a5e541a'/>
 <pointer-type-def type-id='e55555b7' size-in-bits='64' id='4365d593'/>
 <pointer-type-def type-id='4786ae03' size-in-bits='64' id='9db1ccb0'/>
+<pointer-type-def type-id='0d6bc14e' size-in-bits='64' id='ea1f740f'/>
+<pointer-type-def type-id='700ab133' size-in-bits='64' id='ac30f232'/>
 <pointer-type-def type-id='768c5022' size-in-bits='64' id='ad81f5c5'/>
 <pointer-type-def type-id='a20437ca' size-in-bits='64' id='9b05335b'/>
 <pointer-type-def type-id='fe13f10e' size-in-bits='64' id='d8ef1119'/>
 <pointer-type-def type-id='77721ada' size-in-bits='64' id='0663d7a5'/>
 <pointer-type-def type-id='aa104dff' size-in-bits='64' id='0bf4b423'/>
+<pointer-type-def type-id='8cd4701b' size-in-bits='64' id='2591afc7'/>
 <pointer-type-def type-id='1020d2f1' size-in-bits='64' id='c959ed0d'/>
 <pointer-type-def type-id='a65dd9f4' size-in-bits='64' id='99d6a376'/>
+<pointer-type-def type-id='684a82bc' size-in-bits='64' id='2e6dc43e'/>
 <pointer-type-def type-id='ddf2c784' size-in-bits='64' id='cfb60306'/>
 <pointer-type-def type-id='92e637ff' size-in-bits='64' id='6b2d7cf3'/>
+<pointer-type-def type-id='046c31c6' size-in-bits='64' id='56493439'/>
 <pointer-type-def type-id='d4397e90' size-in-bits='64' id='f3446647'/>
+<pointer-type-def type-id='fb5b83e2' size-in-bits='64' id='98faa685'/>
 <pointer-type-def type-id='719e3680' size-in-bits='64' id='2e8a08b1'/>
 <pointer-type-def type-id='a714ed67' size-in-bits='64' id='0ba9ffb2'/>
 <pointer-type-def type-id='bd1b21b2' size-in-bits='64' id='ddee9e84'/>
@@ -1768,6 +2214,8 @@
 <pointer-type-def type-id='7df5f2e1' size-in-bits='64' id='8e0fbfe5'/>
 <pointer-type-def type-id='d272e4e0' size-in-bits='64' id='9b1abb9a'/>
 <pointer-type-def type-id='8b9f2fa2' size-in-bits='64' id='37474074'/>
+<pointer-type-def type-id='12d0baed' size-in-bits='64' id='33091a41'/>
+<pointer-type-def type-id='12d0baee' size-in-bits='64' id='33091a42'/>
 <pointer-type-def type-id='2e2b19ff' size-in-bits='64' id='bd8e2c8b'/>
 <pointer-type-def type-id='941c23f5' size-in-bits='64' id='2f4852d9'/>
 <pointer-type-def type-id='494add0a' size-in-bits='64' id='c580c4ec'/>
@@ -1778,12 +2226,15 @@
 <pointer-type-def type-id='d9876263' size-in-bits='64' id='0bb0cfbf'/>
 <pointer-type-def type-id='9edd689f' size-in-bits='64' id='cfafb063'/>
 <pointer-type-def type-id='10b9db94' size-in-bits='64' id='8365d4a6'/>
+<pointer-type-def type-id='fea9c5a0' size-in-bits='64' id='e8f8533a'/>
 <pointer-type-def type-id='56d3fc55' size-in-bits='64' id='e820a3d1'/>
 <pointer-type-def type-id='80af8465' size-in-bits='64' id='57409061'/>
 <pointer-type-def type-id='c1794e9f' size-in-bits='64' id='2c491dd3'/>
 <pointer-type-def type-id='929c2961' size-in-bits='64' id='849ad095'/>
 <pointer-type-def type-id='8ed0cad1' size-in-bits='64' id='60ad40c5'/>
 <pointer-type-def type-id='347655d5' size-in-bits='64' id='05b99491'/>
+<pointer-type-def type-id='2f2bc66f' size-in-bits='64' id='634db303'/>
+<pointer-type-def type-id='a8daf895' size-in-bits='64' id='3e6ff529'/>
 <pointer-type-def type-id='ef8e2715' size-in-bits='64' id='6f581809'/>
 <pointer-type-def type-id='b6016b77' size-in-bits='64' id='4b2a44cb'/>
 <pointer-type-def type-id='9f35a0fe' size-in-bits='64' id='0a28ce50'/>
@@ -1791,8 +2242,11 @@
 <pointer-type-def type-id='c27e8b9b' size-in-bits='64' id='54b1b4e7'/>
 <pointer-type-def type-id='1520e9c6' size-in-bits='64' id='37a70d08'/>
 <pointer-type-def type-id='45595da2' size-in-bits='64' id='111562fc'/>
+<pointer-type-def type-id='4c93e999' size-in-bits='64' id='bed53ced'/>
 <pointer-type-def type-id='15f4f291' size-in-bits='64' id='cc7e8aed'/>
 <pointer-type-def type-id='60c80f3b' size-in-bits='64' id='7cce6027'/>
+<pointer-type-def type-id='45595da3' size-in-bits='64' id='111562fd'/>
+<pointer-type-def type-id='553c9195' size-in-bits='64' id='13c03661'/>
 <pointer-type-def type-id='16898b6d' size-in-bits='64' id='172cf711'/>
 <pointer-type-def type-id='615e90fa' size-in-bits='64' id='1c36ba24'/>
 <pointer-type-def type-id='32c774ec' size-in-bits='64' id='6577fd56'/>
@@ -1801,9 +2255,12 @@
 <pointer-type-def type-id='5c36b39f' size-in-bits='64' id='ab7e4da3'/>
 <pointer-type-def type-id='6d48c3b0' size-in-bits='64' id='c305dbea'/>
 <pointer-type-def type-id='c371fca4' size-in-bits='64' id='74f8cfa6'/>
+<pointer-type-def type-id='f7ba64d4' size-in-bits='64' id='5d9ef83e'/>
+<pointer-type-def type-id='23d8fdf4' size-in-bits='64' id='c4c8e3fe'/>
 <pointer-type-def type-id='d232deff' size-in-bits='64' id='1d2d423b'/>
 <pointer-type-def type-id='42370e38' size-in-bits='64' id='22e8dcf2'/>
 <pointer-type-def type-id='ba25117b' size-in-bits='64' id='f021fc3f'/>
+<pointer-type-def type-id='dd61f85e' size-in-bits='64' id='a73d3700'/>
 <pointer-type-def type-id='d7216cc7' size-in-bits='64' id='4ef04cf3'/>
 <pointer-type-def type-id='529af06e' size-in-bits='64' id='71b06868'/>
 <pointer-type-def type-id='f325250d' size-in-bits='64' id='8e48a299'/>
@@ -1813,14 +2270,22 @@
 <pointer-type-def type-id='ec4c2a67' size-in-bits='64' id='00b1dc23'/>
 <pointer-type-def type-id='2589200d' size-in-bits='64' id='6e0c4719'/>
 <pointer-type-def type-id='e9b77518' size-in-bits='64' id='a97dddb2'/>
+<pointer-type-def type-id='c6d85217' size-in-bits='64' id='ce78d78b'/>
+<pointer-type-def type-id='7662330c' size-in-bits='64' id='d4b58c3e'/>
+<pointer-type-def type-id='9222f651' size-in-bits='64' id='6b7aa6ad'/>
 <pointer-type-def type-id='d303e5df' size-in-bits='64' id='a29c1f43'/>
 <pointer-type-def type-id='32c774ed' size-in-bits='64' id='6577fd57'/>
 <pointer-type-def type-id='93c1f0f4' size-in-bits='64' id='92d434ae'/>
 <pointer-type-def type-id='140f66e9' size-in-bits='64' id='537bd81d'/>
+<pointer-type-def type-id='55f70a12' size-in-bits='64' id='7517d8b4'/>
 <pointer-type-def type-id='cb4c6613' size-in-bits='64' id='ac10eaaf'/>
+<pointer-type-def type-id='01483ccd' size-in-bits='64' id='d2dd5fa9'/>
 <pointer-type-def type-id='2ea6c9ad' size-in-bits='64' id='6213d771'/>
 <pointer-type-def type-id='5851d978' size-in-bits='64' id='09ee4332'/>
 <pointer-type-def type-id='d84a25c5' size-in-bits='64' id='c2a3f9b9'/>
+<pointer-type-def type-id='e04cef5e' size-in-bits='64' id='106788b0'/>
+<pointer-type-def type-id='da7dfac1' size-in-bits='64' id='a036dc6d'/>
+<pointer-type-def type-id='af3355f7' size-in-bits='64' id='ebed25f3'/>
 <pointer-type-def type-id='1434619e' size-in-bits='64' id='e50555c0'/>
 <pointer-type-def type-id='af2b11c9' size-in-bits='64' id='6b6cc0bd'/>
 <pointer-type-def type-id='174db0a8' size-in-bits='64' id='114ce48a'/>
@@ -1875,6 +2340,9 @@
 <pointer-type-def type-id='782a0b9d' size-in-bits='64' id='4af53981'/>
 <pointer-type-def type-id='f7eb5748' size-in-bits='64' id='3c0ed3a2'/>
 <pointer-type-def type-id='b3fd509b' size-in-bits='64' id='e65cfcb7'/>
+<pointer-type-def type-id='864b559f' size-in-bits='64' id='974b33cb'/>
+<pointer-type-def type-id='510ba006' size-in-bits='64' id='cd888d88'/>
+<pointer-type-def type-id='02ca8a8c' size-in-bits='64' id='af82ea86'/>
 <pointer-type-def type-id='1d2ef02a' size-in-bits='64' id='1dc0dacc'/>
 <pointer-type-def type-id='fa72aaf4' size-in-bits='64' id='45415206'/>
 <pointer-type-def type-id='18f5d30a' size-in-bits='64' id='4197b8b4'/>
@@ -1894,10 +2362,16 @@
 <pointer-type-def type-id='f25ad955' size-in-bits='64' id='85f1d329'/>
 <pointer-type-def type-id='71439b8b' size-in-bits='64' id='522bbe1f'/>
 <pointer-type-def type-id='eea26fea' size-in-bits='64' id='af08971c'/>
+<pointer-type-def type-id='a22a5024' size-in-bits='64' id='230589fe'/>
+<pointer-type-def type-id='ec75fab9' size-in-bits='64' id='f81ef9bd'/>
 <pointer-type-def type-id='e0b0f54f' size-in-bits='64' id='5daf4a0b'/>
+<pointer-type-def type-id='dfd565da' size-in-bits='64' id='a5ab4834'/>
 <pointer-type-def type-id='4bb3fd82' size-in-bits='64' id='3f7d379c'/>
+<pointer-type-def type-id='735e660c' size-in-bits='64' id='be8347d6'/>
 <pointer-type-def type-id='8ed36e3b' size-in-bits='64' id='1b70636f'/>
 <pointer-type-def type-id='31a09961' size-in-bits='64' id='225b32fd'/>
+<pointer-type-def type-id='08072315' size-in-bits='64' id='0e883f01'/>
+<pointer-type-def type-id='4e730a50' size-in-bits='64' id='c19a2872'/>
 <pointer-type-def type-id='07e3ea6e' size-in-bits='64' id='80bdd448'/>
 <pointer-type-def type-id='e9540c1b' size-in-bits='64' id='70ba1157'/>
 <pointer-type-def type-id='42620273' size-in-bits='64' id='a9e4d4af'/>
@@ -1909,6 +2383,7 @@
 <pointer-type-def type-id='f7b8ed89' size-in-bits='64' id='c9761545'/>
 <pointer-type-def type-id='75d8d4e9' size-in-bits='64' id='665fd50d'/>
 <pointer-type-def type-id='c416b8b9' size-in-bits='64' id='2b1afafd'/>
+<pointer-type-def type-id='1fbd9c8b' size-in-bits='64' id='6b9a9f4f'/>
 <pointer-type-def type-id='cde2ac57' size-in-bits='64' id='26517263'/>
 <pointer-type-def type-id='465e7073' size-in-bits='64' id='b66916b7'/>
 <pointer-type-def type-id='603a4946' size-in-bits='64' id='3e054618'/>
@@ -1939,6 +2414,7 @@
 <pointer-type-def type-id='42a3115f' size-in-bits='64' id='7a7883b3'/>
 <pointer-type-def type-id='bb2590b1' size-in-bits='64' id='37761795'/>
 <pointer-type-def type-id='c7ef4c7d' size-in-bits='64' id='99ffdc01'/>
+<pointer-type-def type-id='bd3c783d' size-in-bits='64' id='877e70c1'/>
 <pointer-type-def type-id='51886ac9' size-in-bits='64' id='9119c45d'/>
 <pointer-type-def type-id='0e1db350' size-in-bits='64' id='fb62cfb2'/>
 <pointer-type-def type-id='8a0fbd08' size-in-bits='64' id='a5043282'/>
@@ -2022,6 +2498,10 @@
 <var-decl name='to_fy_avg_pool2d' type-id='22e8dcf2' elf-symbol-id='to_fy_avg_pool2d'/>
 <var-decl name='to_fy_backend_check' type-id='4c11ed72' elf-symbol-id='to_fy_backend_check'/>
 <var-decl name='to_fy_backend_name' type-id='8f576f9b' elf-symbol-id='to_fy_backend_name'/>
+<var-decl name='to_fy_binary_closing' type-id='ce78d78b' elf-symbol-id='to_fy_binary_closing'/>
+<var-decl name='to_fy_binary_dilation' type-id='ce78d78b' elf-symbol-id='to_fy_binary_dilation'/>
+<var-decl name='to_fy_binary_erosion' type-id='ce78d78b' elf-symbol-id='to_fy_binary_erosion'/>
+<var-decl name='to_fy_binary_opening' type-id='ce78d78b' elf-symbol-id='to_fy_binary_opening'/>
 <var-decl name='to_fy_bincount' type-id='e820a3d1' elf-symbol-id='to_fy_bincount'/>
 <var-decl name='to_fy_bitwise_and' type-id='849ad095' elf-symbol-id='to_fy_bitwise_and'/>
 <var-decl name='to_fy_bitwise_count' type-id='0bb0cfbf' elf-symbol-id='to_fy_bitwise_count'/>
@@ -2039,6 +2519,7 @@
 <var-decl name='to_fy_can_cast' type-id='2390dc74' elf-symbol-id='to_fy_can_cast'/>
 <var-decl name='to_fy_cbrt' type-id='0bb0cfbf' elf-symbol-id='to_fy_cbrt'/>
 <var-decl name='to_fy_ceil' type-id='0bb0cfbf' elf-symbol-id='to_fy_ceil'/>
+<var-decl name='to_fy_cg' type-id='877e70c1' elf-symbol-id='to_fy_cg'/>
 <var-decl name='to_fy_cholesky' type-id='cfafb063' elf-symbol-id='to_fy_cholesky'/>
 <var-decl name='to_fy_clip' type-id='eabd3a5f' elf-symbol-id='to_fy_clip'/>
 <var-decl name='to_fy_complex' type-id='6b6cc0bd' elf-symbol-id='to_fy_complex'/>
@@ -2048,29 +2529,43 @@
 <var-decl name='to_fy_conv1d' type-id='05b99491' elf-symbol-id='to_fy_conv1d'/>
 <var-decl name='to_fy_conv2d' type-id='05b99491' elf-symbol-id='to_fy_conv2d'/>
 <var-decl name='to_fy_conv_provider' type-id='89fe581f' elf-symbol-id='to_fy_conv_provider'/>
+<var-decl name='to_fy_convolve' type-id='634db303' elf-symbol-id='to_fy_convolve'/>
+<var-decl name='to_fy_convolve_choice' type-id='f81ef9bd' elf-symbol-id='to_fy_convolve_choice'/>
 <var-decl name='to_fy_copy' type-id='0bb0cfbf' elf-symbol-id='to_fy_copy'/>
 <var-decl name='to_fy_copysign' type-id='849ad095' elf-symbol-id='to_fy_copysign'/>
+<var-decl name='to_fy_correlate' type-id='3e6ff529' elf-symbol-id='to_fy_correlate'/>
 <var-decl name='to_fy_cos' type-id='0bb0cfbf' elf-symbol-id='to_fy_cos'/>
 <var-decl name='to_fy_cosh' type-id='0bb0cfbf' elf-symbol-id='to_fy_cosh'/>
 <var-decl name='to_fy_count_nonzero' type-id='74f8cfa6' elf-symbol-id='to_fy_count_nonzero'/>
 <var-decl name='to_fy_cross' type-id='111562fc' elf-symbol-id='to_fy_cross'/>
+<var-decl name='to_fy_csr_add' type-id='0f657fee' elf-symbol-id='to_fy_csr_add'/>
+<var-decl name='to_fy_csr_astype' type-id='d877d1e4' elf-symbol-id='to_fy_csr_astype'/>
 <var-decl name='to_fy_csr_columns' type-id='9b1abb9a' elf-symbol-id='to_fy_csr_columns'/>
 <var-decl name='to_fy_csr_count' type-id='646763f6' elf-symbol-id='to_fy_csr_count'/>
 <var-decl name='to_fy_csr_dense' type-id='9b1abb9a' elf-symbol-id='to_fy_csr_dense'/>
 <var-decl name='to_fy_csr_device' type-id='e7a9f431' elf-symbol-id='to_fy_csr_device'/>
+<var-decl name='to_fy_csr_diagonal' type-id='33091a42' elf-symbol-id='to_fy_csr_diagonal'/>
 <var-decl name='to_fy_csr_dtype' type-id='3c0ed3a2' elf-symbol-id='to_fy_csr_dtype'/>
 <var-decl name='to_fy_csr_free' type-id='ca752cae' elf-symbol-id='to_fy_csr_free'/>
 <var-decl name='to_fy_csr_from_arrays' type-id='68eb261d' elf-symbol-id='to_fy_csr_from_arrays'/>
 <var-decl name='to_fy_csr_from_coo' type-id='68eb261d' elf-symbol-id='to_fy_csr_from_coo'/>
 <var-decl name='to_fy_csr_from_dense' type-id='4ef12566' elf-symbol-id='to_fy_csr_from_dense'/>
+<var-decl name='to_fy_csr_from_diagonals' type-id='27362de0' elf-symbol-id='to_fy_csr_from_diagonals'/>
 <var-decl name='to_fy_csr_load' type-id='96ab72a1' elf-symbol-id='to_fy_csr_load'/>
 <var-decl name='to_fy_csr_matmul' type-id='37474074' elf-symbol-id='to_fy_csr_matmul'/>
 <var-decl name='to_fy_csr_nbytes' type-id='646763f6' elf-symbol-id='to_fy_csr_nbytes'/>
+<var-decl name='to_fy_csr_product' type-id='0f657fee' elf-symbol-id='to_fy_csr_product'/>
 <var-decl name='to_fy_csr_retain' type-id='e60ccf51' elf-symbol-id='to_fy_csr_retain'/>
+<var-decl name='to_fy_csr_rows' type-id='9b1abb9a' elf-symbol-id='to_fy_csr_rows'/>
+<var-decl name='to_fy_csr_scale' type-id='3a22a71b' elf-symbol-id='to_fy_csr_scale'/>
 <var-decl name='to_fy_csr_shape' type-id='911c9c56' elf-symbol-id='to_fy_csr_shape'/>
 <var-decl name='to_fy_csr_starts' type-id='9b1abb9a' elf-symbol-id='to_fy_csr_starts'/>
+<var-decl name='to_fy_csr_sub' type-id='0f657fee' elf-symbol-id='to_fy_csr_sub'/>
+<var-decl name='to_fy_csr_sum' type-id='33091a41' elf-symbol-id='to_fy_csr_sum'/>
 <var-decl name='to_fy_csr_to' type-id='9723a1ef' elf-symbol-id='to_fy_csr_to'/>
+<var-decl name='to_fy_csr_transpose' type-id='e60ccf51' elf-symbol-id='to_fy_csr_transpose'/>
 <var-decl name='to_fy_csr_values' type-id='9b1abb9a' elf-symbol-id='to_fy_csr_values'/>
+<var-decl name='to_fy_csr_with_values' type-id='3a22a71b' elf-symbol-id='to_fy_csr_with_values'/>
 <var-decl name='to_fy_cuda_architectures' type-id='de574cf6' elf-symbol-id='to_fy_cuda_architectures'/>
 <var-decl name='to_fy_cuda_compute_capability' type-id='6f3035bc' elf-symbol-id='to_fy_cuda_compute_capability'/>
 <var-decl name='to_fy_cuda_device_count' type-id='0838a534' elf-symbol-id='to_fy_cuda_device_count'/>
@@ -2096,13 +2591,16 @@
 <var-decl name='to_fy_device_name' type-id='39833b46' elf-symbol-id='to_fy_device_name'/>
 <var-decl name='to_fy_device_native' type-id='e1899737' elf-symbol-id='to_fy_device_native'/>
 <var-decl name='to_fy_device_of' type-id='d8334146' elf-symbol-id='to_fy_device_of'/>
+<var-decl name='to_fy_device_poll' type-id='6b9a9f4f' elf-symbol-id='to_fy_device_poll'/>
 <var-decl name='to_fy_device_pop' type-id='fa5ea89f' elf-symbol-id='to_fy_device_pop'/>
 <var-decl name='to_fy_device_push' type-id='665fd50d' elf-symbol-id='to_fy_device_push'/>
 <var-decl name='to_fy_device_set_current' type-id='665fd50d' elf-symbol-id='to_fy_device_set_current'/>
 <var-decl name='to_fy_diagonal' type-id='6577fd57' elf-symbol-id='to_fy_diagonal'/>
 <var-decl name='to_fy_diff' type-id='92d434ae' elf-symbol-id='to_fy_diff'/>
+<var-decl name='to_fy_digamma' type-id='0bb0cfbf' elf-symbol-id='to_fy_digamma'/>
 <var-decl name='to_fy_dim' type-id='cbb0fcba' elf-symbol-id='to_fy_dim'/>
 <var-decl name='to_fy_dims_from' type-id='009108e0' elf-symbol-id='to_fy_dims_from'/>
+<var-decl name='to_fy_distance_transform' type-id='0e883f01' elf-symbol-id='to_fy_distance_transform'/>
 <var-decl name='to_fy_div' type-id='849ad095' elf-symbol-id='to_fy_div'/>
 <var-decl name='to_fy_dtype_name' type-id='5fbf2c54' elf-symbol-id='to_fy_dtype_name'/>
 <var-decl name='to_fy_dtype_of' type-id='e65cfcb7' elf-symbol-id='to_fy_dtype_of'/>
@@ -2119,6 +2617,9 @@
 <var-decl name='to_fy_empty_like' type-id='0bb0cfbf' elf-symbol-id='to_fy_empty_like'/>
 <var-decl name='to_fy_equal' type-id='849ad095' elf-symbol-id='to_fy_equal'/>
 <var-decl name='to_fy_erf' type-id='0bb0cfbf' elf-symbol-id='to_fy_erf'/>
+<var-decl name='to_fy_erfc' type-id='0bb0cfbf' elf-symbol-id='to_fy_erfc'/>
+<var-decl name='to_fy_erfcx' type-id='0bb0cfbf' elf-symbol-id='to_fy_erfcx'/>
+<var-decl name='to_fy_erfinv' type-id='0bb0cfbf' elf-symbol-id='to_fy_erfinv'/>
 <var-decl name='to_fy_error_clear' type-id='953b12f8' elf-symbol-id='to_fy_error_clear'/>
 <var-decl name='to_fy_error_code' type-id='fa5ea89f' elf-symbol-id='to_fy_error_code'/>
 <var-decl name='to_fy_error_errno' type-id='1db260e5' elf-symbol-id='to_fy_error_errno'/>
@@ -2129,6 +2630,7 @@
 <var-decl name='to_fy_exp' type-id='0bb0cfbf' elf-symbol-id='to_fy_exp'/>
 <var-decl name='to_fy_exp2' type-id='0bb0cfbf' elf-symbol-id='to_fy_exp2'/>
 <var-decl name='to_fy_expand_dims' type-id='c305dbea' elf-symbol-id='to_fy_expand_dims'/>
+<var-decl name='to_fy_expit' type-id='0bb0cfbf' elf-symbol-id='to_fy_expit'/>
 <var-decl name='to_fy_expm1' type-id='0bb0cfbf' elf-symbol-id='to_fy_expm1'/>
 <var-decl name='to_fy_eye' type-id='bd7eb4d3' elf-symbol-id='to_fy_eye'/>
 <var-decl name='to_fy_fft' type-id='537bd81d' elf-symbol-id='to_fy_fft'/>
@@ -2161,7 +2663,10 @@
 <var-decl name='to_fy_from_known' type-id='ea39b6c7' elf-symbol-id='to_fy_from_known'/>
 <var-decl name='to_fy_full' type-id='9c589cf7' elf-symbol-id='to_fy_full'/>
 <var-decl name='to_fy_full_like' type-id='849ad095' elf-symbol-id='to_fy_full_like'/>
+<var-decl name='to_fy_gamma' type-id='0bb0cfbf' elf-symbol-id='to_fy_gamma'/>
+<var-decl name='to_fy_gammaln' type-id='0bb0cfbf' elf-symbol-id='to_fy_gammaln'/>
 <var-decl name='to_fy_gather' type-id='6e0c4719' elf-symbol-id='to_fy_gather'/>
+<var-decl name='to_fy_gaussian_filter' type-id='7517d8b4' elf-symbol-id='to_fy_gaussian_filter'/>
 <var-decl name='to_fy_gcd' type-id='849ad095' elf-symbol-id='to_fy_gcd'/>
 <var-decl name='to_fy_generated_source' type-id='5b9b1e77' elf-symbol-id='to_fy_generated_source'/>
 <var-decl name='to_fy_generator_free' type-id='cd2bc27d' elf-symbol-id='to_fy_generator_free'/>
@@ -2170,8 +2675,13 @@
 <var-decl name='to_fy_generator_new' type-id='2ef1d23d' elf-symbol-id='to_fy_generator_new'/>
 <var-decl name='to_fy_generator_set_state' type-id='089638d0' elf-symbol-id='to_fy_generator_set_state'/>
 <var-decl name='to_fy_given' type-id='1dc0dacc' elf-symbol-id='to_fy_given'/>
+<var-decl name='to_fy_gmres' type-id='877e70c1' elf-symbol-id='to_fy_gmres'/>
 <var-decl name='to_fy_greater' type-id='849ad095' elf-symbol-id='to_fy_greater'/>
 <var-decl name='to_fy_greater_equal' type-id='849ad095' elf-symbol-id='to_fy_greater_equal'/>
+<var-decl name='to_fy_grey_closing' type-id='d4b58c3e' elf-symbol-id='to_fy_grey_closing'/>
+<var-decl name='to_fy_grey_dilation' type-id='d4b58c3e' elf-symbol-id='to_fy_grey_dilation'/>
+<var-decl name='to_fy_grey_erosion' type-id='d4b58c3e' elf-symbol-id='to_fy_grey_erosion'/>
+<var-decl name='to_fy_grey_opening' type-id='d4b58c3e' elf-symbol-id='to_fy_grey_opening'/>
 <var-decl name='to_fy_heaviside' type-id='849ad095' elf-symbol-id='to_fy_heaviside'/>
 <var-decl name='to_fy_hfft' type-id='537bd81d' elf-symbol-id='to_fy_hfft'/>
 <var-decl name='to_fy_histogram' type-id='1ff09bd2' elf-symbol-id='to_fy_histogram'/>
@@ -2180,6 +2690,9 @@
 <var-decl name='to_fy_host_free' type-id='b7f9d8e6' elf-symbol-id='to_fy_host_free'/>
 <var-decl name='to_fy_hypot' type-id='849ad095' elf-symbol-id='to_fy_hypot'/>
 <var-decl name='to_fy_i0' type-id='0bb0cfbf' elf-symbol-id='to_fy_i0'/>
+<var-decl name='to_fy_i0e' type-id='0bb0cfbf' elf-symbol-id='to_fy_i0e'/>
+<var-decl name='to_fy_i1' type-id='0bb0cfbf' elf-symbol-id='to_fy_i1'/>
+<var-decl name='to_fy_i1e' type-id='0bb0cfbf' elf-symbol-id='to_fy_i1e'/>
 <var-decl name='to_fy_ifft' type-id='537bd81d' elf-symbol-id='to_fy_ifft'/>
 <var-decl name='to_fy_ifftn' type-id='7b206ed9' elf-symbol-id='to_fy_ifftn'/>
 <var-decl name='to_fy_ifftshift' type-id='c305dbea' elf-symbol-id='to_fy_ifftshift'/>
@@ -2204,6 +2717,7 @@
 <var-decl name='to_fy_isin' type-id='60ad40c5' elf-symbol-id='to_fy_isin'/>
 <var-decl name='to_fy_isinf' type-id='0bb0cfbf' elf-symbol-id='to_fy_isinf'/>
 <var-decl name='to_fy_isnan' type-id='0bb0cfbf' elf-symbol-id='to_fy_isnan'/>
+<var-decl name='to_fy_istft' type-id='13c03661' elf-symbol-id='to_fy_istft'/>
 <var-decl name='to_fy_item_float' type-id='3f7d379c' elf-symbol-id='to_fy_item_float'/>
 <var-decl name='to_fy_item_int' type-id='a9e4d4af' elf-symbol-id='to_fy_item_int'/>
 <var-decl name='to_fy_kernel_free' type-id='267d909b' elf-symbol-id='to_fy_kernel_free'/>
@@ -2214,11 +2728,16 @@
 <var-decl name='to_fy_known_assign' type-id='fcc80668' elf-symbol-id='to_fy_known_assign'/>
 <var-decl name='to_fy_known_at' type-id='badb9e30' elf-symbol-id='to_fy_known_at'/>
 <var-decl name='to_fy_known_operation' type-id='70487b28' elf-symbol-id='to_fy_known_operation'/>
+<var-decl name='to_fy_label' type-id='c19a2872' elf-symbol-id='to_fy_label'/>
+<var-decl name='to_fy_label_centers' type-id='111562fd' elf-symbol-id='to_fy_label_centers'/>
+<var-decl name='to_fy_label_sums' type-id='111562fd' elf-symbol-id='to_fy_label_sums'/>
+<var-decl name='to_fy_laplace' type-id='d2dd5fa9' elf-symbol-id='to_fy_laplace'/>
 <var-decl name='to_fy_lcm' type-id='849ad095' elf-symbol-id='to_fy_lcm'/>
 <var-decl name='to_fy_ldexp' type-id='849ad095' elf-symbol-id='to_fy_ldexp'/>
 <var-decl name='to_fy_less' type-id='849ad095' elf-symbol-id='to_fy_less'/>
 <var-decl name='to_fy_less_equal' type-id='849ad095' elf-symbol-id='to_fy_less_equal'/>
 <var-decl name='to_fy_lexsort' type-id='86cbf0fc' elf-symbol-id='to_fy_lexsort'/>
+<var-decl name='to_fy_lfilter' type-id='230589fe' elf-symbol-id='to_fy_lfilter'/>
 <var-decl name='to_fy_linalg_provider' type-id='89fe581f' elf-symbol-id='to_fy_linalg_provider'/>
 <var-decl name='to_fy_linspace' type-id='db117d85' elf-symbol-id='to_fy_linspace'/>
 <var-decl name='to_fy_load' type-id='114ce48a' elf-symbol-id='to_fy_load'/>
@@ -2235,8 +2754,10 @@
 <var-decl name='to_fy_logical_not' type-id='0bb0cfbf' elf-symbol-id='to_fy_logical_not'/>
 <var-decl name='to_fy_logical_or' type-id='849ad095' elf-symbol-id='to_fy_logical_or'/>
 <var-decl name='to_fy_logical_xor' type-id='849ad095' elf-symbol-id='to_fy_logical_xor'/>
+<var-decl name='to_fy_logit' type-id='0bb0cfbf' elf-symbol-id='to_fy_logit'/>
 <var-decl name='to_fy_logsumexp' type-id='74f8cfa6' elf-symbol-id='to_fy_logsumexp'/>
 <var-decl name='to_fy_lstsq' type-id='5daf4a0b' elf-symbol-id='to_fy_lstsq'/>
+<var-decl name='to_fy_lu' type-id='1b70636f' elf-symbol-id='to_fy_lu'/>
 <var-decl name='to_fy_lu_factor' type-id='1b70636f' elf-symbol-id='to_fy_lu_factor'/>
 <var-decl name='to_fy_lu_solve' type-id='eabd3a5f' elf-symbol-id='to_fy_lu_solve'/>
 <var-decl name='to_fy_make_complex' type-id='849ad095' elf-symbol-id='to_fy_make_complex'/>
@@ -2249,8 +2770,10 @@
 <var-decl name='to_fy_max_pool1d' type-id='22e8dcf2' elf-symbol-id='to_fy_max_pool1d'/>
 <var-decl name='to_fy_max_pool2d' type-id='22e8dcf2' elf-symbol-id='to_fy_max_pool2d'/>
 <var-decl name='to_fy_maximum' type-id='849ad095' elf-symbol-id='to_fy_maximum'/>
+<var-decl name='to_fy_maximum_filter' type-id='d4b58c3e' elf-symbol-id='to_fy_maximum_filter'/>
 <var-decl name='to_fy_mean' type-id='74f8cfa6' elf-symbol-id='to_fy_mean'/>
 <var-decl name='to_fy_median' type-id='f021fc3f' elf-symbol-id='to_fy_median'/>
+<var-decl name='to_fy_median_filter' type-id='d4b58c3e' elf-symbol-id='to_fy_median_filter'/>
 <var-decl name='to_fy_memory_empty_cache' type-id='665fd50d' elf-symbol-id='to_fy_memory_empty_cache'/>
 <var-decl name='to_fy_memory_info' type-id='3e054618' elf-symbol-id='to_fy_memory_info'/>
 <var-decl name='to_fy_memory_reset_peaks' type-id='665fd50d' elf-symbol-id='to_fy_memory_reset_peaks'/>
@@ -2260,6 +2783,7 @@
 <var-decl name='to_fy_meshgrid' type-id='79c42cec' elf-symbol-id='to_fy_meshgrid'/>
 <var-decl name='to_fy_min' type-id='74f8cfa6' elf-symbol-id='to_fy_min'/>
 <var-decl name='to_fy_minimum' type-id='849ad095' elf-symbol-id='to_fy_minimum'/>
+<var-decl name='to_fy_minimum_filter' type-id='d4b58c3e' elf-symbol-id='to_fy_minimum_filter'/>
 <var-decl name='to_fy_modf' type-id='1b70636f' elf-symbol-id='to_fy_modf'/>
 <var-decl name='to_fy_moveaxis' type-id='8e48a299' elf-symbol-id='to_fy_moveaxis'/>
 <var-decl name='to_fy_mul' type-id='849ad095' elf-symbol-id='to_fy_mul'/>
@@ -2275,12 +2799,17 @@
 <var-decl name='to_fy_nanvar' type-id='71b06868' elf-symbol-id='to_fy_nanvar'/>
 <var-decl name='to_fy_nbytes' type-id='76fb9054' elf-symbol-id='to_fy_nbytes'/>
 <var-decl name='to_fy_ndim' type-id='76fb9053' elf-symbol-id='to_fy_ndim'/>
+<var-decl name='to_fy_ndtr' type-id='0bb0cfbf' elf-symbol-id='to_fy_ndtr'/>
+<var-decl name='to_fy_ndtri' type-id='0bb0cfbf' elf-symbol-id='to_fy_ndtri'/>
 <var-decl name='to_fy_negative' type-id='0bb0cfbf' elf-symbol-id='to_fy_negative'/>
 <var-decl name='to_fy_nextafter' type-id='849ad095' elf-symbol-id='to_fy_nextafter'/>
 <var-decl name='to_fy_nonzero' type-id='0bb0cfbf' elf-symbol-id='to_fy_nonzero'/>
 <var-decl name='to_fy_not_equal' type-id='849ad095' elf-symbol-id='to_fy_not_equal'/>
 <var-decl name='to_fy_ones' type-id='238478cd' elf-symbol-id='to_fy_ones'/>
 <var-decl name='to_fy_ones_like' type-id='0bb0cfbf' elf-symbol-id='to_fy_ones_like'/>
+<var-decl name='to_fy_operator_csr' type-id='974b33cb' elf-symbol-id='to_fy_operator_csr'/>
+<var-decl name='to_fy_operator_dense' type-id='cd888d88' elf-symbol-id='to_fy_operator_dense'/>
+<var-decl name='to_fy_operator_function' type-id='af82ea86' elf-symbol-id='to_fy_operator_function'/>
 <var-decl name='to_fy_outer' type-id='849ad095' elf-symbol-id='to_fy_outer'/>
 <var-decl name='to_fy_overlap_of' type-id='45415206' elf-symbol-id='to_fy_overlap_of'/>
 <var-decl name='to_fy_pad' type-id='00b1dc23' elf-symbol-id='to_fy_pad'/>
@@ -2300,6 +2829,7 @@
 <var-decl name='to_fy_positive' type-id='0bb0cfbf' elf-symbol-id='to_fy_positive'/>
 <var-decl name='to_fy_pow' type-id='849ad095' elf-symbol-id='to_fy_pow'/>
 <var-decl name='to_fy_prepare' type-id='611c3d93' elf-symbol-id='to_fy_prepare'/>
+<var-decl name='to_fy_prewitt' type-id='106788b0' elf-symbol-id='to_fy_prewitt'/>
 <var-decl name='to_fy_print' type-id='85f1d329' elf-symbol-id='to_fy_print'/>
 <var-decl name='to_fy_prod' type-id='74f8cfa6' elf-symbol-id='to_fy_prod'/>
 <var-decl name='to_fy_promote_types' type-id='37761795' elf-symbol-id='to_fy_promote_types'/>
@@ -2316,6 +2846,7 @@
 <var-decl name='to_fy_random_permutation' type-id='1222bbca' elf-symbol-id='to_fy_random_permutation'/>
 <var-decl name='to_fy_random_shuffle' type-id='307a8cbb' elf-symbol-id='to_fy_random_shuffle'/>
 <var-decl name='to_fy_random_uniform' type-id='1cfda13e' elf-symbol-id='to_fy_random_uniform'/>
+<var-decl name='to_fy_rank_filter' type-id='6b7aa6ad' elf-symbol-id='to_fy_rank_filter'/>
 <var-decl name='to_fy_raw_kernel' type-id='8fa47aaf' elf-symbol-id='to_fy_raw_kernel'/>
 <var-decl name='to_fy_read' type-id='bc9b34d7' elf-symbol-id='to_fy_read'/>
 <var-decl name='to_fy_read_async' type-id='c556048f' elf-symbol-id='to_fy_read_async'/>
@@ -2332,6 +2863,7 @@
 <var-decl name='to_fy_repeat' type-id='111562fc' elf-symbol-id='to_fy_repeat'/>
 <var-decl name='to_fy_replay' type-id='b2baa231' elf-symbol-id='to_fy_replay'/>
 <var-decl name='to_fy_reshape' type-id='c305dbea' elf-symbol-id='to_fy_reshape'/>
+<var-decl name='to_fy_resize' type-id='a73d3700' elf-symbol-id='to_fy_resize'/>
 <var-decl name='to_fy_result_type' type-id='6ce82e1f' elf-symbol-id='to_fy_result_type'/>
 <var-decl name='to_fy_retain' type-id='0bb0cfbf' elf-symbol-id='to_fy_retain'/>
 <var-decl name='to_fy_rfft' type-id='537bd81d' elf-symbol-id='to_fy_rfft'/>
@@ -2340,6 +2872,7 @@
 <var-decl name='to_fy_roll' type-id='8e48a299' elf-symbol-id='to_fy_roll'/>
 <var-decl name='to_fy_round' type-id='0bb0cfbf' elf-symbol-id='to_fy_round'/>
 <var-decl name='to_fy_same_origin' type-id='a77b71be' elf-symbol-id='to_fy_same_origin'/>
+<var-decl name='to_fy_sample' type-id='bed53ced' elf-symbol-id='to_fy_sample'/>
 <var-decl name='to_fy_save' type-id='ec3d7bec' elf-symbol-id='to_fy_save'/>
 <var-decl name='to_fy_save_members' type-id='341cede5' elf-symbol-id='to_fy_save_members'/>
 <var-decl name='to_fy_scatter' type-id='be7a63d0' elf-symbol-id='to_fy_scatter'/>
@@ -2355,6 +2888,7 @@
 <var-decl name='to_fy_seed' type-id='17a94daa' elf-symbol-id='to_fy_seed'/>
 <var-decl name='to_fy_seed_from_entropy' type-id='0838a534' elf-symbol-id='to_fy_seed_from_entropy'/>
 <var-decl name='to_fy_select' type-id='e1151a7d' elf-symbol-id='to_fy_select'/>
+<var-decl name='to_fy_separable_filter' type-id='5d9ef83e' elf-symbol-id='to_fy_separable_filter'/>
 <var-decl name='to_fy_set_compile_mode' type-id='63829ebb' elf-symbol-id='to_fy_set_compile_mode'/>
 <var-decl name='to_fy_set_default_float' type-id='2cc5d57e' elf-symbol-id='to_fy_set_default_float'/>
 <var-decl name='to_fy_set_delay_notice' type-id='bc3f8865' elf-symbol-id='to_fy_set_delay_notice'/>
@@ -2373,13 +2907,17 @@
 <var-decl name='to_fy_size' type-id='76fb9054' elf-symbol-id='to_fy_size'/>
 <var-decl name='to_fy_slice' type-id='ab7e4da3' elf-symbol-id='to_fy_slice'/>
 <var-decl name='to_fy_slogdet' type-id='1b70636f' elf-symbol-id='to_fy_slogdet'/>
+<var-decl name='to_fy_sobel' type-id='106788b0' elf-symbol-id='to_fy_sobel'/>
 <var-decl name='to_fy_softmax' type-id='6577fd56' elf-symbol-id='to_fy_softmax'/>
 <var-decl name='to_fy_solve' type-id='849ad095' elf-symbol-id='to_fy_solve'/>
 <var-decl name='to_fy_solve_triangular' type-id='37a70d08' elf-symbol-id='to_fy_solve_triangular'/>
 <var-decl name='to_fy_sort' type-id='0cf2dfb2' elf-symbol-id='to_fy_sort'/>
+<var-decl name='to_fy_sosfilt' type-id='a5ab4834' elf-symbol-id='to_fy_sosfilt'/>
 <var-decl name='to_fy_spacing' type-id='0bb0cfbf' elf-symbol-id='to_fy_spacing'/>
 <var-decl name='to_fy_sparse_conv1d' type-id='e50bacc2' elf-symbol-id='to_fy_sparse_conv1d'/>
+<var-decl name='to_fy_sparse_conv1d_above' type-id='2591afc7' elf-symbol-id='to_fy_sparse_conv1d_above'/>
 <var-decl name='to_fy_sparse_conv2d' type-id='e50bacc2' elf-symbol-id='to_fy_sparse_conv2d'/>
+<var-decl name='to_fy_sparse_conv2d_above' type-id='2591afc7' elf-symbol-id='to_fy_sparse_conv2d_above'/>
 <var-decl name='to_fy_sparse_count' type-id='3ffc5938' elf-symbol-id='to_fy_sparse_count'/>
 <var-decl name='to_fy_sparse_dense' type-id='9e034b1c' elf-symbol-id='to_fy_sparse_dense'/>
 <var-decl name='to_fy_sparse_density' type-id='b7a3b126' elf-symbol-id='to_fy_sparse_density'/>
@@ -2388,6 +2926,8 @@
 <var-decl name='to_fy_sparse_from_dense' type-id='cfb60306' elf-symbol-id='to_fy_sparse_from_dense'/>
 <var-decl name='to_fy_sparse_from_positions' type-id='6b2d7cf3' elf-symbol-id='to_fy_sparse_from_positions'/>
 <var-decl name='to_fy_sparse_matmul' type-id='4ee7eb72' elf-symbol-id='to_fy_sparse_matmul'/>
+<var-decl name='to_fy_sparse_max_pool1d' type-id='2e6dc43e' elf-symbol-id='to_fy_sparse_max_pool1d'/>
+<var-decl name='to_fy_sparse_max_pool2d' type-id='2e6dc43e' elf-symbol-id='to_fy_sparse_max_pool2d'/>
 <var-decl name='to_fy_sparse_nbytes' type-id='3ffc5938' elf-symbol-id='to_fy_sparse_nbytes'/>
 <var-decl name='to_fy_sparse_positions' type-id='9e034b1c' elf-symbol-id='to_fy_sparse_positions'/>
 <var-decl name='to_fy_sparse_reshape' type-id='99d6a376' elf-symbol-id='to_fy_sparse_reshape'/>
@@ -2395,12 +2935,14 @@
 <var-decl name='to_fy_sparse_shape' type-id='ae4c4a18' elf-symbol-id='to_fy_sparse_shape'/>
 <var-decl name='to_fy_sparse_sparsity' type-id='b7a3b126' elf-symbol-id='to_fy_sparse_sparsity'/>
 <var-decl name='to_fy_sparse_to' type-id='c959ed0d' elf-symbol-id='to_fy_sparse_to'/>
+<var-decl name='to_fy_spline_filter' type-id='a036dc6d' elf-symbol-id='to_fy_spline_filter'/>
 <var-decl name='to_fy_sqrt' type-id='0bb0cfbf' elf-symbol-id='to_fy_sqrt'/>
 <var-decl name='to_fy_square' type-id='0bb0cfbf' elf-symbol-id='to_fy_square'/>
 <var-decl name='to_fy_squeeze' type-id='c305dbea' elf-symbol-id='to_fy_squeeze'/>
 <var-decl name='to_fy_stack' type-id='86cbf0fc' elf-symbol-id='to_fy_stack'/>
 <var-decl name='to_fy_status_name' type-id='a58ebb38' elf-symbol-id='to_fy_status_name'/>
 <var-decl name='to_fy_std' type-id='4ef04cf3' elf-symbol-id='to_fy_std'/>
+<var-decl name='to_fy_stft' type-id='13c03661' elf-symbol-id='to_fy_stft'/>
 <var-decl name='to_fy_strides' type-id='1ed3ecb3' elf-symbol-id='to_fy_strides'/>
 <var-decl name='to_fy_sub' type-id='849ad095' elf-symbol-id='to_fy_sub'/>
 <var-decl name='to_fy_subscript' type-id='6213d771' elf-symbol-id='to_fy_subscript'/>
@@ -2443,6 +2985,7 @@
 <var-decl name='to_fy_tuning_save' type-id='26517263' elf-symbol-id='to_fy_tuning_save'/>
 <var-decl name='to_fy_tuning_set' type-id='26517263' elf-symbol-id='to_fy_tuning_set'/>
 <var-decl name='to_fy_uint' type-id='6b4826b7' elf-symbol-id='to_fy_uint'/>
+<var-decl name='to_fy_uniform_filter' type-id='c4c8e3fe' elf-symbol-id='to_fy_uniform_filter'/>
 <var-decl name='to_fy_unique_all' type-id='225b32fd' elf-symbol-id='to_fy_unique_all'/>
 <var-decl name='to_fy_unique_counts' type-id='1b70636f' elf-symbol-id='to_fy_unique_counts'/>
 <var-decl name='to_fy_unique_inverse' type-id='1b70636f' elf-symbol-id='to_fy_unique_inverse'/>
@@ -2454,6 +2997,7 @@
 <var-decl name='to_fy_vector_norm' type-id='4ef04cf3' elf-symbol-id='to_fy_vector_norm'/>
 <var-decl name='to_fy_version' type-id='e5f872ed' elf-symbol-id='to_fy_version'/>
 <var-decl name='to_fy_view' type-id='8365d4a6' elf-symbol-id='to_fy_view'/>
+<var-decl name='to_fy_warp_affine' type-id='e8f8533a' elf-symbol-id='to_fy_warp_affine'/>
 <var-decl name='to_fy_where' type-id='eabd3a5f' elf-symbol-id='to_fy_where'/>
 <var-decl name='to_fy_wrap_host' type-id='af684e69' elf-symbol-id='to_fy_wrap_host'/>
 <var-decl name='to_fy_wrap_native' type-id='d40457eb' elf-symbol-id='to_fy_wrap_native'/>
@@ -2461,6 +3005,7 @@
 <var-decl name='to_fy_write' type-id='575ce620' elf-symbol-id='to_fy_write'/>
 <var-decl name='to_fy_write_async' type-id='a29f54f8' elf-symbol-id='to_fy_write_async'/>
 <var-decl name='to_fy_write_strided' type-id='61fe2203' elf-symbol-id='to_fy_write_strided'/>
+<var-decl name='to_fy_xlogy' type-id='849ad095' elf-symbol-id='to_fy_xlogy'/>
 <var-decl name='to_fy_zeros' type-id='238478cd' elf-symbol-id='to_fy_zeros'/>
 <var-decl name='to_fy_zeros_like' type-id='0bb0cfbf' elf-symbol-id='to_fy_zeros_like'/>
 <var-decl name='type_fy_status' type-id='f3446647' elf-symbol-id='type_fy_status'/>
@@ -2481,8 +3026,11 @@
 <var-decl name='type_fy_float_limits' type-id='1dc78f18' elf-symbol-id='type_fy_float_limits'/>
 <var-decl name='type_fy_integer_limits' type-id='54bcadf8' elf-symbol-id='type_fy_integer_limits'/>
 <var-decl name='type_fy_fft_norm' type-id='33232300' elf-symbol-id='type_fy_fft_norm'/>
+<var-decl name='type_fy_gaussian_options' type-id='ea73e6f7' elf-symbol-id='type_fy_gaussian_options'/>
 <var-decl name='type_fy_isclose_options' type-id='a2e4ef08' elf-symbol-id='type_fy_isclose_options'/>
 <var-decl name='type_fy_nan_to_num_options' type-id='eae8e6ee' elf-symbol-id='type_fy_nan_to_num_options'/>
+<var-decl name='type_fy_border' type-id='c380eaff' elf-symbol-id='type_fy_border'/>
+<var-decl name='type_fy_filter_options' type-id='eee6b05c' elf-symbol-id='type_fy_filter_options'/>
 <var-decl name='type_fy_index_mode' type-id='e0196a57' elf-symbol-id='type_fy_index_mode'/>
 <var-decl name='type_fy_wrap_options' type-id='6bc0ed96' elf-symbol-id='type_fy_wrap_options'/>
 <var-decl name='type_fy_native_api' type-id='207828c5' elf-symbol-id='type_fy_native_api'/>
@@ -2494,9 +3042,15 @@
 <var-decl name='type_fy_save_options' type-id='ad81f5c5' elf-symbol-id='type_fy_save_options'/>
 <var-decl name='type_fy_file_properties' type-id='eeaceed1' elf-symbol-id='type_fy_file_properties'/>
 <var-decl name='type_fy_member_properties' type-id='94d8c6b1' elf-symbol-id='type_fy_member_properties'/>
+<var-decl name='type_fy_operator' type-id='9807a63d' elf-symbol-id='type_fy_operator'/>
+<var-decl name='type_fy_iterative_options' type-id='7780d48d' elf-symbol-id='type_fy_iterative_options'/>
+<var-decl name='type_fy_iterative_ending' type-id='c4096a24' elf-symbol-id='type_fy_iterative_ending'/>
+<var-decl name='type_fy_iterative_report' type-id='3e73c103' elf-symbol-id='type_fy_iterative_report'/>
 <var-decl name='type_fy_kernel_options' type-id='7fce2625' elf-symbol-id='type_fy_kernel_options'/>
 <var-decl name='type_fy_reduction' type-id='9db1ccb0' elf-symbol-id='type_fy_reduction'/>
 <var-decl name='type_fy_known' type-id='d8dd20ca' elf-symbol-id='type_fy_known'/>
+<var-decl name='type_fy_label_options' type-id='4545ce6e' elf-symbol-id='type_fy_label_options'/>
+<var-decl name='type_fy_distance_options' type-id='49bdacd3' elf-symbol-id='type_fy_distance_options'/>
 <var-decl name='type_fy_triangular_options' type-id='2b7131f9' elf-symbol-id='type_fy_triangular_options'/>
 <var-decl name='type_fy_rank_options' type-id='791a11cc' elf-symbol-id='type_fy_rank_options'/>
 <var-decl name='type_fy_matrix_norm_kind' type-id='f492c2d4' elf-symbol-id='type_fy_matrix_norm_kind'/>
@@ -2506,14 +3060,24 @@
 <var-decl name='type_fy_einsum_step' type-id='2a353c4d' elf-symbol-id='type_fy_einsum_step'/>
 <var-decl name='type_fy_memory_stats' type-id='e2d70b34' elf-symbol-id='type_fy_memory_stats'/>
 <var-decl name='type_fy_host_options' type-id='979e43e4' elf-symbol-id='type_fy_host_options'/>
+<var-decl name='type_fy_footprint' type-id='d8b35632' elf-symbol-id='type_fy_footprint'/>
+<var-decl name='type_fy_binary_options' type-id='a43f61d9' elf-symbol-id='type_fy_binary_options'/>
 <var-decl name='type_fy_parallel_split_options' type-id='2f3d13d6' elf-symbol-id='type_fy_parallel_split_options'/>
 <var-decl name='type_fy_combiner' type-id='456ddcce' elf-symbol-id='type_fy_combiner'/>
 <var-decl name='type_fy_parallel_map_options' type-id='0f9e21ec' elf-symbol-id='type_fy_parallel_map_options'/>
 <var-decl name='type_fy_generator_state' type-id='4183f9ae' elf-symbol-id='type_fy_generator_state'/>
+<var-decl name='type_fy_resize_method' type-id='ea1f740f' elf-symbol-id='type_fy_resize_method'/>
+<var-decl name='type_fy_resize_options' type-id='ac30f232' elf-symbol-id='type_fy_resize_options'/>
+<var-decl name='type_fy_spline_options' type-id='56493439' elf-symbol-id='type_fy_spline_options'/>
 <var-decl name='type_fy_diff_options' type-id='2955f48b' elf-symbol-id='type_fy_diff_options'/>
 <var-decl name='type_fy_searchsorted_options' type-id='d8ef1119' elf-symbol-id='type_fy_searchsorted_options'/>
 <var-decl name='type_fy_interp_options' type-id='9971b080' elf-symbol-id='type_fy_interp_options'/>
 <var-decl name='type_fy_bincount_options' type-id='ad64333e' elf-symbol-id='type_fy_bincount_options'/>
+<var-decl name='type_fy_convolve_mode' type-id='911aa8f9' elf-symbol-id='type_fy_convolve_mode'/>
+<var-decl name='type_fy_convolve_method' type-id='30f4002f' elf-symbol-id='type_fy_convolve_method'/>
+<var-decl name='type_fy_convolve_options' type-id='32397dd2' elf-symbol-id='type_fy_convolve_options'/>
+<var-decl name='type_fy_lfilter_options' type-id='dcfa7286' elf-symbol-id='type_fy_lfilter_options'/>
+<var-decl name='type_fy_stft_options' type-id='98faa685' elf-symbol-id='type_fy_stft_options'/>
 <var-decl name='type_fy_quantile_method' type-id='037c9db2' elf-symbol-id='type_fy_quantile_method'/>
 <var-decl name='type_fy_quantile_options' type-id='f9f6e751' elf-symbol-id='type_fy_quantile_options'/>
 <var-decl name='type_fy_nan_options' type-id='d8c2e40b' elf-symbol-id='type_fy_nan_options'/>
@@ -2601,6 +3165,19 @@
 <parameter type-id='505bed1a'/>
 <return type-id='85508201'/>
 </function-type>
+<function-type size-in-bits='64' id='864b559f'>
+<parameter type-id='15bf7ae0'/>
+<return type-id='c2d8bdbe'/>
+</function-type>
+<function-type size-in-bits='64' id='510ba006'>
+<parameter type-id='493d48a7'/>
+<return type-id='c2d8bdbe'/>
+</function-type>
+<function-type size-in-bits='64' id='02ca8a8c'>
+<parameter type-id='2aa2efc0'/>
+<parameter type-id='eaa32e2f'/>
+<return type-id='c2d8bdbe'/>
+</function-type>
 <function-type size-in-bits='64' id='1d2ef02a'>
 <parameter type-id='493d48a7'/>
 <return type-id='935884ce'/>
@@ -2658,6 +3235,14 @@
 <parameter type-id='85508201'/>
 <parameter type-id='85508201'/>
 <parameter type-id='c6b24744'/>
+<return type-id='d4397e90'/>
+</function-type>
+<function-type size-in-bits='64' id='bd3c783d'>
+<parameter type-id='c2d8bdbe'/>
+<parameter type-id='493d48a7'/>
+<parameter type-id='f49d5c48'/>
+<parameter type-id='3e73c103'/>
+<parameter type-id='f8ab3ce2'/>
 <return type-id='d4397e90'/>
 </function-type>
 <function-type size-in-bits='64' id='51619440'>
@@ -2750,6 +3335,23 @@
 <parameter type-id='f49d5c48'/>
 <return type-id='d4397e90'/>
 </function-type>
+<function-type size-in-bits='64' id='a22a5024'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='493d48a7'/>
+<parameter type-id='493d48a7'/>
+<parameter type-id='95e97e5e'/>
+<parameter type-id='f49d5c48'/>
+<parameter type-id='f49d5c48'/>
+<parameter type-id='3c28f685'/>
+<return type-id='d4397e90'/>
+</function-type>
+<function-type size-in-bits='64' id='ec75fab9'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='493d48a7'/>
+<parameter type-id='30f4002f'/>
+<parameter type-id='aa179a93'/>
+<return type-id='d4397e90'/>
+</function-type>
 <function-type size-in-bits='64' id='e0b0f54f'>
 <parameter type-id='493d48a7'/>
 <parameter type-id='493d48a7'/>
@@ -2760,9 +3362,24 @@
 <parameter type-id='60150f9d'/>
 <return type-id='d4397e90'/>
 </function-type>
+<function-type size-in-bits='64' id='dfd565da'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='493d48a7'/>
+<parameter type-id='95e97e5e'/>
+<parameter type-id='f49d5c48'/>
+<parameter type-id='f49d5c48'/>
+<parameter type-id='3c28f685'/>
+<return type-id='d4397e90'/>
+</function-type>
 <function-type size-in-bits='64' id='4bb3fd82'>
 <parameter type-id='493d48a7'/>
 <parameter type-id='7408d286'/>
+<return type-id='d4397e90'/>
+</function-type>
+<function-type size-in-bits='64' id='735e660c'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='a0eb0f08'/>
+<parameter type-id='eaa32e2f'/>
 <return type-id='d4397e90'/>
 </function-type>
 <function-type size-in-bits='64' id='8ed36e3b'>
@@ -2785,6 +3402,22 @@
 <parameter type-id='a6370261'/>
 <parameter type-id='f49d5c48'/>
 <parameter type-id='f49d5c48'/>
+<return type-id='d4397e90'/>
+</function-type>
+<function-type size-in-bits='64' id='08072315'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='95e97e5e'/>
+<parameter type-id='f49d5c48'/>
+<parameter type-id='f49d5c48'/>
+<parameter type-id='2215d89e'/>
+<return type-id='d4397e90'/>
+</function-type>
+<function-type size-in-bits='64' id='4e730a50'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='95e97e5e'/>
+<parameter type-id='f49d5c48'/>
+<parameter type-id='f49d5c48'/>
+<parameter type-id='f58b3359'/>
 <return type-id='d4397e90'/>
 </function-type>
 <function-type size-in-bits='64' id='cd41124d'>
@@ -2879,6 +3512,11 @@
 <function-type size-in-bits='64' id='c416b8b9'>
 <parameter type-id='57d64ab3'/>
 <parameter type-id='c894953d'/>
+<return type-id='d4397e90'/>
+</function-type>
+<function-type size-in-bits='64' id='1fbd9c8b'>
+<parameter type-id='57d64ab3'/>
+<parameter type-id='d8e6b335'/>
 <return type-id='d4397e90'/>
 </function-type>
 <function-type size-in-bits='64' id='cde2ac57'>
@@ -3095,6 +3733,21 @@
 <parameter type-id='15bf7ae0'/>
 <return type-id='f5411b93'/>
 </function-type>
+<function-type size-in-bits='64' id='c87568bc'>
+<parameter type-id='15bf7ae0'/>
+<parameter type-id='15bf7ae0'/>
+<return type-id='f5411b93'/>
+</function-type>
+<function-type size-in-bits='64' id='c7082367'>
+<parameter type-id='15bf7ae0'/>
+<parameter type-id='493d48a7'/>
+<return type-id='f5411b93'/>
+</function-type>
+<function-type size-in-bits='64' id='7c426a72'>
+<parameter type-id='15bf7ae0'/>
+<parameter type-id='d344c91e'/>
+<return type-id='f5411b93'/>
+</function-type>
 <function-type size-in-bits='64' id='8c60dfdb'>
 <parameter type-id='15bf7ae0'/>
 <parameter type-id='57d64ab3'/>
@@ -3114,6 +3767,13 @@
 <function-type size-in-bits='64' id='f04913ad'>
 <parameter type-id='57d64ab3'/>
 <parameter type-id='80f4b756'/>
+<return type-id='f5411b93'/>
+</function-type>
+<function-type size-in-bits='64' id='5b5db61e'>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='3390ea35'/>
+<parameter type-id='505bed1a'/>
+<parameter type-id='85508201'/>
 <return type-id='f5411b93'/>
 </function-type>
 <function-type size-in-bits='64' id='b129606a'>
@@ -3198,6 +3858,19 @@
 <parameter type-id='85508201'/>
 <return type-id='0663d7a5'/>
 </function-type>
+<function-type size-in-bits='64' id='684a82bc'>
+<parameter type-id='c0d5eba0'/>
+<parameter type-id='85508201'/>
+<parameter type-id='b57b41b9'/>
+<return type-id='0663d7a5'/>
+</function-type>
+<function-type size-in-bits='64' id='8cd4701b'>
+<parameter type-id='c0d5eba0'/>
+<parameter type-id='493d48a7'/>
+<parameter type-id='493d48a7'/>
+<parameter type-id='eaa71d31'/>
+<return type-id='0663d7a5'/>
+</function-type>
 <function-type size-in-bits='64' id='1020d2f1'>
 <parameter type-id='c0d5eba0'/>
 <parameter type-id='57d64ab3'/>
@@ -3239,6 +3912,16 @@
 <function-type size-in-bits='64' id='8b9f2fa2'>
 <parameter type-id='15bf7ae0'/>
 <parameter type-id='493d48a7'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
+<function-type size-in-bits='64' id='12d0baed'>
+<parameter type-id='15bf7ae0'/>
+<parameter type-id='95e97e5e'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
+<function-type size-in-bits='64' id='12d0baee'>
+<parameter type-id='15bf7ae0'/>
+<parameter type-id='9da381c4'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
 <function-type size-in-bits='64' id='2e2b19ff'>
@@ -3336,6 +4019,19 @@
 <parameter type-id='f13e5913'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
+<function-type size-in-bits='64' id='f7ba64d4'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='85508201'/>
+<parameter type-id='a6370261'/>
+<parameter type-id='1b5fb5dd'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
+<function-type size-in-bits='64' id='23d8fdf4'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='85508201'/>
+<parameter type-id='1b5fb5dd'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
 <function-type size-in-bits='64' id='d232deff'>
 <parameter type-id='493d48a7'/>
 <parameter type-id='85508201'/>
@@ -3352,6 +4048,12 @@
 <parameter type-id='493d48a7'/>
 <parameter type-id='85508201'/>
 <parameter type-id='fce17ae8'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
+<function-type size-in-bits='64' id='dd61f85e'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='85508201'/>
+<parameter type-id='11de918b'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
 <function-type size-in-bits='64' id='d7216cc7'>
@@ -3376,9 +4078,36 @@
 <parameter type-id='13954bf0'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
+<function-type size-in-bits='64' id='c6d85217'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='7ec9e279'/>
+<parameter type-id='b582e8f4'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
+<function-type size-in-bits='64' id='7662330c'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='7ec9e279'/>
+<parameter type-id='1b5fb5dd'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
+<function-type size-in-bits='64' id='9222f651'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='7ec9e279'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='1b5fb5dd'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
 <function-type size-in-bits='64' id='10b9db94'>
 <parameter type-id='493d48a7'/>
 <parameter type-id='80f4b756'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
+<function-type size-in-bits='64' id='fea9c5a0'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='a6370261'/>
+<parameter type-id='85508201'/>
+<parameter type-id='95e97e5e'/>
+<parameter type-id='cde3b514'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
 <function-type size-in-bits='64' id='56d3fc55'>
@@ -3418,6 +4147,18 @@
 <parameter type-id='493d48a7'/>
 <parameter type-id='493d48a7'/>
 <parameter type-id='eaa71d31'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
+<function-type size-in-bits='64' id='2f2bc66f'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='493d48a7'/>
+<parameter type-id='aa179a93'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
+<function-type size-in-bits='64' id='a8daf895'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='493d48a7'/>
+<parameter type-id='1b5fb5dd'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
 <function-type size-in-bits='64' id='ef8e2715'>
@@ -3461,6 +4202,26 @@
 <parameter type-id='493d48a7'/>
 <parameter type-id='493d48a7'/>
 <parameter type-id='95e97e5e'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
+<function-type size-in-bits='64' id='45595da3'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='493d48a7'/>
+<parameter type-id='9da381c4'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
+<function-type size-in-bits='64' id='4c93e999'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='493d48a7'/>
+<parameter type-id='95e97e5e'/>
+<parameter type-id='cde3b514'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
+<function-type size-in-bits='64' id='553c9195'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='493d48a7'/>
+<parameter type-id='9da381c4'/>
+<parameter type-id='dddaa748'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
 <function-type size-in-bits='64' id='15f4f291'>
@@ -3544,6 +4305,19 @@
 <parameter type-id='fce17ae8'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
+<function-type size-in-bits='64' id='55f70a12'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='a6370261'/>
+<parameter type-id='204f53ce'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
+<function-type size-in-bits='64' id='01483ccd'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='1b5fb5dd'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
 <function-type size-in-bits='64' id='2ea6c9ad'>
 <parameter type-id='493d48a7'/>
 <parameter type-id='b59d7dce'/>
@@ -3561,6 +4335,25 @@
 <parameter type-id='b59d7dce'/>
 <parameter type-id='505bed1a'/>
 <parameter type-id='95e97e5e'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
+<function-type size-in-bits='64' id='e04cef5e'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='95e97e5e'/>
+<parameter type-id='1b5fb5dd'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
+<function-type size-in-bits='64' id='da7dfac1'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='b59d7dce'/>
+<parameter type-id='95e97e5e'/>
+<parameter type-id='cde3b514'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
+<function-type size-in-bits='64' id='af3355f7'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='eaa32e2f'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
 <function-type size-in-bits='64' id='1434619e'>
