@@ -14,6 +14,7 @@ static fy_tensor *stored(fy_dtype dtype, fy_dims shape) {
 
 #define F32(...) stored(FY_F32, FY_DIMS(__VA_ARGS__))
 #define F16(...) stored(FY_F16, FY_DIMS(__VA_ARGS__))
+#define U8(...) stored(FY_U8, FY_DIMS(__VA_ARGS__))
 #define I32(...) stored(FY_I32, FY_DIMS(__VA_ARGS__))
 #define I64(...) stored(FY_I64, FY_DIMS(__VA_ARGS__))
 #define C64(...) stored(FY_C64, FY_DIMS(__VA_ARGS__))
@@ -153,10 +154,21 @@ static void sparse_images(void **state) {
          fy_sparse_conv2d(fy_sparse_from_dense(x, fy_float(0.5)), F32(64, 32, 3, 3), NULL));
 }
 
+static void images(void **state) {
+    test_set_compile_mode(FY_COMPILE_ALWAYS);
+    fy_tensor *x = U8(4096, 4096);
+    const double turn[] = {0.8, -0.6, 9, 0.6, 0.8, 9};
+    CALL("Gaussian u8", fy_gaussian_filter(x, 2, (const double[]){2, 2}, NULL));
+    CALL("erosion u8", fy_grey_erosion(x, (fy_footprint){FY_DIMS(15, 15)}, NULL));
+    CALL("median of 5 by 5", fy_median_filter(x, (fy_footprint){FY_DIMS(5, 5)}, NULL));
+    CALL("resize u8", fy_resize(x, FY_DIMS(3000, 3000), NULL));
+    CALL("linear warp u8", fy_warp_affine(x, turn, FY_DIMS(4096, 4096), 1, NULL));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(fused_work), TEST(small_calls),    TEST(products),      TEST(sorts_and_indices),
-        TEST(transforms), TEST(linear_algebra), TEST(sparse_images),
+        TEST(transforms), TEST(linear_algebra), TEST(sparse_images), TEST(images),
     };
     return RUN_TESTS(tests);
 }
