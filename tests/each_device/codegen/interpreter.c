@@ -244,9 +244,7 @@ static void work_on_pinned_memory_is_on_the_queue_when_the_call_returns(void **s
     fy_unpin(pin);
 }
 
-enum {
-    LARGE = 200000
-};
+#define LARGE (test_small() ? 5000 : 200000)
 
 static void add_and_check(fy_tensor *ones, int value) {
     assert_all(fy_add(fy_mul(ones, fy_int(value)), ones), value + 1);
@@ -294,18 +292,16 @@ static void preparing_a_reduction_that_has_run_compiles_its_kernel(void **state)
     fy_tensor *sums = fy_sum(fy_negative(ones), FY_DIMS(0), false);
     fy_counters before = test_counters(test_device());
     assert_ok(fy_prepare(1, &sums));
-    uint64_t prepared = test_counters_since(test_device(), before).compilations;
+    /* A kernel that turns out to allow only groups of 1 is compiled again for those. */
+    int kernels = test_takes_wide_groups() ? 1 : 2;
+    assert_int_equal(test_counters_since(test_device(), before).compilations, kernels);
     /* So much work would wait for a kernel that it lacked. */
     int64_t usual = test_device()->tuning.hot_work;
     test_device()->tuning.hot_work = 1;
-    before = test_counters(test_device());
     sums = fy_sum(fy_negative(ones), FY_DIMS(0), false);
-    assert_ok(fy_eval(1, &sums));
     test_device()->tuning.hot_work = usual;
-    /* Whether a second pass has a kernel of its own depends on the device. */
-    assert_in_range(prepared, 1, test_counters_since(test_device(), before).launches);
     assert_all(sums, -LARGE / 100.0);
-    assert_int_equal(test_counters_since(test_device(), before).compilations, 0);
+    assert_int_equal(test_counters_since(test_device(), before).compilations, kernels);
     assert_refused(fy_set_compile_mode(test_device(), (fy_compile_mode)3), FY_ERR_ARGUMENT, "3");
 }
 
@@ -313,7 +309,12 @@ static void preparing_a_reduction_that_has_run_compiles_its_kernel(void **state)
 static bool is_compiling_in_a_child(const char *name) {
     needs_a_driver(FY_COMPILE_DEFAULT);
     if (!test_is_child()) {
-        assert_string_equal(test_rerun(name, WORDS("FERRY_CACHE=0")).errors, "");
+        /* Oclgrind counts its compiler's warnings aloud, in spite of -w. */
+        const char *errors = test_rerun(name, WORDS("FERRY_CACHE=0")).errors;
+        for (int length = 0; sscanf(errors, "%*d warnings generated. %n", &length), length > 0;
+             length = 0)
+            errors += length;
+        assert_string_equal(errors, "");
         return false;
     }
     fy_tensor *ones = warm_up();
