@@ -1,5 +1,6 @@
 /* Binary morphology, as minimum and maximum filters of bools. */
 #include "base/float_mode.h"
+#include "device/queue.h"
 #include "ops/image/order.h"
 
 #define MOST_UNCHECKED_STEPS 256
@@ -141,7 +142,8 @@ static fy_tensor *note_equal(const fy_tensor *a, const fy_tensor *b, fy_tensor *
  * method). */
 static fy_tensor *iterate(const process *p, const fy_tensor *x) {
     bool is_endless = p->iterations < 0;
-    bool looks = is_endless || (p->iterations > MOST_UNCHECKED_STEPS && !fy_is_recording());
+    bool looks = is_endless ||
+                 (p->iterations > MOST_UNCHECKED_STEPS && !fyi_queue_is_recording(p->order.device));
     bool may_cycle = is_endless && !has_member(&p->order, (int64_t[3]){0});
     fy_tensor *now = fyi_stored(x);
     fy_tensor *marked = fyi_stored(x);

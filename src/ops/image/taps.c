@@ -63,9 +63,9 @@ static void add_column(plan *p, int64_t column, const int32_t *indices, const do
     const taps_arguments *s = &p->s;
     for (int64_t channel = 0; channel < s->result.channels; channel++) {
         int64_t element = column * s->result.channels + channel;
-        taps_tile *tile = element > 0 ? &p->tiles[s->tiles - 1] : NULL;
-        if (!tile || is_full(p, tile))
-            tile = new_tile(p, element);
+        if (element == 0 || is_full(p, &p->tiles[s->tiles - 1]))
+            new_tile(p, element);
+        taps_tile *tile = &p->tiles[s->tiles - 1];
         tile->count++;
         for (int64_t tap = 0; tap < s->taps[2]; tap++) {
             int64_t index = indices[tap];

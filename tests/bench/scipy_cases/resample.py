@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from sweep_cases import Array
@@ -36,7 +37,7 @@ def resizing(factor: float, shapes: Array, dtype: str, **more: Array) -> ScipyCa
 
 
 # SciPy rounds ties up, and OpenCV's positions are floats.
-TARGETS = {"scipy_target": 5, "opencv_target": 0.8, "opencv_error": 2e-3}
+TARGETS: dict[str, Any] = {"scipy_target": 5, "opencv_target": 0.8, "opencv_error": 2e-3}
 OF_BYTES = {"error": 1, "opencv_error": 1}
 TURN = np.array([[0.87, 0.5], [-0.5, 0.87]])
 

@@ -1,12 +1,16 @@
 """Special functions, alone and in a formula, and a cosine transform."""
 
+from collections.abc import Callable
+
+from sweep_cases import Array
+
 from . import ScipyCase
 
 COUNT = (4 * 1024 * 1024,)
 
 
 def cases() -> dict[str, ScipyCase]:
-    def of_each(function, dtype="f8"):
+    def of_each(function: Callable[..., Array], dtype: str = "f8") -> ScipyCase:
         return ScipyCase(function, lambda size: [(size,)], dtype, COUNT)
 
     return {

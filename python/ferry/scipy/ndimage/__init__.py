@@ -1,6 +1,8 @@
 """Filters, morphology, resampling and measurements of images."""
 
 # Each module lists its public names in __all__.
+# ruff: noqa: F403
+
 from ._derivatives import *
 from ._distances import *
 from ._filters import *
