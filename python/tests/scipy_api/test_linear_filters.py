@@ -8,19 +8,12 @@ import numpy
 import pytest
 from ferry.scipy import ndimage
 from ferry.scipy.ndimage import _bands, _derivatives, _filters
+from random_images import image
 
 reference = pytest.importorskip("scipy.ndimage")
 
 MODES = ["reflect", "constant", "nearest", "mirror", "wrap"]
 TYPES = ["u1", "u2", "f4", "f8", "i1", "i2", "i4", "u4", "i8", "f2", "?", "c8", "c16"]
-
-
-def image(rng, shape, dtype):
-    dtype = numpy.dtype(dtype)
-    values = rng.uniform(-100 * (dtype.kind not in "ub"), 100, shape)
-    if dtype.kind == "c":
-        values = values + 1j * rng.uniform(-100, 100, shape)
-    return numpy.asarray(values > 50 if dtype.kind == "b" else values.astype(dtype))
 
 
 def check(name, x, *arguments, on="cpu", output=None, **keywords):
