@@ -11,5 +11,6 @@ from . import (
 )
 
 _base.explain_missing_names(
-    globals(), *map(vars, (fft, linalg, ndimage, signal, sparse, sparse.linalg, special))
+    globals(),
+    *map(vars, (fft, linalg, ndimage, signal, signal.windows, sparse, sparse.linalg, special)),
 )

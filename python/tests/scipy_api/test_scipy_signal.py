@@ -178,6 +178,18 @@ def test_windows():
             agrees("get_window", window, count, False)
 
 
+def test_windows_by_their_own_names():
+    theirs = pytest.importorskip("scipy.signal.windows")
+    names = [name for name in theirs.__all__ if hasattr(signal.windows, name)]
+    assert len(names) == 18
+    for name in set(names) - {"get_window"}:
+        parameters = (0.7,) * (name in ("gaussian", "kaiser", "tukey"))
+        for options in {}, {"sym": False}:
+            mine = getattr(signal.windows, name)(9, *parameters, **options)
+            expected = getattr(theirs, name)(9, *parameters, **options)
+            np.testing.assert_allclose(mine.get(), expected, atol=1e-14, err_msg=name)
+
+
 @pytest.mark.parametrize("dtype", "dfDh")
 def test_spectra(rng, dtype):
     for shape, axis in ((600,), -1), ((300, 2), 0), ((2, 150, 3), -2):
