@@ -27,8 +27,14 @@
 #endif
 #endif
 
-FY_FUNCTION T FY_NAME(advance)(recur_arguments s, const KEPT T *FY_RESTRICT b,
-                               KEPT T *FY_RESTRICT z, T x) {
+/* Only a CPU's loops gain from the promise, and Oclgrind cannot inline a function that makes it. */
+#if FY_GPU_SHAPED
+#define APART
+#else
+#define APART FY_RESTRICT
+#endif
+
+FY_FUNCTION T FY_NAME(advance)(recur_arguments s, const KEPT T *APART b, KEPT T *APART z, T x) {
     EACH(int64_t section = 0; section < SECTIONS; section++) {
         const KEPT T *a = b + ORDER + 1;
         const T y = FY_ADD(z[0], FY_MUL(x, b[0]));
