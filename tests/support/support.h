@@ -47,6 +47,9 @@ bool test_full(void);
 bool test_small(void);
 void test_needs_speed(void);
 
+/* FERRY_TEST_EXCLUDE lists patterns such as "pow.f64 sin.*", for faults known in a driver. */
+bool test_is_excluded(const char *function, fy_dtype dtype);
+
 /* Whether a group may have more than one work-item. */
 bool test_takes_wide_groups(void);
 

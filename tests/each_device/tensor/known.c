@@ -109,6 +109,8 @@ static void known_operands_give_the_bits_of_a_job(void **state) {
             continue;
         for (size_t i = 0; i < COUNT_OF(functions) * (test_on_cpu() ? 12 : 2); i++) {
             const function *f = &functions[i % COUNT_OF(functions)];
+            if (test_is_excluded(f->name, dtype))
+                continue;
             test_context("%s of %s, case %zu", f->name, fy_dtype_name(dtype), i);
             fy_scope scope = fy_scope_begin();
             answers += check_function(f, dtype);

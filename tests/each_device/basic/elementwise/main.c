@@ -1,32 +1,11 @@
 /* Every elementwise function on every type, against the case table. */
 #include "table.h"
 
-/* A * stands for any text. */
-static bool matches(const char *pattern, const char *name) {
-    if (*pattern == '*')
-        return matches(pattern + 1, name) || (*name && matches(pattern, name + 1));
-    return *pattern == *name && (!*name || matches(pattern + 1, name + 1));
-}
-
-/* FERRY_TEST_EXCLUDE lists patterns such as "pow.f64 sin.*", for faults known in a driver. */
-static bool is_excluded(const operation *op, fy_dtype dtype) {
-    const char *patterns = getenv("FERRY_TEST_EXCLUDE");
-    const char *name = test_text("%s.%s", op->name, fy_dtype_name(dtype));
-    char *rest = test_text("%s", patterns ? patterns : "");
-    for (char *one = strtok_r(rest, " ,", &rest); one; one = strtok_r(NULL, " ,", &rest)) {
-        if (matches(one, name)) {
-            test_note_skip("%s, by FERRY_TEST_EXCLUDE", name);
-            return true;
-        }
-    }
-    return false;
-}
-
 /* A driver compiles slowly, so there each function runs on one type of each kind, and each other
  * type takes a different share of the functions. */
 static bool is_chosen(size_t row, fy_dtype dtype) {
     const operation *op = &operations[row];
-    if (!operation_takes(op, dtype) || is_excluded(op, dtype))
+    if (!operation_takes(op, dtype) || test_is_excluded(op->name, dtype))
         return false;
     if (test_exhaustive() || dtype == FY_F32 || dtype == FY_C64)
         return true;

@@ -3,7 +3,7 @@
 #include "table.h"
 
 #ifdef __MINGW32__
-#include "mingw_references.h"
+#include "support/mingw_references.h"
 #endif
 
 number complex_of(long double real, long double imaginary) {

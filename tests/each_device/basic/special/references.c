@@ -2,6 +2,10 @@
 
 #include <math.h>
 
+#ifdef __MINGW32__
+#include "support/mingw_references.h"
+#endif
+
 #define PI 3.14159265358979323846264338327950288L
 
 real gamma_of(real x) {
