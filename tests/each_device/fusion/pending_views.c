@@ -82,6 +82,7 @@ static void a_costly_value_under_many_views_gets_stored(void **state) {
 }
 
 static void views_of_views_stay_bounded(void **state) {
+    test_needs_speed();
     enum {
         STEPS = 60
     };

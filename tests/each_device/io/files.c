@@ -73,6 +73,7 @@ static void views_and_pending_tensors_are_saved_by_value(void **state) {
 }
 
 static void a_large_view_goes_through_in_pieces(void **state) {
+    test_needs_speed();
     /* Each row is larger than a piece, and no piece divides it. */
     fy_tensor *x = random_bits(FY_I32, FY_DIMS(2, 1100, 1001));
     fy_tensor *view = fy_view(x, "::-1, :, ::-1");
@@ -88,6 +89,7 @@ static void a_large_view_goes_through_in_pieces(void **state) {
 }
 
 static void saving_a_view_takes_no_copy_of_it(void **state) {
+    test_needs_speed();
     fy_tensor *view = fy_broadcast_to(tensor_counting(FY_F32, FY_DIMS(4096)), FY_DIMS(3000, 4096));
     assert_ok(fy_memory_reset_peaks(test_device()));
     uint64_t before = test_memory_stats(test_device()).used;

@@ -92,6 +92,7 @@ static void *read_greatest(void *context) {
 }
 
 static void another_thread_may_read_the_source_meanwhile(void **state) {
+    test_needs_speed();
     fy_tensor *x = fy_zeros(test_device(), FY_I32, FY_DIMS(1 << 18));
     assert_ok(fy_eval(1, &x));
     for (int round = 1; round <= 60; round++) {
