@@ -99,13 +99,13 @@ def cases() -> dict[str, ScipyCase]:
             opencv=lambda cv2, x: cv2.Sobel(x, cv2.CV_32F, 1, 0, borderType=cv2.BORDER_REFLECT),
             **large,
         ),
-        "720p: reversing the channels": ScipyCase(
+        "720p, reversing the channels": ScipyCase(
             lambda xp, x: x[..., ::-1].copy(),
             frames,
             opencv=lambda cv2, x: cv2.cvtColor(x, cv2.COLOR_BGR2RGB),
             **of_frames,
         ),
-        "720p: flip, resize, normalise, blur, edges": ScipyCase(
+        "720p, flip, resize, normalise, blur, edges": ScipyCase(
             camera,
             frames,
             opencv=camera_in_opencv,
