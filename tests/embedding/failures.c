@@ -250,6 +250,7 @@ static void a_lost_device_gives_errors_and_the_others_go_on(void **state) {
     tour_begin(&doomed);
     assert_ok(fy_eval(1, &doomed.reader));
     driver_lose(doomed.device);
+    doomed.is_lost = true;
     for (const tour_stop *stop = tour_stops; stop->name; stop++) {
         test_context("%s", stop->name);
         doomed.failure = FY_OK;

@@ -195,9 +195,8 @@ void csr_matrices(tour *t) {
     EXPECT(t, fy_csr_dense(a), 2, 0, 0, 8);
 }
 
-/* These cost a driver many kernels, and what can fail in them is on the host. */
 void sparse_layers(tour *t) {
-    if (strcmp(fy_device_name(t->device), "cpu") != 0)
+    if (!tour_is_thorough(t))
         return;
     fy_sparse *x = fy_sparse_from_positions(INDICES(t, FY_DIMS(2), 0, 1), FY_DIMS(4, 1, 4));
     fy_tensor *filter = FLOATS(t, FY_DIMS(1, 1, 2), 1, 1);
@@ -206,7 +205,7 @@ void sparse_layers(tour *t) {
 }
 
 void sparse_systems(tour *t) {
-    if (strcmp(fy_device_name(t->device), "cpu") != 0)
+    if (!tour_is_thorough(t))
         return;
     fy_csr *a = fy_csr_from_diagonals(1, &t->target, (const int64_t[]){0}, FY_DIMS(4, 4));
     a = fy_csr_sub(fy_csr_product(a, fy_csr_transpose(a)), fy_csr_scale(a, fy_int(-1)));

@@ -50,7 +50,7 @@ void tour_expect(tour *t, int line, const fy_tensor *x, size_t count, const doub
 }
 
 bool tour_is_thorough(const tour *t) {
-    return test_full() || strcmp(fy_device_name(t->device), "cpu") == 0;
+    return t->is_lost || test_full() || strcmp(fy_device_name(t->device), "cpu") == 0;
 }
 
 const tour_stop *tour_stop_named(const char *name) {

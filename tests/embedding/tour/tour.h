@@ -10,6 +10,7 @@ typedef struct tour {
     fy_device *device;
     fy_device *other; /* the far end of moves */
     const char *path; /* of its files, without the ending */
+    bool is_lost;     /* the device, where no stop then costs a kernel */
 
     fy_tensor *x;      /* [[3, 1], [4, 2]] in f32, never written */
     fy_tensor *target; /* [1, 2, 3, 4] in f32 at first */
