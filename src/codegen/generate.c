@@ -177,5 +177,5 @@ void fyi_generate(fyi_text *source, const fy_device *device, const fyi_job *job,
         fyi_write_element_compute(source, job);
     fyi_source_include(source, skeletons[variant->skeleton].file);
     if (job->custom)
-        job->custom->write_definitions(source, job);
+        job->custom->write_definitions(source, device, job);
 }

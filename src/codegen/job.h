@@ -70,7 +70,7 @@ typedef struct fyi_custom {
      * writes ends the source. */
     void (*write_compute)(fyi_text *source, const struct fyi_job *job,
                           const struct fyi_variant *variant);
-    void (*write_definitions)(fyi_text *source, const struct fyi_job *job);
+    void (*write_definitions)(fyi_text *source, const fy_device *device, const struct fyi_job *job);
     const void *context;
 } fyi_custom;
 

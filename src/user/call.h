@@ -76,7 +76,7 @@ void fyi_call_write_key(fyi_text *key, const fyi_call *call);
 /* The two parts of a fyi_custom, and a raw kernel's whole source. Their context is the call. */
 void fyi_user_write_compute(fyi_text *source, const fyi_job *job,
                             const struct fyi_variant *variant);
-void fyi_user_write_definitions(fyi_text *source, const fyi_job *job);
+void fyi_user_write_definitions(fyi_text *source, const fy_device *device, const fyi_job *job);
 void fyi_user_write_raw(fyi_text *source, const fy_device *device, const void *context);
 
 /* A bit for each type whose helpers the source needs. */

@@ -75,16 +75,16 @@ static fyi_launch launched_grid(const raw_launch *raw) {
 }
 
 /* What the source must know of the group. */
-static void describe_group(fyi_text *text, const raw_launch *raw) {
+static void describe_group(fyi_text *text, const fy_device *device, const raw_launch *raw) {
     const size_t *size = raw->grid.group_size;
-    fyi_source_limit_group(text, raw->call->runner, size[0] * size[1] * size[2]);
+    fyi_source_limit_group(text, device, size[0] * size[1] * size[2]);
     if (first_axis(raw) != 0)
         fyi_text_add(text, "#define FY_FIRST_AXIS %d\n", first_axis(raw));
 }
 
 static void write_source(fyi_text *source, const fy_device *device, const void *context) {
     const raw_launch *raw = context;
-    describe_group(source, raw);
+    describe_group(source, device, raw);
     fyi_user_write_raw(source, device, raw->call);
 }
 
@@ -100,7 +100,7 @@ static fy_status launch(fy_device *runner, void *context) {
     }
     fyi_text key = {0};
     fyi_call_write_key(&key, raw->call);
-    describe_group(&key, raw);
+    describe_group(&key, runner, raw);
     fyi_kernel_request request = {raw->call->kernel->name, key.data, key.length, write_source, raw};
     fyi_kernel *compiled = key.failed ? NULL : fyi_kernel_acquire(runner, &request);
     fyi_text_free(&key);

@@ -47,8 +47,8 @@ static void replace_math(fyi_text *source) {
     fyi_text_add(source, "#endif\n");
 }
 
-static bool is_for_cuda(const fyi_call *call) {
-    return strcmp(call->runner->backend->prelude, "dialect/cuda.h") == 0;
+static bool is_for_cuda(const fy_device *device) {
+    return strcmp(device->backend->prelude, "dialect/cuda.h") == 0;
 }
 
 /* For both preprocessors, Ferry's and the compiler's. */
@@ -64,21 +64,20 @@ static void define_needs(fyi_text *source, const fyi_call *call) {
 }
 
 /* Begins the text that is translated. A module sees CUDA's macros on every backend. */
-static void write_preamble(fyi_text *text, const fyi_call *call) {
-    const fy_device *runner = call->runner;
-    const fyi_identity *identity = &runner->identity;
+static void write_preamble(fyi_text *text, const fy_device *device, const fyi_call *call) {
+    const fyi_identity *identity = &device->identity;
     define_needs(text, call);
-    fyi_text_add(text, "#define FY_FP64 %d\n#define %s 1\n", runner->capabilities.fp64,
-                 is_for_cuda(call) ? "FY_CUDA" : "FY_OPENCL");
-    if (is_for_cuda(call))
+    fyi_text_add(text, "#define FY_FP64 %d\n#define %s 1\n", device->capabilities.fp64,
+                 is_for_cuda(device) ? "FY_CUDA" : "FY_OPENCL");
+    if (is_for_cuda(device))
         fyi_text_add(text, FYI_CUDA_MACROS,
                      100 * identity->compute_major + 10 * identity->compute_minor);
     else if (call->kernel->is_module)
         fyi_text_add(text, FYI_CUDA_MACROS, 600);
-    else if (runner->capabilities.fp64)
+    else if (device->capabilities.fp64)
         fyi_text_add(text, "#define cl_khr_fp64 1\n");
     fyi_source_include(text, "user/macros.h");
-    if (!is_for_cuda(call))
+    if (!is_for_cuda(device))
         fyi_source_include(text, "user/builtins.h");
     fyi_source_include(text, "user/numbers.h");
     fyi_text_add(text, "#line 1 \"generated\"\n");
@@ -90,6 +89,7 @@ static void write_preamble(fyi_text *text, const fyi_call *call) {
 }
 
 typedef struct translation {
+    const fy_device *device;
     const fyi_call *call;
     const char *text;
     fyi_guesses guesses;
@@ -104,13 +104,14 @@ static void add_result(translation *job, const char *lead, const char *result) {
 
 static void translate(fyi_reading *reading, void *context) {
     translation *job = context;
+    const fy_device *device = job->device;
     const fyi_call *call = job->call;
     reading->guesses = call->kernel->is_module ? NULL : &job->guesses;
     fyi_lexeme *first = fyi_preprocess(reading, job->text);
     add_result(job, "",
-               is_for_cuda(call) ? fyi_to_cuda(reading, first)
-                                 : fyi_to_opencl(reading, first, call->runner->capabilities.fp64,
-                                                 call->kernel->kind == FYI_USER_RAW));
+               is_for_cuda(device) ? fyi_to_cuda(reading, first)
+                                   : fyi_to_opencl(reading, first, device->capabilities.fp64,
+                                                   call->kernel->kind == FYI_USER_RAW));
 }
 
 /* A refusal that rests on a guess is left for the compiler to make. Fails if every reading does. */
@@ -133,15 +134,16 @@ static bool translate_for_each_guess(translation *job) {
 }
 
 /* Frees the text. If it cannot be translated the source fails, with the thread's error set. */
-static void write_translated(fyi_text *source, const fyi_call *call, fyi_text *text) {
-    translation job = {call, text->data};
+static void write_translated(fyi_text *source, const fy_device *device, const fyi_call *call,
+                             fyi_text *text) {
+    translation job = {device, call, text->data};
     source->failed |= text->failed || !translate_for_each_guess(&job);
     if (!source->failed) {
         define_needs(source, call);
         fyi_source_include(source, "user/prelude.h");
-        if (is_for_cuda(call))
+        if (is_for_cuda(device))
             fyi_source_include(source, "user/cuda.h");
-        if (is_for_cuda(call) || strstr(job.results.data, "FY_DIVIDE"))
+        if (is_for_cuda(device) || strstr(job.results.data, "FY_DIVIDE"))
             fyi_source_include(source, "user/division.h");
         replace_math(source);
         fyi_text_add(source, "%s", job.results.data);
@@ -280,10 +282,10 @@ static void write_reduction_functions(fyi_text *text, const fyi_call *call) {
     fyi_text_add(text, ";}\n");
 }
 
-void fyi_user_write_definitions(fyi_text *source, const fyi_job *job) {
+void fyi_user_write_definitions(fyi_text *source, const fy_device *device, const fyi_job *job) {
     const fyi_call *call = job->custom->context;
     fyi_text text = {0};
-    write_preamble(&text, call);
+    write_preamble(&text, device, call);
     if (call->result)
         write_reduction_functions(&text, call);
     write_element_signature(&text, call);
@@ -300,17 +302,17 @@ void fyi_user_write_definitions(fyi_text *source, const fyi_job *job) {
                      call->stage == FYI_STAGE_PARTIAL ? "fy_partial" : "fy_user_identity()");
     }
     fyi_text_add(&text, "}\n");
-    write_translated(source, call, &text);
+    write_translated(source, device, call, &text);
 }
 
-static void write_call_of_module(fyi_text *text, const fyi_call *call) {
+static void write_call_of_module(fyi_text *text, const fy_device *device, const fyi_call *call) {
     fyi_text_add(text, "%s(", call->kernel->name);
     for (int i = 0; i < call->kernel->count; i++) {
         fy_dtype dtype = call->arguments[i].dtype;
         fyi_text_add(text, "%s", i ? ", " : "");
         if (call->kernel->parameters[i].is_tensor)
             fyi_text_add(
-                text, is_for_cuda(call) ? "fy_any_pointer{fy_first%d}" : "(void *)fy_first%d", i);
+                text, is_for_cuda(device) ? "fy_any_pointer{fy_first%d}" : "(void *)fy_first%d", i);
         else if (fyi_is_half(dtype))
             fyi_text_add(text, "(float)fy_widen_%s(fy_first%d)", fy_dtype_name(dtype), i);
         else if (fyi_kind_of(dtype) == FYI_KIND_COMPLEX)
@@ -321,7 +323,7 @@ static void write_call_of_module(fyi_text *text, const fyi_call *call) {
     fyi_text_add(text, ")");
 }
 
-static void write_kernel(fyi_text *text, const fyi_call *call) {
+static void write_kernel(fyi_text *text, const fy_device *device, const fyi_call *call) {
     const fyi_user_kernel *kernel = call->kernel;
     for (int i = 0; i < kernel->count; i++) {
         fyi_text_add(text, "#define fy_second%d fy_all.fy_given%d[1]\n#define fy_first%d (", i, i,
@@ -330,13 +332,13 @@ static void write_kernel(fyi_text *text, const fyi_call *call) {
             fyi_text_add(text, "fy_memory%d + ", i);
         fyi_text_add(text, "fy_all.fy_given%d[0])\n", i);
     }
-    fyi_text_add(text, "FY_KERNEL %sfy_main(", is_for_cuda(call) ? "" : "void ");
+    fyi_text_add(text, "FY_KERNEL %sfy_main(", is_for_cuda(device) ? "" : "void ");
     for (int i = 0; i < kernel->count; i++)
         if (kernel->parameters[i].is_array)
             fyi_text_add(text, "FY_GLOBAL char *fy_memory%d, ", i);
     fyi_text_add(text, "fy_arguments fy_all) {\nFY_BEGIN_KERNEL;\n");
     if (kernel->is_module) {
-        write_call_of_module(text, call);
+        write_call_of_module(text, device, call);
     } else {
         declare_parameters(text, call);
         write_text(text, kernel, "", &kernel->body);
@@ -357,9 +359,9 @@ void fyi_user_write_raw(fyi_text *source, const fy_device *device, const void *c
     }
     fyi_text_add(source, "} fy_arguments;\n");
     fyi_text text = {0};
-    write_preamble(&text, call);
+    write_preamble(&text, device, call);
     if (kernel->is_module)
         write_text(&text, kernel, "", &kernel->body);
-    write_kernel(&text, call);
-    write_translated(source, call, &text);
+    write_kernel(&text, device, call);
+    write_translated(source, device, call, &text);
 }
