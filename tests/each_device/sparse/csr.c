@@ -102,8 +102,8 @@ static void check_matmul(fy_dtype dtype, const double *dense, int64_t m, int64_t
 
 static void products_agree_at_random_sizes(void **state) {
     for (int round = 0; round < 40; round++) {
-        int64_t m = test_random_int(10, 400);
-        int64_t k = test_random_int(10, 400);
+        int64_t m = test_random_int(10, test_small() ? 50 : 400);
+        int64_t k = test_random_int(10, test_small() ? 100 : 400);
         check_matmul(FY_F32, whole_numbers(m * k, test_random_real(0.1, 0.9) / (1 + round % 8), 3),
                      m, k, round % 2 ? 1 : test_random_int(2, 140));
     }
