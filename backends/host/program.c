@@ -213,10 +213,10 @@ static void place_values(fyi_host_program *program, int *last_use, size_t block_
     }
 }
 
-/* Each value takes a block at most, as large as fyi_tile may make it, and one is spare. */
+/* Each value takes a block at most, and one is spare. */
 size_t fyi_host_most_scratch(const fy_device *device, const fyi_job *job) {
-    int64_t block = device->tuning.block_bytes * (job->instruction_count <= 4 ? 8 : 2);
-    return (size_t)((job->instruction_count + 1) * fyi_max(block, FYI_COPY_BYTES));
+    int64_t block = fyi_most_block_bytes(job, device->tuning.block_bytes);
+    return (size_t)((job->instruction_count + 1) * block);
 }
 
 /* How many of the usual blocks make one of whole rows. A step over its few rows costs as much as a

@@ -3,13 +3,12 @@
 #include "base/axes.h"
 #include "codegen/plan.h"
 #include "codegen/tiling.h"
+#include "kernel/hot.h"
 
 #include <string.h>
 
 /* Every operand has a block on a driver thread's stack, beside what the kernel keeps there. */
 #define BLOCK 256
-/* A product's kernel takes about as long to compile as so many of a job's. */
-#define COST_IN_JOBS 4
 
 _Static_assert(offsetof(fyi_job, operands) + FYI_MAX_ENDING_MEMORIES * sizeof(fyi_operand) <=
                    FYI_MAX_ENDING_BYTES,
@@ -52,8 +51,7 @@ static void describe_for_driver(const fy_device *device, const fyi_job *job, uin
     ending->write_source = write_source;
     ending->context = job;
     /* It saves a launch, and a store and a load of each element. */
-    ending->work = device->tuning.hot_work / (COST_IN_JOBS * device->tuning.hot_launches) +
-                   2 * fyi_job_size(job);
+    ending->work = fyi_launch_work(device, true) + 2 * fyi_job_size(job);
     ending->steps = fyi_job_steps(job);
     ending->arguments = words;
     ending->argument_bytes = fyi_job_list_arguments(job, &(fyi_plan){0}, words);

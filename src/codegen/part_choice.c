@@ -5,8 +5,6 @@
 
 #include <stdlib.h>
 
-/* A part takes about as long to compile as so many jobs' kernels. */
-#define COST_IN_JOBS 4
 #define CLASSES (FYI_PART_F32 | FYI_PART_F64 | FYI_PART_INDICES | FYI_PART_INTEGERS)
 /* The special functions are left out, as few programs should wait for them to compile. */
 #define WHOLE (CLASSES | FYI_PART_COMPLEX | FYI_PART_COSTLY)
@@ -55,7 +53,7 @@ static void change_to(fy_device *device, uint32_t part) {
     fyi_kernel *kernel;
     fyi_error before;
     fyi_error_save(&before);
-    int64_t work = device->tuning.hot_work / (COST_IN_JOBS * device->tuning.hot_launches) + 1;
+    int64_t work = fyi_launch_work(device, true) + 1;
     if (fyi_kernel_if_hot(device, &request, work, &kernel) != FY_OK)
         choice->failed[both] = true;
     else if (kernel)

@@ -182,7 +182,7 @@ static fy_status submit_to_driver(fy_device *device, fyi_job *job, fyi_job_use u
         (wants_kernel && (is_recorded || use == FYI_JOB_COMPILE)))
         return submit_compiled(&planned, use);
     if (wants_kernel) {
-        planned.work = work + device->tuning.hot_work / device->tuning.hot_launches;
+        planned.work = work + fyi_launch_work(device, false);
         FYI_TRY(submit_compiled(&planned, use));
         if (planned.kernel)
             return FY_OK;

@@ -11,6 +11,8 @@
 #define WOVEN_ROW 16
 /* Rows this long are reduced across one at a time. */
 #define LONG_ROW 128
+/* The blocks that the host gives to a transposing tile of whole rows. */
+#define WHOLE_ROWS_ROOM 2
 /* Work, in additions of four bytes, that is worth handing to one of Ferry's own threads. */
 #define TASK_WORK 65536
 #define TASKS_PER_CORE 16
@@ -51,17 +53,25 @@ static bool is_worth_packing(const fyi_job *job) {
     return copies * columns < SHORT_ROW * (2 + job->instruction_count);
 }
 
+/* Few values at a time leave the cache room for larger tiles. */
+static int room_for_turning(const fyi_job *job) {
+    return job->instruction_count <= 4 && job->operand_count <= 3 ? 4 : 1;
+}
+
+int64_t fyi_most_block_bytes(const fyi_job *job, int64_t asked) {
+    return fyi_max(asked * room_for_turning(job) * WHOLE_ROWS_ROOM, FYI_COPY_BYTES);
+}
+
 /* The columns of a tile that transposes. */
 static int64_t turned_columns(const fy_device *device, const fyi_job *job, fyi_tiling *tiling) {
     int64_t rows = job->shape[job->rank - 2];
     int64_t columns = job->shape[job->rank - 1];
-    /* Few values at a time leave the cache room for larger tiles. */
-    if (job->instruction_count <= 4 && job->operand_count <= 3)
-        tiling->block *= 4;
+    tiling->block *= room_for_turning(job);
     /* Whole rows need no second copy, and in a cache it matters little if few fit, unless the
      * columns all compete for the same few of its sets. */
     int64_t few = fyi_max(8, 32 / (int64_t)fyi_job_widest_value(job));
-    int64_t most = (int64_t)tiling->block * (device->capabilities.host_memory ? 2 : 1);
+    int64_t most =
+        (int64_t)tiling->block * (device->capabilities.host_memory ? WHOLE_ROWS_ROOM : 1);
     if (tiling->cached && transposed_pitch(job) % 1024 != 0 && rows >= few &&
         columns * few <= most) {
         tiling->block = (int)fyi_max(tiling->block, columns * few);

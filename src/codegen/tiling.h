@@ -45,6 +45,9 @@ typedef struct fyi_tiling {
  * copy of short rows takes FYI_COPY_BYTES. */
 fyi_tiling fyi_tile(const fy_device *device, fyi_job *job, int block);
 
+/* The largest block that fyi_tile makes for a map, of any shape, when asked for so many bytes. */
+int64_t fyi_most_block_bytes(const fyi_job *job, int64_t asked);
+
 /* Puts back the axes that fyi_tile moved, so that the job can be run again. */
 void fyi_untile(fyi_job *job, const fyi_tiling *tiling);
 

@@ -10,6 +10,8 @@
 #define SET_COUNT 256
 #define WAYS 4
 #define MOST_WAITING 64
+/* A large kernel takes about as long to compile as so many jobs' kernels. */
+#define LARGE_IN_JOBS 4
 /* One call with this many times `hot_work` waits for its kernel. */
 #define WORTH_A_WAIT 8
 /* A fork waits no longer, as it may be an unknown driver's own, for which the compiler waits. */
@@ -241,6 +243,10 @@ static state count_work(fy_device *device, const fyi_kernel_request *request, in
     fyi_unlock(&hot->mutex);
     fyi_error_restore(&before);
     return had;
+}
+
+int64_t fyi_launch_work(const fy_device *device, bool is_large) {
+    return device->tuning.hot_work / (device->tuning.hot_launches * (is_large ? LARGE_IN_JOBS : 1));
 }
 
 fy_status fyi_kernel_if_hot(fy_device *device, const fyi_kernel_request *request, int64_t work,

@@ -15,6 +15,10 @@ void fyi_hot_clear(fy_device *device);
 void fyi_hot_pause(fy_device *device);
 void fyi_hot_resume(fy_device *device);
 
+/* The work that a launch counts for, whatever its size. A large kernel, such as a product's or a
+ * part of the interpreter, takes longer to compile than a job's, and must earn more. */
+int64_t fyi_launch_work(const fy_device *device, bool is_large);
+
 /* Sets `*kernel`, to be released, if it is in memory or on disk. Otherwise it counts `work`, as the
  * tuning's `hot_work` does, and sets NULL: do the work some other way. It compiles at once if this
  * work alone takes much longer than that, or if the background compilation has failed, so that the
