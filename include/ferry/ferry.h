@@ -52,6 +52,7 @@
 #include <ferry/memory.h>
 #include <ferry/morphology.h>
 #include <ferry/parallel.h>
+#include <ferry/quantize.h>
 #include <ferry/random.h>
 #include <ferry/record.h>
 #include <ferry/reduce.h>

@@ -3,7 +3,7 @@
 #ifndef FERRY_MATMUL_H
 #define FERRY_MATMUL_H
 
-#include <ferry/base.h>
+#include <ferry/dtype.h>
 
 FY_BEGIN_DECLARATIONS
 
@@ -17,6 +17,11 @@ typedef struct fy_matmul_options {
     /* Lets an NVIDIA GPU with tensor cores round f32 operands to 11 significant bits, for speed.
      * Other devices ignore it. */
     bool allow_tf32 FY_OR_ZERO;
+    size_t unused FY_OR_ZERO; /* keeps what follows out of an earlier version's padding */
+    /* The result's type; by default the operands' common one. The product is computed in a type
+     * that holds both, so i8 operands give exact sums in i32, and f16 ones unrounded sums in f32.
+     */
+    fy_dtype dtype FY_OR_ZERO;
 } fy_matmul_options;
 
 /* fy_matmul with options, which may be NULL for the defaults. */

@@ -185,7 +185,13 @@ from ._index import (
 )
 from ._interop import to_numpy as to_numpy, to_torch as to_torch
 from ._io import File as File, Member as Member, load as load, save as save
-from ._matmul import matmul as matmul, tensordot as tensordot, vecdot as vecdot
+from ._matmul import (
+    dequantize as dequantize,
+    matmul as matmul,
+    quantize as quantize,
+    tensordot as tensordot,
+    vecdot as vecdot,
+)
 from ._record import Recording as Recording, is_recording as is_recording, record as record
 from ._runtime import (
     KernelCacheInfo as KernelCacheInfo,

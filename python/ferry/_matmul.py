@@ -6,11 +6,22 @@ from collections.abc import Sequence
 
 from . import _core
 from ._core import Array
+from ._typing import DTypeLike
 
 
-def matmul(x1: Array, x2: Array, /, *, allow_tf32: bool = False) -> Array:
-    """x1 @ x2. `allow_tf32` lets NVIDIA's tensor cores round float32 operands, for speed."""
-    return _core.matmul(x1, x2, allow_tf32)
+def matmul(x1: Array, x2: Array, /, *, allow_tf32: bool = False, dtype: DTypeLike = None) -> Array:
+    """x1 @ x2, as `dtype` if given. `allow_tf32` lets NVIDIA's tensor cores round float32."""
+    return _core.matmul(x1, x2, allow_tf32, dtype)
+
+
+def quantize(x: Array, /, bits: int = 8) -> Array:
+    """Each 32 values along the last axis as a block of GGUF's Q8_0 or Q4_0: 34 or 18 uint8."""
+    return _core.quantize(x, bits)
+
+
+def dequantize(blocks: Array, /, dtype: DTypeLike = None) -> Array:
+    """The values that blocks from `quantize` or a GGUF file stand for."""
+    return _core.dequantize(blocks, dtype)
 
 
 def tensordot(
@@ -28,3 +39,10 @@ def tensordot(
 def vecdot(x1: Array, x2: Array, /, *, axis: int = -1) -> Array:
     """The sum of conj(x1) * x2 along an axis."""
     return _core.vecdot(x1, x2, axis)
+
+
+def linear(
+    x: Array, weights: Array, bias: Array | None = None, *, dtype: DTypeLike = None
+) -> Array:
+    """x @ weights.T + bias, for (outputs, inputs) weights in any type or in `quantize`'s blocks."""
+    return _core.linear(x, weights, bias, dtype)

@@ -421,10 +421,14 @@ inline fy_rank_options to_c(const RankOptions &from) {
 
 struct MatmulOptions {
     bool allow_tf32{};
+    size_t unused{};
+    fy_dtype dtype{};
 };
 inline fy_matmul_options to_c(const MatmulOptions &from) {
     auto c = detail::sized<fy_matmul_options>();
     c.allow_tf32 = from.allow_tf32;
+    c.unused = from.unused;
+    c.dtype = from.dtype;
     return c;
 }
 
@@ -486,6 +490,17 @@ struct ParallelSplitOptions {
 inline fy_parallel_split_options to_c(const ParallelSplitOptions &from) {
     auto c = detail::sized<fy_parallel_split_options>();
     c.shares = detail::data_or_null(from.shares);
+    return c;
+}
+
+struct LinearOptions {
+    std::optional<Tensor> bias{};
+    fy_dtype dtype{};
+};
+inline fy_linear_options to_c(const LinearOptions &from) {
+    auto c = detail::sized<fy_linear_options>();
+    c.bias = detail::given(from.bias);
+    c.dtype = from.dtype;
     return c;
 }
 
@@ -1775,6 +1790,18 @@ inline std::vector<Tensor> parallel_all_reduce(const std::vector<Tensor> &parts,
     check(fy_parallel_all_reduce(parts.size(), detail::handles(parts).data(), combiner,
                                  results.handles.data()));
     return results.take();
+}
+
+/* ---- ferry/quantize.h ---- */
+
+inline Tensor quantize(const Tensor &x, fy_quantization kind) {
+    return Tensor::adopt(fy_quantize(x.get(), kind));
+}
+inline Tensor dequantize(const Tensor &blocks, fy_dtype dtype) {
+    return Tensor::adopt(fy_dequantize(blocks.get(), dtype));
+}
+inline Tensor linear(const Tensor &x, const Tensor &weights, const LinearOptions &options = {}) {
+    return Tensor::adopt(fy_linear(x.get(), weights.get(), detail::address(to_c(options))));
 }
 
 /* ---- ferry/random.h ---- */

@@ -163,25 +163,38 @@ static fy_tensor *multiply(fy_device *device, const fy_tensor *a, const fy_tenso
     return fyi_task_result(&task, operands, gemm->dtype, &p->shape, takes_ending);
 }
 
+/* Turns the operands' common type into the one to multiply in. Integers wrap alike in any width. */
+static fy_status widen_for_result(fy_dtype result, fy_dtype *common) {
+    if (result == *common || result == FY_BOOL)
+        return FY_OK;
+    if (fyi_is_inexact(*common) && fyi_is_inexact(result))
+        return fyi_promote("matmul", *common, result, common);
+    *common = fyi_is_inexact(*common) ? fyi_compute_type(*common) : result;
+    return FY_OK;
+}
+
 fy_tensor *fy_matmul_with(const fy_tensor *a, const fy_tensor *b,
                           const fy_matmul_options *options) {
     const fy_tensor *operands[] = {a, b};
     fy_device *device = fyi_common_device("matmul", 2, operands);
     fy_matmul_options settings;
     product p;
+    fy_dtype common;
     p.gemm.batch = 1;
     p.gemm.alpha = 1;
     p.gemm.beta = 0;
     if (!device || fyi_options_read("matmul", options, &settings, sizeof settings) != FY_OK ||
         measure(fyi_shape_of(a), fyi_shape_of(b), &p) != FY_OK ||
-        fyi_common_type("matmul", 2, operands, &p.gemm.dtype) != FY_OK ||
-        fyi_check_new("matmul", device, &p.gemm.dtype, &p.shape) != FY_OK)
+        fyi_common_type("matmul", 2, operands, &common) != FY_OK)
+        return NULL;
+    fy_dtype dtype = settings.dtype == FY_DEFAULT_TYPE ? common : settings.dtype;
+    if (fyi_check_new("matmul", device, &dtype, &p.shape) != FY_OK ||
+        widen_for_result(dtype, &common) != FY_OK)
         return NULL;
     if (p.gemm.k == 0 || fyi_shape_size(&p.shape) == 0)
-        return fy_zeros(device, p.gemm.dtype, p.shape);
+        return fy_zeros(device, dtype, p.shape);
     p.gemm.allow_tf32 = settings.allow_tf32;
-    fy_dtype dtype = p.gemm.dtype;
-    p.gemm.dtype = fyi_product_type(dtype, 2, operands);
+    p.gemm.dtype = fyi_product_type(common, 2, operands);
     fy_scope scope = fy_scope_begin();
     fy_tensor *result = fyi_product_is_small(device, p.gemm.dtype, &p.shape, p.gemm.k)
                             ? fyi_small_product(a, b, p.gemm.dtype)
