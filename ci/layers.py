@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 FAMILIES = ["basic", "sort", "index", "shape", "statistics"]
-FAMILIES += ["matmul", "linalg", "random", "fft", "conv", "image", "signal", "sparse"]
+FAMILIES += ["matmul", "linalg", "random", "fft", "conv", "nn", "image", "signal", "sparse"]
 
 # From the bottom up. A folder may use itself and those on earlier lines. It includes its
 # subfolders, unless they are listed; `*` stands for each subfolder, as a folder of its own.

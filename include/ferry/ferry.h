@@ -51,6 +51,7 @@
 #include <ferry/matmul.h>
 #include <ferry/memory.h>
 #include <ferry/morphology.h>
+#include <ferry/nn.h>
 #include <ferry/parallel.h>
 #include <ferry/quantize.h>
 #include <ferry/random.h>

@@ -386,7 +386,7 @@ PyObject *end_with_text(library_call *call, char *text, int64_t length);
     X(resample)                                                                            \
     X(labels)                                                                              \
     X(random) X(fft) X(conv) X(sparse) X(io) X(interop) X(user) X(parallel) X(runtime)     \
-    X(signal) X(morphology) X(iterative)
+    X(signal) X(morphology) X(iterative) X(nn)
 /* clang-format on */
 #define DECLARE_TABLE(name) extern PyMethodDef name##_functions[];
 TABLES(DECLARE_TABLE)

@@ -484,6 +484,62 @@ inline fy_binary_options to_c(const BinaryOptions &from) {
     return c;
 }
 
+struct NormalizationOptions {
+    std::optional<Tensor> weight{};
+    std::optional<Tensor> bias{};
+    double epsilon{};
+};
+inline fy_normalization_options to_c(const NormalizationOptions &from) {
+    auto c = detail::sized<fy_normalization_options>();
+    c.weight = detail::given(from.weight);
+    c.bias = detail::given(from.bias);
+    c.epsilon = from.epsilon;
+    return c;
+}
+
+struct GeluOptions {
+    bool approximate{};
+};
+inline fy_gelu_options to_c(const GeluOptions &from) {
+    auto c = detail::sized<fy_gelu_options>();
+    c.approximate = from.approximate;
+    return c;
+}
+
+struct RotaryOptions {
+    int64_t start{};
+    std::optional<Tensor> positions{};
+    double base{};
+    std::optional<Tensor> frequencies{};
+    int64_t width{};
+    bool interleaved{};
+};
+inline fy_rotary_options to_c(const RotaryOptions &from) {
+    auto c = detail::sized<fy_rotary_options>();
+    c.start = from.start;
+    c.positions = detail::given(from.positions);
+    c.base = from.base;
+    c.frequencies = detail::given(from.frequencies);
+    c.width = from.width;
+    c.interleaved = from.interleaved;
+    return c;
+}
+
+struct AttentionOptions {
+    std::optional<Tensor> mask{};
+    std::optional<Tensor> length{};
+    double scale{};
+    bool causal{};
+};
+inline fy_attention_options to_c(const AttentionOptions &from) {
+    auto c = detail::sized<fy_attention_options>();
+    c.mask = detail::given(from.mask);
+    c.length = detail::given(from.length);
+    c.scale = from.scale;
+    c.causal = from.causal;
+    return c;
+}
+
 struct ParallelSplitOptions {
     std::vector<double> shares{};
 };
@@ -980,6 +1036,7 @@ inline Tensor ceil(const Tensor &x) { return Tensor::adopt(fy_ceil(x.get())); }
 inline Tensor trunc(const Tensor &x) { return Tensor::adopt(fy_trunc(x.get())); }
 inline Tensor round(const Tensor &x) { return Tensor::adopt(fy_round(x.get())); }
 inline Tensor sqrt(const Tensor &x) { return Tensor::adopt(fy_sqrt(x.get())); }
+inline Tensor rsqrt(const Tensor &x) { return Tensor::adopt(fy_rsqrt(x.get())); }
 inline Tensor exp(const Tensor &x) { return Tensor::adopt(fy_exp(x.get())); }
 inline Tensor expm1(const Tensor &x) { return Tensor::adopt(fy_expm1(x.get())); }
 inline Tensor log(const Tensor &x) { return Tensor::adopt(fy_log(x.get())); }
@@ -1750,6 +1807,27 @@ inline Tensor binary_closing(const Tensor &x, const Footprint &footprint,
                          detail::product(footprint.shape));
     return Tensor::adopt(
         fy_binary_closing(x.get(), to_c(footprint), detail::address(to_c(options))));
+}
+
+/* ---- ferry/nn.h ---- */
+
+inline Tensor rms_norm(const Tensor &x, const NormalizationOptions &options = {}) {
+    return Tensor::adopt(fy_rms_norm(x.get(), detail::address(to_c(options))));
+}
+inline Tensor layer_norm(const Tensor &x, const NormalizationOptions &options = {}) {
+    return Tensor::adopt(fy_layer_norm(x.get(), detail::address(to_c(options))));
+}
+inline Tensor gelu(const Tensor &x, const GeluOptions &options = {}) {
+    return Tensor::adopt(fy_gelu(x.get(), detail::address(to_c(options))));
+}
+inline Tensor silu(const Tensor &x) { return Tensor::adopt(fy_silu(x.get())); }
+inline Tensor rotary(const Tensor &x, const RotaryOptions &options = {}) {
+    return Tensor::adopt(fy_rotary(x.get(), detail::address(to_c(options))));
+}
+inline Tensor attention(const Tensor &queries, const Tensor &keys, const Tensor &values,
+                        const AttentionOptions &options = {}) {
+    return Tensor::adopt(
+        fy_attention(queries.get(), keys.get(), values.get(), detail::address(to_c(options))));
 }
 
 /* ---- ferry/parallel.h ---- */

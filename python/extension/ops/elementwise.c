@@ -131,6 +131,7 @@ static PyObject *require_result(const char *name, PyObject *const *objects, PyOb
     X(sign, fy_sign, "-1, 0 or 1; x / abs(x) for a complex number.")            \
     X(signbit, fy_signbit, "Whether the sign bit is set.")                      \
     X(sin, fy_sin, "The sine.")                                                 \
+    X(rsqrt, fy_rsqrt, "1 / sqrt(x).")                                          \
     X(sinc, fy_sinc, "sin(pi x) / (pi x).")                                     \
     X(sinh, fy_sinh, "The hyperbolic sine.")                                    \
     X(spacing, fy_spacing, "The step to the next float away from zero.")        \

@@ -130,6 +130,11 @@ fy_tensor *fy_spacing(const fy_tensor *x) {
     return end(&f, fy_sub(fy_nextafter(f.a, outwards), f.a));
 }
 
+fy_tensor *fy_rsqrt(const fy_tensor *x) {
+    formula f = begin_wide("rsqrt", INEXACT, x, x);
+    return end(&f, fy_reciprocal(fy_sqrt(f.a)));
+}
+
 /* Whole numbers are taken out first, which is exact, so the zeros lie where they should. */
 fy_tensor *fy_sinc(const fy_tensor *x) {
     formula f = begin_wide("sinc", INEXACT, x, x);
