@@ -7,6 +7,7 @@ DEFINE_DESTRUCTOR(file, fy_file_close)
 
 #define FUNCTIONS(X)                                                             \
     X(FILE, file_open, "s", "path, /", fy_file_open(TEXT(0)))                    \
+    X(FILE, file_map, "s", "path, /", fy_file_map(TEXT(0)))                      \
     X(ARRAY, file_read, "Fvs", "file, device, name, /",                          \
       fy_file_read(POINTER(0), DEVICE(1), TEXT(2)))                              \
     X(ARRAY, file_read_rows, "Fvsii", "file, device, name, start, stop, /",      \
@@ -25,6 +26,33 @@ BINDING(save) {
     RETURN_STATUS(fy_save_members(TEXT(0), ITEMS(1), LIST(2), &options));
 }
 
+static PyObject *number_from(const fy_metadata_value *value) {
+    if (value->dtype == FY_BOOL)
+        return PyBool_FromLong((long)value->integer);
+    if (value->dtype == FY_F32 || value->dtype == FY_F64)
+        return PyFloat_FromDouble(value->real);
+    return value->dtype == FY_U64 ? PyLong_FromUnsignedLongLong((uint64_t)value->integer)
+                                  : PyLong_FromLongLong(value->integer);
+}
+
+static PyObject *metadata_at(const fy_file *file, const char *key, fy_dims position) {
+    fy_metadata_value value = {sizeof value};
+    if (fy_file_metadata(file, key, position, &value) != FY_OK)
+        return raise_error();
+    if (value.kind == FY_METADATA_NUMBER)
+        return number_from(&value);
+    if (value.kind == FY_METADATA_STRING)
+        return PyUnicode_DecodeUTF8(value.text, (Py_ssize_t)value.length, "surrogateescape");
+    PyObject *list = PyList_New((Py_ssize_t)value.length);
+    int64_t *index = &position.values[position.count++];
+    for (*index = 0; list && *index < (int64_t)value.length; ++*index) {
+        PyObject *item = metadata_at(file, key, position);
+        if (!item || PyList_SetItem(list, (Py_ssize_t)*index, item) < 0)
+            Py_CLEAR(list);
+    }
+    return list;
+}
+
 BINDING(file_info) {
     BEGIN_CALL("F");
     fy_file_properties info = {sizeof info};
@@ -32,7 +60,7 @@ BINDING(file_info) {
         return NULL;
     PyObject *metadata = PyDict_New();
     for (size_t i = 0; metadata && i < info.metadata_count; i++) {
-        PyObject *value = PyUnicode_FromString(info.metadata_values[i]);
+        PyObject *value = metadata_at(POINTER(0), info.metadata_keys[i], FY_NO_DIMS);
         if (!value || PyDict_SetItemString(metadata, info.metadata_keys[i], value) < 0)
             Py_CLEAR(metadata);
         Py_XDECREF(value);

@@ -1,4 +1,4 @@
-"""The file formats .npy, .npz and .safetensors."""
+"""The file formats .npy, .npz, .safetensors and .gguf."""
 
 from __future__ import annotations
 
@@ -38,16 +38,20 @@ class Member(NamedTuple):
 
 
 class File:
-    """An open file, with its `format`, `members` and `metadata`. Data is read on demand."""
+    """An open file, with its `format`, `members` and `metadata`. Data is read on demand.
 
-    def __init__(self, path: Path) -> None:
+    With `mmap`, arrays read onto "cpu" stay in the file's pages, where their bytes allow, until
+    they are written. While they live the file may be replaced, but not changed in place.
+    """
+
+    def __init__(self, path: Path, *, mmap: bool = False) -> None:
         with system_path(path) as name:
-            handle = _core.file_open(name)
+            handle = _core.file_map(name) if mmap else _core.file_open(name)
         format, count, metadata = _core.file_info(handle)
         members = (Member(*_core.file_member(handle, index)) for index in range(count))
         self._handle: _core._File | None = handle
-        self.format: str = _FORMATS[format - 1]
-        self.metadata: dict[str, str] = metadata
+        self.format: str = (*_FORMATS, "gguf")[format - 1]
+        self.metadata: dict[str, Any] = metadata
         self.members: dict[str, Member] = {member.name: member for member in members}
 
     def read(
@@ -99,13 +103,16 @@ class _SomeArrays(dict[str, Array]):
         return self[name] if name in self or name in self.unsupported else default
 
 
-def load(path: Path, /, *, device: DeviceLike = None) -> Array | dict[str, Array]:
-    """The array of a .npy file, or a dict of those of a .npz or .safetensors file.
+def load(
+    path: Path, /, *, device: DeviceLike = None, mmap: bool = False
+) -> Array | dict[str, Array]:
+    """The array of a .npy file, or a dict of those of a .npz, .safetensors or .gguf file.
 
     A model in shards loads by its model.safetensors.index.json. If members have types that Ferry
     lacks, the dict leaves them out, lists them in `unsupported`, and raises if asked for one.
+    `mmap` is as for File.
     """
-    with File(path) as file:
+    with File(path, mmap=mmap) as file:
         if file.format == "npy":
             return file.read(device=device)
         reasons = {name: why for name, _, _, why in file.members.values() if why}

@@ -135,8 +135,10 @@ static int print_members(const fy_file *file, const fy_file_properties *contents
 }
 
 int fyi_command_info(int count, char **arguments) {
-    static const char *const formats[] = {
-        [FY_FILE_NPY] = ".npy", [FY_FILE_NPZ] = ".npz", [FY_FILE_SAFETENSORS] = ".safetensors"};
+    static const char *const formats[] = {[FY_FILE_NPY] = ".npy",
+                                          [FY_FILE_NPZ] = ".npz",
+                                          [FY_FILE_SAFETENSORS] = ".safetensors",
+                                          [FY_FILE_GGUF] = ".gguf"};
     if (count > 1 || (count == 1 && arguments[0][0] == '-'))
         return fyi_command_refuse("info", arguments[arguments[0][0] == '-' ? 0 : 1]);
     if (count == 0) {

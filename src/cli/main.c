@@ -21,7 +21,7 @@ static const command commands[] = {
     {"devices", "[--json]", "List the devices and the strings that select them",
      fyi_command_devices},
     {"info", "FILE",
-     "Show the names, types, shapes and ranges in a .npy, .npz or .safetensors file",
+     "Show the names, types, shapes and ranges in a .npy, .npz, .safetensors or .gguf file",
      fyi_command_info},
     {"selftest", "[DEVICE [FAMILY]...]", "Check every kernel on a device against cpu",
      fyi_command_selftest},

@@ -2,6 +2,7 @@
 
 #include "base/dims.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -42,6 +43,41 @@ fy_status fyi_catalog_add_metadata(fyi_catalog *file, const char *key, const cha
     return keys[count] && values[count] ? FY_OK : FY_ERR_MEMORY;
 }
 
+static int compare_places(const void *left, const void *right) {
+    const fyi_extent *a = &(*(const fyi_member *const *)left)->extent;
+    const fyi_extent *b = &(*(const fyi_member *const *)right)->extent;
+    if (a->offset != b->offset)
+        return a->offset < b->offset ? -1 : 1;
+    return (a->bytes > b->bytes) - (a->bytes < b->bytes);
+}
+
+fy_status fyi_catalog_check_places(const fyi_catalog *file, uint64_t start, bool allows_gaps) {
+    const fyi_member **placed = fyi_allocate_zeroed(file->member_count, sizeof(const fyi_member *));
+    if (!placed)
+        return FY_ERR_MEMORY;
+    for (size_t i = 0; i < file->member_count; i++)
+        placed[i] = &file->members[i];
+    qsort(placed, file->member_count, sizeof(const fyi_member *), compare_places);
+    fy_status status = FY_OK;
+    uint64_t end = start;
+    for (size_t i = 0; status == FY_OK && i < file->member_count; i++) {
+        const fyi_extent *extent = &placed[i]->extent;
+        if (allows_gaps && extent->bytes == 0)
+            continue;
+        if (allows_gaps ? extent->offset < end : extent->offset != end)
+            status = fyi_fail(FY_ERR_FORMAT,
+                              "member '%s' starts at %" PRIu64
+                              ", but the data before it ends at %" PRIu64,
+                              placed[i]->name, extent->offset - start, end - start);
+        end = extent->offset + extent->bytes;
+    }
+    free(placed);
+    if (status == FY_OK && !allows_gaps && end != file->inputs->size)
+        return fyi_fail(FY_ERR_FORMAT, "its last %" PRIu64 " bytes belong to no member",
+                        file->inputs->size - end);
+    return status;
+}
+
 static fy_status fill(fyi_catalog *file, const char *path, fy_status (*list)(fyi_catalog *file)) {
     file->path = fyi_duplicate(path);
     file->inputs = fyi_allocate(sizeof *file->inputs);
@@ -52,7 +88,11 @@ static fy_status fill(fyi_catalog *file, const char *path, fy_status (*list)(fyi
     FYI_TRY(list(file));
     file->by_name =
         fyi_names_sort(file->members, sizeof *file->members, file->member_count, FY_ERR_FORMAT);
-    return file->by_name ? FY_OK : fyi_last_failure();
+    if (!file->by_name)
+        return fyi_last_failure();
+    file->by_key =
+        fyi_names_sort(file->keys, sizeof *file->keys, file->metadata_count, FY_ERR_FORMAT);
+    return file->by_key ? FY_OK : fyi_last_failure();
 }
 
 fyi_catalog *fyi_catalog_open(const char *path, fy_status (*list)(fyi_catalog *file)) {
@@ -63,11 +103,25 @@ fyi_catalog *fyi_catalog_open(const char *path, fy_status (*list)(fyi_catalog *f
     return NULL;
 }
 
+fy_status fyi_catalog_map(fyi_catalog *file) {
+    file->mappings = fyi_allocate_zeroed(file->input_count, sizeof(fyi_mapping *));
+    if (!file->mappings)
+        return FY_ERR_MEMORY;
+    for (size_t i = 0; i < file->input_count; i++) {
+        file->mappings[i] = fyi_mapping_new(&file->inputs[i]);
+        if (!file->mappings[i])
+            return fyi_last_failure();
+    }
+    return FY_OK;
+}
+
 void fyi_catalog_close(fyi_catalog *file) {
     if (!file)
         return;
     for (size_t i = 0; i < file->input_count; i++)
         fyi_input_close(&file->inputs[i]);
+    for (size_t i = 0; file->mappings && i < file->input_count; i++)
+        fyi_mapping_release(file->mappings[i]);
     for (size_t i = 0; i < file->member_count; i++) {
         free(file->members[i].name);
         free(file->members[i].unsupported);
@@ -80,6 +134,10 @@ void fyi_catalog_close(fyi_catalog *file) {
     free(file->by_name);
     free(file->keys);
     free(file->values);
+    free(file->by_key);
+    free(file->lists.data);
+    free(file->entries);
+    free(file->mappings);
     fyi_bookmarks_free(file->bookmarks);
     free(file->inputs);
     free(file->path);

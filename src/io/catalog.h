@@ -4,6 +4,8 @@
 #define FYI_CATALOG_H
 
 #include "io/bookmarks.h"
+#include "io/mapping.h"
+#include "io/metadata.h"
 #include "io/names.h"
 
 #include <ferry/io.h>
@@ -31,6 +33,7 @@ typedef struct fyi_catalog {
     char *path;
     fyi_input *inputs; /* the file itself, or the shards that it lists */
     size_t input_count;
+    fyi_mapping **mappings;   /* one for each input, if the file was opened so */
     fyi_bookmarks *bookmarks; /* of an archive */
     fy_file_format format;
     fyi_member *members;
@@ -39,6 +42,10 @@ typedef struct fyi_catalog {
     char **keys;
     char **values;
     size_t metadata_count;
+    fyi_name_slot *by_key;
+    /* Where the values have types, each is the one item of the list at its entry's place. */
+    fyi_lists lists;
+    uint32_t *entries;
 } fyi_catalog;
 
 /* Opens a file, whose catalog `list` fills. */
@@ -47,12 +54,18 @@ fyi_catalog *fyi_catalog_open(const char *path, fy_status (*list)(fyi_catalog *f
 /* The same for a file of any format, as a public call: errors have the operation and the path. */
 fyi_catalog *fyi_file_open(const char *operation, const char *path);
 
+/* From now on, members are read as fy_file_map says. */
+fy_status fyi_catalog_map(fyi_catalog *file);
+
 /* NULL is ignored. */
 void fyi_catalog_close(fyi_catalog *file);
 
 /* Appends a zeroed member with a copy of the name. The pointer lasts until the next is added. */
 fyi_member *fyi_catalog_add_member(fyi_catalog *file, const char *name);
 fy_status fyi_catalog_add_metadata(fyi_catalog *file, const char *key, const char *value);
+
+/* Fails if members, which lie in the file from `start` on, overlap, or leave bytes to none. */
+fy_status fyi_catalog_check_places(const fyi_catalog *file, uint64_t start, bool allows_gaps);
 
 /* Marks a valid member that Ferry cannot read, with words such as "type F8_E5M2". The first reason
  * stays. */

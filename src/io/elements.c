@@ -112,26 +112,38 @@ static fy_status read_into(const selection *chosen, const fy_tensor *x) {
     return status;
 }
 
-/* A checksum covers a whole member, so the first read of a part passes over all of it. So does a
- * read of one that claims far more than the file holds, as only inflating can show that it is as
- * large as it says, and a lie must take no memory. */
-static fy_status check_beforehand(const selection *chosen, fy_device *device) {
+/* Whether a tensor can use the selection where it lies. */
+static bool can_map(const selection *chosen, fy_device *device) {
+    const fyi_member *member = chosen->member;
+    size_t width = fy_dtype_size(fyi_real_type(member->dtype));
+    return chosen->file->mappings && device->capabilities.host_memory &&
+           !fyi_queue_is_recording(device) && !member->extent.deflated &&
+           !(member->big_endian && width > 1) && chosen->run > 0 &&
+           (chosen->is_whole || !member->fortran_order) &&
+           (member->extent.offset + chosen->start) % width == 0;
+}
+
+/* A checksum covers a whole member, so the first read of a part, or in place, passes over all of
+ * it. So does a read of one that claims far more than the file holds, as only inflating can show
+ * that it is as large as it says, and a lie must take no memory. */
+static fy_status check_beforehand(const selection *chosen, fy_device *device, bool is_mapped) {
     fyi_member *member = chosen->member;
     const fyi_extent *extent = &member->extent;
     bool is_plausible =
         extent->bytes < LARGE_CLAIM_BYTES || extent->bytes / PLAUSIBLE_RATIO < extent->stored_bytes;
-    if (!extent->has_crc || member->is_surveyed || (chosen->is_whole && is_plausible))
+    bool copies_all = chosen->is_whole && !is_mapped;
+    if (!extent->has_crc || member->is_surveyed || (copies_all && is_plausible))
         return FY_OK;
-    if (chosen->is_whole && extent->bytes / 2 > device->capabilities.max_allocation)
+    if (copies_all && extent->bytes / 2 > device->capabilities.max_allocation)
         return fyi_fail(FY_ERR_MEMORY, "it inflates to %.3g bytes, more than %s can allocate",
                         (double)extent->bytes, fy_device_name(device));
     fyi_reader reader;
     fy_status status = fyi_reader_open(&reader, &chosen->file->inputs[member->input], extent);
     if (status == FY_OK)
-        status = chosen->is_whole ? fyi_reader_finish(&reader)
-                                  : fyi_bookmarks_survey(chosen->file->bookmarks, member, &reader);
+        status = copies_all ? fyi_reader_finish(&reader)
+                            : fyi_bookmarks_survey(chosen->file->bookmarks, member, &reader);
     fyi_reader_close(&reader);
-    if (status == FY_OK && !chosen->is_whole)
+    if (status == FY_OK && !copies_all)
         member->is_surveyed = true;
     return status;
 }
@@ -141,7 +153,10 @@ fy_tensor *fyi_member_read(const fyi_catalog *file, fyi_member *member, fy_devic
     if (member->unsupported)
         return fyi_fail_null(FY_ERR_FORMAT, "Ferry does not support %s", member->unsupported);
     selection chosen = select_rows(file, member, rows);
-    if (check_beforehand(&chosen, device) != FY_OK)
+    if (fyi_device_ready(device) != FY_OK)
+        return NULL;
+    bool is_mapped = can_map(&chosen, device);
+    if (check_beforehand(&chosen, device, is_mapped) != FY_OK)
         return NULL;
     fy_dims shape = member->shape;
     if (rows)
@@ -153,8 +168,11 @@ fy_tensor *fyi_member_read(const fyi_catalog *file, fyi_member *member, fy_devic
         stored.values[i] = shape.values[axes.values[i]];
     }
     fy_scope scope = fy_scope_begin();
-    fy_tensor *x = fyi_empty("its tensor", device, member->dtype, &stored);
-    if (!x || read_into(&chosen, x) != FY_OK)
+    fy_tensor *x = is_mapped ? fyi_mapping_tensor(file->mappings[member->input],
+                                                  member->extent.offset + chosen.start, device,
+                                                  member->dtype, &stored)
+                             : fyi_empty("its tensor", device, member->dtype, &stored);
+    if (!x || (!is_mapped && read_into(&chosen, x) != FY_OK))
         return fyi_finish(scope, NULL);
     return fyi_finish(scope, member->fortran_order ? fy_permute_dims(x, axes) : x);
 }

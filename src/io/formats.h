@@ -1,4 +1,4 @@
-/* The three file formats. */
+/* The file formats. */
 #ifndef FYI_FORMATS_H
 #define FYI_FORMATS_H
 
@@ -7,12 +7,14 @@
 #include "io/elements.h"
 
 #define FYI_NPY_MAGIC "\x93NUMPY"
+#define FYI_GGUF_MAGIC "GGUF"
 
 /* These fill the catalog of a file whose input is open. */
 fy_status fyi_npy_list(fyi_catalog *file);
 fy_status fyi_npz_list(fyi_catalog *file);
 fy_status fyi_safetensors_list(fyi_catalog *file);
 fy_status fyi_shards_list(fyi_catalog *file);
+fy_status fyi_gguf_list(fyi_catalog *file);
 
 /* Whether text that begins so may be the index of a model in shards. */
 bool fyi_begins_shard_index(const char *start);

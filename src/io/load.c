@@ -27,14 +27,14 @@ static fy_status refuse_unknown(const char *start, uint64_t size) {
         {"version https://git-lfs", "; it is a Git LFS pointer, which `git lfs pull` replaces"},
         {"\x1f\x8b", "; it is compressed with gzip, so unpack it first"},
         {"\x89HDF", "; it is HDF5"},
-        {"GGUF", "; it is GGUF"},
     };
     const char *hint = size == 0 ? "; it is empty" : "";
     for (size_t i = 0; i < FYI_COUNT(known); i++)
         if (begins(start, known[i].prefix))
             hint = known[i].hint;
-    return fyi_fail(FY_ERR_FORMAT, "its %" PRIu64 " bytes are not .npy, .npz or .safetensors%s",
-                    size, hint);
+    return fyi_fail(FY_ERR_FORMAT,
+                    "its %" PRIu64 " bytes are not .npy, .npz, .safetensors or .gguf%s", size,
+                    hint);
 }
 
 static fy_status list_members(fyi_catalog *file) {
@@ -48,6 +48,10 @@ static fy_status list_members(fyi_catalog *file) {
     if (begins(start, FYI_ZIP_LOCAL_SIGNATURE) || begins(start, FYI_ZIP_END_SIGNATURE)) {
         file->format = FY_FILE_NPZ;
         return fyi_npz_list(file);
+    }
+    if (begins(start, FYI_GGUF_MAGIC)) {
+        file->format = FY_FILE_GGUF;
+        return fyi_gguf_list(file);
     }
     /* Safetensors has no magic: eight bytes of length, some of them zero, then a JSON object. */
     if (strlen(start) >= (size_t)fyi_min((int64_t)sniffed, 8) && fyi_begins_shard_index(start)) {
@@ -78,6 +82,15 @@ fy_file *fy_file_open(const char *path) {
     return fyi_object_handle(&file_type, fyi_file_open("file_open", path));
 }
 
+fy_file *fy_file_map(const char *path) {
+    fyi_catalog *file = fyi_file_open("file_map", path);
+    if (file && fyi_catalog_map(file) != FY_OK) {
+        fyi_catalog_close(file);
+        return failure_in("file_map", path);
+    }
+    return fyi_object_handle(&file_type, file);
+}
+
 void fy_file_close(fy_file *file) {
     fyi_object_free("file_close", &file_type, file);
 }
@@ -94,6 +107,45 @@ fy_status fy_file_info(const fy_file *handle, fy_file_properties *properties) {
         .metadata_values = (const char *const *)file->values,
     };
     return fyi_info_write("file_info", properties, &info, sizeof info);
+}
+
+static fy_status find_value(const fyi_catalog *file, const char *key, const fy_dims *position,
+                            fy_metadata_value *value) {
+    if (!key)
+        return fyi_fail(FY_ERR_ARGUMENT, "the key is NULL");
+    fyi_name_slot slot = fyi_names_find(file->by_key, file->metadata_count, key);
+    if (!slot)
+        return fyi_fail(FY_ERR_INDEX, "no metadata has the key '%s'", key);
+    ptrdiff_t entry = slot - (fyi_name_slot)file->keys;
+    uint32_t list = 0;
+    if (file->entries)
+        *value = fyi_lists_item(&file->lists, file->entries[entry], 0, &list);
+    else
+        *value = (fy_metadata_value){.kind = FY_METADATA_STRING,
+                                     .text = file->values[entry],
+                                     .length = strlen(file->values[entry])};
+    for (int64_t depth = 0; depth < position->count; depth++) {
+        uint64_t index = (uint64_t)position->values[depth];
+        if (value->kind != FY_METADATA_LIST || index >= value->length)
+            return fyi_fail(FY_ERR_INDEX, "metadata '%s' has no item at %s", key,
+                            FYI_DIMS_TEXT(position));
+        *value = fyi_lists_item(&file->lists, list, (uint32_t)index, &list);
+    }
+    return FY_OK;
+}
+
+fy_status fy_file_metadata(const fy_file *handle, const char *key, fy_dims position,
+                           fy_metadata_value *value) {
+    const char *operation = "file_metadata";
+    const fyi_catalog *file = fyi_object_of(operation, &file_type, handle);
+    if (!file)
+        return fyi_last_failure();
+    FYI_TRY(fyi_dims_check(operation, "position", &position));
+    fy_metadata_value found;
+    if (find_value(file, key, &position, &found) == FY_OK)
+        return fyi_info_write(operation, value, &found, sizeof found);
+    failure_in(operation, file->path);
+    return fyi_last_failure();
 }
 
 fy_status fy_file_member_info(const fy_file *handle, size_t index,

@@ -37,9 +37,7 @@ static fy_status parse_metadata(parser *in) {
         in->text.next += strlen("null");
         return FY_OK;
     }
-    FYI_TRY(fyi_json_object(&in->text, parse_metadata_value, in));
-    return fyi_names_check_distinct((const char *const *)in->file->keys, in->file->metadata_count,
-                                    FY_ERR_FORMAT);
+    return fyi_json_object(&in->text, parse_metadata_value, in);
 }
 
 /* The count may pass FY_MAX_RANK; the values beyond are checked and dropped. */
@@ -128,40 +126,6 @@ static fy_status parse_member(void *context, const char *name) {
     return status;
 }
 
-static int compare_places(const void *left, const void *right) {
-    const fyi_extent *a = &(*(const fyi_member *const *)left)->extent;
-    const fyi_extent *b = &(*(const fyi_member *const *)right)->extent;
-    if (a->offset != b->offset)
-        return a->offset < b->offset ? -1 : 1;
-    return (a->bytes > b->bytes) - (a->bytes < b->bytes);
-}
-
-/* The format forbids gaps and overlaps, so that a file can hide nothing. */
-static fy_status check_coverage(const fyi_catalog *file, uint64_t data_offset) {
-    const fyi_member **placed = fyi_allocate_zeroed(file->member_count, sizeof(const fyi_member *));
-    if (!placed)
-        return FY_ERR_MEMORY;
-    for (size_t i = 0; i < file->member_count; i++)
-        placed[i] = &file->members[i];
-    qsort(placed, file->member_count, sizeof(const fyi_member *), compare_places);
-    fy_status status = FY_OK;
-    uint64_t end = data_offset;
-    for (size_t i = 0; status == FY_OK && i < file->member_count; i++) {
-        const fyi_extent *extent = &placed[i]->extent;
-        if (extent->offset != end)
-            status = fyi_fail(FY_ERR_FORMAT,
-                              "member '%s' starts at %" PRIu64
-                              ", but the data before it ends at %" PRIu64,
-                              placed[i]->name, extent->offset - data_offset, end - data_offset);
-        end += extent->bytes;
-    }
-    free(placed);
-    if (status == FY_OK && end != file->inputs->size)
-        return fyi_fail(FY_ERR_FORMAT, "its last %" PRIu64 " bytes belong to no member",
-                        file->inputs->size - end);
-    return status;
-}
-
 static fy_status parse_header(const fyi_jansson *json, fyi_catalog *file, char *text,
                               size_t length) {
     FYI_TRY(fyi_input_read(file->inputs, LENGTH_BYTES, text, length));
@@ -187,5 +151,7 @@ fy_status fyi_safetensors_list(fyi_catalog *file) {
     char *text = fyi_allocate((size_t)length + 1);
     fy_status status = text ? parse_header(json, file, text, (size_t)length) : FY_ERR_MEMORY;
     free(text);
-    return status == FY_OK ? check_coverage(file, LENGTH_BYTES + length) : status;
+    FYI_TRY(status);
+    /* The format forbids gaps, so that a file can hide nothing. */
+    return fyi_catalog_check_places(file, LENGTH_BYTES + length, false);
 }

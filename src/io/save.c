@@ -40,6 +40,8 @@ static fy_status check_options(const fy_save_options *options, size_t count) {
     if (options->format == FY_FILE_DEFAULT)
         return fyi_fail(FY_ERR_ARGUMENT, "the path does not end in .npy, .npz or .safetensors, and "
                                          "the options name no format");
+    if (options->format == FY_FILE_GGUF)
+        return fyi_fail(FY_ERR_ARGUMENT, "Ferry does not write .gguf; use .safetensors");
     if ((size_t)options->format >= FYI_COUNT(endings))
         return fyi_fail(FY_ERR_ARGUMENT, "%d is not a file format", (int)options->format);
     const char *format = endings[options->format];

@@ -16,6 +16,12 @@ fy_status fyi_input_open(const char *path, fyi_input *input);
 fy_status fyi_input_read(const fyi_input *input, uint64_t offset, void *data, size_t bytes);
 void fyi_input_close(fyi_input *input);
 
+/* All its bytes, of which there are 1 to SIZE_MAX, as read-only memory that outlives the input. */
+void *fyi_input_map(const fyi_input *input);
+void fyi_unmap(void *data, size_t bytes);
+/* Lets the system take pages of a mapping out of the process. Reading them brings them back. */
+void fyi_mapped_pages_drop(void *data, size_t bytes);
+
 /* The next contents of a file, written beside it under another name until they are whole. The
  * replacement keeps the old file's permissions, and a symbolic link stays one. */
 typedef struct fyi_output {

@@ -79,7 +79,7 @@ fy_tensor *fyi_wrap(const char *operation, fy_device *device, fy_dtype dtype,
     fyi_graph_lock(device);
     fy_tensor *x = fyi_handle_new(device, fyi_storage_new(device, buffer, NULL), dtype, layout);
     if (x) {
-        fyi_storage_of(x)->read_only = foreign->read_only || foreign->immutable;
+        fyi_storage_of(x)->read_only = foreign->read_only;
         buffer->release = foreign->release;
         buffer->release_context = foreign->release_context;
     }

@@ -20,7 +20,7 @@ typedef struct fyi_foreign_memory {
     size_t bytes;
     bool aligned;   /* to 16 bytes */
     bool read_only; /* Ferry refuses to write it */
-    bool immutable; /* nobody changes it, so it is read-only and needs no pin */
+    bool immutable; /* nobody changes it, so it needs no pin, and a write goes to a copy */
     /* Optional. Called once, with no lock held, after the last use has finished on the device. It
      * is not called if wrapping fails. */
     void (*release)(void *context);

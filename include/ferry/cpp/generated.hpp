@@ -1374,6 +1374,7 @@ inline Tensor load_member(Device device, const Text &path, const Text &name) {
 }
 inline void save(const Text &path, const Tensor &x) { check(fy_save(path.get(), x.get())); }
 inline File file_open(const Text &path) { return File::adopt(fy_file_open(path.get())); }
+inline File file_map(const Text &path) { return File::adopt(fy_file_map(path.get())); }
 inline void file_close(File &file) { file.reset(); }
 inline MemberProperties file_member_info(const File &file, size_t index) {
     auto properties = detail::sized<fy_member_properties>();

@@ -143,6 +143,22 @@ inline FileProperties file_info(const File &file) {
     return {c.format, c.member_count, std::move(metadata)};
 }
 
+struct MetadataValue {
+    fy_metadata_kind kind{};
+    fy_dtype dtype{};
+    int64_t integer{};
+    double real{};
+    std::string text; /* with any zeros that it holds */
+    size_t length{};
+};
+
+inline MetadataValue file_metadata(const File &file, const Text &key, const Dims &position = {}) {
+    auto c = detail::sized<fy_metadata_value>();
+    check(fy_file_metadata(file.get(), key.get(), position, &c));
+    std::string text = c.text ? std::string(c.text, c.length) : std::string();
+    return {c.kind, c.dtype, c.integer, c.real, std::move(text), c.length};
+}
+
 } // namespace fy
 
 #endif

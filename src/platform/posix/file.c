@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -62,6 +63,25 @@ fy_status fyi_input_read(const fyi_input *input, uint64_t offset, void *data, si
 
 void fyi_input_close(fyi_input *input) {
     close((int)input->handle);
+}
+
+void *fyi_input_map(const fyi_input *input) {
+    void *data = mmap(NULL, (size_t)input->size, PROT_READ, MAP_PRIVATE, (int)input->handle, 0);
+    if (data != MAP_FAILED)
+        return data;
+    system_failure("map it");
+    return NULL;
+}
+
+void fyi_unmap(void *data, size_t bytes) {
+    munmap(data, bytes);
+}
+
+void fyi_mapped_pages_drop(void *data, size_t bytes) {
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    size_t lead = (0 - (uintptr_t)data) % page;
+    if (bytes >= lead + page)
+        madvise((char *)data + lead, (bytes - lead) / page * page, MADV_DONTNEED);
 }
 
 /* The path of `name` in the directory that holds `path`. */

@@ -24,6 +24,7 @@ static int errno_of(DWORD error) {
     case ERROR_ACCESS_DENIED:
     case ERROR_SHARING_VIOLATION:
     case ERROR_LOCK_VIOLATION:
+    case ERROR_USER_MAPPED_FILE:
         return EACCES;
     case ERROR_WRITE_PROTECT:
         return EROFS;
@@ -118,6 +119,26 @@ void fyi_input_close(fyi_input *input) {
     CloseHandle((HANDLE)input->handle);
 }
 
+void *fyi_input_map(const fyi_input *input) {
+    HANDLE section = CreateFileMappingW((HANDLE)input->handle, NULL, PAGE_READONLY, 0, 0, NULL);
+    void *data = section ? MapViewOfFile(section, FILE_MAP_READ, 0, 0, (size_t)input->size) : NULL;
+    if (!data)
+        system_failure("map it");
+    if (section)
+        CloseHandle(section);
+    return data;
+}
+
+void fyi_unmap(void *data, size_t bytes) {
+    (void)bytes;
+    UnmapViewOfFile(data);
+}
+
+/* Unlocking pages that are not locked takes them out of the working set. */
+void fyi_mapped_pages_drop(void *data, size_t bytes) {
+    VirtualUnlock(data, bytes);
+}
+
 /* If there is a file at `path`, checks that it may be replaced and follows any links to it. */
 static fy_status resolve_target(wchar_t *path) {
     HANDLE old = open_existing(path, GENERIC_WRITE);
@@ -185,15 +206,45 @@ static void copy_access_list(const wchar_t *from, const wchar_t *to) {
         SetFileSecurityW(to, DACL_SECURITY_INFORMATION, descriptor);
 }
 
+static bool move_over(const wchar_t *from, const wchar_t *to) {
+    return MoveFileExW(from, to, MOVEFILE_REPLACE_EXISTING);
+}
+
+/* A file that is open or mapped cannot be replaced, but it can be renamed, and be marked to go when
+ * its last user does. */
+static fy_status replace_file_in_use(const fyi_output *output) {
+    fyi_output aside = {.target = output->target,
+                        .temporary = fyi_allocate(FYI_MAX_PATH_UNITS * sizeof(wchar_t))};
+    fy_status status = aside.temporary ? create_temporary(&aside) : FY_ERR_MEMORY;
+    if (status != FY_OK) {
+        free(aside.temporary);
+        return status;
+    }
+    CloseHandle((HANDLE)aside.handle);
+    bool has_moved = move_over(output->target, aside.temporary);
+    if (!has_moved || !move_over(output->temporary, output->target))
+        status = system_failure("replace it");
+    if (has_moved && status != FY_OK) {
+        MoveFileExW(aside.temporary, output->target, 0);
+    } else {
+        HANDLE old = CreateFileW(aside.temporary, DELETE, SHARE_ALL, NULL, OPEN_EXISTING,
+                                 FILE_FLAG_DELETE_ON_CLOSE, NULL);
+        if (old != INVALID_HANDLE_VALUE)
+            CloseHandle(old);
+    }
+    free(aside.temporary);
+    return status;
+}
+
 fy_status fyi_output_close(fyi_output *output, fy_status status, bool durable) {
     if (status == FY_OK && durable && !FlushFileBuffers((HANDLE)output->handle))
         status = system_failure("write it");
     CloseHandle((HANDLE)output->handle);
     if (status == FY_OK)
         copy_access_list(output->target, output->temporary);
-    if (status == FY_OK &&
-        !MoveFileExW(output->temporary, output->target, MOVEFILE_REPLACE_EXISTING))
-        status = system_failure("replace it");
+    if (status == FY_OK && !move_over(output->temporary, output->target))
+        status = errno_of(GetLastError()) == EACCES ? replace_file_in_use(output)
+                                                    : system_failure("replace it");
     if (status != FY_OK)
         DeleteFileW(output->temporary);
     free(output->target);

@@ -162,7 +162,7 @@ static void other_files_and_missing_ones_say_what_they_are(void **state) {
     const char *pointer = "version https://git-lfs.github.com/spec/v1\n";
     assert_damaged(load_bytes(pointer, strlen(pointer)), "Git LFS");
     assert_damaged(load_bytes("", 0), "empty");
-    assert_damaged(load_bytes("1,2\n3,4\n", 8), "not .npy, .npz or .safetensors");
+    assert_damaged(load_bytes("1,2\n3,4\n", 8), "not .npy, .npz, .safetensors or .gguf");
     assert_fails(fy_load(test_cpu(), test_path("absent")), FY_ERR_IO, "absent", NOT_FOUND);
     assert_fails(fy_load(test_cpu(), test_path("")), FY_ERR_IO, "directory");
     assert_fails(fy_load(test_cpu(), NULL), FY_ERR_ARGUMENT, "path");
