@@ -104,6 +104,16 @@ use_torch() {
     export FERRY_TORCH_PYTHON=$PWD/build/conda/torch/bin/python
 }
 
+# use_models PYTHON: sets FERRY_MODELS, unless it is set, to the models of examples/networks.
+use_models() {
+    [[ -z ${FERRY_MODELS:-} ]] || return 0
+    export FERRY_MODELS=$PWD/build/models
+    ! cmp -s examples/networks/fetch.py "$FERRY_MODELS/fetched" || return 0
+    echo "Fetching the models, in build/models"
+    "$1" examples/networks/fetch.py "$FERRY_MODELS" >/dev/null || return
+    cp examples/networks/fetch.py "$FERRY_MODELS/fetched"
+}
+
 # configure FOLDER [CMAKE OPTION...]
 configure() {
     local options=(-S . -B "$@" --log-level=WARNING)

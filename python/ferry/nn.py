@@ -10,10 +10,11 @@ from typing import Literal
 
 from . import _core
 from ._core import Array
+from ._matmul import linear as linear
 from ._options import choice
 from ._typing import Operand
 
-__all__ = ["attention", "gelu", "layer_norm", "rms_norm", "rotary", "silu"]
+__all__ = ["attention", "gelu", "layer_norm", "linear", "rms_norm", "rotary", "silu"]
 
 # The library takes 0 to mean an option's default, so this stands for a 0 that was asked for.
 _NEARLY_ZERO = sys.float_info.min * sys.float_info.epsilon
