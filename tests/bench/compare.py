@@ -1,6 +1,7 @@
 """Times Ferry and its peers in turns, checks every result, and holds Ferry to its targets."""
 
 import argparse
+import itertools
 import json
 import signal
 import subprocess
@@ -9,6 +10,7 @@ import time
 from pathlib import Path
 
 import chart
+import models
 import report
 import rows
 import scipy_bench
@@ -140,6 +142,23 @@ def run_startup(results: Message, options: argparse.Namespace) -> None:
             results["failures"].append(f"start-up on {device}: {error}")
 
 
+def run_models(results: Message, options: argparse.Namespace) -> None:
+    for name in models.choose(options.names):
+        if not models.folder().is_dir():
+            progress(f"{name} is left out: there is no {models.folder()}")
+            results["failures"] += [f"{name}: there is no model"] if options.names else []
+            continue
+        progress(name)
+        try:
+            if name not in models.BITS:
+                for device, bits in itertools.product(results["devices"], models.BITS.values()):
+                    results["first_tokens"].append(models.first_token(device, bits, options))
+            elif cpu := results["devices"].get("cpu"):
+                results["models"].append(models.measure(models.BITS[name], cpu["units"], options))
+        except (OSError, RuntimeError) as error:
+            results["failures"].append(f"{name}: {error}")
+
+
 def known_names(listed: list[Message]) -> dict[str, list[str]]:
     groups: dict[str, list[str]] = {}
     for row in listed:
@@ -152,6 +171,7 @@ def known_names(listed: list[Message]) -> dict[str, list[str]]:
         "scipy": [f"scipy:{name}" for name in sweep_families.SCIPY_CASES],
         "python": [],
         "startup": [],
+        "models": models.NAMES,
     }
 
 
@@ -176,7 +196,7 @@ def run(results: Message, options: argparse.Namespace) -> None:
         about = {key: device.about[key] for key in ("kind", "product", "units", "version")}
         results["devices"][device.name] = about | {"place": device.place}
     run_rows(devices, results, options)
-    for part in (run_sweeps, run_scipy, run_small_calls, run_startup):
+    for part in (run_sweeps, run_scipy, run_small_calls, run_startup, run_models):
         workers.close_all()
         part(results, options)
 
@@ -233,7 +253,7 @@ def main() -> int:
         signal.signal(ending, lambda number, _: sys.exit(128 + number))
     results: Message = {"small": options.small, "devices": {}, "peers": {}, "startup": {}}
     results |= {"rows": [], "sweeps": [], "scipy": [], "python": [], "failures": []}
-    results |= {"claims": [], "scipy_claims": []}
+    results |= {"claims": [], "scipy_claims": [], "models": [], "first_tokens": []}
     try:
         run(results, options)
     finally:

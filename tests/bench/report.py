@@ -155,6 +155,32 @@ def startup_table(startup: dict[str, Message]) -> str:
     )
 
 
+def model_figures(results: Message) -> list[tuple[str, str, str, str, bool | None]]:
+    """For each a title, Ferry's figure, llama.cpp's, the target, and whether that is met."""
+    lines = []
+    for model in results["models"]:
+        for task in ("writing", "reading"):
+            rates = model[task]
+            title = f"{model['bits']} bits, {task} {rates['tokens']} tokens"
+            own, peer = (f"{rates[who]:.0f}/s" if rates[who] else "" for who in ("cpu", "peer"))
+            ratio = f" ({rates['cpu'] / rates['peer']:.2f})" if peer else ""
+            lines.append((title, own + ratio, peer, f"{rates['needed']:g}×", rates["met"]))
+        peak, limit = (f"{model['memory'][key] / 2**20:.0f} MiB" for key in ("peak", "limit"))
+        lines.append(
+            (f"{model['bits']} bits, peak memory", peak, "", limit, model["memory"]["met"])
+        )
+    for first in results["first_tokens"]:
+        title = f"{first['bits']} bits, first token on `{first['device']}`"
+        lines.append((title, duration(first["seconds"]), "", f"{first['limit']} s", first["met"]))
+    return lines
+
+
+def models_table(results: Message) -> str:
+    words = {True: "met", False: "**missed**", None: "not measured"}
+    lines = [[*cells, f"{target}: {words[met]}"] for *cells, target, met in model_figures(results)]
+    return table(["SmolLM2-135M", "Ferry", "llama.cpp", "Target"], lines)
+
+
 def misses(results: Message) -> list[str]:
     lines = []
     for row in results["rows"]:
@@ -172,6 +198,9 @@ def misses(results: Message) -> list[str]:
     for device, figures in results["startup"].items():
         if not figures["met"]:
             lines.append(f"Start-up on `{device}`: {duration(figures['warm'])}")
+    for title, own, _, target, met in model_figures(results):
+        if met is False:
+            lines.append(f"SmolLM2-135M at {title}: {own}, for {target}")
     return lines
 
 
@@ -198,6 +227,8 @@ def markdown(results: Message) -> str:
         parts += ["### Small calls from Python", small_calls_table(results["python"])]
     if results["startup"]:
         parts += ["### Start-up", startup_table(results["startup"])]
+    if model_figures(results):
+        parts += ["### Text generation", models_table(results)]
     for heading, lines in (("Missed", misses(results)), ("Failed", results["failures"])):
         if lines:
             parts += [f"### {heading}", "\n".join(f"- {line}" for line in lines)]
