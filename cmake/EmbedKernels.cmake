@@ -1,18 +1,45 @@
-# Writes each file under DIRECTORY into OUTPUT as an array of bytes. Comments and runs of spaces are
-# a third of the text, and are left out.
-file(GLOB_RECURSE files RELATIVE ${DIRECTORY} ${DIRECTORY}/*.cl ${DIRECTORY}/*.h)
+# Writes the files of one FAMILY under DIRECTORY into OUTPUT as arrays of bytes, with a table of them.
+# The family "common" has the files outside the folders of FAMILIES.
+cmake_minimum_required(VERSION 3.21)
+
+list(JOIN FAMILIES | any_family)
+file(GLOB_RECURSE own RELATIVE ${DIRECTORY} ${DIRECTORY}/*.cl ${DIRECTORY}/*.h)
+if(FAMILY STREQUAL "common")
+    list(FILTER own EXCLUDE REGEX "^(${any_family})/")
+else()
+    list(FILTER own INCLUDE REGEX "^${FAMILY}/")
+endif()
+
 set(arrays "")
 set(rows "")
-foreach(file ${files})
-    string(MAKE_C_IDENTIFIER "text_${file}" identifier)
+set(listed ${own})
+set(waiting ${own})
+while(waiting)
+    list(POP_FRONT waiting file)
+    string(MAKE_C_IDENTIFIER "fyi_text_${file}" identifier)
+    string(APPEND rows "    {\"${file}\", ${identifier}},\n")
+
+    # Comments and runs of spaces are a third of the text, and are left out.
     file(READ ${DIRECTORY}/${file} text)
     string(REGEX REPLACE "/\\*[^*]*\\*+([^/*][^*]*\\*+)*/" " " text "\n${text}")
     string(REGEX REPLACE "  +" " " text "${text}")
     string(REGEX REPLACE "\n[ \n]+" "\n" text "${text}")
-    string(HEX "${text}" digits)
-    string(REGEX REPLACE "(..)" "0x\\1," bytes "${digits}")
-    string(APPEND arrays "static const unsigned char ${identifier}[] = {${bytes}0};\n")
-    string(APPEND rows "    {\"${file}\", ${identifier}},\n")
-endforeach()
-file(WRITE ${OUTPUT} "#include \"kernel/source.h\"\n${arrays}"
-                     "const fyi_embedded_file fyi_embedded_files[] = {\n${rows}    {0}};\n")
+    if(file IN_LIST own)
+        string(HEX "${text}" digits)
+        string(REGEX REPLACE "(..)" "0x\\1," bytes "${digits}")
+        string(APPEND arrays "const unsigned char ${identifier}[] = {${bytes}0};\n")
+    else()
+        string(APPEND arrays "extern const unsigned char ${identifier}[];\n")
+    endif()
+
+    string(REGEX MATCHALL "\n#include \"(${any_family})/[^\"]*" directives "${text}")
+    list(TRANSFORM directives REPLACE "^\n#include \"" "" OUTPUT_VARIABLE included)
+    foreach(other ${included})
+        if(NOT other IN_LIST listed)
+            list(APPEND listed ${other})
+            list(APPEND waiting ${other})
+        endif()
+    endforeach()
+endwhile()
+file(WRITE ${OUTPUT} "#include \"kernel/family.h\"\n${arrays}"
+                     "const fyi_embedded_file fyi_files_${FAMILY}[] = {\n${rows}    {0}};\n")

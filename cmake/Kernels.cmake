@@ -1,17 +1,35 @@
 # The files under kernels/: embedded as text for the drivers, and compiled as C for the host once
-# for each instruction set.
+# for each instruction set. src/kernel/family.h describes the tables that lead to both.
 
 set(kernel_directory ${PROJECT_SOURCE_DIR}/kernels)
 set(generated ${PROJECT_BINARY_DIR}/generated)
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS ${kernel_directory}/*.cl ${kernel_directory}/*.h)
 
-add_custom_command(
-    OUTPUT ${generated}/embedded.c
-    COMMAND ${CMAKE_COMMAND} -DDIRECTORY=${kernel_directory} -DOUTPUT=${generated}/embedded.c
-            -P ${CMAKE_CURRENT_LIST_DIR}/EmbedKernels.cmake
-    DEPENDS ${kernel_files} ${CMAKE_CURRENT_LIST_DIR}/EmbedKernels.cmake
-    VERBATIM)
-target_sources(ferry_core PRIVATE ${generated}/embedded.c)
+file(GLOB families CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src/ops
+     ${PROJECT_SOURCE_DIR}/src/ops/*)
+list(FILTER families INCLUDE REGEX "^[a-z0-9_]+$")
+
+foreach(family common ${families})
+    add_custom_command(
+        OUTPUT ${generated}/files_${family}.c
+        COMMAND ${CMAKE_COMMAND} -DDIRECTORY=${kernel_directory} -DFAMILY=${family}
+                "-DFAMILIES=${families}" -DOUTPUT=${generated}/files_${family}.c
+                -P ${CMAKE_CURRENT_LIST_DIR}/EmbedKernels.cmake
+        DEPENDS ${kernel_files} ${CMAKE_CURRENT_LIST_DIR}/EmbedKernels.cmake
+        VERBATIM)
+    target_sources(ferry_core PRIVATE ${generated}/files_${family}.c)
+endforeach()
+
+# Tells each operation's source its family. A folder that compiles them again must call this too.
+function(ferry_name_families)
+    foreach(source ${ARGN})
+        if(source MATCHES "/src/ops/([a-z0-9_]+)/[^/]*$")
+            set_property(SOURCE ${source} APPEND PROPERTY
+                COMPILE_DEFINITIONS FYI_FAMILY=fyi_family_${CMAKE_MATCH_1})
+        endif()
+    endforeach()
+endfunction()
+ferry_name_families(${sources})
 
 # Writes the C file that instantiates a .cl file for some types, and names it in `result`.
 function(ferry_instantiate_kernel file text types set result)
@@ -51,7 +69,7 @@ endfunction()
 list(FILTER kernel_files INCLUDE REGEX "\\.cl$")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${kernel_files})
 file(GLOB loop_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/backends/host/isa/*.c)
-set(host_kernel_list "")
+set(host_builds "")
 
 # A set has the loops, and each .cl file for the types that its comment lists after `mark`, as in
 # "/* host types: f32 f64 */". A file that arithmetic bounds lists "widest types" too: those that
@@ -70,8 +88,7 @@ macro(ferry_add_instruction_set name vector_bytes mark flags)
             file(RELATIVE_PATH file ${kernel_directory} ${path})
             ferry_instantiate_kernel(${file} "${text}" "${types}" ${name} identifier)
             list(APPEND set_sources ${generated}/${identifier}.c)
-            list(APPEND host_kernel_list
-                "FYI_HOST_FILE(\"${file}\", ${vector_bytes}, fyi_entries_${identifier})")
+            list(APPEND host_builds "{\"${file}\", ${vector_bytes}, fyi_entries_${identifier}},")
         endif()
     endforeach()
     ferry_add_objects(ferry_${name} ${set_sources})
@@ -99,7 +116,24 @@ if(FERRY_X86_64 AND FERRY_WIDE_LOOPS)
     ferry_add_instruction_set(avx512 64 "widest types"
         "${avx2};-mavx512f;-mavx512dq;-mavx512bw;-mavx512vl;-mprefer-vector-width=512")
 endif()
-list(SORT host_kernel_list)
-list(JOIN host_kernel_list "\n" host_kernel_list)
-file(CONFIGURE OUTPUT ${generated}/host_files.h @ONLY CONTENT "@host_kernel_list@\n")
-target_include_directories(ferry_core PRIVATE ${generated})
+
+list(SORT host_builds)
+foreach(family ${families})
+    set(rows ${host_builds})
+    list(FILTER rows INCLUDE REGEX "^{\"${family}/")
+    list(LENGTH rows count)
+    list(JOIN rows "\n" rows)
+    string(REGEX REPLACE "[^\n]*(fyi_entries_[a-z0-9_]+)}," "extern const fyi_host_entry \\1[];"
+           declarations "${rows}")
+    file(CONFIGURE OUTPUT ${generated}/family_${family}.c @ONLY CONTENT
+"#include \"host/kernel_files.h\"
+#include \"kernel/family.h\"
+@declarations@
+extern const fyi_embedded_file fyi_files_@family@[];
+static const fyi_host_build builds[] = {
+@rows@
+{0}};
+const fyi_kernel_family fyi_family_@family@ = {fyi_files_@family@, builds, @count@};
+")
+    target_sources(ferry_core PRIVATE ${generated}/family_${family}.c)
+endforeach()

@@ -28,5 +28,5 @@ if(NOT MSVC)
     # It only writes source text, so size counts and speed does not.
     target_compile_options(ferry_vkfft PRIVATE -Os)
 endif()
-set_property(SOURCE backends/opencl/backend.c APPEND PROPERTY COMPILE_DEFINITIONS FYI_VKFFT)
+set_property(SOURCE src/registry/fft_libraries.c APPEND PROPERTY COMPILE_DEFINITIONS FYI_VKFFT)
 set(ferry_has_vkfft TRUE)

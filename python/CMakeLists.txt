@@ -40,6 +40,7 @@ if(FERRY_PYTHON_LTO AND CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_BUILD_TYPE 
 endif()
 if(can_optimise_at_link)
     add_library(ferry_python_calls OBJECT ${ferry_call_sources})
+    ferry_name_families(${ferry_call_sources})
     target_link_libraries(ferry_python_calls PRIVATE ferry_internal)
     foreach(property COMPILE_DEFINITIONS INCLUDE_DIRECTORIES)
         set_property(TARGET ferry_python_calls PROPERTY ${property}

@@ -178,7 +178,6 @@ const fyi_backend fyi_cuda_backend = {
     .factor_library = fyi_cuda_factor_library,
     .factor_workspace = fyi_cuda_factor_workspace,
     .conv = &fyi_cudnn_library,
-    .fft = &fyi_cufft_library,
     .release_caches = release_caches,
     .architectures = fyi_nvrtc_architectures,
     .sharing = &fyi_cuda_sharing,

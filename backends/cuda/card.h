@@ -154,7 +154,6 @@ void fyi_cuda_release_solver(fyi_card *card);
 extern const struct fyi_conv_library fyi_cudnn_library;
 void fyi_cuda_release_cudnn(fyi_card *card);
 
-extern const struct fyi_fft_library fyi_cufft_library;
 extern const struct fyi_sequencer fyi_cuda_graphs;
 extern const struct fyi_host_access fyi_cuda_host_access;
 extern const struct fyi_sharing fyi_cuda_sharing;

@@ -1,4 +1,5 @@
 /* Fourier transforms through cuFFT. */
+#include "backends.h"
 #include "cuda/card.h"
 
 #include "device/fft_library.h"

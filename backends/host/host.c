@@ -106,9 +106,9 @@ static fy_status read_memory(fy_device *device, fyi_address from, void *data, si
     return copy_bytes(data, (char *)from.memory + from.offset, bytes);
 }
 
-static void *built_in_kernel(const char *file, const char *entry, fy_dtype dtype,
-                             int vector_bytes) {
-    return (void *)fyi_host_find_entry(file, entry, dtype, vector_bytes);
+static void *built_in_kernel(const struct fyi_kernel_family *family, const char *file,
+                             const char *entry, fy_dtype dtype, int vector_bytes) {
+    return (void *)fyi_host_find_entry(family, file, entry, dtype, vector_bytes);
 }
 
 const fyi_backend fyi_host_backend = {

@@ -13,8 +13,17 @@ typedef struct fyi_host_entry {
                 void *ender);
 } fyi_host_entry;
 
+/* A family lists these in the order of their paths, and then of their vectors. */
+typedef struct fyi_host_build {
+    const char *path;
+    int vector_bytes;
+    const fyi_host_entry *entries; /* up to one without a name */
+} fyi_host_build;
+
+struct fyi_kernel_family;
+
 /* The build for the widest vectors, of at most `vector_bytes`, that has the type; or NULL. */
-const fyi_host_entry *fyi_host_find_entry(const char *file, const char *name, fy_dtype dtype,
-                                          int vector_bytes);
+const fyi_host_entry *fyi_host_find_entry(const struct fyi_kernel_family *family, const char *file,
+                                          const char *name, fy_dtype dtype, int vector_bytes);
 
 #endif

@@ -168,9 +168,6 @@ const fyi_backend fyi_opencl_backend = {
     .fence_release = fyi_cl_fence_release,
     .gemm = gemm,
     .gemm_provider = fyi_cl_gemm_provider,
-#ifdef FYI_VKFFT
-    .fft = &fyi_vkfft_library,
-#endif
     .release_caches = release_caches,
     .sharing = &fyi_cl_sharing,
     .host_access = &fyi_cl_host_access,

@@ -109,7 +109,6 @@ cl_int fyi_cl_pin(const fyi_cl_device *state, cl_command_queue queue, size_t byt
 
 extern const struct fyi_host_access fyi_cl_host_access;
 extern const struct fyi_sharing fyi_cl_sharing;
-extern const struct fyi_fft_library fyi_vkfft_library; /* if the build found VkFFT */
 
 fy_status fyi_cl_allocate(fy_device *device, size_t bytes, void **memory);
 void fyi_cl_free(fy_device *device, void *memory, size_t bytes);

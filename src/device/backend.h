@@ -12,9 +12,9 @@
 
 struct fyi_conv_library;
 struct fyi_factoring;
-struct fyi_fft_library;
 struct fyi_host_access;
 struct fyi_job;
+struct fyi_kernel_family;
 struct fyi_provider;
 struct fyi_sequencer;
 struct fyi_sharing;
@@ -128,7 +128,8 @@ typedef struct fyi_backend {
      * as it was, also after a failure. The second finds an entry point with vectors no wider than
      * asked, as a kernel that lasts for ever, and gives NULL without an error if there is none. */
     fy_status (*run_job)(fy_device *device, struct fyi_job *job);
-    void *(*built_in_kernel)(const char *file, const char *entry, fy_dtype dtype, int vector_bytes);
+    void *(*built_in_kernel)(const struct fyi_kernel_family *family, const char *file,
+                             const char *entry, fy_dtype dtype, int vector_bytes);
 
     fy_status (*launch)(fy_device *device, void *kernel, const fyi_launch *launch);
     /* Optional; see device/sequencer.h. */
@@ -167,8 +168,6 @@ typedef struct fyi_backend {
     fy_status (*factor_workspace)(fy_device *device, struct fyi_factoring *task);
     /* Optional; see device/conv_library.h. */
     const struct fyi_conv_library *conv;
-    /* Optional; see device/fft_library.h. */
-    const struct fyi_fft_library *fft;
     /* Optional: drops what the backend and its libraries keep for reuse. */
     void (*release_caches)(fy_device *device);
     /* Optional, and needs no driver or device: the compute capabilities (10 * major + minor) that

@@ -65,8 +65,7 @@ static fy_status note_if_queued(fy_device *device, const fyi_command *command, f
 static fy_status start_fft(fy_device *device, const fyi_command *command) {
     const fyi_transform *t = command->launch.arguments;
     fyi_lock(t->running);
-    fy_status status =
-        device->backend->fft->run(device, command->handle, t->from, t->to, t->workspace);
+    fy_status status = t->library->run(device, command->handle, t->from, t->to, t->workspace);
     fyi_unlock(t->running);
     return note_if_queued(device, command, status);
 }

@@ -28,6 +28,7 @@ typedef struct fyi_transform {
     fyi_address to;
     fyi_address workspace;
     fyi_mutex *running; /* held while the handle is in use */
+    const struct fyi_fft_library *library;
 } fyi_transform;
 
 /* Bytes of another device of the same backend. */

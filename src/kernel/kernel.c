@@ -55,7 +55,7 @@ static void write_source(fyi_text *source, const fy_device *device, const void *
     }
     fyi_source_select_type(source, call->dtype);
     fyi_text_add(source, "%s\n", call->defines ? call->defines : "");
-    fyi_source_include(source, call->file);
+    fyi_source_include_from(source, call->family, call->file);
     fyi_text_add(source, "#define FY_CALLED %s\n#define FY_CALLED_ARGUMENTS %s\n", call->entry,
                  call->argument_type);
     fyi_text_add(source, "#define FY_SHARED_BYTES %zu\n#define FY_ADDRESS_COUNT %zu\n",
@@ -130,8 +130,8 @@ static fy_status launch_built_in(fy_device *device, const fyi_kernel_call *call,
     command->label = call->entry;
     int vector_bytes =
         (int)fyi_min(device->tuning.vector_bytes, call->prefers_narrow_vectors ? 32 : 64);
-    command->handle =
-        device->backend->built_in_kernel(call->file, call->entry, call->dtype, vector_bytes);
+    command->handle = device->backend->built_in_kernel(call->family, call->file, call->entry,
+                                                       call->dtype, vector_bytes);
     if (!command->handle)
         return fyi_fail(FY_ERR_TYPE, "%s: %s has no such kernel for %s", call->entry, device->name,
                         fy_dtype_name(call->dtype));

@@ -6,18 +6,20 @@
 #include "device/device.h"
 #include "device/watchdog.h"
 #include "kernel/ending.h"
+#include "kernel/family.h"
 
 #define FYI_MAX_KERNEL_ADDRESSES 8
 
 typedef struct fyi_kernel_call {
-    const char *file;    /* such as "random/draw.cl" */
+    const char *file;    /* of the caller's own family, such as "random/draw.cl" */
     const char *entry;   /* the name in FY_ENTRY */
     fy_dtype dtype;      /* the file's T */
     const char *defines; /* optional lines before the file, which the host does not see */
 
-    /* Set these three with FYI_ARGUMENTS. The struct is declared in a header under kernels/, and
+    /* Set these four with FYI_ARGUMENTS. The struct is declared in a header under kernels/, and
      * has only fields of 4 and 8 bytes, the wider first. It must not end in padding, or rusticl
      * refuses the launch: after any of 8 bytes, those of 4 come in pairs. */
+    const fyi_kernel_family *family;
     const char *argument_type;
     const void *arguments;
     size_t argument_bytes;
@@ -36,8 +38,9 @@ typedef struct fyi_kernel_call {
     fyi_manner manner; /* an ending only for a file that follows kernels/ending.h */
 } fyi_kernel_call;
 
-#define FYI_ARGUMENTS(type, value) \
-    .argument_type = #type, .arguments = (const type *){value}, .argument_bytes = sizeof(type)
+#define FYI_ARGUMENTS(type, value)                                                        \
+    .family = FYI_OWN_FAMILY, .argument_type = #type, .arguments = (const type *){value}, \
+    .argument_bytes = sizeof(type)
 
 fy_status fyi_kernel_run(fy_device *device, const fyi_kernel_call *call);
 

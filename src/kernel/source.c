@@ -4,29 +4,40 @@
 
 #include <string.h>
 
-static void include_file(fyi_text *source, const char *path, size_t length) {
-    static const char directive[] = "\n#include \"";
-    const fyi_embedded_file *file = fyi_embedded_files;
+static const char *find_text(const fyi_embedded_file *file, const char *path, size_t length) {
     while (file->path && (strlen(file->path) != length || memcmp(file->path, path, length) != 0))
         file++;
-    if (!file->path) {
-        fyi_text_add(source, "#error kernels/%.*s is not embedded\n", (int)length, path);
+    return (const char *)file->text;
+}
+
+static void include_file(fyi_text *source, const fyi_kernel_family *family, const char *path,
+                         size_t length) {
+    static const char directive[] = "\n#include \"";
+    const char *rest = find_text(fyi_files_common, path, length);
+    if (!rest && family)
+        rest = find_text(family->files, path, length);
+    if (!rest) {
+        fyi_text_add(source, "#error kernels/%.*s is not embedded for this family\n", (int)length,
+                     path);
         return;
     }
     /* Every file begins with a newline, so a directive always follows one. */
-    const char *rest = (const char *)file->text;
     for (const char *next; (next = strstr(rest, directive));) {
         fyi_text_append(source, rest, (size_t)(next - rest) + 1);
         const char *name = next + sizeof directive - 1;
         size_t name_length = strcspn(name, "\"");
-        include_file(source, name, name_length);
+        include_file(source, family, name, name_length);
         rest = name + name_length + 1;
     }
     fyi_text_append(source, rest, strlen(rest));
 }
 
 void fyi_source_include(fyi_text *source, const char *path) {
-    include_file(source, path, strlen(path));
+    include_file(source, NULL, path, strlen(path));
+}
+
+void fyi_source_include_from(fyi_text *source, const fyi_kernel_family *family, const char *path) {
+    include_file(source, family, path, strlen(path));
 }
 
 void fyi_source_select_type(fyi_text *source, fy_dtype dtype) {

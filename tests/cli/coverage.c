@@ -56,10 +56,7 @@ static bool is_among(const char *name, const char *const *names, size_t count) {
 }
 
 static const char *text_of(const char *path) {
-    const fyi_embedded_file *file = fyi_embedded_files;
-    while (file->path && strcmp(file->path, path) != 0)
-        file++;
-    return file->path ? (const char *)file->text : "";
+    return test_read_file(test_text(FERRY_SOURCE_DIR "/kernels/%s", path), NULL);
 }
 
 /* The name that follows the next `mark`, where `*text` then is. NULL at the end. */
@@ -85,6 +82,14 @@ static void reach_file(const char *path, const char *entry) {
         reach_file(included, entry);
 }
 
+static bool is_in_family(const fyi_kernel_call *call) {
+    for (const fyi_embedded_file *file = call->family ? call->family->files : fyi_files_common;
+         file->path; file++)
+        if (strcmp(file->path, call->file) == 0)
+            return true;
+    return false;
+}
+
 // NOLINTBEGIN(bugprone-reserved-identifier)
 #define WRAP(type, name, parameters) \
     type __real_##name parameters;   \
@@ -92,6 +97,8 @@ static void reach_file(const char *path, const char *entry) {
     type __wrap_##name parameters
 
 WRAP(fy_status, fyi_kernel_run, (fy_device * device, const fyi_kernel_call *call)) {
+    if (!is_in_family(call))
+        fyi_text_add(&missing, "\n    %s, as its call is not of that family", call->file);
     bool stands_in =
         !test_full() && is_among(call->entry, needing_results, COUNT_OF(needing_results));
     if ((device == test_device() || stands_in) && call->groups > 0 && !call->manner.only_compiles) {
@@ -107,8 +114,7 @@ WRAP(fy_status, fyi_kernel_run, (fy_device * device, const fyi_kernel_call *call
 }
 
 WRAP(void, fyi_source_include, (fyi_text * source, const char *path)) {
-    if (!strstr(path, ".cl"))
-        reach_file(path, "");
+    reach_file(path, "");
     __real_fyi_source_include(source, path);
 }
 
@@ -199,17 +205,20 @@ static void expect_entries(const char *path, const char *text) {
 
 static void expect_files(bool gpu_shaped) {
     int count = 0;
-    for (const fyi_embedded_file *file = fyi_embedded_files; file->path; file++) {
-        const char *path = test_text(FERRY_SOURCE_DIR "/kernels/%s", file->path);
-        const char *text = test_read_file(path, NULL);
+    glob_t files;
+    assert_int_equal(glob(FERRY_SOURCE_DIR "/kernels/*/*.cl", 0, NULL, &files), 0);
+    for (size_t i = 0; i < files.gl_pathc; i++) {
+        const char *path = files.gl_pathv[i] + strlen(FERRY_SOURCE_DIR "/kernels/");
+        const char *text = text_of(path);
         bool is_for_cpu = strstr(text, "host types:");
-        bool is_for_gpu = !is_among(file->path, cpu_only, COUNT_OF(cpu_only));
-        if (!strstr(file->path, ".cl") || !(gpu_shaped ? is_for_gpu : is_for_cpu))
+        bool is_for_gpu = !is_among(path, cpu_only, COUNT_OF(cpu_only));
+        if (!(gpu_shaped ? is_for_gpu : is_for_cpu))
             continue;
-        expect(file->path);
-        expect_entries(file->path, text);
+        expect(path);
+        expect_entries(path, text);
         count++;
     }
+    globfree(&files);
     assert_true(count >= 20);
 }
 

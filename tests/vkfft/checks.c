@@ -193,10 +193,10 @@ static void a_plan_that_fails_leaks_nothing(void **state) {
     long first = 0;
     while (!prepared.handle) {
         heap_refuse((fault_plan){++first});
-        fy_status status = device->backend->fft->prepare(device, &problem, &prepared);
+        fy_status status = fyi_fft_library_of(device)->prepare(device, &problem, &prepared);
         assert_int_equal(status, heap_relent() ? FY_ERR_MEMORY : FY_OK);
         if (status == FY_OK)
-            device->backend->fft->release(device, prepared.handle);
+            fyi_fft_library_of(device)->release(device, prepared.handle);
         assert_int_equal(heap_now().blocks, blocks);
     }
     assert_true(first > 20);

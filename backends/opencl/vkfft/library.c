@@ -17,6 +17,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backends.h"
 #include "device/fft_library.h"
 #include "opencl/vkfft/guard.h"
 

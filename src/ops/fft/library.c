@@ -19,7 +19,8 @@
 #define CHECK_TOLERANCE 64
 
 static const char *library_name(fy_device *device) {
-    return device->backend->fft ? device->backend->fft->name(device) : NULL;
+    const fyi_fft_library *library = fyi_fft_library_of(device);
+    return library ? library->name(device) : NULL;
 }
 
 const char *fy_fft_provider(fy_device *device) {
@@ -36,7 +37,7 @@ static fy_status run(const char *operation, fyi_fft_plan *plan, const fy_tensor 
     if (!workspace)
         return fyi_last_failure();
     fyi_transform transform = {fyi_address_of(from), fyi_address_of(to), fyi_address_of(workspace),
-                               &plan->running};
+                               &plan->running, fyi_fft_library_of(plan->device)};
     fyi_resource *owners[] = {transform.from.owner, transform.to.owner, transform.workspace.owner};
     fyi_command command = {FYI_COMMAND_FFT,
                            .label = "fft",
@@ -132,14 +133,14 @@ static fy_status gives_known_answer(fyi_fft_plan *plan, bool *right) {
 
 /* A plan with no handle records a refusal, so that the library is not asked again. */
 static fy_status refuse(fyi_fft_plan *plan) {
-    plan->device->backend->fft->release(plan->device, plan->library.handle);
+    fyi_fft_library_of(plan->device)->release(plan->device, plan->library.handle);
     plan->library = (fyi_fft_prepared){0};
     return FY_OK;
 }
 
 static fy_status make_plan(fyi_fft_plan *plan) {
     fy_device *device = plan->device;
-    FYI_TRY(device->backend->fft->prepare(device, &plan->problem, &plan->library));
+    FYI_TRY(fyi_fft_library_of(device)->prepare(device, &plan->problem, &plan->library));
     /* A plan too large to keep would be compiled and checked again at every call. */
     if (plan->library.held_bytes > fyi_setups_budget(device))
         return refuse(plan);
@@ -163,7 +164,7 @@ fy_status fyi_fft_library_plan(const fyi_fft_step *step, const fy_tensor *x, fyi
         fyi_complex_type(fyi_dtype_of(x)), fy_dim(x, 0), step->points, fy_dim(x, 2), step->inverse,
         step->form != FYI_FFT_COMPLEX};
     *plan = NULL;
-    if (!fyi_device_of(x)->backend->fft || problem.length < 2 ||
+    if (!fyi_fft_library_of(fyi_device_of(x)) || problem.length < 2 ||
         (problem.is_real && problem.inner > 1))
         return FY_OK;
     FYI_TRY(fyi_device_ready(fyi_device_of(x)));

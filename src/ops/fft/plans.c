@@ -16,7 +16,7 @@ static uint64_t bytes_of(const fyi_fft_plan *plan) {
 static void destroy(fyi_setup *setup) {
     fyi_fft_plan *plan = (fyi_fft_plan *)setup;
     if (plan->library.handle)
-        plan->device->backend->fft->release(plan->device, plan->library.handle);
+        fyi_fft_library_of(plan->device)->release(plan->device, plan->library.handle);
     for (size_t i = 0; i < FYI_COUNT(plan->tables); i++)
         fy_free(plan->tables[i]);
     free(plan);

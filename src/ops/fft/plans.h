@@ -2,8 +2,8 @@
 #ifndef FYI_FFT_PLANS_H
 #define FYI_FFT_PLANS_H
 
-#include "device/fft_library.h"
 #include "kernel/setups.h"
+#include "registry/fft_libraries.h"
 
 typedef enum fyi_fft_method {
     FYI_FFT_PASSES,

@@ -15,6 +15,7 @@ static fyi_kernel_call call_of(const fyi_linear *linear, const char *entry) {
     return (fyi_kernel_call){.file = "image/linear_gpu.cl",
                              .entry = entry,
                              .dtype = fyi_dtype_of(linear->weights),
+                             .family = FYI_OWN_FAMILY,
                              .group_size = fyi_usual_group(linear->device)};
 }
 

@@ -107,7 +107,7 @@ static fy_tensor *repeat_each(const fy_tensor *x, const fy_tensor *counts, int a
              : NULL;
     if (!positions)
         return NULL;
-    fyi_kernel_call call = {.file = "index/expand.cl",
+    fyi_kernel_call call = {.file = "shape/expand.cl",
                             .entry = "expand",
                             .dtype = FY_I64,
                             FYI_ARGUMENTS(expand_arguments, &arguments),

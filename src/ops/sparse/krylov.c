@@ -56,6 +56,7 @@ static fy_status sweep(solver *s, combination c) {
     fyi_kernel_call call = s->model;
     call.file = "sparse/sweep.cl";
     call.entry = "krylov_sweep";
+    call.family = FYI_OWN_FAMILY;
     call.argument_type = "krylov_sweep_arguments";
     call.arguments = &a;
     call.argument_bytes = sizeof a;
