@@ -23,7 +23,7 @@ static const naming namings[] = {
 
 /* NumPy's comes first, as it is the likeliest to have its threads running already. */
 static const char *const package_folders[] = {"numpy.libs", "scipy.libs", "scipy_openblas32/lib",
-                                              "scipy_openblas64/lib"};
+                                              "scipy_openblas64/lib", FYI_WHEEL_FOLDER};
 #if defined(__APPLE__)
 #define PACKAGED_FILE "*openblas*.dylib"
 #elif defined(_WIN32)

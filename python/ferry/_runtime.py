@@ -180,11 +180,13 @@ def set_log_callback(
 
 
 def _package_path() -> bytes:
-    """The folders of sys.path where pip has put libraries that Ferry can load."""
-    packages = ("nvidia", "torch", "numpy", "scipy", "scipy_openblas32", "scipy_openblas64")
+    """The folders of packages where pip has put libraries that Ferry can load."""
+    with_blas = ("numpy", "scipy", "scipy_openblas32", "scipy_openblas64", "ferry/libs")
+    packages = ("nvidia", "torch", *with_blas)
+    own = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
     folders = (
         folder
-        for folder in dict.fromkeys(sys.path)
+        for folder in dict.fromkeys([*sys.path, own])
         if os.path.isabs(folder) and any(os.path.isdir(os.path.join(folder, p)) for p in packages)
     )
     return os.fsencode(os.pathsep.join(folders))

@@ -1,6 +1,7 @@
 #include "io/libraries.h"
 
 #include "platform/config.h"
+#include "platform/library_search.h"
 #include "platform/platform.h"
 #include "platform/symbols.h"
 
@@ -15,15 +16,29 @@ typedef struct outcome {
     char reason[256];
 } outcome;
 
-static void load(outcome *result, const char *path, const char *const *names,
-                 const fyi_symbol *symbols, void *table) {
-    void *library = fyi_library_open(path, names, result->reason, sizeof result->reason);
-    if (!library)
-        return;
-    const char *missing = fyi_library_bind(library, symbols, table);
+typedef struct wanted {
+    outcome *result;
+    const fyi_symbol *symbols;
+    void *table;
+} wanted;
+
+static bool bind_library(void *library, const wanted *w) {
+    const char *missing = library ? fyi_library_bind(library, w->symbols, w->table) : NULL;
     if (missing)
-        snprintf(result->reason, sizeof result->reason, "it lacks %s", missing);
-    result->loaded = !missing;
+        snprintf(w->result->reason, sizeof w->result->reason, "it lacks %s", missing);
+    w->result->loaded = library && !missing;
+    return w->result->loaded;
+}
+
+static bool take_bundled(const char *path, void *context) {
+    return bind_library(fyi_library_open(path, NULL, NULL, 0), context);
+}
+
+/* The system's copy comes before the wheel's, as it is the one that gets updates. */
+static void load(wanted w, const char *path, const char *const *names, const char *bundled) {
+    void *library = fyi_library_open(path, names, w.result->reason, sizeof w.result->reason);
+    if (!bind_library(library, &w) && !path && bundled)
+        fyi_search_packages(&(fyi_library_search){bundled, take_bundled, &w}, FYI_WHEEL_FOLDER);
 }
 
 static fyi_zlib zlib_table;
@@ -36,7 +51,7 @@ static void load_zlib(void) {
         SYMBOL(fyi_zlib, inflateEnd), SYMBOL(fyi_zlib, deflateInit2_), SYMBOL(fyi_zlib, deflate),
         SYMBOL(fyi_zlib, deflateEnd), SYMBOL(fyi_zlib, inflateCopy),   {NULL},
     };
-    load(&zlib_outcome, fyi_config()->zlib_library, names, symbols, &zlib_table);
+    load((wanted){&zlib_outcome, symbols, &zlib_table}, fyi_config()->zlib_library, names, NULL);
 }
 
 const fyi_zlib *fyi_zlib_load(void) {
@@ -101,7 +116,8 @@ static void load_jansson(void) {
         SYMBOL(fyi_jansson, json_array_get),     SYMBOL(fyi_jansson, json_string_value),
         SYMBOL(fyi_jansson, json_integer_value), {NULL},
     };
-    load(&jansson_outcome, fyi_config()->jansson_library, names, symbols, &jansson_table);
+    load((wanted){&jansson_outcome, symbols, &jansson_table}, fyi_config()->jansson_library, names,
+         "libferry_jansson.*");
 }
 
 const fyi_jansson *fyi_jansson_load(void) {

@@ -9,6 +9,10 @@
 
 #define FYI_LIBRARY_PATH_BYTES 2048
 
+/* Under a folder of Python packages, where Ferry's wheel has the libraries that ci/wheel bundles.
+ */
+#define FYI_WHEEL_FOLDER "ferry/libs"
+
 typedef struct fyi_library_search {
     const char *file; /* the last part of every pattern */
     bool (*take)(const char *path, void *context);
