@@ -84,7 +84,17 @@ static fy_status print_range(const fy_tensor *x) {
     return FY_OK;
 }
 
-static fy_status print_contents(const fy_file *file, const fy_member_properties *member) {
+/* GGUF has no u8 but its blocks. */
+static fy_status print_values(fy_file_format format, const fy_tensor *x) {
+    if (format != FY_FILE_GGUF || fy_dtype_of(x) != FY_U8)
+        return print_range(x);
+    printf("Q%d_0 blocks of ", fy_dim(x, -1) > FY_BLOCK_VALUES ? FY_Q8_0 : FY_Q4_0);
+    const fy_tensor *values = fy_dequantize(x, FY_F32);
+    return values ? print_range(values) : fyi_last_failure();
+}
+
+static fy_status print_contents(const fy_file *file, fy_file_format format,
+                                const fy_member_properties *member) {
     if (member->unsupported) {
         printf("unsupported: %s", member->unsupported);
         return FY_OK;
@@ -92,7 +102,7 @@ static fy_status print_contents(const fy_file *file, const fy_member_properties 
     fy_device *cpu = fy_device_get("cpu");
     fy_scope scope = fy_scope_begin();
     fy_tensor *x = fy_file_read(file, cpu, member->name);
-    fy_status status = !x ? fyi_last_failure() : fy_size(x) > 0 ? print_range(x) : FY_OK;
+    fy_status status = !x ? fyi_last_failure() : fy_size(x) > 0 ? print_values(format, x) : FY_OK;
     if (status != FY_OK || fy_size(x) == 0)
         printf(status == FY_OK ? "empty" : "unreadable");
     fy_scope_end(scope, NULL);
@@ -126,7 +136,7 @@ static int print_members(const fy_file *file, const fy_file_properties *contents
             show_column(member.name, (int)name_width);
         printf("%-4s  %-*s  ", member.unsupported ? "-" : fy_dtype_name(member.dtype),
                (int)shape_width, has_shape ? FYI_DIMS_TEXT(&member.shape) : "-");
-        fy_status status = print_contents(file, &member);
+        fy_status status = print_contents(file, contents->format, &member);
         printf("\n");
         if (status != FY_OK)
             exit_status = show_error();

@@ -43,6 +43,12 @@ fy_status fyi_catalog_add_metadata(fyi_catalog *file, const char *key, const cha
     return keys[count] && values[count] ? FY_OK : FY_ERR_MEMORY;
 }
 
+fy_status fyi_catalog_end_metadata(fyi_catalog *file) {
+    file->by_key =
+        fyi_names_sort(file->keys, sizeof *file->keys, file->metadata_count, FY_ERR_FORMAT);
+    return file->by_key ? FY_OK : fyi_last_failure();
+}
+
 static int compare_places(const void *left, const void *right) {
     const fyi_extent *a = &(*(const fyi_member *const *)left)->extent;
     const fyi_extent *b = &(*(const fyi_member *const *)right)->extent;
@@ -88,11 +94,7 @@ static fy_status fill(fyi_catalog *file, const char *path, fy_status (*list)(fyi
     FYI_TRY(list(file));
     file->by_name =
         fyi_names_sort(file->members, sizeof *file->members, file->member_count, FY_ERR_FORMAT);
-    if (!file->by_name)
-        return fyi_last_failure();
-    file->by_key =
-        fyi_names_sort(file->keys, sizeof *file->keys, file->metadata_count, FY_ERR_FORMAT);
-    return file->by_key ? FY_OK : fyi_last_failure();
+    return file->by_name ? FY_OK : fyi_last_failure();
 }
 
 fyi_catalog *fyi_catalog_open(const char *path, fy_status (*list)(fyi_catalog *file)) {

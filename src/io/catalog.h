@@ -63,6 +63,8 @@ void fyi_catalog_close(fyi_catalog *file);
 /* Appends a zeroed member with a copy of the name. The pointer lasts until the next is added. */
 fyi_member *fyi_catalog_add_member(fyi_catalog *file, const char *name);
 fy_status fyi_catalog_add_metadata(fyi_catalog *file, const char *key, const char *value);
+/* Called once, after any metadata has been added. Fails if a key appears twice. */
+fy_status fyi_catalog_end_metadata(fyi_catalog *file);
 
 /* Fails if members, which lie in the file from `start` on, overlap, or leave bytes to none. */
 fy_status fyi_catalog_check_places(const fyi_catalog *file, uint64_t start, bool allows_gaps);

@@ -161,7 +161,7 @@ static fy_status read_metadata(parser *in, size_t count) {
         if (status != FY_OK)
             return fyi_fail(status, "metadata '%.1000s': %s", in->name, fy_error_message());
     }
-    return FY_OK;
+    return fyi_catalog_end_metadata(in->file);
 }
 
 /* ---- Tensors ---- */

@@ -113,7 +113,8 @@ static fy_status find_value(const fyi_catalog *file, const char *key, const fy_d
                             fy_metadata_value *value) {
     if (!key)
         return fyi_fail(FY_ERR_ARGUMENT, "the key is NULL");
-    fyi_name_slot slot = fyi_names_find(file->by_key, file->metadata_count, key);
+    fyi_name_slot slot =
+        file->by_key ? fyi_names_find(file->by_key, file->metadata_count, key) : NULL;
     if (!slot)
         return fyi_fail(FY_ERR_INDEX, "no metadata has the key '%s'", key);
     ptrdiff_t entry = slot - (fyi_name_slot)file->keys;

@@ -13,6 +13,8 @@
 /* 1 January 1980, the first date that ZIP has: equal tensors give equal files. */
 #define FIXED_DATE ((1 << 5) | 1)
 #define DEFLATE_BUFFER_BYTES 262144
+#define ALIGNMENT 64
+#define LEAST_PADDING_BYTES 6
 
 typedef struct member_writer {
     fyi_output *output;
@@ -28,9 +30,18 @@ static void add(fyi_text *record, uint64_t value, size_t bytes) {
     fyi_text_add_little_endian(record, value, bytes);
 }
 
+/* A stored member begins at a multiple of ALIGNMENT, so that it can be mapped. */
+static size_t padding_after(const member_writer *member, size_t header_bytes) {
+    uint64_t least_end = member->local_offset + header_bytes + LEAST_PADDING_BYTES;
+    return member->buffer ? 0 : LEAST_PADDING_BYTES + (size_t)((0 - least_end) % ALIGNMENT);
+}
+
 /* A local header, or the longer entry of the central directory. */
 static void add_record(fyi_text *record, const member_writer *member, bool central) {
     size_t wide_bytes = central ? 24 : 16;
+    size_t name_bytes = strlen(member->name) + strlen(FYI_NPZ_SUFFIX);
+    size_t padding =
+        central ? 0 : padding_after(member, FYI_ZIP_LOCAL_BYTES + name_bytes + 4 + wide_bytes);
     fyi_text_add(record, "%s", central ? FYI_ZIP_ENTRY_SIGNATURE : FYI_ZIP_LOCAL_SIGNATURE);
     if (central)
         add(record, MADE_ON_UNIX | ZIP64_VERSION, 2);
@@ -42,8 +53,8 @@ static void add_record(fyi_text *record, const member_writer *member, bool centr
     add(record, member->extent.crc, 4);
     add(record, FYI_ZIP_WIDE, 4);
     add(record, FYI_ZIP_WIDE, 4);
-    add(record, strlen(member->name) + strlen(FYI_NPZ_SUFFIX), 2);
-    add(record, 4 + wide_bytes, 2);
+    add(record, name_bytes, 2);
+    add(record, 4 + wide_bytes + padding, 2);
     if (central) {
         add(record, 0, 6); /* no comment, the first disk, not text */
         add(record, REGULAR_FILE_MODE << 16, 4);
@@ -56,6 +67,12 @@ static void add_record(fyi_text *record, const member_writer *member, bool centr
     add(record, member->extent.stored_bytes, 8);
     if (central)
         add(record, member->local_offset, 8);
+    if (padding > 0) {
+        add(record, FYI_ZIP_PADDING_TAG, 2);
+        add(record, padding - 4, 2);
+        add(record, ALIGNMENT, 2);
+        fyi_text_append(record, (const char[ALIGNMENT]){0}, padding - LEAST_PADDING_BYTES);
+    }
 }
 
 static fy_status put_deflated(member_writer *member, const void *data, size_t bytes, int flush) {

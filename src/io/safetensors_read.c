@@ -37,7 +37,8 @@ static fy_status parse_metadata(parser *in) {
         in->text.next += strlen("null");
         return FY_OK;
     }
-    return fyi_json_object(&in->text, parse_metadata_value, in);
+    FYI_TRY(fyi_json_object(&in->text, parse_metadata_value, in));
+    return fyi_catalog_end_metadata(in->file);
 }
 
 /* The count may pass FY_MAX_RANK; the values beyond are checked and dropped. */

@@ -155,6 +155,7 @@ static fy_status read_index(parser *in, char *text, size_t length) {
     if (!in->has_map)
         return fyi_fail(FY_ERR_FORMAT, "it is JSON, but not the index of a model in .safetensors "
                                        "shards, as it has no \"weight_map\"");
+    FYI_TRY(fyi_catalog_end_metadata(file));
     fyi_input *inputs = fyi_reallocate(file->inputs, (in->shard_count + 1) * sizeof *inputs);
     if (!inputs)
         return FY_ERR_MEMORY;

@@ -31,6 +31,9 @@ enum {
 #define FYI_ZIP_WIDE 0xffffffffu
 #define FYI_ZIP_WIDE_TAG 1
 
+/* An extra field that holds an alignment, and the zeros that bring the member's data to it. */
+#define FYI_ZIP_PADDING_TAG 0xd935
+
 #define FYI_NPZ_SUFFIX ".npy"
 
 #endif

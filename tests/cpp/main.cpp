@@ -157,6 +157,8 @@ static void saves_files() {
           fy::file_info(file).metadata == options.metadata);
     CHECK(fy::file_member_info(file, 0).unsupported.empty());
     CHECK(holds(fy::file_read(file, "cpu", "y"), {8}));
+    CHECK(fy::file_metadata(file, "made by").text == "a test");
+    CHECK(holds(fy::file_read(fy::file_map(path), "cpu", "y"), {8}));
     fy::file_close(file);
     CHECK(std::remove(path.c_str()) == 0);
     int cause = 0;

@@ -47,7 +47,7 @@ add_custom_command(OUTPUT ${seeds}/written DEPENDS fuzz_seeds
     COMMAND fuzz_seeds ${seeds} COMMAND ${CMAKE_COMMAND} -E touch ${seeds}/written)
 
 set(programs "")
-foreach(target npy npz safetensors shard_index device_string subscript kernel_text)
+foreach(target npy npz safetensors gguf shard_index device_string subscript kernel_text)
     set(program ${CMAKE_CURRENT_BINARY_DIR}/fuzz_${target})
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${target}.c)
         ferry_fuzz_object(${CMAKE_CURRENT_SOURCE_DIR}/${target}.c ${program}.o)

@@ -11,6 +11,7 @@ enum {
     NPY,
     NPZ,
     SAFETENSORS,
+    GGUF,
     INDEX
 };
 
@@ -19,8 +20,9 @@ static inline int kind_of(const uint8_t *data, size_t size) {
     char *text = text_of(data, size);
     bool is_index = (strlen(text) == size || strlen(text) >= 8) && fyi_begins_shard_index(text);
     int kind = text[0] == '\x93' ? NPY : strncmp(text, "PK", 2) == 0 ? NPZ : SAFETENSORS;
+    bool is_gguf = strncmp(text, FYI_GGUF_MAGIC, 4) == 0;
     free(text);
-    return is_index ? INDEX : kind;
+    return is_gguf ? GGUF : is_index ? INDEX : kind;
 }
 
 static inline void overwrite(int handle, const uint8_t *data, size_t size) {

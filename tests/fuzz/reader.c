@@ -1,5 +1,5 @@
-/* Fuzzes one file reader, FUZZ_KIND. Whatever opens must list and read consistently, whole and in
- * parts, and whatever fails must say why in valid UTF-8. */
+/* Fuzzes one file reader, FUZZ_KIND. Whatever opens must list and read consistently, whole, in
+ * parts and mapped, and whatever fails must say why in valid UTF-8. */
 #include "files.h"
 
 #include <sys/mman.h>
@@ -49,7 +49,22 @@ static void check_matrix(const fy_file *file, const char *path) {
         check_refusal();
 }
 
-static void check_member(const fy_file *file, size_t index) {
+/* The lists nest at most FY_MAX_RANK deep, and each ends where its length says. */
+static void check_value(const fy_file *file, const char *key, fy_dims position) {
+    fy_metadata_value value = {sizeof value};
+    REQUIRE(fy_file_metadata(file, key, position, &value) == FY_OK);
+    if (value.kind == FY_METADATA_STRING)
+        REQUIRE(value.text[value.length] == '\0');
+    if (value.kind != FY_METADATA_LIST)
+        return;
+    REQUIRE(position.count < FY_MAX_RANK);
+    int64_t *index = &position.values[position.count++];
+    for (*index = 0; *index < (int64_t)value.length; ++*index)
+        check_value(file, key, position);
+    REQUIRE(fy_file_metadata(file, key, position, &value) == FY_ERR_INDEX);
+}
+
+static void check_member(const fy_file *file, const fy_file *mapped, size_t index) {
     fy_member_properties member = {sizeof member};
     REQUIRE(fy_file_member_info(file, index, &member) == FY_OK && fyi_is_utf8(member.name));
     REQUIRE((member.unsupported != NULL) == (member.dtype == FY_DEFAULT_TYPE));
@@ -63,6 +78,7 @@ static void check_member(const fy_file *file, size_t index) {
     REQUIRE(fy_dtype_of(x) == member.dtype && fy_ndim(x) == member.shape.count);
     for (int axis = 0; axis < fy_ndim(x); axis++)
         REQUIRE(fy_dim(x, axis) == member.shape.values[axis]);
+    check_same(fy_file_read(mapped, fy_device_get("cpu"), member.name), x);
     if (fy_size(x) <= 16)
         REQUIRE(fy_format(x, NULL, 0) > 0);
     if (fy_ndim(x) > 0)
@@ -83,8 +99,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         return 0;
     }
     fy_scope scope = fy_scope_begin();
+    const fy_file *mapped = fy_scope_adopt(fy_file_map(path));
     for (size_t i = 0; i < contents.member_count; i++)
-        check_member(file, i);
+        check_member(file, mapped, i);
+    for (size_t i = 0; i < contents.metadata_count; i++)
+        check_value(file, contents.metadata_keys[i], FY_NO_DIMS);
     check_metadata(&contents);
     check_matrix(file, path);
     fy_scope_end(scope, NULL);

@@ -1,5 +1,5 @@
 /* Writes the first inputs of each fuzz target into FOLDER/<target>/, and exits 0 if it could. */
-#include <ferry/ferry.h>
+#include "../support/gguf.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -59,6 +59,32 @@ static void write_long_member(void) {
     fy_tensor *x = fy_eye(fy_device_get("cpu"), FY_U8, 400, 400, 0);
     const fy_save_options options = {sizeof options, FY_FILE_NPZ, true};
     failed |= fy_save_members(next_path("npz"), (const char *[]){"a"}, 1, &x, &options) != FY_OK;
+}
+
+static void write_gguf(gguf contents) {
+    FILE *file = fopen(next_path("gguf"), "wb");
+    failed |= !file || fwrite(contents.data, contents.length, 1, file) != 1 || fclose(file) != 0;
+}
+
+/* Each type of tensor, with a type of value alone and in a list. */
+static void write_ggufs(void) {
+    char memory[GGUF_SAMPLE_BYTES];
+    write_gguf(gguf_sample(memory, 2, 1));
+    write_gguf(gguf_sample(memory, 3, 64));
+    static const size_t bytes_of_zero[] = {1, 1, 2, 2, 4, 4, 4, 1, 8, 12, 8, 8, 8};
+    for (uint32_t type = GGUF_F32; type <= GGUF_BF16; type++) {
+        uint32_t value_type = type % (AS_F64 + 1);
+        memset(memory, 0, sizeof memory);
+        gguf out = gguf_begin(memory, 3, 1, 2);
+        gguf_key(&out, "one", value_type);
+        out.length += bytes_of_zero[value_type];
+        gguf_key(&out, "two", AS_LIST);
+        gguf_list(&out, value_type, 2);
+        out.length += 2 * bytes_of_zero[value_type];
+        gguf_tensor(&out, "w", FY_DIMS(2, 32), type, 0);
+        out.length = sizeof memory;
+        write_gguf(out);
+    }
 }
 
 static void write_texts(void) {
@@ -124,6 +150,7 @@ int main(int argc, char **argv) {
     write_text("npy", "{u'shape': (2L, 3L), \"fortran_order\": True, 'descr': '>c16'}", true);
     write_text("npy", "{'descr': [('a\\'', '<U2', (2,))], 'fortran_order': False, 'shape': ()}",
                true);
+    write_ggufs();
     write_texts();
     return failed;
 }

@@ -1,6 +1,7 @@
 #include "embedding/tour/libraries.h"
 
 #include "interop/dlpack.h"
+#include "support/gguf.h"
 
 /* Enough elements for several threads, for pages of Ferry's own, and for staged transfers. */
 #define MANY 600000
@@ -268,6 +269,12 @@ static void parts_of_a_member(tour *t) {
     fy_file_close(file);
 }
 
+static bool write_file(const char *path, const void *data, size_t bytes) {
+    FILE *file = fopen(path, "wb");
+    bool is_written = file && fwrite(data, 1, bytes, file) == bytes;
+    return file && fclose(file) == 0 && is_written;
+}
+
 static void shards(tour *t) {
     char path[1024];
     snprintf(path, sizeof path, "%s.safetensors", t->path);
@@ -280,12 +287,26 @@ static void shards(tour *t) {
     snprintf(index, sizeof index, "{\"metadata\":{\"n\":1},\"weight_map\":{\"arr_0\":\"%s\"}}",
              name);
     snprintf(path, sizeof path, "%s.json", t->path);
-    FILE *file = fopen(path, "wb");
-    if (!file)
-        return;
-    bool is_written = fputs(index, file) >= 0;
-    if (fclose(file) == 0 && is_written)
+    if (write_file(path, index, strlen(index)))
         EXPECT(t, fy_load(t->device, path), 3, 1, 4, 2);
+}
+
+static void mapped_gguf(tour *t) {
+    char path[1024];
+    char memory[GGUF_SAMPLE_BYTES];
+    snprintf(path, sizeof path, "%s.gguf", t->path);
+    if (!write_file(path, memory, gguf_sample(memory, 3, 32).length))
+        return;
+    fy_file *file = fy_file_map(path);
+    fy_metadata_value word = {sizeof word};
+    if (SUCCEEDS(t, fy_file_metadata(file, "words", FY_DIMS(0, 0), &word)))
+        HOLDS(t, strcmp(word.text, "a") == 0);
+    fy_tensor *x = fy_file_read(file, t->device, "x");
+    fy_file_close(file);
+    if (SUCCEEDS(t, fy_assign(fy_select(x, 0, 1), fy_int(5))))
+        EXPECT(t, x, 3, 5, 4, 2);
+    else
+        EXPECT(t, x, 3, 1, 4, 2);
 }
 
 static void end_loan(void *t) {
@@ -388,6 +409,7 @@ const tour_stop tour_stops[] = {
     STOP(safetensors),
     STOP(parts_of_a_member),
     STOP(shards),
+    STOP(mapped_gguf),
     STOP(shared_memory),
     STOP(user_kernels),
     STOP(adoption),
