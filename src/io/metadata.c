@@ -48,7 +48,8 @@ void fyi_lists_link(fyi_lists *lists, uint32_t place, uint32_t index, uint32_t i
 }
 
 static fy_metadata_value number_at(fy_dtype dtype, const char *item) {
-    fyi_number number = fyi_number_from(dtype, dtype == FY_BOOL ? &(char){*item != 0} : item);
+    fyi_number number =
+        fyi_number_from(dtype, dtype == FY_BOOL ? &(bool){*item != 0} : (const void *)item);
     return (fy_metadata_value){
         .kind = FY_METADATA_NUMBER,
         .dtype = dtype,

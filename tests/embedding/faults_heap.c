@@ -78,8 +78,11 @@ WRAPPED(void, free, void *memory) {
 }
 
 WRAPPED(void *, mmap64, void *address, size_t size, int protection, int flags, int file, off_t at) {
-    void *memory =
-        is_refused() ? MAP_FAILED : __real_mmap64(address, size, protection, flags, file, at);
+    if (is_refused()) {
+        errno = ENOMEM;
+        return MAP_FAILED;
+    }
+    void *memory = __real_mmap64(address, size, protection, flags, file, at);
     add(&bytes, memory == MAP_FAILED ? 0 : (long)size);
     return memory;
 }

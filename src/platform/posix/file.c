@@ -69,6 +69,8 @@ void *fyi_input_map(const fyi_input *input) {
     void *data = mmap(NULL, (size_t)input->size, PROT_READ, MAP_PRIVATE, (int)input->handle, 0);
     if (data != MAP_FAILED)
         return data;
+    if (errno == ENOMEM)
+        return fyi_fail_null(FY_ERR_MEMORY, "the process has no room to map it");
     system_failure("map it");
     return NULL;
 }

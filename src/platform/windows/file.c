@@ -122,7 +122,9 @@ void fyi_input_close(fyi_input *input) {
 void *fyi_input_map(const fyi_input *input) {
     HANDLE section = CreateFileMappingW((HANDLE)input->handle, NULL, PAGE_READONLY, 0, 0, NULL);
     void *data = section ? MapViewOfFile(section, FILE_MAP_READ, 0, 0, (size_t)input->size) : NULL;
-    if (!data)
+    if (!data && GetLastError() == ERROR_NOT_ENOUGH_MEMORY)
+        fyi_set_error(FY_ERR_MEMORY, "the process has no room to map it");
+    else if (!data)
         system_failure("map it");
     if (section)
         CloseHandle(section);
