@@ -116,8 +116,8 @@ class Llama:
             self.norm = read.vector("model.norm.weight")
             depth = config["num_hidden_layers"]
             self.layers = [read.layer(f"model.layers.{index}") for index in range(depth)]
-        shape = (depth, 2, self.key_heads, capacity, self.width)
-        self.caches = [(keys, values) for keys, values in ferry.empty(shape, device=device)]
+        shape = (self.key_heads, capacity, self.width)
+        self.caches = [[ferry.empty(shape, device=device) for _ in "kv"] for _ in self.layers]
         self.length = 0
 
     def __call__(self, tokens: list[int]) -> Array:

@@ -12,8 +12,11 @@
 #include <stdlib.h>
 
 #define BIN_COUNT 256
+#define PAGE_BYTES 4096
 /* Below this, sizes are rounded up to four steps a doubling, so that similar requests match. */
 #define LARGE_BYTES ((size_t)16 << 20)
+/* From this on, only once sizes are seen to vary. A model's weights would waste a tenth. */
+#define MEDIUM_BYTES ((size_t)2 << 20)
 /* The cache may take reserved memory this far beyond 1.5 times the peak in use. */
 #define SPARE_BYTES ((uint64_t)48 << 20)
 
@@ -119,16 +122,28 @@ static bool trim(fy_device *device, uint64_t target) {
     return freed;
 }
 
+/* The best fit, so that a loop's second step finds each block where its first left it. */
+static fyi_block *find_in_bin(const list *bin, size_t bytes, uint64_t most) {
+    fyi_block *best = NULL;
+    for (fyi_block *block = bin->newest; block; block = block->next[BY_SIZE]) {
+        if (block->capacity < bytes || block->capacity > most)
+            continue;
+        if (bytes < MEDIUM_BYTES || block->capacity - bytes < PAGE_BYTES)
+            return block;
+        best = block;
+        most = block->capacity - 1;
+    }
+    return best;
+}
+
 static fyi_block *find_cached(struct fyi_pool *pool, size_t bytes) {
-    int first = bin_of(bytes);
-    int last = bytes < LARGE_BYTES ? first : first + 1;
-    for (int bin = first; bin <= last; bin++)
-        for (fyi_block *block = pool->bins[bin].newest; block; block = block->next[BY_SIZE])
-            if (block->capacity >= bytes && (bin == first || block->capacity - bytes < bytes / 8)) {
-                uncache(pool, block);
-                return block;
-            }
-    return NULL;
+    int bin = bin_of(bytes);
+    fyi_block *block = find_in_bin(&pool->bins[bin], bytes, UINT64_MAX);
+    if (!block && bytes >= LARGE_BYTES)
+        block = find_in_bin(&pool->bins[bin + 1], bytes, (uint64_t)bytes + bytes / 8 - 1);
+    if (block)
+        uncache(pool, block);
+    return block;
 }
 
 static fy_status ask_driver(fy_device *device, fyi_block *block) {
@@ -146,6 +161,13 @@ static fy_status ask_driver(fy_device *device, fyi_block *block) {
     return device->backend->allocate(device, block->capacity, &block->memory);
 }
 
+/* For a request that no cached block suits, so that any in its bin is a little too small. */
+static uint64_t capacity_for(const struct fyi_pool *pool, size_t bytes) {
+    int bin = bin_of(bytes);
+    bool rounds = bytes < MEDIUM_BYTES || (bytes < LARGE_BYTES && pool->bins[bin].newest);
+    return rounds ? bin_top(bin) : ((uint64_t)bytes + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
+}
+
 static fyi_block *allocate(fy_device *device, size_t bytes) {
     struct fyi_pool *pool = device->pool;
     uint64_t budget = fyi_pool_budget(device);
@@ -159,7 +181,7 @@ static fyi_block *allocate(fy_device *device, size_t bytes) {
         return fyi_fail_null(FY_ERR_MEMORY,
                              "%zu bytes exceed the largest allocation, %" PRIu64 " bytes", bytes,
                              largest);
-    uint64_t capacity = bytes < LARGE_BYTES ? bin_top(bin_of(bytes)) : (bytes + 4095) / 4096 * 4096;
+    uint64_t capacity = capacity_for(pool, bytes);
     if (capacity > room || capacity > largest)
         capacity = least;
     uint64_t peak = larger(pool->peak_used, pool->used + capacity);

@@ -66,6 +66,20 @@ static void freed_blocks_are_used_again_unless_caching_is_off(void **state) {
     assert_int_equal(stats().reserved, 0);
 }
 
+static void blocks_of_megabytes_are_rounded_up_only_if_sizes_vary(void **state) {
+    const int64_t bytes = 4 * MEBIBYTE + 4096;
+    for (int step = 0; step < 2; step++) {
+        fy_tensor *smaller = block_of(bytes);
+        fy_tensor *larger = block_of(bytes + 4096);
+        fy_free(smaller);
+        fy_free(larger);
+        assert_int_equal(stats().reserved, 2 * bytes + 4096);
+    }
+    for (int64_t growing = bytes; growing <= 5 * MEBIBYTE; growing += 65536)
+        fy_free(block_of(growing));
+    assert_int_equal(stats().reserved, 2 * bytes + 4096 + 5 * MEBIBYTE);
+}
+
 static void beyond_the_limit_is_an_error_with_the_figures(void **state) {
     assert_ok(fy_memory_set_limit(test_device(), 8 * MEBIBYTE));
     assert_int_equal(stats().limit, 8 * MEBIBYTE);
@@ -224,6 +238,7 @@ int main(void) {
         MEMORY_TEST(the_figures_follow_a_tensor),
         MEMORY_TEST(a_pending_tensor_holds_its_input_until_evaluated),
         MEMORY_TEST(freed_blocks_are_used_again_unless_caching_is_off),
+        MEMORY_TEST(blocks_of_megabytes_are_rounded_up_only_if_sizes_vary),
         MEMORY_TEST(beyond_the_limit_is_an_error_with_the_figures),
         MEMORY_TEST(a_write_that_runs_out_of_memory_loses_nothing),
         MEMORY_TEST(more_than_the_device_has_is_an_error),
