@@ -1,6 +1,6 @@
 /* Layers of neural networks, for real numbers. Operands are promoted to one type, in which bools
  * and integers alone give the default float. f16 and bf16 are computed in f32 and rounded once. No
- * call waits for the device, and all but fy_attention fuse as elementwise calls do. */
+ * call waits for the device, and normalisations and activations fuse as elementwise calls do. */
 #ifndef FERRY_NN_H
 #define FERRY_NN_H
 
@@ -40,7 +40,7 @@ typedef struct fy_rotary_options {
     int64_t start FY_OR_ZERO;
     fy_optional positions FY_OR_ZERO;
     /* Pair i turns by base^(-2 i / width) radians a position; 0 means 10000. Or else by element i
-     * of `frequencies`, a vector of floats below 2^23 that has one for each pair. */
+     * of `frequencies`, a vector that has one for each pair. */
     double base FY_OR_ZERO;
     fy_optional frequencies FY_OR_ZERO;
     /* How many leading elements of a row turn, which is an even number. The rest pass unchanged. 0

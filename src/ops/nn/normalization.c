@@ -15,12 +15,13 @@ static fy_tensor *centred(const fy_tensor *x, const fy_tensor *share) {
 }
 
 /* Shrunken squares serve where the plain ones overflow. A CPU skips them elsewhere. */
-static fy_tensor *root_mean_square(const fy_tensor *x, const fy_tensor *share, double epsilon,
+static fy_tensor *root_mean_square(const fy_tensor *x, double share, double epsilon,
                                    fy_dtype dtype) {
-    fy_tensor *shrink = fy_float(dtype == FY_F64 ? 0x1p-600 : 0x1p-80);
-    fy_tensor *plain = fy_add(fy_mul(row_sums(fy_square(x)), share), fy_float(epsilon));
-    fy_tensor *shrunken = fy_mul(row_sums(fy_square(fy_mul(x, shrink))), share);
-    return fy_where(fy_isfinite(plain), fy_sqrt(plain), fy_div(fy_sqrt(shrunken), shrink));
+    double shrink = dtype == FY_F64 ? 0x1p-600 : 0x1p-80;
+    fy_tensor *plain = fy_add(fy_mul(row_sums(fy_square(x)), fy_float(share)), fy_float(epsilon));
+    fy_tensor *shrunken = fy_sqrt(row_sums(fy_square(fy_mul(x, fy_float(shrink)))));
+    return fy_where(fy_isfinite(plain), fy_sqrt(plain),
+                    fy_mul(shrunken, fy_float(sqrt(share) / shrink)));
 }
 
 static fy_tensor *normalise(const char *operation, const fy_tensor *x,
@@ -43,11 +44,11 @@ static fy_tensor *normalise(const char *operation, const fy_tensor *x,
     if (fy_size(x) == 0)
         return fyi_empty(operation, fyi_device_of(x), dtype, fyi_shape_of(x));
     fy_scope scope = fy_scope_begin();
-    fy_tensor *share = fy_float(1 / (double)fyi_shape_of(x)->values[axis]);
+    double share = 1 / (double)fyi_shape_of(x)->values[axis];
     x = fyi_widened(x, dtype);
-    x = centres ? centred(x, share) : x;
+    x = centres ? centred(x, fy_float(share)) : x;
     fy_tensor *root = root_mean_square(x, share, o.epsilon == 0 ? 1e-5 : o.epsilon, dtype);
-    fy_tensor *y = fy_mul(x, fy_reciprocal(root));
+    fy_tensor *y = fy_div(x, root);
     y = weight ? fy_mul(y, weight) : y;
     y = bias ? fy_add(y, bias) : y;
     return fyi_finish(scope, fyi_in_type(y, dtype));

@@ -1,4 +1,4 @@
-/* The check that every layer begins with. */
+/* Checking and preparing the operands of layers. */
 #ifndef FYI_NN_OPERANDS_H
 #define FYI_NN_OPERANDS_H
 
@@ -37,6 +37,20 @@ static inline fy_status fyi_check_layer_option(const char *operation, const char
 static inline const fy_tensor *fyi_widened(const fy_tensor *x, fy_dtype dtype) {
     dtype = fyi_compute_type(dtype);
     return fyi_dtype_of(x) == dtype && !fyi_is_weak(x) ? x : fy_astype(x, dtype);
+}
+
+/* `x` in memory and in that type, copied only if it must be converted. */
+static inline fy_tensor *fyi_stored_as(const fy_tensor *x, fy_device *device, fy_dtype dtype) {
+    bool is_ready = !fyi_is_weak(x) && fyi_dtype_of(x) == dtype;
+    return fyi_stored(is_ready ? x : fyi_convert("evaluate", x, device, dtype, fyi_shape_of(x)));
+}
+
+/* The same for a tensor that has axes, and is also copied if a row's elements are no neighbours. */
+static inline fy_tensor *fyi_stored_rows(const fy_tensor *x, fy_dtype dtype) {
+    const fyi_layout *layout = fyi_layout_of(x);
+    int64_t last = layout->shape.count - 1;
+    bool has_rows = layout->strides[last] == 1 || layout->shape.values[last] <= 1;
+    return has_rows && fyi_dtype_of(x) == dtype ? fyi_stored(x) : fyi_contiguous(x, dtype);
 }
 
 #endif

@@ -1,23 +1,33 @@
-/* fy_rotary. An angle is an i64 that counts 2^-64 of a turn, so a position times a frequency wraps
- * to the reduced angle, exactly. */
+/* fy_rotary. It is a kernel because a composition stores its sines, and takes several times as
+ * long. */
 #include "base/float_mode.h"
+#include "kernel/kernel.h"
+#include "ops/nn/batch.h"
 #include "ops/nn/operands.h"
 
-#include <math.h>
-#include <stdlib.h>
+#include "nn/arguments.h"
 
-#define TURN 6.283185307179586477
-#define QUARTER_TURN ((int64_t)1 << 62)
-/* 2^24 / TURN, as a whole number and the rest. */
-#define WHOLE_UNITS 2670176
-#define OTHER_UNITS 0.857720435897587089
+#include <math.h>
+
+#define CPU_GROUP_ELEMENTS 32768
+/* The rows for which a unit's sines serve, on a CPU and on a GPU. */
+#define CPU_SHARERS 64
+#define GPU_SHARERS 8
+#define GPU_UNIT_STEPS (1024 + 4 * GPU_SHARERS * FYI_STEPS_PER_ACCESS)
+
+enum {
+    X,
+    POSITIONS,
+    OUT,
+    OPERANDS
+};
 
 /* Checks the options, and fills in their defaults. */
 static fy_status check(const fy_tensor *x, fy_rotary_options *o) {
     fy_dims rows = *fyi_shape_of(x);
-    if (rows.count < 2 || rows.count == FY_MAX_RANK)
-        return fyi_fail(FY_ERR_SHAPE, "rotary: the shape %s does not have 2 to %d axes",
-                        FYI_DIMS_TEXT(&rows), FY_MAX_RANK - 1);
+    if (rows.count < 2)
+        return fyi_fail(FY_ERR_SHAPE, "rotary: the shape %s has fewer than 2 axes",
+                        FYI_DIMS_TEXT(&rows));
     int64_t elements = rows.values[--rows.count];
     FYI_TRY(fyi_check_layer_option("rotary", "positions", o->positions, x, &rows));
     if (o->positions.tensor && !fyi_is_integer(fyi_dtype_of(o->positions.tensor)))
@@ -42,88 +52,86 @@ static fy_status check(const fy_tensor *x, fy_rotary_options *o) {
     return FY_OK;
 }
 
-/* The angle for each position and pair has the shape of the pairs, and the first of each turns
- * backwards, which gives its sine the sign that it needs. */
-static fy_dims paired(const fy_rotary_options *o) {
-    return o->interleaved ? FY_DIMS(o->width / 2, 2) : FY_DIMS(2, o->width / 2);
+static rotary_axes strides_of(const fyi_batch_axis *axes, int operand) {
+    return (rotary_axes){axes[2].strides[operand], axes[1].strides[operand],
+                         axes[0].strides[operand]};
 }
 
-/* The host's doubles serve a device that has none. */
-static fy_tensor *steps_of_base(fy_device *device, const fy_rotary_options *o) {
-    int64_t pairs = o->width / 2;
-    int64_t *steps = fyi_allocate((size_t)o->width * sizeof *steps);
-    if (!steps)
-        return NULL;
-    for (int64_t i = 0; i < pairs; i++) {
-        int64_t step = (int64_t)(pow(o->base, -(double)i / (double)pairs) * (0x1p64 / TURN));
-        steps[o->interleaved ? 2 * i : i] = -step;
-        steps[o->interleaved ? 2 * i + 1 : pairs + i] = step;
-    }
-    fy_tensor *result = fy_from_host(device, FY_I64, paired(o), steps);
-    free(steps);
-    return result;
+/* All but the operands' addresses. The kernel's own axes are taken out of the batch. */
+static fyi_kernel_call plan(const fy_device *device, fyi_batch *batch, rotary_arguments *s) {
+    fyi_batch_axis axes[3];
+    for (int i = 0; i < 3; i++)
+        axes[i] = fyi_batch_take(batch, i == 0 ? POSITIONS : -1);
+    s->lengths = (rotary_axes){axes[2].length, axes[1].length, axes[0].length};
+    s->x = strides_of(axes, X);
+    s->positions = strides_of(axes, POSITIONS);
+    s->out = strides_of(axes, OUT);
+    bool is_gpu = device->capabilities.gpu_shaped;
+    int64_t run = is_gpu ? 1 : ROTARY_CPU_RUN;
+    s->turned_runs = fyi_divide_up(s->pairs, run);
+    s->runs = s->turned_runs + fyi_divide_up(s->elements - 2 * s->pairs, run);
+    s->sharers = fyi_min(s->lengths.shared, is_gpu ? GPU_SHARERS : CPU_SHARERS);
+    s->bundles = fyi_divide_up(s->lengths.shared, s->sharers);
+    s->units = s->lengths.outer * s->bundles * s->lengths.inner * s->runs;
+    int64_t usual = CPU_GROUP_ELEMENTS * device->tuning.thread_cost / (s->sharers * 2 * run);
+    s->chunk = is_gpu ? device->tuning.group_size : fyi_even_share(device, s->units, usual);
+    return (fyi_kernel_call){.file = "nn/rotary.cl",
+                             .entry = "rotate_pairs",
+                             FYI_ARGUMENTS(rotary_arguments, s),
+                             .groups = fyi_divide_up(s->units, s->chunk),
+                             .group_size = fyi_usual_group(device),
+                             .steps = (double)s->units * GPU_UNIT_STEPS};
 }
 
-/* The leading bits are multiplied as integers, so f32 gives 46 good bits. */
-static fy_tensor *steps_of_frequencies(const fy_rotary_options *o) {
+static rotary_arguments arguments_of(const fy_tensor *x, const fy_rotary_options *o) {
+    double ratio = pow(o->base, -2 / (double)o->width);
     const fy_tensor *given = o->frequencies.tensor;
-    fy_tensor *scaled = fy_mul(fyi_widened(given, fyi_dtype_of(given) == FY_F64 ? FY_F64 : FY_F32),
-                               fy_float(0x1p40));
-    fy_tensor *whole = fy_trunc(scaled);
-    fy_tensor *rest = fy_add(fy_mul(fy_sub(scaled, whole), fy_int(WHOLE_UNITS)),
-                             fy_mul(scaled, fy_float(OTHER_UNITS)));
-    fy_tensor *steps =
-        fy_add(fy_mul(fy_astype(whole, FY_I64), fy_int(WHOLE_UNITS)), fy_astype(rest, FY_I64));
-    fyi_layout signs = {paired(o), {o->interleaved ? 0 : 2, o->interleaved ? 2 : 0}, -1};
-    return fy_mul(fy_expand_dims(steps, FY_DIMS(o->interleaved)),
-                  fyi_indices(fyi_device_of(given), &signs));
+    return (rotary_arguments){.elements = fy_dim(x, -1),
+                              .pairs = o->width / 2,
+                              .ratio = ratio < 1 ? (uint64_t)(ratio * 0x1p64) : UINT64_MAX,
+                              .interleaved = o->interleaved,
+                              .reads_positions = o->positions.tensor != NULL,
+                              .frequency_bits = !given                          ? 0
+                                                : fyi_dtype_of(given) == FY_F64 ? 64
+                                                                                : 32};
 }
 
-/* With two more axes, for the pairs. */
-static fy_tensor *positions_of(const fy_tensor *x, const fy_rotary_options *o) {
-    fy_tensor *positions =
-        o->positions.tensor
-            ? fy_expand_dims(fyi_convert("rotary", o->positions.tensor, fyi_device_of(x), FY_I64,
-                                         fyi_shape_of(o->positions.tensor)),
-                             FY_DIMS(-2, -1))
-            : fyi_indices(fyi_device_of(x), &(fyi_layout){FY_DIMS(fy_dim(x, -2), 1, 1), {1}});
-    return fy_add(positions, fy_int(o->start));
-}
-
-/* Sines and then cosines, along a new first axis. The heads share them, so they are stored. */
-static fy_tensor *table_of(const fy_tensor *x, const fy_rotary_options *o, fy_dtype dtype) {
-    fy_device *device = fyi_device_of(x);
-    fy_tensor *angles =
-        fy_mul(positions_of(x, o),
-               o->frequencies.tensor ? steps_of_frequencies(o) : steps_of_base(device, o));
-    if (!angles)
+static fy_tensor *rotated(const fy_tensor *given, const fy_rotary_options *o, fy_dtype dtype) {
+    fy_device *device = fyi_device_of(given);
+    rotary_arguments s = arguments_of(given, o);
+    const fy_tensor *x = fyi_stored_rows(given, dtype);
+    const fy_tensor *positions =
+        s.reads_positions ? fyi_stored_as(o->positions.tensor, device, FY_I64) : x;
+    const fy_tensor *frequencies =
+        s.frequency_bits
+            ? fyi_stored_rows(o->frequencies.tensor, s.frequency_bits == 64 ? FY_F64 : FY_F32)
+            : x;
+    fy_tensor *out = fyi_empty("rotary", device, dtype, fyi_shape_of(given));
+    if (!x || !positions || !frequencies || !out)
         return NULL;
-    fyi_layout kinds = {{fy_ndim(angles) + 1, {2}}, {1}};
-    for (int i = 1; i < kinds.shape.count; i++)
-        kinds.shape.values[i] = 1;
-    angles = fy_add(angles, fy_mul(fyi_indices(device, &kinds), fy_int(QUARTER_TURN)));
-    fy_tensor *table = fy_sin(fy_mul(fy_astype(angles, dtype), fy_float(TURN * 0x1p-64)));
-    return fy_eval(1, &table) == FY_OK ? table : NULL;
-}
-
-static fy_tensor *rotated(const fy_tensor *x, const fy_rotary_options *o, fy_dtype dtype) {
-    fy_tensor *table = table_of(x, o, fyi_compute_type(dtype));
-    fy_dims shape = *fyi_shape_of(x);
-    bool is_partial = o->width < shape.values[shape.count - 1];
-    shape.values[shape.count - 1] = o->width;
-    fy_dims split = shape;
-    split.values[split.count - 1] = paired(o).values[0];
-    split.values[split.count++] = paired(o).values[1];
-    fy_tensor *pairs = fy_reshape(is_partial ? fy_slice(x, -1, 0, o->width, 1) : x, split);
-    if (!table || !pairs)
-        return NULL;
-    fy_tensor *partners = fy_flip(pairs, FY_DIMS(o->interleaved ? -1 : -2));
-    fy_tensor *sums =
-        fy_add(fy_mul(pairs, fy_select(table, 0, 1)), fy_mul(partners, fy_select(table, 0, 0)));
-    fy_tensor *turned = fy_reshape(fyi_in_type(sums, dtype), shape);
-    if (!is_partial)
-        return turned;
-    return fy_concat(FY_LIST(turned, fy_astype(fy_slice(x, -1, o->width, FY_OPEN, 1), dtype)), -1);
+    int rank = fy_ndim(x);
+    const fyi_layout counting = {{1, {fy_dim(x, -2)}}, {1}};
+    const fyi_layout *layouts[] = {fyi_layout_of(x),
+                                   s.reads_positions ? fyi_layout_of(positions) : &counting,
+                                   fyi_layout_of(out)};
+    fyi_batch batch;
+    fyi_batch_init(&batch, fyi_shape_of(x), rank - 1, OPERANDS, layouts,
+                   (int[]){rank, rank - 1, rank});
+    fyi_kernel_call call = plan(device, &batch, &s);
+    call.dtype = dtype;
+    for (int64_t place = 0; place < fyi_batch_size(&batch); place++) {
+        int64_t passed = s.reads_positions ? 0 : fyi_batch_offset(&batch, POSITIONS, place);
+        s.start = (uint64_t)o->start + (uint64_t)passed;
+        call.addresses[0] = fyi_batch_address(&batch, X, place, x);
+        call.addresses[1] = s.reads_positions
+                                ? fyi_batch_address(&batch, POSITIONS, place, positions)
+                                : call.addresses[0];
+        call.addresses[2] = fyi_address_of(frequencies);
+        call.addresses[3] = fyi_batch_address(&batch, OUT, place, out);
+        if (fyi_kernel_run(device, &call) != FY_OK)
+            return NULL;
+    }
+    return out;
 }
 
 static fy_tensor *rotary(const fy_tensor *x, const fy_rotary_options *options) {
@@ -135,7 +143,9 @@ static fy_tensor *rotary(const fy_tensor *x, const fy_rotary_options *options) {
     if (fy_size(x) == 0 || o.width == 0)
         return fy_astype(x, dtype);
     fy_scope scope = fy_scope_begin();
-    return fyi_finish(scope, rotated(x, &o, dtype));
+    /* Kernels for f16 and bf16 would add more to the library than they save the host. */
+    fy_dtype stored = fyi_device_of(x)->backend->built_in_kernel ? fyi_compute_type(dtype) : dtype;
+    return fyi_finish(scope, fyi_in_type(rotated(x, &o, stored), dtype));
 }
 
 fy_tensor *fy_rotary(const fy_tensor *x, const fy_rotary_options *options) {
