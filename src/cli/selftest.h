@@ -71,6 +71,7 @@ fy_tensor *fyi_check_parallel(fy_device *device, fy_dtype dtype);
 fy_tensor *fyi_check_parallel_answer(fy_device *cpu);
 
 fy_tensor *fyi_check_mean_pool(fy_device *device, fy_dtype dtype);
+fy_tensor *fyi_check_rotary(fy_device *device, fy_dtype dtype);
 fy_tensor *fyi_check_no_error(fy_device *cpu);
 
 typedef fy_tensor *fyi_sized_check(fy_device *device, fy_dtype dtype, const int64_t *sizes);
@@ -79,7 +80,7 @@ fyi_sized_check fyi_check_layer, fyi_check_spread_product;
 fyi_sized_check fyi_check_tall_lu, fyi_check_systems, fyi_check_qr, fyi_check_eigh, fyi_check_svd;
 fyi_sized_check fyi_check_sized_conv, fyi_check_gaussian, fyi_check_fft_both_ways;
 fyi_sized_check fyi_check_convolve, fyi_check_lfilter;
-fyi_sized_check fyi_check_rank_filter;
+fyi_sized_check fyi_check_rank_filter, fyi_check_attention;
 fyi_sized_check fyi_check_resize, fyi_check_warp;
 
 extern const fyi_check fyi_checks[];

@@ -19,7 +19,7 @@ static const char *const cpu_only[] = {
     "image/whole_pixels.cl", "index/nonzero.cl",  "linalg/panel.cl",      "linalg/rows.cl",
     "matmul/combine.cl",     "matmul/direct.cl",  "matmul/packed.cl",     "sort/best.cl",
     "sort/network.cl",       "sort/radix.cl",     "statistics/select.cl", "signal/recur_cpu.cl",
-    "sparse/transpose.cl"};
+    "sparse/transpose.cl",   "nn/attention.cl"};
 /* A result that the host reads decides whether these run. */
 static const char *const needing_results[] = {"expand", "krylov_decide", "krylov_sweep"};
 

@@ -165,10 +165,20 @@ static void images(void **state) {
     CALL("linear warp u8", fy_warp_affine(x, turn, FY_DIMS(4096, 4096), 1, NULL));
 }
 
+static void layers(void **state) {
+    test_set_compile_mode(FY_COMPILE_ALWAYS);
+    const fy_attention_options causal = {sizeof causal, .causal = true};
+    fy_tensor *cache = F16(8, 4096, 128);
+    CALL("attention to a prompt", fy_attention(F32(32, 4096, 128), cache, cache, &causal));
+    CALL("attention to a cache", fy_attention(F32(32, 1, 128), cache, cache, &causal));
+    CALL("rotary embedding", fy_rotary(cache, NULL));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(fused_work), TEST(small_calls),    TEST(products),      TEST(sorts_and_indices),
-        TEST(transforms), TEST(linear_algebra), TEST(sparse_images), TEST(images),
+        TEST(fused_work),        TEST(small_calls), TEST(products),
+        TEST(sorts_and_indices), TEST(transforms),  TEST(linear_algebra),
+        TEST(sparse_images),     TEST(images),      TEST(layers),
     };
     return RUN_TESTS(tests);
 }
