@@ -126,8 +126,8 @@ foreach(suite linalg scans softmax sorts sparse)
 endforeach()
 
 # The loops and kernel files that a newer processor, and a machine with SLEEF, would never run.
-foreach(suite casts conv elementwise filters matmul random reductions resample signals softmax
-        sparse)
+foreach(suite casts conv elementwise filters matmul narrow random reductions resample signals
+        softmax sparse)
     ferry_add_test(cpu-baseline.${suite} core COMMAND each_${suite}
         ENVIRONMENT FERRY_TEST_DEVICE=cpu FERRY_CPU_ISA=sse2)
     ferry_add_test(cpu-avx2.${suite} core COMMAND each_${suite}

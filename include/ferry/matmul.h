@@ -1,5 +1,6 @@
 /* Matrix products. The operands are promoted to one type, which is also the result's. Integers wrap
- * around, bools use "and" and "or", and f16 and bf16 are summed in f32 and rounded once. */
+ * around, bools use "and" and "or", and f16 and bf16 are summed in f32 and rounded once. An
+ * operand of f16, bf16, i8 or u8 in a product of f32, i32 or u32 is widened as it is read. */
 #ifndef FERRY_MATMUL_H
 #define FERRY_MATMUL_H
 

@@ -39,7 +39,13 @@ typedef struct fy_linear_options {
 } fy_linear_options;
 
 /* x @ transpose(weights) + bias, for `x` of shape (..., inputs). The weights are (outputs, inputs)
- * in any type, or the blocks of such a matrix, which are u8 with three axes. */
+ * in any type, or the blocks of such a matrix, which are u8 with three axes. It is
+ * fy_matmul_with and fy_add, and so reads narrow weights where they lie.
+ *
+ * Blocks are summed in f32, or dequantised first for f64 and complex numbers. For up to 16 rows of
+ * `x`, a processor may round each input by up to 1/32,000 of the largest magnitude among the 32
+ * that meet one block. It does not where that is not finite, or not between about 1e-24 and 1e30.
+ */
 FY_API fy_tensor *fy_linear(const fy_tensor *x, const fy_tensor *weights,
                             const fy_linear_options *options);
 

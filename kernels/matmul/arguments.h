@@ -2,6 +2,8 @@
 #ifndef FY_GEMM_ARGUMENTS_H
 #define FY_GEMM_ARGUMENTS_H
 
+#include "matmul/blocks.h"
+
 /* The packed kernel's register tile divides these on every processor. */
 #define GEMM_ROW_MULTIPLE 6
 #define GEMM_COLUMN_MULTIPLE 64
@@ -17,6 +19,29 @@
 #define GEMM_FEWEST_SUMMED_COLUMNS 8
 /* The columns of its tile, if they are not neighbours in b. */
 #define GEMM_DIRECT_COLUMNS 80
+
+/* How an operand's elements lie in memory. Any but a plain one is widened as it is read, to the
+ * float or the 32-bit integer of the sums. Strides count elements in blocks too, where a line
+ * begins a block and runs along the inner axis. */
+#define GEMM_PLAIN 0
+#define GEMM_F16 1
+#define GEMM_BF16 2
+#define GEMM_I8 3
+#define GEMM_U8 4
+#define GEMM_Q8 5
+#define GEMM_Q4 6
+#define GEMM_IN_BLOCKS(form) ((form) >= GEMM_Q8)
+#define FORM_BITS(form) \
+    ((form) == GEMM_PLAIN ? 32 : (form) <= GEMM_BF16 ? 16 : (form) == GEMM_Q4 ? 4 : 8)
+
+/* From element 0 to another, or to its block. */
+#define FORM_OFFSET(form, index)                                          \
+    (GEMM_IN_BLOCKS(form) ? ((index) >> 5) * BLOCK_BYTES(FORM_BITS(form)) \
+                          : (index) * (FORM_BITS(form) / 8))
+
+/* The words that the kernel for few rows keeps for a row, or for its sums. An odd multiple of 32
+ * spreads the rows over the sets of a cache. */
+#define GEMM_RUN_WORDS(count) (((count) + 31) / 32 * 32 | 32)
 
 /* In elements. */
 typedef struct {
@@ -52,6 +77,8 @@ typedef struct {
     int32_t b_in_place;
     int32_t a_along_steps; /* the tiled GPU kernel reads it along the inner axis */
     int32_t b_along_steps;
+    int32_t a_form; /* a driver's kernel has these as GEMM_A_FORM and GEMM_B_FORM */
+    int32_t b_form;
     int32_t staged; /* c holds partial sums in the type of the arithmetic */
     int32_t team;   /* work-items that share a task in the other GPU kernels; a power of two */
 } gemm_arguments;

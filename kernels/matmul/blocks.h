@@ -8,6 +8,12 @@
 #define BLOCK_SCALE_BYTES 2
 #define BLOCK_BYTES(bits) (BLOCK_SCALE_BYTES + BLOCK_VALUES / 8 * (bits))
 
+#define BLOCK_SCALE(block) ((uint16_t)((block)[0] | (block)[1] << 8))
+/* Which of the bytes after the scale holds a value, and the integer in the low bits of `byte`. */
+#define BLOCK_BYTE_OF(bits, place) ((bits) == 8 ? (place) : (place)&15)
+#define BLOCK_INTEGER(bits, byte, place) \
+    ((bits) == 8 ? (int)(int8_t)(byte) : (int)((byte) >> ((place)&16) / 4 & 15) - 8)
+
 typedef struct {
     int64_t count; /* of blocks */
     int32_t chunk; /* those of one group */

@@ -37,19 +37,62 @@ FY_FUNCTION block_sums add_sums(block_sums sums, block_sums more) {
     return sums;
 }
 
+#ifdef GEMM_A_FORM
+/* Adds the products with half of a quantised block of each column: its eight values from `place`
+ * on, and the eight that lie 16 further, which in 4 bits share their bytes. */
+FY_FUNCTION void add_half_block(block_sums *sums, const operand *a, const operand *b, int first,
+                                int place) {
+    const int bits = FORM_BITS(GEMM_B_FORM);
+    FY_UNROLL for (int part = 0; part < 4; part++) {
+        const int step = place + part / 2 * (BLOCK_VALUES / 2) + part % 2 * 4;
+        operand rows = *a;
+        advance(&rows, (int64_t)(first + step) * a->step_stride);
+        quad left[GEMM_ROWS];
+        FY_UNROLL for (int row = 0; row < GEMM_ROWS; row++) load_quad(&left[row], &rows, row, 0, 4);
+        FY_UNROLL for (int column = 0; column < 4; column++) {
+            FY_GLOBAL const uint8_t *block =
+                b->bytes +
+                FORM_OFFSET(GEMM_B_FORM, FY_MIN(column, b->lines - 1) * b->line_stride + first);
+            FY_GLOBAL const uint16_t *pairs =
+                pairs_of_block(block, GEMM_B_FORM, place) + BLOCK_BYTE_OF(bits, step - place) / 2;
+            const uint32_t words[] = {pairs[0], pairs[1], SCALE_BITS(block),
+                                      (uint32_t)(step - place)};
+            EACH_LANE {
+                FY_UNROLL for (int row = 0; row < GEMM_ROWS; row++) {
+                    sums->lanes[row * 4 + column] = FY_NAME(gemm_step)(
+                        sums->lanes[row * 4 + column], lane_of(&left[row], lane, a, 0, 4),
+                        narrow_lane(words, lane, b));
+                }
+            }
+        }
+    }
+}
+#endif
+
 FY_FUNCTION block_sums sum_share(const gemm_arguments *g, FY_GLOBAL const T *a,
                                  FY_GLOBAL const T *b, gemm_task task, int member) {
-    operand left = operand_at(a + task.a + 4 * member * g->a.column, g->a.row, g->a.column,
-                              task.rows, 1, GEMM_WHOLE & GEMM_ALONG_STEPS);
-    operand right = operand_at(b + task.b + 4 * member * g->b.row, g->b.column, g->b.row,
-                               task.columns, GEMM_ALONG_STEPS, GEMM_WHOLE);
+    operand left =
+        moved_to(operand_at(a, g->a.row, g->a.column, task.rows, 1, GEMM_WHOLE & GEMM_ALONG_STEPS),
+                 task.a, 0);
+    operand right =
+        moved_to(operand_at(b, g->b.column, g->b.row, task.columns, GEMM_ALONG_STEPS, GEMM_WHOLE),
+                 task.b, 1);
     block_sums sums;
     FY_UNROLL for (int i = 0; i < GEMM_ROWS * 4; i++) sums.lanes[i] = FY_ZERO;
+#ifdef GEMM_A_FORM
+    if (GEMM_IN_BLOCKS(GEMM_B_FORM)) {
+        FY_NO_UNROLL for (int share = member; share < (int)task.depth / 16; share += g->team)
+            add_half_block(&sums, &left, &right, share / 2 * BLOCK_VALUES, share % 2 * 8);
+        return sums;
+    }
+#endif
+    advance(&left, 4 * member * g->a.column);
+    advance(&right, 4 * member * g->b.row);
     FY_NO_UNROLL for (int steps_left = (int)task.depth - 4 * member; steps_left > 0;
                       steps_left -= 4 * g->team) {
         add_block(&sums, &left, &right, steps_left);
-        left.next += 4 * g->team * g->a.column;
-        right.next += 4 * g->team * g->b.row;
+        advance(&left, 4 * g->team * g->a.column);
+        advance(&right, 4 * g->team * g->b.row);
     }
     return sums;
 }

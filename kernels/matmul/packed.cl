@@ -23,6 +23,15 @@ typedef struct {
 } gemm_lines;
 #endif
 
+/* Whether an operand may have a form, as halves always do. */
+#undef WIDENS
+#if (FY_IS_HALF || FY_BITS == 32) && (defined(FY_HOST) || defined(GEMM_A_FORM))
+#define WIDENS 1
+#include "matmul/widen_panels.h"
+#else
+#define WIDENS 0
+#endif
+
 FY_FUNCTION void FY_NAME(pack_element)(FY_GLOBAL LANE *FY_RESTRICT to, int index, T value) {
 #if FY_IS_COMPLEX
     to[2 * index] = value.real;
@@ -85,6 +94,22 @@ FY_FUNCTION void FY_NAME(pack)(FY_GLOBAL LANE *FY_RESTRICT to, FY_GLOBAL const T
     }
 }
 
+/* The same for the lines that begin at element `index` of a or b. */
+FY_FUNCTION void FY_NAME(pack_operand)(const gemm_arguments *g, int is_b, FY_GLOBAL LANE *to,
+                                       FY_GLOBAL const T *from, int64_t index, gemm_lines lines) {
+    const int width = is_b ? PANEL_COLUMNS : PANEL_ROWS;
+#if WIDENS
+    const int form = is_b ? FORM_OF(g, b, B) : FORM_OF(g, a, A);
+    if (FY_IS_HALF || form != GEMM_PLAIN) {
+        const narrow_lines x = {(FY_GLOBAL const uint8_t *)from, index, lines, form, FY_IS_REAL};
+        widen_panels((FY_GLOBAL uint32_t *)to, &x, width);
+        return;
+    }
+#endif
+    (void)g;
+    FY_NAME(pack)(to, from + index, lines, width);
+}
+
 FY_FUNCTION A FY_NAME(spilled_sum)(FY_GLOBAL const LANE *spill, int row, int column) {
     FY_GLOBAL const LANE *lanes = spill + (int64_t)(row * TILE_WIDTH + column) * LANES_EACH;
 #if FY_IS_COMPLEX
@@ -129,7 +154,7 @@ FY_FUNCTION void FY_NAME(multiply_block)(const gemm_arguments *g, FY_GLOBAL T *c
     int64_t unpacked = g->b_in_place ? straight : 0;
     FY_GLOBAL LANE *panels = scratch + g->b_panels / LANE_BYTES;
     gemm_lines columns = {block.columns - unpacked, g->b.column, block.depth, g->b.row};
-    FY_NAME(pack)(panels, b + block.b + unpacked * g->b.column, columns, PANEL_COLUMNS);
+    FY_NAME(pack_operand)(g, 1, panels, b, block.b + unpacked * g->b.column, columns);
 
     LANE alpha = (LANE)FY_NAME(gemm_factor)(g->alpha);
     gemm_grid edge = grid;
@@ -174,11 +199,11 @@ FY_FUNCTION void FY_NAME(multiply_slab)(const gemm_arguments *g, FY_GLOBAL T *c,
                                         FY_GLOBAL const T *a, FY_GLOBAL const T *b, gemm_task slab,
                                         FY_GLOBAL LANE *scratch, R beta) {
     gemm_grid grid = {0, 0, slab.depth, TILE_HEIGHT * g->a.row, g->a.row, g->a.column, 0, 0, 0, 0};
-    FY_GLOBAL const LANE *rows = (FY_GLOBAL const LANE *)(a + slab.a);
+    FY_GLOBAL const LANE *rows = (FY_GLOBAL const LANE *)(a + (g->a_in_place ? slab.a : 0));
     if (!g->a_in_place) {
         FY_GLOBAL LANE *panels = scratch + GEMM_SPILL_BYTES / LANE_BYTES;
         gemm_lines lines = {slab.rows, g->a.row, slab.depth, g->a.column};
-        FY_NAME(pack)(panels, a + slab.a, lines, PANEL_ROWS);
+        FY_NAME(pack_operand)(g, 0, panels, a, slab.a, lines);
         rows = panels;
         grid.a_tile = TILE_HEIGHT * slab.depth;
         grid.a_row = 1;

@@ -3,8 +3,13 @@
  * part of an operand, and GEMM_WHOLE, which tells whether the operands' quads are.
  *
  * Loads lie in no branch, as compilers wait for them where branches meet. A lane beyond an edge
- * repeats an element within, and is made zero at its use. */
+ * repeats an element within, and is made zero at its use.
+ *
+ * With GEMM_A_FORM and GEMM_B_FORM, T is f32 or u32, and the operands may be narrower. */
 #include "matmul/task.h"
+#ifdef GEMM_A_FORM
+#include "matmul/forms.h"
+#endif
 
 #define EACH_LANE FY_UNROLL for (int lane = 0; lane < 4; lane++)
 #define QUAD_ALIGNMENT FY_MIN(16, FY_BITS / 2)
@@ -25,6 +30,9 @@ typedef struct {
     whole_quad plain;
 #if FY_BITS < 32
     packed_quad packed;
+#elif defined(GEMM_A_FORM)
+    uint32_t
+        narrow[4]; /* packed if whole; of blocks, two pairs of bytes, the scale and the place */
 #endif
 } quad;
 
@@ -37,6 +45,11 @@ typedef struct {
     int lines;       /* that exist */
     int along_steps; /* its quads run along those, and not across the lines */
     int is_whole;    /* a constant */
+#ifdef GEMM_A_FORM
+    int form; /* likewise. Unless it is plain, the next two stand for `next` */
+    FY_GLOBAL const uint8_t *bytes;
+    int place; /* in the block that begins there */
+#endif
 } operand;
 
 FY_FUNCTION operand operand_at(FY_GLOBAL const T *first, int64_t line_stride, int64_t step_stride,
@@ -46,6 +59,25 @@ FY_FUNCTION operand operand_at(FY_GLOBAL const T *first, int64_t line_stride, in
     return x;
 }
 
+#ifdef GEMM_A_FORM
+#include "matmul/narrow_quads.h"
+#else
+FY_FUNCTION operand moved_to(operand x, int64_t index, int is_b) {
+    x.next += index;
+    return x;
+}
+#endif
+
+FY_FUNCTION void advance(operand *x, int64_t elements) {
+#ifdef GEMM_A_FORM
+    if (x->form != GEMM_PLAIN) {
+        advance_narrow(x, elements);
+        return;
+    }
+#endif
+    x->next += elements;
+}
+
 /* Starts to load the quad that begins at a line and a step. If no step is left, the operand must
  * have had some before. */
 FY_FUNCTION void load_quad(quad *q, const operand *x, int line, int step, int steps_left) {
@@ -53,6 +85,14 @@ FY_FUNCTION void load_quad(quad *q, const operand *x, int line, int step, int st
     line = FY_MIN(line, x->lines - (x->along_steps ? 1 : extent));
     step = FY_MIN(step, steps_left - (x->along_steps ? extent : 1));
     const GEMM_INDEX at = line * x->line_stride + step * x->step_stride;
+    const int last = (x->along_steps ? steps_left - step : x->lines - line) - 1;
+    const GEMM_INDEX stride = x->along_steps ? x->step_stride : x->line_stride;
+#ifdef GEMM_A_FORM
+    if (x->form != GEMM_PLAIN) {
+        load_narrow(q->narrow, x, at, stride, last);
+        return;
+    }
+#endif
     if (x->is_whole) {
 #if FY_BITS < 32
         q->packed = ((FY_GLOBAL const packed_quad *)x->next)[at >> 2];
@@ -61,8 +101,6 @@ FY_FUNCTION void load_quad(quad *q, const operand *x, int line, int step, int st
 #endif
         return;
     }
-    const int last = (x->along_steps ? steps_left - step : x->lines - line) - 1;
-    const GEMM_INDEX stride = x->along_steps ? x->step_stride : x->line_stride;
     EACH_LANE q->plain.lanes[lane] = x->next[at + FY_MIN(lane, last) * stride];
 }
 
@@ -71,6 +109,9 @@ FY_FUNCTION A lane_of(const quad *q, int lane, const operand *x, int step, int s
 #if FY_BITS < 32
     const T element = x->is_whole ? (T)(q->packed.words[lane * FY_BITS / 32] >> lane * FY_BITS % 32)
                                   : q->plain.lanes[lane];
+#elif defined(GEMM_A_FORM)
+    const T element =
+        x->form != GEMM_PLAIN ? narrow_lane(q->narrow, lane, x) : q->plain.lanes[lane];
 #else
     const T element = q->plain.lanes[lane];
 #endif

@@ -71,13 +71,13 @@ FY_ENTRY(dequantize)
     for (int64_t at = work.group * g.chunk + work.item / team; at < end; at += work.items / team) {
         FY_GLOBAL const uint8_t *block = blocks + at * BLOCK_BYTES(g.bits);
         FY_GLOBAL const uint8_t *bytes = block + BLOCK_SCALE_BYTES;
-        const float scale = fy_widen_f16((uint16_t)(block[0] | block[1] << 8));
-        const int upper = g.bits == 8 ? pairs : 0;
+        const float scale = fy_widen_f16(BLOCK_SCALE(block));
+        FY_GLOBAL const uint8_t *later = bytes + BLOCK_BYTE_OF(g.bits, pairs);
         for (int i = work.item % team; i < pairs; i += team) {
             const int first = bytes[i];
-            const int second = bytes[i + upper];
-            const int low = g.bits == 8 ? (int8_t)first : (first & 15) - 8;
-            const int high = g.bits == 8 ? (int8_t)second : (second >> 4) - 8;
+            const int second = later[i];
+            const int low = BLOCK_INTEGER(g.bits, first, 0);
+            const int high = BLOCK_INTEGER(g.bits, second, pairs);
             x[at * BLOCK_VALUES + i] = FY_NARROW(scale * (float)low);
             x[at * BLOCK_VALUES + i + pairs] = FY_NARROW(scale * (float)high);
         }

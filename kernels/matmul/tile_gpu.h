@@ -70,7 +70,7 @@ FY_FUNCTION void fetch_strip(quad *share, operand *x, uint32_t item, uint32_t li
         const uint32_t slot = (item + i * ITEMS) % QUADS(lines);
         load_quad(&share[i], x, line_of(x, slot, lines), step_of(x, slot, lines), steps_left);
     }
-    x->next += GEMM_DEPTH * x->step_stride;
+    advance(x, GEMM_DEPTH * x->step_stride);
 }
 
 FY_FUNCTION void deposit_strip(FY_LOCAL A *strip, const quad *share, const operand *x,

@@ -8,10 +8,10 @@ FY_ENTRY(gemm_tiled_gpu)
     g.tile_rows = ROWS;
     g.tile_columns = COLUMNS;
     const gemm_task task = gemm_task_at(&g, work.group);
-    operand left =
-        operand_at(a + task.a, g.a.row, g.a.column, task.rows, g.a_along_steps, GEMM_WHOLE);
-    operand right =
-        operand_at(b + task.b, g.b.column, g.b.row, task.columns, g.b_along_steps, GEMM_WHOLE);
+    operand left = moved_to(
+        operand_at(a, g.a.row, g.a.column, task.rows, g.a_along_steps, GEMM_WHOLE), task.a, 0);
+    operand right = moved_to(
+        operand_at(b, g.b.column, g.b.row, task.columns, g.b_along_steps, GEMM_WHOLE), task.b, 1);
     A sums[SUMS];
     FY_UNROLL for (int i = 0; i < SUMS; i++) sums[i] = FY_ZERO;
 

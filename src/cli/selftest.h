@@ -76,7 +76,8 @@ fy_tensor *fyi_check_no_error(fy_device *cpu);
 
 typedef fy_tensor *fyi_sized_check(fy_device *device, fy_dtype dtype, const int64_t *sizes);
 fyi_sized_check fyi_check_product, fyi_check_transposed_product, fyi_check_batched_product;
-fyi_sized_check fyi_check_layer, fyi_check_spread_product;
+fyi_sized_check fyi_check_layer, fyi_check_spread_product, fyi_check_narrow_product,
+    fyi_check_block_product;
 fyi_sized_check fyi_check_tall_lu, fyi_check_systems, fyi_check_qr, fyi_check_eigh, fyi_check_svd;
 fyi_sized_check fyi_check_sized_conv, fyi_check_gaussian, fyi_check_fft_both_ways;
 fyi_sized_check fyi_check_convolve, fyi_check_lfilter;

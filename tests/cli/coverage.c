@@ -14,12 +14,12 @@
 
 /* A GPU has no use for these. Every file that the host builds is one of the CPU shape. */
 static const char *const cpu_only[] = {
-    "basic/extreme.cl",      "basic/scan_cpu.cl", "conv/patch.cl",        "fft/cpu.cl",
-    "image/distance.cl",     "image/label.cl",    "image/linear.cl",      "image/taps.cl",
-    "image/whole_pixels.cl", "index/nonzero.cl",  "linalg/panel.cl",      "linalg/rows.cl",
-    "matmul/combine.cl",     "matmul/direct.cl",  "matmul/packed.cl",     "sort/best.cl",
-    "sort/network.cl",       "sort/radix.cl",     "statistics/select.cl", "signal/recur_cpu.cl",
-    "sparse/transpose.cl",   "nn/attention.cl"};
+    "basic/extreme.cl",      "basic/scan_cpu.cl",   "conv/patch.cl",      "fft/cpu.cl",
+    "image/distance.cl",     "image/label.cl",      "image/linear.cl",    "image/taps.cl",
+    "image/whole_pixels.cl", "index/nonzero.cl",    "linalg/panel.cl",    "linalg/rows.cl",
+    "matmul/combine.cl",     "matmul/direct.cl",    "matmul/few_rows.cl", "matmul/packed.cl",
+    "sort/best.cl",          "sort/network.cl",     "sort/radix.cl",      "statistics/select.cl",
+    "signal/recur_cpu.cl",   "sparse/transpose.cl", "nn/attention.cl"};
 /* A result that the host reads decides whether these run. */
 static const char *const needing_results[] = {"expand", "krylov_decide", "krylov_sweep"};
 

@@ -81,6 +81,11 @@ static void products(void **state) {
     CALL("matrix times vector", fy_matmul(x, F32(4096)));
     CALL("matrix times vector f16", fy_matmul(F16(4096, 4096), F16(4096)));
     CALL("vector times matrix", fy_matmul(F32(4096), x));
+    CALL("vector times f16 weights", fy_linear(F32(4096), F16(4096, 4096), NULL));
+    CALL("vector times 8-bit blocks", fy_linear(F32(4096), U8(4096, 128, 34), NULL));
+    CALL("vector times 4-bit blocks", fy_linear(F32(4096), U8(4096, 128, 18), NULL));
+    CALL("matmul by f16 weights", fy_linear(x, F16(4096, 4096), NULL));
+    CALL("matmul by 4-bit blocks", fy_linear(x, U8(4096, 128, 18), NULL));
     const fy_conv_options same = {.size = sizeof same, .same_padding = true};
     fy_tensor *images = F32(16, 64, 56, 56);
     CALL("conv 3x3", fy_conv2d(images, F32(64, 64, 3, 3), &same));

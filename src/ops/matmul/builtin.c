@@ -1,18 +1,9 @@
 /* Picks a built-in kernel for a product, and cuts the work to suit it. How the inner axis is cut
  * depends only on the operands, so the results do not change with the number of threads. */
-#include "ops/matmul/matmul.h"
+#include "ops/matmul/plan.h"
 
-#include "kernel/fit.h"
-#include "kernel/kernel.h"
-#include "ops/matmul/tiles.h"
-#include "tensor/tensor.h"
-
-#include "matmul/arguments.h"
-
-#include <stdio.h>
 #include <string.h>
 
-#define CPU_TASKS 64   /* that cutting the inner axis aims for */
 #define NEAR_BYTES 256 /* steps this short use the caches as well as a packed panel does */
 #define NARROW 16
 #define SHORT_ROW_BYTES 128   /* half of the widest register tile */
@@ -20,28 +11,6 @@
 #define STREAMED_COLUMNS 1024 /* the fewest */
 #define STREAMED_ROWS 16      /* at a time. Sums round there */
 #define STREAMED_BYTES 1024   /* of each, at a time */
-#define MAX_PARTS 512
-
-#define GPU_TILES 1024     /* of 32 by 32, that cutting the inner axis aims for */
-#define GPU_READERS 131072 /* likewise, the work-items of a product that memory bounds */
-#define GPU_TILE_REACH 512 /* more than a tile's rows and columns together */
-#define QUAD INT64_C(4)    /* the elements of an access in kernels/matmul/quads.h */
-#define LINE_QUADS 8       /* in a line of the cache */
-#define TEAM_LOCAL_BYTES 16384
-#define COMBINING_TEAM 32    /* the largest */
-#define COMBINING_ITEMS 4096 /* from which teams grow no more */
-
-typedef struct plan {
-    fy_device *device;
-    gemm_arguments arguments;
-    fyi_kernel_call call;
-    fyi_tiling tiling;
-    char defines[160];
-} plan;
-
-static int64_t round_up(int64_t value, int64_t multiple) {
-    return fyi_divide_up(value, multiple) * multiple;
-}
 
 static uint64_t factor_bits(double factor, fy_dtype dtype) {
     uint64_t wide;
@@ -53,50 +22,6 @@ static uint64_t factor_bits(double factor, fy_dtype dtype) {
 
 static gemm_strides strides_of(const fyi_matrices *x) {
     return (gemm_strides){x->batch_stride, x->row_stride, x->column_stride};
-}
-
-static void use_kernel(plan *p, const char *file, const char *entry) {
-    p->call.file = file;
-    p->call.entry = entry;
-}
-
-/* Cuts the inner axis into up to `wanted` parts, none much shorter than `shortest`, or into more if
- * one would be longer than `longest`. */
-static void cut_depth(gemm_arguments *g, int64_t wanted, int64_t shortest, int64_t longest) {
-    int64_t parts = fyi_max(1, fyi_min(fyi_min(wanted, MAX_PARTS), g->k / shortest));
-    parts = fyi_max(parts, fyi_divide_up(g->k, longest));
-    g->span = round_up(fyi_max(1, fyi_divide_up(g->k, parts)), 64);
-    g->parts = fyi_max(1, fyi_divide_up(g->k, g->span));
-}
-
-/* The same for a CPU, whose few threads need even shares. */
-static void cut_depth_evenly(gemm_arguments *g, int64_t wanted, int64_t shortest) {
-    int64_t parts = 1;
-    while (2 * parts <= fyi_min(wanted, g->k / shortest))
-        parts *= 2;
-    g->span = round_up(fyi_max(1, fyi_divide_up(g->k, parts)), g->k / parts < 1024 ? 4 : 64);
-    g->parts = fyi_max(1, fyi_divide_up(g->k, g->span));
-}
-
-static int64_t tile_count(const gemm_arguments *g, int64_t rows, int64_t columns) {
-    return g->batch * fyi_divide_up(g->m, rows) * fyi_divide_up(g->n, columns);
-}
-
-static void cut_tiles(gemm_arguments *g, int64_t rows, int64_t columns) {
-    g->tile_rows = rows;
-    g->tile_columns = columns;
-    g->tasks = g->parts * tile_count(g, rows, columns);
-}
-
-/* The threads that are worth waking, when each of Ferry's own needs `grain` units of work. */
-static int64_t thread_count(const plan *p, double work, double grain) {
-    grain *= (double)p->device->tuning.thread_cost;
-    int units = p->device->capabilities.compute_units;
-    return work >= grain * units ? units : fyi_max(1, (int64_t)(work / grain));
-}
-
-static double multiplications(const gemm_arguments *g) {
-    return (double)(g->batch * g->m * g->n) * (double)(g->k + 1);
 }
 
 static void spread_direct(plan *p, int64_t columns) {
@@ -164,16 +89,17 @@ static void choose_packing(gemm_arguments *g, fy_dtype dtype) {
         return;
     int64_t near = NEAR_BYTES / (int64_t)fy_dtype_size(dtype);
     int64_t most_reads = g->a.column == 1 ? 8 : 4;
-    g->a_in_place =
-        g->n <= most_reads * g->block_columns && g->a.column >= 0 && g->a.column <= near;
-    g->b_in_place = g->b.column == 1 && g->b.row >= 0 && g->b.row <= near;
+    g->a_in_place = g->a_form == GEMM_PLAIN && g->n <= most_reads * g->block_columns &&
+                    g->a.column >= 0 && g->a.column <= near;
+    g->b_in_place =
+        g->b_form == GEMM_PLAIN && g->b.column == 1 && g->b.row >= 0 && g->b.row <= near;
 }
 
 /* A few rows of a use each element of a large b too seldom to repay packing it. It is read where it
  * lies, in blocks that fit the first cache, and each is asked for during the one before. */
 static bool streams_b(const gemm_arguments *g, fy_dtype dtype) {
-    return holds_lanes(dtype) && g->m <= 2 * GEMM_ROW_MULTIPLE && g->b.column == 1 &&
-           g->c.column == 1 && g->b.row >= 0 && g->n >= STREAMED_COLUMNS;
+    return holds_lanes(dtype) && g->b_form == GEMM_PLAIN && g->m <= 2 * GEMM_ROW_MULTIPLE &&
+           g->b.column == 1 && g->c.column == 1 && g->b.row >= 0 && g->n >= STREAMED_COLUMNS;
 }
 
 static fy_status plan_packed(plan *p) {
@@ -202,128 +128,25 @@ static fy_status plan_packed(plan *p) {
     int64_t packed_rows = g->a_in_place ? 0 : g->tile_rows;
     g->b_panels = GEMM_SPILL_BYTES + round_up(packed_rows * depth * element, 128);
     g->scratch_bytes = g->b_panels + fyi_min(g->tile_columns, g->block_columns) * depth * element;
-    fy_tensor *scratch =
-        fyi_empty("matmul", p->device, FY_U8, &(fy_dims){2, {p->call.groups, g->scratch_bytes}});
-    if (!scratch)
-        return fyi_last_failure();
-    p->call.addresses[3] = fyi_address_of(scratch);
-    return FY_OK;
+    if (has_forms(g) && p->device->backend->compile)
+        define_forms(p);
+    return add_scratch(p);
 }
 
-/* Whether a distance within a tile may pass 32 bits. */
-static bool needs_wide_indices(const gemm_arguments *g) {
-    const gemm_strides *all[] = {&g->a, &g->b, &g->c};
-    int64_t longest = 0;
-    for (size_t i = 0; i < FYI_COUNT(all); i++)
-        longest = fyi_max(longest, fyi_max(fyi_abs(all[i]->row), fyi_abs(all[i]->column)));
-    return longest > INT32_MAX / GPU_TILE_REACH;
+/* A CPU's kernels widen halves with vectors when they have a form. */
+static void give_halves_a_form(plan *p) {
+    if (fyi_is_half(p->call.dtype))
+        p->arguments.a_form = p->arguments.b_form = fyi_form_of(p->call.dtype, FY_F32);
 }
 
-/* One operand, as its rows or its columns. */
-typedef struct lines {
-    fyi_address address;
-    int64_t count;
-    int64_t stride;
-    int64_t step_stride;
-    int64_t batch_stride;
-} lines;
-
-static lines rows_of_a(const plan *p) {
+static fy_status make_plan(plan *p, bool has_few_rows) {
     const gemm_arguments *g = &p->arguments;
-    return (lines){p->call.addresses[1], g->m, g->a.row, g->a.column, g->a.batch};
-}
-
-static lines columns_of_b(const plan *p) {
-    const gemm_arguments *g = &p->arguments;
-    return (lines){p->call.addresses[2], g->n, g->b.column, g->b.row, g->b.batch};
-}
-
-/* Quads run where addresses are closer. */
-static bool runs_along_steps(lines x) {
-    return x.count == 1 || x.step_stride == 1 ||
-           (x.stride != 1 && fyi_abs(x.step_stride) < fyi_abs(x.stride));
-}
-
-static bool has_whole_quads(const plan *p, lines x, bool along_steps) {
-    const gemm_arguments *g = &p->arguments;
-    bool fit = along_steps ? x.step_stride == 1 && g->k % QUAD == 0 &&
-                                 (x.count == 1 || x.stride % QUAD == 0)
-                           : x.stride == 1 && x.count % QUAD == 0 && x.step_stride % QUAD == 0;
-    return fit && (g->batch == 1 || x.batch_stride % QUAD == 0) &&
-           fyi_quads_begin_at(x.address, p->call.dtype);
-}
-
-/* The work-items that share a task. They are as few as fill the device, and the tasks of a group or
- * the members of a team are enough to read whole lines of the cache. */
-static int32_t choose_team(const gemm_arguments *g, int64_t items) {
-    int64_t tasks = tile_count(g, g->tile_rows, QUAD);
-    int64_t abreast = g->b_along_steps ? 1 : fyi_min(LINE_QUADS, fyi_divide_up(g->n, QUAD));
-    int64_t team = 1;
-    while (g->b_along_steps && team < fyi_min(items, LINE_QUADS) && 2 * team * QUAD <= g->k)
-        team *= 2;
-    while (2 * team * abreast <= items && tasks * team < GPU_READERS && 2 * team * 4 * QUAD <= g->k)
-        team *= 2;
-    return (int32_t)team;
-}
-
-static fy_status lay_out_teams(void *context, size_t *size) {
-    plan *p = context;
-    gemm_arguments *g = &p->arguments;
-    int64_t items = (int64_t)*size;
-    g->team = choose_team(g, items);
-    cut_depth(g, GPU_READERS / g->team / tile_count(g, g->tile_rows, QUAD),
-              8 * QUAD * (int64_t)g->team, p->device->tuning.item_turns / QUAD * g->team);
-    cut_tiles(g, g->tile_rows, QUAD);
-    p->call.group_size = *size;
-    p->call.groups = fyi_divide_up(g->tasks, items / g->team);
-    return fyi_kernel_group_size(p->device, &p->call, size);
-}
-
-static fy_status plan_direct_gpu(plan *p) {
-    gemm_arguments *g = &p->arguments;
-    g->tile_rows = g->m == 1 ? 1 : QUAD;
-    use_kernel(p, "matmul/direct_gpu.cl", "gemm_direct_gpu");
-    g->b_along_steps = runs_along_steps(columns_of_b(p));
-    bool are_whole = has_whole_quads(p, columns_of_b(p), g->b_along_steps) &&
-                     (!g->b_along_steps || has_whole_quads(p, rows_of_a(p), true));
-    snprintf(p->defines, sizeof p->defines, "%s#define GEMM_ROWS %d\n#define GEMM_ALONG_STEPS %d\n",
-             fyi_quads_defines(are_whole, needs_wide_indices(g)), (int)g->tile_rows,
-             (int)g->b_along_steps);
-    p->call.defines = p->defines;
-    size_t sums = (size_t)g->tile_rows * QUAD * fy_dtype_size(fyi_compute_type(p->call.dtype));
-    size_t items = (size_t)fyi_rounding_tuning(p->device)->group_size;
-    while (items * sums > TEAM_LOCAL_BYTES)
-        items /= 2;
-    p->call.local_bytes = items * sums;
-    p->call.steps = multiplications(g) * (FYI_STEPS_PER_ACCESS + fyi_steps_of(p->call.dtype));
-    return fyi_plan_until_it_fits(items, lay_out_teams, p);
-}
-
-/* The inner axis is cut before the tile is chosen, so that the tile changes no result. */
-static fy_status plan_tiled_gpu(plan *p) {
-    gemm_arguments *g = &p->arguments;
-    cut_depth(g, GPU_TILES / tile_count(g, 32, 32), 512, p->device->tuning.item_turns);
-    use_kernel(p, "matmul/tiled_gpu.cl", "gemm_tiled_gpu");
-    g->a_along_steps = runs_along_steps(rows_of_a(p));
-    g->b_along_steps = runs_along_steps(columns_of_b(p));
-    bool are_whole = has_whole_quads(p, rows_of_a(p), g->a_along_steps) &&
-                     has_whole_quads(p, columns_of_b(p), g->b_along_steps);
-    p->tiling = (fyi_tiling){g->batch * g->parts, g->m, g->n, fyi_min(g->span, g->k),
-                             fyi_quads_defines(are_whole, needs_wide_indices(g))};
-    FYI_TRY(fyi_tiling_plan(p->device, &p->tiling, &p->call));
-    cut_tiles(g, p->tiling.rows, p->tiling.columns);
-    return FY_OK;
-}
-
-static fy_status make_plan(plan *p) {
-    const gemm_arguments *g = &p->arguments;
-    int64_t results = g->m * g->n;
-    if (p->device->capabilities.gpu_shaped) {
-        bool fills_tiles = g->m > QUAD && results > 256 && g->k > 0;
-        return fills_tiles ? plan_tiled_gpu(p) : plan_direct_gpu(p);
+    if (p->device->capabilities.gpu_shaped)
+        return fyi_gemm_plan_gpu(p);
+    if (has_few_rows || has_forms(g) || (g->m > 1 && (double)(g->m * g->n) * (double)g->k > 128)) {
+        give_halves_a_form(p);
+        return has_few_rows ? fyi_gemm_plan_few_rows(p) : plan_packed(p);
     }
-    if (g->m > 1 && (double)results * (double)g->k > 128)
-        return plan_packed(p);
     plan_direct(p);
     return FY_OK;
 }
@@ -334,27 +157,6 @@ static void plan_combine(plan *p) {
     g->tile_columns = 4096;
     g->tasks = tile_count(g, 1, g->tile_columns);
     p->call.groups = fyi_min(g->tasks, thread_count(p, (double)(g->part_stride * g->parts), 16384));
-}
-
-/* Teams read the parts with gaps, so only few results get them. */
-static fy_status plan_combine_gpu(plan *p) {
-    gemm_arguments *g = &p->arguments;
-    use_kernel(p, "matmul/combine_gpu.cl", "gemm_combine_gpu");
-    /* The size of small groups may change no result, and so limits no team. */
-    const fyi_tuning *tuning = fyi_rounding_tuning(p->device);
-    size_t items =
-        (size_t)fyi_max(tuning->small_group_size, fyi_min(tuning->group_size, COMBINING_TEAM));
-    p->call.group_size = items;
-    p->call.local_bytes = items * fy_dtype_size(fyi_compute_type(p->call.dtype));
-    FYI_TRY(fyi_kernel_group_size(p->device, &p->call, &items));
-    g->tasks = g->part_stride;
-    g->team = 1;
-    while (g->team < fyi_min((int64_t)items, COMBINING_TEAM) && 8 * (int64_t)g->team <= g->parts &&
-           g->tasks * g->team < COMBINING_ITEMS)
-        g->team *= 2;
-    p->call.group_size = items;
-    p->call.groups = fyi_divide_up(g->tasks, (int64_t)items / g->team);
-    return FY_OK;
 }
 
 /* Runs the kernel into partial sums of the arithmetic's type, and combines those into c. */
@@ -376,7 +178,7 @@ static fy_status run_staged(plan *p) {
                           .steps = (double)(g->part_stride * g->parts) * FYI_STEPS_PER_ACCESS,
                           .manner = p->call.manner};
     if (p->device->capabilities.gpu_shaped)
-        FYI_TRY(plan_combine_gpu(&last));
+        FYI_TRY(fyi_gemm_plan_combine_gpu(&last));
     else
         plan_combine(&last);
 
@@ -391,11 +193,19 @@ static fy_status run_staged(plan *p) {
 }
 
 /* The kernels run fastest along the rows of c, unless those are very short. */
-static bool is_better_transposed(const fy_device *device, const fyi_gemm *gemm) {
+static bool is_better_transposed(const fy_device *device, const fyi_gemm *gemm, fyi_forms forms) {
+    if (GEMM_IN_BLOCKS(forms.b))
+        return false;
+    if (!device->capabilities.gpu_shaped) {
+        fyi_gemm turned = fyi_gemm_transposed(gemm);
+        bool turns = gemm->n < gemm->m;
+        if (fyi_gemm_has_few_rows(turns ? &turned : gemm, forms))
+            return turns;
+    }
     /* A CPU reads the rows of a where they lie, which suits the large operand of a narrow product.
      */
-    if (!device->capabilities.gpu_shaped && holds_lanes(gemm->dtype) && gemm->m > 1 &&
-        gemm->n > 1) {
+    if (!device->capabilities.gpu_shaped && holds_lanes(gemm->dtype) && forms.a == GEMM_PLAIN &&
+        forms.b == GEMM_PLAIN && gemm->m > 1 && gemm->n > 1) {
         if (gemm->n <= NARROW && gemm->m > NARROW && gemm->a.column_stride == 1)
             return false;
         if (gemm->m <= NARROW && gemm->n > NARROW && gemm->b.row_stride == 1 && gemm->k >= 32)
@@ -411,6 +221,7 @@ static void begin_plan(plan *p, fy_device *device, const fyi_gemm *x, fyi_manner
     fy_dtype dtype =
         fyi_is_integer(x->dtype) ? fyi_unsigned_type(fy_dtype_size(x->dtype)) : x->dtype;
     p->device = device;
+    p->defines[0] = 0;
     p->arguments = (gemm_arguments){.batch = x->batch,
                                     .m = x->m,
                                     .n = x->n,
@@ -431,14 +242,18 @@ static fy_status run_plan(plan *p) {
     return staged ? run_staged(p) : fyi_kernel_run(p->device, &p->call);
 }
 
-fy_status fyi_gemm_builtin(fy_device *device, const fyi_gemm *gemm, fyi_manner manner) {
-    fyi_gemm x = is_better_transposed(device, gemm) ? fyi_gemm_transposed(gemm) : *gemm;
+fy_status fyi_gemm_builtin(fy_device *device, const fyi_gemm *gemm, fyi_forms forms,
+                           fyi_manner manner) {
+    bool turns = is_better_transposed(device, gemm, forms);
+    fyi_gemm x = turns ? fyi_gemm_transposed(gemm) : *gemm;
     if (x.k == 0) /* they are not read, and may have no memory */
         x.a = x.b = (fyi_matrices){.address = x.c.address};
     plan p;
     begin_plan(&p, device, &x, manner);
+    p.arguments.a_form = turns ? forms.b : forms.a;
+    p.arguments.b_form = turns ? forms.a : forms.b;
     fy_scope scope = fy_scope_begin();
-    fy_status status = make_plan(&p);
+    fy_status status = make_plan(&p, fyi_gemm_has_few_rows(&x, forms));
     return fyi_finish_status(scope, status == FY_OK ? run_plan(&p) : status);
 }
 

@@ -5,6 +5,8 @@
 #include "device/queue.h"
 #include "device/watchdog.h"
 
+#include "matmul/arguments.h"
+
 #include <math.h>
 
 /* Multiplications in a product that costs less than a library call. */
@@ -13,6 +15,14 @@
 #define SMALL_PRODUCT (128.0 * 128.0 * 128.0)
 /* A product is cut at multiples of this, which keeps the pieces aligned. */
 #define PIECE_MULTIPLE 64
+
+int fyi_form_of(fy_dtype stored, fy_dtype product) {
+    if (product != FY_F32 && product != FY_I32 && product != FY_U32)
+        return GEMM_PLAIN;
+    if (fyi_is_half(stored) && product == FY_F32)
+        return stored == FY_F16 ? GEMM_F16 : GEMM_BF16;
+    return stored == FY_I8 ? GEMM_I8 : stored == FY_U8 ? GEMM_U8 : GEMM_PLAIN;
+}
 
 static fyi_matrices transposed(fyi_matrices x) {
     return (fyi_matrices){x.address, x.batch_stride, x.column_stride, x.row_stride};
@@ -156,15 +166,18 @@ static fy_status run_by_library(fy_device *device, const fyi_gemm *gemm) {
     fyi_command command = {FYI_COMMAND_GEMM, .label = "gemm", .steps = steps_of(gemm),
                            .owners = owners, .launch = {NULL, 3, &piece, sizeof piece}};
     FYI_TRY(fyi_queue_submit(device, &command));
-    fy_status status =
-        command.was_declined ? fyi_gemm_builtin(device, gemm, (fyi_manner){0}) : FY_OK;
+    fy_status status = command.was_declined
+                           ? fyi_gemm_builtin(device, gemm, (fyi_forms){0}, (fyi_manner){0})
+                           : FY_OK;
     fyi_recorder_end_fallback(device);
     return status;
 }
 
-static fyi_gemm with_batch_folded(const fyi_gemm *gemm) {
-    fyi_gemm folded =
-        gemm->batch > 1 && gemm->a.batch_stride == 0 ? fyi_gemm_transposed(gemm) : *gemm;
+static fyi_gemm with_batch_folded(const fyi_gemm *gemm, fyi_forms *forms) {
+    bool turns = gemm->batch > 1 && gemm->a.batch_stride == 0 && !GEMM_IN_BLOCKS(forms->b);
+    fyi_gemm folded = turns ? fyi_gemm_transposed(gemm) : *gemm;
+    if (turns)
+        *forms = (fyi_forms){forms->b, forms->a};
     fold_batch(&folded);
     return folded;
 }
@@ -180,23 +193,24 @@ static bool goes_to_library(fy_device *device, const fyi_gemm *folded, fyi_gemm 
 }
 
 bool fyi_gemm_is_built_in(fy_device *device, const fyi_gemm *gemm) {
-    fyi_gemm folded = with_batch_folded(gemm);
+    fyi_gemm folded = with_batch_folded(gemm, &(fyi_forms){0});
     fyi_gemm normal;
     return !goes_to_library(device, &folded, &normal);
 }
 
-fy_status fyi_gemm_run_with(fy_device *device, const fyi_gemm *gemm, fyi_manner manner) {
+fy_status fyi_gemm_run_with(fy_device *device, const fyi_gemm *gemm, fyi_forms forms,
+                            fyi_manner manner) {
     if (gemm->batch == 0 || gemm->m == 0 || gemm->n == 0)
         return FY_OK;
-    fyi_gemm folded = with_batch_folded(gemm);
+    fyi_gemm folded = with_batch_folded(gemm, &forms);
     fyi_gemm normal;
-    if (goes_to_library(device, &folded, &normal))
+    if (forms.a == GEMM_PLAIN && forms.b == GEMM_PLAIN && goes_to_library(device, &folded, &normal))
         return manner.only_compiles ? FY_OK : run_by_library(device, &normal);
     if (!manner.only_compiles)
         fyi_queue_expect(device, steps_of(gemm));
-    return fyi_gemm_builtin(device, &folded, manner);
+    return fyi_gemm_builtin(device, &folded, forms, manner);
 }
 
 fy_status fyi_gemm_run(fy_device *device, const fyi_gemm *gemm) {
-    return fyi_gemm_run_with(device, gemm, (fyi_manner){0});
+    return fyi_gemm_run_with(device, gemm, (fyi_forms){0}, (fyi_manner){0});
 }

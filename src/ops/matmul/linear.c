@@ -1,28 +1,69 @@
 /* fy_linear. */
+#include "ops/matmul/matmul.h"
 #include "ops/matmul/quantize.h"
 
-static fy_tensor *linear(const fy_tensor *x, const fy_tensor *weights,
-                         const fy_linear_options *options) {
-    fy_matmul_options chosen = {.size = sizeof chosen, .dtype = options->dtype};
-    int bits;
-    if (fy_ndim(weights) == 3) {
-        if (fyi_check_blocks("linear", weights, &bits) != FY_OK)
-            return NULL;
-        if (!chosen.dtype && fyi_is_inexact(fyi_dtype_of(x)))
-            chosen.dtype = fyi_dtype_of(x);
-        weights = fy_dequantize(weights, FY_F32);
-    }
-    fy_tensor *product = fy_matmul_with(x, fy_transpose(weights), &chosen);
-    return options->bias.tensor ? fy_add(product, options->bias.tensor) : product;
+typedef struct layer {
+    const fy_tensor *x;
+    const fy_tensor *weights;
+    const fy_tensor *bias; /* optional */
+    int bits;              /* of a value in blocks; otherwise 0 */
+} layer;
+
+static fy_status check_shapes(layer *l) {
+    const fy_dims *x = fyi_shape_of(l->x);
+    const fy_dims *weights = fyi_shape_of(l->weights);
+    if (weights->count == 3 && fyi_dtype_of(l->weights) == FY_U8)
+        FYI_TRY(fyi_check_blocks("linear", l->weights, &l->bits));
+    else if (weights->count != 2)
+        return fyi_fail(FY_ERR_SHAPE,
+                        "linear: the weights have shape %s, but must be (outputs, inputs), or u8 "
+                        "blocks with three axes",
+                        FYI_DIMS_TEXT(weights));
+    int64_t inputs = weights->values[1] * (l->bits ? FY_BLOCK_VALUES : 1);
+    if (x->count == 0 || x->values[x->count - 1] != inputs)
+        return fyi_fail(FY_ERR_SHAPE, "linear: the weights take %lld inputs, but x has shape %s",
+                        (long long)inputs, FYI_DIMS_TEXT(x));
+    const fy_dims *bias = l->bias ? fyi_shape_of(l->bias) : NULL;
+    if (bias && (bias->count != 1 || bias->values[0] != weights->values[0]))
+        return fyi_fail(FY_ERR_SHAPE,
+                        "linear: the weights give %lld outputs, but the bias has shape %s",
+                        (long long)weights->values[0], FYI_DIMS_TEXT(bias));
+    return FY_OK;
+}
+
+static fy_status find_common_type(const layer *l, fy_dtype *common) {
+    const fy_tensor *operands[] = {l->x, l->bits ? l->x : l->weights, l->bias};
+    size_t count = l->bias ? 3 : 2;
+    if (!l->bits || fyi_is_inexact(fyi_dtype_of(l->x)))
+        return fyi_common_type("linear", count, operands, common);
+    return fyi_promote("linear", FY_F32, l->bias ? fyi_dtype_of(l->bias) : FY_F32, common);
+}
+
+static fy_tensor *multiply(const layer *l, fy_dtype dtype) {
+    if (l->bits && fyi_compute_type(dtype) == FY_F32)
+        return fyi_multiply_blocks(l->x, l->weights, l->bits);
+    const fy_tensor *weights = l->bits ? fy_dequantize(l->weights, FY_F32) : l->weights;
+    fy_matmul_options options = {.size = sizeof options, .dtype = dtype};
+    return fy_matmul_with(l->x, fy_transpose(weights), &options);
 }
 
 fy_tensor *fy_linear(const fy_tensor *x, const fy_tensor *weights,
                      const fy_linear_options *options) {
     fy_linear_options chosen;
-    if (!fyi_common_device("linear", 2, (const fy_tensor *[]){x, weights}) ||
-        fyi_options_read("linear", options, &chosen, sizeof chosen) != FY_OK ||
+    if (fyi_options_read("linear", options, &chosen, sizeof chosen) != FY_OK ||
         fyi_check_optional("linear", chosen.bias) != FY_OK)
         return NULL;
+    layer l = {x, weights, chosen.bias.tensor};
+    fy_device *device =
+        fyi_common_device("linear", l.bias ? 3 : 2, (const fy_tensor *[]){x, weights, l.bias});
+    fy_dtype summed;
+    if (!device || check_shapes(&l) != FY_OK || find_common_type(&l, &summed) != FY_OK)
+        return NULL;
+    fy_dtype dtype = chosen.dtype == FY_DEFAULT_TYPE ? summed : chosen.dtype;
+    if (fyi_check_new("linear", device, &dtype, &(fy_dims){0}) != FY_OK ||
+        fyi_widen_for_result("linear", dtype, &summed) != FY_OK)
+        return NULL;
     fy_scope scope = fy_scope_begin();
-    return fyi_finish(scope, linear(x, weights, &chosen));
+    fy_tensor *product = multiply(&l, summed);
+    return fyi_finish(scope, fyi_in_type(l.bias ? fy_add(product, l.bias) : product, dtype));
 }

@@ -4,14 +4,32 @@
 
 #include "kernel/ending.h"
 
+/* How the elements of a and b lie in memory, as kernels/matmul/arguments.h lists. Zeroed, they have
+ * the product's type. Otherwise that is f32, i32 or u32, k is not 0, and only b may be in blocks.
+ */
+typedef struct fyi_forms {
+    int a;
+    int b;
+} fyi_forms;
+
+/* A matrix with fewer elements is converted, which saves a driver a kernel. */
+#define FYI_FEWEST_NARROW 256
+
+/* The form in which a product in one type reads an operand of another; 0 if it has none. */
+int fyi_form_of(fy_dtype stored, fy_dtype product);
+
+/* Turns the operands' common type into the one to multiply in, for a result of a valid type. */
+fy_status fyi_widen_for_result(const char *operation, fy_dtype result, fy_dtype *common);
+
 /* Queues c = alpha * a @ b + beta * c through the device's library, or else a built-in kernel.
  * Unlike the backend's hook it takes every type, any strides, and sizes of 0. c may not overlap a,
  * b or itself. For integers and bools, alpha is 1 and beta is 0 or 1. */
 fy_status fyi_gemm_run(fy_device *device, const fyi_gemm *gemm);
 
-/* The same in some manner. An ending needs a c that is all of a row-major result, and a library
- * takes none. */
-fy_status fyi_gemm_run_with(fy_device *device, const fyi_gemm *gemm, fyi_manner manner);
+/* The same in some manner. An ending needs a c that is all of a row-major result. A library takes
+ * neither that nor forms. */
+fy_status fyi_gemm_run_with(fy_device *device, const fyi_gemm *gemm, fyi_forms forms,
+                            fyi_manner manner);
 
 /* Whether a product with no size of 0 goes straight to a built-in kernel. */
 bool fyi_gemm_is_built_in(fy_device *device, const fyi_gemm *gemm);
@@ -24,7 +42,8 @@ bool fyi_gemm_wants_library(fy_device *device, const fyi_gemm *gemm);
 bool fyi_matrices_normalize(fyi_matrices *x, int64_t rows, int64_t columns);
 
 /* The built-in kernels alone; only k may be 0. */
-fy_status fyi_gemm_builtin(fy_device *device, const fyi_gemm *gemm, fyi_manner manner);
+fy_status fyi_gemm_builtin(fy_device *device, const fyi_gemm *gemm, fyi_forms forms,
+                           fyi_manner manner);
 
 /* Where the columns of b come from, if they are not in memory. */
 typedef struct fyi_strips {

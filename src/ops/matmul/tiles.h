@@ -15,7 +15,7 @@ typedef struct fyi_tiling {
     /* The choice. The call points to the text. */
     int64_t rows;
     int64_t columns;
-    char defines[224];
+    char defines[288];
 } fyi_tiling;
 
 /* Completes a call that has its file, type and addresses, with a group for each tile. No choice

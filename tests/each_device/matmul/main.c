@@ -500,7 +500,7 @@ static void takes_strides_beyond_32_bits(void **state) {
             FY_F32,        1, m, 44, 1, 1, 0, matrices_of(a.tensor), matrices_of(b.tensor),
             matrices_of(c)};
         gemm.a.column_stride = gemm.b.row_stride = INT64_C(1) << 32;
-        assert_ok(fyi_gemm_builtin(test_device(), &gemm, (fyi_manner){0}));
+        assert_ok(fyi_gemm_builtin(test_device(), &gemm, (fyi_forms){0}, (fyi_manner){0}));
         assert_close(c, (size_t)m * 44, expected, 0, 0);
     }
 }

@@ -173,6 +173,9 @@ static void products(tour *t) {
     fy_tensor *ended = fy_sqrt(fy_add(fy_matmul(tall, fy_view(ones, "0")), fy_float(4)));
     if (SUCCEEDS(t, fy_eval(1, &ended)))
         EXPECT(t, fy_view(ended, "598:"), 6, 6);
+    fy_tensor *blocks = fy_quantize(fy_view(ones, ":2"), FY_Q4_0);
+    EXPECT(t, fy_view(fy_dequantize(blocks, FY_F32), "1, 30:"), 1, 1);
+    EXPECT(t, fy_linear(fy_view(ones, "0"), blocks, NULL), 32, 32);
 }
 
 static void statistics(tour *t) {
