@@ -107,7 +107,7 @@ ferry_add_test(pocl-compiled.reductions vendors COMMAND each_reductions
 
 # The cuts that keep huge jobs within a watchdog's time, made on small ones.
 set(tight FERRY_TEST_DEVICE=pocl:0 FERRY_KERNEL_SHAPE=gpu FERRY_TEST_TIGHT_BOUNDS=1)
-foreach(suite conv filters matmul)
+foreach(suite conv filters layers matmul)
     ferry_add_test(tight-bounds.${suite} vendors COMMAND each_${suite} ENVIRONMENT ${tight})
 endforeach()
 foreach(suite fusion interpreter linalg reductions scans searches sets sorts sparse)
@@ -126,7 +126,7 @@ foreach(suite linalg scans softmax sorts sparse)
 endforeach()
 
 # The loops and kernel files that a newer processor, and a machine with SLEEF, would never run.
-foreach(suite casts conv elementwise filters matmul narrow random reductions resample signals
+foreach(suite casts conv elementwise filters layers matmul narrow random reductions resample signals
         softmax sparse)
     ferry_add_test(cpu-baseline.${suite} core COMMAND each_${suite}
         ENVIRONMENT FERRY_TEST_DEVICE=cpu FERRY_CPU_ISA=sse2)

@@ -147,4 +147,4 @@ def pad(array: ArrayLike, pad_width: Any, mode: Any = "constant", **kwargs: Any)
 
 def _cast(values: Any, x: ndarray) -> Any:
     """NumPy makes an array of the constants before it casts them, so -1 wraps in uint8."""
-    return numpy.asarray(values).astype(x.dtype)
+    return numpy.asarray(values).astype(x.dtype if isinstance(x.dtype, numpy.dtype) else float)

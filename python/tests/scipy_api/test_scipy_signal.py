@@ -308,3 +308,11 @@ def test_a_recording_repeats_the_bits(rng):
 def test_bad_input(call, error):
     with pytest.raises(error):
         eval(call, {**vars(signal), "np": np, "v": np.arange(8.0), "m": np.ones((2, 3))})
+
+
+def test_bfloat16_is_filled_around(rng):
+    m = rng.integers(-3, 4, (4, 3))
+    x = ferry.asarray(m, dtype=ferry.bfloat16)
+    result = signal.convolve2d(x, x, fillvalue=0.5)
+    assert result.dtype == ferry.bfloat16
+    assert result.tolist() == reference.convolve2d(m, m * 1.0, fillvalue=0.5).tolist()

@@ -35,16 +35,16 @@ static fy_tensor *normalise(const char *operation, const fy_tensor *x,
     const fy_tensor *bias = o.bias.tensor;
     const fy_tensor *operands[] = {x, weight ? weight : x, bias ? bias : x};
     fy_dtype dtype;
-    int axis;
-    if (fyi_layer_type(operation, 3, operands, &dtype) != FY_OK ||
-        fyi_axis_resolve(operation, -1, fy_ndim(x), &axis) != FY_OK)
+    if (fyi_layer_type(operation, 3, operands, &dtype) != FY_OK)
         return NULL;
+    if (fy_ndim(x) == 0)
+        return fyi_fail_null(FY_ERR_SHAPE, "%s: the tensor has no axes", operation);
     if (!isfinite(o.epsilon) || o.epsilon < 0)
         return fyi_fail_null(FY_ERR_ARGUMENT, "%s: epsilon is negative or not finite", operation);
     if (fy_size(x) == 0)
         return fyi_empty(operation, fyi_device_of(x), dtype, fyi_shape_of(x));
     fy_scope scope = fy_scope_begin();
-    double share = 1 / (double)fyi_shape_of(x)->values[axis];
+    double share = 1 / (double)fy_dim(x, -1);
     x = fyi_widened(x, dtype);
     x = centres ? centred(x, fy_float(share)) : x;
     fy_tensor *root = root_mean_square(x, share, o.epsilon == 0 ? 1e-5 : o.epsilon, dtype);

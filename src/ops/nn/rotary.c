@@ -37,7 +37,7 @@ static fy_status check(const fy_tensor *x, fy_rotary_options *o) {
     if (given && o->base != 0)
         return fyi_fail(FY_ERR_ARGUMENT, "rotary: it takes a base or frequencies, not both");
     if (o->width == 0)
-        o->width = given ? 2 * fyi_min(fy_size(given), elements) : elements;
+        o->width = given ? 2 * fyi_min(fy_size(given), elements / 2) : elements;
     if (o->width < 0 || o->width > elements || o->width % 2)
         return fyi_fail(FY_ERR_SHAPE, "rotary: it cannot pair %lld elements in rows of %lld",
                         (long long)o->width, (long long)elements);

@@ -105,6 +105,21 @@ void convolutions(tour *t) {
     EXPECT(t, fy_view(deep, "0, 31, 42, 41:"), 288, 288);
 }
 
+void layers(tour *t) {
+    if (!tour_is_thorough(t))
+        return;
+    EXPECT(t, fy_rms_norm(t->x, NULL), 1.34164, 0.44721, 1.26491, 0.63246);
+    EXPECT(t, fy_gelu(fy_layer_norm(t->x, NULL), NULL), 0.84134, -0.15866, 0.84134, -0.15866);
+    EXPECT(t, fy_silu(fy_rsqrt(fy_view(t->x, "1, :1"))), 0.31123);
+    fy_rotary_options far = {sizeof far, .positions = fy_given(fy_int(1)),
+                             .frequencies = fy_given(fy_view(t->x, "0, 1:"))};
+    EXPECT(t, fy_rotary(t->x, &far), 0.77944, 3.06472, 0.47827, 4.44649);
+    fy_tensor *cache = fy_reshape(fy_broadcast_to(t->x, FY_DIMS(300, 2, 2)), FY_DIMS(600, 2));
+    fy_attention_options some = {sizeof some, fy_given(fy_float(0)), fy_given(fy_int(4)),
+                                 .scale = 1e-9, .causal = true};
+    EXPECT(t, fy_attention(t->x, cache, cache, &some), 10. / 3, 4. / 3, 3.5, 1.5);
+}
+
 void signals(tour *t) {
     if (!tour_is_thorough(t))
         return;

@@ -8,6 +8,7 @@ void linear_systems(tour *t);
 void decompositions(tour *t);
 void fourier_transforms(tour *t);
 void convolutions(tour *t);
+void layers(tour *t);
 void signals(tour *t);
 void labelled_images(tour *t);
 void resampled_images(tour *t);

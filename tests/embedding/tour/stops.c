@@ -422,6 +422,7 @@ const tour_stop tour_stops[] = {
     STOP(decompositions),
     STOP(fourier_transforms),
     STOP(convolutions),
+    STOP(layers),
     STOP(signals),
     STOP(labelled_images),
     STOP(resampled_images),

@@ -119,8 +119,9 @@ def choose_conv_method(
 
 
 def _fill(function: str, fillvalue: ArrayLike, x: ndarray) -> Any:
+    dtype = x.dtype if isinstance(x.dtype, numpy.dtype) else float  # NumPy has no bfloat16
     try:
-        return numpy.array(on_host(fillvalue).item(), x.dtype)[()]
+        return numpy.array(on_host(fillvalue).item(), dtype)[()]
     except (TypeError, ValueError, OverflowError):
         raise ValueError(f"{function}: fillvalue {fillvalue} is not one {x.dtype}") from None
 
