@@ -29,7 +29,7 @@ Margin = Callable[[ndarray, int, Any], ndarray]
 
 
 def _constant(x: ndarray, width: int, value: Any) -> ndarray:
-    return core.broadcast_to(convert(value, x.dtype, x), (width, *x.shape[1:]))
+    return core.broadcast_to(cast_to(convert(value, None, x), x.dtype), (width, *x.shape[1:]))
 
 
 def _ramp(x: ndarray, width: int, end: Any) -> ndarray:
@@ -130,7 +130,8 @@ def pad(array: ArrayLike, pad_width: Any, mode: Any = "constant", **kwargs: Any)
     if x.ndim == 0:
         return core.copy(x)
     if mode == "constant":
-        values = convert(setting if isinstance(setting, Array) else _cast(setting, x), x.dtype, x)
+        given = setting if isinstance(setting, Array) else _cast(setting, x)
+        values = cast_to(convert(given, None, x), x.dtype)
         if values.ndim == 0:
             return core.pad_constant(x, before, after, values)
         return _with_margins(x, widths, _constant, _pairs(values, x.ndim))
@@ -147,4 +148,4 @@ def pad(array: ArrayLike, pad_width: Any, mode: Any = "constant", **kwargs: Any)
 
 def _cast(values: Any, x: ndarray) -> Any:
     """NumPy makes an array of the constants before it casts them, so -1 wraps in uint8."""
-    return numpy.asarray(values).astype(x.dtype if isinstance(x.dtype, numpy.dtype) else float)
+    return numpy.asarray(values).astype(x.dtype if isinstance(x.dtype, numpy.dtype) else "f4")
