@@ -15,9 +15,17 @@
 #define STAGE_ROW (DEPTH + 1)
 #define WEIGHT_ROW (KEYS + 1)
 
-#define EACH_ROW(i) FY_UNROLL for (int i = 0; i < ROWS_EACH; i++)
-#define EACH_KEY(j) FY_UNROLL for (int j = 0; j < KEYS_EACH; j++)
-#define EACH_COLUMN(j) FY_UNROLL for (int j = 0; j < COLUMNS_EACH; j++)
+/* PoCL would take seconds over the unrolled loops, and keeps what crosses a barrier in memory. */
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define WHOLLY FY_NO_UNROLL
+#define BY_FOURS FY_NO_UNROLL
+#else
+#define WHOLLY FY_UNROLL
+#define BY_FOURS FY_UNROLL_BY_4
+#endif
+#define EACH_ROW(i) WHOLLY for (int i = 0; i < ROWS_EACH; i++)
+#define EACH_KEY(j) WHOLLY for (int j = 0; j < KEYS_EACH; j++)
+#define EACH_COLUMN(j) WHOLLY for (int j = 0; j < COLUMNS_EACH; j++)
 
 typedef struct {
     int item;
@@ -47,7 +55,7 @@ FY_FUNCTION void score_block(const attention_arguments *s, const attention_task 
             seat->stage[at / DEPTH * STAGE_ROW + at % DEPTH] =
                 column < s->width ? queries[seat->rows[at / DEPTH].query + column] : 0;
         }
-        FY_UNROLL_BY_4 for (int at = seat->item; at < KEYS * DEPTH; at += ITEMS) {
+        BY_FOURS for (int at = seat->item; at < KEYS * DEPTH; at += ITEMS) {
             int64_t column = from + at % DEPTH;
             int64_t key = first + at / DEPTH;
             staged_keys[at / DEPTH * STAGE_ROW + at % DEPTH] =
@@ -56,7 +64,7 @@ FY_FUNCTION void score_block(const attention_arguments *s, const attention_task 
                     : 0;
         }
         fy_barrier();
-        FY_UNROLL_BY_4 for (int step = 0; step < DEPTH; step++) {
+        BY_FOURS for (int step = 0; step < DEPTH; step++) {
             EACH_ROW(i) EACH_KEY(j) {
                 scores[i][j] =
                     FY_MAD(seat->stage[(seat->first_row + i) * STAGE_ROW + step],
@@ -88,7 +96,7 @@ FY_FUNCTION void soften_block(const attention_arguments *s, const attention_seat
     fy_barrier();
     EACH_ROW(i) {
         T top = state->greatest[i];
-        FY_UNROLL_BY_4 for (int other = 0; other < TEAM; other++) top =
+        BY_FOURS for (int other = 0; other < TEAM; other++) top =
             FY_MAX(tops[i * TEAM + other], top);
         T decay = FY_NAME(weight_of)(state->greatest[i] - top);
         state->greatest[i] = top;
@@ -108,7 +116,7 @@ FY_FUNCTION void weigh_block(const attention_arguments *s, const attention_task 
                              const attention_seat *seat, const FY_GLOBAL void *values,
                              int64_t first, int columns, attention_state *state) {
     FY_NO_UNROLL for (int from = 0; from < KEYS; from += VALUE_ROWS) {
-        FY_UNROLL_BY_4 for (int at = seat->item; at < VALUE_ROWS * COLUMNS; at += ITEMS) {
+        BY_FOURS for (int at = seat->item; at < VALUE_ROWS * COLUMNS; at += ITEMS) {
             int64_t key = first + from + at / COLUMNS;
             int64_t place = t->values + key * s->values.row + at % COLUMNS;
             seat->stage[at] = at % COLUMNS < columns && key < t->end
@@ -116,7 +124,7 @@ FY_FUNCTION void weigh_block(const attention_arguments *s, const attention_task 
                                   : 0;
         }
         fy_barrier();
-        FY_UNROLL_BY_4 for (int step = 0; step < VALUE_ROWS; step++) {
+        BY_FOURS for (int step = 0; step < VALUE_ROWS; step++) {
             EACH_ROW(i) {
                 T weight = seat->weights[(seat->first_row + i) * WEIGHT_ROW + from + step];
                 EACH_COLUMN(j) {

@@ -13,7 +13,6 @@
 void assert_layer(const fy_tensor *result, fy_dtype dtype, const double *expected, double units);
 
 void attention_matches_the_formula(void **state);
-void attention_takes_every_form(void **state);
 void unseen_keys_have_no_effect(void **state);
 void attention_survives_extreme_scores(void **state);
 void attention_takes_empty_operands(void **state);
