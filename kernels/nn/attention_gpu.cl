@@ -50,7 +50,7 @@ FY_FUNCTION void score_block(const attention_arguments *s, const attention_task 
     FY_LOCAL T *staged_keys = seat->stage + ROWS * STAGE_ROW;
     EACH_ROW(i) EACH_KEY(j) scores[i][j] = 0;
     for (int64_t from = 0; from < s->width; from += DEPTH) {
-        for (int at = seat->item; at < ROWS * DEPTH; at += ITEMS) {
+        FY_NO_UNROLL for (int at = seat->item; at < ROWS * DEPTH; at += ITEMS) {
             int64_t column = from + at % DEPTH;
             seat->stage[at / DEPTH * STAGE_ROW + at % DEPTH] =
                 column < s->width ? queries[seat->rows[at / DEPTH].query + column] : 0;
@@ -64,7 +64,7 @@ FY_FUNCTION void score_block(const attention_arguments *s, const attention_task 
                     : 0;
         }
         fy_barrier();
-        BY_FOURS for (int step = 0; step < DEPTH; step++) {
+        FY_NO_UNROLL for (int step = 0; step < DEPTH; step++) {
             EACH_ROW(i) EACH_KEY(j) {
                 scores[i][j] =
                     FY_MAD(seat->stage[(seat->first_row + i) * STAGE_ROW + step],
@@ -124,7 +124,7 @@ FY_FUNCTION void weigh_block(const attention_arguments *s, const attention_task 
                                   : 0;
         }
         fy_barrier();
-        BY_FOURS for (int step = 0; step < VALUE_ROWS; step++) {
+        FY_NO_UNROLL for (int step = 0; step < VALUE_ROWS; step++) {
             EACH_ROW(i) {
                 T weight = seat->weights[(seat->first_row + i) * WEIGHT_ROW + from + step];
                 EACH_COLUMN(j) {

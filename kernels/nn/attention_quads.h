@@ -57,7 +57,7 @@ typedef struct {
 FY_FUNCTION VECTOR FY_NAME(load_stored)(const FY_GLOBAL void *from, int64_t at, int format) {
     if (FY_BITS == 64 || format == ATTENTION_PLAIN)
         return FY_NAME(load_vector)((const FY_GLOBAL T *)from + at);
-#if FY_BITS == 32 && defined(FY_HOST) && defined(__F16C__)
+#if FY_BITS == 32 && LANES == 8 && defined(FY_HOST) && defined(__F16C__)
     __m128i bits = _mm_loadu_si128((const __m128i *)((const uint16_t *)from + at));
     return format == ATTENTION_F16 ? (VECTOR)_mm256_cvtph_ps(bits)
                                    : (VECTOR)_mm256_slli_epi32(_mm256_cvtepu16_epi32(bits), 16);

@@ -175,6 +175,8 @@ static void layers(void **state) {
     const fy_attention_options causal = {sizeof causal, .causal = true};
     fy_tensor *cache = F16(8, 4096, 128);
     CALL("attention to a prompt", fy_attention(F32(32, 4096, 128), cache, cache, &causal));
+    fy_tensor *narrow = F16(3, 2048, 64);
+    CALL("attention of width 64", fy_attention(F32(9, 2048, 64), narrow, narrow, &causal));
     CALL("attention to a cache", fy_attention(F32(32, 1, 128), cache, cache, &causal));
     CALL("rotary embedding", fy_rotary(cache, NULL));
 }

@@ -81,7 +81,7 @@ static fy_status plan_for_gpu(void *context, size_t *size) {
     int element = (int)fy_dtype_size(p->call.dtype);
     bool has_few_rows = rows_of(s) <= GPU_FEW_ROWS;
     int team = (int)fyi_min(items, has_few_rows ? 32 : 16);
-    int rows_each = has_few_rows ? 1 : 4;
+    int rows_each = has_few_rows ? 1 : s->value_width > 64 ? 3 : 4; /* within 128 registers */
     int keys_each = (has_few_rows ? 8 : 16) / element;
     int columns_each = (s->value_width > 64 ? 2 : 1) * (has_few_rows ? 2 : 4);
     int depth = (has_few_rows ? 256 : 128) / element;

@@ -107,7 +107,7 @@ static void check_other_forms(void) {
 void attention_matches_the_formula(void **state) {
     const problem problems[] = {{1, 3, 1, 520, 9, 5, true},     {1, 2, 5, 3, 3, 17, true},
                                 {3, 3, 1, 1100, 64, 64, false}, {2, 3, 37, 140, 43, 56, true},
-                                {1, 1, 70, 600, 16, 24, true},  {2, 1, 50, 97, 300, 1, false}};
+                                {1, 1, 70, 600, 16, 24, true},  {2, 1, 40, 400, 300, 1, true}};
     for (size_t i = 0; i < (test_small() ? 2 : COUNT_OF(problems)); i++)
         check(&problems[i], FY_F32, FY_F16, FY_BOOL);
     if (test_exhaustive())
