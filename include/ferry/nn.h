@@ -77,7 +77,8 @@ typedef struct fy_attention_options {
  *
  * The leading axes broadcast, and a matrix is one head. Each key head serves heads / key heads
  * neighbouring heads. Keys and values in f32, f16 or bf16, as views of a cache are, are read where
- * they lie if each row is contiguous and the result is not f64.
+ * they lie if each row is contiguous and the result is not f64. A GPU takes a width of at most
+ * 16384.
  *
  * A key that a query does not see has no effect on it, even if it or its value is NaN. A query that
  * sees none gives zeros. */

@@ -60,7 +60,7 @@ static void plan_for_cpu(plan *p) {
     attention_arguments *s = &p->s;
     cut(p, ATTENTION_CPU_ROWS, s->value_width, CPU_TASKS, CPU_PART_KEYS);
     double task_work = (double)fyi_max(4, fyi_min(rows_of(s), s->tile_rows)) *
-                       (double)(s->key_count / s->parts + 8) *
+                       ((double)s->key_count / (double)s->parts + 8) *
                        (double)(s->width + s->value_width + 16);
     s->group_share =
         1 + (int64_t)(CPU_GROUP_WORK * (double)p->device->tuning.thread_cost / task_work);
