@@ -121,7 +121,7 @@ def _moved(x: ndarray, source: Sequence[int], destination: Sequence[int]) -> nda
 
 
 def _matmul(a: ndarray, b: ndarray) -> ndarray:
-    return core.matmul(a, b, False)
+    return core.matmul(a, b, False, None)
 
 
 def matmul(x1: ArrayLike, x2: ArrayLike, /, out: Any = None, **options: Any) -> ndarray:
