@@ -1,0 +1,74 @@
+"""Products with narrow weights, and quantised blocks."""
+
+import ferry
+import numpy as np
+import pytest
+from ferry import nn
+
+CPU = ferry.Device("cpu")
+
+
+def decoded(blocks):
+    """The values of blocks, by the format's definition."""
+    raw = np.array(blocks)
+    scales = raw[..., :2].copy().view(np.float16).astype(np.float64)
+    rest = raw[..., 2:]
+    if raw.shape[-1] == 34:
+        integers = rest.view(np.int8)
+    else:
+        integers = np.concatenate([rest % 16, rest // 16], axis=-1).astype(np.int8) - 8
+    return (scales * integers).reshape(*raw.shape[:-2], -1)
+
+
+def test_a_layer_reads_its_own_blocks():
+    random = np.random.default_rng(1)
+    x, weights, bias = (random.standard_normal(s, np.float32) for s in [64, (5, 64), 5])
+    blocks = ferry.quantize(ferry.asarray(weights), 4)
+    assert (blocks.shape, blocks.dtype) == ((5, 2, 18), ferry.uint8)
+    np.testing.assert_array_equal(ferry.dequantize(blocks).tolist(), decoded(blocks.to_device(CPU)))
+    result = nn.linear(ferry.asarray(x), blocks, ferry.asarray(bias))
+    np.testing.assert_allclose(
+        result.tolist(), decoded(blocks.to_device(CPU)) @ x + bias, atol=2e-3
+    )
+
+
+@pytest.mark.parametrize("kind", [ferry.float16, ferry.bfloat16, 8, 4])
+def test_random_layers_agree_with_numpy(kind):
+    random = np.random.default_rng(2)
+    for _ in range(25):
+        inputs = 32 * int(random.integers(1, 9))
+        x = random.standard_normal((*random.integers(1, 6, random.integers(3)), inputs), np.float32)
+        values = ferry.asarray(random.standard_normal((random.integers(1, 90), inputs)), device=CPU)
+        weights = ferry.quantize(values, kind) if isinstance(kind, int) else values.astype(kind)
+        wide = (
+            decoded(weights) if isinstance(kind, int) else np.array(weights.astype(ferry.float64))
+        )
+        rounding = np.abs(x).max() / 32000 if isinstance(kind, int) else 0
+        bound = (rounding + 2e-6 * np.abs(x)) @ np.abs(wide).T
+        result = nn.linear(ferry.asarray(x, device=CPU), weights)
+        assert result.dtype == ferry.float32
+        assert (np.abs(np.array(result) - x @ wide.T) <= bound).all()
+
+
+@pytest.mark.parametrize("dtype", [np.int8, np.uint8])
+def test_bytes_give_exact_sums(dtype):
+    random = np.random.default_rng(3)
+    a, b = (random.integers(0, 256, shape).astype(dtype) for shape in [(3, 700), (700, 40)])
+    operands = [ferry.asarray(each, device=CPU) for each in (a, b)]
+    result = ferry.matmul(*operands, dtype=ferry.int32)
+    assert result.dtype == ferry.int32
+    assert result.tolist() == (a.astype(int) @ b.astype(int)).tolist()
+    assert nn.linear(operands[0], operands[1].T, dtype=ferry.int32).tolist() == result.tolist()
+    assert ferry.matmul(*operands).tolist() == (a @ b).tolist()
+
+
+def test_bad_arguments_name_their_cause():
+    x = ferry.ones((2, 48), device=CPU)
+    with pytest.raises(ValueError, match="multiple of 32"):
+        ferry.quantize(x)
+    with pytest.raises(ValueError, match="4 or 8 bits"):
+        ferry.quantize(x[:, :32], 5)
+    with pytest.raises(TypeError, match="blocks are u8"):
+        ferry.dequantize(x)
+    with pytest.raises(ValueError, match="32 inputs"):
+        nn.linear(x, ferry.quantize(x[:, :32]))
