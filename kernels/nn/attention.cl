@@ -39,8 +39,9 @@ FY_FUNCTION void FY_NAME(adjust_scores)(const attention_arguments *s, const atte
             scores[key * QUAD + i] = FY_NAME(masked)(mask, at + key * s->mask_column, MASK_FORMAT,
                                                      scores[key * QUAD + i]);
         }
-        AS_WRITTEN for (int key = seen; key < lines * LINE_KEYS; key++) scores[key * QUAD + i] =
-            HIDDEN;
+        AS_WRITTEN for (int key = seen; key < lines * LINE_KEYS; key++) {
+            scores[key * QUAD + i] = HIDDEN;
+        }
     }
 }
 

@@ -96,8 +96,9 @@ FY_FUNCTION void soften_block(const attention_arguments *s, const attention_seat
     fy_barrier();
     EACH_ROW(i) {
         T top = state->greatest[i];
-        BY_FOURS for (int other = 0; other < TEAM; other++) top =
-            FY_MAX(tops[i * TEAM + other], top);
+        BY_FOURS for (int other = 0; other < TEAM; other++) {
+            top = FY_MAX(tops[i * TEAM + other], top);
+        }
         T decay = FY_NAME(weight_of)(state->greatest[i] - top);
         state->greatest[i] = top;
         state->totals[i] *= decay;

@@ -2,6 +2,7 @@
  * in vector registers. Scores lie as [key][row]. Keys and values are widened as they are loaded. */
 #include "compiler.h"
 #include "matmul/registers.h"
+#include "matmul/widen.h"
 
 #ifndef FY_ATTENTION_QUADS_H
 #define FY_ATTENTION_QUADS_H
@@ -14,7 +15,7 @@
 #define CONTRACT_HERE
 #endif
 
-/* A rare loop is not worth the time that a driver would take to unroll and vectorise it. */
+/* These loops are rare or have their vectors already, and a driver would take long over them. */
 #ifdef __clang__
 #define AS_WRITTEN _Pragma("clang loop vectorize(disable) unroll(disable)")
 #else
@@ -57,18 +58,17 @@ typedef struct {
 FY_FUNCTION VECTOR FY_NAME(load_stored)(const FY_GLOBAL void *from, int64_t at, int format) {
     if (FY_BITS == 64 || format == ATTENTION_PLAIN)
         return FY_NAME(load_vector)((const FY_GLOBAL T *)from + at);
-#if FY_BITS == 32 && LANES == 8 && defined(FY_HOST) && defined(__F16C__)
-    __m128i bits = _mm_loadu_si128((const __m128i *)((const uint16_t *)from + at));
-    return format == ATTENTION_F16 ? (VECTOR)_mm256_cvtph_ps(bits)
-                                   : (VECTOR)_mm256_slli_epi32(_mm256_cvtepu16_epi32(bits), 16);
+#if FY_BITS == 32 && LANES == WIDE
+    return load_widened((const FY_GLOBAL uint8_t *)from, at,
+                        format == ATTENTION_F16 ? GEMM_F16 : GEMM_BF16, 1);
 #else
     union {
         T lanes[LANES];
         VECTOR vector;
-    } wide;
+    } widened;
     for (int i = 0; i < LANES; i++)
-        wide.lanes[i] = FY_NAME(read_stored)(from, at + i, format);
-    return wide.vector;
+        widened.lanes[i] = FY_NAME(read_stored)(from, at + i, format);
+    return widened.vector;
 #endif
 }
 
