@@ -41,6 +41,13 @@ void fyi_at_exit_first(fyi_exit_turn turn, void (*handler)(void)) {
 int __cxa_atexit(void (*function)(void *), void *argument, void *group);
 void __cxa_finalize(void *group);
 int __cxa_thread_atexit_impl(void (*function)(void *), void *argument, void *library);
+#if __GLIBC_PREREQ(2, 18)
+#define HAS_THREAD_EXIT 1
+#else
+/* What is built on an older glibc, as the wheel is, still finds it on a newer one. */
+#pragma weak __cxa_thread_atexit_impl
+#define HAS_THREAD_EXIT (__cxa_thread_atexit_impl != NULL)
+#endif
 
 /* Its address stands for an owner that has no other handler. */
 static char owner;
@@ -63,7 +70,7 @@ void fyi_at_exit_first(fyi_exit_turn turn, void (*handler)(void)) {
         __cxa_atexit(on_finalize, NULL, &owner);
         atexit(finalize);
     }
-    if (!seen && syscall(SYS_gettid) == getpid())
+    if (!seen && HAS_THREAD_EXIT && syscall(SYS_gettid) == getpid())
         __cxa_thread_atexit_impl(__cxa_finalize, &owner, (void *)(uintptr_t)__cxa_finalize);
     seen = 1;
 }
