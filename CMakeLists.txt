@@ -6,7 +6,11 @@ list(JOIN version_parts . version)
 project(ferry VERSION ${version} LANGUAGES C
         DESCRIPTION "Tensors on whatever device the machine has")
 
-option(BUILD_SHARED_LIBS "Make ferry::ferry the shared library" ${PROJECT_IS_TOP_LEVEL})
+# In a subproject these would be set for the parent too.
+if(PROJECT_IS_TOP_LEVEL)
+    option(BUILD_SHARED_LIBS "Make ferry::ferry the shared library" ON)
+    set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
 option(FERRY_CUDA "Build the native CUDA backend, which needs no toolkit" ON)
 option(FERRY_WIDE_LOOPS "Build the AVX2 and AVX-512 loops, most of the time that a build takes" ON)
 option(FERRY_MPI "Build ferry::mpi, if MPI is found" ${PROJECT_IS_TOP_LEVEL})
@@ -24,9 +28,10 @@ endif()
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-include(GNUInstallDirs)
+if(FERRY_INSTALL)
+    include(GNUInstallDirs)
+endif()
 include(cmake/Library.cmake)
 
 if(FERRY_CLI OR FERRY_TESTS)

@@ -4,11 +4,17 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-jobs=${FERRY_JOBS:-$(getconf _NPROCESSORS_ONLN)}
+jobs=${FERRY_JOBS:-${NUMBER_OF_PROCESSORS:-$(getconf _NPROCESSORS_ONLN)}}
 
 fail() {
     echo "$*" >&2
     exit 1
+}
+
+# quietly COMMAND...: shows its output only if it fails.
+quietly() {
+    local said
+    said=$("$@" 2>&1) || fail "$said"
 }
 
 # listed_packages COLUMN GROUP...
@@ -48,6 +54,11 @@ install_with_homebrew() {
     PATH=$PATH:$(brew --prefix)/opt/llvm/bin
 }
 
+install_with_pacman() {
+    listed_packages 4 "$@" | sed "s/^/$MINGW_PACKAGE_PREFIX-/" |
+        xargs -r pacman --sync --needed --noconfirm
+}
+
 # Installs what is missing from these groups of ci/packages, unless FERRY_NO_INSTALL is 1.
 install_packages() {
     if [[ ${FERRY_NO_INSTALL:-} == 1 ]]; then
@@ -56,8 +67,10 @@ install_packages() {
         install_with_apt "$@"
     elif command -v brew >/dev/null; then
         install_with_homebrew "$@"
+    elif [[ -n ${MINGW_PACKAGE_PREFIX:-} ]] && command -v pacman >/dev/null; then
+        install_with_pacman "$@"
     else
-        echo "There is no apt or Homebrew here. Install what matches these Debian packages:"
+        echo "There is no apt, Homebrew or MSYS2 here. Install what matches these Debian packages:"
         listed_packages 1 "$@" | sed 's/^/    /'
     fi
 }

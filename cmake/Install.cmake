@@ -18,9 +18,21 @@ install(FILES ${PROJECT_BINARY_DIR}/ferry-config.cmake
 # Paths relative to the .pc file keep an installed tree movable.
 file(RELATIVE_PATH include_from_pkgconfig
      ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-list(JOIN ferry_link_flags " " private_libraries)
-configure_file(${CMAKE_CURRENT_LIST_DIR}/ferry.pc.in ferry.pc @ONLY)
-install(FILES ${PROJECT_BINARY_DIR}/ferry.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+list(JOIN ferry_link_flags " " system_libraries)
+function(ferry_install_pkg_config name libraries private_libraries)
+    configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/ferry.pc.in ${name}.pc @ONLY)
+    install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+
+# With a run path a program starts wherever Ferry is. A distribution turns those off.
+set(shared_flags "-L\${libdir} -lferry")
+if(NOT WIN32 AND NOT CMAKE_SKIP_RPATH AND NOT CMAKE_SKIP_INSTALL_RPATH)
+    string(PREPEND shared_flags "-Wl,-rpath,\${libdir} ")
+endif()
+ferry_install_pkg_config(ferry "${shared_flags}" "${system_libraries}")
+if(NOT MSVC)
+    ferry_install_pkg_config(ferry-static "\${libdir}/libferry.a ${system_libraries}" "")
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_GENERATOR TGZ)

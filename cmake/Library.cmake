@@ -102,6 +102,10 @@ foreach(library ferry_shared ferry_static)
         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
     target_link_libraries(${library} PRIVATE ${ferry_libraries})
     set_target_properties(${library} PROPERTIES OUTPUT_NAME ferry)
+    # A parent project builds only the one that it links.
+    if(NOT PROJECT_IS_TOP_LEVEL AND NOT FERRY_INSTALL)
+        set_target_properties(${library} PROPERTIES EXCLUDE_FROM_ALL ON)
+    endif()
 endforeach()
 set_target_properties(ferry_shared PROPERTIES
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
