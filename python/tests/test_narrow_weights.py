@@ -1,6 +1,7 @@
 """Products with narrow weights, and quantised blocks."""
 
 import ferry
+import ferry.numpy
 import numpy as np
 import pytest
 from ferry import nn
@@ -60,6 +61,8 @@ def test_bytes_give_exact_sums(dtype):
     assert result.tolist() == (a.astype(int) @ b.astype(int)).tolist()
     assert nn.linear(operands[0], operands[1].T, dtype=ferry.int32).tolist() == result.tolist()
     assert ferry.matmul(*operands).tolist() == (a @ b).tolist()
+    as_numpy = ferry.numpy.matmul(*operands, dtype=np.int32)
+    assert (as_numpy.dtype, as_numpy.tolist()) == (np.int32, result.tolist())
 
 
 def test_bad_arguments_name_their_cause():

@@ -97,7 +97,12 @@ def _generalized(
     if dtype is not None:
         signature = (None, None, as_dtype(dtype, operands[0]))
     loop = _loop_type((operands[0].dtype, operands[1].dtype, None), signature, casting)
-    operands = [cast_to(x, loop if signature else implied(loop, x)) for x in operands]
+    loop = loop if signature else implied(loop, operands[0])
+    # The library widens these as it reads them, where a cast would be stored.
+    widens = product is _matmul and loop.char in "fi"
+    operands = [x if widens and x.dtype.char in "ebB" else cast_to(x, loop) for x in operands]
+    if widens:
+        product = functools.partial(_matmul, dtype=loop)
     ends = [tuple(range(-rank, 0)) for rank in (*ranks[:2], ranks[2] + keepdims)]
     places = ends if axis is None else [(axis,), (axis,), (axis,) * keepdims]
     if axes is not None:
@@ -120,8 +125,8 @@ def _moved(x: ndarray, source: Sequence[int], destination: Sequence[int]) -> nda
     )
 
 
-def _matmul(a: ndarray, b: ndarray) -> ndarray:
-    return core.matmul(a, b, False, None)
+def _matmul(a: ndarray, b: ndarray, dtype: DTypeLike = None) -> ndarray:
+    return core.matmul(a, b, False, dtype)
 
 
 def matmul(x1: ArrayLike, x2: ArrayLike, /, out: Any = None, **options: Any) -> ndarray:
