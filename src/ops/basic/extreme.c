@@ -38,11 +38,16 @@ static bool describe(const fy_tensor *x, uint32_t mask, extreme_arguments *a, in
     return true;
 }
 
-static bool is_stored(const fy_tensor *x) {
-    fyi_graph_lock(fyi_device_of(x));
-    bool stored = fyi_storage_is_stored(fyi_device_of(x), fyi_storage_of(x));
-    fyi_graph_unlock(fyi_device_of(x));
-    return stored;
+/* Storing costs little for what stays in the cache, and nothing for a product, which must be. */
+static bool is_cheap_to_store(const fy_tensor *x) {
+    fy_device *device = fyi_device_of(x);
+    if (fy_size(x) <= device->tuning.last_cache_bytes / 8 / (int64_t)fy_dtype_size(fyi_dtype_of(x)))
+        return true;
+    fyi_graph_lock(device);
+    fyi_storage *storage = fyi_storage_of(x);
+    bool cheap = fyi_storage_is_stored(device, storage) || storage->node->action == FYI_DEFERRED;
+    fyi_graph_unlock(device);
+    return cheap;
 }
 
 static fy_dtype kernel_type(fy_dtype dtype) {
@@ -106,7 +111,7 @@ bool fyi_locate_extreme(const fy_tensor *x, uint32_t mask, bool least, const fy_
     int64_t rows;
     if (fyi_device_of(x)->capabilities.gpu_shaped || fyi_dtype_of(x) > FY_F64 ||
         fyi_is_half(fyi_dtype_of(x)) || fy_size(x) == 0 || !fy_is_contiguous(x) ||
-        !describe(x, mask, &a, &rows) || (a.length >= SHORT_AXIS && !is_stored(x)))
+        !describe(x, mask, &a, &rows) || (a.length >= SHORT_AXIS && !is_cheap_to_store(x)))
         return false;
     if (cuts_columns(&a) && !a.turned && (a.inner < FEWEST_COLUMNS || a.length >= INT32_MAX))
         return false;

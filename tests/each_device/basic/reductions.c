@@ -332,6 +332,16 @@ static void a_nan_wins(void **state) {
     assert_values(fy_argmax(x, FY_ALL_AXES, false), 70001);
 }
 
+static void a_small_pending_value_is_computed_once_for_its_argmax(void **state) {
+    if (!test_on_cpu())
+        SKIP("the count of argmax's launches, which a driver may batch");
+    fy_tensor *x = tensor_counting(FY_F32, FY_DIMS(1000));
+    assert_ok(fy_eval(1, &x));
+    fy_counters before = test_counters(test_device());
+    assert_values(fy_argmin(fy_abs(fy_sub(x, fy_int(700))), FY_ALL_AXES, false), 700);
+    assert_int_equal(test_counters_since(test_device(), before).launches, 2);
+}
+
 /* Row r is odd at position r. Both infinities together sum to a NaN without holding one. */
 static void a_nan_wins_at_any_place_of_a_segment(void **state) {
     test_needs_speed();
@@ -533,6 +543,7 @@ int main(void) {
         TEST(all_axes_differ_from_none),
         TEST(no_elements_give_the_identity_or_an_error),
         TEST(a_nan_wins),
+        TEST(a_small_pending_value_is_computed_once_for_its_argmax),
         TEST(a_nan_wins_at_any_place_of_a_segment),
         TEST(narrow_types_accumulate_widely),
         TEST(a_large_mean_does_not_swamp_the_variance),
