@@ -204,7 +204,7 @@ static fy_status store_shared(fy_device *device, const fyi_roots *roots, bool ro
     fyi_node *shared[FYI_MAX_SHARED];
     bool costly = false;
     for (int i = 0; i < roots->count; i++)
-        costly |= roots->nodes[i]->extent.cost >= FYI_COSTLY;
+        costly |= fyi_may_be_shared(roots->nodes[i]);
     int count = costly ? fyi_roots_find_shared(roots, roots_are_stored, shared) : 0;
     *valid = count == 0;
     return while_held(evaluate_plainly, device, count, shared);

@@ -58,10 +58,19 @@ bool fyi_is_lone_fold(size_t count, fyi_node *const *nodes) {
            nodes[0]->inputs[0]->extent.row_length == 0;
 }
 
+/* `outlasts` if a tensor that stays pending leads to it. No tensor holds the past values of
+ * `total = total + term`, yet each use of the total would add them up again. */
+static bool is_worth_sharing(const fyi_node *node, int elsewhere, bool outlasts) {
+    if (elsewhere + node->storages == 0)
+        return outlasts && node->evaluations >= 2 && fyi_may_be_shared(node);
+    return node->extent.cost >= FYI_COSTLY && elsewhere + node->evaluations >= 2;
+}
+
 int fyi_roots_find_shared(const fyi_roots *roots, bool roots_are_stored, fyi_node **shared) {
     const fyi_node_walk *walk = &roots->walk;
     int uses[FYI_MAX_INSTRUCTIONS];
     bool reached[FYI_MAX_INSTRUCTIONS] = {false};
+    bool outlasts[FYI_MAX_INSTRUCTIONS] = {false};
     fyi_walk_count_uses(walk, uses);
     fyi_walk_review_costs(walk);
     int count = 0;
@@ -74,13 +83,17 @@ int fyi_roots_find_shared(const fyi_roots *roots, bool roots_are_stored, fyi_nod
         /* A job that folds stores the per-row values that others want as it goes. */
         bool is_output =
             (root && roots_are_stored) || (roots->plan.folds && fyi_node_is_per_row(node));
-        if (!is_output && node->extent.cost >= FYI_COSTLY && count < FYI_MAX_SHARED &&
-            elsewhere + node->storages > 0 && elsewhere + node->evaluations >= 2) {
+        if (!is_output && count < FYI_MAX_SHARED &&
+            is_worth_sharing(node, elsewhere, outlasts[i])) {
             shared[count++] = node;
             continue;
         }
-        for (int k = 0; k < node->input_count; k++)
+        /* A value that has been computed before is a candidate itself. */
+        bool is_new_total = !root && !is_output && node->storages > 0 && node->evaluations == 0;
+        for (int k = 0; k < node->input_count; k++) {
             reached[node->inputs[k]->slot] = true;
+            outlasts[node->inputs[k]->slot] |= outlasts[i] || is_new_total;
+        }
     }
     return count;
 }

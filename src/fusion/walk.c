@@ -57,9 +57,14 @@ void fyi_walk_review_costs(const fyi_node_walk *walk) {
     for (int i = 0; i < walk->count; i++) {
         fyi_node *node = walk->nodes[i];
         int64_t cost = fyi_node_own_cost(node);
-        for (int k = 0; k < node->input_count; k++)
+        int64_t operands = 0;
+        for (int k = 0; k < node->input_count; k++) {
             cost += node->inputs[k]->extent.cost;
+            operands += node->inputs[k]->extent.operands;
+        }
         node->extent.cost = (int)fyi_min(node->extent.cost, cost);
+        if (node->input_count > 0)
+            node->extent.operands = (int)fyi_min(node->extent.operands, operands);
     }
 }
 

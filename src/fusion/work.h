@@ -7,9 +7,15 @@
 
 /* A value at least this costly is stored once it would be computed a third time. */
 #define FYI_COSTLY 24
+/* So is a past value of a running total that reads this many operands, which it keeps alive. */
+#define FYI_MANY_TERMS 4
 /* Making a node and its instruction. */
 #define FYI_NODE_WORK 1000
 #define FYI_LAUNCH_WORK (24 * FYI_NODE_WORK)
+
+static inline bool fyi_may_be_shared(const fyi_node *node) {
+    return node->extent.cost >= FYI_COSTLY || node->extent.operands >= FYI_MANY_TERMS;
+}
 
 /* For each element: storing a value and loading it again. An addition of the host's, which passes
  * through a block of memory, is worth several in a compiled kernel. */

@@ -158,6 +158,29 @@ static void a_costly_value_is_not_computed_again_and_again(void **state) {
     assert_true(fy_is_ready(costly));
 }
 
+/* As a network's residual stream is: no call asks for the total itself. */
+static void a_running_total_that_is_used_at_each_step_keeps_few_terms(void **state) {
+    enum {
+        COUNT = 4096,
+        STEPS = 40
+    };
+    fy_tensor *total = fy_zeros(test_device(), FY_F32, FY_DIMS(COUNT));
+    uint64_t before = test_memory_stats(test_device()).used;
+    for (int step = 1; step <= STEPS; step++) {
+        fy_tensor *term = fy_empty(test_device(), FY_F32, FY_DIMS(COUNT));
+        assert_ok(fy_assign(term, fy_int(step)));
+        fy_tensor *next = fy_add(total, term);
+        fy_free(term);
+        fy_free(total);
+        total = next;
+        fy_tensor *use = fy_add(total, total);
+        assert_ok(fy_eval(1, &use));
+        assert_all(use, step * (step + 1));
+        fy_free(use);
+        assert_at_most(test_memory_stats(test_device()).used - before, 8 * sizeof(float) * COUNT);
+    }
+}
+
 static void a_costly_value_is_stored_before_it_is_broadcast(void **state) {
     fy_tensor *row = formula(tensor_random(FY_F32, FY_DIMS(500), -3, 3));
     fy_tensor *grid = fy_add(row, tensor_counting(FY_F32, FY_DIMS(400, 1)));
@@ -293,6 +316,7 @@ int main(void) {
         TEST(a_warm_leapfrog_step_is_one_pass),
         TEST(a_row_recurrence_stays_linear),
         TEST(a_costly_value_is_not_computed_again_and_again),
+        TEST(a_running_total_that_is_used_at_each_step_keeps_few_terms),
         TEST(a_costly_value_is_stored_before_it_is_broadcast),
         TEST(a_costly_value_is_stored_before_it_is_assigned_to_many_rows),
         TEST(an_expression_still_fits_after_its_parts_are_stored),
