@@ -9,8 +9,8 @@ import ferry
 from ferry import Array, nn
 
 # These bound the memory that loading a matrix, and reading a long prompt, take beside the model's.
-VALUES_AT_ONCE = 2**19
-TOKENS_AT_ONCE = 128
+VALUES_AT_ONCE = 2**17
+TOKENS_AT_ONCE = 96
 
 
 class Linear(NamedTuple):

@@ -86,11 +86,13 @@ class Generating(Example):
                     n: reference.rounded(x, bits) if x.ndim > 1 else x for n, x in stored.items()
                 }
                 expected = reference.llama(config, weights, tokens)
+                # A CPU rounds the activations that meet blocks to 16 bits.
+                limit = 1e-4 if bits == 16 else 5e-3
                 model = llama.Llama(self.folder, DEVICE, bits, len(tokens))
                 for end in (1, 4, len(tokens) - 2, len(tokens) - 1, len(tokens)):
                     with self.subTest(dtype=dtype, bits=bits, end=end):
                         logits = model(tokens[model.length : end]).tolist()
-                        np.testing.assert_allclose(logits, expected[end - 1], rtol=0, atol=1e-4)
+                        np.testing.assert_allclose(logits, expected[end - 1], rtol=0, atol=limit)
 
     def test_the_program_answers_in_the_template(self) -> None:
         command = [sys.executable, generate.__file__, DEVICE.name, str(self.folder), PROMPT]
