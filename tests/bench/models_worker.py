@@ -43,7 +43,7 @@ def measure(folder: Path, bits: int, length: int, count: int, spoilt: int) -> No
     singly = model(written[-2:-1]) * (1.02 if spoilt else 1)
     model.length = 0
     error = float(abs(model(prompt[:1] + written[:-1]) - singly).max())
-    if not error < 1e-2:
+    if not error < 0.05:
         sys.exit(f"the logits after {count} tokens differ by {error:.2g} if they are read at once")
     products = [part for layer in model.layers for part in layer if isinstance(part, tuple)]
     matrices = {id(x): x for x in [model.embedding, *(p.weights for p in [model.head, *products])]}

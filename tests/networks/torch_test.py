@@ -47,10 +47,12 @@ class BesideTorch(unittest.TestCase):
             for matrix in (weights for weights in peer.parameters() if weights.ndim == 2):
                 matrix.copy_(torch.from_numpy(reference.rounded(matrix.numpy(), bits)))
             expected = peer(torch.tensor([tokens]), logits_to_keep=3).logits[0]
+            # A CPU rounds the activations that meet blocks to 16 bits.
+            limit = 2e-4 if bits == 16 else 1e-2
             for device in DEVICES:
                 model = llama.Llama(folder, device, bits, len(tokens))
                 logits = [model(part) for part in (tokens[:-2], tokens[-2:-1], tokens[-1:])]
-                self.compare(f"SmolLM2 at {bits} bits", ferry.stack(logits), expected, 1e-3)
+                self.compare(f"SmolLM2 at {bits} bits", ferry.stack(logits), expected, limit)
 
     def test_resnet18(self) -> None:
         folder = MODELS / "resnet18.a1_in1k"
@@ -71,5 +73,6 @@ class BesideTorch(unittest.TestCase):
 
 
 if __name__ == "__main__":
+    transformers.logging.disable_progress_bar()
     with torch.no_grad():
         unittest.main()
