@@ -55,13 +55,16 @@ FY_FUNCTION void add_half_block(block_sums *sums, const operand *a, const operan
                 FORM_OFFSET(GEMM_B_FORM, FY_MIN(column, b->lines - 1) * b->line_stride + first);
             FY_GLOBAL const uint16_t *pairs =
                 pairs_of_block(block, GEMM_B_FORM, place) + BLOCK_BYTE_OF(bits, step - place) / 2;
-            const uint32_t words[] = {pairs[0], pairs[1], SCALE_BITS(block),
-                                      (uint32_t)(step - place)};
+            quad right;
+            right.narrow[0] = pairs[0];
+            right.narrow[1] = pairs[1];
+            right.narrow[2] = SCALE_BITS(block);
+            right.narrow[3] = (uint32_t)(step - place);
             EACH_LANE {
                 FY_UNROLL for (int row = 0; row < GEMM_ROWS; row++) {
                     sums->lanes[row * 4 + column] = FY_NAME(gemm_step)(
                         sums->lanes[row * 4 + column], lane_of(&left[row], lane, a, 0, 4),
-                        narrow_lane(words, lane, b));
+                        narrow_lane(&right, lane, b));
                 }
             }
         }

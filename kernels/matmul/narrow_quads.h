@@ -1,9 +1,4 @@
-/* The quads of an operand that is narrower than T. They stay as they were loaded until their use.
- */
-
-typedef struct FY_ALIGNED(8) {
-    uint32_t words[2];
-} four_halves;
+/* The quads of an operand that is narrower than T. They stay as loaded until their use. */
 
 FY_FUNCTION void advance_narrow(operand *x, int64_t elements) {
     x->bytes += FORM_OFFSET(x->form, x->place + elements);
@@ -34,34 +29,36 @@ FY_FUNCTION FY_GLOBAL const uint16_t *pairs_of_block(FY_GLOBAL const uint8_t *bl
 }
 
 /* Lanes lie `stride` apart from element `at`, and those beyond `last` repeat it. */
-FY_FUNCTION void load_narrow(uint32_t *words, const operand *x, GEMM_INDEX at, GEMM_INDEX stride,
+FY_FUNCTION void load_narrow(quad *q, const operand *x, GEMM_INDEX at, GEMM_INDEX stride,
                              int last) {
     FY_GLOBAL const uint8_t *from = x->bytes + FORM_OFFSET(x->form, x->place + at);
     if (GEMM_IN_BLOCKS(x->form)) {
         const int place = (int)((x->place + at) & (BLOCK_VALUES - 1));
-        words[0] = pairs_of_block(from, x->form, place)[0];
-        words[1] = pairs_of_block(from, x->form, place)[1];
-        words[2] = SCALE_BITS(from);
-        words[3] = (uint32_t)place;
+        q->narrow[0] = pairs_of_block(from, x->form, place)[0];
+        q->narrow[1] = pairs_of_block(from, x->form, place)[1];
+        q->narrow[2] = SCALE_BITS(from);
+        q->narrow[3] = (uint32_t)place;
     } else if (!x->is_whole) {
-        EACH_LANE words[lane] =
+        EACH_LANE q->narrow[lane] =
             stored_bits(from + FORM_OFFSET(x->form, FY_MIN(lane, last) * stride), x->form);
     } else if (FORM_BITS(x->form) == 16) {
-        const four_halves halves = *(FY_GLOBAL const four_halves *)from;
-        words[0] = halves.words[0];
-        words[1] = halves.words[1];
+        /* Mesa 22.3 crashes on a struct that is copied from a pointer to bytes. */
+        const uint64_t halves = *(FY_GLOBAL const uint64_t *)from;
+        q->narrow[0] = (uint32_t)halves;
+        q->narrow[1] = (uint32_t)(halves >> 32);
     } else {
-        words[0] = *(FY_GLOBAL const uint32_t *)from;
+        q->narrow[0] = *(FY_GLOBAL const uint32_t *)from;
     }
 }
 
-FY_FUNCTION T narrow_lane(const uint32_t *words, int lane, const operand *x) {
+FY_FUNCTION T narrow_lane(const quad *q, int lane, const operand *x) {
     const int bits = FORM_BITS(x->form);
     if (GEMM_IN_BLOCKS(x->form)) {
-        const int value = BLOCK_INTEGER(bits, words[lane / 2] >> lane % 2 * 8, words[3]);
-        return (T)(fy_widen_f16((uint16_t)words[2]) * (float)value);
+        const int value = BLOCK_INTEGER(bits, q->narrow[lane / 2] >> lane % 2 * 8, q->narrow[3]);
+        return (T)(fy_widen_f16((uint16_t)q->narrow[2]) * (float)value);
     }
-    const uint32_t stored = x->is_whole ? words[lane * bits / 32] >> lane * bits % 32 : words[lane];
+    const uint32_t stored =
+        x->is_whole ? q->narrow[lane * bits / 32] >> lane * bits % 32 : q->narrow[lane];
     const uint32_t word = widened_bits(stored, x->form, FY_IS_REAL);
     return FY_IS_REAL ? (T)fy_f32_of_bits(word) : (T)word;
 }

@@ -31,8 +31,8 @@ typedef struct {
 #if FY_BITS < 32
     packed_quad packed;
 #elif defined(GEMM_A_FORM)
-    uint32_t
-        narrow[4]; /* packed if whole; of blocks, two pairs of bytes, the scale and the place */
+    /* Packed if whole. Of blocks: two pairs of bytes, the scale, and the place. */
+    uint32_t narrow[4];
 #endif
 } quad;
 
@@ -54,8 +54,13 @@ typedef struct {
 
 FY_FUNCTION operand operand_at(FY_GLOBAL const T *first, int64_t line_stride, int64_t step_stride,
                                int64_t lines, int along_steps, int is_whole) {
-    operand x = {first,   (GEMM_INDEX)line_stride, (GEMM_INDEX)step_stride, (int)lines, along_steps,
-                 is_whole};
+    operand x;
+    x.next = first;
+    x.line_stride = (GEMM_INDEX)line_stride;
+    x.step_stride = (GEMM_INDEX)step_stride;
+    x.lines = (int)lines;
+    x.along_steps = along_steps;
+    x.is_whole = is_whole;
     return x;
 }
 
@@ -89,7 +94,7 @@ FY_FUNCTION void load_quad(quad *q, const operand *x, int line, int step, int st
     const GEMM_INDEX stride = x->along_steps ? x->step_stride : x->line_stride;
 #ifdef GEMM_A_FORM
     if (x->form != GEMM_PLAIN) {
-        load_narrow(q->narrow, x, at, stride, last);
+        load_narrow(q, x, at, stride, last);
         return;
     }
 #endif
@@ -110,8 +115,7 @@ FY_FUNCTION A lane_of(const quad *q, int lane, const operand *x, int step, int s
     const T element = x->is_whole ? (T)(q->packed.words[lane * FY_BITS / 32] >> lane * FY_BITS % 32)
                                   : q->plain.lanes[lane];
 #elif defined(GEMM_A_FORM)
-    const T element =
-        x->form != GEMM_PLAIN ? narrow_lane(q->narrow, lane, x) : q->plain.lanes[lane];
+    const T element = x->form != GEMM_PLAIN ? narrow_lane(q, lane, x) : q->plain.lanes[lane];
 #else
     const T element = q->plain.lanes[lane];
 #endif

@@ -63,8 +63,7 @@ FY_ENTRY(quantize)
 
 /* On a GPU, 16 neighbouring work-items share a block. */
 FY_ENTRY(dequantize)
-(fy_work work, block_arguments g, FY_GLOBAL T *FY_RESTRICT x,
- FY_GLOBAL const uint8_t *FY_RESTRICT blocks) {
+(fy_work work, block_arguments g, FY_GLOBAL T *x, FY_GLOBAL const uint8_t *blocks) {
     const int pairs = BLOCK_VALUES / 2;
     const int team = FY_GPU_SHAPED ? FY_MIN(pairs, work.items) : 1;
     const int64_t end = FY_MIN(g.count, (work.group + 1) * g.chunk);
@@ -73,7 +72,7 @@ FY_ENTRY(dequantize)
         FY_GLOBAL const uint8_t *bytes = block + BLOCK_SCALE_BYTES;
         const float scale = fy_widen_f16(BLOCK_SCALE(block));
         FY_GLOBAL const uint8_t *later = bytes + BLOCK_BYTE_OF(g.bits, pairs);
-        for (int i = work.item % team; i < pairs; i += team) {
+        FY_INDEPENDENT for (int i = work.item % team; i < pairs; i += team) {
             const int first = bytes[i];
             const int second = later[i];
             const int low = BLOCK_INTEGER(g.bits, first, 0);

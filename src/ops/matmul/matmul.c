@@ -11,6 +11,7 @@
 
 /* A product of at least this length on every side dwarfs a copy of its operands. */
 #define WORTH_A_COPY 256
+#define FEW_LINES 16
 
 enum {
     LEFT,
@@ -182,10 +183,10 @@ static void choose_forms(const fy_tensor *a, const fy_tensor *b, product *p) {
     if (fyi_is_half(gemm->dtype) && has_bytes)
         gemm->dtype = FY_F32;
     p->forms = (fyi_forms){form_of(a, gemm->m, gemm), form_of(b, gemm->n, gemm)};
-    /* A vector is soon converted, and then its matrix may be a pending one. */
-    if (p->forms.b == GEMM_PLAIN && gemm->m == 1 && gemm->n > 1)
+    /* A few lines are soon converted, which opens every kernel to a larger, plain matrix. */
+    if (p->forms.b == GEMM_PLAIN && gemm->m <= FEW_LINES && gemm->n > FEW_LINES)
         p->forms.a = GEMM_PLAIN;
-    if (p->forms.a == GEMM_PLAIN && gemm->n == 1 && gemm->m > 1)
+    if (p->forms.a == GEMM_PLAIN && gemm->n <= FEW_LINES && gemm->m > FEW_LINES)
         p->forms.b = GEMM_PLAIN;
 }
 

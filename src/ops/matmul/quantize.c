@@ -19,9 +19,9 @@ static fy_tensor *convert(const char *entry, const fy_tensor *from, fy_dtype dty
     if (!to || fy_size(to) == 0)
         return to;
     const fy_tensor *values = dtype == FY_U8 ? from : to;
-    block_arguments g = {fy_size(values) / BLOCK_VALUES,
-                         device->capabilities.gpu_shaped ? device->tuning.group_size : CPU_CHUNK,
-                         bits};
+    block_arguments g = {
+        fy_size(values) / BLOCK_VALUES,
+        device->capabilities.gpu_shaped ? (int32_t)device->tuning.group_size : CPU_CHUNK, bits};
     fyi_kernel_call call = {.file = "matmul/quantize.cl",
                             .entry = entry,
                             .dtype = fyi_dtype_of(values),
