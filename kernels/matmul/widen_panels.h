@@ -39,17 +39,20 @@ FY_FUNCTION void turn_squares(FY_GLOBAL uint32_t *to, const narrow_lines *x, int
     }
 }
 
-/* Fills the steps of a panel from `begin` to `end`. */
+/* Fills a panel from step `begin` on, an element at a time. */
 FY_FUNCTION void widen_steps(FY_GLOBAL uint32_t *to, const narrow_lines *x, int64_t line, int width,
-                             int64_t begin, int64_t end) {
-    const int count = (int)FY_MIN(width, x->lines.count - line);
-    for (int64_t step = begin; step < end; step++) {
-        const int64_t index = x->index + line * x->lines.line_stride + step * x->lines.depth_stride;
-        widen_run(to + step * width, x->first, index, x->lines.line_stride, count, x->form,
-                  x->floats);
-        for (int i = count; i < width; i++)
-            to[step * width + i] = 0;
-    }
+                             int64_t begin, int form) {
+    const gemm_lines lines = x->lines;
+    const int count = (int)FY_MIN(width, lines.count - line);
+    const int floats = x->floats;
+    FY_GLOBAL const uint8_t *from =
+        x->first + FORM_OFFSET(form, x->index + line * lines.line_stride);
+    for (int64_t i = begin * width; count < width && i < lines.depth * width; i += WIDE)
+        store_wide(to + i, SPREAD(0u));
+    for (int64_t step = begin; step < lines.depth; step++)
+        for (int i = 0; i < count; i++)
+            to[step * width + i] = widened_element(
+                from, i * lines.line_stride + step * lines.depth_stride, form, floats);
 }
 
 /* Whole panels of lines that are neighbours: a few steps at a time, across all the panels. */
@@ -91,7 +94,11 @@ FY_SLOW_FUNCTION NO_VECTORS void widen_panels(FY_GLOBAL uint32_t *to, const narr
             WITH_INTEGER_FORM(x->form, TURN_SQUARES)
             WITH_BLOCK_FORM(x->form, TURN_SQUARES)
         }
-        widen_steps(panel, x, line, width, turns ? lines.depth / WIDE * WIDE : 0, lines.depth);
+        /* Blocks leave no steps. */
+#define WIDEN_STEPS(form) \
+    widen_steps(panel, x, line, width, turns ? lines.depth / WIDE *WIDE : 0, form)
+        WITH_HALF_FORM(x->form, WIDEN_STEPS)
+        WITH_INTEGER_FORM(x->form, WIDEN_STEPS)
     }
 }
 

@@ -170,9 +170,9 @@ static fy_tensor *queue_product(fy_device *device, const fy_tensor *const *opera
 }
 
 static int form_of(const fy_tensor *x, int64_t lines, const fyi_gemm *gemm) {
-    return lines >= fyi_divide_up(FYI_FEWEST_NARROW, gemm->k)
-               ? fyi_form_of(fyi_dtype_of(x), gemm->dtype)
-               : GEMM_PLAIN;
+    bool repays =
+        gemm->k >= FYI_SHORTEST_NARROW && lines >= fyi_divide_up(FYI_FEWEST_NARROW, gemm->k);
+    return repays ? fyi_form_of(fyi_dtype_of(x), gemm->dtype) : GEMM_PLAIN;
 }
 
 /* Chooses the operands to read where they lie, although they lack the product's type. */

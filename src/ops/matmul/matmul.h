@@ -12,8 +12,10 @@ typedef struct fyi_forms {
     int b;
 } fyi_forms;
 
-/* A matrix with fewer elements is converted, which saves a driver a kernel. */
+/* A matrix with fewer elements is converted, which saves a driver a kernel. So is one whose inner
+ * axis is shorter, and fills too few vectors. */
 #define FYI_FEWEST_NARROW 256
+#define FYI_SHORTEST_NARROW 16
 
 /* The form in which a product in one type reads an operand of another; 0 if it has none. */
 int fyi_form_of(fy_dtype stored, fy_dtype product);

@@ -26,8 +26,10 @@ bool fyi_gemm_has_few_rows(const fyi_gemm *gemm, fyi_forms forms) {
         return false;
     if (forms.a != GEMM_PLAIN || forms.b != GEMM_PLAIN)
         return gemm->m <= FEW_ROWS;
+    bool along = runs_along_steps(gemm->n, gemm->b.row_stride, gemm->b.column_stride);
     if (fyi_is_half(gemm->dtype))
-        return gemm->m <= FEW_ROWS && gemm->k * gemm->n >= FYI_FEWEST_NARROW;
+        return gemm->m <= FEW_ROWS && gemm->k * gemm->n >= FYI_FEWEST_NARROW &&
+               (along ? gemm->k : gemm->n) >= FYI_SHORTEST_NARROW;
     return gemm->dtype == FY_F32 && gemm->m > 1 && gemm->m <= FEW_PLAIN_ROWS &&
            fyi_min(gemm->k, gemm->n) >= LONG_SIDE && gemm->k * gemm->n >= LARGE_MATRIX;
 }

@@ -132,7 +132,7 @@ static void long_axes_are_cut(void **state) {
     assert_values(fy_view(result, ":, :, 0, 7"), 20, 40, 60, 40, 80, 120);
 }
 
-/* A row of the identity picks the weights, of which every f16 and bf16 is one. */
+/* Each f16 and bf16 is the mean of 16 copies of itself. */
 static void every_half_widens_exactly(void **state) {
     test_needs_speed();
     if (!test_on_cpu())
@@ -141,7 +141,8 @@ static void every_half_widens_exactly(void **state) {
     for (fy_dtype dtype = FY_F16; dtype <= FY_BF16; dtype++) {
         fy_tensor *weights = fy_reinterpret(bits, dtype);
         fy_tensor *expected = fy_add(fy_astype(weights, FY_F32), fy_float(0));
-        assert_same_bits(fy_matmul(TENSOR(FY_F32, FY_DIMS(1, 1), 1), weights), expected);
+        fy_tensor *shares = fy_full(test_device(), FY_F32, FY_DIMS(1, 16), fy_float(0.0625));
+        assert_same_bits(fy_matmul(shares, fy_broadcast_to(weights, FY_DIMS(16, 65536))), expected);
     }
 }
 
