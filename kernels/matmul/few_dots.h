@@ -13,7 +13,10 @@
 #define AHEAD_BYTES 1024
 
 #define EACH_STREAM FY_UNROLL for (int stream = 0; stream < STREAMS; stream++)
-#define EACH_ROW FY_UNROLL for (int row = 0; row < rows; row++)
+/* Clang unrolls before it inlines, and so only up to a bound that is no argument. */
+#define EACH_OF(index, count, most) \
+    FY_UNROLL for (int index = 0; index < (most); index++) if (index < (count))
+#define EACH_ROW EACH_OF(row, rows, PASS_ROWS)
 
 /* A task, with its rows widened. */
 typedef struct {

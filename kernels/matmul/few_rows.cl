@@ -14,15 +14,14 @@
 FY_FUNCTION void add_rows(const few_task *task, int64_t step, int64_t share, int count, int form,
                           int floats) {
     FY_GLOBAL const uint8_t *lines[STREAMS];
-    FY_UNROLL for (int i = 0; i < count; i++) lines[i] =
-        task->b + (step + i * share) * task->b_pitch;
+    EACH_OF(i, count, STREAMS) lines[i] = task->b + (step + i * share) * task->b_pitch;
     const int64_t bytes = FORM_OFFSET(form, task->columns);
     const int64_t ahead = bytes == task->b_pitch ? AHEAD_BYTES
                           : bytes < AHEAD_BYTES  ? 2 * task->b_pitch
                                                  : task->b_pitch;
     for (int64_t column = 0; column + ABREAST * WIDE <= task->columns; column += ABREAST * WIDE) {
         wide weights[STREAMS][ABREAST];
-        FY_UNROLL for (int i = 0; i < count; i++) {
+        EACH_OF(i, count, STREAMS) {
             fy_prefetch(lines[i], ahead + FORM_OFFSET(form, column));
             FY_UNROLL for (int j = 0; j < ABREAST; j++) {
                 weights[i][j] = load_widened(lines[i], column + j * WIDE, form, floats);
@@ -33,7 +32,7 @@ FY_FUNCTION void add_rows(const few_task *task, int64_t step, int64_t share, int
         KEEP_AS_LOOP for (int64_t row = task->rows; row > 0; row--) {
             wide sums[ABREAST];
             FY_UNROLL for (int j = 0; j < ABREAST; j++) sums[j] = load_wide(to + j * WIDE);
-            FY_UNROLL for (int i = 0; i < count; i++) {
+            EACH_OF(i, count, STREAMS) {
                 const wide factor = SPREAD(x[i * share]);
                 FY_UNROLL for (int j = 0; j < ABREAST; j++) {
                     sums[j] = add_product(sums[j], factor, weights[i][j], floats);
