@@ -54,6 +54,8 @@ static void has_operators() {
     CHECK(holds(table().view("0") /= 4, {0.25, 0.5}));
     CHECK_FAILS(FY_ERR_TYPE, "/=: a result of type f32 cannot be stored in i32", a /= 2);
     CHECK(holds(a, {28, 48, 40}));
+    Tensor total = 0;
+    CHECK_FAILS(FY_ERR_ARGUMENT, "a weak scalar cannot be written", total += table());
 }
 
 static void keeps_scalars_weak() {
@@ -76,6 +78,10 @@ static void takes_lists_and_text() {
     std::vector<size_t> shape{2, 3};
     CHECK(x.reshape(shape).shape() == Dims{shape[0], 3} && x.reshape(-1).ndim() == 1);
     CHECK(std::vector<int64_t>(fy::strides(x)) == std::vector<int64_t>{2, 1});
+    CHECK(x.reshape({1, 1, 6}).shape()[-1] == 6 && x.shape()[-2] == 3 &&
+          x.shape()[shape[0] - 1] == 2);
+    CHECK_FAILS(FY_ERR_INDEX, "index 2 is outside a list of 2", x.shape()[2]);
+    CHECK_FAILS(FY_ERR_INDEX, "index -3", x.shape()[-3] = 1);
     CHECK(holds(fy::sum(x), {21}) && fy::sum(x, {}).shape() == x.shape());
     CHECK(fy::max(x, 1, true).shape() == Dims{3, 1} && holds(fy::std(x.view("0")), {0.5}));
     CHECK(holds(fy::concat({x.view("2"), x.view("0")}), {5, 6, 1, 2}));
@@ -292,6 +298,11 @@ static void contains_callbacks() {
 
     fy::set_interrupt_check([]() -> bool { throw Surprise{2}; });
     CHECK_SURPRISE(2, fy::eval({large + 1}));
+    auto work_until_stopped = [&](size_t) {
+        for (;;)
+            fy::eval({large + 1});
+    };
+    CHECK_SURPRISE(2, fy::parallel_run({"cpu", "cpu"}, work_until_stopped));
     fy::set_interrupt_check([] { return true; });
     CHECK_FAILS(FY_ERR_INTERRUPTED, "", fy::eval({large + 1}));
     fy::set_interrupt_check(nullptr);

@@ -137,7 +137,7 @@ private:
     std::string text_;
 };
 
-/* A device, from its name or its C handle. It owns nothing, as devices are never freed. */
+/* A device, from its name or its C handle. It owns nothing, and is valid until fy::shutdown. */
 class Device {
 public:
     template <typename Name, detail::If<detail::is_text<Name>> = 0>
@@ -196,17 +196,28 @@ struct Dims : fy_dims {
     const int64_t *data() const noexcept { return values; }
     const int64_t *begin() const noexcept { return values; }
     const int64_t *end() const noexcept { return values + size(); }
-    int64_t operator[](size_t index) const noexcept { return values[index]; }
-    int64_t &operator[](size_t index) noexcept { return values[index]; }
     operator std::vector<int64_t>() const { return {begin(), end()}; }
+
+    /* A negative index counts from the last, as an axis does. */
+    int64_t operator[](Entry index) const { return values[place_of(index.value)]; }
+    int64_t &operator[](Entry index) { return values[place_of(index.value)]; }
 
     friend bool operator==(const Dims &a, const Dims &b) noexcept {
         bool same = a.count == b.count;
         for (size_t i = 0; same && i < a.size(); i++)
-            same = a[i] == b[i];
+            same = a.values[i] == b.values[i];
         return same;
     }
     friend bool operator!=(const Dims &a, const Dims &b) noexcept { return !(a == b); }
+
+private:
+    int64_t place_of(int64_t index) const {
+        int64_t length = static_cast<int64_t>(size());
+        if (index < -length || index >= length)
+            throw Error(FY_ERR_INDEX, "index " + std::to_string(index) + " is outside a list of " +
+                                          std::to_string(length) + " dimensions");
+        return index < 0 ? index + length : index;
+    }
 };
 
 /* A list of bools, from braces or a vector<bool>, whose packed bits C cannot read. */

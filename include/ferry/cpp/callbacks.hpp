@@ -73,9 +73,10 @@ template <typename Body> struct Tasks {
         return tasks.thrown[index] ? fy_error_set(FY_ERR_ARGUMENT, "the task threw") : FY_OK;
     }
 
+    /* If the caller's interrupt check has stopped the tasks, what they threw is only its echo. */
     void finish(fy_status status) const {
         for (const std::exception_ptr &exception : thrown)
-            if (exception)
+            if (exception && status != FY_ERR_INTERRUPTED)
                 std::rethrow_exception(exception);
         check(status);
     }

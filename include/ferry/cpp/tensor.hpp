@@ -144,13 +144,14 @@ private:
         return adopt(operation(get(), other.get()));
     }
 
-    /* As in NumPy, a result is not stored in a lower kind of type, which would truncate it. */
+    /* As in NumPy, a result is not stored in a lower kind of type, which would truncate it.
+     * Where nothing can be written, as in `Tensor total = 0`, that is the error to give. */
     const Tensor &update(const char *operation, const Tensor &result) const {
         fy_dtype from = result.dtype(), into = dtype();
         unsigned kinds = 0;
         for (fy_kind kind : {FY_KIND_BOOL, FY_KIND_UNSIGNED, FY_KIND_SIGNED, FY_KIND_REAL}) {
             kinds |= kind;
-            if (fy_isdtype(into, kinds) && !fy_isdtype(from, kinds))
+            if (fy_isdtype(into, kinds) && !fy_isdtype(from, kinds) && fy_is_writable(get()))
                 throw Error(FY_ERR_TYPE, std::string(operation) + ": a result of type " +
                                              fy_dtype_name(from) + " cannot be stored in " +
                                              fy_dtype_name(into));
