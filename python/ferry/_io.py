@@ -45,6 +45,8 @@ class File:
     """
 
     def __init__(self, path: Path, *, mmap: bool = False) -> None:
+        if isinstance(mmap, str):
+            raise TypeError(f"mmap is a bool, not the mode {mmap!r}: no write reaches the file")
         with system_path(path) as name:
             handle = _core.file_map(name) if mmap else _core.file_open(name)
         format, count, metadata = _core.file_info(handle)
@@ -142,6 +144,9 @@ def save(
     values = [x if isinstance(x, Array) else asarray(x, device="cpu") for x in arrays.values()]
     number = 0 if format is None else choice("format", format, _FORMATS) + 1
     metadata = metadata or {}
+    for key, value in metadata.items():
+        if not isinstance(value, str):
+            raise TypeError(f"save: metadata {key!r} must be str, not {type(value).__name__}")
     with system_path(path) as name:
         _core.save(
             name, arrays.keys(), values, number, compress, metadata.keys(), metadata.values()

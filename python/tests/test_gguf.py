@@ -75,6 +75,17 @@ def test_gguf_is_not_written_and_damage_is_a_value_error(tmp_path):
         ferry.load(path, mmap=True)
 
 
+def test_a_mode_of_numpys_is_not_taken_for_true(tmp_path):
+    np.save(tmp_path / "x.npy", np.arange(9))
+    with pytest.raises(TypeError, match="no write reaches the file"):
+        ferry.load(tmp_path / "x.npy", mmap="r+")
+
+
+def test_saving_typed_metadata_names_the_key(tmp_path):
+    with pytest.raises(TypeError, match="metadata 'layers' must be str, not int"):
+        ferry.save(tmp_path / "m.safetensors", {"x": [1]}, metadata={"name": "m", "layers": 30})
+
+
 @pytest.mark.parametrize("name", ["x.npz", "x.safetensors"])
 def test_mapped_arrays_take_no_memory_and_can_be_written(tmp_path, name):
     path = tmp_path / name
