@@ -1,6 +1,7 @@
 #include "fusion/deferred.h"
 
 #include "codegen/ending.h"
+#include "device/interrupt.h"
 #include "device/queue.h"
 #include "fusion/walk.h"
 
@@ -182,6 +183,23 @@ fy_status fyi_deferred_run_reader(fy_device *device, const fyi_buffer *buffer) {
         if (node->deferred->inputs[i].owner == &buffer->resource)
             return fyi_deferred_run(device);
     return FY_OK;
+}
+
+void fyi_deferred_let_go(fy_device *device) {
+    const fyi_node *node = device->graph->held_back;
+    bool is_last_reader = false;
+    for (int i = 0; node && i < node->deferred->task.input_count; i++) {
+        const fyi_buffer *buffer = (const fyi_buffer *)node->deferred->inputs[i].owner;
+        is_last_reader |= !buffer->block && buffer->owners == 0;
+    }
+    if (!is_last_reader || fyi_queue_is_recording(device) || fyi_device_is_inherited(device))
+        return;
+    fyi_error before;
+    fyi_error_save(&before);
+    fyi_interrupt_hold(1);
+    fyi_deferred_run(device);
+    fyi_interrupt_hold(-1);
+    fyi_error_restore(&before);
 }
 
 fy_status fyi_deferred_catch_up(fy_device *device) {

@@ -38,6 +38,10 @@ void fyi_deferred_release(fy_device *device, struct fyi_deferred *deferred);
 fy_status fyi_deferred_run(fy_device *device);
 fy_status fyi_deferred_run_reader(fy_device *device, const fyi_buffer *buffer);
 
+/* Runs it if it reads memory that is not Ferry's and that no tensor has any longer, as the program
+ * may then change the file behind that. A failure comes again at the value's use. */
+void fyi_deferred_let_go(fy_device *device);
+
 /* These are called without the lock. The first is fyi_deferred_run, but for a node that the program
  * has prepared, and so knows to be pending. The second drops what is held back if nobody wants it,
  * and tells whether it did. */

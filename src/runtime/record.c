@@ -1,5 +1,6 @@
 /* Beginning, ending and freeing a recording. */
 #include "device/epochs.h"
+#include "fusion/deferred.h"
 #include "fusion/evaluate.h"
 #include "runtime/recording.h"
 #include "tensor/eval_all.h"
@@ -44,6 +45,7 @@ static void discard(fyi_recording *recording) {
         free(binding);
     }
     fyi_draft_discard(draft);
+    fyi_deferred_let_go(device);
     fyi_graph_unlock(device);
 }
 
@@ -258,8 +260,12 @@ fy_status fy_record_end(fy_recording *handle) {
     recording->is_open = false;
     if (status == FY_OK)
         status = make_ready(recording);
-    if (status == FY_OK)
+    if (status == FY_OK) {
+        fyi_graph_lock(recording->device);
+        fyi_deferred_let_go(recording->device);
+        fyi_graph_unlock(recording->device);
         return FY_OK;
+    }
     fyi_set_error(status, "record_end: %s", fy_error_message());
     fyi_error_save(&recording->draft.recorder.failure);
     discard(recording);

@@ -1,6 +1,7 @@
 /* Handles and the scopes that own them. */
 #include "tensor/scope.h"
 
+#include "fusion/deferred.h"
 #include "fusion/loops.h"
 #include "tensor/object.h"
 #include "tensor/scalar.h"
@@ -135,6 +136,8 @@ static void free_record(fyi_record *x) {
         fyi_record_free(x);
     device->graph->handle_count--;
     fyi_storage_release(device, storage);
+    if (device->graph->held_back)
+        fyi_deferred_let_go(device);
     if (device->graph->orphaned_bytes > 0)
         fyi_shed_wasted_buffers(device);
     fyi_graph_unlock(device);

@@ -20,14 +20,15 @@ const fy_tensor *fyi_task_input(const fy_tensor *x, fy_dtype dtype) {
     return is_plain ? x : fyi_stored(x);
 }
 
-/* Outside code may change shared memory at any time, and wait for a shared queue or time it. */
-static bool may_wait(const fy_device *device, const fyi_task *task, const fyi_address *inputs,
+/* Outside code may change shared memory at any time, free even what it lent as immutable while
+ * another thread runs the task, and wait for a shared queue or time it. */
+static bool may_wait(const fy_device *device, const fyi_task *task, const fy_tensor *const *inputs,
                      uint64_t bytes) {
     for (int i = 0; i < task->input_count; i++) {
-        const fyi_buffer *buffer = (const fyi_buffer *)inputs[i].owner;
-        if (buffer->pins > 0 || !buffer->block)
+        const fyi_storage *storage = fyi_storage_of(inputs[i]);
+        if (storage->buffer->pins > 0 || storage->read_only)
             return false;
-        bytes += buffer->bytes;
+        bytes += storage->buffer->bytes;
     }
     return bytes <= fyi_pool_budget(device) / DEFERRED_SHARE &&
            bytes <= device->capabilities.max_allocation && !fyi_config()->no_fusion &&
@@ -65,7 +66,7 @@ fy_tensor *fyi_task_result(const fyi_task *task, const fy_tensor *const *inputs,
     }
     fyi_task_claim(task, addresses + 1);
     bool waits = takes_ending && size >= FEWEST_TO_DEFER &&
-                 may_wait(device, task, addresses + 1, (uint64_t)size * fy_dtype_size(dtype));
+                 may_wait(device, task, inputs, (uint64_t)size * fy_dtype_size(dtype));
     fy_tensor *result =
         waits ? fyi_tensor_of_node(device, fyi_defer(device, task, addresses + 1, dtype, shape),
                                    false)

@@ -16,6 +16,8 @@ int main(void) {
         TEST(what_cannot_lie_in_the_file_is_copied),
         TEST(a_mapped_member_of_an_archive_is_checked),
         TEST(the_mapping_lasts_as_long_as_its_readers),
+        TEST(a_product_of_mapped_weights_takes_an_ending),
+        TEST(a_product_does_not_outlast_the_weights_it_maps),
         TEST(a_write_reaches_neither_the_file_nor_other_tensors),
         TEST(saving_over_a_mapped_file_keeps_both),
     };

@@ -128,6 +128,65 @@ void the_mapping_lasts_as_long_as_its_readers(void **state) {
     assert_same_bits(fy_load(test_cpu(), test_path("lasting.npy")), expected);
 }
 
+/* No library's products take an ending, but those with narrow weights are always Ferry's own. */
+static fy_tensor *narrow_weights(void) {
+    fy_tensor *x = fy_reshape(fy_view(counting(), ":2048"), FY_DIMS(64, 32));
+    x = fy_astype(x, FY_F16);
+    assert_ok(fy_eval(1, &x));
+    return x;
+}
+
+static fy_tensor *rows_of_input(void) {
+    return fy_reshape(fy_view(counting(), ":64"), FY_DIMS(2, 32));
+}
+
+void a_product_of_mapped_weights_takes_an_ending(void **state) {
+    fy_tensor *x = rows_of_input();
+    fy_tensor *weights[] = {narrow_weights(), mapped(saved("ending.npy", narrow_weights()), "")};
+    fy_tensor *results[2];
+    uint64_t launches[2];
+    for (int i = 0; i < 2; i++) {
+        fy_counters before = test_counters(test_cpu());
+        results[i] = fy_negative(fy_linear(x, weights[i], NULL));
+        assert_ok(fy_eval(1, &results[i]));
+        launches[i] = test_counters_since(test_cpu(), before).launches;
+    }
+    assert_int_equal(launches[1], launches[0]);
+    assert_same_bits(results[1], results[0]);
+}
+
+/* Once the program has let go of the weights, it may change their file in place. */
+void a_product_does_not_outlast_the_weights_it_maps(void **state) {
+    fy_tensor *x = rows_of_input();
+    const char *path = saved("outlasted.npy", narrow_weights());
+    fy_tensor *expected = fy_linear(x, narrow_weights(), NULL);
+    for (int way = 0; way < 3; way++) {
+        test_context("way %d", way);
+        fy_tensor *weights = mapped(path, "");
+        fy_recording *step = way == 2 ? fy_record_begin(test_cpu()) : NULL;
+        if (step) {
+            fy_free(fy_linear(x, weights, NULL));
+            assert_ok(fy_record_end(step));
+        }
+        fy_tensor *product = fy_linear(x, weights, NULL);
+        if (way == 0)
+            fy_free(product);
+        fy_free(weights);
+        fy_recording_free(step);
+        assert_mappings("outlasted.npy", 0);
+        if (way > 0)
+            assert_same_bits(product, expected);
+    }
+
+    /* A recording can launch nothing, so this waits for its end. */
+    fy_tensor *weights = mapped(path, "");
+    fy_free(fy_linear(x, weights, NULL));
+    fy_recording *step = fy_scope_adopt(fy_record_begin(test_cpu()));
+    fy_free(weights);
+    assert_ok(fy_record_end(step));
+    assert_mappings("outlasted.npy", 0);
+}
+
 static void write_by_replay(fy_tensor *x) {
     fy_recording *step = fy_record_begin(test_cpu());
     fy_scope scope = fy_scope_begin();

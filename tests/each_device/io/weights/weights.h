@@ -19,6 +19,8 @@ void mapping_takes_no_memory_in_any_format(void **state);
 void what_cannot_lie_in_the_file_is_copied(void **state);
 void a_mapped_member_of_an_archive_is_checked(void **state);
 void the_mapping_lasts_as_long_as_its_readers(void **state);
+void a_product_of_mapped_weights_takes_an_ending(void **state);
+void a_product_does_not_outlast_the_weights_it_maps(void **state);
 void a_write_reaches_neither_the_file_nor_other_tensors(void **state);
 void saving_over_a_mapped_file_keeps_both(void **state);
 
