@@ -70,6 +70,19 @@ fy_tensor *fyi_check_fft_real(fy_device *device, fy_dtype dtype);
 fy_tensor *fyi_check_parallel(fy_device *device, fy_dtype dtype);
 fy_tensor *fyi_check_parallel_answer(fy_device *cpu);
 
+fy_tensor *fyi_check_user_elementwise(fy_device *device, fy_dtype dtype);
+fy_tensor *fyi_check_user_elementwise_answer(fy_device *cpu);
+fy_tensor *fyi_check_user_reduction(fy_device *device, fy_dtype dtype);
+fy_tensor *fyi_check_user_reduction_answer(fy_device *cpu);
+fy_tensor *fyi_check_user_raw(fy_device *device, fy_dtype dtype);
+fy_tensor *fyi_check_user_raw_answer(fy_device *cpu);
+fy_tensor *fyi_check_user_counts(fy_device *device, fy_dtype dtype);
+fy_tensor *fyi_check_user_counts_answer(fy_device *cpu);
+fy_tensor *fyi_check_user_exchange(fy_device *device, fy_dtype dtype);
+fy_tensor *fyi_check_user_exchange_answer(fy_device *cpu);
+fy_tensor *fyi_check_components(fy_device *device, fy_dtype dtype);
+fy_tensor *fyi_check_distances(fy_device *device, fy_dtype dtype);
+
 fy_tensor *fyi_check_mean_pool(fy_device *device, fy_dtype dtype);
 fy_tensor *fyi_check_rotary(fy_device *device, fy_dtype dtype);
 fy_tensor *fyi_check_no_error(fy_device *cpu);

@@ -253,22 +253,6 @@ static fy_tensor *interpolated(fy_device *device, fy_dtype dtype) {
 }
 
 /* About half of it is 0, and its objects wind through many tiles. */
-static fy_tensor *speckles(fy_device *device, fy_dtype dtype) {
-    return fyi_check_sample(device, dtype, FY_DIMS(301, 270), 0, 2.4, 1);
-}
-
-static fy_tensor *components(fy_device *device, fy_dtype dtype) {
-    fy_tensor *labels;
-    return fy_label(speckles(device, dtype), 2, &labels, NULL, NULL) == FY_OK ? labels : NULL;
-}
-
-static fy_tensor *distances(fy_device *device, fy_dtype dtype) {
-    const fy_distance_options options = {sizeof options, .dtype = FY_F32};
-    fy_tensor *result;
-    fy_status status = fy_distance_transform(speckles(device, dtype), 2, &result, NULL, &options);
-    return status == FY_OK ? result : NULL;
-}
-
 static fy_tensor *row_orders(fy_device *device, fy_dtype dtype) {
     return fy_argsort(fyi_check_sample(device, dtype, FY_DIMS(37, 301), -40, 40, 1), 1, true);
 }
@@ -282,103 +266,6 @@ static fy_tensor *binned(fy_device *device, fy_dtype dtype) {
     fy_tensor *edges;
     fy_histogram(vector(device, dtype, -50, 50, 1), 40, (double[]){-40, 40}, &counts, &edges);
     return counts;
-}
-
-/* ---- User kernels ---- */
-
-/* A user's kernels are checked against built-in operations, as "cpu" may be unable to run them. */
-static fy_tensor *grid_of(fy_device *device) {
-    return fy_reshape(fy_arange_int(device, FY_I32, 0, 1200, 1), FY_DIMS(30, 40));
-}
-
-static fy_tensor *user_elementwise(fy_device *device, fy_dtype dtype) {
-    fy_kernel *kernel =
-        fy_elementwise_kernel("T *in, T scale, T *out", "out[i] = scale * in[i];", "scaled", NULL);
-    fy_tensor *out = fy_empty(device, dtype, FY_DIMS(40, 30));
-    fy_status status =
-        fy_kernel_run(kernel, FY_LIST(fy_transpose(grid_of(device)), fy_int(3), out));
-    fy_kernel_free(kernel);
-    return status == FY_OK ? out : NULL;
-}
-
-static fy_tensor *user_elementwise_answer(fy_device *cpu) {
-    return fy_mul(fy_transpose(grid_of(cpu)), fy_int(3));
-}
-
-static fy_tensor *user_reduction(fy_device *device, fy_dtype dtype) {
-    const fy_reduction squares = {sizeof squares, fy_dtype_name(dtype), "x[i] * x[i]", "a + b",
-                                  "0"};
-    fy_kernel *kernel = fy_reduction_kernel("int *x", &squares, "squares", NULL);
-    fy_tensor *sums = fy_kernel_reduce(kernel, FY_DIMS(1), false, FY_LIST(grid_of(device)));
-    fy_kernel_free(kernel);
-    return sums;
-}
-
-static fy_tensor *user_reduction_answer(fy_device *cpu) {
-    return fy_sum(fy_square(grid_of(cpu)), FY_DIMS(1), false);
-}
-
-static fy_tensor *user_raw(fy_device *device, fy_dtype dtype) {
-    static const char body[] = "FY_SHARED T row[40];\n"
-                               "for (int k = fy_local_id(0); k < 40; k += fy_local_size(0))\n"
-                               "    row[k] = in[40 * fy_group_id(0) + k];\n"
-                               "fy_barrier();\n"
-                               "for (int k = fy_local_id(0); k < 40; k += fy_local_size(0))\n"
-                               "    out[40 * fy_group_id(0) + k] = row[39 - k];";
-    fy_kernel *kernel = fy_raw_kernel("T *in, T *out", body, "mirror", NULL);
-    fy_tensor *out = fy_empty(device, dtype, FY_DIMS(30, 40));
-    /* Some devices refuse all but the smallest groups. */
-    fy_status status = FY_ERR_ARGUMENT;
-    for (int size = 32; size >= 1 && status == FY_ERR_ARGUMENT; size /= 2)
-        status =
-            fy_kernel_launch(kernel, FY_DIMS(30), FY_DIMS(size), FY_LIST(grid_of(device), out));
-    fy_kernel_free(kernel);
-    return status == FY_OK ? out : NULL;
-}
-
-static fy_tensor *user_raw_answer(fy_device *cpu) {
-    return fy_flip(grid_of(cpu), FY_DIMS(1));
-}
-
-/* A driver that turns a group into a loop can repeat a work-item at a branch like this. */
-static fy_tensor *user_counts(fy_device *device, fy_dtype dtype) {
-    static const char body[] = "if (steps < 0)\n"
-                               "    counts[fy_group_id(0)] += 1;\n"
-                               "else\n"
-                               "    for (int k = 0; k < steps; k++) counts[k] *= 3;";
-    fy_kernel *kernel = fy_raw_kernel("int steps, T *counts", body, "count", NULL);
-    fy_tensor *counts = fy_zeros(device, dtype, FY_DIMS(30));
-    fy_status status =
-        fy_kernel_launch(kernel, FY_DIMS(30), FY_DIMS(1), FY_LIST(fy_int(-1), counts));
-    fy_kernel_free(kernel);
-    return status == FY_OK ? counts : NULL;
-}
-
-static fy_tensor *user_counts_answer(fy_device *cpu) {
-    return fy_ones(cpu, FY_I32, FY_DIMS(30));
-}
-
-/* It can also read local memory again after a barrier, when a neighbour has overwritten it. */
-static fy_tensor *user_exchange(fy_device *device, fy_dtype dtype) {
-    static const char body[] = "FY_SHARED T row[2];\n"
-                               "row[fy_local_id(0)] = x[fy_global_id(0)];\n"
-                               "fy_barrier();\n"
-                               "T other = row[1 - fy_local_id(0)];\n"
-                               "fy_barrier();\n"
-                               "row[fy_local_id(0)] = other;\n"
-                               "fy_barrier();\n"
-                               "x[fy_global_id(0)] = row[fy_local_id(0)];";
-    fy_kernel *kernel = fy_raw_kernel("T *x", body, "exchange", NULL);
-    fy_tensor *x = fy_reshape(fy_arange_int(device, dtype, 0, 60, 1), FY_DIMS(30, 2));
-    fy_status status = fy_kernel_launch(kernel, FY_DIMS(30), FY_DIMS(2), FY_LIST(x));
-    fy_kernel_free(kernel);
-    if (status == FY_ERR_ARGUMENT)
-        return fyi_fail_null(FY_ERR_UNAVAILABLE, "the device takes no group of two work-items");
-    return status == FY_OK ? x : NULL;
-}
-
-static fy_tensor *user_exchange_answer(fy_device *cpu) {
-    return fy_flip(fy_reshape(fy_arange_int(cpu, FY_I32, 0, 60, 1), FY_DIMS(30, 2)), FY_DIMS(1));
 }
 
 /* ---- Indexing and softmax ---- */
@@ -542,11 +429,15 @@ const fyi_check fyi_checks[] = {
     {"linalg", "SVD of a large matrix", FACTORS(fyi_check_svd, 1, 139, 131)},
     {"parallel", "map and all-reduce with cpu", fyi_check_parallel, FY_I32, 0,
      fyi_check_parallel_answer},
-    {"user", "elementwise kernel", user_elementwise, FY_I32, 0, user_elementwise_answer},
-    {"user", "reduction kernel", user_reduction, FY_I64, 0, user_reduction_answer},
-    {"user", "raw kernel with a barrier", user_raw, FY_I32, 0, user_raw_answer},
-    {"user", "each work-item runs once", user_counts, FY_I32, 0, user_counts_answer},
-    {"user", "a value kept across a barrier", user_exchange, FY_I32, 0, user_exchange_answer},
+    {"user", "elementwise kernel", fyi_check_user_elementwise, FY_I32, 0,
+     fyi_check_user_elementwise_answer},
+    {"user", "reduction kernel", fyi_check_user_reduction, FY_I64, 0,
+     fyi_check_user_reduction_answer},
+    {"user", "raw kernel with a barrier", fyi_check_user_raw, FY_I32, 0, fyi_check_user_raw_answer},
+    {"user", "each work-item runs once", fyi_check_user_counts, FY_I32, 0,
+     fyi_check_user_counts_answer},
+    {"user", "a value kept across a barrier", fyi_check_user_exchange, FY_I32, 0,
+     fyi_check_user_exchange_answer},
     {"indexing", "rows by index", gathered, FY_F32, 0},
     {"indexing", "by index, on many axes", gathered_on_many_axes, FY_F32, 0},
     {"indexing", "a few rows, put and added", rows_changed, FY_F32, 0},
@@ -578,8 +469,8 @@ const fyi_check fyi_checks[] = {
     {"image", "median filter", SIZED(fyi_check_rank_filter, FY_F32, 0, 3, 4)},
     {"image", "Gaussian of planes", SIZED(fyi_check_gaussian, FY_U8, 1e-5, 2)},
     {"image", "Gaussian of a volume", SIZED(fyi_check_gaussian, FY_U8, 1e-5, 3)},
-    {"image", "connected components", components, FY_U8, 0},
-    {"image", "distance transform", distances, FY_U8, 1e-6},
+    {"image", "connected components", fyi_check_components, FY_U8, 0},
+    {"image", "distance transform", fyi_check_distances, FY_U8, 1e-6},
     {"random", "uniform", uniform, FY_F32, 0},
     {"random", "normal", normal, FY_F32, 1e-5},
     {"random", "chi-square", SIZED(by_rejection, FY_F32, 1e-4, FY_RANDOM_CHISQUARE)},
