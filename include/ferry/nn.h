@@ -13,7 +13,8 @@ typedef struct fy_normalization_options {
     /* The result is multiplied by the first, and the second is added. Both broadcast to it. */
     fy_optional weight FY_OR_ZERO;
     fy_optional bias FY_OR_ZERO;
-    double epsilon FY_OR_ZERO; /* is added under the root; 0 means 1e-5 */
+    /* Is added under the root. 0 means 1e-5, and a subnormal number means none. */
+    double epsilon FY_OR_ZERO;
 } fy_normalization_options;
 
 /* x / sqrt(mean(x^2) + epsilon) along the last axis. The squares need not fit the type. */
@@ -51,8 +52,8 @@ typedef struct fy_rotary_options {
 } fy_rotary_options;
 
 /* The rotary embedding of `x`, whose shape is (..., positions, elements) and whose type the result
- * has. Angles are reduced in 64-bit integers, so far positions are as accurate as near ones, with
- * or without fp64. */
+ * has. Angles are reduced in 64-bit integers, so far positions are about as accurate as f64 would
+ * make them, with or without fp64. */
 FY_API fy_tensor *fy_rotary(const fy_tensor *x, const fy_rotary_options *options);
 
 typedef struct fy_attention_options {
@@ -81,7 +82,8 @@ typedef struct fy_attention_options {
  * 16384.
  *
  * A key that a query does not see has no effect on it, even if it or its value is NaN. A query that
- * sees none gives zeros. */
+ * sees none gives zeros. The scores are scaled, and the sums of values divided, only at the end, so
+ * either can overflow near the largest number. */
 FY_API fy_tensor *fy_attention(const fy_tensor *queries, const fy_tensor *keys,
                                const fy_tensor *values, const fy_attention_options *options);
 

@@ -5,7 +5,7 @@ Operands are promoted to one type. float16 and bfloat16 are computed in float32 
 
 from __future__ import annotations
 
-import sys
+import math
 from typing import Literal
 
 from . import _core
@@ -17,21 +17,30 @@ from ._typing import Operand
 __all__ = ["attention", "gelu", "layer_norm", "linear", "rms_norm", "rotary", "silu"]
 
 # The library takes 0 to mean an option's default, so this stands for a 0 that was asked for.
-_NEARLY_ZERO = sys.float_info.min * sys.float_info.epsilon
+_NEARLY_ZERO = math.nextafter(0, 1)
+
+
+def _not_a_shape(operation: str, weight: Operand | None) -> Operand | None:
+    # PyTorch's functions take a shape here, which would pass for a weight and shift the bias.
+    if isinstance(weight, (tuple, list)) and all(type(length) is int for length in weight):
+        raise TypeError(f"{operation}: the second argument is the weight, not a shape")
+    return weight
 
 
 def rms_norm(
     x: Operand, /, weight: Operand | None = None, bias: Operand | None = None, *, eps: float = 1e-5
 ) -> Array:
     """x / sqrt(mean(x**2) + eps) along the last axis, times the weight, plus the bias."""
-    return _core.rms_norm(x, weight, bias, eps or _NEARLY_ZERO)
+    weight = _not_a_shape("rms_norm", weight)
+    return _core.rms_norm(x, weight, bias, _NEARLY_ZERO if eps == 0 else eps)
 
 
 def layer_norm(
     x: Operand, /, weight: Operand | None = None, bias: Operand | None = None, *, eps: float = 1e-5
 ) -> Array:
     """`rms_norm` of x less its mean along the last axis."""
-    return _core.layer_norm(x, weight, bias, eps or _NEARLY_ZERO)
+    weight = _not_a_shape("layer_norm", weight)
+    return _core.layer_norm(x, weight, bias, _NEARLY_ZERO if eps == 0 else eps)
 
 
 def gelu(x: Operand, /, *, approximate: Literal["none", "tanh"] = "none") -> Array:
@@ -83,5 +92,5 @@ def attention(
     the scores. Only the first `length` keys count. If `causal`, the last query sees all of those,
     and each one before it sees one fewer. The default scale is 1 / sqrt(width).
     """
-    scale = 0.0 if scale is None else scale or _NEARLY_ZERO
+    scale = 0.0 if scale is None else _NEARLY_ZERO if scale == 0 else scale
     return _core.attention(queries, keys, values, mask, length, scale, causal)

@@ -122,6 +122,44 @@ def test_an_epsilon_of_zero_is_not_the_default():
     assert_close(nn.rms_norm(ferry.asarray([1e-4, -1e-4]), eps=0), np.array([1.0, -1.0]))
 
 
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+@pytest.mark.parametrize("norm", [nn.rms_norm, nn.layer_norm])
+def test_without_an_epsilon_a_norm_ignores_the_size_of_a_row(norm, dtype):
+    limits = np.finfo(dtype)
+    row = np.array([1, -1, -1, -0.5, -1, -0.75])
+    sizes = 2.0 ** np.arange(limits.minexp + 8, limits.maxexp)
+    x = ferry.asarray((np.append(sizes, limits.max)[:, None] * row).astype(dtype))
+    row = row - row.mean() * (norm is nn.layer_norm)
+    expected = np.broadcast_to(row / np.sqrt((row**2).mean()), x.shape)
+    assert_close(norm(x, eps=0), expected, x.dtype)
+
+
+@pytest.mark.parametrize(("size", "eps"), [(1e-25, 1e-50), (1e19, 1e38), (1e20, 1e40)])
+def test_an_epsilon_counts_where_the_squares_do_not_fit(size, eps):
+    x = ferry.asarray([[size, 3 * size], [0, 0]], dtype=ferry.float32)
+    assert_close(nn.rms_norm(x, eps=eps), np.array([[1, 3], [0, 0]]) / math.sqrt(6))
+
+
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+def test_rows_of_equal_elements(dtype):
+    values = np.array([1e5, 1e9, 1e12, 1e30, np.finfo(dtype).min], dtype)[:, None]
+    for width in [*range(1, 60), 1000, 3001, 20001]:
+        x = ferry.asarray(values.repeat(width, 1))
+        assert not ferry.any(nn.layer_norm(x))
+        assert_close(nn.rms_norm(x), np.sign(wide(x)), x.dtype)
+
+
+@pytest.mark.parametrize("norm", [nn.rms_norm, nn.layer_norm])
+def test_what_pytorch_means_otherwise_is_refused(norm):
+    x = ferry.ones((2, 4))
+    for shape in [(4,), [4], x.shape]:
+        with pytest.raises(TypeError, match="the weight, not a shape"):
+            norm(x, shape, ferry.ones(4))
+    with pytest.raises(TypeError, match="NoneType"):
+        norm(x, eps=None)
+    assert_close(norm(x, [0.0, 0, 0, 0]), np.zeros((2, 4)))
+
+
 def test_activations(device):
     values = np.linspace(-4, 4, 33)
     x = ferry.asarray(values, dtype=ferry.float32, device=device)
