@@ -111,6 +111,7 @@ def main() -> None:
     if options.tokens < 1 or not options.temperature >= 0:
         parser.error("--tokens is at least 1, and --temperature at least 0")
     try:
+        options.prompt.encode()  # the shell may have passed bytes that are no text
         answer(options)
     except KeyError as error:
         sys.exit(f"{parser.prog}: the model lacks {error}")

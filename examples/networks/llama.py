@@ -118,10 +118,12 @@ class Llama:
             self.layers = [read.layer(f"model.layers.{index}") for index in range(depth)]
         shape = (self.key_heads, capacity, self.width)
         self.caches = [[ferry.empty(shape, device=device) for _ in "kv"] for _ in self.layers]
-        self.length = 0
+        self.length, self.capacity = 0, capacity
 
     def __call__(self, tokens: list[int]) -> Array:
         """Reads these tokens after the earlier ones, and gives the logits of the next."""
+        if not 0 < len(tokens) <= (room := self.capacity - self.length):
+            raise ValueError(f"there are {len(tokens)} tokens, and the cache has room for {room}")
         for first in range(0, len(tokens), TOKENS_AT_ONCE):
             x = self.advance(tokens[first : first + TOKENS_AT_ONCE])
         return self.head(self.normalize(x[-1], self.norm))

@@ -131,6 +131,9 @@ class Generating(Example):
         self.assertRegex(self.output("a", folder=self.folder / "x"), "(?s)^failed.*is no folder")
         self.assertRegex(self.output("a" * 300, "--plain"), "^failed.*300 tokens.*1 to 299")
         self.assertRegex(self.output("", "--plain"), "^failed.*has 0 tokens")
+        self.assertRegex(self.output("a\udcff"), "^failed.*can't encode")
+        with self.assertRaisesRegex(ValueError, "3 tokens, and the cache has room for 2"):
+            llama.Llama(self.folder, DEVICE, 16, 2)([1, 2, 3])
         for change, message in (
             ({"model_type": "gpt2"}, "no model of the Llama architecture"),
             ({"tie_word_embeddings": False}, "lacks 'lm_head.weight'"),
