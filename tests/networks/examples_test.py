@@ -97,8 +97,9 @@ class Generating(Example):
     def test_the_program_answers_in_the_template(self) -> None:
         command = [sys.executable, generate.__file__, DEVICE.name, str(self.folder), PROMPT]
         settings = os.environ | {"PYTHONUTF8": "1"}
-        printed = subprocess.check_output([*command, "--tokens", "24"], env=settings).decode()
-        self.assertEqual(printed, text_of(self.greedy(CHAT, 24)))
+        run = subprocess.run([*command, "--tokens", "24"], env=settings, capture_output=True)
+        self.assertEqual(run.returncode, 0, run.stderr)
+        self.assertEqual(run.stdout.decode(), text_of(self.greedy(CHAT, 24)))
 
     def test_a_plain_prompt_goes_on_to_the_end_of_the_context(self) -> None:
         prompt = "abcdef" * 48
