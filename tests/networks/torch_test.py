@@ -15,6 +15,7 @@ import llama
 import numpy as np
 import reference
 import timm
+import tiny
 import torch
 import transformers
 from PIL import Image
@@ -53,6 +54,34 @@ class BesideTorch(unittest.TestCase):
                 model = llama.Llama(folder, device, bits, len(tokens))
                 logits = [model(part) for part in (tokens[:-2], tokens[-2:-1], tokens[-1:])]
                 self.compare(f"SmolLM2 at {bits} bits", ferry.stack(logits), expected, limit)
+
+    def test_other_llamas_as_transformers_saves_them(self) -> None:
+        tokens = list(range(100))
+        sizes = {key: value for key, value in tiny.UNTIED.items() if not key.startswith("rope")}
+        for rope in (tiny.UNTIED["rope_scaling"], {"rope_type": "linear", "factor": 3.0}):
+            torch.manual_seed(1)
+            rope = rope | {"rope_theta": 500.0}
+            config = transformers.LlamaConfig(**sizes, rope_parameters=rope, initializer_range=0.2)
+            peer = transformers.LlamaForCausalLM(config)
+            for weights in peer.parameters():
+                weights.copy_(weights.half())
+            expected = peer(torch.tensor([tokens])).logits[0, -1]
+            with tempfile.TemporaryDirectory() as folder:
+                peer.save_pretrained(folder, max_shard_size="100KB")
+                logits = llama.Llama(Path(folder), DEVICES[0], 16, len(tokens))(tokens)
+            self.compare(f"Shards in f32 with {rope['rope_type']} scaling", logits, expected, 1e-4)
+
+    def test_resnet34(self) -> None:
+        torch.manual_seed(1)
+        peer = timm.create_model("resnet34", zero_init_last=False).eval()
+        pictures = torch.rand(2, 3, 64, 64)
+        plain = {"architecture": "resnet34", "pretrained_cfg": {"mean": [0] * 3, "std": [1] * 3}}
+        with tempfile.TemporaryDirectory() as folder:
+            tiny.write_json(Path(folder, "config.json"), plain)
+            ferry.save(Path(folder, "model.safetensors"), peer.state_dict())
+            model = classify.ResNet(Path(folder), DEVICES[0])
+        logits = model(ferry.asarray(pictures, device=DEVICES[0]))
+        self.compare("A random ResNet-34", logits, peer(pictures), 1e-4)
 
     def test_resnet18(self) -> None:
         folder = MODELS / "resnet18.a1_in1k"
