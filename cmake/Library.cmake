@@ -85,7 +85,7 @@ ferry_optimise(-O3 "/src/io/elements\\.c$")
 set(ferry_call_sources ${sources})
 list(FILTER ferry_call_sources INCLUDE REGEX "/(src/(base|platform(/posix)?|trace|device|codegen|\
 fusion|tensor|ops/(basic|matmul))/[^/]*|src/kernel/(cache|kernel)\\.c|\
-backends/host/(host|kernel_files|launch|loops|program|short_row|step)\\.c)$")
+backends/host/(host|kept|kernel_files|launch|loops|program|short_row|step)\\.c)$")
 list(FILTER ferry_call_sources EXCLUDE REGEX "/src/tensor/(convert|transfer)\\.c$")
 
 include(${CMAKE_CURRENT_LIST_DIR}/Kernels.cmake)

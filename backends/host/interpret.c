@@ -2,6 +2,7 @@
 #include "host/program.h"
 
 #include "dialect/host.h"
+#include "host/kept.h"
 #include "host/rows.h"
 #include "host/workers.h"
 
@@ -513,9 +514,14 @@ void fyi_host_run_alone(fy_device *device, fyi_job *job, char *scratch) {
 fy_status fyi_host_run_job(fy_device *device, fyi_job *job) {
     if (fyi_host_run_short_row(device->state, job))
         return FY_OK;
-    fyi_host_program program;
-    fyi_host_prepare(device, job, false, &program);
-    fy_status status = run_program(&program);
-    fyi_untile(job, &program.tiling);
+    fyi_host_program own;
+    const fyi_host_program *kept = fyi_host_borrow_program(device, job);
+    if (!kept)
+        fyi_host_prepare(device, job, false, &own);
+    const fyi_host_program *program = kept ? kept : &own;
+    fy_status status = run_program(program);
+    fyi_untile(job, &program->tiling);
+    if (kept)
+        fyi_host_return_program(kept);
     return status;
 }
