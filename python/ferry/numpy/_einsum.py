@@ -11,7 +11,7 @@ import numpy
 
 from .. import _core
 from ._base import DTypeLike, as_dtype, cast_to, convert_all, core, ndarray, store
-from ._products import in_order, operands_of
+from ._products import factors_of, in_order, operands_of
 
 __all__ = ["einsum", "einsum_path"]
 
@@ -69,7 +69,7 @@ def einsum(
         view = core.einsum(convert_all(*values), subscripts)
         return view if view.ndim else core.copy(view)
     if dtype is None and out is None and casting == "safe":
-        arrays = operands_of(*values)
+        arrays = factors_of(*values)
     else:
         arrays = convert_all(*values)
         # The type of `out` takes part in the promotion.

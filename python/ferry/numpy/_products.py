@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import operator
 import warnings
 from collections.abc import Callable, Iterable, Sequence
@@ -28,6 +27,7 @@ from ._base import (
     store,
 )
 from ._layout import copy_as, is_in_order, order_letter
+from ._loops import call_types
 
 __all__ = [
     "cross",
@@ -44,7 +44,9 @@ __all__ = [
     "vecmat",
 ]
 
-_Product = Callable[[ndarray, ndarray], ndarray]
+_Product = Callable[[ndarray, ndarray, DType], ndarray]
+# By their letters: float32 widens halves and bytes, and the 32-bit integers widen bytes.
+_WIDENED = {"f": "eEbB", "i": "bB", "I": "bB"}
 
 
 def operands_of(*values: object) -> list[ndarray]:
@@ -57,16 +59,28 @@ def operands_of(*values: object) -> list[ndarray]:
     return arrays
 
 
+def _is_widened(x: ndarray, dtype: DType) -> bool:
+    """Whether a product in that type reads `x` where it lies. A cast would be stored."""
+    return x.dtype.char in _WIDENED.get(dtype.char, "")
+
+
+def factors_of(*values: object) -> list[ndarray]:
+    """As `operands_of`, but for narrow operands beside one that has the common type."""
+    arrays = convert_all(*values)
+    dtype = arrays[0].dtype
+    if all(x.dtype is dtype for x in arrays):
+        return arrays
+    promoted = promote(*arrays)
+    factors = [
+        x if _is_widened(x, cast.dtype) else cast for x, cast in zip(arrays, promoted, strict=True)
+    ]
+    return factors if any(x.dtype is promoted[0].dtype for x in factors) else promoted
+
+
 def in_order(x: ndarray, order: str | None) -> ndarray:
     """A new result, laid out as an `order=` asks."""
     letter = order_letter(order, "K")
     return x if is_in_order(x, letter) else copy_as(x, letter, x.dtype)
-
-
-@functools.lru_cache(1024)
-def _loop_type(given: tuple[Any, ...], signature: Any, casting: Any) -> DType:
-    options = {} if signature is None else {"signature": signature}
-    return numpy.matmul.resolve_dtypes(given, casting=casting, **options)[-1]
 
 
 def _generalized(
@@ -96,13 +110,8 @@ def _generalized(
         raise ValueError(f"{name}: shapes {[x.shape for x in operands]} have too few axes")
     if dtype is not None:
         signature = (None, None, as_dtype(dtype, operands[0]))
-    loop = _loop_type((operands[0].dtype, operands[1].dtype, None), signature, casting)
-    loop = loop if signature else implied(loop, operands[0])
-    # The library widens these as it reads them, where a cast would be stored.
-    widens = product is _matmul and loop.char in "fi"
-    operands = [x if widens and x.dtype.char in "ebB" else cast_to(x, loop) for x in operands]
-    if widens:
-        product = functools.partial(_matmul, dtype=loop)
+    loop = call_types(numpy.matmul, operands, signature, casting, operands[0])[-1]
+    operands = [x if _is_widened(x, loop) else cast_to(x, loop) for x in operands]
     ends = [tuple(range(-rank, 0)) for rank in (*ranks[:2], ranks[2] + keepdims)]
     places = ends if axis is None else [(axis,), (axis,), (axis,) * keepdims]
     if axes is not None:
@@ -110,7 +119,8 @@ def _generalized(
         places += ends[2:] if len(places) == 2 and not ranks[2] else []
         if list(map(len, places)) != list(map(len, ends)):
             raise ValueError(f"{name}: axes must list {ranks} axes for the operands and the result")
-    result = product(*map(_moved, operands, places, ends))
+    a, b = map(_moved, operands, places, ends)
+    result = product(a, b, loop)
     result = _moved(result[..., None] if keepdims else result, ends[2], places[2])
     return store(
         in_order(result, order), out[0] if type(out) is tuple and len(out) == 1 else out, casting
@@ -142,17 +152,18 @@ def matmul(x1: ArrayLike, x2: ArrayLike, /, out: Any = None, **options: Any) -> 
 
 def vecdot(x1: ArrayLike, x2: ArrayLike, /, out: Any = None, **options: Any) -> ndarray:
     """The sum of conj(x1) * x2 along the last axis, or along `axis=`."""
-    operands = convert_all(x1, x2)
-    return _generalized(
-        "vecdot", lambda a, b: core.vecdot(a, b, -1), (1, 1, 0), operands, out, **options
-    )
+
+    def product(a: ndarray, b: ndarray, dtype: DType) -> ndarray:
+        return core.vecdot(cast_to(a, dtype), cast_to(b, dtype), -1)
+
+    return _generalized("vecdot", product, (1, 1, 0), convert_all(x1, x2), out, **options)
 
 
 def matvec(x1: ArrayLike, x2: ArrayLike, /, out: Any = None, **options: Any) -> ndarray:
     """Each matrix of a stack times each vector of another."""
 
-    def product(a: ndarray, b: ndarray) -> ndarray:
-        return _matmul(a, b[..., None])[..., 0]
+    def product(a: ndarray, b: ndarray, dtype: DType) -> ndarray:
+        return _matmul(a, b[..., None], dtype)[..., 0]
 
     return _generalized("matvec", product, (2, 1, 1), convert_all(x1, x2), out, **options)
 
@@ -160,8 +171,8 @@ def matvec(x1: ArrayLike, x2: ArrayLike, /, out: Any = None, **options: Any) -> 
 def vecmat(x1: ArrayLike, x2: ArrayLike, /, out: Any = None, **options: Any) -> ndarray:
     """The conjugate of each vector of a stack times each matrix of another."""
 
-    def product(a: ndarray, b: ndarray) -> ndarray:
-        return _matmul(conjugated(a)[..., None, :], b)[..., 0, :]
+    def product(a: ndarray, b: ndarray, dtype: DType) -> ndarray:
+        return _matmul(conjugated(a)[..., None, :], b, dtype)[..., 0, :]
 
     return _generalized("vecmat", product, (1, 2, 1), convert_all(x1, x2), out, **options)
 
@@ -185,7 +196,7 @@ def dot(a: ArrayLike, b: ArrayLike, out: ndarray | None = None) -> ndarray:
     """Sums products over the last axis of `a` and the last but one of `b`, or its only one."""
     if type(a) is ndarray and type(b) is ndarray and out is None and a.ndim and 0 < b.ndim < 3:
         return a @ b
-    x, y = operands_of(a, b)
+    x, y = factors_of(a, b)
     if x.ndim == 0 or y.ndim == 0:
         result = core.multiply(x, y)
     else:
@@ -202,7 +213,7 @@ def vdot(a: ArrayLike, b: ArrayLike, /) -> ndarray:
 
 def inner(a: ArrayLike, b: ArrayLike, /) -> ndarray:
     """Sums products over the last axis of each."""
-    x, y = operands_of(a, b)
+    x, y = factors_of(a, b)
     if x.ndim == 0 or y.ndim == 0:
         return core.multiply(x, y)
     return x @ y if y.ndim == 1 else core.tensordot(x, y, (-1,), (-1,))
@@ -217,7 +228,7 @@ def outer(a: ArrayLike, b: ArrayLike, out: ndarray | None = None) -> ndarray:
 
 def tensordot(a: ArrayLike, b: ArrayLike, axes: int | Sequence[Any] = 2) -> ndarray:
     """Sums products over pairs of axes. A number pairs the last of `a` with the first of `b`."""
-    x, y = operands_of(a, b)
+    x, y = factors_of(a, b)
     if isinstance(axes, Iterable):
         first, second = (list(each) if isinstance(each, Iterable) else [each] for each in axes)
     else:

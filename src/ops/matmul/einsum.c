@@ -1,5 +1,6 @@
 /* fy_einsum: each pair of operands is a batched matrix product, or a fused multiply-and-sum. */
 #include "ops/matmul/equation.h"
+#include "ops/matmul/matmul.h"
 #include "tensor/view.h"
 
 /* A matrix product stores pending operands and copies scattered ones. That pays from this many
@@ -80,7 +81,7 @@ static factor summed(fy_tensor *x, const fy_dims *labels, fyi_labels kept) {
 
 /* The work follows the memory of the larger factor, unless it only writes the result. */
 static factor multiply_and_sum(const fyi_equation *e, const factor *larger, const factor *smaller,
-                               fyi_labels kept) {
+                               fyi_labels kept, fy_dtype dtype) {
     fyi_labels all = larger->set | smaller->set;
     fy_dims labels = {0};
     if ((all & ~e->output) == 0) {
@@ -89,8 +90,8 @@ static factor multiply_and_sum(const fyi_equation *e, const factor *larger, cons
         append_as_stored(&labels, ~larger->set, smaller);
         append_as_stored(&labels, all, larger);
     }
-    fy_tensor *terms =
-        fy_mul(widened(view_as(larger, &labels)), widened(view_as(smaller, &labels)));
+    fy_tensor *terms = fy_mul(fyi_in_type(view_as(larger, &labels), fyi_compute_type(dtype)),
+                              fyi_in_type(view_as(smaller, &labels), fyi_compute_type(dtype)));
     return summed(terms, &labels, kept);
 }
 
@@ -155,11 +156,13 @@ static bool avoid_copy(const fyi_equation *e, const factor *larger, bool is_left
 }
 
 static factor multiply_matrices(const fyi_equation *e, const factor *a, const factor *b,
-                                const grouping *g, fyi_labels kept) {
+                                const grouping *g, fyi_labels kept, fy_dtype dtype) {
     matrices left = as_matrices(a, g, true);
     matrices right = as_matrices(b, g, false);
-    fy_tensor *product = fy_matmul(fy_reshape(fyi_view(a->tensor, &left.layout), left.shape),
-                                   fy_reshape(fyi_view(b->tensor, &right.layout), right.shape));
+    fy_matmul_options options = {.size = sizeof options, .dtype = dtype};
+    fy_tensor *product =
+        fy_matmul_with(fy_reshape(fyi_view(a->tensor, &left.layout), left.shape),
+                       fy_reshape(fyi_view(b->tensor, &right.layout), right.shape), &options);
     fy_dims labels = listed((const fy_dims *[]){&g->batch, &g->rows, &g->columns});
     fy_dims shape = labels;
     for (int64_t axis = 0; axis < shape.count; axis++)
@@ -167,7 +170,8 @@ static factor multiply_matrices(const fyi_equation *e, const factor *a, const fa
     return (factor){fy_reshape(product, shape), labels, kept};
 }
 
-static factor contract(const fyi_equation *e, const factor *a, const factor *b, fyi_labels kept) {
+static factor contract(const fyi_equation *e, const factor *a, const factor *b, fyi_labels kept,
+                       fy_dtype dtype) {
     double sizes[] = {fyi_labels_size(e, a->set), fyi_labels_size(e, b->set)};
     const factor *larger = sizes[0] >= sizes[1] ? a : b;
     fyi_labels all = a->set | b->set;
@@ -180,8 +184,8 @@ static factor contract(const fyi_equation *e, const factor *a, const factor *b, 
     bool suits_product = g.inner.count > 0 && a->set != b->set &&
                          (avoid_copy(e, larger, larger == a, &g) || reuse >= LEAST_REUSE);
     if (suits_product || fyi_labels_count(all) > FY_MAX_RANK)
-        return multiply_matrices(e, a, b, &g, kept);
-    return multiply_and_sum(e, larger, larger == a ? b : a, kept);
+        return multiply_matrices(e, a, b, &g, kept, dtype);
+    return multiply_and_sum(e, larger, larger == a ? b : a, kept, dtype);
 }
 
 static factor operand_of(const fyi_equation *e, size_t index, fy_tensor *x) {
@@ -191,8 +195,13 @@ static factor operand_of(const fyi_equation *e, size_t index, fy_tensor *x) {
     return result;
 }
 
-/* In the common type, and summed over what only this operand has. Only the last product may round
- * to f16 or bf16. */
+/* The type of the products of pairs. Only the last may round to f16 or bf16. */
+static fy_dtype type_of_pairs(const fyi_equation *e, fy_dtype common) {
+    return e->count > 2 ? fyi_compute_type(common) : common;
+}
+
+/* Summed over what only this operand has. It takes the common type, unless a product will widen it
+ * as it reads it. */
 static factor prepared(const fyi_equation *e, size_t index, fy_tensor *x, fy_device *device,
                        fy_dtype dtype) {
     factor whole = operand_of(e, index, x);
@@ -202,13 +211,16 @@ static factor prepared(const fyi_equation *e, size_t index, fy_tensor *x, fy_dev
         return whole;
     fy_dims labels = {0};
     append_as_stored(&labels, whole.set, &whole);
-    fy_tensor *typed = fyi_in_type(view_as(&whole, &labels), dtype);
     fyi_labels kept = whole.set & fyi_labels_needed(e, e->sets, e->count, index, index);
-    return summed(e->count > 2 ? widened(typed) : typed, &labels, kept);
+    fy_tensor *view = view_as(&whole, &labels);
+    bool stays =
+        kept == whole.set && fyi_form_of(fyi_dtype_of(whole.tensor), type_of_pairs(e, dtype));
+    return summed(stays ? view : fyi_in_type(fyi_in_type(view, dtype), type_of_pairs(e, dtype)),
+                  &labels, kept);
 }
 
 /* Leaves the product of all the factors in the first. */
-static fy_status contract_all(const fyi_equation *e, factor *factors) {
+static fy_status contract_all(const fyi_equation *e, factor *factors, fy_dtype dtype) {
     fy_einsum_step steps[FY_EINSUM_MAX_OPERANDS];
     fyi_labels sets[FY_EINSUM_MAX_OPERANDS];
     fyi_equation_order(e, steps);
@@ -224,7 +236,7 @@ static fy_status contract_all(const fyi_equation *e, factor *factors) {
                             "einsum: a product on the way would have more than %d axes",
                             FY_MAX_RANK);
         fy_scope scope = fy_scope_begin();
-        factor product = contract(e, a, b, kept);
+        factor product = contract(e, a, b, kept, dtype);
         if (!fyi_finish(scope, product.tensor))
             return fyi_last_failure();
         fy_free(a->tensor);
@@ -254,7 +266,7 @@ static fy_tensor *evaluate(const fyi_equation *e, fy_tensor *const *operands, fy
         if (!factors[i].tensor)
             return NULL;
     }
-    if (contract_all(e, factors) != FY_OK)
+    if (contract_all(e, factors, type_of_pairs(e, working)) != FY_OK)
         return NULL;
     fy_tensor *result = fyi_in_type(view_as(&factors[0], &output), dtype);
     /* A sum over axes of length 1 has left a view of the operand. */

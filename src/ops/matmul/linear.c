@@ -65,5 +65,7 @@ fy_tensor *fy_linear(const fy_tensor *x, const fy_tensor *weights,
         return NULL;
     fy_scope scope = fy_scope_begin();
     fy_tensor *product = multiply(&l, summed);
-    return fyi_finish(scope, fyi_in_type(l.bias ? fy_add(product, l.bias) : product, dtype));
+    if (product && l.bias)
+        product = fy_add(product, fy_astype(l.bias, fyi_dtype_of(product)));
+    return fyi_finish(scope, fyi_in_type(product, dtype));
 }
