@@ -42,6 +42,9 @@
 /* The words that the kernel for few rows keeps for a row, or for its sums. An odd multiple of 32
  * spreads the rows over the sets of a cache. */
 #define GEMM_RUN_WORDS(count) (((count) + 31) / 32 * 32 | 32)
+/* It gathers so many vectors at a time from an edge of the matrix, in room for the widest. */
+#define GEMM_GATHERED_STEPS 32
+#define GEMM_GATHERED_WORDS 256
 
 /* In elements. */
 typedef struct {

@@ -4,7 +4,7 @@
 #ifndef FY_GEMM_FEW_DOTS_H
 #define FY_GEMM_FEW_DOTS_H
 
-#include "matmul/widen.h"
+#include "matmul/gather.h"
 
 #define STREAMS 4
 #define PASS_ROWS 3
@@ -22,6 +22,7 @@
 typedef struct {
     FY_GLOBAL uint32_t *x;
     FY_GLOBAL uint32_t *sums;
+    FY_GLOBAL uint32_t *gathered; /* room for GEMM_GATHERED_STEPS vectors */
     FY_GLOBAL const uint8_t *b;
     int64_t x_pitch;
     int64_t sums_pitch;
@@ -52,12 +53,6 @@ FY_FUNCTION wide add_product(wide sum, wide x, wide y, int floats) {
 
 FY_FUNCTION wide add_wide(wide x, wide y, int floats) {
     return floats ? x + y : OF_WORDS(WORDS_OF(x) + WORDS_OF(y));
-}
-
-FY_FUNCTION uint32_t add_word_product(uint32_t sum, uint32_t x, uint32_t y, int floats) {
-    return floats ? fy_bits_of_f32(fy_multiply_add_f32(fy_f32_of_bits(x), fy_f32_of_bits(y),
-                                                       fy_f32_of_bits(sum)))
-                  : sum + x * y;
 }
 
 FY_FUNCTION void ask_ahead(const few_pass *pass, int64_t ahead, int form) {
@@ -169,20 +164,6 @@ FY_FUNCTION void multiply_columns(const few_task *shared, int form, int floats, 
             else
                 run_pass(to, share, &task, &pass, PASS_ROWS, form, floats, in_pairs);
             row += rows;
-        }
-    }
-}
-
-/* The steps that fill no vector. */
-FY_SLOW_FUNCTION NO_VECTORS void add_last_steps(const few_task *task, int form, int floats) {
-    for (int64_t column = 0; column < task->columns; column++) {
-        for (int64_t step = task->depth - task->depth % WIDE; step < task->depth; step++) {
-            const uint32_t weight =
-                widened_element(task->b + column * task->b_pitch, step, form, floats);
-            for (int64_t row = 0; row < task->rows; row++) {
-                FY_GLOBAL uint32_t *sum = task->sums + row * task->sums_pitch + column;
-                *sum = add_word_product(*sum, task->x[row * task->x_pitch + step], weight, floats);
-            }
         }
     }
 }

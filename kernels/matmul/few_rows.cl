@@ -1,6 +1,6 @@
 /* A few rows times a large matrix on a CPU, which memory bounds. The matrix is read once, where it
- * lies, and widened in registers. A group's scratch memory holds a task's rows, widened, and then
- * their sums. */
+ * lies, and widened in registers. A group's scratch memory holds what it has gathered, a task's
+ * rows, widened, their sums, and those of a slab. */
 /* host types: u32 f16 bf16 f32 */
 #include "matmul/task.h"
 
@@ -55,17 +55,39 @@ FY_FUNCTION void sum_rows(const few_task *shared, int form, int floats) {
         add_rows(&task, step, 0, 1, form, floats);
 }
 
-/* The columns that fill no vectors. */
-FY_SLOW_FUNCTION NO_VECTORS void add_last_columns(const few_task *task, int form, int floats) {
-    const int64_t first = task->columns - task->columns % (ABREAST * WIDE);
-    for (int64_t step = 0; first < task->columns && step < task->depth; step++) {
-        for (int64_t column = first; column < task->columns; column++) {
-            const uint32_t weight =
-                widened_element(task->b + step * task->b_pitch, column, form, floats);
-            for (int64_t row = 0; row < task->rows; row++) {
-                FY_GLOBAL uint32_t *sum = task->sums + row * task->sums_pitch + column;
-                *sum = add_word_product(*sum, task->x[row * task->x_pitch + step], weight, floats);
-            }
+/* Adds the gathered vectors, times the rows from `step` on, to the sums of their columns. */
+FY_FUNCTION void add_gathered(const few_task *task, int64_t column, int64_t step, int64_t count,
+                              int floats) {
+    for (int64_t row = 0; row < task->rows; row++) {
+        FY_GLOBAL const uint32_t *x = task->x + row * task->x_pitch + step;
+        FY_GLOBAL uint32_t *to = task->sums + row * task->sums_pitch + column;
+        wide sum = SPREAD(0u);
+        KEEP_AS_LOOP for (int64_t i = 0; i < count; i++) {
+            sum = add_product(sum, SPREAD(x[i]), load_wide(task->gathered + i * WIDE), floats);
+        }
+        store_wide(to, add_wide(load_wide(to), sum, floats));
+    }
+}
+
+/* The steps, or else the columns, that fill no vectors. */
+FY_SLOW_FUNCTION ONE_CONTRACTED_VERSION void add_edge(const few_task *task, int along_steps,
+                                                      int form, int floats) {
+    const int64_t element = FORM_BITS(form) / 8;
+    const int64_t begin = along_steps ? task->depth - task->depth % WIDE : 0;
+    const int64_t first = along_steps ? 0 : task->columns - task->columns % (ABREAST * WIDE);
+    scattered x;
+    x.line_pitch = along_steps ? task->b_pitch : element;
+    x.step_pitch = along_steps ? element : task->b_pitch;
+    for (int64_t step = begin; step < task->depth; step += GEMM_GATHERED_STEPS) {
+        x.steps = FY_MIN(GEMM_GATHERED_STEPS, task->depth - step);
+        for (int64_t column = first; column < task->columns; column += WIDE) {
+            x.first = task->b + column * x.line_pitch + step * x.step_pitch;
+            x.lines = task->columns - column;
+            gather_steps(task->gathered, WIDE, &x, form, floats);
+            if (floats)
+                add_gathered(task, column, step, x.steps, 1);
+            else
+                add_gathered(task, column, step, x.steps, 0);
         }
     }
 }
@@ -120,18 +142,34 @@ FY_FUNCTION int prepare_rows(const gemm_arguments *g, const few_task *task,
     }
 }
 
-FY_FUNCTION void sum_task(const gemm_arguments *g, const few_task *task, int floats, int in_pairs) {
-    if (MULTIPLIES_PAIRS && in_pairs) {
-        sum_in_pairs(g, task);
-    } else if (ALONG_STEPS(g)) {
-        sum_along(g, task, floats);
-        if (task->depth % WIDE != 0)
-            add_last_steps(task, FORM_OF(g, b, B), floats);
-    } else {
-        for (int64_t i = 0; i < task->rows * task->sums_pitch; i += WIDE)
-            store_wide(task->sums + i, SPREAD(0u));
-        sum_across(g, task, floats);
-        add_last_columns(task, FORM_OF(g, b, B), floats);
+FY_FUNCTION void sum_slab(const gemm_arguments *g, const few_task *slab, int floats) {
+    for (int64_t i = 0; i < slab->rows * slab->sums_pitch; i += WIDE)
+        store_wide(slab->sums + i, SPREAD(0u));
+    if (ALONG_STEPS(g))
+        sum_along(g, slab, floats);
+    else if (slab->columns >= ABREAST * WIDE)
+        sum_across(g, slab, floats);
+    add_edge(slab, ALONG_STEPS(g), FORM_OF(g, b, B), floats);
+}
+
+/* A lane's sum restarts as often as in packed.cl, so that the error of a long one grows slowly. The
+ * slabs are even, and the first is summed where the totals are. */
+FY_SLOW_FUNCTION NO_VECTORS void sum_slabs(const gemm_arguments *g, const few_task *task,
+                                           int floats) {
+    const int64_t words = task->rows * task->sums_pitch;
+    const int64_t count =
+        gemm_tile_count(task->depth, GEMM_PACK_DEPTH(4) * (ALONG_STEPS(g) ? WIDE : 1));
+    const int64_t each = gemm_tile_count(task->depth, count * BLOCK_VALUES) * BLOCK_VALUES;
+    few_task slab = *task;
+    for (int64_t step = 0; step < task->depth; step += each, slab.sums = task->sums + words) {
+        slab.x = task->x + step;
+        slab.b =
+            task->b + (ALONG_STEPS(g) ? FORM_OFFSET(FORM_OF(g, b, B), step) : step * task->b_pitch);
+        slab.depth = FY_MIN(each, task->depth - step);
+        sum_slab(g, &slab, floats);
+        for (int64_t i = 0; step > 0 && i < words; i += WIDE)
+            store_wide(task->sums + i,
+                       add_wide(load_wide(task->sums + i), load_wide(slab.sums + i), floats));
     }
 }
 #endif
@@ -158,7 +196,8 @@ FY_ENTRY(gemm_few_rows)
  FY_GLOBAL const uint8_t *b, FY_GLOBAL uint32_t *scratch FY_AND_ENDING) {
     const int form = FORM_OF(&g, b, B);
     few_task few;
-    few.x = scratch + work.group * (g.scratch_bytes / 4);
+    few.gathered = scratch + work.group * (g.scratch_bytes / 4);
+    few.x = few.gathered + GEMM_GATHERED_WORDS;
     few.x_pitch = GEMM_RUN_WORDS(FY_MIN(g.span, g.k));
     few.sums = few.x + g.m * few.x_pitch;
     few.sums_pitch = GEMM_RUN_WORDS(g.tile_columns);
@@ -174,7 +213,10 @@ FY_ENTRY(gemm_few_rows)
         few.depth = task.depth;
         if (index == begin || index % gemm_tile_count(g.n, g.tile_columns) == 0)
             in_pairs = prepare_rows(&g, &few, a, task.a, FY_IS_REAL);
-        sum_task(&g, &few, FY_IS_REAL, in_pairs);
+        if (MULTIPLIES_PAIRS && in_pairs)
+            sum_in_pairs(&g, &few);
+        else
+            sum_slabs(&g, &few, FY_IS_REAL);
         FY_NAME(store_sums)(&g, c, task.c, &few);
         GEMM_END(g, task);
     }

@@ -193,20 +193,4 @@ FY_FUNCTION void transpose_square(wide *v) {
 #define WITH_HALF_FORM(form, DO) IF_FORM(form, GEMM_F16, DO) IF_FORM(form, GEMM_BF16, DO)
 #define WITH_BLOCK_FORM(form, DO) IF_FORM(form, GEMM_Q8, DO) IF_FORM(form, GEMM_Q4, DO)
 
-/* Widens `count` elements that lie `stride` apart, from number `index` on. They are in no blocks.
- */
-FY_SLOW_FUNCTION NO_VECTORS void widen_run(FY_GLOBAL uint32_t *to, FY_GLOBAL const uint8_t *first,
-                                           int64_t index, int64_t stride, int64_t count, int form,
-                                           int floats) {
-    int64_t done = 0;
-#define WIDEN_VECTORS(constant)                               \
-    for (; stride == 1 && done + WIDE <= count; done += WIDE) \
-    store_wide(to + done, load_widened(first, index + done, constant, floats))
-    IF_FORM(form, GEMM_PLAIN, WIDEN_VECTORS)
-    WITH_HALF_FORM(form, WIDEN_VECTORS)
-    WITH_INTEGER_FORM(form, WIDEN_VECTORS)
-    for (; done < count; done++)
-        to[done] = widened_element(first, index + done * stride, form, floats);
-}
-
 #endif

@@ -3,7 +3,7 @@
 #ifndef FY_GEMM_WIDEN_PANELS_H
 #define FY_GEMM_WIDEN_PANELS_H
 
-#include "matmul/widen.h"
+#include "matmul/gather.h"
 
 typedef struct {
     FY_GLOBAL const uint8_t *first; /* element 0 */
@@ -39,20 +39,20 @@ FY_FUNCTION void turn_squares(FY_GLOBAL uint32_t *to, const narrow_lines *x, int
     }
 }
 
-/* Fills a panel from step `begin` on, an element at a time. */
-FY_FUNCTION void widen_steps(FY_GLOBAL uint32_t *to, const narrow_lines *x, int64_t line, int width,
-                             int64_t begin, int form) {
+/* The same for any lines, from step `begin` on. */
+FY_FUNCTION void gather_lines(FY_GLOBAL uint32_t *to, const narrow_lines *x, int64_t line,
+                              int width, int64_t begin) {
     const gemm_lines lines = x->lines;
-    const int count = (int)FY_MIN(width, lines.count - line);
-    const int floats = x->floats;
-    FY_GLOBAL const uint8_t *from =
-        x->first + FORM_OFFSET(form, x->index + line * lines.line_stride);
-    for (int64_t i = begin * width; count < width && i < lines.depth * width; i += WIDE)
-        store_wide(to + i, SPREAD(0u));
-    for (int64_t step = begin; step < lines.depth; step++)
-        for (int i = 0; i < count; i++)
-            to[step * width + i] = widened_element(
-                from, i * lines.line_stride + step * lines.depth_stride, form, floats);
+    if (line >= lines.count) {
+        for (int64_t step = begin; step < lines.depth; step++)
+            store_wide(to + step * width, SPREAD(0u));
+        return;
+    }
+    const int64_t index = x->index + line * lines.line_stride + begin * lines.depth_stride;
+    const scattered rest = {x->first + FORM_OFFSET(x->form, index), lines.count - line,
+                            FORM_OFFSET(x->form, lines.line_stride), lines.depth - begin,
+                            FORM_OFFSET(x->form, lines.depth_stride)};
+    gather_steps(to + begin * width, width, &rest, x->form, x->floats);
 }
 
 /* Whole panels of lines that are neighbours: a few steps at a time, across all the panels. */
@@ -85,20 +85,21 @@ FY_SLOW_FUNCTION NO_VECTORS void widen_panels(FY_GLOBAL uint32_t *to, const narr
 #define COPY_PANELS(form) copy_panels(to, x, copied, width, form)
     WITH_HALF_FORM(x->form, COPY_PANELS)
     WITH_INTEGER_FORM(x->form, COPY_PANELS)
+    /* Squares leave nothing of blocks. */
+    const int64_t turned = turns ? lines.depth - lines.depth % WIDE : 0;
     for (int64_t line = copied; line < lines.count; line += width) {
         FY_GLOBAL uint32_t *panel = to + line * lines.depth;
         /* Backwards, so that no overrun meets lines that are done. */
-        for (int i = (width - 1) / WIDE * WIDE; turns && i >= 0; i -= WIDE) {
+        for (int i = (width - 1) / WIDE * WIDE; i >= 0; i -= WIDE) {
 #define TURN_SQUARES(form) turn_squares(panel + i, x, line + i, width, form)
-            WITH_HALF_FORM(x->form, TURN_SQUARES)
-            WITH_INTEGER_FORM(x->form, TURN_SQUARES)
-            WITH_BLOCK_FORM(x->form, TURN_SQUARES)
+            if (turned > 0) {
+                WITH_HALF_FORM(x->form, TURN_SQUARES)
+                WITH_INTEGER_FORM(x->form, TURN_SQUARES)
+                WITH_BLOCK_FORM(x->form, TURN_SQUARES)
+            }
+            if (turned < lines.depth)
+                gather_lines(panel + i, x, line + i, width, turned);
         }
-        /* Blocks leave no steps. */
-#define WIDEN_STEPS(form) \
-    widen_steps(panel, x, line, width, turns ? lines.depth / WIDE *WIDE : 0, form)
-        WITH_HALF_FORM(x->form, WIDEN_STEPS)
-        WITH_INTEGER_FORM(x->form, WIDEN_STEPS)
     }
 }
 

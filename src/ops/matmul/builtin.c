@@ -145,6 +145,8 @@ static fy_status make_plan(plan *p, bool has_few_rows) {
         return fyi_gemm_plan_gpu(p);
     if (has_few_rows || has_forms(g) || (g->m > 1 && (double)(g->m * g->n) * (double)g->k > 128)) {
         give_halves_a_form(p);
+        if (has_few_rows)
+            fyi_gemm_cut_few_rows(&p->arguments);
         return has_few_rows ? fyi_gemm_plan_few_rows(p) : plan_packed(p);
     }
     plan_direct(p);
@@ -257,29 +259,42 @@ fy_status fyi_gemm_builtin(fy_device *device, const fyi_gemm *gemm, fyi_forms fo
     return fyi_finish_status(scope, status == FY_OK ? run_plan(&p) : status);
 }
 
-/* A strip keeps the whole product's cut of the inner axis, and its tiles of dot products. */
+/* A strip keeps the whole product's kernel, its cut of the inner axis, and its tiles of dots. */
 static fy_status run_strip(const plan *whole, const fyi_gemm *strip) {
     plan p;
     begin_plan(&p, whole->device, strip, (fyi_manner){0});
     p.arguments.span = whole->arguments.span;
     p.arguments.parts = whole->arguments.parts;
+    p.arguments.a_form = whole->arguments.a_form;
+    p.arguments.b_form = whole->arguments.b_form;
+    p.arguments.b_along_steps = whole->arguments.b_along_steps;
     int64_t columns = whole->arguments.tile_columns;
     if (strip->b.column_stride == 1)
         columns = fyi_min(columns, fyi_divide_up(strip->n, p.device->capabilities.compute_units));
-    spread_direct(&p, columns);
     fy_scope scope = fy_scope_begin();
-    return fyi_finish_status(scope, run_plan(&p));
+    fy_status status = FY_OK;
+    if (has_forms(&p.arguments))
+        status = fyi_gemm_plan_few_rows(&p);
+    else
+        spread_direct(&p, columns);
+    return fyi_finish_status(scope, status == FY_OK ? run_plan(&p) : status);
 }
 
 fy_status fyi_gemm_in_strips(fy_device *device, const fyi_gemm *gemm, const fyi_strips *strips) {
     plan whole;
     begin_plan(&whole, device, gemm, (fyi_manner){0});
-    plan_direct(&whole);
+    whole.arguments.b_form = fyi_form_of(strips->dtype, gemm->dtype);
+    give_halves_a_form(&whole);
+    bool is_direct = !has_forms(&whole.arguments);
+    if (is_direct)
+        plan_direct(&whole);
+    else
+        fyi_gemm_cut_few_rows(&whole.arguments);
     bool sums_rows = gemm->b.column_stride == 1;
-    int64_t unit = sums_rows ? GEMM_COLUMN_MULTIPLE : whole.arguments.tile_columns;
+    int64_t unit = is_direct && !sums_rows ? whole.arguments.tile_columns : GEMM_COLUMN_MULTIPLE;
     int64_t width = unit * fyi_max(1, strips->columns / unit);
     int64_t widest = fyi_min(gemm->n, width + GEMM_FEWEST_SUMMED_COLUMNS - 1);
-    fy_tensor *room = fyi_empty("matmul", device, gemm->dtype, &(fy_dims){2, {widest, gemm->k}});
+    fy_tensor *room = fyi_empty("matmul", device, strips->dtype, &(fy_dims){2, {widest, gemm->k}});
     if (!room)
         return fyi_last_failure();
     fyi_gemm strip = *gemm;

@@ -194,8 +194,7 @@ static fy_tensor *multiply(fy_device *device, const fy_tensor *a, const fy_tenso
     fyi_gemm *gemm = &p->gemm;
     choose_forms(a, b, p);
     fy_tensor *result;
-    if (!p->forms.a && !p->forms.b && !fyi_is_half(gemm->dtype) &&
-        fyi_multiply_in_strips(a, b, gemm, &p->shape, &result))
+    if (fyi_multiply_in_strips(a, b, gemm, &p->shape, &result))
         return result;
     const fy_tensor *operands[] = {operand(a, p->forms.a, gemm, gemm->m, gemm->k), NULL};
     if (operands[LEFT])

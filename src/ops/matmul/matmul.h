@@ -49,13 +49,14 @@ fy_status fyi_gemm_builtin(fy_device *device, const fyi_gemm *gemm, fyi_forms fo
 
 /* Where the columns of b come from, if they are not in memory. */
 typedef struct fyi_strips {
+    fy_dtype dtype;  /* the product's, or one that has a form in it */
     int64_t columns; /* about as many as to take at a time */
     fy_status (*fill)(const void *context, int64_t first, int64_t count, const fyi_matrices *to);
     const void *context;
 } fyi_strips;
 
 /* fyi_gemm_builtin on a CPU, bit for bit, for one row of a and a b that has only its strides, which
- * leave no gaps. */
+ * leave no gaps, and at least 32 rows and columns. */
 fy_status fyi_gemm_in_strips(fy_device *device, const fyi_gemm *gemm, const fyi_strips *strips);
 
 /* The same product, computed as the transpose of b' @ a'. */

@@ -23,7 +23,11 @@ typedef struct plan {
     char defines[224];
 } plan;
 
-/* Each completes a plan that has its operands. The last is for the kernel that adds up parts. */
+/* Sets what decides the bits for few rows: the direction, and the cut of the inner axis. */
+void fyi_gemm_cut_few_rows(gemm_arguments *g);
+
+/* Each completes a plan that has its operands, and for few rows that cut. The last is for the
+ * kernel that adds up parts. */
 fy_status fyi_gemm_plan_few_rows(plan *p);
 fy_status fyi_gemm_plan_gpu(plan *p);
 fy_status fyi_gemm_plan_combine_gpu(plan *p);

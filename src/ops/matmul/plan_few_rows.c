@@ -12,7 +12,7 @@
 
 #define MOST_COLUMNS 4096
 #define COLUMN_MULTIPLE 16
-#define LONGEST_DOT 16384 /* which bounds the scratch memory, and the error of a sum */
+#define LONGEST_DOT 16384 /* which bounds the scratch memory */
 /* Multiplications that repay a thread, and a further group, which widens the rows again. */
 #define THREAD_WORK 32768
 #define GROUP_WORK (1 << 20)
@@ -29,13 +29,12 @@ bool fyi_gemm_has_few_rows(const fyi_gemm *gemm, fyi_forms forms) {
     bool along = runs_along_steps(gemm->n, gemm->b.row_stride, gemm->b.column_stride);
     if (fyi_is_half(gemm->dtype))
         return gemm->m <= FEW_ROWS && gemm->k * gemm->n >= FYI_FEWEST_NARROW &&
-               (along ? gemm->k : gemm->n) >= FYI_SHORTEST_NARROW;
+               (!along || gemm->k >= FYI_SHORTEST_NARROW);
     return gemm->dtype == FY_F32 && gemm->m > 1 && gemm->m <= FEW_PLAIN_ROWS &&
            fyi_min(gemm->k, gemm->n) >= LONG_SIDE && gemm->k * gemm->n >= LARGE_MATRIX;
 }
 
-fy_status fyi_gemm_plan_few_rows(plan *p) {
-    gemm_arguments *g = &p->arguments;
+void fyi_gemm_cut_few_rows(gemm_arguments *g) {
     g->b_along_steps = runs_along_steps(g->n, g->b.row, g->b.column);
     int64_t tiles = tile_count(g, g->m, g->b_along_steps ? COLUMN_MULTIPLE : MOST_COLUMNS);
     if (g->b_along_steps)
@@ -43,8 +42,11 @@ fy_status fyi_gemm_plan_few_rows(plan *p) {
     else
         cut_depth_evenly(g, fyi_max(CPU_TASKS / 4 / tiles, 2 * g->k / LONGEST_DOT),
                          fyi_max(256, fyi_min(LONGEST_DOT / 2, 131072 / g->n)));
+}
 
-    /* No cut of the columns changes a result. */
+/* No cut of the columns at multiples of COLUMN_MULTIPLE changes a result. */
+fy_status fyi_gemm_plan_few_rows(plan *p) {
+    gemm_arguments *g = &p->arguments;
     int64_t threads = thread_count(p, multiplications(g), THREAD_WORK);
     int64_t turns = (int64_t)fmin(4, multiplications(g) / GROUP_WORK / (double)threads);
     int64_t groups = threads == 1 ? 1 : threads * fyi_max(1, turns);
@@ -59,7 +61,9 @@ fy_status fyi_gemm_plan_few_rows(plan *p) {
         define_forms(p);
     }
     p->call.groups = fyi_min(g->tasks, groups);
-    g->scratch_bytes =
-        4 * g->m * (GEMM_RUN_WORDS(fyi_min(g->span, g->k)) + GEMM_RUN_WORDS(g->tile_columns));
+    int64_t depth = fyi_min(g->span, g->k);
+    int64_t sums = depth > GEMM_PACK_DEPTH(4) ? 2 : 1; /* the totals, and those of a later slab */
+    int64_t words = GEMM_RUN_WORDS(depth) + sums * GEMM_RUN_WORDS(g->tile_columns);
+    g->scratch_bytes = 4 * (g->m * words + GEMM_GATHERED_WORDS);
     return add_scratch(p);
 }

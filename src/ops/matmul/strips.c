@@ -87,21 +87,25 @@ static fy_tensor *multiply(const fy_tensor *vector, fyi_gemm *gemm, const fy_dim
 
 bool fyi_multiply_in_strips(const fy_tensor *a, const fy_tensor *b, const fyi_gemm *gemm,
                             const fy_dims *shape, fy_tensor **result) {
+    if (shape->count != 1)
+        return false;
     fy_device *device = fyi_device_of(a);
     fyi_gemm by_row = {gemm->dtype, 1, 1, gemm->m * gemm->n, gemm->k, .alpha = 1};
-    int64_t element = (int64_t)fy_dtype_size(gemm->dtype);
-    int64_t strip_bytes = device->tuning.last_cache_bytes / STRIPS_IN_CACHE;
-    if (shape->count != 1 || by_row.n < STRIPS_IN_CACHE * (strip_bytes / element) / by_row.k)
-        return false;
     source s = {device, .axis = fy_ndim(a) == 1};
     const fy_tensor *matrix = s.axis ? b : a;
-    fyi_strips strips = {strip_bytes / element / by_row.k, fill_strip, &s};
+    fy_dtype own = fyi_dtype_of(matrix);
+    fy_dtype dtype = fyi_form_of(own, gemm->dtype) ? own : gemm->dtype;
+    int64_t element = (int64_t)fy_dtype_size(dtype);
+    int64_t strip_bytes = device->tuning.last_cache_bytes / STRIPS_IN_CACHE;
+    if (by_row.n < STRIPS_IN_CACHE * (strip_bytes / element) / by_row.k)
+        return false;
+    fyi_strips strips = {dtype, strip_bytes / element / by_row.k, fill_strip, &s};
     if (device->capabilities.gpu_shaped || fyi_queue_is_recording(device) || by_row.n < 32 ||
-        by_row.k < 32 || !find_strides(matrix, gemm->dtype, s.axis, &by_row.b) ||
+        by_row.k < 32 || !find_strides(matrix, dtype, s.axis, &by_row.b) ||
         (by_row.b.column_stride == 1 && strips.columns * element < SHORTEST_RUN_BYTES))
         return false;
     *result = NULL;
-    if (take_cheap_node(matrix, gemm->dtype, &s.node) != FY_OK)
+    if (take_cheap_node(matrix, dtype, &s.node) != FY_OK)
         return true;
     if (!s.node)
         return false;

@@ -222,11 +222,13 @@ static void an_ending_that_is_not_compiled_runs_as_a_job(void **state) {
     assert_same_bits(result, fy_sub(l.bias, l.product));
 }
 
-static void check_strips(int64_t rows, int64_t columns, bool turned, bool on_the_right) {
+/* The types are those of the matrix and of the vector. */
+static void check_strips(const fy_dtype *types, int64_t rows, int64_t columns, bool turned,
+                         bool on_the_right) {
     test_context("%d by %d, turned %d, side %d", (int)rows, (int)columns, turned, on_the_right);
     fy_scope scope = fy_scope_begin();
-    fy_tensor *matrix = random_of(FY_F32, FY_DIMS(rows, columns));
-    fy_tensor *vector = random_of(FY_F32, FY_DIMS(turned != on_the_right ? rows : columns));
+    fy_tensor *matrix = random_of(types[0], FY_DIMS(rows, columns));
+    fy_tensor *vector = random_of(types[1], FY_DIMS(turned != on_the_right ? rows : columns));
     fy_tensor *products[2];
     for (int stores = 0; stores < 2; stores++) {
         fy_tensor *scaled = fy_mul(matrix, fy_float(1.1));
@@ -236,7 +238,8 @@ static void check_strips(int64_t rows, int64_t columns, bool turned, bool on_the
         uint64_t used = test_memory_stats(test_device()).used;
         products[stores] =
             evaluated(on_the_right ? fy_matmul(vector, scaled) : fy_matmul(scaled, vector));
-        assert_at_most(test_memory_stats(test_device()).peak_used - used, rows * columns * 2);
+        assert_at_most(test_memory_stats(test_device()).peak_used - used,
+                       (uint64_t)(rows * columns) * fy_dtype_size(types[0]) / 2);
     }
     assert_same_bits(products[0], products[1]);
     fy_scope_end(scope, NULL);
@@ -249,13 +252,18 @@ static void a_cheap_matrix_meets_a_vector_without_being_stored(void **state) {
     fyi_tuning *tuning = &test_device()->tuning;
     int64_t real = tuning->last_cache_bytes;
     tuning->last_cache_bytes = 1 << 20;
+    const fy_dtype types[][2] = {{FY_F32, FY_F32}, {FY_F16, FY_F16}, {FY_BF16, FY_F32}};
     for (int i = 0; i < 12; i++) {
         bool turned = i % 2;
         int64_t results = 4096 + test_random_int(0, i < 6 ? 9 : 500);
-        check_strips(results, test_random_int(65, 300), turned, turned);
-        check_strips(test_random_int(65, 128), results, turned, !turned);
+        check_strips(types[0], results, test_random_int(65, 300), turned, turned);
+        check_strips(types[0], test_random_int(65, 128), results, turned, !turned);
     }
-    check_strips(403, 3301, false, false);
+    check_strips(types[0], 403, 3301, false, false);
+    for (int i = 0; i < (test_exhaustive() ? 4 : 0); i++) {
+        check_strips(types[1 + i % 2], 8192 + 5 * i, 75, i / 2, i / 2);
+        check_strips(types[1 + i % 2], 75, 8192 + 5 * i, i / 2, !(i / 2));
+    }
     tuning->last_cache_bytes = real;
 }
 
