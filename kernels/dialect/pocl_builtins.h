@@ -60,3 +60,15 @@ int FY_PURE all(long8);
 #ifdef cl_khr_fp64
 long8 FY_PURE isnormal(double8);
 #endif
+
+/* PoCL rounds to a whole number in some thirty instructions, where the processor has one. */
+#if (defined(__SSE4_1__) || defined(__aarch64__)) && __clang_major__ >= 14
+#undef floor
+#undef ceil
+#undef trunc
+#undef rint
+#define floor __builtin_elementwise_floor
+#define ceil __builtin_elementwise_ceil
+#define trunc __builtin_elementwise_trunc
+#define rint __builtin_elementwise_roundeven
+#endif
