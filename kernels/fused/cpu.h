@@ -1,7 +1,7 @@
 /* A fused kernel for a CPU: one work-item a task, with loops that the compiler vectorises.
  * FY_WALK_MAP, FY_WALK_ALONG or FY_WALK_ACROSS is defined, as in src/codegen/tiling.h. A job that
  * folds is a map whose blocks are up to FY_ROWS whole rows; an operand with the access ROW has one
- * element for each. */
+ * element for each. With FY_COPIES, the one output is the one input, which is STRIDED. */
 
 /* The plan marks the inputs to prefetch, and the outputs that need no copy. */
 #define FY_MARKED(n) (a.plan[5] >> n & 1)
@@ -114,6 +114,18 @@ typedef struct {
     if (!FY_IN_PLACE(n))            \
         fy_scatter##suffix(memory##n + FY_AT(n), block##n, FY_SHAPE_##access(n), streaming);
 
+/* A copy has nothing to compute. It gathers a block where it belongs, unless it is the last one
+ * over again, which is worth holding. */
+#define FY_COPY(n, suffix, access)                                                                \
+    if (FY_IN_PLACE(n) && FY_AT(0) != copied) {                                                   \
+        copied = FY_AT(0);                                                                        \
+        fy_gather##suffix((FY_TYPE_OF(suffix) *)(size_t)(memory##n + FY_AT(n)), memory0 + copied, \
+                          FY_SHAPE_STRIDED(0));                                                   \
+    } else {                                                                                      \
+        FY_FETCH_STRIDED(0, suffix)                                                               \
+        fy_scatter##suffix(memory##n + FY_AT(n), block0, FY_SHAPE_##access(n), streaming);        \
+    }
+
 #ifndef FY_WALK_MAP
 #define FY_FOLD fy_fold
 #if FY_PLAIN
@@ -172,6 +184,9 @@ FY_TASK {
     const int64_t first = fy_first_tile(task, tasks, a.plan[4]);
     const int64_t end = fy_first_tile(task + 1, tasks, a.plan[4]);
     FY_LOADS(FY_KEEP)
+#if FY_COPIES
+    int64_t copied = -((int64_t)1 << 62);
+#endif
     int64_t origin[FY_RANK];
     fy_locate_tile(origin, a.shape, FY_RANK, tile_rows, tile_columns, first);
 
@@ -212,6 +227,10 @@ FY_TASK {
                               0);
         FY_NAME(fy_scatter)
         (FY_RESULTS(FY_RANK - 2), lanes, 1, columns, 0, FY_COLUMN_STRIDE(FY_REDUCED), 0);
+#elif FY_COPIES
+        const int row = 0;
+        const int height = rows;
+        FY_OUTPUTS(FY_COPY)
 #else
         const int row = 0;
         const int height = rows;

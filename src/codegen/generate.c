@@ -138,6 +138,12 @@ static void describe_gpu(fyi_text *source, const fyi_job *job, const fyi_variant
                  unrolls ? "FY_UNROLL_BY_4" : "FY_NO_UNROLL");
 }
 
+static bool only_gathers(const fyi_job *job, const fyi_variant *variant) {
+    return !job->custom && !job->reduces && job->operand_count == 2 &&
+           job->instruction_count == 1 && job->instructions[0].action == FYI_LOAD &&
+           variant->modes[0] == FYI_MODE_STRIDED;
+}
+
 void fyi_generate(fyi_text *source, const fy_device *device, const fyi_job *job,
                   const fyi_variant *variant) {
     static const struct {
@@ -161,8 +167,9 @@ void fyi_generate(fyi_text *source, const fy_device *device, const fyi_job *job,
     if (walk)
         fyi_text_add(source,
                      "#define FY_WALK_%s\n#define FY_BLOCK %d\n#define FY_LANE_BYTES %d\n#define "
-                     "FY_PLAIN %d\n",
-                     walk, variant->width, FYI_LANE_BYTES, variant->plain);
+                     "FY_PLAIN %d\n#define FY_COPIES %d\n",
+                     walk, variant->width, FYI_LANE_BYTES, variant->plain,
+                     only_gathers(job, variant));
     else
         describe_gpu(source, job, variant);
     if (job->custom)
