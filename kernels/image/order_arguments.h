@@ -46,6 +46,7 @@ typedef struct {
     order_keys keys;
     int64_t unit; /* the channels of an element of the last axis */
     int64_t tiles;
+    int64_t pitch;       /* from a line of the patch to the next */
     int64_t size;        /* of the patch */
     int64_t span;        /* up to the last result */
     int64_t result;      /* where the results are */

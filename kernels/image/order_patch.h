@@ -147,7 +147,7 @@ ORDER_FUNCTION void FY_NAME(order_load)(fy_work work, const order_arguments *a,
     ORDER_EACH_LINE(line, tile->lines) {
         const int64_t source = order_source(a, tile, line);
         const int64_t from = source + (first + start) * unit;
-        ORDER_SPACE T *to = patch + line * axis.patch * unit;
+        ORDER_SPACE T *to = patch + line * (ORDER_INDEX)a->pitch;
         if (source < 0) {
             ORDER_ALONG_OR_PAST(i, axis.patch * unit) {
                 to[i] = outside;
@@ -178,7 +178,7 @@ ORDER_FUNCTION void FY_NAME(order_store)(fy_work work, const order_arguments *a,
     const int64_t count = FY_MIN(axis.tile, axis.length - tile->first[ORDER_LINE_AXIS]) * a->unit;
     ORDER_EACH_LINE(line, tile->lines) {
         const int64_t target = order_target(a, tile, line);
-        const ORDER_SPACE T *from = results + line * axis.patch * a->unit;
+        const ORDER_SPACE T *from = results + line * a->pitch;
         if (target < 0)
             continue;
         ORDER_VECTORS ORDER_ALONG(i, count) {

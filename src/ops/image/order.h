@@ -54,6 +54,7 @@ typedef struct fyi_patch_limits {
     int64_t preferred;
     int64_t most;
     int64_t line_cost; /* of beginning a line */
+    int64_t alignment; /* of long lines; what pads them is never written */
 } fyi_patch_limits;
 
 /* For a method that streams through this many buffers of a patch's size. */

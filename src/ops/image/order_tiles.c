@@ -14,6 +14,7 @@
 #define CPU_LEAST_PATCH 16384       /* in bytes: less is not worth a thread */
 #define CPU_SCRATCH_BYTES (8 << 20) /* that the threads may always have between them */
 #define TILE_COST 1024              /* in keys */
+#define PADDED_BLOCKS 16
 #define MUCH_CHEAPER 0.8
 
 order_keys fyi_order_keys(const fyi_order *order) {
@@ -64,12 +65,12 @@ fyi_patch_limits fyi_order_limits(const fyi_order *order, int buffers) {
     int64_t width = (int64_t)fy_dtype_size(order->dtype);
     if (device->capabilities.gpu_shaped) {
         int64_t most = fyi_min(GPU_PATCH_KEYS, local_bytes(order) / width / buffers);
-        return (fyi_patch_limits){most, most, GPU_LINE_COST};
+        return (fyi_patch_limits){most, most, GPU_LINE_COST, 1};
     }
     int64_t share = element_count(order) / fyi_max(1, device->capabilities.compute_units);
     int64_t cached = device->tuning.second_cache_bytes / 2 / buffers / width;
     return (fyi_patch_limits){fyi_max(CPU_LEAST_PATCH / width, fyi_min(share, cached)), 1 << 30,
-                              CPU_LINE_COST / width};
+                              CPU_LINE_COST / width, ORDER_BLOCK / width};
 }
 
 /* The keys in a patch, and their cost for each result. */
@@ -112,6 +113,11 @@ static bool grow(order_arguments *a, fyi_patch_limits limits) {
     return best != NULL;
 }
 
+/* A vector that straddles two cache lines is read twice, so long lines are padded. */
+static int64_t pitch_of(int64_t keys, int64_t alignment) {
+    return keys < PADDED_BLOCKS * alignment ? keys : fyi_divide_up(keys, alignment) * alignment;
+}
+
 fyi_tiling fyi_order_tiling(const fyi_order *order, const image_window *window,
                             fyi_patch_limits limits) {
     const image_layout *image = &order->image;
@@ -141,6 +147,8 @@ fyi_tiling fyi_order_tiling(const fyi_order *order, const image_window *window,
         a->tiles *= tiles;
         a->span += (axis->tile - 1) * a->size;
         a->size *= axis->patch;
+        if (i == ORDER_LINE_AXIS)
+            a->size = a->pitch = pitch_of(a->size, limits.alignment);
         tiling.redundancy *= (double)axis->patch / (double)axis->tile;
     }
     a->inner_axis = first + 2;

@@ -118,6 +118,8 @@ static fy_status rank_on_cpu(ranking *r, const fy_tensor *x, fy_tensor *out) {
         limits.preferred = fyi_min(HISTOGRAM_PATCH, 2 * limits.preferred);
     if (method != ORDER_MEDIAN_3 && method != ORDER_MEDIAN_5)
         limits.line_cost = method == ORDER_NETWORK ? limits.line_cost / 8 : 2;
+    if (method > ORDER_NETWORK) /* these would sort or count the padding */
+        limits.alignment = 1;
     fyi_tiling tiling = fyi_order_tiling(order, &order->window, limits);
     order_arguments *a = &tiling.arguments;
     a->method = method;

@@ -187,6 +187,8 @@ static void large_images_and_windows(void **state) {
     test_needs_speed();
     problem p = problem_of(1, FY_DIMS(40, 1100), 1, FY_DIMS(3, 2));
     check_rank(&p, FY_U8, 0);
+    p = problem_of(2, FY_DIMS(5, 1100), 1, FY_DIMS(3, 3));
+    check_rank(&p, FY_U8, 4);
     p = problem_of(1, FY_DIMS(12, 30), 2, FY_DIMS(13, 11));
     check_rank(&p, FY_U8, 40);
     p = problem_of(1, FY_DIMS(5, 6), 16, FY_DIMS(23, 22));
