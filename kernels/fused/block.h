@@ -70,11 +70,12 @@ FY_FUNCTION void FY_NAME(fy_turn_block)(T *FY_RESTRICT to, FY_GLOBAL const T *FY
 /* Packs the first of many short rows, and tells how many. */
 #undef FY_WEAVE_ROWS
 #if FY_WEAVES && FY_BITS <= 32
-#define FY_WEAVE_ROWS(rows, columns, row_stride, column_stride)              \
-    ((rows) < 64 || (columns) > 128 / FY_BITS                                \
-         ? 0                                                                 \
-         : fy_weave((char *)to, (FY_GLOBAL const char *)from, rows, columns, \
-                    (row_stride) * (FY_BITS / 8), (column_stride) * (FY_BITS / 8), FY_BITS / 8))
+#define FY_WEAVE_ROWS(rows, columns, row_stride, column_stride)                                 \
+    ((rows) < 64 || (columns) > 128 / FY_BITS                                                   \
+         ? 0                                                                                    \
+         : fy_weave((char *)to, (FY_GLOBAL const char *)from, rows, columns,                    \
+                    (row_stride) * (FY_BITS / 8), (column_stride) * (FY_BITS / 8), FY_BITS / 8, \
+                    0))
 #else
 #define FY_WEAVE_ROWS(rows, columns, row_stride, column_stride) 0
 #endif

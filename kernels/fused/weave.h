@@ -6,6 +6,7 @@
 #if defined(__SSSE3__) && (defined(__GNUC__) || defined(__clang__))
 #define FY_WEAVES 1
 #define FY_MOST_WINDOWS 8
+#define FY_MOST_CHOSEN 64
 
 typedef char fy_window __attribute__((vector_size(16), aligned(1), may_alias));
 /* A negative place gives 0. */
@@ -14,15 +15,19 @@ typedef char fy_window __attribute__((vector_size(16), aligned(1), may_alias));
 
 /* A step fills 16 bytes with whole rows, from windows of 16 bytes: those that the rows span if the
  * columns are near each other, and otherwise one for each column. The strides are in bytes.
+ * `chosen` is 0, or lists which of the first FY_MOST_CHOSEN columns to take.
  * Returns the rows done. It leaves the last few, so that nothing beyond the block is touched. */
 FY_SLOW_FUNCTION int fy_weave(char *FY_RESTRICT to, FY_GLOBAL const char *FY_RESTRICT from,
                               int rows, int columns, int64_t row_stride, int64_t column_stride,
-                              int size) {
+                              int size, const int *chosen) {
     int is_near = column_stride > -16 && column_stride < 16;
     int along = is_near ? (int)column_stride : 16;
-    int reach = is_near ? (columns - 1) * along : 0;
+    int last = chosen ? 0 : columns - 1;
+    for (int column = 0; chosen && column < columns; column++)
+        last = FY_MAX(last, chosen[column]);
+    int reach = is_near ? last * along : 0;
     int width = FY_MAX(reach, 0) - FY_MIN(reach, 0) + size;
-    int room = is_near ? 64 : 16;
+    int room = is_near ? 64 : chosen ? 0 : 16;
     if (row_stride == 0 || row_stride < -64 || row_stride > 64 || width > room)
         return 0;
     int down = (int)row_stride * (row_stride < 0 ? -1 : 1);
@@ -40,7 +45,8 @@ FY_SLOW_FUNCTION int fy_weave(char *FY_RESTRICT to, FY_GLOBAL const char *FY_RES
     for (int row = 0, at = 0; row < step; row++)
         for (int column = 0; column < columns; column++)
             for (int byte = 0; byte < size; byte++)
-                listed[at++] = (char)(origin + row * (int)row_stride + column * along + byte);
+                listed[at++] = (char)(origin + row * (int)row_stride +
+                                      (chosen ? chosen[column] : column) * along + byte);
     fy_window places = *(fy_window *)listed;
     fy_window picks[FY_MOST_WINDOWS];
     for (int i = 0; i < windows; i++, places -= (char)16)

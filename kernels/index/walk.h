@@ -37,6 +37,8 @@ FY_FUNCTION void FY_NAME(index_walk)(int action, fy_work work, const index_argum
 
 #else
 
+#include "fused/weave.h"
+
 /* Rows this long fill the processor's window, so it would meet their cache misses one by one. */
 #define INDEX_FAR_COLUMNS 8
 #define INDEX_ROWS_AHEAD 8
@@ -106,6 +108,27 @@ FY_FUNCTION void FY_NAME(index_elements)(int action, int wide, const index_argum
     }
 }
 
+/* Gathers the first of many short rows that have the same indices, and tells how many. */
+FY_FUNCTION int FY_NAME(index_weave)(const index_arguments *a, index_sheet sheet, FY_GLOBAL T *x,
+                                     const FY_GLOBAL void *indices, FY_GLOBAL T *values) {
+#if FY_WEAVES && FY_BITS <= 32
+    int chosen[16 / sizeof(T)];
+    const int size = (int)sizeof(T);
+    if (sheet.rows < 64 || sheet.columns > 16 / size || a->length > FY_MOST_CHOSEN ||
+        a->x_strides[0] != 0 || a->index_strides[1] != 0)
+        return 0;
+    for (int i = 0; i < sheet.columns; i++)
+        chosen[i] =
+            (int)index_read(a, a->wide, indices, sheet.start.index + i * a->index_strides[0]);
+    return fy_weave((char *)(size_t)(values + sheet.start.value),
+                    (FY_GLOBAL const char *)(x + sheet.start.x), (int)sheet.rows,
+                    (int)sheet.columns, a->x_strides[1] * size, a->stride * size, size, chosen);
+#else
+    (void)a, (void)sheet, (void)x, (void)indices, (void)values;
+    return 0;
+#endif
+}
+
 /* Short rows, such as points and pixels, get loops of a constant length. */
 FY_FUNCTION void FY_NAME(index_walk)(int action, fy_work work, const index_arguments *a,
                                      FY_GLOBAL T *x, const FY_GLOBAL void *indices,
@@ -117,7 +140,11 @@ FY_FUNCTION void FY_NAME(index_walk)(int action, fy_work work, const index_argum
     const int64_t end = FY_MIN(first + a->turns, a->count);
     for (int64_t number = first; number < end; number += s.rows * s.columns) {
         s = index_next_sheet(a, s, number, end - number);
-        if (a->index_strides[0] != 0 && a->wide)
+        const int woven =
+            action == INDEX_GATHER ? FY_NAME(index_weave)(a, s, x, indices, values) : 0;
+        if (woven > 0)
+            s.rows = woven;
+        else if (a->index_strides[0] != 0 && a->wide)
             FY_NAME(index_elements)(action, 1, a, s, x, indices, values);
         else if (a->index_strides[0] != 0)
             FY_NAME(index_elements)(action, 0, a, s, x, indices, values);

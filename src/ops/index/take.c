@@ -7,12 +7,21 @@
  * this many times the result, or else small. */
 #define MOST_SPAN 2
 #define SMALL_SPAN 4096
+/* The bytes that a CPU shuffles at once. */
+#define WOVEN_BYTES 16
 
 static int64_t row_length(const fyi_selection *s) {
     int64_t length = 1;
     for (int axis = s->index_rank; axis < s->layout.shape.count; axis++)
         length *= s->layout.shape.values[axis];
     return length;
+}
+
+/* The same few narrow neighbours from each of many rows, such as the channels of pixels. */
+static bool picks_channels(const fyi_selection *s, int64_t size) {
+    int64_t width = (int64_t)fy_dtype_size(fyi_dtype_of(s->x));
+    return size > SMALL_JOB && width <= 2 && fyi_abs(s->stride) == 1 &&
+           fyi_max(s->length, fy_size(s->indices)) <= WOVEN_BYTES / width;
 }
 
 /* Where the elements lie, from the lowest that the source reaches. */
@@ -41,7 +50,7 @@ static fy_tensor *positions_of(const fyi_selection *s, int64_t lowest, int64_t s
 }
 
 /* The result is a way of indexing the source, which fuses into what uses it. But a CPU copies whole
- * rows faster than it finds each of their elements. */
+ * rows, and shuffles channels, faster than it finds each of their elements. */
 static fy_tensor *taken(const fyi_selection *s) {
     const fyi_capabilities *can = &fyi_device_of(s->x)->capabilities;
     int64_t size = fyi_shape_size(&s->layout.shape);
@@ -52,7 +61,7 @@ static fy_tensor *taken(const fyi_selection *s) {
     fyi_layout_span(fyi_layout_of(s->x), &lowest, &highest);
     int64_t span = highest - lowest + 1;
     bool can_wait = span <= SMALL_SPAN || span / MOST_SPAN <= size;
-    bool fuses = can_wait && (can->gpu_shaped || row_length(s) == 1);
+    bool fuses = can_wait && (can->gpu_shaped || (row_length(s) == 1 && !picks_channels(s, size)));
     if (!fuses && (can->host_memory || size > SMALL_JOB))
         return fyi_gather(s);
     return fyi_look_up(s->x, positions_of(s, lowest, span), !can_wait);

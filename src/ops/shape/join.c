@@ -5,6 +5,9 @@
 
 /* More parts than this are stored at once. */
 #define MAX_PENDING_PARTS 8
+/* The channels that are woven from planes, and the bytes for which that repays a second pass. */
+#define MOST_CHANNELS 4
+#define FEWEST_WOVEN (1 << 17)
 
 typedef struct join {
     const char *operation;
@@ -82,6 +85,28 @@ static bool can_wait(const join *j) {
     return fyi_shape_size(&j->result.shape) > 0;
 }
 
+/* A CPU stores bytes that lie apart one at a time, but reads them with shuffles. So a few channels
+ * are joined as planes, if the cache holds those, and the result is a pending copy of them. */
+static bool is_worth_weaving(const join *j) {
+    const fy_dims *shape = &j->result.shape;
+    int64_t size = fyi_shape_size(shape);
+    return fy_dtype_size(j->dtype) == 1 && !j->device->capabilities.gpu_shaped &&
+           j->axis == shape->count - 1 && j->count > 1 && j->count <= MOST_CHANNELS &&
+           shape->values[j->axis] <= MOST_CHANNELS && size >= FEWEST_WOVEN &&
+           size <= j->device->tuning.cached_bytes;
+}
+
+static fy_tensor *woven(const join *j) {
+    fy_tensor *planes[MOST_CHANNELS];
+    for (size_t i = 0; i < j->count; i++)
+        if (!(planes[i] = fy_moveaxis(fitted(j, j->parts[i]), FY_DIMS(-1), FY_DIMS(0))))
+            return NULL;
+    fy_tensor *all = fy_concat(j->count, planes, 0);
+    if (!all || fy_eval(1, &all) != FY_OK)
+        return NULL;
+    return fy_copy(fy_moveaxis(all, FY_DIMS(0), FY_DIMS(-1)));
+}
+
 /* A pending part is computed straight into its place. */
 static fy_tensor *joined(join j) {
     if (plan_join(&j) != FY_OK ||
@@ -89,7 +114,7 @@ static fy_tensor *joined(join j) {
         return NULL;
     if (can_wait(&j)) {
         fy_scope scope = fy_scope_begin();
-        return fyi_finish(scope, pending(&j));
+        return fyi_finish(scope, is_worth_weaving(&j) ? woven(&j) : pending(&j));
     }
     fy_tensor *out = fyi_empty(j.operation, j.device, j.dtype, &j.result.shape);
     int64_t start = 0;

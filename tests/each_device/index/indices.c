@@ -456,6 +456,21 @@ static void a_few_rows_are_taken_like_many(void **state) {
     assert_fails(fy_take(x, VECTOR(FY_I64, -4), 0, FY_INDEX_CHECK), FY_ERR_INDEX, "index -4");
 }
 
+/* Enough short rows for a CPU to shuffle them, in groups that begin within a row. */
+static void channels_are_picked_in_any_order(void **state) {
+    for (int trial = 0; trial < (test_small() ? 1 : test_exhaustive() ? 60 : 6); trial++) {
+        fy_dtype dtype = test_exhaustive() ? (fy_dtype[]){FY_U8, FY_I16, FY_F32}[trial % 3] : FY_U8;
+        fy_index_mode mode = trial % 4 ? FY_INDEX_CHECK : FY_INDEX_WRAP;
+        int64_t channels = test_random_int(1, trial % 5 ? 5 : 70);
+        fy_dims shape = FY_DIMS(2, test_random_int(2100, test_small() ? 2200 : 4000), channels);
+        model x = model_random(dtype, shape, false, trial % 2);
+        model indices = model_integers(FY_I64, FY_DIMS(test_random_int(1, trial % 7 ? 5 : 18)),
+                                       -channels, mode == FY_INDEX_WRAP ? 99 : channels, false);
+        picks p = by_arrays(&shape, FY_DIMS(2), &indices, mode);
+        check_read(fy_take(x.tensor, indices.tensor, -1, mode), &x, &p);
+    }
+}
+
 static void both_ends_of_the_range_hold_for_any_count(void **state) {
     fy_tensor *x = VECTOR(FY_F32, 1, 2, 3);
     const int64_t counts[] = {1, 512, 513};
@@ -544,6 +559,7 @@ int main(void) {
         TEST(a_refused_write_changes_nothing),
         TEST(writes_keep_what_others_read),
         TEST(a_few_rows_are_taken_like_many),
+        TEST(channels_are_picked_in_any_order),
         TEST(both_ends_of_the_range_hold_for_any_count),
         TEST(one_element_is_written_behind_its_readers),
         TEST(host_indices_and_modes_do_not_wait),

@@ -201,6 +201,21 @@ static void joins_and_splits(void **state) {
     assert_values(mixed, -1, 200, 2, 4);
 }
 
+static void planes_become_the_channels_of_a_large_image(void **state) {
+    test_needs_speed();
+    model x = model_random(FY_U8, FY_DIMS(211, 223, 3), false, false);
+    fy_tensor *planes[3];
+    assert_ok(fy_unstack(x.tensor, -1, 3, planes));
+    fy_tensor *stacked = fy_stack(3, planes, -1);
+    fy_tensor *parts[] = {fy_view(x.tensor, "..., :2"), fy_view(x.tensor, "..., :0"),
+                          fy_view(x.tensor, "..., 2:")};
+    fy_tensor *joined = fy_concat(3, parts, -1);
+    assert_ok(fy_assign(x.tensor, fy_int(0)));
+    assert_true(fy_is_contiguous(stacked));
+    assert_model(stacked, &x);
+    assert_model(joined, &x);
+}
+
 static void check_triangles(const model *x) {
     int64_t diagonal = test_random_int(-4, 5);
     model halves[] = {model_blank(x->dtype, x->shape), model_blank(x->dtype, x->shape)};
@@ -282,6 +297,7 @@ int main(void) {
         TEST(repeats_by_a_count_for_each),
         TEST(repeats_a_long_vector),
         TEST(joins_and_splits),
+        TEST(planes_become_the_channels_of_a_large_image),
         TEST(keeps_triangles),
         TEST(spans_grids),
         TEST(results_are_not_views),
