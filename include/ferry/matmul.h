@@ -20,8 +20,8 @@ typedef struct fy_matmul_options {
     bool allow_tf32 FY_OR_ZERO;
     size_t unused FY_OR_ZERO; /* keeps what follows out of an earlier version's padding */
     /* The result's type; by default the operands' common one. The product is computed in a type
-     * that holds both, so i8 operands give exact sums in i32, and f16 ones unrounded sums in f32.
-     */
+     * that holds both, so f16 operands give unrounded sums in f32, and i8 ones give sums in i32
+     * that are exact below 2^17 terms. */
     fy_dtype dtype FY_OR_ZERO;
 } fy_matmul_options;
 
