@@ -62,7 +62,6 @@ FY_API fy_tensor *fy_round(const fy_tensor *x);
 
 /* Math functions, real and complex. Integers give the default float. */
 FY_API fy_tensor *fy_sqrt(const fy_tensor *x);
-FY_API fy_tensor *fy_rsqrt(const fy_tensor *x); /* 1 / sqrt(x) */
 FY_API fy_tensor *fy_exp(const fy_tensor *x);
 FY_API fy_tensor *fy_expm1(const fy_tensor *x);
 FY_API fy_tensor *fy_log(const fy_tensor *x);

@@ -19,6 +19,9 @@ FY_API fy_status fy_modf(const fy_tensor *x, fy_tensor **fraction, fy_tensor **w
 /* The step to the next value of the type away from zero. From a zero it is upwards. */
 FY_API fy_tensor *fy_spacing(const fy_tensor *x);
 
+/* 1 / sqrt(x) */
+FY_API fy_tensor *fy_rsqrt(const fy_tensor *x);
+
 /* sin(pi x) / (pi x), which is 1 at 0. It takes complex numbers too. */
 FY_API fy_tensor *fy_sinc(const fy_tensor *x);
 

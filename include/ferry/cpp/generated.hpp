@@ -1036,7 +1036,6 @@ inline Tensor ceil(const Tensor &x) { return Tensor::adopt(fy_ceil(x.get())); }
 inline Tensor trunc(const Tensor &x) { return Tensor::adopt(fy_trunc(x.get())); }
 inline Tensor round(const Tensor &x) { return Tensor::adopt(fy_round(x.get())); }
 inline Tensor sqrt(const Tensor &x) { return Tensor::adopt(fy_sqrt(x.get())); }
-inline Tensor rsqrt(const Tensor &x) { return Tensor::adopt(fy_rsqrt(x.get())); }
 inline Tensor exp(const Tensor &x) { return Tensor::adopt(fy_exp(x.get())); }
 inline Tensor expm1(const Tensor &x) { return Tensor::adopt(fy_expm1(x.get())); }
 inline Tensor log(const Tensor &x) { return Tensor::adopt(fy_log(x.get())); }
@@ -1255,6 +1254,7 @@ inline ModfResult modf(const Tensor &x) {
     return {fraction.take(), whole.take()};
 }
 inline Tensor spacing(const Tensor &x) { return Tensor::adopt(fy_spacing(x.get())); }
+inline Tensor rsqrt(const Tensor &x) { return Tensor::adopt(fy_rsqrt(x.get())); }
 inline Tensor sinc(const Tensor &x) { return Tensor::adopt(fy_sinc(x.get())); }
 inline Tensor isclose(const Tensor &a, const Tensor &b, const IscloseOptions &options = {}) {
     return Tensor::adopt(fy_isclose(a.get(), b.get(), detail::address(to_c(options))));
