@@ -23,6 +23,7 @@
 <elf-symbol name='to_fy_atan' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_atan2' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_atanh' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_attention' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_avg_pool1d' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_avg_pool2d' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_backend_check' size='8' type='object-type' is-defined='yes'/>
@@ -106,6 +107,7 @@
 <elf-symbol name='to_fy_cumulative_prod' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_cumulative_sum' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_default_float' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_dequantize' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_det' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_device_at' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_device_check_user_kernels' size='8' type='object-type' is-defined='yes'/>
@@ -169,7 +171,9 @@
 <elf-symbol name='to_fy_fftshift' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_file_close' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_file_info' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_file_map' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_file_member_info' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_file_metadata' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_file_open' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_file_read' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_file_read_rows' size='8' type='object-type' is-defined='yes'/>
@@ -197,6 +201,7 @@
 <elf-symbol name='to_fy_gather' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_gaussian_filter' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_gcd' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_gelu' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_generated_source' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_generator_free' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_generator_get_state' size='8' type='object-type' is-defined='yes'/>
@@ -261,6 +266,7 @@
 <elf-symbol name='to_fy_label_centers' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_label_sums' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_laplace' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_layer_norm' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_lcm' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_ldexp' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_less' size='8' type='object-type' is-defined='yes'/>
@@ -268,6 +274,7 @@
 <elf-symbol name='to_fy_lexsort' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_lfilter' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_linalg_provider' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_linear' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_linspace' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_load' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_load_member' size='8' type='object-type' is-defined='yes'/>
@@ -367,6 +374,7 @@
 <elf-symbol name='to_fy_put_masked' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_qr' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_quantile' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_quantize' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_random_choice' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_random_from' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_random_integers' size='8' type='object-type' is-defined='yes'/>
@@ -398,8 +406,11 @@
 <elf-symbol name='to_fy_rfft' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_rfftfreq' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_rfftn' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_rms_norm' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_roll' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_rotary' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_round' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_rsqrt' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_same_origin' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_sample' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_save' size='8' type='object-type' is-defined='yes'/>
@@ -430,6 +441,7 @@
 <elf-symbol name='to_fy_sigmoid' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_sign' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_signbit' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='to_fy_silu' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_sin' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_sinc' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_sinh' size='8' type='object-type' is-defined='yes'/>
@@ -537,6 +549,7 @@
 <elf-symbol name='to_fy_xlogy' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_zeros' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='to_fy_zeros_like' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_attention_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_binary_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_bincount_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_border' size='8' type='object-type' is-defined='yes'/>
@@ -565,6 +578,7 @@
 <elf-symbol name='type_fy_float_limits' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_footprint' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_gaussian_options' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_gelu_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_generator_state' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_grid_order' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_host_options' size='8' type='object-type' is-defined='yes'/>
@@ -581,16 +595,20 @@
 <elf-symbol name='type_fy_known' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_label_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_lfilter_options' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_linear_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_log_level' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_matmul_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_matrix_norm_kind' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_member_properties' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_memory_stats' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_metadata_kind' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_metadata_value' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_nan_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_nan_to_num_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_native_api' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_native_device' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_native_memory' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_normalization_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_operator' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_optional' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_overlap' size='8' type='object-type' is-defined='yes'/>
@@ -600,6 +618,7 @@
 <elf-symbol name='type_fy_pool_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_quantile_method' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_quantile_options' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_quantization' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_random_choice_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_random_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_range' size='8' type='object-type' is-defined='yes'/>
@@ -607,6 +626,7 @@
 <elf-symbol name='type_fy_reduction' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_resize_method' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_resize_options' size='8' type='object-type' is-defined='yes'/>
+<elf-symbol name='type_fy_rotary_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_save_options' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_scope' size='8' type='object-type' is-defined='yes'/>
 <elf-symbol name='type_fy_searchsorted_options' size='8' type='object-type' is-defined='yes'/>
@@ -724,6 +744,7 @@
 <enumerator name='FY_FILE_NPY' value='1'/>
 <enumerator name='FY_FILE_NPZ' value='2'/>
 <enumerator name='FY_FILE_SAFETENSORS' value='3'/>
+<enumerator name='FY_FILE_GGUF' value='4'/>
 </enum-decl>
 <enum-decl name='fy_grid_order' id='6d34b7c9'>
 <underlying-type type-id='9cac1fee'/>
@@ -775,6 +796,12 @@
 <enumerator name='FY_NORM_MIN_SINGULAR' value='6'/>
 <enumerator name='FY_NORM_NUCLEAR' value='7'/>
 </enum-decl>
+<enum-decl name='fy_metadata_kind' id='bde59692'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='FY_METADATA_NUMBER' value='1'/>
+<enumerator name='FY_METADATA_STRING' value='2'/>
+<enumerator name='FY_METADATA_LIST' value='3'/>
+</enum-decl>
 <enum-decl name='fy_native_api' id='227f838a'>
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='FY_NATIVE_HOST' value='1'/>
@@ -812,6 +839,11 @@
 <enumerator name='FY_QUANTILE_MEDIAN_UNBIASED' value='11'/>
 <enumerator name='FY_QUANTILE_NORMAL_UNBIASED' value='12'/>
 </enum-decl>
+<enum-decl name='fy_quantization' id='f73e31f3'>
+<underlying-type type-id='9cac1fee'/>
+<enumerator name='FY_Q4_0' value='4'/>
+<enumerator name='FY_Q8_0' value='8'/>
+</enum-decl>
 <enum-decl name='fy_resize_method' id='242d3412'>
 <underlying-type type-id='9cac1fee'/>
 <enumerator name='FY_RESIZE_LINEAR' value='0'/>
@@ -843,6 +875,23 @@
 <subrange length='16' type-id='f0981eeb' id='848d0938'/>
 </array-type-def>
 <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
+<class-decl name='fy_attention_options' size-in-bits='448' is-struct='yes' id='b6b10c1c'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='mask' type-id='935884ce'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='length' type-id='935884ce'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='scale' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='384'>
+<var-decl name='causal' type-id='c894953d'/>
+</data-member>
+</class-decl>
 <class-decl name='fy_binary_options' size-in-bits='1472' is-struct='yes' id='419c6061'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce'/>
@@ -1277,6 +1326,14 @@
 <var-decl name='truncate' type-id='a0eb0f08'/>
 </data-member>
 </class-decl>
+<class-decl name='fy_gelu_options' size-in-bits='128' is-struct='yes' id='d70d04f7'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='approximate' type-id='c894953d'/>
+</data-member>
+</class-decl>
 <class-decl name='fy_generator_state' size-in-bits='256' is-struct='yes' id='39784d28'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce'/>
@@ -1434,12 +1491,29 @@
 <var-decl name='initial' type-id='935884ce'/>
 </data-member>
 </class-decl>
-<class-decl name='fy_matmul_options' size-in-bits='128' is-struct='yes' id='6de8c4ec'>
+<class-decl name='fy_linear_options' size-in-bits='256' is-struct='yes' id='4e5b1fdd'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='bias' type-id='935884ce'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dtype' type-id='d344c91e'/>
+</data-member>
+</class-decl>
+<class-decl name='fy_matmul_options' size-in-bits='256' is-struct='yes' id='6de8c4ec'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce'/>
 </data-member>
 <data-member layout-offset-in-bits='64'>
 <var-decl name='allow_tf32' type-id='c894953d'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='unused' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='dtype' type-id='d344c91e'/>
 </data-member>
 </class-decl>
 <class-decl name='fy_member_properties' size-in-bits='1344' is-struct='yes' id='65f5ae99'>
@@ -1483,6 +1557,29 @@
 </data-member>
 <data-member layout-offset-in-bits='448'>
 <var-decl name='limit' type-id='9c313c2d'/>
+</data-member>
+</class-decl>
+<class-decl name='fy_metadata_value' size-in-bits='384' is-struct='yes' id='35ef2c72'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='kind' type-id='cd0d950e'/>
+</data-member>
+<data-member layout-offset-in-bits='96'>
+<var-decl name='dtype' type-id='d344c91e'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='integer' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='real' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='text' type-id='80f4b756'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='length' type-id='b59d7dce'/>
 </data-member>
 </class-decl>
 <class-decl name='fy_nan_options' size-in-bits='128' is-struct='yes' id='665eb99b'>
@@ -1539,6 +1636,20 @@
 </data-member>
 <data-member layout-offset-in-bits='192'>
 <var-decl name='read_only' type-id='c894953d'/>
+</data-member>
+</class-decl>
+<class-decl name='fy_normalization_options' size-in-bits='384' is-struct='yes' id='96c560ab'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='weight' type-id='935884ce'/>
+</data-member>
+<data-member layout-offset-in-bits='192'>
+<var-decl name='bias' type-id='935884ce'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='epsilon' type-id='a0eb0f08'/>
 </data-member>
 </class-decl>
 <class-decl name='fy_operator' size-in-bits='320' is-struct='yes' id='18a0567d'>
@@ -1706,6 +1817,29 @@
 <var-decl name='dtype' type-id='d344c91e'/>
 </data-member>
 </class-decl>
+<class-decl name='fy_rotary_options' size-in-bits='576' is-struct='yes' id='4a17c2d1'>
+<data-member layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce'/>
+</data-member>
+<data-member layout-offset-in-bits='64'>
+<var-decl name='start' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='128'>
+<var-decl name='positions' type-id='935884ce'/>
+</data-member>
+<data-member layout-offset-in-bits='256'>
+<var-decl name='base' type-id='a0eb0f08'/>
+</data-member>
+<data-member layout-offset-in-bits='320'>
+<var-decl name='frequencies' type-id='935884ce'/>
+</data-member>
+<data-member layout-offset-in-bits='448'>
+<var-decl name='width' type-id='9da381c4'/>
+</data-member>
+<data-member layout-offset-in-bits='512'>
+<var-decl name='interleaved' type-id='c894953d'/>
+</data-member>
+</class-decl>
 <class-decl name='fy_save_options' size-in-bits='320' is-struct='yes' id='a82ca055'>
 <data-member layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce'/>
@@ -1852,6 +1986,7 @@
 </class-decl>
 <typedef-decl name='__int64_t' type-id='95e97e5f' id='0c9942d2'/>
 <typedef-decl name='__uint64_t' type-id='f0981eeb' id='8910171f'/>
+<typedef-decl name='fy_attention_options' type-id='b6b10c1c' id='09d95fc1'/>
 <typedef-decl name='fy_binary_options' type-id='419c6061' id='ff199766'/>
 <typedef-decl name='fy_bincount_options' type-id='87f39fc8' id='9c68c32b'/>
 <typedef-decl name='fy_border' type-id='14b7deb0' id='de2d2ebc'/>
@@ -1883,6 +2018,7 @@
 <typedef-decl name='fy_float_limits' type-id='1c4c556a' id='b1a8c149'/>
 <typedef-decl name='fy_footprint' type-id='ea2ede14' id='7ec9e279'/>
 <typedef-decl name='fy_gaussian_options' type-id='3615a40f' id='2e76c9c0'/>
+<typedef-decl name='fy_gelu_options' type-id='d70d04f7' id='0b2648a0'/>
 <typedef-decl name='fy_generator' type-id='43202442' id='3efe69b3'/>
 <typedef-decl name='fy_generator_state' type-id='39784d28' id='7c41ed59'/>
 <typedef-decl name='fy_grid_order' type-id='6d34b7c9' id='3955662d'/>
@@ -1904,17 +2040,21 @@
 <typedef-decl name='fy_label_options' type-id='86ec5a68' id='b936eb39'/>
 <typedef-decl name='fy_lfilter_options' type-id='727ae910' id='963633dd'/>
 <typedef-decl name='fy_linear_function' type-id='ebed25f3' id='2aa2efc0'/>
+<typedef-decl name='fy_linear_options' type-id='4e5b1fdd' id='3c6767a6'/>
 <typedef-decl name='fy_log_callback' type-id='bf6e9453' id='3a341462'/>
 <typedef-decl name='fy_log_level' type-id='fbba4ab5' id='3a419da9'/>
 <typedef-decl name='fy_matmul_options' type-id='6de8c4ec' id='3c7515c3'/>
 <typedef-decl name='fy_matrix_norm_kind' type-id='a58a1251' id='3572954d'/>
 <typedef-decl name='fy_member_properties' type-id='65f5ae99' id='db19dcdc'/>
 <typedef-decl name='fy_memory_stats' type-id='9d59df9e' id='5df033b1'/>
+<typedef-decl name='fy_metadata_kind' type-id='bde59692' id='cd0d950e'/>
+<typedef-decl name='fy_metadata_value' type-id='35ef2c72' id='65337d05'/>
 <typedef-decl name='fy_nan_options' type-id='665eb99b' id='50aa91d6'/>
 <typedef-decl name='fy_nan_to_num_options' type-id='86439308' id='40ac6523'/>
 <typedef-decl name='fy_native_api' type-id='227f838a' id='e545a2e6'/>
 <typedef-decl name='fy_native_device' type-id='6ef60f85' id='927588e4'/>
 <typedef-decl name='fy_native_memory' type-id='ec7118c8' id='de9225ed'/>
+<typedef-decl name='fy_normalization_options' type-id='96c560ab' id='75e346ca'/>
 <typedef-decl name='fy_operator' type-id='18a0567d' id='c2d8bdbe'/>
 <typedef-decl name='fy_optional' type-id='66914079' id='935884ce'/>
 <typedef-decl name='fy_overlap' type-id='8f93dea5' id='47000d61'/>
@@ -1927,6 +2067,7 @@
 <typedef-decl name='fy_pool_options' type-id='4cd62f8a' id='4f5a2fd9'/>
 <typedef-decl name='fy_quantile_method' type-id='e1bcb821' id='d0291135'/>
 <typedef-decl name='fy_quantile_options' type-id='1afcaa99' id='7a104342'/>
+<typedef-decl name='fy_quantization' type-id='f73e31f3' id='2a0a1947'/>
 <typedef-decl name='fy_random_choice_options' type-id='20554b99' id='187ca8b4'/>
 <typedef-decl name='fy_random_options' type-id='8664d6d3' id='612887dc'/>
 <typedef-decl name='fy_range' type-id='39d61352' id='b318ab5b'/>
@@ -1935,6 +2076,7 @@
 <typedef-decl name='fy_reduction' type-id='43c43392' id='4786ae03'/>
 <typedef-decl name='fy_resize_method' type-id='242d3412' id='0d6bc14e'/>
 <typedef-decl name='fy_resize_options' type-id='887ac434' id='700ab133'/>
+<typedef-decl name='fy_rotary_options' type-id='4a17c2d1' id='d658b8ca'/>
 <typedef-decl name='fy_save_options' type-id='a82ca055' id='768c5022'/>
 <typedef-decl name='fy_scope' type-id='fd24fa6b' id='a20437ca'/>
 <typedef-decl name='fy_searchsorted_options' type-id='8846fa71' id='fe13f10e'/>
@@ -1989,6 +2131,8 @@
 <pointer-type-def type-id='b99c00c9' size-in-bits='64' id='13956559'/>
 <qualified-type-def type-id='a0eb0f08' const='yes' id='c80c3491'/>
 <pointer-type-def type-id='c80c3491' size-in-bits='64' id='a6370261'/>
+<qualified-type-def type-id='09d95fc1' const='yes' id='a4dba7f1'/>
+<pointer-type-def type-id='a4dba7f1' size-in-bits='64' id='60c93dc1'/>
 <qualified-type-def type-id='ff199766' const='yes' id='24d3db96'/>
 <pointer-type-def type-id='24d3db96' size-in-bits='64' id='b582e8f4'/>
 <qualified-type-def type-id='9c68c32b' const='yes' id='95f0d39b'/>
@@ -2019,6 +2163,8 @@
 <pointer-type-def type-id='92edd0e5' size-in-bits='64' id='1b5fb5dd'/>
 <qualified-type-def type-id='2e76c9c0' const='yes' id='59d27590'/>
 <pointer-type-def type-id='59d27590' size-in-bits='64' id='204f53ce'/>
+<qualified-type-def type-id='0b2648a0' const='yes' id='136e1f70'/>
+<pointer-type-def type-id='136e1f70' size-in-bits='64' id='f05b5aae'/>
 <qualified-type-def type-id='3efe69b3' const='yes' id='a9277a23'/>
 <pointer-type-def type-id='a9277a23' size-in-bits='64' id='52251c2b'/>
 <qualified-type-def type-id='7c41ed59' const='yes' id='56d48149'/>
@@ -2041,12 +2187,16 @@
 <pointer-type-def type-id='5c27bac9' size-in-bits='64' id='f58b3359'/>
 <qualified-type-def type-id='963633dd' const='yes' id='105496ad'/>
 <pointer-type-def type-id='105496ad' size-in-bits='64' id='3c28f685'/>
+<qualified-type-def type-id='3c6767a6' const='yes' id='83df2f36'/>
+<pointer-type-def type-id='83df2f36' size-in-bits='64' id='b4572914'/>
 <qualified-type-def type-id='3c7515c3' const='yes' id='75287cb3'/>
 <pointer-type-def type-id='75287cb3' size-in-bits='64' id='07bc24db'/>
 <qualified-type-def type-id='50aa91d6' const='yes' id='b94a7826'/>
 <pointer-type-def type-id='b94a7826' size-in-bits='64' id='bc3afae4'/>
 <qualified-type-def type-id='40ac6523' const='yes' id='95846f53'/>
 <pointer-type-def type-id='95846f53' size-in-bits='64' id='d87b7b7b'/>
+<qualified-type-def type-id='75e346ca' const='yes' id='5ae337ba'/>
+<pointer-type-def type-id='5ae337ba' size-in-bits='64' id='a3b077b0'/>
 <qualified-type-def type-id='cf70ac61' const='yes' id='6f886d11'/>
 <pointer-type-def type-id='6f886d11' size-in-bits='64' id='cec3f3e1'/>
 <qualified-type-def type-id='05045683' const='yes' id='5fd392b3'/>
@@ -2067,6 +2217,8 @@
 <pointer-type-def type-id='863a25f3' size-in-bits='64' id='2689949b'/>
 <qualified-type-def type-id='700ab133' const='yes' id='681f0b03'/>
 <pointer-type-def type-id='681f0b03' size-in-bits='64' id='11de918b'/>
+<qualified-type-def type-id='d658b8ca' const='yes' id='97716dfa'/>
+<pointer-type-def type-id='97716dfa' size-in-bits='64' id='378fde70'/>
 <qualified-type-def type-id='768c5022' const='yes' id='e910ef12'/>
 <pointer-type-def type-id='e910ef12' size-in-bits='64' id='1da89528'/>
 <qualified-type-def type-id='fe13f10e' const='yes' id='5cef099e'/>
@@ -2089,6 +2241,7 @@
 <pointer-type-def type-id='f07b7694' size-in-bits='64' id='505bed1a'/>
 <pointer-type-def type-id='933f6d4c' size-in-bits='64' id='b7a3b126'/>
 <pointer-type-def type-id='a0eb0f08' size-in-bits='64' id='7408d286'/>
+<pointer-type-def type-id='09d95fc1' size-in-bits='64' id='7873216a'/>
 <pointer-type-def type-id='ff199766' size-in-bits='64' id='a43f61d9'/>
 <pointer-type-def type-id='9c68c32b' size-in-bits='64' id='ad64333e'/>
 <pointer-type-def type-id='de2d2ebc' size-in-bits='64' id='c380eaff'/>
@@ -2140,6 +2293,7 @@
 <pointer-type-def type-id='b1a8c149' size-in-bits='64' id='1dc78f18'/>
 <pointer-type-def type-id='7ec9e279' size-in-bits='64' id='d8b35632'/>
 <pointer-type-def type-id='2e76c9c0' size-in-bits='64' id='ea73e6f7'/>
+<pointer-type-def type-id='0b2648a0' size-in-bits='64' id='21ec84cf'/>
 <pointer-type-def type-id='3efe69b3' size-in-bits='64' id='9bc87150'/>
 <pointer-type-def type-id='543cd0b7' size-in-bits='64' id='5b25b1fb'/>
 <pointer-type-def type-id='18c075b9' size-in-bits='64' id='2ef1d23d'/>
@@ -2163,16 +2317,20 @@
 <pointer-type-def type-id='0dd5cc65' size-in-bits='64' id='d8dd20ca'/>
 <pointer-type-def type-id='b936eb39' size-in-bits='64' id='4545ce6e'/>
 <pointer-type-def type-id='963633dd' size-in-bits='64' id='dcfa7286'/>
+<pointer-type-def type-id='3c6767a6' size-in-bits='64' id='afcf54bd'/>
 <pointer-type-def type-id='3a419da9' size-in-bits='64' id='cb6bfaee'/>
 <pointer-type-def type-id='3c7515c3' size-in-bits='64' id='dbbe1d5a'/>
 <pointer-type-def type-id='3572954d' size-in-bits='64' id='f492c2d4'/>
 <pointer-type-def type-id='db19dcdc' size-in-bits='64' id='94d8c6b1'/>
 <pointer-type-def type-id='5df033b1' size-in-bits='64' id='e2d70b34'/>
+<pointer-type-def type-id='cd0d950e' size-in-bits='64' id='7d6668eb'/>
+<pointer-type-def type-id='65337d05' size-in-bits='64' id='1595b5c0'/>
 <pointer-type-def type-id='50aa91d6' size-in-bits='64' id='d8c2e40b'/>
 <pointer-type-def type-id='40ac6523' size-in-bits='64' id='eae8e6ee'/>
 <pointer-type-def type-id='e545a2e6' size-in-bits='64' id='207828c5'/>
 <pointer-type-def type-id='927588e4' size-in-bits='64' id='503a43f5'/>
 <pointer-type-def type-id='de9225ed' size-in-bits='64' id='8341380e'/>
+<pointer-type-def type-id='75e346ca' size-in-bits='64' id='37a1446b'/>
 <pointer-type-def type-id='c2d8bdbe' size-in-bits='64' id='9807a63d'/>
 <pointer-type-def type-id='935884ce' size-in-bits='64' id='6bfeae41'/>
 <pointer-type-def type-id='47000d61' size-in-bits='64' id='81dce41e'/>
@@ -2184,6 +2342,7 @@
 <pointer-type-def type-id='4f5a2fd9' size-in-bits='64' id='8f538f88'/>
 <pointer-type-def type-id='d0291135' size-in-bits='64' id='037c9db2'/>
 <pointer-type-def type-id='7a104342' size-in-bits='64' id='f9f6e751'/>
+<pointer-type-def type-id='2a0a1947' size-in-bits='64' id='ade2d972'/>
 <pointer-type-def type-id='187ca8b4' size-in-bits='64' id='78046221'/>
 <pointer-type-def type-id='612887dc' size-in-bits='64' id='16d30ee3'/>
 <pointer-type-def type-id='b318ab5b' size-in-bits='64' id='efc590b0'/>
@@ -2193,6 +2352,7 @@
 <pointer-type-def type-id='4786ae03' size-in-bits='64' id='9db1ccb0'/>
 <pointer-type-def type-id='0d6bc14e' size-in-bits='64' id='ea1f740f'/>
 <pointer-type-def type-id='700ab133' size-in-bits='64' id='ac30f232'/>
+<pointer-type-def type-id='d658b8ca' size-in-bits='64' id='df412fd9'/>
 <pointer-type-def type-id='768c5022' size-in-bits='64' id='ad81f5c5'/>
 <pointer-type-def type-id='a20437ca' size-in-bits='64' id='9b05335b'/>
 <pointer-type-def type-id='fe13f10e' size-in-bits='64' id='d8ef1119'/>
@@ -2228,17 +2388,22 @@
 <pointer-type-def type-id='10b9db94' size-in-bits='64' id='8365d4a6'/>
 <pointer-type-def type-id='fea9c5a0' size-in-bits='64' id='e8f8533a'/>
 <pointer-type-def type-id='56d3fc55' size-in-bits='64' id='e820a3d1'/>
+<pointer-type-def type-id='4781cbb2' size-in-bits='64' id='cd9d8c44'/>
 <pointer-type-def type-id='80af8465' size-in-bits='64' id='57409061'/>
+<pointer-type-def type-id='db187706' size-in-bits='64' id='b6c05180'/>
 <pointer-type-def type-id='c1794e9f' size-in-bits='64' id='2c491dd3'/>
+<pointer-type-def type-id='bb6d2b70' size-in-bits='64' id='6fee20ba'/>
 <pointer-type-def type-id='929c2961' size-in-bits='64' id='849ad095'/>
 <pointer-type-def type-id='8ed0cad1' size-in-bits='64' id='60ad40c5'/>
 <pointer-type-def type-id='347655d5' size-in-bits='64' id='05b99491'/>
 <pointer-type-def type-id='2f2bc66f' size-in-bits='64' id='634db303'/>
 <pointer-type-def type-id='a8daf895' size-in-bits='64' id='3e6ff529'/>
 <pointer-type-def type-id='ef8e2715' size-in-bits='64' id='6f581809'/>
+<pointer-type-def type-id='ee0a0372' size-in-bits='64' id='d6ad93dc'/>
 <pointer-type-def type-id='b6016b77' size-in-bits='64' id='4b2a44cb'/>
 <pointer-type-def type-id='9f35a0fe' size-in-bits='64' id='0a28ce50'/>
 <pointer-type-def type-id='058ba0b3' size-in-bits='64' id='eabd3a5f'/>
+<pointer-type-def type-id='43f45829' size-in-bits='64' id='22ad0495'/>
 <pointer-type-def type-id='c27e8b9b' size-in-bits='64' id='54b1b4e7'/>
 <pointer-type-def type-id='1520e9c6' size-in-bits='64' id='37a70d08'/>
 <pointer-type-def type-id='45595da2' size-in-bits='64' id='111562fc'/>
@@ -2274,6 +2439,7 @@
 <pointer-type-def type-id='7662330c' size-in-bits='64' id='d4b58c3e'/>
 <pointer-type-def type-id='9222f651' size-in-bits='64' id='6b7aa6ad'/>
 <pointer-type-def type-id='d303e5df' size-in-bits='64' id='a29c1f43'/>
+<pointer-type-def type-id='2c98a655' size-in-bits='64' id='d87b3629'/>
 <pointer-type-def type-id='32c774ed' size-in-bits='64' id='6577fd57'/>
 <pointer-type-def type-id='93c1f0f4' size-in-bits='64' id='92d434ae'/>
 <pointer-type-def type-id='140f66e9' size-in-bits='64' id='537bd81d'/>
@@ -2353,6 +2519,7 @@
 <pointer-type-def type-id='9d4b7176' size-in-bits='64' id='954b0870'/>
 <pointer-type-def type-id='c2464f57' size-in-bits='64' id='992fe423'/>
 <pointer-type-def type-id='c3b5cb9a' size-in-bits='64' id='6f3035bc'/>
+<pointer-type-def type-id='09abe67f' size-in-bits='64' id='0018578b'/>
 <pointer-type-def type-id='21d335e2' size-in-bits='64' id='0ee825ec'/>
 <pointer-type-def type-id='0b26aa14' size-in-bits='64' id='8561347e'/>
 <pointer-type-def type-id='14e9a70c' size-in-bits='64' id='88aa62f6'/>
@@ -2494,6 +2661,7 @@
 <var-decl name='to_fy_atan' type-id='0bb0cfbf' elf-symbol-id='to_fy_atan'/>
 <var-decl name='to_fy_atan2' type-id='849ad095' elf-symbol-id='to_fy_atan2'/>
 <var-decl name='to_fy_atanh' type-id='0bb0cfbf' elf-symbol-id='to_fy_atanh'/>
+<var-decl name='to_fy_attention' type-id='22ad0495' elf-symbol-id='to_fy_attention'/>
 <var-decl name='to_fy_avg_pool1d' type-id='22e8dcf2' elf-symbol-id='to_fy_avg_pool1d'/>
 <var-decl name='to_fy_avg_pool2d' type-id='22e8dcf2' elf-symbol-id='to_fy_avg_pool2d'/>
 <var-decl name='to_fy_backend_check' type-id='4c11ed72' elf-symbol-id='to_fy_backend_check'/>
@@ -2577,6 +2745,7 @@
 <var-decl name='to_fy_cumulative_prod' type-id='0cf2dfb2' elf-symbol-id='to_fy_cumulative_prod'/>
 <var-decl name='to_fy_cumulative_sum' type-id='0cf2dfb2' elf-symbol-id='to_fy_cumulative_sum'/>
 <var-decl name='to_fy_default_float' type-id='4af53981' elf-symbol-id='to_fy_default_float'/>
+<var-decl name='to_fy_dequantize' type-id='a97dddb2' elf-symbol-id='to_fy_dequantize'/>
 <var-decl name='to_fy_det' type-id='0bb0cfbf' elf-symbol-id='to_fy_det'/>
 <var-decl name='to_fy_device_at' type-id='48b00872' elf-symbol-id='to_fy_device_at'/>
 <var-decl name='to_fy_device_check_user_kernels' type-id='665fd50d' elf-symbol-id='to_fy_device_check_user_kernels'/>
@@ -2640,7 +2809,9 @@
 <var-decl name='to_fy_fftshift' type-id='c305dbea' elf-symbol-id='to_fy_fftshift'/>
 <var-decl name='to_fy_file_close' type-id='618c3592' elf-symbol-id='to_fy_file_close'/>
 <var-decl name='to_fy_file_info' type-id='0ee825ec' elf-symbol-id='to_fy_file_info'/>
+<var-decl name='to_fy_file_map' type-id='ebc0a4bf' elf-symbol-id='to_fy_file_map'/>
 <var-decl name='to_fy_file_member_info' type-id='8561347e' elf-symbol-id='to_fy_file_member_info'/>
+<var-decl name='to_fy_file_metadata' type-id='0018578b' elf-symbol-id='to_fy_file_metadata'/>
 <var-decl name='to_fy_file_open' type-id='ebc0a4bf' elf-symbol-id='to_fy_file_open'/>
 <var-decl name='to_fy_file_read' type-id='bd8e2c8b' elf-symbol-id='to_fy_file_read'/>
 <var-decl name='to_fy_file_read_rows' type-id='2f4852d9' elf-symbol-id='to_fy_file_read_rows'/>
@@ -2668,6 +2839,7 @@
 <var-decl name='to_fy_gather' type-id='6e0c4719' elf-symbol-id='to_fy_gather'/>
 <var-decl name='to_fy_gaussian_filter' type-id='7517d8b4' elf-symbol-id='to_fy_gaussian_filter'/>
 <var-decl name='to_fy_gcd' type-id='849ad095' elf-symbol-id='to_fy_gcd'/>
+<var-decl name='to_fy_gelu' type-id='cd9d8c44' elf-symbol-id='to_fy_gelu'/>
 <var-decl name='to_fy_generated_source' type-id='5b9b1e77' elf-symbol-id='to_fy_generated_source'/>
 <var-decl name='to_fy_generator_free' type-id='cd2bc27d' elf-symbol-id='to_fy_generator_free'/>
 <var-decl name='to_fy_generator_get_state' type-id='88aa62f6' elf-symbol-id='to_fy_generator_get_state'/>
@@ -2732,6 +2904,7 @@
 <var-decl name='to_fy_label_centers' type-id='111562fd' elf-symbol-id='to_fy_label_centers'/>
 <var-decl name='to_fy_label_sums' type-id='111562fd' elf-symbol-id='to_fy_label_sums'/>
 <var-decl name='to_fy_laplace' type-id='d2dd5fa9' elf-symbol-id='to_fy_laplace'/>
+<var-decl name='to_fy_layer_norm' type-id='b6c05180' elf-symbol-id='to_fy_layer_norm'/>
 <var-decl name='to_fy_lcm' type-id='849ad095' elf-symbol-id='to_fy_lcm'/>
 <var-decl name='to_fy_ldexp' type-id='849ad095' elf-symbol-id='to_fy_ldexp'/>
 <var-decl name='to_fy_less' type-id='849ad095' elf-symbol-id='to_fy_less'/>
@@ -2739,6 +2912,7 @@
 <var-decl name='to_fy_lexsort' type-id='86cbf0fc' elf-symbol-id='to_fy_lexsort'/>
 <var-decl name='to_fy_lfilter' type-id='230589fe' elf-symbol-id='to_fy_lfilter'/>
 <var-decl name='to_fy_linalg_provider' type-id='89fe581f' elf-symbol-id='to_fy_linalg_provider'/>
+<var-decl name='to_fy_linear' type-id='d6ad93dc' elf-symbol-id='to_fy_linear'/>
 <var-decl name='to_fy_linspace' type-id='db117d85' elf-symbol-id='to_fy_linspace'/>
 <var-decl name='to_fy_load' type-id='114ce48a' elf-symbol-id='to_fy_load'/>
 <var-decl name='to_fy_load_member' type-id='6f3eaf61' elf-symbol-id='to_fy_load_member'/>
@@ -2838,6 +3012,7 @@
 <var-decl name='to_fy_put_masked' type-id='ffedc030' elf-symbol-id='to_fy_put_masked'/>
 <var-decl name='to_fy_qr' type-id='522bbe1f' elf-symbol-id='to_fy_qr'/>
 <var-decl name='to_fy_quantile' type-id='ac10eaaf' elf-symbol-id='to_fy_quantile'/>
+<var-decl name='to_fy_quantize' type-id='d87b3629' elf-symbol-id='to_fy_quantize'/>
 <var-decl name='to_fy_random_choice' type-id='610c183a' elf-symbol-id='to_fy_random_choice'/>
 <var-decl name='to_fy_random_from' type-id='079ab2fc' elf-symbol-id='to_fy_random_from'/>
 <var-decl name='to_fy_random_integers' type-id='8203642c' elf-symbol-id='to_fy_random_integers'/>
@@ -2869,8 +3044,11 @@
 <var-decl name='to_fy_rfft' type-id='537bd81d' elf-symbol-id='to_fy_rfft'/>
 <var-decl name='to_fy_rfftfreq' type-id='f4248d88' elf-symbol-id='to_fy_rfftfreq'/>
 <var-decl name='to_fy_rfftn' type-id='7b206ed9' elf-symbol-id='to_fy_rfftn'/>
+<var-decl name='to_fy_rms_norm' type-id='b6c05180' elf-symbol-id='to_fy_rms_norm'/>
 <var-decl name='to_fy_roll' type-id='8e48a299' elf-symbol-id='to_fy_roll'/>
+<var-decl name='to_fy_rotary' type-id='6fee20ba' elf-symbol-id='to_fy_rotary'/>
 <var-decl name='to_fy_round' type-id='0bb0cfbf' elf-symbol-id='to_fy_round'/>
+<var-decl name='to_fy_rsqrt' type-id='0bb0cfbf' elf-symbol-id='to_fy_rsqrt'/>
 <var-decl name='to_fy_same_origin' type-id='a77b71be' elf-symbol-id='to_fy_same_origin'/>
 <var-decl name='to_fy_sample' type-id='bed53ced' elf-symbol-id='to_fy_sample'/>
 <var-decl name='to_fy_save' type-id='ec3d7bec' elf-symbol-id='to_fy_save'/>
@@ -2901,6 +3079,7 @@
 <var-decl name='to_fy_sigmoid' type-id='0bb0cfbf' elf-symbol-id='to_fy_sigmoid'/>
 <var-decl name='to_fy_sign' type-id='0bb0cfbf' elf-symbol-id='to_fy_sign'/>
 <var-decl name='to_fy_signbit' type-id='0bb0cfbf' elf-symbol-id='to_fy_signbit'/>
+<var-decl name='to_fy_silu' type-id='0bb0cfbf' elf-symbol-id='to_fy_silu'/>
 <var-decl name='to_fy_sin' type-id='0bb0cfbf' elf-symbol-id='to_fy_sin'/>
 <var-decl name='to_fy_sinc' type-id='0bb0cfbf' elf-symbol-id='to_fy_sinc'/>
 <var-decl name='to_fy_sinh' type-id='0bb0cfbf' elf-symbol-id='to_fy_sinh'/>
@@ -3042,6 +3221,8 @@
 <var-decl name='type_fy_save_options' type-id='ad81f5c5' elf-symbol-id='type_fy_save_options'/>
 <var-decl name='type_fy_file_properties' type-id='eeaceed1' elf-symbol-id='type_fy_file_properties'/>
 <var-decl name='type_fy_member_properties' type-id='94d8c6b1' elf-symbol-id='type_fy_member_properties'/>
+<var-decl name='type_fy_metadata_kind' type-id='7d6668eb' elf-symbol-id='type_fy_metadata_kind'/>
+<var-decl name='type_fy_metadata_value' type-id='1595b5c0' elf-symbol-id='type_fy_metadata_value'/>
 <var-decl name='type_fy_operator' type-id='9807a63d' elf-symbol-id='type_fy_operator'/>
 <var-decl name='type_fy_iterative_options' type-id='7780d48d' elf-symbol-id='type_fy_iterative_options'/>
 <var-decl name='type_fy_iterative_ending' type-id='c4096a24' elf-symbol-id='type_fy_iterative_ending'/>
@@ -3062,9 +3243,15 @@
 <var-decl name='type_fy_host_options' type-id='979e43e4' elf-symbol-id='type_fy_host_options'/>
 <var-decl name='type_fy_footprint' type-id='d8b35632' elf-symbol-id='type_fy_footprint'/>
 <var-decl name='type_fy_binary_options' type-id='a43f61d9' elf-symbol-id='type_fy_binary_options'/>
+<var-decl name='type_fy_normalization_options' type-id='37a1446b' elf-symbol-id='type_fy_normalization_options'/>
+<var-decl name='type_fy_gelu_options' type-id='21ec84cf' elf-symbol-id='type_fy_gelu_options'/>
+<var-decl name='type_fy_rotary_options' type-id='df412fd9' elf-symbol-id='type_fy_rotary_options'/>
+<var-decl name='type_fy_attention_options' type-id='7873216a' elf-symbol-id='type_fy_attention_options'/>
 <var-decl name='type_fy_parallel_split_options' type-id='2f3d13d6' elf-symbol-id='type_fy_parallel_split_options'/>
 <var-decl name='type_fy_combiner' type-id='456ddcce' elf-symbol-id='type_fy_combiner'/>
 <var-decl name='type_fy_parallel_map_options' type-id='0f9e21ec' elf-symbol-id='type_fy_parallel_map_options'/>
+<var-decl name='type_fy_quantization' type-id='ade2d972' elf-symbol-id='type_fy_quantization'/>
+<var-decl name='type_fy_linear_options' type-id='afcf54bd' elf-symbol-id='type_fy_linear_options'/>
 <var-decl name='type_fy_generator_state' type-id='4183f9ae' elf-symbol-id='type_fy_generator_state'/>
 <var-decl name='type_fy_resize_method' type-id='ea1f740f' elf-symbol-id='type_fy_resize_method'/>
 <var-decl name='type_fy_resize_options' type-id='ac30f232' elf-symbol-id='type_fy_resize_options'/>
@@ -3275,6 +3462,13 @@
 <parameter type-id='2011d67e'/>
 <parameter type-id='7292109c'/>
 <parameter type-id='7292109c'/>
+<return type-id='d4397e90'/>
+</function-type>
+<function-type size-in-bits='64' id='09abe67f'>
+<parameter type-id='885704d6'/>
+<parameter type-id='80f4b756'/>
+<parameter type-id='85508201'/>
+<parameter type-id='1595b5c0'/>
 <return type-id='d4397e90'/>
 </function-type>
 <function-type size-in-bits='64' id='21d335e2'>
@@ -4115,14 +4309,29 @@
 <parameter type-id='bb1d3fa3'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
+<function-type size-in-bits='64' id='4781cbb2'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='f05b5aae'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
 <function-type size-in-bits='64' id='80af8465'>
 <parameter type-id='493d48a7'/>
 <parameter type-id='d87b7b7b'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
+<function-type size-in-bits='64' id='db187706'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='a3b077b0'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
 <function-type size-in-bits='64' id='c1794e9f'>
 <parameter type-id='493d48a7'/>
 <parameter type-id='60150f9d'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
+<function-type size-in-bits='64' id='bb6d2b70'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='378fde70'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
 <function-type size-in-bits='64' id='929c2961'>
@@ -4167,6 +4376,12 @@
 <parameter type-id='62480227'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
+<function-type size-in-bits='64' id='ee0a0372'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='493d48a7'/>
+<parameter type-id='b4572914'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
 <function-type size-in-bits='64' id='b6016b77'>
 <parameter type-id='493d48a7'/>
 <parameter type-id='493d48a7'/>
@@ -4183,6 +4398,13 @@
 <parameter type-id='493d48a7'/>
 <parameter type-id='493d48a7'/>
 <parameter type-id='493d48a7'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
+<function-type size-in-bits='64' id='43f45829'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='493d48a7'/>
+<parameter type-id='493d48a7'/>
+<parameter type-id='60c93dc1'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
 <function-type size-in-bits='64' id='c27e8b9b'>
@@ -4240,6 +4462,11 @@
 <parameter type-id='493d48a7'/>
 <parameter type-id='3572954d'/>
 <parameter type-id='c894953d'/>
+<return type-id='0ba9ffb2'/>
+</function-type>
+<function-type size-in-bits='64' id='2c98a655'>
+<parameter type-id='493d48a7'/>
+<parameter type-id='2a0a1947'/>
 <return type-id='0ba9ffb2'/>
 </function-type>
 <function-type size-in-bits='64' id='16898b6d'>
