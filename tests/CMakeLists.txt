@@ -100,8 +100,11 @@ foreach(shape default gpu)
 endforeach()
 # A GPU's kernels take PoCL longest to compile, so these are left to ci/full.
 list(TRANSFORM ferry_compiled_suites PREPEND pocl-gpu-shape-compiled. OUTPUT_VARIABLE compiling)
-set_property(TEST ${compiling} pocl-gpu-shape.user_aliasing pocl-gpu-shape.user_division
-    pocl-gpu-shape.user_kernels PROPERTY LABELS compiling)
+foreach(suite distributions endings linalg matmul mixed_types user_aliasing user_division
+        user_kernels)
+    list(APPEND compiling pocl-gpu-shape.${suite})
+endforeach()
+set_property(TEST ${compiling} PROPERTY LABELS compiling)
 ferry_add_test(pocl-compiled.reductions vendors COMMAND each_reductions
     ENVIRONMENT FERRY_TEST_DEVICE=pocl:0 FERRY_COMPILE=always)
 
