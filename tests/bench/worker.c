@@ -78,7 +78,11 @@ static fy_status save_inputs(const bench_job *job, const char *folder) {
     for (int i = 0; status == FY_OK && i < BENCH_MAX_INPUTS && job->in[i]; i++) {
         char path[4200];
         snprintf(path, sizeof path, "%s/%d.npy", folder, i);
-        status = fy_save(path, job->in[i]);
+        /* NumPy has no bf16, whose values f32 holds. */
+        fy_dtype dtype = fy_dtype_of(job->in[i]);
+        fy_tensor *saved = fy_astype(job->in[i], dtype == FY_BF16 ? FY_F32 : dtype);
+        status = fy_save(path, saved);
+        fy_free(saved);
     }
     return status;
 }
