@@ -9,8 +9,7 @@
 FY_BEGIN_DECLARATIONS
 
 /* exp(x) / sum(exp(x)) along an axis, and its logarithm. An element of -inf gives 0 and -inf. A row
- * that has a NaN or +inf, or nothing but -inf, gives NaN throughout, except that the logarithm
- * of an element beside +inf is -inf. */
+ * that has a NaN or +inf, or nothing but -inf, gives NaN throughout. */
 FY_API fy_tensor *fy_softmax(const fy_tensor *x, int axis);
 FY_API fy_tensor *fy_log_softmax(const fy_tensor *x, int axis);
 

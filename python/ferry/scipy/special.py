@@ -255,4 +255,9 @@ def softmax(x: ArrayLike, axis: Axes = None) -> ndarray:
 
 def log_softmax(x: ArrayLike, axis: Axes = None) -> ndarray:
     """The logarithm of softmax, which does not underflow."""
-    return _over_axes("log_softmax", x, axis)
+    values = _reals("log_softmax", convert(x))
+    top = values.max(all_axes(axis, values.ndim), keepdims=True)
+    # Ferry's own gives NaN throughout a row that holds +inf.
+    is_outweighed = (top == math.inf) & (values < top)
+    result: ndarray = core.where(is_outweighed, -math.inf, _over_axes("log_softmax", values, axis))
+    return result

@@ -98,6 +98,11 @@ def test_softmax_and_logsumexp(axis):
     for name in "softmax", "log_softmax", "logsumexp":
         ours, theirs = getattr(special, name), getattr(scipy.special, name)
         assert_same(ours(x, axis), theirs(x, axis), absolute=1e-15)
+    infinite = x.copy()
+    infinite[0, 0, 1] = infinite[1, 2, 3] = np.inf
+    with np.errstate(all="ignore"):
+        expected = scipy.special.log_softmax(infinite, axis)
+    assert_same(special.log_softmax(infinite, axis), expected, absolute=1e-15)
     assert_same(special.logsumexp(x[:0], 0), scipy.special.logsumexp(x[:0], 0))
     x = x / 4  # Where exp overflows, SciPy multiplies it by a weight of 0.
     weights = generator.normal(size=5) * [1, 0, 1, 1, 1]

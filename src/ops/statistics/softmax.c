@@ -1,8 +1,6 @@
 #include "ops/basic/reduce.h"
 #include "ops/statistics/integers.h"
 
-#include <float.h>
-
 static bool is_real(const char *operation, const fy_tensor *x) {
     if (!fyi_present(operation, x))
         return false;
@@ -14,12 +12,7 @@ static bool is_real(const char *operation, const fy_tensor *x) {
 
 /* Along the last axis, all of this is one job. */
 static fy_tensor *normalised(const fy_tensor *values, int axis, bool logarithm) {
-    fy_tensor *greatest = fy_max(values, FY_DIMS(axis), true);
-    /* A finite shift leaves a sum of +inf, and so -inf beside an element of +inf. */
-    if (logarithm && greatest)
-        greatest = fy_minimum(
-            greatest, fy_float(fyi_dtype_of(greatest) == FY_F64 ? DBL_MAX : (double)FLT_MAX));
-    fy_tensor *shifted = fy_sub(values, greatest);
+    fy_tensor *shifted = fy_sub(values, fy_max(values, FY_DIMS(axis), true));
     fy_tensor *powers = fy_exp(shifted);
     fy_tensor *sums = fy_sum(powers, FY_DIMS(axis), true);
     return logarithm ? fy_sub(shifted, fy_log(sums)) : fy_mul(powers, fy_div(fy_float(1), sums));

@@ -66,10 +66,6 @@ static void extreme_values(void **state) {
     assert_values(fy_softmax(x, 1), 0.5, 0.5, 1, 0, NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN);
     assert_same_bits(fy_transpose(fy_softmax(columns, 0)), fy_softmax(x, 1));
     assert_values(fy_view(fy_log_softmax(x, 1), "1"), 0, -INFINITY);
-    assert_values(
-        fy_log_softmax(
-            TENSOR(FY_F32, FY_DIMS(3, 2), INFINITY, 1, -INFINITY, INFINITY, INFINITY, NAN), 1),
-        NAN, -INFINITY, -INFINITY, NAN, NAN, NAN);
     assert_values(fy_logsumexp(columns, FY_DIMS(0), false), 3e38f, -3e38f, NAN, NAN, INFINITY,
                   -INFINITY);
 }
