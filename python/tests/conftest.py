@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 
@@ -28,3 +29,9 @@ def ctrl_c_raises():
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     yield
     signal.signal(signal.SIGINT, previous)
+
+
+@pytest.fixture
+def no_garbage():
+    """What earlier tests left in cycles would otherwise be freed between two counts of bytes."""
+    gc.collect()

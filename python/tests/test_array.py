@@ -95,6 +95,7 @@ def test_errors_name_the_cause_and_change_nothing(statement, exception, words):
     assert x.tolist() == [[1] * 3] * 2
 
 
+@pytest.mark.usefixtures("no_garbage")
 def test_calls_leave_no_references_or_memory():
     used = ferry.memory_stats().used
     x, index = ferry.asarray([1.0, 2.0]), ferry.asarray([0, 1])

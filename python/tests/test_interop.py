@@ -111,6 +111,7 @@ def test_numpy_memory_is_shared_and_kept_alive(share):
 
 
 @pytest.mark.parametrize("share", [np.from_dlpack, np.asarray])
+@pytest.mark.usefixtures("no_garbage")
 def test_ferry_memory_is_shared_and_kept_alive(share):
     used = ferry.memory_stats().used
     x = ferry.arange(4)

@@ -43,6 +43,7 @@ def identity(device):
 
 
 @pytest.mark.parametrize("in_parallel", [False, True])
+@pytest.mark.usefixtures("no_garbage")
 def test_a_long_call_stops_with_nothing_damaged(device, in_parallel):
     x, each = identity(device)
     pending = x * 2

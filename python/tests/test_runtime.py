@@ -55,6 +55,7 @@ assert ferry.is_ready(x) and x.tolist() == [2, 3]
     subprocess.run([sys.executable, "-c", program], check=True)
 
 
+@pytest.mark.usefixtures("no_garbage")
 def test_memory(device):
     ferry.empty_cache(device)
     before = ferry.memory_stats(device).used
