@@ -15,12 +15,16 @@
 #define STAGE_ROW (DEPTH + 1)
 #define WEIGHT_ROW (KEYS + 1)
 
-/* PoCL would take seconds over the unrolled loops, and keeps what crosses a barrier in memory. */
-#ifdef POCL_DEVICE_ADDRESS_BITS
+/* PoCL would take seconds over the unrolled loops, and keeps what crosses a barrier in memory. Its
+ * continuations, though, can give a whole group one copy of an array that a loop indexes. */
+#if defined(POCL_DEVICE_ADDRESS_BITS) && !defined(FY_CONTINUATIONS)
 #define WHOLLY FY_NO_UNROLL
-#define BY_FOURS FY_NO_UNROLL
 #else
 #define WHOLLY FY_UNROLL
+#endif
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define BY_FOURS FY_NO_UNROLL
+#else
 #define BY_FOURS FY_UNROLL_BY_4
 #endif
 #define EACH_ROW(i) WHOLLY for (int i = 0; i < ROWS_EACH; i++)
