@@ -67,9 +67,12 @@ def check_hot(refreshes: bool) -> list[str]:
 
 def record_suites(target: Target, suites: list[Path]) -> tuple[list[Kernel], list[str]]:
     folder = empty_record(BUILD / "compilers/all" / target.chip)
-    settings = target.twin_environment(BUILD)
+
+    def run(suite: Path) -> list[str]:
+        return record([str(suite)], target.twin_environment(BUILD, suite.name), folder)
+
     with ThreadPoolExecutor(JOBS) as pool:
-        runs = list(pool.map(lambda suite: record([str(suite)], settings, folder), suites))
+        runs = list(pool.map(run, suites))
     return read_journal(target, folder), [failure for run in runs for failure in run]
 
 

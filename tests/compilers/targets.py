@@ -76,8 +76,16 @@ class Target:
             "FERRY_TEST_DEVICE": self.device,
         }
 
-    def twin_environment(self, build: Path) -> dict[str, str]:
-        """The CUDA stand-in computes in its place, as recorder/twin.c describes."""
+    def twin_environment(self, build: Path, suite: str) -> dict[str, str]:
+        """The CUDA stand-in computes in its place, as recorder/twin.c describes. But what a user's
+        text may hold depends on the backend, so those suites run on the test driver."""
+        if suite.startswith("twin_user_"):
+            return {
+                **self.environment(build, None),
+                "FERRY_TEST_TWIN": self.name,
+                "FERRY_TEST_DEVICE": self.device,
+                "FERRY_COMPILE": "always",
+            }
         return {
             **self.environment(build, build / "tests/cuda/libcuda_stand_in.so"),
             "FERRY_TEST_TWIN": self.name,
